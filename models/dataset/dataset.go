@@ -1,0 +1,60 @@
+// Package dataset makes and reads sets of points: seeded generators, a few real
+// data sets, and the tables that people keep in text files and workbooks.
+package dataset
+
+import (
+	"strings"
+
+	"marginalia/models"
+)
+
+// Set is a list of points and what a figure needs to label them.
+type Set struct {
+	Points []models.Point `json:"points"`
+	XLabel string         `json:"x_label,omitempty"`
+	YLabel string         `json:"y_label,omitempty"`
+	// XDate and YDate say that a coordinate is a date, as a decimal year.
+	XDate  bool   `json:"x_date,omitempty"`
+	YDate  bool   `json:"y_date,omitempty"`
+	Credit string `json:"credit,omitempty"`
+	// Frame is a generator's view as x0, x1, y0, y1, the same for every seed.
+	Frame []float64 `json:"frame,omitempty"`
+}
+
+// Source describes a set that Load can return.
+type Source struct {
+	Name, Title string
+	Classes     bool // the points have two classes, for an SVM
+	Seeded      bool // size, noise and seed apply
+	// Size and Noise are the defaults of a seeded source.
+	Size            int
+	Noise, MaxNoise float64
+}
+
+// Sources lists the generators, then the real data sets.
+func Sources() []Source {
+	var sources []Source
+	for _, g := range generators {
+		sources = append(sources, g.Source)
+	}
+	return sources
+}
+
+// Load returns the named set. A size of 0 means the default. The real data sets
+// ignore size, noise and seed.
+func Load(name string, size int, noise float64, seed uint64) (Set, error) {
+	for _, g := range generators {
+		if g.Name == name {
+			return g.generate(size, noise, seed)
+		}
+	}
+	var names []string
+	for _, s := range Sources() {
+		names = append(names, s.Name)
+	}
+	return Set{}, invalid("There is no data set named %q. Choose one of %s.", name, strings.Join(names, ", "))
+}
+
+func invalid(format string, args ...any) error {
+	return models.Errorf(models.CodeInvalid, format, args...)
+}

@@ -1,0 +1,119 @@
+package dataset
+
+import (
+	"cmp"
+	"encoding/csv"
+	"io"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"marginalia/models"
+)
+
+// Column is a further column for WriteCSV, with one number or one text a point.
+type Column struct {
+	Name    string
+	Numbers []float64 // NaN leaves a cell empty
+	Texts   []string
+}
+
+// WriteCSV writes the columns x, y, class (if any point has one), outlier, test
+// (if any point is held out) and then extra. Read gives the same points back.
+// Text that a spreadsheet would run as a formula is led by an apostrophe.
+func WriteCSV(w io.Writer, set Set, extra []Column) error {
+	columns := append(pointColumns(set), extra...)
+	out := csv.NewWriter(w)
+	record := make([]string, len(columns))
+	for j, column := range columns {
+		record[j] = defuse(column.Name)
+	}
+	if err := out.Write(record); err != nil {
+		return err
+	}
+	for i := range set.Points {
+		for j, column := range columns {
+			record[j] = column.cell(i)
+		}
+		if err := out.Write(record); err != nil {
+			return err
+		}
+	}
+	out.Flush()
+	return out.Error()
+}
+
+func pointColumns(set Set) []Column {
+	texts := func(name string, text func(models.Point) string) Column {
+		column := Column{Name: name}
+		for _, p := range set.Points {
+			column.Texts = append(column.Texts, text(p))
+		}
+		return column
+	}
+	columns := []Column{
+		texts(cmp.Or(set.XLabel, "x"), func(p models.Point) string { return formatCoordinate(p.X, set.XDate) }),
+		texts(cmp.Or(set.YLabel, "y"), func(p models.Point) string { return formatCoordinate(p.Y, set.YDate) }),
+	}
+	if slices.ContainsFunc(set.Points, func(p models.Point) bool { return p.Class != "" }) {
+		columns = append(columns, texts("class", func(p models.Point) string { return p.Class }))
+	}
+	columns = append(columns, texts("outlier", func(p models.Point) string { return strconv.FormatBool(p.Outlier) }))
+	if slices.ContainsFunc(set.Points, func(p models.Point) bool { return p.Test }) {
+		columns = append(columns, texts("test", func(p models.Point) string { return strconv.FormatBool(p.Test) }))
+	}
+	return columns
+}
+
+func (c Column) cell(i int) string {
+	switch {
+	case i < len(c.Texts):
+		return defuse(c.Texts[i])
+	case i < len(c.Numbers) && !math.IsNaN(c.Numbers[i]):
+		return formatNumber(c.Numbers[i])
+	}
+	return ""
+}
+
+func formatNumber(v float64) string {
+	if size := math.Abs(v); size != 0 && size < 1e-6 {
+		return strconv.FormatFloat(v, 'e', -1, 64)
+	}
+	return strconv.FormatFloat(v, 'f', -1, 64)
+}
+
+// formatCoordinate spells a date as briefly as reads back to the same number.
+func formatCoordinate(v float64, date bool) string {
+	if !date || v < 1000 || v >= 9999 {
+		return formatNumber(v)
+	}
+	t := Time(v)
+	switch {
+	case DecimalYear(t) != v:
+		start, length := yearSpan(int(v))
+		return start.Add(time.Duration((v - math.Floor(v)) * float64(length))).Format("2006-01-02 15:04:05.999999")
+	case t.Equal(t.Truncate(24 * time.Hour)):
+		return t.Format(time.DateOnly)
+	}
+	return t.Format("2006-01-02 15:04:05.999")
+}
+
+// defuse leads text with an apostrophe if it starts like a formula and is no plain number.
+func defuse(text string) string {
+	if startsFormula(text) {
+		return "'" + text
+	}
+	return text
+}
+
+// startsFormula looks past apostrophes too, so that defuse can be undone.
+func startsFormula(text string) bool {
+	bare := strings.TrimLeft(text, "' \t\r\n")
+	if bare == "" || !strings.ContainsRune("=+-@", rune(bare[0])) {
+		return false
+	}
+	v, err := strconv.ParseFloat(bare, 64)
+	return err != nil || math.IsInf(v, 0)
+}
