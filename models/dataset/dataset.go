@@ -1,5 +1,9 @@
 // Package dataset makes and reads sets of points: seeded generators, a few real
 // data sets, and the tables that people keep in text files and workbooks.
+//
+// Read goes from bytes to a table of text cells (text.go, libsvm.go, workbook.go),
+// chooses columns (choose.go), settles how they spell values (spelling.go), and
+// collects the points (collect.go).
 package dataset
 
 import (
@@ -37,6 +41,9 @@ func Sources() []Source {
 	for _, g := range generators {
 		sources = append(sources, g.Source)
 	}
+	for _, r := range realSets {
+		sources = append(sources, r.Source)
+	}
 	return sources
 }
 
@@ -48,13 +55,14 @@ func Load(name string, size int, noise float64, seed uint64) (Set, error) {
 			return g.generate(size, noise, seed)
 		}
 	}
+	for _, r := range realSets {
+		if r.Name == name {
+			return r.load()
+		}
+	}
 	var names []string
 	for _, s := range Sources() {
 		names = append(names, s.Name)
 	}
 	return Set{}, invalid("There is no data set named %q. Choose one of %s.", name, strings.Join(names, ", "))
-}
-
-func invalid(format string, args ...any) error {
-	return models.Errorf(models.CodeInvalid, format, args...)
 }

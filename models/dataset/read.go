@@ -3,40 +3,110 @@ package dataset
 import (
 	"bytes"
 	"context"
-	"encoding/csv"
-	"math"
-	"strconv"
+	"encoding/json"
+	"net/http"
+	"strings"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 
 	"marginalia/models"
 )
 
-// Read takes x, y and perhaps a class from the first columns of a plain CSV file.
-func Read(_ context.Context, file []byte, opts Options) (*Import, error) {
-	records, err := csv.NewReader(bytes.NewReader(file)).ReadAll()
-	if err != nil || len(records) < 2 || len(records[0]) < 2 {
-		return nil, invalid("The file is not a CSV table of two columns or more.")
+// Read takes points from delimited or spaced text, a LIBSVM file or an .xlsx workbook.
+//
+// Its error is a *models.Error, or ctx's. With an error about the choice of sheet,
+// columns or classes, or about the number of rows, it also returns what it has
+// found, so that a preview can offer other choices.
+func Read(ctx context.Context, file []byte, opts Options) (*Import, error) {
+	if err := opts.check(); err != nil {
+		return nil, err
 	}
-	imp := &Import{Columns: records[0], Y: 1, Class: -1, Skipped: []Skipped{}, Warnings: []models.Warning{}}
-	imp.XLabel, imp.YLabel = records[0][0], records[0][1]
-	imp.Numeric = make([]bool, len(imp.Columns))
-	imp.Numeric[0], imp.Numeric[1] = true, true
-	imp.Head = records[1:min(7, len(records))]
-	if len(imp.Columns) > 2 && !opts.NoClass {
-		imp.Class = 2
+	imp := &Import{
+		Set: Set{Points: []models.Point{}}, X: -1, Y: -1, Class: -1,
+		Columns: []string{}, Skipped: []Skipped{}, Warnings: []models.Warning{},
 	}
-	for i, record := range records[1:] {
-		x, errX := strconv.ParseFloat(record[0], 64)
-		y, errY := strconv.ParseFloat(record[1], 64)
-		if errX != nil || errY != nil || math.IsNaN(x+y) || math.IsInf(x+y, 0) {
-			imp.Skipped = append(imp.Skipped, Skipped{i + 2, "not a number"})
-			continue
+	t, err := openTable(ctx, file, opts, imp)
+	if err != nil {
+		if imp.Sheets == nil {
+			return nil, err
 		}
-		p := models.Point{X: x, Y: y}
-		if imp.Class >= 0 {
-			p.Class = record[imp.Class]
-		}
-		imp.Points = append(imp.Points, p)
+		return imp, err
 	}
-	imp.Rows = len(imp.Points)
-	return imp, nil
+	imp.Warnings = append(imp.Warnings, t.warnings...)
+	imp.Skipped = append(imp.Skipped, t.above...)
+	columns := profile(t)
+	imp.describe(t, columns)
+	chosen, err := choose(t, columns, opts, imp)
+	if err != nil {
+		return imp, err
+	}
+	c := collector{imp: imp, table: t, columns: columns, choice: chosen, opts: opts}
+	return imp, c.collect(ctx)
+}
+
+func (o Options) check() error {
+	if o.Decimal != "" && o.Decimal != "point" && o.Decimal != "comma" {
+		return invalid(`The decimal mark is "point" or "comma", not %s.`, quote(o.Decimal))
+	}
+	if o.DateOrder != "" && o.DateOrder != "dmy" && o.DateOrder != "mdy" {
+		return invalid(`The order of a date is "dmy" or "mdy", not %s.`, quote(o.DateOrder))
+	}
+	return nil
+}
+
+var lineEnds = strings.NewReplacer("\r\r\n", "\n", "\r\n", "\n", "\r", "\n")
+
+func openTable(ctx context.Context, file []byte, opts Options, imp *Import) (*table, error) {
+	switch {
+	case len(file) > MaxFileSize:
+		return nil, tooLarge("The file is larger than %d MB. Save only the columns or rows you need.", MaxFileSize>>20)
+	case bytes.HasPrefix(file, []byte("PK\x03\x04")):
+		return workbookTable(ctx, file, opts.Sheet, imp)
+	case bytes.HasPrefix(file, []byte("\xd0\xcf\x11\xe0")):
+		return nil, invalid("This is an old .xls workbook, or an Office file with a password. Save it as .xlsx or CSV, without a password.")
+	}
+	// UTF-8, unless a byte-order mark says UTF-16. Other bytes become U+FFFD.
+	decoded, _, err := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), file)
+	if err != nil {
+		return nil, invalid("The file is not text: %v.", err)
+	}
+	text := strings.TrimRight(lineEnds.Replace(string(decoded)), "\x00\x1a") // DOS ends a file with ^Z
+	if err := refuseOtherKinds(file, text); err != nil {
+		return nil, err
+	}
+	text = strings.ToValidUTF8(text, "\ufffd")
+	if at := strings.IndexRune(text, '\ufffd'); at >= 0 {
+		imp.warn("encoding", "Line %d has characters that are not UTF-8, shown as \ufffd. To keep them, save the file as CSV UTF-8 or .xlsx.", 1+strings.Count(text[:at], "\n"))
+	}
+	if isLIBSVM(text) {
+		return libsvmTable(text, opts), nil
+	}
+	return textTable(text)
+}
+
+// refuseOtherKinds names what a file is, if it is no table.
+func refuseOtherKinds(file []byte, text string) error {
+	kind := http.DetectContentType(file)
+	// A table can start like a picture ("BMI,age"), but it holds no control codes.
+	binary := strings.ContainsAny(text, "\x00\x01\x02\x03\x04\x05\x06\x07\x08")
+	start := strings.TrimSpace(text)
+	markup := strings.HasPrefix(start, "<svg") || strings.HasPrefix(kind, "text/html") || strings.HasPrefix(kind, "text/xml")
+	switch {
+	case start == "":
+		return invalid("The file is empty.")
+	case kind == "application/pdf":
+		return invalid("This is a PDF document. Copy its table into a spreadsheet, and save that as CSV or .xlsx.")
+	case binary && strings.HasPrefix(kind, "image/"), markup && strings.Contains(start, "<svg") && !strings.HasPrefix(kind, "text/html"):
+		return invalid("This is a picture, not a table. Use a CSV, text or .xlsx file of the numbers.")
+	case kind == "application/x-gzip":
+		return invalid("This is a compressed archive. Unpack it first.")
+	case binary:
+		return invalid("This is a binary file, or UTF-16 text without a byte-order mark. Save the table as CSV UTF-8 or .xlsx.")
+	case markup && strings.HasSuffix(start, ">"):
+		return invalid("This is a web page or XML, not a table. Download the raw file, or save the table as CSV or .xlsx.")
+	case (start[0] == '{' || start[0] == '[') && json.Valid([]byte(start)):
+		return invalid("This is JSON, not a table. Save the data as CSV or .xlsx.")
+	}
+	return nil
 }

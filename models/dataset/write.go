@@ -7,7 +7,6 @@ import (
 	"math"
 	"slices"
 	"strconv"
-	"strings"
 	"time"
 
 	"marginalia/models"
@@ -24,11 +23,18 @@ type Column struct {
 // (if any point is held out) and then extra. Read gives the same points back.
 // Text that a spreadsheet would run as a formula is led by an apostrophe.
 func WriteCSV(w io.Writer, set Set, extra []Column) error {
-	columns := append(pointColumns(set), extra...)
+	columns := pointColumns(set)
+	for _, column := range extra {
+		column.Texts = slices.Clone(column.Texts)
+		for i, text := range column.Texts {
+			column.Texts[i] = escape(text, altersNothing)
+		}
+		columns = append(columns, column)
+	}
 	out := csv.NewWriter(w)
 	record := make([]string, len(columns))
 	for j, column := range columns {
-		record[j] = defuse(column.Name)
+		record[j] = escape(column.Name, altersName)
 	}
 	if err := out.Write(record); err != nil {
 		return err
@@ -58,7 +64,7 @@ func pointColumns(set Set) []Column {
 		texts(cmp.Or(set.YLabel, "y"), func(p models.Point) string { return formatCoordinate(p.Y, set.YDate) }),
 	}
 	if slices.ContainsFunc(set.Points, func(p models.Point) bool { return p.Class != "" }) {
-		columns = append(columns, texts("class", func(p models.Point) string { return p.Class }))
+		columns = append(columns, texts("class", func(p models.Point) string { return escape(p.Class, altersClass) }))
 	}
 	columns = append(columns, texts("outlier", func(p models.Point) string { return strconv.FormatBool(p.Outlier) }))
 	if slices.ContainsFunc(set.Points, func(p models.Point) bool { return p.Test }) {
@@ -70,7 +76,7 @@ func pointColumns(set Set) []Column {
 func (c Column) cell(i int) string {
 	switch {
 	case i < len(c.Texts):
-		return defuse(c.Texts[i])
+		return c.Texts[i]
 	case i < len(c.Numbers) && !math.IsNaN(c.Numbers[i]):
 		return formatNumber(c.Numbers[i])
 	}
@@ -98,22 +104,4 @@ func formatCoordinate(v float64, date bool) string {
 		return t.Format(time.DateOnly)
 	}
 	return t.Format("2006-01-02 15:04:05.999")
-}
-
-// defuse leads text with an apostrophe if it starts like a formula and is no plain number.
-func defuse(text string) string {
-	if startsFormula(text) {
-		return "'" + text
-	}
-	return text
-}
-
-// startsFormula looks past apostrophes too, so that defuse can be undone.
-func startsFormula(text string) bool {
-	bare := strings.TrimLeft(text, "' \t\r\n")
-	if bare == "" || !strings.ContainsRune("=+-@", rune(bare[0])) {
-		return false
-	}
-	v, err := strconv.ParseFloat(bare, 64)
-	return err != nil || math.IsInf(v, 0)
 }

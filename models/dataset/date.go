@@ -1,0 +1,153 @@
+package dataset
+
+import (
+	"regexp"
+	"strconv"
+	"strings"
+	"time"
+)
+
+var (
+	clockPattern   = regexp.MustCompile(`(?:t|,? +|_)(\d{1,2}):(\d\d)(?::(\d\d(?:[.,]\d+)?))? *([ap]\.?m\.?)? *(?:z|utc|gmt)? *(?:([+-])(\d\d):?(\d\d)?)?$`)
+	periodPattern  = regexp.MustCompile(`^(\d{4})[- ]?([qm])(\d\d?)$|^q(\d)[- /](\d{4})$`)
+	weekdayPattern = regexp.MustCompile(`^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? +`)
+	ordinalPattern = regexp.MustCompile(`(\d)(?:st|nd|rd|th)\b`)
+	fieldsPattern  = regexp.MustCompile(`^(\d+|[a-z]+)([-/., ]*)(\d+|[a-z]+)(?:[-/., ]*(\d+))?\.?$`)
+)
+
+// date is a cell's decimal year with the day or the month first.
+type date struct {
+	readings
+	shortYear bool // the century was assumed
+}
+
+// readDate reads 2020-03-04, 4/3/2020, 4.3.20, 4 March 2020, Mar 4, 2020, 2020-03,
+// Mar 2020 and 2020Q1, with or without a time of day and a zone.
+func readDate(cell string) date {
+	if len(cell) < 6 || len(cell) > 50 || !strings.ContainsAny(cell, "0123456789") {
+		return date{}
+	}
+	if t, err := time.Parse(time.DateOnly, cell); err == nil {
+		return date{readings: unanimous(DecimalYear(t))}
+	}
+	text, clock, ok := cutClock(strings.ToLower(cell))
+	if !ok {
+		return date{}
+	}
+	year, first, second, ordered := dateFields(text)
+	if len(year) != 2 && len(year) != 4 || !allDigits(year) {
+		return date{}
+	}
+	d := date{shortYear: len(year) == 2}
+	d.value[dayFirst], d.ok[dayFirst] = calendar(year, second, first, clock)
+	if ordered {
+		d.value[monthFirst], d.ok[monthFirst] = d.value[dayFirst], d.ok[dayFirst]
+	} else {
+		d.value[monthFirst], d.ok[monthFirst] = calendar(year, first, second, clock)
+	}
+	return d
+}
+
+// dateFields splits a date. If it is ordered, first is known to be the day and second the month.
+func dateFields(text string) (year, first, second string, ordered bool) {
+	if m := periodPattern.FindStringSubmatch(text); m != nil {
+		month := integer(m[3] + m[4])
+		if m[2] != "m" {
+			month = 3*month - 2
+		}
+		return m[1] + m[5], "1", strconv.Itoa(month), true
+	}
+	text = ordinalPattern.ReplaceAllString(weekdayPattern.ReplaceAllString(text, ""), "$1")
+	m := fieldsPattern.FindStringSubmatch(text)
+	if m == nil {
+		return "", "", "", false
+	}
+	a, separator, b, c := m[1], m[2], m[3], m[4]
+	named := !allDigits(a) || !allDigits(b)
+	yearFirst := len(a) == 4 && allDigits(a)
+	switch {
+	case !named && !isNumericDate(text, separator, c != ""):
+		return "", "", "", false
+	case c == "" && yearFirst:
+		return a, "1", b, true
+	case c == "" && (len(b) == 4 || !allDigits(a)):
+		return b, "1", a, true
+	case yearFirst:
+		return a, c, b, true
+	case !allDigits(a):
+		return c, b, a, true
+	}
+	return c, a, b, named
+}
+
+// isNumericDate keeps "1 2 2020" and "2020.5" from passing for dates.
+func isNumericDate(text, separator string, hasDay bool) bool {
+	mark := strings.TrimSpace(separator)
+	if hasDay {
+		return (mark == "-" || mark == "/" || mark == ".") && strings.Count(text, mark) >= 2
+	}
+	return separator == "-" || separator == "/"
+}
+
+// cutClock takes a time of day off a date, and returns it as the time since midnight in UTC.
+func cutClock(text string) (rest string, clock time.Duration, ok bool) {
+	if !strings.Contains(text, ":") {
+		return text, 0, true
+	}
+	m := clockPattern.FindStringSubmatch(text)
+	if m == nil {
+		return "", 0, false
+	}
+	hour, minute := integer(m[1]), integer(m[2])
+	seconds, _ := time.ParseDuration("0" + strings.Replace(m[3], ",", ".", 1) + "s")
+	ok = hour <= 24 && minute < 60 && seconds < 61*time.Second && (m[4] == "" || hour <= 12)
+	if m[4] != "" {
+		hour %= 12
+		if m[4][0] == 'p' {
+			hour += 12
+		}
+	}
+	minutes := 60*hour + minute - 60*integer(m[5]+m[6]) - integer(m[5]+m[7])
+	return strings.TrimSuffix(text, m[0]), time.Duration(minutes)*time.Minute + seconds, ok
+}
+
+func calendar(year, month, day string, clock time.Duration) (float64, bool) {
+	y, m, d := integer(year), monthNumber(month), integer(day)
+	if len(year) == 2 { // as in POSIX: 69 is 1969, and 68 is 2068
+		y = 1969 + (y+31)%100
+	}
+	if m < 1 || m > 12 || len(day) > 2 {
+		return 0, false
+	}
+	t := time.Date(y, time.Month(m), d, 0, 0, 0, 0, time.UTC)
+	return DecimalYear(t.Add(clock)), t.Day() == d
+}
+
+func monthNumber(text string) int {
+	if len(text) <= 2 {
+		return integer(text)
+	}
+	for m := time.January; m <= time.December; m++ {
+		if strings.HasPrefix(strings.ToLower(m.String()), text) {
+			return int(m)
+		}
+	}
+	return 0
+}
+
+// readCompactDate reads 20200304, which is a date only if its whole column agrees.
+func readCompactDate(cell string) (float64, bool) {
+	if len(cell) != 8 || !allDigits(cell) || cell < "1800" || cell > "2200" {
+		return 0, false
+	}
+	return calendar(cell[:4], cell[4:6], cell[6:], 0)
+}
+
+// integer is 0 for anything but an integer.
+func integer(text string) int {
+	n, err := strconv.Atoi(text)
+	if err != nil {
+		return 0
+	}
+	return n
+}

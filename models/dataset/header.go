@@ -1,0 +1,249 @@
+package dataset
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"marginalia/models"
+)
+
+// header is where a table starts and what its columns are called.
+type header struct {
+	names    []string // nil if the table has none
+	index    int      // in the sample: the header's row, or else the first row of data
+	warnings []models.Warning
+}
+
+// findHeader looks upward from the data. It may change the layout's width.
+func (l *layout) findHeader(shifts bool) (header, error) {
+	anchor := l.anchor()
+	if h, ok := l.headerAbove(anchor); ok {
+		return h, nil
+	}
+	first := max(0, slices.IndexFunc(l.sample, l.isData))
+	if l.namesAreNumbers(first) {
+		return l.numberedHeader(first), nil
+	}
+	// Rows with gaps or slips in them may come before the first sound one.
+	for first > 0 && l.isFaultyData(l.sample[first-1]) {
+		first--
+	}
+	if first == 0 || l.sample[first-1].values > 0 {
+		if r := l.sample[first]; !l.isData(r) && l.fits(r.cells) && r.kinds[0] == wordCell && l.numeric[0] {
+			return l.numberedHeader(first), nil
+		}
+		return header{index: first}, nil
+	}
+	return l.unevenHeader(first-1, shifts)
+}
+
+func (l *layout) isFaultyData(r sampleRow) bool {
+	values, _ := l.inNumericColumns(r)
+	if l.separator.isWhite() {
+		return l.fits(r.cells) && values > 0 && r.kinds[0] != wordCell
+	}
+	return values > 0 && len(r.cells) > 1 && !isComment(r.cells[0]) && (l.fits(r.cells) || r.kinds[0] == valueCell)
+}
+
+// headerAbove finds the nearest row of names with one name a column.
+func (l *layout) headerAbove(anchor int) (h header, found bool) {
+	prose := 0
+	for i := anchor - 1; i >= 0; i-- {
+		r := l.sample[i]
+		names := l.exactHeader(r)
+		switch {
+		case names == nil && found:
+			return l.topmost(h), true
+		case names == nil:
+			// Among spaced words, a line of the right length far above is only chance.
+			if !l.isData(r) && !isRule(r.cells) && !isComment(r.cells[0]) {
+				if prose++; prose > 2 || r.values == 0 && l.isRowNamed(i) {
+					return h, false
+				}
+			}
+		case found && isComment(r.cells[0]):
+			return h, true
+		case isUnits(names) || isComment(r.cells[0]) && len(r.cells[0]) > 1:
+			h, found = header{names: names, index: i}, true // unless there are better names just above
+		default:
+			return l.topmost(header{names: names, index: i}), true
+		}
+	}
+	return h, found
+}
+
+// topmost goes back to the first copy of a header that is repeated on every page.
+func (l *layout) topmost(h header) header {
+	h.index = slices.IndexFunc(l.sample, func(r sampleRow) bool { return slices.Equal(r.cells, l.sample[h.index].cells) })
+	return h
+}
+
+// exactHeader returns a row's names if it could be the header as it stands.
+func (l *layout) exactHeader(r sampleRow) []string {
+	values, words := l.inNumericColumns(r)
+	if words == 0 || values > 0 && (values >= words || !l.fits(r.cells) || r.kinds[0] == valueCell) || isRule(r.cells) {
+		return nil
+	}
+	names := slices.Clone(r.cells)
+	lead := names[0]
+	if l.separator.isWhite() && (isComment(lead) && len(lead) <= 2 || strings.HasSuffix(lead, ":")) {
+		if len(names) == l.width+1 {
+			return names[1:] // "# x y" or "Data: y x"
+		}
+		if lead != "#" || !l.countsRows() {
+			return nil
+		}
+	}
+	if len(lead) > 1 && (lead[0] == '#' || isComment(lead)) {
+		names[0] = strings.TrimLeft(lead, "#%/ ")
+	}
+	// A spreadsheet pads a title with empty cells, where a header names most columns.
+	filled := len(slices.DeleteFunc(slices.Clone(names), func(name string) bool { return name == "" }))
+	if !l.fits(names) || filled == 1 && (l.width > 2 || lead != "") {
+		return nil
+	}
+	return names[:l.width]
+}
+
+func (l *layout) countsRows() bool {
+	r := l.sample[l.anchor()]
+	return r.cells[0] == "0" || r.cells[0] == "1"
+}
+
+var unitPattern = regexp.MustCompile(`^(?:[(\[<].*[)\]>]|[kcmµn]?(?:m|g|s|V|A|W|J|N|Pa|Hz|l|L)(?:[/^²³].*)?|°[CF]?|deg ?[CF]|K|%|h|min|sec|hPa|ft|in|lbs?|ppm|years|days|[$€£]|USD|EUR|UTC|-|)$`)
+
+func isUnits(names []string) bool {
+	return !slices.ContainsFunc(names, func(name string) bool { return !unitPattern.MatchString(name) })
+}
+
+// isRule says whether a row is a drawn line, such as "-----" or "|:--|--:|".
+func isRule(cells []string) bool {
+	for _, cell := range cells {
+		if cell != "" && (len(cell) < 3 || strings.Trim(cell, "-=_:+| ") != "") {
+			return false
+		}
+	}
+	return true
+}
+
+// namesAreNumbers spots a header of years ("Country,2019,2020") or of positions (",0,1").
+func (l *layout) namesAreNumbers(first int) bool {
+	if first+1 >= len(l.sample) {
+		return false
+	}
+	years := func(r sampleRow) bool {
+		last := 1799
+		for j, cell := range r.cells {
+			if r.kinds[j] == valueCell {
+				if integer(cell) <= last || integer(cell) > 2200 {
+					return false
+				}
+				last = integer(cell)
+			}
+		}
+		return r.values >= 2
+	}
+	r := l.sample[first]
+	positions := r.cells[:used(r.cells)]
+	if positions[0] == "" {
+		positions = positions[1:]
+	}
+	counts := len(positions) >= 4 || len(positions) >= 2 && r.cells[0] == "" && l.sample[first+1].cells[0] == "0"
+	for j, cell := range positions {
+		counts = counts && allDigits(cell) && integer(cell) == j
+	}
+	return counts || years(r) && r.kinds[0] != valueCell && !slices.ContainsFunc(l.sample[first+1:], years)
+}
+
+func (l *layout) numberedHeader(index int) header {
+	r := l.sample[index]
+	said := warning("header", "Line %d was read as the names of the columns, although it holds numbers.", r.line)
+	return header{r.cells[:l.width], index, []models.Warning{said}}
+}
+
+// isRowNamed says whether the row at index is a header in R's manner: one name
+// short, above a first column of distinct labels or rising row numbers.
+func (l *layout) isRowNamed(index int) bool {
+	if l.width < 3 || used(l.sample[index].cells) != l.width-1 || len(l.sample[index].cells) >= l.width && !l.endsInSeparator() {
+		return false
+	}
+	seen := map[string]bool{}
+	for _, r := range l.sample[index+1:] {
+		label := r.cells[0]
+		if r.values >= 2 && used(r.cells) == l.width-1 && len(r.cells) == len(l.sample[index].cells) && l.separator == ',' {
+			return false
+		}
+		if !l.isData(r) {
+			continue
+		}
+		if seen[label] || readNumber(label).valid() && !allDigits(label) {
+			return false
+		}
+		seen[label] = true
+	}
+	return !isComment(l.sample[index].cells[0])
+}
+
+func (l *layout) endsInSeparator() bool { return len(l.sample[l.anchor()].cells) > l.width }
+
+// unevenHeader decides whether the text just above the data, which has too few
+// or too many cells, is a header or a title. Only where cells can shift is that a risk.
+func (l *layout) unevenHeader(index int, shifts bool) (header, error) {
+	r := l.sample[index]
+	names := r.cells[:used(r.cells)]
+	title := header{index: index + 1}
+	data := l.sample[index+1:]
+	switch {
+	case shifts && l.isRowNamed(index):
+		said := warning("header", "Line %d has one name fewer than the rows have fields, so the first field was read as a row name.", r.line)
+		return header{append([]string{""}, names...), index, []models.Warning{said}}, nil
+	case l.separator.isWhite():
+		return l.spacedHeader(index), nil
+	case len(names) < 2 || isComment(names[0]) || len(names) > maxColumns:
+		return title, nil
+	case !shifts || slices.ContainsFunc(data, func(d sampleRow) bool { return d.values >= 2 && len(d.cells) == len(names) }):
+		if shifts || len(names) > l.width {
+			l.setWidth(len(names))
+		}
+		return header{names: names, index: index}, nil
+	case l.separator == ',' && len(names) < l.width && splitsNumbers(data):
+		return header{}, invalid("Line %d names %d columns, but the rows below it have %d fields. If commas also stand inside the numbers, save the file with semicolons or tabs.", r.line, len(names), l.width)
+	case len(names) < l.width-1:
+		return title, nil
+	}
+	said := warning("header", "Line %d names %d columns, but the rows below it have %d fields. The names were matched from the left.", r.line, len(names), l.width)
+	return header{names[:min(len(names), l.width)], index, []models.Warning{said}}, nil
+}
+
+// splitsNumbers says whether commas may have cut numbers apart: no row has a decimal point.
+func splitsNumbers(rows []sampleRow) bool {
+	return !slices.ContainsFunc(rows, func(r sampleRow) bool {
+		return r.values >= 2 && (r.quoted || strings.Contains(strings.Join(r.cells, ""), "."))
+	})
+}
+
+// spacedHeader tries names that hold spaces: "Time (s) Speed (m/s)", or names set apart by wider gaps.
+func (l *layout) spacedHeader(index int) header {
+	r := l.sample[index]
+	var joined []string
+	for _, cell := range r.cells {
+		if last := len(joined) - 1; last >= 0 && (strings.HasPrefix(cell, "(") || strings.HasPrefix(cell, "[")) {
+			joined[last] += " " + cell
+		} else {
+			joined = append(joined, cell)
+		}
+	}
+	if len(joined) == l.width && !isComment(joined[0]) {
+		return header{names: joined, index: index}
+	}
+	for wide := range gaps.rows(l.text) {
+		if wide.line == r.line && len(wide.cells) == l.width {
+			return header{names: slices.Clone(wide.cells), index: index}
+		}
+		if wide.line >= r.line {
+			break
+		}
+	}
+	return header{index: index + 1}
+}

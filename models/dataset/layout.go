@@ -1,0 +1,195 @@
+package dataset
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// layout is how the start of a text looks when it is split by one separator.
+type layout struct {
+	text      string
+	separator separator
+	sample    []sampleRow
+	width     int     // the cells in a row of the table
+	numeric   []bool  // by column: most rows have a number or a date there
+	score     float64 // about the number of rows that this reading explains
+}
+
+type sampleRow struct {
+	row
+	kinds  []cellKind
+	values int
+}
+
+// bestLayout tries each separator. The earlier ones are less likely to occur by
+// chance, so a later one must do clearly better.
+func bestLayout(text string, separators []separator) layout {
+	var best layout
+	for _, s := range separators {
+		if !s.isWhite() && strings.IndexByte(text, byte(s)) < 0 {
+			continue
+		}
+		if l := tryLayout(text, s); l.score > 1.1*best.score {
+			best = l
+		}
+	}
+	return best
+}
+
+func tryLayout(text string, s separator) layout {
+	l := layout{text: text, separator: s, sample: sampleRows(text, s)}
+	// A row votes for every width that its trailing empty cells allow.
+	votes := map[int]float64{}
+	for _, r := range l.sample {
+		weight := r.weight(s)
+		for width := max(2, used(r.cells)); width <= len(r.cells) && weight > 0; width++ {
+			votes[width] += weight
+		}
+	}
+	for width, vote := range votes {
+		if vote > l.score || vote == l.score && width < l.width {
+			l.width, l.score = width, vote
+		}
+	}
+	if l.score == 0 {
+		return l
+	}
+	l.setWidth(l.width)
+	l.gatherRaggedText()
+	if above := l.anchor() - 1; above >= 0 && l.exactHeader(l.sample[above]) != nil {
+		l.score *= 1.3
+	}
+	return l
+}
+
+func sampleRows(text string, s separator) []sampleRow {
+	const mostRows, mostCells, fewestRows = 1000, 20000, 12
+	var sample []sampleRow
+	cells := 0
+	for r := range s.rows(text) {
+		r.cells = slices.Clone(r.cells)
+		sampled := sampleRow{row: r, kinds: make([]cellKind, len(r.cells))}
+		for j, cell := range r.cells {
+			if sampled.kinds[j] = kindOf(cell); sampled.kinds[j] == valueCell {
+				sampled.values++
+			}
+		}
+		sample = append(sample, sampled)
+		if cells += len(r.cells); len(sample) == mostRows || cells > mostCells && len(sample) >= fewestRows {
+			break
+		}
+	}
+	return sample
+}
+
+// tangled matches text that looks like numbers which the separator failed to part.
+var tangled = regexp.MustCompile(`\d[,;|\t]|[,;|\t][-+.]?\d|\d +[-+.]?\d`)
+
+// weight is how much a row looks like data.
+func (r sampleRow) weight(s separator) float64 {
+	weight := []float64{0, 0.25, 1}[min(r.values, 2)]
+	if weight == 0 || isComment(r.cells[0]) {
+		return 0
+	}
+	if r.quoted {
+		return weight
+	}
+	for j, cell := range r.cells {
+		if r.kinds[j] == wordCell && tangled.MatchString(cell) {
+			return weight / 4
+		}
+		// In "1,5 200,5" the commas are more likely decimal than "5 200" is a number.
+		if s == ',' && strings.Contains(cell, " ") && allDigits(strings.ReplaceAll(cell, " ", "")) {
+			return weight * 0.8
+		}
+	}
+	return weight
+}
+
+func (l *layout) fits(cells []string) bool {
+	return used(cells) <= l.width && l.width <= len(cells)
+}
+
+func (l *layout) setWidth(width int) {
+	l.width = width
+	// Rows with two values outvote prose that happens to hold one.
+	balance := make([]int, width)
+	for _, r := range l.sample {
+		if r.values == 0 || !l.fits(r.cells) {
+			continue
+		}
+		for j, kind := range r.kinds[:width] {
+			switch kind {
+			case valueCell:
+				balance[j] += 1 + 3*min(r.values-1, 1)
+			case wordCell:
+				balance[j] -= 1 + 3*min(r.values-1, 1)
+			case missingCell:
+			}
+		}
+	}
+	l.numeric = make([]bool, width)
+	for j := range balance {
+		l.numeric[j] = balance[j] > 0
+	}
+}
+
+// gatherRaggedText makes one column of unquoted names that end rows of spaced numbers.
+func (l *layout) gatherRaggedText() {
+	if l.separator != spaces {
+		return
+	}
+	text := l.width
+	for text > 0 && !l.numeric[text-1] {
+		text--
+	}
+	shorter := func(r sampleRow) bool {
+		return len(r.cells) > text && len(r.cells) < l.width && r.values >= 2 && r.kinds[0] == valueCell && r.kinds[text] == wordCell
+	}
+	if text > 1 && slices.ContainsFunc(l.sample[l.anchor():], shorter) {
+		l.width, l.numeric = text+1, l.numeric[:text+1]
+	}
+}
+
+// inNumericColumns counts a row's values and words where the table has numbers.
+func (l *layout) inNumericColumns(r sampleRow) (values, words int) {
+	for j, kind := range r.kinds[:min(len(r.kinds), l.width)] {
+		if l.numeric[j] && kind == valueCell {
+			values++
+		} else if l.numeric[j] && kind == wordCell {
+			words++
+		}
+	}
+	return values, words
+}
+
+func (l *layout) isData(r sampleRow) bool {
+	values, words := l.inNumericColumns(r)
+	endsInText := l.separator == spaces && len(r.cells) > l.width && !l.numeric[l.width-1]
+	return values > words*4 && (l.fits(r.cells) || endsInText) && !isComment(r.cells[0])
+}
+
+// anchor returns the index of a row that is surely in the table: the start of the
+// first run of three rows of data, or else of the longest run.
+func (l *layout) anchor() int {
+	start, longest, run := 0, 0, 0
+	for i, r := range l.sample {
+		if !l.isData(r) {
+			run = 0
+			continue
+		}
+		if run++; run > longest {
+			start, longest = i-run+1, run
+		}
+		if run == 3 {
+			break
+		}
+	}
+	return start
+}
+
+func isComment(firstCell string) bool {
+	return firstCell == "#" || firstCell == "%" || strings.HasPrefix(firstCell, "//") ||
+		strings.HasPrefix(firstCell, "# ") || strings.HasPrefix(firstCell, "% ") || strings.HasPrefix(firstCell, "##")
+}

@@ -1,0 +1,58 @@
+package dataset
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+
+	"marginalia/models"
+)
+
+func invalid(format string, args ...any) error {
+	return models.Errorf(models.CodeInvalid, format, args...)
+}
+
+func tooLarge(format string, args ...any) error {
+	return models.Errorf(models.CodeTooLarge, format, args...)
+}
+
+func warning(code, format string, args ...any) models.Warning {
+	return models.Warning{Code: code, Message: fmt.Sprintf(format, args...)}
+}
+
+func (imp *Import) warn(code, format string, args ...any) {
+	imp.Warnings = append(imp.Warnings, warning(code, format, args...))
+}
+
+// clip shortens a user's text to so many characters.
+func clip(text string, most int) string {
+	for i := range text {
+		if most--; most < 0 {
+			return text[:i] + "…"
+		}
+	}
+	return text
+}
+
+// quote makes a user's text fit for a message: short, on one line, without control characters.
+func quote(text string) string { return strconv.Quote(clip(text, 40)) }
+
+func quoteList(texts []string) string {
+	const most = 20
+	var quoted []string
+	for _, text := range texts[:min(most, len(texts))] {
+		quoted = append(quoted, quote(text))
+	}
+	if len(texts) > most {
+		return fmt.Sprintf("%s and %d more", strings.Join(quoted, ", "), len(texts)-most)
+	}
+	return strings.Join(quoted, ", ")
+}
+
+// counted gives "1 row" or "2 rows".
+func counted(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}

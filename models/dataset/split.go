@@ -1,0 +1,134 @@
+package dataset
+
+import (
+	"iter"
+	"strings"
+)
+
+// maxColumns is as many as a spreadsheet has.
+const maxColumns = 16384
+
+// row is one record of a file. Iterators reuse its cells, so copy them to keep them.
+type row struct {
+	line   int
+	cells  []string
+	quoted bool   // some cell was in quotes
+	fault  string // why the row is no part of the table, if it is not
+}
+
+// cell is empty past the end of a short row.
+func (r row) cell(column int) string {
+	if column < 0 || column >= len(r.cells) {
+		return ""
+	}
+	return r.cells[column]
+}
+
+// used counts the cells up to the last that is not empty.
+func used(cells []string) int {
+	n := len(cells)
+	for n > 0 && cells[n-1] == "" {
+		n--
+	}
+	return n
+}
+
+// separator is the byte between cells, or one of the two kinds of white space.
+type separator byte
+
+const (
+	spaces separator = ' ' // any run of spaces and tabs
+	gaps   separator = 0   // a tab, or two spaces or more: cells may hold single spaces
+)
+
+func (s separator) isWhite() bool { return s == spaces || s == gaps }
+
+// rows splits text, leaving out empty rows. encoding/csv cannot serve: it has no
+// runs of spaces, and one stray quote in a title makes it swallow the table.
+func (s separator) rows(text string) iter.Seq[row] {
+	return func(yield func(row) bool) {
+		r := row{line: 1}
+		for rest := text; rest != ""; {
+			after := s.cutRow(rest, &r)
+			if used(r.cells) > 0 && !yield(r) {
+				return
+			}
+			r.line += strings.Count(rest[:len(rest)-len(after)], "\n")
+			rest = after
+		}
+	}
+}
+
+func (s separator) cutRow(text string, r *row) (rest string) {
+	r.cells, r.quoted = r.cells[:0], false
+	for {
+		text = s.skipPadding(text)
+		if s.isWhite() && (text == "" || text[0] == '\n') {
+			return strings.TrimPrefix(text, "\n")
+		}
+		cell, after, quoted := s.cutQuoted(text)
+		if !quoted {
+			end := s.cellEnd(text)
+			cell, after = text[:end], text[end:]
+		}
+		r.quoted = r.quoted || quoted
+		if len(r.cells) <= maxColumns {
+			r.cells = append(r.cells, strings.TrimSpace(cell))
+		}
+		if after == "" || after[0] == '\n' {
+			return strings.TrimPrefix(after, "\n")
+		}
+		text = after[1:]
+	}
+}
+
+func (s separator) skipPadding(text string) string {
+	for text != "" && (text[0] == ' ' || text[0] == '\t' && s != '\t') {
+		text = text[1:]
+	}
+	return text
+}
+
+func (s separator) cellEnd(text string) int {
+	for i := range len(text) {
+		switch b := text[i]; {
+		case b == '\n', b == byte(s), b == '\t' && s.isWhite():
+			return i
+		case b == ' ' && s == gaps && strings.HasPrefix(text[i+1:], " "):
+			return i
+		}
+	}
+	return len(text)
+}
+
+// cutQuoted reads a quoted cell. A quote that does not close at the end of a cell is plain text.
+func (s separator) cutQuoted(text string) (cell, rest string, ok bool) {
+	if text == "" || text[0] != '"' && (text[0] != '\'' || !s.isWhite()) {
+		return "", "", false
+	}
+	mark := text[:1]
+	end := 1
+	for {
+		next := strings.Index(text[end:], mark)
+		if next < 0 {
+			return "", "", false
+		}
+		if end += next + 1; !strings.HasPrefix(text[end:], mark) {
+			break
+		}
+		end++
+	}
+	cell, rest = text[1:end-1], text[end:]
+	if !s.isWhite() {
+		rest = s.skipPadding(rest)
+	} else if strings.Contains(cell, "\n") {
+		return "", "", false
+	}
+	if rest != "" && s.cellEnd(rest[:min(2, len(rest))]) != 0 {
+		return "", "", false
+	}
+	if strings.Contains(cell, mark) {
+		cell = strings.ReplaceAll(cell, mark+mark, mark)
+	}
+	return cell, rest, true
+}

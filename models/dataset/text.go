@@ -1,0 +1,168 @@
+package dataset
+
+import (
+	"fmt"
+	"iter"
+	"regexp"
+	"slices"
+	"strings"
+
+	"marginalia/models"
+)
+
+// table is a file as named columns of text. Its rows are split anew on each
+// pass, so that memory follows the file's bytes and not its cells.
+type table struct {
+	names     []string // as written; empty where a column has none
+	rows      iter.Seq[row]
+	separator separator
+	stored    bool // a program wrote the numbers, with a decimal point
+	sparse    bool // LIBSVM: the last column is the label
+	above     []Skipped
+	warnings  []models.Warning
+}
+
+// separatorHint is the first line that Excel understands as naming the separator.
+var separatorHint = regexp.MustCompile(`^"?sep=([,;|\t])"?[,;]*\n`)
+
+func textTable(text string) (*table, error) {
+	separators := []separator{'\t', ';', '|', ',', spaces, gaps}
+	if m := separatorHint.FindStringSubmatch(text[:min(len(text), 100)]); m != nil {
+		separators, text = []separator{separator(m[1][0])}, text[len(m[0])-1:]
+	}
+	return findTable(bestLayout(text, separators), true)
+}
+
+// findTable cuts the table out of the text around it. shifts says that a stray or
+// missing separator can move cells to other columns, as it cannot in a workbook.
+func findTable(l layout, shifts bool) (*table, error) {
+	if l.score == 0 {
+		return nil, invalid("No table was found: it needs two columns of numbers, set apart by commas, semicolons, tabs or spaces.")
+	}
+	if l.width > maxColumns {
+		return nil, tooLarge("The table has more than %d columns.", maxColumns)
+	}
+	h, err := l.findHeader(shifts)
+	if err != nil {
+		return nil, err
+	}
+	b := body{layout: l, shifts: shifts, firstLine: l.sample[h.index].line}
+	t := &table{separator: l.separator, warnings: h.warnings, names: make([]string, l.width)}
+	if h.index > 0 {
+		from, to := l.sample[0].line, l.sample[h.index-1].line
+		reason := "text above the table"
+		if to > from {
+			reason += fmt.Sprintf(", down to line %d", to)
+		}
+		t.above = []Skipped{{from, reason}}
+	}
+	if h.names != nil {
+		b.firstLine++
+		b.header = l.sample[h.index].cells
+		copy(t.names, h.names)
+	}
+	b.indent = l.indent(h, t.names)
+	b.sample = nil
+	t.names, t.rows = t.names[b.indent:], b.rows
+	return t, nil
+}
+
+// indent counts the empty columns to the left of the table.
+func (l *layout) indent(h header, names []string) int {
+	indent := l.width - 2
+	filled := func(cell string) bool { return cell != "" }
+	if j := slices.IndexFunc(names, filled); j >= 0 {
+		indent = min(indent, j)
+	}
+	for _, r := range l.sample[h.index:] {
+		if l.isData(r) {
+			indent = min(indent, slices.IndexFunc(r.cells, filled))
+		}
+	}
+	return indent
+}
+
+// body is the part of a text from the table's first row on.
+type body struct {
+	layout
+	shifts            bool
+	firstLine, indent int
+	header            []string
+}
+
+const anotherTable = "part of another table"
+
+func (b body) rows(yield func(row) bool) {
+	previous, rows := b.firstLine, 0
+	heading, ended := false, false
+	for r := range b.separator.rows(b.text) {
+		if r.line < b.firstLine || isRule(r.cells) {
+			continue
+		}
+		// Other names after a gap, with numbers below them, start another table.
+		ended = ended || heading && r.line == previous+1 && b.hasValues(r) && rows > 0
+		heading = (heading || r.line > previous+1) && b.header != nil && !b.hasValues(r)
+		if heading && r.line > previous && !b.isOtherHeader(r) {
+			heading, previous = false, r.line-1 // a title keeps the gap open for the names below it
+		} else {
+			previous = r.line
+		}
+		if r.fault = anotherTable; !ended {
+			r.fault = b.fault(&r)
+		}
+		if rows == 0 && b.hasValues(r) {
+			rows++
+		}
+		r.cells = r.cells[min(b.indent, len(r.cells)):]
+		if !yield(r) {
+			return
+		}
+	}
+}
+
+func (b body) hasValues(r row) bool {
+	return slices.ContainsFunc(r.cells, func(cell string) bool { return kindOf(cell) == valueCell })
+}
+
+func (b body) isOtherHeader(r row) bool {
+	words := 0
+	for _, cell := range r.cells {
+		if !isMissing(cell) {
+			words++
+		}
+	}
+	return words >= 2 && b.fits(r.cells) && !isComment(r.cells[0]) && !slices.Equal(r.cells, b.header)
+}
+
+// fault says why a row cannot be trusted, and mends one that merely ends in a remark.
+func (b body) fault(r *row) string {
+	count := used(r.cells)
+	switch lead := r.cells[0]; {
+	case isComment(lead) && (len(lead) > 1 || b.separator.isWhite()), b.numeric[0] && strings.HasPrefix(lead, "#") && !isMissing(lead):
+		return "a comment"
+	case slices.Equal(r.cells, b.header):
+		return "the header again"
+	case count == b.width, count < b.width && count > 1 && !b.separator.isWhite():
+		return ""
+	case !b.hasValues(*r) && !isMissing(lead):
+		return "text, not a row of the table"
+	case !b.shifts, count < b.width && len(r.cells) > 1 && !b.separator.isWhite():
+		return ""
+	case count > b.width && b.endsInRemark(r.cells[:count]):
+		if last := b.width - 1; !b.numeric[last] && !isComment(r.cells[b.width]) {
+			r.cells[last] = strings.Join(r.cells[last:count], " ")
+		}
+		return ""
+	}
+	return fmt.Sprintf("%s, where the table has %d", counted(count, "field"), b.width)
+}
+
+// endsInRemark says whether a long row has its numbers in place, and then only text.
+func (b body) endsInRemark(cells []string) bool {
+	for j, numeric := range b.numeric {
+		if kind := kindOf(cells[j]); kind != missingCell && numeric != (kind == valueCell) {
+			return false
+		}
+	}
+	return kindOf(cells[b.width]) == wordCell || b.separator == spaces && !b.numeric[b.width-1]
+}
