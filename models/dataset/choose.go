@@ -244,7 +244,7 @@ func classScore(column *columnProfile, last bool) int {
 		score = 30
 	case classes == 1 || column.fractions && classes > 2 || !repeats && (classes > 2 || !last):
 		return 0
-	case !column.isNumeric(), classes == 2 && last:
+	case !column.isNumeric(), classes == 2 && last && repeats:
 		score = obviousClass
 	case column.isIdentifier():
 		return 0

@@ -10,9 +10,14 @@ import (
 
 // className is empty for a missing class. Numbers get one spelling, so that +1, 1 and 1.0 are one class.
 func className(cell string) string {
-	if rest, ok := strings.CutPrefix(cell, "'"); ok && needsEscape(rest, altersClass) {
-		return rest
+	text, literal := unescape(cell, altersClass)
+	if literal {
+		return text
 	}
+	return plainClassName(text)
+}
+
+func plainClassName(cell string) string {
 	if isMissingClass(cell) {
 		return ""
 	}

@@ -1,6 +1,7 @@
 package dataset
 
 import (
+	"regexp"
 	"strings"
 )
 
@@ -25,24 +26,35 @@ func isFormula(text string) bool {
 	return false
 }
 
+// A spreadsheet that splits at semicolons or tabs would start a new cell inside a text.
+var (
+	innerFormula = regexp.MustCompile(`([;\t\r\n][ "]*)('*[-=+@])`)
+	innerEscape  = regexp.MustCompile(`([;\t\r\n][ "]*)'('*[-=+@])`)
+)
+
 func escape(text string, altered func(string) bool) string {
 	if needsEscape(text, altered) {
-		return "'" + text
+		text = "'" + text
 	}
-	return text
+	return innerFormula.ReplaceAllString(text, "$1'$2")
 }
 
-func altersClass(text string) bool { return className(text) != text }
+// unescape also says whether the cell was marked as text.
+func unescape(cell string, altered func(string) bool) (text string, literal bool) {
+	if !strings.Contains(cell, "'") {
+		return cell, false
+	}
+	text = innerEscape.ReplaceAllString(cell, "$1$2")
+	if rest, ok := strings.CutPrefix(text, "'"); ok && needsEscape(rest, altered) {
+		return rest, true
+	}
+	return text, false
+}
+
+func altersClass(text string) bool { return plainClassName(text) != text }
 
 func altersName(text string) bool {
 	return kindOf(text) != wordCell || strings.ContainsAny(text[:1], "#%/<{[") || isRule([]string{text})
 }
 
 func altersNothing(string) bool { return false }
-
-func unescapeName(cell string) string {
-	if rest, ok := strings.CutPrefix(cell, "'"); ok && needsEscape(rest, altersName) {
-		return rest
-	}
-	return cell
-}

@@ -30,7 +30,7 @@ func (l *layout) findHeader(shifts bool) (header, error) {
 		first--
 	}
 	if first == 0 || l.sample[first-1].values > 0 {
-		if r := l.sample[first]; !l.isData(r) && l.fits(r.cells) && r.kinds[0] == wordCell && l.numeric[0] {
+		if r := l.sample[first]; l.isNumberedHeader(r) {
 			return l.numberedHeader(first), nil
 		}
 		return header{index: first}, nil
@@ -41,7 +41,7 @@ func (l *layout) findHeader(shifts bool) (header, error) {
 func (l *layout) isFaultyData(r sampleRow) bool {
 	values, _ := l.inNumericColumns(r)
 	if l.separator.isWhite() {
-		return l.fits(r.cells) && values > 0 && r.kinds[0] != wordCell
+		return values > 0 && r.kinds[0] != wordCell && (l.fits(r.cells) || r.values == len(r.cells) && r.values > 1)
 	}
 	return values > 0 && len(r.cells) > 1 && !isComment(r.cells[0]) && (l.fits(r.cells) || r.kinds[0] == valueCell)
 }
@@ -156,6 +156,16 @@ func (l *layout) namesAreNumbers(first int) bool {
 	return counts || years(r) && r.kinds[0] != valueCell && !slices.ContainsFunc(l.sample[first+1:], years)
 }
 
+// isNumberedHeader spots "dose,1,2,3" above a first column of numbers.
+func (l *layout) isNumberedHeader(r sampleRow) bool {
+	for j, cell := range r.cells {
+		if r.kinds[j] == valueCell && !allDigits(cell) {
+			return false
+		}
+	}
+	return l.fits(r.cells) && r.kinds[0] == wordCell && l.numeric[0]
+}
+
 func (l *layout) numberedHeader(index int) header {
 	r := l.sample[index]
 	said := warning("header", "Line %d was read as the names of the columns, although it holds numbers.", r.line)
@@ -198,15 +208,15 @@ func (l *layout) unevenHeader(index int, shifts bool) (header, error) {
 	case shifts && l.isRowNamed(index):
 		said := warning("header", "Line %d has one name fewer than the rows have fields, so the first field was read as a row name.", r.line)
 		return header{append([]string{""}, names...), index, []models.Warning{said}}, nil
-	case l.separator.isWhite():
-		return l.spacedHeader(index), nil
 	case len(names) < 2 || isComment(names[0]) || len(names) > maxColumns:
 		return title, nil
-	case !shifts || slices.ContainsFunc(data, func(d sampleRow) bool { return d.values >= 2 && len(d.cells) == len(names) }):
+	case !shifts || l.oftenHasWidth(data, len(names)):
 		if shifts || len(names) > l.width {
 			l.setWidth(len(names))
 		}
 		return header{names: names, index: index}, nil
+	case l.separator.isWhite():
+		return l.spacedHeader(index), nil
 	case l.separator == ',' && len(names) < l.width && splitsNumbers(data):
 		return header{}, invalid("Line %d names %d columns, but the rows below it have %d fields. If commas also stand inside the numbers, save the file with semicolons or tabs.", r.line, len(names), l.width)
 	case len(names) < l.width-1:
@@ -214,6 +224,17 @@ func (l *layout) unevenHeader(index int, shifts bool) (header, error) {
 	}
 	said := warning("header", "Line %d names %d columns, but the rows below it have %d fields. The names were matched from the left.", r.line, len(names), l.width)
 	return header{names[:min(len(names), l.width)], index, []models.Warning{said}}, nil
+}
+
+// oftenHasWidth says whether enough rows bear a header out against the majority.
+func (l *layout) oftenHasWidth(rows []sampleRow, width int) bool {
+	count := 0
+	for _, r := range rows {
+		if r.values >= 2 && len(r.cells) == width && (!l.separator.isWhite() || !slices.Contains(r.kinds, wordCell)) {
+			count++
+		}
+	}
+	return count > len(rows)/20
 }
 
 // splitsNumbers says whether commas may have cut numbers apart: no row has a decimal point.
@@ -234,7 +255,7 @@ func (l *layout) spacedHeader(index int) header {
 			joined = append(joined, cell)
 		}
 	}
-	if len(joined) == l.width && !isComment(joined[0]) {
+	if len(joined) == l.width {
 		return header{names: joined, index: index}
 	}
 	for wide := range gaps.rows(l.text) {

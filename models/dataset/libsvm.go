@@ -99,7 +99,7 @@ func libsvmTable(text string, opts Options) *table {
 			if malformed != "" {
 				r.fault = quote(malformed) + " is not index:value"
 			} else if len(filled) == 0 && !strings.Contains(line, ":") && kindOf(label) != valueCell {
-				r.fault = "text, not a row of the table"
+				r.fault = notARow
 			}
 			if !yield(r) {
 				return

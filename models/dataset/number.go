@@ -4,6 +4,8 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+
+	"golang.org/x/text/width"
 )
 
 // readings holds a cell's value under each of two conventions: a decimal point
@@ -32,9 +34,15 @@ func (r readings) under(convention int) float64 {
 	return r.value[1-convention]
 }
 
-// readNumber reads 1234.5, 1.234,5, 1 234, −3e2, 1D-3, $5, 5 €, 12% (as 12) and (5) (as −5).
+// readNumber reads 1234.5, 1.234,5, 1 234, −3e2, 1D-3, $5, 5 €, 12% (as 12) and (5) or 5- (as −5).
 func readNumber(cell string) (r readings) {
-	if len(cell) > 400 || !strings.ContainsAny(cell, "0123456789") {
+	if len(cell) > 400 {
+		return r
+	}
+	if strings.IndexByte(cell, 0xef) >= 0 { // the first byte of the full-width forms, such as １２
+		cell = width.Narrow.String(cell)
+	}
+	if !strings.ContainsAny(cell, "0123456789") {
 		return r
 	}
 	digits, sign := undress(cell)
@@ -63,6 +71,9 @@ func undress(cell string) (digits string, sign float64) {
 		if rest, ok := strings.CutPrefix(cell, minus); ok {
 			return trimUnit(rest), -1
 		}
+	}
+	if rest, ok := strings.CutSuffix(cell, "-"); ok {
+		return rest, -1
 	}
 	return trimUnit(strings.TrimPrefix(cell, "+")), sign
 }

@@ -2,6 +2,7 @@ package dataset
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -26,11 +27,12 @@ func profile(t *table) []columnProfile {
 	const mostCells, fewestRows = 300_000, 20
 	columns := make([]columnProfile, len(t.names))
 	for j, name := range t.names {
-		columns[j] = columnProfile{name: clip(strings.Join(strings.Fields(unescapeName(name)), " "), 200), distinct: map[string]int{}}
+		name, _ = unescape(name, altersName)
+		columns[j] = columnProfile{name: clip(strings.Join(strings.Fields(name), " "), 200), distinct: map[string]int{}}
 	}
 	rows := 0
 	for r := range t.rows {
-		if r.fault != "" {
+		if r.fault != "" || !slices.ContainsFunc(r.cells, func(cell string) bool { return !isMissing(cell) }) {
 			continue
 		}
 		for j := range columns {

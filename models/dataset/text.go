@@ -30,15 +30,19 @@ func textTable(text string) (*table, error) {
 	if m := separatorHint.FindStringSubmatch(text[:min(len(text), 100)]); m != nil {
 		separators, text = []separator{separator(m[1][0])}, text[len(m[0])-1:]
 	}
-	return findTable(bestLayout(text, separators), true)
+	l := bestLayout(text, separators)
+	switch {
+	case l.score > 0:
+		return findTable(l, true)
+	case !strings.Contains(strings.TrimSpace(text), "\n"):
+		return nil, invalid("The file has only one line, %s, and no rows of numbers.", quote(strings.TrimSpace(text)))
+	}
+	return nil, invalid("No table was found: it needs two columns of numbers, set apart by commas, semicolons, tabs or spaces.")
 }
 
 // findTable cuts the table out of the text around it. shifts says that a stray or
 // missing separator can move cells to other columns, as it cannot in a workbook.
 func findTable(l layout, shifts bool) (*table, error) {
-	if l.score == 0 {
-		return nil, invalid("No table was found: it needs two columns of numbers, set apart by commas, semicolons, tabs or spaces.")
-	}
 	if l.width > maxColumns {
 		return nil, tooLarge("The table has more than %d columns.", maxColumns)
 	}
@@ -90,7 +94,10 @@ type body struct {
 	header            []string
 }
 
-const anotherTable = "part of another table"
+const (
+	anotherTable = "part of another table"
+	notARow      = "text, not a row of the table"
+)
 
 func (b body) rows(yield func(row) bool) {
 	previous, rows := b.firstLine, 0
@@ -124,6 +131,16 @@ func (b body) hasValues(r row) bool {
 	return slices.ContainsFunc(r.cells, func(cell string) bool { return kindOf(cell) == valueCell })
 }
 
+// isText spots a note or a row of units: words where numbers belong, and no value at all.
+func (b body) isText(r row) bool {
+	for j, cell := range r.cells[:min(len(r.cells), b.width)] {
+		if b.numeric[j] && !isMissing(cell) {
+			return !b.hasValues(r)
+		}
+	}
+	return false
+}
+
 func (b body) isOtherHeader(r row) bool {
 	words := 0
 	for _, cell := range r.cells {
@@ -142,10 +159,12 @@ func (b body) fault(r *row) string {
 		return "a comment"
 	case slices.Equal(r.cells, b.header):
 		return "the header again"
+	case b.isText(*r):
+		return notARow
 	case count == b.width, count < b.width && count > 1 && !b.separator.isWhite():
 		return ""
 	case !b.hasValues(*r) && !isMissing(lead):
-		return "text, not a row of the table"
+		return notARow
 	case !b.shifts, count < b.width && len(r.cells) > 1 && !b.separator.isWhite():
 		return ""
 	case count > b.width && b.endsInRemark(r.cells[:count]):

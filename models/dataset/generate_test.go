@@ -1,0 +1,112 @@
+package dataset
+
+import (
+	"math"
+	"slices"
+	"testing"
+
+	"gonum.org/v1/gonum/stat"
+
+	"marginalia/models"
+)
+
+func load(t *testing.T, name string, size int, noise float64, seed uint64) Set {
+	t.Helper()
+	set, err := Load(name, size, noise, seed)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return set
+}
+
+func TestGeneratorsKeepTheirDraws(t *testing.T) {
+	for _, g := range generators {
+		set := load(t, g.Name, 0, g.Noise, 7)
+		if len(set.Points) != g.Size || slices.Equal(set.Points, load(t, g.Name, 0, g.Noise, 8).Points) {
+			t.Errorf("%s has the wrong size or ignores its seed", g.Name)
+		}
+		if !slices.Equal(set.Points, load(t, g.Name, 500, g.Noise, 7).Points[:g.Size]) {
+			t.Errorf("%s moves its points as it grows", g.Name)
+		}
+		still, slight := load(t, g.Name, 0, 0, 7), load(t, g.Name, 0, 0.01, 7)
+		for i, p := range still.Points {
+			if q := slight.Points[i]; math.Hypot(p.X-q.X, p.Y-q.Y) > 0.05 || p.Class != q.Class || (p.Class != "") != g.Classes {
+				t.Errorf("%s: a little noise turns %v into %v", g.Name, p, q)
+			}
+			if f := set.Frame; p.X < f[0] || p.X > f[1] || p.Y < f[2] || p.Y > f[3] || p.X != math.Round(p.X*1000)/1000 {
+				t.Errorf("%s: %v is outside the frame or not rounded", g.Name, p)
+			}
+		}
+	}
+}
+
+// Saved notebooks name their seeds, so the points of a seed must never change.
+func TestASeedMeansTheSameEverywhere(t *testing.T) {
+	if got, want := load(t, "line", 2, 0.5, 1).Points, points(9.294, 7.978, 5.798, 5.842); !slices.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+}
+
+func TestSeparableStaysSeparable(t *testing.T) {
+	for seed := range uint64(20) {
+		for _, p := range load(t, "separable", 500, 1.5*float64(seed)/19, seed).Points {
+			if across := 0.8*p.X - 0.6*p.Y; math.Abs(across) < 0.3 || (across > 0) != (p.Class == "B") {
+				t.Fatalf("seed %d: %v is on the wrong side", seed, p)
+			}
+		}
+	}
+}
+
+func fitLine(points []models.Point) (intercept, slope float64) {
+	var xs, ys []float64
+	for _, p := range points {
+		xs, ys = append(xs, p.X), append(ys, p.Y)
+	}
+	return stat.LinearRegression(xs, ys, nil, false)
+}
+
+func TestPlantedOutliersPullTheLine(t *testing.T) {
+	for name, planted := range map[string]int{"outliers": 2, "leverage": 1} {
+		for seed := range uint64(50) {
+			all := load(t, name, 0, 0.5, seed).Points
+			rest := slices.DeleteFunc(slices.Clone(all), func(p models.Point) bool { return p.Outlier })
+			_, pulled := fitLine(all)
+			if _, clean := fitLine(rest); len(all)-len(rest) != planted || pulled > clean-0.15 {
+				t.Errorf("%s, seed %d: %d marks move the slope from %v to %v", name, seed, len(all)-len(rest), clean, pulled)
+			}
+		}
+	}
+}
+
+func TestLoadRefusesBadArguments(t *testing.T) {
+	for _, c := range []struct {
+		name  string
+		size  int
+		noise float64
+	}{{"lines", 5, 0}, {"line", -1, 0}, {"line", models.MaxPoints + 1, 0}, {"line", 5, -1}, {"line", 5, 99}, {"line", 5, math.NaN()}} {
+		if _, err := Load(c.name, c.size, c.noise, 1); err == nil {
+			t.Errorf("%+v was accepted", c)
+		}
+	}
+}
+
+func TestRealSets(t *testing.T) {
+	// Of 152 Adelie, 68 Chinstrap and 124 Gentoo, one Adelie and one Gentoo were not measured.
+	for name, want := range map[string]int{"temperature": 2023 - 1879, "penguin_mass": 342, "penguins": 151 + 68, "penguins_gentoo": 151 + 123} {
+		if set := load(t, name, 0, 0, 0); len(set.Points) != want || set.Credit == "" || set.XLabel == "" {
+			t.Errorf("%s has %d points and the credit %q", name, len(set.Points), set.Credit)
+		}
+	}
+}
+
+func TestAnscombesQuartet(t *testing.T) {
+	// The lines that R's lm prints for the quartet, to four decimals.
+	for name, want := range map[string][2]float64{
+		"anscombe1": {3.0001, 0.5001}, "anscombe2": {3.0009, 0.5000}, "anscombe3": {3.0025, 0.4997}, "anscombe4": {3.0017, 0.4999},
+	} {
+		intercept, slope := fitLine(load(t, name, 0, 0, 0).Points)
+		if math.Abs(intercept-want[0]) > 5e-5 || math.Abs(slope-want[1]) > 5e-5 {
+			t.Errorf("%s: y = %v + %v x", name, intercept, slope)
+		}
+	}
+}
