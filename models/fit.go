@@ -1,0 +1,104 @@
+package models
+
+import (
+	"context"
+	"errors"
+	"math"
+	"time"
+)
+
+// The names of the models.
+const (
+	OLS         = "ols"
+	Ridge       = "ridge"
+	KernelRidge = "kernel_ridge"
+	Huber       = "huber"
+	SVM         = "svm"
+)
+
+// timeBudget leaves room within 10 s to assemble the best result so far.
+const timeBudget = 9 * time.Second
+
+// An estimator declares a model's parameters and fills in a Result from its sample and Params.
+// Its fit stops early, with the best answer so far if it has one, once ctx is done.
+type estimator struct {
+	parameters []Parameter
+	fit        func(ctx context.Context, r *Result) error
+}
+
+var estimators = map[string]estimator{
+	OLS: olsEstimator, Ridge: ridgeEstimator, KernelRidge: kernelRidgeEstimator, Huber: huberEstimator, SVM: svmEstimator,
+}
+
+// Models returns the names of all models.
+func Models() []string { return []string{OLS, Ridge, KernelRidge, Huber, SVM} }
+
+// Fit solves a request. The same request gives the same result, unless time runs out: after 10 s,
+// or at an earlier deadline of ctx, the best result so far has the warning not_converged.
+// The error is an *Error, or ctx.Err() when ctx is cancelled.
+func Fit(ctx context.Context, req Request) (*Result, error) {
+	r, err := prepare(req)
+	if err != nil {
+		return nil, err
+	}
+	if errors.Is(ctx.Err(), context.Canceled) {
+		return nil, ctx.Err()
+	}
+	budget, release := context.WithTimeout(ctx, timeBudget)
+	defer release()
+	if err = estimators[req.Model].fit(budget, r); err == nil {
+		r.Predictions = r.function.values(ctx, req.Predict)
+	}
+	switch {
+	case errors.Is(ctx.Err(), context.Canceled):
+		return nil, ctx.Err()
+	case errors.Is(err, context.DeadlineExceeded):
+		return nil, Errorf(CodeOutOfReach, "Time ran out before there was a fit to show. Try again, or use fewer points.")
+	case err != nil:
+		return nil, err
+	case !r.finite():
+		return nil, errOverflow()
+	}
+	return r, nil
+}
+
+// prepare checks a request and returns a Result that holds only its sample and parameters.
+func prepare(req Request) (*Result, error) {
+	params, err := resolve(req.Model, req.Params)
+	if err != nil {
+		return nil, err
+	}
+	if err := checkPoints("points", req.Points); err != nil {
+		return nil, err
+	}
+	if err := checkPoints("predict", req.Predict); err != nil {
+		return nil, err
+	}
+	s := newSample(req, params)
+	switch {
+	case len(s.used) > 0:
+	case len(req.Points) > 0:
+		return nil, Errorf(CodeTooFewPoints, "Every point is left out of the fit. Put some back in, or add more.")
+	case req.Model == SVM:
+		return nil, Errorf(CodeTooFewPoints, "There are no points yet. Add at least one point of each class.")
+	default:
+		return nil, Errorf(CodeTooFewPoints, "There are no points yet. Add two or more to fit a line.")
+	}
+	if k := params.Text("kernel"); k != "" && k != "linear" && params["gamma"] == nil {
+		params["gamma"] = s.defaultGamma()
+	}
+	return &Result{Model: req.Model, Params: params, Warnings: []Warning{}, sample: s}, nil
+}
+
+func errOverflow() error {
+	return Errorf(CodeOutOfReach, "The numbers in this fit are too large or too small to compute with. Standardize the inputs, or lower the degree or γ.")
+}
+
+func finite(values ...float64) bool {
+	for _, v := range values {
+		if !(math.Abs(v) <= math.MaxFloat64) {
+			return false
+		}
+	}
+	return true
+}

@@ -1,0 +1,98 @@
+package models
+
+import (
+	"context"
+	"math"
+
+	"gonum.org/v1/gonum/floats"
+)
+
+// Huber minimises Σ h(eᵢ) + λ‖w‖², where h(e) is e² up to |e| = δ and 2δ|e| − δ² beyond.
+var huberEstimator = estimator{
+	parameters: []Parameter{powersParameter, lambdaParameter(0, 0), deltaParameter, interceptParameter, standardizeParameter},
+	fit:        fitHuber,
+}
+
+var deltaParameter = Parameter{
+	Name: "delta", Label: "Threshold δ", Help: "A residual larger than δ counts by its size instead of its square, which limits an outlier's pull.",
+	Kind: "number", Min: smallestPositive, Max: largestNumber, SliderMin: 1e-2, SliderMax: 1e2, Log: true, Low: "resists outliers", High: "like least squares",
+}
+
+const (
+	// medianDeviation is the median of |e| for standard normal errors.
+	medianDeviation = 0.6745
+	// huberTuning is the δ, in standard deviations, that keeps 95% of least squares' efficiency.
+	huberTuning = 1.345
+)
+
+func fitHuber(ctx context.Context, r *Result) error {
+	p, err := newPolynomial(r, plainPowers(r.Params))
+	if err != nil {
+		return err
+	}
+	coordinates := p.basis.Solve(p.targets)
+	if delta := r.Params.Number("delta"); delta > 0 {
+		r.Converged = p.basis.Huber(ctx, p.targets, delta, coordinates)
+	} else {
+		r.Params["delta"], r.Converged = p.settleDelta(ctx, coordinates)
+	}
+	if !r.Converged {
+		r.warn(warnNotConverged, "The Huber fit did not settle, so this curve is provisional. Choose a larger δ, or lower the degree.")
+	}
+	p.finish(r, coordinates)
+	return nil
+}
+
+// settleDelta finds the δ that equals 1.345 × median|e| / 0.6745 of its own fit, and leaves that
+// fit in coordinates. Plain iteration can crawl, so it takes secant steps within a bracket.
+func (p *polynomial) settleDelta(ctx context.Context, coordinates []float64) (delta float64, settled bool) {
+	// Where most points lie exactly on the curve the rule gives 0, which is no threshold.
+	sizes := magnitudes(p.targets)
+	spread := median(sizes)
+	if spread == 0 {
+		spread = floats.Max(sizes)
+	}
+	if spread == 0 {
+		spread = 1
+	}
+	floor := max(1e-9*spread, smallestPositive)
+	rule := func() float64 {
+		return max(floor, huberTuning/medianDeviation*median(magnitudes(p.basis.Residuals(p.targets, coordinates))))
+	}
+
+	low, high := 0.0, math.Inf(1)
+	var lastDelta, lastExcess float64
+	delta = rule()
+	for step := 0; ; step++ {
+		converged := p.basis.Huber(ctx, p.targets, delta, coordinates)
+		next := rule()
+		excess := next - delta
+		if tolerance := 1e-11*delta + 1e-14*spread; math.Abs(excess) <= tolerance || high-low <= tolerance {
+			return delta, converged
+		}
+		if step == 300 || ctx.Err() != nil {
+			return delta, false
+		}
+		if excess > 0 {
+			low = delta
+		} else {
+			high = delta
+		}
+		if secant := max(floor, delta/16, delta-excess*(delta-lastDelta)/(excess-lastExcess)); step > 1 && secant > low && secant < high {
+			next = secant
+		}
+		if slow := step > 20 && step%2 == 0 && finite(high); slow || next <= low || next >= high {
+			next = max(floor, (low+high)/2)
+		}
+		lastDelta, lastExcess, delta = delta, excess, next
+	}
+}
+
+func huberLoss(residuals []float64, delta float64) float64 {
+	var loss float64
+	for _, e := range residuals {
+		clipped := min(math.Abs(e), delta)
+		loss += clipped * (2*math.Abs(e) - clipped)
+	}
+	return loss
+}

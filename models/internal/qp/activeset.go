@@ -1,0 +1,258 @@
+package qp
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+)
+
+// maxBasis bounds the factor to 36 MB.
+const maxBasis = 3000
+
+// An activeSet keeps a basis of variables whose residuals all equal b, and brings in one violator
+// at a time, as in Scheinberg (2006). Where the newcomer depends on the basis the objective is
+// linear, and it moves until a bound stops it; so a singular K needs no special care.
+//
+// Residuals are brought up to date once a round. Within one, only a newcomer's is computed.
+type activeSet struct {
+	*solver
+	basis   []int
+	inBasis []bool
+	// factor is that of K + shift·11ᵀ on the basis. The shift changes nothing while Σβ = 0, and
+	// makes the matrix definite exactly when the basis determines a step.
+	factor factor
+	shift  float64
+	b      float64
+
+	start   []float64 // β when the residuals were last brought up to date
+	touched []int     // where β may differ from that
+	marked  []bool
+
+	solved, direction []float64
+}
+
+// activeSet reports whether it reached the optimum, or else whether the basis outgrew its bound.
+func (s *solver) activeSet(ctx context.Context) (settled, full bool) {
+	n := len(s.beta)
+	a := &activeSet{solver: s, inBasis: make([]bool, n), marked: make([]bool, n), start: slices.Clone(s.beta)}
+	diagonal := slices.Clone(s.Diagonal)
+	slices.Sort(diagonal)
+	if a.shift = cmp.Or(diagonal[n/2], diagonal[n-1]); a.shift < 1e-250 {
+		a.shift = 1
+	}
+	best, stalls, checks := math.Inf(1), 0, 0
+	for ctx.Err() == nil && !s.unbounded {
+		a.level()
+		violators := a.violators()
+		for _, j := range violators {
+			if len(a.basis) >= maxBasis || s.unbounded || ctx.Err() != nil {
+				break
+			}
+			a.enter(j)
+		}
+		// Updates gather rounding error, so the optimum is confirmed twice on fresh residuals.
+		done := len(violators) == 0
+		if !a.refresh(ctx, done && checks == 0 || stalls > 0 && stalls%8 == 0) {
+			break
+		}
+		if len(a.basis) >= maxBasis {
+			return false, true
+		}
+		if done {
+			if checks++; checks > 1 {
+				return true, false
+			}
+		}
+		if value := a.objective(); value < best {
+			best, stalls = value, 0
+		} else if stalls++; stalls > 40 {
+			return false, false
+		}
+	}
+	// Fall back on the last point whose residuals are known.
+	copy(s.beta, a.start)
+	return false, false
+}
+
+func (a *activeSet) objective() float64 {
+	return -(floats.Dot(a.beta, a.Targets) + floats.Dot(a.beta, a.residual)) / 2
+}
+
+// refresh brings the residuals up to date, by an update or afresh.
+func (a *activeSet) refresh(ctx context.Context, afresh bool) bool {
+	if afresh {
+		residual := slices.Clone(a.Targets)
+		if !a.subtractProduct(ctx, residual, a.beta) {
+			return false
+		}
+		a.residual = residual
+	} else {
+		change := make([]float64, len(a.beta))
+		for _, i := range a.touched {
+			change[i] = a.beta[i] - a.start[i]
+		}
+		if !a.subtractProduct(ctx, a.residual, change) {
+			return false
+		}
+	}
+	for _, i := range a.touched {
+		a.start[i], a.marked[i] = a.beta[i], false
+	}
+	a.touched = a.touched[:0]
+	return true
+}
+
+func (a *activeSet) shiftBy(i int, step float64) {
+	if !a.marked[i] {
+		a.marked[i], a.touched = true, append(a.touched, i)
+	}
+	a.move(i, step)
+}
+
+// level takes the Newton step that undoes rounding drift: it makes the basis's residuals equal
+// again, and Σβ zero.
+func (a *activeSet) level() {
+	if len(a.basis) == 0 {
+		a.b = a.midpoint()
+		return
+	}
+	a.b = a.residual[a.basis[0]]
+	step := a.direction[:0]
+	for _, i := range a.basis {
+		step = append(step, a.residual[i]-a.b)
+	}
+	a.factor.forward(step)
+	excess, ones := floats.SumCompensated(a.beta), a.factor.ones
+	rise := (floats.Dot(ones, step) + excess) / floats.Dot(ones, ones)
+	floats.AddScaled(step, -rise, ones)
+	a.factor.backward(step)
+	length, blocker := a.firstBlock(step, 1)
+	for k, i := range a.basis {
+		a.shiftBy(i, length*step[k])
+	}
+	a.b += length * (rise - a.shift*excess)
+	a.direction = step
+	if blocker >= 0 {
+		a.leave(blocker, step)
+	}
+}
+
+// midpoint returns the b halfway between the most opposed variables.
+func (a *activeSet) midpoint() float64 {
+	highest, least := math.Inf(-1), math.Inf(1)
+	for i, r := range a.residual {
+		if a.beta[i] < a.Upper[i] {
+			highest = max(highest, r)
+		}
+		if a.beta[i] > a.Lower[i] {
+			least = min(least, r)
+		}
+	}
+	return (highest + least) / 2
+}
+
+// violators returns the variables to try this round, the worst first.
+func (a *activeSet) violators() []int {
+	type violator struct {
+		index int
+		size  float64
+	}
+	var found []violator
+	tolerance := max(4*a.noise(), 1e-12)
+	for i, r := range a.residual {
+		if pull := r - a.b; !a.inBasis[i] && (pull > tolerance && a.beta[i] < a.Upper[i] || pull < -tolerance && a.beta[i] > a.Lower[i]) {
+			size := math.Abs(pull)
+			if a.isFree(i) {
+				size += 1e3
+			}
+			found = append(found, violator{i, size})
+		}
+	}
+	slices.SortFunc(found, func(p, q violator) int { return cmp.Compare(q.size, p.size) })
+	indices := make([]int, min(len(found), 32+len(a.basis)))
+	for k := range indices {
+		indices[k] = found[k].index
+	}
+	return indices
+}
+
+// enter moves variable j, and the basis with it, until j is at a bound or can join the basis.
+func (a *activeSet) enter(j int) {
+	residual := a.residual[j]
+	for _, i := range a.touched {
+		residual -= a.Matrix.At(i, j) * (a.beta[i] - a.start[i])
+	}
+	pull := residual - a.b
+	sign := math.Copysign(1, pull)
+	if !(math.Abs(pull) > 1e-12) || a.room(j, sign) == 0 {
+		return
+	}
+	solved := a.solved[:0]
+	for _, i := range a.basis {
+		solved = append(solved, a.Matrix.At(i, j)+a.shift)
+	}
+	a.solved = solved
+	a.factor.forward(solved)
+	own := a.Diagonal[j] + a.shift
+	for len(a.basis) > 0 {
+		ones := a.factor.ones
+		pivotSquared := max(own-floats.Dot(solved, solved), 4*epsilon*own)
+		imbalance := 1 - floats.Dot(ones, solved)
+		rise := imbalance / floats.Dot(ones, ones)
+		curvature := pivotSquared + imbalance*rise
+
+		direction := append(a.direction[:0], solved...)
+		a.direction = direction
+		floats.AddScaled(direction, rise, ones)
+		floats.Scale(-sign, direction)
+		a.factor.backward(direction)
+
+		length, blocker := a.firstBlock(direction, min(sign*pull/curvature, a.room(j, sign)))
+		for k, i := range a.basis {
+			a.shiftBy(i, length*direction[k])
+		}
+		a.shiftBy(j, sign*length)
+		a.b += sign * length * rise
+		pull -= sign * length * curvature
+		if a.room(j, sign) == 0 || a.unbounded {
+			return
+		}
+		if blocker < 0 {
+			a.join(j, solved, pivotSquared)
+			return
+		}
+		solved = a.leave(blocker, solved)
+		if sign*pull < 0 {
+			pull = 0
+		}
+	}
+	// Alone, a variable cannot move; it only sets b.
+	a.b += pull
+	a.join(j, nil, own)
+}
+
+// firstBlock returns how far the basis can move along a direction, up to a limit, and the position
+// of the variable that stops it sooner, or −1.
+func (a *activeSet) firstBlock(direction []float64, limit float64) (length float64, blocker int) {
+	length, blocker = limit, -1
+	for k, d := range direction {
+		if room := a.room(a.basis[k], d); room < length*math.Abs(d) {
+			length, blocker = room/math.Abs(d), k
+		}
+	}
+	return length, blocker
+}
+
+func (a *activeSet) join(j int, solved []float64, pivotSquared float64) {
+	a.factor.push(solved, pivotSquared)
+	a.basis, a.inBasis[j] = append(a.basis, j), true
+}
+
+func (a *activeSet) leave(position int, solved []float64) []float64 {
+	a.inBasis[a.basis[position]] = false
+	a.basis = slices.Delete(a.basis, position, position+1)
+	return a.factor.remove(position, solved)
+}

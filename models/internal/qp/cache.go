@@ -1,0 +1,89 @@
+package qp
+
+import "sync"
+
+const (
+	// cacheBudget is the number of entries of K that one solve may hold: 96 MB.
+	cacheBudget = 12 << 20
+	// slabSize is the number of entries that are allocated at a time.
+	slabSize = 1 << 15
+)
+
+// slabs spares a stream of fits the cost of clearing and collecting their columns.
+var slabs = sync.Pool{New: func() any { return new([slabSize]float64) }}
+
+// A cache holds columns of K within a fixed budget, and drops the least recently used.
+type cache struct {
+	matrix  Matrix
+	columns [][]float64
+	lastUse []int
+	held    []int
+	clock   int
+	slabs   []*[slabSize]float64
+	spare   []float64 // what is left of the last slab
+	scratch []float64
+}
+
+func newCache(m Matrix, n int) *cache {
+	return &cache{matrix: m, columns: make([][]float64, n), lastUse: make([]int, n)}
+}
+
+// column returns column j, which stays valid through the next call at least.
+func (c *cache) column(j int) []float64 {
+	c.clock++
+	c.lastUse[j] = c.clock
+	if c.columns[j] == nil {
+		c.columns[j] = c.allocate(j)
+		c.matrix.Column(c.columns[j], j)
+	}
+	return c.columns[j]
+}
+
+// glance is column for a sweep over many, which would otherwise push every useful one out.
+func (c *cache) glance(j int) []float64 {
+	if c.columns[j] != nil || !c.full() {
+		return c.column(j)
+	}
+	if c.scratch == nil {
+		c.scratch = make([]float64, len(c.columns))
+	}
+	c.matrix.Column(c.scratch, j)
+	return c.scratch
+}
+
+func (c *cache) full() bool {
+	n := len(c.columns)
+	return len(c.spare) < n && len(c.held) >= 2 && max(len(c.slabs)*slabSize, len(c.held)*n) >= cacheBudget
+}
+
+func (c *cache) allocate(j int) []float64 {
+	n := len(c.columns)
+	if c.full() {
+		oldest := 0
+		for k, i := range c.held {
+			if c.lastUse[i] < c.lastUse[c.held[oldest]] {
+				oldest = k
+			}
+		}
+		column := c.columns[c.held[oldest]]
+		c.columns[c.held[oldest]], c.held[oldest] = nil, j
+		return column
+	}
+	c.held = append(c.held, j)
+	if n > slabSize {
+		return make([]float64, n)
+	}
+	if len(c.spare) < n {
+		slab := slabs.Get().(*[slabSize]float64)
+		c.slabs, c.spare = append(c.slabs, slab), slab[:]
+	}
+	column := c.spare[:n:n]
+	c.spare = c.spare[n:]
+	return column
+}
+
+func (c *cache) release() {
+	for _, slab := range c.slabs {
+		slabs.Put(slab)
+	}
+}

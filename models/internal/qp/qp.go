@@ -1,0 +1,164 @@
+// Package qp solves the quadratic programme behind support-vector machines:
+//
+//	minimise ½βᵀKβ − tᵀβ  subject to  Σβ = 0  and  lower ≤ β ≤ upper.
+//
+// A classifier has t = y and β = αy. Support-vector regression is the same problem with each point
+// entered twice, at t = y − ε with β ≥ 0 and at t = y + ε with β ≤ 0.
+//
+// Sequential minimal optimisation gets near the answer cheaply, but crawls where the bounds are
+// wide. An active-set method then finishes exactly. Neither holds all of K.
+package qp
+
+import (
+	"context"
+	"math"
+
+	"gonum.org/v1/gonum/floats"
+)
+
+// Matrix gives access to a symmetric K.
+type Matrix interface {
+	At(i, j int) float64
+	Column(dst []float64, j int)
+	// AddProduct adds Kv to dst. It is used only where the Problem is LowRank.
+	AddProduct(dst, v []float64)
+}
+
+// Problem states a programme. β = 0 must be feasible.
+type Problem struct {
+	Matrix                          Matrix
+	Diagonal, Targets, Lower, Upper []float64
+	// LowRank says that a product with K costs no more than a few columns.
+	LowRank bool
+	// Indefinite says that K may have negative eigenvalues. Only a stationary point is sought.
+	Indefinite bool
+	// Unbounded says that the nonzero bounds stand for infinity: reaching one ends the search.
+	Unbounded bool
+}
+
+// Solution is a feasible point: the optimum if Settled, and otherwise the last one reached.
+type Solution struct {
+	Beta []float64
+	// Product is Kβ, and Noise the likely size of its rounding error.
+	Product []float64
+	Noise   float64
+	// Settled says that the optimality conditions hold as nearly as rounding allows.
+	Settled bool
+	// Unbounded says that the objective fell as far as the bounds let it.
+	Unbounded bool
+}
+
+const epsilon = 0x1p-52
+
+// A solver holds the state that both methods advance.
+type solver struct {
+	Problem
+	beta []float64
+	// residual is t − Kβ. At the optimum some b lies at or above it wherever β can rise, and at or
+	// below it wherever β can fall.
+	residual  []float64
+	columns   *cache
+	unbounded bool
+}
+
+// Solve returns the optimum, or the point reached when ctx is done.
+func Solve(ctx context.Context, p Problem) Solution {
+	n := len(p.Targets)
+	s := &solver{Problem: p, beta: make([]float64, n), residual: append([]float64(nil), p.Targets...), columns: newCache(p.Matrix, n)}
+	defer s.columns.release()
+	settled := s.run(ctx)
+	product := make([]float64, n)
+	if p.LowRank {
+		p.Matrix.AddProduct(product, s.beta)
+	} else {
+		floats.SubTo(product, p.Targets, s.residual)
+	}
+	return Solution{Beta: s.beta, Product: product, Noise: s.noise(), Settled: settled, Unbounded: s.unbounded}
+}
+
+func (s *solver) run(ctx context.Context) (settled bool) {
+	n := len(s.beta)
+	if s.Indefinite {
+		return s.smo(ctx, 1e-7, max(100*n, 20_000_000/n))
+	}
+	if !s.LowRank {
+		near := s.smo(ctx, 1e-2, n)
+		// Where many variables are free K is well conditioned, and factoring it costs more than SMO.
+		if free := s.countFree(); free > 200 && (near || free > n/8) && s.smo(ctx, 1e-10, free*free/n*free/16) {
+			return true
+		}
+	}
+	settled, full := s.activeSet(ctx)
+	if full {
+		return s.smo(ctx, 1e-10, math.MaxInt)
+	}
+	return settled
+}
+
+func (s *solver) isFree(i int) bool { return s.beta[i] > s.Lower[i] && s.beta[i] < s.Upper[i] }
+
+func (s *solver) countFree() (count int) {
+	for i := range s.beta {
+		if s.isFree(i) {
+			count++
+		}
+	}
+	return count
+}
+
+// move adds step to β[i], landing exactly on a bound that it reaches or all but reaches.
+func (s *solver) move(i int, step float64) {
+	next := s.beta[i] + step
+	slop := 4 * epsilon * max(math.Abs(s.beta[i]), math.Abs(step))
+	switch {
+	case step > 0 && next >= s.Upper[i]-slop:
+		next = s.Upper[i]
+	case step < 0 && next <= s.Lower[i]+slop:
+		next = s.Lower[i]
+	}
+	s.beta[i] = next
+	if s.Unbounded && next != 0 && !s.isFree(i) {
+		s.unbounded = true
+	}
+}
+
+// room returns how far β[i] can move in the direction of sign.
+func (s *solver) room(i int, sign float64) float64 {
+	if sign > 0 {
+		return s.Upper[i] - s.beta[i]
+	}
+	return s.beta[i] - s.Lower[i]
+}
+
+// noise estimates the error in Kβ that rounding its terms causes. A low-rank product is exact
+// enough that only the rounding of the free variables counts.
+func (s *solver) noise() float64 {
+	var squares, largest float64
+	for i, b := range s.beta {
+		if b != 0 && (!s.LowRank || s.isFree(i)) {
+			size := math.Abs(s.Diagonal[i])
+			squares, largest = squares+b*b*size, max(largest, size)
+		}
+	}
+	return epsilon * (1 + math.Sqrt(squares)*math.Sqrt(largest))
+}
+
+// subtractProduct subtracts Kv from dst, and reports false if ctx ended that early.
+func (s *solver) subtractProduct(ctx context.Context, dst, v []float64) bool {
+	sum := make([]float64, len(dst))
+	if s.LowRank {
+		s.Matrix.AddProduct(sum, v)
+	} else {
+		for j, factor := range v {
+			if factor == 0 {
+				continue
+			}
+			if ctx.Err() != nil {
+				return false
+			}
+			floats.AddScaled(sum, factor, s.columns.glance(j))
+		}
+	}
+	floats.Sub(dst, sum)
+	return true
+}

@@ -1,0 +1,6 @@
+package models
+
+// The linear kernel u·v is the polynomial kernel of degree 1 without a constant.
+var linearFamily = kernelFamily{
+	build: func(Params) kernel { return polyKernel{degree: 1, gamma: 1, linear: true} },
+}

@@ -1,0 +1,88 @@
+package models
+
+import (
+	"math"
+
+	"gonum.org/v1/gonum/floats"
+)
+
+var rbfFamily = kernelFamily{
+	parameters: []Parameter{gammaParameter},
+	build:      func(p Params) kernel { return rbfKernel{gamma: p.Number("gamma")} },
+}
+
+// rbfKernel is exp(−γ‖u − v‖²).
+type rbfKernel struct{ gamma float64 }
+
+func (k rbfKernel) at(u, v vector) float64 {
+	var value [1]float64
+	k.column(value[:], []vector{u}, v)
+	return value[0]
+}
+
+// negligibleExponent is where exp(−t) falls below 1e-26, and no legal C makes it matter.
+const negligibleExponent = 60
+
+// decayTable holds exp(−i/decaySteps).
+const decaySteps = 64
+
+var decayTable = func() (table [4096]float64) {
+	for i := range table {
+		table[i] = math.Exp(-float64(i) / decaySteps)
+	}
+	return table
+}()
+
+// column is the SVM's inner loop. A table and a short series give exp(−t) to within two units in
+// the last place, several times faster than math.Exp.
+func (k rbfKernel) column(dst []float64, points []vector, v vector) {
+	const rounder = 3 << 45 // adding it rounds to a multiple of 1/decaySteps, counted in the low bits
+	dst = dst[:len(points)]
+	for i := range points {
+		dx, dy := points[i][0]-v[0], points[i][1]-v[1]
+		t := k.gamma * (dx*dx + dy*dy)
+		if !(t < negligibleExponent) {
+			dst[i] = 0
+			continue
+		}
+		shifted := t + rounder
+		r := (shifted - rounder) - t
+		r2 := r * r
+		base := decayTable[math.Float64bits(shifted)%uint64(len(decayTable))]
+		dst[i] = base + base*(r+r2*((1.0/2+r*(1.0/6))+r2*((1.0/24+r*(1.0/120))+r2*(1.0/720))))
+	}
+}
+
+func (k rbfKernel) sum(centres []vector, weights []float64) surface {
+	return rbfSurface{kernelSum{k, centres, weights}}
+}
+
+type rbfSurface struct{ kernelSum }
+
+// addGrid uses that the kernel factors by axis, which makes the grid one matrix product.
+func (s rbfSurface) addGrid(dst, xs, ys []float64) {
+	across, up := make([]float64, len(xs)), make([]float64, len(ys))
+	onX, onY := make([]vector, len(xs)), make([]vector, len(ys))
+	for i, x := range xs {
+		onX[i][0] = x
+	}
+	for j, y := range ys {
+		onY[j][0] = y
+	}
+	for c, centre := range s.centres {
+		s.kernel.column(across, onX, vector{centre[0]})
+		s.kernel.column(up, onY, vector{centre[1]})
+		from, to := 0, len(xs)
+		for from < to && across[from] == 0 {
+			from++
+		}
+		for from < to && across[to-1] == 0 {
+			to--
+		}
+		for j, factor := range up {
+			if factor != 0 {
+				floats.AddScaled(dst[j*len(xs):][from:to], s.weights[c]*factor, across[from:to])
+			}
+		}
+	}
+}

@@ -1,0 +1,42 @@
+package models
+
+import (
+	"context"
+	"math"
+
+	"marginalia/models/internal/lsq"
+)
+
+// Kernel ridge minimises ‖y − Kα − b‖² + λαᵀKα. Every kernel is fitted through explicit features,
+// because the sum over α loses its digits at a high degree or a small λ.
+var kernelRidgeEstimator = estimator{
+	parameters: []Parameter{kernelParameter("linear", "poly", "rbf"), lambdaParameter(1e-8, 1), interceptParameter, standardizeParameter},
+	fit: func(ctx context.Context, r *Result) error {
+		if k, ok := newKernel(r.Params).(polyKernel); ok {
+			return fitPolynomial(r, k.powers())
+		}
+		return fitBumps(ctx, r)
+	},
+}
+
+// bumps is an RBF kernel ridge fit.
+type bumps struct{ *lsq.Gaussian }
+
+func fitBumps(ctx context.Context, r *Result) error {
+	s := r.sample
+	rate := math.Sqrt(r.Params.Number("gamma")) / s.scale[0]
+	if !finite(rate) {
+		return errOverflow()
+	}
+	g, err := lsq.FitGaussian(ctx, s.x, s.y, rate, r.Params.Number("lambda"), r.Params.Bool("intercept"))
+	if err != nil {
+		return err
+	}
+	r.function, r.Intercept, r.NormSquared, r.Converged = bumps{g}, g.Intercept, g.NormSquared, true
+	r.scoreRegression(g.Residuals)
+	return nil
+}
+
+func (b bumps) at(x, _ float64) float64 { return b.At(x) }
+
+func (b bumps) values(_ context.Context, points []Point) []float64 { return evaluate(b, points) }

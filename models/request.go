@@ -1,0 +1,138 @@
+package models
+
+import (
+	"bytes"
+	stdjson "encoding/json"
+	"errors"
+	"math"
+	"strconv"
+	"strings"
+
+	"github.com/goccy/go-json"
+)
+
+// Request describes one fit.
+type Request struct {
+	Model  string  `json:"model"`
+	Params Params  `json:"params,omitempty"`
+	Points []Point `json:"points"`
+	// ExcludeOutliers leaves the points marked Outlier out of the fit.
+	ExcludeOutliers bool `json:"exclude_outliers,omitempty"`
+	// Predict lists where to evaluate the fit. Regression reads only X.
+	Predict []Point `json:"predict,omitempty"`
+}
+
+type wireRequest struct {
+	Model           string      `json:"model"`
+	Params          Params      `json:"params"`
+	Points          []wirePoint `json:"points"`
+	ExcludeOutliers bool        `json:"exclude_outliers"`
+	Predict         []wirePoint `json:"predict"`
+}
+
+type wirePoint struct {
+	X       *float64 `json:"x"`
+	Y       *float64 `json:"y"`
+	Class   any      `json:"class"`
+	Outlier bool     `json:"outlier"`
+	Test    bool     `json:"test"`
+}
+
+// ParseRequest reads a request from JSON. It refuses unknown fields and missing coordinates, and
+// takes a class as a string or a number. Its errors are *Error; Fit checks the values.
+func ParseRequest(body []byte) (Request, error) {
+	// Every point is an object, so this refuses a flood of them before any is allocated.
+	if bytes.Count(body, []byte("{")) > 4*MaxPoints {
+		return Request{}, Errorf(CodeTooLarge, "The request holds too many points: the limit is %d. Fit a sample of them.", MaxPoints)
+	}
+	var wire wireRequest
+	fast := json.NewDecoder(bytes.NewReader(body))
+	fast.DisallowUnknownFields()
+	// The fast decoder is lax about syntax and vague about causes, so the standard one judges both.
+	if !stdjson.Valid(body) || fast.Decode(&wire) != nil {
+		return Request{}, explainJSON(body)
+	}
+	points, err := readPoints("points", wire.Points, true)
+	if err != nil {
+		return Request{}, err
+	}
+	predict, err := readPoints("predict", wire.Predict, wire.Model == SVM)
+	if err != nil {
+		return Request{}, err
+	}
+	return Request{Model: wire.Model, Params: wire.Params, Points: points, ExcludeOutliers: wire.ExcludeOutliers, Predict: predict}, nil
+}
+
+func explainJSON(body []byte) error {
+	var syntax *stdjson.SyntaxError
+	if errors.As(stdjson.Unmarshal(body, new(struct{})), &syntax) {
+		return Errorf(CodeInvalid, "The request is not valid JSON: %v, at byte %d.", syntax, syntax.Offset)
+	}
+	decoder := stdjson.NewDecoder(bytes.NewReader(body))
+	decoder.DisallowUnknownFields()
+	err := decoder.Decode(new(wireRequest))
+	var mismatch *stdjson.UnmarshalTypeError
+	switch {
+	case err == nil:
+		return Errorf(CodeInvalid, "The request could not be read as JSON.")
+	case !errors.As(err, &mismatch):
+		return Errorf(CodeInvalid, "The request has an %.60s. It takes model, params, points, exclude_outliers and predict; a point takes x, y, class, outlier and test.",
+			strings.TrimPrefix(err.Error(), "json: "))
+	case mismatch.Field == "":
+		return Errorf(CodeInvalid, "The request must be a JSON object with a model and points.")
+	}
+	wanted := map[string]string{"float64": "a finite number", "bool": "true or false", "string": "a string", "slice": "a list"}[mismatch.Type.Kind().String()]
+	if wanted == "" {
+		wanted = "an object"
+	}
+	return Errorf(CodeInvalid, "In the request, %.60s holds a JSON %.40s where %s belongs.", mismatch.Field, mismatch.Value, wanted)
+}
+
+func readPoints(field string, wire []wirePoint, needY bool) ([]Point, error) {
+	if err := checkCount(field, len(wire)); err != nil || wire == nil {
+		return nil, err
+	}
+	points := make([]Point, len(wire))
+	for i, w := range wire {
+		p := Point{Outlier: w.Outlier, Test: w.Test}
+		switch {
+		case w.X == nil:
+			return nil, Errorf(CodeInvalid, "%s[%d] has no x.", field, i)
+		case w.Y != nil:
+			p.Y = *w.Y
+		case needY:
+			return nil, Errorf(CodeInvalid, "%s[%d] has no y.", field, i)
+		}
+		p.X = *w.X
+		switch class := w.Class.(type) {
+		case nil:
+		case string:
+			p.Class = class
+		case float64:
+			p.Class = strconv.FormatFloat(class+0, 'f', -1, 64) // adding 0 turns −0 into 0
+		default:
+			return nil, Errorf(CodeInvalid, "The class of %s[%d] must be a string or a number, not %s.", field, i, quote(class))
+		}
+		points[i] = p
+	}
+	return points, nil
+}
+
+func checkCount(field string, n int) error {
+	if n > MaxPoints {
+		return Errorf(CodeTooLarge, "The list %q holds %d points, and the limit is %d. Use a sample of them.", field, n, MaxPoints)
+	}
+	return nil
+}
+
+func checkPoints(field string, points []Point) error {
+	if err := checkCount(field, len(points)); err != nil {
+		return err
+	}
+	for i, p := range points {
+		if !(math.Abs(p.X) <= MaxCoordinate && math.Abs(p.Y) <= MaxCoordinate) {
+			return Errorf(CodeInvalid, "A coordinate must be a finite number, at most 1e15 in size, and one of %s[%d] is not. Correct that point or change the units.", field, i)
+		}
+	}
+	return nil
+}

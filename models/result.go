@@ -1,0 +1,160 @@
+package models
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"slices"
+)
+
+// Role says where a point of an SVM stands relative to its margin.
+type Role string
+
+// The roles. Every fitted point that is not outside counts as a support vector.
+const (
+	RoleOutside       Role = "outside"       // y·f > 1
+	RoleMargin        Role = "margin"        // y·f = 1
+	RoleInside        Role = "inside"        // 0 ≤ y·f < 1
+	RoleMisclassified Role = "misclassified" // y·f < 0
+	RoleExcluded      Role = "excluded"      // left out of the fit
+)
+
+// Codes of a Warning.
+const (
+	warnNotConverged       = "not_converged"
+	warnNotUnique          = "not_unique"
+	warnInterceptNotUnique = "intercept_not_unique"
+	warnNoBoundary         = "no_boundary"
+	warnNotConvex          = "not_convex"
+)
+
+// Metrics score a fit. A field is nil where it is undefined or belongs to another model.
+// The Test fields score the held-out points, the others the fitted ones.
+type Metrics struct {
+	R2             *float64 `json:"r2"`
+	RMSE           *float64 `json:"rmse"`
+	Accuracy       *float64 `json:"accuracy"`
+	MarginWidth    *float64 `json:"margin_width"`
+	SupportVectors *int     `json:"support_vectors"`
+	TestRMSE       *float64 `json:"test_rmse"`
+	TestAccuracy   *float64 `json:"test_accuracy"`
+}
+
+// MarshalJSON writes only the model's own keys.
+func (m Metrics) MarshalJSON() ([]byte, error) {
+	keys := map[string]any{"r2": m.R2, "rmse": m.RMSE}
+	if m.Accuracy != nil {
+		keys = map[string]any{"accuracy": m.Accuracy, "support_vectors": m.SupportVectors, "margin_width": m.MarginWidth}
+	}
+	if m.TestRMSE != nil {
+		keys["test_rmse"] = m.TestRMSE
+	}
+	if m.TestAccuracy != nil {
+		keys["test_accuracy"] = m.TestAccuracy
+	}
+	return json.Marshal(keys)
+}
+
+// Result is a fitted model. Its methods need a Result that Fit returned, and are safe for
+// concurrent use.
+type Result struct {
+	Model string `json:"model"`
+	// Params holds every parameter that applies, with an automatic γ or δ as its number.
+	Params    Params  `json:"params"`
+	Objective float64 `json:"objective"`
+	// Converged says that Objective is the optimum. For an SVM, DualityGap proves it.
+	Converged bool `json:"converged"`
+	// Predictions holds f at each point of Request.Predict.
+	Predictions []float64 `json:"predictions"`
+	// Intercept and Weights are in the data's units. Weights multiply x, x², … in regression, and
+	// x and y in a linear SVM. Where Weights is nil, f = Σ αᵢ k(xᵢ, ·) + Intercept (an SVM signs α).
+	Intercept float64   `json:"intercept"`
+	Weights   []float64 `json:"weights,omitempty"`
+	// Alpha, Slack and Roles have one entry per input point; 0 or RoleExcluded if it is left out.
+	Alpha []float64 `json:"alpha,omitempty"`
+	Slack []float64 `json:"slack,omitempty"`
+	Roles []Role    `json:"roles,omitempty"`
+	// DualityGap is (primal − dual) / primal. It is nil for regression and the sigmoid kernel.
+	DualityGap *float64  `json:"duality_gap,omitempty"`
+	Metrics    Metrics   `json:"metrics"`
+	Warnings   []Warning `json:"warnings"`
+	// Classes names an SVM's −1 class, then its +1 class.
+	Classes []string `json:"classes,omitempty"`
+
+	// Fitted holds f at every input point, left-out ones too.
+	Fitted []float64 `json:"-"`
+	// Loss and Penalty are the objective's two terms: ‖e‖² (or Σh) and λ‖w‖², or C·Σξ and ½‖w‖².
+	Loss    float64 `json:"-"`
+	Penalty float64 `json:"-"`
+	// NormSquared is ‖w‖² in fitted units.
+	NormSquared float64 `json:"-"`
+	// Dual is the value of an SVM's dual objective.
+	Dual float64 `json:"-"`
+
+	sample   *sample
+	function function
+}
+
+// A function is a fitted f, taking points in the data's units.
+type function interface {
+	at(x, y float64) float64
+	// values may stop early once ctx is cancelled.
+	values(ctx context.Context, points []Point) []float64
+}
+
+// Warned reports whether the result has a warning with this code.
+func (r *Result) Warned(code string) bool {
+	return slices.ContainsFunc(r.Warnings, func(w Warning) bool { return w.Code == code })
+}
+
+func (r *Result) warn(code, format string, args ...any) {
+	r.Warnings = append(r.Warnings, Warning{Code: code, Message: fmt.Sprintf(format, args...)})
+}
+
+// At returns f at a point in the data's units. Regression ignores y.
+func (r *Result) At(x, y float64) float64 { return r.function.at(x, y) }
+
+// Field returns f on a grid, with f(xs[i], ys[j]) at index j*len(xs)+i.
+func (r *Result) Field(xs, ys []float64) []float64 {
+	if d, ok := r.function.(*decision); ok {
+		return d.field(xs, ys)
+	}
+	field := make([]float64, 0, len(xs)*len(ys))
+	for _, y := range ys {
+		for _, x := range xs {
+			field = append(field, r.At(x, y))
+		}
+	}
+	return field
+}
+
+// Similarity returns the kernel k(u, v) as fitted, for points in the data's units. For a model
+// without a kernel it is the dot product of the two points' Features.
+func (r *Result) Similarity(u, v Point) float64 {
+	if r.Params.Text("kernel") == "" {
+		var dot float64
+		other := r.Features(v.X)
+		for j, feature := range r.Features(u.X) {
+			dot += feature * other[j]
+		}
+		return dot
+	}
+	if !r.sample.planar {
+		u.Y, v.Y = 0, 0
+	}
+	return newKernel(r.Params).at(r.sample.fitted(u.X, u.Y), r.sample.fitted(v.X, v.Y))
+}
+
+// Scaling returns what standardizing did to x and y: fitted = (value − centre) / scale.
+func (r *Result) Scaling() (centre, scale [2]float64) { return r.sample.centre, r.sample.scale }
+
+func (r *Result) finite() bool {
+	m := r.Metrics
+	for _, v := range []*float64{r.DualityGap, m.R2, m.RMSE, m.MarginWidth, m.TestRMSE} {
+		if v != nil && !finite(*v) {
+			return false
+		}
+	}
+	return finite(r.Objective, r.Intercept, r.NormSquared, r.Dual) && finite(r.Predictions...) &&
+		finite(r.Weights...) && finite(r.Alpha...) && finite(r.Slack...) && finite(r.Fitted...)
+}

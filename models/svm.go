@@ -1,0 +1,167 @@
+package models
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"marginalia/models/internal/qp"
+)
+
+// The SVM minimises ½‖w‖² + C Σ ξᵢ subject to yᵢ f(xᵢ) ≥ 1 − ξᵢ and ξᵢ ≥ 0. It is solved through
+// its dual, in the signed multipliers βᵢ = αᵢyᵢ.
+var svmEstimator = estimator{
+	parameters: []Parameter{
+		kernelParameter("linear", "poly", "rbf", "sigmoid"),
+		{
+			Name: "c", Label: "Cost C", Help: "The price of each unit of slack: a small C buys a wider margin with more violations.",
+			Kind: "number", Default: 1.0, Min: 1e-6, Max: 1e9, SliderMin: 1e-3, SliderMax: 1e6, Log: true, Low: "wide margin", High: "few violations",
+		},
+		{
+			Name: "hard_margin", Label: "Hard margin", Help: "Allows no point inside the margin, which is the limit of an infinite C.",
+			Kind: "bool", Default: false,
+		},
+		standardizeParameter,
+	},
+	fit: fitSVM,
+}
+
+// A machine is an SVM's training set. Identical points are merged into one site, and the sites
+// are sorted, so that neither stacking nor row order affects the solver.
+type machine struct {
+	kernel kernel
+	units  units
+	sites  []vector
+	signs  []float64 // y at each site
+	counts []float64 // the points at each site
+	siteOf []int     // for each fitted point
+	cost   float64
+	hard   bool
+	convex bool
+}
+
+func fitSVM(ctx context.Context, r *Result) error {
+	var err error
+	if r.Classes, err = r.sample.classes(); err != nil {
+		return err
+	}
+	m := newMachine(r)
+	problem, err := m.dual()
+	if err != nil {
+		return err
+	}
+	solution := qp.Solve(ctx, problem)
+	if m.hard && solution.Unbounded {
+		return errNotSeparable(r.Params)
+	}
+	c := m.certify(solution)
+	if m.hard && !c.separates {
+		if ctx.Err() != nil {
+			return Errorf(CodeNotSeparable, "No boundary that separates the classes was found in time. Switch the hard margin off to allow violations.")
+		}
+		return errNotSeparable(r.Params)
+	}
+	m.report(ctx, r, c)
+	return nil
+}
+
+func errNotSeparable(params Params) error {
+	remedy := "try the RBF kernel"
+	if params.Text("kernel") == "rbf" {
+		remedy = "raise γ"
+	}
+	return Errorf(CodeNotSeparable, "No boundary was found that separates the two classes with this kernel. Switch the hard margin off to allow violations, or %s.", remedy)
+}
+
+func newMachine(r *Result) *machine {
+	s, name := r.sample, r.Params.Text("kernel")
+	m := &machine{
+		kernel: newKernel(r.Params), units: s.units, siteOf: make([]int, len(s.used)),
+		cost: r.Params.Number("c"), hard: r.Params.Bool("hard_margin"), convex: name != "sigmoid",
+	}
+	// A shift changes only the linear kernel's b, and far from the origin it saves digits.
+	if name == "linear" && !r.Params.Bool("standardize") {
+		m.units.centre = [2]float64{median(s.x), median(s.y)}
+	}
+	type entry struct {
+		site  vector
+		sign  float64
+		index int
+	}
+	entries := make([]entry, len(s.used))
+	for k, i := range s.used {
+		entries[k] = entry{m.units.fitted(s.x[k], s.y[k]), -1, k}
+		if s.points[i].Class == r.Classes[1] {
+			entries[k].sign = 1
+		}
+	}
+	slices.SortFunc(entries, func(a, b entry) int {
+		if a.site[0] != b.site[0] {
+			return cmp.Compare(a.site[0], b.site[0])
+		}
+		return cmp.Or(cmp.Compare(a.site[1], b.site[1]), cmp.Compare(a.sign, b.sign))
+	})
+	for k, e := range entries {
+		if k == 0 || e.site != entries[k-1].site || e.sign != entries[k-1].sign {
+			m.sites, m.signs, m.counts = append(m.sites, e.site), append(m.signs, e.sign), append(m.counts, 0)
+		}
+		m.counts[len(m.sites)-1]++
+		m.siteOf[e.index] = len(m.sites) - 1
+	}
+	return m
+}
+
+// dual states the problem: minimise ½βᵀKβ − yᵀβ subject to Σβ = 0 and 0 ≤ yᵢβᵢ ≤ C.
+func (m *machine) dual() (qp.Problem, error) {
+	n := len(m.sites)
+	p := qp.Problem{
+		Matrix: gram{m.kernel, m.sites}, Targets: m.signs, Indefinite: !m.convex,
+		Diagonal: make([]float64, n), Lower: make([]float64, n), Upper: make([]float64, n),
+	}
+	_, p.LowRank = m.kernel.(polyKernel)
+	for i, site := range m.sites {
+		p.Diagonal[i] = m.kernel.at(site, site)
+		if m.hard && i > 0 && site == m.sites[i-1] {
+			return p, Errorf(CodeNotSeparable, "Points of both classes lie on the same spot, so no boundary can separate them. Move or remove one, or switch the hard margin off.")
+		}
+	}
+	if !(floats.Norm(p.Diagonal, 1) < 1e250) {
+		return p, errOverflow()
+	}
+	if m.hard {
+		// A multiplier this large would leave f no correct digit, so it counts as infinite.
+		m.cost, p.Unbounded = 1e15/max(median(magnitudes(p.Diagonal)), 1e-250), true
+	}
+	for i, sign := range m.signs {
+		bound := sign * m.cost * m.counts[i]
+		p.Lower[i], p.Upper[i] = math.Min(bound, 0), math.Max(bound, 0)
+	}
+	return p, nil
+}
+
+// gram is the kernel matrix of the sites, computed on demand.
+type gram struct {
+	kernel kernel
+	sites  []vector
+}
+
+func (g gram) At(i, j int) float64 { return g.kernel.at(g.sites[i], g.sites[j]) }
+
+func (g gram) Column(dst []float64, j int) { g.kernel.column(dst, g.sites, g.sites[j]) }
+
+func (g gram) AddProduct(dst, v []float64) { g.surface(v).add(dst, g.sites) }
+
+// surface returns Σ βᵢ k(siteᵢ, ·).
+func (g gram) surface(beta []float64) surface {
+	var centres []vector
+	var weights []float64
+	for i, b := range beta {
+		if b != 0 {
+			centres, weights = append(centres, g.sites[i]), append(weights, b)
+		}
+	}
+	return g.kernel.sum(centres, weights)
+}

@@ -1,0 +1,119 @@
+package models
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"marginalia/models/internal/qp"
+)
+
+// certifiedGap is the largest relative duality gap of a fit that is called optimal.
+const certifiedGap = 1e-6
+
+// A certificate judges multipliers by the primal and dual objectives alone, whatever found them.
+type certificate struct {
+	beta, values []float64 // at each site: αy, and f − b
+	b            float64
+	leeway       float64 // the width of the interval of best b
+	tolerance    float64 // how near to 1 a y·f counts as on the margin
+	flat         bool    // w = 0
+	separates    bool
+	settled      bool // the solver met its own conditions
+
+	normSquared, loss, dual, gap float64
+}
+
+func (m *machine) certify(s qp.Solution) certificate {
+	c := certificate{beta: s.Beta, values: s.Product, settled: s.Settled}
+	c.flat = !m.hard && s.Settled && floats.Max(c.values)-floats.Min(c.values) <= min(max(8*s.Noise, 1e-12), 1e-5)
+	m.chooseIntercept(&c)
+	least, blur := math.Inf(1), s.Noise
+	for i, sign := range m.signs {
+		margin := sign * (c.values[i] + c.b)
+		least = min(least, margin)
+		if alpha := sign * c.beta[i]; alpha > 1e-9*m.cost && alpha < (1-1e-9)*m.cost*m.counts[i] {
+			blur = max(blur, math.Abs(margin-1))
+		}
+	}
+	c.separates = least > 0
+	c.tolerance = min(max(4*blur, 1e-10), 1e-4)
+	if c.separates {
+		m.lift(&c, least, s.Noise)
+	}
+
+	var total float64
+	for i, sign := range m.signs {
+		total += sign * c.beta[i]
+		c.normSquared += c.beta[i] * (c.values[i] + c.b) // Σβ = 0, and adding b keeps the terms small
+		if !m.hard {
+			c.loss += m.cost * m.counts[i] * max(0, 1-sign*(c.values[i]+c.b))
+		}
+	}
+	c.normSquared -= c.b * floats.SumCompensated(c.beta)
+	if m.convex {
+		c.normSquared = max(c.normSquared, 0)
+	}
+	c.dual = total - c.normSquared/2
+	primal := c.loss + c.normSquared/2
+	c.gap = math.Abs(primal-c.dual) / primal
+	return c
+}
+
+// chooseIntercept finds the b with the least total slack. Point i is on its margin at b = yᵢ − (f − b)ᵢ,
+// and the slack's slope starts at minus the number of positive points and rises by one at each.
+func (m *machine) chooseIntercept(c *certificate) {
+	type corner struct{ b, count float64 }
+	corners := make([]corner, len(m.signs))
+	var slope float64
+	for i, sign := range m.signs {
+		corners[i] = corner{sign - c.values[i], m.counts[i]}
+		slope -= max(sign, 0) * m.counts[i]
+	}
+	slices.SortFunc(corners, func(p, q corner) int { return cmp.Compare(p.b, q.b) })
+	for k, at := range corners {
+		if slope += at.count; slope >= 0 {
+			end := at
+			if slope == 0 {
+				end = corners[k+1]
+			}
+			c.b, c.leeway = (at.b+end.b)/2, end.b-at.b
+			return
+		}
+	}
+}
+
+// lift scales a separating solution so that every y·f clears 1 by more than rounding error.
+// Otherwise a large C would multiply that error into slack, here or for whoever checks the gap.
+func (m *machine) lift(c *certificate, least, noise float64) {
+	factor := (1 + min(max(16*noise, 1e-13), certifiedGap/10)) / min(least, 1)
+	if !m.hard {
+		harmless := m.cost*max(noise, 1-least) < 1e-11*floats.Norm(c.beta, 1)
+		if harmless || factor > 1+certifiedGap {
+			return
+		}
+		for i, b := range c.beta {
+			if math.Abs(b)*factor > m.cost*m.counts[i] {
+				return
+			}
+		}
+	}
+	floats.Scale(factor, c.beta)
+	floats.Scale(factor, c.values)
+	c.b *= factor
+	c.tolerance += 2 * min(factor-1, 1e-4)
+}
+
+func (c *certificate) role(margin float64) Role {
+	switch {
+	case margin > 1+c.tolerance:
+		return RoleOutside
+	case margin >= 1-c.tolerance:
+		return RoleMargin
+	case margin >= -c.tolerance:
+		return RoleInside
+	}
+	return RoleMisclassified
+}
