@@ -1,0 +1,147 @@
+package study
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"math"
+	"testing"
+
+	"marginalia/models"
+)
+
+type svmCase struct {
+	Name    string
+	Request struct {
+		Params models.Params
+		Points []struct{ X, Y, Class float64 }
+	}
+	Want struct{ Objective float64 }
+}
+
+// sharedCase returns a request of the models' own test data, with its certified optimum.
+func sharedCase(t testing.TB, name string) (models.Request, float64) {
+	t.Helper()
+	for _, raw := range load[[]json.RawMessage](t, "../testdata/svm.json") {
+		var c svmCase
+		if json.Unmarshal(raw, &c) != nil || c.Name != name {
+			continue
+		}
+		req := models.Request{Model: models.SVM, Params: c.Request.Params}
+		for _, p := range c.Request.Points {
+			req.Points = append(req.Points, models.Point{X: p.X, Y: p.Y, Class: fmt.Sprint(p.Class)})
+		}
+		return req, c.Want.Objective
+	}
+	t.Fatalf("no case %q", name)
+	return models.Request{}, 0
+}
+
+func mustDescend(t testing.TB, req models.Request, exact *models.Result, seed uint64, rate float64, step int) *Descent {
+	t.Helper()
+	descent, err := Descend(t.Context(), req, exact, seed, rate, step)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return descent
+}
+
+func TestDescentAgreesWithNumPy(t *testing.T) {
+	plan := load[plan](t, "testdata/plan.json")
+	req := models.Request{
+		Model: models.SVM, Params: models.Params{"c": plan.Descent.C, "standardize": true},
+		Points: plan.Points["classes"], ExcludeOutliers: true,
+	}
+	exact := mustFit(t, req)
+	start := mustDescend(t, req, exact, plan.Descent.Seed, 0.1, -5)
+	// At w = 0 and b = 0 each of the 41 fitted points has a slack of 1.
+	if want := (Step{Visited: -1, Rate: 0.1, Objective: 41 * plan.Descent.C}); start.Current != want || start.Previous != want {
+		t.Errorf("step 0 = %+v after %+v", start.Current, start.Previous)
+	}
+	steps := load[reference](t, "testdata/reference.json").Descent
+	previous := start.Current
+	for i, want := range steps {
+		descent := mustDescend(t, req, exact, plan.Descent.Seed, 0.1, i+1)
+		s := descent.Current
+		if s.Visited != plan.Descent.Visits[i] || s.Pushed != (want[1] < 1) || descent.Previous != previous {
+			t.Fatalf("step %d = %+v after %+v", i+1, s, descent.Previous)
+		}
+		wantClose(t, fmt.Sprint("step ", i+1), []float64{s.Rate, s.Margin, s.W[0], s.W[1], s.B, s.Objective}, want, 1e-10)
+		previous = s
+	}
+	for _, point := range start.Trace[1:] {
+		if point.Step <= len(steps) {
+			wantClose(t, "trace", []float64{point.Objective}, steps[point.Step-1][5:], 1e-10)
+		}
+	}
+}
+
+func TestDescentEndsNearTheOptimum(t *testing.T) {
+	for _, c := range []struct {
+		name   string
+		seeds  uint64
+		excess float64
+	}{{"overlap/linear/C 1", 100, 0.01}, {"overlap/linear/C 0.001", 5, 0.01}, {"overlap/linear/C 1000", 5, 0.01}} {
+		req, optimum := sharedCase(t, c.name)
+		exact := mustFit(t, req)
+		for seed := range c.seeds {
+			d := mustDescend(t, req, exact, seed, 0, math.MaxInt)
+			if excess := d.Current.Objective/optimum - 1; !(excess > -1e-9 && excess < c.excess) {
+				t.Errorf("%s, seed %d: ends %.3g%% above the optimum", c.name, seed, 100*excess)
+			}
+			if last := d.Trace[len(d.Trace)-1]; len(d.Trace) > 402 || last.Step != d.Steps || last.Objective != d.Current.Objective {
+				t.Errorf("%d trace points end with %+v", len(d.Trace), last)
+			}
+		}
+	}
+}
+
+func TestDescentStaysFiniteAtAnyScale(t *testing.T) {
+	for _, scale := range []float64{0, 1e-200, 1e-9, 1, 1e12} {
+		for _, c := range []float64{1e-6, 1, 1e9} {
+			req := models.Request{Model: models.SVM, Params: models.Params{"c": c}, Points: twoClasses(3, 2)}
+			for i := range req.Points {
+				req.Points[i].X *= scale
+				req.Points[i].Y *= scale
+			}
+			d := mustDescend(t, req, mustFit(t, req), 1, 0, math.MaxInt)
+			if s := d.Current; math.IsNaN(0*(s.W[0]+s.W[1]+s.B+s.Margin+s.Objective)) || !(d.Rate > 0) {
+				t.Errorf("scale %g, C = %g: %+v", scale, c, s)
+			}
+		}
+	}
+}
+
+func TestDescentRefusals(t *testing.T) {
+	for _, c := range []struct {
+		params        models.Params
+		rate          float64
+		code, mention string
+	}{
+		{models.Params{"kernel": "rbf"}, 0, models.CodeInvalid, "linear"},
+		{models.Params{"hard_margin": true}, 0, models.CodeInvalid, "hard margin"},
+		{nil, -1, models.CodeInvalid, "step size"},
+		{nil, math.NaN(), models.CodeInvalid, "step size"},
+		{nil, 1e6, models.CodeOutOfReach, "smaller"},
+	} {
+		req := models.Request{Model: models.SVM, Params: c.params, Points: twoClasses(5, 5)}
+		_, err := Descend(t.Context(), req, mustFit(t, req), 1, c.rate, 0)
+		wantRefusal(t, err, c.code, c.mention)
+	}
+
+	req := models.Request{Model: models.SVM, Points: twoClasses(5, 5)}
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	if _, err := Descend(ctx, req, mustFit(t, req), 1, 0, 0); !errors.Is(err, context.Canceled) {
+		t.Errorf("cancelled: %v", err)
+	}
+}
+
+func BenchmarkDescend(b *testing.B) {
+	req, _ := sharedCase(b, "overlap/linear/C 1")
+	exact := mustFit(b, req)
+	for b.Loop() {
+		mustDescend(b, req, exact, 1, 0, 100)
+	}
+}

@@ -1,0 +1,86 @@
+// Package study holds what is done with many fits or beside one: cross-validation, held-out
+// points, stochastic gradient descent, and a Python script that reproduces a fit.
+package study
+
+import (
+	"cmp"
+	"maps"
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"marginalia/models"
+)
+
+// HoldOut chooses about share of the points to mark Test, the same share of each class. Every class
+// keeps a point to fit. With one seed, a larger share only adds to the points of a smaller one.
+func HoldOut(points []models.Point, share float64, seed uint64) []bool {
+	held := make([]bool, len(points))
+	if !(share > 0) {
+		return held
+	}
+	for _, group := range shuffledGroups(points, true, seed) {
+		count := int(math.Round(min(share, 1) * float64(len(group))))
+		for _, i := range group[:min(count, len(group)-1)] {
+			held[i] = true
+		}
+	}
+	return held
+}
+
+// shuffledGroups returns the points' indices in a seeded order: one group, or one for each class.
+// It sorts by a random key, so that adding a point leaves the others in their order.
+func shuffledGroups(points []models.Point, byClass bool, seed uint64) [][]int {
+	random := newRandom(seed)
+	keys := make([]uint64, len(points))
+	members := map[string][]int{}
+	for i, point := range points {
+		keys[i] = random.Uint64()
+		class := ""
+		if byClass {
+			class = point.Class
+		}
+		members[class] = append(members[class], i)
+	}
+	// Ordering groups by their first point keeps the result when classes are renamed.
+	groups := slices.SortedFunc(maps.Values(members), func(a, b []int) int { return a[0] - b[0] })
+	for _, group := range groups {
+		slices.SortFunc(group, func(a, b int) int { return cmp.Compare(keys[a], keys[b]) })
+	}
+	return groups
+}
+
+// dealFolds puts the groups' points into k folds like cards, so that the folds differ by at most
+// one point, in all and in each group.
+func dealFolds(groups [][]int, k int) []int {
+	order := slices.Concat(groups...)
+	fold := make([]int, len(order))
+	for turn, i := range order {
+		fold[i] = turn % k
+	}
+	return fold
+}
+
+// newRandom's stream is unrelated to that of a data generator with the same seed.
+func newRandom(seed uint64) *rand.Rand { return rand.New(rand.NewPCG(seed, 0x7374756479)) }
+
+// fittedPoints returns the points that req fits, and their indices in req.Points.
+func fittedPoints(req models.Request) (points []models.Point, indices []int) {
+	for i, point := range req.Points {
+		if !point.Test && (!point.Outlier || !req.ExcludeOutliers) {
+			points, indices = append(points, point), append(indices, i)
+		}
+	}
+	return points, indices
+}
+
+// label is a point's y in an SVM: +1, −1, or 0 for a left-out point of some third class.
+func label(fit *models.Result, point models.Point) float64 {
+	switch point.Class {
+	case fit.Classes[0]:
+		return -1
+	case fit.Classes[1]:
+		return 1
+	}
+	return 0
+}
