@@ -5,10 +5,11 @@ import (
 	"strconv"
 	"strings"
 	"time"
+	"unicode"
 )
 
 var (
-	clockPattern   = regexp.MustCompile(`(?:t|,? +|_)(\d{1,2}):(\d\d)(?::(\d\d(?:[.,]\d+)?))? *([ap]\.?m\.?)? *(?:z|utc|gmt)? *(?:([+-])(\d\d):?(\d\d)?)?$`)
+	clockPattern   = regexp.MustCompile(`^(\d\d?):(\d\d)(?::(\d\d(?:[.,]\d+)?))? *([ap]\.?m\.?)? *(?:z|utc|gmt)? *(?:([+-])(\d\d):?(\d\d)?)?$`)
 	periodPattern  = regexp.MustCompile(`^(\d{4})[- ]?([qm])(\d\d?)$|^q(\d)[- /](\d{4})$`)
 	weekdayPattern = regexp.MustCompile(`^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? +`)
 	ordinalPattern = regexp.MustCompile(`(\d)(?:st|nd|rd|th)\b`)
@@ -57,7 +58,9 @@ func dateFields(text string) (year, first, second string, ordered bool) {
 		}
 		return m[1] + m[5], "1", strconv.Itoa(month), true
 	}
-	text = ordinalPattern.ReplaceAllString(weekdayPattern.ReplaceAllString(text, ""), "$1")
+	if strings.ContainsFunc(text, unicode.IsLetter) {
+		text = ordinalPattern.ReplaceAllString(weekdayPattern.ReplaceAllString(text, ""), "$1")
+	}
 	m := fieldsPattern.FindStringSubmatch(text)
 	if m == nil {
 		return "", "", "", false
@@ -91,10 +94,12 @@ func isNumericDate(text, separator string, hasDay bool) bool {
 
 // cutClock takes a time of day off a date, and returns it as the time since midnight in UTC.
 func cutClock(text string) (rest string, clock time.Duration, ok bool) {
-	if !strings.Contains(text, ":") {
+	before, _, found := strings.Cut(text, ":")
+	if !found {
 		return text, 0, true
 	}
-	m := clockPattern.FindStringSubmatch(text)
+	before = strings.TrimRight(before, "0123456789")
+	m := clockPattern.FindStringSubmatch(text[len(before):])
 	if m == nil {
 		return "", 0, false
 	}
@@ -108,7 +113,7 @@ func cutClock(text string) (rest string, clock time.Duration, ok bool) {
 		}
 	}
 	minutes := 60*hour + minute - 60*integer(m[5]+m[6]) - integer(m[5]+m[7])
-	return strings.TrimSuffix(text, m[0]), time.Duration(minutes)*time.Minute + seconds, ok
+	return strings.TrimRight(before, "t, _"), time.Duration(minutes)*time.Minute + seconds, ok
 }
 
 func calendar(year, month, day string, clock time.Duration) (float64, bool) {
@@ -145,6 +150,9 @@ func readCompactDate(cell string) (float64, bool) {
 
 // integer is 0 for anything but an integer.
 func integer(text string) int {
+	if strings.Trim(text, "+-") == "" {
+		return 0 // spares an error value on every date without a zone
+	}
 	n, err := strconv.Atoi(text)
 	if err != nil {
 		return 0

@@ -39,10 +39,18 @@ func readNumber(cell string) (r readings) {
 	if len(cell) > 400 {
 		return r
 	}
+	if isSimple(cell) {
+		v, err := strconv.ParseFloat(cell, 64)
+		r.value[decimalPoint], r.ok[decimalPoint] = v, err == nil
+		if !strings.Contains(cell, ".") {
+			r.value[decimalComma], r.ok[decimalComma] = v, err == nil
+		}
+		return r
+	}
 	if strings.IndexByte(cell, 0xef) >= 0 { // the first byte of the full-width forms, such as １２
 		cell = width.Narrow.String(cell)
 	}
-	if !strings.ContainsAny(cell, "0123456789") {
+	if !strings.ContainsFunc(cell, unicode.IsDigit) || strings.ContainsAny(cell, "/:") {
 		return r
 	}
 	digits, sign := undress(cell)
@@ -53,6 +61,12 @@ func readNumber(cell string) (r readings) {
 		}
 	}
 	return r
+}
+
+// isSimple spots the usual cell, such as -12.5, whose point cannot stand for thousands.
+func isSimple(cell string) bool {
+	whole, fraction, _ := strings.Cut(strings.TrimPrefix(cell, "-"), ".")
+	return whole != "" && len(fraction) != 3 && allDigits(whole) && allDigits(fraction)
 }
 
 var currencyWords = []string{"USD", "EUR", "GBP", "CHF", "JPY", "CAD", "AUD", "INR", "SEK", "US$", "R$", "kr", "zł", "Kč"}

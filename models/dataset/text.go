@@ -128,7 +128,8 @@ func (b body) rows(yield func(row) bool) {
 }
 
 func (b body) hasValues(r row) bool {
-	return slices.ContainsFunc(r.cells, func(cell string) bool { return kindOf(cell) == valueCell })
+	return slices.ContainsFunc(r.cells, func(cell string) bool { return readNumber(cell).valid() }) ||
+		slices.ContainsFunc(r.cells, func(cell string) bool { return readDate(cell).valid() })
 }
 
 // isText spots a note or a row of units: words where numbers belong, and no value at all.

@@ -1,7 +1,6 @@
 package dataset
 
 import (
-	"archive/zip"
 	"bytes"
 	"context"
 	"encoding/csv"
@@ -17,48 +16,14 @@ import (
 )
 
 const (
-	maxUnpacked = 200 << 20
-	// maxLoadedPart bounds the parts that excelize turns into structures many times their size.
-	maxLoadedPart = 8 << 20
 	// A few bytes of a sheet can stand for a far-off cell or a long shared text, so both are counted.
 	maxSheetCells = 10_000_000
 	maxSheetText  = 60 << 20
 )
 
-var loadedPart = regexp.MustCompile(`(?i)styles|workbook|theme|calcchain|content_types|\.rels$`)
-
-// checkArchive refuses by the sizes in the directory, which archive/zip holds each part to.
-func checkArchive(file []byte) error {
-	archive, err := zip.NewReader(bytes.NewReader(file), int64(len(file)))
-	if err != nil {
-		return damaged()
-	}
-	var total uint64
-	workbook := false
-	for _, part := range archive.File {
-		size := min(part.UncompressedSize64, maxUnpacked+1)
-		if total += size; total > maxUnpacked {
-			return tooLarge("The workbook unpacks to more than %d MB. Save the columns you need as CSV.", maxUnpacked>>20)
-		}
-		if size > maxLoadedPart && loadedPart.MatchString(part.Name) {
-			return tooLarge("The workbook has more than %d MB of styles or formulas. Save the sheet as CSV.", maxLoadedPart>>20)
-		}
-		name := strings.ToLower(part.Name)
-		workbook = workbook || strings.Contains(name, "workbook") && strings.HasSuffix(name, ".xml")
-	}
-	if !workbook {
-		return invalid("This is a zip archive, or a document such as .ods, .numbers or .xlsb, but not an .xlsx workbook. Unpack it, or save the table as .xlsx or CSV.")
-	}
-	return nil
-}
-
-func damaged() error {
-	return invalid("The workbook is damaged or incomplete. Save it again as .xlsx or CSV.")
-}
-
 // workbookTable reads the wanted sheet, or else the first that holds a table, and notes the sheets in imp.
 func workbookTable(ctx context.Context, file []byte, wanted string, imp *Import) (t *table, err error) {
-	if err := checkArchive(file); err != nil {
+	if err := checkArchive(ctx, file); err != nil {
 		return nil, err
 	}
 	defer func() {

@@ -143,3 +143,9 @@ func TestASheetThatIsCutOffIsRefused(t *testing.T) {
 	rows := strings.Repeat(`<row><c><v>5</v></c><c><v>6</v></c></row>`, 3)
 	refused(t, withPart(t, "xl/worksheets/sheet1.xml", "<worksheet><sheetData>"+rows+`<row r="x"><c r="??"/>`), Options{Sheet: "1"}, models.CodeInvalid, "damaged")
 }
+
+func TestMisshapenSheetsAreRefused(t *testing.T) {
+	for _, rows := range []string{strings.Repeat("<a>", 2<<20), "<row>" + strings.Repeat("<c/>", 2<<20) + "</row>"} {
+		refused(t, withRows(t, rows), Options{}, models.CodeTooLarge, "too large or too deeply nested")
+	}
+}

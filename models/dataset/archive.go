@@ -1,0 +1,86 @@
+package dataset
+
+import (
+	"archive/zip"
+	"bytes"
+	"context"
+	"encoding/xml"
+	"io"
+	"regexp"
+	"strings"
+)
+
+const (
+	maxUnpacked = 200 << 20
+	// maxLoadedPart bounds the parts that excelize turns into structures many times their size.
+	maxLoadedPart    = 8 << 20
+	maxUncheckedPart = 4 << 20
+)
+
+var loadedPart = regexp.MustCompile(`(?i)styles|workbook|theme|calcchain|content_types|\.rels$`)
+
+// checkArchive refuses by the sizes in the directory, which archive/zip holds each part to.
+func checkArchive(ctx context.Context, file []byte) error {
+	archive, err := zip.NewReader(bytes.NewReader(file), int64(len(file)))
+	if err != nil {
+		return damaged()
+	}
+	var total uint64
+	workbook := false
+	for _, part := range archive.File {
+		size := min(part.UncompressedSize64, maxUnpacked+1)
+		if total += size; total > maxUnpacked {
+			return tooLarge("The workbook unpacks to more than %d MB. Save the columns you need as CSV.", maxUnpacked>>20)
+		}
+		if size > maxLoadedPart && loadedPart.MatchString(part.Name) {
+			return tooLarge("The workbook has more than %d MB of styles or formulas. Save the sheet as CSV.", maxLoadedPart>>20)
+		}
+		name := strings.ToLower(part.Name)
+		workbook = workbook || strings.Contains(name, "workbook") && strings.HasSuffix(name, ".xml")
+	}
+	if !workbook {
+		return invalid("This is a zip archive, or a document such as .ods, .numbers or .xlsb, but not an .xlsx workbook. Unpack it, or save the table as .xlsx or CSV.")
+	}
+	for _, part := range archive.File {
+		if part.UncompressedSize64 > maxUncheckedPart {
+			if err := checkShape(ctx, part); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// checkShape refuses XML that no spreadsheet writes and that would fill the memory:
+// deep nesting, one endless row or text, or millions of shared texts.
+func checkShape(ctx context.Context, part *zip.File) error {
+	const mostDepth, mostInItem, mostItems = 100, 200_000, 2_000_000
+	content, err := part.Open()
+	if err != nil {
+		return damaged()
+	}
+	defer func() { _ = content.Close() }()
+	decoder := xml.NewDecoder(content)
+	decoder.CharsetReader = func(_ string, input io.Reader) (io.Reader, error) { return input, nil }
+	depth, inItem, items := 0, 0, 0
+	// A part that is not XML, such as a picture, ends the loop at once.
+	for token, err := decoder.RawToken(); err == nil && ctx.Err() == nil; token, err = decoder.RawToken() {
+		switch element := token.(type) {
+		case xml.EndElement:
+			depth--
+		case xml.StartElement:
+			inItem++
+			if depth++; depth == 2 || depth == 3 && element.Name.Local == "row" {
+				inItem, items = 0, items+1
+			}
+			if depth > mostDepth || inItem > mostInItem || items > mostItems {
+				return tooLarge("The workbook's part %s is too large or too deeply nested. Save the sheet as CSV.", quote(part.Name))
+			}
+		}
+	}
+	return ctx.Err()
+}
+
+func damaged() error {
+	return invalid("The workbook is damaged or incomplete. Save it again as .xlsx or CSV.")
+}
