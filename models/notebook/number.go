@@ -1,0 +1,62 @@
+package notebook
+
+import (
+	"math"
+	"strconv"
+	"strings"
+)
+
+// Number writes v for a reader, to the given significant digits and with a true minus sign.
+// Whole digits are kept up to a million; beyond, and below 0.0001, it uses an exponent.
+func Number(v float64, digits int) string {
+	size := math.Abs(v)
+	var text string
+	switch {
+	case math.IsNaN(v) || math.IsInf(v, 0):
+		return "–"
+	case v == 0:
+		return "0"
+	case size < 1e-4 || size >= math.Pow10(max(6, digits)):
+		mantissa, exponent, _ := strings.Cut(strconv.FormatFloat(v, 'e', digits-1, 64), "e")
+		if strings.Contains(mantissa, ".") {
+			mantissa = strings.TrimRight(strings.TrimRight(mantissa, "0"), ".")
+		}
+		power, _ := strconv.Atoi(exponent)
+		text = mantissa + "e" + strconv.Itoa(power)
+	case size >= math.Pow10(digits):
+		text = strconv.FormatFloat(v, 'f', 0, 64)
+	default:
+		text = strconv.FormatFloat(round(v, digits), 'f', -1, 64)
+	}
+	return strings.ReplaceAll(text, "-", "−")
+}
+
+func round(v float64, digits int) float64 {
+	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(v, 'e', digits-1, 64), 64)
+	return rounded
+}
+
+// roundWithin rounds v to about a thousandth of a range, so that made points read well.
+func roundWithin(r [2]float64, v float64) float64 {
+	if v == 0 {
+		return 0
+	}
+	digits := math.Floor(math.Log10(math.Abs(v))) - math.Floor(math.Log10(r[1]-r[0])) + 4
+	return round(v, int(min(max(digits, 1), 17)))
+}
+
+// logSpaced returns n values from low to high, evenly spaced in their logarithms.
+func logSpaced(low, high float64, n int) []float64 {
+	values := make([]float64, n)
+	for i := range values {
+		values[i] = round(low*math.Pow(high/low, float64(i)/float64(n-1)), 3)
+	}
+	return values
+}
+
+func plural(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return strconv.Itoa(n) + " " + noun + "s"
+}
