@@ -1,0 +1,102 @@
+// Package plots draws a notebook's numbers as figures. It never fits anything.
+package plots
+
+import (
+	"bytes"
+	"cmp"
+	"io"
+	"math"
+
+	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/vgimg"
+	"gonum.org/v1/plot/vg/vgpdf"
+
+	"marginalia/models"
+	"marginalia/plots/internal/canvas"
+	"marginalia/plots/internal/chart"
+)
+
+// Size is a figure's size in CSS pixels. A zero side takes the default, 760 × 470.
+type Size struct {
+	Width  float64 `json:"width"`
+	Height float64 `json:"height"`
+}
+
+func (s Size) bounded() Size {
+	return Size{
+		Width:  math.Round(min(max(cmp.Or(s.Width, 760), 240), 2400)),
+		Height: math.Round(min(max(cmp.Or(s.Height, 470), 180), 1600)),
+	}
+}
+
+// Figure is a drawing that is ready to be written in any format.
+type Figure struct {
+	// Name is "main", or a tab and the figure within it, such as "kernel/gram".
+	Name  string
+	Title string
+	// Caption says how to read the figure.
+	Caption string
+	Size    Size
+
+	// draw is told whether the figure stands alone, without the page to explain it.
+	draw func(s canvas.Surface, area vg.Rectangle, alone bool)
+}
+
+func single(name, title, caption string, size Size, c chart.Chart) Figure {
+	return Figure{Name: name, Title: title, Caption: caption, Size: size, draw: func(s canvas.Surface, area vg.Rectangle, _ bool) { c.Draw(s, area) }}
+}
+
+func (f Figure) area() vg.Rectangle {
+	return vg.Rectangle{Max: vg.Point{X: vg.Length(f.Size.Width), Y: vg.Length(f.Size.Height)}}
+}
+
+// Inline returns the figure as an SVG element for a page, which supplies its colours.
+func (f Figure) Inline() []byte { return f.svg(false) }
+
+func (f Figure) svg(alone bool) []byte {
+	out := bytes.NewBuffer(make([]byte, 0, 64<<10))
+	size := f.area().Max
+	svg := canvas.NewSVG(out, size.X, size.Y, !alone, "data-figure", f.Name, "role", "img", "aria-label", f.Title+". "+f.Caption)
+	f.paint(svg, alone)
+	svg.Close()
+	return out.Bytes()
+}
+
+func (f Figure) paint(s canvas.Surface, alone bool) {
+	if alone {
+		s.Shape(f.area().Path(), canvas.Style{Fill: canvas.Paper})
+	}
+	f.draw(s, f.area(), alone)
+}
+
+// MediaType returns the media type of a format, which is svg, png or pdf.
+func MediaType(format string) (string, error) {
+	if media, ok := map[string]string{"svg": "image/svg+xml", "png": "image/png", "pdf": "application/pdf"}[format]; ok {
+		return media, nil
+	}
+	return "", models.Errorf(models.CodeInvalid, "A figure's format is svg, png or pdf, not %.20q.", format)
+}
+
+// Encode returns the figure as a file that is complete in itself. A PNG has two dots to the pixel.
+func (f Figure) Encode(format string) ([]byte, error) {
+	if _, err := MediaType(format); err != nil {
+		return nil, err
+	}
+	size := f.area().Max
+	var file interface {
+		vg.Canvas
+		io.WriterTo
+	}
+	switch format {
+	case "svg":
+		return f.svg(true), nil
+	case "png":
+		file = vgimg.PngCanvas{Canvas: vgimg.NewWith(vgimg.UseWH(size.X, size.Y), vgimg.UseDPI(144))}
+	default:
+		file = vgpdf.New(size.X, size.Y)
+	}
+	f.paint(canvas.Painter{Canvas: file}, true)
+	var out bytes.Buffer
+	_, err := file.WriteTo(&out)
+	return out.Bytes(), err
+}

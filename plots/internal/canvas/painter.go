@@ -1,0 +1,103 @@
+package canvas
+
+import (
+	"image/color"
+
+	"golang.org/x/image/font/sfnt"
+	"golang.org/x/image/math/fixed"
+	"gonum.org/v1/plot/vg"
+)
+
+// Painter is a Surface on any vg.Canvas. It drops attributes, and draws text as outlines
+// because gonum/plot's PDF garbles characters such as λ and é.
+type Painter struct{ vg.Canvas }
+
+// Group implements Surface.
+func (Painter) Group(draw func(), _ ...string) { draw() }
+
+// Shape implements Surface.
+func (p Painter) Shape(path vg.Path, style Style, _ ...string) {
+	if len(path) == 0 {
+		return
+	}
+	if style.Fill != nil {
+		p.SetColor(translucent(style.Fill, style.Opacity))
+		p.Fill(path)
+	}
+	if style.Stroke != nil {
+		p.SetColor(translucent(style.Stroke, style.Opacity))
+		p.SetLineWidth(style.Width)
+		p.SetLineDash(style.Dashes, 0)
+		p.Stroke(path)
+	}
+}
+
+// Dot implements Surface.
+func (p Painter) Dot(centre vg.Point, radius vg.Length, style Style, _ ...string) {
+	p.Shape(Circle(nil, centre, radius), style)
+}
+
+// Circle appends a circle of four cubic curves to a path.
+func Circle(path vg.Path, centre vg.Point, radius vg.Length) vg.Path {
+	const reach = 0.5523 // 4(√2 − 1)/3
+	from := vg.Point{X: radius}
+	path.Move(centre.Add(from))
+	for range 4 {
+		to := vg.Point{X: -from.Y, Y: from.X}
+		path.CubeTo(centre.Add(from).Add(to.Scale(reach)), centre.Add(to).Add(from.Scale(reach)), centre.Add(to))
+		from = to
+	}
+	path.Close()
+	return path
+}
+
+// Text implements Surface.
+func (p Painter) Text(text string, at vg.Point, style TextStyle) {
+	face := typeface(style.Bold)
+	advance := -vg.Length(style.Anchor) * Width(text, style)
+	place := func(q fixed.Point26_6) vg.Point {
+		x, y := advance+vg.Length(q.X)*style.Size/face.em, -vg.Length(q.Y)*style.Size/face.em
+		if style.Upright {
+			x, y = -y, x
+		}
+		return at.Add(vg.Point{X: x, Y: y})
+	}
+	var path vg.Path
+	var buffer sfnt.Buffer
+	for _, r := range text {
+		// A character that the font lacks has index 0, the font's own box.
+		index, _ := face.GlyphIndex(&buffer, r)
+		segments, _ := face.LoadGlyph(&buffer, index, fixed.Int26_6(face.em), nil)
+		path = appendGlyph(path, segments, place)
+		advance += face.advance(r) * style.Size
+	}
+	if style.Halo {
+		p.Shape(path, Style{Stroke: Paper, Width: 3, Opacity: 0.8})
+	}
+	p.Shape(path, Style{Fill: style.Ink})
+}
+
+func appendGlyph(path vg.Path, segments sfnt.Segments, place func(fixed.Point26_6) vg.Point) vg.Path {
+	for _, segment := range segments {
+		switch args := segment.Args; segment.Op {
+		case sfnt.SegmentOpMoveTo:
+			path.Move(place(args[0]))
+		case sfnt.SegmentOpLineTo:
+			path.Line(place(args[0]))
+		case sfnt.SegmentOpQuadTo:
+			// PDF has no quadratic curve, so raise the degree.
+			from, control, to := path[len(path)-1].Pos, place(args[0]), place(args[1])
+			path.CubeTo(from.Add(control.Scale(2)).Scale(1.0/3), to.Add(control.Scale(2)).Scale(1.0/3), to)
+		case sfnt.SegmentOpCubeTo:
+			path.CubeTo(place(args[0]), place(args[1]), place(args[2]))
+		}
+	}
+	return path
+}
+
+func translucent(ink *Ink, opacity float64) color.Color {
+	if opacity == 0 {
+		return ink
+	}
+	return color.NRGBA{R: ink.R, G: ink.G, B: ink.B, A: uint8(255 * opacity)}
+}

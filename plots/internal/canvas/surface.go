@@ -1,0 +1,87 @@
+// Package canvas holds what figures are drawn on: an SVG that carries attributes, and a painter for PNG and PDF.
+package canvas
+
+import (
+	"image/color"
+
+	"gonum.org/v1/plot/vg"
+)
+
+// Surface is a vg.Canvas that also takes whole shapes with attributes, given as name, value pairs.
+// As everywhere in vg, y runs upward.
+type Surface interface {
+	vg.Canvas
+	Shape(path vg.Path, style Style, attrs ...string)
+	Dot(centre vg.Point, radius vg.Length, style Style, attrs ...string)
+	// Text sets one line with its baseline at the given point.
+	Text(text string, at vg.Point, style TextStyle)
+	// Group draws a layer.
+	Group(draw func(), attrs ...string)
+}
+
+// Ink is a colour of the palette. In a page it is written as the CSS variable of its name, and so follows the theme.
+type Ink struct {
+	Name string
+	color.NRGBA
+}
+
+func ink(name string, rgb uint32) *Ink {
+	return &Ink{name, color.NRGBA{R: uint8(rgb >> 16), G: uint8(rgb >> 8), B: uint8(rgb), A: 255}}
+}
+
+// The palette: Okabe and Ito's colours, with darker shades where text needs the contrast.
+var (
+	Paper      = ink("paper", 0xffffff)
+	Black      = ink("ink", 0x1f2430)
+	Muted      = ink("muted", 0x5d6575)
+	Grid       = ink("grid", 0xe8eaee)
+	Blue       = ink("blue", 0x0072b2)
+	Sky        = ink("sky", 0x56b4e9)
+	Orange     = ink("orange", 0xd55e00)
+	OrangeText = ink("orange-text", 0xb34e00)
+	Green      = ink("green", 0x009e73)
+	GreenText  = ink("green-text", 0x007a59)
+	Amber      = ink("amber", 0xe69f00)
+	AmberText  = ink("amber-text", 0x8f6200)
+	Purple     = ink("purple", 0xa23b85)
+	Red        = ink("red", 0xc8102e)
+)
+
+// ForText returns the shade of an ink in which small text can be read.
+func (i *Ink) ForText() *Ink {
+	switch i {
+	case Orange:
+		return OrangeText
+	case Green:
+		return GreenText
+	case Amber:
+		return AmberText
+	case Sky:
+		return Blue
+	}
+	return i
+}
+
+// Style says how a shape is filled and stroked. A nil ink is not drawn, and an Opacity of 0 means opaque.
+type Style struct {
+	Fill, Stroke *Ink
+	Width        vg.Length
+	Dashes       []vg.Length
+	Opacity      float64
+}
+
+// Where a line of text stands relative to its point, as a share of its width.
+const (
+	Start  = 0
+	Middle = 0.5
+	End    = 1
+)
+
+// TextStyle says how a line of text is set.
+type TextStyle struct {
+	Ink    *Ink
+	Size   vg.Length
+	Anchor float64
+	// Upright text reads from bottom to top. A Halo keeps text legible over lines.
+	Bold, Upright, Halo bool
+}

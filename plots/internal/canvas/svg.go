@@ -1,0 +1,217 @@
+package canvas
+
+import (
+	"bytes"
+	"encoding/xml"
+	"fmt"
+	"image/color"
+	"math"
+	"strconv"
+
+	"gonum.org/v1/plot/vg"
+)
+
+// SVG is a Surface that writes presentation attributes only, which a strict Content-Security-Policy allows.
+type SVG struct {
+	// Canvas stays nil. Given a TextHandler, plot.Plot calls only the methods below.
+	vg.Canvas
+	out    *bytes.Buffer
+	height vg.Length
+	themed bool
+	pen    Style
+}
+
+// NewSVG starts an image in out; Close ends it. A themed image takes its colours from the page.
+func NewSVG(out *bytes.Buffer, width, height vg.Length, themed bool, attrs ...string) *SVG {
+	s := &SVG{out: out, height: height, themed: themed}
+	fmt.Fprintf(out, `<svg xmlns="http://www.w3.org/2000/svg" width="%[1]g" height="%[2]g" viewBox="0 0 %[1]g %[2]g"`, width, height)
+	out.WriteString(` font-family="'Liberation Sans',Arial,Helvetica,sans-serif" fill="none" stroke-linejoin="round" stroke-linecap="round"`)
+	s.attributes(attrs)
+	out.WriteByte('>')
+	return s
+}
+
+// Close ends the image.
+func (s *SVG) Close() { s.out.WriteString("</svg>") }
+
+// Group implements Surface.
+func (s *SVG) Group(draw func(), attrs ...string) {
+	s.out.WriteString("<g")
+	s.attributes(attrs)
+	s.out.WriteByte('>')
+	draw()
+	s.out.WriteString("</g>")
+}
+
+// Shape implements Surface, for paths of straight lines and cubic curves.
+func (s *SVG) Shape(path vg.Path, style Style, attrs ...string) {
+	if len(path) == 0 && len(attrs) == 0 {
+		return
+	}
+	s.out.WriteString(`<path d="`)
+	for _, part := range path {
+		switch part.Type {
+		case vg.MoveComp:
+			s.point('M', part.Pos)
+		case vg.LineComp:
+			s.point('L', part.Pos)
+		case vg.CurveComp:
+			s.point('C', part.Control[0])
+			s.point(' ', part.Control[1])
+			s.point(' ', part.Pos)
+		case vg.CloseComp:
+			s.out.WriteByte('Z')
+		}
+	}
+	s.out.WriteByte('"')
+	s.finish(style, attrs)
+}
+
+// Dot implements Surface.
+func (s *SVG) Dot(centre vg.Point, radius vg.Length, style Style, attrs ...string) {
+	s.out.WriteString("<circle")
+	s.length("cx", centre.X)
+	s.length("cy", s.height-centre.Y)
+	s.length("r", radius)
+	s.finish(style, attrs)
+}
+
+// Text implements Surface.
+func (s *SVG) Text(text string, at vg.Point, style TextStyle) {
+	s.out.WriteString("<text")
+	x, y := at.X, s.height-at.Y
+	if style.Upright {
+		x, y = -y, x
+		s.out.WriteString(` transform="rotate(-90)"`)
+	}
+	s.length("x", x)
+	s.length("y", y)
+	s.length("font-size", style.Size)
+	s.paint("fill", style.Ink)
+	switch style.Anchor {
+	case Middle:
+		s.out.WriteString(` text-anchor="middle"`)
+	case End:
+		s.out.WriteString(` text-anchor="end"`)
+	}
+	if style.Bold {
+		s.out.WriteString(` font-weight="bold"`)
+	}
+	if style.Halo {
+		s.paint("stroke", Paper)
+		s.out.WriteString(` stroke-width="3" stroke-opacity="0.8" paint-order="stroke"`)
+	}
+	s.out.WriteByte('>')
+	s.escape(text)
+	s.out.WriteString("</text>")
+}
+
+// SetColor implements vg.Canvas.
+func (s *SVG) SetColor(c color.Color) { s.pen.Stroke, _ = c.(*Ink) }
+
+// SetLineWidth implements vg.Canvas.
+func (s *SVG) SetLineWidth(width vg.Length) { s.pen.Width = width }
+
+// SetLineDash implements vg.Canvas.
+func (s *SVG) SetLineDash(dashes []vg.Length, _ vg.Length) { s.pen.Dashes = dashes }
+
+// Stroke implements vg.Canvas.
+func (s *SVG) Stroke(path vg.Path) {
+	if s.pen.Width > 0 {
+		s.Shape(path, s.pen)
+	}
+}
+
+// Fill implements vg.Canvas.
+func (s *SVG) Fill(path vg.Path) { s.Shape(path, Style{Fill: s.pen.Stroke}) }
+
+func (s *SVG) finish(style Style, attrs []string) {
+	s.paint("fill", style.Fill)
+	s.paint("stroke", style.Stroke)
+	if style.Stroke != nil && style.Width != 1 {
+		s.length("stroke-width", style.Width)
+	}
+	if len(style.Dashes) > 0 {
+		s.out.WriteString(` stroke-dasharray="`)
+		for i, dash := range style.Dashes {
+			if i > 0 {
+				s.out.WriteByte(' ')
+			}
+			s.number(dash)
+		}
+		s.out.WriteByte('"')
+	}
+	// Unlike opacity, these two need no layer of their own in the browser.
+	if style.Opacity > 0 && style.Fill != nil {
+		s.length("fill-opacity", vg.Length(style.Opacity))
+	}
+	if style.Opacity > 0 && style.Stroke != nil {
+		s.length("stroke-opacity", vg.Length(style.Opacity))
+	}
+	s.attributes(attrs)
+	s.out.WriteString("/>")
+}
+
+func (s *SVG) name(name string) {
+	s.out.WriteByte(' ')
+	s.out.WriteString(name)
+	s.out.WriteString(`="`)
+}
+
+func (s *SVG) paint(name string, ink *Ink) {
+	if ink == nil {
+		return
+	}
+	s.name(name)
+	if s.themed {
+		s.out.WriteString("var(--")
+		s.out.WriteString(ink.Name)
+		s.out.WriteString(`)"`)
+		return
+	}
+	const hex = "0123456789abcdef"
+	s.out.Write([]byte{'#', hex[ink.R>>4], hex[ink.R&15], hex[ink.G>>4], hex[ink.G&15], hex[ink.B>>4], hex[ink.B&15], '"'})
+}
+
+func (s *SVG) attributes(attrs []string) {
+	for i := 0; i < len(attrs); i += 2 {
+		s.name(attrs[i])
+		s.escape(attrs[i+1])
+		s.out.WriteByte('"')
+	}
+}
+
+// escape also replaces control characters and bad UTF-8, which XML cannot hold.
+func (s *SVG) escape(text string) {
+	_ = xml.EscapeText(s.out, []byte(text)) // a Buffer never fails
+}
+
+func (s *SVG) length(name string, value vg.Length) {
+	s.name(name)
+	s.number(value)
+	s.out.WriteByte('"')
+}
+
+func (s *SVG) point(command byte, p vg.Point) {
+	s.out.WriteByte(command)
+	s.number(p.X)
+	s.out.WriteByte(' ')
+	s.number(s.height - p.Y)
+}
+
+// number writes hundredths of a pixel, several times faster than formatting a float.
+func (s *SVG) number(value vg.Length) {
+	hundredths := int64(math.Round(float64(value) * 100))
+	text := s.out.AvailableBuffer()
+	if hundredths < 0 {
+		text, hundredths = append(text, '-'), -hundredths
+	}
+	text = strconv.AppendInt(text, hundredths/100, 10)
+	if rest := byte(hundredths % 100); rest != 0 {
+		text = append(text, '.', '0'+rest/10)
+		if rest%10 != 0 {
+			text = append(text, '0'+rest%10)
+		}
+	}
+	s.out.Write(text)
+}

@@ -1,0 +1,104 @@
+package canvas
+
+import (
+	"sync"
+
+	xfont "golang.org/x/image/font"
+	"golang.org/x/image/font/sfnt"
+	"golang.org/x/image/math/fixed"
+	"gonum.org/v1/plot/font"
+	"gonum.org/v1/plot/text"
+	"gonum.org/v1/plot/vg"
+
+	_ "gonum.org/v1/plot" // fills font.DefaultCache
+)
+
+// face is Liberation Sans, which has the same widths as Arial and Helvetica.
+type face struct {
+	*sfnt.Font
+	em vg.Length
+	// advances covers Latin, Greek, Cyrillic and mathematical signs, in ems.
+	advances [0x2600]vg.Length
+}
+
+var regular, bold = loadFace(xfont.WeightNormal), loadFace(xfont.WeightBold)
+
+func typeface(isBold bool) *face {
+	if isBold {
+		return bold()
+	}
+	return regular()
+}
+
+func loadFace(weight xfont.Weight) func() *face {
+	return sync.OnceValue(func() *face {
+		f := &face{Font: font.DefaultCache.Lookup(font.Font{Typeface: "Liberation", Variant: "Sans", Weight: weight}, 1).Face}
+		f.em = vg.Length(f.UnitsPerEm())
+		var buffer sfnt.Buffer
+		for r := range f.advances {
+			index, _ := f.GlyphIndex(&buffer, rune(r))
+			advance, _ := f.GlyphAdvance(&buffer, index, fixed.Int26_6(f.em), xfont.HintingNone)
+			f.advances[r] = vg.Length(advance) / f.em
+		}
+		return f
+	})
+}
+
+func (f *face) advance(r rune) vg.Length {
+	if int(r) < len(f.advances) {
+		return f.advances[r]
+	}
+	return 1
+}
+
+// Width measures a line of text.
+func Width(line string, style TextStyle) (width vg.Length) {
+	f := typeface(style.Bold)
+	for _, r := range line {
+		width += f.advance(r)
+	}
+	return width * style.Size
+}
+
+// Fit shortens a line of text to a width.
+func Fit(line string, style TextStyle, width vg.Length) string {
+	if Width(line, style) <= width {
+		return line
+	}
+	runes := []rune(line)
+	for len(runes) > 0 && Width(string(runes)+"…", style) > width {
+		runes = runes[:len(runes)-1]
+	}
+	return string(runes) + "…"
+}
+
+// TextHandler lets gonum/plot measure and set its text on a Surface.
+type TextHandler struct{ Surface Surface }
+
+const ascent, descent = 0.9, 0.2
+
+// Cache implements text.Handler.
+func (TextHandler) Cache() *font.Cache { return font.DefaultCache }
+
+// Lines implements text.Handler. A label is always one line.
+func (TextHandler) Lines(line string) []string { return []string{line} }
+
+// Extents implements text.Handler.
+func (TextHandler) Extents(f font.Font) font.Extents {
+	return font.Extents{Ascent: ascent * f.Size, Descent: descent * f.Size, Height: (ascent + descent) * f.Size}
+}
+
+// Box implements text.Handler.
+func (TextHandler) Box(line string, f font.Font) (width, height, depth vg.Length) {
+	return Width(line, TextStyle{Size: f.Size}), ascent * f.Size, descent * f.Size
+}
+
+// Draw implements text.Handler. The only rotation is the quarter turn of a y axis's label.
+func (h TextHandler) Draw(_ vg.Canvas, line string, style text.Style, at vg.Point) {
+	ink, _ := style.Color.(*Ink)
+	set := TextStyle{Ink: ink, Size: style.Font.Size, Anchor: -float64(style.XAlign), Upright: style.Rotation != 0}
+	if !set.Upright {
+		at.Y += vg.Length(style.YAlign) * (ascent + descent) * set.Size
+	}
+	h.Surface.Text(line, at, set)
+}

@@ -1,0 +1,152 @@
+// Package chart lays out axes with gonum/plot, and holds the marks that figures are composed of.
+package chart
+
+import (
+	"fmt"
+	"math"
+
+	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/font"
+	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
+
+	"marginalia/plots/internal/canvas"
+)
+
+// TextSize is the size of all text in a figure.
+const TextSize = 13
+
+// Chart is a pair of axes and what is drawn between them.
+type Chart struct {
+	X, Y Axis
+	// Equal widens one range so that a unit is as long on both axes.
+	Equal bool
+	// Bare leaves out the axes and the grid.
+	Bare bool
+	// Attrs go on the element that tells the browser where the axes are.
+	Attrs []string
+	Marks []Mark
+}
+
+// Mark draws one layer of a chart.
+type Mark func(*Frame)
+
+// plotter hands a Mark to gonum/plot. It has no glyph boxes, so the frame never shifts as points near an edge.
+type plotter struct {
+	mark  Mark
+	frame *Frame
+}
+
+func (p plotter) Plot(draw.Canvas, *plot.Plot) { p.mark(p.frame) }
+
+// Draw draws the chart in an area of a surface.
+func (c Chart) Draw(s canvas.Surface, area vg.Rectangle) {
+	frame := c.layOut(s, area)
+	p := plot.New()
+	p.BackgroundColor = nil
+	style(&p.X, frame.XAxis, s)
+	style(&p.Y, frame.YAxis, s)
+	for _, mark := range append([]Mark{c.backdrop}, append(c.Marks, (*Frame).placeLabels)...) {
+		p.Add(plotter{mark, frame})
+	}
+	// gonum/plot sizes its frame by the tick labels. Hand it the canvas that yields ours.
+	outer := draw.Canvas{Canvas: s, Rectangle: area}
+	for range 2 {
+		inner := p.DataCanvas(outer)
+		outer.Min = outer.Min.Add(frame.Min.Sub(inner.Min))
+		outer.Max = outer.Max.Add(frame.Max.Sub(inner.Max))
+	}
+	s.Group(func() { p.Draw(outer) })
+}
+
+func (c Chart) layOut(s canvas.Surface, area vg.Rectangle) *Frame {
+	f := &Frame{Surface: s, Rectangle: area, XAxis: c.X, YAxis: c.Y}
+	if c.Bare {
+		f.XAxis, f.YAxis = Axis{Range: c.X.Range, Ticks: []plot.Tick{}}, Axis{Range: c.Y.Range, Ticks: []plot.Tick{}}
+		f.equalize(c.Equal)
+		return f
+	}
+	f.Max = f.Max.Sub(vg.Point{X: 14, Y: 7})
+	f.Min.Y += 24
+	if c.X.Label != "" {
+		f.Min.Y += 18
+	}
+	// The left margin grows in steps, so that it seldom moves.
+	labels := vg.Length(math.Ceil(float64(widest(c.Y.ticks(f.Size().Y, false))/8))) * 8
+	f.Min.X += min(max(labels, 30)+12, area.Size().X/2)
+	if c.Y.Label != "" {
+		f.Min.X += 18
+	}
+	f.equalize(c.Equal)
+	f.XAxis.Ticks, f.YAxis.Ticks = f.XAxis.ticks(f.Size().X, true), f.YAxis.ticks(f.Size().Y, false)
+	if n := len(f.XAxis.Ticks); n > 0 {
+		last := f.XAxis.Ticks[n-1:]
+		if c.X.Ticks == nil && f.At(last[0].Value, 0).X+widest(last)/2 > area.Max.X+2 {
+			f.XAxis.Ticks = f.XAxis.Ticks[:n-1]
+		}
+	}
+	text := canvas.TextStyle{Size: TextSize}
+	f.XAxis.Label, f.YAxis.Label = canvas.Fit(c.X.Label, text, f.Size().X), canvas.Fit(c.Y.Label, text, f.Size().Y)
+	return f
+}
+
+func (f *Frame) equalize(wanted bool) {
+	if !wanted {
+		return
+	}
+	size := f.Size()
+	perPixel := max(span(f.XAxis.Range)/float64(size.X), span(f.YAxis.Range)/float64(size.Y))
+	widen := func(r *[2]float64, pixels vg.Length) {
+		extra := (perPixel*float64(pixels) - span(*r)) / 2
+		r[0], r[1] = r[0]-extra, r[1]+extra
+	}
+	widen(&f.XAxis.Range, size.X)
+	widen(&f.YAxis.Range, size.Y)
+}
+
+func span(r [2]float64) float64 { return r[1] - r[0] }
+
+func style(axis *plot.Axis, a Axis, s canvas.Surface) {
+	axis.Min, axis.Max = a.Range[0], a.Range[1]
+	axis.Width, axis.Tick.Length, axis.Padding = 0, 0, 5
+	axis.Tick.Marker = plot.ConstantTicks(a.Ticks)
+	axis.Label.Text, axis.Label.Padding = a.Label, 3
+	for _, text := range []*draw.TextStyle{&axis.Tick.Label, &axis.Label.TextStyle} {
+		text.Color, text.Font, text.Handler = canvas.Muted, font.Font{Size: TextSize}, canvas.TextHandler{Surface: s}
+	}
+}
+
+// backdrop draws the grid, and the outline from which the browser maps pixels back to data.
+func (c Chart) backdrop(f *Frame) {
+	var grid vg.Path
+	for _, tick := range f.XAxis.Ticks {
+		x := f.At(tick.Value, 0).X
+		grid = Segment(grid, vg.Point{X: x, Y: f.Min.Y}, vg.Point{X: x, Y: f.Max.Y})
+	}
+	for _, tick := range f.YAxis.Ticks {
+		y := f.At(0, tick.Value).Y
+		grid = Segment(grid, vg.Point{X: f.Min.X, Y: y}, vg.Point{X: f.Max.X, Y: y})
+	}
+	f.Shape(grid, canvas.Style{Stroke: canvas.Grid, Width: 1})
+	x, y := f.XAxis.Range, f.YAxis.Range
+	attrs := []string{"data-frame", fmt.Sprintf("%v %v %v %v", x[0], x[1], y[0], y[1]), "pointer-events", "all"}
+	f.Shape(f.Path(), canvas.Style{}, append(attrs, c.Attrs...)...)
+}
+
+// Around returns a range that holds the finite values with a little room, and is never empty.
+func Around(values ...float64) [2]float64 {
+	low, high := math.Inf(1), math.Inf(-1)
+	for _, v := range values {
+		if math.Abs(v) < 1e300 {
+			low, high = min(low, v), max(high, v)
+		}
+	}
+	if low > high {
+		return [2]float64{0, 1}
+	}
+	room := 0.08 * (high - low)
+	if room <= max(1e-12*math.Abs(high), 1e-200) {
+		room = max(0.1*math.Abs(high), 0.5)
+	}
+	return [2]float64{low - room, high + room}
+}

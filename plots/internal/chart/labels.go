@@ -1,0 +1,138 @@
+package chart
+
+import (
+	"math"
+	"slices"
+
+	"gonum.org/v1/plot/vg"
+
+	"marginalia/plots/internal/canvas"
+)
+
+type label struct {
+	text  string
+	ink   *canvas.Ink
+	lines [][]vg.Point
+}
+
+// Avoid keeps labels off a mark.
+func (f *Frame) Avoid(at vg.Point) { f.obstacles = append(f.obstacles, at) }
+
+// Name labels one position.
+func (f *Frame) Name(at vg.Point, text string, ink *canvas.Ink) {
+	f.Avoid(at)
+	if text != "" {
+		f.labels = append(f.labels, label{text: text, ink: ink.ForText(), lines: [][]vg.Point{{at}}})
+	}
+}
+
+// What it costs a label to cover one cell of the crowding grid.
+const (
+	cellSize  = 4
+	lineCost  = 3
+	markCost  = 2
+	labelCost = 200
+)
+
+// crowding records how much is drawn in each small cell of a frame.
+type crowding struct {
+	origin        vg.Point
+	columns, rows int
+	cells         []uint8
+}
+
+func (c *crowding) each(box vg.Rectangle, visit func(cell *uint8)) {
+	low, high := box.Min.Sub(c.origin), box.Max.Sub(c.origin)
+	for j := max(0, int(low.Y/cellSize)); j <= min(c.rows-1, int(high.Y/cellSize)); j++ {
+		for i := max(0, int(low.X/cellSize)); i <= min(c.columns-1, int(high.X/cellSize)); i++ {
+			visit(&c.cells[j*c.columns+i])
+		}
+	}
+}
+
+func (c *crowding) cover(box vg.Rectangle, cost uint8) {
+	c.each(box, func(cell *uint8) { *cell = max(*cell, cost) })
+}
+
+func (c *crowding) cost(box vg.Rectangle) (total float64) {
+	c.each(box, func(cell *uint8) { total += float64(*cell) })
+	return total
+}
+
+func around(at vg.Point, reach vg.Length) vg.Rectangle {
+	return vg.Rectangle{Min: at.Sub(vg.Point{X: reach, Y: reach}), Max: at.Add(vg.Point{X: reach, Y: reach})}
+}
+
+// walk returns positions along lines, a step apart.
+func walk(lines [][]vg.Point, step vg.Length) (stops []vg.Point) {
+	for _, line := range lines {
+		stops = append(stops, line[0])
+		next := step
+		for i := 1; i < len(line); i++ {
+			stride := line[i].Sub(line[i-1])
+			length := vg.Length(math.Sqrt(float64(stride.Dot(stride))))
+			for ; next < length; next += step {
+				stops = append(stops, line[i-1].Add(stride.Scale(next/length)))
+			}
+			next -= length
+		}
+		stops = append(stops, line[len(line)-1])
+	}
+	return stops
+}
+
+// placeLabels sets each label beside its line where it covers least, and as near the line's end as that allows.
+func (f *Frame) placeLabels() {
+	if len(f.labels) == 0 {
+		return
+	}
+	crowd := &crowding{origin: f.Min, columns: int(f.Size().X/cellSize) + 1, rows: int(f.Size().Y/cellSize) + 1}
+	crowd.cells = make([]uint8, crowd.columns*crowd.rows)
+	for _, at := range walk(f.lines, cellSize-1) {
+		crowd.cover(around(at, 0), lineCost)
+	}
+	for _, at := range f.obstacles {
+		crowd.cover(around(at, 5), markCost)
+	}
+	f.Group(func() {
+		for _, l := range f.labels {
+			style := canvas.TextStyle{Ink: l.ink, Size: TextSize, Bold: true, Halo: true}
+			text := canvas.Fit(l.text, style, f.Size().X-8)
+			box := f.bestPlace(crowd, l.lines, vg.Point{X: canvas.Width(text, style), Y: TextSize})
+			crowd.cover(vg.Rectangle{Min: box.Min.Sub(vg.Point{X: 4}), Max: box.Max.Add(vg.Point{X: 4})}, labelCost)
+			f.Text(text, box.Min.Add(vg.Point{Y: 2}), style)
+		}
+	}, "pointer-events", "none")
+}
+
+func (f *Frame) bestPlace(crowd *crowding, lines [][]vg.Point, size vg.Point) (best vg.Rectangle) {
+	stops := walk(lines, 16)
+	slices.Reverse(stops)
+	const gap = 7
+	offsets := []vg.Point{
+		{X: -size.X - 2, Y: gap}, {X: -size.X - 2, Y: -size.Y - gap}, {X: gap, Y: gap}, {X: gap, Y: -size.Y - gap},
+		{X: -size.X - 2*gap, Y: -size.Y / 2}, {X: 2 * gap, Y: -size.Y / 2}, {X: -size.X, Y: 3 * gap}, {X: -size.X, Y: -size.Y - 3*gap},
+	}
+	least := math.Inf(1)
+	for i := 0; i < len(stops); i += 1 + len(stops)/80 {
+		for k, offset := range offsets {
+			cost := 12*float64(i)/float64(len(stops)) + 0.1*float64(k)
+			if k >= 6 {
+				cost += 14 // further off, a label may be taken for another line's
+			}
+			if cost >= least {
+				continue
+			}
+			corner := stops[i].Add(offset)
+			inside := vg.Point{
+				X: max(min(corner.X, f.Max.X-size.X-3), f.Min.X+3),
+				Y: max(min(corner.Y, f.Max.Y-size.Y-2), f.Min.Y+2),
+			}
+			box := vg.Rectangle{Min: inside, Max: inside.Add(size)}
+			if cost += crowd.cost(box); cost < least {
+				least, best = cost, box
+			}
+		}
+	}
+	return best
+}

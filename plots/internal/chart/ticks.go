@@ -1,0 +1,127 @@
+package chart
+
+import (
+	"math"
+	"strconv"
+	"strings"
+	"time"
+
+	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/vg"
+
+	"marginalia/models/dataset"
+	"marginalia/models/notebook"
+	"marginalia/plots/internal/canvas"
+)
+
+// Axis is one side of a chart.
+type Axis struct {
+	Range [2]float64
+	Label string
+	// Date reads values as decimal years. With Log, values are base-10 logarithms. Whole keeps ticks to integers.
+	Date, Log, Whole bool
+	// Ticks, if not nil, replaces the automatic ticks.
+	Ticks []plot.Tick
+}
+
+// ticks returns as many round ticks as fit along a length. gonum/plot's own ticker
+// hangs, panics or repeats labels on the extreme ranges that users' data can have.
+func (a Axis) ticks(length vg.Length, horizontal bool) []plot.Tick {
+	if a.Ticks != nil {
+		return a.Ticks
+	}
+	spacing := vg.Length(52)
+	if horizontal {
+		spacing = 66
+	}
+	for count := max(2, float64(length/spacing)); ; count *= 0.7 {
+		ticks := a.atMost(count)
+		if !horizontal || count < 1.5 || (widest(ticks)+14)*vg.Length(len(ticks)-1) < length {
+			return ticks
+		}
+	}
+}
+
+func widest(ticks []plot.Tick) (width vg.Length) {
+	for _, tick := range ticks {
+		width = max(width, canvas.Width(tick.Label, canvas.TextStyle{Size: TextSize}))
+	}
+	return width
+}
+
+func (a Axis) atMost(count float64) (ticks []plot.Tick) {
+	low, high := a.Range[0], a.Range[1]
+	rough := max((high-low)/count, 4e-16*max(math.Abs(low), math.Abs(high)))
+	if a.Date && rough < 0.6 && low > 1 && high < 9999 {
+		return dateTicks(low, high, rough)
+	}
+	if a.Log || a.Whole || a.Date {
+		rough = max(rough, 1)
+	}
+	power := int(math.Floor(math.Log10(rough)))
+	unit := 10.0
+	for _, u := range []float64{5, 2, 1} {
+		if u*math.Pow10(power)*1.2 >= rough {
+			unit = u
+		}
+	}
+	if unit == 10 {
+		unit, power = 1, power+1
+	}
+	step := unit * math.Pow10(power)
+	for i := 0.0; i < 50; i++ {
+		value := (math.Ceil(low/step-1e-9) + i) * step
+		if value > high+1e-9*step {
+			break
+		}
+		ticks = append(ticks, plot.Tick{Value: min(max(value, low), high), Label: a.label(value, power)})
+	}
+	return ticks
+}
+
+// label writes a value down to the digit of the given power of ten.
+func (a Axis) label(value float64, power int) string {
+	if a.Log {
+		return notebook.Number(math.Pow(10, value), 1)
+	}
+	if value == 0 {
+		return "0"
+	}
+	if power < -6 || power > 5 {
+		digits := int(math.Floor(math.Log10(math.Abs(value))+1e-9)) - power + 1
+		return notebook.Number(value, min(max(digits, 1), 17))
+	}
+	return strings.Replace(strconv.FormatFloat(value, 'f', max(0, -power), 64), "-", "−", 1)
+}
+
+func dateTicks(low, high, rough float64) (ticks []plot.Tick) {
+	const day = 24 * time.Hour
+	start := dataset.Time(low)
+	at, layout := time.Date(start.Year(), 1, 1, 0, 0, 0, 0, time.UTC), "Jan 2006"
+	var next func(time.Time) time.Time
+	for _, months := range []int{12, 6, 3, 2, 1} {
+		if float64(months) >= rough*12*0.8 {
+			next = func(t time.Time) time.Time { return t.AddDate(0, months, 0) }
+		}
+	}
+	for _, step := range []time.Duration{14 * day, 7 * day, 2 * day, day, 6 * time.Hour, time.Hour, 15 * time.Minute, time.Minute, 10 * time.Second, time.Second} {
+		if step.Hours() < rough*365*24 {
+			break
+		}
+		at, next = start.Truncate(step), func(t time.Time) time.Time { return t.Add(step) }
+		switch {
+		case step >= day:
+			layout = "2 Jan 2006"
+		case step >= time.Minute:
+			layout = "2 Jan 15:04"
+		default:
+			layout = time.TimeOnly
+		}
+	}
+	for ; dataset.DecimalYear(at) <= high; at = next(at) {
+		if value := dataset.DecimalYear(at); value >= low {
+			ticks = append(ticks, plot.Tick{Value: value, Label: at.Format(layout)})
+		}
+	}
+	return ticks
+}

@@ -1,0 +1,227 @@
+package plots
+
+import (
+	"math"
+	"strconv"
+
+	"gonum.org/v1/plot/vg"
+
+	"marginalia/models"
+	"marginalia/models/notebook"
+	"marginalia/plots/internal/canvas"
+	"marginalia/plots/internal/chart"
+)
+
+// mostSeparateMarks is the number of points above which marks are merged into a few paths.
+const mostSeparateMarks = 2000
+
+type shape int
+
+const (
+	circle shape = iota
+	square
+	diamond
+	cross
+)
+
+// glyph is how a point looks.
+type glyph struct {
+	shape  shape
+	ink    *canvas.Ink
+	hollow bool
+}
+
+func classGlyph(class int) glyph { return glyph{shape: shape(class), ink: classInks[class]} }
+
+var (
+	plainGlyph   = glyph{shape: circle, ink: canvas.Black}
+	outlierGlyph = glyph{shape: diamond, ink: canvas.Purple}
+)
+
+func glyphOf(e *notebook.Evaluation, i int) glyph {
+	p, g := e.Data.Points[i], plainGlyph
+	switch {
+	case e.Cell.Type == notebook.SVM:
+		g = classGlyph(p.Class)
+	case p.Outlier:
+		g = outlierGlyph
+	case p.Test:
+		g.ink = canvas.Green
+	}
+	g.hollow = !e.InFit(i)
+	return g
+}
+
+func (g glyph) style() canvas.Style {
+	if g.hollow {
+		return canvas.Style{Fill: canvas.Paper, Stroke: g.ink, Width: 1.6}
+	}
+	return solid(g.ink)
+}
+
+func (g glyph) draw(s canvas.Surface, at vg.Point, radius vg.Length, attrs ...string) {
+	if g.shape == circle {
+		s.Dot(at, radius, g.style(), attrs...)
+		return
+	}
+	var room [5]vg.PathComp
+	s.Shape(g.shape.outline(room[:0], at, radius), g.style(), attrs...)
+}
+
+func (s shape) outline(path vg.Path, at vg.Point, radius vg.Length) vg.Path {
+	corner := vg.Point{X: 0.92 * radius, Y: 0.92 * radius}
+	switch s {
+	case circle:
+		return canvas.Circle(path, at, radius)
+	case cross:
+		path = chart.Segment(path, at.Sub(vg.Point{X: radius}), at.Add(vg.Point{X: radius}))
+		return chart.Segment(path, at.Sub(vg.Point{Y: radius}), at.Add(vg.Point{Y: radius}))
+	case diamond:
+		corner = vg.Point{X: 1.45 * radius}
+	}
+	path.Move(at.Add(corner))
+	for range 3 {
+		corner = vg.Point{X: -corner.Y, Y: corner.X}
+		path.Line(at.Add(corner))
+	}
+	path.Close()
+	return path
+}
+
+// markRadius shrinks marks as they crowd a frame.
+func markRadius(f *chart.Frame, count int) vg.Length {
+	room := math.Sqrt(float64(f.Size().X*f.Size().Y) / float64(max(count, 1)))
+	return vg.Length(math.Round(2*min(max(room/9, 2), 5)) / 2)
+}
+
+// points draws a cell's points, one element each so that the browser can find and move them.
+// Whatever must follow a point, such as its ring, carries data-of.
+func points(e *notebook.Evaluation, roles []models.Role) chart.Mark {
+	if len(e.Data.Points) > mostSeparateMarks {
+		return mergedPoints(e, roles)
+	}
+	return func(f *chart.Frame) {
+		radius := markRadius(f, len(e.Data.Points))
+		var shown []int
+		f.Group(func() {
+			for i, p := range e.Data.Points {
+				attrs := append(make([]string, 0, 4), "data-point", strconv.Itoa(i))
+				if roles != nil {
+					attrs = append(attrs, "data-role", string(roles[i]))
+				}
+				at := f.At(p.X, p.Y)
+				if !f.Holds(at) {
+					f.Shape(nil, canvas.Style{}, attrs...)
+					continue
+				}
+				glyphOf(e, i).draw(f, at, radius, attrs...)
+				f.Avoid(at)
+				shown = append(shown, i)
+			}
+		}, "data-layer", "points")
+		f.Group(func() {
+			for _, i := range shown {
+				adorn(f, e, i, roles, radius)
+			}
+			stacks(f, e, shown, radius)
+		}, "data-layer", "rings")
+	}
+}
+
+func adorn(f *chart.Frame, e *notebook.Evaluation, i int, roles []models.Role, radius vg.Length) {
+	p := e.Data.Points[i]
+	at, owner := f.At(p.X, p.Y), strconv.Itoa(i)
+	if roles != nil {
+		if style, ringed := ringStyles[roles[i]]; ringed {
+			f.Dot(at, 2.1*radius, thinned(style, radius), "data-of", owner)
+		}
+	}
+	if p.Test {
+		f.Shape(cross.outline(nil, at, 0.55*radius), stroke(glyphOf(e, i).ink, 1.2), "data-of", owner)
+	}
+	if p.Outlier && e.Cell.Type == notebook.SVM {
+		outlierGlyph.draw(f, at.Add(vg.Point{X: 1.7 * radius, Y: 1.7 * radius}), max(0.75*radius, 3), "data-of", owner)
+	}
+}
+
+// thinned scales a ring's line to a smaller mark.
+func thinned(style canvas.Style, radius vg.Length) canvas.Style {
+	style.Width *= min(1, 0.2+radius/5)
+	return style
+}
+
+// stacks writes the count beside points that lie exactly on one another.
+func stacks(f *chart.Frame, e *notebook.Evaluation, shown []int, radius vg.Length) {
+	counts := make(map[[2]float64]int, len(shown))
+	for _, i := range shown {
+		counts[[2]float64{e.Data.Points[i].X, e.Data.Points[i].Y}]++
+	}
+	for _, i := range shown {
+		p := e.Data.Points[i]
+		place := [2]float64{p.X, p.Y}
+		if count := counts[place]; count > 1 {
+			at := f.At(p.X, p.Y).Add(vg.Point{X: 1.7 * radius, Y: -2.8 * radius})
+			f.Text("×"+strconv.Itoa(count), at, canvas.TextStyle{Ink: canvas.Black, Size: 5 + 1.4*radius, Halo: true})
+			delete(counts, place)
+		}
+	}
+}
+
+// mergedPoints draws one path for each look, and one mark for each pixel.
+func mergedPoints(e *notebook.Evaluation, roles []models.Role) chart.Mark {
+	type look struct {
+		glyph
+		role models.Role
+	}
+	type spot struct {
+		look
+		x, y int
+	}
+	return func(f *chart.Frame) {
+		radius := markRadius(f, len(e.Data.Points))
+		var order []look
+		places, taken := map[look][]vg.Point{}, map[spot]bool{}
+		for i, p := range e.Data.Points {
+			at, l := f.At(p.X, p.Y), look{glyph: glyphOf(e, i)}
+			if roles != nil {
+				l.role = roles[i]
+			}
+			if s := (spot{l, int(at.X / radius), int(at.Y / radius)}); f.Holds(at) && !taken[s] {
+				if places[l] == nil {
+					order = append(order, l)
+				}
+				places[l], taken[s] = append(places[l], at), true
+				f.Avoid(at)
+			}
+		}
+		f.Group(func() {
+			for _, l := range order {
+				var marks, rings vg.Path
+				ring, ringed := ringStyles[l.role]
+				for _, at := range places[l] {
+					if marks = l.shape.outline(marks, at, radius); ringed {
+						rings = canvas.Circle(rings, at, 1.8*radius)
+					}
+				}
+				style := l.style()
+				if !l.hollow {
+					style = tint(l.ink, 0.65)
+				}
+				f.Shape(marks, style)
+				f.Shape(rings, faded(stroke(ring.Stroke, 0.6, ring.Dashes...), 0.6))
+			}
+		}, "data-layer", "points")
+	}
+}
+
+// spotlight circles and numbers one point.
+func spotlight(e *notebook.Evaluation, i int, name string) chart.Mark {
+	return func(f *chart.Frame) {
+		if at := f.At(e.Data.Points[i].X, e.Data.Points[i].Y); f.Holds(at) {
+			f.Dot(at, 10, stroke(canvas.Purple, 2.5))
+			f.Name(at, name, canvas.Purple)
+		}
+	}
+}
+
+func pointName(i int) string { return "point " + strconv.Itoa(i+1) }
