@@ -1,0 +1,128 @@
+// What each data-action does.
+/** @import {CellView} from './cell_view.js' */
+import { openCopy } from './autosave.js';
+import { viewAt } from './cell_view.js';
+import { addCell, deleteCell, duplicate, moveCell, toggleEditor, usePoints } from './cells.js';
+import { notebook, redo, undo } from './document.js';
+import { alone, copyPython, downloadNotebook, exportCSV, exportFigure, exportHTML, openFile } from './files.js';
+import { Frame, clamp } from './frame.js';
+import { askForPaste, preview } from './importing.js';
+import { complain, dialog, isTextField, limits, pickFile, preference, toast, within } from './page.js';
+import { inUse } from './patch.js';
+import { play } from './player.js';
+import { addPoint, clearPoints, erasePoint, zoom } from './points.js';
+import { togglePresenting, turn } from './present.js';
+import { showRecent } from './recent.js';
+import { copyField, share } from './share.js';
+
+/** @type {Record<string, (control: HTMLElement, view?: CellView) => unknown>} */
+const pageActions = {
+  undo,
+  redo,
+  add: (control, view) => addCell(control.dataset.type ?? '', view),
+  new: () => openCopy({ format: notebook.format, version: notebook.version, title: '', cells: [], data: {} }, true),
+  recent: showRecent,
+  open: () => pickFile('.json,.html,.htm', openFile),
+  download: downloadNotebook,
+  'export-html': exportHTML,
+  print: () => print(),
+  theme: switchTheme,
+  keys: () => dialog('keys').showModal(),
+  dismiss: (control) => control.parentElement?.remove(),
+  share: () => share(notebook, ''),
+  'short-link': () => share(notebook, 'short'),
+  copy: (control) => copyField(control.dataset.from ?? ''),
+  present: togglePresenting,
+  'previous-slide': () => turn(-1),
+  'next-slide': () => turn(1),
+};
+
+/** @type {Record<string, (view: CellView, control: HTMLElement) => unknown>} */
+const cellActions = {
+  edit: toggleEditor,
+  duplicate: (view) => duplicate(view, false),
+  compare: (view) => duplicate(view, true),
+  'move-up': (view) => moveCell(view, -1),
+  'move-down': (view) => moveCell(view, 1),
+  delete: deleteCell,
+  'use-points': (view, control) => usePoints(view, /** @type {HTMLSelectElement} */ (control).value),
+  import: (view) => pickFile('', (file) => preview(view, file)),
+  paste: askForPaste,
+  clear: clearPoints,
+  'zoom-in': (view) => zoom(view, 0.8),
+  'zoom-out': (view) => zoom(view, 1.25),
+  'add-row': addRow,
+  'erase-row': (view, control) => erasePoint(view, Number(control.closest('tr')?.dataset.index)),
+  pin,
+  play,
+  step: (view, { dataset: { by, last } }) => {
+    view.set({ 'cell.study.step': clamp(Math.min(view.cell.study?.step ?? 0, Number(last)) + Number(by), 0, Number(last)) });
+  },
+  'cancel-panel': (view) => view.panel.cancel(),
+  'repeat-panel': (view) => view.panel.channel.repeat(),
+  'export-figure': (view, { dataset }) => exportFigure(view, dataset.figureName ?? '', dataset.format ?? ''),
+  'export-csv': exportCSV,
+  'copy-python': copyPython,
+  embed: (view) => share(alone(view), 'embed'),
+};
+
+function switchTheme() {
+  const { style } = document.documentElement;
+  const system = matchMedia('(prefers-color-scheme: dark)').matches ? 'dark' : 'light';
+  const next = (style.colorScheme || system) === 'dark' ? 'light' : 'dark';
+  style.colorScheme = next === system ? '' : next;
+  preference('theme', style.colorScheme);
+}
+
+/**
+ * @param {CellView} view
+ * @param {HTMLElement} button
+ */
+function addRow(view, button) {
+  const frame = Frame.in(view.plot);
+  if (frame && addPoint(view, frame.middle)) view.set({ 'screen.page': Number(button.dataset.page) });
+}
+
+/** @param {CellView} view */
+function pin(view) {
+  const { type, params, fits = [], pins = [] } = view.cell;
+  const fit = type === 'svm' ? 'svm' : ['ridge', 'huber', 'ols'].find((name) => fits.includes(name));
+  if (!fit) toast('Switch on a fit to pin.');
+  else if (pins.length >= limits.pins) toast(`A cell keeps up to ${limits.pins} pins. Unpin one first.`);
+  else view.set({ [`cell.pins.${pins.length}`]: { fit, params }, 'cell.tab': 'pins' });
+}
+
+/** @param {Event} event */
+async function act(event) {
+  const control = within(event, event.type === 'click' ? 'button[data-action]' : 'select[data-action]');
+  const [view, name] = [viewAt(event), control?.dataset.action ?? ''];
+  if (!control) return;
+  try {
+    await (view && name in cellActions ? cellActions[name](view, control) : pageActions[name](control, view));
+  } catch (error) {
+    complain(error);
+  }
+}
+
+/** @param {KeyboardEvent} event */
+function shortcut(event) {
+  const target = /** @type {Element} */ (event.target);
+  if (document.querySelector('dialog[open]')) return;
+  if (event.key === '?' && !isTextField(target)) dialog('keys').showModal();
+  // In mid-typing, the field's own undo is the one wanted.
+  if (!(event.ctrlKey || event.metaKey) || inUse.has(target)) return;
+  const step = { z: event.shiftKey ? redo : undo, y: redo }[event.key.toLowerCase()];
+  if (!step) return;
+  event.preventDefault();
+  step();
+}
+
+export function watchActions() {
+  document.addEventListener('click', act);
+  document.addEventListener('change', act);
+  document.addEventListener('keydown', shortcut);
+  document.addEventListener('dblclick', (event) => {
+    const view = viewAt(event);
+    if (view && !view.screen.editing && within(event, '[data-cell=text] > .prose')) toggleEditor(view);
+  });
+}

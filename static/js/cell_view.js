@@ -1,0 +1,202 @@
+// One cell on the screen: what it shows, and how it is changed.
+/** @import {Cell, Edited, Manner, Point} from './types.js' */
+/** @import {Subject} from './channel.js' */
+import { Channel } from './channel.js';
+import { commit, dataOf, findCell, notebook, setIn, withCell } from './document.js';
+import { echoPoints, showSelection } from './marks.js';
+import { announce, complain, magnification, toast, within } from './page.js';
+import { PanelView } from './panel_view.js';
+import { parse, patch, patchById } from './patch.js';
+import { postForJSON } from './server.js';
+
+/** @type {Map<string, CellView>} */
+export const views = new Map();
+
+/** @param {Event} event */
+export const viewAt = (event) => views.get(within(event, '.slot')?.dataset.id ?? '');
+
+export class CellView {
+  screen = { tool: '', editing: false, page: 0 };
+  /** Whether a point or a slider is being dragged. */
+  live = false;
+  /** The index of the point that the keyboard acts on, or −1. */
+  selected = -1;
+  /** @type {{x: number, y: number} | null} Where Enter would add a point. */
+  cursor = null;
+  /** @type {string} The path of the handle that the keyboard acts on, if any. */
+  handle = '';
+  /** @type {Point[]} The points in the figure as the server last drew it. */
+  drawn;
+  /** @type {(() => void) | null} Runs once the cell is next up to date. */
+  whenSettled = null;
+  /** Whether the reader changed this cell since its result was last announced. */
+  #touched = false;
+  /** @type {{edit: object, manner: Manner}[]} */
+  #edits = [];
+  #size = { width: 0, height: 0 };
+  #resizes = new ResizeObserver(() => this.#measure());
+
+  /**
+   * @param {Cell} cell
+   * @param {HTMLElement} slot
+   */
+  constructor(cell, slot) {
+    this.id = cell.id;
+    this.slot = slot;
+    this.lastCell = cell;
+    this.drawn = dataOf(cell).points;
+    this.panel = new PanelView(this);
+    this.channel = new Channel('ui/cell', {
+      want: () => this.#subject(),
+      show: (html, subject, stale) => this.#show(html, subject, stale),
+      fail: complain,
+      waiting: (slow) => slot.classList.toggle('slow', slow),
+    });
+    this.#resizes.observe(slot);
+    this.#measure();
+  }
+
+  get cell() {
+    return (this.lastCell = findCell(this.id) ?? this.lastCell);
+  }
+
+  get data() {
+    return dataOf(this.cell) ?? { points: [] };
+  }
+
+  /** @returns {HTMLElement | null} */
+  get plot() {
+    return this.slot.querySelector('.plot');
+  }
+
+  refresh() {
+    this.channel.poke();
+    this.panel.channel.poke();
+    this.#echo();
+    this.#markBusy();
+  }
+
+  close() {
+    views.delete(this.id);
+    this.#resizes.disconnect();
+    this.channel.cancel();
+    this.panel.channel.cancel();
+    this.slot.remove();
+  }
+
+  /** @param {boolean} live */
+  setLive(live) {
+    this.live = live;
+    // A sentence that loses a line in mid-drag must not pull the page up.
+    this.slot.style.minHeight = live ? `${this.slot.offsetHeight}px` : '';
+    this.refresh();
+  }
+
+  /**
+   * Sets values by paths that begin with cell, data or screen.
+   * @param {Record<string, unknown>} changes
+   * @param {Manner} [manner]
+   */
+  set(changes, manner) {
+    const { cell, data } = this;
+    let state = { cell, data, screen: this.screen };
+    for (const [path, value] of Object.entries(changes)) state = setIn(state, path.split('.'), value);
+    this.screen = state.screen;
+    if (state.cell === cell && state.data === data) {
+      this.refresh();
+      return true;
+    }
+    this.#touched ||= !manner?.quiet;
+    return commit(withCell(state.cell, state.data), manner);
+  }
+
+  /**
+   * Has the server make a change. Of several waiting from one gesture, only the last is sent.
+   * @param {object} edit
+   * @param {Manner} [manner]
+   */
+  async edit(edit, manner = {}) {
+    const queue = this.#edits;
+    if (queue.length > 1 && manner.gesture && queue.at(-1)?.manner.gesture === manner.gesture) queue.pop();
+    if (queue.push({ edit, manner }) > 1) return;
+    this.#markBusy();
+    while (queue.length && views.get(this.id) === this) {
+      const { cell, data } = this;
+      try {
+        /** @type {Edited} */
+        const edited = await postForJSON('ui/edit', { cell, data, edit: queue[0].edit }, { patient: true });
+        if (cell !== this.cell || data !== this.data) continue; // changed meanwhile: apply it to what is there now
+        if (!this.set({ cell: edited.cell, data: edited.data }, queue[0].manner)) this.channel.repeat();
+        else if (edited.message) toast(edited.message);
+      } catch (error) {
+        complain(error);
+        this.channel.repeat();
+      }
+      queue.shift();
+    }
+    this.#markBusy();
+  }
+
+  #markBusy() {
+    this.slot.ariaBusy = String(!this.channel.idle || this.#edits.length > 0);
+  }
+
+  #measure() {
+    const { plot } = this;
+    if (plot) this.#resizes.observe(plot);
+    const scale = magnification();
+    if (plot?.clientWidth) this.#size = { width: Math.round(plot.clientWidth / scale), height: Math.round(plot.clientHeight / scale) };
+    this.panel.measure();
+    this.refresh();
+  }
+
+  /** @returns {Subject} */
+  #subject() {
+    const { cell, data } = this;
+    const others = notebook.cells.filter((other) => other.data !== undefined && other.id !== cell.id);
+    const earlier = notebook.cells.slice(0, notebook.cells.indexOf(cell));
+    const peers = earlier.flatMap((other, i) =>
+      this.screen.editing && other.type === cell.type && other.data ? [{ data: other.data, title: other.title || `cell ${i + 1}` }] : []);
+    const shared = others.some((other) => other.data === cell.data);
+    return { cell, data, screen: { ...this.screen, page: 0, figure: this.#size, live: this.live, peers, shared } };
+  }
+
+  /**
+   * An answer that the notebook has overtaken may update the results, but never the controls.
+   * @param {string} html
+   * @param {Subject} subject
+   * @param {boolean} stale
+   */
+  #show(html, subject, stale) {
+    const fresh = parse(html);
+    const whole = fresh.querySelector('.cell');
+    const old = this.slot.firstElementChild;
+    this.drawn = subject.data.points;
+    if (whole && !old) this.slot.append(whole.cloneNode());
+    if (whole && (!stale || !old)) {
+      patch(/** @type {Element} */ (this.slot.firstElementChild), whole);
+      this.#measure();
+    } else {
+      patchById(fresh.querySelectorAll('[data-live]'));
+      this.#echo();
+    }
+    this.#markBusy();
+    if (whole && !stale) this.#settle();
+  }
+
+  #echo() {
+    if (this.selected >= this.data.points.length) this.selected = this.data.points.length - 1;
+    echoPoints(this);
+    showSelection(this);
+  }
+
+  #settle() {
+    const { whenSettled } = this;
+    this.whenSettled = null;
+    whenSettled?.();
+    if (!this.#touched) return;
+    this.#touched = false;
+    const results = this.slot.querySelectorAll('.figure-note, .my-line, .sentence, .reading .notice, [data-solved=true] .badge');
+    if (results.length) announce([...results].map((part) => part.textContent).join(' '));
+  }
+}

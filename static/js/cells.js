@@ -1,0 +1,122 @@
+// The list of cells: adding, copying, moving and deleting them, and keeping the page in step.
+/** @import {Cell, Data, Manner} from './types.js' */
+import { CellView, views } from './cell_view.js';
+import { commit, notebook, withCell } from './document.js';
+import { byId, randomId, toast } from './page.js';
+
+/** Gives every cell a view in its place on the page, and drops the views of cells that are gone. */
+export function showCells() {
+  const list = byId('cells');
+  const ids = new Set(notebook.cells.map((cell) => cell.id));
+  for (const view of views.values()) {
+    if (!ids.has(view.id)) view.close();
+  }
+  notebook.cells.forEach((cell, i) => {
+    const known = views.get(cell.id);
+    const there = /** @type {HTMLElement | null} */ (list.children[i]);
+    const slot = known?.slot ?? (there?.dataset.id === cell.id ? there : newSlot(cell));
+    if (slot !== there) list.insertBefore(slot, there ?? null);
+    if (known) known.refresh();
+    else views.set(cell.id, new CellView(cell, slot));
+  });
+}
+
+/** Empties the page for another notebook, whose cells may have the same ids. */
+export function clearCells() {
+  for (const view of views.values()) view.close();
+  byId('cells').replaceChildren();
+}
+
+/** @param {Cell} cell */
+function newSlot(cell) {
+  const slot = Object.assign(document.createElement('div'), { className: 'slot' });
+  Object.assign(slot.dataset, { id: cell.id, type: cell.type });
+  return slot;
+}
+
+/**
+ * @param {CellView} view
+ * @param {string} selector
+ */
+function focusIn(view, selector) {
+  /** @type {HTMLElement | null} */ (view.slot.querySelector(selector))?.focus({ preventScroll: true });
+}
+
+/**
+ * @param {CellView | undefined} after
+ * @param {Cell} cell
+ * @param {Data | undefined} data
+ * @param {Manner} [manner]
+ */
+function insert(after, cell, data, manner) {
+  const at = after ? notebook.cells.indexOf(after.cell) + 1 : notebook.cells.length;
+  const all = data && cell.data ? { ...notebook.data, [cell.data]: data } : notebook.data;
+  commit({ ...notebook, cells: notebook.cells.toSpliced(at, 0, cell), data: all }, manner);
+  const view = views.get(cell.id);
+  if (!view) return undefined;
+  view.whenSettled = () => {
+    view.slot.scrollIntoView({ block: 'nearest' });
+    focusIn(view, 'textarea, .plot, summary');
+  };
+  return view;
+}
+
+/**
+ * @param {string} type
+ * @param {CellView} [after]
+ */
+export function addCell(type, after) {
+  const id = randomId();
+  const source = { regression: 'line', svm: 'overlapping' }[type];
+  const manner = { gesture: {} };
+  const view = source ? insert(after, { id, type, data: id }, { points: [] }, manner) : insert(after, { id, type }, undefined);
+  if (source) view?.edit({ action: 'load', name: source }, manner);
+  else view?.set({ 'screen.editing': true });
+}
+
+/**
+ * @param {CellView} view
+ * @param {boolean} sharePoints
+ */
+export function duplicate(view, sharePoints) {
+  const { cell, data } = view;
+  const id = randomId();
+  insert(view, { ...cell, id, data: cell.data === undefined || sharePoints ? cell.data : id }, data);
+}
+
+/**
+ * @param {CellView} view
+ * @param {number} step
+ */
+export function moveCell(view, step) {
+  const at = notebook.cells.indexOf(view.cell);
+  if (!notebook.cells[at + step]) return;
+  commit({ ...notebook, cells: notebook.cells.toSpliced(at, 1).toSpliced(at + step, 0, view.cell) });
+  view.slot.scrollIntoView({ block: 'nearest' });
+  focusIn(view, '.cell-menu summary');
+}
+
+/** @param {CellView} view */
+export function deleteCell(view) {
+  const at = notebook.cells.indexOf(view.cell);
+  commit({ ...notebook, cells: notebook.cells.toSpliced(at, 1) });
+  const neighbour = views.get((notebook.cells[at] ?? notebook.cells.at(-1))?.id ?? '');
+  if (neighbour) focusIn(neighbour, '.cell-menu summary');
+  toast('Cell deleted. Undo brings it back.');
+}
+
+/**
+ * Switches a cell to another cell's points, or with no key to a copy of its present ones.
+ * @param {CellView} view
+ * @param {string} key
+ */
+export function usePoints(view, key) {
+  if (!commit(withCell({ ...view.cell, data: key || randomId() }, key ? notebook.data[key] : view.data))) view.channel.repeat();
+}
+
+/** @param {CellView} view */
+export function toggleEditor(view) {
+  const editing = !view.screen.editing;
+  view.whenSettled = () => focusIn(view, editing ? '.editor :is(input, textarea)' : '.cell-menu summary');
+  view.set({ 'screen.editing': editing });
+}

@@ -1,0 +1,142 @@
+// The notebook, and its history. Every edit is a new value that shares what it did not change.
+/** @import {Cell, Data, Manner, Notebook} from './types.js' */
+import { fileText } from './format.js';
+import { byId, limits, toast } from './page.js';
+
+const historyLength = 500;
+
+/** @type {Notebook} */
+export let notebook = JSON.parse(byId('marginalia-notebook').textContent);
+/** @type {Notebook[]} */
+export let past = [];
+/** @type {Notebook[]} */
+export let future = [];
+/** @type {object | undefined} */
+let lastGesture;
+
+/** @type {((edited: boolean) => void)[]} */
+const listeners = [];
+
+/** @param {(edited: boolean) => void} listener Hears of every change, and whether it was made here. */
+export const subscribe = (listener) => listeners.push(listener);
+
+/**
+ * @param {Notebook} next
+ * @param {boolean} edited
+ */
+function show(next, edited) {
+  notebook = next;
+  for (const listener of listeners) listener(edited);
+}
+
+/**
+ * @param {Notebook} next
+ * @param {Notebook[]} [history]
+ */
+export function load(next, history = []) {
+  [past, future, lastGesture] = [history, [], undefined];
+  show(next, false);
+}
+
+/**
+ * Makes an edit, unless it would pass a limit.
+ * @param {Notebook} next
+ * @param {Manner} [manner]
+ */
+export function commit(next, { gesture, quiet } = {}) {
+  const used = new Set(next.cells.map((cell) => cell.data));
+  next = { ...next, data: Object.fromEntries(Object.entries(next.data).filter(([key]) => used.has(key))) };
+  const refusal = pastLimit(next);
+  if (refusal) {
+    toast(refusal);
+    return false;
+  }
+  if (!quiet) {
+    if (!gesture || gesture !== lastGesture) past = [...past.slice(1 - historyLength), notebook];
+    [future, lastGesture] = [[], gesture];
+  }
+  show(next, true);
+  return true;
+}
+
+/** @param {Notebook} book */
+export const countPoints = (book) => Object.values(book.data).reduce((sum, data) => sum + data.points.length, 0);
+
+/** @type {WeakMap<Cell, number>} */
+const cellSizes = new WeakMap();
+
+/** @param {Notebook} next */
+function pastLimit(next) {
+  const points = countPoints(next);
+  if (next.cells.length > limits.cells) return `A notebook holds at most ${limits.cells} cells.`;
+  if (points > limits.points) return `A notebook holds at most ${limits.points.toLocaleString('en')} points.`;
+  if (Object.values(next.data).some((data) => data.points.length > limits.cellPoints)) {
+    return `A cell holds at most ${limits.cellPoints.toLocaleString('en')} points.`;
+  }
+  // Writing the file out is slow, so do it only where a generous estimate is too large.
+  let estimate = 120 * points;
+  for (const cell of next.cells) {
+    if (!cellSizes.has(cell)) cellSizes.set(cell, 10_000 + 4 * JSON.stringify(cell).length);
+    estimate += cellSizes.get(cell) ?? 0;
+  }
+  const room = 0.97 * limits.bytes; // the server spells out defaults, which adds a little
+  return estimate > room && new Blob([fileText(next)]).size > room ? 'A notebook can be at most 8 MB.' : '';
+}
+
+/**
+ * Steps through the history. Open tabs stay as they are, since opening one is no step.
+ * @param {Notebook[]} from
+ * @param {Notebook[]} to
+ */
+function travel(from, to) {
+  const target = from.pop();
+  if (!target) return;
+  to.push(notebook);
+  lastGesture = undefined;
+  const cells = target.cells.map((cell) => {
+    const now = findCell(cell.id);
+    return now && now.tab !== cell.tab ? { ...cell, tab: now.tab } : cell;
+  });
+  show({ ...target, cells }, true);
+}
+
+export const undo = () => travel(past, future);
+export const redo = () => travel(future, past);
+
+/** @param {string} id */
+export const findCell = (id) => notebook.cells.find((cell) => cell.id === id);
+
+/** @type {Data} */
+const noData = { points: [] };
+
+/** @param {Cell} cell */
+export const dataOf = (cell) => (cell.data === undefined ? noData : notebook.data[cell.data]);
+
+/**
+ * Returns the notebook with a cell and its points replaced.
+ * @param {Cell} cell
+ * @param {Data} data
+ * @returns {Notebook}
+ */
+export const withCell = (cell, data) => ({
+  ...notebook,
+  cells: notebook.cells.map((other) => (other.id === cell.id ? cell : other)),
+  data: cell.data === undefined ? notebook.data : { ...notebook.data, [cell.data]: data },
+});
+
+/**
+ * Returns a copy with the value at a path replaced. Null removes it.
+ * @param {any} holder
+ * @param {string[]} path
+ * @param {unknown} value
+ * @returns {any}
+ */
+export function setIn(holder, [key, ...rest], value) {
+  const inner = rest.length ? setIn(holder?.[key], rest, value) : value;
+  if (inner === (holder?.[key] ?? null)) return holder;
+  const copy = /^\d+$/.test(key) ? [...(holder ?? [])] : { ...holder };
+  if (inner !== null) copy[key] = inner;
+  else if (Array.isArray(copy)) copy.splice(Number(key), 1);
+  else delete copy[key];
+  return copy;
+}

@@ -1,0 +1,101 @@
+// The mapping between the screen, a figure's own units and the data.
+/** @import {Range, View} from './types.js' */
+import { limits } from './page.js';
+
+/** @typedef {{x: number, y: number}} XY */
+
+/**
+ * @param {string | undefined} text
+ * @returns {View}
+ */
+function ranges(text) {
+  const [left, right, bottom, top] = (text ?? '').split(' ').map(Number);
+  return { x: [left, right], y: [bottom, top] };
+}
+
+/** @type {(value: number, low: number, high: number) => number} */
+export const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
+
+export class Frame {
+  /** @param {SVGGraphicsElement} outline The element that the server drew around the axes. */
+  constructor(outline) {
+    this.svg = /** @type {SVGSVGElement} */ (outline.ownerSVGElement);
+    this.box = outline.getBBox();
+    this.toScreenMatrix = outline.getScreenCTM() ?? new DOMMatrix();
+    /** What the axes span, and the view that was asked for, which equal aspect may have widened. */
+    this.axes = ranges(outline.dataset.frame);
+    this.view = ranges(outline.dataset.view);
+  }
+
+  /** @param {Element | null} area */
+  static in(area) {
+    const outline = area?.querySelector('[data-frame]');
+    return outline instanceof SVGGraphicsElement ? new Frame(outline) : null;
+  }
+
+  /** @param {XY} point */
+  toFigure({ x, y }) {
+    const { box, axes } = this;
+    return {
+      x: box.x + (box.width * (x - axes.x[0])) / (axes.x[1] - axes.x[0]),
+      y: box.y + (box.height * (axes.y[1] - y)) / (axes.y[1] - axes.y[0]),
+    };
+  }
+
+  /** @param {XY} point */
+  toScreen(point) {
+    const { x, y } = this.toFigure(point);
+    const m = this.toScreenMatrix;
+    return { x: m.a * x + m.e, y: m.d * y + m.f };
+  }
+
+  /** @param {XY} pixel */
+  toData(pixel) {
+    const { box, axes, toScreenMatrix: m } = this;
+    return {
+      x: axes.x[0] + (((pixel.x - m.e) / m.a - box.x) / box.width) * (axes.x[1] - axes.x[0]),
+      y: axes.y[1] - (((pixel.y - m.f) / m.d - box.y) / box.height) * (axes.y[1] - axes.y[0]),
+    };
+  }
+
+  get middle() {
+    const { x, y } = this.axes;
+    return this.tidy({ x: (x[0] + x[1]) / 2, y: (y[0] + y[1]) / 2 });
+  }
+
+  /** @param {XY} point */
+  holds({ x, y }) {
+    return x === clamp(x, ...this.axes.x) && y === clamp(y, ...this.axes.y);
+  }
+
+  /**
+   * Brings a point into the frame, and rounds it to under a pixel so that it reads well in a file.
+   * @param {XY} point
+   */
+  tidy(point) {
+    /** @type {(value: number, range: Range, pixels: number) => number} */
+    const along = (value, [low, high], pixels) => {
+      const pixel = (high - low) / pixels;
+      const places = clamp(Math.ceil(-Math.log10(pixel / 2)), 0, 100);
+      return clamp(Number(clamp(value, low + pixel, high - pixel).toFixed(places)), -limits.coordinate, limits.coordinate);
+    };
+    return { x: along(point.x, this.axes.x, this.box.width), y: along(point.y, this.axes.y, this.box.height) };
+  }
+
+  /**
+   * Returns the index of the point nearest a pixel, or −1 if none is within reach.
+   * @param {XY[]} points
+   * @param {XY} pixel
+   * @param {number} reach
+   */
+  nearest(points, pixel, reach) {
+    let found = -1;
+    let least = reach * this.toScreenMatrix.a;
+    points.forEach((point, i) => {
+      const at = this.toScreen(point);
+      const distance = Math.hypot(at.x - pixel.x, at.y - pixel.y);
+      if (distance <= least) [found, least] = [i, distance];
+    });
+    return found;
+  }
+}

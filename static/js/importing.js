@@ -1,0 +1,118 @@
+// Bringing points in from a file or the clipboard, by way of a preview.
+/** @import {CellView} from './cell_view.js' */
+/** @import {Edited} from './types.js' */
+import { viewAt, views } from './cell_view.js';
+import { isNotebookFile, openFile } from './files.js';
+import { byId, complain, dialog, isTextField, limits, toast, within } from './page.js';
+import { parse, patchById } from './patch.js';
+import { postForText } from './server.js';
+
+let latest = new AbortController();
+
+/**
+ * @param {CellView} view
+ * @param {File} file
+ * @param {Record<string, string>} [choices]
+ */
+export async function preview(view, file, choices = {}) {
+  if (file.size > limits.file) throw new Error(`${file.name} is larger than the limit of ${limits.file >> 20} MB. The cell keeps its points.`);
+  const box = dialog('import');
+  if (!box.open) {
+    byId('import-body').textContent = `Reading ${file.name}…`;
+    box.showModal();
+  }
+  latest.abort();
+  const { signal } = (latest = new AbortController());
+  const { type, params = {} } = view.cell;
+  const query = new URLSearchParams({ ...choices, type, name: file.name, params: JSON.stringify(params), width: String(byId('import-body').clientWidth) });
+  box.onclose = () => box.open || latest.abort();
+  box.onchange = (event) => preview(view, file, chosen(event)).catch(complain);
+  box.onclick = null; // the button that is showing belongs to the last choices
+  try {
+    patchById(parse(await postForText(`ui/preview?${query}`, file, { signal })).children);
+  } catch (error) {
+    if (signal.aborted) return;
+    box.close();
+    throw error;
+  }
+  box.onclick = (event) => adopt(view, within(event, '[data-outcome]')?.dataset.outcome);
+  if (Object.keys(choices).length === 0) /** @type {HTMLElement | null} */ (box.querySelector('[data-outcome]'))?.focus();
+}
+
+/**
+ * Returns the form's choices, less those that the one just changed has made void.
+ * @param {Event} event
+ */
+function chosen(event) {
+  const choices = /** @type {Record<string, string>} */ (Object.fromEntries(new FormData(/** @type {HTMLFormElement} */ (byId('import-choices')))));
+  const { name } = /** @type {HTMLSelectElement} */ (event.target);
+  if (name === 'sheet') return { sheet: choices.sheet };
+  if (name === 'class') return { ...choices, positive: '', negative: '' };
+  return choices.negative === choices.positive ? { ...choices, negative: '' } : choices;
+}
+
+/**
+ * @param {CellView} view
+ * @param {string | undefined} outcome
+ */
+function adopt(view, outcome) {
+  if (!outcome) return;
+  /** @type {Edited} */
+  const { cell, data, message } = JSON.parse(outcome);
+  const test_share = cell.study?.test_share;
+  if (!view.set({ data, 'cell.params': cell.params, 'cell.my_line': null, 'cell.study.probe': null, 'cell.study.test_share': test_share })) return;
+  dialog('import').close();
+  if (message) toast(message);
+}
+
+/** @param {string} text */
+const pasted = (text) => new File([text], 'Pasted table');
+
+/** @param {CellView} view */
+export function askForPaste(view) {
+  const box = dialog('paste');
+  const field = /** @type {HTMLTextAreaElement} */ (box.querySelector('textarea'));
+  box.onclick = (event) => {
+    if (!within(event, '.primary')) return;
+    box.close();
+    preview(view, pasted(field.value)).catch(complain);
+  };
+  box.showModal();
+  field.focus();
+  field.select();
+}
+
+/** @param {Event} event */
+function figureCellAt(event) {
+  const view = viewAt(event);
+  return view?.plot ? view : undefined;
+}
+
+/** @param {HTMLElement} [slot] */
+function markTarget(slot) {
+  for (const other of document.querySelectorAll('.slot')) other.classList.toggle('drop-target', other === slot);
+}
+
+export function watchImports() {
+  document.addEventListener('dragover', (event) => {
+    if (!event.dataTransfer?.types.includes('Files')) return;
+    event.preventDefault();
+    markTarget(figureCellAt(event)?.slot);
+  });
+  document.addEventListener('dragleave', (event) => event.relatedTarget || markTarget());
+  document.addEventListener('drop', (event) => {
+    const [view, file] = [figureCellAt(event), event.dataTransfer?.files[0]];
+    markTarget();
+    if (!file) return;
+    event.preventDefault();
+    if (isNotebookFile(file)) openFile(file).catch(complain);
+    else if (view) preview(view, file).catch(complain);
+    else toast('Drop a data file on a regression or SVM cell.');
+  });
+  document.addEventListener('paste', (event) => {
+    const focused = document.activeElement;
+    const view = views.get(/** @type {HTMLElement | null} */ (focused?.closest('.slot'))?.dataset.id ?? '');
+    const text = event.clipboardData?.getData('text/plain');
+    if (view?.plot && text && !isTextField(focused)) preview(view, pasted(text)).catch(complain);
+  });
+}

@@ -1,0 +1,64 @@
+// Starts the page: finds which notebook to show, and sets everything listening.
+import { watchActions } from './actions.js';
+import { openStored, startAutosave } from './autosave.js';
+import { showCells } from './cells.js';
+import { watchControls } from './controls.js';
+import { commit, future, notebook, past, subscribe } from './document.js';
+import { watchImports } from './importing.js';
+import { watchKeyboard } from './keyboard.js';
+import { typeset } from './maths.js';
+import { watchMenus } from './menus.js';
+import { banner, byId, limits, preference } from './page.js';
+import { watchPointer } from './pointer.js';
+import { watchPresenting } from './present.js';
+import { hasLink, openLink } from './share.js';
+
+const main = byId('notebook');
+const title = byId('title');
+
+function showNotebook() {
+  showCells();
+  if (title.textContent !== notebook.title) title.textContent = notebook.title;
+  const tabTitle = `${notebook.title || 'Untitled'} · Marginalia`;
+  if (document.title !== tabTitle) document.title = tabTitle;
+  byId('lesson-note').hidden = !notebook.lesson;
+  byId('lesson-note').querySelector('a')?.setAttribute('href', `lessons/${notebook.lesson ?? ''}`);
+  document.querySelector('[data-action=undo]')?.setAttribute('aria-disabled', String(past.length === 0));
+  document.querySelector('[data-action=redo]')?.setAttribute('aria-disabled', String(future.length === 0));
+}
+
+function watchTitle() {
+  let gesture = {};
+  title.onfocus = () => (gesture = {});
+  title.oninput = () => commit({ ...notebook, title: [...title.textContent.replace(/\n/g, '')].slice(0, limits.name).join('') }, { gesture });
+  title.onkeydown = (event) => {
+    if (event.key !== 'Enter') return;
+    event.preventDefault();
+    title.blur();
+  };
+}
+
+/** @param {Error} error */
+const failedToOpen = (error) => banner('open', error.message, ['Dismiss', 'dismiss']);
+
+/** Opens what the address names, or else the notebook last worked on. Otherwise the served one stays. */
+async function resume() {
+  if (hasLink()) return openLink();
+  const query = new URLSearchParams(location.search);
+  const named = query.get('n');
+  const id = named ?? (query.has('example') ? null : preference('last'));
+  const opened = id && (await openStored(id).catch((error) => {
+    if (!(error instanceof DOMException)) throw error; // blocked storage is reported at the first edit
+  }));
+  if (named && !opened) throw new Error('That address names a notebook kept in another browser, or since deleted. To pass a notebook on, use Share.');
+}
+
+typeset(main);
+subscribe(showNotebook);
+for (const watch of [watchMenus, watchPointer, watchKeyboard, watchControls, watchActions, watchImports, watchPresenting, watchTitle]) watch();
+if (!('embed' in main.dataset)) startAutosave();
+if ('home' in main.dataset) await resume().catch(failedToOpen);
+addEventListener('hashchange', () => hasLink() && openLink().catch(failedToOpen));
+document.documentElement.classList.remove('resuming');
+showNotebook();
+main.dataset.ready = '';

@@ -1,0 +1,125 @@
+// Small helpers for the page itself: finding elements, and telling the reader things.
+
+/** The site's root, whatever sub-path it is served under. */
+export const root = new URL('../../../', import.meta.url);
+
+/** @param {string} id */
+export const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
+
+/** @param {string} id */
+export const dialog = (id) => /** @type {HTMLDialogElement} */ (byId(id));
+
+/** @type {Record<string, number>} */
+export const limits = JSON.parse(byId('marginalia-limits').textContent);
+
+/**
+ * @param {Event} event
+ * @param {string} selector
+ * @returns {HTMLElement | null}
+ */
+export const within = (event, selector) => (event.target instanceof Element ? event.target.closest(selector) : null);
+
+/** @param {EventTarget | null} target */
+export const isTextField = (target) =>
+  target instanceof HTMLElement && (target.isContentEditable || target.matches('textarea, input[type=text]'));
+
+export const randomId = () => crypto.getRandomValues(new BigUint64Array(1))[0].toString(36).slice(-8);
+
+let toastTimer = 0;
+
+/** @param {string} message */
+export function toast(message) {
+  const box = byId('toast');
+  box.hidePopover(); // showing it afresh puts it above any dialog
+  box.showPopover();
+  box.textContent = message;
+  clearTimeout(toastTimer);
+  toastTimer = setTimeout(() => box.hidePopover(), 3000 + 50 * message.length);
+}
+
+/** @param {unknown} error */
+export const complain = (error) => toast(error instanceof Error ? error.message : String(error));
+
+/** @param {string} message */
+export function announce(message) {
+  byId('announcer').textContent = message;
+}
+
+/**
+ * Shows a lasting notice, or with no message removes it.
+ * @param {string} name
+ * @param {string} [message]
+ * @param {[label: string, action: string]} [button]
+ */
+export function banner(name, message, button) {
+  const old = document.getElementById(`banner-${name}`);
+  if (old?.firstChild?.textContent === message) return;
+  old?.remove();
+  if (!message) return;
+  const notice = Object.assign(document.createElement('p'), { id: `banner-${name}`, className: 'notice', textContent: message });
+  if (button) {
+    const control = Object.assign(document.createElement('button'), { type: 'button', textContent: button[0] });
+    control.dataset.action = button[1];
+    notice.append(control);
+  }
+  byId('banners').append(notice);
+}
+
+/**
+ * @param {Blob} content
+ * @param {string} title
+ * @param {string} extension
+ */
+export function download(content, title, extension) {
+  const name = title.replace(/[^\p{L}\p{N}]+/gu, '-').replace(/^-|-$/g, '').slice(0, 80) || 'marginalia';
+  const link = Object.assign(document.createElement('a'), { href: URL.createObjectURL(content), download: `${name}.${extension}` });
+  link.click();
+  setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
+}
+
+/**
+ * Copies text. Over plain HTTP there is no navigator.clipboard, but the older command still works.
+ * @param {string} text
+ */
+export async function copy(text) {
+  try {
+    await navigator.clipboard.writeText(text);
+    return true;
+  } catch {
+    const focused = /** @type {HTMLElement} */ (document.activeElement);
+    const field = Object.assign(document.createElement('textarea'), { value: text, className: 'unseen' });
+    (document.querySelector('dialog[open]') ?? document.body).append(field);
+    field.select();
+    const copied = document.execCommand('copy');
+    field.remove();
+    focused.focus({ preventScroll: true });
+    return copied;
+  }
+}
+
+/**
+ * @param {string} accept
+ * @param {(file: File) => Promise<void>} use
+ */
+export function pickFile(accept, use) {
+  const picker = Object.assign(/** @type {HTMLInputElement} */ (byId('file-picker')), { accept, value: '' });
+  picker.onchange = () => picker.files?.[0] && use(picker.files[0]).catch(complain);
+  picker.click();
+}
+
+/**
+ * Reads or writes a preference. Where storage is blocked, there simply are none.
+ * @param {string} name
+ * @param {string} [value]
+ */
+export function preference(name, value) {
+  try {
+    if (value !== undefined) localStorage.setItem(`marginalia.${name}`, value);
+    return localStorage.getItem(`marginalia.${name}`);
+  } catch {
+    return null;
+  }
+}
+
+/** Figures are drawn smaller and stretched when the page's type is enlarged, which thickens their lines to match. */
+export const magnification = () => parseFloat(getComputedStyle(document.documentElement).fontSize) / 16;

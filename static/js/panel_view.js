@@ -1,0 +1,79 @@
+// The open tab under a figure. It has requests of its own, so that it never holds up the figure.
+/** @import {CellView} from './cell_view.js' */
+/** @import {Subject} from './channel.js' */
+import { Channel } from './channel.js';
+import { complain, magnification } from './page.js';
+import { parse, patchById } from './patch.js';
+
+/** Tabs that wait for a drag to end. */
+const patientTabs = ['crossval', 'points'];
+
+export class PanelView {
+  width = 0;
+
+  /** @param {CellView} view */
+  constructor(view) {
+    this.view = view;
+    this.channel = new Channel('ui/panel', {
+      want: () => this.#subject(),
+      show: (html, _, stale) => this.#show(html, stale),
+      fail: complain,
+      waiting: (slow) => this.#showProgress(slow),
+      onText: (text) => {
+        const report = [...text.slice(0, 4000).matchAll(/<!--progress ([\d.]+)-->/g)].at(-1);
+        if (report) this.#showProgress(true, report[1]);
+      },
+    });
+  }
+
+  /** @returns {HTMLElement | null} */
+  get #body() {
+    return this.view.slot.querySelector('.panel-body');
+  }
+
+  measure() {
+    const width = this.#body?.clientWidth;
+    if (width) this.width = Math.floor(width / magnification()) - 1;
+  }
+
+  cancel() {
+    this.channel.cancel();
+    const notice = Object.assign(document.createElement('p'), { className: 'notice', textContent: 'Cancelled. ' });
+    const again = Object.assign(document.createElement('button'), { type: 'button', textContent: 'Run again' });
+    again.dataset.action = 'repeat-panel';
+    notice.append(again);
+    this.#body?.replaceChildren(notice);
+    again.focus();
+  }
+
+  /** @returns {Subject | null} */
+  #subject() {
+    const { cell, data, live, screen } = this.view;
+    const body = this.#body;
+    if (!cell.tab || !body) return null;
+    const waits = live && patientTabs.includes(cell.tab);
+    body.classList.toggle('outdated', waits || body.dataset.panel !== cell.tab);
+    return waits ? null : { cell, data, screen: { page: screen.page, panel_width: this.width } };
+  }
+
+  /**
+   * @param {string} html
+   * @param {boolean} stale
+   */
+  #show(html, stale) {
+    const fresh = parse(html);
+    patchById(stale ? fresh.querySelectorAll('[data-live]') : fresh.children);
+  }
+
+  /**
+   * @param {boolean} shown
+   * @param {string} [share]
+   */
+  #showProgress(shown, share) {
+    const bar = this.view.slot.querySelector('progress');
+    if (!bar?.parentElement) return;
+    bar.parentElement.hidden = !shown;
+    if (share) bar.value = Number(share);
+    else if (!shown) bar.removeAttribute('value');
+  }
+}

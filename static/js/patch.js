@@ -1,0 +1,45 @@
+// Brings the page in line with the server's HTML, leaving alone what the reader is using.
+import morphdom from '../third_party/morphdom/morphdom-esm.js';
+import { typeset } from './maths.js';
+
+/**
+ * Fields that the reader is typing in or holding. They keep their own values.
+ * @type {WeakSet<Element>}
+ */
+export const inUse = new WeakSet();
+
+/** @param {string} html */
+export function parse(html) {
+  const template = document.createElement('template');
+  template.innerHTML = html;
+  return template.content;
+}
+
+/**
+ * @param {Element} old
+ * @param {Element} fresh
+ */
+export function patch(old, fresh) {
+  morphdom(old, fresh, {
+    /** @type {(from: HTMLElement, to: HTMLElement) => boolean} */
+    onBeforeElUpdated(from, to) {
+      if (from instanceof SVGElement || from.matches('[data-guess]')) return !from.isEqualNode(to);
+      if (from instanceof HTMLDetailsElement && from.className === to.className) to.toggleAttribute('open', from.open);
+      const alreadyTypeset = from.dataset.tex !== undefined && from.dataset.tex === to.dataset.tex;
+      const hasOwnRequests = from !== old && from.matches('.panel-body, .progress');
+      return !alreadyTypeset && !hasOwnRequests && !inUse.has(from);
+    },
+  });
+  typeset(old);
+}
+
+/**
+ * Patches each element onto the one in the page that has its id.
+ * @param {Iterable<Element>} elements
+ */
+export function patchById(elements) {
+  for (const fresh of [...elements]) {
+    const old = document.getElementById(fresh.id);
+    if (old) patch(old, fresh);
+  }
+}

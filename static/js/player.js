@@ -1,0 +1,46 @@
+// Plays a slider from where it stands to its end.
+/** @import {CellView} from './cell_view.js' */
+import { byId } from './page.js';
+import { inUse } from './patch.js';
+
+const seconds = 9;
+
+/** @type {(() => void) | null} */
+let stop = null;
+
+/**
+ * @param {CellView} view
+ * @param {HTMLElement} button
+ */
+export function play(view, button) {
+  const wasPlaying = button.ariaPressed === 'true';
+  stop?.();
+  if (wasPlaying) return;
+  const range = /** @type {HTMLInputElement} */ (byId(button.dataset.slider ?? ''));
+  const [low, high] = [Number(range.min), Number(range.max)];
+  const label = button.textContent;
+  let position = range.valueAsNumber > high - 0.05 ? low : range.valueAsNumber;
+  const timer = setInterval(() => {
+    if (!range.isConnected || position >= high) return stop?.();
+    if (!view.channel.idle) return; // slow fits slow the film; they do not skip frames
+    position += (high - low) / (seconds * 20);
+    range.value = String(position);
+    range.dispatchEvent(new Event('input', { bubbles: true }));
+  }, 50);
+  const interrupted = new AbortController();
+  stop = () => {
+    stop = null;
+    clearInterval(timer);
+    interrupted.abort();
+    Object.assign(button, { ariaPressed: 'false', textContent: label });
+    for (const held of [range, button]) inUse.delete(held);
+    range.dispatchEvent(new Event('change', { bubbles: true }));
+    view.setLive(false);
+  };
+  for (const type of ['pointerdown', 'keydown']) {
+    document.addEventListener(type, (event) => event.target !== button && stop?.(), { capture: true, signal: interrupted.signal });
+  }
+  Object.assign(button, { ariaPressed: 'true', textContent: 'Pause' });
+  for (const held of [range, button]) inUse.add(held);
+  view.setLive(true);
+}

@@ -1,0 +1,60 @@
+// Presenting: one cell at a time, full screen, stepped with a clicker.
+import { views } from './cell_view.js';
+import { notebook, subscribe } from './document.js';
+import { clamp } from './frame.js';
+import { byId, isTextField, within } from './page.js';
+
+const page = document.documentElement;
+let slide = 0;
+
+const presenting = () => page.classList.contains('presenting');
+
+function showSlide() {
+  slide = clamp(slide, 0, Math.max(0, notebook.cells.length - 1));
+  notebook.cells.forEach((cell, i) => views.get(cell.id)?.slot.classList.toggle('current', i === slide));
+  page.classList.toggle('first-slide', slide === 0 && notebook.cells[0]?.type === 'text');
+  byId('slide-number').textContent = `${slide + 1} of ${notebook.cells.length}`;
+}
+
+/** @param {number} step */
+export function turn(step) {
+  slide += step;
+  showSlide();
+  scrollTo(0, 0);
+}
+
+export function togglePresenting() {
+  if (presenting()) {
+    page.classList.remove('presenting');
+    if (document.fullscreenElement) document.exitFullscreen();
+    views.get(notebook.cells[slide]?.id)?.slot.scrollIntoView({ block: 'nearest' });
+    return;
+  }
+  // Start at the first cell that is mostly in sight.
+  slide = notebook.cells.findIndex((cell) => {
+    const box = views.get(cell.id)?.slot.getBoundingClientRect();
+    return box && box.top + box.height / 2 > 0;
+  });
+  page.classList.add('presenting');
+  page.requestFullscreen?.().catch(() => {}); // without it, the window will do
+  turn(0);
+}
+
+/** @param {KeyboardEvent} event */
+function pressed(event) {
+  if (!presenting() || event.defaultPrevented || document.querySelector('dialog[open]')) return;
+  const clicker = { PageDown: 1, PageUp: -1 }[event.key];
+  const arrow = { ArrowRight: 1, ArrowLeft: -1 }[event.key];
+  const usesArrows = isTextField(event.target) || within(event, 'input:focus-visible, select');
+  const step = clicker ?? (usesArrows ? undefined : arrow) ?? (event.key === ' ' && !within(event, 'button, summary, input, textarea, select') ? 1 : 0);
+  if (event.key === 'Escape') togglePresenting();
+  if (!step) return;
+  event.preventDefault();
+  turn(step);
+}
+
+export function watchPresenting() {
+  addEventListener('keydown', pressed);
+  document.addEventListener('fullscreenchange', () => !document.fullscreenElement && presenting() && togglePresenting());
+  subscribe(() => presenting() && showSlide());
+}

@@ -1,0 +1,27 @@
+// The list of notebooks kept in this browser.
+import { deleteStored, openId, openStored, renameStored, save } from './autosave.js';
+import { commit, notebook } from './document.js';
+import { byId, complain, dialog } from './page.js';
+import * as storage from './storage.js';
+
+/** @param {storage.Summary} summary */
+function row({ id, title, updated }) {
+  const item = /** @type {HTMLElement} */ (/** @type {HTMLTemplateElement} */ (byId('recent-row')).content.firstElementChild?.cloneNode(true));
+  const [name, when, open, remove] = /** @type {[HTMLInputElement, ...HTMLElement[]]} */ ([...item.children]);
+  name.value = title;
+  when.textContent = new Date(updated).toLocaleString([], { dateStyle: 'medium', timeStyle: 'short' }) + (id === openId() ? ', open now' : '');
+  name.onchange = () => (id === openId() ? commit({ ...notebook, title: name.value }) : renameStored(id, name.value).catch(complain));
+  open.onclick = () => openStored(id).then(() => dialog('recent').close(), complain);
+  remove.onclick = () => confirm(`Delete “${name.value || 'Untitled'}” from this browser? This cannot be undone.`) && deleteStored(id).then(showRecent, complain);
+  return item;
+}
+
+export async function showRecent() {
+  await save();
+  const summaries = await storage.list().catch(() => {
+    throw new Error('This browser’s storage is blocked, so it keeps no notebooks.');
+  });
+  const none = Object.assign(document.createElement('li'), { textContent: 'None yet. A notebook is kept from its first edit.' });
+  byId('recent-list').replaceChildren(...(summaries.length ? summaries.map(row) : [none]));
+  dialog('recent').showModal();
+}

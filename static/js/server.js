@@ -1,0 +1,87 @@
+// Requests to the server, which wait out its busy spells and its absences.
+import { banner, root } from './page.js';
+
+/**
+ * @typedef {object} Sending
+ * @property {AbortSignal} [signal]
+ * @property {boolean} [patient] Keep trying for as long as it takes.
+ * @property {(text: string) => void} [onText] Hears the answer so far.
+ */
+
+/**
+ * @template T
+ * @param {string} path
+ * @param {object | string | Blob} body
+ * @param {(response: Response) => Promise<T>} read
+ * @param {Sending} sending
+ * @returns {Promise<T>}
+ */
+async function post(path, body, read, { signal, patient }) {
+  const content = typeof body === 'string' || body instanceof Blob ? body : JSON.stringify(body);
+  for (let attempt = 0; ; attempt++) {
+    let busy = false;
+    try {
+      const response = await fetch(new URL(path, root), { method: 'POST', body: content, signal });
+      busy = response.headers.has('Retry-After');
+      if (response.status < 502) {
+        if (!response.ok) throw new Error(await refusal(response));
+        const answer = await read(response);
+        failingSince = 0;
+        banner('offline');
+        return answer;
+      }
+    } catch (error) {
+      // fetch throws a TypeError when the connection fails, also midway through an answer.
+      if (!(error instanceof TypeError)) throw error;
+    }
+    if (!patient && attempt >= 3) throw new Error(busy ? 'The server is busy. Try again in a moment.' : 'The server cannot be reached, and this needs it.');
+    if (!busy) noteFailure();
+    const wait = busy ? 1000 : Math.min(100 * 2 ** attempt, 1500);
+    await new Promise((resume) => setTimeout(resume, wait * (1 + Math.random() / 2)));
+  }
+}
+
+let failingSince = 0;
+
+/** One lost request is no news: a second server may answer the next. */
+function noteFailure() {
+  failingSince ||= Date.now();
+  if (Date.now() - failingSince > 250) {
+    banner('offline', 'The server cannot be reached. Your edits are kept, and the fits will catch up when it is back.', ['Download the notebook', 'download']);
+  }
+}
+
+/** @param {Response} response */
+async function refusal(response) {
+  const answer = await response.json().catch(() => null);
+  return answer?.error?.message ?? `The server answered ${response.status} ${response.statusText}.`;
+}
+
+/**
+ * @param {string} path
+ * @param {object | string | Blob} body
+ * @param {Sending} [sending]
+ */
+export function postForText(path, body, sending = {}) {
+  const { onText } = sending;
+  return post(path, body, async (response) => {
+    if (!onText || !response.body) return response.text();
+    const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
+    let text = '';
+    for (let chunk = await reader.read(); !chunk.done; chunk = await reader.read()) onText((text += chunk.value));
+    return text;
+  }, sending);
+}
+
+/**
+ * @param {string} path
+ * @param {object | string | Blob} body
+ * @param {Sending} [sending]
+ */
+export const postForJSON = (path, body, sending = {}) => post(path, body, (response) => response.json(), sending);
+
+/**
+ * @param {string} path
+ * @param {object} body
+ */
+export const postForFile = (path, body) => post(path, body, (response) => response.blob(), {});

@@ -1,0 +1,20 @@
+// The parts of docs/format.md that the browser touches. Values are never changed in place.
+
+/**
+ * @typedef {{x: number, y: number, class?: number, outlier?: boolean, test?: boolean}} Point
+ * @typedef {[number, number]} Range
+ * @typedef {{x: Range, y: Range}} View
+ * @typedef {{points: Point[], view?: View, name?: string, classes?: string[], x_label?: string, y_label?: string,
+ *   x_date?: boolean, y_date?: boolean}} Data
+ * @typedef {{id: string, type: string, title?: string, data?: string, tab?: string, hidden?: string[], fits?: string[],
+ *   params?: Record<string, unknown>, pins?: unknown[], study?: Record<string, number>}} Cell
+ * @typedef {{format: string, version: number, title: string, lesson?: string, cells: Cell[], data: Record<string, Data>}} Notebook
+ * @typedef {{cell: Cell, data: Data, message?: string}} Edited
+ */
+
+/**
+ * How a change enters the history. Changes with the same gesture make one step, and a quiet one makes none.
+ * @typedef {{gesture?: object, quiet?: boolean}} Manner
+ */
+
+export {};

@@ -1,0 +1,63 @@
+// Package static embeds the style sheets, scripts and lessons. It serves the marginalia program alone:
+// nothing here is offered to other programs.
+package static
+
+import (
+	"crypto/sha256"
+	"embed"
+	"encoding/hex"
+	"io/fs"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+	"sync"
+)
+
+//go:embed icon.svg css js lessons third_party
+var embedded embed.FS
+
+// StyleSheet names the files of css/, joined.
+const StyleSheet = "style.css"
+
+// Files returns every file by its path. Callers must not change it.
+var Files = sync.OnceValue(func() map[string][]byte {
+	files := map[string][]byte{}
+	// An embedded tree can always be read.
+	_ = fs.WalkDir(embedded, ".", func(name string, entry fs.DirEntry, _ error) error {
+		content, _ := embedded.ReadFile(name)
+		switch {
+		case entry.IsDir():
+		case path.Dir(name) == "css":
+			files[StyleSheet] = append(files[StyleSheet], content...)
+		default:
+			files[name] = content
+		}
+		return nil
+	})
+	return files
+})
+
+// Hash changes whenever any file does, so that addresses holding it can be cached for good.
+var Hash = sync.OnceValue(func() string {
+	hash := sha256.New()
+	for _, name := range In("") {
+		hash.Write([]byte(name))
+		hash.Write(Files()[name])
+	}
+	return hex.EncodeToString(hash.Sum(nil)[:6])
+})
+
+// In lists the files whose paths begin with prefix, in order.
+func In(prefix string) []string {
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(Files())), func(name string) bool { return !strings.HasPrefix(name, prefix) })
+}
+
+// URL returns a file's address, relative to the site's root.
+func URL(name string) string { return "static/" + Hash() + "/" + name }
+
+// Modules lists the ES modules, so that a page can fetch them all at once.
+func Modules() []string {
+	modules := slices.DeleteFunc(In("js/"), func(name string) bool { return name == "js/early.js" || name == "js/types.js" })
+	return append(modules, "third_party/morphdom/morphdom-esm.js")
+}

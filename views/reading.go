@@ -1,0 +1,175 @@
+package views
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"marginalia/models"
+	"marginalia/models/notebook"
+)
+
+// fitRow is one fit in the table beside a regression.
+type fitRow struct {
+	*notebook.Fit
+	slope, intercept string
+	// equation is set where the slope and intercept do not say it all.
+	equation string
+}
+
+func fitRows(fits []*notebook.Fit) (rows []fitRow, allStraight bool) {
+	allStraight = !slices.ContainsFunc(fits, func(fit *notebook.Fit) bool { _, straight := fit.Slope(); return !straight })
+	for _, fit := range fits {
+		row := fitRow{Fit: fit}
+		equation, explicit := fit.Equation()
+		plain := equation.Centre == 0 && equation.Scale == 1
+		if slope, _ := fit.Slope(); allStraight {
+			row.slope, row.intercept = number(slope), number(fit.Intercept)
+		}
+		switch {
+		case allStraight && plain && len(equation.Coefficients) == 2:
+			row.slope, row.intercept = inFull(equation.Coefficients[1]), inFull(equation.Coefficients[0])
+		case explicit:
+			row.equation = equationText(equation)
+		default:
+			row.equation = fmt.Sprintf("y = Σ αᵢ k(xᵢ, x) %s, with ‖w‖ = %s", signed(fit.Intercept, 3), number(math.Sqrt(fit.NormSquared)))
+		}
+		rows = append(rows, row)
+	}
+	return rows, allStraight
+}
+
+// inFull writes a number that is already rounded as it should be shown.
+func inFull(v float64) string {
+	mantissa, _, _ := strings.Cut(strconv.FormatFloat(math.Abs(v), 'e', -1, 64), "e")
+	return notebook.Number(v, len(strings.Replace(mantissa, ".", "", 1)))
+}
+
+func signOf(v float64) string {
+	if v < 0 {
+		return "−\u00a0"
+	}
+	return "+\u00a0"
+}
+
+func signed(v float64, digits int) string { return signOf(v) + notebook.Number(math.Abs(v), digits) }
+
+var superscripts = strings.NewReplacer("0", "⁰", "1", "¹", "2", "²", "3", "³", "4", "⁴", "5", "⁵", "6", "⁶", "7", "⁷", "8", "⁸", "9", "⁹")
+
+// equationText writes a polynomial so that typing it into a calculator reproduces the curve.
+func equationText(q models.Equation) string {
+	variable, where := "x", ""
+	if q.Centre != 0 || q.Scale != 1 {
+		variable, where = "u", "x"
+		if q.Centre != 0 {
+			where = "(x " + signOf(-q.Centre) + inFull(math.Abs(q.Centre)) + ")"
+		}
+		if q.Scale != 1 {
+			where += "/" + inFull(q.Scale)
+		}
+		where = ", where u\u00a0=\u00a0" + where
+	}
+	var terms []string
+	for power, c := range q.Coefficients {
+		term := signOf(c) + inFull(math.Abs(c))
+		if len(terms) == 0 {
+			term = inFull(c)
+		}
+		if power > 0 {
+			term += "\u00a0" + variable
+		}
+		if power > 1 {
+			term += superscripts.Replace(strconv.Itoa(power))
+		}
+		if c != 0 {
+			terms = append(terms, term)
+		}
+	}
+	if terms == nil {
+		return "y = 0"
+	}
+	return "y = " + strings.Join(terms, " ") + where
+}
+
+func objectiveTex(fit *notebook.Fit) string {
+	b := " + b"
+	if !fit.Params.Bool("intercept") {
+		b = ""
+	}
+	switch {
+	case fit.Model == models.SVM && fit.Params.Bool("hard_margin"):
+		return `\min \tfrac12\|w\|^2`
+	case fit.Model == models.SVM:
+		return `\min \tfrac12\|w\|^2 + C\sum\xi_i`
+	case fit.Model == models.KernelRidge:
+		return `\min \|K\alpha` + b + ` - y\|^2 + \lambda\alpha^\top\! K\alpha`
+	case fit.Model == models.Ridge:
+		return `\min \|Xw` + b + ` - y\|^2 + \lambda\|w\|^2`
+	case fit.Model == models.Huber:
+		return `\min \sum h_\delta(e_i)`
+	}
+	return `\min \|Xw` + b + ` - y\|^2`
+}
+
+// warnings gathers the fits' warnings, each once.
+func warnings(fits ...*notebook.Fit) (messages []string) {
+	for _, fit := range fits {
+		for _, warning := range fit.Warnings {
+			if !slices.Contains(messages, warning.Message) {
+				messages = append(messages, warning.Message)
+			}
+		}
+	}
+	return messages
+}
+
+// stuck reports whether a fit ran out of time or digits, which standardizing or a lower C can mend.
+func stuck(e *notebook.Evaluation) bool {
+	return slices.ContainsFunc(e.Fits, (*notebook.Fit).Provisional) || e.Problem != nil && e.Problem.Code == models.CodeOutOfReach
+}
+
+// settingsText stands in for the controls on paper.
+func settingsText(e *notebook.Evaluation) string {
+	parts := []string{notebook.Setting("kernel", e.Cell.Params) + " kernel"}
+	for _, name := range []string{"degree", "gamma", "coef0", "lambda", "c", "hard_margin", "powers"} {
+		switch parameter, applies := e.Cell.Parameter(name); {
+		case applies && parameter.Kind != "bool":
+			parts = append(parts, notebook.Setting(name, e.Cell.Params))
+		case applies && e.Cell.Params.Bool(name):
+			parts = append(parts, strings.ToLower(parameter.Label))
+		}
+	}
+	if e.Cell.Type == notebook.Regression && !e.Cell.Params.Bool("intercept") {
+		parts = append(parts, "no intercept")
+	}
+	return strings.TrimSpace(strings.Join(parts, ", ") + ". " + e.Data.Credit)
+}
+
+func conditionText(cell notebook.Cell, c notebook.Condition, now *float64) string {
+	text := cell.Measure(c.Measure).Title + " " + strings.Replace(c.Is, "_", " ", 1) + " " + inFull(c.Value)
+	if now == nil {
+		return text + " (no value yet)"
+	}
+	// Show enough digits that a near miss does not read as a hit.
+	digits := 3
+	for digits < 8 && *now != c.Value && notebook.Number(*now, digits) == inFull(c.Value) {
+		digits++
+	}
+	return text + " (now " + notebook.Number(*now, digits) + ")"
+}
+
+var roleRows = []option{
+	{models.RoleMargin, "on the margin, ξ = 0"},
+	{models.RoleInside, "inside it, 0 < ξ ≤ 1"},
+	{models.RoleMisclassified, "misclassified, ξ > 1"},
+}
+
+// score writes R², to a fixed number of places so that the column holds still.
+func score(r2 *float64) string {
+	if r2 == nil || *r2 < -10 {
+		return optional(r2)
+	}
+	return strings.Replace(strconv.FormatFloat(float64(int(math.Round(*r2*1000)))/1000, 'f', 3, 64), "-", "−", 1)
+}

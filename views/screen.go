@@ -1,0 +1,110 @@
+// Package views renders the pages and their parts. It serves the marginalia program alone:
+// nothing here is offered to other programs.
+//
+// Controls say what they do in attributes, which static/js/controls.js acts on.
+package views
+
+import (
+	"cmp"
+	"encoding/json"
+	"strconv"
+	"strings"
+
+	"github.com/a-h/templ"
+
+	"marginalia/models"
+	"marginalia/models/dataset"
+	"marginalia/models/notebook"
+	"marginalia/plots"
+)
+
+// Screen is how one reader is looking at a cell. None of it is saved in the notebook.
+type Screen struct {
+	Figure     plots.Size `json:"figure"`
+	PanelWidth float64    `json:"panel_width"`
+	Tool       string     `json:"tool"`
+	// Live asks for only the parts that follow a drag.
+	Live    bool `json:"live"`
+	Editing bool `json:"editing"`
+	// Page counts pages of the table of points from 0.
+	Page int `json:"page"`
+	// Peers are the earlier cells whose points this one could use.
+	Peers  []Peer `json:"peers"`
+	Shared bool   `json:"shared"`
+	// Static leaves out every control.
+	Static bool `json:"-"`
+}
+
+// Peer is another cell and the key of its points.
+type Peer struct {
+	Data  string `json:"data"`
+	Title string `json:"title"`
+}
+
+// part names an element of a cell. Ids never hold a dot, so two cells' parts cannot collide.
+func part(cell notebook.Cell, name string) string { return cell.ID + "." + name }
+
+// change is a click's effect: paths and their new values, in pairs. A nil value removes.
+func change(pairs ...any) string {
+	values := map[string]any{}
+	for i := 0; i < len(pairs); i += 2 {
+		values[pairs[i].(string)] = pairs[i+1]
+	}
+	return asJSON(values)
+}
+
+func asJSON(value any) string {
+	text, _ := json.Marshal(value) // only plain, finite values get here
+	return string(text)
+}
+
+func path(steps ...any) string {
+	names := make([]string, len(steps))
+	for i, step := range steps {
+		if index, ok := step.(int); ok {
+			step = strconv.Itoa(index)
+		}
+		names[i] = step.(string)
+	}
+	return strings.Join(names, ".")
+}
+
+func inline(figure plots.Figure) templ.Component { return templ.Raw(string(figure.Inline())) }
+
+func number(v float64) string { return notebook.Number(v, 3) }
+
+// exact writes a value so that reading it back gives the same value.
+func exact(v float64) string { return asJSON(v) }
+
+func optional(v *float64) string {
+	if v == nil {
+		return "–"
+	}
+	return number(*v)
+}
+
+func percent(share float64) string { return number(100*share) + "%" }
+
+func cellName(cell notebook.Cell) string {
+	kinds := map[string]string{notebook.Regression: "Regression", notebook.SVM: "SVM", notebook.Text: "Text", notebook.Question: "Question"}
+	return cmp.Or(cell.Title, kinds[cell.Type])
+}
+
+// tooltips packs what hovering shows for every point: a title and the values, for each column.
+func tooltips(e *notebook.Evaluation) string {
+	columns := [][]string{}
+	for _, column := range e.Columns(false) {
+		values := append(make([]string, 0, len(e.Data.Points)+1), column.Title)
+		for i := range e.Data.Points {
+			values = append(values, column.Show(i))
+		}
+		columns = append(columns, values)
+	}
+	return asJSON(columns)
+}
+
+// limits tells the browser what to check while editing.
+var limits = map[string]float64{
+	"cells": notebook.MaxCells, "points": notebook.MaxPoints, "bytes": notebook.MaxBytes, "pins": notebook.MaxPins,
+	"name": notebook.MaxNameLength, "cellPoints": models.MaxPoints, "coordinate": models.MaxCoordinate, "file": dataset.MaxFileSize,
+}
