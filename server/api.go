@@ -1,0 +1,117 @@
+package server
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/json"
+	"net/http"
+	"strings"
+
+	"marginalia/models"
+	"marginalia/models/dataset"
+	"marginalia/models/notebook"
+	"marginalia/models/study"
+	"marginalia/plots"
+)
+
+func fit(j *job) error {
+	request, err := models.ParseRequest(j.body)
+	if err != nil {
+		return err
+	}
+	result, err := models.Fit(j.ctx, request)
+	if err != nil {
+		return err
+	}
+	return sendJSON(j, result)
+}
+
+func crossValidate(j *job) error {
+	request, err := study.ParseCrossValidation(j.body)
+	if err != nil {
+		return err
+	}
+	scores, err := study.CrossValidate(j.ctx, request, nil)
+	if err != nil {
+		return err
+	}
+	return sendJSON(j, scores)
+}
+
+// figureOfCell is the second form of a figure's request.
+type figureOfCell struct {
+	Notebook json.RawMessage `json:"notebook"`
+	Cell     string          `json:"cell"`
+	Panel    string          `json:"panel"`
+	plots.Size
+}
+
+func figure(j *job) error {
+	format := cmp.Or(j.QueryParam("format"), "svg")
+	mediaType, err := plots.MediaType(format)
+	if err != nil {
+		return err
+	}
+	drawing, err := requestedFigure(j)
+	if err != nil {
+		return err
+	}
+	file, err := drawing.Encode(format)
+	if err != nil {
+		return err
+	}
+	return send(j, http.StatusOK, mediaType, file)
+}
+
+func requestedFigure(j *job) (plots.Figure, error) {
+	var of figureOfCell
+	// The search spares the first form a second pass over its points.
+	if bytes.Contains(j.body, []byte(`"notebook"`)) {
+		if err := j.decode(&of); err != nil {
+			return plots.Figure{}, err
+		}
+	}
+	if of.Notebook != nil {
+		n, err := notebook.Decode(of.Notebook)
+		if err != nil {
+			return plots.Figure{}, err
+		}
+		return CellFigure(j.ctx, n, of.Cell, of.Panel, of.Size)
+	}
+	request, err := models.ParseRequest(j.body)
+	if err != nil {
+		return plots.Figure{}, err
+	}
+	e, err := notebook.EvaluateRequest(j.ctx, request, dataset.Set{})
+	if err != nil {
+		return plots.Figure{}, err
+	}
+	return plots.Main(e, plots.Size{}), nil
+}
+
+// CellFigure returns a figure of a notebook's cell: its own where panel is "" or "main",
+// or else that of a tab, such as "sweep" or "sweep/weights".
+func CellFigure(ctx context.Context, n *notebook.Notebook, id, panel string, size plots.Size) (plots.Figure, error) {
+	cell, data, err := n.Cell(id)
+	if err != nil {
+		return plots.Figure{}, err
+	}
+	if !cell.HasFigure() {
+		return plots.Figure{}, invalid("Cell %q is a %s cell, and has no figure.", id, cell.Type)
+	}
+	e, err := notebook.Evaluate(ctx, cell, data)
+	if err != nil {
+		return plots.Figure{}, err
+	}
+	tab, _, _ := strings.Cut(panel, "/")
+	// Pins are drawn on the cell's own figure.
+	if panel == "" || panel == "main" || panel == notebook.TabPins {
+		return plots.Main(e, size), nil
+	}
+	opened, err := e.Open(ctx, tab, nil)
+	if err != nil {
+		return plots.Figure{}, err
+	}
+	return plots.Pick(opened, panel, size.Width)
+}

@@ -1,0 +1,108 @@
+package server
+
+import (
+	"bytes"
+	"fmt"
+	"net/http"
+	"time"
+
+	"github.com/labstack/echo/v4"
+
+	"marginalia/models"
+	"marginalia/models/notebook"
+	"marginalia/models/study"
+	"marginalia/views"
+)
+
+// cellRequest is what the page sends about one cell.
+type cellRequest struct {
+	Cell   notebook.Cell `json:"cell"`
+	Data   notebook.Data `json:"data"`
+	Screen views.Screen  `json:"screen"`
+	Edit   notebook.Edit `json:"edit"`
+}
+
+func evaluated(j *job) (*notebook.Evaluation, views.Screen, error) {
+	var request cellRequest
+	if err := j.decode(&request); err != nil {
+		return nil, request.Screen, err
+	}
+	e, err := notebook.Evaluate(j.ctx, request.Cell, request.Data)
+	return e, request.Screen, err
+}
+
+func renderCell(j *job) error {
+	e, screen, err := evaluated(j)
+	if err != nil {
+		return err
+	}
+	return sendHTML(j, http.StatusOK, views.Cell(e, screen))
+}
+
+// renderPanel reports slow work's progress as HTML comments, ahead of the panel itself.
+func renderPanel(j *job) error {
+	e, screen, err := evaluated(j)
+	if err != nil {
+		return err
+	}
+	if e.Cell.Tab == notebook.TabCrossval {
+		if err := j.slowDown(slowWait); err != nil {
+			return err
+		}
+	}
+	response, reported := j.Response(), time.Now()
+	panel, err := e.Open(j.ctx, e.Cell.Tab, func(done, total int) {
+		if time.Since(reported) < 150*time.Millisecond {
+			return
+		}
+		reported = time.Now()
+		response.Header().Set(echo.HeaderContentType, echo.MIMETextHTMLCharsetUTF8)
+		response.Header().Set("X-Accel-Buffering", "no")
+		fmt.Fprintf(response, "<!--progress %.2f-->", float64(done)/float64(total))
+		response.Flush()
+	})
+	switch {
+	case err != nil:
+		return err
+	case response.Committed:
+		j.finish()
+		return views.Panel(panel, screen).Render(j.ctx, response)
+	}
+	return sendHTML(j, http.StatusOK, views.Panel(panel, screen))
+}
+
+func applyEdit(j *job) error {
+	var request cellRequest
+	if err := j.decode(&request); err != nil {
+		return err
+	}
+	edited, err := request.Edit.Apply(j.ctx, request.Cell, request.Data)
+	if err != nil {
+		return err
+	}
+	return sendJSON(j, edited)
+}
+
+func exportCSV(j *job) error {
+	e, _, err := evaluated(j)
+	if err != nil {
+		return err
+	}
+	var out bytes.Buffer
+	if err := e.WriteCSV(&out); err != nil {
+		return err
+	}
+	return send(j, http.StatusOK, "text/csv; charset=utf-8", out.Bytes())
+}
+
+func exportPython(j *job) error {
+	e, _, err := evaluated(j)
+	if err != nil {
+		return err
+	}
+	fit := e.Primary()
+	if fit == nil {
+		return models.Errorf("no_fit", "The cell has no fit to write a script for.")
+	}
+	return send(j, http.StatusOK, echo.MIMETextPlainCharsetUTF8, []byte(study.Python(fit.Request, fit.Result)))
+}

@@ -1,0 +1,110 @@
+package server
+
+import (
+	"bytes"
+	"compress/gzip"
+	"encoding/json"
+	"mime"
+	"net/http"
+	"path"
+	"strings"
+	"sync"
+
+	"github.com/a-h/templ"
+	"github.com/labstack/echo/v4"
+
+	"marginalia/static"
+)
+
+// Level 1 costs a sixth of the default, which would take as long as drawing the figure.
+var compressors = sync.Pool{New: func() any {
+	compressor, _ := gzip.NewWriterLevel(nil, gzip.BestSpeed) // the level is valid
+	return compressor
+}}
+
+func takesGzip(c echo.Context) bool {
+	c.Response().Header().Set(echo.HeaderVary, echo.HeaderAcceptEncoding)
+	return strings.Contains(c.Request().Header.Get(echo.HeaderAcceptEncoding), "gzip")
+}
+
+func compress(compressor *gzip.Writer, content []byte) []byte {
+	out := bytes.NewBuffer(make([]byte, 0, len(content)/3))
+	compressor.Reset(out)
+	_, _ = compressor.Write(content) // a Buffer never fails
+	_ = compressor.Close()
+	return out.Bytes()
+}
+
+// send writes a whole response, compressed where that pays.
+func send(c echo.Context, status int, mediaType string, content []byte) error {
+	if takesGzip(c) && len(content) > 1400 && mediaType != "image/png" {
+		compressor := compressors.Get().(*gzip.Writer)
+		content = compress(compressor, content)
+		compressors.Put(compressor)
+		c.Response().Header().Set(echo.HeaderContentEncoding, "gzip")
+	}
+	return sendAsIs(c, status, mediaType, content)
+}
+
+// sendAsIs frees the request's lane first, so that a client that reads slowly holds none.
+func sendAsIs(c echo.Context, status int, mediaType string, content []byte) error {
+	if j, ok := c.(*job); ok {
+		j.finish()
+	}
+	return c.Blob(status, mediaType, content)
+}
+
+// sendHTML renders into a buffer first, so that a failure never sends half a page.
+func sendHTML(c echo.Context, status int, component templ.Component) error {
+	out := templ.GetBuffer()
+	defer templ.ReleaseBuffer(out)
+	if err := component.Render(c.Request().Context(), out); err != nil {
+		return err
+	}
+	return send(c, status, echo.MIMETextHTMLCharsetUTF8, out.Bytes())
+}
+
+func sendJSON(c echo.Context, value any) error {
+	text, err := json.Marshal(value)
+	if err != nil {
+		return err
+	}
+	return send(c, http.StatusOK, echo.MIMEApplicationJSON, append(text, '\n'))
+}
+
+func (j *job) decode(into any) error {
+	if err := json.Unmarshal(j.body, into); err != nil {
+		return invalid("The request is not valid: %.200s.", strings.TrimPrefix(err.Error(), "json: "))
+	}
+	return nil
+}
+
+var compressedAssets sync.Map
+
+// asset serves an embedded file. Under the present hash it may be cached for good.
+func asset(c echo.Context) error {
+	name := c.Param("*")
+	content, found := static.Files()[name]
+	if !found {
+		return echo.ErrNotFound
+	}
+	header := c.Response().Header()
+	if c.Param("hash") == static.Hash() {
+		header.Set(echo.HeaderCacheControl, "public, max-age=31536000, immutable")
+	}
+	// The machine's own table of media types is wrong about scripts on some Windows installs.
+	mediaType, listed := map[string]string{".js": "text/javascript", ".css": "text/css", ".woff2": "font/woff2", "": "text/plain"}[path.Ext(name)]
+	if !listed {
+		mediaType = mime.TypeByExtension(path.Ext(name))
+	}
+	if takesGzip(c) && path.Ext(name) != ".woff2" {
+		compressed, ready := compressedAssets.Load(name)
+		if !ready {
+			compressed = compress(gzip.NewWriter(nil), content)
+			compressedAssets.Store(name, compressed)
+		}
+		content = compressed.([]byte)
+		header.Set(echo.HeaderContentEncoding, "gzip")
+	}
+	return sendAsIs(c, http.StatusOK, mediaType, content)
+}
