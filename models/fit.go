@@ -44,7 +44,7 @@ func Fit(ctx context.Context, req Request) (*Result, error) {
 	if errors.Is(ctx.Err(), context.Canceled) {
 		return nil, ctx.Err()
 	}
-	budget, release := context.WithTimeout(ctx, timeBudget)
+	budget, release := context.WithTimeout(ctx, timeBudget-evaluationTime(req, r.sample))
 	defer release()
 	if err = estimators[req.Model].fit(budget, r); err == nil {
 		r.Predictions = r.function.values(ctx, req.Predict)
@@ -60,6 +60,16 @@ func Fit(ctx context.Context, req Request) (*Result, error) {
 		return nil, errOverflow()
 	}
 	return r, nil
+}
+
+// evaluationTime is what to set aside for an SVM's f at the points that it does not fit, each of
+// which may cost a kernel value for every point that it does.
+func evaluationTime(req Request, s *sample) time.Duration {
+	if req.Model != SVM {
+		return 0
+	}
+	others := len(req.Predict) + len(s.points) - len(s.used)
+	return min(time.Duration(others)*time.Duration(len(s.used))*10*time.Nanosecond, timeBudget*2/3)
 }
 
 // prepare checks a request and returns a Result that holds only its sample and parameters.

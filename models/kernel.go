@@ -34,7 +34,7 @@ var kernels = map[string]kernelFamily{"linear": linearFamily, "poly": polyFamily
 
 func newKernel(params Params) kernel { return kernels[params.Text("kernel")].build(params) }
 
-// kernelSum is a surface that is evaluated term by term.
+// kernelSum evaluates a surface term by term.
 type kernelSum struct {
 	kernel  kernel
 	centres []vector
@@ -46,15 +46,5 @@ func (s kernelSum) add(dst []float64, points []vector) {
 	for i, p := range points {
 		s.kernel.column(column, s.centres, p)
 		dst[i] += floats.Dot(column, s.weights)
-	}
-}
-
-func (s kernelSum) addGrid(dst, xs, ys []float64) {
-	row := make([]vector, len(xs))
-	for j, y := range ys {
-		for i, x := range xs {
-			row[i] = vector{x, y}
-		}
-		s.add(dst[j*len(xs):], row)
 	}
 }

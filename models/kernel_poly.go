@@ -72,12 +72,58 @@ func (k polyKernel) sum(centres []vector, weights []float64) surface {
 			outer = outer.times(c[0])
 		}
 	}
+	s := k.shares()
+	for a := range s {
+		for b := range s[a] {
+			s[a][b] *= moments[a*(d+1)+b].value()
+		}
+	}
+	return s
+}
+
+// shares returns the c with k(u, v) = Σ c[a][b]·(u₀v₀)ᵃ(u₁v₁)ᵇ.
+func (k polyKernel) shares() polySurface {
+	d := k.degree
 	s := make(polySurface, d+1)
 	for a := range s {
 		s[a] = make([]float64, d+1-a)
 		for b := range s[a] {
-			share := binomial(d, a+b) * binomial(a+b, a) * power(k.gamma, a+b) * power(k.coef0, d-a-b)
-			s[a][b] = share * moments[a*(d+1)+b].value()
+			s[a][b] = binomial(d, a+b) * binomial(a+b, a) * power(k.gamma, a+b) * power(k.coef0, d-a-b)
+		}
+	}
+	return s
+}
+
+// rank is the number of features in two inputs, at most.
+func (k polyKernel) rank() int { return (k.degree + 1) * (k.degree + 2) / 2 }
+
+// features returns the explicit features in two inputs, one column each. The constant is left
+// out, since the intercept does its work for free.
+func (k polyKernel) features(points []vector) (columns [][]float64) {
+	for a, row := range k.shares() {
+		for b, share := range row {
+			if a+b == 0 || share == 0 {
+				continue
+			}
+			column, gain := make([]float64, len(points)), math.Sqrt(share)
+			for i, p := range points {
+				column[i] = gain * power(p[0], a) * power(p[1], b)
+			}
+			columns = append(columns, column)
+		}
+	}
+	return columns
+}
+
+// weigh returns the function w·features.
+func (k polyKernel) weigh(w []float64) polySurface {
+	s := k.shares()
+	s[0][0] = 0
+	for _, row := range s {
+		for b, share := range row {
+			if share != 0 {
+				row[b], w = math.Sqrt(share)*w[0], w[1:]
+			}
 		}
 	}
 	return s

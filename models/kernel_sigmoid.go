@@ -25,5 +25,33 @@ func (k sigmoidKernel) column(dst []float64, points []vector, v vector) {
 }
 
 func (k sigmoidKernel) sum(centres []vector, weights []float64) surface {
-	return kernelSum{k, centres, weights}
+	return sigmoidSurface{kernelSum{k, centres, weights}, k}
+}
+
+type sigmoidSurface struct {
+	kernelSum
+	sigmoidKernel
+}
+
+// addGrid uses tanh(p + q) = 1 − 2/(exp(2p)·exp(2q) + 1), which needs one exponential a row and one a column.
+func (s sigmoidSurface) addGrid(dst, xs, ys []float64) {
+	const safeExponent = 300
+	across := make([]float64, len(xs))
+	for c, centre := range s.centres {
+		weight, safe := s.weights[c], true
+		for i, x := range xs {
+			p := s.gamma * centre[0] * x
+			across[i], safe = math.Exp(2*p), safe && math.Abs(p) < safeExponent
+		}
+		for j, y := range ys {
+			row, up := dst[j*len(xs):][:len(xs)], math.Exp(2*(s.gamma*centre[1]*y+s.coef0))
+			for i, e := range across {
+				if safe {
+					row[i] += weight - 2*weight/(e*up+1)
+				} else {
+					row[i] += weight * s.at(centre, vector{xs[i], y})
+				}
+			}
+		}
+	}
 }

@@ -105,6 +105,10 @@ func (p *polynomial) finish(r *Result, coordinates []float64) {
 		p.weights = append(p.weights, w)
 	}
 	r.function, r.NormSquared = p, floats.Dot(p.weights, p.weights)
+	if r.Params.Number("lambda") == 0 {
+		// Unpenalised weights on timestamps can be too large to square, and the fit is still good.
+		r.NormSquared = min(r.NormSquared, math.MaxFloat64)
+	}
 	// Without an intercept the polynomial kernel still has a constant feature, which is not b.
 	if inFitted[0] == 0 {
 		inData := p.expand(0, 1)

@@ -53,11 +53,7 @@ func fitSVM(ctx context.Context, r *Result) error {
 	if err != nil {
 		return err
 	}
-	solution := qp.Solve(ctx, problem)
-	if m.hard && solution.Unbounded {
-		return errNotSeparable(r.Params)
-	}
-	c := m.certify(solution)
+	c := m.solve(ctx, problem)
 	if m.hard && !c.separates {
 		if ctx.Err() != nil {
 			return Errorf(CodeNotSeparable, "No boundary that separates the classes was found in time. Switch the hard margin off to allow violations.")
@@ -66,6 +62,32 @@ func fitSVM(ctx context.Context, r *Result) error {
 	}
 	m.report(ctx, r, c)
 	return nil
+}
+
+func (m *machine) solve(ctx context.Context, problem qp.Problem) certificate {
+	k, explicit := m.kernel.(polyKernel)
+	if !explicit || m.hard {
+		return m.certify(qp.Solve(ctx, problem, nil))
+	}
+	// From nothing the active set costs about n², and the interior point n × rank².
+	var estimate qp.Estimate
+	if rank := k.rank(); len(m.sites) > rank*rank/6+2*rank+20 {
+		estimate = qp.Interior(ctx, problem, k.features(m.sites))
+	}
+	c := m.certify(qp.Solve(ctx, problem, estimate.Beta))
+	if c.gap <= certifiedGap {
+		return c
+	}
+	if estimate.Beta == nil {
+		estimate = qp.Interior(ctx, problem, k.features(m.sites))
+		if again := m.certify(qp.Solve(ctx, problem, estimate.Beta)); again.gap < c.gap {
+			c = again
+		}
+	}
+	if !(c.gap <= certifiedGap) {
+		m.preferPrimal(&c, k.weigh(estimate.Weights), floats.Dot(estimate.Weights, estimate.Weights))
+	}
+	return c
 }
 
 func errNotSeparable(params Params) error {

@@ -17,6 +17,7 @@ const certifiedGap = 1e-6
 type certificate struct {
 	beta, values []float64 // at each site: αy, and f − b
 	b            float64
+	surface      surface // f − b where it is not the sum over beta
 	leeway       float64 // the width of the interval of best b
 	tolerance    float64 // how near to 1 a y·f counts as on the margin
 	flat         bool    // w = 0
@@ -30,15 +31,15 @@ func (m *machine) certify(s qp.Solution) certificate {
 	c := certificate{beta: s.Beta, values: s.Product, settled: s.Settled}
 	c.flat = !m.hard && s.Settled && floats.Max(c.values)-floats.Min(c.values) <= min(max(8*s.Noise, 1e-12), 1e-5)
 	m.chooseIntercept(&c)
-	least, blur := math.Inf(1), s.Noise
+	least, blur, largest := math.Inf(1), s.Noise, floats.Norm(c.beta, math.Inf(1))
 	for i, sign := range m.signs {
 		margin := sign * (c.values[i] + c.b)
 		least = min(least, margin)
-		if alpha := sign * c.beta[i]; alpha > 1e-9*m.cost && alpha < (1-1e-9)*m.cost*m.counts[i] {
+		if alpha := sign * c.beta[i]; alpha > 1e-9*largest && alpha < (1-1e-9)*m.cost*m.counts[i] {
 			blur = max(blur, math.Abs(margin-1))
 		}
 	}
-	c.separates = least > 0
+	c.separates = least > 0 && !s.Unbounded
 	c.tolerance = min(max(4*blur, 1e-10), 1e-4)
 	if c.separates {
 		m.lift(&c, least, s.Noise)
@@ -48,10 +49,8 @@ func (m *machine) certify(s qp.Solution) certificate {
 	for i, sign := range m.signs {
 		total += sign * c.beta[i]
 		c.normSquared += c.beta[i] * (c.values[i] + c.b) // Σβ = 0, and adding b keeps the terms small
-		if !m.hard {
-			c.loss += m.cost * m.counts[i] * max(0, 1-sign*(c.values[i]+c.b))
-		}
 	}
+	c.loss = m.loss(&c)
 	c.normSquared -= c.b * floats.SumCompensated(c.beta)
 	if m.convex {
 		c.normSquared = max(c.normSquared, 0)
@@ -60,6 +59,33 @@ func (m *machine) certify(s qp.Solution) certificate {
 	primal := c.loss + c.normSquared/2
 	c.gap = math.Abs(primal-c.dual) / primal
 	return c
+}
+
+// loss returns C·Σξ.
+func (m *machine) loss(c *certificate) float64 {
+	if m.hard {
+		return 0
+	}
+	var slack float64
+	for i, sign := range m.signs {
+		slack += m.counts[i] * max(0, 1-sign*(c.values[i]+c.b))
+	}
+	return m.cost * slack
+}
+
+// preferPrimal takes f from weights that were found directly, if they do better than uncertified
+// multipliers. On badly scaled inputs they still draw the right boundary. The gap stays that of
+// the multipliers, so the fit remains provisional.
+func (m *machine) preferPrimal(c *certificate, f surface, normSquared float64) {
+	other := *c
+	other.surface, other.values, other.normSquared = f, make([]float64, len(m.sites)), normSquared
+	other.flat, other.tolerance = false, 1e-5
+	f.add(other.values, m.sites)
+	m.chooseIntercept(&other)
+	other.loss = m.loss(&other)
+	if other.loss+other.normSquared/2 < c.loss+c.normSquared/2 {
+		*c = other
+	}
 }
 
 // chooseIntercept finds the b with the least total slack. Point i is on its margin at b = yᵢ − (f − b)ᵢ,

@@ -48,7 +48,10 @@ func (d *decision) field(xs, ys []float64) []float64 {
 
 // report fills in the result from a certificate.
 func (m *machine) report(ctx context.Context, r *Result, c certificate) {
-	d := &decision{units: m.units, surface: gram{m.kernel, m.sites}.surface(c.beta), b: c.b}
+	if c.surface == nil {
+		c.surface = gram{m.kernel, m.sites}.surface(c.beta)
+	}
+	d := &decision{units: m.units, surface: c.surface, b: c.b}
 	r.function, r.Intercept = d, c.b
 	if c.flat {
 		// What is left of w is rounding noise, which would draw contours.
@@ -82,12 +85,7 @@ func (m *machine) reportPoints(r *Result, c *certificate) {
 		site := m.siteOf[k]
 		sign, f := m.signs[site], c.values[site]+c.b
 		r.Fitted[i], r.Roles[i] = f, c.role(sign*f)
-		// Stacked points share their site's multiplier equally.
-		if r.Alpha[i] = math.Abs(c.beta[site]); r.Alpha[i] < m.cost*m.counts[site] || m.hard {
-			r.Alpha[i] /= m.counts[site]
-		} else {
-			r.Alpha[i] = m.cost
-		}
+		r.Alpha[i] = m.share(c.beta[site], site, r.Roles[i])
 		if r.Roles[i] != RoleOutside {
 			supporting++
 		}
@@ -99,6 +97,20 @@ func (m *machine) reportPoints(r *Result, c *certificate) {
 		}
 	}
 	r.Metrics.Accuracy, r.Metrics.SupportVectors = new(float64(correct)/float64(len(m.siteOf))), &supporting
+}
+
+// share returns the α of one point at a site, whose points divide its multiplier equally. Off the
+// margin α is at a bound, and rounding must not hide that.
+func (m *machine) share(beta float64, site int, role Role) float64 {
+	alpha := math.Abs(beta) / m.counts[site]
+	switch {
+	case m.hard:
+	case role == RoleOutside && alpha < 1e-12*m.cost:
+		return 0
+	case alpha > m.cost || role != RoleMargin && alpha > (1-1e-12)*m.cost:
+		return m.cost
+	}
+	return alpha
 }
 
 // scoreLeftOut evaluates f at the points that were not fitted, and scores the held-out ones.

@@ -31,13 +31,13 @@ type activeSet struct {
 	touched []int     // where β may differ from that
 	marked  []bool
 
-	solved, direction []float64
+	solved, direction, change []float64 // scratch
 }
 
 // activeSet reports whether it reached the optimum, or else whether the basis outgrew its bound.
 func (s *solver) activeSet(ctx context.Context) (settled, full bool) {
 	n := len(s.beta)
-	a := &activeSet{solver: s, inBasis: make([]bool, n), marked: make([]bool, n), start: slices.Clone(s.beta)}
+	a := &activeSet{solver: s, inBasis: make([]bool, n), marked: make([]bool, n), start: slices.Clone(s.beta), change: make([]float64, n)}
 	diagonal := slices.Clone(s.Diagonal)
 	slices.Sort(diagonal)
 	if a.shift = cmp.Or(diagonal[n/2], diagonal[n-1]); a.shift < 1e-250 {
@@ -83,21 +83,14 @@ func (a *activeSet) objective() float64 {
 
 // refresh brings the residuals up to date, by an update or afresh.
 func (a *activeSet) refresh(ctx context.Context, afresh bool) bool {
+	residual, change := a.residual, floats.SubTo(a.change, a.beta, a.start)
 	if afresh {
-		residual := slices.Clone(a.Targets)
-		if !a.subtractProduct(ctx, residual, a.beta) {
-			return false
-		}
-		a.residual = residual
-	} else {
-		change := make([]float64, len(a.beta))
-		for _, i := range a.touched {
-			change[i] = a.beta[i] - a.start[i]
-		}
-		if !a.subtractProduct(ctx, a.residual, change) {
-			return false
-		}
+		residual, change = slices.Clone(a.Targets), a.beta
 	}
+	if !a.subtractProduct(ctx, residual, change) {
+		return false
+	}
+	a.residual = residual
 	for _, i := range a.touched {
 		a.start[i], a.marked[i] = a.beta[i], false
 	}
@@ -154,27 +147,36 @@ func (a *activeSet) midpoint() float64 {
 	return (highest + least) / 2
 }
 
-// violators returns the variables to try this round, the worst first.
+// violators returns the variables to try this round, the worst first. Dealing the variables into
+// hands and taking the worst of each finds nearly the worst overall, without sorting them all.
 func (a *activeSet) violators() []int {
 	type violator struct {
 		index int
 		size  float64
 	}
-	var found []violator
-	tolerance := max(4*a.noise(), 1e-12)
+	hands := make([]violator, 32+len(a.basis))
+	tolerance, hand := max(4*a.noise(), 1e-12), 0
 	for i, r := range a.residual {
-		if pull := r - a.b; !a.inBasis[i] && (pull > tolerance && a.beta[i] < a.Upper[i] || pull < -tolerance && a.beta[i] > a.Lower[i]) {
+		pull := r - a.b
+		if (pull > tolerance && a.beta[i] < a.Upper[i] || pull < -tolerance && a.beta[i] > a.Lower[i]) && !a.inBasis[i] {
 			size := math.Abs(pull)
 			if a.isFree(i) {
-				size += 1e3
+				size += 1e3 // what the start left free most likely belongs in the basis
 			}
-			found = append(found, violator{i, size})
+			if size > hands[hand].size {
+				hands[hand] = violator{i, size}
+			}
+			if hand++; hand == len(hands) {
+				hand = 0
+			}
 		}
 	}
-	slices.SortFunc(found, func(p, q violator) int { return cmp.Compare(q.size, p.size) })
-	indices := make([]int, min(len(found), 32+len(a.basis)))
-	for k := range indices {
-		indices[k] = found[k].index
+	slices.SortFunc(hands, func(p, q violator) int { return cmp.Compare(q.size, p.size) })
+	indices := make([]int, 0, len(hands))
+	for _, v := range hands {
+		if v.size > 0 {
+			indices = append(indices, v.index)
+		}
 	}
 	return indices
 }

@@ -6,7 +6,8 @@
 // entered twice, at t = y − ε with β ≥ 0 and at t = y + ε with β ≤ 0.
 //
 // Sequential minimal optimisation gets near the answer cheaply, but crawls where the bounds are
-// wide. An active-set method then finishes exactly. Neither holds all of K.
+// wide. Where K has few explicit features, an interior-point method gets near it instead. From
+// either, an active-set method finishes exactly. None of them holds all of K.
 package qp
 
 import (
@@ -58,14 +59,19 @@ type solver struct {
 	// below it wherever β can fall.
 	residual  []float64
 	columns   *cache
+	sum       []float64 // scratch for products
 	unbounded bool
 }
 
-// Solve returns the optimum, or the point reached when ctx is done.
-func Solve(ctx context.Context, p Problem) Solution {
+// Solve returns the optimum, or the point reached when ctx is done. It begins at start, which is
+// feasible or nil.
+func Solve(ctx context.Context, p Problem, start []float64) Solution {
 	n := len(p.Targets)
-	s := &solver{Problem: p, beta: make([]float64, n), residual: append([]float64(nil), p.Targets...), columns: newCache(p.Matrix, n)}
+	s := &solver{Problem: p, beta: make([]float64, n), residual: append([]float64(nil), p.Targets...), columns: newCache(p.Matrix, n), sum: make([]float64, n)}
 	defer s.columns.release()
+	if start != nil && s.subtractProduct(ctx, s.residual, start) {
+		copy(s.beta, start)
+	}
 	settled := s.run(ctx)
 	product := make([]float64, n)
 	if p.LowRank {
@@ -145,7 +151,8 @@ func (s *solver) noise() float64 {
 
 // subtractProduct subtracts Kv from dst, and reports false if ctx ended that early.
 func (s *solver) subtractProduct(ctx context.Context, dst, v []float64) bool {
-	sum := make([]float64, len(dst))
+	sum := s.sum
+	clear(sum)
 	if s.LowRank {
 		s.Matrix.AddProduct(sum, v)
 	} else {

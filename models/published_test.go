@@ -1,0 +1,77 @@
+package models_test
+
+import (
+	"math"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+
+	"marginalia/models"
+)
+
+func publishedLines(t *testing.T, name string) []string {
+	folder := os.Getenv("MARGINALIA_FILES")
+	if folder == "" {
+		t.Skip("set MARGINALIA_FILES to the folder of published data files")
+	}
+	content, err := os.ReadFile(filepath.Join(folder, name))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return strings.Split(strings.TrimSpace(string(content)), "\n")
+}
+
+func number(t *testing.T, text string) float64 {
+	v, err := strconv.ParseFloat(strings.TrimSpace(text), 64)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return v
+}
+
+// Each NIST file lists its certified coefficients B0, B1, … in a header of 60 lines, then y and x.
+func TestNISTCertifiedCoefficients(t *testing.T) {
+	for _, name := range []string{"Norris", "Pontius", "NoInt1", "Filip", "Wampler1", "Wampler4"} {
+		t.Run(name, func(t *testing.T) {
+			var points []models.Point
+			var certified []float64
+			for at, text := range publishedLines(t, name+".dat") {
+				switch fields := strings.Fields(text); {
+				case at >= 60:
+					points = append(points, models.Point{X: number(t, fields[1]), Y: number(t, fields[0])})
+				case at >= 30 && len(fields) == 3 && fields[0][0] == 'B':
+					certified = append(certified, number(t, fields[1]))
+				}
+			}
+			intercept := name != "NoInt1"
+			r := mustFit(t, models.OLS, models.Params{"degree": max(1, len(certified)-1), "intercept": intercept}, points)
+			got := r.Weights
+			if intercept {
+				got = append([]float64{r.Intercept}, got...)
+			}
+			digits := 15.0
+			for j := range got {
+				digits = min(digits, -math.Log10(math.Abs(got[j]/certified[j]-1)))
+			}
+			if t.Logf("%.1f digits", digits); !(digits >= 7) {
+				t.Errorf("got %v, want %v", got, certified)
+			}
+		})
+	}
+}
+
+// Rousseeuw and Leroy (1987) name stars 11, 20, 30 and 34 as giants; 7 and 9 are borderline.
+func TestGiantStarsAreSuggested(t *testing.T) {
+	var points []models.Point
+	for _, text := range publishedLines(t, "starsCYG.csv")[1:] {
+		fields := strings.Split(text, ",")
+		points = append(points, models.Point{X: number(t, fields[1]), Y: number(t, fields[2])})
+	}
+	found, err := models.SuggestOutliers(t.Context(), models.Request{Model: models.OLS, Points: points})
+	if giants := slices.DeleteFunc(found, func(i int) bool { return i == 6 || i == 8 }); err != nil || !slices.Equal(giants, []int{10, 19, 29, 33}) {
+		t.Errorf("got %v, %v", giants, err)
+	}
+}

@@ -1,0 +1,288 @@
+package models_test
+
+import (
+	"context"
+	"flag"
+	"fmt"
+	"math"
+	"slices"
+	"testing"
+	"time"
+
+	"marginalia/models"
+)
+
+var wide = flag.Bool("wide", false, "certify the SVM on up to 2,000 points, which takes about a minute")
+
+var convexKernels = []models.Params{
+	{"kernel": "linear"},
+	{"kernel": "poly", "degree": 3, "gamma": 0.5},
+	{"kernel": "rbf", "gamma": 0.5},
+}
+
+func label(r *models.Result, p models.Point) float64 {
+	if p.Class == r.Classes[1] {
+		return 1
+	}
+	return -1
+}
+
+// plainKernel is the textbook formula, written apart from the package's own.
+func plainKernel(params models.Params) func(u, v models.Point) float64 {
+	gamma, coef0, degree := params.Number("gamma"), params.Number("coef0"), params.Number("degree")
+	return map[string]func(u, v models.Point) float64{
+		"linear":  func(u, v models.Point) float64 { return u.X*v.X + u.Y*v.Y },
+		"poly":    func(u, v models.Point) float64 { return math.Pow(gamma*(u.X*v.X+u.Y*v.Y)+coef0, degree) },
+		"rbf":     func(u, v models.Point) float64 { return math.Exp(-gamma * ((u.X-v.X)*(u.X-v.X) + (u.Y-v.Y)*(u.Y-v.Y))) },
+		"sigmoid": func(u, v models.Point) float64 { return math.Tanh(gamma*(u.X*v.X+u.Y*v.Y) + coef0) },
+	}[params.Text("kernel")]
+}
+
+// audit checks a fit from its α and b alone: feasibility, the duality gap, and that each role
+// agrees with its multiplier. It returns the gap.
+func audit(r *models.Result, points []models.Point) (float64, error) {
+	k, c, hard := plainKernel(r.Params), r.Params.Number("c"), r.Params.Bool("hard_margin")
+	var total, balance, norm, slack float64
+	for i, p := range points {
+		alpha, y := r.Alpha[i], label(r, p)
+		var f, lost float64
+		for j, q := range points {
+			if r.Alpha[j] != 0 {
+				term := r.Alpha[j] * label(r, q) * k(q, p)
+				sum := f + term
+				lost += (f - (sum - (sum - f))) + (term - (sum - f))
+				f = sum
+			}
+		}
+		f += lost
+		total, balance, norm = total+alpha, balance+alpha*y, norm+alpha*y*f
+		slack += max(0, 1-y*(f+r.Intercept))
+		violated := r.Roles[i] == models.RoleInside || r.Roles[i] == models.RoleMisclassified
+		if alpha < 0 || !hard && alpha > c || r.Roles[i] == models.RoleOutside && alpha > 0 || violated && alpha != c {
+			return 0, fmt.Errorf("point %d is %s with α = %v and y·f = %v", i, r.Roles[i], alpha, y*r.Fitted[i])
+		}
+	}
+	if math.Abs(balance) > 1e-12*total {
+		return 0, fmt.Errorf("the sum of αy is %v", balance)
+	}
+	if hard {
+		c = total // a finite C at which the hard-margin solution is also the soft one
+	}
+	primal := norm/2 + c*slack
+	gap := math.Abs(primal-(total-norm/2)) / primal
+	if !r.Converged || !(gap <= 1e-6) || math.Abs(primal-r.Objective) > 1e-6*primal {
+		return gap, fmt.Errorf("gap %.2g (reported %.2g), objective %v (reported %v), warnings %v", gap, *r.DualityGap, primal, r.Objective, r.Warnings)
+	}
+	return gap, nil
+}
+
+func TestSVMIsCertified(t *testing.T) {
+	kernels := append(slices.Clone(convexKernels),
+		models.Params{"kernel": "poly", "degree": 6, "gamma": 0.5}, models.Params{"kernel": "poly", "degree": 2, "gamma": 0.5, "coef0": 0},
+		models.Params{"kernel": "rbf", "gamma": 1e-3}, models.Params{"kernel": "rbf", "gamma": 1},
+		models.Params{"kernel": "rbf", "gamma": 8}, models.Params{"kernel": "rbf", "gamma": 1e3})
+	sizes := []int{2, 3, 5, 12, 41, 100}
+	if *wide {
+		sizes = append(sizes, 300, 2000)
+	}
+	var fits int
+	var worst float64
+	for _, n := range sizes {
+		for seed, shape := range shapes {
+			points := cloud(shape, n, uint64(seed))
+			for _, kernel := range kernels {
+				if n > 300 && kernel.Number("gamma") > 1 {
+					continue
+				}
+				for _, c := range []float64{1e-3, 1, 1e3, 1e6} {
+					gap, err := audit(mustFit(t, models.SVM, kernel.With("c", c), points), points)
+					if err != nil {
+						t.Errorf("%s, %d points, %v, C = %g: %v", shape, n, kernel, c, err)
+					}
+					fits, worst = fits+1, max(worst, gap)
+				}
+			}
+		}
+	}
+	t.Logf("the largest gap in %d fits is %.2g", fits, worst)
+}
+
+func TestSVMWithManyFreeMultipliers(t *testing.T) {
+	points := cloud("overlapping", 700, 1)
+	for _, gamma := range []float64{30, 3000} {
+		if _, err := audit(mustFit(t, models.SVM, models.Params{"kernel": "rbf", "gamma": gamma}, points), points); err != nil {
+			t.Errorf("γ = %g: %v", gamma, err)
+		}
+	}
+}
+
+// forEachSVM runs a property on several shapes, kernels and costs.
+func forEachSVM(t *testing.T, property func(t *testing.T, params models.Params, points []models.Point, r *models.Result)) {
+	for seed, shape := range shapes {
+		for _, kernel := range convexKernels {
+			for _, c := range []float64{0.01, 1, 1000} {
+				t.Run(fmt.Sprintf("%s/%s/%g", shape, kernel["kernel"], c), func(t *testing.T) {
+					params, points := kernel.With("c", c), cloud(shape, 50, uint64(seed))
+					property(t, params, points, mustFit(t, models.SVM, params, points))
+				})
+			}
+		}
+	}
+}
+
+func TestSVMRowOrderAndLabels(t *testing.T) {
+	forEachSVM(t, func(t *testing.T, params models.Params, points []models.Point, r *models.Result) {
+		swapped := changed(points, func(p *models.Point) { p.Class = map[string]string{"a": "b", "b": "a"}[p.Class] })
+		slices.Reverse(swapped)
+		other := mustFit(t, models.SVM, params, swapped)
+		slices.Reverse(other.Roles)
+		for i, p := range points {
+			near(t, "f", -other.At(p.X, p.Y), r.Fitted[i], 1e-7)
+		}
+		if !slices.Equal(other.Roles, r.Roles) {
+			t.Errorf("roles %v became %v", r.Roles, other.Roles)
+		}
+	})
+}
+
+func TestSVMShiftsWithTheData(t *testing.T) {
+	forEachSVM(t, func(t *testing.T, params models.Params, points []models.Point, r *models.Result) {
+		if params["kernel"] != "poly" {
+			moved := mustFit(t, models.SVM, params, changed(points, func(p *models.Point) { p.X, p.Y = p.X+1e5, p.Y-2020 }))
+			allNear(t, "f", moved.Fitted, r.Fitted, 1e-6)
+		}
+	})
+}
+
+func TestSVMIgnoresOutsidePoints(t *testing.T) {
+	forEachSVM(t, func(t *testing.T, params models.Params, points []models.Point, r *models.Result) {
+		if r.Warned("intercept_not_unique") {
+			return
+		}
+		for i, role := range r.Roles {
+			points[i].Test = role == models.RoleOutside
+		}
+		without := mustFit(t, models.SVM, params, points)
+		near(t, "objective", without.Objective, r.Objective, 1e-7)
+		if !without.Warned("intercept_not_unique") {
+			allNear(t, "f", without.Fitted, r.Fitted, 1e-6)
+		}
+	})
+}
+
+func TestSlackFallsAsCostRises(t *testing.T) {
+	forEachSVM(t, func(t *testing.T, params models.Params, points []models.Point, r *models.Result) {
+		c := params.Number("c")
+		dearer := mustFit(t, models.SVM, params.With("c", 3*c), points)
+		if before, after := r.Loss/c, dearer.Loss/(3*c); after > before+1e-7 {
+			t.Errorf("total slack rose from %v to %v", before, after)
+		}
+	})
+}
+
+func TestFieldIsTheKernelSum(t *testing.T) {
+	points, xs, ys := cloud("moons", 40, 1), []float64{-900, -2, 0.3, 1, 40}, []float64{-1, 0.5, 2}
+	for _, params := range append(slices.Clone(convexKernels), models.Params{"kernel": "rbf", "gamma": 30}, models.Params{"kernel": "sigmoid", "coef0": -1}) {
+		r := mustFit(t, models.SVM, params, points)
+		k := plainKernel(r.Params)
+		for _, xs := range [][]float64{xs, xs[1:]} {
+			for at, got := range r.Field(xs, ys) {
+				probe, want := models.Point{X: xs[at%len(xs)], Y: ys[at/len(xs)]}, r.Intercept
+				for i, p := range points {
+					want += r.Alpha[i] * label(r, p) * k(p, probe)
+				}
+				near(t, "field", got, want, 1e-11)
+				near(t, "f", r.At(probe.X, probe.Y), want, 1e-11)
+			}
+		}
+		near(t, "similarity", r.Similarity(points[0], points[1]), k(points[0], points[1]), 1e-15)
+	}
+}
+
+func TestHardMargin(t *testing.T) {
+	for _, kernel := range convexKernels {
+		params, points := kernel.With("hard_margin", true).With("c", 1e-3), cloud("separable", 200, 1)
+		r := mustFit(t, models.SVM, params, points)
+		if _, err := audit(r, points); err != nil || r.Loss != 0 {
+			t.Errorf("%v: slack costs %v, %v", kernel, r.Loss, err)
+		}
+		_, err := models.Fit(t.Context(), models.Request{Model: models.SVM, Params: params, Points: cloud("grid", 100, 1)})
+		wantRefusal(t, err, models.CodeNotSeparable, "same spot")
+	}
+	for _, width := range []float64{1e-9, 1, 1e9} {
+		points := []models.Point{{Class: "a"}, {X: width, Class: "b"}, {X: 2 * width, Y: width, Class: "b"}}
+		near(t, "margin width", *mustFit(t, models.SVM, models.Params{"hard_margin": true}, points).Metrics.MarginWidth/width, 1, 1e-9)
+	}
+	for _, shape := range []string{"xor", "circles", "collinear"} {
+		_, err := models.Fit(t.Context(), models.Request{Model: models.SVM, Params: models.Params{"hard_margin": true}, Points: cloud(shape, 100, 1)})
+		wantRefusal(t, err, models.CodeNotSeparable, "hard margin off")
+	}
+}
+
+// A few points of one class amid many of the other leave no line better than a constant.
+func TestNoBoundary(t *testing.T) {
+	for _, n := range []int{12, 60, 500} {
+		for _, c := range []float64{1e-3, 1, 1e6} {
+			for _, offset := range []float64{0, 1e4} {
+				points := changed(cloud("circles", n, 1), func(p *models.Point) { p.X, p.Class = p.X+offset, "a" })
+				points = append(points, models.Point{X: offset, Class: "b"}, models.Point{X: offset + 0.01, Class: "b"})
+				r := mustFit(t, models.SVM, models.Params{"c": c}, points)
+				if !r.Warned("no_boundary") || r.Metrics.MarginWidth != nil || r.At(50, -70) != -1 || *r.Metrics.SupportVectors != n+2 {
+					t.Errorf("%d points, C = %g: w = %v, warnings %v", n, c, r.Weights, r.Warnings)
+				}
+				near(t, "objective", r.Objective/c, 4, 1e-6)
+			}
+		}
+	}
+	for _, kernel := range convexKernels {
+		twins := cloud("random", 20, 1)
+		twins = append(changed(twins, func(p *models.Point) { p.Class = "a" }), changed(twins, func(p *models.Point) { p.Class = "b" })...)
+		if r := mustFit(t, models.SVM, kernel, twins); !r.Warned("no_boundary") || !r.Warned("intercept_not_unique") || r.At(1, 1) != 0 {
+			t.Errorf("%v: f = %v, warnings %v", kernel, r.At(1, 1), r.Warnings)
+		}
+	}
+}
+
+// With equal classes and a small C every α is C, and b may be anywhere between its two limits.
+func TestInterceptIsTheMidpoint(t *testing.T) {
+	for _, kernel := range convexKernels {
+		points := cloud("overlapping", 60, 2)
+		r := mustFit(t, models.SVM, kernel.With("c", 1e-5), points)
+		if !r.Warned("intercept_not_unique") {
+			t.Errorf("%v: warnings %v", kernel, r.Warnings)
+		}
+		near(t, "highest plus lowest f", slices.Max(r.Fitted)+slices.Min(r.Fitted), 0, 1e-12)
+	}
+}
+
+// At this scale α cannot hold the digits for a certificate, yet the boundary must still be right.
+// C = 1 on inputs a factor s larger is the same problem as C = s² on the originals.
+func TestBadlyScaledInputsKeepTheirBoundary(t *testing.T) {
+	points := cloud("overlapping", 200, 1)
+	want := mustFit(t, models.SVM, models.Params{"c": 1e6}, points)
+	got := mustFit(t, models.SVM, nil, changed(points, func(p *models.Point) { p.X, p.Y = 1e9*p.X, 1e9*p.Y }))
+	allNear(t, "f", got.Fitted, want.Fitted, 1e-4)
+	if got.Converged || !got.Warned("not_converged") {
+		t.Errorf("gap %v with warnings %v", *got.DualityGap, got.Warnings)
+	}
+}
+
+func TestDeadlineGivesTheBestSoFar(t *testing.T) {
+	ctx, cancel := context.WithDeadline(t.Context(), time.Unix(0, 0))
+	defer cancel()
+	for _, kernel := range convexKernels {
+		r, err := models.Fit(ctx, models.Request{Model: models.SVM, Params: kernel, Points: cloud("moons", 300, 1)})
+		if err != nil || r.Converged || !r.Warned("not_converged") {
+			t.Errorf("%v: got %+v, %v", kernel, r, err)
+		}
+	}
+}
+
+func TestClassOrder(t *testing.T) {
+	for _, want := range [][]string{{"9", "10"}, {"-2", "-1"}, {"10", "9a"}, {"Adelie", "Gentoo"}} {
+		r := mustFit(t, models.SVM, nil, []models.Point{{X: 1, Class: want[1]}, {X: -1, Class: want[0]}})
+		if !slices.Equal(r.Classes, want) || r.At(1, 0) <= 0 {
+			t.Errorf("classes %v with f(1, 0) = %v, want %v", r.Classes, r.At(1, 0), want)
+		}
+	}
+}
