@@ -109,7 +109,7 @@ func (c *chooser) isFree(j int) bool {
 const (
 	measurement = iota
 	patchy      // mostly empty, or only two values
-	counter     // 1, 2, 3, … under a name that may mean something, or in a table without names
+	counter     // 1, 2, 3, … under a name that may mean something, or long whole numbers that lead unnamed rows
 	constant
 	identifier
 )
@@ -120,7 +120,7 @@ func (c *chooser) rank(j int) int {
 	switch {
 	case column.isIdentifier(), unnamed && !column.fractions && !column.isDate():
 		return identifier
-	case column.countsRows() && column.rows > 2:
+	case column.countsRows() && column.rows > 2, j == 0 && column.name == "" && !column.fractions && column.first >= 100_000:
 		return counter
 	case len(column.distinct) == 1 && column.rows > 1:
 		return constant
@@ -190,9 +190,9 @@ func (c *chooser) chooseAxes() {
 
 func (c *chooser) tooFewColumns() error {
 	for j := range c.columns {
-		if c.isFree(j) && c.columns[j].words > 0 && len(c.imp.Head) > 0 {
+		if c.isFree(j) && c.columns[j].words > 0 && !c.columns[j].isNumeric() {
 			return invalid("Two columns of numbers are needed, but %s holds text such as %s. The columns are %s.",
-				quote(c.imp.Columns[j]), quote(c.imp.Head[0][j]), quoteList(c.imp.Columns))
+				quote(c.imp.Columns[j]), quote(c.columns[j].firstWord), quoteList(c.imp.Columns))
 		}
 	}
 	return invalid("Two columns of numbers are needed. The columns are %s.", quoteList(c.imp.Columns))

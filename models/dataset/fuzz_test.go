@@ -63,6 +63,7 @@ func FuzzLIBSVM(f *testing.F) {
 
 // FuzzWorkbook changes the XML inside a sound archive, since changed bytes would stop at the checksum.
 func FuzzWorkbook(f *testing.F) {
+	file := book(f, false)
 	parts := []string{"xl/worksheets/sheet1.xml", "xl/styles.xml", "xl/sharedStrings.xml", "xl/workbook.xml"}
 	f.Add(byte(0), `<worksheet><sheetData><row r="2"><c r="A2" t="s"><v>2</v></c><c t="inlineStr"><is><t>y</t></is></c></row>`+
 		`<row><c s="1"><v>43831.5</v></c><c><f>1+1</f><v>2</v></c><c t="b"><v>1</v></c></row></sheetData></worksheet>`)
@@ -70,6 +71,6 @@ func FuzzWorkbook(f *testing.F) {
 	f.Add(byte(2), `<sst><si><t>a</t></si><si><r><t>b</t></r></si><si><t>_x000A_</t></si></sst>`)
 	f.Add(byte(3), `<workbook><workbookPr date1904="1"/><sheets><sheet name="a" sheetId="1" state="hidden"/></sheets></workbook>`)
 	f.Fuzz(func(t *testing.T, part byte, content string) {
-		checkAnyFile(t, []byte(withPart(t, parts[int(part)%len(parts)], content)), Options{Sample: true})
+		checkAnyFile(t, []byte(withPart(t, file, parts[int(part)%len(parts)], content)), Options{Sample: true})
 	})
 }

@@ -39,7 +39,10 @@ func (l *layout) findHeader(shifts bool) (header, error) {
 }
 
 func (l *layout) isFaultyData(r sampleRow) bool {
-	values, _ := l.inNumericColumns(r)
+	values, words := l.inNumericColumns(r)
+	if words > 1 { // such as a line of counts and class names
+		return false
+	}
 	if l.separator.isWhite() {
 		return values > 0 && r.kinds[0] != wordCell && (l.fits(r.cells) || r.values == len(r.cells) && r.values > 1)
 	}
@@ -178,6 +181,9 @@ func (l *layout) isRowNamed(index int) bool {
 	if l.width < 3 || used(l.sample[index].cells) != l.width-1 || len(l.sample[index].cells) >= l.width && !l.endsInSeparator() {
 		return false
 	}
+	if !l.sample[index].quoted && (l.isSetApart(index) || l.endsInWords(l.width-1)) {
+		return false
+	}
 	seen := map[string]bool{}
 	for _, r := range l.sample[index+1:] {
 		label := r.cells[0]
@@ -193,6 +199,17 @@ func (l *layout) isRowNamed(index int) bool {
 		seen[label] = true
 	}
 	return !isComment(l.sample[index].cells[0])
+}
+
+// isSetApart says whether a blank line follows a row, as it does a title, and not the row after it.
+func (l *layout) isSetApart(index int) bool {
+	gap := func(i int) bool { return i+1 < len(l.sample) && l.sample[i+1].line > l.sample[i].line+1 }
+	return gap(index) && !gap(index+1)
+}
+
+// endsInWords says whether spaced rows hold only words from the last of so many columns on.
+func (l *layout) endsInWords(columns int) bool {
+	return l.separator == spaces && columns < l.width && l.numeric[0] && !slices.Contains(l.numeric[columns-1:], true)
 }
 
 func (l *layout) endsInSeparator() bool { return len(l.sample[l.anchor()].cells) > l.width }
@@ -215,8 +232,13 @@ func (l *layout) unevenHeader(index int, shifts bool) (header, error) {
 			l.setWidth(len(names))
 		}
 		return header{names: names, index: index}, nil
+	case l.endsInWords(len(names)):
+		l.width, l.numeric = len(names), l.numeric[:len(names)]
+		return header{names: names, index: index}, nil
 	case l.separator.isWhite():
 		return l.spacedHeader(index), nil
+	case l.isSetApart(index):
+		return title, nil
 	case l.separator == ',' && len(names) < l.width && splitsNumbers(data):
 		return header{}, invalid("Line %d names %d columns, but the rows below it have %d fields. If commas also stand inside the numbers, save the file with semicolons or tabs.", r.line, len(names), l.width)
 	case len(names) < l.width-1:

@@ -1,6 +1,7 @@
 package dataset
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -19,6 +20,7 @@ type columnProfile struct {
 	distinct                    map[string]int // stops growing past mostClasses
 	fractions                   bool           // some number is not whole
 	counting                    int            // cells that are one more than the cell above
+	firstWord                   string
 	first, last                 int
 	marks                       evidence // of the decimal mark
 }
@@ -68,6 +70,7 @@ func (c *columnProfile) add(cell string) {
 		c.dates++
 	default:
 		c.words++
+		c.firstWord = cmp.Or(c.firstWord, cell)
 	}
 	if isMissingClass(cell) {
 		c.unclassed++

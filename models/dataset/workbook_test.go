@@ -45,9 +45,8 @@ func book(tb testing.TB, from1904 bool) string {
 }
 
 // withPart returns a workbook with one of its parts replaced.
-func withPart(tb testing.TB, name, content string) string {
+func withPart(tb testing.TB, file, name, content string) string {
 	tb.Helper()
-	file := book(tb, false)
 	in, err := zip.NewReader(strings.NewReader(file), int64(len(file)))
 	if err != nil {
 		tb.Fatal(err)
@@ -69,7 +68,7 @@ func withPart(tb testing.TB, name, content string) string {
 
 func withRows(tb testing.TB, rows string) string {
 	tb.Helper()
-	return withPart(tb, "xl/worksheets/sheet1.xml", "<worksheet><sheetData>"+rows+"</sheetData></worksheet>")
+	return withPart(tb, book(tb, false), "xl/worksheets/sheet1.xml", "<worksheet><sheetData>"+rows+"</sheetData></worksheet>")
 }
 
 func TestWorkbookGivesStoredValuesAndDates(t *testing.T) {
@@ -139,9 +138,9 @@ func TestArchivesAreRefusedBeforeTheyAreUnpacked(t *testing.T) {
 	}
 }
 
-func TestASheetThatIsCutOffIsRefused(t *testing.T) {
+func TestASheetWithABadCellAddressIsRefused(t *testing.T) {
 	rows := strings.Repeat(`<row><c><v>5</v></c><c><v>6</v></c></row>`, 3)
-	refused(t, withPart(t, "xl/worksheets/sheet1.xml", "<worksheet><sheetData>"+rows+`<row r="x"><c r="??"/>`), Options{Sheet: "1"}, models.CodeInvalid, "damaged")
+	refused(t, withRows(t, rows+`<row><c r="??"/></row>`), Options{Sheet: "1"}, models.CodeInvalid, "damaged")
 }
 
 func TestMisshapenSheetsAreRefused(t *testing.T) {

@@ -59,9 +59,14 @@ func pointColumns(set Set) []Column {
 		}
 		return column
 	}
+	// A column is all dates or all numbers, and dates have years of four digits.
+	xDate, yDate := set.XDate, set.YDate
+	for _, p := range set.Points {
+		xDate, yDate = xDate && 1000 <= p.X && p.X < 9999, yDate && 1000 <= p.Y && p.Y < 9999
+	}
 	columns := []Column{
-		texts(cmp.Or(set.XLabel, "x"), func(p models.Point) string { return formatCoordinate(p.X, set.XDate) }),
-		texts(cmp.Or(set.YLabel, "y"), func(p models.Point) string { return formatCoordinate(p.Y, set.YDate) }),
+		texts(cmp.Or(set.XLabel, "x"), func(p models.Point) string { return formatCoordinate(p.X, xDate) }),
+		texts(cmp.Or(set.YLabel, "y"), func(p models.Point) string { return formatCoordinate(p.Y, yDate) }),
 	}
 	if slices.ContainsFunc(set.Points, func(p models.Point) bool { return p.Class != "" }) {
 		columns = append(columns, texts("class", func(p models.Point) string { return escape(p.Class, altersClass) }))
@@ -92,7 +97,7 @@ func formatNumber(v float64) string {
 
 // formatCoordinate spells a date as briefly as reads back to the same number.
 func formatCoordinate(v float64, date bool) string {
-	if !date || v < 1000 || v >= 9999 {
+	if !date {
 		return formatNumber(v)
 	}
 	t := Time(v)

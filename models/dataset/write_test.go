@@ -102,3 +102,10 @@ func TestAwkwardTextsRoundTripAndNeverRun(t *testing.T) {
 		}
 	}
 }
+
+func TestDatesOffTheCalendarAreWrittenAsNumbers(t *testing.T) {
+	set := Set{Points: points(2020, 1, 2021, 2, -5, 3), XDate: true}
+	if got := read(t, written(t, set, nil), Options{}).Points; !slices.Equal(got, set.Points) {
+		t.Errorf("got %v", got)
+	}
+}
