@@ -31,7 +31,7 @@ func TestBadRequestsNameTheCause(t *testing.T) {
 		strings.Repeat("[", 1e5):                 "not valid JSON",
 		`[]`:                                     "JSON object",
 		`null`:                                   "ols, ridge",
-		`{"modle": "ols"}`:                       `"modle"`,
+		`{"method": "ols"}`:                      `"method"`,
 		`{"points": [{"x": 1, "y": 1, "z": 1}]}`: `"z"`,
 		`{"points": [{"x": 1}]}`:                 "points[0] has no y",
 		`{"points": [null]}`:                     "points[0] has no x",

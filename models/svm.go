@@ -41,6 +41,7 @@ type machine struct {
 	cost   float64
 	hard   bool
 	convex bool
+	remote bool // the sites were centred, and lie far from the data's origin
 }
 
 func fitSVM(ctx context.Context, r *Result) error {
@@ -79,6 +80,9 @@ func (m *machine) solve(ctx context.Context, problem qp.Problem) certificate {
 		return c
 	}
 	if estimate.Beta == nil {
+		if ctx.Err() != nil {
+			return c
+		}
 		estimate = qp.Interior(ctx, problem, k.features(m.sites))
 		if again := m.certify(qp.Solve(ctx, problem, estimate.Beta)); again.gap < c.gap {
 			c = again
@@ -107,6 +111,8 @@ func newMachine(r *Result) *machine {
 	// A shift changes only the linear kernel's b, and far from the origin it saves digits.
 	if name == "linear" && !r.Params.Bool("standardize") {
 		m.units.centre = [2]float64{median(s.x), median(s.y)}
+		spread := math.Hypot(floats.Max(s.x)-floats.Min(s.x), floats.Max(s.y)-floats.Min(s.y))
+		m.remote = math.Hypot(m.units.centre[0], m.units.centre[1]) > 2*spread
 	}
 	type entry struct {
 		site  vector

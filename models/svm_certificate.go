@@ -16,6 +16,7 @@ const certifiedGap = 1e-6
 // A certificate judges multipliers by the primal and dual objectives alone, whatever found them.
 type certificate struct {
 	beta, values []float64 // at each site: αy, and f − b
+	shares       []float64 // at each fitted point: its equal part of its site's αy
 	b            float64
 	surface      surface // f − b where it is not the sum over beta
 	leeway       float64 // the width of the interval of best b
@@ -35,14 +36,29 @@ func (m *machine) certify(s qp.Solution) certificate {
 	for i, sign := range m.signs {
 		margin := sign * (c.values[i] + c.b)
 		least = min(least, margin)
-		if alpha := sign * c.beta[i]; alpha > 1e-9*largest && alpha < (1-1e-9)*m.cost*m.counts[i] {
-			blur = max(blur, math.Abs(margin-1))
+		// How far the KKT conditions miss says how sharply the margin is known.
+		alpha := sign * c.beta[i]
+		if alpha > 1e-9*largest {
+			blur = max(blur, margin-1)
+		}
+		if alpha < (1-1e-9)*m.cost*m.counts[i] {
+			blur = max(blur, 1-margin)
 		}
 	}
 	c.separates = least > 0 && !s.Unbounded
 	c.tolerance = min(max(4*blur, 1e-10), 1e-4)
 	if c.separates {
-		m.lift(&c, least, s.Noise)
+		m.lift(&c, least, s.Noise+m.interceptNoise(c.beta))
+	}
+	c.shares = make([]float64, len(m.siteOf))
+	for k, site := range m.siteOf {
+		c.shares[k] = c.beta[site] / m.counts[site]
+		if math.Abs(c.beta[site]) >= m.cost*m.counts[site] {
+			c.shares[k] = m.signs[site] * m.cost
+		}
+	}
+	if m.remote {
+		m.balance(&c)
 	}
 
 	var total float64
@@ -130,6 +146,39 @@ func (m *machine) lift(c *certificate, least, noise float64) {
 	floats.Scale(factor, c.values)
 	c.b *= factor
 	c.tolerance += 2 * min(factor-1, 1e-4)
+}
+
+// interceptNoise is the rounding error that b takes on in the data's own coordinates.
+func (m *machine) interceptNoise(beta []float64) float64 {
+	if !m.remote {
+		return 0
+	}
+	plane := gram{m.kernel, m.sites}.surface(beta).(polySurface)
+	return 0x1p-52 * (math.Abs(plane[1][0]*m.units.centre[0]) + math.Abs(plane[0][1]*m.units.centre[1]))
+}
+
+// balance makes Σαy exactly 0, by rounding every α to the last place of the largest and giving
+// what is left over to one. Far from the origin, the uncentred kernel would multiply even a
+// rounding error in that sum by the square of the distance.
+func (m *machine) balance(c *certificate) {
+	largest := floats.Norm(c.shares, math.Inf(1))
+	place := math.Nextafter(largest, math.Inf(1)) - largest
+	var excess int64 // partial sums may wrap around, but the total is small
+	for k, share := range c.shares {
+		places := math.Round(share / place)
+		c.shares[k], excess = places*place, excess+int64(places)
+	}
+	centres := make([]vector, len(c.shares))
+	for k, share := range c.shares {
+		centres[k] = m.sites[m.siteOf[k]]
+		rest := share - float64(excess)*place
+		if rest*share > 0 && max(math.Abs(share), math.Abs(rest)) < m.cost {
+			c.shares[k], excess = rest, 0
+		}
+	}
+	c.surface = m.kernel.sum(centres, c.shares)
+	clear(c.values)
+	c.surface.add(c.values, m.sites)
 }
 
 func (c *certificate) role(margin float64) Role {

@@ -85,7 +85,7 @@ func (m *machine) reportPoints(r *Result, c *certificate) {
 		site := m.siteOf[k]
 		sign, f := m.signs[site], c.values[site]+c.b
 		r.Fitted[i], r.Roles[i] = f, c.role(sign*f)
-		r.Alpha[i] = m.share(c.beta[site], site, r.Roles[i])
+		r.Alpha[i] = m.snap(math.Abs(c.shares[k]), r.Roles[i])
 		if r.Roles[i] != RoleOutside {
 			supporting++
 		}
@@ -99,10 +99,8 @@ func (m *machine) reportPoints(r *Result, c *certificate) {
 	r.Metrics.Accuracy, r.Metrics.SupportVectors = new(float64(correct)/float64(len(m.siteOf))), &supporting
 }
 
-// share returns the α of one point at a site, whose points divide its multiplier equally. Off the
-// margin α is at a bound, and rounding must not hide that.
-func (m *machine) share(beta float64, site int, role Role) float64 {
-	alpha := math.Abs(beta) / m.counts[site]
+// snap puts α exactly on its bound where the role says that it is there, but for rounding.
+func (m *machine) snap(alpha float64, role Role) float64 {
 	switch {
 	case m.hard:
 	case role == RoleOutside && alpha < 1e-12*m.cost:

@@ -5,6 +5,7 @@ import (
 	"flag"
 	"fmt"
 	"math"
+	"math/big"
 	"slices"
 	"testing"
 	"time"
@@ -152,6 +153,31 @@ func TestSVMShiftsWithTheData(t *testing.T) {
 			allNear(t, "f", moved.Fitted, r.Fitted, 1e-6)
 		}
 	})
+}
+
+// Far from the origin only exact arithmetic can recompute the gap from α and b.
+func TestLinearSVMIsCertifiedFarFromTheOrigin(t *testing.T) {
+	exact := func(v float64) *big.Float { return big.NewFloat(v).SetPrec(400) }
+	addProduct := func(sum, a, b *big.Float) *big.Float { return sum.Add(sum, exact(0).Mul(a, b)) }
+	for seed, shape := range shapes {
+		for _, c := range []float64{1e-3, 10, 1e6} {
+			points := changed(cloud(shape, 41, uint64(seed)), func(p *models.Point) { p.X, p.Y = p.X+1e5, p.Y-2020 })
+			r := mustFit(t, models.SVM, models.Params{"c": c}, points)
+			wx, wy := exact(0), exact(0)
+			for i, p := range points {
+				addProduct(wx, exact(r.Alpha[i]*label(r, p)), exact(p.X))
+				addProduct(wy, exact(r.Alpha[i]*label(r, p)), exact(p.Y))
+			}
+			gap, _ := addProduct(addProduct(exact(0), wx, wx), wy, wy).Float64()
+			for i, p := range points {
+				f, _ := addProduct(addProduct(exact(r.Intercept), wx, exact(p.X)), wy, exact(p.Y)).Float64()
+				gap += c*max(0, 1-label(r, p)*f) - r.Alpha[i]
+			}
+			if !r.Converged || math.Abs(gap) > 1e-6*r.Objective {
+				t.Errorf("%s, C = %g: gap %g, reported %g", shape, c, gap/r.Objective, *r.DualityGap)
+			}
+		}
+	}
 }
 
 func TestSVMIgnoresOutsidePoints(t *testing.T) {

@@ -206,8 +206,8 @@ func (a *activeSet) enter(j int) {
 		rise := imbalance / floats.Dot(ones, ones)
 		curvature := pivotSquared + imbalance*rise
 
-		direction := append(a.direction[:0], solved...)
-		a.direction = direction
+		a.direction = append(a.direction[:0], solved...)
+		direction := a.direction
 		floats.AddScaled(direction, rise, ones)
 		floats.Scale(-sign, direction)
 		a.factor.backward(direction)

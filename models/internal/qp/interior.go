@@ -143,7 +143,8 @@ func (m *interior) step(ctx context.Context, work [4][]float64) bool {
 	for i, d := range m.dAlpha {
 		reached += (m.alpha[i]+length*d)*(m.s[i]+length*m.dS[i]) + (m.mu[i]-length*d)*(m.xi[i]+length*m.dXi[i])
 	}
-	target := math.Pow(reached/gap, 3) * gap / float64(2*len(m.alpha))
+	progress := reached / gap
+	target := progress * progress * progress * gap / float64(2*len(m.alpha))
 	for i, d := range m.dAlpha {
 		forS[i], forXi[i] = (target-length*d*m.dS[i])/m.alpha[i], (target+length*d*m.dXi[i])/m.mu[i]
 	}
