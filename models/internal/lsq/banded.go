@@ -3,7 +3,6 @@ package lsq
 import (
 	"context"
 	"math"
-	"slices"
 
 	"gonum.org/v1/gonum/floats"
 )
@@ -48,19 +47,14 @@ func (m banded) solve(ctx context.Context, v []float64) error {
 	return ctx.Err()
 }
 
-// inverseForms returns φᵀ(UᵀU)⁻¹φ for each row φ.
+// inverseForms returns φᵀ(UᵀU)⁻¹φ for each row φ. The rows are in order of their first node.
 //
 // It sweeps backwards, keeping a square root S of the band×band block of the inverse that starts
 // at node i. Takahashi's recurrence on the block itself would lose twice the digits.
 func (m banded) inverseForms(rows []row) []float64 {
-	order := make([]int, len(rows))
-	for i := range order {
-		order[i] = i
-	}
-	slices.SortFunc(order, func(a, b int) int { return rows[b].first - rows[a].first })
 	forms := make([]float64, len(rows))
 	var root [band][band]float64 // column c of S, which is zero above row c
-	for i := len(m) - 1; len(order) > 0; i-- {
+	for i, k := len(m)-1, len(rows)-1; k >= 0; i-- {
 		// Row i of U⁻¹ is (eᵢ − Σ U[i][j]·row i+j) / U[i][0]; the last row of the block drops out.
 		var top [band]float64
 		for c := range band - 1 {
@@ -78,10 +72,10 @@ func (m banded) inverseForms(rows []row) []float64 {
 			}
 		}
 		root[0] = carry
-		for ; len(order) > 0 && rows[order[0]].first == i; order = order[1:] {
+		for ; k >= 0 && rows[k].first == i; k-- {
 			for c := range band {
-				dot := floats.Dot(rows[order[0]].values[c:], root[c][c:])
-				forms[order[0]] += dot * dot
+				dot := floats.Dot(rows[k].values[c:], root[c][c:])
+				forms[k] += dot * dot
 			}
 		}
 	}

@@ -22,10 +22,12 @@ const (
 	band    = 32
 )
 
-// A stretch is a run of points that share nodes. Gaps between stretches need no nodes.
+// A stretch is a run of points that share nodes. Stretches do not affect each other, so each is
+// solved alone, and the gaps between them need no nodes.
 type stretch struct {
 	origin       float64 // its least x
 	first, count int     // its nodes
+	from, to     int     // its points, in Gaussian.order
 }
 
 // Gaussian is a kernel ridge fit with the kernel exp(−(rate·(u − v))²).
@@ -34,6 +36,7 @@ type Gaussian struct {
 	Residuals              []float64
 
 	x         []float64
+	order     []int   // of x, rising
 	pace      float64 // nodes per unit of x
 	lambda    float64
 	stretches []stretch
@@ -43,7 +46,7 @@ type Gaussian struct {
 	levelShare []float64
 }
 
-// A row holds a point's features, which start at node first.
+// A row holds a point's features, which start at node first of its stretch.
 type row struct {
 	first  int
 	values [band]float64
@@ -53,25 +56,24 @@ type row struct {
 func FitGaussian(ctx context.Context, x, y []float64, rate, lambda float64, intercept bool) (*Gaussian, error) {
 	g := &Gaussian{x: x, pace: rate / spacing, lambda: lambda}
 	g.layOut()
-	rows := g.rows()
-	factor, err := g.factor(ctx, rows)
-	if err != nil {
-		return nil, err
-	}
 	targets := slices.Clone(y)
 	if intercept {
 		g.Intercept = floats.Min(y)/2 + floats.Max(y)/2
 		floats.AddConst(-g.Intercept, targets)
 	}
-	if g.weights, g.Residuals, err = g.solve(ctx, factor, rows, targets); err != nil {
+	g.weights, g.Residuals = make([]float64, g.nodes), targets
+	// The fit is linear in y − b, so b follows from the fit to a constant.
+	weights, residuals := make([]float64, g.nodes), slices.Repeat([]float64{1}, len(y))
+	err := g.eachStretch(ctx, func(s stretch, rows []row, factor banded) error {
+		if err := g.solve(ctx, s, rows, factor, g.weights, g.Residuals); err != nil || !intercept {
+			return err
+		}
+		return g.solve(ctx, s, rows, factor, weights, residuals)
+	})
+	if err != nil {
 		return nil, err
 	}
 	if intercept {
-		// The fit is linear in y − b, so b follows from the fit to a constant.
-		weights, residuals, err := g.solve(ctx, factor, rows, slices.Repeat([]float64{1}, len(y)))
-		if err != nil {
-			return nil, err
-		}
 		cost := floats.Dot(residuals, residuals) + lambda*floats.Dot(weights, weights)
 		b := (floats.Dot(residuals, g.Residuals) + lambda*floats.Dot(weights, g.weights)) / cost
 		g.Intercept += b
@@ -87,13 +89,14 @@ func FitGaussian(ctx context.Context, x, y []float64, rate, lambda float64, inte
 
 func (g *Gaussian) layOut() {
 	sorted := slices.Clone(g.x)
-	slices.Sort(sorted)
+	g.order = make([]int, len(sorted))
+	floats.Argsort(sorted, g.order)
 	for i, x := range sorted {
 		if i == 0 || (x-sorted[i-1])*g.pace > band {
-			g.stretches = append(g.stretches, stretch{origin: x, first: g.nodes})
+			g.stretches = append(g.stretches, stretch{origin: x, first: g.nodes, from: i})
 		}
 		s := &g.stretches[len(g.stretches)-1]
-		s.count = int((x-s.origin)*g.pace) + band
+		s.count, s.to = int((x-s.origin)*g.pace)+band, i+1
 		g.nodes = s.first + s.count
 	}
 }
@@ -131,52 +134,58 @@ func (r *row) fill(position float64) {
 	}
 }
 
-func (g *Gaussian) rows() []row {
-	rows := make([]row, len(g.x))
-	for i, x := range g.x {
-		s := g.stretches[g.stretchOf(x)]
-		rows[i].fill((x - s.origin) * g.pace)
-		rows[i].first += s.first
+// eachStretch visits the stretches with their rows and the Cholesky factor of their ΦᵀΦ + λI.
+func (g *Gaussian) eachStretch(ctx context.Context, visit func(s stretch, rows []row, factor banded) error) error {
+	var rows []row
+	var m banded
+	for _, s := range g.stretches {
+		rows, m = slices.Grow(rows[:0], s.to-s.from)[:s.to-s.from], slices.Grow(m[:0], s.count)[:s.count]
+		clear(m)
+		for k, i := range g.order[s.from:s.to] {
+			if k%1024 == 0 && ctx.Err() != nil {
+				return ctx.Err()
+			}
+			r := &rows[k]
+			r.fill((g.x[i] - s.origin) * g.pace)
+			for j, v := range &r.values {
+				floats.AddScaled(m[r.first+j][:band-j], v, r.values[j:])
+			}
+		}
+		if err := m.factor(ctx, g.lambda); err != nil {
+			return err
+		}
+		if err := visit(s, rows, m); err != nil {
+			return err
+		}
 	}
-	return rows
+	return nil
 }
 
-// factor returns the Cholesky factor of ΦᵀΦ + λI.
-func (g *Gaussian) factor(ctx context.Context, rows []row) (banded, error) {
-	m := make(banded, g.nodes)
-	for i := range rows {
-		if i%1024 == 0 && ctx.Err() != nil {
-			return nil, ctx.Err()
-		}
-		r := &rows[i]
-		for j, v := range &r.values {
-			floats.AddScaled(m[r.first+j][:band-j], v, r.values[j:])
-		}
+// solve fits one stretch: it fills in its weights, and turns its targets into residuals. It refines
+// the solution against the true residuals, since ΦᵀΦ squares the condition number.
+func (g *Gaussian) solve(ctx context.Context, s stretch, rows []row, factor banded, weights, targets []float64) error {
+	weights = weights[s.first:][:s.count]
+	members, step := g.order[s.from:s.to], make([]float64, s.count)
+	residual := func(k int) float64 {
+		return targets[members[k]] - floats.Dot(weights[rows[k].first:][:band], rows[k].values[:])
 	}
-	return m, m.factor(ctx, g.lambda)
-}
-
-// solve refines the solution against the true residuals, since ΦᵀΦ squares the condition number.
-func (g *Gaussian) solve(ctx context.Context, factor banded, rows []row, y []float64) (weights, residuals []float64, err error) {
-	weights, residuals = make([]float64, g.nodes), slices.Clone(y)
-	step := make([]float64, g.nodes)
 	for range 8 {
 		floats.ScaleTo(step, -g.lambda, weights)
-		for i := range rows {
-			floats.AddScaled(step[rows[i].first:][:band], residuals[i], rows[i].values[:])
+		for k := range rows {
+			floats.AddScaled(step[rows[k].first:][:band], residual(k), rows[k].values[:])
 		}
 		if err := factor.solve(ctx, step); err != nil {
-			return nil, nil, err
+			return err
 		}
 		floats.Add(weights, step)
-		for i := range rows {
-			residuals[i] = y[i] - floats.Dot(weights[rows[i].first:][:band], rows[i].values[:])
-		}
 		if floats.Norm(step, 2) <= 1e-8*floats.Norm(weights, 2) {
 			break
 		}
 	}
-	return weights, residuals, nil
+	for k, i := range members {
+		targets[i] = residual(k)
+	}
+	return nil
 }
 
 // At evaluates the fit.
@@ -199,9 +208,13 @@ func (g *Gaussian) At(x float64) float64 {
 // Leverage returns the diagonal of the matrix that takes y to the fitted values.
 // It factors again, so that a fit need not hold on to the factor.
 func (g *Gaussian) Leverage() []float64 {
-	rows := g.rows()
-	factor, _ := g.factor(context.Background(), rows)
-	leverage := factor.inverseForms(rows)
+	leverage := make([]float64, len(g.x))
+	_ = g.eachStretch(context.Background(), func(s stretch, rows []row, factor banded) error { // nothing here can fail
+		for k, form := range factor.inverseForms(rows) {
+			leverage[g.order[s.from+k]] = form
+		}
+		return nil
+	})
 	if g.levelShare != nil {
 		floats.Add(leverage, g.levelShare)
 	}
