@@ -47,7 +47,7 @@ func gram(p *notebook.Panel, size Size) Figure {
 			f.Shape(f.Box(nil, f.At(0, float64(n-row-1)), f.At(float64(n), float64(n-row))), style, sets("cell.study.selected", i+1)...)
 		}
 	})
-	caption := fmt.Sprintf("Each square is k for two points: the stronger the blue, the more alike, up to %s", notebook.Number(top, 3))
+	caption := fmt.Sprintf("Each entry is k for two points: the stronger the blue, the larger, up to %s", notebook.Number(top, 3))
 	if slices.Min(slices.Concat(k.Gram...)) < -top/48 {
 		caption += ", and orange is negative"
 	}

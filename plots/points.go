@@ -91,7 +91,7 @@ func (s shape) outline(path vg.Path, at vg.Point, radius vg.Length) vg.Path {
 // markRadius shrinks marks as they crowd a frame.
 func markRadius(f *chart.Frame, count int) vg.Length {
 	room := math.Sqrt(float64(f.Size().X*f.Size().Y) / float64(max(count, 1)))
-	return vg.Length(math.Round(2*min(max(room/9, 2), 5)) / 2)
+	return vg.Length(math.Round(2*max(min(room/9, float64(f.Size().Y)/45, 5), 2)) / 2)
 }
 
 // points draws a cell's points, one element each so that the browser can find and move them.
@@ -205,7 +205,7 @@ func mergedPoints(e *notebook.Evaluation, roles []models.Role) chart.Mark {
 				}
 				style := l.style()
 				if !l.hollow {
-					style = tint(l.ink, 0.65)
+					style = tint(l.ink, 0.8)
 				}
 				f.Shape(marks, style)
 				f.Shape(rings, faded(stroke(ring.Stroke, 0.6, ring.Dashes...), 0.6))
@@ -219,7 +219,7 @@ func spotlight(e *notebook.Evaluation, i int, name string) chart.Mark {
 	return func(f *chart.Frame) {
 		if at := f.At(e.Data.Points[i].X, e.Data.Points[i].Y); f.Holds(at) {
 			f.Dot(at, 10, stroke(canvas.Purple, 2.5))
-			f.Name(at, name, canvas.Purple)
+			f.Name(at, 10, name, canvas.Purple)
 		}
 	}
 }

@@ -36,7 +36,7 @@ func parabola(s *notebook.WeightSpace, size Size) Figure {
 	}
 	return single("weights/space", "Squared error against the weight", "Ridge takes the lowest point of the parabola that the shaded budget allows.", size, chart.Chart{
 		X: chart.Axis{Range: xs, Label: weightLabel(s, 0)},
-		Y: chart.Axis{Range: chart.Around(0, errorAt(-0.6*free)), Label: "squared error ‖e‖²"},
+		Y: chart.Axis{Range: chart.Around(s.Least, errorAt(-0.6*free)), Label: "squared error ‖e‖²"},
 		Marks: []chart.Mark{
 			budget,
 			chart.Curve(errorAt, fitStyles[models.OLS], ""),

@@ -18,7 +18,7 @@ const firstPaint = 400 * time.Millisecond
 func depth(c echo.Context) int { return max(0, strings.Count(c.Request().URL.EscapedPath(), "/")-1) }
 
 func home(j *job) error {
-	starter, err := notebook.Starter(j.ctx)
+	starter, err := notebook.Starter()
 	if err != nil {
 		return err
 	}

@@ -1,6 +1,7 @@
 package views
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -21,6 +22,8 @@ type slider struct {
 	models.Parameter
 	id    string
 	value float64
+	// digits shortens a computed value; by default the box shows six.
+	digits int
 	// effect holds the attributes that say what moving it does.
 	effect templ.Attributes
 	// automatic marks a value that was chosen from the data; emptying the box restores that.
@@ -55,7 +58,7 @@ func (s slider) text() string {
 	if s.automatic {
 		return ""
 	}
-	return notebook.Number(s.value, 6)
+	return notebook.Number(s.value, cmp.Or(s.digits, 6))
 }
 
 func parameterSlider(e *notebook.Evaluation, name string) slider {
@@ -92,7 +95,7 @@ func parameterRows(cell notebook.Cell) (main, more []string) {
 		more = append(more, slices.DeleteFunc([]string{"residuals", "my_line"}, func(name string) bool { return !cell.Shows(name) })...)
 	}
 	// An author who leaves only a control or two has no need to tuck them away.
-	if len(more) <= 2 {
+	if len(more) <= 2 && len(cell.Hidden) > 0 {
 		return append(main, more...), nil
 	}
 	return main, more

@@ -26,7 +26,7 @@ func playerSlider(p *notebook.Panel) slider {
 
 func budgetSlider(p *notebook.Panel) slider {
 	free := max(floats.Dot(p.Weights.Free, p.Weights.Free), 1e-100)
-	return slider{id: part(p.Cell, "budget"), value: p.Weights.Budget, effect: edit("budget"), Parameter: models.Parameter{
+	return slider{id: part(p.Cell, "budget"), value: p.Weights.Budget, digits: 4, effect: edit("budget"), Parameter: models.Parameter{
 		Label: "Budget t", Help: "The most that ‖w‖² may be.", Max: 1e300, SliderMax: 1.05 * free, Low: "w = 0", High: "enough for OLS",
 	}}
 }

@@ -21,16 +21,15 @@ type fitRow struct {
 
 func fitRows(fits []*notebook.Fit) (rows []fitRow, allStraight bool) {
 	allStraight = !slices.ContainsFunc(fits, func(fit *notebook.Fit) bool { _, straight := fit.Slope(); return !straight })
+	digits := 3
 	for _, fit := range fits {
 		row := fitRow{Fit: fit}
-		equation, explicit := fit.Equation()
-		plain := equation.Centre == 0 && equation.Scale == 1
-		if slope, _ := fit.Slope(); allStraight {
-			row.slope, row.intercept = number(slope), number(fit.Intercept)
-		}
-		switch {
-		case allStraight && plain && len(equation.Coefficients) == 2:
-			row.slope, row.intercept = inFull(equation.Coefficients[1]), inFull(equation.Coefficients[0])
+		switch equation, explicit := fit.Equation(); {
+		case allStraight && equation.Centre == 0 && equation.Scale == 1:
+			// The columns then carry the equation, so they need its digits.
+			for _, c := range equation.Coefficients {
+				digits = max(digits, digitsOf(c))
+			}
 		case explicit:
 			row.equation = equationText(equation)
 		default:
@@ -38,14 +37,33 @@ func fitRows(fits []*notebook.Fit) (rows []fitRow, allStraight bool) {
 		}
 		rows = append(rows, row)
 	}
+	for i, row := range rows {
+		slope, _ := row.Slope()
+		rows[i].slope, rows[i].intercept = steady(slope, digits), steady(row.Intercept, digits)
+	}
 	return rows, allStraight
 }
 
-// inFull writes a number that is already rounded as it should be shown.
-func inFull(v float64) string {
-	mantissa, _, _ := strings.Cut(strconv.FormatFloat(math.Abs(v), 'e', -1, 64), "e")
-	return notebook.Number(v, len(strings.Replace(mantissa, ".", "", 1)))
+// steady keeps trailing zeros, so that a column holds still during a drag.
+func steady(v float64, digits int) string {
+	text := notebook.Number(v, digits)
+	if v == 0 || strings.Contains(text, "e") {
+		return text
+	}
+	missing := digits - len(strings.TrimLeft(strings.Replace(text, ".", "", 1), "−0"))
+	if missing > 0 && !strings.Contains(text, ".") {
+		text += "."
+	}
+	return text + strings.Repeat("0", max(missing, 0))
 }
+
+func digitsOf(v float64) int {
+	mantissa, _, _ := strings.Cut(strconv.FormatFloat(math.Abs(v), 'e', -1, 64), "e")
+	return len(strings.Replace(mantissa, ".", "", 1))
+}
+
+// inFull writes a number that is already rounded as it should be shown.
+func inFull(v float64) string { return notebook.Number(v, digitsOf(v)) }
 
 func signOf(v float64) string {
 	if v < 0 {

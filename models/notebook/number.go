@@ -60,3 +60,12 @@ func plural(n int, noun string) string {
 	}
 	return strconv.Itoa(n) + " " + noun + "s"
 }
+
+// spelled is plural for the start of a sentence.
+func spelled(n int, noun string) string {
+	words := []string{"No", "One", "Two", "Three", "Four", "Five", "Six", "Seven", "Eight", "Nine"}
+	if n >= len(words) {
+		return plural(n, noun)
+	}
+	return words[n] + plural(n, noun)[1:]
+}

@@ -33,6 +33,11 @@ func (e *Evaluation) lineSentence() string {
 	if huber, ok := e.Fit(models.Huber).Slope(); ok {
 		return text + fmt.Sprintf(" Huber gives %s.", Number(huber, 3))
 	}
+	// The pull ends on the slope with the outliers, which is not the one fitted when they are left out.
+	subject := "it"
+	if e.Ghost != nil && e.Cell.ExcludeOutliers {
+		subject = "the " + Number(slope, 3)
+	}
 	ridge, ok := e.Fit(models.Ridge).Slope()
 	switch {
 	case !ok:
@@ -40,7 +45,7 @@ func (e *Evaluation) lineSentence() string {
 	case Number(ridge, 3) == Number(slope, 3) || math.Abs(ridge) > math.Abs(slope):
 		return text + " At this λ, ridge all but agrees."
 	}
-	return text + fmt.Sprintf(" Ridge shrinks %s to %s.", Number(slope, 3), Number(ridge, 3))
+	return text + fmt.Sprintf(" Ridge shrinks %s to %s.", subject, Number(ridge, 3))
 }
 
 func (e *Evaluation) pullSentence(slope, other float64) string {
@@ -53,13 +58,13 @@ func (e *Evaluation) pullSentence(slope, other float64) string {
 		verb = "pulls"
 	}
 	if Number(with, 3) == Number(without, 3) {
-		return fmt.Sprintf("With or without the %s, the %s slope is %s.", plural(count, "outlier"), e.Lead.Title, Number(with, 3))
+		return fmt.Sprintf("With or without what is marked, the %s slope is %s.", e.Lead.Title, Number(with, 3))
 	}
 	direction := "up"
 	if with < without {
 		direction = "down"
 	}
-	return fmt.Sprintf("%s %s the %s slope from %s %s to %s.", plural(count, "outlier"), verb, e.Lead.Title, Number(without, 3), direction, Number(with, 3))
+	return fmt.Sprintf("%s %s the %s slope from %s %s to %s.", spelled(count, "outlier"), verb, e.Lead.Title, Number(without, 3), direction, Number(with, 3))
 }
 
 func (e *Evaluation) curveSentence() string {

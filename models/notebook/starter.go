@@ -1,30 +1,24 @@
 package notebook
 
-import (
-	"context"
-
-	"marginalia/models"
-)
-
 // Starter returns the notebook that a newcomer sees first.
-func Starter(ctx context.Context) (*Notebook, error) {
+func Starter() (*Notebook, error) {
+	lines, err := generate("Line with outliers", Source{Name: "outliers", Size: 18, Noise: 0.5, Seed: 1})
+	if err != nil {
+		return nil, err
+	}
+	// In this sample, every role of a support vector occurs.
+	moons, err := generate("Moons", Source{Name: "moons", Size: 44, Noise: 0.4, Seed: 22})
+	if err != nil {
+		return nil, err
+	}
 	n := &Notebook{
-		Format: Format, Version: Version, Title: "Lines and margins", Data: map[string]Data{},
-		Cells: []Cell{{ID: "welcome", Type: Text, Text: "Click a plot to add a point, and drag any point to move it."}},
+		Format: Format, Version: Version, Title: "Lines and margins",
+		Cells: []Cell{
+			{ID: "welcome", Type: Text, Text: "Click a plot to add a point, and drag any point to move it."},
+			{ID: "regression", Type: Regression, Data: "lines", Params: map[string]any{"lambda": 60.0}},
+			{ID: "svm", Type: SVM, Data: "moons", Params: map[string]any{"kernel": "rbf", "c": 3.0}},
+		},
+		Data: map[string]Data{"lines": lines, "moons": moons},
 	}
-	for _, start := range []struct {
-		cellType, source string
-		params           models.Params
-	}{
-		{Regression, "outliers", models.Params{"lambda": 60.0}},
-		{SVM, "moons", models.Params{"kernel": "rbf", "c": 3.0}},
-	} {
-		cell := Cell{ID: start.cellType, Type: start.cellType, Data: start.source, Params: start.params}
-		loaded, err := Edit{Action: "load", Name: start.source}.Apply(ctx, cell, Data{})
-		if err != nil {
-			return nil, err
-		}
-		n.Cells, n.Data[cell.Data] = append(n.Cells, loaded.Cell), loaded.Data
-	}
-	return n, nil
+	return n, n.normalize()
 }

@@ -43,13 +43,30 @@ func (e *Evaluation) typicalGamma() float64 {
 	if e.Cell.Type == SVM {
 		span = max(span, e.View.Y[1]-e.View.Y[0])
 	}
-	return math.Pow10(int(math.Round(math.Log10(40 / (span * span)))))
+	return powerOfTen(40 / (span * span))
+}
+
+func powerOfTen(near float64) float64 { return math.Pow10(int(math.Round(math.Log10(near)))) }
+
+func multiples(unit float64, factors ...float64) (values []any) {
+	for _, factor := range factors {
+		values = append(values, round(factor*unit, 1))
+	}
+	return values
 }
 
 func (e *Evaluation) sweepValues(parameter string) (values []any) {
 	switch parameter {
 	case "lambda":
-		return []any{1e-4, 0.01, 1.0, 10.0, 100.0, 1e4}
+		if e.Cell.Params.Text("kernel") != "linear" {
+			return []any{1e-6, 1e-3, 0.1, 1.0, 10.0, 1000.0}
+		}
+		// A line's slope halves at λ = Σ(x − x̄)², taken here for points spread evenly over the view.
+		variance := math.Pow(e.View.X[1]-e.View.X[0], 2) / 12
+		if e.Cell.Params.Bool("standardize") {
+			variance = 1
+		}
+		return multiples(min(powerOfTen(float64(len(e.points))*variance), 1e10), 0.001, 0.3, 1, 3, 10, 100)
 	case "c":
 		return []any{0.01, 0.1, 1.0, 10.0, 100.0, 1e4}
 	case "degree":
@@ -58,10 +75,7 @@ func (e *Evaluation) sweepValues(parameter string) (values []any) {
 		}
 		return []any{1.0, 2.0, 3.0, 5.0, 9.0, 15.0}
 	case "gamma":
-		for _, factor := range []float64{0.01, 0.1, 0.3, 1, 10, 100} {
-			values = append(values, round(factor*e.typicalGamma(), 1))
-		}
-		return values
+		return multiples(e.typicalGamma(), 0.01, 0.1, 0.3, 1, 10, 100)
 	}
 	for _, kernel := range cellParameters[e.Cell.Type]["kernel"].Choices {
 		values = append(values, kernel)

@@ -171,7 +171,7 @@ func Spot(x, y float64, style canvas.Style, text string) Mark {
 	return func(f *Frame) {
 		if at := f.At(x, y); f.Holds(at) {
 			f.Dot(at, 5.5, style)
-			f.Name(at, text, style.Fill)
+			f.Name(at, 0, text, style.Fill)
 		}
 	}
 }

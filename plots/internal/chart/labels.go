@@ -18,12 +18,14 @@ type label struct {
 // Avoid keeps labels off a mark.
 func (f *Frame) Avoid(at vg.Point) { f.obstacles = append(f.obstacles, at) }
 
-// Name labels one position.
-func (f *Frame) Name(at vg.Point, text string, ink *canvas.Ink) {
-	f.Avoid(at)
-	if text != "" {
-		f.labels = append(f.labels, label{text: text, ink: ink.ForText(), lines: [][]vg.Point{{at}}})
+// Name labels a mark that reaches a given way from its centre.
+func (f *Frame) Name(at vg.Point, reach vg.Length, text string, ink *canvas.Ink) {
+	var corners [][]vg.Point
+	for _, corner := range around(at, reach/2).Path()[:4] {
+		f.Avoid(corner.Pos)
+		corners = append(corners, []vg.Point{corner.Pos})
 	}
+	f.labels = append(f.labels, label{text: text, ink: ink.ForText(), lines: corners})
 }
 
 // What it costs a label to cover one cell of the crowding grid.
