@@ -137,3 +137,17 @@ func FuzzLink(f *testing.F) {
 		}
 	})
 }
+
+func TestDocumentedExampleOpens(t *testing.T) {
+	page, err := os.ReadFile("../../docs/format.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	_, rest, _ := bytes.Cut(page, []byte("```json"))
+	example, _, _ := bytes.Cut(rest, []byte("```"))
+	n, err := Decode(example)
+	if err != nil {
+		t.Fatal(err)
+	}
+	near(t, "ridge slope, −2/(2 + 10)", evaluate(t, n.Cells[1], n.Data["mine"]).Fit(models.Ridge).Weights[0], -1.0/6, 1e-12)
+}
