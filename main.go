@@ -2,18 +2,355 @@
 package main
 
 import (
+	"cmp"
 	"context"
+	"encoding/json"
+	"errors"
 	"fmt"
+	"io"
+	"log/slog"
 	"os"
 	"os/signal"
+	"path/filepath"
+	"reflect"
+	"runtime/debug"
+	"slices"
+	"strings"
+	"syscall"
 
+	"github.com/alecthomas/kong"
+	"github.com/labstack/gommon/bytes"
+
+	"marginalia/models"
+	"marginalia/models/dataset"
+	"marginalia/models/notebook"
+	"marginalia/plots"
 	"marginalia/server"
+	"marginalia/views"
 )
 
+// version is set by .ci/release.
+var version string
+
+const description = `A notebook in the browser for exploring regression and SVM margins. Examples:
+
+	marginalia
+	marginalia --addr :8080 --data-dir shared
+	marginalia fit cars.csv --x weight --y mpg -o fit.svg
+	marginalia export notebook.json -o notebook.html`
+
+type commands struct {
+	Version kong.VersionFlag `help:"Print the version."`
+	Serve   serveCommand     `cmd:"" default:"withargs" help:"Serve the notebook. This is the default command."`
+	Fit     fitCommand       `cmd:"" help:"Fit a model to a data file."`
+	Export  exportCommand    `cmd:"" help:"Turn a saved notebook into a web page, or one of its cells into a figure."`
+}
+
 func main() {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
-	defer stop()
-	if err := server.Run(ctx, server.Config{Addr: os.Getenv("ADDR"), DataDir: os.Getenv("DIR")}, os.Stdout); err != nil {
-		fmt.Fprintln(os.Stderr, err)
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	context.AfterFunc(ctx, stop) // a second signal ends the program at once
+
+	var cli commands
+	cli.Fit.Parameters = kong.Plugins{parameterFlags()}
+	parser := kong.Must(&cli,
+		kong.Name("marginalia"),
+		kong.Description(description),
+		kong.Vars{"version": "marginalia " + versionName(), "models": strings.Join(models.Models(), ", ")},
+		kong.BindFor(ctx),
+		kong.WithHyphenPrefixedParameters(true), // for --negative -1
+	)
+	command, err := parser.Parse(os.Args[1:])
+	parser.FatalIfErrorf(err)
+	parser.FatalIfErrorf(command.Run())
+}
+
+func versionName() string {
+	if build, ok := debug.ReadBuildInfo(); ok {
+		return cmp.Or(version, build.Main.Version)
 	}
+	return version
+}
+
+type serveCommand struct {
+	Addr      string `default:"127.0.0.1:8080" placeholder:"HOST:PORT" help:"Where to listen (${default}). Use :8080 to let other machines in."`
+	DataDir   string `placeholder:"DIR" help:"The folder for shared notebooks (marginalia, in your data folder)."`
+	PublicURL string `placeholder:"URL" help:"The address that shared links begin with, if the server is behind a proxy."`
+	Quota     string `default:"1GiB" placeholder:"SIZE" help:"The most disk space that shared notebooks may take (${default})."`
+	Verbose   bool   `help:"Log every request's route, status and time."`
+}
+
+func (serveCommand) Help() string {
+	return `Examples:
+
+	marginalia
+	marginalia --addr :8080
+	marginalia --data-dir /var/lib/marginalia --public-url https://example.org/stats`
+}
+
+func (c *serveCommand) Run(ctx context.Context) error {
+	quota, err := bytes.Parse(c.Quota)
+	if err != nil || quota <= 0 {
+		return fmt.Errorf("--quota takes a size above 0, such as 500MB or 2GiB, not %q", c.Quota)
+	}
+	level := slog.LevelInfo
+	if c.Verbose {
+		level = slog.LevelDebug
+	}
+	log := slog.New(slog.NewTextHandler(os.Stderr, &slog.HandlerOptions{Level: level}))
+	return server.Run(ctx, server.Config{Addr: c.Addr, DataDir: c.DataDir, PublicURL: c.PublicURL, Quota: quota, Log: log}, os.Stdout)
+}
+
+type fitCommand struct {
+	File            string `arg:"" help:"A CSV, text, LIBSVM or .xlsx file, or - for standard input."`
+	Model           string `default:"ols" enum:"${models}" placeholder:"NAME" help:"One of ${enum} (${default})."`
+	ExcludeOutliers bool   `help:"Leave out the rows marked in a column named outlier."`
+	JSON            bool   `help:"Print the result as /api/v1/fit returns it."`
+	Output          string `short:"o" placeholder:"FILE" help:"Also draw the fit, in an .svg, .png or .pdf file."`
+
+	Reader     readerFlags  `embed:"" group:"Reading the file (a column or sheet is given by name, or by position from 1)"`
+	Parameters kong.Plugins `embed:""`
+}
+
+type readerFlags struct {
+	X         string `placeholder:"COL" help:"The column of x."`
+	Y         string `placeholder:"COL" help:"The column of y."`
+	Class     string `placeholder:"COL" help:"The column of classes."`
+	Sheet     string `placeholder:"SHEET" help:"The workbook's sheet."`
+	Positive  string `placeholder:"CLASS" help:"One of the two classes to keep. Alone, it stands against the rest."`
+	Negative  string `placeholder:"CLASS" help:"The other class to keep."`
+	Decimal   string `placeholder:"MARK" help:"point or comma, where the file leaves it open."`
+	DateOrder string `placeholder:"ORDER" help:"dmy or mdy, where the file leaves it open."`
+	Sample    bool   `help:"Draw 25,000 rows at random from a longer table."`
+	Seed      uint64 `placeholder:"N" help:"The seed of that sample (0)."`
+}
+
+func (fitCommand) Help() string {
+	return `Examples:
+
+	marginalia fit cars.csv --x weight --y mpg
+	marginalia fit cars.csv --model ridge --degree 3 --lambda 0.1 -o fit.svg
+	marginalia fit iris.csv --model svm --kernel rbf --c 10 --positive setosa
+	cat cars.csv | marginalia fit - --model huber --json`
+}
+
+// parameterFlags returns a struct with a flag for each parameter in the models' table. A flag not given stays nil.
+func parameterFlags() any {
+	var all []models.Parameter
+	users, choices := map[string][]string{}, map[string][]string{}
+	for _, model := range models.Models() {
+		list := models.Parameters(model, "")
+		for _, p := range list {
+			for _, kernel := range p.Choices {
+				list = append(list, models.Parameters(model, kernel)...)
+			}
+		}
+		for _, p := range list {
+			if users[p.Name] == nil {
+				all = append(all, p)
+			}
+			users[p.Name] = slices.Compact(append(users[p.Name], model))
+			if len(p.Choices) > len(choices[p.Name]) {
+				choices[p.Name] = p.Choices
+			}
+		}
+	}
+	fields := make([]reflect.StructField, len(all))
+	for i, p := range all {
+		kind, tag := reflect.TypeFor[*float64](), `placeholder:"N"`
+		switch {
+		case p.Kind == "choice":
+			kind, tag = reflect.TypeFor[*string](), `placeholder:"NAME"`
+			p.Help += " One of " + strings.Join(choices[p.Name], ", ") + "."
+		case p.Default == true:
+			kind, tag = reflect.TypeFor[*bool](), `negatable:""`
+		case p.Kind == "bool":
+			kind, tag = reflect.TypeFor[*bool](), ""
+		}
+		if strings.Contains(p.Name, "_") {
+			tag += fmt.Sprintf(" aliases:%q", p.Name)
+		}
+		tag += fmt.Sprintf(` group:"Parameters" name:%q help:%q`,
+			strings.ReplaceAll(p.Name, "_", "-"), p.Help+" For "+strings.Join(users[p.Name], ", ")+".")
+		fields[i] = reflect.StructField{Name: strings.ToUpper(p.Name), Type: kind, Tag: reflect.StructTag(tag)}
+	}
+	return reflect.New(reflect.StructOf(fields)).Interface()
+}
+
+func (c *fitCommand) params() models.Params {
+	params := models.Params{}
+	for field, value := range reflect.ValueOf(c.Parameters[0]).Elem().Fields() {
+		if !value.IsNil() {
+			params[strings.ToLower(field.Name)] = value.Elem().Interface()
+		}
+	}
+	return params
+}
+
+func (c *fitCommand) Run(ctx context.Context) error {
+	if err := checkExtension(c.Output, "svg", "png", "pdf"); err != nil {
+		return err
+	}
+	table, err := c.read(ctx)
+	if err != nil {
+		return err
+	}
+	request := models.Request{Model: c.Model, Params: c.params(), Points: table.Points, ExcludeOutliers: c.ExcludeOutliers}
+	result, err := c.fit(ctx, request, table.Set)
+	if refusal, ok := errors.AsType[*models.Error](err); ok && refusal.Code == models.CodeTooManyClasses {
+		return fmt.Errorf("%w Use --positive and --negative.", err)
+	} else if err != nil {
+		return err
+	}
+	warn(result.Warnings)
+	if c.JSON {
+		return json.NewEncoder(os.Stdout).Encode(result)
+	}
+	return views.Summary(os.Stdout, request, result, table.Set)
+}
+
+// read reports what the reader skipped or had to assume, even if it then refuses the file.
+func (c *fitCommand) read(ctx context.Context) (*dataset.Import, error) {
+	file, err := readInput(ctx, c.File, dataset.MaxFileSize)
+	if err != nil {
+		return nil, err
+	}
+	r := c.Reader
+	table, err := dataset.Read(ctx, file, dataset.Options{
+		X: r.X, Y: r.Y, Class: r.Class, Sheet: r.Sheet, Positive: r.Positive, Negative: r.Negative,
+		Decimal: r.Decimal, DateOrder: r.DateOrder, Sample: r.Sample, Seed: r.Seed,
+		WantClass: c.Model == models.SVM, NoClass: c.Model != models.SVM && r.Positive == "" && r.Negative == "",
+	})
+	if table == nil {
+		return nil, err
+	}
+	const mostListed = 20
+	for _, skipped := range table.Skipped[:min(len(table.Skipped), mostListed)] {
+		fmt.Fprintf(os.Stderr, "skipped line %d: %s\n", skipped.Line, skipped.Reason)
+	}
+	if len(table.Skipped) > mostListed {
+		fmt.Fprintf(os.Stderr, "skipped %d more\n", len(table.Skipped)-mostListed)
+	}
+	warn(table.Warnings)
+	if err != nil && table.Rows > models.MaxPoints {
+		err = fmt.Errorf("%w Use --sample.", err)
+	}
+	return table, err
+}
+
+// fit also draws the figure, if one is wanted.
+func (c *fitCommand) fit(ctx context.Context, request models.Request, names dataset.Set) (*models.Result, error) {
+	if c.Output == "" {
+		return models.Fit(ctx, request)
+	}
+	e, err := notebook.EvaluateRequest(ctx, request, names)
+	if err != nil {
+		return nil, err
+	}
+	return e.Lead.Result, writeFigure(c.Output, plots.Main(e, plots.Size{}))
+}
+
+func warn(warnings []models.Warning) {
+	for _, warning := range warnings {
+		fmt.Fprintf(os.Stderr, "warning: %s\n", warning.Message)
+	}
+}
+
+type exportCommand struct {
+	Notebook string `arg:"" help:"A notebook's .json file, or - for standard input."`
+	Output   string `short:"o" placeholder:"FILE" help:"An .html file; with --cell, an .svg, .png or .pdf file. Without it, HTML or SVG is printed."`
+	Cell     string `placeholder:"ID" help:"Draw this cell's figure."`
+	Panel    string `placeholder:"NAME" help:"With --cell, draw a tab's figure instead, such as sweep or kernel/gram."`
+}
+
+func (exportCommand) Help() string {
+	return `Examples:
+
+	marginalia export notebook.json -o notebook.html
+	marginalia export notebook.json --cell svm -o margin.pdf
+	marginalia export notebook.json --cell svm --panel sweep -o sweep.svg`
+}
+
+func (c *exportCommand) Run(ctx context.Context) error {
+	file, err := readInput(ctx, c.Notebook, notebook.MaxBytes)
+	if err != nil {
+		return err
+	}
+	n, err := notebook.Decode(file)
+	if err != nil {
+		return err
+	}
+	if c.Cell != "" {
+		return c.exportFigure(ctx, n)
+	}
+	if _, notFigure := plots.MediaType(extension(c.Output)); notFigure == nil || c.Panel != "" {
+		var ids []string
+		for _, cell := range n.Cells {
+			if cell.HasFigure() {
+				ids = append(ids, cell.ID)
+			}
+		}
+		return fmt.Errorf("a figure needs --cell; the cells with figures are: %s", cmp.Or(strings.Join(ids, ", "), "none"))
+	}
+	if err := checkExtension(c.Output, "html", "htm"); err != nil {
+		return err
+	}
+	page, err := server.ExportHTML(ctx, n)
+	if err != nil {
+		return err
+	}
+	return writeOutput(c.Output, page)
+}
+
+func (c *exportCommand) exportFigure(ctx context.Context, n *notebook.Notebook) error {
+	if err := checkExtension(c.Output, "svg", "png", "pdf"); err != nil {
+		return err
+	}
+	figure, err := server.CellFigure(ctx, n, c.Cell, c.Panel, plots.Size{})
+	if err != nil {
+		return err
+	}
+	return writeFigure(c.Output, figure)
+}
+
+// readInput stops one byte past the limit, which is enough for the reader to refuse the file.
+func readInput(ctx context.Context, name string, limit int64) ([]byte, error) {
+	// A read from a terminal or a pipe cannot be cancelled.
+	defer context.AfterFunc(ctx, func() { os.Exit(130) })()
+	if name == "-" {
+		return io.ReadAll(io.LimitReader(os.Stdin, limit+1))
+	}
+	file, err := os.Open(name)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = file.Close() }()
+	return io.ReadAll(io.LimitReader(file, limit+1))
+}
+
+func extension(name string) string {
+	return strings.ToLower(strings.TrimPrefix(filepath.Ext(name), "."))
+}
+
+// checkExtension also keeps a slip of -o from overwriting the data or the notebook.
+func checkExtension(name string, allowed ...string) error {
+	if name == "" || slices.Contains(allowed, extension(name)) {
+		return nil
+	}
+	return fmt.Errorf("-o takes a name that ends in .%s, not %q", strings.Join(allowed, " or ."), name)
+}
+
+func writeFigure(name string, figure plots.Figure) error {
+	content, err := figure.Encode(cmp.Or(extension(name), "svg"))
+	if err != nil {
+		return err
+	}
+	return writeOutput(name, content)
+}
+
+func writeOutput(name string, content []byte) error {
+	if name == "" {
+		_, err := os.Stdout.Write(content)
+		return err
+	}
+	return os.WriteFile(name, content, 0o666)
 }

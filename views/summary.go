@@ -1,0 +1,117 @@
+package views
+
+import (
+	"fmt"
+	"io"
+	"strings"
+	"text/tabwriter"
+	"unicode"
+
+	"marginalia/models"
+	"marginalia/models/dataset"
+)
+
+// Summary writes a fit as plain text, for a terminal. Its numbers are ASCII, so that they can be pasted into a program.
+func Summary(w io.Writer, request models.Request, r *models.Result, names dataset.Set) error {
+	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
+	row := func(name, format string, args ...any) {
+		fmt.Fprintf(table, "%s\t%s\n", name, strings.Map(blankControl, fmt.Sprintf(format, args...)))
+	}
+	measure := func(name string, value *float64) {
+		if value != nil {
+			row(name, "%.6g", *value)
+		}
+	}
+	row("model", "%s", r.Model+summarySettings(r))
+	row("x", "%s", summaryAxis(names.XLabel, names.XDate))
+	row("y", "%s", summaryAxis(names.YLabel, names.YDate))
+	if r.Classes != nil {
+		row("classes", "%s (-1), %s (+1)", r.Classes[0], r.Classes[1])
+	}
+	row("points", "%s", summaryCounts(request))
+	if r.Weights != nil {
+		row("intercept", "%.10g", r.Intercept)
+	}
+	for j, weight := range r.Weights {
+		switch {
+		case r.Model == models.SVM:
+			row("weight of "+"xy"[j:j+1], "%.10g", weight)
+		case j == 0:
+			row("weight of x", "%.10g", weight)
+		default:
+			row(fmt.Sprintf("weight of x^%d", j+1), "%.10g", weight)
+		}
+	}
+	if r.Weights == nil {
+		row("intercept", "%.10g (--json gives each point's alpha)", r.Intercept)
+	}
+	m := r.Metrics
+	measure("R2", m.R2)
+	measure("RMSE", m.RMSE)
+	measure("test RMSE", m.TestRMSE)
+	measure("accuracy", m.Accuracy)
+	measure("test accuracy", m.TestAccuracy)
+	if m.SupportVectors != nil {
+		row("support vectors", "%d", *m.SupportVectors)
+	}
+	measure("margin width", m.MarginWidth)
+	if r.Converged {
+		row("objective", "%.6g", r.Objective)
+	} else {
+		row("objective", "%.6g (not proven to be the optimum)", r.Objective)
+	}
+	return table.Flush()
+}
+
+// blankControl keeps a file's names from breaking the table or commanding the terminal.
+func blankControl(r rune) rune {
+	if unicode.IsControl(r) {
+		return ' '
+	}
+	return r
+}
+
+// summarySettings leaves out the switches that are at their defaults.
+func summarySettings(r *models.Result) string {
+	var text strings.Builder
+	for _, p := range models.Parameters(r.Model, r.Params.Text("kernel")) {
+		value := r.Params[p.Name]
+		switch {
+		case p.Kind == "bool" && value == p.Default, p.Name == "c" && r.Params.Bool("hard_margin"):
+		case p.Kind == "number":
+			fmt.Fprintf(&text, ", %s = %.6g", p.Name, r.Params.Number(p.Name))
+		default:
+			fmt.Fprintf(&text, ", %s = %v", p.Name, value)
+		}
+	}
+	return text.String()
+}
+
+func summaryAxis(label string, isDate bool) string {
+	if isDate {
+		return label + " (in years)"
+	}
+	return label
+}
+
+func summaryCounts(request models.Request) string {
+	var fitted, outliers, held int
+	for _, p := range request.Points {
+		switch {
+		case p.Test:
+			held++
+		case p.Outlier && request.ExcludeOutliers:
+			outliers++
+		default:
+			fitted++
+		}
+	}
+	text := fmt.Sprint(fitted)
+	if outliers > 0 {
+		text += fmt.Sprintf(", and %d left out as outliers", outliers)
+	}
+	if held > 0 {
+		text += fmt.Sprintf(", and %d held out for testing", held)
+	}
+	return text
+}
