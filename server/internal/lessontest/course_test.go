@@ -1,0 +1,170 @@
+package lessontest
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"html"
+	"os"
+	"os/exec"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"marginalia/models/dataset"
+	"marginalia/models/notebook"
+	"marginalia/static"
+	"marginalia/views"
+)
+
+func TestEachLessonHasItsParts(t *testing.T) {
+	all := course(t)
+	for i, n := range all {
+		if file, want := static.In("lessons/")[i], fmt.Sprintf("lessons/%d-%s.json", i+1, n.Lesson); file != want {
+			t.Errorf("%s should be %s", file, want)
+		}
+		if summary, _, _ := strings.Cut(n.Cells[0].Text, "\n\n"); summary == "" || strings.ContainsAny(summary, "$*[`") {
+			t.Errorf("%s: the summary %q is not plain text", n.Lesson, summary)
+		}
+		for part, is := range map[string]func(notebook.Cell) bool{
+			"cover":    func(c notebook.Cell) bool { return c.ID == "cover" && c.HasFigure() },
+			"question": func(c notebook.Cell) bool { return c.Correct > 0 && c.Answer != "" },
+			"task":     func(c notebook.Cell) bool { return len(c.Tasks) > 0 },
+		} {
+			if !slices.ContainsFunc(n.Cells, is) {
+				t.Errorf("%s has no %s", n.Lesson, part)
+			}
+		}
+		if i+1 < len(all) {
+			if link := fmt.Sprintf("[%s](lessons/%s)", all[i+1].Title, all[i+1].Lesson); !strings.Contains(n.Cells[len(n.Cells)-1].Text, link) {
+				t.Errorf("%s does not end with %s", n.Lesson, link)
+			}
+		}
+	}
+}
+
+func eachCell(t *testing.T, check func(t *testing.T, e *notebook.Evaluation)) {
+	for _, n := range course(t) {
+		for _, cell := range n.Cells {
+			t.Run(n.Lesson+"/"+cell.ID, func(t *testing.T) {
+				e, err := notebook.Evaluate(t.Context(), cell, n.Data[cell.Data])
+				if err != nil {
+					t.Fatal(err)
+				}
+				check(t, e)
+			})
+		}
+	}
+}
+
+// shownPanels opens every tab that a reader can.
+func shownPanels(t *testing.T, e *notebook.Evaluation) (panels []*notebook.Panel) {
+	for _, tab := range e.Cell.Tabs() {
+		if e.Cell.HasFigure() && e.Cell.Shows("tab_"+tab) {
+			panels = append(panels, figure{&passage{T: t}, e}.panel(tab))
+		}
+	}
+	return panels
+}
+
+func TestCellsStartCleanAndUnsolved(t *testing.T) {
+	eachCell(t, func(t *testing.T, e *notebook.Evaluation) {
+		if e.Problem != nil {
+			t.Error(e.Problem)
+		}
+		for _, fit := range slices.Concat(e.Fits, e.Pins) {
+			if fit.Problem != nil {
+				t.Error(fit.Problem)
+			} else if len(fit.Warnings) > 0 {
+				t.Error(fit.Warnings)
+			}
+		}
+		for _, p := range shownPanels(t, e) {
+			if p.Scores != nil && len(p.Scores.Warnings) > 0 || p.Worked != nil && p.Worked.Prediction.DigitsLost || p.Kernel != nil && p.Kernel.DigitsLost {
+				t.Errorf("the tab %s has a warning", p.Tab)
+			}
+		}
+		if e.Cell.Guess != "" || slices.ContainsFunc(e.Solved, func(s notebook.TaskState) bool { return s.Solved }) {
+			t.Error("the reader's work is already done")
+		}
+		for _, p := range e.Data.Points {
+			if v := e.View; p.X < v.X[0] || p.X > v.X[1] || p.Y < v.Y[0] || p.Y > v.Y[1] {
+				t.Errorf("%v is out of view", p)
+			}
+		}
+	})
+}
+
+func TestRealDataIsUnchangedAndCredited(t *testing.T) {
+	for _, n := range course(t) {
+		for key, data := range n.Data {
+			if data.Source == nil {
+				continue
+			}
+			set, err := dataset.Load(data.Source.Name, 0, 0, 0)
+			if err != nil {
+				t.Fatal(err)
+			}
+			want, err := notebook.NewData("", set)
+			if err != nil {
+				t.Fatal(err)
+			}
+			samePoint := func(a, b notebook.Point) bool { return a.X == b.X && a.Y == b.Y && a.Class == b.Class }
+			if data.Credit != set.Credit || !slices.EqualFunc(data.Points, want.Points, samePoint) {
+				t.Errorf("%s: %s differs from %s", n.Lesson, key, data.Source.Name)
+			}
+		}
+	}
+}
+
+var texSpan = regexp.MustCompile(`<span class="tex( display)?"[^>]* data-tex="([^"]*)">[^<]*</span>`)
+
+const typesetAll = `
+const katex = require('../../../static/third_party/katex/katex.min.js');
+for (const { Source, Display } of JSON.parse(require('fs').readFileSync(0, 'utf8'))) {
+  try {
+    katex.renderToString(Source, { displayMode: Display, strict: 'error' });
+  } catch (error) {
+    console.log(Source, error.message);
+  }
+}`
+
+func TestEveryFormulaTypesets(t *testing.T) {
+	type formula struct {
+		Source  string
+		Display bool
+	}
+	var formulas []formula
+	eachCell(t, func(t *testing.T, e *notebook.Evaluation) {
+		var page bytes.Buffer
+		e.Cell.Guess = "shows the answer"
+		err := views.Cell(e, views.Screen{}).Render(t.Context(), &page)
+		for _, p := range shownPanels(t, e) {
+			if err == nil {
+				err = views.Panel(p, views.Screen{}).Render(t.Context(), &page)
+			}
+		}
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, span := range texSpan.FindAllStringSubmatch(page.String(), -1) {
+			formulas = append(formulas, formula{html.UnescapeString(span[2]), span[1] != ""})
+		}
+		if stray := regexp.MustCompile(`.{0,30}(\$|\\[a-z]{3}|\*\*).{0,30}`).FindString(texSpan.ReplaceAllString(page.String(), "")); stray != "" {
+			t.Errorf("markup is left as text: %s", stray)
+		}
+	})
+	if _, err := exec.LookPath("node"); err != nil && os.Getenv("CI") != "true" {
+		t.Skip("typesetting needs node")
+	}
+	input, err := json.Marshal(formulas)
+	if err != nil || len(formulas) == 0 {
+		t.Fatalf("%d formulas: %v", len(formulas), err)
+	}
+	node := exec.CommandContext(t.Context(), "node", "-e", typesetAll)
+	node.Stdin = bytes.NewReader(input)
+	if output, err := node.CombinedOutput(); err != nil || len(output) > 0 {
+		t.Errorf("%v\n%s", err, output)
+	}
+}

@@ -1,0 +1,159 @@
+package lessontest
+
+import (
+	"math"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+
+	"marginalia/models/notebook"
+	"marginalia/static"
+)
+
+func course(t *testing.T) (all []*notebook.Notebook) {
+	t.Helper()
+	for _, name := range static.In("lessons/") {
+		n, err := notebook.Decode(static.Files()[name])
+		if err != nil {
+			t.Fatalf("%s: %v", name, err)
+		}
+		all = append(all, n)
+	}
+	return all
+}
+
+// lesson keeps track of which of a notebook's numbers, questions and tasks a test has checked.
+type lesson struct {
+	*testing.T
+	notebook *notebook.Notebook
+	passages map[string]*passage
+}
+
+// passage is all the words of one cell.
+type passage struct {
+	*testing.T
+	cell     notebook.Cell
+	words    string
+	quoted   []bool
+	solved   []bool
+	answered bool
+}
+
+func open(t *testing.T, name string) *lesson {
+	t.Helper()
+	all := course(t)
+	at := slices.IndexFunc(all, func(n *notebook.Notebook) bool { return n.Lesson == name })
+	if at < 0 {
+		t.Fatalf("no lesson %q", name)
+	}
+	l := &lesson{T: t, notebook: all[at], passages: map[string]*passage{}}
+	for _, cell := range l.notebook.Cells {
+		parts := append([]string{cell.Title, cell.Text, cell.Answer}, cell.Choices...)
+		for _, task := range cell.Tasks {
+			parts = append(parts, task.Text)
+		}
+		words := strings.ReplaceAll(strings.Join(parts, "\n"), "−", "-")
+		l.passages[cell.ID] = &passage{T: t, cell: cell, words: words, quoted: make([]bool, len(words)), solved: make([]bool, len(cell.Tasks))}
+	}
+	t.Cleanup(func() {
+		if t.Failed() {
+			return
+		}
+		for _, p := range l.passages {
+			p.requireAllChecked()
+		}
+	})
+	return l
+}
+
+func (l *lesson) text(id string) *passage {
+	l.Helper()
+	if l.passages[id] == nil {
+		l.Fatalf("no cell %q", id)
+	}
+	return l.passages[id]
+}
+
+const numeral = `\d+(?:,\d{3})*(?:\.\d+)?`
+
+var numerals = regexp.MustCompile(`([Ll]esson |\\t?frac)?` + numeral)
+
+func (p *passage) requireAllChecked() {
+	for _, at := range numerals.FindAllStringSubmatchIndex(p.words, -1) {
+		number := p.words[at[0]:at[1]]
+		// Formulas are full of 0, 1 and 2.
+		if algebra := at[2] >= 0 || slices.Contains([]string{"0", "1", "2"}, number); !algebra && !p.quoted[at[0]] {
+			p.Errorf("%s: nothing checks the %s in %q", p.cell.ID, number, p.words[max(0, at[0]-30):at[1]])
+		}
+	}
+	if task := slices.Index(p.solved, false); task >= 0 {
+		p.Errorf("%s: nothing solves task %d", p.cell.ID, task+1)
+	}
+	if p.cell.Type == notebook.Question && !p.answered {
+		p.Errorf("%s: nothing checks the right choice", p.cell.ID)
+	}
+}
+
+// read finds a phrase and returns the numerals that stand at its # signs.
+func (p *passage) read(phrase string) (written []string) {
+	p.Helper()
+	pattern := strings.ReplaceAll(regexp.QuoteMeta(phrase), "#", `(-?`+numeral+`)`)
+	at := regexp.MustCompile(pattern).FindStringSubmatchIndex(p.words)
+	if at == nil {
+		p.Fatalf("%s no longer says %q", p.cell.ID, phrase)
+	}
+	for i := 2; i < len(at); i += 2 {
+		written = append(written, strings.ReplaceAll(p.words[at[i]:at[i+1]], ",", ""))
+		for j := at[i]; j < at[i+1]; j++ {
+			p.quoted[j] = true
+		}
+	}
+	return written
+}
+
+// says requires each number of the phrase to be its value, rounded to the places that are written.
+func (p *passage) says(phrase string, values ...float64) {
+	p.Helper()
+	written := p.read(phrase)
+	if len(written) != len(values) {
+		p.Fatalf("%q has %d numbers for %d values", phrase, len(written), len(values))
+	}
+	for i, text := range written {
+		_, places, _ := strings.Cut(text, ".")
+		if number, err := strconv.ParseFloat(text, 64); err != nil || !near(number, values[i], 0.5*math.Pow10(-len(places))) {
+			p.Errorf("%s: %q has %s where the cell gives %g", p.cell.ID, phrase, text, values[i])
+		}
+	}
+}
+
+// asks returns the number in an instruction, for the test to carry out.
+func (p *passage) asks(phrase string) float64 {
+	p.Helper()
+	number, err := strconv.ParseFloat(p.read(phrase)[0], 64)
+	if err != nil {
+		p.Fatal(err)
+	}
+	return number
+}
+
+func (p *passage) claims(phrase string, holds bool) {
+	p.Helper()
+	if p.read(phrase); !holds {
+		p.Errorf("%s: it is not true that %q", p.cell.ID, phrase)
+	}
+}
+
+// answers requires a choice to be both marked right and true.
+func (p *passage) answers(choice string, holds bool) {
+	p.Helper()
+	p.answered = true
+	if marked := p.cell.Choices[p.cell.Correct-1]; marked != choice || !holds {
+		p.Errorf("%s: %q is marked right, and %q is %t", p.cell.ID, marked, choice, holds)
+	}
+}
+
+func near(a, b, tolerance float64) bool { return math.Abs(a-b) <= tolerance }
+
+func same(a, b float64) bool { return near(a, b, 1e-6*max(1, math.Abs(b))) }
