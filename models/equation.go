@@ -15,20 +15,20 @@ type Equation struct {
 }
 
 // Equation returns the fit in a form to show: its coefficients have the fewest digits, at least 3,
-// that reproduce the curve over the data to 1e-3 of its spread. It is in plain x where that is
-// short, and otherwise centred on a round number. It reports false for RBF and for an SVM.
+// that reproduce the curve over the data to 1e-3 of its spread, or of y's if that is less. It is in plain x
+// where that is short, and otherwise centred on a round number. It reports false for RBF and for an SVM.
 func (r *Result) Equation() (Equation, bool) {
 	p, ok := r.function.(*polynomial)
 	if !ok {
 		return Equation{}, false
 	}
 	// Left-out points count too: the curve is drawn past them.
-	low, high := math.Inf(1), math.Inf(-1)
+	low, high, bottom, top := math.Inf(1), math.Inf(-1), math.Inf(1), math.Inf(-1)
 	for _, point := range r.sample.points {
-		low, high = min(low, point.X), max(high, point.X)
+		low, high, bottom, top = min(low, point.X), max(high, point.X), min(bottom, point.Y), max(top, point.Y)
 	}
-	whole := p.trace(low, high)
-	fitted := p.trace(floats.Min(r.sample.x), floats.Max(r.sample.x))
+	whole := p.trace(low, high, top-bottom)
+	fitted := p.trace(floats.Min(r.sample.x), floats.Max(r.sample.x), top-bottom)
 
 	plain, plainDigits := p.shorten(0, 1, whole, fitted)
 	if plainDigits <= 5 || low == high {
@@ -51,7 +51,7 @@ type trace struct {
 	tolerance float64
 }
 
-func (p *polynomial) trace(low, high float64) trace {
+func (p *polynomial) trace(low, high, height float64) trace {
 	t := trace{x: floats.Span(make([]float64, 129), low, high)}
 	for _, x := range t.x {
 		t.f = append(t.f, p.at(x, 0))
@@ -60,6 +60,8 @@ func (p *polynomial) trace(low, high float64) trace {
 	spread := floats.Max(t.f) - floats.Min(t.f)
 	if spread <= 1e-14*size {
 		spread = size
+	} else if height > 0 {
+		spread = min(spread, height) // a curve may swing far beyond the figure, which shows the points
 	}
 	t.tolerance = 0.9e-3 * spread // the rest is for what lies between the samples
 	return t

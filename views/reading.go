@@ -82,7 +82,10 @@ func equationText(q models.Equation) string {
 	if q.Centre != 0 || q.Scale != 1 {
 		variable, where = "u", "x"
 		if q.Centre != 0 {
-			where = "(x " + signOf(-q.Centre) + inFull(math.Abs(q.Centre)) + ")"
+			where = "x\u00a0" + signOf(-q.Centre) + inFull(math.Abs(q.Centre))
+		}
+		if q.Centre != 0 && q.Scale != 1 {
+			where = "(" + where + ")"
 		}
 		if q.Scale != 1 {
 			where += "/" + inFull(q.Scale)

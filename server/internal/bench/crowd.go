@@ -1,0 +1,109 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"net/http"
+	"sync"
+	"time"
+
+	"marginalia/models"
+	"marginalia/models/notebook"
+)
+
+const crowdTime = 30 * time.Second
+
+// edits has users edit their own 60 points five times a second, and describes how they were answered.
+// An edit's time counts from when it was due, so that a slow answer cannot hide those held up behind it.
+func (s *site) edits(ctx context.Context, users int) string {
+	const interval = 200 * time.Millisecond
+	var (
+		group    sync.WaitGroup
+		mutex    sync.Mutex
+		times    []time.Duration
+		failures int
+	)
+	start := time.Now()
+	for user := range users {
+		group.Go(func() {
+			n := oneCell(notebook.SVM, rbf(0.5, 1), 60, uint64(user))
+			if user%2 == 1 {
+				n = oneCell(notebook.Regression, models.Params{"lambda": 10}, 60, uint64(user))
+			}
+			due := start.Add(interval * time.Duration(user) / time.Duration(users))
+			for ; due.Sub(start) < crowdTime && ctx.Err() == nil; due = due.Add(interval) {
+				n.Data["moons"].Points[0].X += 0.01
+				request := cellRequest(n)
+				time.Sleep(time.Until(due))
+				_, err := s.succeed(ctx, "ui/cell", request)
+				mutex.Lock()
+				if times = append(times, time.Since(due)); err != nil {
+					failures++
+				}
+				mutex.Unlock()
+			}
+		})
+	}
+	group.Wait()
+	return fmt.Sprintf("%d edits, %d failed; median %.1f ms, 95%% within %.1f ms, slowest %.0f ms; peak %s",
+		len(times), failures, quantile(times, 0.5), quantile(times, 0.95), quantile(times, 1), s.peakMemory())
+}
+
+func (b *bench) wholeClass(ctx context.Context) error {
+	return b.withSite(ctx, func(s *site) error {
+		fmt.Println("100 users:", s.edits(ctx, 100))
+		return nil
+	})
+}
+
+// underPressure times ten users' edits while four clients repeat the heaviest requests that are allowed.
+func (b *bench) underPressure(ctx context.Context) error {
+	hardest := func(n int) []byte {
+		return encode(models.Request{Model: models.SVM, Params: rbf(1000, 1e6), Points: moons(n, 1)})
+	}
+	var table []byte
+	for i := 0; len(table) < 19_900_000; i++ {
+		table = fmt.Appendf(table, "%d,%d\n", i%997, i%991)
+	}
+	for _, heavy := range []struct {
+		name, path string
+		body       []byte
+	}{
+		{"hardest fit, 25,000 points", "api/v1/fit", hardest(models.MaxPoints)},
+		{"hard fit in a small body", "api/v1/fit", encode(models.Request{Model: models.SVM, Params: rbf(30, 1e9), Points: moons(2400, 1)})},
+		{"cross-validation", "api/v1/crossval", hardest(models.MaxPoints)},
+		{"PNG of 25,000 points", "api/v1/figure?format=png", encode(models.Request{Model: models.SVM, Params: rbf(0.5, 1), Points: moons(models.MaxPoints, 1)})},
+		{"20 MB import", "api/v1/import?sample=true", table},
+	} {
+		err := b.withSite(ctx, func(s *site) error {
+			var (
+				group    sync.WaitGroup
+				mutex    sync.Mutex
+				statuses = map[int]int{}
+			)
+			pressing, stop := context.WithCancel(ctx)
+			for range 4 {
+				group.Go(func() {
+					for pressing.Err() == nil {
+						a, err := s.post(pressing, heavy.path, heavy.body)
+						if mutex.Lock(); err == nil {
+							statuses[a.status]++
+						}
+						if mutex.Unlock(); a.status == http.StatusServiceUnavailable {
+							time.Sleep(100 * time.Millisecond)
+						}
+					}
+				})
+			}
+			result := s.edits(ctx, 10)
+			stop()
+			group.Wait()
+			fmt.Printf("%s (answers by status: %v)\n  %s\n", heavy.name, statuses, result)
+			return nil
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,57 @@
+package main
+
+import (
+	"encoding/json"
+	"math"
+	"math/rand/v2"
+
+	"gonum.org/v1/gonum/stat"
+
+	"marginalia/models"
+	"marginalia/models/dataset"
+	"marginalia/models/notebook"
+)
+
+// moons returns two interleaved half circles of radius 1 with noise 0.3, standardized.
+func moons(n int, seed uint64) []models.Point {
+	random := rand.New(rand.NewPCG(seed, 0))
+	xs, ys := make([]float64, n), make([]float64, n)
+	for i := range n {
+		sin, cos := math.Sincos(math.Pi * random.Float64())
+		if i%2 == 1 {
+			cos, sin = 1-cos, 0.5-sin
+		}
+		xs[i], ys[i] = cos+0.3*random.NormFloat64(), sin+0.3*random.NormFloat64()
+	}
+	xMean, xSpread := stat.PopMeanStdDev(xs, nil)
+	yMean, ySpread := stat.PopMeanStdDev(ys, nil)
+	points := make([]models.Point, n)
+	for i := range points {
+		points[i] = models.Point{X: (xs[i] - xMean) / xSpread, Y: (ys[i] - yMean) / ySpread, Class: []string{"a", "b"}[i%2]}
+	}
+	return points
+}
+
+func rbf(gamma, c float64) models.Params {
+	return models.Params{"kernel": "rbf", "gamma": gamma, "c": c}
+}
+
+// oneCell returns a notebook that holds moons in one cell.
+func oneCell(cellType string, params models.Params, n int, seed uint64) notebook.Notebook {
+	data, _ := notebook.NewData("Moons", dataset.Set{Points: moons(n, seed)}) // there are two classes
+	return notebook.Notebook{
+		Format: notebook.Format, Version: notebook.Version,
+		Cells: []notebook.Cell{{ID: "cell", Type: cellType, Data: "moons", Params: params}},
+		Data:  map[string]notebook.Data{"moons": data},
+	}
+}
+
+// cellRequest is what the page sends after an edit, to have the whole cell drawn again.
+func cellRequest(n notebook.Notebook) []byte {
+	return encode(map[string]any{"cell": n.Cells[0], "data": n.Data["moons"]})
+}
+
+func encode(value any) []byte {
+	text, _ := json.Marshal(value) // only plain, finite values get here
+	return text
+}

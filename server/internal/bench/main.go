@@ -1,0 +1,63 @@
+// Bench builds the program, and measures it over loopback. docs/performance.md has the method and the figures.
+package main
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"os/exec"
+	"os/signal"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"time"
+
+	"github.com/alecthomas/kong"
+)
+
+type bench struct {
+	Parts  []string `arg:"" optional:"" enum:"peer,drag,load,class,pressure,limit" default:"peer,drag,load,class,pressure,limit" help:"Any of ${enum}; all by default."`
+	Python string   `env:"MARGINALIA_PYTHON" default:"python3" help:"A Python with scikit-learn and matplotlib."`
+	Peer   string   `type:"existingfile" help:"Another script to time beside: it takes a request's file, and prints fit_ms and figure_ms as JSON."`
+
+	scratch, program string
+}
+
+func main() {
+	var b bench
+	command := kong.Parse(&b)
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
+	err := b.run(ctx)
+	stop()
+	command.FatalIfErrorf(err)
+}
+
+func (b *bench) run(ctx context.Context) (err error) {
+	if b.scratch, err = os.MkdirTemp("", "marginalia-bench"); err != nil {
+		return err
+	}
+	defer func() { _ = os.RemoveAll(b.scratch) }() // the system clears what is left
+	b.program = filepath.Join(b.scratch, "marginalia.exe")
+	if out, err := exec.CommandContext(ctx, "go", "build", "-o", b.program, "marginalia").CombinedOutput(); err != nil {
+		return fmt.Errorf("run this inside the repository: %w\n%s", err, out)
+	}
+	fmt.Printf("%s, %s/%s, %d cores\n", runtime.Version(), runtime.GOOS, runtime.GOARCH, runtime.NumCPU())
+	parts := map[string]func(context.Context) error{
+		"peer": b.besidePeer, "drag": b.dragging, "load": b.firstLoad, "class": b.wholeClass, "pressure": b.underPressure, "limit": b.atTheLimit,
+	}
+	for _, name := range b.Parts {
+		fmt.Printf("\n== %s\n", name)
+		if err := parts[name](ctx); err != nil {
+			return fmt.Errorf("%s: %w", name, err)
+		}
+	}
+	return nil
+}
+
+// quantile returns the time, in milliseconds, that the given share of the times do not exceed.
+func quantile(times []time.Duration, share float64) float64 {
+	if len(times) == 0 {
+		return 0
+	}
+	return slices.Sorted(slices.Values(times))[min(int(share*float64(len(times))), len(times)-1)].Seconds() * 1000
+}

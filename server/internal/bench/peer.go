@@ -1,0 +1,73 @@
+package main
+
+import (
+	"bytes"
+	"context"
+	_ "embed"
+	"encoding/json"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"time"
+
+	"marginalia/models"
+)
+
+//go:embed peer.py
+var peerScript []byte
+
+// besidePeer times the API and scikit-learn in turn, on the same requests.
+func (b *bench) besidePeer(ctx context.Context) error {
+	return b.withSite(ctx, func(s *site) error {
+		for _, c := range []struct {
+			name   string
+			n      int
+			params models.Params
+		}{
+			{"RBF, C = 1", 200, rbf(0.5, 1)},
+			{"RBF, C = 1", 2000, rbf(0.5, 1)},
+			{"linear, C = 1e4", 200, models.Params{"kernel": "linear", "c": 1e4}},
+			{"cubic, C = 1e4", 200, models.Params{"kernel": "poly", "degree": 3, "gamma": 0.5, "coef0": 1, "c": 1e4}},
+		} {
+			request := encode(models.Request{Model: models.SVM, Params: c.params, Points: moons(c.n, 1)})
+			theirs, err := b.timePeer(ctx, request)
+			if err != nil {
+				return err
+			}
+			for _, route := range []string{"figure", "fit"} {
+				var times []time.Duration
+				for range 101 {
+					a, err := s.succeed(ctx, "api/v1/"+route, request)
+					if err != nil {
+						return err
+					}
+					if route == "fit" && !bytes.Contains(a.body, []byte(`"converged":true`)) {
+						return fmt.Errorf("%s is not certified", c.name)
+					}
+					times = append(times, a.took)
+				}
+				ours, peer := quantile(times, 0.5), theirs[route+"_ms"]
+				fmt.Printf("%-6s %-15s %4d points: %6.2f ms, peer %7.1f ms, %5.1f× faster\n", route, c.name, c.n, ours, peer, peer/ours)
+			}
+		}
+		return nil
+	})
+}
+
+func (b *bench) timePeer(ctx context.Context, request []byte) (milliseconds map[string]float64, err error) {
+	file := filepath.Join(b.scratch, "request.json")
+	if err := os.WriteFile(file, request, 0o600); err != nil {
+		return nil, err
+	}
+	command := exec.CommandContext(ctx, b.Python, b.Peer, file)
+	if b.Peer == "" {
+		command.Args[1], command.Stdin = "-", bytes.NewReader(peerScript)
+	}
+	command.Stderr = os.Stderr
+	out, err := command.Output()
+	if err != nil {
+		return nil, fmt.Errorf("the peer needs a Python with scikit-learn and matplotlib (--python): %w", err)
+	}
+	return milliseconds, json.Unmarshal(out, &milliseconds)
+}

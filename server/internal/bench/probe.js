@@ -1,0 +1,44 @@
+// Measures from inside the page. browser.go runs this, followed by one call.
+/* exported watchDrag, transferred */
+
+/**
+ * @param {Element} mark
+ * @returns {{x: number, y: number}}
+ */
+function centreOf(mark) {
+  const box = mark.getBoundingClientRect();
+  return { x: box.x + box.width / 2, y: box.y + box.height / 2 };
+}
+
+/** Picks a point on the margin and returns where it is. Once it moves, counts the frames that show a new boundary. */
+function watchDrag() {
+  const find = (/** @type {string} */ selector) => /** @type {SVGElement} */ (document.querySelector(`[data-figure=main] ${selector}`));
+  const held = `[data-point="${find('[data-role=margin]').dataset.point}"]`;
+  const start = centreOf(find(held));
+  const dragged = { seconds: 0, frames: 0, fresh: 0, lag: 0 };
+  Object.assign(window, { dragged });
+  let [pointer, began, boundary] = [start, 0, ''];
+  addEventListener('pointermove', (event) => (pointer = { x: event.clientX, y: event.clientY }));
+  requestAnimationFrame(function frame(now) {
+    requestAnimationFrame(frame);
+    if (!began && Math.hypot(pointer.x - start.x, pointer.y - start.y) < 10) return;
+    began ||= now;
+    const [mark, drawn] = [centreOf(find(held)), find('[data-fit]').getAttribute('d') ?? ''];
+    dragged.seconds = (now - began) / 1000;
+    dragged.frames++;
+    dragged.fresh += Number(drawn !== boundary);
+    dragged.lag = Math.max(dragged.lag, Math.hypot(mark.x - pointer.x, mark.y - pointer.y));
+    boundary = drawn;
+  });
+  return start;
+}
+
+/** Totals what crossed the network for this page, headers included. */
+function transferred() {
+  const entries = /** @type {PerformanceResourceTiming[]} */ (['navigation', 'resource'].flatMap((type) => performance.getEntriesByType(type)));
+  return {
+    requests: entries.filter((entry) => entry.transferSize > 0).length,
+    bytes: entries.reduce((sum, entry) => sum + entry.transferSize, 0),
+    foreign: entries.filter((entry) => new URL(entry.name).origin !== location.origin).length,
+  };
+}

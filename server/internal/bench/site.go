@@ -1,0 +1,86 @@
+package main
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"fmt"
+	"io"
+	"net/http"
+	"os"
+	"os/exec"
+	"regexp"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// site is a fresh server process, so that its peak memory belongs to one measurement.
+type site struct {
+	url     string
+	process *exec.Cmd
+	client  *http.Client
+}
+
+func (b *bench) withSite(ctx context.Context, use func(*site) error) error {
+	s := &site{
+		process: exec.CommandContext(ctx, b.program, "--addr", "127.0.0.1:0", "--data-dir", b.scratch),
+		client:  &http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: 200}},
+	}
+	s.process.Stderr = os.Stderr
+	out, err := s.process.StdoutPipe()
+	if err != nil {
+		return err
+	}
+	if err := s.process.Start(); err != nil {
+		return err
+	}
+	defer func() { _, _ = s.process.Process.Kill(), s.process.Wait() }()
+	greeting, err := bufio.NewReader(out).ReadString('\n')
+	if s.url = regexp.MustCompile(`http://\S+`).FindString(greeting); s.url == "" {
+		return fmt.Errorf("the server gave no address: %w", err)
+	}
+	return use(s)
+}
+
+type answer struct {
+	status int
+	body   []byte
+	took   time.Duration
+}
+
+// post times a request until the last byte of its answer, which comes compressed as it does for a browser.
+func (s *site) post(ctx context.Context, path string, body []byte) (answer, error) {
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, s.url+path, bytes.NewReader(body))
+	if err != nil {
+		return answer{}, err
+	}
+	start := time.Now()
+	response, err := s.client.Do(request)
+	if err != nil {
+		return answer{}, err
+	}
+	defer response.Body.Close()
+	content, err := io.ReadAll(response.Body)
+	return answer{response.StatusCode, content, time.Since(start)}, err
+}
+
+// succeed is post for a request that must not be refused.
+func (s *site) succeed(ctx context.Context, path string, body []byte) (answer, error) {
+	a, err := s.post(ctx, path, body)
+	if err == nil && a.status != http.StatusOK {
+		err = fmt.Errorf("%s answered %d: %s", path, a.status, a.body)
+	}
+	return a, err
+}
+
+// peakMemory is the most that the server has held in RAM, where the system tells.
+func (s *site) peakMemory() string {
+	status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", s.process.Process.Pid))
+	_, rest, found := strings.Cut(string(status), "VmHWM:")
+	if !found {
+		return "unknown"
+	}
+	kibibytes, _ := strconv.Atoi(strings.Fields(rest)[0])
+	return fmt.Sprintf("%.0f MB", float64(kibibytes)*1024/1e6)
+}

@@ -1,0 +1,91 @@
+package views
+
+import (
+	"math"
+	"regexp"
+	"strconv"
+	"strings"
+	"testing"
+
+	"marginalia/models"
+	"marginalia/models/notebook"
+)
+
+var (
+	plainText = strings.NewReplacer("\u00a0", "", " ", "", "−", "-",
+		"⁰", "0", "¹", "1", "²", "2", "³", "3", "⁴", "4", "⁵", "5", "⁶", "6", "⁷", "7", "⁸", "8", "⁹", "9")
+	termPattern     = regexp.MustCompile(`([+-]?[\d.]+(?:e-?\d+)?)(?:([xu])(\d*))?`)
+	variablePattern = regexp.MustCompile(`^\(?x([+-][\d.]+(?:e-?\d+)?)?\)?(?:/(.+))?$`)
+)
+
+// calculate works an equation out from its text alone, as a reader would.
+func calculate(text string, x float64) (y float64) {
+	read := func(number string, absent float64) float64 {
+		if value, err := strconv.ParseFloat(number, 64); err == nil {
+			return value
+		}
+		return absent
+	}
+	sum, where, _ := strings.Cut(plainText.Replace(text), ",whereu=")
+	if parts := variablePattern.FindStringSubmatch(where); parts != nil {
+		x = (x + read(parts[1], 0)) / read(parts[2], 1)
+	}
+	for _, term := range termPattern.FindAllStringSubmatch(sum, -1) {
+		y += read(term[1], math.NaN()) * math.Pow(x, read(term[3], float64(len(term[2]))))
+	}
+	return y
+}
+
+// With one point for each coefficient, the curve passes through them all.
+func TestShownEquationPassesThroughInterpolatedPoints(t *testing.T) {
+	for _, axis := range [][2]float64{{0, 1}, {2016, 1}, {1.7e9, 86400}, {-3e-5, 1e-6}, {1e12, 0.25}} {
+		for _, degree := range []int{1, 2, 5, 15} {
+			var points []models.Point
+			for i := range degree + 1 {
+				points = append(points, models.Point{X: axis[0] + axis[1]*float64(i), Y: 10 * math.Sin(float64(1+i*i))})
+			}
+			result, err := models.Fit(t.Context(), models.Request{Model: models.OLS, Params: models.Params{"degree": degree}, Points: points})
+			if err != nil {
+				t.Fatal(err)
+			}
+			equation, _ := result.Equation()
+			text := equationText(equation)
+			for _, p := range points {
+				// A thousandth of the height of the points.
+				if got := calculate(text, p.X); !(math.Abs(got-p.Y) <= 0.02) {
+					t.Errorf("%s gives %v at x = %v, want %v", text, got, p.X, p.Y)
+					break
+				}
+			}
+		}
+	}
+}
+
+func TestEquationText(t *testing.T) {
+	for want, equation := range map[string]models.Equation{
+		"y = 0":                              {Scale: 1, Coefficients: []float64{0, 0}},
+		"y = −1.5 + 2 x²":                    {Scale: 1, Coefficients: []float64{-1.5, 0, 2}},
+		"y = 3 − 2 u, where u = x − 5":       {Centre: 5, Scale: 1, Coefficients: []float64{3, -2}},
+		"y = 4 u, where u = (x + 2000)/1000": {Centre: -2000, Scale: 1000, Coefficients: []float64{0, 4}},
+	} {
+		if got := strings.ReplaceAll(equationText(equation), "\u00a0", " "); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
+
+func TestSteadyKeepsTrailingZeros(t *testing.T) {
+	for value, want := range map[float64]string{0: "0", 2: "2.00", 0.5: "0.500", -0.0412: "−0.0412", 120: "120", 12345: "12345", 2e-7: "2e−7"} {
+		if got := steady(value, 3); got != want {
+			t.Errorf("steady(%v) = %q, want %q", value, got, want)
+		}
+	}
+}
+
+func TestNearMissDoesNotReadAsAHit(t *testing.T) {
+	now := 0.50003
+	got := conditionText(notebook.Cell{Type: notebook.Regression}, notebook.Condition{Measure: "rmse", Is: "at_most", Value: 0.5}, &now)
+	if !strings.HasSuffix(got, "at most 0.5 (now 0.50003)") {
+		t.Errorf("got %q", got)
+	}
+}
