@@ -4,6 +4,8 @@ import (
 	"context"
 	_ "embed"
 	"fmt"
+	"io"
+	"log"
 	"math"
 	"net/http"
 	"net/http/httptest"
@@ -74,6 +76,7 @@ func (b *bench) dragging(ctx context.Context) error {
 func delayed(address string, delay time.Duration) *httptest.Server {
 	target, _ := url.Parse(address) // the server printed it
 	proxy := httputil.NewSingleHostReverseProxy(target)
+	proxy.ErrorLog = log.New(io.Discard, "", 0) // closing the browser breaks off a request
 	return httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		time.Sleep(delay)
 		proxy.ServeHTTP(w, r)
