@@ -52,6 +52,7 @@ var measures = []Measure{
 	{"my_line_excess", "my line’s excess error (%)", Regression, myLineExcess},
 	{"leverage", "largest leverage", Regression, largestLeverage},
 	{"lambda", "λ", Regression, func(_ context.Context, e *Evaluation) *float64 { return new(e.Cell.Params.Number("lambda")) }},
+	{"degree", "degree", "", polynomialDegree},
 	{"norm", "‖w‖²", "", ofFit(func(f *Fit) *float64 { return &f.NormSquared })},
 	{"points", "points in the fit", "", func(_ context.Context, e *Evaluation) *float64 { return counted(len(e.Fitted())) }},
 	{"outliers", "marked outliers", "", func(_ context.Context, e *Evaluation) *float64 { return counted(e.Data.Outliers()) }},
@@ -107,6 +108,13 @@ func descentExcess(ctx context.Context, e *Evaluation) *float64 {
 		return nil
 	}
 	return percentAbove(descent.Current.Objective, descent.Optimum)
+}
+
+func polynomialDegree(_ context.Context, e *Evaluation) *float64 {
+	if e.Cell.Params.Text("kernel") != "poly" {
+		return nil
+	}
+	return new(e.Cell.Params.Number("degree"))
 }
 
 func largestLeverage(_ context.Context, e *Evaluation) *float64 {
