@@ -78,7 +78,7 @@ func (l *lesson) text(id string) *passage {
 
 const numeral = `\d+(?:,\d{3})*(?:\.\d+)?`
 
-var numerals = regexp.MustCompile(`([Ll]esson |\\t?frac)?` + numeral)
+var numerals = regexp.MustCompile(`([Ll]esson |Step |\\t?frac)?` + numeral)
 
 func (p *passage) requireAllChecked() {
 	for _, at := range numerals.FindAllStringSubmatchIndex(p.words, -1) {
