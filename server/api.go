@@ -16,7 +16,7 @@ import (
 )
 
 func fit(j *job) error {
-	request, err := models.ParseRequest(j.body)
+	request, err := parse(j, models.ParseRequest)
 	if err != nil {
 		return err
 	}
@@ -24,11 +24,11 @@ func fit(j *job) error {
 	if err != nil {
 		return err
 	}
-	return sendJSON(j, result)
+	return sendJSON(j, http.StatusOK, result)
 }
 
 func crossValidate(j *job) error {
-	request, err := study.ParseCrossValidation(j.body)
+	request, err := parse(j, study.ParseCrossValidation)
 	if err != nil {
 		return err
 	}
@@ -36,7 +36,7 @@ func crossValidate(j *job) error {
 	if err != nil {
 		return err
 	}
-	return sendJSON(j, scores)
+	return sendJSON(j, http.StatusOK, scores)
 }
 
 // figureOfCell is the second form of a figure's request.
@@ -56,6 +56,12 @@ func figure(j *job) error {
 	drawing, err := requestedFigure(j)
 	if err != nil {
 		return err
+	}
+	// Painting cannot be stopped, and a large PNG takes 60 MB.
+	if format != "svg" {
+		if err := j.slowDown(); err != nil {
+			return err
+		}
 	}
 	file, err := drawing.Encode(format)
 	if err != nil {
@@ -79,7 +85,7 @@ func requestedFigure(j *job) (plots.Figure, error) {
 		}
 		return CellFigure(j.ctx, n, of.Cell, of.Panel, of.Size)
 	}
-	request, err := models.ParseRequest(j.body)
+	request, err := parse(j, models.ParseRequest)
 	if err != nil {
 		return plots.Figure{}, err
 	}

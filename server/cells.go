@@ -27,6 +27,9 @@ func evaluated(j *job) (*notebook.Evaluation, views.Screen, error) {
 	if err := j.decode(&request); err != nil {
 		return nil, request.Screen, err
 	}
+	if len(request.Screen.Peers) > notebook.MaxCells {
+		return nil, request.Screen, invalid("A notebook has at most %d cells to share points with.", notebook.MaxCells)
+	}
 	e, err := notebook.Evaluate(j.ctx, request.Cell, request.Data)
 	return e, request.Screen, err
 }
@@ -46,7 +49,7 @@ func renderPanel(j *job) error {
 		return err
 	}
 	if e.Cell.Tab == notebook.TabCrossval {
-		if err := j.slowDown(slowWait); err != nil {
+		if err := j.slowDown(); err != nil {
 			return err
 		}
 	}
@@ -65,8 +68,13 @@ func renderPanel(j *job) error {
 	case err != nil:
 		return err
 	case response.Committed:
+		var out bytes.Buffer
+		if err := views.Panel(panel, screen).Render(j.ctx, &out); err != nil {
+			return err
+		}
 		j.finish()
-		return views.Panel(panel, screen).Render(j.ctx, response)
+		_, _ = out.WriteTo(response) // if this fails, the client has gone
+		return nil
 	}
 	return sendHTML(j, http.StatusOK, views.Panel(panel, screen))
 }
@@ -80,7 +88,7 @@ func applyEdit(j *job) error {
 	if err != nil {
 		return err
 	}
-	return sendJSON(j, edited)
+	return sendJSON(j, http.StatusOK, edited)
 }
 
 func exportCSV(j *job) error {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"regexp"
 	"strings"
 
 	"github.com/labstack/echo/v4"
@@ -45,6 +46,11 @@ func withStack(_ echo.Context, err error, stack []byte) error {
 	return fmt.Errorf("panic: %w\n%s", err, stack)
 }
 
+var snapshotFile = regexp.MustCompile(`\b\w{16}\.snapshot`)
+
+// withoutNames words an error for the log. Whoever knows a snapshot's name can read it.
+func withoutNames(err error) string { return snapshotFile.ReplaceAllString(err.Error(), "*.snapshot") }
+
 // explain turns any error into one that a user can be shown.
 func explain(err error) *models.Error {
 	if known, ok := errors.AsType[*models.Error](err); ok {
@@ -58,7 +64,7 @@ func explain(err error) *models.Error {
 	case errors.Is(err, context.DeadlineExceeded):
 		return &models.Error{Code: models.CodeOutOfReach, Message: "This took too long. Try fewer points."}
 	case errors.Is(err, context.Canceled):
-		return errBusy // either the client has gone, or there was no room for slow work
+		return errBusy // the client has gone
 	}
 	return &models.Error{Code: codeInternal, Message: "Marginalia failed here, through no fault of yours. Your notebook is untouched."}
 }
@@ -68,9 +74,10 @@ func (s *server) report(err error, c echo.Context) {
 	if c.Response().Committed {
 		return
 	}
+	c.Response().Header().Del(echo.HeaderContentEncoding) // of an answer that was not sent
 	refusal := explain(err)
 	if refusal.Code == codeInternal {
-		s.Log.Error("request failed", "route", c.Path(), "error", err)
+		s.Log.Error("request failed", "route", c.Path(), "error", withoutNames(err))
 	}
 	status, listed := statuses[refusal.Code]
 	if !listed {
@@ -81,8 +88,11 @@ func (s *server) report(err error, c echo.Context) {
 	}
 	// If these fail, the client has gone.
 	if request := c.Request(); request.Method == http.MethodGet && strings.Contains(request.Header.Get(echo.HeaderAccept), echo.MIMETextHTML) {
+		if status == http.StatusServiceUnavailable {
+			c.Response().Header().Set("Refresh", "2")
+		}
 		_ = sendHTML(c, status, views.Failure(refusal.Message, depth(c)))
 		return
 	}
-	_ = c.JSON(status, map[string]any{"error": refusal})
+	_ = sendJSON(c, status, map[string]any{"error": refusal})
 }

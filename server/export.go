@@ -21,7 +21,7 @@ const (
 )
 
 func exportHTML(j *job) error {
-	n, err := notebook.Decode(j.body)
+	n, err := parse(j, notebook.Decode)
 	if err != nil {
 		return err
 	}

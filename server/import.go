@@ -1,9 +1,14 @@
 package server
 
 import (
+	"archive/zip"
+	"bytes"
+	"context"
 	"encoding/json"
+	"errors"
 	"net/http"
 	"strconv"
+	"time"
 
 	"github.com/labstack/echo/v4"
 
@@ -25,16 +30,47 @@ func importOptions(c echo.Context) (dataset.Options, error) {
 	return options, nil
 }
 
+// importTime bounds the reading of one file.
+const importTime = 15 * time.Second
+
+func (j *job) readTable(options dataset.Options) (*dataset.Import, error) {
+	if unpackedSize(j.body) > 5*quickBody {
+		if err := j.slowDown(); err != nil {
+			return nil, err
+		}
+	}
+	ctx, cancel := context.WithTimeout(j.ctx, importTime)
+	defer cancel()
+	table, err := dataset.Read(ctx, j.body, options)
+	if errors.Is(err, context.DeadlineExceeded) {
+		return nil, models.Errorf(models.CodeTooLarge, "The file could not be read within %.0f seconds. Save only the columns or rows you need.", importTime.Seconds())
+	}
+	return table, err
+}
+
+// unpackedSize is what a small workbook grows to, or 0 for any other file.
+func unpackedSize(file []byte) (size float64) {
+	if len(file) > quickBody {
+		return 0
+	}
+	if archive, err := zip.NewReader(bytes.NewReader(file), int64(len(file))); err == nil {
+		for _, part := range archive.File {
+			size += float64(part.UncompressedSize64)
+		}
+	}
+	return size
+}
+
 func importFile(j *job) error {
 	options, err := importOptions(j)
 	if err != nil {
 		return err
 	}
-	table, err := dataset.Read(j.ctx, j.body, options)
+	table, err := j.readTable(options)
 	if err != nil {
 		return err
 	}
-	return sendJSON(j, table)
+	return sendJSON(j, http.StatusOK, table)
 }
 
 // previewImport shows what a file would do to a cell. A refusal is part of the preview, beside the choices that could lift it.
@@ -62,7 +98,7 @@ func previewImport(j *job) error {
 }
 
 func fillPreview(j *job, preview *views.Preview, cell notebook.Cell) (err error) {
-	if preview.Table, err = dataset.Read(j.ctx, j.body, preview.Options); err != nil {
+	if preview.Table, err = j.readTable(preview.Options); err != nil {
 		return err
 	}
 	// Of three or more classes, start with the first two. The reader then says which are left out.

@@ -3,9 +3,6 @@ package server
 import (
 	"context"
 	"errors"
-	"io"
-	"net/http"
-	"os"
 	"runtime"
 	"sync"
 	"sync/atomic"
@@ -13,165 +10,154 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"marginalia/models"
 	"marginalia/models/dataset"
 	"marginalia/models/notebook"
 )
 
-const (
-	// quickBody is the largest request taken for quick work: about 3,000 points.
-	quickBody = 160 << 10
-	// quickTime is how long work may run before it needs a slow lane.
-	quickTime = time.Second
-	// How long a request may wait for each kind of lane.
-	quickWait = 3 * time.Second
-	slowWait  = 15 * time.Second
-	// maxHeldBytes bounds the large bodies that are being read, waiting or worked on.
-	maxHeldBytes = 192 << 20
-)
+// quickBody is the largest request taken for quick work: about 3,000 points.
+const quickBody = 192 << 10
 
 // lanes bounds concurrent work, whoever asks for it. Slow work has few lanes, so drags always find a free core soon.
 type lanes struct {
 	quick, slow chan struct{}
-	heldBytes   atomic.Int64
+	// quickTime is how long work may run before it needs a slow lane.
+	quickTime time.Duration
+	// How long a request may wait for each kind of lane.
+	quickWait, slowWait time.Duration
+	// heldBytes counts the bodies and answers that are in memory.
+	heldBytes atomic.Int64
 }
 
 func newLanes() *lanes {
 	cores := runtime.GOMAXPROCS(0)
-	return &lanes{quick: make(chan struct{}, 4*cores), slow: make(chan struct{}, max(2, cores))}
-}
-
-func enter(ctx context.Context, lane chan struct{}, wait time.Duration) error {
-	select {
-	case lane <- struct{}{}:
-		return nil
-	case <-ctx.Done():
-		return ctx.Err()
-	case <-time.After(wait):
-		return errBusy
+	return &lanes{
+		quick: make(chan struct{}, 4*cores), slow: make(chan struct{}, max(2, cores/2)),
+		quickTime: 500 * time.Millisecond, quickWait: 3 * time.Second, slowWait: 25 * time.Second,
 	}
 }
 
 // job is a request whose body has been read and which holds a lane. Its context ends when the connection closes.
 type job struct {
 	echo.Context
-	ctx   context.Context
-	body  []byte
-	lanes *lanes
+	ctx     context.Context
+	body    []byte
+	arrived time.Time
+	lanes   *lanes
 
-	mutex    sync.Mutex
-	lane     chan struct{}
-	finished bool
+	mutex sync.Mutex
+	lane  chan struct{}
 }
 
-// slowDown gives up a quick lane and waits for a slow one.
-func (j *job) slowDown(wait time.Duration) error {
+// enter gives up any other lane, and waits its turn for this one.
+func (j *job) enter(lane chan struct{}, wait time.Duration) error {
 	j.mutex.Lock()
 	defer j.mutex.Unlock()
-	if j.finished || j.lane == j.lanes.slow {
+	if j.lane == lane {
 		return nil
 	}
-	j.leave()
-	if err := enter(j.ctx, j.lanes.slow, wait); err != nil {
-		return err
+	j.moveTo(nil)
+	select {
+	case lane <- struct{}{}:
+		j.lane = lane
+		return nil
+	case <-j.ctx.Done():
+		return j.ctx.Err()
+	case <-time.After(wait):
+		return errBusy
 	}
-	j.lane = j.lanes.slow
-	return nil
 }
 
-// finish frees the job's lane for good.
+func (j *job) moveTo(lane chan struct{}) {
+	if j.lane != nil {
+		<-j.lane
+	}
+	j.lane = lane
+}
+
+// slowDown is for a handler that finds out that its work is slow.
+func (j *job) slowDown() error { return j.enter(j.lanes.slow, j.lanes.slowWait) }
+
+// finish frees the job's lane.
 func (j *job) finish() {
 	j.mutex.Lock()
 	defer j.mutex.Unlock()
-	j.leave()
-	j.finished = true
+	j.moveTo(nil)
 }
 
-func (j *job) leave() {
-	if j.lane != nil {
-		<-j.lane
-		j.lane = nil
+// mayRunOn moves a job out of its quick lane, unless every slow lane is taken.
+func (j *job) mayRunOn() bool {
+	j.mutex.Lock()
+	defer j.mutex.Unlock()
+	if j.lane != j.lanes.quick {
+		return true
+	}
+	select {
+	case j.lanes.slow <- struct{}{}:
+		j.moveTo(j.lanes.slow)
+		return true
+	default:
+		return false
 	}
 }
 
-// quick admits work that is usually brief. Should it run on, it moves to a slow lane, or is stopped if none is free.
+// quick admits work that is usually brief. The handler may be stopped and called again.
 func (s *server) quick(handle func(*job) error) echo.HandlerFunc {
-	return s.work.admit(handle, notebook.MaxBytes, true)
+	return s.work.admit(notebook.MaxBytes, func(j *job) error { return j.tryQuickly(handle) })
 }
 
 func (s *server) slow(handle func(*job) error) echo.HandlerFunc {
-	return s.work.admit(handle, notebook.MaxBytes, false)
+	return s.work.admit(notebook.MaxBytes, func(j *job) error { return j.runSlowly(handle) })
 }
 
 func (s *server) upload(handle func(*job) error) echo.HandlerFunc {
-	return s.work.admit(handle, dataset.MaxFileSize, false)
+	return s.work.admit(dataset.MaxFileSize, func(j *job) error { return j.tryQuickly(handle) })
 }
 
-func (l *lanes) admit(handle func(*job) error, limit int64, brief bool) echo.HandlerFunc {
+func (l *lanes) admit(limit int64, run func(*job) error) echo.HandlerFunc {
 	return func(c echo.Context) error {
 		// The body is read first, so that a slow client holds no lane.
-		meter := &meteredReader{Reader: http.MaxBytesReader(c.Response().Writer, c.Request().Body, limit), held: &l.heldBytes}
-		defer func() { l.heldBytes.Add(-meter.read) }()
-		body, err := readBody(c.Request(), meter, limit)
+		body, err := l.readBody(c, limit)
 		if err != nil {
-			return err
+			refuseUnread(c, err)
+			return nil
 		}
-		ctx, cancel := context.WithCancel(c.Request().Context())
-		j := &job{Context: c, ctx: ctx, body: body, lanes: l}
-		defer cancel()
+		defer l.heldBytes.Add(-int64(len(body)))
+		j := &job{Context: c, ctx: c.Request().Context(), body: body, arrived: time.Now(), lanes: l}
 		defer j.finish()
-		if !brief || len(body) > quickBody {
-			if err := j.slowDown(slowWait); err != nil {
-				return err
-			}
-			return handle(j)
+		return run(j)
+	}
+}
+
+func (j *job) runSlowly(handle func(*job) error) error {
+	if err := j.slowDown(); err != nil {
+		return err
+	}
+	return handle(j)
+}
+
+// tryQuickly starts small work in a quick lane, since its size does not tell how long a fit will take.
+// Work that runs on moves to a slow lane; if none is free it stops, queues for one, and starts again.
+func (j *job) tryQuickly(handle func(*job) error) error {
+	if len(j.body) > quickBody {
+		return j.runSlowly(handle)
+	}
+	if err := j.enter(j.lanes.quick, j.lanes.quickWait); err != nil {
+		return err
+	}
+	connection := j.ctx
+	attempt, stop := context.WithCancel(connection)
+	defer stop()
+	overrun := time.AfterFunc(j.lanes.quickTime, func() {
+		if !j.mayRunOn() {
+			stop()
 		}
-		if err := enter(ctx, l.quick, quickWait); err != nil {
-			return err
-		}
-		j.lane = l.quick
-		overrun := time.AfterFunc(quickTime, func() {
-			if j.slowDown(time.Millisecond) != nil {
-				cancel()
-			}
-		})
-		defer overrun.Stop()
-		return handle(j)
+	})
+	defer overrun.Stop()
+	j.ctx = attempt
+	err := handle(j)
+	if !errors.Is(err, context.Canceled) || connection.Err() != nil || j.Response().Committed {
+		return err
 	}
-}
-
-// meteredReader counts what all requests hold, and refuses a large body when that is too much.
-type meteredReader struct {
-	io.Reader
-	held *atomic.Int64
-	read int64
-}
-
-func (m *meteredReader) Read(p []byte) (int, error) {
-	n, err := m.Reader.Read(p)
-	m.read += int64(n)
-	if m.held.Add(int64(n)) > maxHeldBytes && m.read > quickBody {
-		return n, errBusy
-	}
-	return n, err
-}
-
-func readBody(request *http.Request, reader io.Reader, limit int64) ([]byte, error) {
-	tooLarge := func() error {
-		return models.Errorf(models.CodeTooLarge, "This is larger than the limit of %d MB.", limit>>20)
-	}
-	if request.ContentLength > limit {
-		return nil, tooLarge()
-	}
-	body, err := io.ReadAll(reader)
-	_, pastLimit := errors.AsType[*http.MaxBytesError](err)
-	switch {
-	case err == nil || errors.Is(err, errBusy):
-		return body, err
-	case pastLimit:
-		return nil, tooLarge()
-	case errors.Is(err, os.ErrDeadlineExceeded):
-		return nil, models.Errorf(codeTimeout, "The request did not arrive within a minute.")
-	}
-	return nil, invalid("The request broke off before its end.")
+	j.ctx = connection
+	return j.runSlowly(handle)
 }

@@ -1,7 +1,11 @@
 package server
 
 import (
+	"bytes"
+	"compress/zlib"
 	"context"
+	"encoding/base64"
+	"io"
 	"net/http"
 	"strings"
 	"time"
@@ -12,7 +16,8 @@ import (
 	"marginalia/views"
 )
 
-// firstPaint is how long a page waits for its fits. The browser asks for whichever cells are left.
+// firstPaint is how long a page waits for its fits, its time in the queue included.
+// The browser asks for whichever cells are left.
 const firstPaint = 400 * time.Millisecond
 
 func depth(c echo.Context) int { return max(0, strings.Count(c.Request().URL.EscapedPath(), "/")-1) }
@@ -28,7 +33,8 @@ func home(j *job) error {
 func sendPage(j *job, page views.Page) error {
 	ctx, cancel := context.WithCancel(j.ctx)
 	defer cancel()
-	defer time.AfterFunc(firstPaint, cancel).Stop()
+	timer := time.AfterFunc(firstPaint-time.Since(j.arrived), cancel)
+	defer timer.Stop()
 	page.Depth, page.Cells = depth(j), map[string]*notebook.Evaluation{}
 	for _, cell := range page.Notebook.Cells {
 		e, err := notebook.Evaluate(ctx, cell, page.Notebook.Data[cell.Data])
@@ -44,13 +50,22 @@ func sendPage(j *job, page views.Page) error {
 
 // openNotebook checks a file, or with ?link a link's fragment, and returns the notebook in the present format.
 func openNotebook(j *job) error {
-	decode := notebook.Decode
-	if j.QueryParams().Has("link") {
-		decode = func(link []byte) (*notebook.Notebook, error) { return notebook.DecodeLink(string(link)) }
-	}
-	n, err := decode(j.body)
+	n, err := j.notebookOrLink()
 	if err != nil {
 		return err
 	}
-	return sendJSON(j, n)
+	return sendJSON(j, http.StatusOK, n)
+}
+
+// notebookOrLink looks at what a link unpacks to before it decodes that.
+func (j *job) notebookOrLink() (*notebook.Notebook, error) {
+	if !j.QueryParams().Has("link") {
+		return parse(j, notebook.Decode)
+	}
+	if unpacker, err := zlib.NewReader(base64.NewDecoder(base64.RawURLEncoding, bytes.NewReader(j.body))); err == nil {
+		if text, err := io.ReadAll(io.LimitReader(unpacker, notebook.MaxBytes+1)); err == nil {
+			return j.decodeLarger(text)
+		}
+	}
+	return notebook.DecodeLink(string(j.body)) // says what is wrong with it
 }

@@ -7,6 +7,7 @@ import (
 	"mime"
 	"net/http"
 	"path"
+	"strconv"
 	"strings"
 	"sync"
 
@@ -50,8 +51,14 @@ func send(c echo.Context, status int, mediaType string, content []byte) error {
 func sendAsIs(c echo.Context, status int, mediaType string, content []byte) error {
 	if j, ok := c.(*job); ok {
 		j.finish()
+		defer j.lanes.heldBytes.Add(-int64(len(content)))
+		if !j.lanes.hold(len(content), len(content)) {
+			return errBusy
+		}
 	}
-	return c.Blob(status, mediaType, content)
+	c.Response().Header().Set(echo.HeaderContentLength, strconv.Itoa(len(content)))
+	_ = c.Blob(status, mediaType, content) // if this fails, the client has gone
+	return nil
 }
 
 // sendHTML renders into a buffer first, so that a failure never sends half a page.
@@ -64,19 +71,12 @@ func sendHTML(c echo.Context, status int, component templ.Component) error {
 	return send(c, status, echo.MIMETextHTMLCharsetUTF8, out.Bytes())
 }
 
-func sendJSON(c echo.Context, value any) error {
+func sendJSON(c echo.Context, status int, value any) error {
 	text, err := json.Marshal(value)
 	if err != nil {
 		return err
 	}
-	return send(c, http.StatusOK, echo.MIMEApplicationJSON, append(text, '\n'))
-}
-
-func (j *job) decode(into any) error {
-	if err := json.Unmarshal(j.body, into); err != nil {
-		return invalid("The request is not valid: %.200s.", strings.TrimPrefix(err.Error(), "json: "))
-	}
-	return nil
+	return send(c, status, echo.MIMEApplicationJSON, append(text, '\n'))
 }
 
 var compressedAssets sync.Map

@@ -10,7 +10,6 @@ import (
 	"log/slog"
 	"net"
 	"net/http"
-	"net/url"
 	"path/filepath"
 	"strings"
 	"time"
@@ -50,11 +49,13 @@ type server struct {
 }
 
 // Handler returns the whole site.
-func Handler(config Config) http.Handler {
+func Handler(config Config) http.Handler { return routes(config, newLanes()) }
+
+func routes(config Config, work *lanes) *echo.Echo {
 	config.Addr = cmp.Or(config.Addr, defaultAddr)
 	config.Log = cmp.Or(config.Log, slog.Default())
 	dir := cmp.Or(config.DataDir, filepath.Join(xdg.DataHome, "marginalia"))
-	s := &server{Config: config, snapshots: store.Open(dir, cmp.Or(config.Quota, defaultQuota)), work: newLanes()}
+	s := &server{Config: config, snapshots: store.Open(dir, cmp.Or(config.Quota, defaultQuota)), work: work}
 
 	e := echo.New()
 	e.HTTPErrorHandler = s.report
@@ -131,8 +132,7 @@ func isTaken(err error) bool {
 }
 
 func checkPublicURL(text string) error {
-	address, err := url.Parse(text)
-	if text == "" || err == nil && (address.Scheme == "http" || address.Scheme == "https") && address.Host != "" {
+	if address, isWeb := webAddress(text); text == "" || isWeb && address.RawQuery == "" && address.Fragment == "" {
 		return nil
 	}
 	return fmt.Errorf("--public-url must be a whole address such as https://example.org/marginalia, not %q", text)

@@ -15,7 +15,7 @@ import (
 
 // share renders the share dialog. With ?store=short or ?store=embed it also stores a snapshot.
 func (s *server) share(j *job) error {
-	n, err := notebook.Decode(j.body)
+	n, err := parse(j, notebook.Decode)
 	if err != nil {
 		return err
 	}
@@ -35,7 +35,7 @@ func (s *server) share(j *job) error {
 		case errors.Is(err, store.ErrFull):
 			sharing.Refusal = "This server has no room for more short links; those already made still work. Use the long link or a file, or have its owner raise --quota."
 		case err != nil:
-			s.Log.Error("snapshot not stored", "error", err)
+			s.Log.Error("snapshot not stored", "error", withoutNames(err))
 			sharing.Refusal = "This server could not write to its data folder. Use the long link or a file, or have its owner check --data-dir."
 		case purpose == "embed":
 			sharing.Embed = root + "embed/" + name
@@ -56,7 +56,7 @@ func (s *server) snapshot(j *job) error {
 	case err != nil:
 		return err
 	}
-	n, err := notebook.Decode(content)
+	n, err := j.decodeLarger(content)
 	if err != nil {
 		return err
 	}
@@ -69,18 +69,23 @@ func (s *server) snapshot(j *job) error {
 
 // shareRoot returns the site's address for other people, given the one that the sharer's browser uses.
 func (s *server) shareRoot(seen string) (root string, localOnly bool) {
-	address, err := url.Parse(seen)
-	if s.PublicURL == "" && err == nil && address.Host != "" && !isLocal(address.Hostname()) {
+	address, isWeb := webAddress(seen)
+	if s.PublicURL == "" && isWeb && !isLocal(address.Hostname()) {
 		return seen, false
 	}
 	root = reachableURL(s.Config)
 	if reachable, _ := url.Parse(root); s.PublicURL != "" || reachable != nil && !isLocal(reachable.Hostname()) {
 		return root, false
 	}
-	if err == nil && address.Host != "" {
+	if isWeb {
 		root = seen // keeps a local proxy's port and sub-path
 	}
 	return root, true
+}
+
+func webAddress(text string) (*url.URL, bool) {
+	address, err := url.Parse(text)
+	return address, err == nil && (address.Scheme == "http" || address.Scheme == "https") && address.Host != ""
 }
 
 func isLocal(host string) bool {

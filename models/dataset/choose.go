@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"golang.org/x/text/unicode/norm"
 )
 
 // choice is the columns that Import does not show: those of the marks, or −1.
@@ -19,7 +21,7 @@ func matchName(names []string, wanted string) int {
 	if i := slices.Index(names, wanted); i >= 0 {
 		return i
 	}
-	if i := slices.IndexFunc(names, func(name string) bool { return strings.EqualFold(name, wanted) }); i >= 0 {
+	if i := slices.IndexFunc(names, func(name string) bool { return strings.EqualFold(norm.NFC.String(name), norm.NFC.String(wanted)) }); i >= 0 {
 		return i
 	}
 	folded := fold(wanted)

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"marginalia/models"
 )
 
@@ -24,7 +26,7 @@ func plainClassName(cell string) string {
 	if r := readNumber(cell); r.valid() && strings.Trim(cell, "0123456789+-−.,eE") == "" {
 		return formatNumber(r.under(decimalPoint) + 0)
 	}
-	return cell
+	return norm.NFC.String(cell) // é has two spellings
 }
 
 // classCounter counts classes in the order of their first rows.

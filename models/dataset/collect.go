@@ -62,16 +62,12 @@ func (c *collector) collect(ctx context.Context) error {
 
 // each makes one pass over the rows, and stops when ctx does.
 func (c *collector) each(ctx context.Context, visit func(row) error) error {
-	n := 0
 	for r := range c.table.rows {
-		if n++; n%1024 == 1 && ctx.Err() != nil {
-			return ctx.Err()
-		}
 		if err := visit(r); err != nil {
 			return err
 		}
 	}
-	return nil
+	return ctx.Err()
 }
 
 func (c *collector) settleSpelling(ctx context.Context) error {

@@ -35,8 +35,12 @@ func Read(ctx context.Context, file []byte, opts Options) (*Import, error) {
 	}
 	imp.Warnings = append(imp.Warnings, t.warnings...)
 	imp.Skipped = append(imp.Skipped, t.above...)
+	t.stopWith(ctx)
 	columns := profile(t)
 	imp.describe(t, columns)
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
 	chosen, err := choose(t, columns, opts, imp)
 	if err != nil {
 		return imp, err

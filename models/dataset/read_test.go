@@ -217,3 +217,10 @@ func BenchmarkRead(b *testing.B) {
 		}
 	}
 }
+
+func TestAccentsMayBeComposedOrNot(t *testing.T) {
+	imp := read(t, "a,dure\u0301e,kind\n1,2,caf\u00e9\n3,5,cafe\u0301\n4,7,tea\n", Options{X: "dur\u00e9e", Class: "kind", Positive: "cafe\u0301"})
+	if imp.X != 1 || len(imp.Classes) != 2 || imp.Classes[0] != (ClassCount{"caf\u00e9", 2}) {
+		t.Errorf("x is column %d, and the classes are %v", imp.X, imp.Classes)
+	}
+}

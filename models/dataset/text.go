@@ -1,6 +1,7 @@
 package dataset
 
 import (
+	"context"
 	"fmt"
 	"iter"
 	"regexp"
@@ -20,6 +21,18 @@ type table struct {
 	sparse    bool // LIBSVM: the last column is the label
 	above     []Skipped
 	warnings  []models.Warning
+}
+
+// stopWith cuts every pass over the rows short once ctx ends. Whoever makes a pass must then check ctx.
+func (t *table) stopWith(ctx context.Context) {
+	all := t.rows
+	t.rows = func(yield func(row) bool) {
+		n := 0
+		all(func(r row) bool {
+			n++
+			return (n%256 != 1 || ctx.Err() == nil) && yield(r)
+		})
+	}
 }
 
 // separatorHint is the first line that Excel understands as naming the separator.

@@ -1,0 +1,154 @@
+package server
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"io"
+	"net/http"
+	"os"
+	"strings"
+	"time"
+
+	"github.com/labstack/echo/v4"
+
+	"marginalia/models"
+	"marginalia/models/notebook"
+)
+
+// Past maxHeldBytes, large bodies and answers are refused. The reserve is for those of quick work.
+const (
+	maxHeldBytes = 192 << 20
+	heldReserve  = 64 << 20
+	tinyBody     = 16 << 10 // no more than a connection costs anyway
+)
+
+// hold counts more bytes in memory, and reports whether a body or answer of that size in all may stay there.
+func (l *lanes) hold(more, size int) bool {
+	held := l.heldBytes.Add(int64(more))
+	return held <= maxHeldBytes || size <= tinyBody || size <= quickBody && held <= maxHeldBytes+heldReserve
+}
+
+// heldBuffer is a body on its way in.
+type heldBuffer struct {
+	content bytes.Buffer
+	lanes   *lanes
+}
+
+func (b *heldBuffer) Write(p []byte) (int, error) {
+	b.content.Write(p)
+	if !b.lanes.hold(len(p), b.content.Len()) {
+		return len(p), errBusy
+	}
+	return len(p), nil
+}
+
+// readBody leaves the bytes that it returns counted in heldBytes.
+func (l *lanes) readBody(c echo.Context, limit int64) ([]byte, error) {
+	request, body := c.Request(), heldBuffer{lanes: l}
+	var err error
+	if request.ContentLength <= limit && request.ContentLength != 0 {
+		_, err = io.CopyBuffer(&body, io.LimitReader(request.Body, limit+1), make([]byte, 8<<10))
+	}
+	size := int64(body.content.Len())
+	switch {
+	case max(size, request.ContentLength) > limit:
+		err = models.Errorf(models.CodeTooLarge, "This is larger than the limit of %d MB.", limit>>20)
+	case err == nil:
+		return body.content.Bytes(), nil
+	case errors.Is(err, os.ErrDeadlineExceeded):
+		err = models.Errorf(codeTimeout, "The request did not arrive within a minute.")
+	case !errors.Is(err, errBusy):
+		err = invalid("The request broke off before its end.")
+	}
+	l.heldBytes.Add(-size)
+	return nil, err
+}
+
+// refuseUnread answers at once, then discards what still arrives for a moment:
+// many clients read no answer until they have sent everything, and would see only a broken connection.
+func refuseUnread(c echo.Context, refusal error) {
+	c.Response().Header().Set(echo.HeaderConnection, "close")
+	c.Error(refusal)
+	connection := http.NewResponseController(c.Response().Writer)
+	if connection.Flush() == nil && connection.SetReadDeadline(time.Now().Add(2*time.Second)) == nil {
+		_, _ = io.CopyN(io.Discard, c.Request().Body, 256<<20)
+	}
+}
+
+// The fullest notebook has about 95,000 objects, lists and entries of lists, and nests 7 deep.
+const (
+	maxItems  = 100_000
+	maxFields = 2000 // of one object
+	maxDepth  = 32
+)
+
+// checkBulk refuses JSON that would take hundreds of times its size in memory, as two bytes can stand for a whole cell.
+func checkBulk(text []byte) error {
+	var open [maxDepth + 1]struct {
+		isList bool
+		fields int
+	}
+	items, depth, quoted := 0, 0, false
+	for i := 0; i < len(text); i++ {
+		switch c := text[i]; {
+		case c == '"':
+			quoted = !quoted
+		case quoted:
+			if c == '\\' {
+				i++
+			}
+		case c == ',' && open[depth].isList:
+			items++
+		case c == ',':
+			if open[depth].fields++; open[depth].fields > maxFields && depth > 0 {
+				return models.Errorf(models.CodeTooLarge, "An object in the JSON has more than %d fields.", maxFields)
+			}
+		case c == '}' || c == ']':
+			depth = max(0, depth-1)
+		case c == '{' || c == '[':
+			if c == '[' || !open[depth].isList { // a list's commas count its objects
+				items++
+			}
+			if depth++; depth > maxDepth {
+				return invalid("The JSON is nested more than %d levels deep.", maxDepth)
+			}
+			open[depth].isList, open[depth].fields = c == '[', 0
+		}
+	}
+	if items > maxItems {
+		return models.Errorf(models.CodeTooLarge, "This holds too many items. The limits are 25,000 points in a fit, and 200 cells and 75,000 points in a notebook.")
+	}
+	return nil
+}
+
+// parse reads a job's JSON with a parser that may allocate for every value in it.
+func parse[T any](j *job, parser func([]byte) (T, error)) (none T, err error) {
+	if err := checkBulk(j.body); err != nil {
+		return none, err
+	}
+	return parser(j.body)
+}
+
+func (j *job) decode(into any) error {
+	if err := checkBulk(j.body); err != nil {
+		return err
+	}
+	if err := json.Unmarshal(j.body, into); err != nil {
+		return invalid("The request is not valid: %.200s.", strings.TrimPrefix(err.Error(), "json: "))
+	}
+	return nil
+}
+
+// decodeLarger reads a notebook that a small request stands for: a link's, or a snapshot's.
+func (j *job) decodeLarger(text []byte) (*notebook.Notebook, error) {
+	if err := checkBulk(text); err != nil {
+		return nil, err
+	}
+	if len(text) > 5*quickBody {
+		if err := j.slowDown(); err != nil {
+			return nil, err
+		}
+	}
+	return notebook.Decode(text)
+}
