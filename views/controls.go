@@ -92,7 +92,7 @@ func parameterRows(cell notebook.Cell) (main, more []string) {
 	unwanted := func(name string) bool { return !offered(cell, name) }
 	main, more = slices.DeleteFunc(main, unwanted), slices.DeleteFunc(more, unwanted)
 	if cell.Type == notebook.Regression {
-		more = append(more, slices.DeleteFunc([]string{"residuals", "my_line"}, func(name string) bool { return !cell.Shows(name) })...)
+		more = append(more, slices.DeleteFunc([]string{"my_line", "residuals"}, func(name string) bool { return !cell.Shows(name) })...)
 	}
 	// An author who leaves only a control or two has no need to tuck them away.
 	if len(more) <= 2 && len(cell.Hidden) > 0 {

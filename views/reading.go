@@ -90,7 +90,7 @@ func equationText(q models.Equation) string {
 		if q.Scale != 1 {
 			where += "/" + inFull(q.Scale)
 		}
-		where = ", where u\u00a0=\u00a0" + where
+		where = ", where\u00a0u\u00a0=\u00a0" + where
 	}
 	var terms []string
 	for power, c := range q.Coefficients {

@@ -97,7 +97,9 @@ func (e *Evaluation) svmSentence() string {
 	}
 	right := int(math.Round(*fit.Metrics.Accuracy * float64(fitted)))
 	score := fmt.Sprintf("It gets %d of %d right.", right, fitted)
-	if right == fitted {
+	if right == fitted && fitted == 2 {
+		score = "It gets both right."
+	} else if right == fitted {
 		score = fmt.Sprintf("It gets all %d right.", fitted)
 	}
 	roles := fit.CountRoles()

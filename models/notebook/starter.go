@@ -7,7 +7,7 @@ func Starter() (*Notebook, error) {
 		return nil, err
 	}
 	// In this sample, every role of a support vector occurs.
-	moons, err := generate("Moons", Source{Name: "moons", Size: 44, Noise: 0.4, Seed: 22})
+	moons, err := generate("Moons", Source{Name: "moons", Size: 44, Noise: 0.4, Seed: 125})
 	if err != nil {
 		return nil, err
 	}
@@ -16,7 +16,7 @@ func Starter() (*Notebook, error) {
 		Cells: []Cell{
 			{ID: "welcome", Type: Text, Text: "Click a plot to add a point, and drag any point to move it."},
 			{ID: "regression", Type: Regression, Data: "lines", Params: map[string]any{"lambda": 60.0}},
-			{ID: "svm", Type: SVM, Data: "moons", Params: map[string]any{"kernel": "rbf", "c": 3.0}},
+			{ID: "svm", Type: SVM, Data: "moons", Params: map[string]any{"kernel": "rbf", "gamma": 0.25, "c": 3.0}},
 		},
 		Data: map[string]Data{"lines": lines, "moons": moons},
 	}

@@ -205,6 +205,7 @@ func Heat(columns, rows int, shade func(i, j int) float64) Mark {
 			}
 		}
 		f.Group(func() {
+			f.Shape(f.Path(), canvas.Style{Fill: canvas.Paper, Stroke: canvas.Muted, Width: 1})
 			for level, path := range paths {
 				switch value := float64(level-shades) / shades; {
 				case value > 0:

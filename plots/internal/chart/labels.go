@@ -34,6 +34,8 @@ const (
 	lineCost  = 3
 	markCost  = 2
 	labelCost = 200
+	// loneLineCost is about what one line costs within 12 pixels of a place on it.
+	loneLineCost = 9 * lineCost
 )
 
 // crowding records how much is drawn in each small cell of a frame.
@@ -63,6 +65,10 @@ func (c *crowding) cost(box vg.Rectangle) (total float64) {
 
 func around(at vg.Point, reach vg.Length) vg.Rectangle {
 	return vg.Rectangle{Min: at.Sub(vg.Point{X: reach, Y: reach}), Max: at.Add(vg.Point{X: reach, Y: reach})}
+}
+
+func widened(box vg.Rectangle, by vg.Length) vg.Rectangle {
+	return vg.Rectangle{Min: box.Min.Sub(vg.Point{X: by}), Max: box.Max.Add(vg.Point{X: by})}
 }
 
 // walk returns positions along lines, a step apart.
@@ -101,7 +107,7 @@ func (f *Frame) placeLabels() {
 			style := canvas.TextStyle{Ink: l.ink, Size: TextSize, Bold: true, Halo: true}
 			text := canvas.Fit(l.text, style, f.Size().X-8)
 			box := f.bestPlace(crowd, l.lines, vg.Point{X: canvas.Width(text, style), Y: TextSize})
-			crowd.cover(vg.Rectangle{Min: box.Min.Sub(vg.Point{X: 4}), Max: box.Max.Add(vg.Point{X: 4})}, labelCost)
+			crowd.cover(widened(box, 4), labelCost)
 			f.Text(text, box.Min.Add(vg.Point{Y: 2}), style)
 		}
 	}, "pointer-events", "none")
@@ -117,10 +123,12 @@ func (f *Frame) bestPlace(crowd *crowding, lines [][]vg.Point, size vg.Point) (b
 	}
 	least := math.Inf(1)
 	for i := 0; i < len(stops); i += 1 + len(stops)/80 {
+		// Where lines run together, or far from its own, a label may be taken for another's.
+		doubt := max(0, crowd.cost(around(stops[i], 12))-loneLineCost) / 2
 		for k, offset := range offsets {
-			cost := 12*float64(i)/float64(len(stops)) + 0.1*float64(k)
+			cost := 12*float64(i)/float64(len(stops)) + 0.1*float64(k) + doubt
 			if k >= 6 {
-				cost += 14 // further off, a label may be taken for another line's
+				cost += 14
 			}
 			if cost >= least {
 				continue
@@ -131,7 +139,7 @@ func (f *Frame) bestPlace(crowd *crowding, lines [][]vg.Point, size vg.Point) (b
 				Y: max(min(corner.Y, f.Max.Y-size.Y-2), f.Min.Y+2),
 			}
 			box := vg.Rectangle{Min: inside, Max: inside.Add(size)}
-			if cost += crowd.cost(box); cost < least {
+			if cost += crowd.cost(widened(box, 3)); cost < least {
 				least, best = cost, box
 			}
 		}
