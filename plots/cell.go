@@ -45,15 +45,17 @@ func plane(e *notebook.Evaluation, marks ...chart.Mark) chart.Chart {
 	}
 }
 
-// layer groups marks, so that the browser can skip those that have not changed.
-func layer(name string, marks ...chart.Mark) chart.Mark {
+func together(marks ...chart.Mark) chart.Mark {
 	return func(f *chart.Frame) {
-		f.Group(func() {
-			for _, mark := range marks {
-				mark(f)
-			}
-		}, "data-layer", name)
+		for _, mark := range marks {
+			mark(f)
+		}
 	}
+}
+
+// layer groups marks under a name, by which the page styles them.
+func layer(name string, marks ...chart.Mark) chart.Mark {
+	return func(f *chart.Frame) { f.Group(func() { together(marks...)(f) }, "data-layer", name) }
 }
 
 // Preview returns a cell's points alone, on labelled axes.
@@ -72,7 +74,7 @@ func Thumbnail(e *notebook.Evaluation, size Size) Figure {
 	c.Bare = true
 	for _, fit := range e.Fits {
 		if e.Cell.Type == notebook.SVM {
-			c.Marks = append(c.Marks, decision(e, fit))
+			c.Marks = append(c.Marks, together(decision(e, fit)))
 		} else {
 			c.Marks = append(c.Marks, residuals(e), curve(fit, fitStyles[fit.Name], ""))
 		}

@@ -96,3 +96,18 @@ func TestNoLineWithoutABoundary(t *testing.T) {
 		}
 	}
 }
+
+func TestLinesLieOverACrowdOfPointsAndUnderAFew(t *testing.T) {
+	for count, wantOver := range map[int]bool{20: false, 1000: true} {
+		points := make([]notebook.Point, count)
+		for i := range points {
+			points[i] = notebook.Point{X: float64(i), Y: float64(i % 7), Class: 2 * i / count}
+		}
+		for _, cellType := range []string{notebook.Regression, notebook.SVM} {
+			svg := draw(t, cellType, models.Params{"standardize": true}, points...)
+			if over := bytes.Index(svg, []byte("data-fit=")) > bytes.LastIndex(svg, []byte("data-point=")); over != wantOver {
+				t.Errorf("%s, %d points: the fit is over them: %v", cellType, count, over)
+			}
+		}
+	}
+}

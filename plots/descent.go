@@ -25,7 +25,7 @@ func descentStep(p *notebook.Panel, size Size) Figure {
 	now := p.Descent.Current
 	c := plane(p.Evaluation,
 		func(f *chart.Frame) {
-			shadeField(f, stepField(f, now), signInks(p.Evaluation, p.Lead), false)
+			drawBoundary(f, shadeField(f, stepField(f, now), signInks(p.Evaluation, p.Lead)), false)
 			if now.Pushed {
 				f.Lines(stepField(f, p.Descent.Previous).Beyond(1, 0).Lines, faded(stroke(canvas.Purple, 1.5), 0.7), "before")
 			}

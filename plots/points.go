@@ -12,81 +12,12 @@ import (
 	"marginalia/plots/internal/chart"
 )
 
-// mostSeparateMarks is the number of points above which marks are merged into a few paths.
-const mostSeparateMarks = 2000
-
-type shape int
-
 const (
-	circle shape = iota
-	square
-	diamond
-	cross
+	// crowd is the number of points above which they hide what lies beneath.
+	crowd = 300
+	// mostSeparateMarks is the number of points above which marks are merged into a few paths.
+	mostSeparateMarks = 2000
 )
-
-// glyph is how a point looks.
-type glyph struct {
-	shape  shape
-	ink    *canvas.Ink
-	hollow bool
-}
-
-func classGlyph(class int) glyph { return glyph{shape: shape(class), ink: classInks[class]} }
-
-var (
-	plainGlyph   = glyph{shape: circle, ink: canvas.Black}
-	outlierGlyph = glyph{shape: diamond, ink: canvas.Purple}
-)
-
-func glyphOf(e *notebook.Evaluation, i int) glyph {
-	p, g := e.Data.Points[i], plainGlyph
-	switch {
-	case e.Cell.Type == notebook.SVM:
-		g = classGlyph(p.Class)
-	case p.Outlier:
-		g = outlierGlyph
-	case p.Test:
-		g.ink = canvas.Green
-	}
-	g.hollow = !e.InFit(i)
-	return g
-}
-
-func (g glyph) style() canvas.Style {
-	if g.hollow {
-		return canvas.Style{Fill: canvas.Paper, Stroke: g.ink, Width: 1.6}
-	}
-	return solid(g.ink)
-}
-
-func (g glyph) draw(s canvas.Surface, at vg.Point, radius vg.Length, attrs ...string) {
-	if g.shape == circle {
-		s.Dot(at, radius, g.style(), attrs...)
-		return
-	}
-	var room [5]vg.PathComp
-	s.Shape(g.shape.outline(room[:0], at, radius), g.style(), attrs...)
-}
-
-func (s shape) outline(path vg.Path, at vg.Point, radius vg.Length) vg.Path {
-	corner := vg.Point{X: 0.92 * radius, Y: 0.92 * radius}
-	switch s {
-	case circle:
-		return canvas.Circle(path, at, radius)
-	case cross:
-		path = chart.Segment(path, at.Sub(vg.Point{X: radius}), at.Add(vg.Point{X: radius}))
-		return chart.Segment(path, at.Sub(vg.Point{Y: radius}), at.Add(vg.Point{Y: radius}))
-	case diamond:
-		corner = vg.Point{X: 1.45 * radius}
-	}
-	path.Move(at.Add(corner))
-	for range 3 {
-		corner = vg.Point{X: -corner.Y, Y: corner.X}
-		path.Line(at.Add(corner))
-	}
-	path.Close()
-	return path
-}
 
 // markRadius shrinks marks as they crowd a frame.
 func markRadius(f *chart.Frame, count int) vg.Length {
@@ -98,39 +29,62 @@ func markRadius(f *chart.Frame, count int) vg.Length {
 // Whatever must follow a point, such as its ring, carries data-of.
 func points(e *notebook.Evaluation, roles []models.Role) chart.Mark {
 	if len(e.Data.Points) > mostSeparateMarks {
-		return mergedPoints(e, roles)
+		return mergedPoints(e, roles, batch(e, "merged")...)
 	}
 	return func(f *chart.Frame) {
 		radius := markRadius(f, len(e.Data.Points))
 		var shown []int
-		f.Group(func() {
-			for i, p := range e.Data.Points {
-				attrs := append(make([]string, 0, 4), "data-point", strconv.Itoa(i))
-				if roles != nil {
-					attrs = append(attrs, "data-role", string(roles[i]))
-				}
-				at := f.At(p.X, p.Y)
-				if !f.Holds(at) {
-					f.Shape(nil, canvas.Style{}, attrs...)
-					continue
-				}
-				glyphOf(e, i).draw(f, at, radius, attrs...)
-				f.Avoid(at)
-				shown = append(shown, i)
+		inBatches(f, e, "points", func(i int) {
+			attrs := append(make([]string, 0, 4), "data-point", strconv.Itoa(i))
+			if roles != nil {
+				attrs = append(attrs, "data-role", string(roles[i]))
 			}
-		}, "data-layer", "points")
-		f.Group(func() {
-			for _, i := range shown {
-				adorn(f, e, i, roles, radius)
+			at := f.At(e.Data.Points[i].X, e.Data.Points[i].Y)
+			if !f.Holds(at) {
+				f.Shape(nil, canvas.Style{}, attrs...)
+				return
 			}
-			stacks(f, e, shown, radius)
-		}, "data-layer", "rings")
+			glyphOf(e, i).draw(f, at, radius, attrs...)
+			f.Avoid(at)
+			shown = append(shown, i)
+		})
+		inBatches(f, e, "rings", func(i int) { adorn(f, e, i, roles, radius) })
+		f.Group(func() { stacks(f, e, shown, radius) }, "pointer-events", "none")
 	}
+}
+
+// inBatches draws a layer of all the points in small groups. A drag changes few of them, and static/js/patch.js skips the rest.
+func inBatches(f *chart.Frame, e *notebook.Evaluation, name string, draw func(i int)) {
+	const size = 16
+	f.Group(func() {
+		for first := 0; first < len(e.Data.Points); first += size {
+			f.Group(func() {
+				for i := first; i < min(first+size, len(e.Data.Points)); i++ {
+					draw(i)
+				}
+			}, batch(e, name+strconv.Itoa(first))...)
+		}
+	}, "data-layer", name)
+}
+
+func batch(e *notebook.Evaluation, name string) []string {
+	return []string{"data-batch", "", "id", e.Cell.ID + "." + name}
+}
+
+// withPoints draws lines under the points, or over them where the points would bury the lines.
+func withPoints(e *notebook.Evaluation, roles []models.Role, lines chart.Mark) chart.Mark {
+	if len(e.Data.Points) > crowd {
+		return together(points(e, roles), func(f *chart.Frame) { f.Halo = true }, lines)
+	}
+	return together(lines, points(e, roles))
 }
 
 func adorn(f *chart.Frame, e *notebook.Evaluation, i int, roles []models.Role, radius vg.Length) {
 	p := e.Data.Points[i]
 	at, owner := f.At(p.X, p.Y), strconv.Itoa(i)
+	if !f.Holds(at) {
+		return
+	}
 	if roles != nil {
 		if style, ringed := ringStyles[roles[i]]; ringed {
 			f.Dot(at, 2.1*radius, thinned(style, radius), "data-of", owner)
@@ -168,7 +122,7 @@ func stacks(f *chart.Frame, e *notebook.Evaluation, shown []int, radius vg.Lengt
 }
 
 // mergedPoints draws one path for each look, and one mark for each pixel.
-func mergedPoints(e *notebook.Evaluation, roles []models.Role) chart.Mark {
+func mergedPoints(e *notebook.Evaluation, roles []models.Role, attrs ...string) chart.Mark {
 	type look struct {
 		glyph
 		role models.Role
@@ -210,7 +164,7 @@ func mergedPoints(e *notebook.Evaluation, roles []models.Role) chart.Mark {
 				f.Shape(marks, style)
 				f.Shape(rings, faded(stroke(ring.Stroke, 0.6, ring.Dashes...), 0.6))
 			}
-		}, "data-layer", "points")
+		}, attrs...)
 	}
 }
 

@@ -35,7 +35,7 @@ func regressionMarks(e *notebook.Evaluation) []chart.Mark {
 	if fit := e.Primary(); fit != nil && e.Cell.Tab == notebook.TabEquations {
 		handles = append(handles, probe(fit, e.Probe()))
 	}
-	return []chart.Mark{layer("residuals", residuals(e)), layer("fits", lines...), points(e, nil), layer("handles", handles...)}
+	return []chart.Mark{layer("residuals", residuals(e)), withPoints(e, nil, layer("fits", lines...)), layer("handles", handles...)}
 }
 
 func curve(fit *notebook.Fit, style canvas.Style, label string, attrs ...string) chart.Mark {

@@ -15,20 +15,21 @@ import (
 )
 
 func svmMarks(e *notebook.Evaluation) []chart.Mark {
-	var regions, others []chart.Mark
+	var regions, lines []chart.Mark
 	var roles []models.Role
 	if fit := e.Lead; fit != nil {
-		regions, roles = []chart.Mark{decision(e, fit), slacks(e)}, fit.Roles
+		shading, line := decision(e, fit)
+		regions, lines, roles = []chart.Mark{shading, slacks(e)}, []chart.Mark{line}, fit.Roles
 	}
 	if e.Ghost != nil {
-		others = append(others, boundary(e.Ghost, ghostStyle, e.Ghost.Label, "data-ghost", e.Ghost.Model))
+		lines = append(lines, boundary(e.Ghost, ghostStyle, e.Ghost.Label, "data-ghost", e.Ghost.Model))
 	}
 	for i, pin := range e.Pins {
 		if pin.Problem == nil {
-			others = append(others, boundary(pin, pinStyles[i], pin.Label, "data-pin", strconv.Itoa(i)))
+			lines = append(lines, boundary(pin, pinStyles[i], pin.Label, "data-pin", strconv.Itoa(i)))
 		}
 	}
-	return []chart.Mark{layer("fits", regions...), layer("others", others...), points(e, roles)}
+	return []chart.Mark{layer("regions", regions...), withPoints(e, roles, layer("fits", lines...))}
 }
 
 // positiveClass returns the index of the class that a fit takes as +1.
@@ -62,34 +63,39 @@ func sample(f *chart.Frame, fit *notebook.Fit) contour.Field {
 	return contour.Field{Values: fit.Field(xs, ys), Columns: len(xs), Rows: len(ys), Area: f.Rectangle}
 }
 
-// decision shades both classes' regions, and draws the margins and the boundary.
-func decision(e *notebook.Evaluation, fit *notebook.Fit) chart.Mark {
+// decision returns both classes' regions with their margins, and the boundary, which must be drawn after them.
+func decision(e *notebook.Evaluation, fit *notebook.Fit) (regions, line chart.Mark) {
 	inks := signInks(e, fit)
-	return func(f *chart.Frame) {
-		if fit.Warned("no_boundary") {
+	if fit.Warned("no_boundary") {
+		return func(f *chart.Frame) {
 			if value := fit.Fitted[0]; math.Abs(value) > 1e-6 {
 				f.Shape(f.Path(), tint(inks[math.Copysign(1, value)], 0.08))
 			}
-			return
-		}
-		shadeField(f, sample(f, fit), inks, fit.Provisional())
+		}, together()
 	}
+	var edge [][]vg.Point
+	return func(f *chart.Frame) { edge = shadeField(f, sample(f, fit), inks) },
+		func(f *chart.Frame) { drawBoundary(f, edge, fit.Provisional()) }
 }
 
-func shadeField(f *chart.Frame, field contour.Field, inks map[float64]*canvas.Ink, provisional bool) {
-	var lines [][]vg.Point
+// shadeField draws the regions and margins, and returns where f = 0.
+func shadeField(f *chart.Frame, field contour.Field, inks map[float64]*canvas.Ink) (edge [][]vg.Point) {
 	for _, sign := range []float64{-1, 1} {
 		side, beyond := field.Beyond(sign, 0), field.Beyond(sign, 1)
 		f.Shape(chart.Join(nil, side.Rings...), tint(inks[sign], 0.08))
 		f.Shape(chart.Join(nil, beyond.Rings...), tint(inks[sign], 0.13))
 		f.Lines(beyond.Lines, stroke(inks[sign], 1.3, 6, 5), "", "data-margin", strconv.Itoa(int(sign)))
-		lines = side.Lines
+		edge = side.Lines
 	}
+	return edge
+}
+
+func drawBoundary(f *chart.Frame, edge [][]vg.Point, provisional bool) {
 	style, label := fitStyles[models.SVM], ""
 	if provisional {
 		style, label = stroke(canvas.Black, 2, 10, 7), "provisional"
 	}
-	f.Lines(lines, style, label, "data-fit", models.SVM)
+	f.Lines(edge, style, label, "data-fit", models.SVM)
 }
 
 func boundary(fit *notebook.Fit, style canvas.Style, label string, attrs ...string) chart.Mark {

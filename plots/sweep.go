@@ -44,7 +44,7 @@ func drawTile(s canvas.Surface, area vg.Rectangle, p *notebook.Panel, tile noteb
 	case tile.Problem != nil:
 		caption += ": no fit"
 	case p.Cell.Type == notebook.SVM:
-		c.Marks = append(c.Marks, decision(p.Evaluation, tile.Fit))
+		c.Marks = append(c.Marks, together(decision(p.Evaluation, tile.Fit)))
 	default:
 		c.Marks = append(c.Marks, curve(tile.Fit, stroke(canvas.Orange, 2.2), ""))
 	}

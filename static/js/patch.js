@@ -8,10 +8,27 @@ import { typeset } from './maths.js';
  */
 export const inUse = new WeakSet();
 
-/** @param {string} html */
+/**
+ * The markup that each batch of a figure's points was made from.
+ * @type {WeakMap<Element, string | undefined>}
+ */
+const sources = new WeakMap();
+
+/**
+ * Parses an answer for patching. Batches that the page already shows are left empty, which spares a drag most of its work.
+ * @param {string} html
+ */
 export function parse(html) {
+  /** @type {Map<string, string>} */
+  const changed = new Map();
   const template = document.createElement('template');
-  template.innerHTML = html;
+  template.innerHTML = html.replace(/<g data-batch="" id="([^"]+)">.*?<\/g>/g, (source, id) => {
+    const shown = document.getElementById(id);
+    if (shown && sources.get(shown) === source) return `<g data-batch="same" id="${id}"></g>`;
+    changed.set(id, source);
+    return source;
+  });
+  for (const batch of template.content.querySelectorAll('[data-batch=""]')) sources.set(batch, changed.get(batch.id));
   return template.content;
 }
 
@@ -23,6 +40,9 @@ export function patch(old, fresh) {
   morphdom(old, fresh, {
     /** @type {(from: HTMLElement, to: HTMLElement) => boolean} */
     onBeforeElUpdated(from, to) {
+      if (to.dataset.batch === 'same') return false;
+      if (sources.has(to)) sources.set(from, sources.get(to));
+      if (from instanceof SVGElement && to.querySelector('[data-batch]')) return true;
       if (from instanceof SVGElement || from.matches('[data-guess]')) return !from.isEqualNode(to);
       if (from instanceof HTMLDetailsElement && from.className === to.className) to.toggleAttribute('open', from.open);
       const alreadyTypeset = from.dataset.tex !== undefined && from.dataset.tex === to.dataset.tex;

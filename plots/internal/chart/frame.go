@@ -14,6 +14,8 @@ type Frame struct {
 	canvas.Surface
 	vg.Rectangle
 	XAxis, YAxis Axis
+	// Halo sets lines off from whatever is under them.
+	Halo bool
 
 	labels    []label
 	lines     [][]vg.Point
@@ -116,7 +118,11 @@ func (f *Frame) Box(path vg.Path, a, b vg.Point) vg.Path {
 
 // Lines draws lines that are already in the frame, and labels them if a label is given.
 func (f *Frame) Lines(lines [][]vg.Point, style canvas.Style, text string, attrs ...string) {
-	f.Shape(Join(nil, lines...), style, attrs...)
+	path := Join(nil, lines...)
+	if f.Halo {
+		f.Shape(path, canvas.Style{Stroke: canvas.Paper, Width: style.Width + 3, Opacity: 0.85})
+	}
+	f.Shape(path, style, attrs...)
 	f.lines = append(f.lines, lines...)
 	if text != "" && len(lines) > 0 {
 		f.labels = append(f.labels, label{text: text, ink: style.Stroke.ForText(), lines: lines})
