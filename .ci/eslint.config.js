@@ -14,4 +14,6 @@ export default [
       "prefer-const": "error",
     },
   },
+  // Tests and benchmarks run these in the page.
+  { files: ["server/**"], languageOptions: { sourceType: "script" } },
 ];
