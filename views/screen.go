@@ -28,7 +28,7 @@ type Screen struct {
 	Editing bool `json:"editing"`
 	// Page counts pages of the table of points from 0.
 	Page int `json:"page"`
-	// Peers are the earlier cells whose points this one could use.
+	// Peers are the other cells whose points this one could use.
 	Peers  []Peer `json:"peers"`
 	Shared bool   `json:"shared"`
 	// Static leaves out every control.

@@ -13,7 +13,7 @@ import { play } from './player.js';
 import { addPoint, clearPoints, erasePoint, zoom } from './points.js';
 import { togglePresenting, turn } from './present.js';
 import { showRecent } from './recent.js';
-import { copyField, share } from './share.js';
+import { copyField, share, shareWithoutGuesses } from './share.js';
 
 /** @type {Record<string, (control: HTMLElement, view?: CellView) => unknown>} */
 const pageActions = {
@@ -31,6 +31,7 @@ const pageActions = {
   dismiss: (control) => control.parentElement?.remove(),
   share: () => share(notebook, ''),
   'short-link': () => share(notebook, 'short'),
+  'clear-guesses': shareWithoutGuesses,
   copy: (control) => copyField(control.dataset.from ?? ''),
   present: togglePresenting,
   'previous-slide': () => turn(-1),
@@ -59,7 +60,7 @@ const cellActions = {
     view.set({ 'cell.study.step': clamp(Math.min(view.cell.study?.step ?? 0, Number(last)) + Number(by), 0, Number(last)) });
   },
   'cancel-panel': (view) => view.panel.cancel(),
-  'repeat-panel': (view) => view.panel.channel.repeat(),
+  'repeat-panel': (view) => view.panel.repeat(),
   'export-figure': (view, { dataset }) => exportFigure(view, dataset.figureName ?? '', dataset.format ?? ''),
   'export-csv': exportCSV,
   'copy-python': copyPython,

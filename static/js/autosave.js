@@ -4,6 +4,7 @@ import { views } from './cell_view.js';
 import { clearCells } from './cells.js';
 import { countPoints, load, notebook, past, subscribe } from './document.js';
 import { banner, byId, preference, randomId, root } from './page.js';
+import { forgetLeftBehind, leaveBehind } from './rescue.js';
 import { postForJSON } from './server.js';
 import * as storage from './storage.js';
 
@@ -45,6 +46,7 @@ async function saveUntilDone() {
       banner('conflict', 'Another tab changed this notebook at the same time. This tab now has a copy of its own; both are in your recent notebooks.', ['Dismiss', 'dismiss']);
     }
     banner('storage');
+    forgetLeftBehind(place.id);
     remember();
   } catch (error) {
     unsaved = true;
@@ -141,6 +143,7 @@ export function startAutosave() {
   otherTabs.onmessage = follow;
   addEventListener('pointerup', save);
   document.addEventListener('visibilitychange', save);
+  addEventListener('pagehide', () => (unsaved || saving) && leaveBehind(place, notebook));
   addEventListener('beforeunload', (event) => {
     if (unsaved && !saving && !timer) event.preventDefault();
     save();

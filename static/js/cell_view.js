@@ -15,6 +15,16 @@ export const views = new Map();
 /** @param {Event} event */
 export const viewAt = (event) => views.get(within(event, '.slot')?.dataset.id ?? '');
 
+/**
+ * Lists the other cells' points that a cell could use, once each.
+ * @param {Cell} cell
+ */
+function peersOf(cell) {
+  const peers = notebook.cells.flatMap(({ id, type, data, title }, i) =>
+    data && type === cell.type && id !== cell.id ? [{ data, title: title || `cell ${i + 1}` }] : []);
+  return peers.filter((peer, i) => peers.findIndex((other) => other.data === peer.data) === i);
+}
+
 export class CellView {
   screen = { tool: '', editing: false, page: 0 };
   /** Whether a point or a slider is being dragged. */
@@ -49,7 +59,10 @@ export class CellView {
     this.channel = new Channel('ui/cell', {
       want: () => this.#subject(),
       show: (html, subject, stale) => this.#show(html, subject, stale),
-      fail: complain,
+      fail: (error) => {
+        complain(error);
+        this.#markBusy();
+      },
       waiting: (slow) => slot.classList.toggle('slow', slow),
     });
     this.#resizes.observe(slot);
@@ -71,7 +84,7 @@ export class CellView {
 
   refresh() {
     this.channel.poke();
-    this.panel.channel.poke();
+    this.panel.refresh();
     this.#echo();
     this.#markBusy();
   }
@@ -82,6 +95,11 @@ export class CellView {
     this.channel.cancel();
     this.panel.channel.cancel();
     this.slot.remove();
+  }
+
+  /** @param {string} selector */
+  focus(selector) {
+    /** @type {HTMLElement | null} */ (this.slot.querySelector(selector))?.focus({ preventScroll: true });
   }
 
   /** @param {boolean} live */
@@ -153,11 +171,8 @@ export class CellView {
   /** @returns {Subject} */
   #subject() {
     const { cell, data } = this;
-    const others = notebook.cells.filter((other) => other.data !== undefined && other.id !== cell.id);
-    const earlier = notebook.cells.slice(0, notebook.cells.indexOf(cell));
-    const peers = earlier.flatMap((other, i) =>
-      this.screen.editing && other.type === cell.type && other.data ? [{ data: other.data, title: other.title || `cell ${i + 1}` }] : []);
-    const shared = others.some((other) => other.data === cell.data);
+    const shared = cell.data !== undefined && notebook.cells.some((other) => other !== cell && other.data === cell.data);
+    const peers = this.screen.editing ? peersOf(cell) : [];
     return { cell, data, screen: { ...this.screen, page: 0, figure: this.#size, live: this.live, peers, shared } };
   }
 

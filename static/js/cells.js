@@ -35,14 +35,6 @@ function newSlot(cell) {
 }
 
 /**
- * @param {CellView} view
- * @param {string} selector
- */
-function focusIn(view, selector) {
-  /** @type {HTMLElement | null} */ (view.slot.querySelector(selector))?.focus({ preventScroll: true });
-}
-
-/**
  * @param {CellView | undefined} after
  * @param {Cell} cell
  * @param {Data | undefined} data
@@ -56,7 +48,7 @@ function insert(after, cell, data, manner) {
   if (!view) return undefined;
   view.whenSettled = () => {
     view.slot.scrollIntoView({ block: 'nearest' });
-    focusIn(view, 'textarea, .plot, summary');
+    view.focus(view.screen.editing ? 'textarea' : view.plot ? '.plot' : 'summary');
   };
   return view;
 }
@@ -93,7 +85,7 @@ export function moveCell(view, step) {
   if (!notebook.cells[at + step]) return;
   commit({ ...notebook, cells: notebook.cells.toSpliced(at, 1).toSpliced(at + step, 0, view.cell) });
   view.slot.scrollIntoView({ block: 'nearest' });
-  focusIn(view, '.cell-menu summary');
+  view.focus('.cell-menu summary');
 }
 
 /** @param {CellView} view */
@@ -101,7 +93,7 @@ export function deleteCell(view) {
   const at = notebook.cells.indexOf(view.cell);
   commit({ ...notebook, cells: notebook.cells.toSpliced(at, 1) });
   const neighbour = views.get((notebook.cells[at] ?? notebook.cells.at(-1))?.id ?? '');
-  if (neighbour) focusIn(neighbour, '.cell-menu summary');
+  neighbour?.focus('.cell-menu summary');
   toast('Cell deleted. Undo brings it back.');
 }
 
@@ -117,6 +109,6 @@ export function usePoints(view, key) {
 /** @param {CellView} view */
 export function toggleEditor(view) {
   const editing = !view.screen.editing;
-  view.whenSettled = () => focusIn(view, editing ? '.editor :is(input, textarea)' : '.cell-menu summary');
+  view.whenSettled = () => view.focus(editing ? '.editor :is(input, textarea)' : '.cell-menu summary');
   view.set({ 'screen.editing': editing });
 }

@@ -1,7 +1,7 @@
 // Acts on what the server's controls say in their attributes:
 //   data-bind="path"  sets the value at a path of the cell, read as data-as says
 //   data-edit="name"  has the server make the change
-//   data-set='{…}'    sets several paths on a click
+//   data-set='{…}'    sets several paths on a click; with data-focus="path", that path's field then gets the focus
 //   data-pick-x, -y   set a path to the place clicked on a logarithmic axis
 /** @import {CellView} from './cell_view.js' */
 import { viewAt } from './cell_view.js';
@@ -101,7 +101,8 @@ function clicked(event) {
   const view = viewAt(event);
   const target = within(event, 'button[data-edit], [data-set], [data-pick-x], [data-tab]');
   if (!view || !target) return;
-  const { edit, name, value, set, tab } = target.dataset;
+  const { edit, name, value, set, tab, focus } = target.dataset;
+  if (focus) view.whenSettled = () => view.focus(`[data-bind="${focus}"]`);
   if (edit) view.edit({ action: edit, name, value: Number(value ?? 0) });
   else if (set) view.set(JSON.parse(set));
   else if (tab) view.set({ 'cell.tab': tab === view.cell.tab ? null : tab }, { quiet: true });
@@ -152,7 +153,7 @@ function guessed(event) {
   const [view, form] = [viewAt(event), within(event, '[data-guess]')];
   if (!view || !(form instanceof HTMLFormElement)) return;
   event.preventDefault();
-  view.whenSettled = () => /** @type {HTMLElement | null} */ (view.slot.querySelector('.answer'))?.focus({ preventScroll: true });
+  view.whenSettled = () => view.focus('.answer');
   view.set({ 'cell.guess': new FormData(form).get('guess') });
 }
 

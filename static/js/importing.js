@@ -27,15 +27,18 @@ export async function preview(view, file, choices = {}) {
   const query = new URLSearchParams({ ...choices, type, name: file.name, params: JSON.stringify(params), width: String(byId('import-body').clientWidth) });
   box.onclose = () => box.open || latest.abort();
   box.onchange = (event) => preview(view, file, chosen(event)).catch(complain);
-  box.onclick = null; // the button that is showing belongs to the last choices
+  box.onclick = (event) => adopt(view, within(event, '[data-outcome]')?.dataset.outcome);
+  box.querySelector('[data-outcome]')?.setAttribute('disabled', ''); // it belongs to the last choices
+  box.ariaBusy = 'true';
   try {
     patchById(parse(await postForText(`ui/preview?${query}`, file, { signal })).children);
   } catch (error) {
     if (signal.aborted) return;
     box.close();
     throw error;
+  } finally {
+    if (signal === latest.signal) box.ariaBusy = null;
   }
-  box.onclick = (event) => adopt(view, within(event, '[data-outcome]')?.dataset.outcome);
   if (Object.keys(choices).length === 0) /** @type {HTMLElement | null} */ (box.querySelector('[data-outcome]'))?.focus();
 }
 
@@ -105,13 +108,16 @@ export function watchImports() {
     markTarget();
     if (!file) return;
     event.preventDefault();
-    if (isNotebookFile(file)) openFile(file).catch(complain);
+    if (isNotebookFile(file) && 'embed' in byId('notebook').dataset) toast('To open a notebook, first choose Open in Marginalia.');
+    else if (isNotebookFile(file)) openFile(file).catch(complain);
     else if (view) preview(view, file).catch(complain);
     else toast('Drop a data file on a regression or SVM cell.');
   });
   document.addEventListener('paste', (event) => {
     const focused = document.activeElement;
-    const view = views.get(/** @type {HTMLElement | null} */ (focused?.closest('.slot'))?.dataset.id ?? '');
+    // A click on a figure would drop a point, so pointing at a cell is enough.
+    const slot = /** @type {HTMLElement | null} */ (document.querySelector('.slot:hover:has(.plot)') ?? focused?.closest('.slot'));
+    const view = views.get(slot?.dataset.id ?? '');
     const text = event.clipboardData?.getData('text/plain');
     if (view?.plot && text && !isTextField(focused)) preview(view, pasted(text)).catch(complain);
   });

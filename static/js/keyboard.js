@@ -11,6 +11,8 @@ const directions = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], Ar
 
 /** Nudges in a row make one step of the history. */
 let gesture = {};
+/** Whether the keyboard, and not the pointer, last acted on a figure. */
+let steering = false;
 
 /**
  * Goes through the points from left to right, and then the handles.
@@ -67,7 +69,6 @@ function nudge(view, frame, event) {
  * @param {Frame} frame
  */
 function add(view, frame) {
-  if (view.cell.hidden?.includes('tools')) return;
   const beside = view.data.points[view.selected];
   const at = beside ? frame.tidy({ x: beside.x + 0.03 * (frame.axes.x[1] - frame.axes.x[0]), y: beside.y }) : (view.cursor ?? frame.middle);
   if (addPoint(view, at)) select(view, view.data.points.length - 1);
@@ -80,7 +81,9 @@ function add(view, frame) {
  */
 function commands(view, frame) {
   const { selected } = view;
-  const erase = selected >= 0 && (() => {
+  const [tools, outliers] = ['tools', 'outliers'].map((control) => !view.cell.hidden?.includes(control));
+  const editable = tools && selected >= 0;
+  const erase = editable && (() => {
     const { x, y } = view.data.points[selected];
     view.cursor = { x, y };
     erasePoint(view, selected);
@@ -88,9 +91,9 @@ function commands(view, frame) {
   return {
     n: () => visit(view, 1),
     p: () => visit(view, -1),
-    enter: () => add(view, frame),
-    o: selected >= 0 && (() => toggle(view, selected, 'outlier')),
-    f: selected >= 0 && view.cell.type === 'svm' && (() => toggle(view, selected, 'class')),
+    enter: tools && (() => add(view, frame)),
+    o: editable && outliers && (() => toggle(view, selected, 'outlier')),
+    f: editable && view.cell.type === 'svm' && (() => toggle(view, selected, 'class')),
     delete: erase,
     backspace: erase,
     escape: (selected >= 0 || !!view.cursor || !!view.handle) && (() => select(view, -1)),
@@ -106,14 +109,16 @@ export function watchKeyboard() {
     const [view, frame] = [viewAt(event), Frame.in(within(event, '.plot'))];
     if (!view || !frame || event.ctrlKey || event.metaKey) return;
     // After a click on the figure, a clicker's arrows must still turn the page.
-    const idle = view.selected < 0 && !view.cursor && !view.handle && document.documentElement.matches('.presenting');
+    const holding = steering && (view.selected >= 0 || view.cursor || view.handle);
+    const idle = !holding && document.documentElement.matches('.presenting');
     const command = event.key in directions ? !idle && (() => nudge(view, frame, event)) : commands(view, frame)[event.key.toLowerCase()];
     if (!command) return;
-    if (!(event.key in directions)) gesture = {};
+    if (!(event.key in directions)) [gesture, steering] = [{}, true];
     event.preventDefault();
     showTip();
     command();
   });
+  document.addEventListener('pointerdown', () => (steering = false));
   document.addEventListener('focusin', (event) => {
     const [view, row] = [viewAt(event), within(event, 'tr[data-index]')];
     if (view && row) showSelection(view, Number(row.dataset.index));

@@ -11,6 +11,7 @@ import { watchMenus } from './menus.js';
 import { banner, byId, limits, preference } from './page.js';
 import { watchPointer } from './pointer.js';
 import { watchPresenting } from './present.js';
+import { rescue } from './rescue.js';
 import { hasLink, openLink } from './share.js';
 
 const main = byId('notebook');
@@ -43,6 +44,7 @@ const failedToOpen = (error) => banner('open', error.message, ['Dismiss', 'dismi
 
 /** Opens what the address names, or else the notebook last worked on. Otherwise the served one stays. */
 async function resume() {
+  await rescue().catch(() => {}); // unusable storage is reported at the first edit
   if (hasLink()) return openLink();
   const query = new URLSearchParams(location.search);
   const named = query.get('n');

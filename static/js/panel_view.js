@@ -17,7 +17,10 @@ export class PanelView {
     this.channel = new Channel('ui/panel', {
       want: () => this.#subject(),
       show: (html, _, stale) => this.#show(html, stale),
-      fail: complain,
+      fail: (error) => {
+        complain(error);
+        this.#markBusy();
+      },
       waiting: (slow) => this.#showProgress(slow),
       onText: (text) => {
         const report = [...text.slice(0, 4000).matchAll(/<!--progress ([\d.]+)-->/g)].at(-1);
@@ -36,8 +39,19 @@ export class PanelView {
     if (width) this.width = Math.floor(width / magnification()) - 1;
   }
 
+  refresh() {
+    this.channel.poke();
+    this.#markBusy();
+  }
+
+  repeat() {
+    this.channel.repeat();
+    this.#markBusy();
+  }
+
   cancel() {
     this.channel.cancel();
+    this.#markBusy();
     const notice = Object.assign(document.createElement('p'), { className: 'notice', textContent: 'Cancelled. ' });
     const again = Object.assign(document.createElement('button'), { type: 'button', textContent: 'Run again' });
     again.dataset.action = 'repeat-panel';
@@ -63,6 +77,11 @@ export class PanelView {
   #show(html, stale) {
     const fresh = parse(html);
     patchById(stale ? fresh.querySelectorAll('[data-live]') : fresh.children);
+    this.#markBusy();
+  }
+
+  #markBusy() {
+    this.#body?.setAttribute('aria-busy', String(!this.channel.idle));
   }
 
   /**

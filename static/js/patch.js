@@ -37,6 +37,8 @@ export function parse(html) {
  * @param {Element} fresh
  */
 export function patch(old, fresh) {
+  const focusPath = [];
+  for (let at = document.activeElement; at && old.contains(at); at = at.parentElement) focusPath.push(at);
   morphdom(old, fresh, {
     /** @type {(from: HTMLElement, to: HTMLElement) => boolean} */
     onBeforeElUpdated(from, to) {
@@ -51,6 +53,19 @@ export function patch(old, fresh) {
     },
   });
   typeset(old);
+  if (document.activeElement === document.body) refocus(focusPath);
+}
+
+/**
+ * Keeps the keyboard's place when the focused control has gone, by focusing what is left nearest to it.
+ * @param {Element[]} path The control and its ancestors, innermost first.
+ */
+function refocus(path) {
+  const focusable = 'button, input, select, textarea, summary, [tabindex]';
+  for (const area of path.filter((element) => element.isConnected)) {
+    const near = area.matches(focusable) ? area : [...area.querySelectorAll(focusable)].findLast((control) => control.checkVisibility());
+    if (near instanceof HTMLElement) return near.focus({ preventScroll: true });
+  }
 }
 
 /**

@@ -30,6 +30,12 @@ const pixelOf = (event) => ({ x: event.clientX, y: event.clientY });
 /** @param {string} pointerType */
 const reachOf = (pointerType) => (pointerType === 'touch' ? 20 : 11);
 
+/**
+ * A finger on the background scrolls the page. On a point or a handle, or with a second finger, it holds the figure.
+ * @param {Press} gesture
+ */
+const holds = ({ index, handle, fingers }) => index >= 0 || !!handle || fingers.size > 1;
+
 /** @param {PointerEvent} event */
 function down(event) {
   const [view, plot] = [viewAt(event), within(event, '.plot')];
@@ -64,8 +70,9 @@ function move(event) {
     press.moved = true;
     showTip();
     Object.assign(view, { selected: -1, cursor: null, handle: '' });
-    view.setLive(true);
   }
+  if (event.pointerType === 'touch' && !holds(press)) return;
+  if (!view.live) view.setLive(true);
   // A held point goes by the page as it is now, which may have scrolled.
   const now = index >= 0 || handle ? (Frame.in(view.plot) ?? frame) : frame;
   const at = now.tidy(now.toData({ x: finger.now.x + grip.x, y: finger.now.y + grip.y }));
@@ -139,9 +146,10 @@ export function watchPointer() {
   document.addEventListener('pointerup', up);
   document.addEventListener('pointercancel', up);
   document.addEventListener('scroll', () => showTip(), { capture: true, passive: true });
-  // A finger on the background scrolls the page. On a point, or with a second finger, it does not.
   document.addEventListener('touchstart', (event) => {
-    if (press && event.cancelable && (press.index >= 0 || press.handle || press.fingers.size > 1)) event.preventDefault();
+    // A touch that cannot be cancelled is catching a page that is still gliding, and means nothing to the figure.
+    if (!event.cancelable && !press?.moved) press = null;
+    else if (press && event.cancelable && holds(press)) event.preventDefault();
   }, { passive: false });
   document.addEventListener('wheel', (event) => {
     const [view, frame] = [viewAt(event), (event.ctrlKey || event.metaKey) && Frame.in(within(event, '.plot'))];

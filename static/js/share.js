@@ -1,6 +1,7 @@
 // The share dialog, and opening a link that holds a notebook.
 /** @import {Notebook} from './types.js' */
 import { openCopy } from './autosave.js';
+import { commit, notebook } from './document.js';
 import { byId, copy, dialog, root, toast } from './page.js';
 import { parse, patchById } from './patch.js';
 import { postForJSON, postForText } from './server.js';
@@ -8,13 +9,20 @@ import { postForJSON, postForText } from './server.js';
 const linkPrefix = '#notebook=';
 
 /**
- * @param {Notebook} notebook
+ * @param {Notebook} shared
  * @param {'' | 'short' | 'embed'} store What to store a snapshot for, if anything.
  */
-export async function share(notebook, store) {
-  patchById(parse(await postForText(`ui/share?${new URLSearchParams({ root: root.href, store })}`, notebook)).children);
+export async function share(shared, store) {
+  patchById(parse(await postForText(`ui/share?${new URLSearchParams({ root: root.href, store })}`, shared)).children);
+  byId('guessed').hidden = !shared.cells.some((cell) => cell.guess);
   dialog('share').showModal();
   /** @type {HTMLElement | null} */ (byId('share-body').querySelector('button'))?.focus();
+}
+
+/** Hides the answers again, which an author who has tried the questions would otherwise pass on. */
+export function shareWithoutGuesses() {
+  commit({ ...notebook, cells: notebook.cells.map((cell) => (cell.guess ? { ...cell, guess: undefined } : cell)) });
+  return share(notebook, '');
 }
 
 /** @param {string} id */

@@ -1,0 +1,185 @@
+package browsertest
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"marginalia/models"
+	"marginalia/models/notebook"
+)
+
+// The notebooks of these tests have a regression cell called line and an SVM cell called margin.
+const (
+	line   = "[data-id=line] "
+	margin = "[data-id=margin] "
+)
+
+func ramp() notebook.Data {
+	data := notebook.Data{View: &notebook.View{X: [2]float64{0, 10}, Y: [2]float64{0, 10}}}
+	for i, y := range []float64{2.1, 2.4, 3.9, 3.8, 5.2, 5.1, 6.6, 6.9} {
+		data.Points = append(data.Points, notebook.Point{X: float64(i + 1), Y: y})
+	}
+	return data
+}
+
+func clouds() notebook.Data {
+	data := notebook.Data{Classes: []string{"A", "B"}, View: &notebook.View{X: [2]float64{-4, 4}, Y: [2]float64{-3, 3}}}
+	for i, p := range []xy{{-2, 1}, {2, -1}, {-1.5, -1.2}, {1.4, 1.1}, {-0.6, 0.3}, {0.7, -0.4}, {-2.6, -0.3}, {2.7, 0.6}, {0.9, 1.9}, {-0.4, -1.8}, {-1.1, 2}, {1.6, -2.1}} {
+		data.Points = append(data.Points, notebook.Point{X: p.X, Y: p.Y, Class: i % 2})
+	}
+	return data
+}
+
+var (
+	lineCell   = notebook.Cell{ID: "line", Type: notebook.Regression, Data: "ramp"}
+	marginCell = notebook.Cell{ID: "margin", Type: notebook.SVM, Data: "clouds"}
+)
+
+func bookOf(cells ...notebook.Cell) notebook.Notebook {
+	book := notebook.Notebook{Format: "marginalia", Version: 1, Title: "Trial", Cells: append([]notebook.Cell{}, cells...), Data: map[string]notebook.Data{}}
+	for _, cell := range cells {
+		if cell.HasFigure() {
+			book.Data[cell.Data] = map[string]notebook.Data{"ramp": ramp(), "clouds": clouds()}[cell.Data]
+		}
+	}
+	return book
+}
+
+// axes is where a figure's frame is in the window, and what it spans.
+type axes struct {
+	Left, Top, Width, Height float64
+	Span                     [4]float64
+}
+
+func (b *tab) axes(cell string) axes {
+	b.t.Helper()
+	return eval[axes](b, `all($1).map((outline) => {
+		const {left, top, width, height} = outline.getBoundingClientRect();
+		return {Left: left, Top: top, Width: width, Height: height, Span: outline.dataset.frame.split(' ').map(Number)};
+	})[0]`, cell+"[data-figure=main] [data-frame]")
+}
+
+// figure scrolls a cell's figure into the window.
+func (b *tab) figure(cell string) axes {
+	b.t.Helper()
+	eval[bool](b, "!shown($1).scrollIntoView({block: 'center'})", cell+".plot")
+	return b.axes(cell)
+}
+
+func (a axes) pixel(x, y float64) xy {
+	return xy{a.Left + a.Width*(x-a.Span[0])/(a.Span[1]-a.Span[0]), a.Top + a.Height*(a.Span[3]-y)/(a.Span[3]-a.Span[2])}
+}
+
+func (a axes) data(pixel xy) xy {
+	return xy{a.Span[0] + (pixel.X-a.Left)/a.Width*(a.Span[1]-a.Span[0]), a.Span[3] - (pixel.Y-a.Top)/a.Height*(a.Span[3]-a.Span[2])}
+}
+
+// middles returns where each element is in the window.
+func (b *tab) middles(selector string) []xy {
+	b.t.Helper()
+	return eval[[]xy](b, "all($1).map((mark) => mark.getBoundingClientRect()).map((box) => ({x: box.x + box.width / 2, y: box.y + box.height / 2}))", selector)
+}
+
+func mark(cell string, index int) string {
+	return fmt.Sprintf(`%s[data-figure=main] [data-point="%d"]`, cell, index)
+}
+
+// trace returns pixels spread along a drawn line.
+func (b *tab) trace(selector string) []xy {
+	b.t.Helper()
+	pixels := eval[[]xy](b, `all($1).filter((path) => path.getTotalLength() > 0).flatMap((path) => Array.from({length: 20}, (_, i) => {
+		const {x, y} = path.getPointAtLength(path.getTotalLength() * (i + 0.5) / 20).matrixTransform(path.getScreenCTM());
+		return {x, y};
+	}))`, selector)
+	if len(pixels) == 0 {
+		b.t.Fatalf("%s is not drawn", selector)
+	}
+	return pixels
+}
+
+func (b *tab) near(what string, got, want xy) {
+	b.t.Helper()
+	if math.Hypot(got.X-want.X, got.Y-want.Y) > 1.5 {
+		b.t.Fatalf("%s is at pixel %.1f, want %.1f", what, got, want)
+	}
+}
+
+// matchesAPI checks that each mark of a cell is at its point, and that a model's lines and rings are
+// those that /api/v1/fit gives for the points and these parameters.
+func (b *tab) matchesAPI(id, model string, params models.Params) {
+	b.t.Helper()
+	in := "[data-id='" + id + "'] "
+	cell, data := b.cell(id)
+	frame, figure := b.axes(in), in+"[data-figure=main] "
+	marks := b.middles(figure + "[data-point]")
+	equal(b.t, "marks", len(marks), len(data.Points))
+	var points []map[string]any
+	for i, p := range data.Points {
+		b.near(fmt.Sprint("mark ", i), marks[i], frame.pixel(p.X, p.Y))
+		points = append(points, map[string]any{"x": p.X, "y": p.Y, "outlier": p.Outlier})
+		if model == "svm" {
+			points[i]["class"] = data.Classes[p.Class]
+		}
+	}
+	request := map[string]any{"model": model, "params": params, "points": points, "exclude_outliers": cell.ExcludeOutliers}
+	lines := map[string]float64{"[data-fit=" + model + "]": 0}
+	if model == "svm" {
+		lines["[data-margin='1']"], lines["[data-margin='-1']"] = 1, -1
+		roles := b.fit(request).Roles
+		equal(b.t, "roles", eval[[]string](b, "all($1).map((mark) => mark.dataset.role)", figure+"[data-point]"), roles)
+		for i, role := range roles {
+			ringed := b.count(fmt.Sprintf("%scircle[data-of='%d']", figure, i)) == 1
+			equal(b.t, fmt.Sprintf("point %d (%s) is ringed", i, role), ringed, role != "outside" && role != "excluded")
+		}
+	}
+	for selector, level := range lines {
+		b.followsLevel(figure+selector, frame, request, level)
+	}
+}
+
+// followsLevel checks that the true line passes within a pixel of the drawn one: that f − level,
+// or for a curve f − y, changes sign around each traced pixel.
+func (b *tab) followsLevel(selector string, frame axes, request map[string]any, level float64) {
+	b.t.Helper()
+	var around []xy
+	for _, pixel := range b.trace(selector) {
+		around = append(around, frame.data(pixel.plus(-1, 0)), frame.data(pixel.plus(1, 0)), frame.data(pixel.plus(0, -1)), frame.data(pixel.plus(0, 1)))
+	}
+	request["predict"] = around
+	values := b.fit(request).Predictions
+	for i := range values {
+		if values[i] -= level; request["model"] != "svm" {
+			values[i] -= around[i].Y
+		}
+	}
+	for four := range slices.Chunk(values, 4) {
+		if slices.Min(four) > 0 || slices.Max(four) < 0 {
+			b.t.Fatalf("%s is more than a pixel from the API's fit for %v: it is off by %.3g", selector, request["params"], four)
+		}
+	}
+}
+
+func tool(cell, name string) string { return cell + ".tools input[value=" + name + "]" }
+
+func kernel(cell, name string) string {
+	return cell + `input[data-bind="cell.params.kernel"][value='"` + name + `"']`
+}
+
+func box(cell, parameter string) string {
+	return cell + `.settings .box[data-bind="cell.params.` + parameter + `"]`
+}
+
+func slider(cell, parameter string) string {
+	return cell + `.settings [type=range][data-bind="cell.params.` + parameter + `"]`
+}
+
+func action(name string) string { return "[data-action=" + name + "]" }
+
+func tabButton(cell, name string) string { return cell + "[data-tab=" + name + "]" }
+
+const fileMenu = ".bar summary"
+
+func cellMenu(cell string) string { return cell + ".cell-menu summary" }
+
+func dataMenu(cell string) string { return cell + "summary|Data:" }

@@ -1,0 +1,131 @@
+package browsertest
+
+import (
+	"bytes"
+	"compress/zlib"
+	"encoding/base64"
+	"encoding/json"
+	"io"
+	"net"
+	"net/http"
+	"net/http/httptest"
+	"strings"
+	"sync/atomic"
+	"testing"
+
+	"marginalia/server"
+)
+
+// site is a server of one test's own.
+type site struct {
+	t *testing.T
+	// root is the address of the home page, and ends in a slash.
+	root   string
+	prefix string
+	config server.Config
+	server *httptest.Server
+	filter atomic.Pointer[filter]
+}
+
+// filter sees each request first, and returns true if it has answered it.
+type filter func(http.ResponseWriter, *http.Request) bool
+
+// serve starts a site, and lets the test run beside others.
+func serve(t *testing.T) *site {
+	t.Helper()
+	return serveUnder(t, "")
+}
+
+func serveUnder(t *testing.T, prefix string) *site {
+	t.Helper()
+	chromium(t)
+	t.Parallel()
+	s := &site{t: t, prefix: prefix, config: server.Config{Addr: "127.0.0.1:0", DataDir: t.TempDir()}}
+	s.start()
+	t.Cleanup(s.stop)
+	s.root = s.server.URL + prefix + "/"
+	return s
+}
+
+// start serves with a new handler, and after a stop at the same address.
+func (s *site) start() {
+	listener, err := net.Listen("tcp", s.config.Addr)
+	check(s.t, err)
+	s.config.Addr = listener.Addr().String()
+	handler := http.StripPrefix(s.prefix, server.Handler(s.config))
+	s.server = &httptest.Server{Listener: listener, Config: &http.Server{Handler: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if f := s.filter.Load(); f == nil || !(*f)(w, r) {
+			handler.ServeHTTP(w, r)
+		}
+	})}}
+	s.server.Start()
+}
+
+func (s *site) stop() {
+	s.server.CloseClientConnections()
+	s.server.Close()
+}
+
+func (s *site) intercept(f filter) { s.filter.Store(&f) }
+
+// holdNext keeps back the next request to a route. It reports the arrival, and lets it through on release.
+func (s *site) holdNext(route string) (arrived <-chan struct{}, release func()) {
+	var taken, released atomic.Bool
+	came, gate := make(chan struct{}), make(chan struct{})
+	release = func() {
+		if !released.Swap(true) {
+			close(gate)
+		}
+	}
+	s.t.Cleanup(release)
+	s.intercept(func(_ http.ResponseWriter, r *http.Request) bool {
+		if strings.HasSuffix(r.URL.Path, route) && !taken.Swap(true) {
+			close(came)
+			<-gate
+		}
+		return false
+	})
+	return came, release
+}
+
+// link packs a notebook as docs/format.md describes.
+func (s *site) link(book any) string {
+	var packed bytes.Buffer
+	writer := zlib.NewWriter(&packed)
+	check(s.t, json.NewEncoder(writer).Encode(book))
+	check(s.t, writer.Close())
+	return s.root + "#notebook=" + base64.RawURLEncoding.EncodeToString(packed.Bytes())
+}
+
+// open shows a notebook in a fresh profile.
+func (s *site) open(book any, setups ...func(*tab)) *tab {
+	s.t.Helper()
+	return s.visit(s.link(book), setups...)
+}
+
+type fitResult struct {
+	Predictions []float64
+	Roles       []string
+}
+
+func (s *site) fit(request map[string]any) (result fitResult) {
+	s.t.Helper()
+	response, err := http.Post(s.server.URL+s.prefix+"/api/v1/fit", "application/json", strings.NewReader(asJSON(request)))
+	check(s.t, err)
+	defer response.Body.Close()
+	body, err := io.ReadAll(response.Body)
+	check(s.t, err)
+	if response.StatusCode != http.StatusOK {
+		s.t.Fatalf("the API answered %s", body)
+	}
+	check(s.t, json.Unmarshal(body, &result))
+	return result
+}
+
+func asJSON(value any) string {
+	text, err := json.Marshal(value)
+	if err != nil {
+		panic(err)
+	}
+	return string(text)
+}
