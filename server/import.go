@@ -31,7 +31,7 @@ func importOptions(c echo.Context) (dataset.Options, error) {
 }
 
 // importTime bounds the reading of one file.
-const importTime = 15 * time.Second
+const importTime = 30 * time.Second
 
 func (j *job) readTable(options dataset.Options) (*dataset.Import, error) {
 	if unpackedSize(j.body) > 5*quickBody {

@@ -54,18 +54,21 @@ func checkArchive(ctx context.Context, file []byte) error {
 // checkShape refuses XML that no spreadsheet writes and that would fill the memory:
 // deep nesting, one endless row or text, or millions of shared texts.
 func checkShape(ctx context.Context, part *zip.File) error {
-	const mostDepth, mostInItem, mostItems = 100, 200_000, 2_000_000
+	const mostDepth, mostInItem, mostItems, longestToken = 100, 200_000, 2_000_000, 1 << 20
+	misshapen := tooLarge("The workbook's part %s is too large or too deeply nested. Save the sheet as CSV.", quote(part.Name))
 	content, err := part.Open()
 	if err != nil {
 		return damaged()
 	}
 	defer func() { _ = content.Close() }()
-	decoder := xml.NewDecoder(content)
+	token := &io.LimitedReader{R: content, N: longestToken}
+	decoder := xml.NewDecoder(token)
 	decoder.CharsetReader = func(_ string, input io.Reader) (io.Reader, error) { return input, nil }
 	depth, inItem, items := 0, 0, 0
 	// A part that is not XML, such as a picture, ends the loop at once.
-	for token, err := decoder.RawToken(); err == nil && ctx.Err() == nil; token, err = decoder.RawToken() {
-		switch element := token.(type) {
+	for next, err := decoder.RawToken(); err == nil && token.N > 0 && ctx.Err() == nil; next, err = decoder.RawToken() {
+		token.N = longestToken
+		switch element := next.(type) {
 		case xml.EndElement:
 			depth--
 		case xml.StartElement:
@@ -74,9 +77,12 @@ func checkShape(ctx context.Context, part *zip.File) error {
 				inItem, items = 0, items+1
 			}
 			if depth > mostDepth || inItem > mostInItem || items > mostItems {
-				return tooLarge("The workbook's part %s is too large or too deeply nested. Save the sheet as CSV.", quote(part.Name))
+				return misshapen
 			}
 		}
+	}
+	if token.N == 0 && strings.HasSuffix(strings.ToLower(part.Name), ".xml") {
+		return misshapen
 	}
 	return ctx.Err()
 }

@@ -46,7 +46,36 @@ func Read(ctx context.Context, file []byte, opts Options) (*Import, error) {
 		return imp, err
 	}
 	c := collector{imp: imp, table: t, columns: columns, choice: chosen, opts: opts}
+	if !opts.Sample {
+		if settled, err := c.tryHead(ctx); settled {
+			return imp, err
+		}
+	}
 	return imp, c.collect(ctx)
+}
+
+// tryHead collects from the first rows alone, so that a table of millions is refused quickly.
+// If they settle nothing, it leaves the import as it was.
+func (c collector) tryHead(ctx context.Context) (settled bool, err error) {
+	const headRows = 8 * models.MaxPoints
+	before, whole, head, cut := *c.imp, c.table, *c.table, false
+	head.rows = func(yield func(row) bool) {
+		n := 0
+		whole.rows(func(r row) bool {
+			n++
+			cut = cut || n > headRows
+			return n <= headRows && yield(r)
+		})
+	}
+	c.table = &head
+	switch err := c.collect(ctx); {
+	case !cut:
+		return true, err
+	case c.imp.Rows > models.MaxPoints:
+		return true, tooLarge("The table has at least %d usable rows, and the most is %d. Take a random sample of them.", c.imp.Rows, models.MaxPoints)
+	}
+	*c.imp = before
+	return false, nil
 }
 
 func (o Options) check() error {

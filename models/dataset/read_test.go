@@ -224,3 +224,12 @@ func TestAccentsMayBeComposedOrNot(t *testing.T) {
 		t.Errorf("x is column %d, and the classes are %v", imp.X, imp.Classes)
 	}
 }
+
+func TestALongTableIsJudgedByItsHeadOnlyWhereThatIsCertain(t *testing.T) {
+	long := "x,y,kind\n" + strings.Repeat("1,2,a\n", 210_000) + "3,4,b\n5,6,c\n"
+	refused(t, long, Options{}, models.CodeTooLarge, "at least 200000 usable rows")
+	imp := read(t, long, Options{Class: "kind", Positive: "b", Negative: "c"})
+	if len(imp.Points) != 2 || imp.Rows != 2 || len(imp.Classes) != 3 || codes(imp) != "classes_left_out" {
+		t.Errorf("got %d rows of %v, with warnings %q", imp.Rows, imp.Classes, codes(imp))
+	}
+}

@@ -144,7 +144,7 @@ func TestASheetWithABadCellAddressIsRefused(t *testing.T) {
 }
 
 func TestMisshapenSheetsAreRefused(t *testing.T) {
-	for _, rows := range []string{strings.Repeat("<a>", 2<<20), "<row>" + strings.Repeat("<c/>", 2<<20) + "</row>"} {
+	for _, rows := range []string{strings.Repeat("<a>", 2<<20), "<row>" + strings.Repeat("<c/>", 2<<20) + "</row>", strings.Repeat(" ", 5<<20)} {
 		refused(t, withRows(t, rows), Options{}, models.CodeTooLarge, "too large or too deeply nested")
 	}
 }
