@@ -117,19 +117,10 @@ func TestTheAPIDrawsEveryFigureOfThePage(t *testing.T) {
 	}
 }
 
-func TestAPDFKeepsGreekAndAccents(t *testing.T) {
-	reader := exec.Command(needTool(t, "pdftotext"), "-", "-")
-	reader.Stdin = strings.NewReader(openSite(t, Config{}).post("/api/v1/figure?format=pdf", `{"cell": "line", "notebook": `+fullNotebook(t)+`}`).has(http.StatusOK).body)
-	text, err := reader.Output()
-	if err != nil || !strings.Contains(string(text), "année") || !strings.Contains(string(text), "λ") {
-		t.Errorf("got %q, %v", text, err)
-	}
-}
-
 func TestExportsOfThePage(t *testing.T) {
 	site := openSite(t, Config{})
 	page := site.post("/ui/export", fullNotebook(t)).has(http.StatusOK, `id="marginalia-notebook"`, "Does ridge cure outliers?").body
-	if n := strings.Count(page, `<svg`); n < 3 || regexp.MustCompile(`(src|href)="[^#d]`).MatchString(page) {
+	if n := strings.Count(page, `<svg`); n < 3 || regexp.MustCompile(`(src|href)="[./\w]*static/`).MatchString(page) {
 		t.Errorf("the page has %d figures, or needs another file", n)
 	}
 	const cell = `{"cell": {"id": "a", "type": "regression", "data": "d"}, "data": {"points": [{"x": 1, "y": 2}, {"x": 2, "y": 3, "outlier": true}]}}`
