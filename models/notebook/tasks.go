@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"marginalia/models"
+	"marginalia/models/study"
 )
 
 // Task is something for the reader to achieve in a cell. It is solved while all its conditions hold.
@@ -53,6 +54,7 @@ var measures = []Measure{
 	{"leverage", "largest leverage", Regression, largestLeverage},
 	{"lambda", "λ", Regression, func(_ context.Context, e *Evaluation) *float64 { return new(e.Cell.Params.Number("lambda")) }},
 	{"degree", "degree", "", polynomialDegree},
+	{"validation_error", "validation error", "", validationError},
 	{"norm", "‖w‖²", "", ofFit(func(f *Fit) *float64 { return &f.NormSquared })},
 	{"points", "points in the fit", "", func(_ context.Context, e *Evaluation) *float64 { return counted(len(e.Fitted())) }},
 	{"outliers", "marked outliers", "", func(_ context.Context, e *Evaluation) *float64 { return counted(e.Data.Outliers()) }},
@@ -108,6 +110,18 @@ func descentExcess(ctx context.Context, e *Evaluation) *float64 {
 		return nil
 	}
 	return percentAbove(descent.Current.Objective, descent.Optimum)
+}
+
+// validationError is the height of the Cross-validate tab's curve at the cell's own λ or C.
+func validationError(ctx context.Context, e *Evaluation) *float64 {
+	scores, err := study.CrossValidate(ctx, study.CrossValidation{
+		Request: e.request(e.Cell.tuned(), e.Cell.Params), Folds: e.Cell.Study.Folds, Seed: uint64(e.Cell.Study.FoldSeed),
+		Values: []float64{e.Cell.Params.Number(e.Cell.Strength())},
+	}, nil)
+	if err != nil || slices.ContainsFunc(scores.Warnings, func(w models.Warning) bool { return w.Code == "not_converged" }) {
+		return nil
+	}
+	return &scores.Validation.Mean[0]
 }
 
 func polynomialDegree(_ context.Context, e *Evaluation) *float64 {
