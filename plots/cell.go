@@ -40,9 +40,15 @@ func plane(e *notebook.Evaluation, marks ...chart.Mark) chart.Chart {
 	return chart.Chart{
 		X:     chart.Axis{Range: e.View.X, Date: e.Data.XDate, Label: cmp.Or(e.Data.XLabel, "x")},
 		Y:     chart.Axis{Range: e.View.Y, Date: e.Data.YDate, Label: cmp.Or(e.Data.YLabel, "y")},
-		Equal: e.Cell.Type == notebook.SVM && e.View.SharesScale(),
+		Equal: equalAspect(e),
 		Marks: marks,
 	}
+}
+
+// equalAspect makes margins look perpendicular. Standardized inputs lose their own scales, so those must be nearly alike.
+func equalAspect(e *notebook.Evaluation) bool {
+	ratio := (e.View.X[1] - e.View.X[0]) / (e.View.Y[1] - e.View.Y[0])
+	return e.Cell.Type == notebook.SVM && e.View.SharesScale() && (!e.Cell.Params.Bool("standardize") || ratio > 0.5 && ratio < 2)
 }
 
 func together(marks ...chart.Mark) chart.Mark {

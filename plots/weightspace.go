@@ -31,7 +31,7 @@ func parabola(s *notebook.WeightSpace, size Size) Figure {
 	xs := chart.Around(-1.1*free, 1.9*free)
 	budget := func(f *chart.Frame) {
 		f.Shape(f.Box(nil, f.At(-edge, f.YAxis.Range[0]), f.At(edge, f.YAxis.Range[1])), tint(canvas.Orange, 0.12))
-		chart.Post(-edge, stroke(canvas.Orange, 1.5), "w² ≤ t")(f)
+		chart.Post(-edge, stroke(canvas.Orange, 1.5), "w² = t")(f)
 		chart.Post(edge, stroke(canvas.Orange, 1.5), "")(f)
 	}
 	return single("weights/space", "Squared error against the weight", "Ridge takes the lowest point of the parabola that the shaded budget allows.", size, chart.Chart{

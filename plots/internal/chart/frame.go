@@ -199,7 +199,11 @@ func Heat(columns, rows int, shade func(i, j int) float64) Mark {
 	const shades = 24
 	return func(f *Frame) {
 		corner := func(i, j int) vg.Point {
-			return f.Min.Add(vg.Point{X: f.Size().X * vg.Length(i) / vg.Length(columns), Y: f.Size().Y * vg.Length(j) / vg.Length(rows)})
+			// Edges on whole pixels leave no seams in a PNG.
+			edge := func(from, length vg.Length, share float64) vg.Length {
+				return vg.Length(math.Round(float64(from) + float64(length)*share))
+			}
+			return vg.Point{X: edge(f.Min.X, f.Size().X, float64(i)/float64(columns)), Y: edge(f.Min.Y, f.Size().Y, float64(j)/float64(rows))}
 		}
 		var paths [2*shades + 1]vg.Path
 		for j := range rows {
