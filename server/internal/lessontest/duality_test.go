@@ -22,7 +22,7 @@ func TestPrimalAndDual(t *testing.T) {
 	tight := budget(1.9)
 	generous.claims("Every smaller budget is spent in full", near(tight.Primary().NormSquared, 1.9, 1e-3) && tight.param("lambda") > 0)
 	cover.claims("each spot is a pair", len(cover.panel("weights").Weights.Ridge) == 2)
-	tight.solves(0, "at most # and an RMSE of at most #")
+	tight.solves(0, "at most # that leaves ridge an RMSE of at most #")
 	l.text("end").claims(`the larger $\lambda$, the smaller $t$`, budget(1).param("lambda") > tight.param("lambda"))
 
 	largest, alphas := l.text("largest"), l.figure("alphas")

@@ -15,8 +15,10 @@ func TestKernelRidge(t *testing.T) {
 	l := open(t, "kernel-ridge")
 
 	powers := l.figure("powers")
-	powers.set("degree", 3.0).solves(0, "RMSE of # or less")
-	powers.claims("the lowest degree", !powers.set("degree", 2.0).Solved[0].Solved && !powers.set("degree", 4.0).Solved[0].Solved)
+	powers.set("degree", 3.0).solves(0, "RMSE to # or less, with a degree of at most #")
+	if powers.set("degree", 2.0).Solved[0].Solved || powers.set("degree", 4.0).Solved[0].Solved {
+		t.Error("only a cubic should solve the task")
+	}
 	cubic := powers.set("degree", 3.0).Primary()
 	l.text("intro").says("(x, x^2, x^#)", float64(len(cubic.Weights)))
 	powers.claims(`the features $x, x^2, \dots, x^d$`, floats.EqualApprox(cubic.Features(2), []float64{2, 4, 8}, 1e-12))
@@ -26,7 +28,7 @@ func TestKernelRidge(t *testing.T) {
 	both.claims("the kernel $(uv + 1)^2$", same(fit.Similarity(models.Point{X: 2}, models.Point{X: 3}), 49))
 	l.text("polynomial").claims(`$\varphi(x) = (1, \sqrt2\,x, x^2)$`, floats.EqualApprox(fit.Features(3), []float64{1, 3 * math.Sqrt2, 9}, 1e-12))
 	both.says("predict at $x = #$", at.X)
-	both.claims("three weights on the features, and the other four kernel values", len(at.Features) == 3 && len(at.Similarities) == 4)
+	both.claims("three weights on the features, and the other uses four kernel values", len(at.Features) == 3 && len(at.Similarities) == 4)
 	both.says("Both give #", at.Primal)
 	both.says("Both give #", at.Dual)
 

@@ -8,6 +8,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"marginalia/models"
+	"marginalia/models/notebook"
 )
 
 func (f figure) width() float64 { return *f.Lead.Metrics.MarginWidth }
@@ -66,14 +67,21 @@ func TestMarginsAndSlack(t *testing.T) {
 	free.answers("Yes: it may be holding the boundary too", cases.Lead.Roles[0] == models.RoleMargin && !cases.erase(0).sameBoundary(cases))
 	cases.claims("try a point with no ring", cases.erase(cases.having(models.RoleOutside)[0]).sameBoundary(cases))
 
-	cheap, cover := l.text("cheap"), l.figure("cover")
-	cover.says("This is $C = #$", cover.param("c"))
-	cheap.says("lower $C$ from #", cover.param("c"))
-	wide := cover.set("c", cheap.asks("from 100 to #"))
-	cheap.says(`from # to # wide, and the points with $\xi > 0$ go from # to #`, cover.width(), wide.width(), cover.withSlack(), wide.withSlack())
-	cheap.answers("More error is tolerated: a wider margin, with more points in it", wide.width() > cover.width() && wide.withSlack() > cover.withSlack())
+	cheap, compare := l.text("cheap"), l.figure("compare")
+	compare.says("This is $C = #$", compare.param("c"))
+	cheap.says("lower $C$ from #", compare.param("c"))
+	tile := compare.panel("sweep").Sweep.Tiles[0]
+	wide := compare.change("tab_sweep", func(c *notebook.Cell) { c.Params = c.Params.With("c", tile.Value) })
+	compare.says("the one for $C = #$", wide.param("c"))
+	cheap.says("from 100 to #", wide.param("c"))
+	cheap.says(`from # to # wide, and the points with $\xi > 0$ go from # to #`, compare.width(), wide.width(), compare.withSlack(), wide.withSlack())
+	cheap.answers("More error is tolerated: a wider margin, with more points in it", wide.width() > compare.width() && wide.withSlack() > compare.withSlack())
 	strict := hard.Cell
 	strict.Params = strict.Params.With("hard_margin", false).With("c", 1000.0)
 	cheap.claims("it ends in the hard margin", hard.with(strict, hard.Data).sameBoundary(hard))
-	cover.set("c", 0.03).solves(0, "at least # wide that has at most # misclassified")
+
+	cover := l.figure("cover")
+	cheaper := cover.set("c", 0.03)
+	cover.claims("one traded for the other", cheaper.width() > cover.width() && floats.Sum(cheaper.Lead.Slack) > floats.Sum(cover.Lead.Slack))
+	cheaper.solves(0, "at least # wide that has at most # misclassified")
 }

@@ -42,7 +42,8 @@ func TestOutliersAndRidge(t *testing.T) {
 	grow.says(`$w = # / (# + \lambda)$`, shrink.spread(), shrink.spread())
 	halved := shrink.set("lambda", grow.asks("from 0 to #"))
 	grow.answers("It falls to one half", same(halved.slope("ridge"), 0.5))
-	halved.solves(0, "between # and #")
+	shrink.says("Type # in the box", halved.param("lambda"))
+	shrink.set("lambda", 700.0).solves(0, "between # and #")
 
 	steady := l.figure("steady")
 	steady.says(`it finds #. Ridge, at $\lambda = #$, finds #`, steady.slope("ols"), steady.param("lambda"), steady.slope("ridge"))
