@@ -31,7 +31,7 @@ func lesson(j *job) error {
 	if err != nil {
 		return err
 	}
-	at := slices.IndexFunc(course, func(n *notebook.Notebook) bool { return n.Lesson == j.Param("name") })
+	at := slices.IndexFunc(course, func(n *notebook.Notebook) bool { return n.Lesson == j.name() })
 	if at < 0 {
 		return models.Errorf(codeNotFound, "There is no lesson of that name. The list of lessons has them all.")
 	}

@@ -3,10 +3,12 @@
 package server
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"net"
 	"net/http"
+	"net/url"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -155,15 +157,12 @@ func TestTheSiteWorksUnderASubPath(t *testing.T) {
 	c.post("/api/v1/fit", lineRequest+strings.Repeat(" ", 7<<20)).has(http.StatusOK)
 	name := c.store(fullNotebook(t))
 	reference := regexp.MustCompile(`<(\w+)[^<>]* (?:src|href)="([^"#]+)"`)
-	for _, path := range []string{"", "/", "/lessons", "/lessons/least-squares", "/s/" + name, "/embed/" + name} {
-		request, err := http.NewRequest(http.MethodGet, c.url+path, nil)
+	for _, path := range []string{"", "/", "/lessons", "/lessons/", "/lessons/least-squares", "/s/" + name, "/s/" + name + "/", "/embed/" + name} {
+		base, err := url.Parse(c.url + cmp.Or(path, "/")) // nginx adds a missing slash
 		if err != nil {
 			t.Fatal(err)
 		}
-		if path == "" { // nginx adds the slash
-			request.URL.Path += "/"
-		}
-		base, found := request.URL, reference.FindAllStringSubmatch(c.get(path).has(http.StatusOK).body, -1)
+		found := reference.FindAllStringSubmatch(c.get(path).has(http.StatusOK).body, -1)
 		if len(found) < 2 {
 			t.Errorf("%s refers to %d files", path, len(found))
 		}

@@ -22,6 +22,9 @@ const firstPaint = 400 * time.Millisecond
 
 func depth(c echo.Context) int { return max(0, strings.Count(c.Request().URL.EscapedPath(), "/")-1) }
 
+// name forgives the slash that people type at the end of an address.
+func (j *job) name() string { return strings.TrimSuffix(j.Param("name"), "/") }
+
 func home(j *job) error {
 	starter, err := notebook.Starter()
 	if err != nil {

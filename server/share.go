@@ -47,7 +47,7 @@ func (s *server) share(j *job) error {
 }
 
 func (s *server) snapshot(j *job) error {
-	content, err := s.snapshots.Get(j.Param("name"))
+	content, err := s.snapshots.Get(j.name())
 	switch {
 	case errors.Is(err, store.ErrDamaged):
 		return models.Errorf(codeNotFound, "The server’s copy of this notebook is damaged. Sharing the same notebook again mends it.")
@@ -62,7 +62,7 @@ func (s *server) snapshot(j *job) error {
 	}
 	page := views.Page{Notebook: n}
 	if j.Path() == embedRoute {
-		page.Embed = j.Param("name")
+		page.Embed = j.name()
 	}
 	return sendPage(j, page)
 }

@@ -1,0 +1,255 @@
+package main
+
+import (
+	"bufio"
+	"errors"
+	"math"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"runtime"
+	"strconv"
+	"strings"
+	"syscall"
+	"testing"
+
+	"marginalia/models"
+	"marginalia/server"
+)
+
+// asProgram makes the test binary act as marginalia, so that the tests see real streams, signals and exit codes.
+const asProgram = "MARGINALIA_TEST_AS_PROGRAM"
+
+func TestMain(m *testing.M) {
+	if os.Getenv(asProgram) != "" {
+		main()
+		return
+	}
+	m.Run()
+}
+
+func program(t *testing.T, args ...string) *exec.Cmd {
+	self, err := os.Executable()
+	if err != nil {
+		t.Fatal(err)
+	}
+	command := exec.CommandContext(t.Context(), self, args...)
+	command.Env = append(os.Environ(), asProgram+"=1", "GORACE=atexit_sleep_ms=0")
+	return command
+}
+
+type outcome struct {
+	stdout, stderr string
+	status         int
+}
+
+// run splits the arguments at spaces.
+func run(t *testing.T, stdin, args string) outcome {
+	t.Helper()
+	var stdout, stderr strings.Builder
+	command := program(t, strings.Fields(args)...)
+	command.Stdin, command.Stdout, command.Stderr = strings.NewReader(stdin), &stdout, &stderr
+	if err := command.Run(); err != nil && !errors.As(err, new(*exec.ExitError)) {
+		t.Fatal(err)
+	}
+	return outcome{stdout.String(), stderr.String(), command.ProcessState.ExitCode()}
+}
+
+func mustHold(t *testing.T, text string, parts ...string) {
+	t.Helper()
+	for _, part := range parts {
+		if !strings.Contains(text, part) {
+			t.Errorf("%q is not in %.1000s", part, text)
+		}
+	}
+}
+
+func readFile(t *testing.T, name string) string {
+	t.Helper()
+	content, err := os.ReadFile(name)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return strings.ReplaceAll(string(content), "\r\n", "\n")
+}
+
+const (
+	table       = "durée,mass,class,outlier\n1,2,-1,0\n2,3,-1,0\n3,5,1,0\n4,6,1,0\n5,0,1,1\n"
+	tablePoints = `[{"x": 1, "y": 2, "class": -1}, {"x": 2, "y": 3, "class": -1}, {"x": 3, "y": 5, "class": 1}, {"x": 4, "y": 6, "class": 1},
+		{"x": 5, "y": 0, "class": 1, "outlier": true}]`
+	notebookFile = "models/notebook/testdata/version1.json"
+)
+
+func TestFitPrintsWhatTheAPIReturns(t *testing.T) {
+	api := server.Handler(server.Config{DataDir: t.TempDir()})
+	for flags, request := range map[string]string{
+		"":                                     `"model": "ols"`,
+		"--exclude-outliers --intercept=false": `"model": "ols", "exclude_outliers": true, "params": {"intercept": false}`,
+		"--model ridge --lambda 0 --degree 2 --no-intercept":                 `"model": "ridge", "params": {"lambda": 0, "degree": 2, "intercept": false}`,
+		"--model huber --delta 0.5 -o " + t.TempDir() + "/a.svg":             `"model": "huber", "params": {"delta": 0.5}`,
+		"--model kernel_ridge --kernel rbf --gamma 2 --standardize":          `"model": "kernel_ridge", "params": {"kernel": "rbf", "gamma": 2, "standardize": true}`,
+		"--model svm --kernel sigmoid --coef0 -1 --c 3 --negative -1":        `"model": "svm", "params": {"kernel": "sigmoid", "coef0": -1, "c": 3}`,
+		"--model svm --hard_margin --x 1 --y MASS --class 3 --decimal=point": `"model": "svm", "params": {"hard_margin": true}`,
+	} {
+		want := httptest.NewRecorder()
+		api.ServeHTTP(want, httptest.NewRequest(http.MethodPost, "/api/v1/fit", strings.NewReader("{"+request+`, "points": `+tablePoints+"}")))
+		if got := run(t, table, "fit - --json "+flags); got.status != 0 || got.stdout != want.Body.String() {
+			t.Errorf("%s: got %+v, want %s", flags, got, want.Body)
+		}
+	}
+}
+
+func TestEveryParameterIsAFlagInTheHelpAndTheManual(t *testing.T) {
+	help, manual := run(t, "", "fit --help").stdout, readFile(t, "docs/command-line.md")
+	mustHold(t, help, "Examples:", "marginalia fit cars.csv")
+	for _, model := range models.Models() {
+		for _, p := range models.Parameters(model, "poly") {
+			mustHold(t, strings.ReplaceAll(help, "[no-]", ""), "--"+strings.ReplaceAll(p.Name, "_", "-"))
+		}
+	}
+	for _, flag := range regexp.MustCompile(`--[\w[\]-]+`).FindAllString(help+run(t, "", "serve --help").stdout+run(t, "", "export --help").stdout, -1) {
+		mustHold(t, manual, "`"+strings.NewReplacer("[", "", "]", "").Replace(flag)+"`")
+	}
+}
+
+func TestWarningsGoToStandardError(t *testing.T) {
+	got := run(t, "a,b\n1,2\n1,?\n1,4\n", "fit -")
+	mustHold(t, got.stderr, "skipped line 3", "warning: ")
+	if mustHold(t, got.stdout, "intercept    3\n"); got.status != 0 || strings.Contains(got.stdout, "warning") {
+		t.Errorf("got %+v", got)
+	}
+}
+
+func TestAFilesNamesCannotCommandTheTerminal(t *testing.T) {
+	if got := run(t, "a\x1b[2Jb,c\n1,2\n2,4\n", "fit -"); got.status != 0 || strings.Contains(got.stdout+got.stderr, "\x1b") {
+		t.Errorf("got %#v", got)
+	}
+}
+
+func TestFiguresAreWrittenAsTheirNamesSay(t *testing.T) {
+	dir := t.TempDir()
+	for name, start := range map[string]string{"a.svg": "<svg", "b.PNG": "\x89PNG", "c.pdf": "%PDF"} {
+		for _, command := range []string{"fit - --model ridge", "export " + notebookFile + " --cell line --panel sweep"} {
+			path := filepath.Join(dir, command[:3]+name)
+			if got := run(t, table, command+" -o "+path); got.status != 0 || !strings.HasPrefix(readFile(t, path), start) {
+				t.Errorf("%s -o %s: %+v", command, name, got)
+			}
+		}
+	}
+	mustHold(t, readFile(t, filepath.Join(dir, "fita.svg")), ">durée<", ">mass<", `data-fit="ols"`, `data-fit="ridge"`)
+	mustHold(t, readFile(t, filepath.Join(dir, "expa.svg")), `data-figure="sweep/tiles"`)
+	mustHold(t, run(t, readFile(t, notebookFile), "export -").stdout, "<html", "Does ridge cure outliers?", `data-fit="svm"`)
+}
+
+func TestErrorsNameTheirCause(t *testing.T) {
+	for _, c := range []struct {
+		stdin, args string
+		status      int
+		cause       string
+	}{
+		{"", "fit", 80, "<file>"},
+		{"", "fit no-such.csv", 1, "no-such.csv"},
+		{"", "fit -", 1, "empty"},
+		{table, "fit - --model lasso", 80, "kernel_ridge"},
+		{table, "fit - --lamda 1", 80, "--lambda"},
+		{table, "fit - --c 1", 1, "ols has no parameter"},
+		{table, "fit - --model ridge --lambda -1", 1, "from 0 to 1e12"},
+		{table, "fit - --model ridge --lambda NaN", 1, "from 0 to 1e12"},
+		{table, "fit - --degree 1.5", 1, "whole number"},
+		{table, "fit - --x height", 1, `"durée", "mass"`},
+		{table, "fit - -o data.csv", 1, ".svg or .png or .pdf"},
+		{table, "fit - -o no/such/folder.svg", 1, "folder.svg"},
+		{"1,2,a\n2,3,b\n3,1,c\n", "fit - --model svm --class 3", 1, "--positive"},
+		{strings.Repeat("1,2\n", 25_001), "fit -", 1, "--sample"},
+		{strings.Repeat(" ", 21<<20), "fit -", 1, "20 MB"},
+		{table, "export -", 1, "no notebook file"},
+		{"", "export " + notebookFile + " -o a.svg", 1, "line, same-points, margin"},
+		{"", "export " + notebookFile + " -o a.json", 1, ".html"},
+		{"", "export " + notebookFile + " --cell words", 1, "no figure"},
+		{"", "--quota lots", 1, "500MB"},
+		{"", "--addr 8080", 1, "HOST:PORT"},
+	} {
+		if got := run(t, c.stdin, c.args); got.status != c.status || got.stdout != "" || !strings.Contains(got.stderr, c.cause) {
+			t.Errorf("%s: got %+v, want status %d and %q", c.args, got, c.status, c.cause)
+		}
+	}
+}
+
+func TestVersion(t *testing.T) {
+	if got := run(t, "", "--version"); got.status != 0 || !regexp.MustCompile(`^marginalia \S+\n$`).MatchString(got.stdout) {
+		t.Errorf("got %+v", got)
+	}
+}
+
+func TestServingIsTheDefaultAndEndsOnASignal(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("Windows cannot send signals")
+	}
+	for _, signal := range []os.Signal{os.Interrupt, syscall.SIGTERM} {
+		var log strings.Builder
+		command := program(t, "--addr", "127.0.0.1:0", "--data-dir", t.TempDir(), "--verbose")
+		command.Stderr = &log
+		stdout, err := command.StdoutPipe()
+		if err != nil || command.Start() != nil {
+			t.Fatal("cannot start: ", err)
+		}
+		line, _ := bufio.NewReader(stdout).ReadString('\n') // without it, the request fails
+		response, err := http.Get(strings.TrimSpace(strings.TrimPrefix(line, "Marginalia is at ")) + "healthz")
+		if err != nil {
+			t.Fatal(err)
+		}
+		if err := errors.Join(response.Body.Close(), command.Process.Signal(signal), command.Wait()); err != nil {
+			t.Errorf("after %v: %v", signal, err)
+		}
+		mustHold(t, log.String(), "route=/healthz status=200")
+	}
+}
+
+var (
+	transcript = regexp.MustCompile("(?s)```console\n(.*?)```")
+	// A command goes on over the lines that are indented by four spaces.
+	exchange = regexp.MustCompile(`(?m)^\$ (.*\n(?: {4}.*\n)*)((?:[^$].*\n)*)`)
+	number   = regexp.MustCompile(`-?\d+(\.\d+)?(e[-+]?\d+)?`)
+)
+
+// tidied drops line breaks and rounding noise.
+func tidied(text string) string {
+	return number.ReplaceAllStringFunc(regexp.MustCompile(`\n *`).ReplaceAllString(text, ""), func(digits string) string {
+		v, _ := strconv.ParseFloat(digits, 64) // the pattern is a number's
+		return strconv.FormatFloat(math.Round(v*1e8)/1e8+0, 'g', -1, 64)
+	})
+}
+
+// The examples' numbers are small enough to have been worked out on paper. In their output, … stands for any text.
+func TestTheManualsExamples(t *testing.T) {
+	for _, tool := range []string{"sh", "curl"} {
+		if _, err := exec.LookPath(tool); err != nil && os.Getenv("CI") == "true" {
+			t.Fatal(err)
+		} else if err != nil {
+			t.Skipf("needs %s on PATH", tool)
+		}
+	}
+	site := httptest.NewServer(server.Handler(server.Config{DataDir: t.TempDir()}))
+	defer site.Close()
+	for _, page := range []string{"docs/command-line.md", "docs/api.md"} {
+		dir, blocks := t.TempDir(), transcript.FindAllStringSubmatch(readFile(t, page), -1)
+		if len(blocks) < 4 {
+			t.Errorf("%s has only %d examples", page, len(blocks))
+		}
+		for _, block := range blocks {
+			for _, step := range exchange.FindAllStringSubmatch(block[1], -1) {
+				self := program(t)
+				shell := exec.Command("sh", "-c", `marginalia() { "$0" "$@"; }; `+strings.ReplaceAll(step[1], "http://127.0.0.1:8080", site.URL), self.Path)
+				shell.Dir, shell.Env = dir, append(self.Env, "no_proxy=127.0.0.1")
+				got, err := shell.CombinedOutput()
+				want := "^" + strings.ReplaceAll(regexp.QuoteMeta(tidied(step[2])), "…", ".*") + "$"
+				if err != nil || !regexp.MustCompile(want).MatchString(tidied(string(got))) {
+					t.Errorf("%s: %s gave %v:\n%.2000s\nwant\n%s", page, step[1], err, got, step[2])
+				}
+			}
+		}
+	}
+}
