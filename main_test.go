@@ -242,8 +242,9 @@ func TestTheManualsExamples(t *testing.T) {
 		for _, block := range blocks {
 			for _, step := range exchange.FindAllStringSubmatch(block[1], -1) {
 				self := program(t)
+				self.Env = append(self.Env, "no_proxy=127.0.0.1")
 				shell := exec.Command("sh", "-c", `marginalia() { "$0" "$@"; }; `+strings.ReplaceAll(step[1], "http://127.0.0.1:8080", site.URL), self.Path)
-				shell.Dir, shell.Env = dir, append(self.Env, "no_proxy=127.0.0.1")
+				shell.Dir, shell.Env = dir, self.Env
 				got, err := shell.CombinedOutput()
 				want := "^" + strings.ReplaceAll(regexp.QuoteMeta(tidied(step[2])), "…", ".*") + "$"
 				if err != nil || !regexp.MustCompile(want).MatchString(tidied(string(got))) {

@@ -155,9 +155,10 @@ func TestTheSiteWorksUnderASubPath(t *testing.T) {
 	origin := strings.TrimSuffix(c.url, "/stats")
 	c.post("/ui/cell", `{"cell": {"id": "a", "type": "text"}}`, "Origin", origin).has(http.StatusOK)
 	c.post("/api/v1/fit", lineRequest+strings.Repeat(" ", 7<<20)).has(http.StatusOK)
+	c.get("/lessons/").has(http.StatusOK, "lessons/least-squares")
 	name := c.store(fullNotebook(t))
 	reference := regexp.MustCompile(`<(\w+)[^<>]* (?:src|href)="([^"#]+)"`)
-	for _, path := range []string{"", "/", "/lessons", "/lessons/", "/lessons/least-squares", "/s/" + name, "/s/" + name + "/", "/embed/" + name} {
+	for _, path := range []string{"", "/", "/lessons", "/lessons/least-squares", "/s/" + name, "/s/" + name + "/", "/embed/" + name} {
 		base, err := url.Parse(c.url + cmp.Or(path, "/")) // nginx adds a missing slash
 		if err != nil {
 			t.Fatal(err)
@@ -168,11 +169,12 @@ func TestTheSiteWorksUnderASubPath(t *testing.T) {
 		}
 		for _, match := range found {
 			target, err := base.Parse(match[2])
-			if err != nil {
+			switch {
+			case err != nil:
 				t.Fatal(err)
-			} else if target.Host != base.Host {
+			case target.Host != base.Host:
 				continue // a credit's link
-			} else if match[1] == "base" {
+			case match[1] == "base":
 				base = target
 			}
 			within, ok := strings.CutPrefix(target.String(), c.url)

@@ -65,7 +65,7 @@ func routes(config Config, work *lanes) *echo.Echo {
 	e.Match(pages, "/static/:hash/*", asset)
 	e.Match(pages, "/", s.quick(home))
 	e.Match(pages, "/lessons", s.quick(lessonList))
-	e.Match(pages, "/lessons/", s.quick(lessonList))
+	e.Match(pages, "/lessons/", func(c echo.Context) error { return c.Redirect(http.StatusFound, "../lessons") })
 	e.Match(pages, "/lessons/:name", s.quick(lesson))
 	e.Match(pages, "/s/:name", s.quick(s.snapshot))
 	e.Match(pages, embedRoute, s.quick(s.snapshot))
