@@ -168,3 +168,22 @@ func TestEveryFormulaTypesets(t *testing.T) {
 		t.Errorf("%v\n%s", err, output)
 	}
 }
+
+func TestTheGuideListsEveryLessonAndMeasure(t *testing.T) {
+	guide, err := os.ReadFile("../../../docs/teaching.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	var names []string
+	for _, n := range course(t) {
+		names = append(names, n.Lesson)
+	}
+	for _, measure := range slices.Concat(notebook.Cell{Type: notebook.Regression}.Measures(), notebook.Cell{Type: notebook.SVM}.Measures()) {
+		names = append(names, measure.Name)
+	}
+	for _, name := range names {
+		if !bytes.Contains(guide, []byte("`"+name+"`")) {
+			t.Errorf("docs/teaching.md lacks %s", name)
+		}
+	}
+}
