@@ -43,7 +43,7 @@ func TestPrimalAndDual(t *testing.T) {
 	spent := ridge.NormSquared
 	dual := -lambda*lambda*floats.Dot(a, a) + 2*lambda*floats.Dot(a, ridge.Y) - lambda*floats.Dot(worked.DualWeights, worked.DualWeights) - lambda*spent
 	routes.says(`With $t = #$, both $D$ and $\|e\|^2$ are #`, spent, dual)
-	l.text("dual").claims(`-\lambda^2\|\alpha\|^2 + 2\lambda\alpha^\top y - \lambda\|X^\top\alpha\|^2 - \lambda t`, same(dual, ridge.Loss))
+	l.text("dual").claims(`{-\lambda^2}\|\alpha\|^2 + 2\lambda\alpha^\top y \\ &- \lambda\|X^\top\alpha\|^2 - \lambda t`, same(dual, ridge.Loss))
 	moved := routes.drag(0, 0.5, 7).set("lambda", 0.3).panel("equations").Worked
 	routes.claims("the two routes always agree", same(moved.DualWeights[0], moved.Ridge.W[0]))
 }

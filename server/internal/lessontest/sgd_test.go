@@ -36,7 +36,7 @@ func TestLearningBySGD(t *testing.T) {
 	push := cover.atStep(step).descent()
 	before, after = push.Previous, push.Current
 	pull := cover.param("c") * cover.Sign(after.Visited)
-	rule.claims(`w \leftarrow w - \eta\,(w/n - Cyx), \qquad b \leftarrow b + \eta\,Cy`, after.Margin < 1 &&
+	rule.claims(`w \leftarrow w - \eta\,(w/n - Cyx) \\ b \leftarrow b + \eta\,Cy`, after.Margin < 1 &&
 		same(after.W[0], before.W[0]-after.Rate*(before.W[0]/n-pull*cover.Data.Points[after.Visited].X)) && same(after.B, before.B+after.Rate*pull))
 	rule.says(`$\eta = # / (1 + #\,t/n)$`, push.Rate, (push.Rate/after.Rate-1)*n/(step-1))
 
