@@ -45,20 +45,20 @@ func glyphOf(e *notebook.Evaluation, i int) glyph {
 	return g
 }
 
-func (g glyph) style() canvas.Style {
+func (g glyph) style(radius vg.Length) canvas.Style {
 	if g.hollow {
-		return canvas.Style{Fill: canvas.Paper, Stroke: g.ink, Width: 1.6}
+		return canvas.Style{Fill: canvas.Paper, Stroke: g.ink, Width: min(1.6, radius/3)}
 	}
 	return solid(g.ink)
 }
 
 func (g glyph) draw(s canvas.Surface, at vg.Point, radius vg.Length, attrs ...string) {
 	if g.shape == circle {
-		s.Dot(at, radius, g.style(), attrs...)
+		s.Dot(at, radius, g.style(radius), attrs...)
 		return
 	}
 	var room [5]vg.PathComp
-	s.Shape(g.shape.outline(room[:0], at, radius), g.style(), attrs...)
+	s.Shape(g.shape.outline(room[:0], at, radius), g.style(radius), attrs...)
 }
 
 func (s shape) outline(path vg.Path, at vg.Point, radius vg.Length) vg.Path {

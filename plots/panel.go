@@ -27,6 +27,7 @@ func Panel(p *notebook.Panel, width float64) []Figure {
 	g := grid{whole: Size{Width: width, Height: 340}.bounded()}
 	if g.half = g.whole; g.whole.Width >= 700 {
 		g.half.Width = math.Floor((g.whole.Width - panelGap) / 2)
+		g.half.Height = min(g.half.Height, math.Round(0.72*g.half.Width))
 	} else {
 		g.whole.Height, g.half.Height = 300, 300
 	}

@@ -91,7 +91,7 @@ func adorn(f *chart.Frame, e *notebook.Evaluation, i int, roles []models.Role, r
 		}
 	}
 	if p.Test {
-		f.Shape(cross.outline(nil, at, 0.55*radius), stroke(glyphOf(e, i).ink, 1.2), "data-of", owner)
+		f.Shape(cross.outline(nil, at, 0.55*radius), stroke(glyphOf(e, i).ink, min(1.2, radius*radius/20)), "data-of", owner)
 	}
 	if p.Outlier && e.Cell.Type == notebook.SVM {
 		outlierGlyph.draw(f, at.Add(vg.Point{X: 1.7 * radius, Y: 1.7 * radius}), max(0.75*radius, 3), "data-of", owner)
@@ -157,7 +157,7 @@ func mergedPoints(e *notebook.Evaluation, roles []models.Role, attrs ...string) 
 						rings = canvas.Circle(rings, at, 1.8*radius)
 					}
 				}
-				style := l.style()
+				style := l.style(radius)
 				if !l.hollow {
 					style = tint(l.ink, 0.8)
 				}

@@ -13,7 +13,7 @@ import (
 
 func weightSpace(p *notebook.Panel, size Size) Figure {
 	if size.Width > 700 {
-		size.Height = 420
+		size.Height = min(420, math.Round(0.42*size.Width))
 	}
 	if len(p.Weights.Free) == 1 {
 		return parabola(p.Weights, size)
