@@ -105,7 +105,7 @@ function clicked(event) {
   if (focus) view.whenSettled = () => view.focus(`[data-bind="${focus}"]`);
   if (edit) view.edit({ action: edit, name, value: Number(value ?? 0) });
   else if (set) view.set(JSON.parse(set));
-  else if (tab) view.set({ 'cell.tab': tab === view.cell.tab ? null : tab }, { quiet: true });
+  else if (tab) view.panel.toggle(tab);
   else if (target instanceof SVGGraphicsElement) pick(view, target, event);
 }
 

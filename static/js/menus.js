@@ -1,5 +1,5 @@
 // Menus are <details> elements. This closes them as people expect menus to close.
-import { within } from './page.js';
+import { reveal, within } from './page.js';
 
 /** @returns {HTMLDetailsElement[]} */
 const openMenus = () => /** @type {HTMLDetailsElement[]} */ ([...document.querySelectorAll('.menu[open]')]);
@@ -20,6 +20,10 @@ function closeOthers(event) {
 
 export function watchMenus() {
   addEventListener('pointerdown', closeOthers, true);
+  addEventListener('toggle', (event) => {
+    const sheet = /** @type {Element} */ (event.target).matches('.menu[open]') && within(event, '.menu')?.querySelector('.sheet');
+    if (sheet) reveal(sheet, 0.15);
+  }, true);
   addEventListener('focusin', closeOthers, true);
   addEventListener('click', (event) => within(event, '.sheet button') && !within(event, '[data-stay]') && openMenus().forEach(close), true);
   addEventListener('keydown', (event) => {

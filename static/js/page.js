@@ -121,5 +121,16 @@ export function preference(name, value) {
   }
 }
 
+/**
+ * Scrolls down to show something that has just opened, but keeps a share of the window for what is above it.
+ * @param {Element} element
+ * @param {number} share
+ */
+export function reveal(element, share) {
+  const { top, bottom } = element.getBoundingClientRect();
+  const distance = Math.min(bottom + 16 - innerHeight, top - share * innerHeight);
+  if (distance > 0) scrollBy({ top: distance, behavior: matchMedia('(prefers-reduced-motion)').matches ? 'instant' : 'smooth' });
+}
+
 /** Figures are drawn smaller and stretched when the page's type is enlarged, which thickens their lines to match. */
 export const magnification = () => parseFloat(getComputedStyle(document.documentElement).fontSize) / 16;

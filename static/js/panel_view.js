@@ -2,7 +2,7 @@
 /** @import {CellView} from './cell_view.js' */
 /** @import {Subject} from './channel.js' */
 import { Channel } from './channel.js';
-import { complain, magnification } from './page.js';
+import { complain, magnification, reveal } from './page.js';
 import { parse, patchById } from './patch.js';
 
 /** Tabs that wait for a drag to end. */
@@ -10,6 +10,8 @@ const patientTabs = ['crossval', 'points'];
 
 export class PanelView {
   width = 0;
+  /** Whether the reader has just opened a tab, and may need it scrolled into sight. */
+  #opening = false;
 
   /** @param {CellView} view */
   constructor(view) {
@@ -37,6 +39,12 @@ export class PanelView {
   measure() {
     const width = this.#body?.clientWidth;
     if (width) this.width = Math.floor(width / magnification()) - 1;
+  }
+
+  /** @param {string} tab */
+  toggle(tab) {
+    this.#opening = tab !== this.view.cell.tab;
+    this.view.set({ 'cell.tab': this.#opening ? tab : null }, { quiet: true });
   }
 
   refresh() {
@@ -78,6 +86,14 @@ export class PanelView {
     const fresh = parse(html);
     patchById(stale ? fresh.querySelectorAll('[data-live]') : fresh.children);
     this.#markBusy();
+    if (!stale) this.#reveal();
+  }
+
+  #reveal() {
+    const panel = this.#body?.parentElement;
+    const top = panel?.getBoundingClientRect().top ?? 0;
+    if (panel && this.#opening && !this.view.live && top > 0.75 * innerHeight && top < innerHeight + 50) reveal(panel, 0.45);
+    this.#opening = false;
   }
 
   #markBusy() {
@@ -92,6 +108,7 @@ export class PanelView {
     const bar = this.view.slot.querySelector('progress');
     if (!bar?.parentElement) return;
     bar.parentElement.hidden = !shown;
+    if (shown) this.#reveal();
     if (share) bar.value = Number(share);
     else if (!shown) bar.removeAttribute('value');
   }

@@ -50,6 +50,17 @@ func TestEveryTabForEveryKernel(t *testing.T) {
 	}
 }
 
+func TestWhatOpensComesIntoSight(t *testing.T) {
+	b := serve(t).open(bookOf(lineCell, marginCell))
+	b.resize(1280, 720, false)
+	b.settle()
+	b.click(tabButton(line, "sweep"))
+	b.until("shown($1).getBoundingClientRect().top < innerHeight / 2", line+".panel")
+	eval[bool](b, "!shown($1).scrollIntoView({block: 'end'})", dataMenu(margin))
+	b.click(dataMenu(margin))
+	b.until("shown($1).getBoundingClientRect().bottom < innerHeight", margin+".sheet")
+}
+
 func TestAdoptFromSweepAndCrossValidation(t *testing.T) {
 	b := serve(t).open(bookOf(lineCell))
 	b.click(tabButton(line, "sweep"))
