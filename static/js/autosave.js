@@ -34,7 +34,8 @@ function remember() {
 
 async function saveUntilDone() {
   try {
-    while (unsaved) {
+    // While a timer runs, a drag is under way, and its next save can wait.
+    while (unsaved && !(timer && place.revision)) {
       unsaved = false;
       const steps = countPoints(notebook) > 5000 ? 2 : 30;
       if (await storage.write(place.id, place.revision, { notebook, past: past.slice(-steps) })) {
@@ -136,8 +137,8 @@ export function startAutosave() {
   subscribe((edited) => {
     if (!edited) return;
     unsaved = true;
-    // Storing takes a few milliseconds, which a drag cannot spare on every frame.
-    if ([...views.values()].some((view) => view.live)) timer ||= setTimeout(save, 1000);
+    // Storing takes time, more with more points, which a drag cannot spare on every frame.
+    if ([...views.values()].some((view) => view.live)) timer ||= setTimeout(save, 1000 + countPoints(notebook) / 4);
     else save();
   });
   otherTabs.onmessage = follow;

@@ -62,8 +62,18 @@ export function commit(next, { gesture, quiet } = {}) {
 /** @param {Notebook} book */
 export const countPoints = (book) => Object.values(book.data).reduce((sum, data) => sum + data.points.length, 0);
 
-/** @type {WeakMap<Cell, number>} */
-const cellSizes = new WeakMap();
+/** @type {WeakMap<Cell | Data, number>} */
+const sizes = new WeakMap();
+
+/**
+ * Returns at least the bytes that a cell or a set of points takes in a file.
+ * @param {Cell | Data} part
+ */
+function roomFor(part) {
+  const spare = 'points' in part ? 50_000 + 20 * part.points.length : 10_000;
+  if (!sizes.has(part)) sizes.set(part, spare + ('points' in part ? 1 : 4) * JSON.stringify(part).length);
+  return sizes.get(part) ?? 0;
+}
 
 /** @param {Notebook} next */
 function pastLimit(next) {
@@ -74,11 +84,8 @@ function pastLimit(next) {
     return `A cell holds at most ${limits.cellPoints.toLocaleString('en')} points.`;
   }
   // Writing the file out is slow, so do it only where a generous estimate is too large.
-  let estimate = 120 * points;
-  for (const cell of next.cells) {
-    if (!cellSizes.has(cell)) cellSizes.set(cell, 10_000 + 4 * JSON.stringify(cell).length);
-    estimate += cellSizes.get(cell) ?? 0;
-  }
+  let estimate = next.cells.reduce((sum, cell) => sum + roomFor(cell), 0);
+  for (const [key, data] of Object.entries(next.data)) estimate += data === notebook.data[key] ? roomFor(data) : 50_000 + 120 * data.points.length;
   const room = 0.97 * limits.bytes; // the server spells out defaults, which adds a little
   return estimate > room && new Blob([fileText(next)]).size > room ? 'A notebook can be at most 8 MB.' : '';
 }
@@ -132,9 +139,12 @@ export const withCell = (cell, data) => ({
  * @returns {any}
  */
 export function setIn(holder, [key, ...rest], value) {
+  const isIndex = /^\d+$/.test(key);
+  // Until the server answers, a control may still name an item of a list that has gone.
+  if (isIndex && Number(key) > (holder?.length ?? 0) - (rest.length ? 1 : 0)) return holder;
   const inner = rest.length ? setIn(holder?.[key], rest, value) : value;
   if (inner === (holder?.[key] ?? null)) return holder;
-  const copy = /^\d+$/.test(key) ? [...(holder ?? [])] : { ...holder };
+  const copy = isIndex ? [...(holder ?? [])] : { ...holder };
   if (inner !== null) copy[key] = inner;
   else if (Array.isArray(copy)) copy.splice(Number(key), 1);
   else delete copy[key];

@@ -83,7 +83,7 @@ export class Frame {
   }
 
   /**
-   * Returns the index of the point nearest a pixel, or −1 if none is within reach.
+   * Returns the index of the visible point nearest a pixel, or −1 if none is within reach.
    * @param {XY[]} points
    * @param {XY} pixel
    * @param {number} reach
@@ -94,7 +94,7 @@ export class Frame {
     points.forEach((point, i) => {
       const at = this.toScreen(point);
       const distance = Math.hypot(at.x - pixel.x, at.y - pixel.y);
-      if (distance <= least) [found, least] = [i, distance];
+      if (distance <= least && this.holds(point)) [found, least] = [i, distance];
     });
     return found;
   }

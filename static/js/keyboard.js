@@ -17,9 +17,10 @@ let steering = false;
 /**
  * Goes through the points from left to right, and then the handles.
  * @param {CellView} view
+ * @param {Frame} frame
  * @param {number} step
  */
-function visit(view, step) {
+function visit(view, frame, step) {
   const { points } = view.data;
   const handles = [...(view.plot?.querySelectorAll('[data-handle]') ?? [])].map((handle) => handle.getAttribute('data-handle') ?? '');
   const stops = [...[...points.keys()].sort((a, b) => points[a].x - points[b].x), ...handles];
@@ -27,7 +28,11 @@ function visit(view, step) {
   const next = stops.at(at < 0 ? Math.min(step, 0) : (at + step) % stops.length);
   if (next === undefined) return announce('There are no points. Press Enter to add one.');
   select(view, typeof next === 'number' ? next : -1);
-  showTip(view, view.selected);
+  const point = points[view.selected];
+  if (point && !frame.holds(point)) {
+    const { middle } = frame;
+    moveView(view, currentView(view) ?? frame.view, { shift: { x: point.x - middle.x, y: point.y - middle.y } }, looking);
+  } else showTip(view, view.selected);
   if (typeof next === 'number') return announce(describePoint(view, next).map((row) => row.join(' ')).join(', '));
   view.handle = next;
   showSelection(view);
@@ -89,8 +94,8 @@ function commands(view, frame) {
     erasePoint(view, selected);
   });
   return {
-    n: () => visit(view, 1),
-    p: () => visit(view, -1),
+    n: () => visit(view, frame, 1),
+    p: () => visit(view, frame, -1),
     enter: tools && (() => add(view, frame)),
     o: editable && outliers && (() => toggle(view, selected, 'outlier')),
     f: editable && view.cell.type === 'svm' && (() => toggle(view, selected, 'class')),

@@ -8,9 +8,10 @@ import { watchImports } from './importing.js';
 import { watchKeyboard } from './keyboard.js';
 import { typeset } from './maths.js';
 import { watchMenus } from './menus.js';
-import { banner, byId, limits, preference } from './page.js';
+import { banner, byId, limits, preference, root } from './page.js';
 import { watchPointer } from './pointer.js';
 import { watchPresenting } from './present.js';
+import { offerEarlierCopy } from './recent.js';
 import { rescue } from './rescue.js';
 import { hasLink, openLink } from './share.js';
 
@@ -44,7 +45,6 @@ const failedToOpen = (error) => banner('open', error.message, ['Dismiss', 'dismi
 
 /** Opens what the address names, or else the notebook last worked on. Otherwise the served one stays. */
 async function resume() {
-  await rescue().catch(() => {}); // unusable storage is reported at the first edit
   if (hasLink()) return openLink();
   const query = new URLSearchParams(location.search);
   const named = query.get('n');
@@ -58,8 +58,15 @@ async function resume() {
 typeset(main);
 subscribe(showNotebook);
 for (const watch of [watchMenus, watchPointer, watchKeyboard, watchControls, watchActions, watchImports, watchPresenting, watchTitle]) watch();
-if (!('embed' in main.dataset)) startAutosave();
-if ('home' in main.dataset) await resume().catch(failedToOpen);
+// Saving changes the address, and not every browser then keeps a relative base where it was.
+document.querySelector('base')?.setAttribute('href', root.href);
+if (!('embed' in main.dataset)) {
+  const unusable = () => {}; // such storage is reported at the first edit
+  startAutosave();
+  await rescue().catch(unusable);
+  if ('home' in main.dataset) await resume().catch(failedToOpen);
+  if (hasLink() || !('home' in main.dataset)) await offerEarlierCopy().catch(unusable);
+}
 addEventListener('hashchange', () => hasLink() && openLink().catch(failedToOpen));
 document.documentElement.classList.remove('resuming');
 showNotebook();

@@ -111,13 +111,14 @@ function up(event) {
  * @param {XY} pixel
  */
 function tap({ view, frame, index }, pixel) {
-  const { tool } = view.screen;
+  const locked = view.cell.hidden?.includes('tools');
+  const tool = locked ? '' : view.screen.tool;
   const adding = tool === '' || tool.startsWith('add');
   showTip();
   if (index < 0) {
     const at = frame.toData(pixel);
     select(view, -1);
-    if (adding && frame.holds(at) && !view.cell.hidden?.includes('tools')) addPoint(view, frame.tidy(at));
+    if (adding && frame.holds(at) && !locked) addPoint(view, frame.tidy(at));
   } else if (adding) {
     select(view, index);
     showTip(view, index);

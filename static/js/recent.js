@@ -1,6 +1,6 @@
 // The list of notebooks kept in this browser.
 import { deleteStored, openId, openStored, renameStored, save } from './autosave.js';
-import { commit, notebook } from './document.js';
+import { commit, notebook, subscribe } from './document.js';
 import { byId, complain, dialog } from './page.js';
 import * as storage from './storage.js';
 
@@ -14,6 +14,17 @@ function row({ id, title, updated }) {
   open.onclick = () => openStored(id).then(() => dialog('recent').close(), complain);
   remove.onclick = () => confirm(`Delete “${name.value || 'Untitled'}” from this browser? This cannot be undone.`) && deleteStored(id).then(showRecent, complain);
   return item;
+}
+
+/** A reader who comes back to a lesson or a link gets a fresh copy, and might think their work lost. */
+export async function offerEarlierCopy() {
+  const earlier = (await storage.list()).find(({ id, title }) => title && title === notebook.title && id !== openId());
+  if (!earlier) return;
+  const note = byId('earlier-note');
+  note.querySelector('a')?.setAttribute('href', `./?n=${earlier.id}`);
+  note.hidden = false;
+  // It stays through edits, because hiding it would move the figure under the pointer.
+  subscribe((edited) => (note.hidden ||= !edited));
 }
 
 export async function showRecent() {

@@ -35,7 +35,7 @@ async function post(path, body, read, { signal, patient }) {
       if (!(error instanceof TypeError)) throw error;
     }
     if (!patient && attempt >= 3) throw new Error(busy ? 'The server is busy. Try again in a moment.' : 'The server cannot be reached, and this needs it.');
-    if (!busy) noteFailure();
+    if (patient && !busy) noteFailure();
     const wait = busy ? 1000 : Math.min(100 * 2 ** attempt, 1500);
     await new Promise((resume) => setTimeout(resume, wait * (1 + Math.random() / 2)));
   }

@@ -49,6 +49,21 @@ func TestCoreLoopByKeyboard(t *testing.T) {
 	b.tabTo(tabButton(margin, "points"))
 	b.keys(kb.ArrowRight + kb.Enter)
 	b.see(margin + "[data-panel=equations]")
+	b.keys(kb.Tab)
+	b.tabTo(tabButton(margin, "equations"), chromedp.ModifierShift)
+}
+
+func TestPointOutOfSight(t *testing.T) {
+	book, data := bookOf(lineCell), ramp()
+	data.Points[0].X = -0.05
+	book.Data["ramp"] = data
+	b := serve(t).open(book)
+	b.click(tool(line, "erase"))
+	b.clickAt(b.figure(line).pixel(-0.05, 2.1))
+	equal(t, "the points after a click beside the frame", b.points("line"), data.Points)
+	b.keys("n")
+	b.settle()
+	b.see("[data-id=line][data-lit=point]")
 }
 
 func TestPointsTable(t *testing.T) {

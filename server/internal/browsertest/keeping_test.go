@@ -2,6 +2,7 @@ package browsertest
 
 import (
 	"net/http"
+	"slices"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -147,6 +148,28 @@ func TestServerRestartInMidEdit(t *testing.T) {
 	b.settle()
 	equal(t, "points", len(b.points("line")), 10)
 	b.matchesAPI("line", "ridge", models.Params{"lambda": 25})
+}
+
+func TestOutdatedRowCannotMakeUpAPoint(t *testing.T) {
+	b := serve(t).open(bookOf(lineCell))
+	b.tolerate("net::ERR_")
+	b.click(tabButton(line, "points"))
+	b.stop()
+	b.press("[aria-label='Delete point 8']")
+	b.fill("[aria-label='x of point 8']", "4\n")
+	b.start()
+	b.settle()
+	equal(t, "the points", b.points("line"), ramp().Points[:7])
+}
+
+func TestEditPastALimitIsRefused(t *testing.T) {
+	book, data := bookOf(lineCell), ramp()
+	data.Points = slices.Repeat(data.Points, 25000/8)
+	book.Data["ramp"] = data
+	b := serve(t).open(book)
+	b.clickAt(b.figure(line).pixel(9, 1))
+	b.see("#toast|at most 25,000 points")
+	b.see(action("undo") + "[aria-disabled=true]")
 }
 
 func TestBusyServerIsRetried(t *testing.T) {
