@@ -20,7 +20,7 @@ var shortcuts = []option{
 	{"+, −, 0", "Zoom in, zoom out, fit to data"},
 	{"Alt + arrows", "Pan"},
 	{"Ctrl + Z", "Undo; with Shift, redo"},
-	{"Page Down, Page Up", "While presenting: the next or previous cell; the arrows too, outside a control"},
+	{"Page Down, Page Up", "While presenting: the rest of a long cell, then the next or previous one; arrows go straight there"},
 	{"?", "This list"},
 }
 

@@ -23,6 +23,18 @@ export function turn(step) {
   scrollTo(0, 0);
 }
 
+/**
+ * Scrolls a slide that does not fit, so that a clicker reaches all of it. Returns false at its end.
+ * @param {number} step
+ */
+function scrollOn(step) {
+  const slack = 40; // no press is spent on a margin
+  const area = [...document.querySelectorAll('.current .panel'), page].find(({ scrollTop, scrollHeight, clientHeight }) =>
+    (step > 0 ? scrollHeight - clientHeight - scrollTop : scrollTop) > slack);
+  area?.scrollBy(0, step * 0.8 * area.clientHeight);
+  return !!area;
+}
+
 export function togglePresenting() {
   if (presenting()) {
     page.classList.remove('presenting');
@@ -50,7 +62,7 @@ function pressed(event) {
   if (event.key === 'Escape') togglePresenting();
   if (!step) return;
   event.preventDefault();
-  turn(step);
+  if (arrow || !scrollOn(step)) turn(step);
 }
 
 export function watchPresenting() {

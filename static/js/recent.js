@@ -10,15 +10,28 @@ function row({ id, title, updated }) {
   const [name, when, open, remove] = /** @type {[HTMLInputElement, ...HTMLElement[]]} */ ([...item.children]);
   name.value = title;
   when.textContent = new Date(updated).toLocaleString([], { dateStyle: 'medium', timeStyle: 'short' }) + (id === openId() ? ', open now' : '');
-  name.onchange = () => (id === openId() ? commit({ ...notebook, title: name.value }) : renameStored(id, name.value).catch(complain));
-  open.onclick = () => openStored(id).then(() => dialog('recent').close(), complain);
+  // The click on Open is also what ends a renaming, so it waits for that.
+  let renamed = Promise.resolve();
+  name.onchange = () => (id === openId() ? commit({ ...notebook, title: name.value }) : (renamed = renameStored(id, name.value).catch(complain)));
+  open.onclick = () => renamed.then(() => openStored(id)).then(() => dialog('recent').close(), complain);
   remove.onclick = () => confirm(`Delete “${name.value || 'Untitled'}” from this browser? This cannot be undone.`) && deleteStored(id).then(showRecent, complain);
   return item;
 }
 
+/**
+ * Finds the latest notebook of a title, passing over those in which only a tab was opened.
+ * @param {string} title
+ */
+async function lastEdited(title) {
+  for (const summary of await storage.list()) {
+    if (summary.title === title && (await storage.read(summary.id))?.past.length) return summary;
+  }
+  return undefined;
+}
+
 /** A reader who comes back to a lesson or a link gets a fresh copy, and might think their work lost. */
 export async function offerEarlierCopy() {
-  const earlier = (await storage.list()).find(({ id, title }) => title && title === notebook.title && id !== openId());
+  const earlier = await lastEdited(notebook.title);
   if (!earlier) return;
   const note = byId('earlier-note');
   note.querySelector('a')?.setAttribute('href', `./?n=${earlier.id}`);

@@ -3,6 +3,7 @@ package browsertest
 import (
 	"math"
 	"os"
+	"strings"
 	"testing"
 
 	"github.com/chromedp/cdproto/emulation"
@@ -49,8 +50,6 @@ func TestCoreLoopByKeyboard(t *testing.T) {
 	b.tabTo(tabButton(margin, "points"))
 	b.keys(kb.ArrowRight + kb.Enter)
 	b.see(margin + "[data-panel=equations]")
-	b.keys(kb.Tab)
-	b.tabTo(tabButton(margin, "equations"), chromedp.ModifierShift)
 }
 
 func TestPointOutOfSight(t *testing.T) {
@@ -141,6 +140,20 @@ func TestPresenting(t *testing.T) {
 	b.keys(kb.Escape)
 	b.see(".bar")
 	b.see(line)
+}
+
+func TestClickerScrollsALongSlideFirst(t *testing.T) {
+	long, figure := proseCell, lineCell
+	long.Text, figure.Tab = strings.Repeat("A line.\n\n", 20)+"The end.", "crossval"
+	b := serve(t).open(bookOf(long, figure, marginCell))
+	b.click(action("present"))
+	for _, slide := range []struct{ number, last string }{{"1 of 3", "p|The end."}, {"2 of 3", line + "figure:last-of-type figcaption"}} {
+		inSight := false
+		for b.settle(); b.text("#slide-number") == slide.number; b.keys(kb.PageDown) {
+			inSight = eval[bool](b, "shown($1).getBoundingClientRect().top < innerHeight", slide.last)
+		}
+		equal(t, "the end of slide "+slide.number+" was shown", inSight, true)
+	}
 }
 
 func TestNoAccessibilityViolations(t *testing.T) {

@@ -75,21 +75,24 @@ func TestRecentNotebooks(t *testing.T) {
 	b.gone(line)
 	b.enter("#title", "Second")
 	b.click(fileMenu, action("recent"))
-	b.enter("#recent-list li:nth-child(2) input", "Renamed")
+	b.fill("#recent-list li:nth-child(2) input", "Renamed")
 	b.click("#recent-list li:nth-child(2) [data-recent=open]")
 	b.see("#title|Renamed")
 	first.Title = "Renamed"
 	equal(t, "the reopened notebook", b.book(), first)
 
+	b.gone("#recent")
 	b.click(fileMenu, action("recent"))
 	equal(t, "the other notebook", b.value("#recent-list li:nth-child(2) input"), "Second")
 	at := b.reach("#recent-list li:nth-child(2) [data-recent=delete]")
+	questions := chromedp.Events(b.ctx, page.JavascriptDialogOpening)
 	go func() { // the click returns only once the question is answered
-		for range chromedp.Events(b.ctx, page.JavascriptDialogOpening) {
-			_, _ = chromedp.Call(b.ctx, page.HandleJavaScriptDialog, page.HandleJavaScriptDialogParams{Accept: true}) // the wait below fails if this does
+		for _, err := range questions {
+			if err == nil {
+				_, _ = chromedp.Call(b.ctx, page.HandleJavaScriptDialog, page.HandleJavaScriptDialogParams{Accept: true}) // the wait below fails if this does
+			}
 		}
 	}()
-	b.settle()
 	b.clickAt(at)
 	b.until("all('#recent-list input').map((name) => name.value).join() === 'Renamed'")
 }
