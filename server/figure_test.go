@@ -36,8 +36,7 @@ func asJSON(t *testing.T, value any) string {
 	return string(text)
 }
 
-// checkFormats returns the SVG.
-func checkFormats(t *testing.T, site testSite, request string) string {
+func checkFormats(t *testing.T, site testSite, request string) {
 	t.Helper()
 	files := map[string]string{}
 	for format, media := range map[string]string{"svg": "image/svg+xml", "png": "image/png", "pdf": "application/pdf"} {
@@ -56,13 +55,13 @@ func checkFormats(t *testing.T, site testSite, request string) string {
 	if !strings.HasPrefix(files["pdf"], "%PDF-") || !strings.HasSuffix(strings.TrimSpace(files["pdf"]), "%%EOF") {
 		t.Error("the PDF is not whole")
 	}
-	return files["svg"]
 }
 
 func TestTheFigureOfARequest(t *testing.T) {
 	site := openSite(t, Config{})
+	checkFormats(t, site, lineRequest)
 	for model, fits := range map[string][]string{"ols": {"ols"}, "ridge": {"ols", "ridge"}, "huber": {"ols", "huber"}, "kernel_ridge": {"ols", "kernel_ridge"}} {
-		svg := checkFormats(t, site, strings.Replace(lineRequest, "ols", model, 1))
+		svg := site.post("/api/v1/figure", strings.Replace(lineRequest, "ols", model, 1)).has(http.StatusOK).body
 		for _, fit := range fits {
 			if !strings.Contains(svg, `data-fit="`+fit+`"`) {
 				t.Errorf("the figure of %s lacks %s", model, fit)

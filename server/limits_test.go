@@ -4,18 +4,24 @@ import (
 	"bufio"
 	"bytes"
 	"compress/zlib"
+	"context"
 	"encoding/base64"
+	"errors"
 	"fmt"
 	"io"
 	"net"
 	"net/http"
+	"net/http/httptest"
 	"strings"
 	"sync/atomic"
 	"testing"
 	"time"
 
+	"github.com/labstack/echo/v4"
+
 	"marginalia/models"
 	"marginalia/models/notebook"
+	"marginalia/views"
 )
 
 func awaitIdle(t *testing.T, l *lanes) {
@@ -67,6 +73,15 @@ func TestHeavyWorkTakesTurnsAndLeavesTheQuickLanesFree(t *testing.T) {
 		(<-answer).has(http.StatusOK, "done")
 	}
 	awaitIdle(t, site.lanes)
+}
+
+func TestRenderingStopsWithItsJob(t *testing.T) {
+	stopped, stop := context.WithCancel(t.Context())
+	stop()
+	c := echo.New().NewContext(httptest.NewRequest(http.MethodGet, "/", nil), httptest.NewRecorder())
+	if err := sendHTML(&job{Context: c, ctx: stopped, lanes: newLanes()}, http.StatusOK, views.Failure("Any page", 0)); !errors.Is(err, context.Canceled) {
+		t.Errorf("got %v", err)
+	}
 }
 
 func TestOnlySlowWorkWaitsForSlowLanes(t *testing.T) {

@@ -18,7 +18,7 @@ import (
 
 // firstPaint is how long a page waits for its fits, its time in the queue included.
 // The browser asks for whichever cells are left.
-const firstPaint = 400 * time.Millisecond
+const firstPaint = 250 * time.Millisecond
 
 func depth(c echo.Context) int { return max(0, strings.Count(c.Request().URL.EscapedPath(), "/")-1) }
 

@@ -65,7 +65,11 @@ func sendAsIs(c echo.Context, status int, mediaType string, content []byte) erro
 func sendHTML(c echo.Context, status int, component templ.Component) error {
 	out := templ.GetBuffer()
 	defer templ.ReleaseBuffer(out)
-	if err := component.Render(c.Request().Context(), out); err != nil {
+	ctx := c.Request().Context()
+	if j, ok := c.(*job); ok {
+		ctx = j.ctx // a page of much Markdown can outstay its lane too
+	}
+	if err := component.Render(ctx, out); err != nil {
 		return err
 	}
 	return send(c, status, echo.MIMETextHTMLCharsetUTF8, out.Bytes())
