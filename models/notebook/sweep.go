@@ -62,7 +62,7 @@ func (e *Evaluation) sweepValues(parameter string) (values []any) {
 			return []any{1e-6, 1e-3, 0.1, 1.0, 10.0, 1000.0}
 		}
 		// A line's slope halves at λ = Σ(x − x̄)², taken here for points spread evenly over the view.
-		variance := math.Pow(e.View.X[1]-e.View.X[0], 2) / 12
+		variance := (e.View.X[1] - e.View.X[0]) * (e.View.X[1] - e.View.X[0]) / 12
 		if e.Cell.Params.Bool("standardize") {
 			variance = 1
 		}
