@@ -86,14 +86,15 @@ export class PanelView {
     const fresh = parse(html);
     patchById(stale ? fresh.querySelectorAll('[data-live]') : fresh.children);
     this.#markBusy();
-    if (!stale) this.#reveal();
+    if (stale) return;
+    this.#reveal();
+    this.#opening = false;
   }
 
   #reveal() {
     const panel = this.#body?.parentElement;
     const top = panel?.getBoundingClientRect().top ?? 0;
     if (panel && this.#opening && !this.view.live && top > 0.75 * innerHeight && top < innerHeight + 50) reveal(panel, 0.45);
-    this.#opening = false;
   }
 
   #markBusy() {
