@@ -4,6 +4,7 @@ package plots
 import (
 	"bytes"
 	"cmp"
+	"image/color"
 	"io"
 	"math"
 
@@ -93,10 +94,17 @@ func (f Figure) Encode(format string) ([]byte, error) {
 	case "png":
 		file = vgimg.PngCanvas{Canvas: vgimg.NewWith(vgimg.UseWH(size.X, size.Y), vgimg.UseDPI(144))}
 	default:
-		file = vgpdf.New(size.X, size.Y)
+		file = pdfCanvas{vgpdf.New(size.X, size.Y)}
 	}
 	f.paint(canvas.Painter{Canvas: file}, true)
 	var out bytes.Buffer
 	_, err := file.WriteTo(&out)
 	return out.Bytes(), err
+}
+
+// pdfCanvas undoes premultiplication: vgpdf takes a colour's channels as they are, and applies its alpha again.
+type pdfCanvas struct{ *vgpdf.Canvas }
+
+func (p pdfCanvas) SetColor(c color.Color) {
+	p.Canvas.SetColor(color.RGBA(color.NRGBAModel.Convert(c).(color.NRGBA)))
 }

@@ -12,6 +12,8 @@ import (
 	"strings"
 	"testing"
 
+	"gonum.org/v1/gonum/floats"
+
 	"marginalia/models/notebook"
 )
 
@@ -114,6 +116,51 @@ func TestTheAPIDrawsEveryFigureOfThePage(t *testing.T) {
 			t.Errorf("%s had no figure", tab)
 		}
 	}
+}
+
+// Poppler paints the PDF, and gonum/plot the PNG. They smooth edges differently, so patches are compared.
+func TestAPDFLooksLikeThePNG(t *testing.T) {
+	if testing.Short() {
+		t.Skip("painting is slow under the race detector")
+	}
+	site, painter := openSite(t, Config{}), needTool(t, "pdftoppm")
+	for _, cell := range []string{"line", "margin"} {
+		request := `{"cell": "` + cell + `", "notebook": ` + fullNotebook(t) + `}`
+		paint := exec.Command(painter, "-r", "144", "-png", "-singlefile")
+		paint.Stdin = strings.NewReader(site.post("/api/v1/figure?format=pdf", request).has(http.StatusOK).body)
+		painted, err := paint.Output()
+		if err != nil {
+			t.Fatal(err)
+		}
+		got, want := patches(t, string(painted)), patches(t, site.post("/api/v1/figure?format=png", request).has(http.StatusOK).body)
+		if len(got) != len(want) {
+			t.Fatalf("%s: the sizes differ", cell)
+		}
+		if difference := floats.Distance(got, want, 1) / float64(len(want)); difference > 1 {
+			t.Errorf("%s: colours differ by %.2f of 255 on average", cell, difference)
+		}
+	}
+}
+
+// patches returns the mean red, green and blue of each square of 20 dots.
+func patches(t *testing.T, file string) []float64 {
+	t.Helper()
+	picture, err := png.Decode(strings.NewReader(file))
+	if err != nil {
+		t.Fatal(err)
+	}
+	const side = 20
+	across, down := picture.Bounds().Dx()/side, picture.Bounds().Dy()/side
+	means := make([]float64, 3*across*down)
+	for y := range down * side {
+		for x := range across * side {
+			r, g, b, _ := picture.At(x, y).RGBA()
+			for channel, value := range []uint32{r, g, b} {
+				means[3*(y/side*across+x/side)+channel] += float64(value>>8) / (side * side)
+			}
+		}
+	}
+	return means
 }
 
 func TestExportsOfThePage(t *testing.T) {

@@ -3,6 +3,7 @@ package views
 import (
 	"bytes"
 	"net/url"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -22,6 +23,11 @@ const (
 	maxTableCells = 20000
 	maxRendered   = 256 << 10
 )
+
+// goldmark's time grows with the square of the nesting of quotes and lists, and of the number of unclosed links.
+var deeplyNested = regexp.MustCompile(`(?m)^(?:[ \t]*(?:>|[-+*][ \t]|\d+[.)][ \t])){32}`)
+
+const maxLinks = 300
 
 var (
 	withTables    = newMarkdown(extension.NewTable(extension.WithTableCellAlignMethod(extension.TableCellAlignAttribute)))
@@ -54,7 +60,8 @@ func markdown(source string) templ.Component {
 		converter = withoutTables
 	}
 	var out bytes.Buffer
-	if err := converter.Convert([]byte(source), &out); err != nil || out.Len() > maxRendered {
+	tooSlow := deeplyNested.MatchString(source) || strings.Count(source, "](") > maxLinks
+	if tooSlow || converter.Convert([]byte(source), &out) != nil || out.Len() > maxRendered {
 		return templ.Raw("<pre>" + templ.EscapeString(source) + "</pre>")
 	}
 	return templ.Raw(out.String())

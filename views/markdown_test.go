@@ -49,3 +49,15 @@ func TestSmallTextsStaySmall(t *testing.T) {
 		}
 	}
 }
+
+func TestTextThatWouldBeSlowIsShownAsTyped(t *testing.T) {
+	for source, asTyped := range map[string]bool{
+		strings.Repeat(">", 10000): true, "a\n" + strings.Repeat("- > 1. ", 1000): true, strings.Repeat("[a](", 2500): true,
+		"> > - a [link](lessons)": false, strings.Repeat("-", 80): false, strings.Repeat("- item\n", 100): false,
+	} {
+		var out strings.Builder
+		if err := markdown(source).Render(t.Context(), &out); err != nil || strings.HasPrefix(out.String(), "<pre>") != asTyped {
+			t.Errorf("%.30q gives %.60q, %v", source, out.String(), err)
+		}
+	}
+}

@@ -1,0 +1,42 @@
+package server
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"testing"
+
+	"marginalia/models"
+	"marginalia/models/dataset"
+	"marginalia/models/notebook"
+	"marginalia/views"
+)
+
+// BenchmarkCell is one edit without the network, for profiling. server/internal/bench measures the whole program.
+func BenchmarkCell(b *testing.B) {
+	for _, c := range []struct {
+		cellType string
+		points   int
+		live     bool
+	}{{notebook.Regression, 60, false}, {notebook.SVM, 60, false}, {notebook.SVM, 200, true}, {notebook.SVM, 2000, true}} {
+		b.Run(fmt.Sprint(c.cellType, c.points), func(b *testing.B) {
+			set, _ := dataset.Load("moons", c.points, 0.5, 1)
+			request := cellRequest{Cell: notebook.Cell{ID: "c", Type: c.cellType}, Screen: views.Screen{Live: c.live}}
+			if request.Data, _ = notebook.NewData("", set); c.cellType == notebook.SVM {
+				request.Cell.Params = models.Params{"kernel": "rbf", "gamma": 0.25}
+			}
+			body, _ := json.Marshal(request)
+			site := Handler(Config{DataDir: b.TempDir()})
+			b.ReportAllocs()
+			for b.Loop() {
+				post, answer := httptest.NewRequest(http.MethodPost, "/ui/cell", bytes.NewReader(body)), httptest.NewRecorder()
+				post.Header.Set("Accept-Encoding", "gzip")
+				if site.ServeHTTP(answer, post); answer.Code != http.StatusOK {
+					b.Fatal(answer.Body)
+				}
+			}
+		})
+	}
+}
