@@ -55,7 +55,7 @@ func (f Figure) area() vg.Rectangle {
 func (f Figure) Inline() []byte { return f.svg(false) }
 
 func (f Figure) svg(alone bool) []byte {
-	out := bytes.NewBuffer(make([]byte, 0, 64<<10))
+	out := bytes.NewBuffer(make([]byte, 0, 32<<10))
 	size := f.area().Max
 	svg := canvas.NewSVG(out, size.X, size.Y, !alone, "data-figure", f.Name, "role", "img", "aria-label", f.Title+". "+f.Caption)
 	f.paint(svg, alone)

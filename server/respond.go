@@ -2,7 +2,6 @@ package server
 
 import (
 	"bytes"
-	"compress/gzip"
 	"encoding/json"
 	"mime"
 	"net/http"
@@ -12,12 +11,13 @@ import (
 	"sync"
 
 	"github.com/a-h/templ"
+	"github.com/klauspost/compress/gzip"
 	"github.com/labstack/echo/v4"
 
 	"marginalia/static"
 )
 
-// Level 1 costs a sixth of the default, which would take as long as drawing the figure.
+// Even at level 1, compressing is a large part of an edit's cost; this gzip is faster than the standard one.
 var compressors = sync.Pool{New: func() any {
 	compressor, _ := gzip.NewWriterLevel(nil, gzip.BestSpeed) // the level is valid
 	return compressor
@@ -104,7 +104,8 @@ func asset(c echo.Context) error {
 	if takesGzip(c) && path.Ext(name) != ".woff2" {
 		compressed, ready := compressedAssets.Load(name)
 		if !ready {
-			compressed = compress(gzip.NewWriter(nil), content)
+			thorough, _ := gzip.NewWriterLevel(nil, gzip.BestCompression) // the level is valid
+			compressed = compress(thorough, content)
 			compressedAssets.Store(name, compressed)
 		}
 		content = compressed.([]byte)

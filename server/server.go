@@ -11,6 +11,7 @@ import (
 	"net"
 	"net/http"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"time"
 
@@ -111,6 +112,8 @@ func Run(ctx context.Context, config Config, out io.Writer) error {
 		MaxHeaderBytes:    64 << 10,
 		ErrorLog:          slog.NewLogLogger(config.Log.Handler(), slog.LevelDebug),
 	}
+	// With so little kept in memory, Go would collect garbage every few requests. This is never touched, so it takes no RAM.
+	defer runtime.KeepAlive(make([]byte, 32<<20))
 	fmt.Fprintf(out, "Marginalia is at %s\n", reachableURL(config))
 	failed := make(chan error, 1)
 	go func() { failed <- httpServer.Serve(listener) }()

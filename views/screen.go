@@ -6,7 +6,9 @@ package views
 
 import (
 	"cmp"
+	"context"
 	"encoding/json"
+	"io"
 	"strconv"
 	"strings"
 
@@ -69,7 +71,12 @@ func path(steps ...any) string {
 	return strings.Join(names, ".")
 }
 
-func inline(figure plots.Figure) templ.Component { return templ.Raw(string(figure.Inline())) }
+func inline(figure plots.Figure) templ.Component {
+	return templ.ComponentFunc(func(_ context.Context, w io.Writer) error {
+		_, err := w.Write(figure.Inline())
+		return err
+	})
+}
 
 func number(v float64) string { return notebook.Number(v, 3) }
 

@@ -32,6 +32,17 @@ func byName(tables ...[]models.Parameter) map[string]models.Parameter {
 	return named
 }
 
+// applying holds the parameters of each model with each kernel, since a cell's controls ask for them dozens of times.
+var applying = func() map[[2]string]map[string]models.Parameter {
+	table := map[[2]string]map[string]models.Parameter{}
+	for _, model := range models.Models() {
+		for _, kernel := range append(declared(models.SVM, "", "kernel").Choices, "") {
+			table[[2]string{model, kernel}] = byName(models.Parameters(model, kernel))
+		}
+	}
+	return table
+}()
+
 func declared(model, kernel, name string) models.Parameter {
 	return byName(models.Parameters(model, kernel))[name]
 }
@@ -48,11 +59,10 @@ func (c Cell) Parameter(name string) (models.Parameter, bool) {
 		return stored, false
 	}
 	for _, fit := range c.shownFits() {
-		request := requestFor(fit, c.Params)
 		if fit == models.Huber && name == "lambda" {
 			continue // the cell's Huber fit has no penalty
 		}
-		if parameter, applies := byName(models.Parameters(request.Model, request.Params.Text("kernel")))[name]; applies {
+		if parameter, applies := applying[[2]string{modelFor(fit, c.Params), c.Params.Text("kernel")}][name]; applies {
 			return parameter, true
 		}
 	}
@@ -95,14 +105,18 @@ func (c Cell) Sweepable() []string {
 	return append(options, "kernel")
 }
 
+func modelFor(fit string, cell models.Params) string {
+	if kernel := cell.Text("kernel"); fit == models.Ridge && kernel != "linear" && (kernel != "poly" || !cell.Bool("powers")) {
+		return models.KernelRidge
+	}
+	return fit
+}
+
 // requestFor turns a cell's parameters into those of one of its fits.
 func requestFor(fit string, cell models.Params) models.Request {
-	kernel, model := cell.Text("kernel"), fit
-	if fit == models.Ridge && kernel != "linear" && (kernel != "poly" || !cell.Bool("powers")) {
-		model = models.KernelRidge
-	}
+	kernel, model := cell.Text("kernel"), modelFor(fit, cell)
 	params := models.Params{}
-	for _, parameter := range models.Parameters(model, kernel) {
+	for _, parameter := range applying[[2]string{model, kernel}] {
 		value, set := cell[parameter.Name]
 		switch {
 		case !set:

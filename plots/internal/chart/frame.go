@@ -2,6 +2,7 @@ package chart
 
 import (
 	"math"
+	"slices"
 
 	"gonum.org/v1/plot/vg"
 
@@ -95,6 +96,11 @@ func Segment(path vg.Path, from, to vg.Point) vg.Path {
 
 // Join appends lines to a path.
 func Join(path vg.Path, lines ...[]vg.Point) vg.Path {
+	count := 0
+	for _, line := range lines {
+		count += len(line)
+	}
+	path = slices.Grow(path, count)
 	for _, line := range lines {
 		path.Move(line[0])
 		for _, p := range line[1:] {

@@ -38,6 +38,7 @@ func (f Field) Beyond(sign, level float64) Region {
 			row[i] = sign*value > level
 		}
 	}
+	t.room = make([]vertex, 0, 3*(f.Columns+f.Rows))
 	var region Region
 	for node := range len(t.inside) - 1 {
 		if t.inside[node] && !t.inside[node+1] && !t.visited[node] {
@@ -52,6 +53,8 @@ type tracer struct {
 	sign, level     float64
 	stride          int
 	inside, visited []bool
+	// room is used again for each ring.
+	room []vertex
 }
 
 type vertex struct {
@@ -60,7 +63,8 @@ type vertex struct {
 }
 
 // ring walks with the region on its left, from the edge between start and the node to its right.
-func (t *tracer) ring(start int) (ring []vertex) {
+func (t *tracer) ring(start int) []vertex {
+	ring := t.room[:0]
 	steps := [4]int{1, t.stride, -1, -t.stride}
 	for in, side := start, 0; ; {
 		out, ahead := in+steps[side], steps[(side+1)%4]
@@ -82,6 +86,7 @@ func (t *tracer) ring(start int) (ring []vertex) {
 			side = (side + 1) % 4
 		}
 		if in == start && side == 0 {
+			t.room = ring
 			return ring
 		}
 	}
@@ -112,17 +117,19 @@ func (t *tracer) crossing(in, out int) vertex {
 
 func (r *Region) add(ring []vertex) {
 	if first := slices.IndexFunc(ring, func(v vertex) bool { return v.onEdge }); first > 0 {
-		ring = slices.Concat(ring[first:], ring[:first])
+		slices.Reverse(ring[:first])
+		slices.Reverse(ring[first:])
+		slices.Reverse(ring)
 	}
 	ring = append(ring, ring[0])
 	var outline []vg.Point
+	points := make([]vg.Point, 0, len(ring))
 	for len(ring) > 0 {
-		var run []vg.Point
-		onEdge := ring[0].onEdge
+		onEdge, start := ring[0].onEdge, len(points)
 		for ; len(ring) > 0 && ring[0].onEdge == onEdge; ring = ring[1:] {
-			run = append(run, ring[0].Point)
+			points = append(points, ring[0].Point)
 		}
-		run = Simplify(run)
+		run := Simplify(slices.Clip(points[start:]))
 		if outline = append(outline, run...); !onEdge && len(run) > 1 {
 			r.Lines = append(r.Lines, run)
 		}
@@ -135,7 +142,7 @@ func Simplify(line []vg.Point) []vg.Point {
 	if len(line) < 3 {
 		return line
 	}
-	return simplify([]vg.Point{line[0]}, line)
+	return simplify(append(make([]vg.Point, 0, 2+len(line)/3), line[0]), line)
 }
 
 func simplify(kept, line []vg.Point) []vg.Point {
