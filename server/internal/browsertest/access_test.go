@@ -50,6 +50,8 @@ func TestCoreLoopByKeyboard(t *testing.T) {
 	b.tabTo(tabButton(margin, "points"))
 	b.keys(kb.ArrowRight + kb.Enter)
 	b.see(margin + "[data-panel=equations]")
+	b.keys(kb.Tab)
+	b.tabTo(tabButton(margin, "equations"), chromedp.ModifierShift)
 }
 
 func TestPointOutOfSight(t *testing.T) {
