@@ -49,6 +49,9 @@ func (g glyph) style(radius vg.Length) canvas.Style {
 	if g.hollow {
 		return canvas.Style{Fill: canvas.Paper, Stroke: g.ink, Width: min(1.6, radius/3)}
 	}
+	if radius < 3 {
+		return canvas.Style{Fill: g.ink} // a rim would hide most of it
+	}
 	return solid(g.ink)
 }
 

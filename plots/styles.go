@@ -28,7 +28,7 @@ func faded(style canvas.Style, opacity float64) canvas.Style {
 var (
 	fitStyles = map[string]canvas.Style{
 		models.OLS:   stroke(canvas.Blue, 2.5),
-		models.Ridge: stroke(canvas.Orange, 2.5, 9, 6),
+		models.Ridge: stroke(canvas.Orange, 2.5, 11, 5),
 		models.Huber: stroke(canvas.Green, 2.5, 13, 5, 1, 5),
 		models.SVM:   stroke(canvas.Black, 2.5),
 	}
@@ -40,8 +40,8 @@ var (
 	}
 	ringStyles = map[models.Role]canvas.Style{
 		models.RoleMargin:        stroke(canvas.Black, 1.4),
-		models.RoleInside:        stroke(canvas.Black, 1.3, 3, 3.5),
-		models.RoleMisclassified: stroke(canvas.Red, 2.2, 1.5, 4),
+		models.RoleInside:        stroke(canvas.Black, 1.3, 4, 2.6),
+		models.RoleMisclassified: stroke(canvas.Red, 2.2, 2.8, 2.7),
 	}
 	ghostStyle = stroke(canvas.Muted, 2, 1, 5)
 	guideStyle = stroke(canvas.Muted, 1.2, 4, 4)

@@ -84,7 +84,7 @@ func shadeField(f *chart.Frame, field contour.Field, inks map[float64]*canvas.In
 		side, beyond := field.Beyond(sign, 0), field.Beyond(sign, 1)
 		f.Shape(chart.Join(nil, side.Rings...), tint(inks[sign], 0.08))
 		f.Shape(chart.Join(nil, beyond.Rings...), tint(inks[sign], 0.13))
-		f.Lines(beyond.Lines, stroke(inks[sign], 1.3, 6, 5), "", "data-margin", strconv.Itoa(int(sign)))
+		f.Lines(beyond.Lines, stroke(inks[sign], 1.3, 7, 4.5), "", "data-margin", strconv.Itoa(int(sign)))
 		edge = side.Lines
 	}
 	return edge

@@ -17,14 +17,23 @@ function ranges(text) {
 export const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
 
 export class Frame {
+  /** @type {DOMMatrix | undefined} */
+  #matrix;
+
   /** @param {SVGGraphicsElement} outline The element that the server drew around the axes. */
   constructor(outline) {
     this.svg = /** @type {SVGSVGElement} */ (outline.ownerSVGElement);
-    this.box = outline.getBBox();
-    this.toScreenMatrix = outline.getScreenCTM() ?? new DOMMatrix();
+    // Asking the browser for the box would make it lay out the page, several times in each frame of a drag.
+    const [left, bottom, right, , , top] = (outline.getAttribute('d')?.match(/[\d.]+/g) ?? []).map(Number);
+    this.box = { x: left, y: top, width: right - left, height: bottom - top };
     /** What the axes span, and the view that was asked for, which equal aspect may have widened. */
     this.axes = ranges(outline.dataset.frame);
     this.view = ranges(outline.dataset.view);
+  }
+
+  /** Where the figure was on the screen when this was first needed. */
+  get toScreenMatrix() {
+    return (this.#matrix ??= this.svg.getScreenCTM() ?? new DOMMatrix());
   }
 
   /** @param {Element | null} area */

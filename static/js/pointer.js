@@ -12,7 +12,8 @@ import { addPoint, currentView, erasePoint, moveView, select, setPoint, toggle, 
  * One press, from down to up. It is also the gesture that makes a drag one step of the history.
  * @typedef {object} Press
  * @property {CellView} view
- * @property {Frame} frame The mapping at the start, which holds throughout.
+ * @property {Frame} frame The mapping. While the view itself is moved, it is that of the start.
+ * @property {number} measured When the frame was last measured.
  * @property {View} from
  * @property {Map<number, {start: XY, now: XY}>} fingers
  * @property {number} index The held point, or −1.
@@ -54,7 +55,7 @@ function down(event) {
   const index = handle ? -1 : frame.nearest(view.data.points, pixel, reachOf(event.pointerType));
   const at = index < 0 ? pixel : frame.toScreen(view.data.points[index]);
   press = {
-    view, frame, index, handle: handle && { ...handle }, moved: false, from: currentView(view) ?? frame.view,
+    view, frame, measured: event.timeStamp, index, handle: handle && { ...handle }, moved: false, from: currentView(view) ?? frame.view,
     grip: { x: at.x - pixel.x, y: at.y - pixel.y }, fingers: new Map([[event.pointerId, { start: pixel, now: pixel }]]),
   };
 }
@@ -63,7 +64,7 @@ function down(event) {
 function move(event) {
   const finger = press?.fingers.get(event.pointerId);
   if (!press || !finger) return hover(event);
-  const { view, frame, index, handle, grip } = press;
+  const { view, index, handle, grip } = press;
   finger.now = pixelOf(event);
   if (!press.moved) {
     if (Math.hypot(finger.now.x - finger.start.x, finger.now.y - finger.start.y) < reachOf(event.pointerType) / 3) return;
@@ -73,8 +74,11 @@ function move(event) {
   }
   if (event.pointerType === 'touch' && !holds(press)) return;
   if (!view.live) view.setLive(true);
-  // A held point goes by the page as it is now, which may have scrolled.
-  const now = index >= 0 || handle ? (Frame.in(view.plot) ?? frame) : frame;
+  // A held point goes by the page as it is now, which may have moved. Measuring is too slow to do at every move.
+  if ((index >= 0 || handle) && event.timeStamp - press.measured > 100) {
+    Object.assign(press, { frame: Frame.in(view.plot) ?? press.frame, measured: event.timeStamp });
+  }
+  const now = press.frame;
   const at = now.tidy(now.toData({ x: finger.now.x + grip.x, y: finger.now.y + grip.y }));
   if (handle) view.set({ [handle.handle ?? '']: handle.axis === 'x' ? at.x : at.y }, { gesture: press });
   else if (index < 0) slide(press);
@@ -146,7 +150,10 @@ export function watchPointer() {
   document.addEventListener('pointermove', move);
   document.addEventListener('pointerup', up);
   document.addEventListener('pointercancel', up);
-  document.addEventListener('scroll', () => showTip(), { capture: true, passive: true });
+  document.addEventListener('scroll', () => {
+    showTip();
+    if (press) press.measured = 0;
+  }, { capture: true, passive: true });
   document.addEventListener('touchstart', (event) => {
     // A touch that cannot be cancelled is catching a page that is still gliding, and means nothing to the figure.
     if (!event.cancelable && !press?.moved) press = null;

@@ -21,7 +21,7 @@ async function post(path, body, read, { signal, patient }) {
   for (let attempt = 0; ; attempt++) {
     let busy = false;
     try {
-      const response = await fetch(new URL(path, root), { method: 'POST', body: content, signal });
+      const response = await fetch(new URL(path, root), { method: 'POST', body: content, signal, cache: 'no-store' });
       busy = response.headers.has('Retry-After');
       if (response.status < 502) {
         if (!response.ok) throw new Error(await refusal(response));

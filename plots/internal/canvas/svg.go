@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"image/color"
 	"math"
+	"slices"
 	"strconv"
 
 	"gonum.org/v1/plot/vg"
@@ -25,7 +26,7 @@ type SVG struct {
 func NewSVG(out *bytes.Buffer, width, height vg.Length, themed bool, attrs ...string) *SVG {
 	s := &SVG{out: out, height: height, themed: themed}
 	fmt.Fprintf(out, `<svg xmlns="http://www.w3.org/2000/svg" width="%[1]g" height="%[2]g" viewBox="0 0 %[1]g %[2]g"`, width, height)
-	out.WriteString(` font-family="'Liberation Sans',Arial,Helvetica,sans-serif" fill="none" stroke-linejoin="round" stroke-linecap="round"`)
+	out.WriteString(` font-family="'Liberation Sans',Arial,Helvetica,sans-serif" fill="none" stroke-linejoin="bevel"`)
 	s.attributes(attrs)
 	out.WriteByte('>')
 	return s
@@ -140,6 +141,10 @@ func (s *SVG) finish(style Style, attrs []string) {
 			s.number(dash)
 		}
 		s.out.WriteByte('"')
+		// Round ends are slow to paint, so only dots get them.
+		if slices.Min(style.Dashes) <= 1 {
+			s.out.WriteString(` stroke-linecap="round"`)
+		}
 	}
 	// Unlike opacity, these two need no layer of their own in the browser.
 	if style.Opacity > 0 && style.Fill != nil {

@@ -24,7 +24,7 @@ type Region struct {
 }
 
 // tolerance is how far, in pixels, dropping a vertex may move a line.
-const tolerance = 0.04
+const tolerance = 0.08
 
 // Beyond traces the region where sign × value > level.
 func (f Field) Beyond(sign, level float64) Region {

@@ -14,6 +14,10 @@ import (
 	"os"
 	"time"
 
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/css"
+	"github.com/chromedp/cdproto/dom"
+	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/chromedp"
 
 	"marginalia/models/notebook"
@@ -85,6 +89,12 @@ func delayed(address string, delay time.Duration) *httptest.Server {
 
 // drag moves a support vector round a small circle for ten seconds, with real mouse events.
 func drag(ctx context.Context) error {
+	// Left on, these would copy every request and every change of the page to this program.
+	for _, inspect := range []cdp.Command[cdp.Empty, cdp.Empty]{network.Disable, css.Disable, dom.Disable} {
+		if _, err := chromedp.Call(ctx, inspect, cdp.Empty{}); err != nil {
+			return err
+		}
+	}
 	start, err := ask[place](ctx, "watchDrag()")
 	if err != nil {
 		return err

@@ -10,10 +10,13 @@ function centreOf(mark) {
   return { x: box.x + box.width / 2, y: box.y + box.height / 2 };
 }
 
-/** Picks a point on the margin and returns where it is. Once it moves, counts the frames that show a new boundary. */
+/**
+ * Picks a misclassified point, which always bears on the boundary, and returns where it is.
+ * Once it moves, counts the frames that show a new boundary.
+ */
 function watchDrag() {
   const find = (/** @type {string} */ selector) => /** @type {SVGElement} */ (document.querySelector(`[data-figure=main] ${selector}`));
-  const held = `[data-point="${find('[data-role=margin]').dataset.point}"]`;
+  const held = `[data-point="${find('[data-role=misclassified]').dataset.point}"]`;
   const start = centreOf(find(held));
   const dragged = { seconds: 0, frames: 0, fresh: 0, lag: 0 };
   Object.assign(window, { dragged });
