@@ -3,8 +3,6 @@ package models_test
 import (
 	"encoding/json"
 	"fmt"
-	"os"
-	"path/filepath"
 	"testing"
 
 	"gonum.org/v1/gonum/floats"
@@ -19,8 +17,7 @@ func standardMoons(b *testing.B, n int) []models.Point {
 	return changed(points, func(p *models.Point) { p.X, p.Y = (p.X-centre[0])/scale[0], (p.Y-centre[1])/scale[1] })
 }
 
-// BenchmarkRequest goes from a request's bytes to a result's. Where MARGINALIA_REQUESTS names a
-// folder, it leaves the requests there, so that another program can be timed on the same ones.
+// BenchmarkRequest goes from a request's bytes to a result's.
 func BenchmarkRequest(b *testing.B) {
 	for _, c := range []struct {
 		name   string
@@ -35,9 +32,6 @@ func BenchmarkRequest(b *testing.B) {
 	} {
 		b.Run(c.name, func(b *testing.B) {
 			body, err := json.Marshal(models.Request{Model: models.SVM, Params: c.params, Points: standardMoons(b, c.n)})
-			if folder := os.Getenv("MARGINALIA_REQUESTS"); folder != "" && err == nil {
-				err = os.WriteFile(filepath.Join(folder, c.name+".json"), body, 0o600)
-			}
 			if err != nil {
 				b.Fatal(err)
 			}
@@ -73,37 +67,6 @@ func BenchmarkKernelRidge(b *testing.B) {
 			for b.Loop() {
 				mustFit(b, models.KernelRidge, models.Params{"kernel": "rbf", "gamma": gamma}, points)
 			}
-		})
-	}
-}
-
-// BenchmarkLimit fits the most points allowed, and reports whether the fit converged in time.
-func BenchmarkLimit(b *testing.B) {
-	for _, c := range []struct {
-		name, model string
-		params      models.Params
-	}{
-		{"ridge-degree-15", models.Ridge, models.Params{"degree": 15}},
-		{"huber-degree-15", models.Huber, models.Params{"degree": 15}},
-		{"kernel-ridge-wide", models.KernelRidge, models.Params{"kernel": "rbf", "gamma": 1}},
-		{"kernel-ridge-isolated", models.KernelRidge, models.Params{"kernel": "rbf", "gamma": 1e12}},
-		{"svm-linear", models.SVM, models.Params{"c": 1}},
-		{"svm-cubic", models.SVM, models.Params{"kernel": "poly", "c": 1e3}},
-		{"svm-rbf", models.SVM, models.Params{"kernel": "rbf", "gamma": 0.5}},
-		{"svm-rbf-hardest", models.SVM, models.Params{"kernel": "rbf", "gamma": 1000, "c": 1e6}},
-	} {
-		b.Run(c.name, func(b *testing.B) {
-			points := wave(models.MaxPoints, 1)
-			if c.model == models.SVM {
-				points = cloud("moons", models.MaxPoints, 1)
-			}
-			var converged float64
-			for b.Loop() {
-				if mustFit(b, c.model, c.params, points).Converged {
-					converged = 1
-				}
-			}
-			b.ReportMetric(converged, "converged")
 		})
 	}
 }
