@@ -160,7 +160,7 @@ func (m *machine) reportWarnings(ctx context.Context, r *Result, c *certificate)
 	case c.flat:
 		r.warn(warnNoBoundary, "There is no boundary: the best w is 0, so class %s is predicted everywhere. Move a point, or try another kernel.", quote(r.predictedClass(c.b)))
 	}
-	if !m.hard && c.leeway > 4*c.tolerance {
+	if m.convex && !m.hard && c.leeway > 4*c.tolerance {
 		r.warn(warnInterceptNotUnique, "No point on the margin pins the boundary down: every b in an interval of width %.3g is equally good, and this is its midpoint. A larger C usually settles it.", c.leeway)
 	}
 }

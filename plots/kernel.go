@@ -51,6 +51,9 @@ func gram(p *notebook.Panel, size Size) Figure {
 	if slices.Min(slices.Concat(k.Gram...)) < -top/48 {
 		caption += ", and orange is negative"
 	}
+	if params := k.Fit.Params; slices.Min(slices.Concat(k.Gram...)) > 0.9*top && params.Text("kernel") != "rbf" && !params.Bool("standardize") {
+		caption += ". Far from 0, all inputs look alike: try Standardize, under More"
+	}
 	caption += fmt.Sprintf(". The outlined row is %s; click another.", pointName(k.Selected))
 	if fitted := len(p.Fitted()); fitted > n {
 		caption += fmt.Sprintf(" It shows %d of the %d points.", n, fitted)

@@ -48,6 +48,9 @@ func markKey(e *notebook.Evaluation, withRings bool) (entries []keyEntry) {
 			s.Shape(cross.outline(nil, at, 2.7), stroke(g.ink, 1.2))
 		}})
 	}
+	if len(e.Data.Points) <= mostSeparateMarks && len(stackSizes(e)) > mostCountedStacks {
+		entries = append(entries, keyEntry{"larger: stacked", func(s canvas.Surface, at vg.Point) { glyph{ink: canvas.Muted}.draw(s, at, 6) }})
+	}
 	if withRings && e.Cell.Type == notebook.SVM {
 		for _, ring := range []struct {
 			role models.Role

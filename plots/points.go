@@ -1,7 +1,9 @@
 package plots
 
 import (
+	"maps"
 	"math"
+	"slices"
 	"strconv"
 
 	"gonum.org/v1/plot/vg"
@@ -33,7 +35,6 @@ func points(e *notebook.Evaluation, roles []models.Role) chart.Mark {
 	}
 	return func(f *chart.Frame) {
 		radius := markRadius(f, len(e.Data.Points))
-		var shown []int
 		inBatches(f, e, "points", func(i int) {
 			attrs := append(make([]string, 0, 4), "data-point", strconv.Itoa(i))
 			if roles != nil {
@@ -46,10 +47,9 @@ func points(e *notebook.Evaluation, roles []models.Role) chart.Mark {
 			}
 			glyphOf(e, i).draw(f, at, radius, attrs...)
 			f.Avoid(at)
-			shown = append(shown, i)
 		})
 		inBatches(f, e, "rings", func(i int) { adorn(f, e, i, roles, radius) })
-		f.Group(func() { stacks(f, e, shown, radius) }, "pointer-events", "none")
+		f.Group(func() { stacks(f, e, radius) }, "pointer-events", "none")
 	}
 }
 
@@ -104,19 +104,33 @@ func thinned(style canvas.Style, radius vg.Length) canvas.Style {
 	return style
 }
 
-// stacks writes the count beside points that lie exactly on one another.
-func stacks(f *chart.Frame, e *notebook.Evaluation, shown []int, radius vg.Length) {
-	counts := make(map[[2]float64]int, len(shown))
-	for _, i := range shown {
-		counts[[2]float64{e.Data.Points[i].X, e.Data.Points[i].Y}]++
+// mostCountedStacks is how many counts a figure can carry before they hide the points.
+const mostCountedStacks = 12
+
+// stackSizes counts the points that lie exactly on one another, by the index of the uppermost.
+func stackSizes(e *notebook.Evaluation) map[int]int {
+	sizes, tops := map[int]int{}, make(map[[2]float64]int, len(e.Data.Points))
+	for i, p := range slices.Backward(e.Data.Points) {
+		if top, taken := tops[[2]float64{p.X, p.Y}]; taken {
+			sizes[top] = max(sizes[top], 1) + 1
+		} else {
+			tops[[2]float64{p.X, p.Y}] = i
+		}
 	}
-	for _, i := range shown {
-		p := e.Data.Points[i]
-		place := [2]float64{p.X, p.Y}
-		if count := counts[place]; count > 1 {
-			at := f.At(p.X, p.Y).Add(vg.Point{X: 1.7 * radius, Y: -2.8 * radius})
-			f.Text("×"+strconv.Itoa(count), at, canvas.TextStyle{Ink: canvas.Black, Size: 5 + 1.4*radius, Halo: true})
-			delete(counts, place)
+	return sizes
+}
+
+// stacks writes the count beside each stack of points, or where there are many, enlarges their marks.
+func stacks(f *chart.Frame, e *notebook.Evaluation, radius vg.Length) {
+	sizes := stackSizes(e)
+	for _, i := range slices.Sorted(maps.Keys(sizes)) {
+		switch at := f.At(e.Data.Points[i].X, e.Data.Points[i].Y); {
+		case !f.Holds(at):
+		case len(sizes) > mostCountedStacks:
+			glyphOf(e, i).draw(f, at, 1.4*radius)
+		default:
+			at = at.Add(vg.Point{X: 1.7 * radius, Y: -2.8 * radius})
+			f.Text("×"+strconv.Itoa(sizes[i]), at, canvas.TextStyle{Ink: canvas.Black, Size: 5 + 1.4*radius, Halo: true})
 		}
 	}
 }

@@ -119,9 +119,12 @@ func handle(x, y float64, axis, path string) chart.Mark {
 // probe shows the prediction at one x.
 func probe(fit *notebook.Fit, x float64) chart.Mark {
 	return func(f *chart.Frame) {
-		y := fit.At(x, 0)
+		y, place := fit.At(x, 0), notebook.Number(x, max(4, notebook.DigitsWithin(f.XAxis.Range, x)))
+		if f.XAxis.Date {
+			place = notebook.Date(f.XAxis.Range, x)
+		}
 		chart.Post(x, stroke(canvas.Purple, 1.2, 4, 4), "")(f)
-		chart.Spot(x, y, solid(canvas.Purple), "f("+notebook.Number(x, 4)+") = "+notebook.Number(y, 4))(f)
+		chart.Spot(x, y, solid(canvas.Purple), "f("+place+") = "+notebook.Number(y, 4))(f)
 		low, high := f.YAxis.Range[0], f.YAxis.Range[1]
 		handle(x, low+(high-low)*12/float64(f.Size().Y), "x", "cell.study.probe")(f)
 	}

@@ -35,7 +35,7 @@ var (
 	pinStyles = []canvas.Style{
 		stroke(canvas.Purple, 1.8, 4, 5),
 		stroke(canvas.Amber, 1.8, 16, 5),
-		stroke(canvas.Green, 1.8, 7, 4, 1, 4, 1, 4),
+		stroke(canvas.Red, 1.8, 7, 4, 1, 4, 1, 4),
 		stroke(canvas.Muted, 1.8, 12, 4, 4, 4),
 	}
 	ringStyles = map[models.Role]canvas.Style{

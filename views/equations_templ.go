@@ -276,16 +276,16 @@ func prediction(p *notebook.Panel) templ.Component {
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
 		at, ridge := p.Worked.Prediction, p.Worked.Ridge
-		f := `f(` + texNumber(at.X) + `) = `
+		f := `f(` + texNumberTo(at.X, max(usualDigits, notebook.DigitsWithin(p.View.X, at.X))) + `) = `
 		if !showsRidge(p) {
 			ols := p.Worked.OLS
-			templ_7745c5c3_Err = displayTex(f+`w \cdot x + b = `+texProducts(ols.W, ols.Features(at.X))+` + `+texFactor(ols.B)+` = `+texNumber(ols.At(at.X, 0))).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = displayTex(f+`w \cdot x + b = `+texSum(ols.W, ols.Features(at.X), ols.B, ols.At(at.X, 0))).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 		} else {
 			if at.Features != nil {
-				templ_7745c5c3_Err = displayTex(f+`w \cdot x + b = `+texProducts(ridge.W, at.Features)+` + `+texFactor(ridge.B)+` = `+texNumber(at.Primal)).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = displayTex(f+`w \cdot x + b = `+texSum(ridge.W, at.Features, ridge.B, at.Primal)).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -295,7 +295,7 @@ func prediction(p *notebook.Panel) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			if at.Similarities != nil {
-				templ_7745c5c3_Err = displayTex(f+`\sum \alpha_i\, k(x_i, x) + b = `+texProducts(ridge.Alphas(), at.Similarities)+` + `+texFactor(ridge.B)+` = `+texNumber(at.Dual)).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = displayTex(f+`\sum \alpha_i\, k(x_i, x) + b = `+texSum(ridge.Alphas(), at.Similarities, ridge.B, at.Dual)).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

@@ -56,3 +56,15 @@ func stepStory(p *notebook.Panel) string {
 	}
 	return fmt.Sprintf("Point %d has y·f = %s. %s The step size is η = %s. %s", step.Visited+1, notebook.Number(step.Margin, 4), effect, number(step.Rate), standing)
 }
+
+func remedyLabel(remedy models.Params) string {
+	switch {
+	case remedy["degree"] != nil:
+		return "Use plain powers to degree " + number(remedy.Number("degree"))
+	case remedy["kernel"] != nil:
+		return "Use a linear kernel and a soft margin"
+	case remedy["lambda"] != nil:
+		return "Use " + notebook.Setting("lambda", remedy)
+	}
+	return "Use a soft margin"
+}

@@ -25,11 +25,9 @@ func fitRows(fits []*notebook.Fit) (rows []fitRow, allStraight bool) {
 	for _, fit := range fits {
 		row := fitRow{Fit: fit}
 		switch equation, explicit := fit.Equation(); {
-		case allStraight && equation.Centre == 0 && equation.Scale == 1:
+		case allStraight && equation.Centre == 0 && equation.Scale == 1 && mostDigits(equation) <= columnDigits:
 			// The columns then carry the equation, so they need its digits.
-			for _, c := range equation.Coefficients {
-				digits = max(digits, digitsOf(c))
-			}
+			digits = max(digits, mostDigits(equation))
 		case explicit:
 			row.equation = equationText(equation)
 		default:
@@ -42,6 +40,16 @@ func fitRows(fits []*notebook.Fit) (rows []fitRow, allStraight bool) {
 		rows[i].slope, rows[i].intercept = steady(slope, digits), steady(row.Intercept, digits)
 	}
 	return rows, allStraight
+}
+
+// columnDigits is what the table has room for.
+const columnDigits = 5
+
+func mostDigits(equation models.Equation) (digits int) {
+	for _, c := range equation.Coefficients {
+		digits = max(digits, digitsOf(c))
+	}
+	return digits
 }
 
 // steady keeps trailing zeros, so that a column holds still during a drag.
@@ -193,4 +201,17 @@ func score(r2 *float64) string {
 		return optional(r2)
 	}
 	return strings.Replace(strconv.FormatFloat(float64(int(math.Round(*r2*1000)))/1000, 'f', 3, 64), "-", "−", 1)
+}
+
+// widthLabel warns that with a curved boundary, 2/‖w‖ is no distance on the figure.
+func widthLabel(fit *notebook.Fit) string {
+	if fit.Params.Text("kernel") == "linear" {
+		return "margin width"
+	}
+	return "margin width, in features"
+}
+
+// badlyScaled reports whether the inputs are fitted so far from unit scale that a lower C would not help.
+func badlyScaled(e *notebook.Evaluation) bool {
+	return !e.Cell.Params.Bool("standardize") && max(-e.View.X[0], e.View.X[1], -e.View.Y[0], e.View.Y[1]) > 100
 }

@@ -8,13 +8,12 @@ import (
 	"testing"
 
 	"marginalia/models"
+	"marginalia/models/dataset"
 	"marginalia/models/notebook"
 )
 
 var (
-	plainText = strings.NewReplacer("\u00a0", "", " ", "", "−", "-",
-		"⁰", "0", "¹", "1", "²", "2", "³", "3", "⁴", "4", "⁵", "5", "⁶", "6", "⁷", "7", "⁸", "8", "⁹", "9")
-	termPattern     = regexp.MustCompile(`([+-]?[\d.]+(?:e-?\d+)?)(?:([xu])(\d*))?`)
+	termPattern     = regexp.MustCompile(`([+-]?[\d.]+(?:e-?\d+)?)(?:([xu])\^?(\d*))?`)
 	variablePattern = regexp.MustCompile(`^\(?x([+-][\d.]+(?:e-?\d+)?)?\)?(?:/(.+))?$`)
 )
 
@@ -26,7 +25,7 @@ func calculate(text string, x float64) (y float64) {
 		}
 		return absent
 	}
-	sum, where, _ := strings.Cut(plainText.Replace(text), ",whereu=")
+	sum, where, _ := strings.Cut(strings.ReplaceAll(inASCII(text), " ", ""), ",whereu=")
 	if parts := variablePattern.FindStringSubmatch(where); parts != nil {
 		x = (x + read(parts[1], 0)) / read(parts[2], 1)
 	}
@@ -87,5 +86,35 @@ func TestNearMissDoesNotReadAsAHit(t *testing.T) {
 	got := conditionText(notebook.Cell{Type: notebook.Regression}, notebook.Condition{Measure: "rmse", Is: "at_most", Value: 0.5}, &now)
 	if !strings.HasSuffix(got, "at most 0.5 (now 0.50003)") {
 		t.Errorf("got %q", got)
+	}
+}
+
+func TestSummaryOfACurveOverYearsGivesTheCurveBack(t *testing.T) {
+	request := models.Request{Model: models.OLS, Params: models.Params{"degree": 8}}
+	for i := range 9 {
+		request.Points = append(request.Points, models.Point{X: 1880 + 17*float64(i), Y: math.Sin(float64(i))})
+	}
+	result, err := models.Fit(t.Context(), request)
+	if err != nil {
+		t.Fatal(err)
+	}
+	var out strings.Builder
+	if err := Summary(&out, request, result, dataset.Set{}); err != nil {
+		t.Fatal(err)
+	}
+	shown := regexp.MustCompile(`equation +(.*)`).FindStringSubmatch(out.String())
+	if shown == nil || strings.Contains(out.String(), "weight of") || math.Abs(calculate(shown[1], 1999)-math.Sin(7)) > 0.002 {
+		t.Errorf("at 1999 this should give %v:\n%s", math.Sin(7), out.String())
+	}
+}
+
+func TestAWorkedSumShowsTheDigitsThatCancel(t *testing.T) {
+	for want, got := range map[string]string{
+		`0.9 \cdot 7 + 1.3 = 7.6`:                  texSum([]float64{0.9}, []float64{7}, 1.3, 7.6),
+		`12.3456 \cdot 2001.58 + (-24700) = 10.71`: texSum([]float64{12.3456}, []float64{2001.58}, -24700, 10.706048),
+	} {
+		if got != want {
+			t.Errorf("got %s, want %s", got, want)
+		}
 	}
 }

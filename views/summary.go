@@ -3,6 +3,9 @@ package views
 import (
 	"fmt"
 	"io"
+	"math"
+	"regexp"
+	"slices"
 	"strings"
 	"text/tabwriter"
 	"unicode"
@@ -29,10 +32,14 @@ func Summary(w io.Writer, request models.Request, r *models.Result, names datase
 		row("classes", "%s (-1), %s (+1)", r.Classes[0], r.Classes[1])
 	}
 	row("points", "%s", summaryCounts(request))
-	if r.Weights != nil {
+	weights := r.Weights
+	if equation, ok := r.Equation(); ok && weightsCancel(r, request.Points) {
+		row("equation", "%s", inASCII(equationText(equation)))
+		weights = nil
+	} else if weights != nil {
 		row("intercept", "%.10g", r.Intercept)
 	}
-	for j, weight := range r.Weights {
+	for j, weight := range weights {
 		switch {
 		case r.Model == models.SVM:
 			row("weight of "+"xy"[j:j+1], "%.10g", weight)
@@ -61,6 +68,28 @@ func Summary(w io.Writer, request models.Request, r *models.Result, names datase
 		row("objective", "%.6g (not proven to be the optimum)", r.Objective)
 	}
 	return table.Flush()
+}
+
+// weightsCancel reports whether ten digits of each weight would not give the curve back, as with powers of years.
+func weightsCancel(r *models.Result, points []models.Point) bool {
+	var reach, largestTerm float64
+	for _, p := range points {
+		reach = max(reach, math.Abs(p.X))
+	}
+	for j, weight := range r.Weights {
+		largestTerm = max(largestTerm, math.Abs(weight)*math.Pow(reach, float64(j+1)))
+	}
+	return largestTerm > 1e6*(slices.Max(r.Fitted)-slices.Min(r.Fitted))
+}
+
+var (
+	exponents = regexp.MustCompile(`[⁰¹²³⁴-⁹]+`)
+	toASCII   = strings.NewReplacer("\u00a0", " ", "−", "-",
+		"⁰", "0", "¹", "1", "²", "2", "³", "3", "⁴", "4", "⁵", "5", "⁶", "6", "⁷", "7", "⁸", "8", "⁹", "9")
+)
+
+func inASCII(equation string) string {
+	return toASCII.Replace(exponents.ReplaceAllString(equation, "^$0"))
 }
 
 // blankControl keeps a file's names from breaking the table or commanding the terminal.

@@ -1,6 +1,7 @@
 package views
 
 import (
+	"math"
 	"strings"
 
 	"marginalia/models/notebook"
@@ -9,20 +10,27 @@ import (
 // shownEntries is the most rows or columns of a matrix that are written out.
 const shownEntries = 4
 
-func texNumber(v float64) string {
-	text := strings.ReplaceAll(notebook.Number(v, 4), "−", "-")
+// usualDigits is enough unless terms cancel, as they do far from the origin.
+const usualDigits = 4
+
+func texNumber(v float64) string { return texNumberTo(v, usualDigits) }
+
+func texFactor(v float64) string { return texFactorTo(v, usualDigits) }
+
+func texNumberTo(v float64, digits int) string {
+	text := strings.ReplaceAll(notebook.Number(v, digits), "−", "-")
 	if mantissa, exponent, found := strings.Cut(text, "e"); found {
 		return mantissa + `{\cdot}10^{` + exponent + `}`
 	}
 	return strings.Replace(text, "–", `\infty`, 1)
 }
 
-// texFactor brackets a negative number, so that it can follow an operator.
-func texFactor(v float64) string {
+// texFactorTo brackets a negative number, so that it can follow an operator.
+func texFactorTo(v float64, digits int) string {
 	if v < 0 {
-		return "(" + texNumber(v) + ")"
+		return "(" + texNumberTo(v, digits) + ")"
 	}
-	return texNumber(v)
+	return texNumberTo(v, digits)
 }
 
 // elided returns the indices to write of n, with −1 for the dots.
@@ -65,17 +73,25 @@ func texColumn(values []float64) string {
 	return texMatrix(len(values), 1, func(i, _ int) float64 { return values[i] })
 }
 
-// texProducts writes Σ aᵢbᵢ term by term.
-func texProducts(a, b []float64) string {
+// texSum writes Σ aᵢbᵢ + offset = total term by term. If no term is elided, it adds as many digits as cancel.
+func texSum(a, b []float64, offset, total float64) string {
+	largest := math.Abs(offset)
+	for i := range a {
+		largest = max(largest, math.Abs(a[i]*b[i]))
+	}
+	digits := usualDigits
+	for len(a) <= shownEntries && total != 0 && digits < 15 && largest > 3*math.Abs(total)*math.Pow10(digits-usualDigits) {
+		digits++
+	}
 	var terms []string
 	for _, i := range elided(len(a)) {
 		if i < 0 {
 			terms = append(terms, `\cdots`)
 		} else {
-			terms = append(terms, texFactor(a[i])+` \cdot `+texFactor(b[i]))
+			terms = append(terms, texFactorTo(a[i], digits)+` \cdot `+texFactorTo(b[i], digits))
 		}
 	}
-	return strings.Join(terms, " + ")
+	return strings.Join(append(terms, texFactorTo(offset, digits)), " + ") + " = " + texNumber(total)
 }
 
 func texTuple(values ...float64) string {

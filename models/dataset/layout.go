@@ -107,6 +107,12 @@ func (r sampleRow) weight(s separator) float64 {
 	return weight
 }
 
+// cutsThroughCells spots "170 cm,60 kg" split at its spaces, which leaves a single column of numbers.
+func (l *layout) cutsThroughCells() bool {
+	r := l.sample[l.anchor()]
+	return l.separator.isWhite() && r.values < 2 && slices.ContainsFunc(r.cells, tangled.MatchString)
+}
+
 func (l *layout) fits(cells []string) bool {
 	return used(cells) <= l.width && l.width <= len(cells)
 }

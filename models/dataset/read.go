@@ -46,12 +46,18 @@ func Read(ctx context.Context, file []byte, opts Options) (*Import, error) {
 		return imp, err
 	}
 	c := collector{imp: imp, table: t, columns: columns, choice: chosen, opts: opts}
+	settled := false
 	if !opts.Sample {
-		if settled, err := c.tryHead(ctx); settled {
-			return imp, err
-		}
+		settled, err = c.tryHead(ctx)
 	}
-	return imp, c.collect(ctx)
+	if !settled {
+		err = c.collect(ctx)
+	}
+	if err == nil && imp.Rows <= 3 && len(imp.Columns) > 2*imp.Rows && len(imp.Columns) >= 5 {
+		imp.warn("few_rows", "The table has %d columns and only %s. Each row is one point: if the points run across, transpose it.",
+			len(imp.Columns), counted(imp.Rows, "row"))
+	}
+	return imp, err
 }
 
 // tryHead collects from the first rows alone, so that a table of millions is refused quickly.

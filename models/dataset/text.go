@@ -45,6 +45,8 @@ func textTable(text string) (*table, error) {
 	}
 	l := bestLayout(text, separators)
 	switch {
+	case l.score > 0 && l.cutsThroughCells():
+		return nil, invalid("No two columns hold plain numbers. If they carry units, as line %d may, move those to the header.", l.sample[l.anchor()].line)
 	case l.score > 0:
 		return findTable(l, true)
 	case !strings.Contains(strings.TrimSpace(text), "\n"):

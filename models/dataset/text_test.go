@@ -172,3 +172,13 @@ func TestLIBSVMIndicesDoNotSetTheMemory(t *testing.T) {
 		t.Errorf("columns %v, warnings %v", imp.Columns, imp.Warnings)
 	}
 }
+
+func TestMisshapenTablesAreNamedForWhatTheyAre(t *testing.T) {
+	if _, err := Read(t.Context(), []byte("h,w\n170 cm,60 kg\n180 cm,80 kg\n175 cm,71 kg\n"), Options{}); err == nil || !strings.Contains(err.Error(), "units") {
+		t.Errorf("numbers with units: %v", err)
+	}
+	sideways, err := Read(t.Context(), []byte("x,1,2,3,4\ny,2,4,5,9\n"), Options{})
+	if err != nil || !slices.ContainsFunc(sideways.Warnings, func(w models.Warning) bool { return strings.Contains(w.Message, "transpose") }) {
+		t.Errorf("a sideways table: %+v, %v", sideways, err)
+	}
+}

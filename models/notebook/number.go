@@ -4,6 +4,9 @@ import (
 	"math"
 	"strconv"
 	"strings"
+	"time"
+
+	"marginalia/models/dataset"
 )
 
 // Number writes v for a reader, to the given significant digits and with a true minus sign.
@@ -36,13 +39,26 @@ func round(v float64, digits int) float64 {
 	return rounded
 }
 
+// DigitsWithin returns how many digits tell v from values a thousandth of a range away.
+func DigitsWithin(r [2]float64, v float64) int {
+	digits := math.Floor(math.Log10(math.Abs(v))) - math.Floor(math.Log10(r[1]-r[0])) + 4
+	return int(min(max(digits, 1), 17))
+}
+
+// Date writes a decimal year as a day, and also as a time where the range is under a month.
+func Date(r [2]float64, v float64) string {
+	switch {
+	case v < 1 || v >= 9999:
+		return Number(v, 6)
+	case r[1]-r[0] < 1.0/12:
+		return dataset.Time(v).Round(time.Second).Format("2 Jan 2006 15:04:05")
+	}
+	return dataset.Time(v).Format("2 Jan 2006")
+}
+
 // roundWithin rounds v to about a thousandth of a range, so that made points read well.
 func roundWithin(r [2]float64, v float64) float64 {
-	if v == 0 {
-		return 0
-	}
-	digits := math.Floor(math.Log10(math.Abs(v))) - math.Floor(math.Log10(r[1]-r[0])) + 4
-	return round(v, int(min(max(digits, 1), 17)))
+	return round(v, DigitsWithin(r, v))
 }
 
 // logSpaced returns n values from low to high, evenly spaced in their logarithms.

@@ -23,7 +23,11 @@ func (e *Evaluation) Sentence() string {
 
 func (e *Evaluation) lineSentence() string {
 	slope, _ := e.Lead.Slope()
-	text := fmt.Sprintf("%s finds a slope of %s.", e.Lead.Title, Number(slope, 3))
+	unit := ""
+	if e.Data.XDate {
+		unit = " a year"
+	}
+	text := fmt.Sprintf("%s finds a slope of %s%s.", e.Lead.Title, Number(slope, 3), unit)
 	if other, ok := e.Ghost.Slope(); ok && !e.Ghost.Warned("not_unique") {
 		text = e.pullSentence(slope, other)
 	}

@@ -36,8 +36,10 @@ func (a Axis) ticks(length vg.Length, horizontal bool) []plot.Tick {
 	}
 	for count := max(2, float64(length/spacing)); ; count *= 0.7 {
 		ticks := a.atMost(count)
-		if !horizontal || count < 1.5 || (widest(ticks)+14)*vg.Length(len(ticks)-1) < length {
+		if !horizontal || len(ticks) < 2 || widest(ticks)+10 < length*vg.Length((ticks[1].Value-ticks[0].Value)/span(a.Range)) {
 			return ticks
+		} else if count < 1.5 {
+			return ticks[:1]
 		}
 	}
 }
