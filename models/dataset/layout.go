@@ -109,8 +109,8 @@ func (r sampleRow) weight(s separator) float64 {
 
 // cutsThroughCells spots "170 cm,60 kg" split at its spaces, which leaves a single column of numbers.
 func (l *layout) cutsThroughCells() bool {
-	r := l.sample[l.anchor()]
-	return l.separator.isWhite() && r.values < 2 && slices.ContainsFunc(r.cells, tangled.MatchString)
+	first := slices.Index(l.numeric, true)
+	return l.separator.isWhite() && !slices.Contains(l.numeric[first+1:], true) && slices.ContainsFunc(l.sample[l.anchor()].cells, tangled.MatchString)
 }
 
 func (l *layout) fits(cells []string) bool {

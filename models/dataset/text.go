@@ -185,7 +185,7 @@ func (b body) fault(r *row) string {
 		return ""
 	case count > b.width && b.endsInRemark(r.cells[:count]):
 		if last := b.width - 1; !b.numeric[last] && !isComment(r.cells[b.width]) {
-			r.cells[last] = strings.Join(r.cells[last:count], " ")
+			r.cells[last] = strings.TrimSpace(strings.Join(r.cells[last:count], " "))
 		}
 		return ""
 	}
