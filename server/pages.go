@@ -1,11 +1,7 @@
 package server
 
 import (
-	"bytes"
-	"compress/zlib"
 	"context"
-	"encoding/base64"
-	"io"
 	"net/http"
 	"strings"
 	"time"
@@ -65,10 +61,9 @@ func (j *job) notebookOrLink() (*notebook.Notebook, error) {
 	if !j.QueryParams().Has("link") {
 		return parse(j, notebook.Decode)
 	}
-	if unpacker, err := zlib.NewReader(base64.NewDecoder(base64.RawURLEncoding, bytes.NewReader(j.body))); err == nil {
-		if text, err := io.ReadAll(io.LimitReader(unpacker, notebook.MaxBytes+1)); err == nil {
-			return j.decodeLarger(text)
-		}
+	text, err := notebook.UnpackLink(string(j.body))
+	if err != nil {
+		return nil, err
 	}
-	return notebook.DecodeLink(string(j.body)) // says what is wrong with it
+	return j.decodeLarger(text)
 }

@@ -133,8 +133,8 @@ func (n *Notebook) EncodeLink() (string, error) {
 	return base64.RawURLEncoding.EncodeToString(packed.Bytes()), nil
 }
 
-// DecodeLink reverses EncodeLink. It unpacks no more than a notebook may hold.
-func DecodeLink(link string) (*Notebook, error) {
+// UnpackLink returns the JSON that EncodeLink packed, for Decode. It stops once that is more than a notebook may hold.
+func UnpackLink(link string) ([]byte, error) {
 	broken := invalid("The link is damaged, or was cut short when it was copied. Ask for it again, or for a short link.")
 	unpacker, err := zlib.NewReader(base64.NewDecoder(base64.RawURLEncoding, strings.NewReader(link)))
 	if err != nil {
@@ -144,5 +144,5 @@ func DecodeLink(link string) (*Notebook, error) {
 	if err != nil {
 		return nil, broken
 	}
-	return Decode(text)
+	return text, nil
 }

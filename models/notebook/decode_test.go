@@ -34,7 +34,7 @@ func TestVersion1OpensWhole(t *testing.T) {
 	}
 	for name, decode := range map[string]func() (*Notebook, error){
 		"file": func() (*Notebook, error) { return Decode(file) },
-		"link": func() (*Notebook, error) { return DecodeLink(link) },
+		"link": func() (*Notebook, error) { return decodeLink(link) },
 		"saved on Windows": func() (*Notebook, error) {
 			return Decode(append([]byte("\uFEFF"), bytes.ReplaceAll(file, []byte("\n"), []byte("\r\n"))...))
 		},
@@ -88,7 +88,7 @@ func TestDamageIsNamed(t *testing.T) {
 func TestCutLinksAreRefused(t *testing.T) {
 	_, link := version1(t)
 	for end := range len(link) - 1 {
-		if _, err := DecodeLink(link[:end]); err == nil || !strings.Contains(err.Error(), "cut short") {
+		if _, err := decodeLink(link[:end]); err == nil || !strings.Contains(err.Error(), "cut short") {
 			t.Fatalf("cut to %d characters: %v", end, err)
 		}
 	}
@@ -103,7 +103,7 @@ func pack(text []byte) string {
 }
 
 func TestLinkThatUnpacksPastTheLimit(t *testing.T) {
-	_, err := DecodeLink(pack(make([]byte, 2*MaxBytes)))
+	_, err := decodeLink(pack(make([]byte, 2*MaxBytes)))
 	if refusal, ok := errors.AsType[*models.Error](err); !ok || refusal.Code != models.CodeTooLarge {
 		t.Fatalf("got %v", err)
 	}
@@ -117,7 +117,7 @@ func FuzzLink(f *testing.F) {
 	f.Add([]byte(`{"format":"marginalia","version":1,"cells":[{"id":"a","type":"svm","data":""}],"data":{"":{"points":[]}}}`))
 	f.Fuzz(func(t *testing.T, input []byte) {
 		for _, link := range []string{string(input), pack(input)} {
-			n, err := DecodeLink(link)
+			n, err := decodeLink(link)
 			if _, refused := errors.AsType[*models.Error](err); refused {
 				continue
 			} else if err != nil {
@@ -127,7 +127,7 @@ func FuzzLink(f *testing.F) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			again, err := DecodeLink(first)
+			again, err := decodeLink(first)
 			if err != nil {
 				t.Fatalf("its own link does not open: %v", err)
 			}
@@ -150,4 +150,12 @@ func TestDocumentedExampleOpens(t *testing.T) {
 		t.Fatal(err)
 	}
 	near(t, "ridge slope, −2/(2 + 10)", evaluate(t, n.Cells[1], n.Data["mine"]).Fit(models.Ridge).Weights[0], -1.0/6, 1e-12)
+}
+
+func decodeLink(link string) (*Notebook, error) {
+	text, err := UnpackLink(link)
+	if err != nil {
+		return nil, err
+	}
+	return Decode(text)
 }
