@@ -26,7 +26,8 @@ func largest(values []float64) (size float64) {
 
 func gram(p *notebook.Panel, size Size) Figure {
 	k := p.Kernel
-	n, top := len(k.Rows), largest(slices.Concat(k.Gram...))
+	entries := slices.Concat(k.Gram...)
+	n, top, least := len(k.Rows), largest(entries), slices.Min(entries)
 	order, x, y := "points, in order of x", []plot.Tick{}, []plot.Tick{}
 	marks := []chart.Mark{chart.Heat(n, n, func(i, j int) float64 { return k.Gram[n-1-j][i] / top })}
 	if p.Cell.Type == notebook.SVM {
@@ -48,10 +49,10 @@ func gram(p *notebook.Panel, size Size) Figure {
 		}
 	})
 	caption := fmt.Sprintf("Each entry is k for two points: the stronger the blue, the larger, up to %s", notebook.Number(top, 3))
-	if slices.Min(slices.Concat(k.Gram...)) < -top/48 {
+	if least < -top/48 {
 		caption += ", and orange is negative"
 	}
-	if params := k.Fit.Params; slices.Min(slices.Concat(k.Gram...)) > 0.9*top && params.Text("kernel") != "rbf" && !params.Bool("standardize") {
+	if params := k.Fit.Params; least > 0.9*top && params.Text("kernel") != "rbf" && !params.Bool("standardize") {
 		caption += ". Far from 0, all inputs look alike: try Standardize, under More"
 	}
 	caption += fmt.Sprintf(". The outlined row is %s; click another.", pointName(k.Selected))
