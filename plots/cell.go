@@ -30,7 +30,7 @@ func Main(e *notebook.Evaluation, size Size) Figure {
 		Name: "main", Size: size.bounded(), Caption: caption,
 		Title: fmt.Sprintf("%s on %d points, %s against %s", title, len(e.Data.Points), cmp.Or(c.Y.Label, "y"), cmp.Or(c.X.Label, "x")),
 		draw: func(s canvas.Surface, area vg.Rectangle, alone bool) {
-			c.Draw(s, drawKey(s, area, markKey(e, alone)))
+			c.Draw(s, drawKey(s, area, mainKey(e, alone)))
 		},
 	}
 }
@@ -69,7 +69,7 @@ func Preview(e *notebook.Evaluation, size Size) Figure {
 	figure := Main(e, size)
 	figure.Name = "preview"
 	figure.draw = func(s canvas.Surface, area vg.Rectangle, _ bool) {
-		plane(e, mergedPoints(e, nil)).Draw(s, drawKey(s, area, markKey(e, false)))
+		plane(e, mergedPoints(e, nil)).Draw(s, drawKey(s, area, markKey(e)))
 	}
 	return figure
 }

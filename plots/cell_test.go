@@ -111,3 +111,18 @@ func TestLinesLieOverACrowdOfPointsAndUnderAFew(t *testing.T) {
 		}
 	}
 }
+
+func TestOnlyAFigureThatEnlargesStacksSaysSo(t *testing.T) {
+	var data notebook.Data
+	for i := range 40 {
+		data.Points = append(data.Points, notebook.Point{X: float64(i / 2), Y: float64(i / 2 % 3)})
+	}
+	e, err := notebook.Evaluate(t.Context(), notebook.Cell{ID: "c", Type: notebook.Regression}, data)
+	if err != nil {
+		t.Fatal(err)
+	}
+	key := []byte("larger: stacked")
+	if !bytes.Contains(Main(e, Size{}).Inline(), key) || bytes.Contains(Preview(e, Size{}).Inline(), key) {
+		t.Error("the key belongs on the cell's figure, and not on an import's preview")
+	}
+}

@@ -21,7 +21,7 @@ func glyphEntry(text string, g glyph) keyEntry {
 }
 
 // markKey explains the marks that are in a cell's figure.
-func markKey(e *notebook.Evaluation, withRings bool) (entries []keyEntry) {
+func markKey(e *notebook.Evaluation) (entries []keyEntry) {
 	if e.Cell.Type == notebook.SVM {
 		for class, name := range e.Data.Classes {
 			name = canvas.Fit(name, canvas.TextStyle{Size: chart.TextSize}, 150)
@@ -48,6 +48,12 @@ func markKey(e *notebook.Evaluation, withRings bool) (entries []keyEntry) {
 			s.Shape(cross.outline(nil, at, 2.7), stroke(g.ink, 1.2))
 		}})
 	}
+	return entries
+}
+
+// mainKey adds what only the cell's own figure draws: enlarged stacks, and rings.
+func mainKey(e *notebook.Evaluation, withRings bool) []keyEntry {
+	entries := markKey(e)
 	if len(e.Data.Points) <= mostSeparateMarks && len(stackSizes(e)) > mostCountedStacks {
 		entries = append(entries, keyEntry{"larger: stacked", func(s canvas.Surface, at vg.Point) { glyph{ink: canvas.Muted}.draw(s, at, 6) }})
 	}
