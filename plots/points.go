@@ -53,7 +53,7 @@ func points(e *notebook.Evaluation, roles []models.Role) chart.Mark {
 	}
 }
 
-// inBatches draws a layer of all the points in small groups. A drag changes few of them, and static/js/patch.js skips the rest.
+// inBatches draws a layer of all the points in small groups. A drag changes few of them, and static/js/page/patch.js skips the rest.
 func inBatches(f *chart.Frame, e *notebook.Evaluation, name string, draw func(i int)) {
 	const size = 16
 	f.Group(func() {

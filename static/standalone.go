@@ -26,7 +26,7 @@ var Standalone = sync.OnceValue(func() Assets {
 	})
 	// KaTeX attaches itself to `this`, which a module leaves undefined.
 	script := "/* KaTeX\n" + file("third_party/katex/LICENSE") + "*/\n(function () {" + file("third_party/katex/katex.min.js") + "\n}).call(window);\n" +
-		file("js/maths.js") + "\ntypeset(document.body);\n"
+		file("js/page/maths.js") + "\ntypeset(document.body);\n"
 	hash := sha256.Sum256([]byte(script))
 	return Assets{Styles: file(StyleSheet) + maths, Script: script, ScriptHash: "sha256-" + base64.StdEncoding.EncodeToString(hash[:])}
 })

@@ -1,7 +1,7 @@
 // Package views renders the pages and their parts. It serves the marginalia program alone:
 // nothing here is offered to other programs.
 //
-// Controls say what they do in attributes, which static/js/controls.js acts on.
+// Controls say what they do in attributes, which static/js/cell/controls.js acts on.
 package views
 
 import (

@@ -1,19 +1,19 @@
 // Starts the page: finds which notebook to show, and sets everything listening.
-import { watchActions } from './actions.js';
-import { openStored, startAutosave } from './autosave.js';
-import { showCells } from './cells.js';
-import { watchControls } from './controls.js';
-import { commit, future, notebook, past, subscribe } from './document.js';
-import { watchImports } from './importing.js';
-import { watchKeyboard } from './keyboard.js';
-import { typeset } from './maths.js';
-import { watchMenus } from './menus.js';
-import { banner, byId, limits, preference, root } from './page.js';
-import { watchPointer } from './pointer.js';
-import { watchPresenting } from './present.js';
-import { offerEarlierCopy } from './recent.js';
-import { rescue } from './rescue.js';
-import { hasLink, openLink } from './share.js';
+import { watchActions } from './page/actions.js';
+import { openStored, startAutosave } from './keeping/autosave.js';
+import { showCells } from './notebook/cells.js';
+import { watchControls } from './cell/controls.js';
+import { commit, future, notebook, past, subscribe } from './notebook/document.js';
+import { watchImports } from './notebook/importing.js';
+import { watchKeyboard } from './figure/keyboard.js';
+import { typeset } from './page/maths.js';
+import { watchMenus } from './page/menus.js';
+import { banner, byId, limits, preference, root } from './page/page.js';
+import { watchPointer } from './figure/pointer.js';
+import { watchPresenting } from './page/present.js';
+import { offerEarlierCopy } from './keeping/recent.js';
+import { rescue } from './keeping/rescue.js';
+import { hasLink, openLink } from './notebook/share.js';
 
 const main = byId('notebook');
 const title = byId('title');

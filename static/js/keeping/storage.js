@@ -1,5 +1,5 @@
 // Notebooks in IndexedDB. docs/format.md describes the two stores.
-/** @import {Notebook} from './types.js' */
+/** @import {Notebook} from '../types.js' */
 
 /**
  * @typedef {{id: string, title: string, updated: number, revision: number}} Summary

@@ -1,6 +1,6 @@
 // Keeps one part of the page up with the notebook: one request in flight, and the last value wins.
-/** @import {Cell, Data} from './types.js' */
-import { postForText } from './server.js';
+/** @import {Cell, Data} from '../types.js' */
+import { postForText } from '../page/server.js';
 
 /** @typedef {{cell: Cell, data: Data, screen: Record<string, unknown>}} Subject */
 

@@ -1,6 +1,6 @@
 // The mapping between the screen, a figure's own units and the data.
-/** @import {Range, View} from './types.js' */
-import { limits } from './page.js';
+/** @import {Range, View} from '../types.js' */
+import { limits } from '../page/page.js';
 
 /** @typedef {{x: number, y: number}} XY */
 

@@ -1,7 +1,7 @@
 // The list of notebooks kept in this browser.
 import { deleteStored, openId, openStored, renameStored, save } from './autosave.js';
-import { commit, notebook, subscribe } from './document.js';
-import { byId, complain, dialog } from './page.js';
+import { commit, notebook, subscribe } from '../notebook/document.js';
+import { byId, complain, dialog } from '../page/page.js';
 import * as storage from './storage.js';
 
 /** @param {storage.Summary} summary */

@@ -1,5 +1,5 @@
 // Brings the page in line with the server's HTML, leaving alone what the reader is using.
-import morphdom from '../third_party/morphdom/morphdom-esm.js';
+import morphdom from '../../third_party/morphdom/morphdom-esm.js';
 import { typeset } from './maths.js';
 
 /**

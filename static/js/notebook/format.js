@@ -1,5 +1,5 @@
 // The notebook as a file: indented JSON with one point a line, so that a moved point is one changed line.
-/** @import {Notebook} from './types.js' */
+/** @import {Notebook} from '../types.js' */
 
 /**
  * @param {unknown} value

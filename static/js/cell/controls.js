@@ -5,9 +5,9 @@
 //   data-pick-x, -y   set a path to the place clicked on a logarithmic axis
 /** @import {CellView} from './cell_view.js' */
 import { viewAt } from './cell_view.js';
-import { Frame, clamp } from './frame.js';
-import { isTextField, toast, within } from './page.js';
-import { inUse } from './patch.js';
+import { Frame, clamp } from '../figure/frame.js';
+import { isTextField, toast, within } from '../page/page.js';
+import { inUse } from '../page/patch.js';
 
 /** @type {WeakMap<Element, object>} One use of a control, from taking hold to letting go, is one step of the history. */
 const gestures = new WeakMap();

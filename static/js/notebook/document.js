@@ -1,7 +1,7 @@
 // The notebook, and its history. Every edit is a new value that shares what it did not change.
-/** @import {Cell, Data, Manner, Notebook} from './types.js' */
+/** @import {Cell, Data, Manner, Notebook} from '../types.js' */
 import { fileText } from './format.js';
-import { byId, limits, toast } from './page.js';
+import { byId, limits, toast } from '../page/page.js';
 
 const historyLength = 500;
 

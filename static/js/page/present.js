@@ -1,7 +1,7 @@
 // Presenting: one cell at a time, full screen, stepped with a clicker.
-import { views } from './cell_view.js';
-import { notebook, subscribe } from './document.js';
-import { clamp } from './frame.js';
+import { views } from '../cell/cell_view.js';
+import { notebook, subscribe } from '../notebook/document.js';
+import { clamp } from '../figure/frame.js';
 import { byId, isTextField, within } from './page.js';
 
 const page = document.documentElement;

@@ -1,11 +1,11 @@
 // Mouse, pen and touch on a figure.
-/** @import {CellView} from './cell_view.js' */
+/** @import {CellView} from '../cell/cell_view.js' */
 /** @import {XY} from './frame.js' */
-/** @import {View} from './types.js' */
-import { viewAt } from './cell_view.js';
+/** @import {View} from '../types.js' */
+import { viewAt } from '../cell/cell_view.js';
 import { Frame } from './frame.js';
 import { showSelection, showTip } from './marks.js';
-import { within } from './page.js';
+import { within } from '../page/page.js';
 import { addPoint, currentView, erasePoint, moveView, select, setPoint, toggle, zoom } from './points.js';
 
 /**

@@ -1,9 +1,9 @@
 // Editing a figure without a pointer.
-/** @import {CellView} from './cell_view.js' */
-import { viewAt } from './cell_view.js';
+/** @import {CellView} from '../cell/cell_view.js' */
+import { viewAt } from '../cell/cell_view.js';
 import { Frame } from './frame.js';
 import { describePoint, showSelection, showTip } from './marks.js';
-import { announce, within } from './page.js';
+import { announce, within } from '../page/page.js';
 import { addPoint, currentView, erasePoint, looking, moveView, select, setPoint, toggle, zoom } from './points.js';
 
 /** @type {Record<string, [number, number]>} */

@@ -1,11 +1,11 @@
 // Saves every edit in the browser, and keeps tabs from overwriting each other.
-/** @import {Notebook} from './types.js' */
-import { views } from './cell_view.js';
-import { clearCells } from './cells.js';
-import { countPoints, load, notebook, past, subscribe } from './document.js';
-import { banner, byId, preference, randomId, root } from './page.js';
+/** @import {Notebook} from '../types.js' */
+import { views } from '../cell/cell_view.js';
+import { clearCells } from '../notebook/cells.js';
+import { countPoints, load, notebook, past, subscribe } from '../notebook/document.js';
+import { banner, byId, preference, randomId, root } from '../page/page.js';
 import { forgetLeftBehind, leaveBehind } from './rescue.js';
-import { postForJSON } from './server.js';
+import { postForJSON } from '../page/server.js';
 import * as storage from './storage.js';
 
 const formatVersion = notebook.version;

@@ -1,13 +1,13 @@
 // One cell on the screen: what it shows, and how it is changed.
-/** @import {Cell, Edited, Manner, Point} from './types.js' */
+/** @import {Cell, Edited, Manner, Point} from '../types.js' */
 /** @import {Subject} from './channel.js' */
 import { Channel } from './channel.js';
-import { commit, dataOf, findCell, notebook, setIn, withCell } from './document.js';
-import { echoPoints, showSelection } from './marks.js';
-import { announce, complain, magnification, toast, within } from './page.js';
+import { commit, dataOf, findCell, notebook, setIn, withCell } from '../notebook/document.js';
+import { echoPoints, showSelection } from '../figure/marks.js';
+import { announce, complain, magnification, toast, within } from '../page/page.js';
 import { PanelView } from './panel_view.js';
-import { parse, patch, patchById } from './patch.js';
-import { postForJSON } from './server.js';
+import { parse, patch, patchById } from '../page/patch.js';
+import { postForJSON } from '../page/server.js';
 
 /** @type {Map<string, CellView>} */
 export const views = new Map();

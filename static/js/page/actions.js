@@ -1,19 +1,19 @@
 // What each data-action does.
-/** @import {CellView} from './cell_view.js' */
-import { openCopy } from './autosave.js';
-import { viewAt } from './cell_view.js';
-import { addCell, deleteCell, duplicate, moveCell, toggleEditor, usePoints } from './cells.js';
-import { notebook, redo, undo } from './document.js';
-import { alone, copyPython, downloadNotebook, exportCSV, exportFigure, exportHTML, openFile } from './files.js';
-import { Frame, clamp } from './frame.js';
-import { askForPaste, preview } from './importing.js';
+/** @import {CellView} from '../cell/cell_view.js' */
+import { openCopy } from '../keeping/autosave.js';
+import { viewAt } from '../cell/cell_view.js';
+import { addCell, deleteCell, duplicate, moveCell, toggleEditor, usePoints } from '../notebook/cells.js';
+import { notebook, redo, undo } from '../notebook/document.js';
+import { alone, copyPython, downloadNotebook, exportCSV, exportFigure, exportHTML, openFile } from '../notebook/files.js';
+import { Frame, clamp } from '../figure/frame.js';
+import { askForPaste, preview } from '../notebook/importing.js';
 import { complain, dialog, isTextField, limits, pickFile, preference, toast, within } from './page.js';
 import { inUse } from './patch.js';
-import { play } from './player.js';
-import { addPoint, clearPoints, erasePoint, zoom } from './points.js';
+import { play } from '../cell/player.js';
+import { addPoint, clearPoints, erasePoint, zoom } from '../figure/points.js';
 import { togglePresenting, turn } from './present.js';
-import { showRecent } from './recent.js';
-import { copyField, share, shareWithoutGuesses } from './share.js';
+import { showRecent } from '../keeping/recent.js';
+import { copyField, share, shareWithoutGuesses } from '../notebook/share.js';
 
 /** @type {Record<string, (control: HTMLElement, view?: CellView) => unknown>} */
 const pageActions = {

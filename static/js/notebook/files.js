@@ -1,11 +1,11 @@
 // Notebooks and results as files.
-/** @import {CellView} from './cell_view.js' */
-/** @import {Notebook} from './types.js' */
-import { openCopy } from './autosave.js';
+/** @import {CellView} from '../cell/cell_view.js' */
+/** @import {Notebook} from '../types.js' */
+import { openCopy } from '../keeping/autosave.js';
 import { notebook } from './document.js';
 import { fileText } from './format.js';
-import { copy, download, limits, toast } from './page.js';
-import { postForFile, postForJSON, postForText } from './server.js';
+import { copy, download, limits, toast } from '../page/page.js';
+import { postForFile, postForJSON, postForText } from '../page/server.js';
 
 /** @param {File} file */
 export const isNotebookFile = (file) => /\.(json|html?)$/i.test(file.name);

@@ -1,9 +1,9 @@
 // Edits to a cell's points and view, shared by the pointer, the keyboard and the table.
-/** @import {CellView} from './cell_view.js' */
+/** @import {CellView} from '../cell/cell_view.js' */
 /** @import {XY} from './frame.js' */
-/** @import {Manner, Point, Range, View} from './types.js' */
+/** @import {Manner, Point, Range, View} from '../types.js' */
 import { Frame } from './frame.js';
-import { limits, toast } from './page.js';
+import { limits, toast } from '../page/page.js';
 
 /** @param {CellView} view */
 export const currentView = (view) => view.data.view ?? Frame.in(view.plot)?.view;

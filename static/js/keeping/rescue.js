@@ -1,6 +1,6 @@
 // A closing page cannot wait for IndexedDB. It leaves what is unsaved in localStorage, for the next page to store.
-/** @import {Notebook} from './types.js' */
-import { preference, randomId } from './page.js';
+/** @import {Notebook} from '../types.js' */
+import { preference, randomId } from '../page/page.js';
 import * as storage from './storage.js';
 
 const prefix = 'marginalia.unsaved.';

@@ -1,8 +1,8 @@
 // The list of cells: adding, copying, moving and deleting them, and keeping the page in step.
-/** @import {Cell, Data, Manner} from './types.js' */
-import { CellView, views } from './cell_view.js';
+/** @import {Cell, Data, Manner} from '../types.js' */
+import { CellView, views } from '../cell/cell_view.js';
 import { commit, notebook, withCell } from './document.js';
-import { byId, randomId, toast } from './page.js';
+import { byId, randomId, toast } from '../page/page.js';
 
 /** Gives every cell a view in its place on the page, and drops the views of cells that are gone. */
 export function showCells() {

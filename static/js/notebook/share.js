@@ -1,10 +1,10 @@
 // The share dialog, and opening a link that holds a notebook.
-/** @import {Notebook} from './types.js' */
-import { openCopy } from './autosave.js';
+/** @import {Notebook} from '../types.js' */
+import { openCopy } from '../keeping/autosave.js';
 import { commit, notebook } from './document.js';
-import { byId, copy, dialog, root, toast } from './page.js';
-import { parse, patchById } from './patch.js';
-import { postForJSON, postForText } from './server.js';
+import { byId, copy, dialog, root, toast } from '../page/page.js';
+import { parse, patchById } from '../page/patch.js';
+import { postForJSON, postForText } from '../page/server.js';
 
 const linkPrefix = '#notebook=';
 

@@ -1,8 +1,8 @@
 // What the browser adds to a figure before the server answers: moved marks, the selection and the tooltip.
-/** @import {CellView} from './cell_view.js' */
-/** @import {Point} from './types.js' */
+/** @import {CellView} from '../cell/cell_view.js' */
+/** @import {Point} from '../types.js' */
 import { Frame } from './frame.js';
-import { byId } from './page.js';
+import { byId } from '../page/page.js';
 
 /** Past this many changes the points are new ones, not moved ones, and the server's drawing is worth waiting for. */
 const mostEchoes = 300;

@@ -2,8 +2,8 @@
 /** @import {CellView} from './cell_view.js' */
 /** @import {Subject} from './channel.js' */
 import { Channel } from './channel.js';
-import { complain, magnification, reveal } from './page.js';
-import { parse, patchById } from './patch.js';
+import { complain, magnification, reveal } from '../page/page.js';
+import { parse, patchById } from '../page/patch.js';
 
 /** Tabs that wait for a drag to end. */
 const patientTabs = ['crossval', 'points'];

@@ -1,11 +1,11 @@
 // Bringing points in from a file or the clipboard, by way of a preview.
-/** @import {CellView} from './cell_view.js' */
-/** @import {Edited} from './types.js' */
-import { viewAt, views } from './cell_view.js';
+/** @import {CellView} from '../cell/cell_view.js' */
+/** @import {Edited} from '../types.js' */
+import { viewAt, views } from '../cell/cell_view.js';
 import { isNotebookFile, openFile } from './files.js';
-import { byId, complain, dialog, isTextField, limits, toast, within } from './page.js';
-import { parse, patchById } from './patch.js';
-import { postForText } from './server.js';
+import { byId, complain, dialog, isTextField, limits, toast, within } from '../page/page.js';
+import { parse, patchById } from '../page/patch.js';
+import { postForText } from '../page/server.js';
 
 let latest = new AbortController();
 

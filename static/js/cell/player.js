@@ -1,7 +1,7 @@
 // Plays a slider from where it stands to its end.
 /** @import {CellView} from './cell_view.js' */
-import { byId } from './page.js';
-import { inUse } from './patch.js';
+import { byId } from '../page/page.js';
+import { inUse } from '../page/patch.js';
 
 const seconds = 9;
 
