@@ -112,7 +112,11 @@ func kernelOptions(cell notebook.Cell) (options []option) {
 func toolOptions(e *notebook.Evaluation) []option {
 	tools := []option{{"add", "Add point"}}
 	if e.Cell.Type == notebook.SVM {
-		tools = []option{{"add", e.Data.Classes[0]}, {"add_second", e.Data.Classes[1]}, {"flip", "Flip"}}
+		tools = []option{{"add", e.Data.Classes[0]}, {"add:1", e.Data.Classes[1]}}
+	}
+	tools = append(tools, option{"spray", "Spray"})
+	if e.Cell.Type == notebook.SVM {
+		tools = append(tools, option{"flip", "Flip"})
 	}
 	if e.Cell.Shows("outliers") {
 		tools = append(tools, option{"outlier", "Mark outlier"})

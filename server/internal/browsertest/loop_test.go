@@ -67,7 +67,7 @@ func TestSVMLoop(t *testing.T) {
 	params := models.Params{"kernel": "linear", "c": 1}
 	b.matchesAPI("margin", "svm", params)
 
-	b.click(tool(margin, "add_second"))
+	b.click(tool(margin, "add:1"))
 	b.clickAt(frame.pixel(-3, 2))
 	b.settle()
 	equal(t, "the dropped point's class", b.points("margin")[12].Class, 1)
@@ -196,7 +196,7 @@ func TestTooLittleDataSaysWhatToAdd(t *testing.T) {
 	b.settle()
 	b.see(margin + ".figure-note|class")
 	equal(t, "fits of one class", b.count("[data-fit]"), 0)
-	b.click(tool(margin, "add_second"))
+	b.click(tool(margin, "add:1"))
 	b.clickAt(frame.pixel(1, 1))
 	b.settle()
 	b.matchesAPI("margin", "svm", models.Params{})

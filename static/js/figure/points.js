@@ -21,7 +21,7 @@ export const setPoint = (view, index, point, manner) => view.set({ [`data.points
  * @param {CellView} view
  * @param {XY} at
  */
-export const addPoint = (view, at) => setPoint(view, view.data.points.length, view.screen.tool === 'add_second' ? { ...at, class: 1 } : at);
+export const addPoint = (view, at) => setPoint(view, view.data.points.length, view.screen.tool === 'add:1' ? { ...at, class: 1 } : at);
 
 /**
  * @param {CellView} view
