@@ -23,6 +23,7 @@ import (
 
 	"marginalia/models"
 	"marginalia/models/dataset"
+	"marginalia/models/dataset/reader"
 	"marginalia/models/notebook"
 	"marginalia/plots"
 	"marginalia/server"
@@ -209,13 +210,13 @@ func (c *fitCommand) Run(ctx context.Context) error {
 }
 
 // read reports what the reader skipped or had to assume, even if it then refuses the file.
-func (c *fitCommand) read(ctx context.Context) (*dataset.Import, error) {
-	file, err := readInput(ctx, c.File, dataset.MaxFileSize)
+func (c *fitCommand) read(ctx context.Context) (*reader.Import, error) {
+	file, err := readInput(ctx, c.File, reader.MaxFileSize)
 	if err != nil {
 		return nil, err
 	}
 	r := c.Reader
-	table, err := dataset.Read(ctx, file, dataset.Options{
+	table, err := reader.Read(ctx, file, reader.Options{
 		X: r.X, Y: r.Y, Class: r.Class, Sheet: r.Sheet, Positive: r.Positive, Negative: r.Negative,
 		Decimal: r.Decimal, DateOrder: r.DateOrder, Sample: r.Sample, Seed: r.Seed,
 		WantClass: c.Model == models.SVM, NoClass: c.Model != models.SVM && r.Positive == "" && r.Negative == "",

@@ -13,14 +13,14 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"marginalia/models"
-	"marginalia/models/dataset"
+	"marginalia/models/dataset/reader"
 	"marginalia/models/notebook"
 	"marginalia/views"
 )
 
-func importOptions(c echo.Context) (dataset.Options, error) {
+func importOptions(c echo.Context) (reader.Options, error) {
 	query := c.QueryParam
-	options := dataset.Options{
+	options := reader.Options{
 		X: query("x"), Y: query("y"), Class: query("class"), Sheet: query("sheet"),
 		Positive: query("positive"), Negative: query("negative"), Decimal: query("decimal"), DateOrder: query("date_order"),
 	}
@@ -33,7 +33,7 @@ func importOptions(c echo.Context) (dataset.Options, error) {
 // importTime bounds the reading of one file.
 const importTime = 30 * time.Second
 
-func (j *job) readTable(options dataset.Options) (*dataset.Import, error) {
+func (j *job) readTable(options reader.Options) (*reader.Import, error) {
 	if unpackedSize(j.body) > 5*quickBody {
 		if err := j.slowDown(); err != nil {
 			return nil, err
@@ -41,7 +41,7 @@ func (j *job) readTable(options dataset.Options) (*dataset.Import, error) {
 	}
 	ctx, cancel := context.WithTimeout(j.ctx, importTime)
 	defer cancel()
-	table, err := dataset.Read(ctx, j.body, options)
+	table, err := reader.Read(ctx, j.body, options)
 	if errors.Is(err, context.DeadlineExceeded) {
 		return nil, models.Errorf(models.CodeTooLarge, "The file could not be read within %.0f seconds. Save only the columns or rows you need.", importTime.Seconds())
 	}

@@ -10,7 +10,7 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"marginalia/models/dataset"
+	"marginalia/models/dataset/reader"
 	"marginalia/models/notebook"
 )
 
@@ -110,7 +110,7 @@ func (s *server) slow(handle func(*job) error) echo.HandlerFunc {
 }
 
 func (s *server) upload(handle func(*job) error) echo.HandlerFunc {
-	return s.work.admit(dataset.MaxFileSize, func(j *job) error { return j.tryQuickly(handle) })
+	return s.work.admit(reader.MaxFileSize, func(j *job) error { return j.tryQuickly(handle) })
 }
 
 func (l *lanes) admit(limit int64, run func(*job) error) echo.HandlerFunc {

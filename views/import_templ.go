@@ -11,7 +11,7 @@ import templruntime "github.com/a-h/templ/runtime"
 
 import (
 	"fmt"
-	"marginalia/models/dataset"
+	"marginalia/models/dataset/reader"
 	"marginalia/models/notebook"
 	"marginalia/plots"
 	"slices"
@@ -22,9 +22,9 @@ import (
 // Preview is a file as it would be imported.
 type Preview struct {
 	Name    string
-	Options dataset.Options
+	Options reader.Options
 	// Table is nil where the file could not be read at all.
-	Table *dataset.Import
+	Table *reader.Import
 	// Refusal says why it cannot be used as chosen. Otherwise Outcome and Plot are set.
 	Refusal  string
 	TooLarge bool
@@ -465,7 +465,7 @@ func withoutNoise(field string) string {
 	return field
 }
 
-func importTable(table *dataset.Import) templ.Component {
+func importTable(table *reader.Import) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -584,7 +584,7 @@ func importTable(table *dataset.Import) templ.Component {
 	})
 }
 
-func skippedRows(table *dataset.Import) templ.Component {
+func skippedRows(table *reader.Import) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

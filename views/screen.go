@@ -15,7 +15,7 @@ import (
 	"github.com/a-h/templ"
 
 	"marginalia/models"
-	"marginalia/models/dataset"
+	"marginalia/models/dataset/reader"
 	"marginalia/models/notebook"
 	"marginalia/plots"
 )
@@ -113,5 +113,5 @@ func tooltips(e *notebook.Evaluation) string {
 // limits tells the browser what to check while editing.
 var limits = map[string]float64{
 	"cells": notebook.MaxCells, "points": notebook.MaxPoints, "bytes": notebook.MaxBytes, "pins": notebook.MaxPins,
-	"name": notebook.MaxNameLength, "cellPoints": models.MaxPoints, "coordinate": models.MaxCoordinate, "file": dataset.MaxFileSize,
+	"name": notebook.MaxNameLength, "cellPoints": models.MaxPoints, "coordinate": models.MaxCoordinate, "file": reader.MaxFileSize,
 }

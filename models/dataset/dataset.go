@@ -1,9 +1,5 @@
-// Package dataset makes and reads sets of points: seeded generators, a few real
-// data sets, and the tables that people keep in text files and workbooks.
-//
-// Read goes from bytes to a table of text cells (text.go, libsvm.go, workbook.go),
-// chooses columns (choose.go), settles how they spell values (spelling.go), and
-// collects the points (collect.go).
+// Package dataset makes sets of points, from seeded generators and a few real data sets, and writes them as CSV.
+// It is not offered to other programs.
 package dataset
 
 import (
@@ -18,9 +14,17 @@ type Set struct {
 	XLabel string         `json:"x_label,omitempty"`
 	YLabel string         `json:"y_label,omitempty"`
 	// XDate and YDate say that a coordinate is a date, as a decimal year.
-	XDate  bool   `json:"x_date,omitempty"`
-	YDate  bool   `json:"y_date,omitempty"`
-	Credit string `json:"credit,omitempty"`
+	XDate bool `json:"x_date,omitempty"`
+	YDate bool `json:"y_date,omitempty"`
+	// XTime and YTime say that a coordinate is a time of day or a duration, in hours.
+	XTime bool `json:"x_time,omitempty"`
+	YTime bool `json:"y_time,omitempty"`
+	// XLog and YLog say that a coordinate is the base-10 logarithm of the value that it stands for.
+	XLog bool `json:"x_log,omitempty"`
+	YLog bool `json:"y_log,omitempty"`
+	// InputLabels names the points' further inputs.
+	InputLabels []string `json:"input_labels,omitempty"`
+	Credit      string   `json:"credit,omitempty"`
 	// Frame is a generator's view as x0, x1, y0, y1, the same for every seed.
 	Frame []float64 `json:"frame,omitempty"`
 }
@@ -65,4 +69,8 @@ func Load(name string, size int, noise float64, seed uint64) (Set, error) {
 		names = append(names, s.Name)
 	}
 	return Set{}, invalid("There is no data set named %q. Choose one of %s.", name, strings.Join(names, ", "))
+}
+
+func invalid(format string, args ...any) error {
+	return models.Errorf(models.CodeInvalid, format, args...)
 }

@@ -42,7 +42,7 @@ func TestGeneratorsKeepTheirDraws(t *testing.T) {
 
 // Saved notebooks name their seeds, so the points of a seed must never change.
 func TestASeedMeansTheSameEverywhere(t *testing.T) {
-	if got, want := load(t, "line", 2, 0.5, 1).Points, points(9.294, 7.978, 5.798, 5.842); !slices.Equal(got, want) {
+	if got, want := load(t, "line", 2, 0.5, 1).Points, []models.Point{{X: 9.294, Y: 7.978}, {X: 5.798, Y: 5.842}}; !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}
 }

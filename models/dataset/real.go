@@ -1,8 +1,12 @@
 package dataset
 
 import (
-	"context"
 	"embed"
+	"encoding/csv"
+	"slices"
+	"strconv"
+
+	"marginalia/models"
 )
 
 //go:embed data/*.csv
@@ -12,7 +16,8 @@ var realFiles embed.FS
 type realSet struct {
 	Source
 	file           string
-	options        Options
+	x, y           string   // the names of the columns
+	classes        []string // those to keep, from the first column; none for a regression
 	xLabel, yLabel string
 	credit         string
 }
@@ -20,7 +25,7 @@ type realSet struct {
 var realSets = []realSet{
 	{
 		Source: Source{Name: "temperature", Title: "Global temperature"},
-		file:   "temperature.csv", options: Options{X: "year", Y: "temp"},
+		file:   "temperature.csv", x: "year", y: "temp",
 		xLabel: "Year", yLabel: "Temperature anomaly (°C)",
 		credit: "NASA Goddard Institute for Space Studies, GISTEMP (US government work)",
 	},
@@ -36,7 +41,7 @@ var realSets = []realSet{
 func anscombe(number, title string) realSet {
 	return realSet{
 		Source: Source{Name: "anscombe" + number, Title: title},
-		file:   "anscombe.csv", options: Options{X: "x" + number, Y: "y" + number},
+		file:   "anscombe.csv", x: "x" + number, y: "y" + number,
 		xLabel: "x", yLabel: "y",
 		credit: "F. J. Anscombe (1973), Graphs in Statistical Analysis",
 	}
@@ -44,25 +49,43 @@ func anscombe(number, title string) realSet {
 
 // penguins sets the Adelie against a rival species or, without one, takes every bird for a regression.
 func penguins(name, title, x, y, rival string) realSet {
-	options := Options{X: x, Y: y}
+	var classes []string
 	if rival != "" {
-		options.Class, options.Negative, options.Positive = "species", "Adelie", rival
+		classes = []string{"Adelie", rival}
 	}
 	return realSet{
 		Source: Source{Name: name, Title: title, Classes: rival != ""},
-		file:   "penguins.csv", options: options, xLabel: x, yLabel: y,
+		file:   "penguins.csv", x: x, y: y, classes: classes, xLabel: x, yLabel: y,
 		credit: "Palmer penguins: Kristen Gorman and Palmer Station LTER (CC0)",
 	}
 }
 
 func (r realSet) load() (Set, error) {
-	file, err := realFiles.ReadFile("data/" + r.file)
+	file, err := realFiles.Open("data/" + r.file)
 	if err != nil {
 		return Set{}, err
 	}
-	imp, err := Read(context.Background(), file, r.options)
+	defer func() { _ = file.Close() }()
+	rows, err := csv.NewReader(file).ReadAll()
 	if err != nil {
 		return Set{}, err
 	}
-	return Set{Points: imp.Points, XLabel: r.xLabel, YLabel: r.yLabel, Credit: r.credit}, nil
+	set := Set{XLabel: r.xLabel, YLabel: r.yLabel, Credit: r.credit}
+	x, y := slices.Index(rows[0], r.x), slices.Index(rows[0], r.y)
+	for _, row := range rows[1:] {
+		var p models.Point
+		if r.classes != nil {
+			if p.Class = row[0]; !slices.Contains(r.classes, p.Class) {
+				continue
+			}
+		}
+		if p.X, err = strconv.ParseFloat(row[x], 64); err != nil {
+			return Set{}, err
+		}
+		if p.Y, err = strconv.ParseFloat(row[y], 64); err != nil {
+			return Set{}, err
+		}
+		set.Points = append(set.Points, p)
+	}
+	return set, nil
 }

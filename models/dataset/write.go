@@ -10,6 +10,8 @@ import (
 	"time"
 
 	"marginalia/models"
+	"marginalia/models/dataset/internal/spelling"
+	"marginalia/models/notation"
 )
 
 // Column is a further column for WriteCSV, with one number or one text a point.
@@ -20,21 +22,21 @@ type Column struct {
 }
 
 // WriteCSV writes the columns x, y, class (if any point has one), outlier, test
-// (if any point is held out) and then extra. Read gives the same points back.
+// (if any point is held out) and then extra. The reader gives the same points back.
 // Text that a spreadsheet would run as a formula is led by an apostrophe.
 func WriteCSV(w io.Writer, set Set, extra []Column) error {
 	columns := pointColumns(set)
 	for _, column := range extra {
 		column.Texts = slices.Clone(column.Texts)
 		for i, text := range column.Texts {
-			column.Texts[i] = escape(text, altersNothing)
+			column.Texts[i] = spelling.EscapeText(text)
 		}
 		columns = append(columns, column)
 	}
 	out := csv.NewWriter(w)
 	record := make([]string, len(columns))
 	for j, column := range columns {
-		record[j] = escape(column.Name, altersName)
+		record[j] = spelling.EscapeName(column.Name)
 	}
 	if err := out.Write(record); err != nil {
 		return err
@@ -69,7 +71,7 @@ func pointColumns(set Set) []Column {
 		texts(cmp.Or(set.YLabel, "y"), func(p models.Point) string { return formatCoordinate(p.Y, yDate) }),
 	}
 	if slices.ContainsFunc(set.Points, func(p models.Point) bool { return p.Class != "" }) {
-		columns = append(columns, texts("class", func(p models.Point) string { return escape(p.Class, altersClass) }))
+		columns = append(columns, texts("class", func(p models.Point) string { return spelling.EscapeClass(p.Class) }))
 	}
 	columns = append(columns, texts("outlier", func(p models.Point) string { return strconv.FormatBool(p.Outlier) }))
 	if slices.ContainsFunc(set.Points, func(p models.Point) bool { return p.Test }) {
@@ -83,27 +85,21 @@ func (c Column) cell(i int) string {
 	case i < len(c.Texts):
 		return c.Texts[i]
 	case i < len(c.Numbers) && !math.IsNaN(c.Numbers[i]):
-		return formatNumber(c.Numbers[i])
+		return spelling.FormatNumber(c.Numbers[i])
 	}
 	return ""
-}
-
-func formatNumber(v float64) string {
-	if size := math.Abs(v); size != 0 && size < 1e-6 {
-		return strconv.FormatFloat(v, 'e', -1, 64)
-	}
-	return strconv.FormatFloat(v, 'f', -1, 64)
 }
 
 // formatCoordinate spells a date as briefly as reads back to the same number.
 func formatCoordinate(v float64, date bool) string {
 	if !date {
-		return formatNumber(v)
+		return spelling.FormatNumber(v)
 	}
-	t := Time(v)
+	t := notation.Time(v)
 	switch {
-	case DecimalYear(t) != v:
-		start, length := yearSpan(int(v))
+	case notation.DecimalYear(t) != v:
+		start := time.Date(int(v), time.January, 1, 0, 0, 0, 0, time.UTC)
+		length := start.AddDate(1, 0, 0).Sub(start)
 		return start.Add(time.Duration((v - math.Floor(v)) * float64(length))).Format("2006-01-02 15:04:05.999999")
 	case t.Equal(t.Truncate(24 * time.Hour)):
 		return t.Format(time.DateOnly)

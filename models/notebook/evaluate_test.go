@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"marginalia/models"
-	"marginalia/models/dataset"
+	"marginalia/models/dataset/reader"
 )
 
 func TestEachKernelChoosesItsModels(t *testing.T) {
@@ -95,7 +95,7 @@ func TestCSVImportsAgain(t *testing.T) {
 	if err := evaluate(t, cellOf(SVM, nil), data).WriteCSV(&out); err != nil {
 		t.Fatal(err)
 	}
-	table, err := dataset.Read(t.Context(), out.Bytes(), dataset.Options{WantClass: true})
+	table, err := reader.Read(t.Context(), out.Bytes(), reader.Options{WantClass: true})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"time"
 
-	"marginalia/models/dataset"
+	"marginalia/models/notation"
 )
 
 // Number writes v for a reader, to the given significant digits and with a true minus sign.
@@ -51,9 +51,9 @@ func Date(r [2]float64, v float64) string {
 	case v < 1 || v >= 9999:
 		return Number(v, 6)
 	case r[1]-r[0] < 1.0/12:
-		return dataset.Time(v).Round(time.Second).Format("2 Jan 2006 15:04:05")
+		return notation.Time(v).Round(time.Second).Format("2 Jan 2006 15:04:05")
 	}
-	return dataset.Time(v).Format("2 Jan 2006")
+	return notation.Time(v).Format("2 Jan 2006")
 }
 
 // roundWithin rounds v to about a thousandth of a range, so that made points read well.

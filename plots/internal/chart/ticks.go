@@ -9,7 +9,7 @@ import (
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/vg"
 
-	"marginalia/models/dataset"
+	"marginalia/models/notation"
 	"marginalia/models/notebook"
 	"marginalia/plots/internal/canvas"
 )
@@ -98,7 +98,7 @@ func (a Axis) label(value float64, power int) string {
 
 func dateTicks(low, high, rough float64) (ticks []plot.Tick) {
 	const day = 24 * time.Hour
-	start := dataset.Time(low)
+	start := notation.Time(low)
 	at, layout := time.Date(start.Year(), 1, 1, 0, 0, 0, 0, time.UTC), "Jan 2006"
 	var next func(time.Time) time.Time
 	for _, months := range []int{12, 6, 3, 2, 1} {
@@ -120,8 +120,8 @@ func dateTicks(low, high, rough float64) (ticks []plot.Tick) {
 			layout = time.TimeOnly
 		}
 	}
-	for ; dataset.DecimalYear(at) <= high; at = next(at) {
-		if value := dataset.DecimalYear(at); value >= low {
+	for ; notation.DecimalYear(at) <= high; at = next(at) {
+		if value := notation.DecimalYear(at); value >= low {
 			ticks = append(ticks, plot.Tick{Value: value, Label: at.Format(layout)})
 		}
 	}

@@ -1,8 +1,10 @@
-package dataset
+package spelling
 
 import (
 	"regexp"
 	"strings"
+
+	"golang.org/x/text/unicode/norm"
 )
 
 // As in a spreadsheet, a leading apostrophe says that a cell is text. WriteCSV puts
@@ -19,7 +21,7 @@ func isFormula(text string) bool {
 	bare := strings.TrimSpace(text)
 	for _, sign := range []string{"=", "+", "-", "@", "＝", "＋", "－", "＠"} {
 		if rest, ok := strings.CutPrefix(bare, sign); ok {
-			negativeNumber := sign == "-" && strings.Trim(rest, "0123456789.e-") == "" && readNumber(bare).ok[decimalPoint]
+			negativeNumber := sign == "-" && strings.Trim(rest, "0123456789.e-") == "" && Number(bare).OK[DecimalPoint]
 			return !negativeNumber
 		}
 	}
@@ -54,7 +56,51 @@ func unescape(cell string, altered func(string) bool) (text string, literal bool
 func altersClass(text string) bool { return plainClassName(text) != text }
 
 func altersName(text string) bool {
-	return kindOf(text) != wordCell || strings.ContainsAny(text[:1], "#%/<{[") || isRule([]string{text})
+	return KindOf(text) != Word || strings.ContainsAny(text[:1], "#%/<{[") || IsRule([]string{text})
 }
 
 func altersNothing(string) bool { return false }
+
+// ClassName is empty for a missing class. Numbers get one spelling, so that +1, 1 and 1.0 are one class.
+func ClassName(cell string) string {
+	text, literal := unescape(cell, altersClass)
+	if literal {
+		return text
+	}
+	return plainClassName(text)
+}
+
+func plainClassName(cell string) string {
+	if IsMissingClass(cell) {
+		return ""
+	}
+	if r := Number(cell); r.Valid() && strings.Trim(cell, "0123456789+-−.,eE") == "" {
+		return FormatNumber(r.Under(DecimalPoint) + 0)
+	}
+	return norm.NFC.String(cell) // é has two spellings
+}
+
+// IsRule says whether a row is a drawn line, such as "-----" or "|:--|--:|".
+func IsRule(cells []string) bool {
+	for _, cell := range cells {
+		if cell != "" && (len(cell) < 3 || strings.Trim(cell, "-=_:+| ") != "") {
+			return false
+		}
+	}
+	return true
+}
+
+// EscapeName spells a column's name so that Name gives it back.
+func EscapeName(text string) string { return escape(text, altersName) }
+
+// EscapeClass spells a class so that ClassName gives it back.
+func EscapeClass(text string) string { return escape(text, altersClass) }
+
+// EscapeText keeps any other text from running as a formula.
+func EscapeText(text string) string { return escape(text, altersNothing) }
+
+// Name is the name in a header's cell.
+func Name(cell string) string {
+	name, _ := unescape(cell, altersName)
+	return name
+}

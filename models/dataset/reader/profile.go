@@ -1,4 +1,4 @@
-package dataset
+package reader
 
 import (
 	"cmp"
@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+
+	"marginalia/models/dataset/internal/spelling"
 )
 
 // mostClasses is the most distinct values of a column that is taken for classes unasked.
@@ -29,12 +31,12 @@ func profile(t *table) []columnProfile {
 	const mostCells, fewestRows = 300_000, 20
 	columns := make([]columnProfile, len(t.names))
 	for j, name := range t.names {
-		name, _ = unescape(name, altersName)
+		name = spelling.Name(name)
 		columns[j] = columnProfile{name: clip(strings.Join(strings.Fields(name), " "), 200), distinct: map[string]int{}}
 	}
 	rows := 0
 	for r := range t.rows {
-		if r.fault != "" || !slices.ContainsFunc(r.cells, func(cell string) bool { return !isMissing(cell) }) {
+		if r.fault != "" || !slices.ContainsFunc(r.cells, func(cell string) bool { return !spelling.IsMissing(cell) }) {
 			continue
 		}
 		for j := range columns {
@@ -50,9 +52,9 @@ func profile(t *table) []columnProfile {
 func (c *columnProfile) add(cell string) {
 	c.rows++
 	class := cell
-	switch number := readNumber(cell); {
-	case number.valid():
-		v := number.under(decimalPoint)
+	switch number := spelling.Number(cell); {
+	case number.Valid():
+		v := number.Under(spelling.DecimalPoint)
 		c.marks.add(number, cell)
 		c.fractions = c.fractions || v != float64(int64(v))
 		if c.numbers == 0 {
@@ -63,16 +65,16 @@ func (c *columnProfile) add(cell string) {
 		c.numbers++
 		c.last = int(v)
 		if len(c.distinct) <= mostClasses {
-			class = formatNumber(v)
+			class = spelling.FormatNumber(v)
 		}
-	case isMissing(cell):
-	case readDate(cell).valid():
+	case spelling.IsMissing(cell):
+	case spelling.Date(cell).Valid():
 		c.dates++
 	default:
 		c.words++
 		c.firstWord = cmp.Or(c.firstWord, cell)
 	}
-	if isMissingClass(cell) {
+	if spelling.IsMissingClass(cell) {
 		c.unclassed++
 	} else if len(c.distinct) <= mostClasses {
 		c.distinct[class]++

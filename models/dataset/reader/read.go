@@ -1,4 +1,10 @@
-package dataset
+// Package reader takes points from the tables that people keep in text files and workbooks.
+// It is not offered to other programs.
+//
+// Read goes from bytes to a table of text cells (text.go, libsvm.go, workbook.go),
+// chooses columns (choose.go), settles how they spell values (axis.go), and
+// collects the points (collect.go).
+package reader
 
 import (
 	"bytes"
@@ -11,6 +17,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"marginalia/models"
+	"marginalia/models/dataset"
 )
 
 // Read takes points from delimited or spaced text, a LIBSVM file or an .xlsx workbook.
@@ -23,7 +30,7 @@ func Read(ctx context.Context, file []byte, opts Options) (*Import, error) {
 		return nil, err
 	}
 	imp := &Import{
-		Set: Set{Points: []models.Point{}}, X: -1, Y: -1, Class: -1,
+		Set: dataset.Set{Points: []models.Point{}}, X: -1, Y: -1, Class: -1,
 		Columns: []string{}, Skipped: []Skipped{}, Warnings: []models.Warning{},
 	}
 	t, err := openTable(ctx, file, opts, imp)

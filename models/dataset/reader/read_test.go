@@ -1,4 +1,4 @@
-package dataset
+package reader
 
 import (
 	"context"
@@ -13,6 +13,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"marginalia/models"
+	"marginalia/models/dataset"
 )
 
 func TestDefaultColumns(t *testing.T) {
@@ -205,7 +206,7 @@ func TestJSONHasNoNullLists(t *testing.T) {
 }
 
 func BenchmarkRead(b *testing.B) {
-	set, err := Load("moons", models.MaxPoints, 0.3, 1)
+	set, err := dataset.Load("moons", models.MaxPoints, 0.3, 1)
 	if err != nil {
 		b.Fatal(err)
 	}

@@ -1,19 +1,24 @@
-package dataset
+package reader
 
 import (
 	"cmp"
 	"context"
 	"math"
+	"math/rand/v2"
 	"regexp"
 	"slices"
 
 	"gonum.org/v1/gonum/stat"
 
 	"marginalia/models"
+	"marginalia/models/dataset/internal/spelling"
 )
 
 // mostSkipped bounds the list of skipped lines; a warning gives the full count.
 const mostSkipped = 1000
+
+// A sample is drawn from this stream of PCG's raw output, so that a seed means the same under every version of Go.
+const sampleStream = 0x9e3779b97f4a7c15
 
 // collector turns the rows of a table into imp.Points.
 type collector struct {
@@ -86,8 +91,8 @@ func (c *collector) settleSpelling(ctx context.Context) error {
 	var file evidence
 	for j := range c.columns {
 		if c.columns[j].isNumeric() && !c.table.stored {
-			file.only[decimalPoint] += c.columns[j].marks.only[decimalPoint]
-			file.only[decimalComma] += c.columns[j].marks.only[decimalComma]
+			file.only[spelling.DecimalPoint] += c.columns[j].marks.only[spelling.DecimalPoint]
+			file.only[spelling.DecimalComma] += c.columns[j].marks.only[spelling.DecimalComma]
 		}
 	}
 	for i := range c.axes {
@@ -145,7 +150,7 @@ func (c *collector) point(r row) (models.Point, fault) {
 			return models.Point{}, fault{problem, &c.axes[i]}
 		}
 	}
-	p := models.Point{X: at[0], Y: at[1], Class: className(r.cell(c.imp.Class))}
+	p := models.Point{X: at[0], Y: at[1], Class: spelling.ClassName(r.cell(c.imp.Class))}
 	if c.imp.Class >= 0 && p.Class == "" && (!c.exported || r.cell(c.imp.Class) != "") {
 		return models.Point{}, fault{reason: noClass}
 	}
@@ -171,7 +176,7 @@ func (c *collector) gather(ctx context.Context, renamed map[string]string) error
 		point models.Point
 	}
 	var kept []numbered
-	imp, random := c.imp, newRandom(c.opts.Seed)
+	imp, random := c.imp, rand.NewPCG(c.opts.Seed, sampleStream)
 	err := c.each(ctx, func(r row) error {
 		p, fault := c.point(r)
 		if fault.reason != "" {
@@ -185,7 +190,7 @@ func (c *collector) gather(ctx context.Context, renamed map[string]string) error
 		p.Outlier, p.Test = c.mark(r, c.outlier), c.mark(r, c.test)
 		if imp.Rows++; imp.Rows <= models.MaxPoints {
 			kept = append(kept, numbered{r.line, p})
-		} else if slot := int(random.uniform() * float64(imp.Rows)); slot < len(kept) {
+		} else if slot := int(float64(random.Uint64()>>11) / (1 << 53) * float64(imp.Rows)); slot < len(kept) {
 			kept[slot] = numbered{r.line, p}
 		}
 		return nil

@@ -1,6 +1,9 @@
-package dataset
+package reader
 
-import "marginalia/models"
+import (
+	"marginalia/models"
+	"marginalia/models/dataset"
+)
 
 // MaxFileSize is the most bytes that Read accepts.
 const MaxFileSize = 20 << 20
@@ -38,7 +41,7 @@ type ClassCount struct {
 
 // Import is what Read found. It marshals to the answer of /api/v1/import.
 type Import struct {
-	Set
+	dataset.Set
 	Columns []string `json:"columns"`
 	// Numeric says which columns hold numbers or dates.
 	Numeric []bool `json:"-"`

@@ -1,4 +1,4 @@
-package dataset
+package reader
 
 import (
 	"math"
@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"marginalia/models"
+	"marginalia/models/dataset/internal/spelling"
+	"marginalia/models/notation"
 )
 
 // evidence gathers what a column's cells say about the convention that they follow.
@@ -14,13 +16,13 @@ type evidence struct {
 	ambiguous string // the first cell that the two read differently
 }
 
-func (e *evidence) add(r readings, cell string) {
+func (e *evidence) add(r spelling.Readings, cell string) {
 	switch {
-	case r.ambiguous() && e.ambiguous == "":
+	case r.Ambiguous() && e.ambiguous == "":
 		e.ambiguous = cell
-	case r.ok[0] && !r.ok[1]:
+	case r.OK[0] && !r.OK[1]:
 		e.only[0]++
-	case r.ok[1] && !r.ok[0]:
+	case r.OK[1] && !r.OK[0]:
 		e.only[1]++
 	}
 }
@@ -56,54 +58,54 @@ type axis struct {
 
 func (a *axis) observe(cell string) {
 	if a.isDate {
-		d := readDate(cell)
-		a.seen.add(d.readings, cell)
-		if d.shortYear && d.valid() {
+		d := spelling.Date(cell)
+		a.seen.add(d.Readings, cell)
+		if d.ShortYear && d.Valid() {
 			a.shortYear = cell
 		}
 		return
 	}
 	number := a.number(cell)
-	if !number.valid() {
+	if !number.Valid() {
 		return
 	}
 	a.seen.add(number, cell)
 	a.numbers++
-	if _, ok := readCompactDate(cell); ok {
+	if _, ok := spelling.CompactDate(cell); ok {
 		a.compact++
 	}
 	if strings.Contains(cell, "%") {
 		a.percent = cell
 	}
-	switch number.under(decimalPoint) {
+	switch number.Under(spelling.DecimalPoint) {
 	case -999, -9999, -99.99, -999.9, -999.99:
 		a.placeholder = cell
 	}
 }
 
-func (a *axis) number(cell string) readings {
+func (a *axis) number(cell string) spelling.Readings {
 	if a.stored {
 		if v, err := strconv.ParseFloat(cell, 64); err == nil && !math.IsNaN(v) && !math.IsInf(v, 0) {
-			return unanimous(v)
+			return spelling.Unanimous(v)
 		}
 	}
-	return readNumber(cell)
+	return spelling.Number(cell)
 }
 
 // settle chooses the convention. file is the evidence of the decimal mark in all columns.
 func (a *axis) settle(file evidence, s separator, opts Options, imp *Import) {
-	usual := decimalPoint
+	usual := spelling.DecimalPoint
 	if s == ';' {
-		usual = decimalComma
+		usual = spelling.DecimalComma
 	}
 	if a.isDate {
 		mark, _ := file.verdict(usual)
-		a.settleDates(mark == decimalComma, opts.DateOrder, imp)
+		a.settleDates(mark == spelling.DecimalComma, opts.DateOrder, imp)
 		return
 	}
 	a.settleNumbers(file, s, opts.Decimal, imp)
 	if a.percent != "" {
-		imp.warn("percent", "In %s the percent sign was dropped: %s is %s.", quote(a.name), quote(a.percent), formatNumber(a.number(a.percent).under(a.convention)))
+		imp.warn("percent", "In %s the percent sign was dropped: %s is %s.", quote(a.name), quote(a.percent), spelling.FormatNumber(a.number(a.percent).Under(a.convention)))
 	}
 	if a.placeholder != "" {
 		imp.warn("placeholder", "In %s, %s was read as a number. If it stands for a missing value, empty those cells.", quote(a.name), quote(a.placeholder))
@@ -116,45 +118,45 @@ func (a *axis) settle(file evidence, s separator, opts Options, imp *Import) {
 func (a *axis) settleNumbers(file evidence, s separator, asked string, imp *Import) {
 	if asked != "" {
 		if a.strict = true; asked == "comma" {
-			a.convention = decimalComma
+			a.convention = spelling.DecimalComma
 		}
 		return
 	}
 	cell := a.seen.ambiguous
 	hasComma := strings.Contains(cell, ",")
-	usual := decimalPoint
+	usual := spelling.DecimalPoint
 	if s == ';' && hasComma {
-		usual = decimalComma
+		usual = spelling.DecimalComma
 	}
 	elsewhere, agreed := file.verdict(usual)
 	var sure bool
 	a.convention, sure = a.seen.verdict(elsewhere)
 	if a.seen.only == [2]int{} {
 		// 1.234 is taken for thousands only aloud, and for a decimal silently where commas part the cells.
-		sure = agreed && (hasComma || elsewhere == decimalPoint) || s == ',' && !hasComma && elsewhere == decimalPoint
+		sure = agreed && (hasComma || elsewhere == spelling.DecimalPoint) || s == ',' && !hasComma && elsewhere == spelling.DecimalPoint
 	}
 	if cell != "" && !sure {
-		r := readNumber(cell)
+		r := spelling.Number(cell)
 		imp.warn("ambiguous_number", "In %s, %s was read as %s. If it means %s, set the decimal mark to %s.",
-			quote(a.name), quote(cell), formatNumber(r.value[a.convention]), formatNumber(r.value[1-a.convention]),
+			quote(a.name), quote(cell), spelling.FormatNumber(r.Value[a.convention]), spelling.FormatNumber(r.Value[1-a.convention]),
 			[]string{"comma", "point"}[a.convention])
 	}
 }
 
 func (a *axis) settleDates(continental bool, asked string, imp *Import) {
 	cell := a.seen.ambiguous
-	usual := monthFirst
+	usual := spelling.MonthFirst
 	if continental || !strings.Contains(cell, "/") {
-		usual = dayFirst
+		usual = spelling.DayFirst
 	}
 	var sure bool
 	a.convention, sure = a.seen.verdict(usual)
 	a.strict = true
 	if asked != "" {
-		a.convention, sure = map[string]int{"dmy": dayFirst, "mdy": monthFirst}[asked], true
+		a.convention, sure = map[string]int{"dmy": spelling.DayFirst, "mdy": spelling.MonthFirst}[asked], true
 	}
 	spell := func(cell string, convention int) string {
-		return Time(readDate(cell).under(convention)).Format("2 January 2006")
+		return notation.Time(spelling.Date(cell).Under(convention)).Format("2 January 2006")
 	}
 	if cell != "" && !sure {
 		imp.warn("ambiguous_date", "In %s, %s was read as %s. If it means %s, set the date order to %s.",
@@ -177,24 +179,24 @@ const (
 )
 
 func (a *axis) read(cell string) (v float64, problem string) {
-	var r readings
+	var r spelling.Readings
 	unreadable, otherConvention := notNumber, otherMark
 	switch {
 	case a.isDate:
-		r, unreadable, otherConvention = readDate(cell).readings, notDate, otherOrder
+		r, unreadable, otherConvention = spelling.Date(cell).Readings, notDate, otherOrder
 	case a.isCompact:
-		if v, ok := readCompactDate(cell); ok {
+		if v, ok := spelling.CompactDate(cell); ok {
 			return v, ""
 		}
 	default:
 		r = a.number(cell)
 	}
-	switch v = r.under(a.convention); {
-	case !r.valid() && isMissing(cell):
+	switch v = r.Under(a.convention); {
+	case !r.Valid() && spelling.IsMissing(cell):
 		return 0, notGiven
-	case !r.valid():
+	case !r.Valid():
 		return 0, unreadable
-	case a.strict && !r.ok[a.convention]:
+	case a.strict && !r.OK[a.convention]:
 		return 0, otherConvention
 	case math.Abs(v) > models.MaxCoordinate:
 		return 0, tooBig

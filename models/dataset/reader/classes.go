@@ -1,33 +1,13 @@
-package dataset
+package reader
 
 import (
 	"cmp"
 	"slices"
 	"strings"
 
-	"golang.org/x/text/unicode/norm"
-
 	"marginalia/models"
+	"marginalia/models/dataset/internal/spelling"
 )
-
-// className is empty for a missing class. Numbers get one spelling, so that +1, 1 and 1.0 are one class.
-func className(cell string) string {
-	text, literal := unescape(cell, altersClass)
-	if literal {
-		return text
-	}
-	return plainClassName(text)
-}
-
-func plainClassName(cell string) string {
-	if isMissingClass(cell) {
-		return ""
-	}
-	if r := readNumber(cell); r.valid() && strings.Trim(cell, "0123456789+-−.,eE") == "" {
-		return formatNumber(r.under(decimalPoint) + 0)
-	}
-	return norm.NFC.String(cell) // é has two spellings
-}
 
 // classCounter counts classes in the order of their first rows.
 type classCounter struct {
@@ -65,7 +45,7 @@ func (imp *Import) pickClasses(opts Options) (map[string]string, error) {
 		}
 		i := slices.Index(names, wanted)
 		if i < 0 {
-			i = matchName(names, cmp.Or(className(strings.TrimSpace(wanted)), wanted))
+			i = matchName(names, cmp.Or(spelling.ClassName(strings.TrimSpace(wanted)), wanted))
 		}
 		if i < 0 {
 			return nil, invalid("There is no class %s. The classes are %s.", quote(wanted), quoteList(names))
@@ -115,5 +95,5 @@ func readMark(cell string) (marked, ok bool) {
 	case "0", "0.0", "0,0", "false", "f", "no", "n", "inlier", "falsch", "nein", "faux", "non":
 		return false, true
 	}
-	return false, isMissing(cell)
+	return false, spelling.IsMissing(cell)
 }

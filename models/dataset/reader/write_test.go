@@ -1,8 +1,9 @@
-package dataset
+package reader
 
 import (
 	"encoding/csv"
 	"math"
+	"math/rand/v2"
 	"slices"
 	"strconv"
 	"strings"
@@ -10,21 +11,23 @@ import (
 	"time"
 
 	"marginalia/models"
+	"marginalia/models/dataset"
+	"marginalia/models/notation"
 )
 
-func written(tb testing.TB, set Set, extra []Column) string {
+func written(tb testing.TB, set dataset.Set, extra []dataset.Column) string {
 	tb.Helper()
 	var out strings.Builder
-	if err := WriteCSV(&out, set, extra); err != nil {
+	if err := dataset.WriteCSV(&out, set, extra); err != nil {
 		tb.Fatal(err)
 	}
 	return out.String()
 }
 
-func checkRoundTrip(t *testing.T, set Set) {
+func checkRoundTrip(t *testing.T, set dataset.Set) {
 	t.Helper()
 	n := len(set.Points)
-	file := written(t, set, []Column{{Name: "fitted", Numbers: slices.Repeat([]float64{0.5}, n)}, {Name: "role", Texts: slices.Repeat([]string{"inside", "margin"}, n)}})
+	file := written(t, set, []dataset.Column{{Name: "fitted", Numbers: slices.Repeat([]float64{0.5}, n)}, {Name: "role", Texts: slices.Repeat([]string{"inside", "margin"}, n)}})
 	imp := read(t, file, Options{})
 	if !slices.Equal(imp.Points, set.Points) || imp.XDate != set.XDate || imp.YDate != set.YDate || len(imp.Skipped) > 0 {
 		t.Errorf("%s came back as %v, skipped %v", clip(file, 300), imp.Points[:min(5, len(imp.Points))], imp.Skipped)
@@ -35,8 +38,8 @@ func checkRoundTrip(t *testing.T, set Set) {
 }
 
 func TestWriteCSV(t *testing.T) {
-	set := Set{Points: []models.Point{{X: 2020, Y: -2.5, Class: "=a", Outlier: true}, {X: 2021.5, Y: 1e-9, Class: "-1", Test: true}}, XDate: true}
-	got := written(t, set, []Column{{Name: "α", Numbers: []float64{math.NaN(), 3}}})
+	set := dataset.Set{Points: []models.Point{{X: 2020, Y: -2.5, Class: "=a", Outlier: true}, {X: 2021.5, Y: 1e-9, Class: "-1", Test: true}}, XDate: true}
+	got := written(t, set, []dataset.Column{{Name: "α", Numbers: []float64{math.NaN(), 3}}})
 	want := "x,y,class,outlier,test,α\n2020-01-01,-2.5,'=a,true,false,\n2021-07-02 12:00:00,1e-09,-1,false,true,3\n"
 	if got != want {
 		t.Errorf("got\n%swant\n%s", got, want)
@@ -44,24 +47,27 @@ func TestWriteCSV(t *testing.T) {
 }
 
 func TestEverySourceRoundTrips(t *testing.T) {
-	for _, source := range Sources() {
-		set := load(t, source.Name, 0, source.Noise, 1)
+	for _, source := range dataset.Sources() {
+		set, err := dataset.Load(source.Name, 0, source.Noise, 1)
+		if err != nil {
+			t.Fatal(err)
+		}
 		set.Points[2].Test, set.Points[3].Outlier = true, true
 		checkRoundTrip(t, set)
 	}
 }
 
 func TestAwkwardNumbersRoundTrip(t *testing.T) {
-	r := newRandom(1)
-	var random, dates Set
+	r := rand.New(rand.NewPCG(1, 2))
+	var random, dates dataset.Set
 	for range 500 {
-		a, b := r.normals()
-		random.Points = append(random.Points, models.Point{X: a * math.Pow(10, 30*r.uniform()-16), Y: b})
-		day := time.Date(1900, 1, 1+int(60000*r.uniform()), 0, 0, 0, 0, time.UTC)
-		dates.Points = append(dates.Points, models.Point{X: DecimalYear(day), Y: 2000 + 30*a})
+		a, b := r.NormFloat64(), r.NormFloat64()
+		random.Points = append(random.Points, models.Point{X: a * math.Pow(10, 30*r.Float64()-16), Y: b})
+		day := time.Date(1900, 1, 1+int(60000*r.Float64()), 0, 0, 0, 0, time.UTC)
+		dates.Points = append(dates.Points, models.Point{X: notation.DecimalYear(day), Y: 2000 + 30*a})
 	}
 	dates.XDate, dates.YDate = true, true
-	for _, set := range []Set{
+	for _, set := range []dataset.Set{
 		random, dates,
 		{Points: points(1, 1)},
 		{Points: points(1, 0, 2, 1, 3, 0, 4, 1, 5, 0)},
@@ -81,9 +87,9 @@ var awkwardTexts = []string{
 
 func TestAwkwardTextsRoundTripAndNeverRun(t *testing.T) {
 	for _, text := range awkwardTexts {
-		set := Set{XLabel: text, YLabel: text, Points: []models.Point{{X: 1, Y: 2, Class: text}, {X: 3, Y: 4, Class: "b"}}}
+		set := dataset.Set{XLabel: text, YLabel: text, Points: []models.Point{{X: 1, Y: 2, Class: text}, {X: 3, Y: 4, Class: "b"}}}
 		checkRoundTrip(t, set)
-		file := written(t, set, []Column{{Name: text, Texts: []string{text, "\t" + text}}})
+		file := written(t, set, []dataset.Column{{Name: text, Texts: []string{text, "\t" + text}}})
 		// A spreadsheet splits at commas or, in much of Europe, at semicolons.
 		for _, comma := range []rune{',', ';'} {
 			in := csv.NewReader(strings.NewReader(file))
@@ -104,7 +110,7 @@ func TestAwkwardTextsRoundTripAndNeverRun(t *testing.T) {
 }
 
 func TestDatesOffTheCalendarAreWrittenAsNumbers(t *testing.T) {
-	set := Set{Points: points(2020, 1, 2021, 2, -5, 3), XDate: true}
+	set := dataset.Set{Points: points(2020, 1, 2021, 2, -5, 3), XDate: true}
 	if got := read(t, written(t, set, nil), Options{}).Points; !slices.Equal(got, set.Points) {
 		t.Errorf("got %v", got)
 	}

@@ -1,4 +1,4 @@
-package dataset
+package reader
 
 import (
 	"cmp"
@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"golang.org/x/text/unicode/norm"
+
+	"marginalia/models/dataset/internal/spelling"
 )
 
 // choice is the columns that Import does not show: those of the marks, or −1.
@@ -25,7 +27,7 @@ func matchName(names []string, wanted string) int {
 		return i
 	}
 	folded := fold(wanted)
-	if allDigits(folded) {
+	if spelling.AllDigits(folded) {
 		return -1
 	}
 	return slices.IndexFunc(names, func(name string) bool { return fold(name) == folded })
@@ -36,7 +38,7 @@ func lookUp(names []string, wanted string) int {
 	if i := matchName(names, wanted); i >= 0 {
 		return i
 	}
-	if position := integer(strings.TrimSpace(wanted)); position >= 1 && position <= len(names) {
+	if position := spelling.Integer(strings.TrimSpace(wanted)); position >= 1 && position <= len(names) {
 		return position - 1
 	}
 	return -1

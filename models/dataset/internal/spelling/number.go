@@ -1,6 +1,9 @@
-package dataset
+// Package spelling reads and writes the value in one cell of a table. The reader and the CSV writer share it,
+// so that what one writes the other reads. It is not offered to other programs.
+package spelling
 
 import (
+	"math"
 	"strconv"
 	"strings"
 	"unicode"
@@ -8,42 +11,42 @@ import (
 	"golang.org/x/text/width"
 )
 
-// readings holds a cell's value under each of two conventions: a decimal point
+// Readings holds a cell's value under each of two conventions: a decimal point
 // or comma for a number, the day or the month first for a date.
-type readings struct {
-	value [2]float64
-	ok    [2]bool
+type Readings struct {
+	Value [2]float64
+	OK    [2]bool
 }
 
-// The conventions, as indices of readings.
+// The conventions, as indices of Readings.
 const (
-	decimalPoint, decimalComma = 0, 1
-	dayFirst, monthFirst       = 0, 1
+	DecimalPoint, DecimalComma = 0, 1
+	DayFirst, MonthFirst       = 0, 1
 )
 
-func unanimous(v float64) readings { return readings{[2]float64{v, v}, [2]bool{true, true}} }
+func Unanimous(v float64) Readings { return Readings{[2]float64{v, v}, [2]bool{true, true}} }
 
-func (r readings) valid() bool     { return r.ok[0] || r.ok[1] }
-func (r readings) ambiguous() bool { return r.ok[0] && r.ok[1] && r.value[0] != r.value[1] }
+func (r Readings) Valid() bool     { return r.OK[0] || r.OK[1] }
+func (r Readings) Ambiguous() bool { return r.OK[0] && r.OK[1] && r.Value[0] != r.Value[1] }
 
-// under returns the value under a convention or, failing that, under the other.
-func (r readings) under(convention int) float64 {
-	if r.ok[convention] {
-		return r.value[convention]
+// Under returns the value under a convention or, failing that, under the other.
+func (r Readings) Under(convention int) float64 {
+	if r.OK[convention] {
+		return r.Value[convention]
 	}
-	return r.value[1-convention]
+	return r.Value[1-convention]
 }
 
-// readNumber reads 1234.5, 1.234,5, 1 234, −3e2, 1D-3, $5, 5 €, 12% (as 12) and (5) or 5- (as −5).
-func readNumber(cell string) (r readings) {
+// Number reads 1234.5, 1.234,5, 1 234, −3e2, 1D-3, $5, 5 €, 12% (as 12) and (5) or 5- (as −5).
+func Number(cell string) (r Readings) {
 	if len(cell) > 400 {
 		return r
 	}
 	if isSimple(cell) {
 		v, err := strconv.ParseFloat(cell, 64)
-		r.value[decimalPoint], r.ok[decimalPoint] = v, err == nil
+		r.Value[DecimalPoint], r.OK[DecimalPoint] = v, err == nil
 		if !strings.Contains(cell, ".") {
-			r.value[decimalComma], r.ok[decimalComma] = v, err == nil
+			r.Value[DecimalComma], r.OK[DecimalComma] = v, err == nil
 		}
 		return r
 	}
@@ -57,7 +60,7 @@ func readNumber(cell string) (r readings) {
 	for convention, mark := range []byte{'.', ','} {
 		if plain, ok := plainNumber(digits, mark); ok {
 			v, err := strconv.ParseFloat(plain, 64)
-			r.value[convention], r.ok[convention] = sign*v, err == nil
+			r.Value[convention], r.OK[convention] = sign*v, err == nil
 		}
 	}
 	return r
@@ -66,7 +69,7 @@ func readNumber(cell string) (r readings) {
 // isSimple spots the usual cell, such as -12.5, whose point cannot stand for thousands.
 func isSimple(cell string) bool {
 	whole, fraction, _ := strings.Cut(strings.TrimPrefix(cell, "-"), ".")
-	return whole != "" && len(fraction) != 3 && allDigits(whole) && allDigits(fraction)
+	return whole != "" && len(fraction) != 3 && AllDigits(whole) && AllDigits(fraction)
 }
 
 var currencyWords = []string{"USD", "EUR", "GBP", "CHF", "JPY", "CAD", "AUD", "INR", "SEK", "US$", "R$", "kr", "zł", "Kč"}
@@ -111,16 +114,16 @@ func plainNumber(text string, mark byte) (string, bool) {
 		mantissa, exponent = text[:i], strings.Replace(text[i+1:], "−", "-", 1)
 		// Fortran's 1D-3 has a sign; 3D2 is more likely a label.
 		signed := strings.HasPrefix(exponent, "-") || strings.HasPrefix(exponent, "+")
-		if exponent == "" || !signed && (text[i] == 'd' || text[i] == 'D') || !allDigits(exponent[1:]) {
+		if exponent == "" || !signed && (text[i] == 'd' || text[i] == 'D') || !AllDigits(exponent[1:]) {
 			return "", false
 		}
 		exponent = "e" + exponent
 	}
 	whole, fraction, _ := strings.Cut(mantissa, string(mark))
-	if !allDigits(fraction) || whole == "" && fraction == "" {
+	if !AllDigits(fraction) || whole == "" && fraction == "" {
 		return "", false
 	}
-	if !allDigits(whole) {
+	if !AllDigits(whole) {
 		var ok bool
 		if whole, ok = ungroup(whole); !ok || exponent != "" {
 			return "", false
@@ -146,12 +149,12 @@ func ungroup(whole string) (string, bool) {
 		}
 	}
 	digits := strings.Join(groups, "")
-	return digits, allDigits(digits)
+	return digits, AllDigits(digits)
 }
 
 func isDigit(b byte) bool { return '0' <= b && b <= '9' }
 
-func allDigits(text string) bool {
+func AllDigits(text string) bool {
 	for i := range len(text) {
 		if !isDigit(text[i]) {
 			return false
@@ -160,8 +163,8 @@ func allDigits(text string) bool {
 	return true
 }
 
-// isMissingClass leaves out "-" and "none", which are names of classes in real files.
-func isMissingClass(cell string) bool {
+// IsMissingClass leaves out "-" and "none", which are names of classes in real files.
+func IsMissingClass(cell string) bool {
 	if len(cell) > 12 {
 		return strings.Trim(cell, "*") == ""
 	}
@@ -172,29 +175,37 @@ func isMissingClass(cell string) bool {
 	return len(cell) > 1 && strings.Trim(cell, "*") == ""
 }
 
-// isMissing says whether a cell stands for an absent number.
-func isMissing(cell string) bool {
-	return isMissingClass(cell) || strings.Trim(cell, "-–—.*?") == "" ||
+// IsMissing says whether a cell stands for an absent number.
+func IsMissing(cell string) bool {
+	return IsMissingClass(cell) || strings.Trim(cell, "-–—.*?") == "" ||
 		strings.EqualFold(cell, "none") || strings.EqualFold(cell, "missing")
 }
 
-// cellKind is what a cell looks like before its column is known.
-type cellKind uint8
+// Kind is what a cell looks like before its column is known.
+type Kind uint8
 
 const (
-	missingCell cellKind = iota
-	valueCell            // a number or a date
-	wordCell
+	Missing Kind = iota
+	Value        // a number or a date
+	Word
 )
 
-func kindOf(cell string) cellKind {
+func KindOf(cell string) Kind {
 	switch {
-	case readNumber(cell).valid():
-		return valueCell
-	case isMissing(cell):
-		return missingCell
-	case readDate(cell).valid():
-		return valueCell
+	case Number(cell).Valid():
+		return Value
+	case IsMissing(cell):
+		return Missing
+	case Date(cell).Valid():
+		return Value
 	}
-	return wordCell
+	return Word
+}
+
+// FormatNumber is the shortest text that reads back as v.
+func FormatNumber(v float64) string {
+	if size := math.Abs(v); size != 0 && size < 1e-6 {
+		return strconv.FormatFloat(v, 'e', -1, 64)
+	}
+	return strconv.FormatFloat(v, 'f', -1, 64)
 }

@@ -1,4 +1,4 @@
-package dataset
+package reader
 
 import (
 	"iter"
@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"marginalia/models/dataset/internal/spelling"
 )
 
 // mostFeatures bounds the columns of a LIBSVM file, whose indices can run to billions.
@@ -98,7 +100,7 @@ func libsvmTable(text string, opts Options) *table {
 			r := row{line: number, cells: cells}
 			if malformed != "" {
 				r.fault = quote(malformed) + " is not index:value"
-			} else if len(filled) == 0 && !strings.Contains(line, ":") && kindOf(label) != valueCell {
+			} else if len(filled) == 0 && !strings.Contains(line, ":") && spelling.KindOf(label) != spelling.Value {
 				r.fault = notARow
 			}
 			if !yield(r) {
@@ -118,7 +120,7 @@ func libsvmTable(text string, opts Options) *table {
 func featureIndices(text string, opts Options) (indices []int, complete bool) {
 	asked := map[int]bool{}
 	for _, name := range []string{opts.X, opts.Y, opts.Class} {
-		asked[integer(strings.TrimPrefix(fold(name), "x"))] = true
+		asked[spelling.Integer(strings.TrimPrefix(fold(name), "x"))] = true
 	}
 	lowest, highest, later := 1, 0, map[int]bool{}
 	complete = true

@@ -1,4 +1,4 @@
-package dataset
+package reader
 
 import (
 	"fmt"
@@ -10,7 +10,7 @@ import (
 
 func manual(t *testing.T, pattern string) [][]string {
 	t.Helper()
-	page, err := os.ReadFile("../../docs/data-files.md")
+	page, err := os.ReadFile("../../../docs/data-files.md")
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -1,4 +1,4 @@
-package dataset
+package reader
 
 import (
 	"context"
@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"marginalia/models"
+	"marginalia/models/dataset/internal/spelling"
 )
 
 // table is a file as named columns of text. Its rows are split anew on each
@@ -118,7 +119,7 @@ func (b body) rows(yield func(row) bool) {
 	previous, rows := b.firstLine, 0
 	heading, ended := false, false
 	for r := range b.separator.rows(b.text) {
-		if r.line < b.firstLine || isRule(r.cells) {
+		if r.line < b.firstLine || spelling.IsRule(r.cells) {
 			continue
 		}
 		// Other names after a gap, with numbers below them, start another table.
@@ -143,14 +144,14 @@ func (b body) rows(yield func(row) bool) {
 }
 
 func (b body) hasValues(r row) bool {
-	return slices.ContainsFunc(r.cells, func(cell string) bool { return readNumber(cell).valid() }) ||
-		slices.ContainsFunc(r.cells, func(cell string) bool { return readDate(cell).valid() })
+	return slices.ContainsFunc(r.cells, func(cell string) bool { return spelling.Number(cell).Valid() }) ||
+		slices.ContainsFunc(r.cells, func(cell string) bool { return spelling.Date(cell).Valid() })
 }
 
 // isText spots a note or a row of units: words where numbers belong, and no value at all.
 func (b body) isText(r row) bool {
 	for j, cell := range r.cells[:min(len(r.cells), b.width)] {
-		if b.numeric[j] && !isMissing(cell) {
+		if b.numeric[j] && !spelling.IsMissing(cell) {
 			return !b.hasValues(r)
 		}
 	}
@@ -160,7 +161,7 @@ func (b body) isText(r row) bool {
 func (b body) isOtherHeader(r row) bool {
 	words := 0
 	for _, cell := range r.cells {
-		if !isMissing(cell) {
+		if !spelling.IsMissing(cell) {
 			words++
 		}
 	}
@@ -171,7 +172,7 @@ func (b body) isOtherHeader(r row) bool {
 func (b body) fault(r *row) string {
 	count := used(r.cells)
 	switch lead := r.cells[0]; {
-	case isComment(lead) && (len(lead) > 1 || b.separator.isWhite()), b.numeric[0] && strings.HasPrefix(lead, "#") && !isMissing(lead):
+	case isComment(lead) && (len(lead) > 1 || b.separator.isWhite()), b.numeric[0] && strings.HasPrefix(lead, "#") && !spelling.IsMissing(lead):
 		return "a comment"
 	case slices.Equal(r.cells, b.header):
 		return "the header again"
@@ -179,7 +180,7 @@ func (b body) fault(r *row) string {
 		return notARow
 	case count == b.width, count < b.width && count > 1 && !b.separator.isWhite():
 		return ""
-	case !b.hasValues(*r) && !isMissing(lead):
+	case !b.hasValues(*r) && !spelling.IsMissing(lead):
 		return notARow
 	case !b.shifts, count < b.width && len(r.cells) > 1 && !b.separator.isWhite():
 		return ""
@@ -195,9 +196,9 @@ func (b body) fault(r *row) string {
 // endsInRemark says whether a long row has its numbers in place, and then only text.
 func (b body) endsInRemark(cells []string) bool {
 	for j, numeric := range b.numeric {
-		if kind := kindOf(cells[j]); kind != missingCell && numeric != (kind == valueCell) {
+		if kind := spelling.KindOf(cells[j]); kind != spelling.Missing && numeric != (kind == spelling.Value) {
 			return false
 		}
 	}
-	return kindOf(cells[b.width]) == wordCell || b.separator == spaces && !b.numeric[b.width-1]
+	return spelling.KindOf(cells[b.width]) == spelling.Word || b.separator == spaces && !b.numeric[b.width-1]
 }

@@ -1,9 +1,11 @@
-package dataset
+package reader
 
 import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"marginalia/models/dataset/internal/spelling"
 )
 
 // layout is how the start of a text looks when it is split by one separator.
@@ -18,7 +20,7 @@ type layout struct {
 
 type sampleRow struct {
 	row
-	kinds  []cellKind
+	kinds  []spelling.Kind
 	values int
 }
 
@@ -69,9 +71,9 @@ func sampleRows(text string, s separator) []sampleRow {
 	cells := 0
 	for r := range s.rows(text) {
 		r.cells = slices.Clone(r.cells)
-		sampled := sampleRow{row: r, kinds: make([]cellKind, len(r.cells))}
+		sampled := sampleRow{row: r, kinds: make([]spelling.Kind, len(r.cells))}
 		for j, cell := range r.cells {
-			if sampled.kinds[j] = kindOf(cell); sampled.kinds[j] == valueCell {
+			if sampled.kinds[j] = spelling.KindOf(cell); sampled.kinds[j] == spelling.Value {
 				sampled.values++
 			}
 		}
@@ -96,11 +98,11 @@ func (r sampleRow) weight(s separator) float64 {
 		return weight
 	}
 	for j, cell := range r.cells {
-		if r.kinds[j] == wordCell && tangled.MatchString(cell) {
+		if r.kinds[j] == spelling.Word && tangled.MatchString(cell) {
 			return weight / 4
 		}
 		// In "1,5 200,5" the commas are more likely decimal than "5 200" is a number.
-		if s == ',' && strings.Contains(cell, " ") && allDigits(strings.ReplaceAll(cell, " ", "")) {
+		if s == ',' && strings.Contains(cell, " ") && spelling.AllDigits(strings.ReplaceAll(cell, " ", "")) {
 			return weight * 0.8
 		}
 	}
@@ -127,11 +129,11 @@ func (l *layout) setWidth(width int) {
 		}
 		for j, kind := range r.kinds[:width] {
 			switch kind {
-			case valueCell:
+			case spelling.Value:
 				balance[j] += 1 + 3*min(r.values-1, 1)
-			case wordCell:
+			case spelling.Word:
 				balance[j] -= 1 + 3*min(r.values-1, 1)
-			case missingCell:
+			case spelling.Missing:
 			}
 		}
 	}
@@ -151,7 +153,7 @@ func (l *layout) gatherRaggedText() {
 		text--
 	}
 	shorter := func(r sampleRow) bool {
-		return len(r.cells) > text && len(r.cells) < l.width && r.values >= 2 && r.kinds[0] == valueCell && r.kinds[text] == wordCell
+		return len(r.cells) > text && len(r.cells) < l.width && r.values >= 2 && r.kinds[0] == spelling.Value && r.kinds[text] == spelling.Word
 	}
 	if text > 1 && slices.ContainsFunc(l.sample[l.anchor():], shorter) {
 		l.width, l.numeric = text+1, l.numeric[:text+1]
@@ -161,9 +163,9 @@ func (l *layout) gatherRaggedText() {
 // inNumericColumns counts a row's values and words where the table has numbers.
 func (l *layout) inNumericColumns(r sampleRow) (values, words int) {
 	for j, kind := range r.kinds[:min(len(r.kinds), l.width)] {
-		if l.numeric[j] && kind == valueCell {
+		if l.numeric[j] && kind == spelling.Value {
 			values++
-		} else if l.numeric[j] && kind == wordCell {
+		} else if l.numeric[j] && kind == spelling.Word {
 			words++
 		}
 	}

@@ -1,4 +1,4 @@
-package dataset
+package spelling
 
 import (
 	"regexp"
@@ -6,6 +6,8 @@ import (
 	"strings"
 	"time"
 	"unicode"
+
+	"marginalia/models/notation"
 )
 
 var (
@@ -16,35 +18,35 @@ var (
 	fieldsPattern  = regexp.MustCompile(`^(\d+|[a-z]+)([-/., ]*)(\d+|[a-z]+)(?:[-/., ]*(\d+))?\.?$`)
 )
 
-// date is a cell's decimal year with the day or the month first.
-type date struct {
-	readings
-	shortYear bool // the century was assumed
+// Dated is a cell's decimal year with the day or the month first.
+type Dated struct {
+	Readings
+	ShortYear bool // the century was assumed
 }
 
-// readDate reads 2020-03-04, 4/3/2020, 4.3.20, 4 March 2020, Mar 4, 2020, 2020-03,
+// Date reads 2020-03-04, 4/3/2020, 4.3.20, 4 March 2020, Mar 4, 2020, 2020-03,
 // Mar 2020 and 2020Q1, with or without a time of day and a zone.
-func readDate(cell string) date {
+func Date(cell string) Dated {
 	if len(cell) < 6 || len(cell) > 50 || !strings.ContainsAny(cell, "0123456789") {
-		return date{}
+		return Dated{}
 	}
 	if t, err := time.Parse(time.DateOnly, cell); err == nil {
-		return date{readings: unanimous(DecimalYear(t))}
+		return Dated{Readings: Unanimous(notation.DecimalYear(t))}
 	}
 	text, clock, ok := cutClock(strings.ToLower(cell))
 	if !ok {
-		return date{}
+		return Dated{}
 	}
 	year, first, second, ordered := dateFields(text)
-	if len(year) != 2 && len(year) != 4 || !allDigits(year) {
-		return date{}
+	if len(year) != 2 && len(year) != 4 || !AllDigits(year) {
+		return Dated{}
 	}
-	d := date{shortYear: len(year) == 2}
-	d.value[dayFirst], d.ok[dayFirst] = calendar(year, second, first, clock)
+	d := Dated{ShortYear: len(year) == 2}
+	d.Value[DayFirst], d.OK[DayFirst] = calendar(year, second, first, clock)
 	if ordered {
-		d.value[monthFirst], d.ok[monthFirst] = d.value[dayFirst], d.ok[dayFirst]
+		d.Value[MonthFirst], d.OK[MonthFirst] = d.Value[DayFirst], d.OK[DayFirst]
 	} else {
-		d.value[monthFirst], d.ok[monthFirst] = calendar(year, first, second, clock)
+		d.Value[MonthFirst], d.OK[MonthFirst] = calendar(year, first, second, clock)
 	}
 	return d
 }
@@ -52,7 +54,7 @@ func readDate(cell string) date {
 // dateFields splits a date. If it is ordered, first is known to be the day and second the month.
 func dateFields(text string) (year, first, second string, ordered bool) {
 	if m := periodPattern.FindStringSubmatch(text); m != nil {
-		month := integer(m[3] + m[4])
+		month := Integer(m[3] + m[4])
 		if m[2] != "m" {
 			month = 3*month - 2
 		}
@@ -66,18 +68,18 @@ func dateFields(text string) (year, first, second string, ordered bool) {
 		return "", "", "", false
 	}
 	a, separator, b, c := m[1], m[2], m[3], m[4]
-	named := !allDigits(a) || !allDigits(b)
-	yearFirst := len(a) == 4 && allDigits(a)
+	named := !AllDigits(a) || !AllDigits(b)
+	yearFirst := len(a) == 4 && AllDigits(a)
 	switch {
 	case !named && !isNumericDate(text, separator, c != ""):
 		return "", "", "", false
 	case c == "" && yearFirst:
 		return a, "1", b, true
-	case c == "" && (len(b) == 4 || !allDigits(a)):
+	case c == "" && (len(b) == 4 || !AllDigits(a)):
 		return b, "1", a, true
 	case yearFirst:
 		return a, c, b, true
-	case !allDigits(a):
+	case !AllDigits(a):
 		return c, b, a, true
 	}
 	return c, a, b, named
@@ -103,7 +105,7 @@ func cutClock(text string) (rest string, clock time.Duration, ok bool) {
 	if m == nil {
 		return "", 0, false
 	}
-	hour, minute := integer(m[1]), integer(m[2])
+	hour, minute := Integer(m[1]), Integer(m[2])
 	seconds, _ := time.ParseDuration("0" + strings.Replace(m[3], ",", ".", 1) + "s")
 	ok = hour <= 24 && minute < 60 && seconds < 61*time.Second && (m[4] == "" || hour <= 12)
 	if m[4] != "" {
@@ -112,12 +114,12 @@ func cutClock(text string) (rest string, clock time.Duration, ok bool) {
 			hour += 12
 		}
 	}
-	minutes := 60*hour + minute - 60*integer(m[5]+m[6]) - integer(m[5]+m[7])
+	minutes := 60*hour + minute - 60*Integer(m[5]+m[6]) - Integer(m[5]+m[7])
 	return strings.TrimRight(before, "t, _"), time.Duration(minutes)*time.Minute + seconds, ok
 }
 
 func calendar(year, month, day string, clock time.Duration) (float64, bool) {
-	y, m, d := integer(year), monthNumber(month), integer(day)
+	y, m, d := Integer(year), monthNumber(month), Integer(day)
 	if len(year) == 2 { // as in POSIX: 69 is 1969, and 68 is 2068
 		y = 1969 + (y+31)%100
 	}
@@ -125,12 +127,12 @@ func calendar(year, month, day string, clock time.Duration) (float64, bool) {
 		return 0, false
 	}
 	t := time.Date(y, time.Month(m), d, 0, 0, 0, 0, time.UTC)
-	return DecimalYear(t.Add(clock)), t.Day() == d
+	return notation.DecimalYear(t.Add(clock)), t.Day() == d
 }
 
 func monthNumber(text string) int {
 	if len(text) <= 2 {
-		return integer(text)
+		return Integer(text)
 	}
 	for m := time.January; m <= time.December; m++ {
 		if strings.HasPrefix(strings.ToLower(m.String()), text) {
@@ -140,16 +142,16 @@ func monthNumber(text string) int {
 	return 0
 }
 
-// readCompactDate reads 20200304, which is a date only if its whole column agrees.
-func readCompactDate(cell string) (float64, bool) {
-	if len(cell) != 8 || !allDigits(cell) || cell < "1800" || cell > "2200" {
+// CompactDate reads 20200304, which is a date only if its whole column agrees.
+func CompactDate(cell string) (float64, bool) {
+	if len(cell) != 8 || !AllDigits(cell) || cell < "1800" || cell > "2200" {
 		return 0, false
 	}
 	return calendar(cell[:4], cell[4:6], cell[6:], 0)
 }
 
-// integer is 0 for anything but an integer.
-func integer(text string) int {
+// Integer is 0 for anything but an integer.
+func Integer(text string) int {
 	if strings.Trim(text, "+-") == "" {
 		return 0 // spares an error value on every date without a zone
 	}

@@ -1,4 +1,4 @@
-package dataset
+package reader
 
 import (
 	"regexp"
@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"marginalia/models"
+	"marginalia/models/dataset/internal/spelling"
 )
 
 // header is where a table starts and what its columns are called.
@@ -44,9 +45,9 @@ func (l *layout) isFaultyData(r sampleRow) bool {
 		return false
 	}
 	if l.separator.isWhite() {
-		return values > 0 && r.kinds[0] != wordCell && (l.fits(r.cells) || r.values == len(r.cells) && r.values > 1)
+		return values > 0 && r.kinds[0] != spelling.Word && (l.fits(r.cells) || r.values == len(r.cells) && r.values > 1)
 	}
-	return values > 0 && len(r.cells) > 1 && !isComment(r.cells[0]) && (l.fits(r.cells) || r.kinds[0] == valueCell)
+	return values > 0 && len(r.cells) > 1 && !isComment(r.cells[0]) && (l.fits(r.cells) || r.kinds[0] == spelling.Value)
 }
 
 // headerAbove finds the nearest row of names with one name a column.
@@ -60,7 +61,7 @@ func (l *layout) headerAbove(anchor int) (h header, found bool) {
 			return l.topmost(h), true
 		case names == nil:
 			// Among spaced words, a line of the right length far above is only chance.
-			if !l.isData(r) && !isRule(r.cells) && !isComment(r.cells[0]) {
+			if !l.isData(r) && !spelling.IsRule(r.cells) && !isComment(r.cells[0]) {
 				if prose++; prose > 2 || r.values == 0 && l.isRowNamed(i) {
 					return h, false
 				}
@@ -85,7 +86,7 @@ func (l *layout) topmost(h header) header {
 // exactHeader returns a row's names if it could be the header as it stands.
 func (l *layout) exactHeader(r sampleRow) []string {
 	values, words := l.inNumericColumns(r)
-	if words == 0 || values > 0 && (values >= words || !l.fits(r.cells) || r.kinds[0] == valueCell) || isRule(r.cells) {
+	if words == 0 || values > 0 && (values >= words || !l.fits(r.cells) || r.kinds[0] == spelling.Value) || spelling.IsRule(r.cells) {
 		return nil
 	}
 	names := slices.Clone(r.cells)
@@ -120,16 +121,6 @@ func isUnits(names []string) bool {
 	return !slices.ContainsFunc(names, func(name string) bool { return !unitPattern.MatchString(name) })
 }
 
-// isRule says whether a row is a drawn line, such as "-----" or "|:--|--:|".
-func isRule(cells []string) bool {
-	for _, cell := range cells {
-		if cell != "" && (len(cell) < 3 || strings.Trim(cell, "-=_:+| ") != "") {
-			return false
-		}
-	}
-	return true
-}
-
 // namesAreNumbers spots a header of years ("Country,2019,2020") or of positions (",0,1").
 func (l *layout) namesAreNumbers(first int) bool {
 	if first+1 >= len(l.sample) {
@@ -138,11 +129,11 @@ func (l *layout) namesAreNumbers(first int) bool {
 	years := func(r sampleRow) bool {
 		last := 1799
 		for j, cell := range r.cells {
-			if r.kinds[j] == valueCell {
-				if integer(cell) <= last || integer(cell) > 2200 {
+			if r.kinds[j] == spelling.Value {
+				if spelling.Integer(cell) <= last || spelling.Integer(cell) > 2200 {
 					return false
 				}
-				last = integer(cell)
+				last = spelling.Integer(cell)
 			}
 		}
 		return r.values >= 2
@@ -154,19 +145,19 @@ func (l *layout) namesAreNumbers(first int) bool {
 	}
 	counts := len(positions) >= 4 || len(positions) >= 2 && r.cells[0] == "" && l.sample[first+1].cells[0] == "0"
 	for j, cell := range positions {
-		counts = counts && allDigits(cell) && integer(cell) == j
+		counts = counts && spelling.AllDigits(cell) && spelling.Integer(cell) == j
 	}
-	return counts || years(r) && r.kinds[0] != valueCell && !slices.ContainsFunc(l.sample[first+1:], years)
+	return counts || years(r) && r.kinds[0] != spelling.Value && !slices.ContainsFunc(l.sample[first+1:], years)
 }
 
 // isNumberedHeader spots "dose,1,2,3" above a first column of numbers.
 func (l *layout) isNumberedHeader(r sampleRow) bool {
 	for j, cell := range r.cells {
-		if r.kinds[j] == valueCell && !allDigits(cell) {
+		if r.kinds[j] == spelling.Value && !spelling.AllDigits(cell) {
 			return false
 		}
 	}
-	return l.fits(r.cells) && r.kinds[0] == wordCell && l.numeric[0]
+	return l.fits(r.cells) && r.kinds[0] == spelling.Word && l.numeric[0]
 }
 
 func (l *layout) numberedHeader(index int) header {
@@ -193,7 +184,7 @@ func (l *layout) isRowNamed(index int) bool {
 		if !l.isData(r) {
 			continue
 		}
-		if seen[label] || readNumber(label).valid() && !allDigits(label) {
+		if seen[label] || spelling.Number(label).Valid() && !spelling.AllDigits(label) {
 			return false
 		}
 		seen[label] = true
@@ -252,7 +243,7 @@ func (l *layout) unevenHeader(index int, shifts bool) (header, error) {
 func (l *layout) oftenHasWidth(rows []sampleRow, width int) bool {
 	count := 0
 	for _, r := range rows {
-		if r.values >= 2 && len(r.cells) == width && (!l.separator.isWhite() || !slices.Contains(r.kinds, wordCell)) {
+		if r.values >= 2 && len(r.cells) == width && (!l.separator.isWhite() || !slices.Contains(r.kinds, spelling.Word)) {
 			count++
 		}
 	}

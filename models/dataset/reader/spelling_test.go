@@ -1,10 +1,13 @@
-package dataset
+package reader
 
 import (
 	"math"
 	"strings"
 	"testing"
 	"time"
+
+	"marginalia/models/dataset/internal/spelling"
+	"marginalia/models/notation"
 )
 
 // column reads cells as the x of a table, and returns the first one's value.
@@ -29,8 +32,8 @@ func TestNumbers(t *testing.T) {
 		}
 	}
 	for _, cell := range []string{"NaN", "inf", "0x10", "1_000", "1e999", "1e", "1,2,3", "12,34.5", "1 2", "--1", "-", ".", "3D2", "5 kg", "<5", "1-2"} {
-		if r := readNumber(cell); r.valid() {
-			t.Errorf("%s was read as %v", cell, r.value)
+		if r := spelling.Number(cell); r.Valid() {
+			t.Errorf("%s was read as %v", cell, r.Value)
 		}
 	}
 }
@@ -82,8 +85,8 @@ func TestDates(t *testing.T) {
 		}
 	}
 	for _, cell := range []string{"2021-02-29", "13/13/2020", "1 2 2020", "2020-21", "Mazda 2020", "12:30:00", "2020-01-01 25:00", "10.0.0.1"} {
-		if d := readDate(cell); d.valid() {
-			t.Errorf("%s was read as %v", cell, d.value)
+		if d := spelling.Date(cell); d.Valid() {
+			t.Errorf("%s was read as %v", cell, d.Value)
 		}
 	}
 }
@@ -99,18 +102,18 @@ func TestAmbiguousDatesAreSettledOrSaid(t *testing.T) {
 		{",", "mdy", "03/04/50", "2050-03-04", "short_year"},
 	} {
 		got, imp := column(t, c.separator, Options{DateOrder: c.order}, strings.Fields(c.cells)...)
-		if day := Time(got).Format(time.DateOnly); day != c.want || codes(imp) != c.warnings {
+		if day := notation.Time(got).Format(time.DateOnly); day != c.want || codes(imp) != c.warnings {
 			t.Errorf("%+v: got %s, warnings %v", c, day, imp.Warnings)
 		}
 	}
 }
 
 func TestTimeUndoesDecimalYear(t *testing.T) {
-	if got := DecimalYear(time.Date(2021, time.July, 2, 12, 0, 0, 0, time.UTC)); got != 2021.5 {
+	if got := notation.DecimalYear(time.Date(2021, time.July, 2, 12, 0, 0, 0, time.UTC)); got != 2021.5 {
 		t.Errorf("the middle of 2021 is %v", got)
 	}
 	for at := time.Date(1600, 1, 1, 0, 0, 0, 0, time.UTC); at.Year() < 2400; at = at.Add(9999*time.Hour + 7001*time.Millisecond) {
-		if back := Time(DecimalYear(at)); !back.Equal(at) {
+		if back := notation.Time(notation.DecimalYear(at)); !back.Equal(at) {
 			t.Fatalf("%v came back as %v", at, back)
 		}
 	}
