@@ -19,20 +19,6 @@ const (
 // timeBudget leaves room within 10 s to assemble the best result so far.
 const timeBudget = 9 * time.Second
 
-// An estimator declares a model's parameters and fills in a Result from its sample and Params.
-// Its fit stops early, with the best answer so far if it has one, once ctx is done.
-type estimator struct {
-	parameters []Parameter
-	fit        func(ctx context.Context, r *Result) error
-}
-
-var estimators = map[string]estimator{
-	OLS: olsEstimator, Ridge: ridgeEstimator, KernelRidge: kernelRidgeEstimator, Huber: huberEstimator, SVM: svmEstimator,
-}
-
-// Models returns the names of all models.
-func Models() []string { return []string{OLS, Ridge, KernelRidge, Huber, SVM} }
-
 // Fit solves a request. The same request gives the same result, unless time runs out: after 10 s,
 // or at an earlier deadline of ctx, the best result so far has the warning not_converged.
 // The error is an *Error, or ctx.Err() when ctx is cancelled.
@@ -46,7 +32,7 @@ func Fit(ctx context.Context, req Request) (*Result, error) {
 	}
 	budget, release := context.WithTimeout(ctx, timeBudget-evaluationTime(req, r.sample))
 	defer release()
-	if err = estimators[req.Model].fit(budget, r); err == nil {
+	if err = r.spec.Fit(budget, r); err == nil {
 		r.Predictions = r.function.values(ctx, req.Predict)
 	}
 	switch {
@@ -65,7 +51,7 @@ func Fit(ctx context.Context, req Request) (*Result, error) {
 // evaluationTime is what to set aside for an SVM's f at the points that it does not fit, each of
 // which may cost a kernel value for every point that it does.
 func evaluationTime(req Request, s *sample) time.Duration {
-	if req.Model != SVM {
+	if !s.planar {
 		return 0
 	}
 	others := len(req.Predict) + len(s.points) - len(s.used)
@@ -74,7 +60,11 @@ func evaluationTime(req Request, s *sample) time.Duration {
 
 // prepare checks a request and returns a Result that holds only its sample and parameters.
 func prepare(req Request) (*Result, error) {
-	params, err := resolve(req.Model, req.Params)
+	spec, err := Lookup(req.Model)
+	if err != nil {
+		return nil, err
+	}
+	params, err := spec.resolve(req.Params)
 	if err != nil {
 		return nil, err
 	}
@@ -89,15 +79,15 @@ func prepare(req Request) (*Result, error) {
 	case len(s.used) > 0:
 	case len(req.Points) > 0:
 		return nil, Errorf(CodeTooFewPoints, "Every point is left out of the fit. Put some back in, or add more.")
-	case req.Model == SVM:
+	case s.planar:
 		return nil, Errorf(CodeTooFewPoints, "There are no points yet. Add at least one point of each class.")
 	default:
 		return nil, Errorf(CodeTooFewPoints, "There are no points yet. Add two or more to fit a line.")
 	}
-	if k := params.Text("kernel"); k != "" && k != "linear" && params["gamma"] == nil {
+	if _, used := spec.Parameter("gamma", params.Text("kernel")); used && params["gamma"] == nil {
 		params["gamma"] = s.defaultGamma()
 	}
-	return &Result{Model: req.Model, Params: params, Warnings: []Warning{}, sample: s}, nil
+	return &Result{Model: req.Model, Params: params, Warnings: []Warning{}, spec: spec, sample: s}, nil
 }
 
 func errOverflow() error {

@@ -8,14 +8,26 @@ import (
 )
 
 // Huber minimises Σ h(eᵢ) + λ‖w‖², where h(e) is e² up to |e| = δ and 2δ|e| − δ² beyond.
-var huberEstimator = estimator{
-	parameters: []Parameter{powersParameter, lambdaParameter(0, 0), deltaParameter, interceptParameter, standardizeParameter},
-	fit:        fitHuber,
+var huberSpec = Spec{
+	Name: Huber, Title: "Huber", Help: "resists outliers", Task: Regression,
+	Parameters: []Parameter{
+		degreeParameter, lambdaParameter(0, 0).minor(), deltaParameter, interceptParameter, standardizeParameter,
+	},
+	Strength: "delta",
+	Offers:   OffersWeights,
+	Objective: func(p Params) string {
+		if p.Number("lambda") > 0 {
+			return `\min \sum h_\delta(e_i) + \lambda\|w\|^2`
+		}
+		return `\min \sum h_\delta(e_i)`
+	},
+	Fit: fitHuber,
 }
 
 var deltaParameter = Parameter{
 	Name: "delta", Label: "Threshold δ", Help: "A residual larger than δ counts by its size instead of its square, which limits an outlier's pull.",
-	Kind: "number", Min: smallestPositive, Max: largestNumber, SliderMin: 1e-2, SliderMax: 1e2, Log: true, Low: "resists outliers", High: "like least squares",
+	Kind: "number", Min: smallestPositive, Max: largestNumber, SliderMin: 1e-2, SliderMax: 1e2, Log: true,
+	Low: "resists outliers", High: "like least squares", Symbol: "δ", Own: true,
 }
 
 const (

@@ -24,15 +24,36 @@ type surface interface {
 	addGrid(dst, xs, ys []float64)
 }
 
-// A kernelFamily declares a kernel's parameters, and builds it from their values.
-type kernelFamily struct {
-	parameters []Parameter
-	build      func(Params) kernel
+// KernelSpec declares a kernel.
+type KernelSpec struct {
+	Name, Title string
+	Parameters  []Parameter
+	// Straight says that its fits are lines, and Powers that its features are powers up to a degree.
+	Straight, Powers bool
+	// Indefinite says that it is not positive semi-definite, so that no optimum is claimed.
+	Indefinite bool
+	// Width, if not nil, returns how far a point's influence reaches, in fitted units.
+	Width func(Params) float64
+
+	build func(Params) kernel
 }
 
-var kernels = map[string]kernelFamily{"linear": linearFamily, "poly": polyFamily, "rbf": rbfFamily, "sigmoid": sigmoidFamily}
+var kernels = []*KernelSpec{&linearKernelSpec, &polyKernelSpec, &rbfKernelSpec, &sigmoidKernelSpec}
 
-func newKernel(params Params) kernel { return kernels[params.Text("kernel")].build(params) }
+// LookupKernel returns a kernel's declaration. For any other name, it is that of the linear kernel.
+func LookupKernel(name string) *KernelSpec {
+	for _, k := range kernels {
+		if k.Name == name {
+			return k
+		}
+	}
+	return &linearKernelSpec
+}
+
+// Kernel returns the declaration of the result's kernel, or of the linear one if the model has none.
+func (r *Result) Kernel() *KernelSpec { return LookupKernel(r.Params.Text("kernel")) }
+
+func newKernel(params Params) kernel { return LookupKernel(params.Text("kernel")).build(params) }
 
 // kernelSum evaluates a surface term by term.
 type kernelSum struct {

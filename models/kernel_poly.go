@@ -7,16 +7,19 @@ import (
 	"gonum.org/v1/gonum/floats"
 )
 
-var polyFamily = kernelFamily{
-	parameters: []Parameter{
+var polyKernelSpec = KernelSpec{
+	Name: "poly", Title: "Polynomial", Powers: true,
+	Parameters: []Parameter{
 		{
 			Name: "degree", Label: "Degree", Help: "The highest power of the inputs that the kernel can use.",
-			Kind: "integer", Default: 3.0, Min: 1, Max: maxDegree, SliderMin: 1, SliderMax: maxDegree, Low: "straight", High: "wiggly",
+			Kind: "integer", Default: 3.0, Min: 1, Max: maxDegree, SliderMin: 1, SliderMax: maxDegree,
+			Low: "straight", High: "wiggly", Smoother: -1,
 		},
-		gammaParameter,
+		gammaParameter.minor(),
 		{
 			Name: "coef0", Label: "coef0", Help: "The constant in the kernel: a larger one favours the lower powers, and 0 leaves only the highest.",
 			Kind: "number", Default: 1.0, Max: largestNumber, SliderMax: 10, Low: "highest power only", High: "lower powers too",
+			Symbol: "coef0", Minor: true,
 		},
 	},
 	build: func(p Params) kernel {

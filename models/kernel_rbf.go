@@ -6,8 +6,10 @@ import (
 	"gonum.org/v1/gonum/floats"
 )
 
-var rbfFamily = kernelFamily{
-	parameters: []Parameter{gammaParameter},
+var rbfKernelSpec = KernelSpec{
+	Name: "rbf", Title: "RBF",
+	Width:      func(p Params) float64 { return 1 / math.Sqrt(2*p.Number("gamma")) },
+	Parameters: []Parameter{gammaParameter},
 	build:      func(p Params) kernel { return rbfKernel{gamma: p.Number("gamma")} },
 }
 

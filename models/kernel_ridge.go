@@ -9,9 +9,18 @@ import (
 
 // Kernel ridge minimises ‖y − Kα − b‖² + λαᵀKα. Every kernel is fitted through explicit features,
 // because the sum over α loses its digits at a high degree or a small λ.
-var kernelRidgeEstimator = estimator{
-	parameters: []Parameter{kernelParameter("linear", "poly", "rbf"), lambdaParameter(1e-8, 1), interceptParameter, standardizeParameter},
-	fit: func(ctx context.Context, r *Result) error {
+var kernelRidgeSpec = Spec{
+	Name: KernelRidge, Title: "Kernel ridge", Help: "ridge on a kernel's features", Task: Regression,
+	Parameters: []Parameter{
+		kernelParameter("linear", "poly", "rbf"), lambdaParameter(1e-8, 1), interceptParameter, standardizeParameter,
+	},
+	Strength: "lambda",
+	Offers:   ridgeSpec.Offers,
+	Objective: func(p Params) string {
+		return `\min \|K\alpha` + interceptTerm(p) + ` - y\|^2 + \lambda\alpha^\top\! K\alpha`
+	},
+	Suggest: suggestPenalty,
+	Fit: func(ctx context.Context, r *Result) error {
 		if k, ok := newKernel(r.Params).(polyKernel); ok {
 			return fitPolynomial(r, k.powers())
 		}

@@ -2,12 +2,14 @@ package models
 
 import "math"
 
-var sigmoidFamily = kernelFamily{
-	parameters: []Parameter{
+var sigmoidKernelSpec = KernelSpec{
+	Name: "sigmoid", Title: "Sigmoid", Indefinite: true,
+	Parameters: []Parameter{
 		gammaParameter,
 		{
 			Name: "coef0", Label: "coef0", Help: "Shifts the argument of tanh; a negative value makes the kernel behave more like RBF.",
-			Kind: "number", Default: 1.0, Min: -largestNumber, Max: largestNumber, SliderMin: -5, SliderMax: 5, Low: "shifted down", High: "shifted up",
+			Kind: "number", Default: 1.0, Min: -largestNumber, Max: largestNumber, SliderMin: -5, SliderMax: 5,
+			Low: "shifted down", High: "shifted up", Symbol: "coef0", Minor: true,
 		},
 	},
 	build: func(p Params) kernel { return sigmoidKernel{gamma: p.Number("gamma"), coef0: p.Number("coef0")} },

@@ -15,7 +15,7 @@ import (
 // A polynomial is fitted by least trimmed squares, which also exposes a group of outliers far out
 // in x. For the RBF kernel each point is compared with a robust curve through its neighbours.
 func SuggestOutliers(ctx context.Context, req Request) ([]int, error) {
-	if req.Model == SVM {
+	if classifies(req.Model) {
 		return nil, Errorf(CodeInvalid, "Outliers are suggested from residuals, which only a regression has.")
 	}
 	req.ExcludeOutliers = false

@@ -63,6 +63,17 @@ type Parameter struct {
 	// Low and High say what each end of the slider does.
 	Low, High string
 	Choices   []string
+
+	// Symbol stands for it in a label, as in "λ = 60". Without one, the name does.
+	Symbol string
+	// Smoother is +1 where a larger value gives a smoother fit, −1 where a smaller one does, and else 0.
+	Smoother int
+	// Own says that each fit of a comparison has its own value. The others can be shared.
+	Own bool
+	// Minor says that its control is tucked away.
+	Minor bool
+	// Unless names a switch that makes this parameter void.
+	Unless string
 }
 
 // The range of a parameter that need only be above 0.
@@ -124,29 +135,37 @@ func quote(value any) string {
 
 // Parameters that several models share.
 var (
-	powersParameter = Parameter{
+	degreeParameter = Parameter{
 		Name: "degree", Label: "Degree", Help: "The highest power of x in the fitted polynomial.",
-		Kind: "integer", Default: 1.0, Min: 1, Max: 15, SliderMin: 1, SliderMax: 15, Low: "straight", High: "wiggly",
+		Kind: "integer", Default: 1.0, Min: 1, Max: 15, SliderMin: 1, SliderMax: 15,
+		Low: "straight", High: "wiggly", Smoother: -1,
 	}
 	interceptParameter = Parameter{
 		Name: "intercept", Label: "Intercept", Help: "Fits a constant b, which is never penalised; off fixes b = 0.",
-		Kind: "bool", Default: true,
+		Kind: "bool", Default: true, Minor: true,
 	}
 	standardizeParameter = Parameter{
 		Name: "standardize", Label: "Standardize", Help: "Rescales each input to mean 0 and standard deviation 1 before fitting.",
-		Kind: "bool", Default: false,
+		Kind: "bool", Default: false, Minor: true,
 	}
 	gammaParameter = Parameter{
 		Name: "gamma", Label: "Kernel γ", Help: "Scales the inputs inside the kernel: a larger γ lets the fit bend more sharply.",
-		Kind: "number", Min: smallestPositive, Max: largestNumber, SliderMin: 1e-3, SliderMax: 1e3, Log: true, Low: "smooth", High: "wiggly",
+		Kind: "number", Min: smallestPositive, Max: largestNumber, SliderMin: 1e-3, SliderMax: 1e3, Log: true,
+		Low: "smooth", High: "wiggly", Symbol: "γ", Smoother: -1,
 	}
 )
 
 func lambdaParameter(least, initial float64) Parameter {
 	return Parameter{
 		Name: "lambda", Label: "Penalty λ", Help: "The price of large weights: a larger λ shrinks the fit towards a flat line.",
-		Kind: "number", Default: initial, Min: least, Max: 1e12, SliderMin: 1e-6, SliderMax: 1e6, Log: true, Low: "follows the data", High: "flat",
+		Kind: "number", Default: initial, Min: least, Max: 1e12, SliderMin: 1e-6, SliderMax: 1e6, Log: true,
+		Low: "follows the data", High: "flat", Symbol: "λ", Smoother: +1, Own: true,
 	}
+}
+
+func (p Parameter) minor() Parameter {
+	p.Minor = true
+	return p
 }
 
 func kernelParameter(choices ...string) Parameter {
@@ -159,28 +178,21 @@ func kernelParameter(choices ...string) Parameter {
 // Parameters returns exactly the parameters that apply to a model with a kernel, or nil for an
 // unknown model. The kernel is ignored for a model that has none.
 func Parameters(model, kernel string) []Parameter {
-	var list []Parameter
-	for _, p := range estimators[model].parameters {
-		p.Choices = slices.Clone(p.Choices)
-		list = append(list, p)
-		if p.Name == "kernel" && slices.Contains(p.Choices, kernel) {
-			list = append(list, kernels[kernel].parameters...)
-		}
+	spec, err := Lookup(model)
+	if err != nil {
+		return nil
 	}
-	return list
+	return spec.ParametersWith(kernel)
 }
 
 // resolve checks the given values and returns those that apply, with fixed defaults filled in.
-func resolve(model string, given Params) (Params, error) {
-	if _, ok := estimators[model]; !ok {
-		return nil, Errorf(CodeInvalid, "The model must be one of %s, not %s.", strings.Join(Models(), ", "), quote(model))
-	}
-	applying := Parameters(model, given.Text("kernel"))
-	known := slices.Concat(applying, otherKernelParameters(model))
+func (s *Spec) resolve(given Params) (Params, error) {
+	applying := s.ParametersWith(given.Text("kernel"))
+	known := slices.Concat(applying, s.KernelParameters())
 	for _, name := range slices.Sorted(maps.Keys(given)) {
 		at := slices.IndexFunc(known, func(p Parameter) bool { return p.Name == name })
 		if at < 0 {
-			return nil, Errorf(CodeInvalid, "The model %s has no parameter %s. It takes %s.", model, quote(name), listNames(known))
+			return nil, Errorf(CodeInvalid, "The model %s has no parameter %s. It takes %s.", s.Name, quote(name), listNames(known))
 		}
 		if given[name] == nil && known[at].Default == nil {
 			continue
@@ -205,14 +217,12 @@ func resolve(model string, given Params) (Params, error) {
 	return resolved, nil
 }
 
-// otherKernelParameters lists what the model takes with any kernel. The last kernel comes first,
+// KernelParameters lists what the model takes with any of its kernels. The last kernel comes first,
 // so that an unused coef0 is held to the sigmoid's wider range.
-func otherKernelParameters(model string) []Parameter {
+func (s *Spec) KernelParameters() []Parameter {
 	var list []Parameter
-	for _, p := range estimators[model].parameters {
-		for _, name := range slices.Backward(p.Choices) {
-			list = append(list, kernels[name].parameters...)
-		}
+	for _, name := range slices.Backward(s.Kernels()) {
+		list = append(list, LookupKernel(name).Parameters...)
 	}
 	return list
 }

@@ -21,7 +21,7 @@ func (r *Result) scoreRegression(residuals []float64) {
 	r.Loss = floats.Dot(residuals, residuals)
 	if r.Model == Huber {
 		r.Loss = huberLoss(residuals, r.Params.Number("delta"))
-	} else if lambda > 0 {
+	} else if lambda > 0 && r.spec.Has(OffersDual) {
 		r.Alpha = s.scatter(residuals)
 		for i := range r.Alpha {
 			r.Alpha[i] /= lambda

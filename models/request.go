@@ -56,7 +56,7 @@ func ParseRequest(body []byte) (Request, error) {
 	if err != nil {
 		return Request{}, err
 	}
-	predict, err := readPoints("predict", wire.Predict, wire.Model == SVM)
+	predict, err := readPoints("predict", wire.Predict, classifies(wire.Model))
 	if err != nil {
 		return Request{}, err
 	}

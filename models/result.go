@@ -91,6 +91,7 @@ type Result struct {
 	// Dual is the value of an SVM's dual objective.
 	Dual float64 `json:"-"`
 
+	spec     *Spec
 	sample   *sample
 	function function
 }

@@ -3,9 +3,29 @@ package models
 import "context"
 
 // Ridge minimises ‖e‖² + λ‖w‖² on the powers of x.
-var ridgeEstimator = estimator{
-	parameters: []Parameter{powersParameter, lambdaParameter(0, 1), interceptParameter, standardizeParameter},
-	fit: func(_ context.Context, r *Result) error {
-		return fitPolynomial(r, plainPowers(r.Params))
+var ridgeSpec = Spec{
+	Name: Ridge, Title: "Ridge", Help: "shrinks every weight", Task: Regression,
+	Parameters: []Parameter{degreeParameter, lambdaParameter(0, 1), interceptParameter, standardizeParameter},
+	Strength:   "lambda",
+	Offers:     OffersWeights | OffersDual | OffersSmoother | OffersNormalEquation | OffersBudget,
+	WithKernel: KernelRidge,
+	Objective: func(p Params) string {
+		return `\min \|Xw` + interceptTerm(p) + ` - y\|^2 + \lambda\|w\|^2`
 	},
+	Suggest: suggestPenalty,
+	Fit:     func(_ context.Context, r *Result) error { return fitPolynomial(r, plainPowers(r.Params)) },
+}
+
+const (
+	// visibleShrinking, times Σ(x − x̄)², is a λ that takes about a third off a line's slope.
+	visibleShrinking = 0.45
+	// gentlePenalty steadies a curve without flattening it.
+	gentlePenalty = 0.1
+)
+
+func suggestPenalty(r *Result) Params {
+	if !r.Kernel().Straight || r.Params.Number("degree") > 1 {
+		return Params{"lambda": gentlePenalty}
+	}
+	return Params{"lambda": visibleShrinking * float64(len(r.sample.used)) / r.sample.defaultGamma()}
 }

@@ -23,10 +23,15 @@ func (u units) fitted(x, y float64) vector {
 	return vector{(x - u.centre[0]) / u.scale[0], (y - u.centre[1]) / u.scale[1]}
 }
 
+func classifies(model string) bool {
+	spec, err := Lookup(model)
+	return err == nil && spec.Task == Classification
+}
+
 func newSample(req Request, params Params) *sample {
 	n := len(req.Points)
 	s := &sample{
-		points: slices.Clone(req.Points), planar: req.Model == SVM, units: units{scale: [2]float64{1, 1}},
+		points: slices.Clone(req.Points), planar: classifies(req.Model), units: units{scale: [2]float64{1, 1}},
 		used: make([]int, 0, n), x: make([]float64, 0, n), y: make([]float64, 0, n),
 	}
 	for i, p := range req.Points {

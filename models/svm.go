@@ -13,21 +13,36 @@ import (
 
 // The SVM minimises ½‖w‖² + C Σ ξᵢ subject to yᵢ f(xᵢ) ≥ 1 − ξᵢ and ξᵢ ≥ 0. It is solved through
 // its dual, in the signed multipliers βᵢ = αᵢyᵢ.
-var svmEstimator = estimator{
-	parameters: []Parameter{
+var svmSpec = Spec{
+	Name: SVM, Title: "SVM", Help: "the widest margin", Task: Classification,
+	Parameters: []Parameter{
 		kernelParameter("linear", "poly", "rbf", "sigmoid"),
 		{
-			Name: "c", Label: "Cost C", Help: "The price of each unit of slack: a small C buys a wider margin with more violations.",
-			Kind: "number", Default: 1.0, Min: 1e-6, Max: 1e9, SliderMin: 1e-3, SliderMax: 1e6, Log: true, Low: "wide margin", High: "few violations",
+			Name: "c", Label: "Cost C", Symbol: "C", Kind: "number", Default: 1.0, Min: 1e-6, Max: 1e9,
+			Help:      "The price of each unit of slack: a small C buys a wider margin with more violations.",
+			SliderMin: 1e-3, SliderMax: 1e6, Log: true, Low: "wide margin", High: "few violations",
+			Smoother: -1, Own: true, Unless: "hard_margin",
 		},
 		{
-			Name: "hard_margin", Label: "Hard margin", Help: "Allows no point inside the margin, which is the limit of an infinite C.",
-			Kind: "bool", Default: false,
+			Name: "hard_margin", Label: "Hard margin", Kind: "bool", Default: false, Own: true, Minor: true,
+			Help: "Allows no point inside the margin, which is the limit of an infinite C.",
 		},
 		standardizeParameter,
 	},
-	fit: fitSVM,
+	Strength: "c",
+	Offers:   OffersDual | OffersSupportVectors | OffersMargins,
+	Objective: func(p Params) string {
+		if p.Bool("hard_margin") {
+			return `\min \tfrac12\|w\|^2`
+		}
+		return `\min \tfrac12\|w\|^2 + C\sum\xi_i`
+	},
+	Suggest: func(*Result) Params { return Params{"c": firmCost} },
+	Fit:     fitSVM,
 }
+
+// firmCost is a C at which a boundary follows inputs of about unit scale, and its margin still shows.
+const firmCost = 3.0
 
 // A machine is an SVM's training set. Identical points are merged into one site, and the sites
 // are sorted, so that neither stacking nor row order affects the solver.

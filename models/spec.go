@@ -1,0 +1,185 @@
+package models
+
+import (
+	"context"
+	"slices"
+	"strings"
+)
+
+// Task says what a model predicts.
+type Task string
+
+// The tasks.
+const (
+	Regression     Task = "regression"     // y, from x and any further inputs
+	Classification Task = "classification" // the class, from x and y
+)
+
+// Offer is something that a model's results have, beyond predictions and scores.
+type Offer uint
+
+// What a model can offer.
+const (
+	OffersWeights        Offer = 1 << iota // Features and FeatureWeights, where the kernel has explicit ones
+	OffersDual                             // Alpha, with f = Σ αᵢ k(xᵢ, ·) + b
+	OffersSmoother                         // Influence: the fitted values are H y
+	OffersNormalEquation                   // w = (XᵀX + λI)⁻¹Xᵀy
+	OffersBudget                           // the penalty can be read as a budget on the weights
+	OffersSupportVectors                   // Roles and Slack
+	OffersMargins                          // f = ±1 are margins, and the loss is the hinge
+)
+
+// Spec declares a model. Checks, controls, flags, tabs, studies and exports all read it, and what
+// it does not declare is refused.
+type Spec struct {
+	// Name is for requests. Title is short, for figures, and Help says in a few words what it is for.
+	Name, Title, Help string
+	Task              Task
+	Parameters        []Parameter
+	// Strength names the parameter that trades fit against smoothness.
+	Strength string
+	Offers   Offer
+	// WithKernel names the model that this one becomes when it is given a kernel, if there is one.
+	WithKernel string
+
+	// Objective returns what is minimised, in TeX.
+	Objective func(Params) string
+	// Suggest returns values of the model's own parameters that suit the sample of an unfitted result.
+	Suggest func(r *Result) Params
+	// Python reproduces a fit with scikit-learn or SciPy.
+	Python func(r *Result) Recipe
+	// Fit fills in a result from its sample and Params; see [Result.Sample] and [Result.Adopt].
+	// Once ctx is done it stops, with the best answer so far if it has one.
+	Fit func(ctx context.Context, r *Result) error
+}
+
+// Recipe is a model's part of a Python script.
+type Recipe struct {
+	// Imports are whole import lines. NumPy is there already, as np.
+	Imports []string
+	// Body fits the arrays X and y, defines predict(X), and prints what is particular to the model.
+	Body string
+}
+
+var specs []*Spec
+
+func init() {
+	for _, spec := range []Spec{olsSpec, ridgeSpec, kernelRidgeSpec, huberSpec, svmSpec} {
+		Register(spec)
+	}
+}
+
+// Register adds a model. It is for a program's init, and panics if the name is taken or Fit is missing.
+func Register(spec Spec) {
+	if _, err := Lookup(spec.Name); err == nil || spec.Name == "" || spec.Fit == nil {
+		panic("models: a model needs a name of its own, and a Fit: " + spec.Name)
+	}
+	specs = append(specs, &spec)
+}
+
+// Specs returns every model's declaration. Callers must not change them.
+func Specs() []*Spec { return slices.Clone(specs) }
+
+// Models returns the names of all models.
+func Models() []string {
+	names := make([]string, len(specs))
+	for i, spec := range specs {
+		names[i] = spec.Name
+	}
+	return names
+}
+
+// Lookup returns a model's declaration, or an *Error that lists the models.
+func Lookup(model string) (*Spec, error) {
+	for _, spec := range specs {
+		if spec.Name == model {
+			return spec, nil
+		}
+	}
+	return nil, Errorf(CodeInvalid, "The model must be one of %s, not %s.", strings.Join(Models(), ", "), quote(model))
+}
+
+// Has reports whether the model offers all of these.
+func (s *Spec) Has(offers Offer) bool { return s.Offers&offers == offers }
+
+// Kernels lists the kernels that the model takes.
+func (s *Spec) Kernels() []string {
+	kernel, _ := s.Parameter("kernel", "")
+	return kernel.Choices
+}
+
+// ParametersWith returns the model's parameters, and after its choice of kernel those of that kernel.
+func (s *Spec) ParametersWith(kernel string) []Parameter {
+	var list []Parameter
+	for _, p := range s.Parameters {
+		p.Choices = slices.Clone(p.Choices)
+		list = append(list, p)
+		if p.Name == "kernel" && slices.Contains(p.Choices, kernel) {
+			list = append(list, LookupKernel(kernel).Parameters...)
+		}
+	}
+	return list
+}
+
+// Parameter finds one of ParametersWith(kernel).
+func (s *Spec) Parameter(name, kernel string) (Parameter, bool) {
+	for _, p := range s.Parameters {
+		if p.Name == name {
+			return p, true
+		}
+		if p.Name != "kernel" || !slices.Contains(p.Choices, kernel) {
+			continue
+		}
+		for _, p := range LookupKernel(kernel).Parameters {
+			if p.Name == name {
+				return p, true
+			}
+		}
+	}
+	return Parameter{}, false
+}
+
+// Suggest returns values of a model's own parameters that suit a request's points, or nil.
+func Suggest(req Request) Params {
+	r, err := prepare(req)
+	if err != nil || r.spec.Suggest == nil {
+		return nil
+	}
+	return r.spec.Suggest(r)
+}
+
+// Spec returns the declaration of the result's model.
+func (r *Result) Spec() *Spec { return r.spec }
+
+// Sample returns the points that are fitted.
+func (r *Result) Sample() []Point {
+	points := make([]Point, len(r.sample.used))
+	for k, i := range r.sample.used {
+		points[k] = r.sample.points[i]
+	}
+	return points
+}
+
+// Adopt makes f the fit of a regression, and scores it. It is for the Fit of a registered model.
+func (r *Result) Adopt(f func(Point) float64) {
+	r.function, r.Converged = pointwise(f), true
+	residuals := make([]float64, len(r.sample.used))
+	for k, p := range r.Sample() {
+		residuals[k] = p.Y - f(p)
+	}
+	r.scoreRegression(residuals)
+}
+
+type pointwise func(Point) float64
+
+func (f pointwise) at(x, y float64) float64 { return f(Point{X: x, Y: y}) }
+
+func (f pointwise) values(_ context.Context, points []Point) []float64 { return evaluate(f, points) }
+
+// interceptTerm writes b in an objective that has it.
+func interceptTerm(p Params) string {
+	if p.Bool("intercept") {
+		return " + b"
+	}
+	return ""
+}
