@@ -54,7 +54,7 @@ type trace struct {
 func (p *polynomial) trace(low, high, height float64) trace {
 	t := trace{x: floats.Span(make([]float64, 129), low, high)}
 	for _, x := range t.x {
-		t.f = append(t.f, p.at(x, 0))
+		t.f = append(t.f, p.at(Point{X: x}))
 	}
 	size := floats.Norm(t.f, math.Inf(1))
 	spread := floats.Max(t.f) - floats.Min(t.f)

@@ -1,6 +1,7 @@
 package models
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"math"
@@ -39,7 +40,8 @@ func Fit(ctx context.Context, req Request) (*Result, error) {
 	case errors.Is(ctx.Err(), context.Canceled):
 		return nil, ctx.Err()
 	case errors.Is(err, context.DeadlineExceeded):
-		return nil, Errorf(CodeOutOfReach, "Time ran out before there was a fit to show. Try again, or use fewer points.")
+		return nil, Errorf(CodeOutOfReach,
+			"Time ran out before there was a fit to show. Try again, or use fewer points.")
 	case err != nil:
 		return nil, err
 	case !r.finite():
@@ -68,10 +70,8 @@ func prepare(req Request) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := checkPoints("points", req.Points); err != nil {
-		return nil, err
-	}
-	if err := checkPoints("predict", req.Predict); err != nil {
+	err = cmp.Or(checkPoints("points", req.Points), checkPoints("predict", req.Predict), checkInputs(req))
+	if err != nil {
 		return nil, err
 	}
 	s := newSample(req, params)
@@ -91,7 +91,8 @@ func prepare(req Request) (*Result, error) {
 }
 
 func errOverflow() error {
-	return Errorf(CodeOutOfReach, "The numbers in this fit are too large or too small to compute with. Standardize the inputs, or lower the degree or γ.")
+	return Errorf(CodeOutOfReach, "The numbers in this fit are too large or too small to compute with. "+
+		"Standardize the inputs, or lower the degree or γ.")
 }
 
 func finite(values ...float64) bool {

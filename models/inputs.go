@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"encoding/json"
 	"math"
+	"slices"
 )
 
 // MaxInputs is the most inputs of a regression, x included.
@@ -50,13 +51,17 @@ func (in *Inputs) UnmarshalJSON(text []byte) error {
 	if err := json.Unmarshal(text, &given); err != nil {
 		return Errorf(CodeInvalid, "A point's inputs must be a list of finite numbers.")
 	}
+	if slices.Contains(given, nil) {
+		return Errorf(CodeInvalid, "A point's inputs must all be numbers, and one is null.")
+	}
+	*in = inputsOf(given)
+	return nil
+}
+
+func inputsOf(given []*float64) Inputs {
 	values := make([]float64, len(given))
 	for j, v := range given {
-		if v == nil {
-			return Errorf(CodeInvalid, "A point's inputs must all be numbers, and one is null.")
-		}
 		values[j] = *v
 	}
-	*in = NewInputs(values...)
-	return nil
+	return NewInputs(values...)
 }

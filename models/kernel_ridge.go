@@ -46,6 +46,6 @@ func fitBumps(ctx context.Context, r *Result) error {
 	return nil
 }
 
-func (b bumps) at(x, _ float64) float64 { return b.At(x) }
+func (b bumps) at(p Point) float64 { return b.At(p.X) }
 
 func (b bumps) values(_ context.Context, points []Point) []float64 { return evaluate(b, points) }

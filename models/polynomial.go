@@ -141,7 +141,7 @@ func (p *polynomial) variable(x float64) float64 {
 	return x
 }
 
-func (p *polynomial) at(x, _ float64) float64 { return p.offset + p.curve.At(p.variable(x)) }
+func (p *polynomial) at(point Point) float64 { return p.offset + p.curve.At(p.variable(point.X)) }
 
 func (p *polynomial) values(_ context.Context, points []Point) []float64 { return evaluate(p, points) }
 

@@ -1,15 +1,16 @@
 package models
 
 import (
+	"context"
 	"math"
 
 	"gonum.org/v1/gonum/floats"
 )
 
-func evaluate(f function, points []Point) []float64 {
+func evaluate(f pointFunction, points []Point) []float64 {
 	values := make([]float64, len(points))
 	for i, p := range points {
-		values[i] = f.at(p.X, p.Y)
+		values[i] = f.at(p)
 	}
 	return values
 }
@@ -17,7 +18,7 @@ func evaluate(f function, points []Point) []float64 {
 // scoreRegression derives the objective and the metrics from the fitted points' residuals.
 func (r *Result) scoreRegression(residuals []float64) {
 	s, lambda := r.sample, r.Params.Number("lambda")
-	r.Fitted = evaluate(r.function, s.points)
+	r.Fitted = r.function.values(context.Background(), s.points)
 	r.Loss = floats.Dot(residuals, residuals)
 	if r.Model == Huber {
 		r.Loss = huberLoss(residuals, r.Params.Number("delta"))

@@ -2,9 +2,11 @@ package models
 
 import (
 	"bytes"
+	"cmp"
 	stdjson "encoding/json"
 	"errors"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -18,7 +20,7 @@ type Request struct {
 	Points []Point `json:"points"`
 	// ExcludeOutliers leaves the points marked Outlier out of the fit.
 	ExcludeOutliers bool `json:"exclude_outliers,omitempty"`
-	// Predict lists where to evaluate the fit. Regression reads only X.
+	// Predict lists where to evaluate the fit. Regression reads only X and Inputs.
 	Predict []Point `json:"predict,omitempty"`
 }
 
@@ -31,11 +33,12 @@ type wireRequest struct {
 }
 
 type wirePoint struct {
-	X       *float64 `json:"x"`
-	Y       *float64 `json:"y"`
-	Class   any      `json:"class"`
-	Outlier bool     `json:"outlier"`
-	Test    bool     `json:"test"`
+	X       *float64   `json:"x"`
+	Y       *float64   `json:"y"`
+	Inputs  []*float64 `json:"inputs"`
+	Class   any        `json:"class"`
+	Outlier bool       `json:"outlier"`
+	Test    bool       `json:"test"`
 }
 
 // ParseRequest reads a request from JSON. It refuses unknown fields and missing coordinates, and
@@ -43,7 +46,8 @@ type wirePoint struct {
 func ParseRequest(body []byte) (Request, error) {
 	// Every point is an object, so this refuses a flood of them before any is allocated.
 	if bytes.Count(body, []byte("{")) > 4*MaxPoints {
-		return Request{}, Errorf(CodeTooLarge, "The request holds too many points: the limit is %d. Fit a sample of them.", MaxPoints)
+		return Request{}, Errorf(CodeTooLarge,
+			"The request holds too many points: the limit is %d. Fit a sample of them.", MaxPoints)
 	}
 	var wire wireRequest
 	fast := json.NewDecoder(bytes.NewReader(body))
@@ -60,7 +64,10 @@ func ParseRequest(body []byte) (Request, error) {
 	if err != nil {
 		return Request{}, err
 	}
-	return Request{Model: wire.Model, Params: wire.Params, Points: points, ExcludeOutliers: wire.ExcludeOutliers, Predict: predict}, nil
+	return Request{
+		Model: wire.Model, Params: wire.Params, Points: points, ExcludeOutliers: wire.ExcludeOutliers,
+		Predict: predict,
+	}, nil
 }
 
 func explainJSON(body []byte) error {
@@ -76,16 +83,20 @@ func explainJSON(body []byte) error {
 	case err == nil:
 		return Errorf(CodeInvalid, "The request could not be read as JSON.")
 	case !errors.As(err, &mismatch):
-		return Errorf(CodeInvalid, "The request has an %.60s. It takes model, params, points, exclude_outliers and predict; a point takes x, y, class, outlier and test.",
+		return Errorf(CodeInvalid, "The request has an %.60s. It takes model, params, points, exclude_outliers "+
+			"and predict; a point takes x, y, inputs, class, outlier and test.",
 			strings.TrimPrefix(err.Error(), "json: "))
 	case mismatch.Field == "":
 		return Errorf(CodeInvalid, "The request must be a JSON object with a model and points.")
 	}
-	wanted := map[string]string{"float64": "a finite number", "bool": "true or false", "string": "a string", "slice": "a list"}[mismatch.Type.Kind().String()]
+	wanted := map[string]string{
+		"float64": "a finite number", "bool": "true or false", "string": "a string", "slice": "a list",
+	}[mismatch.Type.Kind().String()]
 	if wanted == "" {
 		wanted = "an object"
 	}
-	return Errorf(CodeInvalid, "In the request, %.60s holds a JSON %.40s where %s belongs.", mismatch.Field, mismatch.Value, wanted)
+	return Errorf(CodeInvalid, "In the request, %.60s holds a JSON %.40s where %s belongs.",
+		mismatch.Field, mismatch.Value, wanted)
 }
 
 func readPoints(field string, wire []wirePoint, needY bool) ([]Point, error) {
@@ -104,6 +115,10 @@ func readPoints(field string, wire []wirePoint, needY bool) ([]Point, error) {
 			return nil, Errorf(CodeInvalid, "%s[%d] has no y.", field, i)
 		}
 		p.X = *w.X
+		if slices.Contains(w.Inputs, nil) {
+			return nil, Errorf(CodeInvalid, "The inputs of %s[%d] must all be numbers, and one is null.", field, i)
+		}
+		p.Inputs = inputsOf(w.Inputs)
 		switch class := w.Class.(type) {
 		case nil:
 		case string:
@@ -111,7 +126,8 @@ func readPoints(field string, wire []wirePoint, needY bool) ([]Point, error) {
 		case float64:
 			p.Class = strconv.FormatFloat(class+0, 'f', -1, 64) // adding 0 turns −0 into 0
 		default:
-			return nil, Errorf(CodeInvalid, "The class of %s[%d] must be a string or a number, not %s.", field, i, quote(class))
+			return nil, Errorf(CodeInvalid, "The class of %s[%d] must be a string or a number, not %s.",
+				field, i, quote(class))
 		}
 		points[i] = p
 	}
@@ -120,7 +136,8 @@ func readPoints(field string, wire []wirePoint, needY bool) ([]Point, error) {
 
 func checkCount(field string, n int) error {
 	if n > MaxPoints {
-		return Errorf(CodeTooLarge, "The list %q holds %d points, and the limit is %d. Use a sample of them.", field, n, MaxPoints)
+		return Errorf(CodeTooLarge, "The list %q holds %d points, and the limit is %d. Use a sample of them.",
+			field, n, MaxPoints)
 	}
 	return nil
 }
@@ -130,9 +147,38 @@ func checkPoints(field string, points []Point) error {
 		return err
 	}
 	for i, p := range points {
-		if !(math.Abs(p.X) <= MaxCoordinate && math.Abs(p.Y) <= MaxCoordinate) {
-			return Errorf(CodeInvalid, "A coordinate must be a finite number, at most 1e15 in size, and one of %s[%d] is not. Correct that point or change the units.", field, i)
+		largest := max(math.Abs(p.X), math.Abs(p.Y))
+		for j := range p.Inputs.Len() {
+			largest = max(largest, math.Abs(p.Inputs.At(j)))
+		}
+		if !(largest <= MaxCoordinate) {
+			return Errorf(CodeInvalid, "A coordinate must be a finite number, at most 1e15 in size, and one of "+
+				"%s[%d] is not. Correct that point or change the units.", field, i)
 		}
 	}
 	return nil
+}
+
+// checkInputs requires as many further inputs on every point, and none for a classifier.
+func checkInputs(req Request) error {
+	if len(req.Points) == 0 {
+		return nil
+	}
+	count := req.Points[0].Inputs.Len()
+	switch {
+	case count > 0 && classifies(req.Model):
+		return Errorf(CodeInvalid, "A classifier has the two inputs x and y, so its points take no further inputs.")
+	case count >= MaxInputs:
+		return Errorf(CodeInvalid, "A point takes up to %d inputs after x, and points[0] has %d. Leave some out.",
+			MaxInputs-1, count)
+	}
+	check := func(field string, points []Point) error {
+		at := slices.IndexFunc(points, func(p Point) bool { return p.Inputs.Len() != count })
+		if at < 0 {
+			return nil
+		}
+		return Errorf(CodeInvalid, "Every point needs as many inputs after x: points[0] has %d, and %s[%d] has %d.",
+			count, field, at, points[at].Inputs.Len())
+	}
+	return cmp.Or(check("points", req.Points), check("predict", req.Predict))
 }

@@ -98,9 +98,14 @@ type Result struct {
 
 // A function is a fitted f, taking points in the data's units.
 type function interface {
-	at(x, y float64) float64
 	// values may stop early once ctx is cancelled.
 	values(ctx context.Context, points []Point) []float64
+}
+
+// A pointFunction is a function that is as quick for one point as for each of many.
+type pointFunction interface {
+	function
+	at(p Point) float64
 }
 
 // Warned reports whether the result has a warning with this code.
@@ -112,8 +117,28 @@ func (r *Result) warn(code, format string, args ...any) {
 	r.Warnings = append(r.Warnings, Warning{Code: code, Message: fmt.Sprintf(format, args...)})
 }
 
-// At returns f at a point in the data's units. Regression ignores y.
-func (r *Result) At(x, y float64) float64 { return r.function.at(x, y) }
+// Predict returns f at a point in the data's units. Regression ignores Y, and holds the further
+// inputs at their means unless the point has all of them.
+func (r *Result) Predict(p Point) float64 {
+	p = r.sample.complete(p)
+	if f, ok := r.function.(pointFunction); ok {
+		return f.at(p)
+	}
+	return r.function.values(context.Background(), []Point{p})[0]
+}
+
+// At is Predict at the point (x, y).
+func (r *Result) At(x, y float64) float64 { return r.Predict(Point{X: x, Y: y}) }
+
+// InputCount returns how many inputs the fit has, x included.
+func (r *Result) InputCount() int { return len(r.sample.inputs()) }
+
+// MeanPoint returns the point whose X, Y and Inputs are their means over the fitted points.
+func (r *Result) MeanPoint() Point {
+	x, _ := meanAndDeviation(r.sample.x)
+	y, _ := meanAndDeviation(r.sample.y)
+	return Point{X: x, Y: y, Inputs: r.sample.means}
+}
 
 // Field returns f on a grid, with f(xs[i], ys[j]) at index j*len(xs)+i.
 func (r *Result) Field(xs, ys []float64) []float64 {
@@ -148,6 +173,14 @@ func (r *Result) Similarity(u, v Point) float64 {
 
 // Scaling returns what standardizing did to x and y: fitted = (value − centre) / scale.
 func (r *Result) Scaling() (centre, scale [2]float64) { return r.sample.centre, r.sample.scale }
+
+// InputScaling is Scaling for each of the fit's inputs, x first.
+func (r *Result) InputScaling() (centre, scale []float64) {
+	for _, in := range r.sample.inputs() {
+		centre, scale = append(centre, in.centre), append(scale, in.scale)
+	}
+	return centre, scale
+}
 
 func (r *Result) finite() bool {
 	m := r.Metrics

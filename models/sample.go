@@ -1,6 +1,7 @@
 package models
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -9,11 +10,20 @@ import (
 
 // A sample is the data of one fit: which points are used, and how their inputs are scaled.
 type sample struct {
-	points []Point   // every input point
-	used   []int     // the indices of the fitted ones
-	x, y   []float64 // their coordinates, in the data's units
-	planar bool      // y is a second input, not the target
+	points  []Point   // every input point
+	used    []int     // the indices of the fitted ones
+	x, y    []float64 // their coordinates, in the data's units
+	further []input   // a regression's inputs after x
+	means   Inputs    // of those
+	planar  bool      // y is a second input, not the target
 	units
+}
+
+// An input is one input's value at each fitted point, in the data's units.
+// In fitted units it is (value − centre) / scale.
+type input struct {
+	values        []float64
+	centre, scale float64
 }
 
 // units take the data's coordinates to the fitted ones.
@@ -40,26 +50,89 @@ func newSample(req Request, params Params) *sample {
 		}
 		s.used, s.x, s.y = append(s.used, i), append(s.x, p.X), append(s.y, p.Y)
 	}
+	s.gatherFurther()
 	if !params.Bool("standardize") {
 		return s
 	}
-	for axis, values := range s.inputs() {
-		mean, sd := meanAndDeviation(values)
-		if s.planar || params.Bool("intercept") {
-			s.centre[axis] = mean
+	standard := func(values []float64) (centre, scale float64) {
+		centre, scale = meanAndDeviation(values)
+		if params["intercept"] == false {
+			centre = 0
 		}
-		if sd > 0 {
-			s.scale[axis] = sd
-		}
+		return centre, cmp.Or(scale, 1)
+	}
+	s.centre[0], s.scale[0] = standard(s.x)
+	if s.planar {
+		s.centre[1], s.scale[1] = standard(s.y)
+	}
+	for j, in := range s.further {
+		s.further[j].centre, s.further[j].scale = standard(in.values)
 	}
 	return s
 }
 
-func (s *sample) inputs() [][]float64 {
-	if s.planar {
-		return [][]float64{s.x, s.y}
+func (s *sample) gatherFurther() {
+	if len(s.used) == 0 {
+		return
 	}
-	return [][]float64{s.x}
+	means := make([]float64, s.points[0].Inputs.Len())
+	for j := range means {
+		values := make([]float64, len(s.used))
+		for k, i := range s.used {
+			values[k] = s.points[i].Inputs.At(j)
+		}
+		s.further = append(s.further, input{values: values, scale: 1})
+		means[j], _ = meanAndDeviation(values)
+	}
+	s.means = NewInputs(means...)
+}
+
+// inputs returns x, and then a classifier's y or a regression's further inputs.
+func (s *sample) inputs() []input {
+	all := []input{{s.x, s.centre[0], s.scale[0]}}
+	if s.planar {
+		return append(all, input{s.y, s.centre[1], s.scale[1]})
+	}
+	return append(all, s.further...)
+}
+
+// complete holds the further inputs at their means, unless the point has its own.
+func (s *sample) complete(p Point) Point {
+	if p.Inputs.Len() != len(s.further) {
+		p.Inputs = s.means
+	}
+	return p
+}
+
+// row returns all of a complete point's inputs, in fitted units.
+func (s *sample) row(p Point) []float64 {
+	pair := s.fitted(p.X, p.Y)
+	if s.planar {
+		return []float64{pair[0], pair[1]}
+	}
+	row := append(make([]float64, 0, 1+len(s.further)), pair[0])
+	for j, in := range s.further {
+		row = append(row, (p.Inputs.At(j)-in.centre)/in.scale)
+	}
+	return row
+}
+
+// rows returns the row of each fitted point.
+func (s *sample) rows() [][]float64 {
+	rows := make([][]float64, len(s.used))
+	for k, i := range s.used {
+		rows[k] = s.row(s.points[i])
+	}
+	return rows
+}
+
+// checkKernelSize refuses a fit of several inputs that would need too large a kernel matrix.
+func (s *sample) checkKernelSize() error {
+	if len(s.further) == 0 || len(s.used) <= MaxKernelPoints {
+		return nil
+	}
+	return Errorf(CodeOutOfReach, "With several inputs this kernel can fit up to %d points, and there are %d. "+
+		"Use a sample of them, or the linear kernel.", MaxKernelPoints, len(s.used))
 }
 
 // scatter spreads one value per fitted point over all input points, with 0 for the others.
@@ -74,14 +147,17 @@ func (s *sample) scatter(values []float64) []float64 {
 // DefaultGamma returns the γ that Fit chooses for these points: 1 over the sum of the inputs'
 // variances, or 1 for constant inputs. Held-out points do not count.
 func DefaultGamma(model string, points []Point, standardize bool) float64 {
+	if checkInputs(Request{Model: model, Points: points}) != nil {
+		return 1
+	}
 	return newSample(Request{Model: model, Points: points}, Params{"standardize": standardize}).defaultGamma()
 }
 
 func (s *sample) defaultGamma() float64 {
 	var variance float64
-	for axis, values := range s.inputs() {
-		_, sd := meanAndDeviation(values)
-		sd /= s.scale[axis]
+	for _, in := range s.inputs() {
+		_, sd := meanAndDeviation(in.values)
+		sd /= in.scale
 		variance += sd * sd
 	}
 	if !(variance > 0) {

@@ -24,9 +24,12 @@ const (
 	OffersDual                             // Alpha, with f = Σ αᵢ k(xᵢ, ·) + b
 	OffersSmoother                         // Influence: the fitted values are H y
 	OffersNormalEquation                   // w = (XᵀX + λI)⁻¹Xᵀy
-	OffersBudget                           // the penalty can be read as a budget on the weights
+	OffersBudget                           // the penalty is λ‖w‖², so its budget is a disc
 	OffersSupportVectors                   // Roles and Slack
 	OffersMargins                          // f = ±1 are margins, and the loss is the hinge
+	OffersBands                            // Bands, and a request's Interval
+	OffersStandardErrors                   // StandardErrors, and Cook's distance: the fit is unpenalised least squares
+	OffersDiamond                          // the penalty is λ‖w‖₁, so its budget is a diamond; Path has its knots
 )
 
 // Spec declares a model. Checks, controls, flags, tabs, studies and exports all read it, and what
@@ -172,7 +175,7 @@ func (r *Result) Adopt(f func(Point) float64) {
 
 type pointwise func(Point) float64
 
-func (f pointwise) at(x, y float64) float64 { return f(Point{X: x, Y: y}) }
+func (f pointwise) at(p Point) float64 { return f(p) }
 
 func (f pointwise) values(_ context.Context, points []Point) []float64 { return evaluate(f, points) }
 
