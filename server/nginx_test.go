@@ -62,11 +62,11 @@ func startCluster(t *testing.T) *cluster {
 	}
 	config := regexp.MustCompile("(?s)```nginx\n(.*?)```").FindStringSubmatch(string(manual))[1]
 	c := &cluster{dir: t.TempDir()}
-	for _, placeholder := range []string{"127.0.0.1:8081;", "127.0.0.1:8082;"} {
+	for _, placeholder := range []string{"127.0.0.1:8081", "127.0.0.1:8082"} {
 		server := exec.Command(os.Args[0])
 		server.Env = append(os.Environ(), "MARGINALIA_TEST_SERVE="+c.dir)
 		site := announced(t, startProcess(t, server))
-		config, c.victim = strings.Replace(config, placeholder, strings.TrimPrefix(site.url, "http://")+";", 1), server.Process
+		config, c.victim = strings.Replace(config, placeholder, strings.TrimPrefix(site.url, "http://"), 1), server.Process
 	}
 	free, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {

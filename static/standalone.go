@@ -10,7 +10,7 @@ import (
 // Assets is what an exported page holds in itself.
 type Assets struct {
 	Styles string
-	// Script is a module that typesets the maths, and ScriptHash is its name in a Content-Security-Policy.
+	// Script is a module that typesets the maths and marks what scrolls, and ScriptHash is its name in a Content-Security-Policy.
 	Script, ScriptHash string
 }
 
@@ -26,7 +26,7 @@ var Standalone = sync.OnceValue(func() Assets {
 	})
 	// KaTeX attaches itself to `this`, which a module leaves undefined.
 	script := "/* KaTeX\n" + file("third_party/katex/LICENSE") + "*/\n(function () {" + file("third_party/katex/katex.min.js") + "\n}).call(window);\n" +
-		file("js/page/maths.js") + "\ntypeset(document.body);\n"
+		file("js/page/maths.js") + file("js/page/overflow.js") + "\ntypeset(document.body);\nwatchOverflow();\n"
 	hash := sha256.Sum256([]byte(script))
 	return Assets{Styles: file(StyleSheet) + maths, Script: script, ScriptHash: "sha256-" + base64.StdEncoding.EncodeToString(hash[:])}
 })

@@ -273,7 +273,7 @@ func dialogs() templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 16, "<input type=\"file\" id=\"file-picker\" aria-label=\"File\" hidden><div id=\"toast\" role=\"status\" popover=\"manual\"></div><div id=\"announcer\" class=\"unseen\" role=\"status\"></div><div id=\"tip\" aria-hidden=\"true\" hidden></div>")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 16, "<input type=\"file\" id=\"file-picker\" aria-label=\"File\" hidden><div id=\"toast\" role=\"status\" hidden></div><div id=\"announcer\" class=\"unseen\" role=\"status\"></div><div id=\"tip\" aria-hidden=\"true\" hidden></div>")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

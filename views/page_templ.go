@@ -193,14 +193,14 @@ func Notebook(page Page) templ.Component {
 					return templ_7745c5c3_Err
 				}
 			}
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 12, "><h1 id=\"title\" contenteditable=\"plaintext-only\" spellcheck=\"false\" title=\"Click to rename\">")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 12, "><h1 id=\"title\" contenteditable=\"true\" spellcheck=\"false\" title=\"Click to rename\">")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 			var templ_7745c5c3_Var10 string
 			templ_7745c5c3_Var10, templ_7745c5c3_Err = templ.JoinStringErrs(page.Notebook.Title)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/page.templ`, Line: 50, Col: 115}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/page.templ`, Line: 50, Col: 105}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var10))
 			if templ_7745c5c3_Err != nil {
@@ -407,7 +407,7 @@ func header() templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 33, "<header class=\"bar\"><a class=\"brand\" href=\"./\">Marginalia</a> <span id=\"saved\"></span><nav aria-label=\"Notebook\"><button type=\"button\" class=\"quiet\" data-action=\"undo\" aria-disabled=\"true\">Undo</button> <button type=\"button\" class=\"quiet\" data-action=\"redo\" aria-disabled=\"true\">Redo</button> <a class=\"button quiet\" href=\"lessons\">Lessons</a> <details class=\"menu\"><summary class=\"button quiet caret\">File</summary><div class=\"sheet\"><button type=\"button\" data-action=\"new\">New notebook</button> <a class=\"button\" href=\"./?example\">Start from the example</a> <button type=\"button\" data-action=\"recent\">Recent notebooks…</button> <button type=\"button\" data-action=\"open\">Open a file…</button><hr><button type=\"button\" data-action=\"download\">Download the notebook</button> <button type=\"button\" data-action=\"export-html\">Export as HTML, to hand in</button> <button type=\"button\" data-action=\"print\">Print…</button><hr><button type=\"button\" data-action=\"theme\">Switch light and dark</button> <button type=\"button\" data-action=\"keys\">Keyboard shortcuts</button></div></details> <button type=\"button\" data-action=\"present\">Present</button> <button type=\"button\" class=\"primary\" data-action=\"share\">Share</button></nav></header>")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 33, "<header class=\"bar notebook-bar\"><a class=\"brand\" href=\"./\">Marginalia</a> <span id=\"saved\"></span><nav aria-label=\"Notebook\"><button type=\"button\" class=\"quiet\" data-action=\"undo\" aria-disabled=\"true\">Undo</button> <button type=\"button\" class=\"quiet\" data-action=\"redo\" aria-disabled=\"true\">Redo</button> <a class=\"button quiet\" href=\"lessons\">Lessons</a> <details class=\"menu\"><summary class=\"button quiet caret\">File</summary><div class=\"sheet\"><button type=\"button\" data-action=\"new\">New notebook</button> <a class=\"button\" href=\"./?example\">Start from the example</a> <button type=\"button\" data-action=\"recent\">Recent notebooks…</button> <button type=\"button\" data-action=\"open\">Open a file…</button><hr><button type=\"button\" data-action=\"download\">Download the notebook</button> <button type=\"button\" data-action=\"export-html\">Export as HTML, to hand in</button> <button type=\"button\" data-action=\"print\">Print…</button><hr><button type=\"button\" data-action=\"theme\">Switch light and dark</button> <button type=\"button\" data-action=\"keys\">Keyboard shortcuts</button></div></details> <button type=\"button\" data-action=\"present\">Present</button> <button type=\"button\" class=\"primary\" data-action=\"share\">Share</button></nav></header>")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -8,7 +8,8 @@ import { watchImports } from './notebook/importing.js';
 import { watchKeyboard } from './figure/keyboard.js';
 import { typeset } from './page/maths.js';
 import { watchMenus } from './page/menus.js';
-import { banner, byId, limits, preference, root } from './page/page.js';
+import { watchOverflow } from './page/overflow.js';
+import { banner, byId, keepPlain, limits, preference, root } from './page/page.js';
 import { watchPointer } from './figure/pointer.js';
 import { watchPresenting } from './page/present.js';
 import { offerEarlierCopy } from './keeping/recent.js';
@@ -31,6 +32,7 @@ function showNotebook() {
 
 function watchTitle() {
   let gesture = {};
+  keepPlain(title);
   title.onfocus = () => (gesture = {});
   title.oninput = () => commit({ ...notebook, title: [...title.textContent.replace(/\n/g, '')].slice(0, limits.name).join('') }, { gesture });
   title.onkeydown = (event) => {
@@ -56,6 +58,7 @@ async function resume() {
 }
 
 typeset(main);
+watchOverflow();
 subscribe(showNotebook);
 for (const watch of [watchMenus, watchPointer, watchKeyboard, watchControls, watchActions, watchImports, watchPresenting, watchTitle]) watch();
 // Saving changes the address, and not every browser then keeps a relative base where it was.

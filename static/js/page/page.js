@@ -23,6 +23,28 @@ export const within = (event, selector) => (event.target instanceof Element ? ev
 export const isTextField = (target) =>
   target instanceof HTMLElement && (target.isContentEditable || target.matches('textarea, input[type=text]'));
 
+/**
+ * Whether an element takes up room on the page. What a closed <details> hides may still have a box.
+ * @param {Element} element
+ */
+export const isShown = (element) =>
+  element.getClientRects().length > 0 && !element.closest('details:not([open]) > :not(summary)');
+
+/**
+ * Keeps an editable element to one line of plain text, whatever is pasted, dropped or pressed.
+ * @param {HTMLElement} field
+ */
+export function keepPlain(field) {
+  field.addEventListener('beforeinput', (event) => {
+    if (/^(format|insert(Paragraph|LineBreak|FromDrop))/.test(event.inputType)) event.preventDefault();
+  });
+  field.addEventListener('paste', (event) => {
+    event.preventDefault();
+    document.execCommand('insertText', false, event.clipboardData?.getData('text/plain').replace(/\s+/g, ' '));
+  });
+  field.addEventListener('input', () => field.textContent || field.replaceChildren()); // browsers leave a <br>
+}
+
 export const randomId = () => crypto.getRandomValues(new BigUint64Array(1))[0].toString(36).slice(-8);
 
 let toastTimer = 0;
@@ -30,11 +52,14 @@ let toastTimer = 0;
 /** @param {string} message */
 export function toast(message) {
   const box = byId('toast');
-  box.hidePopover(); // showing it afresh puts it above any dialog
-  box.showPopover();
+  // Only what is inside a modal dialog shows above it, and is read out.
+  const above = [...document.querySelectorAll('dialog[open]')].at(-1);
+  if (box.parentElement !== (above ?? document.body)) (above ?? document.body).append(box);
+  above?.addEventListener('close', () => document.body.append(box), { once: true });
+  box.hidden = false;
   box.textContent = message;
   clearTimeout(toastTimer);
-  toastTimer = setTimeout(() => box.hidePopover(), 3000 + 50 * message.length);
+  toastTimer = setTimeout(() => (box.hidden = true), 3000 + 50 * message.length);
 }
 
 /** @param {unknown} error */

@@ -1,6 +1,7 @@
 // Brings the page in line with the server's HTML, leaving alone what the reader is using.
 import morphdom from '../../third_party/morphdom/morphdom-esm.js';
 import { typeset } from './maths.js';
+import { isShown } from './page.js';
 
 /**
  * Fields that the reader is typing in or holding. They keep their own values.
@@ -47,6 +48,7 @@ export function patch(old, fresh) {
       if (from instanceof SVGElement && to.querySelector('[data-batch]')) return true;
       if (from instanceof SVGElement || from.matches('[data-guess]')) return !from.isEqualNode(to);
       if (from instanceof HTMLDetailsElement && from.className === to.className) to.toggleAttribute('open', from.open);
+      if (from.dataset.more) to.dataset.more = from.dataset.more;
       const alreadyTypeset = from.dataset.tex !== undefined && from.dataset.tex === to.dataset.tex;
       const hasOwnRequests = from !== old && from.matches('.panel-body, .progress');
       return !alreadyTypeset && !hasOwnRequests && !inUse.has(from);
@@ -63,7 +65,7 @@ export function patch(old, fresh) {
 function refocus(path) {
   const focusable = 'button, input, select, textarea, summary, [tabindex]';
   for (const area of path.filter((element) => element.isConnected)) {
-    const near = area.matches(focusable) ? area : [...area.querySelectorAll(focusable)].findLast((control) => control.checkVisibility());
+    const near = area.matches(focusable) ? area : [...area.querySelectorAll(focusable)].findLast(isShown);
     if (near instanceof HTMLElement) return near.focus({ preventScroll: true });
   }
 }

@@ -1,0 +1,30 @@
+// Marks the sides on which a table or formula runs out of sight, since phones show no scroll bar.
+// Exported pages carry this file as it is, so it imports nothing.
+
+/** @param {HTMLElement} box */
+function hiddenSides({ scrollLeft, scrollWidth, clientWidth }) {
+  const slack = 3; // an italic letter overhangs its box
+  return [scrollLeft > slack && 'left', scrollWidth - clientWidth - scrollLeft > slack && 'right'].filter(Boolean).join(' ');
+}
+
+function markOverflow() {
+  const boxes = [.../** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll('.scroller, .tex.display, .prose pre'))];
+  boxes.map(hiddenSides).forEach((sides, i) => {
+    if (!sides) delete boxes[i].dataset.more;
+    else if (boxes[i].dataset.more !== sides) boxes[i].dataset.more = sides;
+  });
+}
+
+export function watchOverflow() {
+  let frame = 0;
+  const markSoon = () => {
+    cancelAnimationFrame(frame);
+    frame = requestAnimationFrame(markOverflow);
+  };
+  const changes = { subtree: true, childList: true, characterData: true, attributeFilter: ['class', 'open', 'hidden'] };
+  new MutationObserver(markSoon).observe(document.documentElement, changes);
+  addEventListener('scroll', (event) => event.target !== document && markSoon(), true);
+  addEventListener('resize', markSoon);
+  document.fonts.addEventListener('loadingdone', markSoon);
+  markSoon();
+}
