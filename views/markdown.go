@@ -40,7 +40,7 @@ func newMarkdown(extensions ...goldmark.Extender) goldmark.Markdown {
 	inlines := slices.DeleteFunc(parser.DefaultInlineParsers(), func(p util.PrioritizedValue) bool { return p.Value == parser.NewRawHTMLParser() })
 	return goldmark.New(
 		goldmark.WithParser(parser.NewParser(
-			parser.WithBlockParsers(append(blocks, util.Prioritized(mathBlockParser{}, 650))...),
+			parser.WithBlockParsers(blocks...),
 			parser.WithInlineParsers(append(inlines, util.Prioritized(mathParser{}, 50))...),
 			parser.WithParagraphTransformers(parser.DefaultParagraphTransformers()...),
 			parser.WithASTTransformers(util.Prioritized(tamer{}, 100)),
@@ -61,11 +61,18 @@ func markdown(source string) templ.Component {
 	}
 	var out bytes.Buffer
 	tooSlow := deeplyNested.MatchString(source) || strings.Count(source, "](") > maxLinks
-	if tooSlow || converter.Convert([]byte(source), &out) != nil || out.Len() > maxRendered {
+	if tooSlow || render(converter, source, &out) != nil || out.Len() > maxRendered {
 		return templ.Raw("<pre>" + templ.EscapeString(source) + "</pre>")
 	}
-	return templ.Raw(out.String())
+	return templ.Raw(scrollingTables.Replace(out.String()))
 }
+
+func render(converter goldmark.Markdown, source string, out *bytes.Buffer) error {
+	return converter.Renderer().Render(out, []byte(source), parseWithMaths(converter.Parser(), source))
+}
+
+// scrollingTables lets a wide table scroll by itself. The text's own angle brackets have been escaped by then.
+var scrollingTables = strings.NewReplacer("<table>", `<div class="scroller" tabindex="0"><table>`, "</table>", "</table></div>")
 
 // tamer keeps a text within its cell: no script links, nothing fetched from elsewhere, no second page title.
 type tamer struct{}

@@ -19,7 +19,7 @@ func TestMarkdown(t *testing.T) {
 		`$a_1 * b_2 * c$`:               `data-tex="a_1 * b_2 * c"`,
 		`$x < "y"$`:                     `data-tex="x &lt; &#34;y&#34;"`,
 		`so $$\|w\|^2$$ falls`:          `class="tex display" tabindex="0" data-tex="\|w\|^2"`,
-		"$$\na\n- b\n=\nc\n$$\nafter":   "a\n- b\n=\nc\n</span><p>after</p>",
+		"$$\na\n- b\n=\nc\n$$\nafter":   "a\n- b\n=\nc\n</span>\nafter</p>",
 		`from $5 to $10`:                `<p>from $5 to $10</p>`,
 		`\$x\$ and ` + "`$y$`":          `<p>$x$ and <code>$y$</code></p>`,
 		"<script>alert(1)</script>":     `<p>&lt;script&gt;alert(1)&lt;/script&gt;</p>`,
@@ -30,6 +30,7 @@ func TestMarkdown(t *testing.T) {
 		`[go](data:text/html,<b>)`:      `<p>go (data:text/html,&lt;b&gt;)</p>`,
 		`[go](https://example.org/a)`:   `<a href="https://example.org/a">go</a>`,
 		`![cat](https://example.org/c)`: `<a href="https://example.org/c">cat</a>`,
+		"| a |\n|--|":                   `<div class="scroller" tabindex="0"><table>`,
 		"# Top":                         `<h2>Top</h2>`,
 		"| a |\n|--:|\n| 1 |":           `<td align="right">1</td>`,
 	} {

@@ -46,6 +46,7 @@ function draw(source, displayMode) {
   for (const part of /** @type {NodeListOf<HTMLElement>} */ (drawn.querySelectorAll('[data-style]'))) {
     part.style.cssText = part.dataset.style ?? '';
   }
+  drawn.classList.toggle('numbered', drawn.querySelector('.katex-tag') !== null);
   return drawn;
 }
 
