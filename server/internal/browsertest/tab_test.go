@@ -250,7 +250,7 @@ func (b *tab) address() string { return eval[string](b, "location.href") }
 // book returns the notebook that the page holds.
 func (b *tab) book() notebook.Notebook {
 	b.t.Helper()
-	return eval[notebook.Notebook](b, "JSON.parse(JSON.stringify((await module('document.js')).notebook))")
+	return eval[notebook.Notebook](b, "JSON.parse(JSON.stringify((await module('notebook/document.js')).notebook))")
 }
 
 func (b *tab) cell(id string) (notebook.Cell, notebook.Data) {
@@ -270,8 +270,8 @@ func (b *tab) points(id string) []notebook.Point {
 // saved waits until the browser's storage holds the notebook as it is.
 func (b *tab) saved() {
 	b.t.Helper()
-	b.until(`JSON.stringify((await (await module('storage.js')).read(new URLSearchParams(location.search).get('n') ?? ''))?.notebook)
-		=== JSON.stringify((await module('document.js')).notebook)`)
+	b.until(`JSON.stringify((await (await module('keeping/storage.js')).read(new URLSearchParams(location.search).get('n') ?? ''))?.notebook)
+		=== JSON.stringify((await module('notebook/document.js')).notebook)`)
 }
 
 func equal[T any](t *testing.T, what string, got, want T) {
