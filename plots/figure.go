@@ -7,6 +7,7 @@ import (
 	"image/color"
 	"io"
 	"math"
+	"strings"
 
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/vgimg"
@@ -78,6 +79,9 @@ func MediaType(format string) (string, error) {
 	return "", models.Errorf(models.CodeInvalid, "A figure's format is svg, png or pdf, not %.20q.", format)
 }
 
+// CodeNeedsSVG refuses a PNG or PDF whose text is in a script that only SVG can show.
+const CodeNeedsSVG = "needs_svg"
+
 // Encode returns the figure as a file that is complete in itself. A PNG has two dots to the pixel.
 func (f Figure) Encode(format string) ([]byte, error) {
 	if _, err := MediaType(format); err != nil {
@@ -96,7 +100,12 @@ func (f Figure) Encode(format string) ([]byte, error) {
 	default:
 		file = pdfCanvas{vgpdf.New(size.X, size.Y)}
 	}
-	f.paint(canvas.Painter{Canvas: file}, true)
+	var undrawn string
+	f.paint(canvas.Painter{Canvas: file, Undrawn: func(text string) { undrawn = text }}, true)
+	if undrawn != "" {
+		return nil, models.Errorf(CodeNeedsSVG, "A %s cannot show the letters of %.60q. Save the figure as SVG, which can.",
+			strings.ToUpper(format), undrawn)
+	}
 	var out bytes.Buffer
 	_, err := file.WriteTo(&out)
 	return out.Bytes(), err

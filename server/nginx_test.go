@@ -24,7 +24,7 @@ import (
 // TestMain lets the tests start this program again as a server, in a process that they can kill.
 func TestMain(m *testing.M) {
 	if dir := os.Getenv("MARGINALIA_TEST_SERVE"); dir != "" {
-		panic(Run(context.Background(), Config{Addr: "127.0.0.1:0", DataDir: dir}, os.Stdout))
+		panic(Run(context.Background(), Config{Addr: os.Getenv("MARGINALIA_TEST_ADDR"), DataDir: dir}, os.Stdout))
 	}
 	m.Run()
 }
@@ -46,11 +46,19 @@ func startProcess(t *testing.T, command *exec.Cmd) *logBook {
 	return out
 }
 
+func startServer(t *testing.T, dir, address string) (server *exec.Cmd, listening string) {
+	t.Helper()
+	server = exec.Command(os.Args[0])
+	server.Env = append(os.Environ(), "MARGINALIA_TEST_SERVE="+dir, "MARGINALIA_TEST_ADDR="+address)
+	return server, strings.TrimPrefix(announced(t, startProcess(t, server)).url, "http://")
+}
+
 // cluster is two servers on one folder, behind nginx as the manual configures it.
 type cluster struct {
 	testSite
 	dir      string
-	victim   *os.Process
+	servers  []*exec.Cmd
+	backends []string
 	nginxLog *logBook
 }
 
@@ -63,10 +71,9 @@ func startCluster(t *testing.T) *cluster {
 	config := regexp.MustCompile("(?s)```nginx\n(.*?)```").FindStringSubmatch(string(manual))[1]
 	c := &cluster{dir: t.TempDir()}
 	for _, placeholder := range []string{"127.0.0.1:8081", "127.0.0.1:8082"} {
-		server := exec.Command(os.Args[0])
-		server.Env = append(os.Environ(), "MARGINALIA_TEST_SERVE="+c.dir)
-		site := announced(t, startProcess(t, server))
-		config, c.victim = strings.Replace(config, placeholder, strings.TrimPrefix(site.url, "http://"), 1), server.Process
+		server, address := startServer(t, c.dir, "127.0.0.1:0")
+		c.servers, c.backends = append(c.servers, server), append(c.backends, address)
+		config = strings.Replace(config, placeholder, address, 1)
 	}
 	free, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {
@@ -76,6 +83,9 @@ func startCluster(t *testing.T) *cluster {
 	if config = strings.Replace(config, "listen 80;", "listen "+address+";", 1); !strings.Contains(config, address) {
 		t.Fatal("the manual's nginx does not listen on 80")
 	}
+	// Debian's own site comes with nginx, and takes every request that no other block claims by name.
+	config = strings.Replace(config, "server_name example.org;", "server_name 127.0.0.1;", 1) +
+		"server { listen " + address + " default_server; server_name _; return 404; }\n"
 	for kind := range strings.FieldsSeq("client_body proxy fastcgi uwsgi scgi") {
 		config += kind + "_temp_path " + kind + ";\n"
 	}
@@ -101,8 +111,8 @@ func (c *cluster) postThroughAKill(path string, bodies []string) []reply {
 			for i := int(next.Add(1) - 1); i < len(bodies); i = int(next.Add(1) - 1) {
 				if i == len(bodies)/3 {
 					// Frozen in the middle of its work, it is sure to die with requests unanswered.
-					_ = c.victim.Signal(syscall.SIGSTOP)
-					time.AfterFunc(300*time.Millisecond, func() { _ = c.victim.Kill(); close(killed) })
+					_ = c.servers[1].Process.Signal(syscall.SIGSTOP)
+					time.AfterFunc(300*time.Millisecond, func() { _ = c.servers[1].Process.Kill(); close(killed) })
 				}
 				answer, err := c.try(http.MethodPost, path, strings.NewReader(bodies[i]))
 				if err != nil { // nginx cannot repeat an answer that it has begun to pass on, so the page does
@@ -148,6 +158,25 @@ func TestSavesSurviveTheLossOfAServer(t *testing.T) {
 	if files, _ := filepath.Glob(filepath.Join(c.dir, "*.snapshot")); len(files) != len(notebooks) {
 		t.Errorf("%d snapshots of %d notebooks", len(files), len(notebooks))
 	}
+}
+
+func TestARollingRestartDropsNoRequest(t *testing.T) {
+	c := startCluster(t)
+	askEach := func() {
+		for range 2 * len(c.servers) {
+			c.post("/api/v1/fit", lineRequest).has(http.StatusOK)
+		}
+	}
+	for i, server := range c.servers {
+		askEach()
+		if err := server.Process.Signal(syscall.SIGTERM); err != nil {
+			t.Fatal(err)
+		}
+		_ = server.Wait() // it reports the signal
+		askEach()
+		startServer(t, c.dir, c.backends[i])
+	}
+	askEach()
 }
 
 func TestTheSiteWorksUnderASubPath(t *testing.T) {

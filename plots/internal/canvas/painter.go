@@ -5,12 +5,17 @@ import (
 
 	"golang.org/x/image/font/sfnt"
 	"golang.org/x/image/math/fixed"
+	"golang.org/x/text/unicode/norm"
 	"gonum.org/v1/plot/vg"
 )
 
 // Painter is a Surface on any vg.Canvas. It drops attributes, and draws text as outlines
 // because gonum/plot's PDF garbles characters such as λ and é.
-type Painter struct{ vg.Canvas }
+type Painter struct {
+	vg.Canvas
+	// Undrawn is told of each text that is left out, because no font has it or it runs from right to left.
+	Undrawn func(text string)
+}
 
 // Group implements Surface.
 func (Painter) Group(draw func(), _ ...string) { draw() }
@@ -53,10 +58,10 @@ func Circle(path vg.Path, centre vg.Point, radius vg.Length) vg.Path {
 
 // Text implements Surface.
 func (p Painter) Text(text string, at vg.Point, style TextStyle) {
-	face := typeface(style.Bold)
+	face, text := typeface(style.Bold), norm.NFC.String(text)
 	advance := -vg.Length(style.Anchor) * Width(text, style)
 	place := func(q fixed.Point26_6) vg.Point {
-		x, y := advance+vg.Length(q.X)*style.Size/face.em, -vg.Length(q.Y)*style.Size/face.em
+		x, y := advance+vg.Length(q.X)*style.Size/unitsPerEm, -vg.Length(q.Y)*style.Size/unitsPerEm
 		if style.Upright {
 			x, y = -y, x
 		}
@@ -65,9 +70,15 @@ func (p Painter) Text(text string, at vg.Point, style TextStyle) {
 	var path vg.Path
 	var buffer sfnt.Buffer
 	for _, r := range text {
-		// A character that the font lacks has index 0, the font's own box.
-		index, _ := face.GlyphIndex(&buffer, r)
-		segments, _ := face.LoadGlyph(&buffer, index, fixed.Int26_6(face.em), nil)
+		if isInvisible(r) {
+			continue
+		}
+		source, index := face.glyph(&buffer, r)
+		if source == nil || runsRightToLeft(r) {
+			p.Undrawn(text)
+			return
+		}
+		segments, _ := source.LoadGlyph(&buffer, index, fixed.Int26_6(unitsPerEm), nil)
 		path = appendGlyph(path, segments, place)
 		advance += face.advance(r) * style.Size
 	}

@@ -1,55 +1,10 @@
 package canvas
 
 import (
-	"sync"
-
-	xfont "golang.org/x/image/font"
-	"golang.org/x/image/font/sfnt"
-	"golang.org/x/image/math/fixed"
 	"gonum.org/v1/plot/font"
 	"gonum.org/v1/plot/text"
 	"gonum.org/v1/plot/vg"
-
-	_ "gonum.org/v1/plot" // fills font.DefaultCache
 )
-
-// face is Liberation Sans, which has the same widths as Arial and Helvetica.
-type face struct {
-	*sfnt.Font
-	em vg.Length
-	// advances covers Latin, Greek, Cyrillic and mathematical signs, in ems.
-	advances [0x2600]vg.Length
-}
-
-var regular, bold = loadFace(xfont.WeightNormal), loadFace(xfont.WeightBold)
-
-func typeface(isBold bool) *face {
-	if isBold {
-		return bold()
-	}
-	return regular()
-}
-
-func loadFace(weight xfont.Weight) func() *face {
-	return sync.OnceValue(func() *face {
-		f := &face{Font: font.DefaultCache.Lookup(font.Font{Typeface: "Liberation", Variant: "Sans", Weight: weight}, 1).Face}
-		f.em = vg.Length(f.UnitsPerEm())
-		var buffer sfnt.Buffer
-		for r := range f.advances {
-			index, _ := f.GlyphIndex(&buffer, rune(r))
-			advance, _ := f.GlyphAdvance(&buffer, index, fixed.Int26_6(f.em), xfont.HintingNone)
-			f.advances[r] = vg.Length(advance) / f.em
-		}
-		return f
-	})
-}
-
-func (f *face) advance(r rune) vg.Length {
-	if int(r) < len(f.advances) {
-		return f.advances[r]
-	}
-	return 1
-}
 
 // Width measures a line of text.
 func Width(line string, style TextStyle) (width vg.Length) {
