@@ -24,6 +24,8 @@ const (
 type space struct {
 	dir   string
 	quota int64
+	// total adds up what the folder holds, and tidies it.
+	total func(dir string) (int64, error)
 
 	mu         sync.Mutex
 	measuredAt time.Time
@@ -41,9 +43,11 @@ func (s *space) spend(size int, write func() error) error {
 		return err
 	}
 	if s.measuredAt.IsZero() || s.written > s.quota/measurements || full() && time.Since(s.measuredAt) > recheckAfter {
-		if err := s.measure(); err != nil {
+		total, err := s.total(s.dir)
+		if err != nil {
 			return err
 		}
+		s.measuredAt, s.measured, s.written = time.Now(), total, 0
 	}
 	if full() {
 		return ErrFull
@@ -55,11 +59,18 @@ func (s *space) spend(size int, write func() error) error {
 	return nil
 }
 
-// measure totals the snapshots, and removes abandoned temporary files. Other files are not ours.
-func (s *space) measure() error {
-	entries, err := os.ReadDir(s.dir)
+// refund counts bytes that this server has freed.
+func (s *space) refund(size int) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.measured -= int64(size)
+}
+
+// totalSnapshots also removes abandoned temporary files. Other files are not ours.
+func totalSnapshots(dir string) (int64, error) {
+	entries, err := os.ReadDir(dir)
 	if err != nil {
-		return err
+		return 0, err
 	}
 	var total int64
 	for _, entry := range entries {
@@ -72,13 +83,12 @@ func (s *space) measure() error {
 		switch {
 		case errors.Is(err, fs.ErrNotExist): // renamed since the listing
 		case err != nil:
-			return err
+			return 0, err
 		case digits == "":
 			total += info.Size()
 		case time.Since(info.ModTime()) > abandonedAfter:
-			_ = os.Remove(filepath.Join(s.dir, entry.Name())) // else the next measurement tries again
+			_ = os.Remove(filepath.Join(dir, entry.Name())) // else the next measurement tries again
 		}
 	}
-	s.measuredAt, s.measured, s.written = time.Now(), total, 0
-	return nil
+	return total, nil
 }

@@ -1,4 +1,5 @@
-// Package store keeps shared notebooks as immutable files, each named by the hash of its content.
+// Package store keeps shared notebooks, each named by the hash of its content, and browsers' encrypted spare copies.
+// It is not offered to other programs.
 // Several servers may use one folder without locking, since a name only ever means one content.
 package store
 
@@ -18,9 +19,9 @@ import (
 )
 
 var (
-	// ErrFull refuses a new snapshot that would pass the quota.
+	// ErrFull refuses a new snapshot or spare that would pass the quota.
 	ErrFull = errors.New("the store of shared notebooks is full")
-	// ErrNotFound means that no intact snapshot has the name.
+	// ErrNotFound means that no intact snapshot or spare has the name.
 	ErrNotFound = errors.New("no such shared notebook")
 	// ErrDamaged is the kind of ErrNotFound whose file no longer matches its name. Put mends it.
 	ErrDamaged = fmt.Errorf("%w: its file is damaged", ErrNotFound)
@@ -45,7 +46,7 @@ type Store struct {
 // Open returns the store in dir, which accepts new snapshots while they total at most quota bytes.
 // It touches nothing until the first Put.
 func Open(dir string, quota int64) *Store {
-	return &Store{dir: dir, space: space{dir: dir, quota: quota}}
+	return &Store{dir: dir, space: space{dir: dir, quota: quota, total: totalSnapshots}}
 }
 
 // Put saves content durably and returns its name. The quota never refuses what is already there.
