@@ -73,11 +73,13 @@ func versionName() string {
 }
 
 type serveCommand struct {
-	Addr      string `default:"127.0.0.1:8080" placeholder:"HOST:PORT" help:"Where to listen (${default}). Use :8080 to let other machines in."`
-	DataDir   string `placeholder:"DIR" help:"The folder for shared notebooks (marginalia, in your data folder)."`
-	PublicURL string `placeholder:"URL" help:"The address that shared links begin with, if the server is behind a proxy."`
-	Quota     string `default:"1GiB" placeholder:"SIZE" help:"The most disk space that shared notebooks may take (${default})."`
-	Verbose   bool   `help:"Log every request's route, status and time."`
+	Addr       string `default:"127.0.0.1:8080" placeholder:"HOST:PORT" help:"Where to listen (${default}). Use :8080 to let other machines in."`
+	DataDir    string `placeholder:"DIR" help:"The folder for shared notebooks and spares (marginalia, in your data folder)."`
+	PublicURL  string `placeholder:"URL" help:"The address that shared links begin with, if the server is behind a proxy."`
+	Quota      string `default:"1GiB" placeholder:"SIZE" help:"The most disk space that shared notebooks may take (${default})."`
+	Spares     bool   `default:"true" negatable:"" help:"Keep an encrypted spare of each notebook that a browser saves."`
+	SpareQuota string `default:"1GiB" placeholder:"SIZE" help:"The most disk space that spares may take (${default})."`
+	Verbose    bool   `help:"Log every request's route, status and time."`
 }
 
 func (serveCommand) Help() string {
@@ -89,16 +91,31 @@ func (serveCommand) Help() string {
 }
 
 func (c *serveCommand) Run(ctx context.Context) error {
-	quota, err := bytes.Parse(c.Quota)
-	if err != nil || quota <= 0 {
-		return fmt.Errorf("--quota takes a size above 0, such as 500MB or 2GiB, not %q", c.Quota)
+	quota, err := diskSpace("--quota", c.Quota)
+	if err != nil {
+		return err
+	}
+	spareQuota, err := diskSpace("--spare-quota", c.SpareQuota)
+	if err != nil {
+		return err
 	}
 	level := slog.LevelInfo
 	if c.Verbose {
 		level = slog.LevelDebug
 	}
 	log := slog.New(slog.NewTextHandler(os.Stderr, &slog.HandlerOptions{Level: level}))
-	return server.Run(ctx, server.Config{Addr: c.Addr, DataDir: c.DataDir, PublicURL: c.PublicURL, Quota: quota, Log: log}, os.Stdout)
+	return server.Run(ctx, server.Config{
+		Addr: c.Addr, DataDir: c.DataDir, PublicURL: c.PublicURL, Log: log,
+		Quota: quota, SpareQuota: spareQuota, NoSpares: !c.Spares,
+	}, os.Stdout)
+}
+
+func diskSpace(flag, text string) (int64, error) {
+	size, err := bytes.Parse(text)
+	if err != nil || size <= 0 {
+		return 0, fmt.Errorf("%s takes a size above 0, such as 500MB or 2GiB, not %q", flag, text)
+	}
+	return size, nil
 }
 
 type fitCommand struct {

@@ -1,4 +1,5 @@
-// Package server is Marginalia's HTTP side. It keeps no state but shared snapshots: every answer is a function of its request.
+// Package server is Marginalia's HTTP side. It keeps no state but shared snapshots and spare copies:
+// every other answer is a function of its request.
 package server
 
 import (
@@ -26,10 +27,13 @@ import (
 type Config struct {
 	// Addr is where to listen; 127.0.0.1:8080 by default.
 	Addr string
-	// DataDir holds shared snapshots; by default it is in the user's data folder.
+	// DataDir holds shared snapshots and spare copies; by default it is in the user's data folder.
 	DataDir string
 	// Quota bounds the snapshots' total size in bytes; 1 GiB by default.
 	Quota int64
+	// SpareQuota does the same for the spare copies of browsers' notebooks, and NoSpares keeps none.
+	SpareQuota int64
+	NoSpares   bool
 	// PublicURL, if set, is the address that shared links begin with.
 	PublicURL string
 	// Log hears of failures and, at debug level, of every request. It never gets users' data.
@@ -46,6 +50,7 @@ const (
 type server struct {
 	Config
 	snapshots *store.Store
+	spares    *store.Spares
 	work      *lanes
 }
 
@@ -86,6 +91,8 @@ func routes(config Config, work *lanes) *echo.Echo {
 	e.POST("/ui/open", s.quick(openNotebook))
 	e.POST("/ui/share", s.quick(s.share))
 	e.POST("/ui/export", s.slow(exportHTML))
+	e.POST("/ui/link", s.quick(packNotebook))
+	s.routeSpares(e, dir)
 	return e
 }
 

@@ -46,6 +46,19 @@ func (s *server) share(j *job) error {
 	return sendHTML(j, http.StatusOK, views.Share(sharing))
 }
 
+// packNotebook answers with what follows #notebook= in a link.
+func packNotebook(j *job) error {
+	n, err := parse(j, notebook.Decode)
+	if err != nil {
+		return err
+	}
+	link, err := n.EncodeLink()
+	if err != nil {
+		return err
+	}
+	return sendJSON(j, http.StatusOK, link)
+}
+
 func (s *server) snapshot(j *job) error {
 	content, err := s.snapshots.Get(j.name())
 	switch {

@@ -20,7 +20,9 @@ func (r reply) cookie() *http.Cookie {
 	return cookie
 }
 
-func (s testSite) newKey() (header string) { return keyCookie + "=" + s.post(listSpares, "").cookie().Value }
+func (s testSite) newKey() (header string) {
+	return keyCookie + "=" + s.post(listSpares, "").cookie().Value
+}
 
 func TestTheKeyLivesInOneRenewedCookie(t *testing.T) {
 	site := openSite(t, Config{})
