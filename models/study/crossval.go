@@ -13,10 +13,19 @@ import (
 	"marginalia/models"
 )
 
-const crossValidationBudget = 10 * time.Second
+// timeBudget bounds a study of many fits.
+const timeBudget = 10 * time.Second
+
+// Codes of a study's warnings.
+const (
+	WarnFoldsLowered  = "folds_lowered"
+	WarnNotConverged  = "not_converged"
+	WarnValuesDropped = "values_dropped"
+	WarnBestAtEdge    = "best_at_edge"
+)
 
 // Curve is an error at each value tried: its mean over the folds, and its standard deviation
-// (dividing by k). The error is the mean squared error, or for an SVM the share misclassified.
+// (dividing by k). The error is the mean squared error, or for a classifier the share misclassified.
 type Curve struct {
 	Mean   []float64 `json:"mean"`
 	Spread []float64 `json:"spread"`
@@ -24,11 +33,12 @@ type Curve struct {
 
 // Scores is the outcome of a cross-validation.
 type Scores struct {
-	// Parameter is what Values are values of: "lambda" or "c".
+	// Parameter is what Values are values of.
 	Parameter string `json:"parameter"`
 	Folds     int    `json:"folds"`
 	// Fold is each input point's fold, from 0, or −1 for a point that the request leaves out.
-	Fold   []int     `json:"fold"`
+	Fold []int `json:"fold"`
+	// Values and Gammas are those asked for, but for any at which some fold cannot be fitted.
 	Values []float64 `json:"values"`
 	Gammas []float64 `json:"gammas,omitempty"`
 	// Training and Validation are at the request's own γ, or else at each fold's automatic one.
@@ -37,25 +47,25 @@ type Scores struct {
 	// Grid[i][j] is the mean validation error at Gammas[i] and Values[j].
 	Grid [][]float64 `json:"grid,omitempty"`
 	// Best is the request's parameters with the value that does best in Validation, and BestInGrid
-	// with the best value and γ of Grid. A tie goes to the smaller γ, then the larger λ or smaller C.
+	// with the best value and γ of Grid. A tie goes to the lower validation loss, then to the smoother fit.
 	Best       models.Params    `json:"best"`
 	BestInGrid models.Params    `json:"best_in_grid,omitempty"`
 	Warnings   []models.Warning `json:"warnings"`
 }
 
-// CrossValidate runs seeded k-fold cross-validation, stratified for an SVM. Each fit sees only its
+// CrossValidate runs seeded k-fold cross-validation, stratified for a classifier. Each fit sees only its
 // training folds, so scaling and an automatic γ or δ come from those alone. It calls progress, unless
 // nil, after each fit. The error is ctx's if that is cancelled, and otherwise a *models.Error, also
 // once 10 s or ctx's deadline have passed.
 func CrossValidate(ctx context.Context, cv CrossValidation, progress func(done, total int)) (*Scores, error) {
-	name, err := cv.resolve()
+	varied, err := cv.resolve()
 	if err != nil {
 		return nil, err
 	}
-	ctx, cancel := context.WithTimeout(ctx, crossValidationBudget)
+	ctx, cancel := context.WithTimeout(ctx, timeBudget)
 	defer cancel()
-	run := &validation{CrossValidation: cv, progress: progress}
-	run.scores = &Scores{Parameter: name, Values: cv.Values, Gammas: cv.Gammas, Warnings: []models.Warning{}}
+	run := &validation{CrossValidation: cv, varied: varied, progress: progress}
+	run.scores = &Scores{Parameter: varied.Name, Warnings: []models.Warning{}}
 
 	err = run.split(ctx)
 	if err == nil {
@@ -74,6 +84,7 @@ func CrossValidate(ctx context.Context, cv CrossValidation, progress func(done, 
 // validation is a cross-validation under way.
 type validation struct {
 	CrossValidation
+	varied   models.Parameter
 	progress func(done, total int)
 	scores   *Scores
 
@@ -84,23 +95,25 @@ type validation struct {
 
 // split deals the points into folds, lowering k so that every fold has a point of each class.
 func (v *validation) split(ctx context.Context) error {
-	// What cannot be fitted whole is refused in the words, and with the point numbers, of a plain fit.
-	if _, err := models.Fit(ctx, v.Request); err != nil {
+	// What cannot be fitted at any value is refused in the words, and with the point numbers, of a plain fit.
+	if _, err := models.Fit(ctx, v.Request); err != nil && !dependsOnValue(ctx, err) {
 		return err
 	}
+	spec, _ := models.Lookup(v.Model)
+	classifies := spec.Task == models.Classification
 	var indices []int
 	v.points, indices = fittedPoints(v.Request)
-	groups := shuffledGroups(v.points, v.Model == models.SVM, v.Seed)
+	groups := shuffledGroups(v.points, classifies, v.Seed)
 	fewest := len(slices.MinFunc(groups, func(a, b []int) int { return len(a) - len(b) }))
 	each, holder := "", "there are"
-	if v.Model == models.SVM {
-		each, holder = " of each class", "the smaller class has"
+	if classifies {
+		each, holder = " of each class", "the smallest class has"
 	}
 	if fewest < 2 {
 		return models.Errorf(models.CodeTooFewPoints, "Cross-validation needs at least 2 points%s. Add more.", each)
 	}
 	if fewest < v.Folds {
-		v.warn("folds_lowered", "Using %d folds instead of %d, because %s only %d points.", fewest, v.Folds, holder, fewest)
+		v.warn(WarnFoldsLowered, "Using %d folds instead of %d, because %s only %d points.", fewest, v.Folds, holder, fewest)
 		v.Folds = fewest
 	}
 
@@ -112,112 +125,138 @@ func (v *validation) split(ctx context.Context) error {
 	return nil
 }
 
-func (v *validation) score(ctx context.Context) (err error) {
+func (v *validation) score(ctx context.Context) error {
 	s := v.scores
-	if s.Training, s.Validation, err = v.curves(ctx, v.Params); err != nil {
+	var trials []trial
+	var dropped omissions
+	for _, value := range v.Values {
+		t, err := v.try(ctx, v.Params.With(s.Parameter, value))
+		if err != nil {
+			if !dropped.add(ctx, value, err) {
+				return within("With "+setting(v.varied, value), err)
+			}
+			continue
+		}
+		trials, s.Values = append(trials, t), append(s.Values, value)
+		s.Training.add(t.training)
+		s.Validation.add(t.unseen)
+	}
+	if trials == nil {
+		return within("With "+setting(v.varied, v.Values[0]), dropped.cause)
+	}
+	s.Warnings = dropped.report(s.Warnings, v.varied)
+	s.Best = bestOf(trials, v.varied)
+	v.warnAtEdge("The best", v.varied, s.Best, s.Values)
+
+	if err := v.scoreGrid(ctx); err != nil {
 		return err
 	}
-	s.Best = v.Params.With(s.Parameter, v.Values[v.bestValue(s.Validation.Mean)])
-
-	var lowest []float64 // of each row
-	for _, gamma := range v.Gammas {
-		_, row, err := v.curves(ctx, v.Params.With("gamma", gamma))
-		if err != nil {
-			return within(fmt.Sprintf("At gamma = %g", gamma), err)
-		}
-		s.Grid, lowest = append(s.Grid, row.Mean), append(lowest, slices.Min(row.Mean))
-	}
-	if len(v.Gammas) > 0 {
-		row := best(lowest, v.Gammas, false)
-		s.BestInGrid = v.Params.With("gamma", v.Gammas[row]).With(s.Parameter, v.Values[v.bestValue(s.Grid[row])])
-	}
 	if v.unconverged > 0 {
-		v.warn("not_converged", "%d of the %d fits stopped short of the optimum, so their errors are approximate.", v.unconverged, v.done)
+		v.warn(WarnNotConverged, "%d of the %d fits stopped short of the optimum, so their errors are approximate.",
+			v.unconverged, v.done)
 	}
 	return nil
 }
 
-// curves fits every fold at every value.
-func (v *validation) curves(ctx context.Context, params models.Params) (training, unseen Curve, err error) {
-	trainingErrors, unseenErrors := make([]float64, v.Folds), make([]float64, v.Folds)
-	for _, value := range v.Values {
-		for fold := range v.Folds {
-			metrics, err := v.fitWithout(ctx, fold, params.With(v.scores.Parameter, value))
-			if err != nil {
-				return Curve{}, Curve{}, within(fmt.Sprintf("With %s = %g and fold %d held out", v.scores.Parameter, value, fold+1), err)
+// scoreGrid tries every γ with every value that has a score.
+func (v *validation) scoreGrid(ctx context.Context) error {
+	s := v.scores
+	second, _ := variedParameter(v.Request, gamma)
+	var trials []trial
+	var dropped omissions
+	for _, value := range v.Gammas {
+		finished := v.done + v.Folds*len(v.Values)
+		row, err := v.tryAll(ctx, v.Params.With(gamma, value))
+		v.advance(finished)
+		if err != nil {
+			if !dropped.add(ctx, value, err) {
+				return within("With "+setting(second, value), err)
 			}
-			if v.Model == models.SVM {
-				trainingErrors[fold], unseenErrors[fold] = 1-*metrics.Accuracy, 1-*metrics.TestAccuracy
-			} else {
-				trainingErrors[fold], unseenErrors[fold] = *metrics.RMSE**metrics.RMSE, *metrics.TestRMSE**metrics.TestRMSE
-			}
+			continue
 		}
-		if !training.add(trainingErrors) || !unseen.add(unseenErrors) {
-			return Curve{}, Curve{}, errOverflow
+		var errs Curve
+		for _, t := range row {
+			errs.add(t.unseen)
+		}
+		trials, s.Gammas, s.Grid = append(trials, row...), append(s.Gammas, value), append(s.Grid, errs.Mean)
+	}
+	s.Warnings = dropped.report(s.Warnings, second)
+	if trials != nil {
+		s.BestInGrid = bestOf(trials, second, v.varied)
+		if !v.warnAtEdge("On the grid, the best", second, s.BestInGrid, s.Gammas) {
+			v.warnAtEdge("On the grid, the best", v.varied, s.BestInGrid, s.Values)
 		}
 	}
-	return training, unseen, nil
+	return nil
 }
 
-var errOverflow = models.Errorf(models.CodeOutOfReach, "The errors on held-out points are too large to compute. Lower the degree, or standardize.")
+func (v *validation) tryAll(ctx context.Context, params models.Params) (trials []trial, err error) {
+	trials = make([]trial, len(v.scores.Values))
+	for i, value := range v.scores.Values {
+		if trials[i], err = v.try(ctx, params.With(v.varied.Name, value)); err != nil {
+			return nil, err
+		}
+	}
+	return trials, nil
+}
 
-func (v *validation) fitWithout(ctx context.Context, fold int, params models.Params) (models.Metrics, error) {
-	for i := range v.points {
-		v.points[i].Test = v.fold[i] == fold
+// try fits every fold with one setting.
+func (v *validation) try(ctx context.Context, params models.Params) (trial, error) {
+	t, finished := trial{params: params}, v.done+v.Folds
+	for fold := range v.Folds {
+		for i := range v.points {
+			v.points[i].Test = v.fold[i] == fold
+		}
+		fit, err := models.Fit(ctx, models.Request{Model: v.Model, Params: params, Points: v.points})
+		// A fit cut short by the deadline returns its best so far, which must not pass for a score.
+		if ctx.Err() != nil {
+			return t, ctx.Err()
+		}
+		if err == nil {
+			err = t.add(fit, v.points)
+		}
+		if err != nil {
+			v.advance(finished)
+			return t, err
+		}
+		if fit.Warned(WarnNotConverged) {
+			v.unconverged++
+		}
+		v.advance(v.done + 1)
 	}
-	fit, err := models.Fit(ctx, models.Request{Model: v.Model, Params: params, Points: v.points})
-	// A fit cut short by the deadline returns its best so far, which must not pass for a score.
-	if err = cmp.Or(ctx.Err(), err); err != nil {
-		return models.Metrics{}, err
+	return t, nil
+}
+
+// advance counts fits as done, whether they were made or passed over.
+func (v *validation) advance(done int) {
+	if done > v.done && v.progress != nil {
+		v.progress(done, v.fits())
 	}
-	if fit.Metrics.TestRMSE == nil && fit.Metrics.TestAccuracy == nil {
-		return models.Metrics{}, errOverflow
-	}
-	if fit.Warned("not_converged") {
-		v.unconverged++
-	}
-	v.done++
-	if v.progress != nil {
-		v.progress(v.done, v.fits())
-	}
-	return fit.Metrics, nil
+	v.done = done
 }
 
 func (v *validation) warn(code, format string, args ...any) {
 	v.scores.Warnings = append(v.scores.Warnings, models.Warning{Code: code, Message: fmt.Sprintf(format, args...)})
 }
 
-func (v *validation) bestValue(errs []float64) int {
-	return best(errs, v.Values, v.Model != models.SVM)
-}
-
-// best returns the index of the lowest error. Of errors equal but for rounding, it takes the one
-// with the smoothest setting.
-func best(errs, settings []float64, largerIsSmoother bool) int {
-	tie := slices.Min(errs) * (1 + 1e-10)
-	chosen := -1
-	for i, e := range errs {
-		if e <= tie && (chosen < 0 || (settings[i] > settings[chosen]) == largerIsSmoother) {
-			chosen = i
-		}
+// warnAtEdge warns, and reports that it did, if the best value is the least or the greatest of several.
+func (v *validation) warnAtEdge(subject string, p models.Parameter, best models.Params, tried []float64) bool {
+	value, least, greatest := best.Number(p.Name), slices.Min(tried), slices.Max(tried)
+	nothingBelow := value == p.Min && (value == 0 || p.Kind == "integer")
+	if least == greatest || nothingBelow || value != least && value != greatest {
+		return false
 	}
-	return chosen
+	end, beyond := "largest", "larger"
+	if value == least {
+		end, beyond = "smallest", "smaller"
+	}
+	v.warn(WarnBestAtEdge, "%s value, %s, is the %s one tried. The error may level off there, or a %s one may do better.",
+		subject, setting(p, value), end, beyond)
+	return true
 }
 
-// add appends the folds' errors at one more value, and reports whether they are within reach.
-func (c *Curve) add(errs []float64) bool {
+// add appends the errors at one more value.
+func (c *Curve) add(errs []float64) {
 	mean, spread := stat.PopMeanStdDev(errs, nil)
 	c.Mean, c.Spread = append(c.Mean, mean), append(c.Spread, spread)
-	return withinReach(mean) && withinReach(spread)
-}
-
-// withinReach is false for NaN, and for a number that would overflow in further arithmetic.
-func withinReach(value float64) bool { return value < 1e150 }
-
-// within says in which of many fits a refusal arose.
-func within(where string, err error) error {
-	if refusal, ok := errors.AsType[*models.Error](err); ok {
-		return models.Errorf(refusal.Code, "%s: %s", where, refusal.Message)
-	}
-	return err
 }

@@ -57,12 +57,6 @@ func TestCrossValidationAgreesWithScikitLearn(t *testing.T) {
 }
 
 func TestTiesGoToTheSmootherModel(t *testing.T) {
-	apart := models.Request{Model: models.SVM, Params: models.Params{"kernel": "rbf"}, Points: twoClasses(5, 5)}
-	scores := mustValidate(t, CrossValidation{Request: apart, Values: []float64{10, 1, 100}, Gammas: []float64{0.01, 0.001, 0.005}})
-	if got := []float64{scores.Best.Number("c"), scores.BestInGrid.Number("c"), scores.BestInGrid.Number("gamma")}; !slices.Equal(got, []float64{1, 1, 0.001}) {
-		t.Errorf("best C, and the grid's C and γ = %v with errors %v", got, scores.Grid)
-	}
-
 	flat := models.Request{Model: models.Ridge}
 	for x := range 11 {
 		flat.Points = append(flat.Points, models.Point{X: float64(x) / 7, Y: 0.1})
@@ -83,7 +77,7 @@ func TestDefaultsAndProgress(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if calls != 3*19 || scores.Folds != 3 || len(scores.Warnings) != 1 || scores.Warnings[0].Code != "folds_lowered" {
+	if calls != 3*19 || scores.Folds != 3 || !warned(scores, "folds_lowered") {
 		t.Errorf("%d calls, %d folds, warnings %v", calls, scores.Folds, scores.Warnings)
 	}
 	if !slices.Equal(scores.Values[:4], []float64{0.001, 0.003, 0.01, 0.03}) || scores.Values[18] != 1e6 {
@@ -121,11 +115,15 @@ func TestCrossValidationRefusals(t *testing.T) {
 	const points = `"points": [{"x":0,"y":0,"class":"a"}, {"x":1,"y":0,"class":"a"}, {"x":2,"y":1,"class":"b"}]`
 	ones := func(n int) string { return "[1" + strings.Repeat(",1", n-1) + "]" }
 	for _, c := range []struct{ fields, code, mention string }{
-		{`"model": "ols"`, models.CodeInvalid, "no λ"},
-		{`"model": "lasso"`, models.CodeInvalid, "kernel_ridge"},
-		{`"model": "svm", "params": {"hard_margin": true}`, models.CodeInvalid, "no C"},
+		{`"model": "ols", "parameter": "lambda"`, models.CodeInvalid, "Choose degree"},
+		{`"model": "ols", "parameter": "intercept"`, models.CodeInvalid, "no \"intercept\" to vary"},
+		{`"model": "ols", "parameter": 1`, models.CodeInvalid, "name of a parameter"},
+		{`"model": "ols", "values": [1.5]`, models.CodeInvalid, "whole number"},
+		{`"model": "svm", "params": {"kernel": "rbf"}, "parameter": "gamma", "gammas": [1]`, models.CodeInvalid, "leave out"},
+		{`"model": "forest"`, models.CodeInvalid, "kernel_ridge"},
+		{`"model": "svm", "params": {"hard_margin": true}`, models.CodeInvalid, "no number to vary"},
 		{`"model": "svm"`, models.CodeTooFewPoints, "2 points of each class"},
-		{`"model": "svm", "gammas": [1]`, models.CodeInvalid, "no gamma"},
+		{`"model": "svm", "gammas": [1]`, models.CodeInvalid, `no "gamma"`},
 		{`"model": "svm", "params": {"kernel": "rbf"}, "gammas": [0]`, models.CodeInvalid, "gamma"},
 		{`"model": "svm", "params": {"kernel": "cubic"}`, models.CodeInvalid, "rbf"},
 		{`"model": "ridge", "fold": 3`, models.CodeInvalid, "folds"},
@@ -151,7 +149,6 @@ func TestCrossValidationRefusals(t *testing.T) {
 	for code, req := range map[string]models.Request{
 		models.CodeTooFewPoints:   {Model: models.Ridge, Points: twoClasses(1, 0)},
 		models.CodeOneClass:       {Model: models.SVM, Points: twoClasses(9, 0)},
-		models.CodeTooManyClasses: {Model: models.SVM, Points: append(twoClasses(5, 5), models.Point{Class: "c"})},
 	} {
 		_, err := CrossValidate(t.Context(), CrossValidation{Request: req}, nil)
 		wantRefusal(t, err, code, "")

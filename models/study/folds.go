@@ -1,5 +1,6 @@
 // Package study holds what is done with many fits or beside one: cross-validation, held-out
-// points, stochastic gradient descent, and a Python script that reproduces a fit.
+// points, other samples, the ROC curve, stochastic gradient descent, and a Python script that
+// reproduces fits. It is not offered to other programs.
 package study
 
 import (
@@ -74,7 +75,7 @@ func fittedPoints(req models.Request) (points []models.Point, indices []int) {
 	return points, indices
 }
 
-// label is a point's y in an SVM: +1, −1, or 0 for a left-out point of some third class.
+// label is a point's y in a fit of two classes: +1, −1, or 0 for a left-out point of some third class.
 func label(fit *models.Result, point models.Point) float64 {
 	switch point.Class {
 	case fit.Classes[0]:

@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"maps"
-	"math"
 	"slices"
 	"strings"
 
@@ -20,20 +19,22 @@ const (
 	maxFits      = 10000
 )
 
-// CrossValidation asks how well Request predicts unseen points as its λ or C varies.
+// CrossValidation asks how well Request predicts unseen points as one parameter varies.
 type CrossValidation struct {
 	models.Request
+	// Parameter is one of [Varied]; none means the first.
+	Parameter string `json:"parameter,omitempty"`
 	// Folds is k, from 2 to 100; zero means 5.
 	Folds int    `json:"folds,omitempty"`
 	Seed  uint64 `json:"seed,omitempty"`
-	// Values are the λ or C to try; none means a logarithmic grid over the slider's range.
+	// Values are those to try; none means the [Grid].
 	Values []float64 `json:"values,omitempty"`
 	// Gammas, if any, are each tried with every value, for Scores.Grid.
 	Gammas []float64 `json:"gammas,omitempty"`
 }
 
-// ParseCrossValidation reads the JSON of a request with the further fields folds, seed, values and
-// gammas. Its error is a *models.Error.
+// ParseCrossValidation reads the JSON of a request with the further fields parameter, folds, seed,
+// values and gammas. Its error is a *models.Error.
 func ParseCrossValidation(body []byte) (CrossValidation, error) {
 	var cv CrossValidation
 	var fields map[string]json.RawMessage
@@ -48,6 +49,7 @@ func ParseCrossValidation(body []byte) (CrossValidation, error) {
 		name, want string
 		into       any
 	}{
+		{"parameter", "the name of a parameter", &cv.Parameter},
 		{"folds", "a whole number", &cv.Folds},
 		{"seed", "a whole number, 0 or more", &cv.Seed},
 		{"values", "a list of numbers", (*numbers)(&cv.Values)},
@@ -69,6 +71,10 @@ func ParseCrossValidation(body []byte) (CrossValidation, error) {
 	if err == nil {
 		cv.Request, err = models.ParseRequest(rest)
 	}
+	// The API varies λ wherever there is one, even if the model's strength is another parameter.
+	if _, absent := variedParameter(cv.Request, penalty); cv.Parameter == "" && absent == nil {
+		cv.Parameter = penalty
+	}
 	return cv, err
 }
 
@@ -85,66 +91,54 @@ func (n *numbers) UnmarshalJSON(text []byte) error {
 	return nil
 }
 
-// resolve checks what cv adds to its request and fills in the defaults. It returns the name of the
-// parameter to vary.
-func (cv *CrossValidation) resolve() (string, error) {
-	switch {
-	case !slices.Contains(models.Models(), cv.Model):
-		return "", invalid("Unknown model %.40q. The models are %s.", cv.Model, strings.Join(models.Models(), ", "))
-	case cv.Model == models.OLS:
-		return "", invalid("OLS has no λ to vary. Cross-validate ridge instead: its smallest λ is close to OLS.")
-	case cv.Model == models.SVM && cv.Params.Bool("hard_margin"):
-		return "", invalid("A hard margin has no C to vary. Switch it off to cross-validate.")
+// resolve checks what cv adds to its request and fills in the defaults. It returns the parameter to vary.
+func (cv *CrossValidation) resolve() (models.Parameter, error) {
+	varied, err := variedParameter(cv.Request, cv.Parameter)
+	if err != nil {
+		return varied, err
 	}
 	if cv.Folds == 0 {
 		cv.Folds = defaultFolds
 	}
 	if cv.Folds < 2 || cv.Folds > maxFolds {
-		return "", invalid("The number of folds must be from 2 to %d, not %d.", maxFolds, cv.Folds)
+		return varied, invalid("The number of folds must be from 2 to %d, not %d.", maxFolds, cv.Folds)
 	}
-
-	name := "lambda"
-	if cv.Model == models.SVM {
-		name = "c"
+	if len(cv.Values) == 0 {
+		cv.Values = Grid(cv.Request, varied.Name)
 	}
-	cv.Values, cv.Gammas = slices.Clone(cv.Values), slices.Clone(cv.Gammas)
-	if varied, ok := cv.parameter(name); ok && len(cv.Values) == 0 {
-		perDecade := 2
-		if len(cv.Gammas) > 0 || len(cv.Points) > 1000 {
-			perDecade = 1
-		}
-		cv.Values = logGrid(varied.SliderMin, varied.SliderMax, perDecade)
+	if err := checkValues(varied, cv.Values); err != nil {
+		return varied, err
 	}
-	if err := cv.checkGrid(name, cv.Values); err != nil {
-		return "", err
-	}
-	if err := cv.checkGrid("gamma", cv.Gammas); err != nil {
-		return "", err
+	if err := cv.checkGammas(varied); err != nil {
+		return varied, err
 	}
 	if cv.fits() > maxFits {
-		return "", models.Errorf(models.CodeTooLarge, "This would take %d fits, and the limit is %d. Use fewer folds or values.", cv.fits(), maxFits)
+		return varied, models.Errorf(models.CodeTooLarge,
+			"This would take %d fits, and the limit is %d. Use fewer folds or values.", cv.fits(), maxFits)
 	}
-	return name, nil
+	return varied, nil
 }
 
 func (cv *CrossValidation) fits() int { return cv.Folds * len(cv.Values) * (1 + len(cv.Gammas)) }
 
-func (cv *CrossValidation) parameter(name string) (models.Parameter, bool) {
-	for _, parameter := range models.Parameters(cv.Model, cv.Params.Text("kernel")) {
-		if parameter.Name == name {
-			return parameter, true
-		}
+func (cv *CrossValidation) checkGammas(varied models.Parameter) error {
+	if len(cv.Gammas) == 0 {
+		return nil
 	}
-	return models.Parameter{}, false
+	if varied.Name == gamma {
+		return invalid(`γ is the parameter that varies, so list its values under "values" and leave out "gammas".`)
+	}
+	second, err := variedParameter(cv.Request, gamma)
+	if err != nil {
+		return err
+	}
+	return checkValues(second, cv.Gammas)
 }
 
-func (cv *CrossValidation) checkGrid(name string, values []float64) error {
-	parameter, applies := cv.parameter(name)
-	switch {
-	case len(values) > maxValues:
-		return models.Errorf(models.CodeTooLarge, "At most %d values of %s can be tried, not %d.", maxValues, name, len(values))
-	case len(values) > 0 && !applies:
-		return invalid("This model and kernel have no %s to vary.", name)
+func checkValues(parameter models.Parameter, values []float64) error {
+	if len(values) > maxValues {
+		return models.Errorf(models.CodeTooLarge,
+			"At most %d values of %s can be tried, not %d.", maxValues, parameter.Name, len(values))
 	}
 	for _, value := range values {
 		if err := parameter.Check(value); err != nil {
@@ -152,18 +146,6 @@ func (cv *CrossValidation) checkGrid(name string, values []float64) error {
 		}
 	}
 	return nil
-}
-
-// logGrid runs from one power of ten to another. Its values are short, to be adopted and read:
-// 0.01, 0.03, 0.1 and so on with two a decade.
-func logGrid(low, high float64, perDecade int) []float64 {
-	var values []float64
-	for power := int(math.Round(math.Log10(low))); math.Pow10(power) < high; power++ {
-		for _, digit := range []float64{1, 3}[:perDecade] {
-			values = append(values, digit*math.Pow10(max(power, 0))/math.Pow10(max(-power, 0)))
-		}
-	}
-	return append(values, high)
 }
 
 func invalid(format string, args ...any) error {

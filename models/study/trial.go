@@ -1,0 +1,136 @@
+package study
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/stat"
+
+	"marginalia/models"
+)
+
+// A trial holds the errors of one setting, an entry for each fold.
+type trial struct {
+	params           models.Params
+	training, unseen []float64
+	// loss is a classifier's mean loss on unseen points. Unlike a count of mistakes it sees how near they came.
+	loss []float64
+}
+
+var errOverflow = models.Errorf(models.CodeOutOfReach,
+	"The errors on held-out points are too large to compute. Lower the degree, or standardize.")
+
+// add scores a fit of points, of which one fold is marked Test.
+func (t *trial) add(fit *models.Result, points []models.Point) error {
+	var training, unseen, loss float64
+	switch m := fit.Metrics; {
+	case m.TestAccuracy != nil:
+		training, unseen, loss = 1-*m.Accuracy, 1-*m.TestAccuracy, unseenLoss(fit, points)
+	case m.TestRMSE != nil:
+		training, unseen = *m.RMSE**m.RMSE, *m.TestRMSE**m.TestRMSE
+	default:
+		return errOverflow
+	}
+	if !withinReach(training) || !withinReach(unseen) {
+		return errOverflow
+	}
+	t.training, t.unseen, t.loss = append(t.training, training), append(t.unseen, unseen), append(t.loss, loss)
+	return nil
+}
+
+// unseenLoss is the mean hinge loss of the held-out points, or their logistic loss if the model has no margins.
+func unseenLoss(fit *models.Result, points []models.Point) float64 {
+	var losses []float64
+	for i, point := range points {
+		if !point.Test || len(fit.Classes) != 2 {
+			continue
+		}
+		margin := label(fit, point) * fit.Fitted[i]
+		if fit.Spec().Has(models.OffersMargins) {
+			losses = append(losses, max(0, 1-margin))
+		} else {
+			losses = append(losses, max(0, -margin)+math.Log1p(math.Exp(-math.Abs(margin))))
+		}
+	}
+	if losses == nil {
+		return 0
+	}
+	return stat.Mean(losses, nil)
+}
+
+const (
+	// errorTie is the relative difference that rounding makes to a mean error.
+	errorTie = 1e-10
+	// lossTie is a difference in mean loss too small to prefer a rougher fit for. The loss at f = 0 is about 1.
+	lossTie = 1e-4
+)
+
+// bestOf returns the setting with the lowest validation error. A tie goes to the lower loss, then to the
+// smoother value of each parameter in turn.
+func bestOf(trials []trial, parameters ...models.Parameter) models.Params {
+	trials = lowest(trials, func(t trial) []float64 { return t.unseen }, errorTie, 0)
+	trials = lowest(trials, func(t trial) []float64 { return t.loss }, 0, lossTie)
+	return slices.MinFunc(trials, func(a, b trial) int {
+		for _, p := range parameters {
+			if order := cmp.Compare(a.params.Number(p.Name), b.params.Number(p.Name)); order != 0 {
+				return order * cmp.Or(-p.Smoother, 1)
+			}
+		}
+		return 0
+	}).params
+}
+
+// lowest keeps the trials whose mean score is within a tolerance of the least.
+func lowest(trials []trial, scores func(trial) []float64, relative, absolute float64) []trial {
+	least := math.Inf(1)
+	for _, t := range trials {
+		least = min(least, stat.Mean(scores(t), nil))
+	}
+	return slices.DeleteFunc(slices.Clone(trials), func(t trial) bool {
+		return stat.Mean(scores(t), nil) > least*(1+relative)+absolute
+	})
+}
+
+// omissions are the values that a study leaves out because they cannot be fitted.
+type omissions struct {
+	values []float64
+	cause  error // of the first
+}
+
+// add leaves a value out, and reports false instead if the error is not the value's own.
+func (o *omissions) add(ctx context.Context, value float64, err error) bool {
+	if !dependsOnValue(ctx, err) {
+		return false
+	}
+	o.values, o.cause = append(o.values, value), cmp.Or(o.cause, err)
+	return true
+}
+
+func (o *omissions) report(warnings []models.Warning, p models.Parameter) []models.Warning {
+	if o.values == nil {
+		return warnings
+	}
+	message := fmt.Sprintf("There is no score at %s, where some of the fits fail. %v", setting(p, o.values...), o.cause)
+	return append(warnings, models.Warning{Code: WarnValuesDropped, Message: message})
+}
+
+// dependsOnValue reports whether a fit was refused for a cause that another value may lift.
+func dependsOnValue(ctx context.Context, err error) bool {
+	refusal, ok := errors.AsType[*models.Error](err)
+	return ok && ctx.Err() == nil && (refusal.Code == models.CodeNotSeparable || refusal.Code == models.CodeOutOfReach)
+}
+
+// withinReach is false for NaN, and for a number that would overflow in further arithmetic.
+func withinReach(value float64) bool { return value < 1e150 }
+
+// within says in which of many fits a refusal arose.
+func within(where string, err error) error {
+	if refusal, ok := errors.AsType[*models.Error](err); ok {
+		return models.Errorf(refusal.Code, "%s: %s", where, refusal.Message)
+	}
+	return err
+}
