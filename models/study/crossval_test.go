@@ -67,7 +67,7 @@ func TestTiesGoToTheSmootherModel(t *testing.T) {
 }
 
 func TestDefaultsAndProgress(t *testing.T) {
-	req := models.Request{Model: models.SVM, Points: twoClasses(9, 3)}
+	req := models.Request{Model: models.SVM, Points: scaled(twoClasses(9, 3), 0.1, 0.1)}
 	calls := 0
 	scores, err := CrossValidate(t.Context(), CrossValidation{Request: req}, func(done, total int) {
 		if calls++; done != calls || total != 3*19 {
@@ -83,7 +83,7 @@ func TestDefaultsAndProgress(t *testing.T) {
 	if !slices.Equal(scores.Values[:4], []float64{0.001, 0.003, 0.01, 0.03}) || scores.Values[18] != 1e6 {
 		t.Errorf("values = %v", scores.Values)
 	}
-	if !slices.Equal(req.Points, twoClasses(9, 3)) {
+	if !slices.Equal(req.Points, scaled(twoClasses(9, 3), 0.1, 0.1)) {
 		t.Error("the request's points were changed")
 	}
 }
@@ -147,8 +147,8 @@ func TestCrossValidationRefusals(t *testing.T) {
 	}
 
 	for code, req := range map[string]models.Request{
-		models.CodeTooFewPoints:   {Model: models.Ridge, Points: twoClasses(1, 0)},
-		models.CodeOneClass:       {Model: models.SVM, Points: twoClasses(9, 0)},
+		models.CodeTooFewPoints: {Model: models.Ridge, Points: twoClasses(1, 0)},
+		models.CodeOneClass:     {Model: models.SVM, Points: twoClasses(9, 0)},
 	} {
 		_, err := CrossValidate(t.Context(), CrossValidation{Request: req}, nil)
 		wantRefusal(t, err, code, "")

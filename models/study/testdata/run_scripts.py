@@ -1,4 +1,4 @@
-"""Runs each script of the JSON list on standard input, and writes what each printed."""
+"""Runs each script of the JSON list on standard input, and writes what each of its fits printed."""
 
 import ast
 import contextlib
@@ -14,12 +14,17 @@ for script in json.loads(sys.stdin.buffer.read()):
     try:
         with contextlib.redirect_stdout(printed):
             exec(script, names)
-        numbers = {}
-        for line in printed.getvalue().splitlines():
-            label, text = line.split(": ")
-            value = ast.literal_eval(text)
-            numbers[label] = value if isinstance(value, list) else [value]
-        answers.append({"numbers": numbers, "classes": list(names.get("classes", {}).values())})
+        lone, *sections = printed.getvalue().split("\n== ")
+        fits = []
+        for section in sections or ["\n" + lone]:
+            name, *lines = section.rstrip("\n").split("\n")
+            numbers = {}
+            for line in lines:
+                label, text = line.split(": ")
+                value = ast.literal_eval(text)
+                numbers[label] = value if isinstance(value, list) else [value]
+            fits.append({"name": name, "numbers": numbers})
+        answers.append({"fits": fits, "classes": list(names.get("classes", {}).values())})
     except Exception as error:
         answers.append({"error": repr(error)})
 json.dump(answers, sys.stdout)

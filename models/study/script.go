@@ -1,0 +1,119 @@
+package study
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"marginalia/models"
+)
+
+// Scripted is a fit to write as Python.
+type Scripted struct {
+	Name    string
+	Request models.Request
+	// Result is that of fitting Request, or nil if it could not be fitted.
+	Result *models.Result
+}
+
+// Script returns one Python script, points included, that reproduces the fits and prints their numbers.
+// A lone fit defines predict, and each of several a predict_MODEL. A fit with no result, or whose model
+// has no recipe, is named in a comment; if that leaves none, the error is a *models.Error.
+func Script(fits []Scripted) (string, error) {
+	var omitted []string
+	var tables []*table
+	for _, fit := range fits {
+		// The names are the only text from users, and every escape of Go's %q means the same in Python.
+		switch {
+		case fit.Result == nil:
+			omitted = append(omitted, fmt.Sprintf("%q is left out, because it could not be fitted.", fit.Name))
+		case fit.Result.Spec().Python == nil:
+			omitted = append(omitted, fmt.Sprintf("%q is left out, because its model has no Python recipe.", fit.Name))
+		default:
+			tables = addToTable(tables, fit)
+		}
+	}
+	if tables == nil {
+		return "", invalid("%s", strings.Join(append([]string{"There is no fit to write as Python."}, omitted...), " "))
+	}
+
+	w := scriptWriter{several: len(tables) > 1 || len(tables[0].fits) > 1, uses: map[string]int{}}
+	for _, t := range tables {
+		w.blocks = append(w.blocks, t.source)
+		for _, fit := range t.fits {
+			w.write(fit, t)
+		}
+	}
+	subject := "a fit"
+	if w.several {
+		subject = "fits"
+	}
+	heading := append([]string{"Reproduces " + subject + " made in Marginalia. Needs: pip install scikit-learn"}, omitted...)
+	return "# " + strings.Join(heading, "\n# ") + "\nimport numpy as np\n" + mergeImports(w.imports) + "\n" +
+		strings.Join(w.blocks, "\n"), nil
+}
+
+// Python returns the script of one fit.
+func Python(req models.Request, fit *models.Result) string {
+	script, err := Script([]Scripted{{Name: fit.Spec().Title, Request: req, Result: fit}})
+	if err != nil {
+		return "# " + err.Error() + "\n"
+	}
+	return script
+}
+
+type scriptWriter struct {
+	several bool
+	imports []string
+	blocks  []string
+	uses    map[string]int // of each identifier
+}
+
+var (
+	notInIdentifier = regexp.MustCompile(`\W`)
+	blankLines      = regexp.MustCompile(`\n{3,}`)
+	lineOfCode      = regexp.MustCompile(`(?m)^.`)
+)
+
+// write adds a fit. Each of several goes in a function, so that their variables do not meet.
+func (w *scriptWriter) write(fit Scripted, t *table) {
+	recipe := fit.Result.Spec().Python(fit.Result)
+	w.imports = append(w.imports, recipe.Imports...)
+	if !strings.HasSuffix(recipe.Body, "\n") {
+		recipe.Body += "\n"
+	}
+	if !w.several {
+		w.blocks = append(w.blocks, recipe.Body+t.scores("predict", fit.Request.Predict))
+		return
+	}
+	name := notInIdentifier.ReplaceAllString(fit.Result.Model, "_")
+	if w.uses[name]++; w.uses[name] > 1 {
+		name += "_" + strconv.Itoa(w.uses[name])
+	}
+	body := blankLines.ReplaceAllString(recipe.Body+"return predict\n", "\n\n")
+	w.blocks = append(w.blocks, fmt.Sprintf("\ndef fit_%[1]s(X, y):\n%[2]s\n\nprint(%[3]q)\npredict_%[1]s = fit_%[1]s(X, y)\n%[4]s",
+		name, lineOfCode.ReplaceAllString(body, "    $0"), "\n== "+cmp.Or(fit.Name, fit.Result.Spec().Title),
+		t.scores("predict_"+name, fit.Request.Predict)))
+}
+
+// mergeImports sorts import lines, and joins those from one module.
+func mergeImports(lines []string) string {
+	names := map[string][]string{}
+	for _, line := range lines {
+		start, imported, merges := strings.Cut(line, " import ")
+		if merges {
+			start += " import "
+		}
+		names[start] = append(names[start], strings.Split(imported, ", ")...)
+	}
+	var text strings.Builder
+	for _, start := range slices.Sorted(maps.Keys(names)) {
+		slices.Sort(names[start])
+		text.WriteString(start + strings.Join(slices.Compact(names[start]), ", ") + "\n")
+	}
+	return text.String()
+}

@@ -1,0 +1,132 @@
+package study
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"marginalia/models"
+)
+
+// A table is the part of a script that sets X and y, and the fits that use them.
+type table struct {
+	source  string
+	fits    []Scripted
+	spec    *models.Spec // of the first fit
+	classes []string
+	heldOut bool
+}
+
+// addToTable files a fit under the table of its points, which it makes if there is none yet.
+func addToTable(tables []*table, fit Scripted) []*table {
+	made := newTable(fit)
+	at := slices.IndexFunc(tables, func(t *table) bool { return t.source == made.source })
+	if at < 0 {
+		return append(tables, made)
+	}
+	tables[at].fits = append(tables[at].fits, fit)
+	return tables
+}
+
+func newTable(fit Scripted) *table {
+	t := &table{fits: []Scripted{fit}, spec: fit.Result.Spec(), classes: fit.Result.Classes}
+	var rows, leftOut, heldOut []string
+	_, fitted := fittedPoints(fit.Request)
+	for i, point := range fit.Request.Points {
+		rows = append(rows, pythonRow(append(inputsOf(t.spec, point), t.target(point))))
+		if _, found := slices.BinarySearch(fitted, i); !found {
+			leftOut = append(leftOut, strconv.Itoa(i))
+		}
+		if point.Test {
+			heldOut = append(heldOut, strconv.Itoa(i))
+		}
+	}
+	t.source = t.legend() + "points = np.array(" + pythonList(rows) + ", dtype=float)\n"
+	if leftOut == nil {
+		t.source += "X, y = points[:, :-1], points[:, -1]\n"
+	} else {
+		t.source += "left_out = " + pythonList(leftOut) + "\nfitted = np.delete(points, left_out, axis=0)\n" +
+			"X, y = fitted[:, :-1], fitted[:, -1]\n"
+	}
+	if t.heldOut = heldOut != nil; t.heldOut {
+		t.source += "held_out = " + pythonList(heldOut) + "\nX_test, y_test = points[held_out, :-1], points[held_out, -1]\n"
+	}
+	return t
+}
+
+// legend says what a row holds.
+func (t *table) legend() string {
+	switch {
+	case t.spec.Task == models.Classification:
+		entries := make([]string, len(t.classes))
+		for k, class := range t.classes {
+			entries[k] = fmt.Sprintf("%g: %q", t.target(models.Point{Class: class}), class)
+		}
+		return "classes = {" + strings.Join(entries, ", ") + "}\n# Each row is x1, x2 and the class.\n"
+	case t.fits[0].Request.Points[0].Inputs.Len() > 0:
+		return "# Each row is x, the further inputs, and y.\n"
+	}
+	return "# Each row is x and y.\n"
+}
+
+// target is a point's y. Two classes are −1 and 1, and more count from 0; one that is not fitted is none of these.
+func (t *table) target(point models.Point) float64 {
+	switch {
+	case t.spec.Task == models.Regression:
+		return point.Y
+	case len(t.classes) == 2:
+		return label(t.fits[0].Result, point)
+	}
+	return float64(slices.Index(t.classes, point.Class))
+}
+
+// scores returns the lines that score a prediction function, and apply it to any further points.
+func (t *table) scores(predict string, at []models.Point) string {
+	score, answers := `RMSE:", np.sqrt(np.mean((y%[2]s - %[1]s(X%[2]s)) ** 2)))`, "predictions"
+	switch {
+	case len(t.classes) == 2:
+		score = `accuracy:", np.mean(np.where(%[1]s(X%[2]s) > 0, 1, -1) == y%[2]s))`
+	case len(t.classes) > 2:
+		score, answers = `accuracy:", np.mean(%[1]s(X%[2]s) == y%[2]s))`, "class numbers"
+	}
+	lines := fmt.Sprintf(`print("`+score+"\n", predict, "")
+	if t.heldOut {
+		lines += fmt.Sprintf(`print("test `+score+"\n", predict, "_test")
+	}
+	if len(at) == 0 {
+		return lines
+	}
+	rows := make([]string, len(at))
+	for i, point := range at {
+		rows[i] = pythonRow(inputsOf(t.spec, point))
+	}
+	return lines + fmt.Sprintf("print(\"%s:\", %s(np.array(%s, dtype=float)).tolist())\n", answers, predict, pythonList(rows))
+}
+
+func pythonRow(values []float64) string {
+	texts := make([]string, len(values))
+	for i, value := range values {
+		texts[i] = strconv.FormatFloat(value, 'g', -1, 64)
+	}
+	return "[" + strings.Join(texts, ", ") + "]"
+}
+
+// pythonList writes a short list on one line, and wraps a long one.
+func pythonList(texts []string) string {
+	const shortList, columns = 60, 100
+	if line := strings.Join(texts, ", "); len(line) <= shortList {
+		return "[" + line + "]"
+	}
+	var list strings.Builder
+	column := math.MaxInt32
+	for _, text := range texts {
+		if column += len(text) + 2; column > columns {
+			list.WriteString("\n   ")
+			column = len(text) + 5
+		}
+		list.WriteString(" " + text + ",")
+	}
+	return "[" + list.String() + "\n]"
+}
