@@ -1,16 +1,23 @@
 // One cell on the screen: what it shows, and how it is changed.
-/** @import {Cell, Edited, Manner, Point} from '../types.js' */
+/** @import {Cell, Data, Edited, Manner, Point} from '../types.js' */
 /** @import {Subject} from './channel.js' */
 import { Channel } from './channel.js';
-import { commit, dataOf, findCell, notebook, setIn, withCell } from '../notebook/document.js';
-import { echoPoints, showSelection } from '../figure/marks.js';
+import { commit, dataOf, findCell, notebook, withCell } from '../notebook/document.js';
+import { echoPoints } from '../figure/echo.js';
+import { changed, follow } from './lists.js';
+import { refreshTip, showSelection, showTip } from '../figure/marks.js';
 import { announce, complain, magnification, toast, within } from '../page/page.js';
 import { PanelView } from './panel_view.js';
 import { parse, patch, patchById } from '../page/patch.js';
 import { postForJSON } from '../page/server.js';
 
+/** @typedef {{cell: Cell, data: Data}} State */
+
 /** @type {Map<string, CellView>} */
 export const views = new Map();
+
+/** The results that are read out after a change. */
+const announced = '.figure-note, .my-line, .sentence, .reading .notice, [data-solved=true] .badge';
 
 /** @param {Event} event */
 export const viewAt = (event) => views.get(within(event, '.slot')?.dataset.id ?? '');
@@ -27,21 +34,25 @@ function peersOf(cell) {
 
 export class CellView {
   screen = { tool: '', editing: false, page: 0 };
+  /** The class of new points: that of the last Add tool chosen. */
+  chosenClass = 0;
   /** Whether a point or a slider is being dragged. */
   live = false;
   /** The index of the point that the keyboard acts on, or −1. */
   selected = -1;
-  /** @type {{x: number, y: number} | null} Where Enter would add a point. */
+  /** @type {{x: number, y: number} | null} Where Enter would use the tool. */
   cursor = null;
   /** @type {string} The path of the handle that the keyboard acts on, if any. */
   handle = '';
-  /** @type {Point[]} The points in the figure as the server last drew it. */
-  drawn;
+  /** @type {{controls: State, results: State}} What the server last drew each from. */
+  shown;
+  /** @type {Point[]} The points that `selected` counts in. */
+  #counted;
   /** @type {(() => void) | null} Runs once the cell is next up to date. */
   whenSettled = null;
   /** Whether the reader changed this cell since its result was last announced. */
   #touched = false;
-  /** @type {{edit: object, manner: Manner}[]} */
+  /** @type {{edit: object, manner: Manner, applies: () => boolean}[]} */
   #edits = [];
   #size = { width: 0, height: 0 };
   #resizes = new ResizeObserver(() => this.#measure());
@@ -54,7 +65,9 @@ export class CellView {
     this.id = cell.id;
     this.slot = slot;
     this.lastCell = cell;
-    this.drawn = dataOf(cell).points;
+    const state = { cell, data: dataOf(cell) };
+    this.shown = { controls: state, results: state };
+    this.#counted = state.data.points;
     this.panel = new PanelView(this);
     this.channel = new Channel('ui/cell', {
       want: () => this.#subject(),
@@ -82,6 +95,27 @@ export class CellView {
     return this.slot.querySelector('.plot');
   }
 
+  /** The points in the figure as the server last drew it. */
+  get drawn() {
+    return this.shown.results.data.points;
+  }
+
+  /**
+   * Returns the cell and the points from which the server drew an element.
+   * @param {Element} element
+   */
+  drawnFor(element) {
+    const { shown } = element.closest('.panel-body') ? this.panel : this;
+    return element.closest('[data-live]') ? shown.results : shown.controls;
+  }
+
+  /** Has every control drawn again, so that it shows what is in use. */
+  redraw() {
+    this.channel.repeat();
+    this.panel.repeat();
+    this.#markBusy();
+  }
+
   refresh() {
     this.channel.poke();
     this.panel.refresh();
@@ -91,6 +125,7 @@ export class CellView {
 
   close() {
     views.delete(this.id);
+    showTip();
     this.#resizes.disconnect();
     this.channel.cancel();
     this.panel.channel.cancel();
@@ -118,8 +153,10 @@ export class CellView {
   set(changes, manner) {
     const { cell, data } = this;
     let state = { cell, data, screen: this.screen };
-    for (const [path, value] of Object.entries(changes)) state = setIn(state, path.split('.'), value);
+    for (const [path, value] of Object.entries(changes)) state = changed(state, path, value);
     this.screen = state.screen;
+    const [tool, chosenClass = 0] = this.screen.tool.split(':');
+    if (tool === 'add') this.chosenClass = Number(chosenClass);
     if (state.cell === cell && state.data === data) {
       this.refresh();
       return true;
@@ -132,23 +169,28 @@ export class CellView {
    * Has the server make a change. Of several waiting from one gesture, only the last is sent.
    * @param {object} edit
    * @param {Manner} [manner]
+   * @param {() => boolean} [applies] Whether the edit still means what it did, when its turn comes.
    */
-  async edit(edit, manner = {}) {
+  async edit(edit, manner = {}, applies = () => true) {
     const queue = this.#edits;
     if (queue.length > 1 && manner.gesture && queue.at(-1)?.manner.gesture === manner.gesture) queue.pop();
-    if (queue.push({ edit, manner }) > 1) return;
+    if (queue.push({ edit, manner, applies }) > 1) return;
     this.#markBusy();
     while (queue.length && views.get(this.id) === this) {
       const { cell, data } = this;
+      if (!queue[0].applies()) {
+        queue.shift();
+        continue;
+      }
       try {
         /** @type {Edited} */
         const edited = await postForJSON('ui/edit', { cell, data, edit: queue[0].edit }, { patient: true });
         if (cell !== this.cell || data !== this.data) continue; // changed meanwhile: apply it to what is there now
-        if (!this.set({ cell: edited.cell, data: edited.data }, queue[0].manner)) this.channel.repeat();
+        if (!this.set({ cell: edited.cell, data: edited.data }, queue[0].manner)) this.redraw();
         else if (edited.message) toast(edited.message);
       } catch (error) {
         complain(error);
-        this.channel.repeat();
+        this.redraw();
       }
       queue.shift();
     }
@@ -156,14 +198,16 @@ export class CellView {
   }
 
   #markBusy() {
-    this.slot.ariaBusy = String(!this.channel.idle || this.#edits.length > 0);
+    this.slot.setAttribute('aria-busy', String(!this.channel.idle || this.#edits.length > 0));
   }
 
   #measure() {
     const { plot } = this;
     if (plot) this.#resizes.observe(plot);
     const scale = magnification();
-    if (plot?.clientWidth) this.#size = { width: Math.round(plot.clientWidth / scale), height: Math.round(plot.clientHeight / scale) };
+    if (plot?.clientWidth) {
+      this.#size = { width: Math.round(plot.clientWidth / scale), height: Math.round(plot.clientHeight / scale) };
+    }
     this.panel.measure();
     this.refresh();
   }
@@ -186,9 +230,10 @@ export class CellView {
     const fresh = parse(html);
     const whole = fresh.querySelector('.cell');
     const old = this.slot.firstElementChild;
-    this.drawn = subject.data.points;
+    this.shown.results = subject;
     if (whole && !old) this.slot.append(whole.cloneNode());
     if (whole && (!stale || !old)) {
+      this.shown.controls = subject;
       patch(/** @type {Element} */ (this.slot.firstElementChild), whole);
       this.#measure();
     } else {
@@ -200,9 +245,11 @@ export class CellView {
   }
 
   #echo() {
-    if (this.selected >= this.data.points.length) this.selected = this.data.points.length - 1;
-    echoPoints(this);
+    const { points } = this.data;
+    [this.selected, this.#counted] = [follow(this.#counted, this.selected, points), points];
+    echoPoints(this.plot, this.drawn, points);
     showSelection(this);
+    refreshTip(this);
   }
 
   #settle() {
@@ -211,7 +258,7 @@ export class CellView {
     whenSettled?.();
     if (!this.#touched) return;
     this.#touched = false;
-    const results = this.slot.querySelectorAll('.figure-note, .my-line, .sentence, .reading .notice, [data-solved=true] .badge');
+    const results = this.slot.querySelectorAll(announced);
     if (results.length) announce([...results].map((part) => part.textContent).join(' '));
   }
 }

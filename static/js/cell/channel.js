@@ -11,7 +11,8 @@ const patience = 700;
  * @param {Subject | null} a
  * @param {Subject | null} b
  */
-const same = (a, b) => a === b || (!!a && !!b && a.cell === b.cell && a.data === b.data && JSON.stringify(a.screen) === JSON.stringify(b.screen));
+const same = (a, b) => a === b
+  || (!!a && !!b && a.cell === b.cell && a.data === b.data && JSON.stringify(a.screen) === JSON.stringify(b.screen));
 
 /**
  * @typedef {object} Reader

@@ -3,49 +3,21 @@
 //   data-edit="name"  has the server make the change
 //   data-set='{…}'    sets several paths on a click; with data-focus="path", that path's field then gets the focus
 //   data-pick-x, -y   set a path to the place clicked on a logarithmic axis
+//   data-for="path"   beside data-edit: the item of a list that the edit is for, which must still be in its place
+// A path with a position in it follows the item that was drawn there: see aim.js.
 /** @import {CellView} from './cell_view.js' */
-import { viewAt } from './cell_view.js';
+/** @import {Manner} from '../types.js' */
 import { Frame, clamp } from '../figure/frame.js';
-import { isTextField, toast, within } from '../page/page.js';
+import { followTyped } from '../figure/points.js';
+import { complain, isTextField, within } from '../page/page.js';
 import { inUse } from '../page/patch.js';
+import { aim, aimAt, hold, missed, release, watchAim } from './aim.js';
+import { viewAt } from './cell_view.js';
+import { overwritesEdits, relocate } from './lists.js';
+import { fromLogarithm, slidNumber, typedNumber } from './numbers.js';
 
 /** @type {WeakMap<Element, object>} One use of a control, from taking hold to letting go, is one step of the history. */
 const gestures = new WeakMap();
-
-/**
- * Reads a number as people type it, or throws why it cannot be.
- * @param {HTMLInputElement} box
- */
-function typedNumber(box) {
-  const text = box.value.replace(/\s/g, '').replaceAll('−', '-');
-  const { min, max, whole, optional } = box.dataset;
-  if (text === '' && optional !== undefined) return null;
-  if (/^[+-]?[1-9]\d{0,2},\d{3}$/.test(text)) throw new Error(`${text} could mean ${text.replace(',', '')} or ${text.replace(',', '.')}. Type one of those.`);
-  const plain = /^[+-]?\d{1,3}(,\d{3}){2,}(\.\d*)?$|^[+-]?\d{1,3},\d{3}\.\d*$/.test(text) ? text.replaceAll(',', '') : text.replace(',', '.');
-  if (!/^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i.test(plain)) throw new Error(`“${box.value}” is not a number. Type one such as 0.5 or 1e-3.`);
-  const value = Number(plain);
-  if (whole !== undefined && !Number.isInteger(value)) throw new Error(`${box.ariaLabel} must be a whole number.`);
-  if (value < Number(min) || value > Number(max)) throw new Error(`${box.ariaLabel} must be from ${brief(Number(min))} to ${brief(Number(max))}.`);
-  return value;
-}
-
-/** @param {number} value */
-const brief = (value) => (value !== 0 && (Math.abs(value) >= 1e6 || Math.abs(value) < 1e-4) ? value.toExponential().replace('+', '') : String(value));
-
-/**
- * @param {number} logarithm
- * @param {boolean} whole
- */
-const fromLogarithm = (logarithm, whole) => (whole ? Math.round(10 ** logarithm) : Number((10 ** logarithm).toPrecision(2)));
-
-/** @param {HTMLInputElement} range */
-function slidNumber(range) {
-  const { log, whole } = range.dataset;
-  const value = log === undefined ? range.valueAsNumber : fromLogarithm(range.valueAsNumber, whole !== undefined);
-  const box = range.parentElement?.querySelector('input');
-  if (box) box.value = brief(value);
-  return value;
-}
 
 /**
  * @param {HTMLInputElement} control
@@ -62,12 +34,44 @@ function valueOf(control, view) {
     case 'member':
     case 'absent': {
       const isMember = control.dataset.as === 'member';
-      const others = ((isMember ? view.cell.fits : view.cell.hidden) ?? []).filter((name) => name !== control.value);
+      const names = (isMember ? view.cell.fits : view.cell.hidden) ?? [];
+      const others = names.filter((name) => name !== control.value);
       return control.checked === isMember ? [...others, control.value] : others;
     }
     default:
       return control.value;
   }
+}
+
+/**
+ * Has the server make a control's edit.
+ * @param {CellView} view
+ * @param {HTMLElement} control
+ * @param {number} value
+ * @param {Manner} [manner]
+ */
+function sendEdit(view, control, value, manner) {
+  const { edit: action, name, for: item } = control.dataset;
+  const state = view.drawnFor(control);
+  const applies = () => !item || relocate(state, item, view) === item || !!missed(view);
+  view.edit({ action, name, value }, manner, applies);
+}
+
+/**
+ * @param {CellView} view
+ * @param {HTMLInputElement} control
+ * @param {Manner} manner
+ */
+function apply(view, control, manner) {
+  const { bind = '', edit } = control.dataset;
+  const value = valueOf(control, view);
+  control.removeAttribute('aria-invalid');
+  if (edit) return sendEdit(view, control, Number(value), manner);
+  const path = aimAt(view, control, bind);
+  if (!path) return;
+  const accepted = view.set({ [path]: value, ...followTyped(view, path, value) }, manner);
+  // Even if nothing changed, a box must go on to show the value in use, and not what was typed.
+  if (!accepted || (isTextField(control) && !manner.gesture)) view.redraw();
 }
 
 /**
@@ -78,22 +82,47 @@ function changed(event) {
   const view = viewAt(event);
   const control = /** @type {HTMLInputElement | null} */ (within(event, 'input, select, textarea'));
   if (!view || !control?.matches('[data-bind], [data-edit]')) return;
-  const { bind, edit, as } = control.dataset;
-  const continuous = control.type === 'range' || (isTextField(control) && as === undefined);
-  if (event.type === 'change') gestures.delete(control);
-  if (isTextField(control)) inUse[event.type === 'input' ? 'add' : 'delete'](control);
-  if (continuous !== (event.type === 'input')) return;
-  if (continuous && !gestures.has(control)) gestures.set(control, {});
-  const manner = { gesture: gestures.get(control) };
+  const [typed, finished] = [isTextField(control), event.type === 'change'];
+  const continuous = control.type === 'range' || (typed && control.dataset.as === undefined);
+  if (typed) inUse[finished ? 'delete' : 'add'](control);
+  if (inUse.has(control)) hold(view, control);
+  if (finished) gestures.delete(control);
+  else if (continuous && !gestures.has(control)) gestures.set(control, {});
   try {
-    const value = valueOf(control, view);
-    control.ariaInvalid = null;
-    if (edit) view.edit({ action: edit, value: Number(value) }, manner);
-    else if (!view.set({ [bind ?? '']: value }, manner)) view.channel.repeat();
+    if (continuous !== finished) apply(view, control, { gesture: gestures.get(control) });
   } catch (error) {
-    control.ariaInvalid = 'true';
-    toast(/** @type {Error} */ (error).message);
+    control.setAttribute('aria-invalid', 'true');
+    complain(error);
   }
+  if (finished) release(view, control);
+}
+
+/**
+ * A refused number stays in its box to be corrected, until the reader leaves.
+ * @param {FocusEvent} event
+ */
+function left(event) {
+  const [view, field] = [viewAt(event), /** @type {HTMLInputElement} */ (event.target)];
+  if (!view || !isTextField(field)) return;
+  inUse.delete(field);
+  release(view, field);
+  if (!field.hasAttribute('aria-invalid')) return;
+  field.removeAttribute('aria-invalid');
+  field.value = field.defaultValue;
+  view.redraw();
+}
+
+/**
+ * @param {CellView} view
+ * @param {HTMLElement} control
+ */
+function setPaths(view, control) {
+  const { set = '', focus } = control.dataset;
+  const drawn = JSON.parse(set);
+  const changes = overwritesEdits(view.drawnFor(control), drawn, view) ? missed(view) : aim(view, control, drawn);
+  if (!changes) return;
+  if (focus) view.whenSettled = () => view.focus(`[data-bind="${focus}"]`);
+  view.set(changes);
 }
 
 /** @param {MouseEvent} event */
@@ -101,12 +130,22 @@ function clicked(event) {
   const view = viewAt(event);
   const target = within(event, 'button[data-edit], [data-set], [data-pick-x], [data-tab]');
   if (!view || !target) return;
-  const { edit, name, value, set, tab, focus } = target.dataset;
-  if (focus) view.whenSettled = () => view.focus(`[data-bind="${focus}"]`);
-  if (edit) view.edit({ action: edit, name, value: Number(value ?? 0) });
-  else if (set) view.set(JSON.parse(set));
+  const { edit, value, set, tab } = target.dataset;
+  if (edit) sendEdit(view, target, Number(value ?? 0));
+  else if (set) setPaths(view, target);
   else if (tab) view.panel.toggle(tab);
   else if (target instanceof SVGGraphicsElement) pick(view, target, event);
+}
+
+/**
+ * SVG has no buttons, so a mark that stands for one is given their keys.
+ * @param {KeyboardEvent} event
+ */
+function pressMark(event) {
+  const [view, mark] = [viewAt(event), within(event, 'svg [data-set][tabindex]')];
+  if (!view || !mark || !['Enter', ' '].includes(event.key)) return;
+  event.preventDefault();
+  setPaths(view, mark);
 }
 
 /**
@@ -133,6 +172,7 @@ function takeSlider(event) {
     document.addEventListener(type, () => {
       letGo.abort();
       inUse.delete(range);
+      release(view, range);
       view.setLive(false);
     }, { signal: letGo.signal });
   }
@@ -164,5 +204,7 @@ export function watchControls() {
   document.addEventListener('pointerdown', takeSlider);
   document.addEventListener('keydown', moveAlongTabs);
   document.addEventListener('submit', guessed);
-  document.addEventListener('focusout', (event) => inUse.delete(/** @type {Element} */ (within(event, 'input[type=text], textarea'))));
+  document.addEventListener('keydown', pressMark);
+  document.addEventListener('focusout', left);
+  watchAim();
 }

@@ -16,9 +16,11 @@ export class PanelView {
   /** @param {CellView} view */
   constructor(view) {
     this.view = view;
+    /** What the server last drew the tab's controls and results from. */
+    this.shown = { ...view.shown };
     this.channel = new Channel('ui/panel', {
       want: () => this.#subject(),
-      show: (html, _, stale) => this.#show(html, stale),
+      show: (html, subject, stale) => this.#show(html, subject, stale),
       fail: (error) => {
         complain(error);
         this.#markBusy();
@@ -80,9 +82,11 @@ export class PanelView {
 
   /**
    * @param {string} html
+   * @param {Subject} subject
    * @param {boolean} stale
    */
-  #show(html, stale) {
+  #show(html, subject, stale) {
+    this.shown = { controls: stale ? this.shown.controls : subject, results: subject };
     const fresh = parse(html);
     patchById(stale ? fresh.querySelectorAll('[data-live]') : fresh.children);
     this.#markBusy();
@@ -94,7 +98,8 @@ export class PanelView {
   #reveal() {
     const panel = this.#body?.parentElement;
     const top = panel?.getBoundingClientRect().top ?? 0;
-    if (panel && this.#opening && !this.view.live && top > 0.75 * innerHeight && top < innerHeight + 50) reveal(panel, 0.45);
+    const justBelow = top > 0.75 * innerHeight && top < innerHeight + 50;
+    if (panel && this.#opening && !this.view.live && justBelow) reveal(panel, 0.45);
   }
 
   #markBusy() {

@@ -13,7 +13,7 @@ let stop = null;
  * @param {HTMLElement} button
  */
 export function play(view, button) {
-  const wasPlaying = button.ariaPressed === 'true';
+  const wasPlaying = button.getAttribute('aria-pressed') === 'true';
   stop?.();
   if (wasPlaying) return;
   const range = /** @type {HTMLInputElement} */ (byId(button.dataset.slider ?? ''));
@@ -32,15 +32,18 @@ export function play(view, button) {
     stop = null;
     clearInterval(timer);
     interrupted.abort();
-    Object.assign(button, { ariaPressed: 'false', textContent: label });
+    button.setAttribute('aria-pressed', 'false');
+    button.textContent = label;
     for (const held of [range, button]) inUse.delete(held);
     range.dispatchEvent(new Event('change', { bubbles: true }));
     view.setLive(false);
   };
+  const untilStopped = { capture: true, signal: interrupted.signal };
   for (const type of ['pointerdown', 'keydown']) {
-    document.addEventListener(type, (event) => event.target !== button && stop?.(), { capture: true, signal: interrupted.signal });
+    document.addEventListener(type, (event) => event.target !== button && stop?.(), untilStopped);
   }
-  Object.assign(button, { ariaPressed: 'true', textContent: 'Pause' });
+  button.setAttribute('aria-pressed', 'true');
+  button.textContent = 'Pause';
   for (const held of [range, button]) inUse.add(held);
   view.setLive(true);
 }

@@ -42,6 +42,16 @@ export class Frame {
     return outline instanceof SVGGraphicsElement ? new Frame(outline) : null;
   }
 
+  /**
+   * Returns the frame that a mark was drawn in.
+   * @param {Element} mark
+   */
+  static around(mark) {
+    let area = mark.parentElement;
+    while (area instanceof SVGElement && !area.querySelector('[data-frame]')) area = area.parentElement;
+    return area instanceof SVGElement ? Frame.in(area) : null;
+  }
+
   /** @param {XY} point */
   toFigure({ x, y }) {
     const { box, axes } = this;
@@ -86,9 +96,28 @@ export class Frame {
     const along = (value, [low, high], pixels) => {
       const pixel = (high - low) / pixels;
       const places = clamp(Math.ceil(-Math.log10(pixel / 2)), 0, 100);
-      return clamp(Number(clamp(value, low + pixel, high - pixel).toFixed(places)), -limits.coordinate, limits.coordinate);
+      const rounded = Number(clamp(value, low + pixel, high - pixel).toFixed(places));
+      return clamp(rounded, -limits.coordinate, limits.coordinate);
     };
     return { x: along(point.x, this.axes.x, this.box.width), y: along(point.y, this.axes.y, this.box.height) };
+  }
+
+  /**
+   * Returns the indices of the visible points within reach of a pixel, the nearest first.
+   * @param {XY[]} points
+   * @param {XY} pixel
+   * @param {number} reach
+   */
+  within(points, pixel, reach) {
+    /** @type {{index: number, distance: number}[]} */
+    const found = [];
+    points.forEach((point, index) => {
+      const at = this.toScreen(point);
+      const distance = Math.hypot(at.x - pixel.x, at.y - pixel.y);
+      if (distance <= reach * this.toScreenMatrix.a && this.holds(point)) found.push({ index, distance });
+    });
+    // Of points in one place, the last is drawn on top.
+    return found.sort((a, b) => a.distance - b.distance || b.index - a.index).map(({ index }) => index);
   }
 
   /**
@@ -98,13 +127,6 @@ export class Frame {
    * @param {number} reach
    */
   nearest(points, pixel, reach) {
-    let found = -1;
-    let least = reach * this.toScreenMatrix.a;
-    points.forEach((point, i) => {
-      const at = this.toScreen(point);
-      const distance = Math.hypot(at.x - pixel.x, at.y - pixel.y);
-      if (distance <= least && this.holds(point)) [found, least] = [i, distance];
-    });
-    return found;
+    return this.within(points, pixel, reach)[0] ?? -1;
   }
 }

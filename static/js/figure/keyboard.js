@@ -1,18 +1,37 @@
-// Editing a figure without a pointer.
+// Editing a figure without a pointer. The arrows move a cursor, or else the point or handle that N or P has reached.
 /** @import {CellView} from '../cell/cell_view.js' */
+/** @import {XY} from './frame.js' */
 import { viewAt } from '../cell/cell_view.js';
-import { Frame } from './frame.js';
-import { describePoint, showSelection, showTip } from './marks.js';
 import { announce, within } from '../page/page.js';
-import { addPoint, currentView, erasePoint, looking, moveView, select, setPoint, toggle, zoom } from './points.js';
+import { Frame } from './frame.js';
+import { describeHandle, handleMarks, moveHandle, placeOf, reachedHandle, readHandle } from './handles.js';
+import { describePoint, showRow, showSelection, showTip } from './marks.js';
+import { addPoints, classCount, currentView, looking, moveView, select, setPoint, zoom } from './points.js';
+import { pointTools, puff, toolOf } from './tools.js';
 
 /** @type {Record<string, [number, number]>} */
 const directions = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
+
+/** How far one key moves each thing, as a share of the axis. */
+const strides = { held: 0.005, cursor: 0.02, beside: 0.03, view: 0.1 };
+/** The radius of the cursor's ring, in pixels. */
+const cursorReach = 15;
 
 /** Nudges in a row make one step of the history. */
 let gesture = {};
 /** Whether the keyboard, and not the pointer, last acted on a figure. */
 let steering = false;
+
+/**
+ * @param {CellView} view
+ * @param {Frame} frame
+ * @param {XY} point
+ */
+function centreOn(view, frame, point) {
+  const from = currentView(view) ?? frame.view;
+  const shift = { x: point.x - (from.x[0] + from.x[1]) / 2, y: point.y - (from.y[0] + from.y[1]) / 2 };
+  moveView(view, from, { shift }, looking);
+}
 
 /**
  * Goes through the points from left to right, and then the handles.
@@ -22,21 +41,54 @@ let steering = false;
  */
 function visit(view, frame, step) {
   const { points } = view.data;
-  const handles = [...(view.plot?.querySelectorAll('[data-handle]') ?? [])].map((handle) => handle.getAttribute('data-handle') ?? '');
-  const stops = [...[...points.keys()].sort((a, b) => points[a].x - points[b].x), ...handles];
-  const at = stops.indexOf(view.handle || view.selected);
+  const stops = [...[...points.keys()].sort((a, b) => points[a].x - points[b].x), ...handleMarks(view)];
+  const at = stops.indexOf(reachedHandle(view) ?? view.selected);
   const next = stops.at(at < 0 ? Math.min(step, 0) : (at + step) % stops.length);
   if (next === undefined) return announce('There are no points. Press Enter to add one.');
-  select(view, typeof next === 'number' ? next : -1);
-  const point = points[view.selected];
-  if (point && !frame.holds(point)) {
-    const { middle } = frame;
-    moveView(view, currentView(view) ?? frame.view, { shift: { x: point.x - middle.x, y: point.y - middle.y } }, looking);
-  } else showTip(view, view.selected);
-  if (typeof next === 'number') return announce(describePoint(view, next).map((row) => row.join(' ')).join(', '));
-  view.handle = next;
-  showSelection(view);
-  announce(next.includes('probe') ? 'The x to predict at. Use left and right.' : 'An end of my line. Use up and down.');
+  if (typeof next !== 'number') {
+    Object.assign(view, { selected: -1, cursor: null, handle: next.dataset.handle });
+    showSelection(view);
+    return announce(describeHandle(next));
+  }
+  select(view, next);
+  if (frame.holds(points[next])) showTip(view, next);
+  else centreOn(view, frame, points[next]);
+  announce(describePoint(view, next).map((row) => row.join(' ')).join(', '));
+}
+
+/**
+ * Returns how far an arrow key goes, in the data's units.
+ * @param {Frame} frame
+ * @param {KeyboardEvent} event
+ * @param {number} stride
+ */
+function shiftFor({ axes }, event, stride) {
+  const [right, up] = directions[event.key].map((way) => way * stride * (event.shiftKey ? 5 : 1));
+  return { x: right * (axes.x[1] - axes.x[0]), y: up * (axes.y[1] - axes.y[0]) };
+}
+
+/**
+ * Moves a place within the frame. A coordinate that does not move keeps all its digits.
+ * @param {Frame} frame
+ * @param {XY} from
+ * @param {XY} shift
+ */
+function shifted(frame, from, shift) {
+  const to = frame.tidy({ x: from.x + shift.x, y: from.y + shift.y });
+  return { x: shift.x ? to.x : from.x, y: shift.y ? to.y : from.y };
+}
+
+/**
+ * @param {CellView} view
+ * @param {HTMLElement} mark
+ * @param {KeyboardEvent} event
+ */
+function nudgeHandle(view, mark, event) {
+  const [handle, frame] = [readHandle(view, mark), Frame.around(mark)];
+  if (!handle || !frame) return;
+  const shift = shiftFor(frame, event, strides.held);
+  if (!handle.paths.some(([axis]) => shift[axis])) return;
+  moveHandle(view, handle, shifted(frame, placeOf(view, handle, frame.middle), shift), { gesture });
 }
 
 /**
@@ -45,38 +97,51 @@ function visit(view, frame, step) {
  * @param {KeyboardEvent} event
  */
 function nudge(view, frame, event) {
-  const [right, up] = directions[event.key];
-  const point = view.data.points[view.selected];
-  const share = (event.shiftKey ? 5 : 1) * (point || view.handle ? 0.005 : 0.02);
-  const shift = { x: right * share * (frame.axes.x[1] - frame.axes.x[0]), y: up * share * (frame.axes.y[1] - frame.axes.y[0]) };
-  if (event.altKey) return moveView(view, currentView(view) ?? frame.view, { shift: { x: 5 * shift.x, y: 5 * shift.y } }, looking);
-  /** @param {{x: number, y: number}} from */
-  const shifted = (from) => {
-    const to = frame.tidy({ x: from.x + shift.x, y: from.y + shift.y });
-    return { x: right ? to.x : from.x, y: up ? to.y : from.y };
-  };
-  if (view.handle) {
-    const axis = view.handle.includes('probe') ? 'x' : 'y';
-    const value = view.handle.split('.').reduce((/** @type {any} */ holder, key) => holder?.[key], view) ?? frame.middle[axis];
-    view.set({ [view.handle]: shifted({ x: value, y: value })[axis] }, { gesture });
+  const [point, mark] = [view.data.points[view.selected], reachedHandle(view)];
+  if (event.altKey) {
+    moveView(view, currentView(view) ?? frame.view, { shift: shiftFor(frame, event, strides.view) }, looking);
+  } else if (mark) {
+    nudgeHandle(view, mark, event);
+  } else if (point && !frame.holds(point)) {
+    centreOn(view, frame, point); // a nudge would pull it all the way into the frame
   } else if (point) {
-    setPoint(view, view.selected, { ...point, ...shifted(point) }, { gesture });
+    const to = shifted(frame, point, shiftFor(frame, event, strides.held));
+    setPoint(view, view.selected, { ...point, ...to }, { gesture });
   } else {
-    view.cursor = shifted(view.cursor ?? frame.middle);
+    view.cursor = shifted(frame, view.cursor ?? frame.middle, shiftFor(frame, event, strides.cursor));
     showSelection(view);
     announce(`Cursor at ${view.cursor.x}, ${view.cursor.y}`);
   }
 }
 
 /**
- * Adds a point at the cursor, or just beside the selected point, and selects it.
+ * Uses a tool on the point that has been reached, or else on the one under the cursor.
+ * @param {CellView} view
+ * @param {Frame} frame
+ * @param {string} tool
+ */
+function useOnPoint(view, frame, tool) {
+  const { selected, cursor, data: { points } } = view;
+  const index = cursor ? frame.nearest(points, frame.toScreen(cursor), cursorReach) : selected;
+  if (index < 0) return announce('There is no point here. Press N to reach one.');
+  if (tool === 'erase') view.cursor ??= { x: points[index].x, y: points[index].y };
+  pointTools[tool]?.(view, index);
+}
+
+/**
+ * Does what a click would. A new point is not taken hold of, so the arrows go on to the place for the next.
  * @param {CellView} view
  * @param {Frame} frame
  */
-function add(view, frame) {
-  const beside = view.data.points[view.selected];
-  const at = beside ? frame.tidy({ x: beside.x + 0.03 * (frame.axes.x[1] - frame.axes.x[0]), y: beside.y }) : (view.cursor ?? frame.middle);
-  if (addPoint(view, at)) select(view, view.data.points.length - 1);
+function useTool(view, frame) {
+  const [tool, { points }] = [toolOf(view), view.data];
+  if (tool in pointTools) return useOnPoint(view, frame, tool);
+  const { x, y } = points[view.selected] ?? view.cursor ?? frame.middle;
+  const taken = tool === 'add' && points.some((point) => point.x === x && point.y === y);
+  const at = frame.tidy({ x: x + (taken ? strides.beside * (frame.axes.x[1] - frame.axes.x[0]) : 0), y });
+  Object.assign(view, { selected: -1, cursor: at, handle: '' });
+  if (tool === 'spray') puff(view, frame, frame.toScreen(at));
+  else addPoints(view, [at]);
 }
 
 /**
@@ -85,48 +150,55 @@ function add(view, frame) {
  * @returns {Record<string, (() => void) | false>}
  */
 function commands(view, frame) {
-  const { selected } = view;
-  const [tools, outliers] = ['tools', 'outliers'].map((control) => !view.cell.hidden?.includes(control));
-  const editable = tools && selected >= 0;
-  const erase = editable && (() => {
-    const { x, y } = view.data.points[selected];
-    view.cursor = { x, y };
-    erasePoint(view, selected);
-  });
+  const place = view.data.points[view.selected] ?? view.cursor;
+  const editable = toolOf(view) !== 'none';
+  const use = (/** @type {string} */ tool) => editable && !!place && (() => useOnPoint(view, frame, tool));
+  const zoomBy = (/** @type {number} */ scale) => () => zoom(view, scale, place ?? undefined);
   return {
     n: () => visit(view, frame, 1),
     p: () => visit(view, frame, -1),
-    enter: tools && (() => add(view, frame)),
-    o: editable && outliers && (() => toggle(view, selected, 'outlier')),
-    f: editable && view.cell.type === 'svm' && (() => toggle(view, selected, 'class')),
-    delete: erase,
-    backspace: erase,
-    escape: (selected >= 0 || !!view.cursor || !!view.handle) && (() => select(view, -1)),
-    '+': () => zoom(view, 0.8),
-    '=': () => zoom(view, 0.8),
-    '-': () => zoom(view, 1.25),
+    enter: editable && (() => useTool(view, frame)),
+    o: !view.cell.hidden?.includes('outliers') && use('outlier'),
+    f: classCount(view) > 1 && use('flip'),
+    delete: use('erase'),
+    backspace: use('erase'),
+    escape: (!!place || !!view.handle) && (() => select(view, -1)),
+    '+': zoomBy(0.8),
+    '=': zoomBy(0.8),
+    '-': zoomBy(1.25),
     0: () => view.set({ 'data.view': null }),
   };
 }
 
+/**
+ * @param {CellView} view
+ * @param {KeyboardEvent} event
+ */
+function commandFor(view, event) {
+  const [mark, isArrow] = [within(event, '[data-handle]'), event.key in directions];
+  if (mark && isArrow) return () => nudgeHandle(view, mark, event);
+  const frame = !within(event, 'button, a, [data-set]') && Frame.in(within(event, '.plot'));
+  if (!frame) return false;
+  if (!isArrow) return commands(view, frame)[event.key.toLowerCase()];
+  // After a click on the figure, a clicker's arrows must still turn the page.
+  const holding = steering && (view.selected >= 0 || view.cursor || view.handle);
+  return (holding || !document.documentElement.matches('.presenting')) && (() => nudge(view, frame, event));
+}
+
 export function watchKeyboard() {
   document.addEventListener('keydown', (event) => {
-    const [view, frame] = [viewAt(event), Frame.in(within(event, '.plot'))];
-    if (!view || !frame || event.ctrlKey || event.metaKey) return;
-    // After a click on the figure, a clicker's arrows must still turn the page.
-    const holding = steering && (view.selected >= 0 || view.cursor || view.handle);
-    const idle = !holding && document.documentElement.matches('.presenting');
-    const command = event.key in directions ? !idle && (() => nudge(view, frame, event)) : commands(view, frame)[event.key.toLowerCase()];
+    const view = viewAt(event);
+    const command = view && !event.ctrlKey && !event.metaKey && commandFor(view, event);
     if (!command) return;
     if (!(event.key in directions)) [gesture, steering] = [{}, true];
     event.preventDefault();
     showTip();
     command();
   });
-  document.addEventListener('pointerdown', () => (steering = false));
+  document.addEventListener('pointerdown', () => ([gesture, steering] = [{}, false]));
   document.addEventListener('focusin', (event) => {
     const [view, row] = [viewAt(event), within(event, 'tr[data-index]')];
-    if (view && row) showSelection(view, Number(row.dataset.index));
+    if (view && row) showRow(view, row);
   });
   document.addEventListener('focusout', (event) => {
     const view = viewAt(event);

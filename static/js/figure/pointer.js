@@ -1,24 +1,49 @@
 // Mouse, pen and touch on a figure.
 /** @import {CellView} from '../cell/cell_view.js' */
 /** @import {XY} from './frame.js' */
-/** @import {View} from '../types.js' */
+/** @import {Handle} from './handles.js' */
+/** @import {Point, View} from '../types.js' */
 import { viewAt } from '../cell/cell_view.js';
-import { Frame } from './frame.js';
-import { showSelection, showTip } from './marks.js';
+import { follow } from '../cell/lists.js';
+import { isSecondClick, isStrayClick } from '../page/double_click.js';
 import { within } from '../page/page.js';
-import { addPoint, currentView, erasePoint, moveView, select, setPoint, toggle, zoom } from './points.js';
+import { Frame } from './frame.js';
+import { moveHandle, readHandle } from './handles.js';
+import { showRow, showSelection, showTip } from './marks.js';
+import { addPoints, currentView, moveView, select, setPoint, zoom } from './points.js';
+import { pointTools, puff, strokeTools, toolOf } from './tools.js';
+
+/**
+ * In pixels: how far off a point can be taken, how near a tap is on it and so adds no other, and how far a click may
+ * slip before it is a drag. A click that is to erase or mark a point may slip by the whole reach.
+ */
+const mouse = { reach: 11, onPoint: 11, slip: 5 };
+const finger = { reach: 20, onPoint: 7, slip: 7 };
+
+/** A finger that rests this many milliseconds near a point is not about to scroll. */
+const restTime = 300;
+/** Among this many points within its reach, a finger lands on one by chance. */
+const crowd = 4;
 
 /**
  * One press, from down to up. It is also the gesture that makes a drag one step of the history.
  * @typedef {object} Press
  * @property {CellView} view
+ * @property {Element | null} plot Null for a handle in another figure.
  * @property {Frame} frame The mapping. While the view itself is moved, it is that of the start.
+ * @property {number} began
  * @property {number} measured When the frame was last measured.
  * @property {View} from
  * @property {Map<number, {start: XY, now: XY}>} fingers
- * @property {number} index The held point, or −1.
- * @property {XY} grip Where that point is relative to the pointer, in pixels.
- * @property {DOMStringMap | undefined} handle
+ * @property {typeof mouse} hand
+ * @property {string} tool
+ * @property {Point[]} points The points that index counts in.
+ * @property {number} index The point within reach, or −1.
+ * @property {XY} grip Where that point or the handle is relative to the pointer, in pixels.
+ * @property {Handle | null} handle
+ * @property {number} reach How wide a stroke is, to each side.
+ * @property {XY} reached How far a stroke has got.
+ * @property {boolean} holds Whether the press belongs to the figure. If not, a finger scrolls the page.
  * @property {boolean} moved
  */
 
@@ -28,65 +53,106 @@ let press = null;
 /** @param {{clientX: number, clientY: number}} event */
 const pixelOf = (event) => ({ x: event.clientX, y: event.clientY });
 
-/** @param {string} pointerType */
-const reachOf = (pointerType) => (pointerType === 'touch' ? 20 : 11);
+/**
+ * Returns the plot under an event, unless a control that lies on it is.
+ * @param {Event} event
+ */
+const plotAt = (event) => (within(event, 'button, a, [data-set]') ? null : within(event, '.plot'));
 
 /**
- * A finger on the background scrolls the page. On a point or a handle, or with a second finger, it holds the figure.
- * @param {Press} gesture
+ * A finger takes a point at once only if it cannot be there by chance.
+ * @param {Press} press
  */
-const holds = ({ index, handle, fingers }) => index >= 0 || !!handle || fingers.size > 1;
+function takesAtOnce({ view, frame, points, index, reached }) {
+  if (index < 0) return false;
+  const near = (/** @type {number} */ reach) => frame.within(points, reached, reach).length;
+  return index === view.selected || (near(finger.onPoint) > 0 && near(finger.reach) < crowd);
+}
+
+/** @type {(press: Press, event: Event) => boolean} */
+const restsOnPoint = ({ index, moved, began }, event) => index >= 0 && !moved && event.timeStamp - began >= restTime;
 
 /** @param {PointerEvent} event */
 function down(event) {
-  const [view, plot] = [viewAt(event), within(event, '.plot')];
-  const frame = Frame.in(plot);
-  if (!view || !plot || !frame || event.button !== 0) return;
+  const [view, plot, mark] = [viewAt(event), plotAt(event), within(event, '[data-handle]')];
+  const frame = mark ? Frame.around(mark) : Frame.in(plot);
+  if (!view || !frame || event.button !== 0) return;
+  (plot ?? frame.svg).setPointerCapture(event.pointerId);
   const pixel = pixelOf(event);
-  plot.setPointerCapture(event.pointerId);
-  if (press?.view === view && !event.isPrimary) {
-    if (press.moved && (press.index >= 0 || press.handle)) return; // a stray finger must not break off a drag
-    for (const finger of press.fingers.values()) finger.start = finger.now;
-    Object.assign(press, { frame, from: currentView(view), index: -1, handle: undefined });
-    press.fingers.set(event.pointerId, { start: pixel, now: pixel });
-    return;
-  }
-  const handle = within(event, '[data-handle]')?.dataset;
-  const index = handle ? -1 : frame.nearest(view.data.points, pixel, reachOf(event.pointerType));
-  const at = index < 0 ? pixel : frame.toScreen(view.data.points[index]);
-  press = {
-    view, frame, measured: event.timeStamp, index, handle: handle && { ...handle }, moved: false, from: currentView(view) ?? frame.view,
-    grip: { x: at.x - pixel.x, y: at.y - pixel.y }, fingers: new Map([[event.pointerId, { start: pixel, now: pixel }]]),
-  };
+  if (press?.view === view && !event.isPrimary) return addFinger(press, frame, event);
+  const handle = mark && readHandle(view, mark);
+  if (mark && !handle) return;
+  const [hand, tool, { points }] = [event.pointerType === 'touch' ? finger : mouse, toolOf(view), view.data];
+  const index = handle ? -1 : frame.nearest(points, pixel, hand.reach);
+  const place = handle ? handle.drawnAt : points[index];
+  const at = place && frame.holds(place) ? frame.toScreen(place) : pixel;
+  const fresh = (press = {
+    view, plot, frame, hand, tool, points, index, handle, began: event.timeStamp, measured: event.timeStamp,
+    from: currentView(view) ?? frame.view, fingers: new Map([[event.pointerId, { start: pixel, now: pixel }]]),
+    grip: { x: at.x - pixel.x, y: at.y - pixel.y }, reach: hand.reach, reached: pixel,
+    holds: hand === mouse || !!handle || tool in strokeTools, moved: false,
+  });
+  fresh.holds ||= takesAtOnce(fresh);
+  if (fresh.holds || index < 0) return;
+  setTimeout(() => press === fresh && !fresh.moved && showSelection(view, index), restTime);
+}
+
+/**
+ * @param {Press} press
+ * @param {Frame} frame
+ * @param {PointerEvent} event
+ */
+function addFinger(press, frame, event) {
+  const busy = press.index >= 0 || press.handle || press.tool in strokeTools;
+  if (!press.plot || (press.moved && busy)) return; // a stray finger must not break off a drag
+  for (const other of press.fingers.values()) other.start = other.now;
+  Object.assign(press, { frame, from: currentView(press.view), index: -1, handle: null, tool: 'none', holds: true });
+  press.fingers.set(event.pointerId, { start: pixelOf(event), now: pixelOf(event) });
+}
+
+/**
+ * Decides whether a press has become a drag, and whose that is.
+ * @param {Press} press
+ * @param {XY} start
+ * @param {PointerEvent} event
+ */
+function beginDrag(press, start, event) {
+  const { view, hand, tool, index } = press;
+  const [across, along] = [Math.abs(event.clientX - start.x), Math.abs(event.clientY - start.y)];
+  if (Math.hypot(across, along) < (index >= 0 && tool in pointTools ? mouse.reach : hand.slip)) return;
+  press.holds ||= restsOnPoint(press, event) || (index >= 0 && across > 2 * along);
+  press.moved = true;
+  showTip();
+  Object.assign(view, { selected: -1, cursor: null, handle: '' });
 }
 
 /** @param {PointerEvent} event */
 function move(event) {
-  const finger = press?.fingers.get(event.pointerId);
-  if (!press || !finger) return hover(event);
-  const { view, index, handle, grip } = press;
-  finger.now = pixelOf(event);
-  if (!press.moved) {
-    if (Math.hypot(finger.now.x - finger.start.x, finger.now.y - finger.start.y) < reachOf(event.pointerType) / 3) return;
-    press.moved = true;
-    showTip();
-    Object.assign(view, { selected: -1, cursor: null, handle: '' });
-  }
-  if (event.pointerType === 'touch' && !holds(press)) return;
+  const pointer = press?.fingers.get(event.pointerId);
+  if (!press || !pointer) return hover(event);
+  if (isStrayClick()) return;
+  pointer.now = pixelOf(event);
+  if (!press.moved) beginDrag(press, pointer.start, event);
+  if (!press.moved || !press.holds) return;
+  const { view, plot, index, handle, grip } = press;
+  const stroke = !handle && strokeTools[press.tool];
   if (!view.live) view.setLive(true);
-  // A held point goes by the page as it is now, which may have moved. Measuring is too slow to do at every move.
-  if ((index >= 0 || handle) && event.timeStamp - press.measured > 100) {
+  if (!handle && !stroke && index < 0) return slide(press);
+  // What is held goes by the page as it is now, which may have moved. Measuring is too slow to do at every move.
+  if (plot && event.timeStamp - press.measured > 100) {
     Object.assign(press, { frame: Frame.in(view.plot) ?? press.frame, measured: event.timeStamp });
   }
-  const now = press.frame;
-  const at = now.tidy(now.toData({ x: finger.now.x + grip.x, y: finger.now.y + grip.y }));
-  if (handle) view.set({ [handle.handle ?? '']: handle.axis === 'x' ? at.x : at.y }, { gesture: press });
-  else if (index < 0) slide(press);
-  else if (view.data.points[index]) setPoint(view, index, { ...view.data.points[index], ...at }, { gesture: press });
+  if (stroke) return stroke(press, pointer.now);
+  const at = press.frame.tidy(press.frame.toData({ x: pointer.now.x + grip.x, y: pointer.now.y + grip.y }));
+  if (handle) return void moveHandle(view, handle, at, { gesture: press });
+  const held = follow(press.points, index, view.data.points);
+  if (held < 0) return;
+  setPoint(view, held, { ...view.data.points[held], ...at }, { gesture: press });
+  Object.assign(press, { points: view.data.points, index: held });
 }
 
 /**
- * Pans with one finger or the mouse, and also zooms with two fingers.
+ * Pans with the mouse, and pans and zooms with two fingers.
  * @param {Press} gesture
  */
 function slide(gesture) {
@@ -104,30 +170,31 @@ function slide(gesture) {
 /** @param {PointerEvent} event */
 function up(event) {
   if (!press?.fingers.has(event.pointerId)) return;
-  const { view, moved, handle, fingers } = press;
-  if (moved) view.setLive(false);
-  else if (event.type === 'pointerup' && !handle && fingers.size === 1) tap(press, pixelOf(event));
+  const ended = press;
+  const { view, moved, handle, fingers } = ended;
   press = null;
+  if (moved) view.setLive(false);
+  else if (event.type === 'pointerup' && !handle && fingers.size === 1 && !isStrayClick()) tap(ended);
+  showSelection(view);
 }
 
-/**
- * @param {Press} press
- * @param {XY} pixel
- */
-function tap({ view, frame, index }, pixel) {
-  const locked = view.cell.hidden?.includes('tools');
-  const tool = locked ? '' : view.screen.tool;
-  const adding = tool === '' || tool.startsWith('add');
+/** @param {Press} press */
+function tap({ view, frame, hand, tool, points, index: pressed, reached: pixel }) {
+  const index = follow(points, pressed, view.data.points);
+  const [at, useOnPoint] = [frame.toData(pixel), pointTools[tool]];
   showTip();
-  if (index < 0) {
-    const at = frame.toData(pixel);
+  if (useOnPoint && index >= 0) {
+    // Once a point is erased, the second click of a double click would take its neighbour.
+    if (tool !== 'erase' || !isSecondClick()) useOnPoint(view, index);
+  } else if (tool === 'spray') {
+    if (frame.holds(at)) puff(view, frame, pixel);
+  } else if (tool === 'add' && frame.holds(at) && frame.nearest(points, pixel, hand.onPoint) < 0) {
     select(view, -1);
-    if (adding && frame.holds(at) && !locked) addPoint(view, frame.tidy(at));
-  } else if (adding) {
+    addPoints(view, [frame.tidy(at)]);
+  } else {
     select(view, index);
     showTip(view, index);
-  } else if (tool === 'erase') erasePoint(view, index);
-  else toggle(view, index, tool === 'flip' ? 'class' : 'outlier');
+  }
 }
 
 /** @type {CellView | undefined} The cell with a point lit from its table. */
@@ -136,13 +203,27 @@ let litFromTable;
 /** @param {PointerEvent} event */
 function hover(event) {
   if (event.pointerType === 'touch') return;
-  const [view, plot, row] = [viewAt(event), within(event, '.plot'), within(event, 'tr[data-index]')];
-  const index = view && plot ? (Frame.in(plot)?.nearest(view.data.points, pixelOf(event), reachOf('mouse')) ?? -1) : -1;
+  const [view, plot, row] = [viewAt(event), plotAt(event), within(event, 'tr[data-index]')];
+  const index = view && plot ? (Frame.in(plot)?.nearest(view.data.points, pixelOf(event), mouse.reach) ?? -1) : -1;
   showTip(view, index);
   if (view && plot) view.slot.dataset.over = index < 0 ? '' : view.screen.tool || 'add';
   if (litFromTable) showSelection(litFromTable);
   litFromTable = row ? view : undefined;
-  if (view && row) showSelection(view, Number(row.dataset.index));
+  if (view && row) showRow(view, row);
+}
+
+/** @param {Event} event */
+function keepPageStill(event) {
+  if (press && event.cancelable && (press.holds || restsOnPoint(press, event))) event.preventDefault();
+}
+
+/** @param {TouchEvent} event */
+function touched(event) {
+  // A touch that cannot be cancelled is catching a page that is still gliding, and means nothing to the figure.
+  if (!event.cancelable && !press?.moved) press = null;
+  keepPageStill(event);
+  // A touch's moves go to the mark where it began, even once an answer has taken that out of the page.
+  if (press) event.target?.addEventListener('touchmove', keepPageStill, { passive: false });
 }
 
 export function watchPointer() {
@@ -154,11 +235,9 @@ export function watchPointer() {
     showTip();
     if (press) press.measured = 0;
   }, { capture: true, passive: true });
-  document.addEventListener('touchstart', (event) => {
-    // A touch that cannot be cancelled is catching a page that is still gliding, and means nothing to the figure.
-    if (!event.cancelable && !press?.moved) press = null;
-    else if (press && event.cancelable && holds(press)) event.preventDefault();
-  }, { passive: false });
+  document.addEventListener('touchstart', touched, { passive: false });
+  document.addEventListener('touchmove', keepPageStill, { passive: false });
+  document.addEventListener('contextmenu', (event) => press?.hand === finger && event.preventDefault());
   document.addEventListener('wheel', (event) => {
     const [view, frame] = [viewAt(event), (event.ctrlKey || event.metaKey) && Frame.in(within(event, '.plot'))];
     if (!view || !frame) return;

@@ -8,39 +8,87 @@ import { limits, toast } from '../page/page.js';
 /** @param {CellView} view */
 export const currentView = (view) => view.data.view ?? Frame.in(view.plot)?.view;
 
+/** @param {CellView} view */
+export const classCount = (view) => (view.cell.type === 'svm' ? Math.max(2, view.data.classes?.length ?? 0) : 1);
+
 /**
- * Editing a point fixes the axes where they are, so that nothing jumps.
+ * Editing points on the figure fixes the axes where they are, so that nothing jumps. Null erases a point.
  * @param {CellView} view
- * @param {number} index
- * @param {Point | null} point
+ * @param {[index: number, point: Point | null][]} edits
  * @param {Manner} [manner]
  */
-export const setPoint = (view, index, point, manner) => view.set({ [`data.points.${index}`]: point, 'data.view': currentView(view) }, manner);
-
-/**
- * @param {CellView} view
- * @param {XY} at
- */
-export const addPoint = (view, at) => setPoint(view, view.data.points.length, view.screen.tool === 'add:1' ? { ...at, class: 1 } : at);
-
-/**
- * @param {CellView} view
- * @param {number} index
- */
-export function erasePoint(view, index) {
-  view.selected = -1;
-  setPoint(view, index, null);
+function setPoints(view, edits, manner) {
+  const changes = Object.fromEntries(edits.map(([index, point]) => [`data.points.${index}`, point]));
+  return edits.length > 0 && view.set({ ...changes, 'data.view': currentView(view) }, manner);
 }
 
 /**
- * Switches a point's outlier mark or its class. A field that is off is left out, as in a file.
  * @param {CellView} view
  * @param {number} index
- * @param {'outlier' | 'class'} field
+ * @param {Point} point
+ * @param {Manner} [manner]
  */
-export function toggle(view, index, field) {
-  const on = view.data.points[index][field];
-  view.set({ [`data.points.${index}.${field}`]: on ? null : { outlier: true, class: 1 }[field] });
+export const setPoint = (view, index, point, manner) => setPoints(view, [[index, point]], manner);
+
+/**
+ * Returns a point of the class last chosen. A field that is 0 or off is left out, as in a file.
+ * @param {CellView} view
+ * @param {XY} at
+ * @returns {Point}
+ */
+export const newPoint = (view, at) =>
+  (view.chosenClass > 0 && view.chosenClass < classCount(view) ? { ...at, class: view.chosenClass } : { ...at });
+
+/**
+ * @param {CellView} view
+ * @param {XY[]} places
+ * @param {Manner} [manner]
+ */
+export const addPoints = (view, places, manner) =>
+  setPoints(view, places.map((at, i) => [view.data.points.length + i, newPoint(view, at)]), manner);
+
+/**
+ * @param {CellView} view
+ * @param {number[]} indices
+ * @param {Manner} [manner]
+ */
+export const erasePoints = (view, indices, manner) =>
+  setPoints(view, [...indices].sort((a, b) => b - a).map((index) => [index, null]), manner);
+
+/**
+ * @param {CellView} view
+ * @param {number} index
+ */
+export const toggleOutlier = (view, index) =>
+  view.set({ [`data.points.${index}.outlier`]: view.data.points[index].outlier ? null : true });
+
+/**
+ * Gives a point the next class, and after the last the first.
+ * @param {CellView} view
+ * @param {number} index
+ */
+export function flipClass(view, index) {
+  const next = ((view.data.points[index].class ?? 0) + 1) % classCount(view);
+  view.set({ [`data.points.${index}.class`]: next || null });
+}
+
+/** Points that span less than this share of an axis are a speck on it. */
+const speck = 0.1;
+
+/**
+ * Returns the further change that lets the axes follow a typed coordinate, where fixed ones would hide it.
+ * @param {CellView} view
+ * @param {string} path
+ * @param {unknown} value
+ */
+export function followTyped(view, path, value) {
+  const [, index, name] = path.match(/^data\.points\.(\d+)\.([xy])$/) ?? [];
+  const [axis, fixed] = [/** @type {'x' | 'y'} */ (name), view.data.view];
+  if (!index || !fixed || typeof value !== 'number') return {};
+  const [low, high] = fixed[axis];
+  const near = (/** @type {Point} */ point, /** @type {number} */ i) =>
+    i === Number(index) || Math.abs(point[axis] - value) < speck * (high - low);
+  return value <= low || value >= high || view.data.points.every(near) ? { 'data.view': null } : {};
 }
 
 /**
@@ -51,7 +99,8 @@ export function select(view, index) {
   Object.assign(view, { selected: index, cursor: null, handle: '' });
   const { tab, study } = view.cell;
   const lightsKernel = tab === 'kernel' && index >= 0 && study?.selected !== index + 1;
-  view.set(lightsKernel ? { 'cell.study.selected': index + 1, 'cell.study.other': study?.selected } : {}, { quiet: true });
+  const pair = { 'cell.study.selected': index + 1, 'cell.study.other': study?.selected };
+  view.set(lightsKernel ? pair : {}, { quiet: true });
 }
 
 /** @param {CellView} view */

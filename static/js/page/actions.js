@@ -1,6 +1,7 @@
 // What each data-action does.
 /** @import {CellView} from '../cell/cell_view.js' */
 import { openCopy } from '../keeping/autosave.js';
+import { aimAt } from '../cell/aim.js';
 import { viewAt } from '../cell/cell_view.js';
 import { addCell, deleteCell, duplicate, moveCell, toggleEditor, usePoints } from '../notebook/cells.js';
 import { notebook, redo, undo } from '../notebook/document.js';
@@ -10,7 +11,7 @@ import { askForPaste, preview } from '../notebook/importing.js';
 import { complain, dialog, isTextField, limits, pickFile, preference, toast, within } from './page.js';
 import { inUse } from './patch.js';
 import { play } from '../cell/player.js';
-import { addPoint, clearPoints, erasePoint, zoom } from '../figure/points.js';
+import { clearPoints, newPoint, zoom } from '../figure/points.js';
 import { togglePresenting, turn } from './present.js';
 import { showRecent } from '../keeping/recent.js';
 import { copyField, share, shareWithoutGuesses } from '../notebook/share.js';
@@ -53,11 +54,12 @@ const cellActions = {
   'zoom-in': (view) => zoom(view, 0.8),
   'zoom-out': (view) => zoom(view, 1.25),
   'add-row': addRow,
-  'erase-row': (view, control) => erasePoint(view, Number(control.closest('tr')?.dataset.index)),
+  'erase-row': eraseRow,
   pin,
   play,
   step: (view, { dataset: { by, last } }) => {
-    view.set({ 'cell.study.step': clamp(Math.min(view.cell.study?.step ?? 0, Number(last)) + Number(by), 0, Number(last)) });
+    const now = Math.min(view.cell.study?.step ?? 0, Number(last));
+    view.set({ 'cell.study.step': clamp(now + Number(by), 0, Number(last)) });
   },
   'cancel-panel': (view) => view.panel.cancel(),
   'repeat-panel': (view) => view.panel.repeat(),
@@ -76,12 +78,24 @@ function switchTheme() {
 }
 
 /**
+ * Unlike an edit on the figure, one in the table leaves the axes free to follow the points.
  * @param {CellView} view
  * @param {HTMLElement} button
  */
 function addRow(view, button) {
   const frame = Frame.in(view.plot);
-  if (frame && addPoint(view, frame.middle)) view.set({ 'screen.page': Number(button.dataset.page) });
+  if (!frame) return;
+  const point = newPoint(view, frame.middle);
+  view.set({ [`data.points.${view.data.points.length}`]: point, 'screen.page': Number(button.dataset.page) });
+}
+
+/**
+ * @param {CellView} view
+ * @param {HTMLElement} button
+ */
+function eraseRow(view, button) {
+  const path = aimAt(view, button, `data.points.${button.closest('tr')?.dataset.index}`);
+  if (path) view.set({ [path]: null });
 }
 
 /** @param {CellView} view */

@@ -1,4 +1,5 @@
 // Menus are <details> elements. This closes them as people expect menus to close.
+import { spendClick, watchDoubleClicks } from './double_click.js';
 import { reveal, within } from './page.js';
 
 /** @returns {HTMLDetailsElement[]} */
@@ -15,17 +16,23 @@ function closeOthers(event) {
   const others = openMenus().filter((menu) => menu !== within(event, '.menu'));
   for (const menu of others) menu.open = false;
   // The click that dismisses a menu should not also drop a point.
-  if (others.length && event.type === 'pointerdown' && within(event, '.plot')) event.stopPropagation();
+  if (others.length === 0 || event.type !== 'pointerdown' || !within(event, '.plot')) return;
+  event.stopPropagation();
+  spendClick();
 }
 
 export function watchMenus() {
+  watchDoubleClicks(); // first, so that a stray click closes no menu
   addEventListener('pointerdown', closeOthers, true);
   addEventListener('toggle', (event) => {
-    const sheet = /** @type {Element} */ (event.target).matches('.menu[open]') && within(event, '.menu')?.querySelector('.sheet');
+    const menu = /** @type {Element} */ (event.target);
+    const sheet = menu.matches('.menu[open]') && menu.querySelector('.sheet');
     if (sheet) reveal(sheet, 0.15);
   }, true);
   addEventListener('focusin', closeOthers, true);
-  addEventListener('click', (event) => within(event, '.sheet button') && !within(event, '[data-stay]') && openMenus().forEach(close), true);
+  addEventListener('click', (event) => {
+    if (within(event, '.sheet button') && !within(event, '[data-stay]')) openMenus().forEach(close);
+  }, true);
   addEventListener('keydown', (event) => {
     if (event.key !== 'Escape' || openMenus().length === 0) return;
     event.preventDefault();

@@ -1,0 +1,68 @@
+// Reads the number in a box or on a slider.
+import { clamp } from '../figure/frame.js';
+
+/** @param {number} value */
+function brief(value) {
+  const extreme = value !== 0 && (Math.abs(value) >= 1e6 || Math.abs(value) < 1e-4);
+  return extreme ? value.toExponential().replace('+', '') : String(value);
+}
+
+const ambiguous = /^[+-]?[1-9]\d{0,2},\d{3}$/;
+const withThousands = /^[+-]?\d{1,3}(,\d{3}){2,}(\.\d*)?$|^[+-]?\d{1,3},\d{3}\.\d*$/;
+const decimal = /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i;
+
+/**
+ * Reads a number as people type it, or throws why it cannot be.
+ * @param {HTMLInputElement} box
+ */
+export function typedNumber(box) {
+  const text = box.value.replace(/\s/g, '').replaceAll('−', '-');
+  const { min, max, whole, optional } = box.dataset;
+  const name = box.getAttribute('aria-label')?.replace(/, exact value$/, '') ?? 'This value';
+  if (text === '' && optional !== undefined) return null;
+  if (text === '') throw new Error(`${name} cannot be empty. Type a number such as 0.5 or 1e-3.`);
+  if (ambiguous.test(text)) {
+    throw new Error(`${text} could mean ${text.replace(',', '')} or ${text.replace(',', '.')}. Type one of those.`);
+  }
+  const plain = withThousands.test(text) ? text.replaceAll(',', '') : text.replace(',', '.');
+  if (!decimal.test(plain)) throw new Error(`“${box.value}” is not a number. Type one such as 0.5 or 1e-3.`);
+  const [value, low, high] = [plain, min, max].map(Number);
+  if (whole !== undefined && !Number.isInteger(value)) throw new Error(`${name} must be a whole number.`);
+  if (value < low || value > high) throw new Error(`${name} must be from ${brief(low)} to ${brief(high)}.`);
+  return value;
+}
+
+/**
+ * @param {number} logarithm
+ * @param {boolean} whole
+ */
+export const fromLogarithm = (logarithm, whole) =>
+  (whole ? Math.round(10 ** logarithm) : Number((10 ** logarithm).toPrecision(2)));
+
+/** Browsers round a slider's position, so positions this close are the same. */
+const samePosition = 1e-9;
+
+/**
+ * The ends of a logarithmic slider stand for data-low and data-high exactly, which no rounded power of ten could.
+ * @param {HTMLInputElement} range
+ */
+function logarithmicNumber(range) {
+  const { low, high, whole } = range.dataset;
+  const position = range.valueAsNumber;
+  // A slider stops at its last whole step, which may fall short of its maximum.
+  const lastStop = Number(range.max) - Math.max((Number(range.step) || 0) - samePosition, samePosition);
+  if (low && position < Number(range.min) + samePosition) return Number(low);
+  if (high && position > lastStop) return Number(high);
+  return clamp(fromLogarithm(position, whole !== undefined), Number(low ?? 0), Number(high ?? Infinity));
+}
+
+/**
+ * Reads a slider, and shows its value in the box beside it.
+ * @param {HTMLInputElement} range
+ */
+export function slidNumber(range) {
+  const value = range.dataset.log === undefined ? range.valueAsNumber : logarithmicNumber(range);
+  const box = range.parentElement?.querySelector('input');
+  if (box && box !== range) box.value = brief(value);
+  return value;
+}
