@@ -21,7 +21,13 @@ func TestCoreLoopByKeyboard(t *testing.T) {
 	b.keys(kb.Enter)
 	added := b.points("margin")[12]
 	equal(t, "the point is up and to the right", added.X > 0 && added.Y > 0, true)
-	b.keys(kb.ArrowLeft + kb.ArrowLeft + "fo")
+	b.keys("fo")
+	for range 13 {
+		if b.keys("n"); strings.Contains(b.text("#tip"), "Point 13") {
+			break
+		}
+	}
+	b.keys(kb.ArrowLeft + kb.ArrowLeft)
 	nudged := b.points("margin")[12]
 	equal(t, "nudged left", nudged.X < added.X, true)
 	equal(t, "the point", nudged, notebook.Point{X: nudged.X, Y: added.Y, Class: 1, Outlier: true})

@@ -160,7 +160,7 @@ func (b *tab) followsLevel(selector string, frame axes, request map[string]any, 
 	}
 }
 
-func tool(cell, name string) string { return cell + ".tools input[value=" + name + "]" }
+func tool(cell, name string) string { return cell + ".tools input[value='" + name + "']" }
 
 func kernel(cell, name string) string {
 	return cell + `input[data-bind="cell.params.kernel"][value='"` + name + `"']`

@@ -60,17 +60,22 @@ const pixelOf = (event) => ({ x: event.clientX, y: event.clientY });
 const plotAt = (event) => (within(event, 'button, a, [data-set]') ? null : within(event, '.plot'));
 
 /**
- * A finger takes a point at once only if it cannot be there by chance.
+ * A finger that lands on a figure may be about to scroll. It takes a point at once only if it is not there by chance.
  * @param {Press} press
  */
-function takesAtOnce({ view, frame, points, index, reached }) {
+function takesAtOnce({ view, frame, tool, points, index, reached }) {
+  if (tool === 'spray') return true;
   if (index < 0) return false;
+  if (tool === 'erase') return true;
   const near = (/** @type {number} */ reach) => frame.within(points, reached, reach).length;
   return index === view.selected || (near(finger.onPoint) > 0 && near(finger.reach) < crowd);
 }
 
+/** @param {Press} press */
+const canEdit = ({ index, tool }) => index >= 0 || tool in strokeTools;
+
 /** @type {(press: Press, event: Event) => boolean} */
-const restsOnPoint = ({ index, moved, began }, event) => index >= 0 && !moved && event.timeStamp - began >= restTime;
+const hasRested = (press, event) => canEdit(press) && !press.moved && event.timeStamp - press.began >= restTime;
 
 /** @param {PointerEvent} event */
 function down(event) {
@@ -90,7 +95,7 @@ function down(event) {
     view, plot, frame, hand, tool, points, index, handle, began: event.timeStamp, measured: event.timeStamp,
     from: currentView(view) ?? frame.view, fingers: new Map([[event.pointerId, { start: pixel, now: pixel }]]),
     grip: { x: at.x - pixel.x, y: at.y - pixel.y }, reach: hand.reach, reached: pixel,
-    holds: hand === mouse || !!handle || tool in strokeTools, moved: false,
+    holds: hand === mouse || !!handle, moved: false,
   });
   fresh.holds ||= takesAtOnce(fresh);
   if (fresh.holds || index < 0) return;
@@ -103,8 +108,8 @@ function down(event) {
  * @param {PointerEvent} event
  */
 function addFinger(press, frame, event) {
-  const busy = press.index >= 0 || press.handle || press.tool in strokeTools;
-  if (!press.plot || (press.moved && busy)) return; // a stray finger must not break off a drag
+  // A stray finger must not break off a drag.
+  if (!press.plot || (press.moved && (canEdit(press) || press.handle))) return;
   for (const other of press.fingers.values()) other.start = other.now;
   Object.assign(press, { frame, from: currentView(press.view), index: -1, handle: null, tool: 'none', holds: true });
   press.fingers.set(event.pointerId, { start: pixelOf(event), now: pixelOf(event) });
@@ -120,7 +125,7 @@ function beginDrag(press, start, event) {
   const { view, hand, tool, index } = press;
   const [across, along] = [Math.abs(event.clientX - start.x), Math.abs(event.clientY - start.y)];
   if (Math.hypot(across, along) < (index >= 0 && tool in pointTools ? mouse.reach : hand.slip)) return;
-  press.holds ||= restsOnPoint(press, event) || (index >= 0 && across > 2 * along);
+  press.holds ||= hasRested(press, event) || (canEdit(press) && across > along);
   press.moved = true;
   showTip();
   Object.assign(view, { selected: -1, cursor: null, handle: '' });
@@ -214,7 +219,7 @@ function hover(event) {
 
 /** @param {Event} event */
 function keepPageStill(event) {
-  if (press && event.cancelable && (press.holds || restsOnPoint(press, event))) event.preventDefault();
+  if (press && event.cancelable && (press.holds || hasRested(press, event))) event.preventDefault();
 }
 
 /** @param {TouchEvent} event */
