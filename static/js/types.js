@@ -7,8 +7,10 @@
  * @typedef {{points: Point[], view?: View, name?: string, classes?: string[], x_label?: string, y_label?: string,
  *   x_date?: boolean, y_date?: boolean}} Data
  * @typedef {{id: string, type: string, title?: string, data?: string, tab?: string, hidden?: string[], fits?: string[],
- *   params?: Record<string, unknown>, pins?: unknown[], guess?: string, study?: Record<string, number>}} Cell
- * @typedef {{format: string, version: number, title: string, lesson?: string, cells: Cell[], data: Record<string, Data>}} Notebook
+ *   params?: Record<string, unknown>, pins?: unknown[], guess?: string,
+ *   text?: string, tasks?: {text: string}[], draft?: string, chosen?: number, study?: Record<string, number>}} Cell
+ * @typedef {{format: string, version: number, title: string, lesson?: string, author?: string,
+ *   cells: Cell[], data: Record<string, Data>}} Notebook
  * @typedef {{cell: Cell, data: Data, message?: string}} Edited
  */
 

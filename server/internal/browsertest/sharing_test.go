@@ -12,7 +12,6 @@ import (
 	"github.com/chromedp/chromedp/kb"
 
 	"marginalia/models"
-	"marginalia/models/notebook"
 )
 
 const results = "#title, .reading"
@@ -91,15 +90,6 @@ func TestCopyingOverPlainHTTP(t *testing.T) {
 
 	b.click(cellMenu(line), line+action("copy-python"))
 	b.see("#toast|Copied a scikit-learn script")
-}
-
-func TestSharingWarnsOfTheAuthorsGuesses(t *testing.T) {
-	b := serve(t).open(bookOf(notebook.Cell{ID: "ask", Type: notebook.Question, Text: "Why?", Answer: "Because.", Guess: "Luck"}))
-	b.click(action("share"), "#share "+action("clear-guesses"))
-	b.gone("#share " + action("clear-guesses"))
-	reader := b.visit(b.value("#full-link"))
-	reader.see("[data-guess]")
-	reader.gone(".answer")
 }
 
 func TestEmbeddedCell(t *testing.T) {

@@ -87,7 +87,9 @@ func (b *tab) hear(event any) {
 			b.problems = append(b.problems, "console.error: "+asJSON(e.Args))
 		}
 	case *log.EventEntryAdded:
-		if e.Entry.Level == "error" {
+		// Spares are sent in the background, so one may be under way whenever a test stops its server.
+		cutOff := strings.Contains(e.Entry.Text, "net::ERR_") || strings.Contains(e.Entry.Text, "status of 502")
+		if e.Entry.Level == "error" && (!cutOff || !strings.Contains(e.Entry.URL, "/ui/spares")) {
 			b.problems = append(b.problems, "console: "+e.Entry.Text+" "+e.Entry.URL)
 		}
 	case *network.EventRequestWillBeSent:

@@ -1,14 +1,19 @@
 // Saves every edit in the browser, and keeps tabs from overwriting each other.
 /** @import {Notebook} from '../types.js' */
+/** @import {Origin} from './aside.js' */
+import { aside, loadAside } from './aside.js';
 import { views } from '../cell/cell_view.js';
 import { clearCells } from '../notebook/cells.js';
 import { countPoints, load, notebook, past, subscribe } from '../notebook/document.js';
 import { banner, byId, preference, randomId, root } from '../page/page.js';
 import { forgetLeftBehind, leaveBehind } from './rescue.js';
-import { postForJSON } from '../page/server.js';
+import { afterSync, hasSpare, spareSoon, syncSpares } from './spares.js';
 import * as storage from './storage.js';
+import { taskName } from './summary.js';
+import { isCurrent, upgrade } from './upgrade.js';
 
-const formatVersion = notebook.version;
+const conflict = 'Another tab changed this notebook at the same time. ' +
+  'This tab now has a copy of its own; both are in your recent notebooks.';
 const otherTabs = new BroadcastChannel('marginalia');
 
 /** Where the open notebook is stored. Revision 0 means that it is not stored yet. */
@@ -17,12 +22,17 @@ let unsaved = false;
 /** @type {Promise<void> | null} */
 let saving = null;
 let timer = 0;
+/** @type {Promise<unknown>} Nothing is saved until what the browser had lost is back. */
+let restored = Promise.resolve();
+let askedToPersist = false;
 
 export const openId = () => place.id;
+export const isStored = () => place.revision > 0;
 
 /** @param {string} text */
 function showState(text) {
   byId('saved').textContent = text;
+  byId('saved').removeAttribute('data-spare');
 }
 
 function remember() {
@@ -30,23 +40,48 @@ function remember() {
   const address = new URL(`?n=${place.id}`, root).href;
   if (location.href !== address) history.replaceState(null, '', address);
   showState('Saved in this browser');
+  showSpare();
+}
+
+function showSpare() {
+  byId('saved').toggleAttribute('data-spare', !unsaved && hasSpare(place.id));
+}
+
+/** Browsers that agree never clear the storage by themselves. Over plain HTTP there is nobody to ask. */
+function askToPersist() {
+  if (!askedToPersist) navigator.storage?.persist?.().catch(() => {});
+  askedToPersist = true;
+}
+
+/** Only the page knows which tasks are solved, since results are no part of the notebook. */
+function noteSolved() {
+  const solved = [...views.values()].flatMap(({ id, slot }) => [...slot.querySelectorAll('[data-solved]')]
+    .flatMap((task, i) => (task.matches('[data-solved=true]') ? [taskName(id, i)] : [])));
+  if (solved.length && isStored()) storage.markSolved(place.id, solved).catch(() => {}); // a failed save says so
 }
 
 async function saveUntilDone() {
   try {
+    await restored;
     // While a timer runs, a drag is under way, and its next save can wait.
     while (unsaved && !(timer && place.revision)) {
       unsaved = false;
       const steps = countPoints(notebook) > 5000 ? 2 : 30;
-      if (await storage.write(place.id, place.revision, { notebook, past: past.slice(-steps) })) {
+      const content = { notebook, past: past.slice(-steps), aside };
+      const summary = await storage.write(place.id, place.revision, content);
+      if (summary) {
         place.revision++;
         otherTabs.postMessage(place.id);
+        spareSoon({ ...summary, ...content });
         continue;
       }
+      if (!(await storage.wasDeleted(place.id))) banner('conflict', conflict, ['Dismiss', 'dismiss']);
       [place, unsaved] = [{ id: randomId(), revision: 0 }, true];
-      banner('conflict', 'Another tab changed this notebook at the same time. This tab now has a copy of its own; both are in your recent notebooks.', ['Dismiss', 'dismiss']);
     }
     banner('storage');
+    banner('deleted');
+    askToPersist();
+    noteSolved();
     forgetLeftBehind(place.id);
     remember();
   } catch (error) {
@@ -75,14 +110,29 @@ async function mayLeave() {
  * Opens a notebook as a new one, beside whatever is stored.
  * @param {Notebook} next
  * @param {boolean} keep Store it now; otherwise at its first edit.
+ * @param {Origin} [origin]
  */
-export async function openCopy(next, keep) {
+export async function openCopy(next, keep, origin = { address: '', title: '' }) {
   if (!(await mayLeave())) return;
   [place, unsaved] = [{ id: randomId(), revision: 0 }, keep];
   clearCells();
+  banner('deleted');
+  loadAside({ origin });
   load(next);
   showState('');
   await save();
+}
+
+/**
+ * Reads a stored notebook in the present format.
+ * @param {string} id
+ */
+async function readCurrent(id) {
+  const stored = await storage.read(id);
+  if (!stored || isCurrent(stored)) return stored;
+  const content = await upgrade(stored);
+  await storage.rewrite(id, stored.revision, content).catch(() => {}); // then it is upgraded again next time
+  return { ...stored, ...content };
 }
 
 /**
@@ -90,14 +140,15 @@ export async function openCopy(next, keep) {
  * @param {string} id
  */
 export async function openStored(id) {
-  if (!(await mayLeave())) return true;
-  const stored = await storage.read(id);
+  await save();
+  const stored = await readCurrent(id);
   if (!stored) return false;
-  const current = stored.notebook.version === formatVersion;
-  const next = current ? stored.notebook : await postForJSON('ui/open', stored.notebook);
+  if (!(await mayLeave())) return true; // an upgrade leaves time for further edits
   [place, unsaved] = [{ id, revision: stored.revision }, false];
   clearCells();
-  load(next, current ? stored.past : []);
+  banner('deleted');
+  loadAside(stored.aside);
+  load(stored.notebook, stored.past);
   remember();
   return true;
 }
@@ -109,31 +160,50 @@ export async function openStored(id) {
  */
 export async function renameStored(id, title) {
   const stored = await storage.read(id);
-  if (stored && (await storage.write(id, stored.revision, { notebook: { ...stored.notebook, title }, past: stored.past }))) otherTabs.postMessage(id);
+  if (!stored) return;
+  await storage.write(id, stored.revision, { ...stored, notebook: { ...stored.notebook, title } });
+  otherTabs.postMessage(id);
+  syncSpares();
+}
+
+/** The open notebook stays on the screen, but is no longer stored. */
+function detach() {
+  place = { id: randomId(), revision: 0 };
+  history.replaceState(null, '', root);
+  showState('Deleted; an edit saves it again');
 }
 
 /** @param {string} id */
 export async function deleteStored(id) {
   await save();
   await storage.remove(id);
-  if (id !== place.id) return;
-  place = { id: randomId(), revision: 0 };
-  history.replaceState(null, '', root);
-  showState('Deleted; an edit saves it again');
+  otherTabs.postMessage(id);
+  syncSpares();
+  if (id === place.id) detach();
 }
 
 /**
  * Takes on another tab's edit, unless this tab has one of its own, which will then become a copy.
- * @param {MessageEvent<string>} message
+ * @param {string} id
  */
-async function follow({ data: id }) {
-  const stored = id === place.id && (await storage.read(id));
-  if (!stored || id !== place.id || unsaved || saving || stored.revision <= place.revision) return;
-  place.revision = stored.revision;
-  load(stored.notebook, stored.past);
+async function follow(id) {
+  if (id !== place.id || !isStored()) return;
+  const [stored, deleted] = await Promise.all([readCurrent(id), storage.wasDeleted(id)]);
+  if (id !== place.id || unsaved || saving) return;
+  if (deleted) {
+    detach();
+    const message = 'This notebook was deleted in another tab. It goes when this tab closes, unless you edit it.';
+    banner('deleted', message, ['Download the notebook', 'download']);
+  } else if (stored && stored.revision > place.revision) {
+    place.revision = stored.revision;
+    loadAside(stored.aside);
+    load(stored.notebook, stored.past);
+  }
 }
 
-export function startAutosave() {
+/** @param {Promise<unknown>} restoring */
+export function startAutosave(restoring) {
+  restored = restoring;
   subscribe((edited) => {
     if (!edited) return;
     unsaved = true;
@@ -141,10 +211,14 @@ export function startAutosave() {
     if ([...views.values()].some((view) => view.live)) timer ||= setTimeout(save, 1000 + countPoints(notebook) / 4);
     else save();
   });
-  otherTabs.onmessage = follow;
+  // If following fails, this tab's next edit becomes a copy.
+  otherTabs.onmessage = ({ data }) => follow(data).catch(() => {});
+  addEventListener('pageshow', ({ persisted }) => persisted && follow(place.id).catch(() => {}));
+  afterSync(showSpare);
+  new MutationObserver(noteSolved).observe(byId('cells'), { subtree: true, attributeFilter: ['data-solved'] });
   addEventListener('pointerup', save);
   document.addEventListener('visibilitychange', save);
-  addEventListener('pagehide', () => (unsaved || saving) && leaveBehind(place, notebook));
+  addEventListener('pagehide', () => (unsaved || saving) && leaveBehind(place, notebook, aside));
   addEventListener('beforeunload', (event) => {
     if (unsaved && !saving && !timer) event.preventDefault();
     save();

@@ -1,37 +1,97 @@
 // The list of notebooks kept in this browser.
+import { aside } from './aside.js';
 import { deleteStored, openId, openStored, renameStored, save } from './autosave.js';
 import { commit, notebook, subscribe } from '../notebook/document.js';
 import { byId, complain, dialog } from '../page/page.js';
+import { foundNoRoom, sparesAreKept } from './spares.js';
 import * as storage from './storage.js';
+import { isCopyOf, progressOf } from './summary.js';
+
+/**
+ * @param {number} count
+ * @param {string} thing
+ */
+const counted = (count, thing) => `${count.toLocaleString('en')} ${thing}${count === 1 ? '' : 's'}`;
 
 /** @param {storage.Summary} summary */
-function row({ id, title, updated }) {
-  const item = /** @type {HTMLElement} */ (/** @type {HTMLTemplateElement} */ (byId('recent-row')).content.firstElementChild?.cloneNode(true));
-  const [name, when, open, remove] = /** @type {[HTMLInputElement, ...HTMLElement[]]} */ ([...item.children]);
+function whereFrom({ origin, outline, title }) {
+  if (!origin?.address && !origin?.title) return outline?.lesson ? 'Copy of a lesson' : '';
+  const name = origin.title && origin.title !== title ? ` “${origin.title}”` : '';
+  if (!origin.address) return `From the file${name}`;
+  if (origin.address.startsWith('#')) return `From a link${name && ` to${name}`}`;
+  return `${origin.address.startsWith('lessons/') ? 'Copy of the lesson' : `From ${origin.address}`}${name}`;
+}
+
+/**
+ * Says what tells a notebook from others of its title.
+ * @param {storage.Summary} summary
+ * @param {storage.Summary[]} all
+ */
+function describe(summary, all) {
+  const { id, title, updated, outline } = summary;
+  const { done, total } = progressOf(summary);
+  const namesakes = all.filter((other) => other.title === title && other !== summary);
+  const sameMinute = namesakes.some((other) => Math.abs(other.updated - updated) < 60_000);
+  return [
+    new Date(updated).toLocaleString([], { dateStyle: 'medium', timeStyle: sameMinute ? 'medium' : 'short' }),
+    id === openId() && 'open now',
+    whereFrom(summary),
+    total > 0 && `${done} of ${total} done`,
+    outline && `${counted(outline.cells, 'cell')}, ${counted(outline.points, 'point')}`,
+    outline?.opening && namesakes.some((other) => other.outline?.opening !== outline.opening) && `“${outline.opening}…”`,
+    foundNoRoom(id) && 'no up-to-date spare on the server',
+  ].filter(Boolean).join(' · ');
+}
+
+/**
+ * @param {storage.Summary} summary
+ * @param {storage.Summary[]} all
+ */
+function row(summary, all) {
+  const { id, title } = summary;
+  const template = /** @type {HTMLTemplateElement} */ (byId('recent-row'));
+  const item = /** @type {HTMLElement} */ (template.content.firstElementChild?.cloneNode(true));
+  const [name, open, remove, about] = /** @type {[HTMLInputElement, ...HTMLElement[]]} */ ([...item.children]);
   name.value = title;
-  when.textContent = new Date(updated).toLocaleString([], { dateStyle: 'medium', timeStyle: 'short' }) + (id === openId() ? ', open now' : '');
+  about.textContent = describe(summary, all);
   // The click on Open is also what ends a renaming, so it waits for that.
   let renamed = Promise.resolve();
-  name.onchange = () => (id === openId() ? commit({ ...notebook, title: name.value }) : (renamed = renameStored(id, name.value).catch(complain)));
-  open.onclick = () => renamed.then(() => openStored(id)).then(() => dialog('recent').close(), complain);
-  remove.onclick = () => confirm(`Delete “${name.value || 'Untitled'}” from this browser? This cannot be undone.`) && deleteStored(id).then(showRecent, complain);
+  name.onchange = () => {
+    if (!name.reportValidity()) return;
+    if (id === openId()) commit({ ...notebook, title: name.value });
+    else renamed = renameStored(id, name.value).catch(complain);
+  };
+  open.onclick = () => name.reportValidity() &&
+    renamed.then(() => openStored(id)).then(() => dialog('recent').close(), complain);
+  remove.onclick = () => confirm(`Delete “${name.value || 'Untitled'}”? This cannot be undone.`) &&
+    deleteStored(id).then(showRecent, complain);
   return item;
 }
 
 /**
- * Finds the latest notebook of a title, passing over those in which only a tab was opened.
- * @param {string} title
+ * The first release kept no origin. Its copy of a link began with the title and the words that are showing now.
+ * @param {storage.Summary} summary
  */
-async function lastEdited(title) {
+async function beganAsThis({ id }) {
+  const stored = await storage.read(id);
+  const first = stored?.past[0];
+  return first?.title === notebook.title && notebook.cells.every((cell) =>
+    first.cells.some((other) => other.id === cell.id && (other.text ?? '') === (cell.text ?? '')));
+}
+
+/** Finds the latest copy of what is showing, passing over those in which only a tab was opened. */
+async function earlierCopy() {
+  const address = aside.origin?.address ?? '';
   for (const summary of await storage.list()) {
-    if (summary.title === title && (await storage.read(summary.id))?.past.length) return summary;
+    if (!summary.outline?.worked) continue;
+    if (isCopyOf(summary, address) || (!summary.origin && (await beganAsThis(summary)))) return summary;
   }
   return undefined;
 }
 
 /** A reader who comes back to a lesson or a link gets a fresh copy, and might think their work lost. */
 export async function offerEarlierCopy() {
-  const earlier = await lastEdited(notebook.title);
+  const earlier = await earlierCopy();
   if (!earlier) return;
   const note = byId('earlier-note');
   note.querySelector('a')?.setAttribute('href', `./?n=${earlier.id}`);
@@ -46,6 +106,7 @@ export async function showRecent() {
     throw new Error('This browser’s storage is blocked, so it keeps no notebooks.');
   });
   const none = Object.assign(document.createElement('li'), { textContent: 'None yet. A notebook is kept from its first edit.' });
-  byId('recent-list').replaceChildren(...(summaries.length ? summaries.map(row) : [none]));
+  byId('recent-list').replaceChildren(...(summaries.length ? summaries.map((one) => row(one, summaries)) : [none]));
+  byId('spares-note').hidden = !sparesAreKept();
   dialog('recent').showModal();
 }

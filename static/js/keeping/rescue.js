@@ -1,5 +1,6 @@
 // A closing page cannot wait for IndexedDB. It leaves what is unsaved in localStorage, for the next page to store.
 /** @import {Notebook} from '../types.js' */
+/** @import {Aside} from './aside.js' */
 import { preference, randomId } from '../page/page.js';
 import * as storage from './storage.js';
 
@@ -8,9 +9,11 @@ const prefix = 'marginalia.unsaved.';
 /**
  * @param {{id: string, revision: number}} place
  * @param {Notebook} notebook
+ * @param {Aside} aside It is left out if there is room only for the notebook.
  */
-export function leaveBehind({ id, revision }, notebook) {
-  if (preference(`unsaved.${id}`, JSON.stringify({ revision, notebook }))) preference('last', id);
+export function leaveBehind({ id, revision }, notebook, aside) {
+  const leave = (/** @type {object} */ what) => preference(`unsaved.${id}`, JSON.stringify(what));
+  if (leave({ revision, notebook, aside }) || leave({ revision, notebook })) preference('last', id);
 }
 
 /** @param {string} id */
@@ -26,10 +29,10 @@ export function forgetLeftBehind(id) {
 export async function rescue() {
   for (const key of Object.keys(localStorage).filter((name) => name.startsWith(prefix))) {
     const id = key.slice(prefix.length);
-    const { revision, notebook } = JSON.parse(localStorage[key]);
+    const { revision, notebook, aside } = JSON.parse(localStorage[key]);
     const stored = await storage.read(id);
-    const content = { notebook, past: stored ? [...stored.past, stored.notebook] : [] };
-    const arrived = JSON.stringify(stored?.notebook) === JSON.stringify(notebook);
+    const content = { notebook, past: stored ? [...stored.past, stored.notebook] : [], aside: aside ?? stored?.aside };
+    const arrived = JSON.stringify([stored?.notebook, stored?.aside]) === JSON.stringify([notebook, content.aside]);
     if (!arrived && !(await storage.write(id, revision, content))) await storage.write(randomId(), 0, content);
     forgetLeftBehind(id);
   }

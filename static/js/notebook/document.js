@@ -39,13 +39,39 @@ export function load(next, history = []) {
 }
 
 /**
+ * Lists the keys of the points that a cell uses: its own, and those of any fit that has others.
+ * @param {Cell} cell
+ * @returns {string[]}
+ */
+export function dataKeys(cell) {
+  const fits = /** @type {{data?: string}[]} */ (/** @type {unknown} */ (cell.fits ?? []));
+  return [...new Set([cell, ...fits].flatMap(({ data }) => (data ? [data] : [])))];
+}
+
+/**
+ * Drops the points that no cell uses.
+ * @param {Notebook} book
+ * @returns {Notebook}
+ */
+export function pruned(book) {
+  const used = new Set(book.cells.flatMap(dataKeys));
+  return { ...book, data: Object.fromEntries(Object.entries(book.data).filter(([key]) => used.has(key))) };
+}
+
+/**
+ * Returns a notebook of one of a notebook's cells.
+ * @param {Notebook} book
+ * @param {Cell} cell
+ */
+export const onlyCell = (book, cell) => pruned({ ...book, lesson: undefined, author: undefined, cells: [cell] });
+
+/**
  * Makes an edit, unless it would pass a limit.
  * @param {Notebook} next
  * @param {Manner} [manner]
  */
 export function commit(next, { gesture, quiet } = {}) {
-  const used = new Set(next.cells.map((cell) => cell.data));
-  next = { ...next, data: Object.fromEntries(Object.entries(next.data).filter(([key]) => used.has(key))) };
+  next = pruned(next);
   const refusal = pastLimit(next);
   if (refusal) {
     toast(refusal);

@@ -2,41 +2,48 @@
 /** @import {CellView} from '../cell/cell_view.js' */
 /** @import {Notebook} from '../types.js' */
 import { openCopy } from '../keeping/autosave.js';
-import { notebook } from './document.js';
-import { fileText } from './format.js';
+import { notebook, onlyCell } from './document.js';
+import { fileText, notebookInPage } from './format.js';
+import { preview } from './importing.js';
+import { importAsCell } from './open_data.js';
 import { copy, download, limits, toast } from '../page/page.js';
 import { postForFile, postForJSON, postForText } from '../page/server.js';
 
 /** @param {File} file */
 export const isNotebookFile = (file) => /\.(json|html?)$/i.test(file.name);
 
+/** An exported page holds its figures and fonts besides the notebook. */
+const pageBytes = 12 * limits.bytes;
+
 /**
- * Opens a notebook's file, or the notebook inside an exported page.
+ * Opens a notebook's file, or the notebook inside an exported page. Any other file is imported as data.
  * @param {File} file
+ * @param {CellView} [view] The cell that data goes into; otherwise a new one.
  */
-export async function openFile(file) {
+export async function openFile(file, view) {
   const isPage = /\.html?$/i.test(file.name);
-  if (file.size > (isPage ? 12 : 1) * limits.bytes) throw new Error(`${file.name} is larger than a notebook can be (8 MB).`);
-  let text = await file.text();
-  if (isPage) {
-    // Read as text: parsing a stranger's page would try its styles against this one's policy.
-    const inside = /<script id="marginalia-notebook"[^>]*>([^<]*)<\/script>/.exec(text);
-    if (!inside) throw new Error(`${file.name} is a web page, but not one exported from Marginalia.`);
-    text = inside[1];
-  }
-  await openCopy(await postForJSON('ui/open', text), true);
+  const tooLarge = new Error(`${file.name} is larger than a notebook can be (${limits.bytes >> 20} MB).`);
+  if (isPage && file.size > pageBytes) throw tooLarge;
+  const text = isPage ? notebookInPage(await file.text()) : await file.slice(0, limits.bytes).text();
+  if (text === undefined) throw new Error(`${file.name} is a web page, but not one exported from Marginalia.`);
+  // A notebook that is damaged or too new must be called that, so it is known by its mark and not by parsing.
+  if (!/"format"\s*:\s*"marginalia"/.test(text)) return view ? preview(view, file) : importAsCell(file);
+  if (!isPage && file.size > limits.bytes) throw tooLarge;
+  await openCopy(await postForJSON('ui/open', text), true, { address: '', title: file.name });
 }
 
-export const downloadNotebook = () => download(new Blob([fileText(notebook)], { type: 'application/json' }), notebook.title, 'json');
+/** @param {Notebook} book */
+const fileName = ({ author, title }) => `${author ?? ''} ${title}`;
+
+/** @param {Notebook} book */
+export const saveNotebook = (book) => download(new Blob([fileText(book)], { type: 'application/json' }), fileName(book), 'json');
+
+export const downloadNotebook = () => saveNotebook(notebook);
 
 export const exportHTML = async () => download(await postForFile('ui/export', notebook), notebook.title, 'html');
 
-/**
- * Returns a notebook of one cell.
- * @param {CellView} view
- * @returns {Notebook}
- */
-export const alone = ({ cell, data }) => ({ ...notebook, lesson: undefined, cells: [cell], data: { [cell.data ?? '']: data } });
+/** @param {CellView} view */
+export const alone = ({ cell }) => onlyCell(notebook, cell);
 
 /** @param {CellView} view */
 const nameOf = ({ cell }) => cell.title || `${notebook.title} ${cell.type}`;

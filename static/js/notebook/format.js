@@ -21,3 +21,9 @@ function write(value, indent, oneLine) {
 
 /** @param {Notebook} notebook */
 export const fileText = (notebook) => `${write(notebook, '', false)}\n`;
+
+/**
+ * Finds the notebook's JSON in a page. It is read as text: parsing would try a stranger's styles against our policy.
+ * @param {string} html
+ */
+export const notebookInPage = (html) => /<script id="marginalia-notebook"[^>]*>([^<]*)<\/script>/.exec(html)?.[1];

@@ -1,28 +1,77 @@
 // The share dialog, and opening a link that holds a notebook.
-/** @import {Notebook} from '../types.js' */
+/** @import {Cell, Notebook} from '../types.js' */
 import { openCopy } from '../keeping/autosave.js';
-import { commit, notebook } from './document.js';
-import { byId, copy, dialog, root, toast } from '../page/page.js';
+import { dataKeys } from './document.js';
+import { saveNotebook } from './files.js';
+import { byId, complain, copy, dialog, root, toast, within } from '../page/page.js';
 import { parse, patchById } from '../page/patch.js';
 import { postForJSON, postForText } from '../page/server.js';
+import { cleanCopy, learnLessonStarts, startFromHere } from '../keeping/starts.js';
+import { reusing } from '../keeping/steps.js';
 
-const linkPrefix = '#notebook=';
+export const linkPrefix = '#notebook=';
+
+/** Counts requests, so that a slow answer cannot show the links of the other kind of copy. */
+let asked = 0;
 
 /**
- * @param {Notebook} shared
- * @param {'' | 'short' | 'embed'} store What to store a snapshot for, if anything.
+ * @param {unknown} a
+ * @param {unknown} b
  */
-export async function share(shared, store) {
-  patchById(parse(await postForText(`ui/share?${new URLSearchParams({ root: root.href, store })}`, shared)).children);
-  byId('guessed').hidden = !shared.cells.some((cell) => cell.guess);
-  dialog('share').showModal();
-  /** @type {HTMLElement | null} */ (byId('share-body').querySelector('button'))?.focus();
+const differ = (a, b) => reusing(a, b) !== a;
+
+/** @param {Cell} cell */
+function rewoundRow({ id, title, tasks }) {
+  const template = /** @type {HTMLTemplateElement} */ (byId('rewound-row'));
+  const row = /** @type {HTMLElement} */ (template.content.firstElementChild?.cloneNode(true));
+  row.children[0].textContent = title || tasks?.[0].text || 'A task';
+  /** @type {HTMLElement} */ (row.children[1]).dataset.start = id;
+  return row;
 }
 
-/** Hides the answers again, which an author who has tried the questions would otherwise pass on. */
-export function shareWithoutGuesses() {
-  commit({ ...notebook, cells: notebook.cells.map((cell) => (cell.guess ? { ...cell, guess: undefined } : cell)) });
-  return share(notebook, '');
+/**
+ * Offers a clean copy where it would differ, and returns the copy that is chosen.
+ * @param {Notebook} book
+ */
+function chooseCopy(book) {
+  const clean = cleanCopy(book);
+  const changed = book.cells.filter((cell, i) =>
+    differ(cell, clean.cells[i]) || dataKeys(cell).some((key) => differ(book.data[key], clean.data[key])));
+  const wanted = /** @type {HTMLInputElement} */ (byId('clean-copy')).checked;
+  byId('which-copy').hidden = changed.length === 0 && !book.author;
+  byId('clean-details').hidden = !wanted;
+  byId('rewound').replaceChildren(...changed.filter((cell) => cell.tasks?.length).map(rewoundRow));
+  return wanted ? clean : book;
+}
+
+/**
+ * @param {Notebook} book
+ * @param {'' | 'short' | 'embed'} store What to store a snapshot for, if anything.
+ */
+export async function share(book, store) {
+  const turn = ++asked;
+  await learnLessonStarts();
+  const shared = chooseCopy(book);
+  const choice = byId('which-copy');
+  const again = () => {
+    byId('share-body').replaceChildren(); // its links are those of the other copy
+    share(book, store === 'embed' ? store : '').catch(complain);
+  };
+  choice.onchange = again;
+  choice.onclick = (event) => {
+    if (within(event, '#download-clean')) saveNotebook(shared);
+    const id = within(event, '[data-start]')?.dataset.start;
+    if (!id || event.detail > 1) return;
+    startFromHere(id);
+    byId('clean-copy').focus();
+    again();
+  };
+  const html = await postForText(`ui/share?${new URLSearchParams({ root: root.href, store })}`, shared);
+  if (turn !== asked) return;
+  patchById(parse(html).children);
+  const choosing = dialog('share').open && store !== 'short';
+  if (!dialog('share').open) dialog('share').showModal();
+  if (!choosing) byId('share-body').querySelector('button')?.focus();
 }
 
 /** @param {string} id */
@@ -37,5 +86,10 @@ export const hasLink = () => location.hash.startsWith(linkPrefix);
 
 export async function openLink() {
   const link = location.hash.slice(linkPrefix.length);
-  await openCopy(await postForJSON('ui/open?link', link, { patient: true }), false);
+  /** @type {Notebook} */
+  const book = await postForJSON('ui/open?link', link, { patient: true });
+  // A link ends in a checksum of all that it holds, so its length and its end tell it from others.
+  await openCopy(book, false, { address: `#${link.length}.${link.slice(-24)}`, title: book.title });
 }
+
+export const shareWithoutGuesses = () => byId('clean-copy').click();

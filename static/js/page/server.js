@@ -24,7 +24,7 @@ async function post(path, body, read, { signal, patient }) {
       const response = await fetch(new URL(path, root), { method: 'POST', body: content, signal, cache: 'no-store' });
       busy = response.headers.has('Retry-After');
       if (response.status < 502) {
-        if (!response.ok) throw new Error(await refusal(response));
+        if (!response.ok) throw new Error(await refusal(response), { cause: response.status });
         const answer = await read(response);
         failingSince = 0;
         banner('offline');

@@ -1,0 +1,53 @@
+// Brings a reload, or Back, to the same place. The browser cannot, since the cells arrive after it has given up.
+import { byId } from '../page/page.js';
+
+const key = () => `marginalia.place.${location.pathname}${location.search}${location.hash.slice(-20)}`;
+const slots = () => /** @type {HTMLElement[]} */ ([...byId('cells').children]);
+
+/** A place is a cell and where its top is in the window, which holds however tall the cells above turn out. */
+function note() {
+  const slot = slots().find((candidate) => candidate.getBoundingClientRect().bottom > 0);
+  const atTop = scrollY === 0 && !document.documentElement.classList.contains('presenting');
+  try {
+    if (!slot || atTop) sessionStorage.removeItem(key());
+    else sessionStorage.setItem(key(), JSON.stringify({ id: slot.dataset.id, top: slot.getBoundingClientRect().top }));
+  } catch {
+    // Where storage is blocked, the page opens at its top.
+  }
+}
+
+/** @returns {{id: string, top: number} | null} */
+function noted() {
+  const [visit] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType('navigation'));
+  try {
+    return visit?.type === 'navigate' ? null : JSON.parse(sessionStorage.getItem(key()) ?? 'null');
+  } catch {
+    return null;
+  }
+}
+
+/** Holds the noted cell in its place until every cell has arrived, or the reader takes over. */
+async function goBack() {
+  const place = noted();
+  const slot = slots().find(({ dataset }) => dataset.id === place?.id);
+  if (!place || !slot) return;
+  const stop = new AbortController();
+  for (const type of ['wheel', 'pointerdown', 'keydown']) {
+    addEventListener(type, () => stop.abort(), { signal: stop.signal, capture: true, passive: true });
+  }
+  // A cell that has arrived asks again once it knows its size, a frame later.
+  for (let calmFrames = 0; calmFrames < 3 && !stop.signal.aborted;) {
+    scrollBy({ top: slot.getBoundingClientRect().top - place.top, behavior: 'instant' });
+    const busy = document.querySelector('[aria-busy=true]') || document.fonts.status === 'loading';
+    calmFrames = busy ? 0 : calmFrames + 1;
+    await new Promise(requestAnimationFrame);
+  }
+  stop.abort();
+}
+
+export async function keepPlace() {
+  history.scrollRestoration = 'manual';
+  await goBack();
+  addEventListener('pagehide', note);
+  document.addEventListener('visibilitychange', note); // a phone may drop a hidden tab without a word
+}

@@ -1,0 +1,65 @@
+// Finds which notebook to show, and starts keeping it.
+import { aside, loadAside } from './aside.js';
+import { isStored, openId, openStored, startAutosave } from './autosave.js';
+import { notebook } from '../notebook/document.js';
+import { watchEmbed } from './embed.js';
+import { banner, byId, preference, root, toast } from '../page/page.js';
+import { offerEarlierCopy } from './recent.js';
+import { rescue } from './rescue.js';
+import { hasLink, openLink } from '../notebook/share.js';
+import { afterSync, startSpares } from './spares.js';
+import { watchStarts } from './starts.js';
+
+const { dataset } = byId('notebook');
+const namedId = () => new URLSearchParams(location.search).get('n');
+
+/** @param {Error} error */
+const failedToOpen = (error) => banner('open', error.message, ['Dismiss', 'dismiss']);
+
+/** Such storage is reported at the first edit. */
+const unusable = () => {};
+
+/** Opens what the address names, or else the notebook last worked on. Otherwise the served one stays. */
+async function resume() {
+  if (hasLink()) {
+    await openLink();
+    return offerEarlierCopy().catch(unusable);
+  }
+  const named = namedId();
+  const id = named ?? (new URLSearchParams(location.search).has('example') ? null : preference('last'));
+  const opened = id && (await openStored(id).catch((error) => {
+    if (!(error instanceof DOMException)) throw error;
+  }));
+  if (named && !opened) {
+    throw new Error('That address names a notebook kept in another browser, or since deleted. To pass a notebook on, use Share.');
+  }
+}
+
+/** Back from a link that was opened over another notebook loads no page by itself. */
+function followHistory() {
+  const showsLink = !isStored() && aside.origin?.address.startsWith('#');
+  if (!hasLink() && (showsLink || (isStored() && namedId() !== openId()))) location.reload();
+}
+
+/** @param {unknown[]} restored */
+function announceRestored({ length }) {
+  const what = length === 1 ? 'notebook is back from its spare copy' : `${length} notebooks are back from their spare copies`;
+  if (length) toast(`This browser had cleared its storage. Your ${what}.`);
+}
+
+/** Resolves once the notebook to show is the open one. */
+export async function startKeeping() {
+  if ('embed' in dataset) return watchEmbed();
+  // People type short links in either case, and with a slash at the end.
+  const address = location.pathname.slice(root.pathname.length).replace(/\/$/, '').toLowerCase();
+  loadAside({ origin: { address, title: address && notebook.title } });
+  watchStarts();
+  afterSync(announceRestored);
+  const restored = startSpares(namedId()).then(rescue).catch(unusable);
+  startAutosave(restored);
+  await restored;
+  if ('home' in dataset) await resume().catch(failedToOpen);
+  else await offerEarlierCopy().catch(unusable);
+  addEventListener('hashchange', () => hasLink() && resume().catch(failedToOpen));
+  addEventListener('popstate', followHistory);
+}
