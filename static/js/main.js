@@ -48,7 +48,10 @@ watchLimits();
 for (const watch of [watchMenus, watchPointer, watchKeyboard, watchControls, watchActions, watchImports, watchPresenting, watchTitle]) watch();
 // Saving changes the address, and not every browser then keeps a relative base where it was.
 document.querySelector('base')?.setAttribute('href', root.href);
-await startKeeping();
+const opened = startKeeping();
+// The title can be typed in before this script has arrived.
+if (document.activeElement === title && title.textContent !== notebook.title) title.dispatchEvent(new Event('input'));
+await opened;
 document.documentElement.classList.remove('resuming');
 showNotebook();
 keepPlace();
