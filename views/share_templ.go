@@ -187,7 +187,7 @@ func Share(s Sharing) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			if s.Short == "" {
-				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 14, "<p>Stores the notebook as it is now on this server, and shows a QR code. Everyone who opens it gets a copy of their own.</p><p><button type=\"button\" class=\"primary\" data-action=\"short-link\">Make a short link</button></p>")
+				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 14, "<p>Stores this copy on the server, and shows a QR code. Everyone who opens it gets one of their own.</p><p><button type=\"button\" class=\"primary\" data-action=\"short-link\">Make a short link</button></p>")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
