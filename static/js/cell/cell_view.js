@@ -215,7 +215,8 @@ export class CellView {
   /** @returns {Subject} */
   #subject() {
     const { cell, data } = this;
-    const shared = cell.data !== undefined && notebook.cells.some((other) => other !== cell && other.data === cell.data);
+    const shared = cell.data !== undefined
+      && notebook.cells.some((other) => other !== cell && other.data === cell.data);
     const peers = this.screen.editing ? peersOf(cell) : [];
     return { cell, data, screen: { ...this.screen, page: 0, figure: this.#size, live: this.live, peers, shared } };
   }

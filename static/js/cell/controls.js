@@ -16,7 +16,7 @@ import { viewAt } from './cell_view.js';
 import { overwritesEdits, relocate } from './lists.js';
 import { fromLogarithm, slidNumber, typedNumber } from './numbers.js';
 
-/** @type {WeakMap<Element, object>} One use of a control, from taking hold to letting go, is one step of the history. */
+/** @type {WeakMap<Element, object>} One use of a control, from taking hold to letting go, is one step of undo. */
 const gestures = new WeakMap();
 
 /**

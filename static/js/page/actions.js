@@ -5,7 +5,9 @@ import { aimAt } from '../cell/aim.js';
 import { viewAt } from '../cell/cell_view.js';
 import { addCell, deleteCell, duplicate, moveCell, toggleEditor, usePoints } from '../notebook/cells.js';
 import { notebook, redo, undo } from '../notebook/document.js';
-import { alone, copyPython, downloadNotebook, exportCSV, exportFigure, exportHTML, openFile } from '../notebook/files.js';
+import {
+  alone, copyPython, downloadNotebook, exportCSV, exportFigure, exportHTML, openFile,
+} from '../notebook/files.js';
 import { Frame, clamp } from '../figure/frame.js';
 import { askForPaste, preview } from '../notebook/importing.js';
 import { complain, dialog, isTextField, limits, pickFile, preference, toast, within } from './page.js';

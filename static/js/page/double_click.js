@@ -16,6 +16,9 @@ const repeating = [
 /** Browsers count a mouse's clicks. A finger's are counted here, by these milliseconds and pixels. */
 const doubleTap = { time: 350, distance: 20 };
 
+/** The most milliseconds between the end of a press and its click. */
+const clickDelay = 500;
+
 /** @typedef {{control: HTMLElement | null, repeats: boolean, x: number, y: number, ended: number}} Click */
 
 /** @type {Click | undefined} */
@@ -62,7 +65,9 @@ function pressed(event) {
 /** @param {MouseEvent} event */
 function dropStray(event) {
   if (event.type === 'mousedown' && event.detail > 1) judgeSecond();
-  if (!stray || event.detail === 0) return; // a click by the keyboard has no count
+  // A click by the keyboard has no count, and one by a screen reader may follow no press.
+  const late = event.type === 'click' && event.timeStamp - (latest?.ended ?? 0) > clickDelay;
+  if (!stray || event.detail === 0 || late) return;
   event.preventDefault();
   event.stopImmediatePropagation();
 }
