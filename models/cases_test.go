@@ -6,7 +6,10 @@ import (
 	"math"
 	"os"
 	"path/filepath"
+	"slices"
 	"testing"
+
+	"gonum.org/v1/gonum/floats"
 
 	"marginalia/models"
 )
@@ -16,9 +19,12 @@ type referenceCase struct {
 	Name    string
 	Request json.RawMessage
 	Want    struct {
-		Objective   *float64
-		Predictions []float64
-		Roles       []models.Role
+		Objective      *float64
+		Predictions    []float64
+		Roles          []models.Role
+		Nonzero        *int
+		Intervals      []models.Interval
+		StandardErrors []float64 `json:"standard_errors"`
 	}
 	Warning   string
 	OrWarning string `json:"or_warning"`
@@ -26,7 +32,7 @@ type referenceCase struct {
 }
 
 func TestReferenceCases(t *testing.T) {
-	for _, file := range []string{"regression", "svm", "edge"} {
+	for _, file := range []string{"regression", "svm", "edge", "lasso", "inputs", "intervals"} {
 		content, err := os.ReadFile(filepath.Join("testdata", file+".json"))
 		if err != nil {
 			t.Fatal(err)
@@ -45,6 +51,9 @@ func (c referenceCase) run(t *testing.T) {
 	req, err := models.ParseRequest(c.Request)
 	if err != nil {
 		t.Fatal(err)
+	}
+	if _, err := models.Lookup(req.Model); err != nil {
+		t.Skip(err)
 	}
 	r, err := models.Fit(t.Context(), req)
 	if c.Status != 0 {
@@ -70,7 +79,7 @@ func (c referenceCase) run(t *testing.T) {
 		t.Errorf("objective = %v, want %v", r.Objective, *want)
 	}
 	tolerance, size := 1e-6, 1.0
-	if req.Model == models.SVM {
+	if r.Spec().Has(models.OffersSupportVectors) {
 		tolerance = 1e-4
 	}
 	for _, want := range c.Want.Predictions {
@@ -81,9 +90,34 @@ func (c referenceCase) run(t *testing.T) {
 			t.Errorf("prediction %d = %v, want %v", i, r.Predictions[i], want)
 		}
 	}
+	c.checkUncertainty(t, r)
+	if want := c.Want.Nonzero; want != nil && countNonzero(r.FittedWeights) != *want {
+		t.Errorf("fitted weights = %v, want %d that are not 0", r.FittedWeights, *want)
+	}
 	for i, want := range c.Want.Roles {
 		if want != "" && r.Roles[i] != want {
 			t.Errorf("role %d = %s, want %s (f = %v)", i, r.Roles[i], want, r.Fitted[i])
 		}
 	}
+}
+
+func (c referenceCase) checkUncertainty(t *testing.T, r *models.Result) {
+	ends := func(intervals []models.Interval) (all []float64) {
+		for _, at := range intervals {
+			all = append(all, at.Confidence[0], at.Confidence[1], at.Prediction[0], at.Prediction[1])
+		}
+		return all
+	}
+	got, want := ends(r.Intervals), ends(c.Want.Intervals)
+	if len(got) != len(want) || floats.Distance(got, want, math.Inf(1)) > 1e-6*max(1, floats.Norm(want, math.Inf(1))) {
+		t.Errorf("intervals = %v, want %v", got, want)
+	}
+	same := func(got, want float64) bool { return math.Abs(got-want) <= 1e-6*want }
+	if want := c.Want.StandardErrors; want != nil && !slices.EqualFunc(r.StandardErrors, want, same) {
+		t.Errorf("standard errors = %v, want %v", r.StandardErrors, want)
+	}
+}
+
+func countNonzero(weights []float64) int {
+	return floats.Count(func(w float64) bool { return w != 0 }, weights)
 }

@@ -14,6 +14,7 @@ const (
 	Ridge       = "ridge"
 	KernelRidge = "kernel_ridge"
 	Huber       = "huber"
+	Lasso       = "lasso"
 	SVM         = "svm"
 )
 
@@ -35,6 +36,9 @@ func Fit(ctx context.Context, req Request) (*Result, error) {
 	defer release()
 	if err = r.spec.Fit(budget, r); err == nil {
 		r.Predictions = r.function.values(ctx, req.Predict)
+		if req.Interval != 0 {
+			r.reportIntervals(budget, req)
+		}
 	}
 	switch {
 	case errors.Is(ctx.Err(), context.Canceled):
@@ -73,6 +77,11 @@ func prepare(req Request) (*Result, error) {
 	err = cmp.Or(checkPoints("points", req.Points), checkPoints("predict", req.Predict), checkInputs(req))
 	if err != nil {
 		return nil, err
+	}
+	if req.Interval != 0 {
+		if err := spec.checkInterval(req.Interval); err != nil {
+			return nil, err
+		}
 	}
 	s := newSample(req, params)
 	switch {

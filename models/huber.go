@@ -25,7 +25,8 @@ var huberSpec = Spec{
 }
 
 var deltaParameter = Parameter{
-	Name: "delta", Label: "Threshold δ", Help: "A residual larger than δ counts by its size instead of its square, which limits an outlier's pull.",
+	Name: "delta", Label: "Threshold δ",
+	Help: "A residual larger than δ counts by its size instead of its square, which limits an outlier's pull.",
 	Kind: "number", Min: smallestPositive, Max: largestNumber, SliderMin: 1e-2, SliderMax: 1e2, Log: true,
 	Low: "resists outliers", High: "like least squares", Symbol: "δ", Own: true,
 }
@@ -35,11 +36,15 @@ const (
 	medianDeviation = 0.6745
 	// huberTuning is the δ, in standard deviations, that keeps 95% of least squares' efficiency.
 	huberTuning = 1.345
+	// leastDelta, as a share of y's spread, is where the automatic δ stops.
+	leastDelta = 1e-9
+	// settledDelta is the share by which δ may miss its own rule.
+	settledDelta = 1e-11
 )
 
 func fitHuber(ctx context.Context, r *Result) error {
-	p, err := newPolynomial(r, plainPowers(r.Params))
-	if err != nil {
+	p := newPolynomial(r, plainPowers(r.Params))
+	if err := p.factorise(r); err != nil {
 		return err
 	}
 	coordinates := p.basis.Solve(p.targets)
@@ -49,9 +54,12 @@ func fitHuber(ctx context.Context, r *Result) error {
 		r.Params["delta"], r.Converged = p.settleDelta(ctx, coordinates)
 	}
 	if !r.Converged {
-		r.warn(warnNotConverged, "The Huber fit did not settle, so this curve is provisional. Choose a larger δ, or lower the degree.")
+		r.warn(warnNotConverged, "The Huber fit did not settle, so this curve is provisional. "+
+			"Choose a larger δ, or lower the degree.")
 	}
-	p.finish(r, coordinates)
+	p.settle(coordinates)
+	p.report(r)
+	r.setObjective(huberLoss(p.residuals, r.Params.Number("delta")), r.Penalty)
 	return nil
 }
 
@@ -67,7 +75,7 @@ func (p *polynomial) settleDelta(ctx context.Context, coordinates []float64) (de
 	if spread == 0 {
 		spread = 1
 	}
-	floor := max(1e-9*spread, smallestPositive)
+	floor := max(leastDelta*spread, smallestPositive)
 	rule := func() float64 {
 		return max(floor, huberTuning/medianDeviation*median(magnitudes(p.basis.Residuals(p.targets, coordinates))))
 	}
@@ -79,7 +87,8 @@ func (p *polynomial) settleDelta(ctx context.Context, coordinates []float64) (de
 		converged := p.basis.Huber(ctx, p.targets, delta, coordinates)
 		next := rule()
 		excess := next - delta
-		if tolerance := 1e-11*delta + 1e-14*spread; math.Abs(excess) <= tolerance || high-low <= tolerance {
+		tolerance := settledDelta*delta + valueRounding*spread
+		if math.Abs(excess) <= tolerance || high-low <= tolerance {
 			return delta, converged
 		}
 		if step == 300 || ctx.Err() != nil {
@@ -90,7 +99,8 @@ func (p *polynomial) settleDelta(ctx context.Context, coordinates []float64) (de
 		} else {
 			high = delta
 		}
-		if secant := max(floor, delta/16, delta-excess*(delta-lastDelta)/(excess-lastExcess)); step > 1 && secant > low && secant < high {
+		secant := max(floor, delta/16, delta-excess*(delta-lastDelta)/(excess-lastExcess))
+		if step > 1 && secant > low && secant < high {
 			next = secant
 		}
 		if slow := step > 20 && step%2 == 0 && finite(high); slow || next <= low || next >= high {

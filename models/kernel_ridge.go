@@ -7,8 +7,8 @@ import (
 	"marginalia/models/internal/lsq"
 )
 
-// Kernel ridge minimises ‖y − Kα − b‖² + λαᵀKα. Every kernel is fitted through explicit features,
-// because the sum over α loses its digits at a high degree or a small λ.
+// Kernel ridge minimises ‖y − Kα − b‖² + λαᵀKα. With one input every kernel is fitted through explicit
+// features, because the sum over α loses its digits at a high degree or a small λ.
 var kernelRidgeSpec = Spec{
 	Name: KernelRidge, Title: "Kernel ridge", Help: "ridge on a kernel's features", Task: Regression,
 	Parameters: []Parameter{
@@ -21,6 +21,9 @@ var kernelRidgeSpec = Spec{
 	},
 	Suggest: suggestPenalty,
 	Fit: func(ctx context.Context, r *Result) error {
+		if r.InputCount() > 1 && !r.Kernel().Straight {
+			return fitDense(ctx, r)
+		}
 		if k, ok := newKernel(r.Params).(polyKernel); ok {
 			return fitPolynomial(r, k.powers())
 		}
@@ -28,7 +31,7 @@ var kernelRidgeSpec = Spec{
 	},
 }
 
-// bumps is an RBF kernel ridge fit.
+// bumps is an RBF kernel ridge fit of one input.
 type bumps struct{ *lsq.Gaussian }
 
 func fitBumps(ctx context.Context, r *Result) error {
@@ -49,3 +52,13 @@ func fitBumps(ctx context.Context, r *Result) error {
 func (b bumps) at(p Point) float64 { return b.At(p.X) }
 
 func (b bumps) values(_ context.Context, points []Point) []float64 { return evaluate(b, points) }
+
+func (b bumps) leverage() []float64 { return b.Leverage() }
+
+func (b bumps) variances(ctx context.Context, points []Point) ([]float64, error) {
+	xs := make([]float64, len(points))
+	for i, p := range points {
+		xs[i] = p.X
+	}
+	return b.Variances(ctx, xs)
+}

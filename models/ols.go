@@ -2,12 +2,13 @@ package models
 
 import "context"
 
-// Ordinary least squares minimises ‖e‖², where e = y − Xw − b and X holds the powers of x.
+// Ordinary least squares minimises ‖e‖², where e = y − Xw − b and X holds the powers of x and
+// the further inputs. At degree 0 with one input, it is the mean.
 var olsSpec = Spec{
 	Name: OLS, Title: "OLS", Help: "least squares, with no penalty", Task: Regression,
-	Parameters: []Parameter{degreeParameter, interceptParameter, standardizeParameter},
+	Parameters: []Parameter{degreeParameter.from(0), interceptParameter, standardizeParameter},
 	Strength:   "degree",
-	Offers:     OffersWeights | OffersSmoother | OffersNormalEquation,
+	Offers:     OffersWeights | OffersSmoother | OffersNormalEquation | OffersBands | OffersStandardErrors,
 	Objective:  func(p Params) string { return `\min \|Xw` + interceptTerm(p) + ` - y\|^2` },
 	Fit:        func(_ context.Context, r *Result) error { return fitPolynomial(r, plainPowers(r.Params)) },
 }

@@ -9,11 +9,15 @@ import (
 	"marginalia/models/internal/robust"
 )
 
+// exactFit is the share of y's spread within which a point counts as lying on a curve.
+const exactFit = 1e-9
+
 // SuggestOutliers returns the indices, in order, of the points with large robust residuals under a
 // regression request. It ignores existing outlier marks, the penalty and held-out points.
 //
 // A polynomial is fitted by least trimmed squares, which also exposes a group of outliers far out
 // in x. For the RBF kernel each point is compared with a robust curve through its neighbours.
+// With several inputs and a kernel that bends, it is compared with kernel ridge on the other points.
 func SuggestOutliers(ctx context.Context, req Request) ([]int, error) {
 	if classifies(req.Model) {
 		return nil, Errorf(CodeInvalid, "Outliers are suggested from residuals, which only a regression has.")
@@ -28,20 +32,33 @@ func SuggestOutliers(ctx context.Context, req Request) ([]int, error) {
 	slices.SortStableFunc(order, func(i, j int) int {
 		return cmp.Or(cmp.Compare(s.points[i].X, s.points[j].X), cmp.Compare(s.points[i].Y, s.points[j].Y))
 	})
-	x, y, level := make([]float64, len(order)), make([]float64, len(order)), median(s.y)
+	data, level := robust.Data{Further: make([][]float64, len(s.further))}, median(s.y)
+	sorted := make([]Point, len(order))
 	for k, i := range order {
-		x[k], y[k] = s.points[i].X, s.points[i].Y-level
+		sorted[k] = s.points[i]
+		data.X, data.Y = append(data.X, sorted[k].X), append(data.Y, sorted[k].Y-level)
+		for j := range data.Further {
+			data.Further[j] = append(data.Further[j], sorted[k].Inputs.At(j))
+		}
 	}
-	// Points that lie exactly on a curve still differ from it by rounding.
-	noise := 1e-9*median(magnitudes(y)) + 1e-14*math.Abs(level)
+	noise := exactFit*median(magnitudes(data.Y)) + valueRounding*math.Abs(level)
 
 	var outlying []bool
-	if r.Params.Text("kernel") == "rbf" {
-		outlying = robust.LocalOutliers(ctx, x, y, noise)
-	} else {
-		outlying = robust.PolynomialOutliers(ctx, x, y, max(1, int(r.Params.Number("degree"))), noise)
+	switch kernel := r.Kernel(); {
+	case len(s.further) > 0 && !kernel.Straight:
+		outlying, err = robust.SmootherOutliers(len(sorted), noise, func(out []bool) ([]float64, error) {
+			return r.surprises(ctx, sorted, out)
+		})
+	case kernel.Width != nil:
+		outlying = robust.LocalOutliers(ctx, data.X, data.Y, noise)
+	default:
+		degree := 1
+		if _, given := r.Params["degree"]; given {
+			degree = int(r.Params.Number("degree"))
+		}
+		outlying = robust.PolynomialOutliers(ctx, data, degree, noise)
 	}
-	if err := ctx.Err(); err != nil {
+	if err := cmp.Or(ctx.Err(), err); err != nil {
 		return nil, err
 	}
 	found := []int{}
@@ -52,4 +69,33 @@ func SuggestOutliers(ctx context.Context, req Request) ([]int, error) {
 	}
 	slices.Sort(found)
 	return found, nil
+}
+
+// surprises fits kernel ridge with r's kernel to the points that are not out, and returns the size of
+// each point's leave-one-out residual over its own standard deviation, in units of the noise's.
+func (r *Result) surprises(ctx context.Context, points []Point, out []bool) ([]float64, error) {
+	params := Params{"kernel": r.Params["kernel"], "lambda": gentlePenalty, "standardize": r.Params.Bool("standardize")}
+	for _, p := range r.Kernel().Parameters {
+		params[p.Name] = r.Params[p.Name]
+	}
+	for i := range points {
+		points[i].Test = out[i]
+	}
+	fit, err := Fit(ctx, Request{Model: KernelRidge, Params: params, Points: points})
+	if err != nil {
+		return nil, err
+	}
+	leverage, sizes := fit.Influence().Leverage, make([]float64, len(points))
+	for i, p := range points {
+		variance := max(1-leverage[i], leverageRounding)
+		if out[i] {
+			h, err := fit.function.(smoother).variances(ctx, points[i:i+1])
+			if err != nil {
+				return nil, err
+			}
+			variance = 1 + h[0]
+		}
+		sizes[i] = math.Abs(p.Y-fit.Fitted[i]) / math.Sqrt(variance)
+	}
+	return sizes, nil
 }

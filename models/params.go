@@ -108,7 +108,8 @@ func (p Parameter) Check(value any) error {
 }
 
 func (p Parameter) describeRange() string {
-	span := strings.NewReplacer("e+0", "e", "e+", "e", "e-0", "e-").Replace(fmt.Sprintf("from %g to %g", p.Min, p.Max))
+	shorten := strings.NewReplacer("e+0", "e", "e+", "e", "e-0", "e-")
+	span := shorten.Replace(fmt.Sprintf("from %g to %g", p.Min, p.Max))
 	switch {
 	case p.Kind == "integer":
 		return "a whole number " + span
@@ -145,11 +146,13 @@ var (
 		Kind: "bool", Default: true, Minor: true,
 	}
 	standardizeParameter = Parameter{
-		Name: "standardize", Label: "Standardize", Help: "Rescales each input to mean 0 and standard deviation 1 before fitting.",
+		Name: "standardize", Label: "Standardize",
+		Help: "Rescales each input to mean 0 and standard deviation 1 before fitting.",
 		Kind: "bool", Default: false, Minor: true,
 	}
 	gammaParameter = Parameter{
-		Name: "gamma", Label: "Kernel γ", Help: "Scales the inputs inside the kernel: a larger γ lets the fit bend more sharply.",
+		Name: "gamma", Label: "Kernel γ",
+		Help: "Scales the inputs inside the kernel: a larger γ lets the fit bend more sharply.",
 		Kind: "number", Min: smallestPositive, Max: largestNumber, SliderMin: 1e-3, SliderMax: 1e3, Log: true,
 		Low: "smooth", High: "wiggly", Symbol: "γ", Smoother: -1,
 	}
@@ -157,10 +160,17 @@ var (
 
 func lambdaParameter(least, initial float64) Parameter {
 	return Parameter{
-		Name: "lambda", Label: "Penalty λ", Help: "The price of large weights: a larger λ shrinks the fit towards a flat line.",
+		Name: "lambda", Label: "Penalty λ",
+		Help: "The price of large weights: a larger λ shrinks the fit towards a flat line.",
 		Kind: "number", Default: initial, Min: least, Max: 1e12, SliderMin: 1e-6, SliderMax: 1e6, Log: true,
 		Low: "follows the data", High: "flat", Symbol: "λ", Smoother: +1, Own: true,
 	}
+}
+
+// from changes the least value that a request may hold.
+func (p Parameter) from(least float64) Parameter {
+	p.Min = least
+	return p
 }
 
 func (p Parameter) minor() Parameter {
@@ -170,7 +180,8 @@ func (p Parameter) minor() Parameter {
 
 func kernelParameter(choices ...string) Parameter {
 	return Parameter{
-		Name: "kernel", Label: "Kernel", Help: "How the similarity of two points is measured, which sets the shapes that the fit can take.",
+		Name: "kernel", Label: "Kernel",
+		Help: "How the similarity of two points is measured, which sets the shapes that the fit can take.",
 		Kind: "choice", Default: "linear", Choices: choices,
 	}
 }
@@ -192,7 +203,8 @@ func (s *Spec) resolve(given Params) (Params, error) {
 	for _, name := range slices.Sorted(maps.Keys(given)) {
 		at := slices.IndexFunc(known, func(p Parameter) bool { return p.Name == name })
 		if at < 0 {
-			return nil, Errorf(CodeInvalid, "The model %s has no parameter %s. It takes %s.", s.Name, quote(name), listNames(known))
+			return nil, Errorf(CodeInvalid, "The model %s has no parameter %s. It takes %s.",
+				s.Name, quote(name), listNames(known))
 		}
 		if given[name] == nil && known[at].Default == nil {
 			continue

@@ -22,79 +22,91 @@ func plainPowers(params Params) powers {
 	return powers{first: 1, gains: gains}
 }
 
-// A polynomial is a regression fit on explicit features.
+// A polynomial is a regression fit on explicit features: powers of x, then the further inputs.
 type polynomial struct {
 	powers
-	units
-	// lone is d > 1 where zᵈ is the only feature; the basis is then a line in zᵈ.
-	lone        int
-	basis       *lsq.Basis
-	offset      float64   // taken out of the targets, so that their level costs no digits
-	targets     []float64 // y − offset
-	coordinates []float64 // of the fit, in the basis
-	curve       lsq.Polynomial
-	weights     []float64 // of the features
-	bias        float64   // b, in fitted units
+	*sample
+	// lone is d > 1 where zᵈ is the only feature; the design is then a line in zᵈ.
+	lone      int
+	design    lsq.Design
+	basis     *lsq.Basis // nil for lasso
+	offset    float64    // taken out of the targets, so that their level costs no digits
+	targets   []float64  // y − offset
+	curve     lsq.Polynomial
+	residuals []float64
+	weights   []float64 // of the features
+	bias      float64   // b, in fitted units
+	slope     float64   // the weight of x, in the data's units
 }
 
 func fitPolynomial(r *Result, features powers) error {
-	p, err := newPolynomial(r, features)
-	if err != nil {
+	p := newPolynomial(r, features)
+	if err := p.factorise(r); err != nil {
 		return err
 	}
 	r.Converged = true
-	p.finish(r, p.basis.Solve(p.targets))
+	p.settle(p.basis.Solve(p.targets))
+	p.report(r)
 	return nil
 }
 
-func newPolynomial(r *Result, features powers) (*polynomial, error) {
+func newPolynomial(r *Result, features powers) *polynomial {
 	s, degree := r.sample, len(features.gains)-1
-	p := &polynomial{powers: features, units: s.units, targets: slices.Clone(s.y)}
-	if !finite(features.gains...) {
-		return nil, errOverflow()
-	}
-	design := lsq.Design{
-		X: s.x, Centre: s.centre[0], Scale: s.scale[0], Gains: features.gains,
+	p := &polynomial{powers: features, sample: s}
+	p.design = lsq.Design{
+		X: s.x, Units: p.unitsOfX(), Gains: features.gains,
 		Lambda: r.Params.Number("lambda"), Intercept: r.Params.Bool("intercept"),
+	}
+	for _, in := range s.further {
+		units := lsq.Units{Centre: in.centre, Scale: in.scale}
+		p.design.Further = append(p.design.Further, lsq.Input{Values: in.values, Units: units})
 	}
 	if degree > 1 && floats.Max(features.gains[:degree]) == 0 {
 		p.lone = degree
-		design.X, design.Centre, design.Scale, design.Gains = make([]float64, len(s.x)), 0, 1, []float64{0, features.gains[degree]}
+		p.design.X, p.design.Units = make([]float64, len(s.x)), lsq.DataUnits
+		p.design.Gains = []float64{0, features.gains[degree]}
 		for i, x := range s.x {
-			design.X[i] = p.variable(x)
+			p.design.X[i] = p.variable(x)
 		}
 	}
+	p.targets, p.offset = r.targets()
+	return p
+}
+
+func (p *polynomial) unitsOfX() lsq.Units { return lsq.Units{Centre: p.centre[0], Scale: p.scale[0]} }
+
+func (p *polynomial) degree() int { return len(p.gains) - 1 }
+
+// factorise finds the basis, and warns of the weights that the data cannot determine.
+func (p *polynomial) factorise(r *Result) error {
+	if !finite(p.gains...) {
+		return errOverflow()
+	}
 	var ok bool
-	if p.basis, ok = lsq.NewBasis(design); !ok {
-		return nil, errOverflow()
+	if p.basis, ok = lsq.NewBasis(p.design); !ok {
+		return errOverflow()
 	}
-	if design.Intercept {
-		p.offset = median(s.y)
-		floats.AddConst(-p.offset, p.targets)
+	if p.design.Lambda > 0 {
+		p.warnRedundant(r, p.basis.Degree, p.basis.Redundant)
+	} else {
+		p.warnUndetermined(r, p.basis.Degree, p.basis.Redundant)
 	}
-	if p.lone == 0 && p.basis.Degree < degree {
-		r.warnLowered(degree, p.basis.Degree)
-	}
-	return p, nil
+	return nil
 }
 
-func (r *Result) warnLowered(asked, fitted int) {
-	switch {
-	case fitted > 0:
-		r.warn(warnNotUnique, "There are too few different x values for degree %d: many curves fit equally well, so this one has degree %d. Add points at other x values, or lower the degree.", asked, fitted)
-	case !r.Params.Bool("intercept"):
-		r.warn(warnNotUnique, "Every point has x = 0, so every curve through the origin fits equally well and this one is flat. Add a point at another x, or switch the intercept on.")
-	case len(r.sample.used) == 1:
-		r.warn(warnNotUnique, "One point cannot fix a slope, so the fit is a flat line through it. Add a point at another x.")
-	default:
-		r.warn(warnNotUnique, "Every point has the same x, so every slope fits equally well and the fit is a flat line. Add a point at another x.")
-	}
+// settle adopts the fit that has these coordinates in the basis.
+func (p *polynomial) settle(coordinates []float64) {
+	p.curve, p.residuals = p.basis.Polynomial(coordinates), p.basis.Residuals(p.targets, coordinates)
 }
 
-func (p *polynomial) finish(r *Result, coordinates []float64) {
-	p.coordinates, p.curve = coordinates, p.basis.Polynomial(coordinates)
-	inFitted := p.expand(p.centre[0], p.scale[0])
-	if r.Params.Bool("intercept") {
+// report fills in the result from the curve and its residuals.
+func (p *polynomial) report(r *Result) {
+	inFitted, further := p.expand(p.unitsOfX(), p.design.Further)
+	inData, furtherInData := slices.Clone(inFitted), further
+	if r.Params.Bool("standardize") {
+		inData, furtherInData = p.expand(lsq.DataUnits, nil)
+	}
+	if p.design.Intercept {
 		p.bias, inFitted[0] = inFitted[0], 0
 	}
 	for j := p.first; j < len(p.gains); j++ {
@@ -104,34 +116,51 @@ func (p *polynomial) finish(r *Result, coordinates []float64) {
 		}
 		p.weights = append(p.weights, w)
 	}
+	p.weights = append(p.weights, further...)
 	r.function, r.NormSquared = p, floats.Dot(p.weights, p.weights)
-	if r.Params.Number("lambda") == 0 {
+	if p.design.Lambda == 0 {
 		// Unpenalised weights on timestamps can be too large to square, and the fit is still good.
 		r.NormSquared = min(r.NormSquared, math.MaxFloat64)
 	}
-	// Without an intercept the polynomial kernel still has a constant feature, which is not b.
-	if inFitted[0] == 0 {
-		inData := p.expand(0, 1)
-		r.Intercept, r.Weights = inData[0], inData[1:]
+	r.scoreRegression(p.residuals)
+	r.Polynomial = p.equation()
+	if p.degree() > 0 {
+		p.slope = inData[1]
 	}
-	r.scoreRegression(p.basis.Residuals(p.targets, coordinates))
+	// Without an intercept the polynomial kernel still has a constant feature, which is not b.
+	if inFitted[0] != 0 {
+		return
+	}
+	if fitted := p.weights[1-p.first:]; finite(fitted...) {
+		r.FittedWeights = slices.Clone(fitted)
+	}
+	r.Intercept = inData[0]
+	if p.reproducedBy(inData, furtherInData) {
+		r.Weights = append(inData[1:], furtherInData...)
+	} else {
+		r.warn(WarnWeightsLeftOut, "In plain powers of x, rounding would spoil this curve, so its weights in the "+
+			"data's units are left out. The fit and its predictions are not affected.")
+	}
 }
 
-// expand returns the coefficients of the fit in powers of (x − centre)/scale, from power 0.
-func (p *polynomial) expand(centre, scale float64) []float64 {
-	coefficients := make([]float64, len(p.gains))
+// expand returns the coefficients of the fit in the given units: of the powers of x from 0, and of
+// the further inputs. For those, nil stands for the data's units.
+func (p *polynomial) expand(x lsq.Units, further []lsq.Input) (powers, weights []float64) {
+	powers = make([]float64, len(p.gains))
 	if p.lone == 0 {
-		copy(coefficients, p.curve.Expand(centre, scale))
+		var determined []float64
+		determined, weights = p.curve.Expand(x, further)
+		copy(powers, determined)
 	} else {
-		line := p.curve.Expand(0, 1)
-		shift, stretch := (centre-p.centre[0])/p.scale[0], scale/p.scale[0]
-		for j := range coefficients {
-			coefficients[j] = line[1] * binomial(p.lone, j) * power(stretch, j) * power(shift, p.lone-j)
+		line, _ := p.curve.Expand(lsq.DataUnits, nil)
+		shift, stretch := (x.Centre-p.centre[0])/p.scale[0], x.Scale/p.scale[0]
+		for j := range powers {
+			powers[j] = line[1] * binomial(p.lone, j) * power(stretch, j) * power(shift, p.lone-j)
 		}
-		coefficients[0] += line[0]
+		powers[0] += line[0]
 	}
-	coefficients[0] += p.offset
-	return coefficients
+	powers[0] += p.offset
+	return powers, weights
 }
 
 func (p *polynomial) variable(x float64) float64 {
@@ -141,30 +170,64 @@ func (p *polynomial) variable(x float64) float64 {
 	return x
 }
 
-func (p *polynomial) at(point Point) float64 { return p.offset + p.curve.At(p.variable(point.X)) }
+func (p *polynomial) at(point Point) float64 {
+	if len(p.further) == 0 {
+		return p.offset + p.curve.At(p.variable(point.X), nil)
+	}
+	return p.offset + p.curve.At(point.X, point.Inputs.Values())
+}
 
 func (p *polynomial) values(_ context.Context, points []Point) []float64 { return evaluate(p, points) }
 
-// Features returns a regression's penalised features at x, in fitted units and uncentred: the
-// powers 1…d of x, or φ₀…φ_d for the polynomial kernel. It is nil for RBF and for an SVM.
-func (r *Result) Features(x float64) []float64 {
+func (p *polynomial) leverage() []float64 { return p.basis.Leverage() }
+
+func (p *polynomial) variances(_ context.Context, points []Point) ([]float64, error) {
+	variances := make([]float64, len(points))
+	for i, point := range points {
+		variances[i] = p.basis.Variance(p.variable(point.X), point.Inputs.Values())
+	}
+	return variances, nil
+}
+
+// FeaturesAt returns a regression's penalised features at a point, in fitted units and uncentred: the
+// powers 1…d of x and then the further inputs, or φ₀…φ_d for the polynomial kernel of one input.
+// It is nil for any other kernel that is not linear, and for a classifier.
+func (r *Result) FeaturesAt(point Point) []float64 {
 	p, ok := r.function.(*polynomial)
 	if !ok {
 		return nil
 	}
-	z := p.fitted(x, 0)[0]
-	features := make([]float64, 0, len(p.gains))
+	row := p.row(p.complete(point))
+	features := make([]float64, 0, len(p.weights))
 	for j := p.first; j < len(p.gains); j++ {
-		features = append(features, p.gains[j]*math.Pow(z, float64(j)))
+		features = append(features, p.gains[j]*math.Pow(row[0], float64(j)))
 	}
-	return features
+	return append(features, row[1:]...)
 }
 
-// FeatureWeights returns w and b such that f(x) = w·Features(x) + b, or nil where Features is.
+// Features is FeaturesAt x, with any further inputs at their means.
+func (r *Result) Features(x float64) []float64 { return r.FeaturesAt(Point{X: x}) }
+
+// FeatureWeights returns w and b such that f = w·FeaturesAt + b, or nil where FeaturesAt is.
 func (r *Result) FeatureWeights() (w []float64, b float64) {
 	p, ok := r.function.(*polynomial)
 	if !ok {
 		return nil, 0
 	}
 	return slices.Clone(p.weights), p.bias
+}
+
+// Slope returns the slope in the data's units, if the fit is a straight line in its only input.
+// The mean, which fits no slope, does not count.
+func (r *Result) Slope() (float64, bool) {
+	if r.InputCount() > 1 {
+		return 0, false
+	}
+	if p, ok := r.function.(*polynomial); ok && p.degree() == 1 {
+		return p.slope, true
+	}
+	if len(r.Weights) == 1 {
+		return r.Weights[0], true
+	}
+	return 0, false
 }

@@ -3,6 +3,7 @@ package models
 import (
 	"context"
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 )
@@ -15,21 +16,33 @@ func evaluate(f pointFunction, points []Point) []float64 {
 	return values
 }
 
-// scoreRegression derives the objective and the metrics from the fitted points' residuals.
+// targets returns y less an offset, which is taken out where there is an intercept so that y's level
+// costs no digits.
+func (r *Result) targets() (targets []float64, offset float64) {
+	targets = slices.Clone(r.sample.y)
+	if r.Params.Bool("intercept") {
+		offset = median(targets)
+		floats.AddConst(-offset, targets)
+	}
+	return targets, offset
+}
+
+func (r *Result) setObjective(loss, penalty float64) {
+	r.Loss, r.Penalty, r.Objective = loss, penalty, loss+penalty
+}
+
+// scoreRegression derives the metrics, and ridge's objective, from the fitted points' residuals.
+// A model with another objective then calls setObjective.
 func (r *Result) scoreRegression(residuals []float64) {
 	s, lambda := r.sample, r.Params.Number("lambda")
 	r.Fitted = r.function.values(context.Background(), s.points)
-	r.Loss = floats.Dot(residuals, residuals)
-	if r.Model == Huber {
-		r.Loss = huberLoss(residuals, r.Params.Number("delta"))
-	} else if lambda > 0 && r.spec.Has(OffersDual) {
+	r.setObjective(floats.Dot(residuals, residuals), lambda*r.NormSquared)
+	if lambda > 0 && r.spec.Has(OffersDual) {
 		r.Alpha = s.scatter(residuals)
 		for i := range r.Alpha {
 			r.Alpha[i] /= lambda
 		}
 	}
-	r.Penalty = lambda * r.NormSquared
-	r.Objective = r.Loss + r.Penalty
 
 	rmse := rootMeanSquare(residuals)
 	r.Metrics.RMSE = &rmse
@@ -60,41 +73,58 @@ type Influence struct {
 	Freedom float64
 }
 
-// Influence computes leverages for OLS, ridge and kernel ridge. It is empty for other models.
-func (r *Result) Influence() Influence {
-	var leverage []float64
-	switch f := r.function.(type) {
-	case bumps:
-		leverage = f.Leverage()
-	case *polynomial:
-		if r.Model != Huber {
-			leverage = f.basis.Leverage()
-		}
+// A smoother is a function that can be linear in y.
+type smoother interface {
+	// leverage returns the diagonal of H.
+	leverage() []float64
+	// variances extends it to any points.
+	variances(ctx context.Context, points []Point) ([]float64, error)
+}
+
+// leverage is nil for a model without OffersSmoother.
+func (r *Result) leverage() []float64 {
+	f, ok := r.function.(smoother)
+	if !ok || !r.spec.Has(OffersSmoother) {
+		return nil
 	}
-	if leverage == nil {
-		return Influence{}
-	}
+	leverage := f.leverage()
 	for i, h := range leverage {
 		leverage[i] = min(max(h, 0), 1)
 	}
+	return leverage
+}
+
+// Influence computes leverages for a model that has OffersSmoother. It is empty for other models.
+func (r *Result) Influence() Influence {
+	leverage := r.leverage()
+	if leverage == nil {
+		return Influence{}
+	}
 	influence := Influence{Leverage: r.sample.scatter(leverage), Freedom: floats.Sum(leverage)}
-	if r.Model == OLS {
-		influence.Cooks = r.sample.scatter(r.function.(*polynomial).cooks(leverage))
+	if p, ok := r.function.(*polynomial); ok && r.spec.Has(OffersStandardErrors) {
+		influence.Cooks = r.sample.scatter(p.cooks(leverage))
 	}
 	return influence
 }
 
+const (
+	// valueRounding is the share of a fitted value that may be rounding error.
+	valueRounding = 1e-14
+	// leverageRounding is how near to 1 a leverage counts as 1.
+	leverageRounding = 1e-11
+)
+
 // cooks returns eᵢ² hᵢ / (p s² (1 − hᵢ)²). That is 0/0 for a perfect fit, and for a point that the
 // curve must pass through.
 func (p *polynomial) cooks(leverage []float64) []float64 {
-	residuals := p.basis.Residuals(p.targets, p.coordinates)
-	n, size := float64(len(residuals)), float64(len(p.coordinates))
+	residuals := p.residuals
+	n, size := float64(len(residuals)), float64(p.basis.Size())
 	norm := floats.Norm(residuals, 2)
-	perfect := n <= size || size == 0 || norm <= 1e-14*(floats.Norm(p.targets, 2)+math.Abs(p.offset))
+	perfect := n <= size || size == 0 || norm <= valueRounding*(floats.Norm(p.targets, 2)+math.Abs(p.offset))
 	distances := make([]float64, len(residuals))
 	for i, h := range leverage {
 		distances[i] = -1
-		if !perfect && h < 1-1e-11 {
+		if !perfect && h < 1-leverageRounding {
 			share := residuals[i] / norm / (1 - h)
 			distances[i] = share * share * h * (n - size) / size
 		}

@@ -22,6 +22,8 @@ type Request struct {
 	ExcludeOutliers bool `json:"exclude_outliers,omitempty"`
 	// Predict lists where to evaluate the fit. Regression reads only X and Inputs.
 	Predict []Point `json:"predict,omitempty"`
+	// Interval, unless it is 0, asks for bands of this level at Predict, and for standard errors.
+	Interval float64 `json:"interval,omitempty"`
 }
 
 type wireRequest struct {
@@ -30,6 +32,7 @@ type wireRequest struct {
 	Points          []wirePoint `json:"points"`
 	ExcludeOutliers bool        `json:"exclude_outliers"`
 	Predict         []wirePoint `json:"predict"`
+	Interval        *float64    `json:"interval"`
 }
 
 type wirePoint struct {
@@ -64,9 +67,15 @@ func ParseRequest(body []byte) (Request, error) {
 	if err != nil {
 		return Request{}, err
 	}
+	var level float64
+	if wire.Interval != nil {
+		if level = *wire.Interval; level == 0 {
+			return Request{}, errInterval(level)
+		}
+	}
 	return Request{
 		Model: wire.Model, Params: wire.Params, Points: points, ExcludeOutliers: wire.ExcludeOutliers,
-		Predict: predict,
+		Predict: predict, Interval: level,
 	}, nil
 }
 
@@ -83,8 +92,8 @@ func explainJSON(body []byte) error {
 	case err == nil:
 		return Errorf(CodeInvalid, "The request could not be read as JSON.")
 	case !errors.As(err, &mismatch):
-		return Errorf(CodeInvalid, "The request has an %.60s. It takes model, params, points, exclude_outliers "+
-			"and predict; a point takes x, y, inputs, class, outlier and test.",
+		return Errorf(CodeInvalid, "The request has an %.60s. It takes model, params, points, exclude_outliers, "+
+			"predict and interval; a point takes x, y, inputs, class, outlier and test.",
 			strings.TrimPrefix(err.Error(), "json: "))
 	case mismatch.Field == "":
 		return Errorf(CodeInvalid, "The request must be a JSON object with a model and points.")

@@ -38,14 +38,17 @@ func TestBadRequestsNameTheCause(t *testing.T) {
 		`{"points": [{"x": null, "y": 1}]}`:      "points[0] has no x",
 		`{"points": [{"x": "1", "y": 1}]}`:       "finite number",
 		`{"points": [{"x": 1e999, "y": 1}]}`:     "finite number",
-		`{"points": [{"x": 1, "y": 1, "inputs": [null]}]}`: "one is null",
-		`{"points": [{"x": 1, "y": 1, "inputs": 2}]}`:      "a list",
-		`{"points": {}}`: "a list",
+		`{"points": [{"x": 1, "y": 1, "inputs": [null]}]}`:                      "one is null",
+		`{"points": [{"x": 1, "y": 1, "inputs": 2}]}`:                           "a list",
+		`{"model": "huber", "interval": 0.95}`:                                  "huber has no intervals",
+		`{"model": "ols", "interval": 95}`:                                      "above 0 and below 1",
+		`{"model": "ols", "interval": 0}`:                                       "above 0 and below 1",
+		`{"points": {}}`:                                                        "a list",
 		`{"points": [{"x": 1, "y": 1, "class": true}]}`:                         "string or a number",
 		`{"model": "svm", "predict": [{"x": 1}]}`:                               "predict[0] has no y",
-		`{"model": "lasso"}`:                                                    "ols, ridge, kernel_ridge, huber, svm",
+		`{"model": "forest"}`:                                                   "ols, ridge, kernel_ridge, huber, lasso",
 		`{"model": "ols", "params": {"lambda": 1}}`:                             "degree, intercept, standardize",
-		`{"model": "ols", "params": {"degree": 2.5}}`:                           "whole number from 1 to 15",
+		`{"model": "ols", "params": {"degree": 2.5}}`:                           "whole number from 0 to 15",
 		`{"model": "svm", "params": {"c": "1"}}`:                                "from 1e-6 to 1e9",
 		`{"model": "svm", "params": {"gamma": 0}}`:                              "above 0",
 		`{"model": "svm", "params": {"kernel": "poly", "coef0": -1}}`:           "from 0",
@@ -78,7 +81,7 @@ func TestResolvedParameters(t *testing.T) {
 
 func TestResultKeys(t *testing.T) {
 	for model, want := range map[string]string{
-		models.OLS: "converged intercept metrics model objective params predictions warnings weights; r2 rmse",
+		models.OLS: "converged equation fitted_weights intercept metrics model objective params predictions warnings weights; r2 rmse",
 		models.SVM: "alpha classes converged duality_gap intercept metrics model objective params predictions roles slack warnings weights; accuracy margin_width support_vectors",
 	} {
 		body, err := json.Marshal(mustFit(t, model, nil, cloud("moons", 10, 1)))

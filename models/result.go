@@ -26,6 +26,11 @@ const (
 	warnInterceptNotUnique = "intercept_not_unique"
 	warnNoBoundary         = "no_boundary"
 	warnNotConvex          = "not_convex"
+	warnRedundantInputs    = "redundant_inputs"
+	warnNoIntervals        = "no_intervals"
+
+	// WarnWeightsLeftOut explains a missing Result.Weights. It does not concern a figure of the fit.
+	WarnWeightsLeftOut = "weights_left_out"
 )
 
 // Metrics score a fit. A field is nil where it is undefined or belongs to another model.
@@ -44,7 +49,9 @@ type Metrics struct {
 func (m Metrics) MarshalJSON() ([]byte, error) {
 	keys := map[string]any{"r2": m.R2, "rmse": m.RMSE}
 	if m.Accuracy != nil {
-		keys = map[string]any{"accuracy": m.Accuracy, "support_vectors": m.SupportVectors, "margin_width": m.MarginWidth}
+		keys = map[string]any{
+			"accuracy": m.Accuracy, "support_vectors": m.SupportVectors, "margin_width": m.MarginWidth,
+		}
 	}
 	if m.TestRMSE != nil {
 		keys["test_rmse"] = m.TestRMSE
@@ -66,10 +73,18 @@ type Result struct {
 	Converged bool `json:"converged"`
 	// Predictions holds f at each point of Request.Predict.
 	Predictions []float64 `json:"predictions"`
-	// Intercept and Weights are in the data's units. Weights multiply x, x², … in regression, and
-	// x and y in a linear SVM. Where Weights is nil, f = Σ αᵢ k(xᵢ, ·) + Intercept (an SVM signs α).
+	// Intercept and Weights are in the data's units. Weights multiply x, x², … and then the further
+	// inputs in regression, and x and y in a linear SVM. Where a kernel has no Weights,
+	// f = Σ αᵢ k(xᵢ, ·) + Intercept (an SVM signs α). See also [WarnWeightsLeftOut] and [Result.Slope].
 	Intercept float64   `json:"intercept"`
 	Weights   []float64 `json:"weights,omitempty"`
+	// FittedWeights are Weights in the units that were fitted and penalised. One that lasso drops is exactly 0.
+	FittedWeights []float64 `json:"fitted_weights,omitempty"`
+	// Polynomial is a polynomial fit of one input, with all its digits. [Result.Equation] rounds it for show.
+	Polynomial *Equation `json:"equation,omitempty"`
+	// Intervals and StandardErrors answer Request.Interval: see [Result.Bands] and [Result.WeightErrors].
+	Intervals      []Interval `json:"intervals,omitempty"`
+	StandardErrors []float64  `json:"standard_errors,omitempty"`
 	// Alpha, Slack and Roles have one entry per input point; 0 or RoleExcluded if it is left out.
 	Alpha []float64 `json:"alpha,omitempty"`
 	Slack []float64 `json:"slack,omitempty"`
@@ -155,20 +170,18 @@ func (r *Result) Field(xs, ys []float64) []float64 {
 }
 
 // Similarity returns the kernel k(u, v) as fitted, for points in the data's units. For a model
-// without a kernel it is the dot product of the two points' Features.
+// without a kernel it is the dot product of the two points' FeaturesAt.
 func (r *Result) Similarity(u, v Point) float64 {
 	if r.Params.Text("kernel") == "" {
 		var dot float64
-		other := r.Features(v.X)
-		for j, feature := range r.Features(u.X) {
+		other := r.FeaturesAt(v)
+		for j, feature := range r.FeaturesAt(u) {
 			dot += feature * other[j]
 		}
 		return dot
 	}
-	if !r.sample.planar {
-		u.Y, v.Y = 0, 0
-	}
-	return newKernel(r.Params).at(r.sample.fitted(u.X, u.Y), r.sample.fitted(v.X, v.Y))
+	s := r.sample
+	return r.rowKernel()(s.row(s.complete(u)), s.row(s.complete(v)))
 }
 
 // Scaling returns what standardizing did to x and y: fitted = (value − centre) / scale.

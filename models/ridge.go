@@ -1,13 +1,16 @@
 package models
 
-import "context"
+import (
+	"cmp"
+	"context"
+)
 
-// Ridge minimises ‖e‖² + λ‖w‖² on the powers of x.
+// Ridge minimises ‖e‖² + λ‖w‖² on the powers of x and the further inputs.
 var ridgeSpec = Spec{
 	Name: Ridge, Title: "Ridge", Help: "shrinks every weight", Task: Regression,
 	Parameters: []Parameter{degreeParameter, lambdaParameter(0, 1), interceptParameter, standardizeParameter},
 	Strength:   "lambda",
-	Offers:     OffersWeights | OffersDual | OffersSmoother | OffersNormalEquation | OffersBudget,
+	Offers:     OffersWeights | OffersDual | OffersSmoother | OffersNormalEquation | OffersBudget | OffersBands,
 	WithKernel: KernelRidge,
 	Objective: func(p Params) string {
 		return `\min \|Xw` + interceptTerm(p) + ` - y\|^2 + \lambda\|w\|^2`
@@ -27,5 +30,12 @@ func suggestPenalty(r *Result) Params {
 	if !r.Kernel().Straight || r.Params.Number("degree") > 1 {
 		return Params{"lambda": gentlePenalty}
 	}
-	return Params{"lambda": visibleShrinking * float64(len(r.sample.used)) / r.sample.defaultGamma()}
+	// The narrowest input is shrunk the most.
+	var narrowest float64
+	for _, in := range r.sample.inputs() {
+		if _, sd := meanAndDeviation(in.values); sd > 0 && (narrowest == 0 || sd/in.scale < narrowest) {
+			narrowest = sd / in.scale
+		}
+	}
+	return Params{"lambda": visibleShrinking * float64(len(r.sample.used)) * cmp.Or(narrowest*narrowest, 1)}
 }

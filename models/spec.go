@@ -20,7 +20,7 @@ type Offer uint
 
 // What a model can offer.
 const (
-	OffersWeights        Offer = 1 << iota // Features and FeatureWeights, where the kernel has explicit ones
+	OffersWeights        Offer = 1 << iota // FeaturesAt and FeatureWeights, where the kernel has explicit ones
 	OffersDual                             // Alpha, with f = Σ αᵢ k(xᵢ, ·) + b
 	OffersSmoother                         // Influence: the fitted values are H y
 	OffersNormalEquation                   // w = (XᵀX + λI)⁻¹Xᵀy
@@ -28,7 +28,7 @@ const (
 	OffersSupportVectors                   // Roles and Slack
 	OffersMargins                          // f = ±1 are margins, and the loss is the hinge
 	OffersBands                            // Bands, and a request's Interval
-	OffersStandardErrors                   // StandardErrors, and Cook's distance: the fit is unpenalised least squares
+	OffersStandardErrors                   // WeightErrors, and Cook's distance: the fit is unpenalised least squares
 	OffersDiamond                          // the penalty is λ‖w‖₁, so its budget is a diamond; Path has its knots
 )
 
@@ -67,7 +67,7 @@ type Recipe struct {
 var specs []*Spec
 
 func init() {
-	for _, spec := range []Spec{olsSpec, ridgeSpec, kernelRidgeSpec, huberSpec, svmSpec} {
+	for _, spec := range []Spec{olsSpec, ridgeSpec, kernelRidgeSpec, huberSpec, lassoSpec, svmSpec} {
 		Register(spec)
 	}
 }

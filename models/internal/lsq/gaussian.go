@@ -3,6 +3,7 @@ package lsq
 import (
 	"cmp"
 	"context"
+	"iter"
 	"math"
 	"slices"
 	"sort"
@@ -21,6 +22,9 @@ const (
 	spacing = 0.265
 	band    = 32
 )
+
+// settledStep is the share of the weights below which a step of refinement is the last.
+const settledStep = 1e-8
 
 // A stretch is a run of points that share nodes. Stretches do not affect each other, so each is
 // solved alone, and the gaps between them need no nodes.
@@ -42,8 +46,9 @@ type Gaussian struct {
 	stretches []stretch
 	nodes     int
 	weights   []float64
-	// levelShare is what the intercept adds to each point's leverage.
-	levelShare []float64
+	// With an intercept, level holds the weights of the fit to a constant 1, and levelCost its objective.
+	level     []float64
+	levelCost float64
 }
 
 // A row holds a point's features, which start at node first of its stretch.
@@ -79,9 +84,7 @@ func FitGaussian(ctx context.Context, x, y []float64, rate, lambda float64, inte
 		g.Intercept += b
 		floats.AddScaled(g.weights, -b, weights)
 		floats.AddScaled(g.Residuals, -b, residuals)
-		floats.Mul(residuals, residuals)
-		floats.Scale(1/cost, residuals)
-		g.levelShare = residuals
+		g.level, g.levelCost = weights, cost
 	}
 	g.NormSquared = floats.Dot(g.weights, g.weights)
 	return g, nil
@@ -178,7 +181,7 @@ func (g *Gaussian) solve(ctx context.Context, s stretch, rows []row, factor band
 			return err
 		}
 		floats.Add(weights, step)
-		if floats.Norm(step, 2) <= 1e-8*floats.Norm(weights, 2) {
+		if floats.Norm(step, 2) <= settledStep*floats.Norm(weights, 2) {
 			break
 		}
 	}
@@ -188,35 +191,27 @@ func (g *Gaussian) solve(ctx context.Context, s stretch, rows []row, factor band
 	return nil
 }
 
+// reach yields the stretches that x has features in, with its position among their nodes.
+func (g *Gaussian) reach(x float64) iter.Seq2[stretch, float64] {
+	return func(yield func(stretch, float64) bool) {
+		k := g.stretchOf(x)
+		for _, s := range g.stretches[max(k, 0):min(k+2, len(g.stretches))] {
+			position := (x - s.origin) * g.pace
+			if position > -band && position < float64(s.count) && !yield(s, position) {
+				return
+			}
+		}
+	}
+}
+
 // At evaluates the fit.
 func (g *Gaussian) At(x float64) float64 {
 	var sum float64
 	var r row
-	k := g.stretchOf(x)
-	for _, s := range g.stretches[max(k, 0):min(k+2, len(g.stretches))] {
-		position := (x - s.origin) * g.pace
-		if !(position > -band && position < float64(s.count)) {
-			continue
-		}
+	for s, position := range g.reach(x) {
 		r.fill(position)
 		from, to := max(r.first, 0), min(r.first+band, s.count)
 		sum += floats.Dot(g.weights[s.first+from:s.first+to], r.values[from-r.first:to-r.first])
 	}
 	return sum + g.Intercept
-}
-
-// Leverage returns the diagonal of the matrix that takes y to the fitted values.
-// It factors again, so that a fit need not hold on to the factor.
-func (g *Gaussian) Leverage() []float64 {
-	leverage := make([]float64, len(g.x))
-	_ = g.eachStretch(context.Background(), func(s stretch, rows []row, factor banded) error { // nothing here can fail
-		for k, form := range factor.inverseForms(rows) {
-			leverage[g.order[s.from+k]] = form
-		}
-		return nil
-	})
-	if g.levelShare != nil {
-		floats.Add(leverage, g.levelShare)
-	}
-	return leverage
 }

@@ -9,6 +9,17 @@ import (
 	"gonum.org/v1/gonum/mat"
 )
 
+// Tolerances of the Huber solver, each a share of the quantity that it is compared with.
+const (
+	residualRounding = 1e-15 // of the fitted values: the residuals are known no better
+	settledGradient  = 1e-13 // of the points' pulls: a smaller gradient is 0
+	narrowestDelta   = 1e-13 // of the median residual: coming down to δ gradually ends here
+	farCurvature     = 1e-6  // of δ/|e|: what a point beyond δ adds to the Hessian
+	hessianRidge     = 1e-13 // of the Hessian's trace: added to its diagonal
+	settledLength    = 1e-14 // of a step's length: the line search ends on a smaller change
+	closedBracket    = 1e-15 // or on a bracket this narrow
+)
+
 // Huber moves u to the minimum of the Design's objective with Huber's loss in place of the
 // square, and reports whether it got there. The loss is piecewise quadratic, so Newton steps with
 // an exact line search end after finitely many (Madsen and Nielsen, 1990).
@@ -22,7 +33,8 @@ func (b *Basis) Huber(ctx context.Context, y []float64, delta float64, u []float
 		sizes[i] = math.Abs(e)
 	}
 	slices.Sort(sizes)
-	for wider := sizes[min(2*len(u), len(y)-1)]; wider > 4*delta && wider > 1e-13*sizes[len(y)/2]; wider /= 8 {
+	last := max(4*delta, narrowestDelta*sizes[len(y)/2])
+	for wider := sizes[min(2*len(u), len(y)-1)]; wider > last; wider /= 8 {
 		b.descendHuber(ctx, y, wider, u)
 	}
 	return b.descendHuber(ctx, y, delta, u)
@@ -36,9 +48,8 @@ func (b *Basis) descendHuber(ctx context.Context, y []float64, delta float64, u 
 			pulls[i] = min(max(e, -delta), delta)
 		}
 		descent, weights := b.descent(pulls, u), combine(b.penalty, u)
-		// The residuals are themselves only known to the rounding error of the fitted values.
-		noise := 1e-15 * floats.Norm(u, 2)
-		if floats.Norm(descent, 2) <= 1e-13*floats.Norm(pulls, 2)+noise {
+		noise := residualRounding * floats.Norm(u, 2)
+		if floats.Norm(descent, 2) <= settledGradient*floats.Norm(pulls, 2)+noise {
 			return true
 		}
 		direction := b.newtonDirection(residuals, delta, descent)
@@ -60,7 +71,7 @@ func (b *Basis) newtonDirection(residuals []float64, delta float64, descent []fl
 	for i, e := range residuals {
 		curvature[i] = 1
 		if math.Abs(e) > delta {
-			curvature[i] = 1e-6 * delta / math.Abs(e)
+			curvature[i] = farCurvature * delta / math.Abs(e)
 		}
 	}
 	hessian := mat.NewSymDense(size, nil)
@@ -70,7 +81,7 @@ func (b *Basis) newtonDirection(residuals []float64, delta float64, descent []fl
 			hessian.SetSym(j, k, floats.Dot(weighted, b.columns[j])+floats.Dot(b.penalty[k], b.penalty[j]))
 		}
 	}
-	ridge := 1e-13 * hessian.Trace()
+	ridge := hessianRidge * hessian.Trace()
 	for k := range size {
 		hessian.SetSym(k, k, hessian.At(k, k)+ridge)
 	}
@@ -110,7 +121,7 @@ func lineMinimum(residuals, moves []float64, delta, tilt, bend float64) float64 
 			return t
 		}
 		next := t - slope/curvature
-		if math.Abs(next-t) <= 1e-14*t || high-low <= 1e-15*low {
+		if math.Abs(next-t) <= settledLength*t || high-low <= closedBracket*low {
 			return t
 		}
 		if farthest > 0 {

@@ -6,6 +6,9 @@ import (
 	"slices"
 )
 
+// fewestForCurves is the least number of points that can tell an outlier from a bend.
+const fewestForCurves = 7
+
 // LocalOutliers marks the points that are far from any smooth curve through their neighbours.
 // A point is suspect if it is far from a repeated-median line through them (Siegel, 1982). Such a
 // line cuts the corner at a peak, so a suspect is cleared if a parabola through the unsuspected
@@ -13,7 +16,7 @@ import (
 func LocalOutliers(ctx context.Context, x, y []float64, noise float64) []bool {
 	n := len(x)
 	outlying := make([]bool, n)
-	if n < 7 {
+	if n < fewestForCurves {
 		return outlying
 	}
 	width := min(max(n/5, 7), 15) | 1
@@ -83,9 +86,9 @@ func parabolaError(x, y []float64, trusted []int, i, width int) float64 {
 			near = append(near, j)
 		}
 	}
-	f, ok := fitSubset(x, y, near, 2)
+	f, ok := fitSubset(Data{X: x, Y: y}, near, 2)
 	if !ok {
 		return 0
 	}
-	return math.Abs(y[i]-f.curve.At(x[i])) / math.Sqrt(1+f.basis.Variance(x[i]))
+	return f.surprise(i)
 }
