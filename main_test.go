@@ -153,7 +153,7 @@ func TestErrorsNameTheirCause(t *testing.T) {
 		{"", "fit", 80, "<file>"},
 		{"", "fit no-such.csv", 1, "no-such.csv"},
 		{"", "fit -", 1, "empty"},
-		{table, "fit - --model lasso", 80, "kernel_ridge"},
+		{table, "fit - --model forest", 80, "kernel_ridge"},
 		{table, "fit - --lamda 1", 80, "--lambda"},
 		{table, "fit - --c 1", 1, "ols has no parameter"},
 		{table, "fit - --model ridge --lambda -1", 1, "from 0 to 1e12"},

@@ -99,7 +99,7 @@ func TestRefusalsNameTheirCause(t *testing.T) {
 	}{
 		{"fit", "", 400, "invalid", "not valid JSON"},
 		{"fit", lineRequest + "}", 400, "invalid", "not valid JSON"},
-		{"fit", `{"model": "lasso"}`, 400, "invalid", "ols, ridge, kernel_ridge, huber, svm"},
+		{"fit", `{"model": "forest"}`, 400, "invalid", "ols, ridge, kernel_ridge, huber, lasso"},
 		{"fit", `{"model": "ols", "dots": []}`, 400, "invalid", `"dots"`},
 		{"fit", `{"model": "ols", "points": [{"x": 1}]}`, 400, "invalid", "has no y"},
 		{"fit", `{"model": "ols", "points": [{"x": 1, "y": 2e15}]}`, 400, "invalid", "1e15"},
