@@ -12,7 +12,7 @@ import templruntime "github.com/a-h/templ/runtime"
 var shortcuts = []option{
 	{"N, P", "In a figure: go to the next or previous point, or handle"},
 	{"Arrows", "Nudge the point, or move the cursor; with Shift, further"},
-	{"Enter", "Add a point at the cursor"},
+	{"Enter", "Use the chosen tool at the cursor"},
 	{"O", "Mark or unmark the point as an outlier"},
 	{"F", "Flip the point’s class"},
 	{"Delete", "Erase the point"},
