@@ -21,6 +21,8 @@ type Step struct {
 	// Margin is y·f of that point before the step. Below 1 it Pushed the boundary; else w only shrank.
 	Margin float64
 	Pushed bool
+	// Price is that point's C.
+	Price float64
 	// Rate is the step size η that was used; at step 0, the η₀ that the descent starts with.
 	Rate float64
 	// W and B give f = W·(x, y) + B in the data's units.
@@ -46,6 +48,10 @@ type Descent struct {
 	// Trace runs from step 0 to Steps in about 400 points, spaced evenly on a log axis.
 	Trace             []TracePoint
 	Current, Previous Step
+	// Shortfall says why the whole run ends well above the optimum, if it does.
+	Shortfall string
+	// Unscaled says that it does, and that it would not on standardized inputs.
+	Unscaled bool
 }
 
 // Descend minimises a linear SVM's primal ½‖w‖² + C Σ ξᵢ from w = 0 and b = 0, one point a step,
@@ -54,26 +60,41 @@ type Descent struct {
 //	w ← w − η(w/n − C y x), b ← b + η C y   where y·f < 1
 //	w ← w − η w/n                           elsewhere
 //
-// exact is the result of fitting req. rate is η₀, or 0 for one that suits C and the data's scale.
-// step, clamped to the run, chooses Current.
-func Descend(ctx context.Context, req models.Request, exact *models.Result, seed uint64, rate float64, step int) (*Descent, error) {
+// With balanced classes, C is each point's own price. exact is the result of fitting req. rate is η₀,
+// or 0 for one that suits C and the data's scale. step, clamped to the run, chooses Current.
+func Descend(
+	ctx context.Context, req models.Request, exact *models.Result, seed uint64, rate float64, step int,
+) (*Descent, error) {
 	switch {
-	case exact == nil || exact.Model != models.SVM || exact.Params.Text("kernel") != "linear":
+	case exact == nil || !exact.Spec().Has(models.OffersMargins) || !exact.Kernel().Straight:
 		return nil, invalid("Gradient descent is shown for an SVM with the linear kernel.")
+	case len(exact.Classes) != 2:
+		return nil, models.Errorf(models.CodeTooManyClasses,
+			"Gradient descent is shown for two classes, and there are %d. Choose one pair of them.", len(exact.Classes))
 	case exact.Params.Bool("hard_margin"):
 		return nil, invalid("Gradient descent needs a cost C. Switch the hard margin off.")
 	case !(rate >= 0) || math.IsInf(rate, 0):
 		return nil, invalid("The step size must be a number above 0.")
 	}
 	p := newPrimal(req, exact)
-	n := len(p.samples)
-	if n == 0 {
+	if len(p.samples) == 0 {
 		return nil, models.Errorf(models.CodeTooFewPoints, "Gradient descent needs points of two classes.")
 	}
+	d, err := p.descend(ctx, seed, rate, step)
+	if err != nil {
+		return nil, err
+	}
+	d.Shortfall, d.Unscaled = p.shortfall(ctx, req, seed, rate)
+	return d, ctx.Err()
+}
+
+// descend makes a whole run, and leaves p at its end.
+func (p *primal) descend(ctx context.Context, seed uint64, rate float64, step int) (*Descent, error) {
+	n := len(p.samples)
 	if rate == 0 {
 		rate = p.defaultRate()
 	}
-	d := &Descent{Steps: min(epochs*n, maxSteps), Rate: rate, Optimum: exact.Objective}
+	d := &Descent{Steps: min(epochs*n, maxSteps), Rate: rate, Optimum: p.exact.Objective}
 	step = min(max(step, 0), d.Steps)
 	d.Current = p.describe(Step{Visited: -1, Rate: rate})
 	d.Previous = d.Current
@@ -92,7 +113,8 @@ func Descend(ctx context.Context, req models.Request, exact *models.Result, seed
 			margin := p.visit(s, eta)
 			t++
 			if t == step-1 || t == step {
-				d.Previous, d.Current = d.Current, p.describe(Step{Visited: s.index, Margin: margin, Pushed: margin < 1, Rate: eta})
+				taken := Step{Visited: s.index, Margin: margin, Pushed: margin < 1, Price: p.c * s.weight, Rate: eta}
+				d.Previous, d.Current = d.Current, p.describe(taken)
 			}
 			if float64(t) >= nextTraced || t == d.Steps {
 				d.Trace = append(d.Trace, TracePoint{t, p.objective()})
@@ -105,7 +127,8 @@ func Descend(ctx context.Context, req models.Request, exact *models.Result, seed
 		bounded = bounded && withinReach(point.Objective)
 	}
 	if !bounded {
-		return nil, models.Errorf(models.CodeOutOfReach, "With a step size of %g the descent flies apart. Choose a smaller one.", rate)
+		return nil, models.Errorf(models.CodeOutOfReach,
+			"With a step size of %g the descent flies apart. Choose a smaller one.", rate)
 	}
 	return d, nil
 }
@@ -113,11 +136,13 @@ func Descend(ctx context.Context, req models.Request, exact *models.Result, seed
 // sample is a fitted point in the units that were fitted.
 type sample struct {
 	x0, x1, y float64
+	weight    float64 // its price, as a multiple of C
 	index     int
 }
 
 // primal is the problem and the current w and b.
 type primal struct {
+	exact         *models.Result
 	samples       []sample
 	c             float64
 	centre, scale [2]float64
@@ -125,13 +150,21 @@ type primal struct {
 }
 
 func newPrimal(req models.Request, exact *models.Result) *primal {
-	p := &primal{c: exact.Params.Number("c")}
+	p := &primal{exact: exact, c: exact.Params.Number("c")}
 	p.centre, p.scale = exact.Scaling()
 	points, indices := fittedPoints(req)
+	sizes := map[string]int{}
+	for _, point := range points {
+		sizes[point.Class]++
+	}
 	for i, point := range points {
+		weight := 1.0
+		if exact.Params.Text("class_weight") == "balanced" {
+			weight = float64(len(points)) / float64(len(sizes)*sizes[point.Class])
+		}
 		p.samples = append(p.samples, sample{
 			x0: (point.X - p.centre[0]) / p.scale[0], x1: (point.Y - p.centre[1]) / p.scale[1],
-			y: label(exact, point), index: indices[i],
+			y: label(exact, point), weight: weight, index: indices[i],
 		})
 	}
 	return p
@@ -157,7 +190,7 @@ func (p *primal) visit(s sample, eta float64) float64 {
 	shrink := 1 - eta/float64(len(p.samples))
 	p.w0, p.w1 = p.w0*shrink, p.w1*shrink
 	if margin < 1 {
-		push := eta * p.c * s.y
+		push := eta * p.c * s.weight * s.y
 		p.w0, p.w1, p.b = p.w0+push*s.x0, p.w1+push*s.x1, p.b+push
 	}
 	return margin
@@ -166,10 +199,12 @@ func (p *primal) visit(s sample, eta float64) float64 {
 func (p *primal) objective() float64 {
 	slack := 0.0
 	for _, s := range p.samples {
-		slack += max(0, 1-p.margin(s))
+		slack += s.weight * max(0, 1-p.margin(s))
 	}
-	return (p.w0*p.w0+p.w1*p.w1)/2 + p.c*slack
+	return p.penalty() + p.c*slack
 }
+
+func (p *primal) penalty() float64 { return (p.w0*p.w0 + p.w1*p.w1) / 2 }
 
 // describe completes step with the current state.
 func (p *primal) describe(step Step) Step {

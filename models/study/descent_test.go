@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"strings"
 	"testing"
 
 	"marginalia/models"
@@ -135,6 +136,32 @@ func TestDescentRefusals(t *testing.T) {
 	cancel()
 	if _, err := Descend(ctx, req, mustFit(t, req), 1, 0, 0); !errors.Is(err, context.Canceled) {
 		t.Errorf("cancelled: %v", err)
+	}
+}
+
+func TestARunThatFallsShortSaysWhy(t *testing.T) {
+	penguins, separable := builtIn(t, "penguins", 0, 0), builtIn(t, "separable", 0, 1)
+	for _, c := range []struct {
+		points   []models.Point
+		params   models.Params
+		rate     float64
+		mention  string
+		unscaled bool
+	}{
+		{penguins, models.Params{"c": 3}, 0, "2.1 times the optimum, because the points lie far from the origin", true},
+		{penguins, models.Params{"c": 3, "standardize": true}, 0, "", false},
+		{builtIn(t, "penguins_gentoo", 0, 0), nil, 0, "different scales", true},
+		{separable, nil, 0, "", false},
+		{separable, nil, 1e-6, "step size of 1e-06", false},
+		{twoClasses(5, 5), models.Params{"c": 1e4, "standardize": true}, 0, "too long", false},
+	} {
+		req := models.Request{Model: models.SVM, Params: c.params, Points: c.points}
+		d := mustDescend(t, req, mustFit(t, req), 1, c.rate, 0)
+		short := d.Trace[len(d.Trace)-1].Objective > 1.05*d.Optimum
+		if !strings.Contains(d.Shortfall, c.mention) || (d.Shortfall != "") != short || short != (c.mention != "") ||
+			d.Unscaled != c.unscaled {
+			t.Errorf("want %q, got %q and unscaled %v", c.mention, d.Shortfall, d.Unscaled)
+		}
 	}
 }
 
