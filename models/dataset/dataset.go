@@ -32,11 +32,18 @@ type Set struct {
 // Source describes a set that Load can return.
 type Source struct {
 	Name, Title string
-	Classes     bool // the points have two classes, for an SVM
+	Classes     bool // the points have classes, for a classifier
 	Seeded      bool // size, noise and seed apply
 	// Size and Noise are the defaults of a seeded source.
 	Size            int
 	Noise, MaxNoise float64
+	// Truth is the curve of a generated regression, and else nil. Each y but an outlier's is Truth at the
+	// point's inputs plus normal noise, whose σ is the noise that was asked for.
+	Truth func(models.Point) float64
+	// Knob declares a generator's own setting, if it has one; see [LoadWithKnob].
+	Knob *models.Parameter
+	// Parts names the sources that make up this one, each for a fit of its own. Load returns the first.
+	Parts []string
 }
 
 // Sources lists the generators, then the real data sets.
@@ -54,9 +61,15 @@ func Sources() []Source {
 // Load returns the named set. A size of 0 means the default. The real data sets
 // ignore size, noise and seed.
 func Load(name string, size int, noise float64, seed uint64) (Set, error) {
+	return LoadWithKnob(name, size, noise, seed, nil)
+}
+
+// LoadWithKnob is Load with the source's Knob turned to a value; nil means its default. A source
+// without one ignores it.
+func LoadWithKnob(name string, size int, noise float64, seed uint64, knob *float64) (Set, error) {
 	for _, g := range generators {
 		if g.Name == name {
-			return g.generate(size, noise, seed)
+			return g.generate(size, noise, seed, knob)
 		}
 	}
 	for _, r := range realSets {
@@ -68,7 +81,17 @@ func Load(name string, size int, noise float64, seed uint64) (Set, error) {
 	for _, s := range Sources() {
 		names = append(names, s.Name)
 	}
-	return Set{}, invalid("There is no data set named %q. Choose one of %s.", name, strings.Join(names, ", "))
+	return Set{}, invalid("There is no data set named %.40q. Choose one of %s.", name, strings.Join(names, ", "))
+}
+
+// Find returns the named source, and whether there is one.
+func Find(name string) (Source, bool) {
+	for _, source := range Sources() {
+		if source.Name == name {
+			return source, true
+		}
+	}
+	return Source{}, false
 }
 
 func invalid(format string, args ...any) error {

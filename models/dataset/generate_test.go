@@ -1,6 +1,8 @@
 package dataset
 
 import (
+	"fmt"
+	"hash/crc32"
 	"math"
 	"slices"
 	"testing"
@@ -44,6 +46,44 @@ func TestGeneratorsKeepTheirDraws(t *testing.T) {
 func TestASeedMeansTheSameEverywhere(t *testing.T) {
 	if got, want := load(t, "line", 2, 0.5, 1).Points, []models.Point{{X: 9.294, Y: 7.978}, {X: 5.798, Y: 5.842}}; !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
+	}
+}
+
+// The sums are of the points that version 1 made.
+func TestReleasedGeneratorsKeepEveryPoint(t *testing.T) {
+	for name, want := range map[string]uint32{
+		"line": 0x20e5de27, "outliers": 0x8f3ede51, "leverage": 0x42b75fc2, "curve": 0xfcbc5da2,
+		"wave": 0x6356f211, "separable": 0x28198ee0, "overlapping": 0x72c6c614, "moons": 0x3019e91b,
+		"circles": 0xae341469, "xor": 0x1b93c196, "spirals": 0x72ebf697, "imbalanced": 0xe5e5ea45,
+	} {
+		sum := crc32.NewIEEE()
+		for _, p := range load(t, name, 300, 0.5, 3).Points {
+			_, _ = fmt.Fprintln(sum, p.X, p.Y, p.Class, p.Outlier)
+		}
+		if sum.Sum32() != want {
+			t.Errorf("the points of %s have changed", name)
+		}
+	}
+}
+
+func TestTheNoiseIsTheSpreadAroundTheTruth(t *testing.T) {
+	for _, source := range Sources() {
+		if (source.Truth != nil) != (source.Seeded && !source.Classes) {
+			t.Errorf("%s is wrong about having a truth", source.Name)
+		}
+		if source.Truth == nil {
+			continue
+		}
+		var errs []float64
+		for _, p := range load(t, source.Name, 5000, 0.7, 1).Points {
+			if !p.Outlier {
+				errs = append(errs, p.Y-source.Truth(p))
+			}
+		}
+		// Three standard errors of each.
+		if mean, sd := stat.MeanStdDev(errs, nil); math.Abs(mean) > 0.032 || math.Abs(sd-0.7) > 0.023 {
+			t.Errorf("%s: the errors have the mean %g and σ = %g", source.Name, mean, sd)
+		}
 	}
 }
 
@@ -100,6 +140,9 @@ func TestRealSets(t *testing.T) {
 }
 
 func TestAnscombesQuartet(t *testing.T) {
+	if whole, _ := Find("anscombe"); !slices.Equal(whole.Parts, []string{"anscombe1", "anscombe2", "anscombe3", "anscombe4"}) {
+		t.Errorf("the quartet's parts are %v", whole.Parts)
+	}
 	// The lines that R's lm prints for the quartet, to four decimals.
 	for name, want := range map[string][2]float64{
 		"anscombe1": {3.0001, 0.5001}, "anscombe2": {3.0009, 0.5000}, "anscombe3": {3.0025, 0.4997}, "anscombe4": {3.0017, 0.4999},

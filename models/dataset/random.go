@@ -18,6 +18,14 @@ func (r random) uniform() float64 {
 	return float64(r.source.Uint64()>>11) / (1 << 53)
 }
 
+func (r random) uniforms(n int) []float64 {
+	values := make([]float64, n)
+	for i := range values {
+		values[i] = r.uniform()
+	}
+	return values
+}
+
 // normals returns two independent standard normal values (Box–Muller).
 func (r random) normals() (a, b float64) {
 	radius := math.Sqrt(-2 * math.Log(1-r.uniform()))

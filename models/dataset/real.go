@@ -17,6 +17,7 @@ type realSet struct {
 	Source
 	file           string
 	x, y           string   // the names of the columns
+	further        []string // and of any further inputs
 	classes        []string // those to keep, from the first column; none for a regression
 	xLabel, yLabel string
 	credit         string
@@ -29,14 +30,23 @@ var realSets = []realSet{
 		xLabel: "Year", yLabel: "Temperature anomaly (°C)",
 		credit: "NASA Goddard Institute for Space Studies, GISTEMP (US government work)",
 	},
+	quartet(),
 	anscombe("1", "Anscombe I: a line"),
 	anscombe("2", "Anscombe II: a curve"),
 	anscombe("3", "Anscombe III: an outlier"),
 	anscombe("4", "Anscombe IV: leverage"),
-	penguins("penguin_mass", "Penguins: flipper and mass", "Flipper length (mm)", "Body mass (g)", ""),
-	penguins("penguins", "Penguins: Adelie and Chinstrap", "Bill length (mm)", "Bill depth (mm)", "Chinstrap"),
-	penguins("penguins_gentoo", "Penguins: Adelie and Gentoo", "Bill length (mm)", "Body mass (g)", "Gentoo"),
+	penguins("penguin_mass", "Penguins: flipper and mass", flipper, mass),
+	penguins("penguins", "Penguins: Adelie and Chinstrap", billLength, billDepth, "Adelie", "Chinstrap"),
+	penguins("penguins_gentoo", "Penguins: Adelie and Gentoo", billLength, mass, "Adelie", "Gentoo"),
 }
+
+// The columns of penguins.csv.
+const (
+	billLength = "Bill length (mm)"
+	billDepth  = "Bill depth (mm)"
+	flipper    = "Flipper length (mm)"
+	mass       = "Body mass (g)"
+)
 
 func anscombe(number, title string) realSet {
 	return realSet{
@@ -47,15 +57,17 @@ func anscombe(number, title string) realSet {
 	}
 }
 
-// penguins sets the Adelie against a rival species or, without one, takes every bird for a regression.
-func penguins(name, title, x, y, rival string) realSet {
-	var classes []string
-	if rival != "" {
-		classes = []string{"Adelie", rival}
-	}
+func quartet() realSet {
+	whole := anscombe("1", "Anscombe’s quartet")
+	whole.Name, whole.Parts = "anscombe", []string{"anscombe1", "anscombe2", "anscombe3", "anscombe4"}
+	return whole
+}
+
+// penguins sets some species against each other or, without any, takes every bird for a regression.
+func penguins(name, title, x, y string, species ...string) realSet {
 	return realSet{
-		Source: Source{Name: name, Title: title, Classes: rival != ""},
-		file:   "penguins.csv", x: x, y: y, classes: classes, xLabel: x, yLabel: y,
+		Source: Source{Name: name, Title: title, Classes: species != nil},
+		file:   "penguins.csv", x: x, y: y, classes: species, xLabel: x, yLabel: y,
 		credit: "Palmer penguins: Kristen Gorman and Palmer Station LTER (CC0)",
 	}
 }
@@ -70,22 +82,23 @@ func (r realSet) load() (Set, error) {
 	if err != nil {
 		return Set{}, err
 	}
-	set := Set{XLabel: r.xLabel, YLabel: r.yLabel, Credit: r.credit}
-	x, y := slices.Index(rows[0], r.x), slices.Index(rows[0], r.y)
+	set := Set{XLabel: r.xLabel, YLabel: r.yLabel, InputLabels: slices.Clone(r.further), Credit: r.credit}
+	columns := append([]string{r.x, r.y}, r.further...)
 	for _, row := range rows[1:] {
-		var p models.Point
+		var class string
 		if r.classes != nil {
-			if p.Class = row[0]; !slices.Contains(r.classes, p.Class) {
+			if class = row[0]; !slices.Contains(r.classes, class) {
 				continue
 			}
 		}
-		if p.X, err = strconv.ParseFloat(row[x], 64); err != nil {
-			return Set{}, err
+		values := make([]float64, len(columns))
+		for j, column := range columns {
+			if values[j], err = strconv.ParseFloat(row[slices.Index(rows[0], column)], 64); err != nil {
+				return Set{}, err
+			}
 		}
-		if p.Y, err = strconv.ParseFloat(row[y], 64); err != nil {
-			return Set{}, err
-		}
-		set.Points = append(set.Points, p)
+		point := models.Point{X: values[0], Y: values[1], Inputs: models.NewInputs(values[2:]...), Class: class}
+		set.Points = append(set.Points, point)
 	}
 	return set, nil
 }
