@@ -167,11 +167,10 @@ func (v *validation) scoreGrid(ctx context.Context) error {
 	for _, value := range v.Gammas {
 		finished := v.done + v.Folds*len(v.Values)
 		row, err := v.tryAll(ctx, v.Params.With(gamma, value))
-		v.advance(finished)
-		if err != nil {
-			if !dropped.add(ctx, value, err) {
-				return within("With "+setting(second, value), err)
-			}
+		if err != nil && !dropped.add(ctx, value, err) {
+			return within("With "+setting(second, value), err)
+		}
+		if v.advance(finished); err != nil {
 			continue
 		}
 		var errs Curve
@@ -207,16 +206,14 @@ func (v *validation) try(ctx context.Context, params models.Params) (trial, erro
 		for i := range v.points {
 			v.points[i].Test = v.fold[i] == fold
 		}
-		fit, err := models.Fit(ctx, models.Request{Model: v.Model, Params: params, Points: v.points})
-		// A fit cut short by the deadline returns its best so far, which must not pass for a score.
-		if ctx.Err() != nil {
-			return t, ctx.Err()
-		}
+		fit, err := fitInFull(ctx, models.Request{Model: v.Model, Params: params, Points: v.points})
 		if err == nil {
 			err = t.add(fit, v.points)
 		}
-		if err != nil {
+		if dependsOnValue(ctx, err) {
 			v.advance(finished)
+		}
+		if err != nil {
 			return t, err
 		}
 		if fit.Warned(WarnNotConverged) {

@@ -63,12 +63,22 @@ func dealFolds(groups [][]int, k int) []int {
 }
 
 // newRandom's stream is unrelated to that of a data generator with the same seed.
-func newRandom(seed uint64) *rand.Rand { return rand.New(rand.NewPCG(seed, 0x7374756479)) }
+func newRandom(seed uint64) *rand.Rand { return newStream(seed, 0) }
+
+// newStream returns one of a seed's many unrelated streams.
+func newStream(seed, stream uint64) *rand.Rand {
+	const first, apart = 0x7374756479, 0xd1342543de82ef95
+	return rand.New(rand.NewPCG(seed, first+stream*apart))
+}
+
+func isFitted(req models.Request, point models.Point) bool {
+	return !point.Test && (!point.Outlier || !req.ExcludeOutliers)
+}
 
 // fittedPoints returns the points that req fits, and their indices in req.Points.
 func fittedPoints(req models.Request) (points []models.Point, indices []int) {
 	for i, point := range req.Points {
-		if !point.Test && (!point.Outlier || !req.ExcludeOutliers) {
+		if isFitted(req, point) {
 			points, indices = append(points, point), append(indices, i)
 		}
 	}

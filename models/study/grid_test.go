@@ -14,8 +14,7 @@ import (
 
 func builtIn(t testing.TB, name string, size int, seed uint64) []models.Point {
 	t.Helper()
-	sources := dataset.Sources()
-	source := sources[slices.IndexFunc(sources, func(s dataset.Source) bool { return s.Name == name })]
+	source, _ := dataset.Find(name)
 	set, err := dataset.Load(name, size, source.Noise, seed)
 	if err != nil {
 		t.Fatal(err)

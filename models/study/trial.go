@@ -31,7 +31,7 @@ func (t *trial) add(fit *models.Result, points []models.Point) error {
 	case m.TestAccuracy != nil:
 		training, unseen, loss = 1-*m.Accuracy, 1-*m.TestAccuracy, unseenLoss(fit, points)
 	case m.TestRMSE != nil:
-		training, unseen = *m.RMSE**m.RMSE, *m.TestRMSE**m.TestRMSE
+		training, unseen = squared(*m.RMSE), squared(*m.TestRMSE)
 	default:
 		return errOverflow
 	}
