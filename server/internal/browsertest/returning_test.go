@@ -53,7 +53,8 @@ func TestReloadAndBackReturnToTheSamePlace(t *testing.T) {
 func (b *tab) back() {
 	b.t.Helper()
 	history := call(b, page.GetNavigationHistory, struct{}{})
-	call(b, page.NavigateToHistoryEntry, page.NavigateToHistoryEntryParams{EntryID: history.Entries[history.CurrentIndex-1].ID})
+	previous := history.Entries[history.CurrentIndex-1]
+	call(b, page.NavigateToHistoryEntry, page.NavigateToHistoryEntryParams{EntryID: previous.ID})
 }
 
 func TestEarlierWorkIsFoundByWhereItCameFrom(t *testing.T) {

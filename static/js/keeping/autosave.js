@@ -87,7 +87,8 @@ async function saveUntilDone() {
   } catch (error) {
     unsaved = true;
     const cause = error instanceof DOMException && error.name === 'QuotaExceededError' ? 'is full' : 'is blocked';
-    banner('storage', `This browser’s storage ${cause}, so your edits are not being saved.`, ['Download the notebook', 'download']);
+    const message = `This browser’s storage ${cause}, so your edits are not being saved.`;
+    banner('storage', message, ['Download the notebook', 'download']);
     showState('Not saved');
   }
 }

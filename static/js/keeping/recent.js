@@ -32,13 +32,14 @@ function describe(summary, all) {
   const { done, total } = progressOf(summary);
   const namesakes = all.filter((other) => other.title === title && other !== summary);
   const sameMinute = namesakes.some((other) => Math.abs(other.updated - updated) < 60_000);
+  const opensOtherwise = namesakes.some((other) => other.outline?.opening !== outline?.opening);
   return [
     new Date(updated).toLocaleString([], { dateStyle: 'medium', timeStyle: sameMinute ? 'medium' : 'short' }),
     id === openId() && 'open now',
     whereFrom(summary),
     total > 0 && `${done} of ${total} done`,
     outline && `${counted(outline.cells, 'cell')}, ${counted(outline.points, 'point')}`,
-    outline?.opening && namesakes.some((other) => other.outline?.opening !== outline.opening) && `“${outline.opening}…”`,
+    opensOtherwise && outline?.opening && `“${outline.opening}…”`,
     foundNoRoom(id) && 'no up-to-date spare on the server',
   ].filter(Boolean).join(' · ');
 }
@@ -105,7 +106,8 @@ export async function showRecent() {
   const summaries = await storage.list().catch(() => {
     throw new Error('This browser’s storage is blocked, so it keeps no notebooks.');
   });
-  const none = Object.assign(document.createElement('li'), { textContent: 'None yet. A notebook is kept from its first edit.' });
+  const none = document.createElement('li');
+  none.textContent = 'None yet. A notebook is kept from its first edit.';
   byId('recent-list').replaceChildren(...(summaries.length ? summaries.map((one) => row(one, summaries)) : [none]));
   byId('spares-note').hidden = !sparesAreKept();
   dialog('recent').showModal();

@@ -98,6 +98,7 @@ async function bringBack(id) {
 async function exchange() {
   const listed = (await ask('', { root: root.href }))?.revisions;
   revisions = listed ? new Map(Object.entries(listed)) : null;
+  if (!revisions) quietUntil = Date.now() + retryPause;
   const here = await storage.list();
   const absent = [...(revisions?.keys() ?? [])].filter((id) => !here.some((summary) => summary.id === id));
   const restored = (await Promise.all(absent.map(async (id) => {

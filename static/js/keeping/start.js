@@ -31,7 +31,8 @@ async function resume() {
     if (!(error instanceof DOMException)) throw error;
   }));
   if (named && !opened) {
-    throw new Error('That address names a notebook kept in another browser, or since deleted. To pass a notebook on, use Share.');
+    throw new Error('That address names a notebook kept in another browser, or since deleted. ' +
+      'To pass a notebook on, use Share.');
   }
 }
 
@@ -43,7 +44,7 @@ function followHistory() {
 
 /** @param {unknown[]} restored */
 function announceRestored({ length }) {
-  const what = length === 1 ? 'notebook is back from its spare copy' : `${length} notebooks are back from their spare copies`;
+  const what = length === 1 ? 'notebook is back from its spare' : `${length} notebooks are back from their spares`;
   if (length) toast(`This browser had cleared its storage. Your ${what}.`);
 }
 

@@ -47,8 +47,12 @@ function noteEdited(before) {
     const source = before.cells.find((other) => other.tasks === cell.tasks);
     const start = source && startOf(source.id);
     const old = start?.cells[0];
-    if (!start || !old?.data || !cell.data) setStart(notebook, cell);
-    else setStart({ ...start, data: { ...start.data, [cell.data]: start.data[old.data] } }, { ...old, id: cell.id, data: cell.data });
+    if (start && old?.data && cell.data) {
+      const data = { ...start.data, [cell.data]: start.data[old.data] };
+      setStart({ ...start, data }, { ...old, id: cell.id, data: cell.data });
+    } else {
+      setStart(notebook, cell);
+    }
   }
 }
 

@@ -9,6 +9,13 @@
 /** @param {unknown} value */
 const isRecord = (value) => typeof value === 'object' && value !== null && !Array.isArray(value);
 
+/**
+ * A set of points may be called "constructor".
+ * @param {any} record
+ * @param {string} key
+ */
+const own = (record, key) => (Object.hasOwn(record, key) ? record[key] : undefined);
+
 /** @param {object} record */
 const fieldsOf = (record) => Object.entries(record).filter(([, value]) => value !== undefined);
 
@@ -21,7 +28,7 @@ const fieldsOf = (record) => Object.entries(record).filter(([, value]) => value 
 export function changeBetween(from, to) {
   if (from === to) return null;
   if (isRecord(from) && isRecord(to)) {
-    return { fields: fieldsOf(to).map(([key, value]) => [key, changeBetween(from[key], value)]) };
+    return { fields: fieldsOf(to).map(([key, value]) => [key, changeBetween(own(from, key), value)]) };
   }
   if (!Array.isArray(from) || !Array.isArray(to)) return { value: to };
   const shorter = Math.min(from.length, to.length);
@@ -39,7 +46,9 @@ export function changeBetween(from, to) {
 export function changed(from, change) {
   if (change === null) return from;
   if ('value' in change) return change.value;
-  if ('middle' in change) return from.slice(0, change.head).concat(change.middle, from.slice(from.length - change.tail));
+  if ('middle' in change) {
+    return from.slice(0, change.head).concat(change.middle, from.slice(from.length - change.tail));
+  }
   return Object.fromEntries(change.fields.map(([key, inner]) => [key, changed(from[key], inner)]));
 }
 
@@ -61,7 +70,7 @@ export function reusing(known, fresh) {
     return /** @type {T} */ (shift === 0 && items.every((item, i) => item === known[i]) ? known : items);
   }
   if (!isRecord(known) || !isRecord(fresh)) return fresh;
-  const fields = fieldsOf(/** @type {object} */ (fresh)).map(([key, value]) => [key, reusing(known[key], value)]);
+  const fields = fieldsOf(/** @type {object} */ (fresh)).map(([key, value]) => [key, reusing(own(known, key), value)]);
   const same = fields.length === fieldsOf(known).length && fields.every(([key, value]) => value === known[key]);
   return same ? known : Object.fromEntries(fields);
 }

@@ -43,7 +43,8 @@ async function transact(mode, work) {
       transaction.oncomplete = resolve;
       transaction.onabort = () => reject(transaction.error);
     });
-    const [value] = await Promise.all([work(transaction.objectStore('summaries'), transaction.objectStore('contents')), committed]);
+    const working = work(transaction.objectStore('summaries'), transaction.objectStore('contents'));
+    const [value] = await Promise.all([working, committed]);
     return value;
   } catch (error) {
     database = null; // the browser may have closed it

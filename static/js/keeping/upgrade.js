@@ -9,8 +9,8 @@ const formatVersion = served.version;
 /** Steps go one to a request, since together they may pass the limit on its size. */
 const stepsAtOnce = 4;
 
-/** @param {unknown} error */
-const isRefusal = (error) => error instanceof Error && [400, 413].includes(Number(error.cause));
+/** @param {Error} error Its cause is the answer's status. */
+const unlessRefused = (error) => ([400, 413].includes(Number(error.cause)) ? null : Promise.reject(error));
 
 /**
  * @param {Notebook} book
@@ -28,7 +28,7 @@ async function migrateSteps(steps, present) {
   const done = [];
   for (let end = steps.length; end > 0; end -= stepsAtOnce) {
     const batch = steps.slice(Math.max(0, end - stepsAtOnce), end).reverse();
-    const answers = batch.map((step) => migrate(step).catch((error) => (isRefusal(error) ? null : Promise.reject(error))));
+    const answers = batch.map((step) => migrate(step).catch(unlessRefused));
     for (const step of await Promise.all(answers)) {
       if (step) done.unshift(reusing(done[0] ?? present, step));
     }
@@ -54,8 +54,8 @@ export async function upgrade({ notebook, past, aside }) {
       aside: aside && { ...aside, starts: await migrateSteps(aside.starts, present) },
     };
   } catch (error) {
-    const name = notebook.title || 'Untitled';
+    const comfort = `“${notebook.title || 'Untitled'}” is still in this browser, but could not be opened just now.`;
     const { message } = /** @type {Error} */ (error);
-    throw new Error(`“${name}” is still in this browser, but could not be opened just now. ${message}`, { cause: error });
+    throw new Error(`${comfort} ${message}`, { cause: error });
   }
 }

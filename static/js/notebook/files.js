@@ -36,7 +36,8 @@ export async function openFile(file, view) {
 const fileName = ({ author, title }) => `${author ?? ''} ${title}`;
 
 /** @param {Notebook} book */
-export const saveNotebook = (book) => download(new Blob([fileText(book)], { type: 'application/json' }), fileName(book), 'json');
+export const saveNotebook = (book) =>
+  download(new Blob([fileText(book)], { type: 'application/json' }), fileName(book), 'json');
 
 export const downloadNotebook = () => saveNotebook(notebook);
 

@@ -19,7 +19,8 @@ function cellToBe(type) {
   function set(changes) {
     let state = { cell, data };
     for (const [path, value] of Object.entries(changes)) state = setIn(state, path.split('.'), value ?? null);
-    const added = commit({ ...notebook, cells: [...notebook.cells, state.cell], data: { ...notebook.data, [id]: state.data } });
+    const cells = [...notebook.cells, state.cell];
+    const added = commit({ ...notebook, cells, data: { ...notebook.data, [id]: state.data } });
     const view = views.get(id);
     if (view) {
       view.whenSettled = () => {

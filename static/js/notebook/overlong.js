@@ -16,7 +16,8 @@ const startOf = ({ text, limit }) => [...text].slice(0, limit).join('');
 /** @param {{text: string, limit: number}} overlong */
 function excess({ text, limit }) {
   const over = lengthOf(text) - limit;
-  return `${over.toLocaleString('en')} character${over === 1 ? '' : 's'} past the limit of ${limit.toLocaleString('en')}`;
+  const characters = over === 1 ? 'character' : 'characters';
+  return `${over.toLocaleString('en')} ${characters} past the limit of ${limit.toLocaleString('en')}`;
 }
 
 /**
@@ -107,5 +108,6 @@ export function watchLimits() {
   }
   subscribe(showWhole);
   // An editor that opens has only what the notebook holds.
-  new MutationObserver(() => aside.overlong.length && showWhole()).observe(byId('cells'), { childList: true, subtree: true });
+  new MutationObserver(() => aside.overlong.length && showWhole())
+    .observe(byId('cells'), { childList: true, subtree: true });
 }
