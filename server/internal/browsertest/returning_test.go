@@ -129,6 +129,16 @@ func TestLessonsShowWhatIsStartedAndDone(t *testing.T) {
 	b.see("[data-progress=done]|Done")
 }
 
+func TestDoubleClickInALessonSelectsAWord(t *testing.T) {
+	book := bookOf(notebook.Cell{ID: "words", Type: notebook.Text, Text: "A *residual* is a miss."})
+	book.Lesson = "least-squares"
+	b := serve(t).open(book)
+	b.doubleClickAt(b.reach(".prose em"))
+	b.settle()
+	equal(t, "the selection", eval[string](b, "getSelection().toString().trim()"), "residual")
+	b.gone(".editor")
+}
+
 func TestCleanCopyOfALink(t *testing.T) {
 	b := serve(t).open(bookOf(askCell, taskCell(), marginCell))
 	b.enter("[name=guess]", "Luck")
@@ -213,6 +223,7 @@ func TestDataGivenToOpenIsImported(t *testing.T) {
 	file := b.file("birds.csv", "wing,mass,kind\n1,2,a\n2,3,a\n5,1,b\n6,2,b\n")
 	b.click(fileMenu)
 	b.pickFile(action("open"), file)
+	equal(t, "the kinds of file that the chooser is limited to", eval[string](b, "all('#file-picker')[0].accept"), "")
 	b.see("#import [data-outcome]")
 	b.click("#import button|Close")
 	equal(t, "the notebook after closing the preview", b.book(), start)

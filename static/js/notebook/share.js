@@ -91,5 +91,3 @@ export async function openLink() {
   // A link ends in a checksum of all that it holds, so its length and its end tell it from others.
   await openCopy(book, false, { address: `#${link.length}.${link.slice(-24)}`, title: book.title });
 }
-
-export const shareWithoutGuesses = () => byId('clean-copy').click();

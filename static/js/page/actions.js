@@ -16,7 +16,7 @@ import { play } from '../cell/player.js';
 import { clearPoints, newPoint, zoom } from '../figure/points.js';
 import { togglePresenting, turn } from './present.js';
 import { showRecent } from '../keeping/recent.js';
-import { copyField, share, shareWithoutGuesses } from '../notebook/share.js';
+import { copyField, share } from '../notebook/share.js';
 
 /** @type {Record<string, (control: HTMLElement, view?: CellView) => unknown>} */
 const pageActions = {
@@ -25,7 +25,7 @@ const pageActions = {
   add: (control, view) => addCell(control.dataset.type ?? '', view),
   new: () => openCopy({ format: notebook.format, version: notebook.version, title: '', cells: [], data: {} }, true),
   recent: showRecent,
-  open: () => pickFile('.json,.html,.htm', openFile),
+  open: () => pickFile('', openFile),
   download: downloadNotebook,
   'export-html': exportHTML,
   print: () => print(),
@@ -34,7 +34,6 @@ const pageActions = {
   dismiss: (control) => control.parentElement?.remove(),
   share: () => share(notebook, ''),
   'short-link': () => share(notebook, 'short'),
-  'clear-guesses': shareWithoutGuesses,
   copy: (control) => copyField(control.dataset.from ?? ''),
   present: togglePresenting,
   'previous-slide': () => turn(-1),
@@ -140,6 +139,8 @@ export function watchActions() {
   document.addEventListener('keydown', shortcut);
   document.addEventListener('dblclick', (event) => {
     const view = viewAt(event);
+    // In a lesson or an embed, the reader is selecting a word.
+    if (notebook.lesson || within(event, '[data-embed]')) return;
     if (view && !view.screen.editing && within(event, '[data-cell=text] > .prose')) toggleEditor(view);
   });
 }
