@@ -9,7 +9,7 @@ import (
 // These run before the models are registered.
 func init() {
 	olsSpec.Python, ridgeSpec.Python, kernelRidgeSpec.Python = ridgeRecipe, ridgeRecipe, kernelRidgeRecipe
-	huberSpec.Python, svmSpec.Python = huberRecipe, svmRecipe
+	huberSpec.Python, svmSpec.Python, lassoSpec.Python = huberRecipe, svmRecipe, lassoRecipe
 }
 
 // A script is a Recipe being written for a result.

@@ -1,12 +1,28 @@
 package models
 
+import (
+	"strconv"
+	"strings"
+)
+
 // ridgeRecipe is also that of OLS, whose λ is 0.
 func ridgeRecipe(r *Result) Recipe { return featureRecipe(r, (*featureScript).solveRidge) }
 
 func huberRecipe(r *Result) Recipe { return featureRecipe(r, (*featureScript).solveHuber) }
 
+func lassoRecipe(r *Result) Recipe {
+	if r.Params.Number("lambda") == 0 {
+		return ridgeRecipe(r)
+	}
+	return featureRecipe(r, func(s *featureScript) {
+		s.line("# scikit-learn divides the squared error by 2n, so its alpha is lambda / 2n.")
+		s.line("# LassoLars follows the exact path, where Lasso would crawl on features that are much alike.")
+		s.solveWith("LassoLars", "alpha="+s.number("lambda")+" / (2 * len(y)), ")
+	})
+}
+
 func kernelRidgeRecipe(r *Result) Recipe {
-	if r.Kernel().Straight || r.Kernel().Powers && len(r.sample.inputs()) == 1 {
+	if r.Kernel().Straight || r.Kernel().Powers && r.InputCount() == 1 {
 		return ridgeRecipe(r)
 	}
 	s := newScript(r, false)
@@ -36,21 +52,23 @@ type featureScript struct {
 	*script
 	degree  int
 	further bool
+	// constant says that only b is left to fit.
+	constant bool
+	// design is the Python for the matrix to fit.
+	design string
 }
 
 func featureRecipe(r *Result, solve func(*featureScript)) Recipe {
 	unpenalised := r.Params.Number("lambda") == 0
-	s := &featureScript{script: newScript(r, unpenalised), degree: 1, further: len(r.sample.inputs()) > 1}
+	s := &featureScript{script: newScript(r, unpenalised), degree: 1, further: r.InputCount() > 1, design: "features(X)"}
 	if _, given := r.Params["degree"]; given {
 		s.degree = int(r.Params.Number("degree"))
 	}
-	if unpenalised && !s.further {
-		s.degree = min(s.degree, s.uniqueDegree())
-	}
 	s.defineFeatures()
-	if s.degree == 0 && !s.further && !s.intercept() {
-		s.line("w, b = np.zeros(0), 0  # there is nothing to fit")
+	if unpenalised && r.Warned(warnNotUnique) {
+		s.solveDetermined(solve)
 	} else {
+		s.constant = s.degree == 0 && !s.further
 		solve(s)
 	}
 	s.function("predict(X)", "return features(X) @ w + b")
@@ -58,17 +76,18 @@ func featureRecipe(r *Result, solve func(*featureScript)) Recipe {
 	return s.Recipe
 }
 
-// uniqueDegree is the highest degree at which an unpenalised fit is unique.
-func (s *featureScript) uniqueDegree() int {
-	distinct := map[float64]bool{}
-	for _, x := range s.sample.x {
-		distinct[x] = true
+// solveDetermined fits only the features whose weights the points determine, which may be none.
+func (s *featureScript) solveDetermined(solve func(*featureScript)) {
+	var kept []string
+	for j, weight := range s.FittedWeights {
+		if weight != 0 {
+			kept = append(kept, strconv.Itoa(j))
+		}
 	}
-	if s.intercept() {
-		return len(distinct) - 1
-	}
-	delete(distinct, 0)
-	return len(distinct)
+	s.line("kept = [%s]  # these points determine no other weights, so those are 0", strings.Join(kept, ", "))
+	s.design, s.constant = "features(X)[:, kept]", kept == nil
+	solve(s)
+	s.line("w = np.eye(features(X).shape[1])[:, kept] @ w")
 }
 
 func (s *featureScript) defineFeatures() {
@@ -120,7 +139,9 @@ func (s *featureScript) printWeights() {
 func (s *featureScript) solveRidge() {
 	unpenalised := s.Params.Number("lambda") == 0
 	switch {
-	case s.degree == 0 && !s.further:
+	case s.constant && !s.intercept():
+		s.line("w, b = np.zeros(0), 0  # there is nothing to fit")
+	case s.constant:
 		s.line("w, b = np.zeros(0), y.mean()  # the best constant")
 	case unpenalised && s.degree <= 1:
 		s.solveWith("LinearRegression", "")
@@ -134,18 +155,23 @@ func (s *featureScript) solveRidge() {
 
 func (s *featureScript) solveWith(estimator, arguments string) {
 	s.use("sklearn.linear_model", estimator)
-	s.line("model = %s(%sfit_intercept=%s).fit(features(X), y)", estimator, arguments, pythonBool(s.intercept()))
+	s.line("model = %s(%sfit_intercept=%s).fit(%s, y)", estimator, arguments, pythonBool(s.intercept()), s.design)
 	s.line("w, b = model.coef_, model.intercept_")
 }
 
 func (s *featureScript) solveHuber() {
+	if s.constant && !s.intercept() {
+		s.solveRidge()
+		return
+	}
 	s.use("scipy.linalg", "orth")
 	s.use("scipy.optimize", "minimize")
 	s.use("scipy.special", "huber")
 	s.line(`# scikit-learn's HuberRegressor has another objective, so minimise ours directly:
 # the sum of 2 * huber(delta, e), plus penalty * |w|^2.
 delta, penalty, n = %s, %s, len(y)
-A = np.vstack([features(X), np.sqrt(penalty) * np.eye(features(X).shape[1])])`, s.number("delta"), s.number("lambda"))
+A = %s
+A = np.vstack([A, np.sqrt(penalty) * np.eye(A.shape[1])])`, s.number("delta"), s.number("lambda"), s.design)
 	solution := "solution, 0"
 	if s.intercept() {
 		s.line("A = np.column_stack([A, np.arange(len(A)) < n])  # the intercept, which is not penalised")

@@ -105,6 +105,7 @@ func Grid(req models.Request, parameter string) []float64 {
 	low, high := Range(req, p.Name)
 	switch {
 	case p.Kind == "integer":
+		low = max(p.Min, min(low, 0)) // a study of the degree starts from the mean, if the model allows it
 		return evenGrid(low, high, math.Ceil((high-low+1)/maxValues))
 	case !p.Log:
 		return evenGrid(low, high, (high-low)/evenSteps)

@@ -134,6 +134,11 @@ func TestTheTestErrorIsAU(t *testing.T) {
 	if test[1] > test[0]/2 || test[1] > test[2]/2 || training[0] < training[1] || training[2] > 1e-20 {
 		t.Errorf("test errors %v, training errors %v", test, training)
 	}
+	// The mean of a whole period misses the sine by about its mean square.
+	if whole := mustSplit(t, generated(t, models.OLS, "sine", 0), ""); whole.Values[0] != 0 ||
+		math.Abs(whole.BiasSquared[0]-0.5) > 0.06 {
+		t.Errorf("at degree %g, bias² is %g", whole.Values[0], whole.BiasSquared[0])
+	}
 	if split.BiasSquared[2] > 1e-6 || split.Variance[2] < 1 {
 		t.Errorf("degree 9 has bias² %g and variance %g", split.BiasSquared[2], split.Variance[2])
 	}

@@ -53,7 +53,7 @@ func needed(spec *models.Spec, req models.Request, parameter string) (n need, sc
 		return need{low: shifted(unit, -2), high: shifted(unit, 1), stride: 1, whole: true}, true
 	}
 	total, narrowest := m.featureVariance()
-	if !(total > 0) {
+	if !(total > 0) || spec.Has(models.OffersDiamond) && m.moment(m.targets) == 0 {
 		return n, false
 	}
 	if parameter == cost {
@@ -61,6 +61,11 @@ func needed(spec *models.Spec, req models.Request, parameter string) (n need, sc
 		return need{low: lenientCost * unit / total, high: strictCost * unit / total, stride: longStride}, true
 	}
 	count := float64(len(m.inputs[0]))
+	if spec.Has(models.OffersDiamond) {
+		// Every weight is 0 from λ = 2 max|Xᵀy| on, which is at most this.
+		reach := 2 * count * math.Sqrt(m.moment(m.targets))
+		return need{low: idlePenalty * reach * math.Sqrt(narrowest), high: reach * math.Sqrt(total), stride: longStride}, true
+	}
 	return need{low: idlePenalty * count * narrowest, high: flatPenalty * count * total, stride: longStride}, true
 }
 

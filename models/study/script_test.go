@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
+	"math"
 	"os"
 	"os/exec"
 	"slices"
@@ -69,10 +70,20 @@ func scriptRequests(t *testing.T) (requests []models.Request) {
 	}
 	centred := changed(classes, func(p *models.Point) { p.X, p.Y = p.X/2-5, p.Y+3 })
 
+	several := changed(wave, func(p *models.Point) { p.Inputs = models.NewInputs(3+math.Sin(5*p.X), p.Y+math.Cos(9*p.X)) })
+
 	for _, standardize := range []bool{false, true} {
 		for _, intercept := range []bool{false, true} {
 			p := models.Params{"standardize": standardize, "intercept": intercept}
+			add(models.OLS, p.With("degree", 0), wave)
+			add(models.OLS, p.With("degree", 0), several)
+			add(models.Lasso, p.With("lambda", 0), wave)
+			for _, model := range []string{models.OLS, models.Ridge, models.Huber, models.Lasso} {
+				add(model, p, several)
+				add(model, p.With("degree", 3), several)
+			}
 			for _, degree := range []int{1, 4} {
+				add(models.Lasso, p.With("degree", degree).With("lambda", 3), wave)
 				add(models.OLS, p.With("degree", degree), wave)
 				add(models.Ridge, p.With("degree", degree).With("lambda", 3), wave)
 				add(models.Huber, p.With("degree", degree), wave)
@@ -80,6 +91,7 @@ func scriptRequests(t *testing.T) (requests []models.Request) {
 			}
 			for _, kernel := range []string{"linear", "poly", "rbf"} {
 				add(models.KernelRidge, p.With("kernel", kernel).With("lambda", 0.05), wave)
+				add(models.KernelRidge, p.With("kernel", kernel).With("lambda", 0.05), several)
 			}
 			add(models.KernelRidge, p.With("kernel", "poly").With("coef0", 0).With("gamma", 2), wave)
 			add(models.KernelRidge, p.With("kernel", "poly").With("coef0", 3).With("degree", 6), wave)
@@ -101,6 +113,16 @@ func scriptRequests(t *testing.T) (requests []models.Request) {
 	add(models.OLS, models.Params{"degree": 5}, years)
 	add(models.Huber, models.Params{"degree": 3}, years)
 	add(models.KernelRidge, models.Params{"kernel": "rbf"}, years)
+
+	// The third input adds nothing to the others, and the fourth is constant.
+	redundant := changed(several, func(p *models.Point) {
+		p.Inputs = models.NewInputs(p.Input(1), 2*p.X-p.Input(1), 0.1, p.Input(2))
+	})
+	for _, model := range []string{models.OLS, models.Ridge, models.Huber} {
+		add(model, nil, redundant)
+		add(model, models.Params{"degree": 2, "standardize": true}, redundant)
+		add(model, nil, redundant[:3])
+	}
 
 	// Too few distinct x for the degree, with a prediction away from them.
 	for _, model := range []string{models.OLS, models.Huber} {
@@ -141,9 +163,7 @@ func wantPrinted(t *testing.T, got map[string][]float64, fit *models.Result) {
 		wantClose(t, "intercept", intercept, []float64{fit.Intercept}, tolerance)
 	}
 	if fit.Weights != nil {
-		// The script leaves out the powers that too few points cannot fix.
-		weights := slices.Concat(got["weights"], make([]float64, len(fit.Weights)))
-		wantClose(t, "weights", weights[:len(fit.Weights)], fit.Weights, tolerance)
+		wantClose(t, "weights", got["weights"], fit.Weights, tolerance)
 	}
 	m := fit.Metrics
 	for label, want := range map[string]*float64{
