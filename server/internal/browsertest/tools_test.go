@@ -63,6 +63,18 @@ func TestEraseByDraggingIsOneStep(t *testing.T) {
 	}
 }
 
+func TestErasedMarkIsNotTakenForANewPoint(t *testing.T) {
+	b := serve(t).open(bookOf(marginCell))
+	frame := b.figure(margin)
+	b.holdAnswers()
+	b.clickAt(frame.pixel(3, 2))
+	b.press(tool(margin, "erase"))
+	b.clickAt(frame.pixel(2, -1))
+	b.see(margin + "[data-echo=new]")
+	b.until("all($1)[0].getAttribute('display') === 'none'", mark(margin, 1))
+	b.near("a later point's mark", b.middles(mark(margin, 2))[0], frame.pixel(-1.5, -1.2))
+}
+
 func TestFlipGoesRoundTheClasses(t *testing.T) {
 	b := serve(t).open(bookOf(marginCell))
 	b.click(tool(margin, "flip"))

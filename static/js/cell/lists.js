@@ -12,7 +12,7 @@ const serials = new WeakMap();
 let lastSerial = 0;
 
 /** @param {unknown[]} list */
-function serialsOf(list) {
+export function serialsOf(list) {
   const known = serials.get(list) ?? list.map(() => ++lastSerial);
   serials.set(list, known);
   return known;

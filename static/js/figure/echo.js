@@ -1,5 +1,6 @@
 // Shows an edit of the points before the server has answered.
 /** @import {Point} from '../types.js' */
+import { serialsOf } from '../cell/lists.js';
 import { Frame } from './frame.js';
 
 /** Past this many changes the points are new ones, not moved ones, and the server's drawing is worth waiting for. */
@@ -9,21 +10,25 @@ const mostEchoes = 300;
 const samePlace = (a, b) => a.x === b.x && a.y === b.y;
 
 /**
- * Returns the indices of the drawn points that are no longer in their places, and the points that are not yet drawn.
+ * Lists the points that are not where they were drawn. An erased one has no place to go, and a new one no index.
  * @param {Point[]} drawn
  * @param {Point[]} points
+ * @returns {{index: number, to?: Point}[]}
  */
 function difference(drawn, points) {
   let [start, drawnEnd, end] = [0, drawn.length, points.length];
   const overlap = () => start < Math.min(drawnEnd, end);
   while (overlap() && samePlace(drawn[start], points[start])) start++;
   while (overlap() && samePlace(drawn[drawnEnd - 1], points[end - 1])) [drawnEnd, end] = [drawnEnd - 1, end - 1];
-  const come = new Set(points.slice(start, end));
-  const gone = [];
-  for (let i = start; i < drawnEnd; i++) {
-    if (!come.delete(drawn[i])) gone.push(i);
+  const [drawnSerials, serials] = [serialsOf(drawn), serialsOf(points)];
+  const undrawn = new Map(points.slice(start, end).map((point, i) => [serials[start + i], point]));
+  const changes = [];
+  for (let index = start; index < drawnEnd; index++) {
+    const to = undrawn.get(drawnSerials[index]);
+    undrawn.delete(drawnSerials[index]);
+    if (!to || !samePlace(drawn[index], to)) changes.push({ index, to });
   }
-  return { gone, come: [...come] };
+  return [...changes, ...[...undrawn.values()].map((to) => ({ index: -1, to }))];
 }
 
 /**
@@ -38,19 +43,16 @@ export function echoPoints(plot, drawn, points) {
     if (mark.getAttribute('data-echo') === 'new') mark.remove();
     for (const name of ['transform', 'display', 'data-echo']) mark.removeAttribute(name);
   }
-  const { gone, come } = difference(drawn, points);
-  const changes = Math.min(Math.max(gone.length, come.length), mostEchoes);
-  const frame = changes > 0 && Frame.in(plot);
+  const changes = difference(drawn, points);
+  const frame = changes.length > 0 && changes.length <= mostEchoes && Frame.in(plot);
   if (!frame) return;
-  for (let i = 0; i < changes; i++) {
-    const [from, to] = [drawn[gone[i]], come[i]];
-    if (from && to && samePlace(from, to)) continue;
-    const marks = from ? plot.querySelectorAll(`[data-point="${gone[i]}"], [data-of="${gone[i]}"]`) : [];
+  for (const { index, to } of changes) {
+    const marks = index < 0 ? [] : plot.querySelectorAll(`[data-point="${index}"], [data-of="${index}"]`);
     const shown = to && frame.holds(to);
     if (shown && marks.length === 0) frame.svg.append(newMark(frame, drawn, to));
     for (const mark of marks) {
       mark.setAttribute('data-echo', '');
-      if (shown) shift(mark, frame, from, to);
+      if (shown) shift(mark, frame, drawn[index], to);
       else mark.setAttribute('display', 'none');
     }
   }
