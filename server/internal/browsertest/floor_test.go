@@ -106,6 +106,20 @@ func TestWhatRunsOffTheSideIsMarked(t *testing.T) {
 	equal(t, "marks", b.count("[data-more]"), 2)
 }
 
+func TestAScriptThatPNGCannotDrawIsOfferedAsSVG(t *testing.T) {
+	book := bookOf(marginCell)
+	data := clouds()
+	data.Classes = []string{"猫", "犬"}
+	book.Data["clouds"] = data
+	b := serve(t).open(book, before("window.confirm = (question) => Boolean(window.asked = question)"))
+	b.tolerate("422")
+	b.click(cellMenu(margin))
+	path, content := b.download(margin + "[data-figure-name=main][data-format=png]")
+	contains(t, "the question", eval[string](b, "window.asked"), "A PNG cannot show")
+	contains(t, "the file's name", path, ".svg")
+	contains(t, "the figure", content, "猫")
+}
+
 func TestPastedMathsIsTypeset(t *testing.T) {
 	b := serve(t).open(textBook(`$\vec{w}$ and \[ y = wx \tag{7} \]
 \begin{align} a &= b \nonumber \\ c &= d \label{eq:c} \end{align}

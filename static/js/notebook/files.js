@@ -58,8 +58,14 @@ const nameOf = ({ cell }) => cell.title || `${notebook.title} ${cell.type}`;
 export async function exportFigure(view, panel, format) {
   const { width, height } = /** @type {SVGSVGElement} */ (view.slot.querySelector('[data-figure=main]')).viewBox.baseVal;
   const size = panel === 'main' ? { width, height } : { width: view.panel.width };
-  const file = await postForFile(`api/v1/figure?format=${format}`, { notebook: alone(view), cell: view.id, panel, ...size });
-  download(file, panel === 'main' ? nameOf(view) : `${nameOf(view)} ${panel}`, format);
+  const request = { notebook: alone(view), cell: view.id, panel, ...size };
+  const name = panel === 'main' ? nameOf(view) : `${nameOf(view)} ${panel}`;
+  /** @param {string} as */
+  const save = async (as) => download(await postForFile(`api/v1/figure?format=${as}`, request), name, as);
+  await save(format).catch((error) => {
+    if (error.code !== 'needs_svg') throw error;
+    return confirm(`${error.message}\n\nDownload the SVG now?`) && save('svg');
+  });
 }
 
 /** @param {CellView} view */

@@ -24,7 +24,7 @@ async function post(path, body, read, { signal, patient }) {
       const response = await fetch(new URL(path, root), { method: 'POST', body: content, signal, cache: 'no-store' });
       busy = response.headers.has('Retry-After');
       if (response.status < 502) {
-        if (!response.ok) throw new Error(await refusal(response), { cause: response.status });
+        if (!response.ok) throw await refusal(response);
         const answer = await read(response);
         failingSince = 0;
         banner('offline');
@@ -54,7 +54,8 @@ function noteFailure() {
 /** @param {Response} response */
 async function refusal(response) {
   const answer = await response.json().catch(() => null);
-  return answer?.error?.message ?? `The server answered ${response.status} ${response.statusText}.`;
+  const message = answer?.error?.message ?? `The server answered ${response.status} ${response.statusText}.`;
+  return Object.assign(new Error(message, { cause: response.status }), { code: answer?.error?.code });
 }
 
 /**
