@@ -62,9 +62,9 @@ export async function exportFigure(view, panel, format) {
   const name = panel === 'main' ? nameOf(view) : `${nameOf(view)} ${panel}`;
   /** @param {string} as */
   const save = async (as) => download(await postForFile(`api/v1/figure?format=${as}`, request), name, as);
-  await save(format).catch((error) => {
+  await save(format).catch(async (error) => {
     if (error.code !== 'needs_svg') throw error;
-    return confirm(`${error.message}\n\nDownload the SVG now?`) && save('svg');
+    if (confirm(`${error.message}\n\nDownload the SVG now?`)) await save('svg');
   });
 }
 
