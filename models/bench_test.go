@@ -70,3 +70,60 @@ func BenchmarkKernelRidge(b *testing.B) {
 		})
 	}
 }
+
+// BenchmarkInputs fits the most points and inputs. Its B/op bounds the memory of one fit.
+func BenchmarkInputs(b *testing.B) {
+	for _, c := range []struct {
+		name, model string
+		n           int
+		params      models.Params
+	}{
+		{"ols", models.OLS, models.MaxPoints, nil},
+		{"ridge-degree-15", models.Ridge, models.MaxPoints, models.Params{"degree": 15}},
+		{"huber-degree-15", models.Huber, models.MaxPoints, models.Params{"degree": 15}},
+		{"lasso-degree-15", models.Lasso, models.MaxPoints, models.Params{"degree": 15, "lambda": 1e-6}},
+		{"lasso-200", models.Lasso, 200, nil},
+		{"rbf", models.KernelRidge, models.MaxKernelPoints, models.Params{"kernel": "rbf"}},
+		{"quadratic", models.KernelRidge, models.MaxKernelPoints, models.Params{"kernel": "poly", "degree": 2}},
+	} {
+		b.Run(c.name, func(b *testing.B) {
+			points := plane(c.n, models.MaxInputs, 1)
+			b.ReportAllocs()
+			for b.Loop() {
+				if r := mustFit(b, c.model, c.params, points); !r.Converged {
+					b.Fatal(r.Warnings)
+				}
+			}
+		})
+	}
+}
+
+// BenchmarkBands is one frame of a drag: a fit, and its bands across a figure.
+func BenchmarkBands(b *testing.B) {
+	points, across := wave(200, 1), wave(300, 2)
+	for _, kernel := range []string{"linear", "poly", "rbf"} {
+		b.Run(kernel, func(b *testing.B) {
+			for b.Loop() {
+				r := mustFit(b, models.KernelRidge, models.Params{"kernel": kernel}, points)
+				if _, err := r.Bands(b.Context(), 0.95, across); err != nil {
+					b.Fatal(err)
+				}
+			}
+		})
+	}
+}
+
+// BenchmarkParseRequest is the part of a request that its JSON decoder decides.
+func BenchmarkParseRequest(b *testing.B) {
+	for _, n := range []int{200, 2000} {
+		b.Run(fmt.Sprint(n), func(b *testing.B) {
+			body, err := json.Marshal(models.Request{Model: models.SVM, Points: standardMoons(b, n)})
+			for b.Loop() && err == nil {
+				_, err = models.ParseRequest(body)
+			}
+			if err != nil {
+				b.Fatal(err)
+			}
+		})
+	}
+}

@@ -1,6 +1,7 @@
 package models_test
 
 import (
+	"fmt"
 	"math"
 	"os"
 	"path/filepath"
@@ -73,5 +74,22 @@ func TestGiantStarsAreSuggested(t *testing.T) {
 	found, err := models.SuggestOutliers(t.Context(), models.Request{Model: models.OLS, Points: points})
 	if giants := slices.DeleteFunc(found, func(i int) bool { return i == 6 || i == 8 }); err != nil || !slices.Equal(giants, []int{10, 19, 29, 33}) {
 		t.Errorf("got %v, %v", giants, err)
+	}
+}
+
+// James, Witten, Hastie and Tibshirani (2013), table 3.4, to the digits printed there.
+func TestAdvertising(t *testing.T) {
+	var points []models.Point
+	for _, text := range publishedLines(t, "Advertising.csv")[1:] {
+		row := strings.Split(text, ",")
+		points = append(points, with(number(t, row[1]), number(t, row[4]), number(t, row[2]), number(t, row[3])))
+	}
+	r, err := models.Fit(t.Context(), models.Request{Model: models.OLS, Points: points, Interval: 0.95})
+	if err != nil {
+		t.Fatal(err)
+	}
+	got := fmt.Sprintf("%.3f %.3f ± %.4f", r.Intercept, r.Weights, r.StandardErrors)
+	if want := "2.939 [0.046 0.189 -0.001] ± [0.3119 0.0014 0.0086 0.0059]"; got != want {
+		t.Errorf("got %s, want %s", got, want)
 	}
 }
