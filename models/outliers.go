@@ -46,9 +46,7 @@ func SuggestOutliers(ctx context.Context, req Request) ([]int, error) {
 	var outlying []bool
 	switch kernel := r.Kernel(); {
 	case len(s.further) > 0 && !kernel.Straight:
-		outlying, err = robust.SmootherOutliers(len(sorted), noise, func(out []bool) ([]float64, error) {
-			return r.surprises(ctx, sorted, out)
-		})
+		outlying, err = r.kernelOutliers(ctx, sorted, noise)
 	case kernel.Width != nil:
 		outlying = robust.LocalOutliers(ctx, data.X, data.Y, noise)
 	default:
@@ -71,10 +69,26 @@ func SuggestOutliers(ctx context.Context, req Request) ([]int, error) {
 	return found, nil
 }
 
+// kernelOutliers judges by kernel ridge. Its bands are right where λ is the noise's variance over the
+// surface's, so each round takes its λ from the residuals of the last.
+func (r *Result) kernelOutliers(ctx context.Context, points []Point, noise float64) ([]bool, error) {
+	const leastPenalty = 1e-4
+	lambda := gentlePenalty
+	_, spread := meanAndDeviation(r.sample.y)
+	return robust.SmootherOutliers(len(points), noise, func(out []bool) ([]float64, error) {
+		sizes, err := r.surprises(ctx, points, out, lambda)
+		if err == nil && spread > 0 {
+			share := median(sizes) / medianDeviation / spread
+			lambda = min(max(share*share, leastPenalty), 1)
+		}
+		return sizes, err
+	})
+}
+
 // surprises fits kernel ridge with r's kernel to the points that are not out, and returns the size of
 // each point's leave-one-out residual over its own standard deviation, in units of the noise's.
-func (r *Result) surprises(ctx context.Context, points []Point, out []bool) ([]float64, error) {
-	params := Params{"kernel": r.Params["kernel"], "lambda": gentlePenalty, "standardize": r.Params.Bool("standardize")}
+func (r *Result) surprises(ctx context.Context, points []Point, out []bool, lambda float64) ([]float64, error) {
+	params := Params{"kernel": r.Params["kernel"], "lambda": lambda, "standardize": r.Params.Bool("standardize")}
 	for _, p := range r.Kernel().Parameters {
 		params[p.Name] = r.Params[p.Name]
 	}

@@ -83,6 +83,19 @@ const (
 	maxDepth  = 32
 )
 
+// inputsLength returns how far it is from the bracket at i to its partner, if they hold a point's
+// further inputs, and else 0. Those count as part of their point.
+func inputsLength(text []byte, i int) int {
+	if !bytes.HasSuffix(bytes.TrimRight(text[:i], ": \t\r\n"), []byte(`"inputs"`)) {
+		return 0
+	}
+	length := 1 + bytes.IndexAny(text[i+1:], `[]{"`)
+	if text[i+length] != ']' || bytes.Count(text[i:i+length], []byte(",")) >= models.MaxInputs {
+		return 0
+	}
+	return length
+}
+
 // checkBulk refuses JSON that would take hundreds of times its size in memory, as two bytes can stand for a whole cell.
 func checkBulk(text []byte) error {
 	var open [maxDepth + 1]struct {
@@ -106,6 +119,8 @@ func checkBulk(text []byte) error {
 			}
 		case c == '}' || c == ']':
 			depth = max(0, depth-1)
+		case c == '[' && inputsLength(text, i) > 0:
+			i += inputsLength(text, i)
 		case c == '{' || c == '[':
 			if c == '[' || !open[depth].isList { // a list's commas count its objects
 				items++
