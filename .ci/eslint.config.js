@@ -40,7 +40,7 @@ export default [
     rules: { "floor/js": ["error", harmlessScript] },
   },
   {
-    files: ["static/css/*.css"],
+    files: ["static/css/**/*.css"],
     language: "css/css",
     plugins: { css, floor },
     rules: { "floor/css": ["error", harmlessStyle] },

@@ -11,6 +11,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"marginalia/models"
+	"marginalia/server/internal/room"
 	"marginalia/views"
 )
 
@@ -34,6 +35,11 @@ var statuses = map[string]int{
 	codeMethod:          http.StatusMethodNotAllowed,
 	codeTimeout:         http.StatusRequestTimeout,
 	codeInternal:        http.StatusInternalServerError,
+
+	room.CodeNoRoom:      http.StatusNotFound,
+	room.CodeRefused:     http.StatusForbidden,
+	room.CodeTooFast:     http.StatusTooManyRequests,
+	room.CodeUnreachable: http.StatusServiceUnavailable,
 }
 
 var errBusy = &models.Error{Code: codeBusy, Message: "The server is busy. Try again in a moment."}
@@ -83,7 +89,7 @@ func (s *server) report(err error, c echo.Context) {
 	if !listed {
 		status = http.StatusUnprocessableEntity
 	}
-	if status == http.StatusServiceUnavailable {
+	if status == http.StatusServiceUnavailable || status == http.StatusTooManyRequests {
 		c.Response().Header().Set(echo.HeaderRetryAfter, "1")
 	}
 	// If these fail, the client has gone.

@@ -24,7 +24,8 @@ import (
 // TestMain lets the tests start this program again as a server, in a process that they can kill.
 func TestMain(m *testing.M) {
 	if dir := os.Getenv("MARGINALIA_TEST_SERVE"); dir != "" {
-		panic(Run(context.Background(), Config{Addr: os.Getenv("MARGINALIA_TEST_ADDR"), DataDir: dir}, os.Stdout))
+		config := Config{Addr: os.Getenv("MARGINALIA_TEST_ADDR"), DataDir: dir, NATS: os.Getenv("MARGINALIA_TEST_NATS")}
+		panic(Run(context.Background(), config, os.Stdout))
 	}
 	m.Run()
 }

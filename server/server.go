@@ -1,4 +1,4 @@
-// Package server is Marginalia's HTTP side. It keeps no state but shared snapshots and spare copies:
+// Package server is Marginalia's HTTP side. It keeps no state but shared snapshots, spare copies and live classes:
 // every other answer is a function of its request.
 package server
 
@@ -34,6 +34,8 @@ type Config struct {
 	// SpareQuota does the same for the spare copies of browsers' notebooks, and NoSpares keeps none.
 	SpareQuota int64
 	NoSpares   bool
+	// NATS names outside servers for live classes. Without it they are kept in DataDir.
+	NATS string
 	// PublicURL, if set, is the address that shared links begin with.
 	PublicURL string
 	// Log hears of failures and, at debug level, of every request. It never gets users' data.
@@ -51,13 +53,26 @@ type server struct {
 	Config
 	snapshots *store.Store
 	spares    *store.Spares
+	classes   *classes
 	work      *lanes
 }
 
-// Handler returns the whole site.
-func Handler(config Config) http.Handler { return routes(config, newLanes()) }
+// Site answers every request.
+type Site struct {
+	*echo.Echo
+	classes *classes
+}
 
-func routes(config Config, work *lanes) *echo.Echo {
+// Close ends the event streams, and lets go of the live classes.
+func (s *Site) Close() {
+	s.classes.leave()
+	s.classes.rooms.Close()
+}
+
+// Handler returns the whole site.
+func Handler(config Config) *Site { return routes(config, newLanes()) }
+
+func routes(config Config, work *lanes) *Site {
 	config.Addr = cmp.Or(config.Addr, defaultAddr)
 	config.Log = cmp.Or(config.Log, slog.Default())
 	dir := cmp.Or(config.DataDir, filepath.Join(xdg.DataHome, "marginalia"))
@@ -93,12 +108,13 @@ func routes(config Config, work *lanes) *echo.Echo {
 	e.POST("/ui/export", s.slow(exportHTML))
 	e.POST("/ui/link", s.quick(packNotebook))
 	s.routeSpares(e, dir)
-	return e
+	s.routeClasses(e, dir)
+	return &Site{e, s.classes}
 }
 
 // Run serves until ctx ends, then lets the requests under way finish. It writes its address to out.
 func Run(ctx context.Context, config Config, out io.Writer) error {
-	if err := checkPublicURL(config.PublicURL); err != nil {
+	if err := cmp.Or(checkPublicURL(config.PublicURL), checkNATS(config.NATS)); err != nil {
 		return err
 	}
 	wanted := cmp.Or(config.Addr, defaultAddr)
@@ -110,8 +126,11 @@ func Run(ctx context.Context, config Config, out io.Writer) error {
 	}
 	config.Addr = listener.Addr().String()
 	config.Log = cmp.Or(config.Log, slog.Default())
+	site := Handler(config)
+	defer site.Close()
+	site.classes.rooms.Announce()
 	httpServer := &http.Server{
-		Handler:           Handler(config),
+		Handler:           site,
 		ReadHeaderTimeout: 10 * time.Second,
 		ReadTimeout:       time.Minute,
 		WriteTimeout:      3 * time.Minute,
@@ -119,6 +138,7 @@ func Run(ctx context.Context, config Config, out io.Writer) error {
 		MaxHeaderBytes:    64 << 10,
 		ErrorLog:          slog.NewLogLogger(config.Log.Handler(), slog.LevelDebug),
 	}
+	httpServer.RegisterOnShutdown(site.classes.leave)
 	// With so little kept in memory, Go would collect garbage every few requests. This is never touched, so it takes no RAM.
 	defer runtime.KeepAlive(make([]byte, 32<<20))
 	fmt.Fprintf(out, "Marginalia is at %s\n", reachableURL(config))

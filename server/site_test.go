@@ -41,7 +41,9 @@ func openSite(t *testing.T, config Config) testSite {
 	if config.DataDir == "" {
 		config.DataDir = t.TempDir()
 	}
-	return siteOf(t, routes(config, patientLanes()))
+	site := routes(config, patientLanes())
+	defer t.Cleanup(site.Close) // first of the clean-ups, since an event stream would hold up the server's own
+	return siteOf(t, site)
 }
 
 func siteOf(t *testing.T, handler http.Handler) testSite {

@@ -56,8 +56,10 @@ func In(prefix string) []string {
 // URL returns a file's address, relative to the site's root.
 func URL(name string) string { return "static/" + Hash() + "/" + name }
 
-// Modules lists the ES modules, so that a page can fetch them all at once.
+// Modules lists the ES modules, so that a page can fetch them all at once. A live class fetches its own.
 func Modules() []string {
-	modules := slices.DeleteFunc(In("js/"), func(name string) bool { return name == "js/early.js" || name == "js/types.js" })
+	modules := slices.DeleteFunc(In("js/"), func(name string) bool {
+		return name == "js/early.js" || name == "js/types.js" || strings.HasPrefix(name, "js/class/")
+	})
 	return append(modules, "third_party/morphdom/morphdom-esm.js")
 }

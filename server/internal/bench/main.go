@@ -16,7 +16,7 @@ import (
 )
 
 type bench struct {
-	Parts  []string `arg:"" optional:"" enum:"peer,drag,load,class,pressure,limit" default:"peer,drag,load,class,pressure,limit" help:"Any of ${enum}; all by default."`
+	Parts  []string `arg:"" optional:"" enum:"peer,drag,load,class,live,pressure,limit" default:"peer,drag,load,class,live,pressure,limit" help:"Any of ${enum}; all by default."`
 	Python string   `env:"MARGINALIA_PYTHON" default:"python3" help:"A Python with scikit-learn and matplotlib."`
 	Peer   string   `type:"existingfile" help:"Another script to time beside: it takes a request's file, and prints fit_ms and figure_ms as JSON."`
 
@@ -43,7 +43,8 @@ func (b *bench) run(ctx context.Context) (err error) {
 	}
 	fmt.Printf("%s, %s/%s, %d cores\n", runtime.Version(), runtime.GOOS, runtime.GOARCH, runtime.NumCPU())
 	parts := map[string]func(context.Context) error{
-		"peer": b.besidePeer, "drag": b.dragging, "load": b.firstLoad, "class": b.wholeClass, "pressure": b.underPressure, "limit": b.atTheLimit,
+		"peer": b.besidePeer, "drag": b.dragging, "load": b.firstLoad, "class": b.wholeClass,
+		"live": b.liveClass, "pressure": b.underPressure, "limit": b.atTheLimit,
 	}
 	for _, name := range b.Parts {
 		fmt.Printf("\n== %s\n", name)

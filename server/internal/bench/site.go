@@ -50,10 +50,14 @@ type answer struct {
 }
 
 // post times a request until the last byte of its answer, which comes compressed as it does for a browser.
-func (s *site) post(ctx context.Context, path string, body []byte) (answer, error) {
+// Headers are names and values in turn.
+func (s *site) post(ctx context.Context, path string, body []byte, headers ...string) (answer, error) {
 	request, err := http.NewRequestWithContext(ctx, http.MethodPost, s.url+path, bytes.NewReader(body))
 	if err != nil {
 		return answer{}, err
+	}
+	for i := 0; i < len(headers); i += 2 {
+		request.Header.Set(headers[i], headers[i+1])
 	}
 	start := time.Now()
 	response, err := s.client.Do(request)
@@ -66,8 +70,8 @@ func (s *site) post(ctx context.Context, path string, body []byte) (answer, erro
 }
 
 // succeed is post for a request that must not be refused.
-func (s *site) succeed(ctx context.Context, path string, body []byte) (answer, error) {
-	a, err := s.post(ctx, path, body)
+func (s *site) succeed(ctx context.Context, path string, body []byte, headers ...string) (answer, error) {
+	a, err := s.post(ctx, path, body, headers...)
 	if err == nil && a.status != http.StatusOK {
 		err = fmt.Errorf("%s answered %d: %s", path, a.status, a.body)
 	}

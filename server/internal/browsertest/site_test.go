@@ -20,11 +20,12 @@ import (
 type site struct {
 	t *testing.T
 	// root is the address of the home page, and ends in a slash.
-	root   string
-	prefix string
-	config server.Config
-	server *httptest.Server
-	filter atomic.Pointer[filter]
+	root    string
+	prefix  string
+	config  server.Config
+	handler *server.Site
+	server  *httptest.Server
+	filter  atomic.Pointer[filter]
 }
 
 // filter sees each request first, and returns true if it has answered it.
@@ -52,7 +53,8 @@ func (s *site) start() {
 	listener, err := net.Listen("tcp", s.config.Addr)
 	check(s.t, err)
 	s.config.Addr = listener.Addr().String()
-	handler := http.StripPrefix(s.prefix, server.Handler(s.config))
+	s.handler = server.Handler(s.config)
+	handler := http.StripPrefix(s.prefix, s.handler)
 	s.server = &httptest.Server{Listener: listener, Config: &http.Server{Handler: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if f := s.filter.Load(); f == nil || !(*f)(w, r) {
 			handler.ServeHTTP(w, r)
@@ -63,6 +65,7 @@ func (s *site) start() {
 
 func (s *site) stop() {
 	s.server.CloseClientConnections()
+	s.handler.Close()
 	s.server.Close()
 }
 

@@ -10,6 +10,7 @@ import {
 } from '../notebook/files.js';
 import { Frame, clamp } from '../figure/frame.js';
 import { askForPaste, preview } from '../notebook/importing.js';
+import { startClass } from './live.js';
 import { complain, dialog, isTextField, limits, pickFile, preference, toast, within } from './page.js';
 import { inUse } from './patch.js';
 import { play } from '../cell/player.js';
@@ -35,6 +36,7 @@ const pageActions = {
   share: () => share(notebook, ''),
   'short-link': () => share(notebook, 'short'),
   copy: (control) => copyField(control.dataset.from ?? ''),
+  'start-class': startClass,
   present: togglePresenting,
   'previous-slide': () => turn(-1),
   'next-slide': () => turn(1),

@@ -41,6 +41,8 @@ export function patch(old, fresh) {
   const focusPath = [];
   for (let at = document.activeElement; at && old.contains(at); at = at.parentElement) focusPath.push(at);
   morphdom(old, fresh, {
+    // A live class sets its results into a cell, and looks after them itself.
+    onBeforeNodeDiscarded: (node) => !(node instanceof Element && node.matches('[data-guest]')),
     /** @type {(from: HTMLElement, to: HTMLElement) => boolean} */
     onBeforeElUpdated(from, to) {
       if (to.dataset.batch === 'same') return false;

@@ -4,6 +4,7 @@ import { banner, root } from './page.js';
 /**
  * @typedef {object} Sending
  * @property {AbortSignal} [signal]
+ * @property {Record<string, string>} [headers]
  * @property {boolean} [patient] Keep trying for as long as it takes.
  * @property {(text: string) => void} [onText] Hears the answer so far.
  */
@@ -16,14 +17,14 @@ import { banner, root } from './page.js';
  * @param {Sending} sending
  * @returns {Promise<T>}
  */
-async function post(path, body, read, { signal, patient }) {
+async function post(path, body, read, { signal, patient, headers }) {
   const content = typeof body === 'string' || body instanceof Blob ? body : JSON.stringify(body);
   for (let attempt = 0; ; attempt++) {
-    let busy = false;
+    let busy = '';
     try {
-      const response = await fetch(new URL(path, root), { method: 'POST', body: content, signal, cache: 'no-store' });
-      busy = response.headers.has('Retry-After');
-      if (response.status < 502) {
+      const response = await fetch(new URL(path, root), { method: 'POST', body: content, headers, signal, cache: 'no-store' });
+      if (response.headers.has('Retry-After')) busy = (await refusal(response)).message;
+      else if (response.status < 502) {
         if (!response.ok) throw await refusal(response);
         const answer = await read(response);
         failingSince = 0;
@@ -34,7 +35,7 @@ async function post(path, body, read, { signal, patient }) {
       // fetch throws a TypeError when the connection fails, also midway through an answer.
       if (!(error instanceof TypeError)) throw error;
     }
-    if (!patient && attempt >= 3) throw new Error(busy ? 'The server is busy. Try again in a moment.' : 'The server cannot be reached, and this needs it.');
+    if (!patient && attempt >= 3) throw new Error(busy || 'The server cannot be reached, and this needs it.');
     if (patient && !busy) noteFailure();
     const wait = busy ? 1000 : Math.min(100 * 2 ** attempt, 1500);
     await new Promise((resume) => setTimeout(resume, wait * (1 + Math.random() / 2)));
@@ -84,5 +85,6 @@ export const postForJSON = (path, body, sending = {}) => post(path, body, (respo
 /**
  * @param {string} path
  * @param {object} body
+ * @param {Sending} [sending]
  */
-export const postForFile = (path, body) => post(path, body, (response) => response.blob(), {});
+export const postForFile = (path, body, sending = {}) => post(path, body, (response) => response.blob(), sending);

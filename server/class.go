@@ -1,0 +1,210 @@
+package server
+
+import (
+	"errors"
+	"net/http"
+	"net/netip"
+	"net/url"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/labstack/echo/v4"
+
+	"marginalia/models"
+	"marginalia/models/notebook"
+	"marginalia/server/internal/room"
+	"marginalia/views"
+)
+
+// keyHeader carries a teacher's or a student's secret. Authorization is left to a proxy's own password.
+const keyHeader = "X-Class-Key"
+
+// classes is a server's part in live classes. All that lasts is in rooms.
+type classes struct {
+	rooms *room.Rooms
+	door  room.Door
+	// leaving closes when the server stops, and ends the event streams.
+	leaving chan struct{}
+	leave   func()
+
+	mutex     sync.Mutex
+	stations  map[*room.Room]*station
+	listeners int
+}
+
+// Class routes take a lane only to draw, so that a busy server still takes answers.
+func (s *server) routeClasses(e *echo.Echo, dir string) {
+	leaving := make(chan struct{})
+	s.classes = &classes{
+		rooms:   room.Open(room.Options{Dir: dir, URL: s.NATS, Log: s.Log}),
+		leaving: leaving, leave: sync.OnceFunc(func() { close(leaving) }), stations: map[*room.Room]*station{},
+	}
+	pages := []string{http.MethodGet, http.MethodHead}
+	e.Match(pages, "/join", s.quick(joinPage))
+	e.Match(pages, "/join/", s.quick(joinPage))
+	e.Match(pages, "/join/:name", s.quick(joinPage))
+
+	e.POST("/ui/class", s.work.admit(notebook.MaxBytes, s.startClass))
+	e.POST("/ui/class/:code/open", s.asTeacher(s.openClass))
+	e.POST("/ui/class/:code/steer", s.asTeacher(steer))
+	e.POST("/ui/class/:code/notebook", s.asTeacher(publish))
+	e.POST("/ui/class/:code/drag", s.asTeacher(drag))
+	e.POST("/ui/class/:code/board", s.asTeacher(board))
+	e.POST("/ui/class/:code/results", s.asTeacher(downloadResults))
+	e.POST("/ui/class/:code/join", s.work.admit(notebook.MaxBytes, s.join))
+	e.POST("/ui/class/:code/work", s.asStudent(give))
+	e.GET("/ui/class/:code/events", s.events)
+}
+
+// checkNATS never repeats an address, which may hold a password.
+func checkNATS(addresses string) error {
+	for text := range strings.SplitSeq(addresses, ",") {
+		if text = strings.TrimSpace(text); !strings.Contains(text, "://") {
+			text = "nats://" + text
+		}
+		address, err := url.Parse(text)
+		if addresses != "" && (err != nil || address.Host == "" || !slices.Contains(natsSchemes, address.Scheme)) {
+			return errors.New("--nats takes an address such as nats://127.0.0.1:4222, or several with commas between")
+		}
+	}
+	return nil
+}
+
+var natsSchemes = []string{"nats", "tls", "ws", "wss"}
+
+// member is someone whose key has been checked. The teacher has no seat.
+type member struct {
+	*room.Room
+	seat string
+}
+
+func (m member) isTeacher() bool { return m.seat == "" }
+
+func classKey(c echo.Context) string { return c.Request().Header.Get(keyHeader) }
+
+// A proxy on this machine is believed about who it speaks for.
+var clientIP = echo.ExtractIPFromXFFHeader(echo.TrustPrivateNet(false), echo.TrustLinkLocal(false))
+
+// addressOf takes an IPv6 network for one address, since one machine may use any part of it.
+func addressOf(c echo.Context) string {
+	address, _ := netip.ParseAddr(clientIP(c.Request())) // all that have none count as one
+	if address = address.Unmap(); address.Is6() {
+		return netip.PrefixFrom(address, 64).Masked().String()
+	}
+	return address.String()
+}
+
+// knock finds the room that a request names, when it is that address's turn.
+func (s *server) knock(c echo.Context) (*room.Room, error) {
+	code, err := room.ParseCode(c.Param("code"))
+	if err != nil {
+		return nil, err
+	}
+	ctx := c.Request().Context()
+	if err := s.classes.door.Wait(ctx, addressOf(c), code); err != nil {
+		return nil, err
+	}
+	return s.classes.rooms.Find(ctx, code)
+}
+
+// identify answers a wrong key as it does a wrong code.
+func (s *server) identify(c echo.Context) (member, error) {
+	r, err := s.knock(c)
+	if err != nil {
+		return member{}, err
+	}
+	m := member{Room: r}
+	if seat, joined := r.SeatOf(classKey(c)); joined {
+		m.seat = seat
+	} else if !r.IsTeacher(classKey(c)) {
+		return member{}, room.ErrNoRoom
+	}
+	s.classes.door.Admit(addressOf(c), r.Code)
+	return m, nil
+}
+
+// maxStudentMessage has room for the longest answer, however it is escaped.
+const maxStudentMessage = 16 << 10
+
+func (s *server) asTeacher(handle func(*job, member) error) echo.HandlerFunc {
+	return s.work.admit(notebook.MaxBytes, func(j *job) error {
+		m, err := s.identify(j)
+		if err != nil {
+			return err
+		} else if !m.isTeacher() {
+			return models.Errorf(room.CodeRefused, "Only the teacher can do this.")
+		}
+		return handle(j, m)
+	})
+}
+
+func (s *server) asStudent(handle func(*job, member) error) echo.HandlerFunc {
+	return s.work.admit(notebook.MaxBytes, func(j *job) error {
+		if len(j.body) > maxStudentMessage {
+			return models.Errorf(models.CodeTooLarge, "A student’s message is at most %d KB.", maxStudentMessage>>10)
+		}
+		m, err := s.identify(j)
+		if err != nil {
+			return err
+		} else if m.isTeacher() {
+			return models.Errorf(room.CodeRefused, "Only a student can do this.")
+		}
+		return handle(j, m)
+	})
+}
+
+// hear reads a message that changes the room, unless its sender is past the rate.
+func (m member) hear(j *job, into any) error {
+	if err := m.Pace(m.seat); err != nil {
+		return err
+	}
+	return j.decode(into)
+}
+
+func acknowledge(j *job, err error) error {
+	if err != nil {
+		return err
+	}
+	return sendJSON(j, http.StatusOK, struct{}{})
+}
+
+// joinPage is the same for every code, so that it tells a guesser nothing.
+func joinPage(j *job) error {
+	empty := &notebook.Notebook{
+		Format: notebook.Format, Version: notebook.Version, Title: "Join a class",
+		Cells: []notebook.Cell{}, Data: map[string]notebook.Data{},
+	}
+	return sendPage(j, views.Page{Notebook: empty, Joining: true})
+}
+
+func (s *server) join(j *job) error {
+	r, err := s.knock(j)
+	if err != nil {
+		return err
+	}
+	s.classes.door.Admit(addressOf(j), r.Code)
+	if r.IsTeacher(classKey(j)) {
+		return models.Errorf(room.CodeRefused, "Only a student can do this.")
+	}
+	seat, err := r.Join(j.ctx, classKey(j))
+	if err != nil {
+		return err
+	}
+	bar, err := markup(j.ctx, views.StudentBar(room.Spoken(r.Code)))
+	if err != nil {
+		return err
+	}
+	return sendJSON(j, http.StatusOK, map[string]any{"code": r.Code, "bar": bar, "work": r.WorkOf(seat)})
+}
+
+func give(j *job, m member) error {
+	var request struct {
+		Cell string `json:"cell"`
+		room.Work
+	}
+	if err := m.hear(j, &request); err != nil {
+		return err
+	}
+	return acknowledge(j, m.Give(j.ctx, m.seat, request.Cell, request.Work))
+}

@@ -1,0 +1,132 @@
+package server
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"net/http"
+	"slices"
+	"time"
+
+	"github.com/labstack/echo/v4"
+
+	"marginalia/models"
+	"marginalia/server/internal/room"
+)
+
+const (
+	// heartbeat keeps proxies from closing a quiet stream, and lets the page notice a dead one.
+	heartbeat = 10 * time.Second
+	// stallTime is how long a listener may take over one event before it is dropped.
+	stallTime    = 30 * time.Second
+	maxListeners = 5000
+	// streamsEach is how many streams one person may hold. A further one ends the oldest, which is usually dead.
+	streamsEach = 4
+)
+
+// listener is one open event stream.
+type listener struct {
+	seat     string
+	audience audience
+	end      context.CancelFunc
+}
+
+// events streams a room. Each event is a JSON object of the parts that have changed, and the first has them all.
+func (s *server) events(c echo.Context) error {
+	m, err := s.identify(c)
+	if err != nil {
+		return err
+	}
+	if err := m.Pace(m.seat); err != nil {
+		return err
+	}
+	ctx, end := context.WithCancel(c.Request().Context())
+	defer end()
+	l := &listener{seat: m.seat, audience: phones, end: end}
+	if m.isTeacher() {
+		l.audience = teachers
+	} else if c.QueryParams().Has("wide") {
+		l.audience = laptops
+	}
+	st, err := s.tuneIn(m.Room, l)
+	if err != nil {
+		return err
+	}
+	defer s.tuneOut(st, l)
+
+	response := c.Response()
+	response.Header().Set(echo.HeaderContentType, "text/event-stream")
+	response.Header().Set(echo.HeaderCacheControl, "no-store, no-transform")
+	response.Header().Set("X-Accel-Buffering", "no")
+	connection := http.NewResponseController(response.Writer)
+	_ = connection.SetReadDeadline(time.Time{}) // a writer without deadlines has none to lift
+	out, beat := bufio.NewWriter(response), time.NewTicker(heartbeat)
+	defer beat.Stop()
+	for version := uint64(0); ; {
+		members, now, changed := st.feeds[l.audience].Since(version)
+		version = now
+		_ = connection.SetWriteDeadline(time.Now().Add(stallTime))
+		writeEvent(out, members)
+		if errors.Join(out.Flush(), connection.Flush()) != nil {
+			return nil // the listener has gone
+		}
+		select {
+		case <-changed:
+		case <-beat.C:
+			m.Touch()
+		case <-ctx.Done():
+			return nil
+		case <-m.Done():
+			return nil
+		case <-s.classes.leaving:
+			return nil
+		}
+	}
+}
+
+// writeEvent leaves errors to Flush.
+func writeEvent(out *bufio.Writer, members [][]byte) {
+	_, _ = out.WriteString("data: {")
+	for i, member := range members {
+		if i > 0 {
+			_ = out.WriteByte(',')
+		}
+		_, _ = out.Write(member)
+	}
+	_, _ = out.WriteString("}\n\n")
+}
+
+// tuneIn adds a listener to a room's station, and starts that for the first.
+func (s *server) tuneIn(r *room.Room, l *listener) (*station, error) {
+	s.classes.mutex.Lock()
+	defer s.classes.mutex.Unlock()
+	if s.classes.listeners >= maxListeners {
+		return nil, models.Errorf(codeBusy, "This server has %d listeners, which is its limit.", maxListeners)
+	}
+	st := s.classes.stations[r]
+	if st == nil {
+		st = s.openStation(r)
+		s.classes.stations[r] = st
+	}
+	s.classes.listeners++
+	if st.listeners[l.seat] = append(st.listeners[l.seat], l); len(st.listeners[l.seat]) > streamsEach {
+		st.listeners[l.seat][0].end()
+		st.listeners[l.seat] = st.listeners[l.seat][1:]
+	}
+	if st.sizes[l.audience].Add(1) == 1 {
+		st.poke()
+	}
+	return st, nil
+}
+
+func (s *server) tuneOut(st *station, l *listener) {
+	s.classes.mutex.Lock()
+	defer s.classes.mutex.Unlock()
+	s.classes.listeners--
+	st.sizes[l.audience].Add(-1)
+	st.listeners[l.seat] = slices.DeleteFunc(st.listeners[l.seat], func(other *listener) bool { return other == l })
+	if st.sizes[teachers].Load()+st.sizes[phones].Load()+st.sizes[laptops].Load() == 0 {
+		st.stop()
+		delete(s.classes.stations, st.room)
+	}
+}

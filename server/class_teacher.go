@@ -1,0 +1,135 @@
+package server
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"net"
+	"net/http"
+	"strings"
+
+	"github.com/a-h/templ"
+
+	"marginalia/models/notebook"
+	"marginalia/server/internal/room"
+	"marginalia/views"
+)
+
+func markup(ctx context.Context, component templ.Component) (string, error) {
+	var out strings.Builder
+	err := component.Render(ctx, &out)
+	return out.String(), err
+}
+
+// readBook reads a teacher's notebook, and the clean copy that the page has made of it for students.
+func readBook(j *job) (book room.Book, err error) {
+	var request struct {
+		Stamp             room.Stamp
+		Notebook, Handout json.RawMessage
+	}
+	if err := j.decode(&request); err != nil {
+		return book, err
+	}
+	if max(len(request.Notebook), len(request.Handout)) > room.MaxNotebookBytes {
+		return book, room.ErrLargeNotebook
+	}
+	book.Stamp = request.Stamp
+	if book.Notebook, err = notebook.Decode(request.Notebook); err != nil {
+		return book, err
+	}
+	if book.Handout = book.Notebook; request.Handout != nil {
+		book.Handout, err = notebook.Decode(request.Handout)
+	}
+	return book, err
+}
+
+func (s *server) startClass(j *job) error {
+	book, err := readBook(j)
+	if err != nil {
+		return err
+	}
+	r, err := s.classes.rooms.Start(j.ctx, classKey(j), book)
+	if err != nil {
+		return err
+	}
+	s.classes.door.Admit(addressOf(j), r.Code)
+	return s.openClass(j, member{Room: r})
+}
+
+// openClass gives a teacher's page what it needs to run a room.
+func (s *server) openClass(j *job, m member) error {
+	root, localOnly := s.shareRoot(j.QueryParam("root"))
+	invitation := views.Invitation{Root: root, Code: m.Code, Spoken: room.Spoken(m.Code), LocalOnly: localOnly}
+	_, invitation.Port, _ = net.SplitHostPort(s.Addr) // the server listens there
+	bar, err := markup(j.ctx, views.TeacherBar(invitation))
+	if err != nil {
+		return err
+	}
+	book := m.Book()
+	return sendJSON(j, http.StatusOK, map[string]any{
+		"code": m.Code, "root": root, "bar": bar, "notebook": book.Notebook, "handout": book.Handout,
+		"author": book.Stamp.Page, "revision": book.Revision, "slide": m.Steering().Slide,
+	})
+}
+
+func steer(j *job, m member) error {
+	var request room.Steer
+	if err := m.hear(j, &request); err != nil {
+		return err
+	}
+	return acknowledge(j, m.Steer(j.ctx, request))
+}
+
+func publish(j *job, m member) error {
+	if err := m.Pace(m.seat); err != nil {
+		return err
+	}
+	book, err := readBook(j)
+	if err != nil {
+		return err
+	}
+	return acknowledge(j, m.Publish(j.ctx, book))
+}
+
+func drag(j *job, m member) error {
+	var draft room.Draft
+	if err := m.hear(j, &draft); err != nil {
+		return err
+	}
+	return acknowledge(j, m.Drag(draft))
+}
+
+// board draws what the class has given for one cell.
+func board(j *job, m member) error {
+	var request struct {
+		Cell string `json:"cell"`
+		// Picking lists every typed answer, for the teacher to choose from.
+		Picking bool `json:"picking"`
+	}
+	if err := j.decode(&request); err != nil {
+		return err
+	}
+	cell, found := m.Book().Cell(request.Cell)
+	if !found {
+		return send(j, http.StatusOK, "text/html; charset=utf-8", nil)
+	}
+	moment, entries := m.Steering().Moment(cell.ID), m.Entries(cell.ID)
+	b := views.Board{
+		Cell: cell, Students: m.Students(), Shown: moment.Shown, Revealed: moment.Revealed, Picking: request.Picking,
+		Solved: room.CountSolved(cell, entries),
+	}
+	tally := room.Count(cell, moment, entries)
+	b.Answered, b.Counts = tally.Answered, tally.Counts
+	for _, typed := range tally.Typed {
+		b.Typed = append(b.Typed, views.Typed(typed))
+	}
+	return sendHTML(j, http.StatusOK, views.ClassBoard(b))
+}
+
+func downloadResults(j *job, m member) error {
+	var out bytes.Buffer
+	if err := m.WriteCSV(&out); err != nil {
+		return err
+	}
+	return send(j, http.StatusOK, "text/csv; charset=utf-8", out.Bytes())
+}

@@ -1,0 +1,241 @@
+package server
+
+import (
+	"context"
+	"encoding/csv"
+	"fmt"
+	"log/slog"
+	"net/http"
+	"os"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"marginalia/server/internal/room"
+)
+
+func TestNATSWaitsUntilAClassStarts(t *testing.T) {
+	dir := t.TempDir()
+	site := openSite(t, Config{DataDir: dir})
+	page := site.get("/join").has(http.StatusOK, `id="join-code"`)
+	site.get("/join/kp7-rwm").has(http.StatusOK, `id="join-code"`)
+	stranger(site, "KP7RWM").say("join", "{}").refuses(http.StatusNotFound, room.CodeNoRoom, "No class")
+	if files, _ := os.ReadDir(dir); len(files) > 0 {
+		t.Errorf("the data folder holds %v", files)
+	}
+	page.lacks("js/class/")
+	site.get("/").has(http.StatusOK, `data-action="start-class"`).lacks("js/class/", "class.css")
+}
+
+func TestAPollFromStartToEnd(t *testing.T) {
+	site := openSite(t, Config{})
+	teacher := startClassOn(site, classNotebook)
+	if !regexp.MustCompile(`^[^0OQD1IL2Z5S6G8BUV]{6}$`).MatchString(teacher.code) {
+		t.Errorf("the code is %q", teacher.code)
+	}
+	teacher.start(classNotebook).has(http.StatusOK, teacher.code) // a proxy's repeat
+	screen := teacher.listen()
+
+	typed := strings.ToLower(teacher.code[:3] + "-" + teacher.code[3:])
+	ann, bob, cy := stranger(site, typed), teacher.newStudent(), teacher.newStudent()
+	ann.does("join", "{}")
+	ann.does("join", "{}")
+	screen.hears("room", `"students":3`)
+	phone := ann.listen()
+
+	teacher.does("steer", `{"slide": ["poll", "why"]}`)
+	phone.hears("frame/poll", "Commit to my guess")
+	for range 2 {
+		ann.does("work", `{"cell": "poll", "guess": "Yes", "stamp": {"page": "a", "count": 1}}`)
+		ann.does("work", `{"cell": "poll", "guess": "No", "stamp": {"page": "a", "count": 2}}`)
+	}
+	ann.does("work", `{"cell": "poll", "guess": "Yes", "stamp": {"page": "a", "count": 1}}`)
+	bob.does("work", `{"cell": "poll", "guess": "No"}`)
+	teacher.board("poll").has(http.StatusOK, `data-answered="2"`).lacks("data-count", "<rect", "BECAUSE", "✓")
+	teacher.does("steer", `{"cell": "poll", "shown": true}`)
+	teacher.board("poll").has(http.StatusOK, `data-count="2"`).lacks("BECAUSE", "✓")
+	phone.soFar().lacks("BECAUSE", "HENCE", `"correct"`, `"guess":`, "MY OWN WORDS", "least-squares", "Your guess:")
+
+	teacher.does("steer", `{"cell": "poll", "revealed": true}`)
+	phone.hears("cell/poll", `"correct":2,"answer":"BECAUSE`)
+	bob.does("work", `{"cell": "poll", "guess": "Yes"}`) // too late to change
+	cy.does("work", `{"cell": "poll", "guess": "Sometimes"}`)
+	teacher.board("poll").has(http.StatusOK, `data-answered="3"`, `data-count="0"`, `data-count="2"`, "BECAUSE")
+
+	teacher.does("steer", `{"locked": true}`)
+	stranger(site, teacher.code).say("join", "{}").refuses(http.StatusForbidden, room.CodeRefused, "closed the door")
+	ann.does("join", "{}").has(http.StatusOK, `"guess":"No"`).lacks("Sometimes")
+	teacher.does("steer", `{"end": true}`)
+	phone.hears("room", `"ended":true`)
+	phone.soFar().lacks("HENCE")
+	ann.say("work", `{"cell": "why", "guess": "So"}`).refuses(http.StatusForbidden, room.CodeRefused, "ended")
+
+	want := [][]string{{"1", "guess", "No", "true", ""}, {"2", "guess", "Sometimes", "false", "late"}, {"3", "guess", "No", "true", ""}}
+	if got := resultsOf(teacher); !slices.EqualFunc(got, want, slices.Equal) {
+		t.Errorf("the results are %q, want %q", got, want)
+	}
+}
+
+// resultsOf returns the columns from student to note.
+func resultsOf(teacher person) (rows [][]string) {
+	teacher.t.Helper()
+	records, err := csv.NewReader(strings.NewReader(teacher.insist("results", "{}").has(http.StatusOK).body)).ReadAll()
+	if err != nil {
+		teacher.t.Fatal(err)
+	}
+	for _, record := range records[1:] {
+		rows = append(rows, record[2:7])
+	}
+	return rows
+}
+
+func TestTypedAnswersStayTextAndAwaitThePick(t *testing.T) {
+	teacher := startClassOn(openSite(t, Config{}), classNotebook)
+	ann, bob, cy := teacher.newStudent(), teacher.newStudent(), teacher.newStudent()
+	ann.does("work", `{"cell": "why", "guess": "<b>Bold</b> $x$"}`)
+	bob.does("work", `{"cell": "why", "guess": " <B>bold</b>  $X$"}`)
+	cy.does("work", `{"cell": "why", "guess": "=1+1"}`)
+	teacher.does("steer", `{"cell": "why", "shown": true, "revealed": false}`)
+	teacher.board("why").has(http.StatusOK, `data-answered="3"`).lacks("Bold", "1+1")
+
+	list := teacher.does("board", `{"cell": "why", "picking": true}`).has(http.StatusOK, "&lt;b&gt;Bold&lt;/b&gt; $x$", "× 2")
+	ids := regexp.MustCompile(`typed\.(\w+)`).FindAllStringSubmatch(list.body, -1)
+	teacher.does("steer", `{"cell": "why", "pick": %q}`, ids[1][1])
+	teacher.board("why").has(http.StatusOK, "=1+1").lacks("Bold")
+	if got := resultsOf(teacher)[2][2]; got != "'=1+1" {
+		t.Errorf("a spreadsheet gets %q", got)
+	}
+	cy.does("work", `{"cell": "why", "guess": "Something rude"}`)
+	teacher.board("why").lacks("rude")
+}
+
+func TestOnlyTheTeachersKeySteersOrReads(t *testing.T) {
+	var log logBook
+	site := openSite(t, Config{Log: log.logger(slog.LevelDebug)})
+	teacher, other := startClassOn(site, classNotebook), startClassOn(site, classNotebook)
+	student, neighbour := teacher.newStudent(), other.newStudent()
+	for _, route := range []string{"open", "steer", "notebook", "drag", "board", "results"} {
+		student.say(route, "{}").refuses(http.StatusForbidden, room.CodeRefused, "Only the teacher")
+		for _, key := range []string{"", other.key, neighbour.key} {
+			person{site, teacher.code, key}.say(route, "{}").refuses(http.StatusNotFound, room.CodeNoRoom, "No class")
+		}
+	}
+	person{site, teacher.code, neighbour.key}.say("work", `{"cell": "poll", "guess": "No"}`).has(http.StatusNotFound)
+	site.get("/ui/class/"+teacher.code+"/events", keyHeader, neighbour.key).has(http.StatusNotFound)
+	for _, code := range []string{"*", ">", teacher.code + ".seat"} {
+		stranger(site, code).say("join", "{}").has(http.StatusNotFound)
+	}
+	teacher.does("open", "{}").lacks(teacher.key)
+	reply{t: t, body: log.String()}.lacks(teacher.key, student.key, teacher.code)
+}
+
+func TestClassMessagesAreBounded(t *testing.T) {
+	site := openSite(t, Config{})
+	teacher := startClassOn(site, classNotebook)
+	student := teacher.newStudent()
+	for body, cause := range map[string]string{
+		`{"cell": "poll", "guess": "Perhaps"}`:                            "not an answer",
+		`{"cell": "fit", "guess": "No"}`:                                  "not an answer",
+		`{"cell": "fit", "solved": [1]}`:                                  "no such task",
+		`{"cell": "poll", "points": [{"x": 1, "y": 1}]}`:                  "no figure",
+		`{"cell": "fit", "points": [{"x": 1e99, "y": 1}]}`:                "coordinate",
+		`{"cell": "fit", "line": {"x": [1, 1], "y": [0, 1]}}`:             "two different points",
+		`{"cell": "a.b", "guess": "No"}`:                                  "not in the teacher",
+		`{"cell": "why", "guess": "` + strings.Repeat("é", 1001) + `"}`:   "1000 characters",
+		`{"cell": "why", "guess": "` + strings.Repeat("a", 20_000) + `"}`: "16 KB",
+	} {
+		if answer := student.say("work", body); answer.status/100 != 4 || !strings.Contains(answer.body, cause) {
+			t.Errorf("%.60s got %d %s", body, answer.status, answer.body)
+		}
+	}
+	large := strings.Replace(classNotebook, `{"x": 1, "y": 2},`, strings.Repeat(`{"x": 1.2345678, "y": 2.3456789},`, 20_000), 1)
+	stranger(site, "").start(large).refuses(http.StatusRequestEntityTooLarge, "too_large", "500 KB")
+	person{site, "", "short"}.start(classNotebook).has(http.StatusBadRequest)
+
+	await(t, "a flood is refused", func() bool {
+		return student.say("work", `{"cell": "poll", "guess": "No"}`).status == http.StatusTooManyRequests
+	})
+	teacher.newStudent().does("work", `{"cell": "poll", "guess": "No"}`)
+}
+
+func TestFollowersGetOnePictureOfADrag(t *testing.T) {
+	teacher := startClassOn(openSite(t, Config{}), classNotebook)
+	ann, bob := teacher.newStudent().listen(), teacher.newStudent().listen()
+	teacher.does("steer", `{"slide": ["fit"]}`)
+	whole := ann.hears("frame/fit", `data-point=\"3\"`)
+	reply{t: t, body: whole}.lacks(`data-solved=\"true\"`, `data-point=\"4\"`)
+
+	const moved = `{"points": [{"x": 1, "y": 2}, {"x": 2, "y": 3}, {"x": 3, "y": 5}, {"x": 4, "y": 6}, {"x": 3, "y": 3}]}`
+	teacher.does("drag", `{"cell": {"id": "fit", "type": "regression", "data": "d"}, "data": {"d": %s}}`, moved)
+	if ann.hears("drag", `data-point=\"4\"`) != bob.hears("drag", `data-point=\"4\"`) {
+		t.Error("two followers got different pictures")
+	}
+	settled := strings.Replace(classNotebook, `{"x": 4, "y": 6}`, `{"x": 4, "y": 6}, {"x": 3, "y": 3}`, 1)
+	teacher.does("notebook", `{"notebook": %s, "handout": %s}`, settled, classNotebook)
+	ann.hears("drag", "null")
+	ann.hears("frame/fit", `"same":false`)
+	reply{t: t, body: ann.hears("data/d", "points")}.lacks(`{"x":3,"y":3}`)
+}
+
+func TestAStalledListenerHoldsUpNobody(t *testing.T) {
+	teacher := startClassOn(openSite(t, Config{}), classNotebook)
+	ctx, hangUp := context.WithCancel(t.Context())
+	defer hangUp()
+	stalled, err := teacher.newStudent().openStream(ctx)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer stalled.Body.Close()
+	if got := stalled.Header.Get("Content-Type") + " " + stalled.Header.Get("X-Accel-Buffering"); got != "text/event-stream no" {
+		t.Errorf("the stream's headers say %q", got)
+	}
+	phone := teacher.newStudent().listen()
+	for round := range 24 { // 11 MB, which is more than the sockets between them hold
+		var cells []string
+		for i := range 48 {
+			cells = append(cells, fmt.Sprintf(`{"id": "t%d", "type": "text", "text": "round %d.%s"}`, i, round, strings.Repeat("x", 9900)))
+		}
+		teacher.does("notebook", `{"notebook": {"format": "marginalia", "version": 1, "cells": [%s]}}`, strings.Join(cells, ","))
+		phone.hears("cell/t0", fmt.Sprintf("round %d.", round))
+	}
+}
+
+func TestSharingAFolderRulesOutClassesWithoutNATS(t *testing.T) {
+	dir := t.TempDir()
+	var sites []testSite
+	var stops []func()
+	for range 2 {
+		ctx, stop := context.WithCancel(t.Context())
+		out, ended := new(logBook), make(chan error, 1)
+		go func() { ended <- Run(ctx, Config{Addr: "127.0.0.1:0", DataDir: dir}, out) }()
+		sites, stops = append(sites, announced(t, out)), append(stops, func() {
+			stop()
+			if err := <-ended; err != nil {
+				t.Error(err)
+			}
+		})
+	}
+	for _, site := range sites {
+		stranger(site, "").start(classNotebook).refuses(http.StatusForbidden, room.CodeRefused, "--nats")
+	}
+	stops[1]()
+	teacher := startClassOn(sites[0], classNotebook)
+	teacher.newStudent().listen().hears("outline", "Lines")
+
+	latecomer := openSite(t, Config{DataDir: dir})
+	stranger(latecomer, teacher.code).say("join", "{}").refuses(http.StatusServiceUnavailable, room.CodeUnreachable, "Another copy")
+	stops[0]() // it does not wait for the listener
+	stranger(latecomer, teacher.code).does("join", "{}")
+}
+
+func TestAWrongNATSAddressIsRefusedWithoutBeingRepeated(t *testing.T) {
+	for address, valid := range map[string]bool{
+		"": true, "nats://a:4222, tls://user:hunter2@b": true, "localhost:4222": true,
+		"http://user:hunter2@a": false, "nats://a,": false, "nats://user:hunter2@a:port": false,
+	} {
+		if err := checkNATS(address); (err == nil) != valid || err != nil && strings.Contains(err.Error(), "hunter2") {
+			t.Errorf("%q: %v", address, err)
+		}
+	}
+}

@@ -1,0 +1,127 @@
+// A student's copy of the notebook. It takes on the teacher's changes wherever the student has made none.
+/** @import {Cell, Data, Notebook} from '../types.js' */
+import { dataKeys } from '../notebook/document.js';
+import { randomId } from '../page/page.js';
+
+/** These are each student's own, and setting one does not stop a cell from following the teacher. */
+const personalFields = ['guess', 'chosen', 'draft', 'my_line', 'my_boundary', 'tab'];
+/** How many fingerprints are kept. Undo cannot reach further back than a few hundred of the teacher's edits. */
+const mostSeen = 3000;
+
+/**
+ * @param {Cell} cell
+ * @param {(key: string) => string} rename
+ * @returns {Cell}
+ */
+function withKeys(cell, rename) {
+  const renamed = (/** @type {any} */ user) => (user.data ? { ...user, data: rename(user.data) } : user);
+  if (dataKeys(cell).every((key) => rename(key) === key)) return cell;
+  return cell.fits ? { ...renamed(cell), fits: cell.fits.map(renamed) } : renamed(cell);
+}
+
+/** @param {string} text FNV-1a, twice over with different primes. */
+function hash(text) {
+  let [a, b] = [0x811c9dc5, 0x811c9dc5];
+  for (let i = 0; i < text.length; i++) {
+    a = Math.imul(a ^ text.charCodeAt(i), 0x01000193);
+    b = Math.imul(b ^ text.charCodeAt(i), 0x5bd1e995);
+  }
+  return `${(a >>> 0).toString(36)}.${(b >>> 0).toString(36)}`;
+}
+
+/** @type {WeakMap<object, string>} */
+const fingerprints = new WeakMap();
+
+/**
+ * Of a cell, without its personal fields; or of a set of points.
+ * @param {Cell | Data} part
+ */
+function fingerprint(part) {
+  if (!fingerprints.has(part)) {
+    fingerprints.set(part, hash(JSON.stringify(Object.entries(part).filter(([name]) => !personalFields.includes(name)))));
+  }
+  return fingerprints.get(part) ?? '';
+}
+
+/**
+ * @param {Record<string, any>} holder
+ * @param {string} field
+ */
+const fieldPrint = (holder, field) => hash(JSON.stringify([holder.id, field, holder[field]]));
+
+export class Copy {
+  /** @param {string[]} seen Fingerprints of all that has come from the teacher. Anything else is the student's work. */
+  constructor(seen) {
+    this.seen = new Set(seen);
+  }
+
+  /**
+   * Whether the student has changed a cell or its points.
+   * @param {Cell} cell
+   * @param {Notebook} book
+   */
+  isOwn(cell, book) {
+    return [cell, ...dataKeys(cell).map((key) => book.data[key])].some((part) => !this.seen.has(fingerprint(part)));
+  }
+
+  /**
+   * Returns the personal fields that the student has set.
+   * @param {Record<string, any>} cell
+   */
+  personal(cell) {
+    const set = personalFields.filter((field) => cell[field] !== undefined && !this.seen.has(fieldPrint(cell, field)));
+    return Object.fromEntries(set.map((field) => [field, cell[field]]));
+  }
+
+  /** @param {Notebook} theirs */
+  #note(theirs) {
+    const prints = [fieldPrint(theirs, 'title'), ...[...theirs.cells, ...Object.values(theirs.data)].map(fingerprint)];
+    for (const cell of theirs.cells) {
+      prints.push(...personalFields.filter((field) => field in cell).map((field) => fieldPrint(cell, field)));
+    }
+    for (const print of prints) this.seen.delete(print); // so that they count as the newest
+    this.seen = new Set([...this.seen, ...prints].slice(-mostSeen));
+  }
+
+  /**
+   * Returns the student's notebook with the teacher's changes.
+   * @param {Notebook} mine
+   * @param {Notebook} theirs
+   * @param {(mine: Cell, theirs: Cell) => boolean} mustYield Where it holds, the student's work moves to a new cell.
+   * @returns {Notebook}
+   */
+  merge(mine, theirs, mustYield) {
+    this.#note(theirs);
+    const data = { ...mine.data };
+    /** @type {Map<string, string>} Points of the student's that need a new key, since the teacher's have the old one. */
+    const moved = new Map();
+    for (const [key, points] of Object.entries(theirs.data)) {
+      if (Object.hasOwn(mine.data, key) && fingerprint(mine.data[key]) === fingerprint(points)) continue;
+      if (Object.hasOwn(mine.data, key)) moved.set(key, randomId());
+      if (moved.has(key)) data[moved.get(key) ?? ''] = mine.data[key];
+      data[key] = points;
+    }
+    /** @param {Cell} cell */
+    const kept = (cell) => withKeys(cell, (key) => moved.get(key) ?? key);
+    const cells = theirs.cells.flatMap((cell) => {
+      const old = mine.cells.find(({ id }) => id === cell.id);
+      if (!old) return [cell];
+      const taken = { ...cell, ...this.personal(old) };
+      if (!this.isOwn(old, mine)) return [JSON.stringify(taken) === JSON.stringify(old) ? old : taken];
+      return mustYield(old, cell) ? [taken, setAside(kept(old))] : [kept(old)];
+    });
+    mine.cells.forEach((cell, i) => {
+      const isWork = this.isOwn(cell, mine) || Object.keys(this.personal(cell)).some((field) => field !== 'tab');
+      if (!isWork || cells.some(({ id }) => id === cell.id)) return;
+      cells.splice(cells.findIndex(({ id }) => id === mine.cells[i - 1]?.id) + 1 || Math.min(i, cells.length), 0, kept(cell));
+    });
+    const title = !mine.title || this.seen.has(fieldPrint(mine, 'title')) ? theirs.title : mine.title;
+    return { ...mine, title, cells, data };
+  }
+}
+
+/** @param {Cell} cell */
+function setAside(cell) {
+  const title = cell.title ? `${[...cell.title].slice(0, 150).join('')} (my version)` : 'My version';
+  return { ...cell, id: randomId(), title, activity: undefined };
+}

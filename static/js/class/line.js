@@ -1,0 +1,138 @@
+// A page's line to its room: posts that are safe to repeat, and an event stream that mends itself.
+import { complain, randomId, root } from '../page/page.js';
+import { postForFile, postForJSON, postForText } from '../page/server.js';
+
+/** The server speaks every 10 s, so a stream that is silent for this long is dead. */
+const longestSilence = 25_000;
+
+export const newKey = () =>
+  [...crypto.getRandomValues(new Uint8Array(16))].map((byte) => byte.toString(16).padStart(2, '0')).join('');
+
+/** @param {number} time */
+export const pause = (time) => new Promise((resume) => setTimeout(resume, time));
+
+/** This load of the page, as its posts name it. */
+export const page = randomId();
+let count = 0;
+
+export const stamp = () => ({ page, count: ++count });
+
+/**
+ * Returns a function that has a task run soon. One run is under way at a time, and calls meanwhile make one more.
+ * @param {() => Promise<unknown>} task
+ * @param {number} [gap] The least time from the start of one run to the next.
+ */
+export function latest(task, gap = 0) {
+  let [wanted, running] = [false, false];
+  return async () => {
+    wanted = true;
+    if (running) return;
+    running = true;
+    await null; // so that a task never runs inside the edit that asked for it
+    while (wanted) {
+      wanted = false;
+      await Promise.all([task().catch((error) => error.name === 'AbortError' || complain(error)), pause(gap)]);
+    }
+    running = false;
+  };
+}
+
+/**
+ * @typedef {object} Listener
+ * @property {(parts: Record<string, any>) => void} hear Gets the parts that changed; after a break, all of them.
+ * @property {(connected: boolean) => void} connection
+ * @property {() => void} gone The room has been deleted.
+ */
+
+export class Line {
+  #closing = new AbortController();
+  #stream = new AbortController();
+
+  /** @param {{code: string, key: string}} pass */
+  constructor({ code, key }) {
+    this.path = `ui/class/${encodeURIComponent(code)}`;
+    this.signal = this.#closing.signal;
+    this.sending = { headers: { 'X-Class-Key': key }, signal: this.signal, patient: true };
+  }
+
+  close() {
+    this.#closing.abort();
+    this.#stream.abort();
+  }
+
+  /**
+   * Keeps trying until the server answers.
+   * @param {string} route
+   * @param {object} [body]
+   */
+  post(route, body = {}) {
+    return postForJSON(`${this.path}/${route}`, { ...body, stamp: stamp() }, this.sending);
+  }
+
+  /**
+   * @param {string} route
+   * @param {object} body
+   */
+  text(route, body) {
+    return postForText(`${this.path}/${route}`, body, this.sending);
+  }
+
+  /** @param {string} route */
+  file(route) {
+    return postForFile(`${this.path}/${route}`, {}, { ...this.sending, patient: false });
+  }
+
+  /**
+   * Listens until the line is closed. A hidden tab lets go, since a browser has few connections to one host.
+   * @param {string} query
+   * @param {Listener} listener
+   */
+  async listen(query, listener) {
+    const { signal } = this;
+    const restart = () => this.#stream.abort();
+    document.addEventListener('visibilitychange', restart, { signal });
+    addEventListener('online', restart, { signal });
+    for (let failures = 0; !signal.aborted; ) {
+      const stream = (this.#stream = new AbortController());
+      const restarted = new Promise((resume) => stream.signal.addEventListener('abort', resume));
+      if (document.hidden) {
+        await restarted;
+        continue;
+      }
+      const status = await this.#read(query, stream, (parts) => {
+        failures = 0;
+        listener.connection(true);
+        listener.hear(parts);
+      });
+      if (status === 404) return listener.gone();
+      if (stream.signal.aborted) continue;
+      if (failures++) listener.connection(false);
+      await Promise.race([restarted, pause(Math.min(150 * 2 ** failures, 2000) * (0.5 + Math.random()))]);
+    }
+  }
+
+  /**
+   * EventSource cannot send a header, and a key in the address would end up in a proxy's log.
+   * @param {string} query
+   * @param {AbortController} stream
+   * @param {(parts: Record<string, any>) => void} hear
+   */
+  async #read(query, stream, hear) {
+    let watchdog = setTimeout(() => stream.abort(), longestSilence);
+    const options = { headers: { ...this.sending.headers, Accept: 'text/event-stream' }, signal: stream.signal };
+    const response = await fetch(new URL(`${this.path}/events?${query}`, root), options).catch(() => null);
+    const reader = response?.ok ? response.body?.pipeThrough(new TextDecoderStream()).getReader() : null;
+    for (let unread = ''; reader; ) {
+      const chunk = await reader.read().catch(() => null);
+      if (!chunk || chunk.done) break;
+      clearTimeout(watchdog);
+      watchdog = setTimeout(() => stream.abort(), longestSilence);
+      const events = (unread + chunk.value).split('\n\n');
+      unread = events.pop() ?? '';
+      // A slow phone draws only the last of the events that have piled up.
+      if (events.length) hear(Object.assign({}, ...events.map((event) => JSON.parse(event.slice('data:'.length)))));
+    }
+    clearTimeout(watchdog);
+    return response?.status;
+  }
+}
