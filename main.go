@@ -233,11 +233,15 @@ func (c *fitCommand) read(ctx context.Context) (*reader.Import, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := c.Reader
+	spec, err := models.Lookup(c.Model)
+	if err != nil {
+		return nil, err
+	}
+	r, classifies := c.Reader, spec.Task == models.Classification
 	table, err := reader.Read(ctx, file, reader.Options{
 		X: r.X, Y: r.Y, Class: r.Class, Sheet: r.Sheet, Positive: r.Positive, Negative: r.Negative,
 		Decimal: r.Decimal, DateOrder: r.DateOrder, Sample: r.Sample, Seed: r.Seed,
-		WantClass: c.Model == models.SVM, NoClass: c.Model != models.SVM && r.Positive == "" && r.Negative == "",
+		WantClass: classifies, NoClass: !classifies && r.Positive == "" && r.Negative == "",
 	})
 	if table == nil {
 		return nil, err

@@ -162,7 +162,7 @@ func TestErrorsNameTheirCause(t *testing.T) {
 		{table, "fit - --x height", 1, `"durée", "mass"`},
 		{table, "fit - -o data.csv", 1, ".svg or .png or .pdf"},
 		{table, "fit - -o no/such/folder.svg", 1, "folder.svg"},
-		{"1,2,a\n2,3,b\n3,1,c\n", "fit - --model svm --class 3", 1, "--positive"},
+		{"1,2,a\n2,3,b\n3,1,c\n4,1,d\n5,1,e\n6,1,f\n7,1,g\n", "fit - --model svm --class 3", 1, "--positive"},
 		{strings.Repeat("1,2\n", 25_001), "fit -", 1, "--sample"},
 		{strings.Repeat(" ", 21<<20), "fit -", 1, "20 MB"},
 		{table, "export -", 1, "no notebook file"},

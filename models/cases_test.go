@@ -22,6 +22,7 @@ type referenceCase struct {
 		Objective      *float64
 		Predictions    []float64
 		Roles          []models.Role
+		Labels         []json.Number
 		Nonzero        *int
 		Intervals      []models.Interval
 		StandardErrors []float64 `json:"standard_errors"`
@@ -32,7 +33,8 @@ type referenceCase struct {
 }
 
 func TestReferenceCases(t *testing.T) {
-	for _, file := range []string{"regression", "svm", "edge", "lasso", "inputs", "intervals"} {
+	files := []string{"regression", "svm", "edge", "lasso", "inputs", "intervals", "svr", "classes", "logistic"}
+	for _, file := range files {
 		content, err := os.ReadFile(filepath.Join("testdata", file+".json"))
 		if err != nil {
 			t.Fatal(err)
@@ -51,9 +53,6 @@ func (c referenceCase) run(t *testing.T) {
 	req, err := models.ParseRequest(c.Request)
 	if err != nil {
 		t.Fatal(err)
-	}
-	if _, err := models.Lookup(req.Model); err != nil {
-		t.Skip(err)
 	}
 	r, err := models.Fit(t.Context(), req)
 	if c.Status != 0 {
@@ -79,7 +78,7 @@ func (c referenceCase) run(t *testing.T) {
 		t.Errorf("objective = %v, want %v", r.Objective, *want)
 	}
 	tolerance, size := 1e-6, 1.0
-	if r.Spec().Has(models.OffersSupportVectors) {
+	if r.DualityGap != nil {
 		tolerance = 1e-4
 	}
 	for _, want := range c.Want.Predictions {
@@ -93,6 +92,11 @@ func (c referenceCase) run(t *testing.T) {
 	c.checkUncertainty(t, r)
 	if want := c.Want.Nonzero; want != nil && countNonzero(r.FittedWeights) != *want {
 		t.Errorf("fitted weights = %v, want %d that are not 0", r.FittedWeights, *want)
+	}
+	for i, want := range c.Want.Labels {
+		if want != "" && r.Labels[i] != want.String() {
+			t.Errorf("label %d = %s, want %s", i, r.Labels[i], want)
+		}
 	}
 	for i, want := range c.Want.Roles {
 		if want != "" && r.Roles[i] != want {

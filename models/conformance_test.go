@@ -21,6 +21,11 @@ func wantRefusal(t *testing.T, err error, code, phrase string) {
 	}
 }
 
+func classifies(req models.Request) bool {
+	spec, err := models.Lookup(req.Model)
+	return err == nil && spec.Task == models.Classification
+}
+
 // forEachModel runs a test on every model with every kernel that it declares.
 func forEachModel(t *testing.T, test func(t *testing.T, req models.Request)) {
 	for _, model := range models.Models() {
@@ -81,7 +86,7 @@ func TestConformanceOnDegenerateData(t *testing.T) {
 				req.Params["standardize"] = standardize
 				conform(t, what, req)
 			}
-			if _, err := models.SuggestOutliers(t.Context(), req); err != nil && req.Model != models.SVM {
+			if _, err := models.SuggestOutliers(t.Context(), req); err != nil && !classifies(req) {
 				t.Errorf("%s: %v", what, err)
 			}
 		}
@@ -116,9 +121,9 @@ func TestConformanceOnRefusals(t *testing.T) {
 		for _, bad := range []float64{math.NaN(), math.Inf(1), 2e15} {
 			wantRefusal(t, fit([]models.Point{{}, {Y: bad}}), models.CodeInvalid, "points[1]")
 		}
-		if req.Model == models.SVM {
+		if classifies(req) {
 			wantRefusal(t, fit(req.Points[:1]), models.CodeOneClass, "Add a point of the other class")
-			wantRefusal(t, fit([]models.Point{{Class: "a"}, {Class: "b"}, {Class: "c"}}), models.CodeTooManyClasses, "Pick two")
+			wantRefusal(t, fit(blobs(7, 2, 1)), models.CodeTooManyClasses, "up to 6 classes")
 			wantRefusal(t, fit([]models.Point{{Class: "a"}, {}}), models.CodeInvalid, "points[1]")
 		} else {
 			near(t, "the fit to one point", mustFit(t, req.Model, req.Params, req.Points[:1]).At(7, 0), req.Points[0].Y, 1e-12)
@@ -147,7 +152,7 @@ func TestConformanceOnLeftOutPoints(t *testing.T) {
 		if got.Alpha != nil && (got.Alpha[0] != 0 || got.Alpha[1] != 0) || got.Roles != nil && got.Roles[1] != models.RoleExcluded {
 			t.Errorf("left-out points have α %v and roles %v", got.Alpha, got.Roles)
 		}
-		if req.Model != models.SVM {
+		if !classifies(req) {
 			near(t, "test RMSE", *got.Metrics.TestRMSE, math.Abs(4-want.At(-3, 0)), 1e-12)
 		} else if (*got.Metrics.TestAccuracy == 1) != (want.At(-3, 4) > 0) {
 			t.Errorf("test accuracy %v with f = %v", *got.Metrics.TestAccuracy, want.At(-3, 4))

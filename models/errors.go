@@ -17,6 +17,8 @@ const (
 type Error struct {
 	Code    string `json:"code"`
 	Message string `json:"message"`
+	// Remedy names a switch that is known to end the refusal when it is turned on, such as "standardize".
+	Remedy string `json:"remedy,omitempty"`
 }
 
 func (e *Error) Error() string { return e.Message }

@@ -15,7 +15,9 @@ const (
 	KernelRidge = "kernel_ridge"
 	Huber       = "huber"
 	Lasso       = "lasso"
+	SVR         = "svr"
 	SVM         = "svm"
+	Logistic    = "logistic"
 )
 
 // timeBudget leaves room within 10 s to assemble the best result so far.
@@ -35,7 +37,7 @@ func Fit(ctx context.Context, req Request) (*Result, error) {
 	budget, release := context.WithTimeout(ctx, timeBudget-evaluationTime(req, r.sample))
 	defer release()
 	if err = r.spec.Fit(budget, r); err == nil {
-		r.Predictions = r.function.values(ctx, req.Predict)
+		r.predict(ctx, req.Predict)
 		if req.Interval != 0 {
 			r.reportIntervals(budget, req)
 		}
@@ -54,7 +56,7 @@ func Fit(ctx context.Context, req Request) (*Result, error) {
 	return r, nil
 }
 
-// evaluationTime is what to set aside for an SVM's f at the points that it does not fit, each of
+// evaluationTime is what to set aside for a classifier's f at the points that it does not fit, each of
 // which may cost a kernel value for every point that it does.
 func evaluationTime(req Request, s *sample) time.Duration {
 	if !s.planar {

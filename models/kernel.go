@@ -2,7 +2,7 @@ package models
 
 import "gonum.org/v1/gonum/floats"
 
-// A vector is a point's inputs in fitted units. Regression leaves the second at 0.
+// A vector is a point's inputs in fitted units. With one input, the second is 0.
 type vector [2]float64
 
 func (u vector) dot(v vector) float64 { return u[0]*v[0] + u[1]*v[1] }
@@ -20,6 +20,21 @@ type kernel interface {
 type surface interface {
 	// add adds the value at points[i] to dst[i].
 	add(dst []float64, points []vector)
+}
+
+// An explicitKernel has few enough features to list.
+type explicitKernel interface {
+	kernel
+	// rank is the number of features, at most.
+	rank() int
+	// features returns them at some points, one column each, without a constant.
+	features(points []vector) [][]float64
+	// weigh returns the function w·features.
+	weigh(w []float64) surface
+}
+
+// A gridSurface is a surface of two inputs.
+type gridSurface interface {
 	// addGrid adds the value at (xs[i], ys[j]) to dst[j*len(xs)+i].
 	addGrid(dst, xs, ys []float64)
 }

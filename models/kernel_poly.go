@@ -17,9 +17,10 @@ var polyKernelSpec = KernelSpec{
 		},
 		gammaParameter.minor(),
 		{
-			Name: "coef0", Label: "coef0", Help: "The constant in the kernel: a larger one favours the lower powers, and 0 leaves only the highest.",
-			Kind: "number", Default: 1.0, Max: largestNumber, SliderMax: 10, Low: "highest power only", High: "lower powers too",
-			Symbol: "coef0", Minor: true,
+			Name: "coef0", Label: "coef0", Symbol: "coef0", Minor: true,
+			Help: "The constant in the kernel: a larger one favours the lower powers, and 0 leaves only the highest.",
+			Kind: "number", Default: 1.0, Max: largestNumber, SliderMax: 10,
+			Low: "highest power only", High: "lower powers too",
 		},
 	},
 	build: func(p Params) kernel {
@@ -38,6 +39,10 @@ type polyKernel struct {
 
 func (k polyKernel) at(u, v vector) float64 { return power(k.gamma*u.dot(v)+k.coef0, k.degree) }
 
+func (k polyKernel) between(u, v []float64) float64 {
+	return power(k.gamma*floats.Dot(u, v)+k.coef0, k.degree)
+}
+
 func (k polyKernel) column(dst []float64, points []vector, v vector) {
 	for i, u := range points {
 		dst[i] = k.at(u, v)
@@ -51,7 +56,8 @@ func (k polyKernel) powers() powers {
 		features.first = 1
 	}
 	for j := range features.gains {
-		features.gains[j] = math.Sqrt(binomial(k.degree, j)) * power(math.Sqrt(k.gamma), j) * power(math.Sqrt(k.coef0), k.degree-j)
+		features.gains[j] = math.Sqrt(binomial(k.degree, j)) *
+			power(math.Sqrt(k.gamma), j) * power(math.Sqrt(k.coef0), k.degree-j)
 	}
 	return features
 }
@@ -119,7 +125,7 @@ func (k polyKernel) features(points []vector) (columns [][]float64) {
 }
 
 // weigh returns the function w·features.
-func (k polyKernel) weigh(w []float64) polySurface {
+func (k polyKernel) weigh(w []float64) surface {
 	s := k.shares()
 	s[0][0] = 0
 	for _, row := range s {

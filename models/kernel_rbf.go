@@ -1,7 +1,10 @@
 package models
 
 import (
+	"cmp"
 	"math"
+	"slices"
+	"sort"
 
 	"gonum.org/v1/gonum/floats"
 )
@@ -20,6 +23,14 @@ func (k rbfKernel) at(u, v vector) float64 {
 	var value [1]float64
 	k.column(value[:], []vector{u}, v)
 	return value[0]
+}
+
+func (k rbfKernel) between(u, v []float64) float64 {
+	var square float64
+	for j := range u {
+		square += (u[j] - v[j]) * (u[j] - v[j])
+	}
+	return math.Exp(-k.gamma * square)
 }
 
 // negligibleExponent is where exp(−t) falls below 1e-26, and no legal C makes it matter.
@@ -56,10 +67,36 @@ func (k rbfKernel) column(dst []float64, points []vector, v vector) {
 }
 
 func (k rbfKernel) sum(centres []vector, weights []float64) surface {
-	return rbfSurface{kernelSum{k, centres, weights}}
+	return rbfSurface{k, centres, weights}
 }
 
-type rbfSurface struct{ kernelSum }
+type rbfSurface struct {
+	rbfKernel
+	centres []vector
+	weights []float64
+}
+
+// add takes a large sum through a lattice, and any other term by term.
+func (s rbfSurface) add(dst []float64, points []vector) {
+	if len(s.centres)*len(points) > windowCost*(len(s.centres)+len(points)) {
+		if l := s.spread(points); l != nil {
+			l.add(dst, points)
+			return
+		}
+	}
+	byX := func(u, v vector) int { return cmp.Compare(u[0], v[0]) }
+	prune := len(points) > windowCost && slices.IsSortedFunc(s.centres, byX)
+	reach, column := math.Sqrt(negligibleExponent/s.gamma), make([]float64, len(s.centres))
+	for i, p := range points {
+		from, to := 0, len(s.centres)
+		if prune {
+			from = sort.Search(to, func(c int) bool { return p[0]-s.centres[c][0] <= reach })
+			to = sort.Search(to, func(c int) bool { return s.centres[c][0]-p[0] > reach })
+		}
+		s.column(column, s.centres[from:to], p)
+		dst[i] += floats.Dot(column[:to-from], s.weights[from:to])
+	}
+}
 
 // addGrid uses that the kernel factors by axis, which makes the grid one matrix product.
 func (s rbfSurface) addGrid(dst, xs, ys []float64) {
@@ -72,8 +109,8 @@ func (s rbfSurface) addGrid(dst, xs, ys []float64) {
 		onY[j][0] = y
 	}
 	for c, centre := range s.centres {
-		s.kernel.column(across, onX, vector{centre[0]})
-		s.kernel.column(up, onY, vector{centre[1]})
+		s.column(across, onX, vector{centre[0]})
+		s.column(up, onY, vector{centre[1]})
 		from, to := 0, len(xs)
 		for from < to && across[from] == 0 {
 			from++

@@ -142,15 +142,5 @@ func (k polyKernel) monomials(count int, intercept bool) func(u []float64) []flo
 // rowKernel returns the kernel as a function of all of two points' inputs, in fitted units.
 // A kernel depends on them only through their distance or their dot product.
 func (r *Result) rowKernel() func(u, v []float64) float64 {
-	k := newKernel(r.Params)
-	if rbf, ok := k.(rbfKernel); ok {
-		return func(u, v []float64) float64 {
-			var squared float64
-			for j := range u {
-				squared += (u[j] - v[j]) * (u[j] - v[j])
-			}
-			return math.Exp(-rbf.gamma * squared)
-		}
-	}
-	return func(u, v []float64) float64 { return k.at(vector{floats.Dot(u, v)}, vector{1}) }
+	return newKernel(r.Params).(rowKernel).between
 }

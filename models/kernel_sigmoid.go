@@ -1,13 +1,18 @@
 package models
 
-import "math"
+import (
+	"math"
+
+	"gonum.org/v1/gonum/floats"
+)
 
 var sigmoidKernelSpec = KernelSpec{
 	Name: "sigmoid", Title: "Sigmoid", Indefinite: true,
 	Parameters: []Parameter{
 		gammaParameter,
 		{
-			Name: "coef0", Label: "coef0", Help: "Shifts the argument of tanh; a negative value makes the kernel behave more like RBF.",
+			Name: "coef0", Label: "coef0",
+			Help: "Shifts the argument of tanh; a negative value makes the kernel behave more like RBF.",
 			Kind: "number", Default: 1.0, Min: -largestNumber, Max: largestNumber, SliderMin: -5, SliderMax: 5,
 			Low: "shifted down", High: "shifted up", Symbol: "coef0", Minor: true,
 		},
@@ -19,6 +24,10 @@ var sigmoidKernelSpec = KernelSpec{
 type sigmoidKernel struct{ gamma, coef0 float64 }
 
 func (k sigmoidKernel) at(u, v vector) float64 { return math.Tanh(k.gamma*u.dot(v) + k.coef0) }
+
+func (k sigmoidKernel) between(u, v []float64) float64 {
+	return math.Tanh(k.gamma*floats.Dot(u, v) + k.coef0)
+}
 
 func (k sigmoidKernel) column(dst []float64, points []vector, v vector) {
 	for i, u := range points {

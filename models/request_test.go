@@ -71,7 +71,11 @@ func TestResolvedParameters(t *testing.T) {
 	points := []models.Point{{X: -1, Y: -2, Class: "a"}, {X: 1, Y: 2, Class: "b"}}
 	got := mustFit(t, models.SVM, models.Params{"kernel": "rbf", "degree": 4}, points).Params
 	near(t, "γ", got.Number("gamma"), 1.0/(1+4), 1e-15)
-	if want := (models.Params{"kernel": "rbf", "gamma": got["gamma"], "c": 1.0, "hard_margin": false, "standardize": false}); !reflect.DeepEqual(got, want) {
+	want := models.Params{
+		"kernel": "rbf", "gamma": got["gamma"], "c": 1.0, "hard_margin": false, "standardize": false,
+		"class_weight": "none", "multiclass": "ovo",
+	}
+	if !reflect.DeepEqual(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}
 	if gamma := models.DefaultGamma(models.SVM, points, true); gamma != 0.5 {
@@ -82,7 +86,12 @@ func TestResolvedParameters(t *testing.T) {
 func TestResultKeys(t *testing.T) {
 	for model, want := range map[string]string{
 		models.OLS: "converged equation fitted_weights intercept metrics model objective params predictions warnings weights; r2 rmse",
-		models.SVM: "alpha classes converged duality_gap intercept metrics model objective params predictions roles slack warnings weights; accuracy margin_width support_vectors",
+		models.SVM: "alpha classes converged duality_gap intercept labels line metrics model objective params " +
+			"predictions recall roles slack warnings weights; accuracy margin_width support_vectors",
+		models.Logistic: "alpha classes converged duality_gap intercept labels line metrics model objective params " +
+			"predictions recall warnings weights; accuracy",
+		models.SVR: "alpha converged duality_gap fitted_weights intercept line metrics model objective " +
+			"params predictions roles slack warnings weights; r2 rmse support_vectors",
 	} {
 		body, err := json.Marshal(mustFit(t, model, nil, cloud("moons", 10, 1)))
 		var fields map[string]any

@@ -2,22 +2,30 @@ package models
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 	"slices"
 )
 
-// Role says where a point of an SVM stands relative to its margin.
+// Role says where a point stands relative to an SVM's margin, or to a tube.
 type Role string
 
-// The roles. Every fitted point that is not outside counts as a support vector.
+// The roles.
 const (
 	RoleOutside       Role = "outside"       // y·f > 1
 	RoleMargin        Role = "margin"        // y·f = 1
 	RoleInside        Role = "inside"        // 0 ≤ y·f < 1
 	RoleMisclassified Role = "misclassified" // y·f < 0
 	RoleExcluded      Role = "excluded"      // left out of the fit
+
+	RoleWithin Role = "within" // |e| < ε
+	RoleEdge   Role = "edge"   // |e| = ε
+	RoleBeyond Role = "beyond" // |e| > ε
 )
+
+// Supports reports whether a point in this role counts as a support vector.
+func (role Role) Supports() bool {
+	return role != RoleOutside && role != RoleWithin && role != RoleExcluded
+}
 
 // Codes of a Warning.
 const (
@@ -25,6 +33,9 @@ const (
 	warnNotUnique          = "not_unique"
 	warnInterceptNotUnique = "intercept_not_unique"
 	warnNoBoundary         = "no_boundary"
+	warnKernelFlat         = "kernel_flat"
+	warnClassLeftOut       = "class_left_out"
+	warnTubeHoldsAll       = "tube_holds_all"
 	warnNotConvex          = "not_convex"
 	warnRedundantInputs    = "redundant_inputs"
 	warnNoIntervals        = "no_intervals"
@@ -45,23 +56,6 @@ type Metrics struct {
 	TestAccuracy   *float64 `json:"test_accuracy"`
 }
 
-// MarshalJSON writes only the model's own keys.
-func (m Metrics) MarshalJSON() ([]byte, error) {
-	keys := map[string]any{"r2": m.R2, "rmse": m.RMSE}
-	if m.Accuracy != nil {
-		keys = map[string]any{
-			"accuracy": m.Accuracy, "support_vectors": m.SupportVectors, "margin_width": m.MarginWidth,
-		}
-	}
-	if m.TestRMSE != nil {
-		keys["test_rmse"] = m.TestRMSE
-	}
-	if m.TestAccuracy != nil {
-		keys["test_accuracy"] = m.TestAccuracy
-	}
-	return json.Marshal(keys)
-}
-
 // Result is a fitted model. Its methods need a Result that Fit returned, and are safe for
 // concurrent use.
 type Result struct {
@@ -69,10 +63,12 @@ type Result struct {
 	// Params holds every parameter that applies, with an automatic γ or δ as its number.
 	Params    Params  `json:"params"`
 	Objective float64 `json:"objective"`
-	// Converged says that Objective is the optimum. For an SVM, DualityGap proves it.
+	// Converged says that Objective is the optimum. DualityGap, where there is one, proves it.
 	Converged bool `json:"converged"`
 	// Predictions holds f at each point of Request.Predict.
 	Predictions []float64 `json:"predictions"`
+	// Labels holds a classifier's class at each of them.
+	Labels []string `json:"labels,omitzero"`
 	// Intercept and Weights are in the data's units. Weights multiply x, x², … and then the further
 	// inputs in regression, and x and y in a linear SVM. Where a kernel has no Weights,
 	// f = Σ αᵢ k(xᵢ, ·) + Intercept (an SVM signs α). See also [WarnWeightsLeftOut] and [Result.Slope].
@@ -82,6 +78,8 @@ type Result struct {
 	FittedWeights []float64 `json:"fitted_weights,omitempty"`
 	// Polynomial is a polynomial fit of one input, with all its digits. [Result.Equation] rounds it for show.
 	Polynomial *Equation `json:"equation,omitempty"`
+	// Line is a classifier's or a tube's f with the linear kernel. [Result.ShortLine] rounds it for show.
+	Line *Line `json:"line,omitempty"`
 	// Intervals and StandardErrors answer Request.Interval: see [Result.Bands] and [Result.WeightErrors].
 	Intervals      []Interval `json:"intervals,omitempty"`
 	StandardErrors []float64  `json:"standard_errors,omitempty"`
@@ -89,12 +87,28 @@ type Result struct {
 	Alpha []float64 `json:"alpha,omitempty"`
 	Slack []float64 `json:"slack,omitempty"`
 	Roles []Role    `json:"roles,omitempty"`
-	// DualityGap is (primal − dual) / primal. It is nil for regression and the sigmoid kernel.
+	// DualityGap is (primal − dual) / primal. It is nil for least squares, Huber, lasso and the sigmoid kernel.
 	DualityGap *float64  `json:"duality_gap,omitempty"`
 	Metrics    Metrics   `json:"metrics"`
 	Warnings   []Warning `json:"warnings"`
-	// Classes names an SVM's −1 class, then its +1 class.
+	// Classes names the fitted classes in order: of two, the −1 class and then the +1 class.
 	Classes []string `json:"classes,omitempty"`
+	// Recall scores each of them.
+	Recall []Recall `json:"recall,omitempty"`
+	// Machines holds, for three or more classes, a whole two-class result for each pair or each class.
+	// This result then has no f: At, Field and Fitted give the predicted class's index. Its objectives
+	// are sums, its DualityGap is the largest, and a point has its most violating role.
+	Machines []*Result `json:"machines,omitempty"`
+	// Sides gives a machine's −1 and +1 class as indices in the whole fit's Classes. The first may be [Rest].
+	Sides []int `json:"sides,omitempty"`
+
+	// Predicted holds each input point's predicted class, as an index in Classes, and Tied whether it won a tie.
+	Predicted []int  `json:"-"`
+	Tied      []bool `json:"-"`
+	// Signs holds each input point's y in a two-class result: ±1, or 0 if it is on neither side.
+	Signs []float64 `json:"-"`
+	// Prices holds each input point's bound on |α|, or 0 if it is left out. A hard margin has none.
+	Prices []float64 `json:"-"`
 
 	// Fitted holds f at every input point, left-out ones too.
 	Fitted []float64 `json:"-"`
@@ -103,12 +117,13 @@ type Result struct {
 	Penalty float64 `json:"-"`
 	// NormSquared is ‖w‖² in fitted units.
 	NormSquared float64 `json:"-"`
-	// Dual is the value of an SVM's dual objective.
+	// Dual is the value of the dual objective, where there is a DualityGap.
 	Dual float64 `json:"-"`
 
 	spec     *Spec
 	sample   *sample
 	function function
+	hint     [][]float64
 }
 
 // A function is a fitted f, taking points in the data's units.
@@ -121,6 +136,11 @@ type function interface {
 type pointFunction interface {
 	function
 	at(p Point) float64
+}
+
+// A gridFunction is a function that is quicker on a grid.
+type gridFunction interface {
+	field(xs, ys []float64) []float64
 }
 
 // Warned reports whether the result has a warning with this code.
@@ -157,7 +177,7 @@ func (r *Result) MeanPoint() Point {
 
 // Field returns f on a grid, with f(xs[i], ys[j]) at index j*len(xs)+i.
 func (r *Result) Field(xs, ys []float64) []float64 {
-	if d, ok := r.function.(*decision); ok {
+	if d, ok := r.function.(gridFunction); ok {
 		return d.field(xs, ys)
 	}
 	field := make([]float64, 0, len(xs)*len(ys))
@@ -196,6 +216,12 @@ func (r *Result) InputScaling() (centre, scale []float64) {
 }
 
 func (r *Result) finite() bool {
+	if slices.ContainsFunc(r.Machines, func(m *Result) bool { return !m.finite() }) {
+		return false
+	}
+	if r.Line != nil && !(finite(r.Line.Weights...) && finite(r.Line.Intercept)) {
+		return false
+	}
 	m := r.Metrics
 	for _, v := range []*float64{r.DualityGap, m.R2, m.RMSE, m.MarginWidth, m.TestRMSE} {
 		if v != nil && !finite(*v) {

@@ -30,6 +30,8 @@ const (
 	OffersBands                            // Bands, and a request's Interval
 	OffersStandardErrors                   // WeightErrors, and Cook's distance: the fit is unpenalised least squares
 	OffersDiamond                          // the penalty is λ‖w‖₁, so its budget is a diamond; Path has its knots
+	OffersTube                             // f ± ε is a tube, within which errors cost nothing
+	OffersProbabilities                    // [Probability] turns f into the chance of the +1 class
 )
 
 // Spec declares a model. Checks, controls, flags, tabs, studies and exports all read it, and what
@@ -47,6 +49,8 @@ type Spec struct {
 
 	// Objective returns what is minimised, in TeX.
 	Objective func(Params) string
+	// Loss is what one point costs. A regression that declares none has the squared loss.
+	Loss PointLoss
 	// Suggest returns values of the model's own parameters that suit the sample of an unfitted result.
 	Suggest func(r *Result) Params
 	// Python reproduces a fit with scikit-learn or SciPy.
@@ -67,7 +71,9 @@ type Recipe struct {
 var specs []*Spec
 
 func init() {
-	for _, spec := range []Spec{olsSpec, ridgeSpec, kernelRidgeSpec, huberSpec, lassoSpec, svmSpec} {
+	for _, spec := range []Spec{
+		olsSpec, ridgeSpec, kernelRidgeSpec, huberSpec, lassoSpec, svrSpec, svmSpec, logisticSpec,
+	} {
 		Register(spec)
 	}
 }
@@ -76,6 +82,9 @@ func init() {
 func Register(spec Spec) {
 	if _, err := Lookup(spec.Name); err == nil || spec.Name == "" || spec.Fit == nil {
 		panic("models: a model needs a name of its own, and a Fit: " + spec.Name)
+	}
+	if spec.Loss.At == nil && spec.Task != Classification {
+		spec.Loss = squaredLoss
 	}
 	specs = append(specs, &spec)
 }

@@ -1,7 +1,6 @@
 package models
 
 import (
-	"cmp"
 	"context"
 	"math"
 	"slices"
@@ -17,17 +16,13 @@ var svmSpec = Spec{
 	Name: SVM, Title: "SVM", Help: "the widest margin", Task: Classification,
 	Parameters: []Parameter{
 		kernelParameter("linear", "poly", "rbf", "sigmoid"),
-		{
-			Name: "c", Label: "Cost C", Symbol: "C", Kind: "number", Default: 1.0, Min: 1e-6, Max: 1e9,
-			Help:      "The price of each unit of slack: a small C buys a wider margin with more violations.",
-			SliderMin: 1e-3, SliderMax: 1e6, Log: true, Low: "wide margin", High: "few violations",
-			Smoother: -1, Own: true, Unless: "hard_margin",
-		},
+		costParameter("The price of each unit of slack: a small C buys a wider margin with more violations.",
+			"wide margin", "few violations", "hard_margin"),
 		{
 			Name: "hard_margin", Label: "Hard margin", Kind: "bool", Default: false, Own: true, Minor: true,
 			Help: "Allows no point inside the margin, which is the limit of an infinite C.",
 		},
-		standardizeParameter,
+		standardizeParameter, classWeightParameter, multiclassParameter(OneAgainstOne),
 	},
 	Strength: "c",
 	Offers:   OffersDual | OffersSupportVectors | OffersMargins,
@@ -35,176 +30,162 @@ var svmSpec = Spec{
 		if p.Bool("hard_margin") {
 			return `\min \tfrac12\|w\|^2`
 		}
-		return `\min \tfrac12\|w\|^2 + C\sum\xi_i`
+		return `\min \tfrac12\|w\|^2 + ` + pricedSum(p) + `\xi_i`
 	},
+	Loss:    hingeLoss,
 	Suggest: func(*Result) Params { return Params{"c": firmCost} },
-	Fit:     fitSVM,
+	Fit:     classifier(fitSVM),
 }
 
 // firmCost is a C at which a boundary follows inputs of about unit scale, and its margin still shows.
 const firmCost = 3.0
 
-// A machine is an SVM's training set. Identical points are merged into one site, and the sites
-// are sorted, so that neither stacking nor row order affects the solver.
-type machine struct {
-	kernel kernel
-	units  units
-	sites  []vector
-	signs  []float64 // y at each site
-	counts []float64 // the points at each site
-	siteOf []int     // for each fitted point
-	cost   float64
-	hard   bool
-	convex bool
-	remote bool // the sites were centred, and lie far from the data's origin
+// The range of C.
+const leastCost, mostCost = 1e-6, 1e9
+
+func costParameter(help, low, high, unless string) Parameter {
+	return Parameter{
+		Name: "c", Label: "Cost C", Symbol: "C", Kind: "number", Default: 1.0, Min: leastCost, Max: mostCost,
+		Help: help, SliderMin: 1e-3, SliderMax: 1e6, Log: true, Low: low, High: high,
+		Smoother: -1, Own: true, Unless: unless,
+	}
+}
+
+// pricedSum begins a sum of losses in TeX.
+func pricedSum(p Params) string {
+	if p.Text("class_weight") == Balanced {
+		return `\sum C_i`
+	}
+	return `C\sum`
 }
 
 func fitSVM(ctx context.Context, r *Result) error {
-	var err error
-	if r.Classes, err = r.sample.classes(); err != nil {
-		return err
+	m := newClassMachine(r)
+	solve := m.solveSoft
+	if m.hard {
+		solve = func(ctx context.Context) (certificate, error) { return m.solveHard(ctx, r) }
 	}
-	m := newMachine(r)
-	problem, err := m.dual()
+	c, err := solve(ctx)
 	if err != nil {
 		return err
-	}
-	c := m.solve(ctx, problem)
-	if m.hard && !c.separates {
-		if ctx.Err() != nil {
-			return Errorf(CodeNotSeparable, "No boundary that separates the classes was found in time. Switch the hard margin off to allow violations.")
-		}
-		return errNotSeparable(r.Params)
 	}
 	m.report(ctx, r, c)
 	return nil
 }
 
-func (m *machine) solve(ctx context.Context, problem qp.Problem) certificate {
-	k, explicit := m.kernel.(polyKernel)
-	if !explicit || m.hard {
-		return m.certify(qp.Solve(ctx, problem, nil))
-	}
-	// From nothing the active set costs about n², and the interior point n × rank².
-	var estimate qp.Estimate
-	if rank := k.rank(); len(m.sites) > rank*rank/6+2*rank+20 {
-		estimate = qp.Interior(ctx, problem, k.features(m.sites))
-	}
-	c := m.certify(qp.Solve(ctx, problem, estimate.Beta))
-	if c.gap <= certifiedGap {
-		return c
-	}
-	if estimate.Beta == nil {
-		if ctx.Err() != nil {
-			return c
-		}
-		estimate = qp.Interior(ctx, problem, k.features(m.sites))
-		if again := m.certify(qp.Solve(ctx, problem, estimate.Beta)); again.gap < c.gap {
-			c = again
-		}
-	}
-	if !(c.gap <= certifiedGap) {
-		m.preferPrimal(&c, k.weigh(estimate.Weights), floats.Dot(estimate.Weights, estimate.Weights))
-	}
-	return c
-}
-
-func errNotSeparable(params Params) error {
-	remedy := "try the RBF kernel"
-	if params.Text("kernel") == "rbf" {
-		remedy = "raise γ"
-	}
-	return Errorf(CodeNotSeparable, "No boundary was found that separates the two classes with this kernel. Switch the hard margin off to allow violations, or %s.", remedy)
-}
-
-func newMachine(r *Result) *machine {
-	s, name := r.sample, r.Params.Text("kernel")
-	m := &machine{
-		kernel: newKernel(r.Params), units: s.units, siteOf: make([]int, len(s.used)),
-		cost: r.Params.Number("c"), hard: r.Params.Bool("hard_margin"), convex: name != "sigmoid",
-	}
-	// A shift changes only the linear kernel's b, and far from the origin it saves digits.
-	if name == "linear" && !r.Params.Bool("standardize") {
-		m.units.centre = [2]float64{median(s.x), median(s.y)}
-		spread := math.Hypot(floats.Max(s.x)-floats.Min(s.x), floats.Max(s.y)-floats.Min(s.y))
-		m.remote = math.Hypot(m.units.centre[0], m.units.centre[1]) > 2*spread
-	}
-	type entry struct {
-		site  vector
-		sign  float64
-		index int
-	}
-	entries := make([]entry, len(s.used))
+// newClassMachine asks y·f ≥ 1 of each fitted point.
+func newClassMachine(r *Result) *machine {
+	s, hard := r.sample, r.Params.Bool("hard_margin")
+	units, remote := r.workingUnits()
+	demands := make([]demand, len(s.used))
 	for k, i := range s.used {
-		entries[k] = entry{m.units.fitted(s.x[k], s.y[k]), -1, k}
-		if s.points[i].Class == r.Classes[1] {
-			entries[k].sign = 1
+		demands[k] = demand{units.fitted(s.x[k], s.y[k]), r.Signs[i], r.Signs[i], r.Prices[i]}
+		if hard {
+			demands[k].price = 1
 		}
 	}
-	slices.SortFunc(entries, func(a, b entry) int {
-		if a.site[0] != b.site[0] {
-			return cmp.Compare(a.site[0], b.site[0])
-		}
-		return cmp.Or(cmp.Compare(a.site[1], b.site[1]), cmp.Compare(a.sign, b.sign))
-	})
-	for k, e := range entries {
-		if k == 0 || e.site != entries[k-1].site || e.sign != entries[k-1].sign {
-			m.sites, m.signs, m.counts = append(m.sites, e.site), append(m.signs, e.sign), append(m.counts, 0)
-		}
-		m.counts[len(m.sites)-1]++
-		m.siteOf[e.index] = len(m.sites) - 1
-	}
+	m := newMachine(newKernel(r.Params), demands)
+	m.units, m.remote, m.hard, m.convex = units, remote, hard, !r.Kernel().Indefinite
+	m.takeHint(r, func(k int, alpha float64) (int, float64) { return k, alpha })
 	return m
 }
 
-// dual states the problem: minimise ½βᵀKβ − yᵀβ subject to Σβ = 0 and 0 ≤ yᵢβᵢ ≤ C.
-func (m *machine) dual() (qp.Problem, error) {
-	n := len(m.sites)
-	p := qp.Problem{
-		Matrix: gram{m.kernel, m.sites}, Targets: m.signs, Indefinite: !m.convex,
-		Diagonal: make([]float64, n), Lower: make([]float64, n), Upper: make([]float64, n),
+const (
+	// While |f − b| cannot pass faintReach, the multipliers are proportional to C.
+	faintReach = 0.25
+	// mostGain keeps the multipliers' squares within range.
+	mostGain = 1e140
+)
+
+// solveSoft solves for a larger C where f − b is so small that it would vanish beside the targets ±1.
+func (m *machine) solveSoft(ctx context.Context) (certificate, error) {
+	reach := floats.Dot(m.prices, m.counts) * floats.Max(m.diagonal)
+	if !m.convex || !(reach < faintReach/2) {
+		return m.solve(ctx)
 	}
-	_, p.LowRank = m.kernel.(polyKernel)
-	for i, site := range m.sites {
-		p.Diagonal[i] = m.kernel.at(site, site)
-		if m.hard && i > 0 && site == m.sites[i-1] {
-			return p, Errorf(CodeNotSeparable, "Points of both classes lie on the same spot, so no boundary can separate them. Move or remove one, or switch the hard margin off.")
-		}
+	_, exponent := math.Frexp(min(faintReach/reach, mostGain))
+	gain := math.Ldexp(1, exponent-1)
+	floats.Scale(gain, m.prices)
+	floats.Scale(gain, m.hint)
+	scaled, err := m.solve(ctx)
+	if err != nil {
+		return scaled, err
 	}
-	if !(floats.Norm(p.Diagonal, 1) < 1e250) {
-		return p, errOverflow()
+	for _, v := range [][]float64{m.prices, scaled.beta, scaled.values} {
+		floats.Scale(1/gain, v)
+	}
+	c := m.certify(qp.Solution{Beta: scaled.beta, Product: scaled.values, Noise: epsilon, Settled: scaled.settled})
+	c.flat = scaled.flat
+	return c, nil
+}
+
+// report fills in the result from a certificate.
+func (m *machine) report(ctx context.Context, r *Result, c certificate) {
+	if c.flat {
+		// What is left of w is rounding noise, which would draw contours.
+		c.surface, c.b, c.normSquared = level, math.Round(c.b+c.values[0])+0, 0
+		clear(c.values)
+	}
+	r.adoptDecision(&decision{units: m.units, surface: m.surface(&c), b: c.b})
+	r.NormSquared, r.Loss, r.Penalty, r.Dual = c.normSquared, c.loss, c.normSquared/2, c.dual
+	r.Objective = r.Loss + r.Penalty
+	if m.convex {
+		r.DualityGap, r.Converged = new(c.gap), c.gap <= certifiedGap
+	}
+	if c.normSquared > 0 && m.convex {
+		r.Metrics.MarginWidth = new(2 / math.Sqrt(c.normSquared))
 	}
 	if m.hard {
-		// A multiplier this large would leave f no correct digit, so it counts as infinite.
-		m.cost, p.Unbounded = 1e15/max(median(magnitudes(p.Diagonal)), 1e-250), true
+		r.Prices = nil
 	}
-	for i, sign := range m.signs {
-		bound := sign * m.cost * m.counts[i]
-		p.Lower[i], p.Upper[i] = math.Min(bound, 0), math.Max(bound, 0)
-	}
-	return p, nil
+	m.reportPoints(r, &c)
+	m.reportWarnings(ctx, r, &c)
 }
 
-// gram is the kernel matrix of the sites, computed on demand.
-type gram struct {
-	kernel kernel
-	sites  []vector
-}
-
-func (g gram) At(i, j int) float64 { return g.kernel.at(g.sites[i], g.sites[j]) }
-
-func (g gram) Column(dst []float64, j int) { g.kernel.column(dst, g.sites, g.sites[j]) }
-
-func (g gram) AddProduct(dst, v []float64) { g.surface(v).add(dst, g.sites) }
-
-// surface returns Σ βᵢ k(siteᵢ, ·).
-func (g gram) surface(beta []float64) surface {
-	var centres []vector
-	var weights []float64
-	for i, b := range beta {
-		if b != 0 {
-			centres, weights = append(centres, g.sites[i]), append(weights, b)
+func (m *machine) reportPoints(r *Result, c *certificate) {
+	n := len(r.sample.points)
+	r.Alpha, r.Slack = make([]float64, n), make([]float64, n)
+	r.Roles, r.Metrics.SupportVectors = slices.Repeat([]Role{RoleExcluded}, n), new(0)
+	for k, i := range r.sample.used {
+		site := m.siteOf[k]
+		sign, f := m.signs[site], c.values[site]+c.b
+		r.Fitted[i], r.Roles[i] = f, c.role(sign*f)
+		r.Alpha[i] = m.alpha(c, k)
+		if r.Roles[i].Supports() {
+			*r.Metrics.SupportVectors++
+		}
+		if r.Roles[i] == RoleInside || r.Roles[i] == RoleMisclassified {
+			r.Slack[i] = 1 - sign*f
 		}
 	}
-	return g.kernel.sum(centres, weights)
+}
+
+func (c *certificate) role(margin float64) Role {
+	switch {
+	case margin > 1+c.tolerance:
+		return RoleOutside
+	case margin >= 1-c.tolerance:
+		return RoleMargin
+	case margin >= -c.tolerance:
+		return RoleInside
+	}
+	return RoleMisclassified
+}
+
+func (m *machine) reportWarnings(ctx context.Context, r *Result, c *certificate) {
+	if !m.convex {
+		r.warn(warnNotConvex, "The sigmoid kernel is not a true inner product, so this boundary may not be the "+
+			"best one and no optimum is claimed. Choose the RBF kernel for a certified fit.")
+	}
+	if m.convex && !r.Converged || !m.convex && !c.settled {
+		r.warnProvisional(ctx, "boundary")
+		return
+	}
+	if c.flat {
+		r.warnFlat(m, c.b)
+	}
+	if m.convex && !m.hard && c.loose() {
+		r.warn(warnInterceptNotUnique, "No point on the margin pins the boundary down: every b in an interval of "+
+			"width %.3g is equally good, and this is its midpoint. A larger C usually settles it.", c.leeway)
+	}
 }

@@ -10,17 +10,40 @@ import (
 	"marginalia/models/internal/qp"
 )
 
-// certifiedGap is the largest relative duality gap of a fit that is called optimal.
-const certifiedGap = 1e-6
+const (
+	// certifiedGap is the largest relative duality gap of a fit that is called optimal.
+	certifiedGap = 1e-6
+	// hintedGap is the largest at which a fit from a hint is kept, rather than made afresh.
+	hintedGap = certifiedGap / 10
+	// An f whose range is within flatNoises times its rounding error is constant. That range is held
+	// between alwaysFlat and neverFlat.
+	flatNoises, alwaysFlat, neverFlat = 8, 1e-12, 1e-5
+	// A point is on its margin within marginBlurs times the error in the optimality conditions. That
+	// distance is held between sharpestMargin and bluntestMargin.
+	marginBlurs, sharpestMargin, bluntestMargin = 4, 1e-10, 1e-4
+	// primalMargin is that distance where f comes from the interior point's weights.
+	primalMargin = 1e-5
+	// An α within nearBound of a bound, as a share, is judged as if on it. Within onBound it is put there.
+	nearBound, onBound = 1e-9, 1e-12
+	// evenPrices is the share of their total within which two sums of prices are equal.
+	evenPrices = 1e-11
+	// A lift clears the margin by clearNoises times the rounding error, and by leastClearance at least.
+	clearNoises, leastClearance = 16, 1e-13
+	// harmlessSlack is the share of Σα below which the price of rounding error needs no lift.
+	harmlessSlack = 1e-11
+	// tubeRounding, times the size of a target, is the rounding error in its distance from f.
+	tubeRounding = 4 * epsilon
+)
 
 // A certificate judges multipliers by the primal and dual objectives alone, whatever found them.
 type certificate struct {
-	beta, values []float64 // at each site: αy, and f − b
-	shares       []float64 // at each fitted point: its equal part of its site's αy
+	beta, values []float64 // at each site: sign·α, and f − b
+	shares       []float64 // for each demand: its equal part of its site's β
 	b            float64
 	surface      surface // f − b where it is not the sum over beta
 	leeway       float64 // the width of the interval of best b
-	tolerance    float64 // how near to 1 a y·f counts as on the margin
+	tolerance    float64 // how near to its target an f counts as on it
+	noise        float64 // the rounding error in f
 	flat         bool    // w = 0
 	separates    bool
 	settled      bool // the solver met its own conditions
@@ -28,100 +51,125 @@ type certificate struct {
 	normSquared, loss, dual, gap float64
 }
 
+func (c *certificate) primal() float64 { return c.loss + c.normSquared/2 }
+
+// loose reports whether b is not unique.
+func (c *certificate) loose() bool { return c.leeway > marginBlurs*c.tolerance }
+
+// excess returns by how much f meets a site's demand. For a classifier it is y·f − 1.
+func (m *machine) excess(c *certificate, site int) float64 {
+	return m.signs[site] * (c.values[site] + c.b - m.targets[site])
+}
+
 func (m *machine) certify(s qp.Solution) certificate {
-	c := certificate{beta: s.Beta, values: s.Product, settled: s.Settled}
-	c.flat = !m.hard && s.Settled && floats.Max(c.values)-floats.Min(c.values) <= min(max(8*s.Noise, 1e-12), 1e-5)
+	c := certificate{beta: s.Beta, values: s.Product, settled: s.Settled, noise: s.Noise}
+	spread := floats.Max(c.values) - floats.Min(c.values)
+	c.flat = !m.hard && s.Settled && spread <= min(max(flatNoises*s.Noise, alwaysFlat), neverFlat)
 	m.chooseIntercept(&c)
 	least, blur, largest := math.Inf(1), s.Noise, floats.Norm(c.beta, math.Inf(1))
 	for i, sign := range m.signs {
-		margin := sign * (c.values[i] + c.b)
-		least = min(least, margin)
+		excess := m.excess(&c, i)
+		least = min(least, 1+excess)
 		// How far the KKT conditions miss says how sharply the margin is known.
 		alpha := sign * c.beta[i]
-		if alpha > 1e-9*largest {
-			blur = max(blur, margin-1)
+		if alpha > nearBound*largest {
+			blur = max(blur, excess)
 		}
-		if alpha < (1-1e-9)*m.cost*m.counts[i] {
-			blur = max(blur, 1-margin)
+		if alpha < (1-nearBound)*m.bound(i) {
+			blur = max(blur, -excess)
 		}
 	}
-	c.separates = least > 0 && !s.Unbounded
-	c.tolerance = min(max(4*blur, 1e-10), 1e-4)
+	c.separates = !m.tube && least > 0 && !s.Unbounded
+	c.tolerance = min(max(marginBlurs*blur, sharpestMargin), bluntestMargin)
 	if c.separates {
 		m.lift(&c, least, s.Noise+m.interceptNoise(c.beta))
 	}
 	c.shares = make([]float64, len(m.siteOf))
 	for k, site := range m.siteOf {
 		c.shares[k] = c.beta[site] / m.counts[site]
-		if math.Abs(c.beta[site]) >= m.cost*m.counts[site] {
-			c.shares[k] = m.signs[site] * m.cost
+		if math.Abs(c.beta[site]) >= m.bound(site) {
+			c.shares[k] = m.signs[site] * m.prices[site]
 		}
 	}
 	if m.remote {
 		m.balance(&c)
 	}
-
-	var total float64
-	for i, sign := range m.signs {
-		total += sign * c.beta[i]
-		c.normSquared += c.beta[i] * (c.values[i] + c.b) // Σβ = 0, and adding b keeps the terms small
-	}
-	c.loss = m.loss(&c)
-	c.normSquared -= c.b * floats.SumCompensated(c.beta)
-	if m.convex {
-		c.normSquared = max(c.normSquared, 0)
-	}
-	c.dual = total - c.normSquared/2
-	primal := c.loss + c.normSquared/2
-	c.gap = math.Abs(primal-c.dual) / primal
+	m.measure(&c)
 	return c
 }
 
-// loss returns C·Σξ.
-func (m *machine) loss(c *certificate) float64 {
+// measure computes both objectives and their gap.
+func (m *machine) measure(c *certificate) {
+	// Σβ = 0, so taking out a typical value changes nothing, and it keeps the terms small.
+	typical := c.values[floats.MaxIdx(c.beta)]
+	c.normSquared = typical * floats.SumCompensated(c.beta)
+	for i, beta := range c.beta {
+		c.normSquared += beta * (c.values[i] - typical)
+	}
+	if m.convex {
+		c.normSquared = max(c.normSquared, 0)
+	}
+	c.loss, c.dual = m.loss(c), floats.Dot(m.targets, c.beta)-c.normSquared/2
+	if c.gap = math.Abs(c.primal() - c.dual); c.gap != 0 {
+		c.gap /= max(c.primal(), c.dual)
+	}
+}
+
+// loss returns the price of all slack.
+func (m *machine) loss(c *certificate) (loss float64) {
 	if m.hard {
 		return 0
 	}
-	var slack float64
-	for i, sign := range m.signs {
-		slack += m.counts[i] * max(0, 1-sign*(c.values[i]+c.b))
+	for i, target := range m.targets {
+		if slack := -m.excess(c, i); slack > 0 && (!m.tube || slack > tubeRounding*math.Abs(target)) {
+			loss += m.bound(i) * slack
+		}
 	}
-	return m.cost * slack
+	return loss
 }
 
-// preferPrimal takes f from weights that were found directly, if they do better than uncertified
-// multipliers. On badly scaled inputs they still draw the right boundary. The gap stays that of
-// the multipliers, so the fit remains provisional.
-func (m *machine) preferPrimal(c *certificate, f surface, normSquared float64) {
-	other := *c
-	other.surface, other.values, other.normSquared = f, make([]float64, len(m.sites)), normSquared
-	other.flat, other.tolerance = false, 1e-5
-	f.add(other.values, m.sites)
-	m.chooseIntercept(&other)
-	other.loss = m.loss(&other)
-	if other.loss+other.normSquared/2 < c.loss+c.normSquared/2 {
-		*c = other
-	}
+// withWeights takes f from weights that were found directly. On badly scaled inputs they still draw
+// the right boundary. The gap stays that of the multipliers, so the fit remains provisional.
+func (m *machine) withWeights(c certificate, k explicitKernel, weights []float64) certificate {
+	c.surface, c.values, c.normSquared = k.weigh(weights), make([]float64, len(m.sites)), floats.Dot(weights, weights)
+	c.flat, c.tolerance = false, primalMargin
+	c.surface.add(c.values, m.sites)
+	m.chooseIntercept(&c)
+	c.loss = m.loss(&c)
+	return c
 }
 
-// chooseIntercept finds the b with the least total slack. Point i is on its margin at b = yᵢ − (f − b)ᵢ,
-// and the slack's slope starts at minus the number of positive points and rises by one at each.
+// chooseIntercept finds the b with the least loss. Demand i is just met at b = targetᵢ − (f − b)ᵢ. The
+// loss's slope starts at minus the price of all demands that b can be too low for, and rises at each.
 func (m *machine) chooseIntercept(c *certificate) {
-	type corner struct{ b, count float64 }
+	type corner struct {
+		b    float64
+		site int
+	}
 	corners := make([]corner, len(m.signs))
 	var slope float64
 	for i, sign := range m.signs {
-		corners[i] = corner{sign - c.values[i], m.counts[i]}
-		slope -= max(sign, 0) * m.counts[i]
+		corners[i] = corner{m.targets[i] - c.values[i], i}
+		slope -= max(sign, 0) * m.bound(i)
 	}
-	slices.SortFunc(corners, func(p, q corner) int { return cmp.Compare(p.b, q.b) })
+	slices.SortFunc(corners, func(p, q corner) int {
+		switch {
+		case p.b < q.b:
+			return -1
+		case p.b > q.b:
+			return 1
+		}
+		return cmp.Compare(c.values[q.site], c.values[p.site]) // values may vanish beside the targets
+	})
+	even := -evenPrices * slope
 	for k, at := range corners {
-		if slope += at.count; slope >= 0 {
+		if slope += m.bound(at.site); slope >= -even {
 			end := at
-			if slope == 0 {
+			if slope <= even && k+1 < len(corners) {
 				end = corners[k+1]
 			}
-			c.b, c.leeway = (at.b+end.b)/2, end.b-at.b
+			c.b = (m.targets[at.site]+m.targets[end.site])/2 - (c.values[at.site]+c.values[end.site])/2
+			c.leeway = end.b - at.b
 			return
 		}
 	}
@@ -130,14 +178,14 @@ func (m *machine) chooseIntercept(c *certificate) {
 // lift scales a separating solution so that every y·f clears 1 by more than rounding error.
 // Otherwise a large C would multiply that error into slack, here or for whoever checks the gap.
 func (m *machine) lift(c *certificate, least, noise float64) {
-	factor := (1 + min(max(16*noise, 1e-13), certifiedGap/10)) / min(least, 1)
+	factor := (1 + min(max(clearNoises*noise, leastClearance), certifiedGap/10)) / min(least, 1)
 	if !m.hard {
-		harmless := m.cost*max(noise, 1-least) < 1e-11*floats.Norm(c.beta, 1)
+		harmless := floats.Max(m.prices)*max(noise, 1-least) < harmlessSlack*floats.Norm(c.beta, 1)
 		if harmless || factor > 1+certifiedGap {
 			return
 		}
 		for i, b := range c.beta {
-			if math.Abs(b)*factor > m.cost*m.counts[i] {
+			if math.Abs(b)*factor > m.bound(i) {
 				return
 			}
 		}
@@ -145,7 +193,7 @@ func (m *machine) lift(c *certificate, least, noise float64) {
 	floats.Scale(factor, c.beta)
 	floats.Scale(factor, c.values)
 	c.b *= factor
-	c.tolerance += 2 * min(factor-1, 1e-4)
+	c.tolerance += 2 * min(factor-1, bluntestMargin)
 }
 
 // interceptNoise is the rounding error that b takes on in the data's own coordinates.
@@ -154,7 +202,7 @@ func (m *machine) interceptNoise(beta []float64) float64 {
 		return 0
 	}
 	plane := gram{m.kernel, m.sites}.surface(beta).(polySurface)
-	return 0x1p-52 * (math.Abs(plane[1][0]*m.units.centre[0]) + math.Abs(plane[0][1]*m.units.centre[1]))
+	return epsilon * (math.Abs(plane[1][0]*m.units.centre[0]) + math.Abs(plane[0][1]*m.units.centre[1]))
 }
 
 // balance makes Σαy exactly 0, by rounding every α to the last place of the largest and giving
@@ -172,7 +220,7 @@ func (m *machine) balance(c *certificate) {
 	for k, share := range c.shares {
 		centres[k] = m.sites[m.siteOf[k]]
 		rest := share - float64(excess)*place
-		if rest*share > 0 && max(math.Abs(share), math.Abs(rest)) < m.cost {
+		if rest*share > 0 && max(math.Abs(share), math.Abs(rest)) < m.prices[m.siteOf[k]] {
 			c.shares[k], excess = rest, 0
 		}
 	}
@@ -181,14 +229,16 @@ func (m *machine) balance(c *certificate) {
 	c.surface.add(c.values, m.sites)
 }
 
-func (c *certificate) role(margin float64) Role {
+// alpha returns demand k's multiplier, exactly on a bound where f says that it is there but for rounding.
+func (m *machine) alpha(c *certificate, k int) float64 {
+	site := m.siteOf[k]
+	alpha, price, excess := math.Abs(c.shares[k]), m.prices[site], m.excess(c, site)
 	switch {
-	case margin > 1+c.tolerance:
-		return RoleOutside
-	case margin >= 1-c.tolerance:
-		return RoleMargin
-	case margin >= -c.tolerance:
-		return RoleInside
+	case m.hard:
+	case excess > c.tolerance && alpha < onBound*price:
+		return 0
+	case alpha > price || math.Abs(excess) > c.tolerance && alpha > (1-onBound)*price:
+		return price
 	}
-	return RoleMisclassified
+	return alpha
 }

@@ -106,7 +106,7 @@ func TestRefusalsNameTheirCause(t *testing.T) {
 		{"fit", svm(`"c": 0`, 0, 1), 400, "invalid", "from 1e-6 to 1e9"},
 		{"fit", svm(""), 422, "too_few_points", "no points"},
 		{"fit", svm("", 1, 1), 422, "one_class", "nothing to separate"},
-		{"fit", svm("", 1, 2, 3), 422, "too_many_classes", "two classes"},
+		{"fit", svm("", 1, 2, 3, 4, 5, 6, 7), 422, "too_many_classes", "up to 6 classes"},
 		{"fit", svm(`"hard_margin": true`, 0, 1, 0), 422, "not_separable", ""},
 		{"fit", svm("", make([]int, 25_001)...), 413, "too_large", "25000"},
 		{"figure?format=gif", lineRequest, 400, "invalid", "svg, png or pdf"},

@@ -7,10 +7,25 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
+
+	"marginalia/models/internal/dense"
 )
 
-// maxBasis bounds the factor to 36 MB.
-const maxBasis = 3000
+const (
+	// maxBasis bounds the factor to 36 MB.
+	maxBasis = 3000
+	// LeastPull is the smallest violation of the optimality conditions that is acted on.
+	LeastPull = 1e-12
+	// leastShift is the smallest diagonal that can be divided by safely.
+	leastShift = 1e-250
+	// maxStalls is how many rounds may pass without a better objective. Every stallsPerRefresh of
+	// them, the residuals are computed afresh.
+	maxStalls, stallsPerRefresh = 40, 8
+	// leastHands is how many violators a round tries, beyond the size of the basis.
+	leastHands = 32
+	// freeBonus puts what the start left free ahead of other violators: it most likely belongs in the basis.
+	freeBonus = 1e3
+)
 
 // An activeSet keeps a basis of variables whose residuals all equal b, and brings in one violator
 // at a time, as in Scheinberg (2006). Where the newcomer depends on the basis the objective is
@@ -23,7 +38,7 @@ type activeSet struct {
 	inBasis []bool
 	// factor is that of K + shift·11ᵀ on the basis. The shift changes nothing while Σβ = 0, and
 	// makes the matrix definite exactly when the basis determines a step.
-	factor factor
+	factor dense.Cholesky
 	shift  float64
 	b      float64
 
@@ -37,14 +52,17 @@ type activeSet struct {
 // activeSet reports whether it reached the optimum, or else whether the basis outgrew its bound.
 func (s *solver) activeSet(ctx context.Context) (settled, full bool) {
 	n := len(s.beta)
-	a := &activeSet{solver: s, inBasis: make([]bool, n), marked: make([]bool, n), start: slices.Clone(s.beta), change: make([]float64, n)}
+	a := &activeSet{
+		solver: s, inBasis: make([]bool, n), marked: make([]bool, n),
+		start: slices.Clone(s.beta), change: make([]float64, n),
+	}
 	diagonal := slices.Clone(s.Diagonal)
 	slices.Sort(diagonal)
-	if a.shift = cmp.Or(diagonal[n/2], diagonal[n-1]); a.shift < 1e-250 {
+	if a.shift = cmp.Or(diagonal[n/2], diagonal[n-1]); a.shift < leastShift {
 		a.shift = 1
 	}
 	best, stalls, checks := math.Inf(1), 0, 0
-	for ctx.Err() == nil && !s.unbounded {
+	for round := 0; round < s.rounds && ctx.Err() == nil && !s.unbounded; round++ {
 		a.level()
 		violators := a.violators()
 		for _, j := range violators {
@@ -55,7 +73,7 @@ func (s *solver) activeSet(ctx context.Context) (settled, full bool) {
 		}
 		// Updates gather rounding error, so the optimum is confirmed twice on fresh residuals.
 		done := len(violators) == 0
-		if !a.refresh(ctx, done && checks == 0 || stalls > 0 && stalls%8 == 0) {
+		if !a.refresh(ctx, done && checks == 0 || stalls > 0 && stalls%stallsPerRefresh == 0) {
 			break
 		}
 		if len(a.basis) >= maxBasis {
@@ -68,7 +86,7 @@ func (s *solver) activeSet(ctx context.Context) (settled, full bool) {
 		}
 		if value := a.objective(); value < best {
 			best, stalls = value, 0
-		} else if stalls++; stalls > 40 {
+		} else if stalls++; stalls > maxStalls {
 			return false, false
 		}
 	}
@@ -117,11 +135,11 @@ func (a *activeSet) level() {
 	for _, i := range a.basis {
 		step = append(step, a.residual[i]-a.b)
 	}
-	a.factor.forward(step)
-	excess, ones := floats.SumCompensated(a.beta), a.factor.ones
+	a.factor.Forward(step)
+	excess, ones := floats.SumCompensated(a.beta), a.factor.Ones
 	rise := (floats.Dot(ones, step) + excess) / floats.Dot(ones, ones)
 	floats.AddScaled(step, -rise, ones)
-	a.factor.backward(step)
+	a.factor.Backward(step)
 	length, blocker := a.firstBlock(step, 1)
 	for k, i := range a.basis {
 		a.shiftBy(i, length*step[k])
@@ -154,14 +172,15 @@ func (a *activeSet) violators() []int {
 		index int
 		size  float64
 	}
-	hands := make([]violator, 32+len(a.basis))
-	tolerance, hand := max(4*a.noise(), 1e-12), 0
+	hands := make([]violator, leastHands+len(a.basis))
+	tolerance, hand := max(4*a.noise(), LeastPull), 0
 	for i, r := range a.residual {
 		pull := r - a.b
-		if (pull > tolerance && a.beta[i] < a.Upper[i] || pull < -tolerance && a.beta[i] > a.Lower[i]) && !a.inBasis[i] {
+		pulled := pull > tolerance && a.beta[i] < a.Upper[i] || pull < -tolerance && a.beta[i] > a.Lower[i]
+		if pulled && !a.inBasis[i] {
 			size := math.Abs(pull)
 			if a.isFree(i) {
-				size += 1e3 // what the start left free most likely belongs in the basis
+				size += freeBonus
 			}
 			if size > hands[hand].size {
 				hands[hand] = violator{i, size}
@@ -189,7 +208,7 @@ func (a *activeSet) enter(j int) {
 	}
 	pull := residual - a.b
 	sign := math.Copysign(1, pull)
-	if !(math.Abs(pull) > 1e-12) || a.room(j, sign) == 0 {
+	if !(math.Abs(pull) > LeastPull) || a.room(j, sign) == 0 {
 		return
 	}
 	solved := a.solved[:0]
@@ -197,10 +216,10 @@ func (a *activeSet) enter(j int) {
 		solved = append(solved, a.Matrix.At(i, j)+a.shift)
 	}
 	a.solved = solved
-	a.factor.forward(solved)
+	a.factor.Forward(solved)
 	own := a.Diagonal[j] + a.shift
 	for len(a.basis) > 0 {
-		ones := a.factor.ones
+		ones := a.factor.Ones
 		pivotSquared := max(own-floats.Dot(solved, solved), 4*epsilon*own)
 		imbalance := 1 - floats.Dot(ones, solved)
 		rise := imbalance / floats.Dot(ones, ones)
@@ -210,7 +229,7 @@ func (a *activeSet) enter(j int) {
 		direction := a.direction
 		floats.AddScaled(direction, rise, ones)
 		floats.Scale(-sign, direction)
-		a.factor.backward(direction)
+		a.factor.Backward(direction)
 
 		length, blocker := a.firstBlock(direction, min(sign*pull/curvature, a.room(j, sign)))
 		for k, i := range a.basis {
@@ -249,12 +268,12 @@ func (a *activeSet) firstBlock(direction []float64, limit float64) (length float
 }
 
 func (a *activeSet) join(j int, solved []float64, pivotSquared float64) {
-	a.factor.push(solved, pivotSquared)
+	a.factor.Push(solved, pivotSquared)
 	a.basis, a.inBasis[j] = append(a.basis, j), true
 }
 
 func (a *activeSet) leave(position int, solved []float64) []float64 {
 	a.inBasis[a.basis[position]] = false
 	a.basis = slices.Delete(a.basis, position, position+1)
-	return a.factor.remove(position, solved)
+	return a.factor.Remove(position, solved)
 }

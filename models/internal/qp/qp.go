@@ -13,6 +13,7 @@ package qp
 import (
 	"context"
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 )
@@ -51,6 +52,20 @@ type Solution struct {
 
 const epsilon = 0x1p-52
 
+// How nearly SMO must meet the optimality conditions.
+const (
+	roughTolerance      = 1e-2  // before the active set takes over
+	stationaryTolerance = 1e-7  // where K is indefinite
+	finalTolerance      = 1e-10 // where SMO itself finishes
+)
+
+const (
+	// manyFree is the number of free variables from which SMO may finish sooner than the active set.
+	manyFree = 200
+	// An indefinite K gets sweeps steps for each variable, or leastWork visits to variables if that is more.
+	sweeps, leastWork = 100, 20_000_000
+)
+
 // A solver holds the state that both methods advance.
 type solver struct {
 	Problem
@@ -60,19 +75,32 @@ type solver struct {
 	residual  []float64
 	columns   *cache
 	sum       []float64 // scratch for products
+	rounds    int       // the most that the active set may take
 	unbounded bool
 }
 
 // Solve returns the optimum, or the point reached when ctx is done. It begins at start, which is
 // feasible or nil.
 func Solve(ctx context.Context, p Problem, start []float64) Solution {
+	return solve(ctx, p, start, math.MaxInt)
+}
+
+func solve(ctx context.Context, p Problem, start []float64, rounds int) Solution {
 	n := len(p.Targets)
-	s := &solver{Problem: p, beta: make([]float64, n), residual: append([]float64(nil), p.Targets...), columns: newCache(p.Matrix, n), sum: make([]float64, n)}
+	s := &solver{
+		Problem: p, beta: make([]float64, n), residual: slices.Clone(p.Targets),
+		columns: newCache(p.Matrix, n), sum: make([]float64, n), rounds: rounds,
+	}
 	defer s.columns.release()
 	if start != nil && s.subtractProduct(ctx, s.residual, start) {
 		copy(s.beta, start)
 	}
 	settled := s.run(ctx)
+	if math.IsNaN(floats.Sum(s.beta)) { // rounding has left K no digits
+		clear(s.beta)
+		copy(s.residual, p.Targets)
+		settled = false
+	}
 	product := make([]float64, n)
 	if p.LowRank {
 		p.Matrix.AddProduct(product, s.beta)
@@ -85,18 +113,19 @@ func Solve(ctx context.Context, p Problem, start []float64) Solution {
 func (s *solver) run(ctx context.Context) (settled bool) {
 	n := len(s.beta)
 	if s.Indefinite {
-		return s.smo(ctx, 1e-7, max(100*n, 20_000_000/n))
+		return s.smo(ctx, stationaryTolerance, max(sweeps*n, leastWork/n))
 	}
 	if !s.LowRank {
-		near := s.smo(ctx, 1e-2, n)
+		near := s.smo(ctx, roughTolerance, n)
 		// Where many variables are free K is well conditioned, and factoring it costs more than SMO.
-		if free := s.countFree(); free > 200 && (near || free > n/8) && s.smo(ctx, 1e-10, free*free/n*free/16) {
+		free := s.countFree()
+		if free > manyFree && (near || free > n/8) && s.smo(ctx, finalTolerance, free*free/n*free/16) {
 			return true
 		}
 	}
 	settled, full := s.activeSet(ctx)
 	if full {
-		return s.smo(ctx, 1e-10, math.MaxInt)
+		return s.smo(ctx, finalTolerance, math.MaxInt)
 	}
 	return settled
 }
@@ -139,14 +168,20 @@ func (s *solver) room(i int, sign float64) float64 {
 // noise estimates the error in Kβ that rounding its terms causes. A low-rank product is exact
 // enough that only the rounding of the free variables counts.
 func (s *solver) noise() float64 {
-	var squares, largest float64
+	squares, largest, target := 0.0, 0.0, 1.0
 	for i, b := range s.beta {
-		if b != 0 && (!s.LowRank || s.isFree(i)) {
-			size := math.Abs(s.Diagonal[i])
+		if b == 0 {
+			continue
+		}
+		free := s.isFree(i)
+		if free {
+			target = max(target, math.Abs(s.Targets[i]))
+		}
+		if size := math.Abs(s.Diagonal[i]); free || !s.LowRank {
 			squares, largest = squares+b*b*size, max(largest, size)
 		}
 	}
-	return epsilon * (1 + math.Sqrt(squares)*math.Sqrt(largest))
+	return epsilon * (target + math.Sqrt(squares)*math.Sqrt(largest))
 }
 
 // subtractProduct subtracts Kv from dst, and reports false if ctx ended that early.

@@ -33,7 +33,8 @@ func (s *solver) smo(ctx context.Context, tolerance float64, steps int) bool {
 		}
 		rising := s.columns.column(i)
 		j := pickPartner(s.residual, fallBar, s.Diagonal, rising, i)
-		if j < 0 || s.residual[i]-s.residual[j] <= tolerance && s.residual[i]-lowest(s.residual, fallBar) <= tolerance {
+		least := s.residual[i] - tolerance
+		if j < 0 || s.residual[j] >= least && lowest(s.residual, fallBar) >= least {
 			return true
 		}
 		curvature := max(s.Diagonal[i]+s.Diagonal[j]-2*rising[j], leastCurvature)

@@ -1,4 +1,6 @@
-package qp
+// Package dense holds the linear algebra that the solvers of package models share. It is not
+// offered to other programs.
+package dense
 
 import (
 	"math"
@@ -7,37 +9,37 @@ import (
 	"gonum.org/v1/gonum/floats"
 )
 
-// A factor is the Cholesky factor L of a matrix that gains and loses rows, with L⁻¹1 beside it.
-type factor struct {
+// A Cholesky is the factor L of a matrix that gains and loses rows, with L⁻¹1 beside it.
+type Cholesky struct {
 	rows [][]float64 // row k has k+1 entries
-	ones []float64
+	Ones []float64
 }
 
-// forward replaces v by L⁻¹v.
-func (f *factor) forward(v []float64) {
+// Forward replaces v by L⁻¹v.
+func (f *Cholesky) Forward(v []float64) {
 	for k, row := range f.rows {
 		v[k] = (v[k] - floats.Dot(row[:k], v[:k])) / row[k]
 	}
 }
 
-// backward replaces v by L⁻ᵀv.
-func (f *factor) backward(v []float64) {
+// Backward replaces v by L⁻ᵀv.
+func (f *Cholesky) Backward(v []float64) {
 	for k, row := range slices.Backward(f.rows) {
 		v[k] /= row[k]
 		floats.AddScaled(v[:k], -v[k], row[:k])
 	}
 }
 
-// push adds a row, given L⁻¹ times its entries and the square of its pivot.
-func (f *factor) push(solved []float64, pivotSquared float64) {
+// Push adds a row, given L⁻¹ times its entries and the square of its pivot.
+func (f *Cholesky) Push(solved []float64, pivotSquared float64) {
 	pivot := math.Sqrt(pivotSquared)
-	f.ones = append(f.ones, (1-floats.Dot(solved, f.ones))/pivot)
+	f.Ones = append(f.Ones, (1-floats.Dot(solved, f.Ones))/pivot)
 	f.rows = append(f.rows, append(append(make([]float64, 0, len(solved)+1), solved...), pivot))
 }
 
-// remove deletes row and column at, and restores the triangle by rotations. It returns solved,
+// Remove deletes row and column at, and restores the triangle by rotations. It returns solved,
 // which was L⁻¹v, for the new L and v.
-func (f *factor) remove(at int, solved []float64) []float64 {
+func (f *Cholesky) Remove(at int, solved []float64) []float64 {
 	f.rows = slices.Delete(f.rows, at, at+1)
 	size := len(f.rows)
 	rotations := make([][2]float64, 0, size-at)
@@ -56,8 +58,8 @@ func (f *factor) remove(at int, solved []float64) []float64 {
 		rotations = append(rotations, [2]float64{row[k] / norm, row[k+1] / norm})
 		row[k], f.rows[k] = norm, row[:k+1]
 	}
-	rotate(f.ones)
+	rotate(f.Ones)
 	rotate(solved)
-	f.ones = f.ones[:size]
+	f.Ones = f.Ones[:size]
 	return solved[:size]
 }

@@ -1,0 +1,134 @@
+package models
+
+import (
+	"context"
+	"slices"
+)
+
+// Parts returns a classifier's two-class results: its Machines, or with two classes the result itself.
+func (r *Result) Parts() []*Result {
+	if len(r.Machines) > 0 {
+		return r.Machines
+	}
+	return []*Result{r}
+}
+
+// Decide returns the index in Classes that is predicted where each of Parts has these values of f.
+// Where classes tie, in votes or in the largest f, it is the first of them.
+func (r *Result) Decide(values []float64) (class int, tied bool) {
+	if len(r.Machines) == 0 {
+		return side(values[0]), values[0] == 0
+	}
+	scores := values
+	if r.Machines[0].Sides[0] != Rest {
+		var votes [MaxClasses]float64
+		for k, m := range r.Machines {
+			votes[m.Sides[side(values[k])]]++
+		}
+		scores = votes[:len(r.Classes)]
+	}
+	for c := 1; c < len(scores); c++ {
+		if scores[c] > scores[class] {
+			class, tied = c, false
+		} else if scores[c] == scores[class] {
+			tied = true
+		}
+	}
+	return class, tied
+}
+
+// side is the index of the class that a two-class f predicts.
+func side(f float64) int {
+	if f > 0 {
+		return 1
+	}
+	return 0
+}
+
+// decideAll is Decide at many places, given each part's values there.
+func (r *Result) decideAll(values [][]float64) (classes []int, tied []bool) {
+	classes, tied = make([]int, len(values[0])), make([]bool, len(values[0]))
+	here := make([]float64, len(values))
+	for i := range classes {
+		for k := range values {
+			here[k] = values[k][i]
+		}
+		classes[i], tied[i] = r.Decide(here)
+	}
+	return classes, tied
+}
+
+// ClassAt returns the index in Classes that a classifier predicts at a place, and whether it won a tie.
+func (r *Result) ClassAt(x, y float64) (class int, tied bool) {
+	var values []float64
+	for _, m := range r.Parts() {
+		values = append(values, m.At(x, y))
+	}
+	return r.Decide(values)
+}
+
+// ClassField is ClassAt on a grid, laid out as by Field.
+func (r *Result) ClassField(xs, ys []float64) (classes []int, tied []bool) {
+	var fields [][]float64
+	for _, m := range r.Parts() {
+		fields = append(fields, m.Field(xs, ys))
+	}
+	return r.decideAll(fields)
+}
+
+// predict sets Predictions, and a classifier's Labels.
+func (r *Result) predict(ctx context.Context, points []Point) {
+	var values [][]float64
+	for _, m := range r.Machines {
+		m.predict(ctx, points)
+		values = append(values, m.Predictions)
+	}
+	if values == nil {
+		r.Predictions = r.function.values(ctx, points)
+		values = [][]float64{r.Predictions}
+	}
+	if r.Classes != nil {
+		classes, _ := r.decideAll(values)
+		r.Labels = make([]string, len(classes))
+		for i, class := range classes {
+			r.Labels[i] = r.Classes[class]
+		}
+	}
+}
+
+// An election stands in for f where there are several machines. Its value is the predicted class's index.
+type election struct{ *Result }
+
+func (e election) values(ctx context.Context, points []Point) []float64 {
+	var values [][]float64
+	for _, m := range e.Machines {
+		values = append(values, m.function.values(ctx, points))
+	}
+	classes, _ := e.decideAll(values)
+	return asFloats(classes)
+}
+
+func (e election) field(xs, ys []float64) []float64 {
+	classes, _ := e.ClassField(xs, ys)
+	return asFloats(classes)
+}
+
+func asFloats(indices []int) []float64 {
+	values := make([]float64, len(indices))
+	for i, index := range indices {
+		values[i] = float64(index)
+	}
+	return values
+}
+
+// Hint returns the multipliers from which a fit of nearly the same request can start.
+// It is nil for a model that would not use them.
+func (r *Result) Hint() (hint [][]float64) {
+	if !r.spec.Has(OffersSupportVectors) {
+		return nil
+	}
+	for _, m := range r.Parts() {
+		hint = append(hint, slices.Clone(m.Alpha))
+	}
+	return hint
+}

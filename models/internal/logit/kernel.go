@@ -1,0 +1,138 @@
+package logit
+
+import (
+	"context"
+	"math"
+
+	"gonum.org/v1/gonum/floats"
+)
+
+const (
+	// Conjugate gradients stop once what a direction could still gain is unsolvedShare of what it
+	// does gain, or exactShare of the objective.
+	unsolvedShare, exactShare = 1e-3, 1e-22
+	maxIterations             = 1000
+	// leastStiffness, times a multiplier's distance from its pull, keeps their quotient within range.
+	leastStiffness = 1e-8
+	// tinyStiffness stands in for one that has underflowed.
+	tinyStiffness = 1e-200
+	// maxStored is the most points whose K is held whole: 8 MB.
+	maxStored = 1000
+)
+
+// Matrix gives access to a positive semi-definite K.
+type Matrix interface {
+	At(i, j int) float64
+	Column(dst []float64, j int)
+	// AddProduct adds Kv to dst.
+	AddProduct(dst, v []float64)
+}
+
+// kernelSpace holds w as Σ βᵢφᵢ, with Σβ = 0.
+type kernelSpace struct {
+	matrix        Matrix
+	stored        []float64
+	sketch        *sketch
+	beta, product []float64 // β and Kβ
+	b             float64
+
+	dBeta, dProduct, change []float64
+	db                      float64
+}
+
+// Kernel fits a kernel matrix. Newton's equations are solved by conjugate gradients, which need
+// only products with K.
+func Kernel(ctx context.Context, p Problem, matrix Matrix) Solution {
+	n := len(p.Signs)
+	s := &kernelSpace{
+		matrix: matrix, sketch: newSketch(matrix, n), b: p.Prior(), beta: filled(0, n), product: filled(0, n),
+		dBeta: filled(0, n), dProduct: filled(0, n), change: filled(0, n),
+	}
+	if n <= maxStored {
+		s.stored = make([]float64, n*n)
+		for j := range n {
+			matrix.Column(s.stored[j*n:][:n], j)
+		}
+	}
+	p.descend(ctx, s, filled(s.b, n))
+	for i, sign := range p.Signs {
+		s.beta[i] = sign * min(max(sign*s.beta[i], 0), p.Costs[i])
+	}
+	return Solution{Beta: s.beta, Intercept: s.b}
+}
+
+func (s *kernelSpace) multiply(dst, v []float64) {
+	if s.stored == nil {
+		clear(dst)
+		s.matrix.AddProduct(dst, v)
+		return
+	}
+	for i := range dst {
+		dst[i] = floats.Dot(s.stored[i*len(v):][:len(v)], v)
+	}
+}
+
+// direction solves (K + W⁻¹)dβ + db = W⁻¹(pulls − β) with Σdβ = 0, where W holds the stiffness.
+// Half the W-norm of the residual is the duality gap of these equations, which says when to stop.
+func (s *kernelSpace) direction(ctx context.Context, pulls, stiffness []float64, objective float64) (step, bool) {
+	n := len(pulls)
+	lack, weights := floats.SubTo(filled(0, n), pulls, s.beta), filled(0, n)
+	for i, w := range stiffness {
+		weights[i] = max(w, leastStiffness*math.Abs(lack[i]), tinyStiffness)
+	}
+	residual, total := floats.DivTo(filled(0, n), lack, weights), floats.Sum(weights)
+	clear(s.dBeta)
+	clear(s.dProduct)
+	s.db = 0
+	search, image, solved := filled(0, n), filled(0, n), filled(0, n)
+	var agreement float64
+	for iteration := 0; iteration < maxIterations; iteration++ {
+		rise := floats.Dot(weights, residual) / total
+		floats.AddConst(-rise, residual)
+		s.db += rise
+		var gain, unsolved float64
+		for i, w := range weights {
+			change := s.dProduct[i] + s.db
+			gain += lack[i]*change - (s.dBeta[i]*s.dProduct[i]+w*change*change)/2
+			unsolved += w * residual[i] * residual[i] / 2
+		}
+		if !(unsolved > max(unsolvedShare*gain, exactShare*objective)) {
+			break
+		}
+		renewed := s.sketch.prepare(ctx, weights, iteration)
+		if ctx.Err() != nil {
+			return step{}, false
+		}
+		s.sketch.solve(solved, residual)
+		previous := agreement
+		if agreement = floats.Dot(solved, residual); renewed {
+			copy(search, solved)
+		} else {
+			floats.AddScaledTo(search, solved, agreement/previous, search)
+		}
+		s.multiply(image, search)
+		curvature := floats.Dot(search, image)
+		for i, w := range weights {
+			curvature += search[i] / w * search[i]
+		}
+		if !(agreement > 0 && curvature > 0) {
+			break // only rounding error is left
+		}
+		length := agreement / curvature
+		floats.AddScaled(s.dBeta, length, search)
+		floats.AddScaled(s.dProduct, length, image)
+		for i, w := range weights {
+			residual[i] -= length * (image[i] + search[i]/w)
+		}
+	}
+	copy(s.change, s.dProduct)
+	floats.AddConst(s.db, s.change)
+	return step{s.change, floats.Dot(s.beta, s.dProduct), max(floats.Dot(s.dBeta, s.dProduct), 0)}, true
+}
+
+func (s *kernelSpace) advance(length float64) float64 {
+	floats.AddScaled(s.beta, length, s.dBeta)
+	floats.AddScaled(s.product, length, s.dProduct)
+	s.b += length * s.db
+	return max(floats.Dot(s.beta, s.product), 0)
+}
