@@ -121,13 +121,8 @@ export function offerToJoin() {
     });
     [button.textContent, button.disabled] = [label, false];
   };
-  form.onsubmit = (event) => {
-    event.preventDefault();
-    attempt();
-  };
-  button.disabled = false;
+  form.onsubmit = attempt;
   const inAddress = /\/join\/([^/]+)\/?$/.exec(location.pathname)?.[1];
-  if (!inAddress) return;
-  field.value = decodeURIComponent(inAddress);
-  attempt();
+  if (inAddress) field.value = decodeURIComponent(inAddress);
+  if (inAddress || 'submitted' in form.dataset) attempt();
 }

@@ -14,6 +14,14 @@ function takePrivateLink() {
 
 const linkOnArrival = takePrivateLink();
 
+// A code may be typed faster than the class's scripts arrive.
+const joinForm = document.getElementById('join');
+joinForm?.querySelector('button')?.removeAttribute('disabled');
+joinForm?.addEventListener('submit', (event) => {
+  event.preventDefault();
+  joinForm.dataset.submitted = '';
+});
+
 export const startClass = async () => (await load()).start();
 
 /** Call this once the page has its notebook. */
@@ -23,6 +31,6 @@ export function watchClasses() {
   const resume = () => preference(`class.${openId()}`) && load().then((live) => live.resume()).catch(complain);
   addEventListener('hashchange', () => follow(takePrivateLink()));
   subscribe((edited) => edited || resume());
-  if (document.getElementById('join')) load().then((live) => live.offerToJoin()).catch(complain);
+  if (joinForm) load().then((live) => live.offerToJoin()).catch(complain);
   else if (!follow(linkOnArrival)) resume();
 }
