@@ -57,8 +57,9 @@ func roundUnits(low, high float64) lsq.Units {
 // reproducedBy reports whether these coefficients in the data's units, of the powers of x from 0 and
 // of the further inputs, give the curve back in float64: both nested and summed term by term.
 func (p *polynomial) reproducedBy(powers, further []float64) bool {
-	largest := func(values []float64) float64 { return floats.Norm(values, math.Inf(1)) }
-	tolerance := max(sampledMiss*(floats.Max(p.y)-floats.Min(p.y)), valueRounding*largest(p.y))
+	largest := func(values []float64) float64 { return max(floats.Max(values), -floats.Min(values)) }
+	bottom, top := floats.Min(p.y), floats.Max(p.y)
+	tolerance := max(sampledMiss*(top-bottom), valueRounding*max(top, -bottom))
 	terms := horner(magnitudes(powers), largest(p.x))
 	for j, w := range further {
 		terms += math.Abs(w) * largest(p.further[j].values)

@@ -154,10 +154,10 @@ func (t *table) isRounding(d Design, r remainder, rest []float64) bool {
 }
 
 // powers counts the powers of x in the frame's span, from power 0.
-func (f frame) powers() int { return len(f.nodes) + 1 }
+func (f *frame) powers() int { return len(f.nodes) + 1 }
 
 // at appends each function's value at a point to the empty dst.
-func (f frame) at(dst []float64, x float64, further []float64) []float64 {
+func (f *frame) at(dst []float64, x float64, further []float64) []float64 {
 	product := 1.0
 	if f.first == 0 {
 		dst = append(dst, product)
@@ -177,7 +177,7 @@ func (f frame) at(dst []float64, x float64, further []float64) []float64 {
 }
 
 // sum returns Σ coefficients[k]·function k at a point.
-func (f frame) sum(coefficients []float64, x float64, further []float64) float64 {
+func (f *frame) sum(coefficients []float64, x float64, further []float64) float64 {
 	if len(f.further) > 0 {
 		var room [usualColumns]float64
 		return floats.Dot(coefficients, f.at(room[:0], x, further))
@@ -194,16 +194,21 @@ func (f frame) sum(coefficients []float64, x float64, further []float64) float64
 	return sum
 }
 
+// step sets factor to Nₖ₊₁/Nₖ, as a line in the units' z.
+func (f *frame) step(factor []big.Float, k int, x Units) {
+	span := big.NewFloat(f.spans[k])
+	factor[0].Sub(big.NewFloat(x.Centre), big.NewFloat(f.nodes[k])).Quo(&factor[0], span)
+	factor[1].Quo(big.NewFloat(x.Scale), span)
+}
+
 // monomials returns each function's coefficients in the powers of x from 0, and then in the further
-// inputs, all in the given units. Where further is nil, those are the data's own.
-func (f frame) monomials(x Units, further []Input, bits uint) wideMatrix {
+// inputs, all in the given units.
+func (f *frame) monomials(x Units, further []Input, bits uint) wideMatrix {
 	m := wideMatrix{wideVector(1, bits)}
 	m[0][0].SetInt64(1)
 	factor := wideVector(2, bits)
-	for k, node := range f.nodes {
-		span := big.NewFloat(f.spans[k])
-		factor[0].Sub(big.NewFloat(x.Centre), big.NewFloat(node)).Quo(&factor[0], span)
-		factor[1].Quo(big.NewFloat(x.Scale), span)
+	for k := range f.nodes {
+		f.step(factor, k, x)
 		next := wideVector(k+2, bits)
 		addScaled(next, &factor[0], m[k])
 		addScaled(next[1:], &factor[1], m[k])
@@ -211,10 +216,7 @@ func (f frame) monomials(x Units, further []Input, bits uint) wideMatrix {
 	}
 	m = m[f.first:]
 	for _, r := range f.further {
-		units, next := DataUnits, wideVector(f.powers()+r.input+1, bits)
-		if further != nil {
-			units = further[r.input].Units
-		}
+		units, next := further[r.input].Units, wideVector(f.powers()+r.input+1, bits)
 		next[0].SetFloat64(units.Centre)
 		next[len(next)-1].SetFloat64(units.Scale)
 		for k, multiple := range r.multiples {

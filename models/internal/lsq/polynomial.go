@@ -1,9 +1,9 @@
 package lsq
 
 import (
+	"math"
 	"math/big"
-
-	"gonum.org/v1/gonum/floats"
+	"slices"
 )
 
 // A Polynomial is a sum of powers of x and of the further inputs.
@@ -34,32 +34,53 @@ func (p *Polynomial) At(x float64, further []float64) float64 {
 // Expand returns the coefficients of the powers of x, from power 0, and of the further inputs, all
 // in the given units. Of further it reads only the units, which are the data's own if it is nil.
 func (p *Polynomial) Expand(x Units, further []Input) (powers, weights []float64) {
-	monomials, count := p.source.monomials(x, further, p.bits), p.source.powers()
-	sum := wideVector(count+p.inputs, p.bits)
+	f, count := p.source, p.source.powers()
+	rest, inputs := wideVector(f.first+len(p.wide), p.bits), wideVector(p.inputs, p.bits)
 	for k := range p.wide {
-		addScaled(sum, &p.wide[k], monomials[k])
+		rest[f.first+k].Set(&p.wide[k])
 	}
-	all := narrow(sum)
-	return all[:count:count], all[count:]
+	// Each remainder is its input, less the functions before it.
+	var term big.Float
+	for j, r := range slices.Backward(f.further) {
+		units, weight := DataUnits, &rest[count+j]
+		if further != nil {
+			units = further[r.input].Units
+		}
+		weight.Quo(weight, big.NewFloat(r.span))
+		inputs[r.input].Mul(weight, big.NewFloat(units.Scale))
+		rest[0].Add(&rest[0], term.Mul(weight, big.NewFloat(units.Centre)))
+		for k, multiple := range r.multiples {
+			rest[f.first+k].Sub(&rest[f.first+k], term.Mul(weight, big.NewFloat(multiple)))
+		}
+	}
+	// Horner's rule, in place: rest[k:] becomes rest[k] + (shift + stretch·z) × rest[k+1:].
+	factor := wideVector(2, p.bits)
+	for k := count - 2; k >= 0; k-- {
+		f.step(factor, k, x)
+		for j := k; j < count-1; j++ {
+			rest[j].Add(&rest[j], term.Mul(&factor[0], &rest[j+1]))
+			rest[j+1].Set(term.Mul(&factor[1], &rest[j+1]))
+		}
+	}
+	return narrow(rest[:count]), narrow(inputs)
 }
 
 // Deviations returns, without a penalty, the standard deviation of each coefficient that Expand
 // gives in the data's units, in units of the noise's.
 func (b *Basis) Deviations() (powers, weights []float64) {
-	monomials, count := b.monomials(DataUnits, nil, b.bits), b.powers()
-	terms := make([][]float64, count+b.inputs)
-	for _, change := range b.change {
-		sum := wideVector(len(terms), b.bits)
-		for k := range change {
-			addScaled(sum, &change[k], monomials[k])
-		}
-		for j, term := range narrow(sum) {
-			terms[j] = append(terms[j], term)
+	powers, weights = make([]float64, b.powers()), make([]float64, b.inputs)
+	gather := func(sums, terms []float64) {
+		for j, term := range terms {
+			sums[j] = math.Hypot(sums[j], term)
 		}
 	}
-	all := make([]float64, len(terms))
-	for j := range all {
-		all[j] = floats.Norm(terms[j], 2)
+	for k := range b.Size() {
+		unit := make([]float64, b.Size())
+		unit[k] = 1
+		p := b.Polynomial(unit)
+		ofPowers, ofInputs := p.Expand(DataUnits, nil)
+		gather(powers, ofPowers)
+		gather(weights, ofInputs)
 	}
-	return all[:count:count], all[count:]
+	return powers, weights
 }
