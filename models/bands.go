@@ -23,7 +23,8 @@ type Interval struct {
 func (s *Spec) checkInterval(level float64) error {
 	switch {
 	case !s.Has(OffersBands):
-		return Errorf(CodeInvalid, "The model %s has no intervals. Leave interval out, or choose another model.", s.Name)
+		return Errorf(CodeInvalid,
+			"The model %s has no intervals. Leave interval out, or choose another model.", s.Name)
 	case !(level > 0 && level < 1):
 		return errInterval(level)
 	}
@@ -62,7 +63,9 @@ func (r *Result) Bands(ctx context.Context, level float64, points []Point) ([]In
 		if !finite(f-point, f+point) {
 			return nil, Errorf(CodeOutOfReach, "The bands are too wide to compute. Add points, or lower the level.")
 		}
-		intervals[i] = Interval{Confidence: [2]float64{f - curve, f + curve}, Prediction: [2]float64{f - point, f + point}}
+		intervals[i] = Interval{
+			Confidence: [2]float64{f - curve, f + curve}, Prediction: [2]float64{f - point, f + point},
+		}
 	}
 	return intervals, nil
 }

@@ -69,7 +69,8 @@ func TestTheMeanAndItsInterval(t *testing.T) {
 }
 
 func TestNoBandsWithoutResiduals(t *testing.T) {
-	r, err := models.Fit(t.Context(), models.Request{Model: models.OLS, Points: line(1, 3), Predict: line(0), Interval: 0.9})
+	req := models.Request{Model: models.OLS, Points: line(1, 3), Predict: line(0), Interval: 0.9}
+	r, err := models.Fit(t.Context(), req)
 	if err != nil || r.Intervals != nil || r.StandardErrors != nil {
 		t.Fatal(r, err)
 	}

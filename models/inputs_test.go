@@ -54,7 +54,9 @@ func plane(n, count int, seed uint64) []models.Point {
 
 // extended gives each point one more input.
 func extended(points []models.Point, input func(models.Point) float64) []models.Point {
-	return changed(points, func(p *models.Point) { p.Inputs = models.NewInputs(append(p.Inputs.Values(), input(*p))...) })
+	return changed(points, func(p *models.Point) {
+		p.Inputs = models.NewInputs(append(p.Inputs.Values(), input(*p))...)
+	})
 }
 
 func wantWarning(t *testing.T, r *models.Result, code, phrase string) {

@@ -136,7 +136,7 @@ func (p *polynomial) report(r *Result) {
 	}
 	r.Intercept = inData[0]
 	if p.reproducedBy(inData, furtherInData) {
-		r.Weights = append(inData[1:], furtherInData...)
+		r.Weights = slices.Concat(inData[1:], furtherInData)
 	} else {
 		r.warn(WarnWeightsLeftOut, "In plain powers of x, rounding would spoil this curve, so its weights in the "+
 			"data's units are left out. The fit and its predictions are not affected.")

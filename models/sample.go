@@ -180,12 +180,6 @@ func meanAndDeviation(values []float64) (mean, sd float64) {
 	return least + mean, floats.Norm(offsets, 2) / math.Sqrt(n)
 }
 
-func median(values []float64) float64 {
-	sorted := slices.Clone(values)
-	slices.Sort(sorted)
-	return (sorted[(len(sorted)-1)/2] + sorted[len(sorted)/2]) / 2
-}
-
 func magnitudes(values []float64) []float64 {
 	sizes := make([]float64, len(values))
 	for i, v := range values {
