@@ -10,6 +10,7 @@ import (
 func init() {
 	olsSpec.Python, ridgeSpec.Python, kernelRidgeSpec.Python = ridgeRecipe, ridgeRecipe, kernelRidgeRecipe
 	huberSpec.Python, svmSpec.Python, lassoSpec.Python = huberRecipe, svmRecipe, lassoRecipe
+	svrSpec.Python, logisticSpec.Python = svrRecipe, logisticRecipe
 }
 
 // A script is a Recipe being written for a result.
@@ -69,8 +70,12 @@ func (s *script) kernelArguments(keyword string) string {
 	return arguments
 }
 
-// printLine prints the b and w of a fitted model with the linear kernel, in the data's units.
-func (s *script) printLine() {
+// printCoefficients prints a fitted model's b, and with the linear kernel its w, in the data's units.
+func (s *script) printCoefficients() {
+	if !s.Kernel().Straight {
+		s.line(`print("intercept:", model.intercept_[0])`)
+		return
+	}
 	s.line(`print("intercept:", predict(np.zeros((1, X.shape[1])))[0])`)
 	s.line(`print("weights:", (model.coef_[0]%s).tolist())`, when(s.scaled, " / scaler.scale_"))
 }

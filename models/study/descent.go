@@ -60,8 +60,9 @@ type Descent struct {
 //	w ← w − η(w/n − C y x), b ← b + η C y   where y·f < 1
 //	w ← w − η w/n                           elsewhere
 //
-// With balanced classes, C is each point's own price. exact is the result of fitting req. rate is η₀,
-// or 0 for one that suits C and the data's scale. step, clamped to the run, chooses Current.
+// With balanced classes, C is each point's own price. exact is the result of fitting req, or one of
+// its Machines. rate is η₀, or 0 for one that suits C and the data's scale. step, clamped to the run,
+// chooses Current.
 func Descend(
 	ctx context.Context, req models.Request, exact *models.Result, seed uint64, rate float64, step int,
 ) (*Descent, error) {
@@ -153,18 +154,14 @@ func newPrimal(req models.Request, exact *models.Result) *primal {
 	p := &primal{exact: exact, c: exact.Params.Number("c")}
 	p.centre, p.scale = exact.Scaling()
 	points, indices := fittedPoints(req)
-	sizes := map[string]int{}
-	for _, point := range points {
-		sizes[point.Class]++
-	}
-	for i, point := range points {
-		weight := 1.0
-		if exact.Params.Text("class_weight") == "balanced" {
-			weight = float64(len(points)) / float64(len(sizes)*sizes[point.Class])
+	for k, point := range points {
+		i := indices[k]
+		if exact.Signs[i] == 0 {
+			continue // exact is the machine of a pair, and this point is of neither class
 		}
 		p.samples = append(p.samples, sample{
 			x0: (point.X - p.centre[0]) / p.scale[0], x1: (point.Y - p.centre[1]) / p.scale[1],
-			y: label(exact, point), weight: weight, index: indices[i],
+			y: exact.Signs[i], weight: exact.Prices[i] / p.c, index: i,
 		})
 	}
 	return p

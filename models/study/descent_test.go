@@ -139,6 +139,22 @@ func TestDescentRefusals(t *testing.T) {
 	}
 }
 
+func TestDescentWeighsClassesAndTakesOnePairOfSeveral(t *testing.T) {
+	req := models.Request{Model: models.SVM, Params: models.Params{"class_weight": "balanced"}, Points: builtIn(t, "imbalanced", 0, 1)}
+	d := mustDescend(t, req, mustFit(t, req), 1, 0.1, 1)
+	// Of 56 points, 7 are of class B. The first step moves b from 0 by η y times the price n / (2 × the class's size).
+	want := map[string]float64{"A": -0.1 * 56 / (2 * 49), "B": 0.1 * 56 / (2 * 7)}[req.Points[d.Current.Visited].Class]
+	wantClose(t, "b", []float64{d.Current.B, 0.1 * d.Current.Price}, []float64{want, math.Abs(want)}, 1e-12)
+	wantRatio(t, "the last objective", d.Trace[len(d.Trace)-1].Objective, d.Optimum, 0.01)
+
+	req.Points = append(req.Points, models.Point{X: 3, Y: 3, Class: "C"})
+	whole := mustFit(t, req)
+	_, err := Descend(t.Context(), req, whole, 1, 0, 0)
+	wantRefusal(t, err, models.CodeTooManyClasses, "there are 3")
+	d = mustDescend(t, req, whole.Machines[0], 1, 0, math.MaxInt)
+	wantRatio(t, "a pair's last objective", d.Current.Objective, whole.Machines[0].Objective, 0.01)
+}
+
 func TestARunThatFallsShortSaysWhy(t *testing.T) {
 	penguins, separable := builtIn(t, "penguins", 0, 0), builtIn(t, "separable", 0, 1)
 	for _, c := range []struct {

@@ -84,14 +84,3 @@ func fittedPoints(req models.Request) (points []models.Point, indices []int) {
 	}
 	return points, indices
 }
-
-// label is a point's y in a fit of two classes: +1, −1, or 0 for a left-out point of some third class.
-func label(fit *models.Result, point models.Point) float64 {
-	switch point.Class {
-	case fit.Classes[0]:
-		return -1
-	case fit.Classes[1]:
-		return 1
-	}
-	return 0
-}

@@ -175,6 +175,18 @@ func TestATieGoesToTheBoundaryThatKeepsItsDistance(t *testing.T) {
 	}
 }
 
+func TestATieAmongThreeClassesGoesToTheLowerLossAndThenTheSmallerC(t *testing.T) {
+	var points []models.Point
+	for i := range 30 {
+		points = append(points, models.Point{X: float64(i % 3 * 4), Y: float64(i%3%2*4) + float64(i)/100, Class: "abc"[i%3:][:1]})
+	}
+	// The classes are 5.7 or 8 apart, so every C from 0.07 up gives the hard margin.
+	cv := CrossValidation{Request: models.Request{Model: models.SVM, Points: points}, Values: []float64{100, 1e-3, 1, 10}}
+	if scores := mustValidate(t, cv); slices.Max(scores.Validation.Mean) != 0 || scores.Best.Number("c") != 1 {
+		t.Errorf("%v is the best, with the errors %v", scores.Best, scores.Validation.Mean)
+	}
+}
+
 func TestTheBestAtAnEdgeIsPointedOut(t *testing.T) {
 	req := models.Request{Model: models.OLS, Points: builtIn(t, "wave", 0, 1)}
 	scores := mustValidate(t, CrossValidation{Request: req, Values: []float64{1, 2, 5}})

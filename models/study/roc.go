@@ -16,18 +16,18 @@ type Decision struct {
 	Positive bool
 }
 
-// Decisions returns those of a fit of two classes at its fitted points, and at its held-out points of
-// either class. Its error is a *models.Error.
+// Decisions returns those of a fit of two classes, or of one of a fit's Machines, at its fitted points
+// and at its held-out points of either class. Its error is a *models.Error.
 func Decisions(req models.Request, fit *models.Result) (fitted, heldOut []Decision, err error) {
 	if len(fit.Classes) != 2 {
 		return nil, nil, invalid("A threshold on f needs a fit of two classes.")
 	}
 	for i, point := range req.Points {
-		y := label(fit, point)
+		y := fit.Signs[i]
 		switch decision := (Decision{fit.Fitted[i], y > 0}); {
 		case y != 0 && point.Test:
 			heldOut = append(heldOut, decision)
-		case isFitted(req, point):
+		case y != 0 && isFitted(req, point):
 			fitted = append(fitted, decision)
 		}
 	}

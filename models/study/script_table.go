@@ -73,13 +73,16 @@ func (t *table) legend() string {
 
 // target is a point's y. Two classes are −1 and 1, and more count from 0; one that is not fitted is none of these.
 func (t *table) target(point models.Point) float64 {
+	class := float64(slices.Index(t.classes, point.Class))
 	switch {
 	case t.spec.Task == models.Regression:
 		return point.Y
-	case len(t.classes) == 2:
-		return label(t.fits[0].Result, point)
+	case len(t.classes) != 2:
+		return class
+	case class < 0:
+		return 0
 	}
-	return float64(slices.Index(t.classes, point.Class))
+	return 2*class - 1
 }
 
 // scores returns the lines that score a prediction function, and apply it to any further points.

@@ -98,6 +98,14 @@ func scriptRequests(t *testing.T) (requests []models.Request) {
 		}
 		for _, c := range []float64{0.1, 10} {
 			p := models.Params{"standardize": standardize, "c": c}
+			for _, kernel := range []string{"linear", "poly", "rbf"} {
+				p := p.With("kernel", kernel)
+				add(models.Logistic, p, centred)
+				add(models.Logistic, p.With("class_weight", "balanced"), centred[5:])
+				add(models.SVM, p.With("class_weight", "balanced"), centred[5:])
+				add(models.SVR, p.With("epsilon", 0.3), changed(wave, func(p *models.Point) { p.X -= 4 }))
+				add(models.SVR, p.With("degree", 2), changed(several, func(p *models.Point) { p.X -= 4 }))
+			}
 			add(models.SVM, p, classes)
 			add(models.SVM, p.With("kernel", "rbf"), classes)
 			add(models.SVM, p.With("kernel", "poly"), centred)
@@ -106,6 +114,14 @@ func scriptRequests(t *testing.T) (requests []models.Request) {
 	}
 	add(models.SVM, models.Params{"hard_margin": true}, twoClasses(5, 5))
 	add(models.SVM, models.Params{"hard_margin": true, "kernel": "rbf", "gamma": 2}, classes)
+	uneven := slices.Concat(twoClasses(6, 4), []models.Point{{X: 50, Y: 60, Class: "c"}, {X: 55, Y: 66, Class: "c"}})
+	for _, multiclass := range []string{"ovo", "ovr"} {
+		p := models.Params{"multiclass": multiclass, "standardize": true}
+		add(models.SVM, p.With("hard_margin", true), uneven)
+		add(models.SVM, p.With("class_weight", "balanced"), uneven)
+		add(models.SVM, p.With("class_weight", "balanced").With("c", 0.01), uneven)
+		add(models.Logistic, p.With("class_weight", "balanced").With("kernel", "rbf"), uneven)
+	}
 	add(models.OLS, models.Params{"degree": 15}, wave)
 	add(models.KernelRidge, models.Params{"kernel": "rbf", "gamma": 1, "lambda": 1e-6}, wave)
 
@@ -159,6 +175,15 @@ func wantPrinted(t *testing.T, got map[string][]float64, fit *models.Result) {
 	t.Helper()
 	const tolerance = 1e-3
 	wantClose(t, "predictions", got["predictions"], fit.Predictions, tolerance)
+	if len(fit.Classes) > 2 {
+		var labels []string
+		for _, number := range got["class numbers"] {
+			labels = append(labels, fit.Classes[int(number)])
+		}
+		if !slices.Equal(labels, fit.Labels) {
+			t.Errorf("labels = %v, want %v", labels, fit.Labels)
+		}
+	}
 	if intercept := got["intercept"]; intercept != nil || fit.Intercept != 0 {
 		wantClose(t, "intercept", intercept, []float64{fit.Intercept}, tolerance)
 	}

@@ -32,9 +32,13 @@ func (p *primal) shortfall(ctx context.Context, req models.Request, seed uint64,
 	}
 	standardized := math.Inf(1)
 	if !p.exact.Params.Bool("standardize") {
-		req.Params, req.Predict = p.exact.Params.With("standardize", true), nil
+		req.Params, req.Predict = req.Params.With("standardize", true), nil
 		if exact, err := models.Fit(ctx, req); err == nil {
-			standardized = newPrimal(req, exact).endRatio(ctx, seed)
+			for _, machine := range exact.Parts() {
+				if slices.Equal(machine.Sides, p.exact.Sides) {
+					standardized = newPrimal(req, machine).endRatio(ctx, seed)
+				}
+			}
 		}
 	}
 	switch {

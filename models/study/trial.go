@@ -42,18 +42,18 @@ func (t *trial) add(fit *models.Result, points []models.Point) error {
 	return nil
 }
 
-// unseenLoss is the mean hinge loss of the held-out points, or their logistic loss if the model has no margins.
+// unseenLoss is the mean of the model's own loss at the held-out points, over all its machines.
 func unseenLoss(fit *models.Result, points []models.Point) float64 {
+	loss := fit.Spec().Loss.At
+	if loss == nil {
+		return 0
+	}
 	var losses []float64
-	for i, point := range points {
-		if !point.Test || len(fit.Classes) != 2 {
-			continue
-		}
-		margin := label(fit, point) * fit.Fitted[i]
-		if fit.Spec().Has(models.OffersMargins) {
-			losses = append(losses, max(0, 1-margin))
-		} else {
-			losses = append(losses, max(0, -margin)+math.Log1p(math.Exp(-math.Abs(margin))))
+	for _, machine := range fit.Parts() {
+		for i, y := range machine.Signs {
+			if y != 0 && points[i].Test {
+				losses = append(losses, loss(fit.Params, y*machine.Fitted[i]))
+			}
 		}
 	}
 	if losses == nil {
