@@ -20,6 +20,7 @@ var lassoSpec = Spec{
 		return `\min \|Xw` + interceptTerm(p) + ` - y\|^2 + \lambda\|w\|_1`
 	},
 	Suggest: suggestSparsity,
+	Python:  lassoRecipe,
 	Fit:     fitLasso,
 }
 

@@ -25,6 +25,7 @@ var logisticSpec = Spec{
 	},
 	Loss:    logisticLoss,
 	Suggest: svmSpec.Suggest,
+	Python:  logisticRecipe,
 	Fit:     classifier(fitLogistic),
 }
 

@@ -9,8 +9,7 @@ import (
 // These run before the models are registered.
 func init() {
 	olsSpec.Python, ridgeSpec.Python, kernelRidgeSpec.Python = ridgeRecipe, ridgeRecipe, kernelRidgeRecipe
-	huberSpec.Python, svmSpec.Python, lassoSpec.Python = huberRecipe, svmRecipe, lassoRecipe
-	svrSpec.Python, logisticSpec.Python = svrRecipe, logisticRecipe
+	huberSpec.Python, svmSpec.Python = huberRecipe, svmRecipe
 }
 
 // A script is a Recipe being written for a result.

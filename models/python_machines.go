@@ -32,7 +32,8 @@ class MidpointSVC(SVC):
 
 func svmRecipe(r *Result) Recipe {
 	s, estimator, cost := newScript(r, false), "SVC", r.Params.Number("c")
-	if s.balanced() && slices.ContainsFunc(r.Parts(), func(m *Result) bool { return m.Warned(warnInterceptNotUnique) }) {
+	if s.balanced() &&
+		slices.ContainsFunc(r.Parts(), func(m *Result) bool { return m.Warned(warnInterceptNotUnique) }) {
 		estimator = "MidpointSVC"
 		s.line("%s", midpointSVC)
 	}
@@ -66,7 +67,7 @@ func logisticRecipe(r *Result) Recipe {
 	if !r.Kernel().Straight {
 		s.use("sklearn.kernel_approximation", "Nystroem")
 		s.use("sklearn.pipeline", "make_pipeline")
-		s.line("# LogisticRegression takes no kernel. With every point as a component, these features are exactly the kernel's.")
+		s.line("# LogisticRegression takes no kernel. With every point as a component, these features are exact.")
 		s.line("features = make_pipeline(scaler, Nystroem(%s, n_components=len(X), random_state=0)).fit(X)",
 			s.kernelArguments("kernel"))
 		transformer = "features"
@@ -96,9 +97,13 @@ func (s *script) classify(estimator, transformer, meaning string) {
 		s.printCoefficients()
 		return
 	}
-	s.function("machine(rows, positive)", `"""Fits one class against the others among some rows."""`, "model = "+estimator,
+	s.function(
+		"machine(rows, positive)",
+		`"""Fits one class against the others among some rows."""`,
+		"model = "+estimator,
 		fmt.Sprintf("return model.fit(%s.transform(X[rows]), y[rows] == positive%s)",
-			transformer, prices+when(balanced, "[rows]")))
+			transformer, prices+when(balanced, "[rows]")),
+	)
 	if s.Params.Text("multiclass") == OneAgainstRest {
 		s.line("machines = [machine(slice(None), k) for k in classes]")
 		s.function("predict(X)", `"""The class whose machine gives the largest f."""`,

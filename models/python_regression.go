@@ -60,7 +60,12 @@ type featureScript struct {
 
 func featureRecipe(r *Result, solve func(*featureScript)) Recipe {
 	unpenalised := r.Params.Number("lambda") == 0
-	s := &featureScript{script: newScript(r, unpenalised), degree: 1, further: r.InputCount() > 1, design: "features(X)"}
+	s := &featureScript{
+		script:  newScript(r, unpenalised),
+		degree:  1,
+		further: r.InputCount() > 1,
+		design:  "features(X)",
+	}
 	if _, given := r.Params["degree"]; given {
 		s.degree = int(r.Params.Number("degree"))
 	}

@@ -65,6 +65,7 @@ type Recipe struct {
 	// Imports are whole import lines. NumPy is there already, as np.
 	Imports []string
 	// Body fits the arrays X and y, defines predict(X), and prints what is particular to the model.
+	// With two classes y is −1 or 1, and predict gives f; with more, both are indices in Result.Classes.
 	Body string
 }
 

@@ -32,6 +32,7 @@ var svrSpec = Spec{
 	},
 	Loss:    tubeLoss,
 	Suggest: suggestTube,
+	Python:  svrRecipe,
 	Fit:     fitSVR,
 }
 

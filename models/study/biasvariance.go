@@ -130,7 +130,8 @@ func (s *splitter) add(ctx context.Context, value float64) error {
 	var training float64
 	var warnings []models.Warning
 	for k := range s.Samples {
-		fit, err := fitInFull(ctx, models.Request{Model: s.Model, Params: params, Points: s.paired(k), Predict: s.probes})
+		req := models.Request{Model: s.Model, Params: params, Points: s.paired(k), Predict: s.probes}
+		fit, err := fitInFull(ctx, req)
 		if err != nil {
 			return err
 		}

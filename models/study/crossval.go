@@ -76,7 +76,8 @@ func CrossValidate(ctx context.Context, cv CrossValidation, progress func(done, 
 		return run.scores, nil
 	case errors.Is(ctx.Err(), context.DeadlineExceeded):
 		return nil, models.Errorf(models.CodeOutOfReach,
-			"Cross-validation ran out of time after %d of %d fits. Use fewer folds, values or points.", run.done, run.fits())
+			"Cross-validation ran out of time after %d of %d fits. Use fewer folds, values or points.",
+			run.done, run.fits())
 	}
 	return nil, cmp.Or(ctx.Err(), err)
 }
@@ -113,7 +114,8 @@ func (v *validation) split(ctx context.Context) error {
 		return models.Errorf(models.CodeTooFewPoints, "Cross-validation needs at least 2 points%s. Add more.", each)
 	}
 	if fewest < v.Folds {
-		v.warn(WarnFoldsLowered, "Using %d folds instead of %d, because %s only %d points.", fewest, v.Folds, holder, fewest)
+		v.warn(WarnFoldsLowered, "Using %d folds instead of %d, because %s only %d points.",
+			fewest, v.Folds, holder, fewest)
 		v.Folds = fewest
 	}
 
@@ -247,7 +249,8 @@ func (v *validation) warnAtEdge(subject string, p models.Parameter, best models.
 	if value == least {
 		end, beyond = "smallest", "smaller"
 	}
-	v.warn(WarnBestAtEdge, "%s value, %s, is the %s one tried. The error may level off there, or a %s one may do better.",
+	v.warn(WarnBestAtEdge,
+		"%s value, %s, is the %s one tried. The error may level off there, or a %s one may do better.",
 		subject, setting(p, value), end, beyond)
 	return true
 }

@@ -50,7 +50,13 @@ func TestCrossValidationAgreesWithScikitLearn(t *testing.T) {
 			wantClose(t, "error at the best", []float64{chosen}, []float64{slices.Min(want.Validation.Mean)}, 1e-12)
 			if len(cv.Gammas) > 0 {
 				chosen = want.Grid[slices.Index(cv.Gammas, got.BestInGrid.Number("gamma"))][slices.Index(cv.Values, got.BestInGrid.Number(got.Parameter))]
-				wantClose(t, "error at the grid's best", []float64{chosen}, []float64{slices.Min(slices.Concat(want.Grid...))}, 1e-12)
+				wantClose(
+					t,
+					"error at the grid's best",
+					[]float64{chosen},
+					[]float64{slices.Min(slices.Concat(want.Grid...))},
+					1e-12,
+				)
 			}
 		})
 	}
@@ -92,7 +98,13 @@ func TestTwoPointsAreEnoughForRegression(t *testing.T) {
 	for _, model := range []string{models.Ridge, models.KernelRidge, models.Huber} {
 		req := models.Request{Model: model, Points: []models.Point{{X: 0, Y: 1}, {X: 1, Y: 4}}}
 		// Each point is predicted by the other's y.
-		wantClose(t, model, mustValidate(t, CrossValidation{Request: req, Values: []float64{1}}).Validation.Mean, []float64{9}, 1e-9)
+		wantClose(
+			t,
+			model,
+			mustValidate(t, CrossValidation{Request: req, Values: []float64{1}}).Validation.Mean,
+			[]float64{9},
+			1e-9,
+		)
 	}
 }
 
@@ -101,7 +113,12 @@ func TestCrossValidationStops(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
 	calls := 0
-	if _, err := CrossValidate(ctx, cv, func(int, int) { calls++; cancel() }); !errors.Is(err, context.Canceled) || calls != 1 {
+	if _, err := CrossValidate(
+		ctx,
+		cv,
+		func(int, int) { calls++; cancel() },
+	); !errors.Is(err, context.Canceled) ||
+		calls != 1 {
 		t.Errorf("cancelled after one fit: %d fits, %v", calls, err)
 	}
 
@@ -158,7 +175,13 @@ func TestCrossValidationRefusals(t *testing.T) {
 }
 
 func BenchmarkCrossValidate(b *testing.B) {
-	cv := CrossValidation{Request: models.Request{Model: models.SVM, Params: models.Params{"kernel": "rbf"}, Points: samplePoints(b, "classes")}}
+	cv := CrossValidation{
+		Request: models.Request{
+			Model:  models.SVM,
+			Params: models.Params{"kernel": "rbf"},
+			Points: samplePoints(b, "classes"),
+		},
+	}
 	for b.Loop() {
 		if _, err := CrossValidate(b.Context(), cv, nil); err != nil {
 			b.Fatal(err)

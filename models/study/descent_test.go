@@ -57,7 +57,8 @@ func TestDescentAgreesWithNumPy(t *testing.T) {
 	exact := mustFit(t, req)
 	start := mustDescend(t, req, exact, plan.Descent.Seed, 0.1, -5)
 	// At w = 0 and b = 0 each of the 41 fitted points has a slack of 1.
-	if want := (Step{Visited: -1, Rate: 0.1, Objective: 41 * plan.Descent.C}); start.Current != want || start.Previous != want {
+	if want := (Step{Visited: -1, Rate: 0.1, Objective: 41 * plan.Descent.C}); start.Current != want ||
+		start.Previous != want {
 		t.Errorf("step 0 = %+v after %+v", start.Current, start.Previous)
 	}
 	steps := load[reference](t, "testdata/reference.json").Descent
@@ -68,7 +69,13 @@ func TestDescentAgreesWithNumPy(t *testing.T) {
 		if s.Visited != plan.Descent.Visits[i] || s.Pushed != (want[1] < 1) || descent.Previous != previous {
 			t.Fatalf("step %d = %+v after %+v", i+1, s, descent.Previous)
 		}
-		wantClose(t, fmt.Sprint("step ", i+1), []float64{s.Rate, s.Margin, s.W[0], s.W[1], s.B, s.Objective}, want, 1e-10)
+		wantClose(
+			t,
+			fmt.Sprint("step ", i+1),
+			[]float64{s.Rate, s.Margin, s.W[0], s.W[1], s.B, s.Objective},
+			want,
+			1e-10,
+		)
 		previous = s
 	}
 	for _, point := range start.Trace[1:] {
@@ -91,7 +98,8 @@ func TestDescentEndsNearTheOptimum(t *testing.T) {
 			if excess := d.Current.Objective/optimum - 1; !(excess > -1e-9 && excess < c.excess) {
 				t.Errorf("%s, seed %d: ends %.3g%% above the optimum", c.name, seed, 100*excess)
 			}
-			if last := d.Trace[len(d.Trace)-1]; len(d.Trace) > 402 || last.Step != d.Steps || last.Objective != d.Current.Objective {
+			if last := d.Trace[len(d.Trace)-1]; len(d.Trace) > 402 || last.Step != d.Steps ||
+				last.Objective != d.Current.Objective {
 				t.Errorf("%d trace points end with %+v", len(d.Trace), last)
 			}
 		}
@@ -140,7 +148,11 @@ func TestDescentRefusals(t *testing.T) {
 }
 
 func TestDescentWeighsClassesAndTakesOnePairOfSeveral(t *testing.T) {
-	req := models.Request{Model: models.SVM, Params: models.Params{"class_weight": "balanced"}, Points: builtIn(t, "imbalanced", 0, 1)}
+	req := models.Request{
+		Model:  models.SVM,
+		Params: models.Params{"class_weight": "balanced"},
+		Points: builtIn(t, "imbalanced", 0, 1),
+	}
 	d := mustDescend(t, req, mustFit(t, req), 1, 0.1, 1)
 	// Of 56 points, 7 are of class B. The first step moves b from 0 by η y times the price n / (2 × the class's size).
 	want := map[string]float64{"A": -0.1 * 56 / (2 * 49), "B": 0.1 * 56 / (2 * 7)}[req.Points[d.Current.Visited].Class]

@@ -85,8 +85,17 @@ func TestEveryGridIsLegalAndWithinItsSlider(t *testing.T) {
 				grid := Grid(req, p.Name)
 				low, high := Range(req, p.Name)
 				if len(grid) < 5 || checkValues(p, grid) != nil || !slices.IsSorted(grid) ||
-					grid[0] < low && p.Kind != "integer" || grid[len(grid)-1] > high || checkValues(p, []float64{low, high}) != nil {
-					t.Errorf("%s %v: %s runs from %g to %g, with the grid %v", req.Model, req.Params, p.Name, low, high, grid)
+					grid[0] < low &&
+						p.Kind != "integer" || grid[len(grid)-1] > high || checkValues(p, []float64{low, high}) != nil {
+					t.Errorf(
+						"%s %v: %s runs from %g to %g, with the grid %v",
+						req.Model,
+						req.Params,
+						p.Name,
+						low,
+						high,
+						grid,
+					)
 				}
 			}
 		}
@@ -123,7 +132,13 @@ func TestTheEndsOfThePenaltyDoWhatTheySay(t *testing.T) {
 			Params: models.Params{"kernel": "poly", "degree": 15, "gamma": 1, "standardize": true}},
 	} {
 		if _, high := Range(req, "lambda"); swing(req, high) > 0.1 || swing(req, 1e6) < 0.1 {
-			t.Errorf("%v: y swings by %g at λ = %g, and by %g at 1e6", req.Params, swing(req, high), high, swing(req, 1e6))
+			t.Errorf(
+				"%v: y swings by %g at λ = %g, and by %g at 1e6",
+				req.Params,
+				swing(req, high),
+				high,
+				swing(req, 1e6),
+			)
 		}
 	}
 	tiny := models.Request{Model: models.Ridge, Points: scaled(builtIn(t, "line", 0, 1), 1e-6, 1)}
@@ -134,7 +149,11 @@ func TestTheEndsOfThePenaltyDoWhatTheySay(t *testing.T) {
 
 func TestGridsFollowTheUnits(t *testing.T) {
 	wave := builtIn(t, "wave", 0, 1)
-	kernel := models.Request{Model: models.KernelRidge, Params: models.Params{"kernel": "rbf"}, Points: scaled(wave, 1000, 1)}
+	kernel := models.Request{
+		Model:  models.KernelRidge,
+		Params: models.Params{"kernel": "rbf"},
+		Points: scaled(wave, 1000, 1),
+	}
 	if got := GammaGrid(kernel); !slices.Equal(got, []float64{1e-8, 3e-8, 1e-7, 3e-7, 1e-6, 3e-6, 1e-5, 3e-5, 1e-4}) {
 		t.Errorf("γ for x in thousands: %v", got)
 	}
@@ -178,10 +197,16 @@ func TestATieGoesToTheBoundaryThatKeepsItsDistance(t *testing.T) {
 func TestATieAmongThreeClassesGoesToTheLowerLossAndThenTheSmallerC(t *testing.T) {
 	var points []models.Point
 	for i := range 30 {
-		points = append(points, models.Point{X: float64(i % 3 * 4), Y: float64(i%3%2*4) + float64(i)/100, Class: "abc"[i%3:][:1]})
+		points = append(
+			points,
+			models.Point{X: float64(i % 3 * 4), Y: float64(i%3%2*4) + float64(i)/100, Class: "abc"[i%3:][:1]},
+		)
 	}
 	// The classes are 5.7 or 8 apart, so every C from 0.07 up gives the hard margin.
-	cv := CrossValidation{Request: models.Request{Model: models.SVM, Points: points}, Values: []float64{100, 1e-3, 1, 10}}
+	cv := CrossValidation{
+		Request: models.Request{Model: models.SVM, Points: points},
+		Values:  []float64{100, 1e-3, 1, 10},
+	}
 	if scores := mustValidate(t, cv); slices.Max(scores.Validation.Mean) != 0 || scores.Best.Number("c") != 1 {
 		t.Errorf("%v is the best, with the errors %v", scores.Best, scores.Validation.Mean)
 	}
@@ -193,7 +218,11 @@ func TestTheBestAtAnEdgeIsPointedOut(t *testing.T) {
 	if !warned(scores, WarnBestAtEdge) || !strings.Contains(scores.Warnings[0].Message, "degree = 5, is the largest") {
 		t.Errorf("a wave up to degree 5: %v", scores.Warnings)
 	}
-	if scores = mustValidate(t, CrossValidation{Request: req}); scores.Parameter != "degree" || len(scores.Warnings) > 0 {
+	if scores = mustValidate(
+		t,
+		CrossValidation{Request: req},
+	); scores.Parameter != "degree" ||
+		len(scores.Warnings) > 0 {
 		t.Errorf("a wave at every %s: %v", scores.Parameter, scores.Warnings)
 	}
 }
@@ -209,7 +238,9 @@ func TestAValueThatCannotBeFittedIsLeftOut(t *testing.T) {
 		t.Fatal(err)
 	}
 	if !slices.Equal(scores.Values, []float64{2, 3}) || !slices.Equal(scores.Gammas, []float64{1}) ||
-		len(scores.Validation.Mean) != 2 || len(scores.Grid[0]) != 2 || !warned(scores, WarnValuesDropped) || done != total {
+		len(
+			scores.Validation.Mean,
+		) != 2 || len(scores.Grid[0]) != 2 || !warned(scores, WarnValuesDropped) || done != total {
 		t.Errorf("after %d of %d fits: %+v", done, total, scores)
 	}
 	_, err = CrossValidate(t.Context(), CrossValidation{Request: req, Values: []float64{1}}, nil)
@@ -218,7 +249,9 @@ func TestAValueThatCannotBeFittedIsLeftOut(t *testing.T) {
 
 func TestTheAPIVariesHubersPenaltyUnlessToldOtherwise(t *testing.T) {
 	for fields, want := range map[string]string{``: "lambda", `"parameter": "delta",`: "delta"} {
-		cv, err := ParseCrossValidation([]byte(`{` + fields + `"model": "huber", "points": [{"x":0,"y":0}, {"x":1,"y":1}]}`))
+		cv, err := ParseCrossValidation(
+			[]byte(`{` + fields + `"model": "huber", "points": [{"x":0,"y":0}, {"x":1,"y":1}]}`),
+		)
 		if err != nil {
 			t.Fatal(err)
 		}

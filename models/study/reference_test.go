@@ -75,7 +75,10 @@ func wantClose(t *testing.T, what string, got, want []float64, tolerance float64
 
 func wantRefusal(t *testing.T, err error, code, mention string) {
 	t.Helper()
-	if refusal, ok := errors.AsType[*models.Error](err); !ok || refusal.Code != code || !strings.Contains(refusal.Message, mention) {
+	if refusal, ok := errors.AsType[*models.Error](
+		err,
+	); !ok || refusal.Code != code ||
+		!strings.Contains(refusal.Message, mention) {
 		t.Errorf("error = %#v, want %s mentioning %q", err, code, mention)
 	}
 }

@@ -64,7 +64,8 @@ func ParseCrossValidation(body []byte) (CrossValidation, error) {
 	}
 	for _, name := range slices.Sorted(maps.Keys(fields)) {
 		if !slices.Contains(allowed, name) {
-			return CrossValidation{}, invalid("Unknown field %.40q. The fields are %s.", name, strings.Join(allowed, ", "))
+			return CrossValidation{}, invalid("Unknown field %.40q. The fields are %s.",
+				name, strings.Join(allowed, ", "))
 		}
 	}
 	rest, err := json.Marshal(fields)

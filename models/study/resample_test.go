@@ -101,7 +101,8 @@ func TestSamplesKeepTheirDrawsAndLeaveOutWhatTheFitDoes(t *testing.T) {
 	fitted, _ := fittedPoints(r.Request)
 	for _, fit := range mustResample(t, r).Fits {
 		drawn := fit.Sample()
-		if len(drawn) != len(fitted) || slices.ContainsFunc(drawn, func(p models.Point) bool { return !slices.Contains(fitted, p) }) {
+		if len(drawn) != len(fitted) ||
+			slices.ContainsFunc(drawn, func(p models.Point) bool { return !slices.Contains(fitted, p) }) {
 			t.Fatalf("drew %v from %v", drawn, fitted)
 		}
 	}
@@ -183,7 +184,16 @@ func TestResamplingRefusals(t *testing.T) {
 	}
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
-	if _, err := BiasVariance(ctx, Resampling{Request: line}, "", nil, func(int, int) { cancel() }); !errors.Is(err, context.Canceled) {
+	if _, err := BiasVariance(
+		ctx,
+		Resampling{Request: line},
+		"",
+		nil,
+		func(int, int) { cancel() },
+	); !errors.Is(
+		err,
+		context.Canceled,
+	) {
 		t.Errorf("cancelled: %v", err)
 	}
 }

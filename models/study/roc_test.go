@@ -26,7 +26,10 @@ func TestROCAgreesWithScikitLearn(t *testing.T) {
 			t.Errorf("above %g: %+v", threshold, got)
 		}
 	}
-	if got, want := Confusion(decisions, 0.3), (Counts{TrueNegative: 6, FalsePositive: 1, FalseNegative: 2, TruePositive: 3}); got != want {
+	if got, want := Confusion(
+		decisions,
+		0.3,
+	), (Counts{TrueNegative: 6, FalsePositive: 1, FalseNegative: 2, TruePositive: 3}); got != want {
 		t.Errorf("above 0.3: %+v, want %+v", got, want)
 	}
 }
@@ -63,7 +66,8 @@ func TestDecisionsKeepHeldOutPointsApart(t *testing.T) {
 		{X: 4, Class: "a", Outlier: true}, {X: 5, Class: "c", Test: true},
 	}}
 	fitted, heldOut, err := Decisions(req, mustFit(t, req))
-	if err != nil || !slices.Equal(fitted, []Decision{{-1, false}, {1, true}}) || !slices.Equal(heldOut, []Decision{{3, false}}) {
+	if err != nil || !slices.Equal(fitted, []Decision{{-1, false}, {1, true}}) ||
+		!slices.Equal(heldOut, []Decision{{3, false}}) {
 		t.Errorf("fitted %v, held out %v: %v", fitted, heldOut, err)
 	}
 	req.Model = models.OLS

@@ -64,7 +64,8 @@ func needed(spec *models.Spec, req models.Request, parameter string) (n need, sc
 	if spec.Has(models.OffersDiamond) {
 		// Every weight is 0 from λ = 2 max|Xᵀy| on, which is at most this.
 		reach := 2 * count * math.Sqrt(m.moment(m.targets))
-		return need{low: idlePenalty * reach * math.Sqrt(narrowest), high: reach * math.Sqrt(total), stride: longStride}, true
+		low, high := idlePenalty*reach*math.Sqrt(narrowest), reach*math.Sqrt(total)
+		return need{low: low, high: high, stride: longStride}, true
 	}
 	return need{low: idlePenalty * count * narrowest, high: flatPenalty * count * total, stride: longStride}, true
 }

@@ -52,9 +52,11 @@ func Script(fits []Scripted) (string, error) {
 	if w.several {
 		subject = "fits"
 	}
-	heading := append([]string{"Reproduces " + subject + " made in Marginalia. Needs: pip install scikit-learn"}, omitted...)
-	return "# " + strings.Join(heading, "\n# ") + "\nimport numpy as np\n" + mergeImports(w.imports) + "\n" +
-		strings.Join(w.blocks, "\n"), nil
+	heading := "# Reproduces " + subject + " made in Marginalia. Needs: pip install scikit-learn\n"
+	for _, note := range omitted {
+		heading += "# " + note + "\n"
+	}
+	return heading + "import numpy as np\n" + mergeImports(w.imports) + "\n" + strings.Join(w.blocks, "\n"), nil
 }
 
 // Python returns the script of one fit.
@@ -95,9 +97,10 @@ func (w *scriptWriter) write(fit Scripted, t *table) {
 		name += "_" + strconv.Itoa(w.uses[name])
 	}
 	body := blankLines.ReplaceAllString(recipe.Body+"return predict\n", "\n\n")
-	w.blocks = append(w.blocks, fmt.Sprintf("\ndef fit_%[1]s(X, y):\n%[2]s\n\nprint(%[3]q)\npredict_%[1]s = fit_%[1]s(X, y)\n%[4]s",
-		name, lineOfCode.ReplaceAllString(body, "    $0"), "\n== "+cmp.Or(fit.Name, fit.Result.Spec().Title),
-		t.scores("predict_"+name, fit.Request.Predict)))
+	definition := fmt.Sprintf("\ndef fit_%s(X, y):\n%s", name, lineOfCode.ReplaceAllString(body, "    $0"))
+	title := "\n== " + cmp.Or(fit.Name, fit.Result.Spec().Title)
+	call := fmt.Sprintf("\nprint(%q)\npredict_%s = fit_%[2]s(X, y)\n", title, name)
+	w.blocks = append(w.blocks, definition, call+t.scores("predict_"+name, fit.Request.Predict))
 }
 
 // mergeImports sorts import lines, and joins those from one module.

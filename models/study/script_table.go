@@ -51,7 +51,8 @@ func newTable(fit Scripted) *table {
 			"X, y = fitted[:, :-1], fitted[:, -1]\n"
 	}
 	if t.heldOut = heldOut != nil; t.heldOut {
-		t.source += "held_out = " + pythonList(heldOut) + "\nX_test, y_test = points[held_out, :-1], points[held_out, -1]\n"
+		t.source += "held_out = " + pythonList(heldOut) +
+			"\nX_test, y_test = points[held_out, :-1], points[held_out, -1]\n"
 	}
 	return t
 }
@@ -105,7 +106,8 @@ func (t *table) scores(predict string, at []models.Point) string {
 	for i, point := range at {
 		rows[i] = pythonRow(inputsOf(t.spec, point))
 	}
-	return lines + fmt.Sprintf("print(\"%s:\", %s(np.array(%s, dtype=float)).tolist())\n", answers, predict, pythonList(rows))
+	return lines + fmt.Sprintf("print(\"%s:\", %s(np.array(%s, dtype=float)).tolist())\n",
+		answers, predict, pythonList(rows))
 }
 
 func pythonRow(values []float64) string {

@@ -70,7 +70,10 @@ func scriptRequests(t *testing.T) (requests []models.Request) {
 	}
 	centred := changed(classes, func(p *models.Point) { p.X, p.Y = p.X/2-5, p.Y+3 })
 
-	several := changed(wave, func(p *models.Point) { p.Inputs = models.NewInputs(3+math.Sin(5*p.X), p.Y+math.Cos(9*p.X)) })
+	several := changed(
+		wave,
+		func(p *models.Point) { p.Inputs = models.NewInputs(3+math.Sin(5*p.X), p.Y+math.Cos(9*p.X)) },
+	)
 
 	for _, standardize := range []bool{false, true} {
 		for _, intercept := range []bool{false, true} {
@@ -144,7 +147,11 @@ func scriptRequests(t *testing.T) (requests []models.Request) {
 	for _, model := range []string{models.OLS, models.Huber} {
 		for _, xs := range [][3]float64{{0, 0, 0}, {0.1, 0.1, 0.1}, {0, 2, 2}} {
 			for _, intercept := range []bool{false, true} {
-				add(model, models.Params{"degree": 3, "intercept": intercept}, []models.Point{{X: xs[0], Y: 1}, {X: xs[1], Y: 2}, {X: xs[2], Y: 4}})
+				add(
+					model,
+					models.Params{"degree": 3, "intercept": intercept},
+					[]models.Point{{X: xs[0], Y: 1}, {X: xs[1], Y: 2}, {X: xs[2], Y: 4}},
+				)
 				requests[len(requests)-1].Predict = []models.Point{{X: 5}}
 			}
 		}

@@ -20,7 +20,9 @@ const (
 
 // shortfall says why p, at the end of its run, is well above the optimum. It blames the step size or the
 // inputs' scale only after a run without that fault has done better.
-func (p *primal) shortfall(ctx context.Context, req models.Request, seed uint64, rate float64) (why string, unscaled bool) {
+func (p *primal) shortfall(
+	ctx context.Context, req models.Request, seed uint64, rate float64,
+) (why string, unscaled bool) {
 	ratio := p.ratio()
 	if !(ratio > wellAbove) {
 		return "", false
