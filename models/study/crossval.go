@@ -184,7 +184,8 @@ func (v *validation) scoreGrid(ctx context.Context) error {
 	s.Warnings = dropped.report(s.Warnings, second)
 	if trials != nil {
 		s.BestInGrid = bestOf(trials, second, v.varied)
-		if !v.warnAtEdge("On the grid, the best", second, s.BestInGrid, s.Gammas) {
+		saidOfCurve := s.BestInGrid.Number(s.Parameter) == s.Best.Number(s.Parameter)
+		if !v.warnAtEdge("On the grid, the best", second, s.BestInGrid, s.Gammas) && !saidOfCurve {
 			v.warnAtEdge("On the grid, the best", v.varied, s.BestInGrid, s.Values)
 		}
 	}
