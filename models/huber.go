@@ -21,7 +21,8 @@ var huberSpec = Spec{
 		}
 		return `\min \sum h_\delta(e_i)`
 	},
-	Fit: fitHuber,
+	Python: huberRecipe,
+	Fit:    fitHuber,
 }
 
 var deltaParameter = Parameter{

@@ -20,6 +20,7 @@ var kernelRidgeSpec = Spec{
 		return `\min \|K\alpha` + interceptTerm(p) + ` - y\|^2 + \lambda\alpha^\top\! K\alpha`
 	},
 	Suggest: suggestPenalty,
+	Python:  kernelRidgeRecipe,
 	Fit: func(ctx context.Context, r *Result) error {
 		if r.InputCount() > 1 && !r.Kernel().Straight {
 			return fitDense(ctx, r)

@@ -10,5 +10,6 @@ var olsSpec = Spec{
 	Strength:   "degree",
 	Offers:     OffersWeights | OffersSmoother | OffersNormalEquation | OffersBands | OffersStandardErrors,
 	Objective:  func(p Params) string { return `\min \|Xw` + interceptTerm(p) + ` - y\|^2` },
+	Python:     ridgeRecipe,
 	Fit:        func(_ context.Context, r *Result) error { return fitPolynomial(r, plainPowers(r.Params)) },
 }

@@ -6,11 +6,8 @@ import (
 	"strings"
 )
 
-// These run before the models are registered.
-func init() {
-	olsSpec.Python, ridgeSpec.Python, kernelRidgeSpec.Python = ridgeRecipe, ridgeRecipe, kernelRidgeRecipe
-	huberSpec.Python, svmSpec.Python = huberRecipe, svmRecipe
-}
+// This runs before the models are registered.
+func init() { svmSpec.Python = svmRecipe }
 
 // A script is a Recipe being written for a result.
 type script struct {

@@ -9,18 +9,19 @@ import (
 // libsvmLimits make LIBSVM go on to the optimum, but not for ever.
 const libsvmLimits = "tol=1e-8, max_iter=50_000_000"
 
-// midpointSVC mends LIBSVM's b. With unequal prices, rounding leaves a multiplier a hair inside its
-// bound, and LIBSVM then takes an end of the interval.
+// midpointSVC mends LIBSVM's b. Rounding can leave a multiplier a hair inside its bound, and
+// LIBSVM then takes an end of the interval.
 const midpointSVC = `
 class MidpointSVC(SVC):
     """Where every b in an interval is optimal, takes its midpoint."""
 
-    def fit(self, X, y, sample_weight):
+    def fit(self, X, y, sample_weight=None):
         super().fit(X, y, sample_weight)
+        prices = np.ones(len(y)) if sample_weight is None else sample_weight
         # The summed slack, as b shifts, bends where a point meets its margin.
         bends = np.where(y > 0, 1, -1) - super().decision_function(X)
         order = np.argsort(bends)
-        slopes = np.cumsum(sample_weight[order]) / sample_weight[y > 0].sum() - 1
+        slopes = np.cumsum(prices[order]) / prices[y > 0].sum() - 1
         self.shift_ = bends[order][np.searchsorted(slopes, [-1e-9, 1e-9])].mean()
         self.intercept_ = self.intercept_ + self.shift_
         return self
@@ -32,8 +33,7 @@ class MidpointSVC(SVC):
 
 func svmRecipe(r *Result) Recipe {
 	s, estimator, cost := newScript(r, false), "SVC", r.Params.Number("c")
-	if s.balanced() &&
-		slices.ContainsFunc(r.Parts(), func(m *Result) bool { return m.Warned(warnInterceptNotUnique) }) {
+	if slices.ContainsFunc(r.Parts(), func(m *Result) bool { return m.Warned(warnInterceptNotUnique) }) {
 		estimator = "MidpointSVC"
 		s.line("%s", midpointSVC)
 	}
@@ -78,14 +78,10 @@ func logisticRecipe(r *Result) Recipe {
 	return s.Recipe
 }
 
-func (s *script) balanced() bool {
-	return s.Params.Text("class_weight") == "balanced" && !s.Params.Bool("hard_margin")
-}
-
 // classify fits an estimator of two classes on transformed inputs: once, or for more classes once for
 // each pair or class. meaning describes the f of two classes.
 func (s *script) classify(estimator, transformer, meaning string) {
-	balanced := s.balanced()
+	balanced := s.Params.Text("class_weight") == "balanced" && !s.Params.Bool("hard_margin")
 	if balanced {
 		s.use("sklearn.utils.class_weight", "compute_sample_weight")
 		s.line(`prices = compute_sample_weight("balanced", y)  # each multiplies its point's C`)

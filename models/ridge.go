@@ -16,6 +16,7 @@ var ridgeSpec = Spec{
 		return `\min \|Xw` + interceptTerm(p) + ` - y\|^2 + \lambda\|w\|^2`
 	},
 	Suggest: suggestPenalty,
+	Python:  ridgeRecipe,
 	Fit:     func(_ context.Context, r *Result) error { return fitPolynomial(r, plainPowers(r.Params)) },
 }
 
