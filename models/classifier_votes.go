@@ -121,7 +121,7 @@ func asFloats(indices []int) []float64 {
 	return values
 }
 
-// Hint returns the multipliers from which a fit of nearly the same request can start.
+// Hint returns the multipliers from which a fit of nearly the same request can start; see Request.Hint.
 // It is nil for a model that would not use them.
 func (r *Result) Hint() (hint [][]float64) {
 	if !r.spec.Has(OffersSupportVectors) {

@@ -33,7 +33,17 @@ func (p *polynomial) equation() *Equation {
 	if len(p.further) > 0 {
 		return nil
 	}
-	u := roundUnits(floats.Min(p.x), floats.Max(p.x))
+	return exactEquation(p, p.x)
+}
+
+// An expandable is a fit that can be written in powers of x.
+type expandable interface {
+	at(Point) float64
+	expand(x lsq.Units, further []lsq.Input) (powers, weights []float64)
+}
+
+func exactEquation(p expandable, x []float64) *Equation {
+	u := roundUnits(floats.Min(x), floats.Max(x))
 	coefficients, _ := p.expand(u, nil)
 	if !finite(coefficients...) {
 		return nil
@@ -88,8 +98,8 @@ func (p *polynomial) reproducedBy(powers, further []float64) bool {
 // plain x where that is short, and otherwise centred on a round number. It reports false unless the
 // fit is a polynomial of one input.
 func (r *Result) Equation() (Equation, bool) {
-	p, ok := r.function.(*polynomial)
-	if !ok || len(p.further) > 0 {
+	p, ok := r.function.(expandable)
+	if !ok || r.InputCount() > 1 {
 		return Equation{}, false
 	}
 	// Left-out points count too: the curve is drawn past them.
@@ -97,14 +107,14 @@ func (r *Result) Equation() (Equation, bool) {
 	for _, point := range r.sample.points {
 		low, high, bottom, top = min(low, point.X), max(high, point.X), min(bottom, point.Y), max(top, point.Y)
 	}
-	whole := p.trace(low, high, top-bottom)
-	fitted := p.trace(floats.Min(r.sample.x), floats.Max(r.sample.x), top-bottom)
+	whole := newTrace(p, low, high, top-bottom)
+	fitted := newTrace(p, floats.Min(r.sample.x), floats.Max(r.sample.x), top-bottom)
 
-	plain, plainDigits := p.shorten(lsq.DataUnits, whole, fitted)
+	plain, plainDigits := shortEquation(p, lsq.DataUnits, whole, fitted)
 	if plainDigits <= 5 || low == high {
 		return plain, true
 	}
-	if centred, digits := p.shorten(roundUnits(low, high), whole, fitted); digits < plainDigits {
+	if centred, digits := shortEquation(p, roundUnits(low, high), whole, fitted); digits < plainDigits {
 		return centred, true
 	}
 	return plain, true
@@ -116,7 +126,7 @@ type trace struct {
 	tolerance float64
 }
 
-func (p *polynomial) trace(low, high, height float64) trace {
+func newTrace(p expandable, low, high, height float64) trace {
 	t := trace{x: floats.Span(make([]float64, traceSamples), low, high)}
 	for _, x := range t.x {
 		t.f = append(t.f, p.at(Point{X: x}))
@@ -132,8 +142,8 @@ func (p *polynomial) trace(low, high, height float64) trace {
 	return t
 }
 
-// shorten returns the equation in one variable, and the digits it needs; 18 if none suffice.
-func (p *polynomial) shorten(u lsq.Units, whole, fitted trace) (Equation, int) {
+// shortEquation returns the equation in one variable, and the digits it needs; 18 if none suffice.
+func shortEquation(p expandable, u lsq.Units, whole, fitted trace) (Equation, int) {
 	exact, _ := p.expand(u, nil)
 	reach := max(math.Abs(whole.x[0]-u.Centre), math.Abs(whole.x[len(whole.x)-1]-u.Centre)) / u.Scale
 	for j, c := range exact {

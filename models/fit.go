@@ -98,7 +98,7 @@ func prepare(req Request) (*Result, error) {
 	if _, used := spec.Parameter("gamma", params.Text("kernel")); used && params["gamma"] == nil {
 		params["gamma"] = s.defaultGamma()
 	}
-	return &Result{Model: req.Model, Params: params, Warnings: []Warning{}, spec: spec, sample: s}, nil
+	return &Result{Model: req.Model, Params: params, Warnings: []Warning{}, spec: spec, sample: s, hint: req.Hint}, nil
 }
 
 func errOverflow() error {

@@ -43,7 +43,12 @@ func (r *Result) scoreRegression(residuals []float64) {
 			r.Alpha[i] /= lambda
 		}
 	}
+	r.scoreErrors(residuals)
+}
 
+// scoreErrors derives the metrics from those residuals, and from Fitted.
+func (r *Result) scoreErrors(residuals []float64) {
+	s := r.sample
 	rmse := rootMeanSquare(residuals)
 	r.Metrics.RMSE = &rmse
 	if _, sd := meanAndDeviation(s.y); sd > 0 {

@@ -90,7 +90,7 @@ func TestResultKeys(t *testing.T) {
 			"predictions recall roles slack warnings weights; accuracy margin_width support_vectors",
 		models.Logistic: "alpha classes converged duality_gap intercept labels line metrics model objective params " +
 			"predictions recall warnings weights; accuracy",
-		models.SVR: "alpha converged duality_gap fitted_weights intercept line metrics model objective " +
+		models.SVR: "alpha converged duality_gap equation fitted_weights intercept line metrics model objective " +
 			"params predictions roles slack warnings weights; r2 rmse support_vectors",
 	} {
 		body, err := json.Marshal(mustFit(t, model, nil, cloud("moons", 10, 1)))

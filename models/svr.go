@@ -150,7 +150,7 @@ func (t tube) report(ctx context.Context, r *Result, space *inputSpace, c certif
 		*r.Metrics.SupportVectors++
 	}
 	r.evaluateLeftOut(ctx)
-	r.scoreRegression(residuals)
+	r.scoreErrors(residuals)
 	area := t.height * t.height
 	r.NormSquared, r.Loss, r.Penalty, r.Dual = area*c.normSquared, area*c.loss, area*c.normSquared/2, area*c.dual
 	r.Objective, r.DualityGap, r.Converged = r.Loss+r.Penalty, new(c.gap), c.gap <= certifiedGap

@@ -93,6 +93,10 @@ func (c *curve) values(ctx context.Context, points []Point) []float64 {
 func (r *Result) adoptCurve(c *curve) {
 	r.function, r.Intercept = c, c.b
 	s, explicit := c.surface.(monomialSurface)
+	if explicit && r.InputCount() == 1 {
+		p := tubePolynomial{c, s}
+		r.function, r.Polynomial = p, exactEquation(p, r.sample.x)
+	}
 	if explicit && r.Kernel().Straight {
 		r.FittedWeights = floats.ScaleTo(make([]float64, len(s.weights)), c.height, s.weights)
 		line := Line{Intercept: c.b}

@@ -121,8 +121,10 @@ func TestTubeAroundALine(t *testing.T) {
 	for _, offset := range []float64{0, 1.6e9} {
 		points := changed(line(0, 2, 4, 6, 8), func(p *models.Point) { p.X += offset })
 		r := mustFit(t, models.SVR, models.Params{"c": 1e9, "epsilon": 0.5}, points)
+		e, _ := r.Equation()
 		allNear(t, "w, objective and f", []float64{r.Weights[0], r.Objective, r.Line.At(offset), r.At(offset+4, 0)},
 			[]float64{1.75, 1.75 * 1.75 / 2, 0.5, 7.5}, 1e-6)
+		near(t, "the equation", e.Coefficients[0]+e.Coefficients[1]*(offset-e.Centre)/e.Scale, 0.5, 1e-2)
 		if !r.Converged || *r.Metrics.SupportVectors != 2 {
 			t.Errorf("roles %v, warnings %v", r.Roles, r.Warnings)
 		}
