@@ -22,7 +22,8 @@ type Column struct {
 }
 
 // WriteCSV writes the columns x, y, class (if any point has one), outlier, test
-// (if any point is held out) and then extra. The reader gives the same points back.
+// (if any point is held out), the further inputs and then extra.
+// The reader gives the same points back.
 // Text that a spreadsheet would run as a formula is led by an apostrophe.
 func WriteCSV(w io.Writer, set Set, extra []Column) error {
 	columns := pointColumns(set)
@@ -61,14 +62,13 @@ func pointColumns(set Set) []Column {
 		}
 		return column
 	}
-	// A column is all dates or all numbers, and dates have years of four digits.
-	xDate, yDate := set.XDate, set.YDate
-	for _, p := range set.Points {
-		xDate, yDate = xDate && 1000 <= p.X && p.X < 9999, yDate && 1000 <= p.Y && p.Y < 9999
+	xs, ys := make([]float64, len(set.Points)), make([]float64, len(set.Points))
+	for i, p := range set.Points {
+		xs[i], ys[i] = p.X, p.Y
 	}
 	columns := []Column{
-		texts(cmp.Or(set.XLabel, "x"), func(p models.Point) string { return formatCoordinate(p.X, xDate) }),
-		texts(cmp.Or(set.YLabel, "y"), func(p models.Point) string { return formatCoordinate(p.Y, yDate) }),
+		axisColumn(cmp.Or(spelling.Unmarked(set.XLabel), "x"), xs, set.XDate, set.XTime, set.XLog),
+		axisColumn(cmp.Or(spelling.Unmarked(set.YLabel), "y"), ys, set.YDate, set.YTime, set.YLog),
 	}
 	if slices.ContainsFunc(set.Points, func(p models.Point) bool { return p.Class != "" }) {
 		columns = append(columns, texts("class", func(p models.Point) string { return spelling.EscapeClass(p.Class) }))
@@ -77,7 +77,62 @@ func pointColumns(set Set) []Column {
 	if slices.ContainsFunc(set.Points, func(p models.Point) bool { return p.Test }) {
 		columns = append(columns, texts("test", func(p models.Point) string { return strconv.FormatBool(p.Test) }))
 	}
+	return append(columns, inputColumns(set)...)
+}
+
+func inputColumns(set Set) (columns []Column) {
+	for _, p := range set.Points {
+		for j, v := range p.Inputs.Values() {
+			if j == len(columns) {
+				columns = append(columns, Column{Name: "x" + strconv.Itoa(j+2) + spelling.InputMark})
+			}
+			columns[j].Numbers = append(columns[j].Numbers, v)
+		}
+	}
+	for j, label := range set.InputLabels[:min(len(set.InputLabels), len(columns))] {
+		if label != "" {
+			columns[j].Name = label + spelling.InputMark
+		}
+	}
 	return columns
+}
+
+// axisColumn writes plain numbers unless every value can be spelled as the axis shows it.
+func axisColumn(name string, values []float64, date, clock, log bool) Column {
+	within := func(low, high float64) bool {
+		return !slices.ContainsFunc(values, func(v float64) bool { return v < low || v >= high })
+	}
+	spell := spelling.FormatNumber
+	switch {
+	case date && within(1000, 9999):
+		spell = formatDate
+	case clock && within(-999_999, 999_999):
+		spell = spelling.FormatClock
+	case log && within(-323, 308.25):
+		name, spell = name+spelling.LogMark, formatPower
+	case log:
+		name = "log10 " + name
+	}
+	column := Column{Name: name}
+	for _, v := range values {
+		column.Texts = append(column.Texts, spell(v))
+	}
+	return column
+}
+
+// formatPower spells 10 to the power of exponent as briefly as reads back to the same exponent.
+func formatPower(exponent float64) string {
+	power := math.Pow(10, exponent)
+	for digits := range 16 {
+		if short, _ := strconv.ParseFloat(strconv.FormatFloat(power, 'e', digits, 64), 64); spelling.Log10(short) == exponent {
+			power = short
+			break
+		}
+	}
+	if power > models.MaxCoordinate {
+		return strconv.FormatFloat(power, 'e', -1, 64)
+	}
+	return spelling.FormatNumber(power)
 }
 
 func (c Column) cell(i int) string {
@@ -90,11 +145,8 @@ func (c Column) cell(i int) string {
 	return ""
 }
 
-// formatCoordinate spells a date as briefly as reads back to the same number.
-func formatCoordinate(v float64, date bool) string {
-	if !date {
-		return spelling.FormatNumber(v)
-	}
+// formatDate spells a date as briefly as reads back to the same number.
+func formatDate(v float64) string {
 	t := notation.Time(v)
 	switch {
 	case notation.DecimalYear(t) != v:

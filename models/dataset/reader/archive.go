@@ -2,12 +2,16 @@ package reader
 
 import (
 	"archive/zip"
+	"bufio"
 	"bytes"
 	"context"
 	"encoding/xml"
+	"errors"
 	"io"
 	"regexp"
 	"strings"
+
+	"marginalia/models"
 )
 
 const (
@@ -19,12 +23,10 @@ const (
 
 var loadedPart = regexp.MustCompile(`(?i)styles|workbook|theme|calcchain|content_types|\.rels$`)
 
+func isArchive(file []byte) bool { return bytes.HasPrefix(file, []byte("PK\x03\x04")) }
+
 // checkArchive refuses by the sizes in the directory, which archive/zip holds each part to.
-func checkArchive(ctx context.Context, file []byte) error {
-	archive, err := zip.NewReader(bytes.NewReader(file), int64(len(file)))
-	if err != nil {
-		return damaged()
-	}
+func checkArchive(archive *zip.Reader) error {
 	var total uint64
 	workbook := false
 	for _, part := range archive.File {
@@ -41,9 +43,14 @@ func checkArchive(ctx context.Context, file []byte) error {
 	if !workbook {
 		return invalid("This is a zip archive, or a document such as .ods, .numbers or .xlsb, but not an .xlsx workbook. Unpack it, or save the table as .xlsx or CSV.")
 	}
+	return nil
+}
+
+// checkShapes walks the large parts before excelize does.
+func checkShapes(ctx context.Context, archive *zip.Reader) error {
 	for _, part := range archive.File {
 		if part.UncompressedSize64 > maxUncheckedPart {
-			if err := checkShape(ctx, part); err != nil {
+			if err := walkXML(ctx, part, func(xml.Token) {}); err != nil {
 				return err
 			}
 		}
@@ -51,9 +58,9 @@ func checkArchive(ctx context.Context, file []byte) error {
 	return nil
 }
 
-// checkShape refuses XML that no spreadsheet writes and that would fill the memory:
+// walkXML visits a part's tokens. It refuses XML that no spreadsheet writes and that would fill the memory:
 // deep nesting, one endless row or text, or millions of shared texts.
-func checkShape(ctx context.Context, part *zip.File) error {
+func walkXML(ctx context.Context, part *zip.File, visit func(xml.Token)) error {
 	const mostDepth, mostInItem, mostItems, longestToken = 100, 200_000, 2_000_000, 1 << 20
 	misshapen := tooLarge("The workbook's part %s is too large or too deeply nested. Save the sheet as CSV.", quote(part.Name))
 	content, err := part.Open()
@@ -68,6 +75,7 @@ func checkShape(ctx context.Context, part *zip.File) error {
 	// A part that is not XML, such as a picture, ends the loop at once.
 	for next, err := decoder.RawToken(); err == nil && token.N > 0 && ctx.Err() == nil; next, err = decoder.RawToken() {
 		token.N = longestToken
+		visit(next)
 		switch element := next.(type) {
 		case xml.EndElement:
 			depth--
@@ -85,6 +93,55 @@ func checkShape(ctx context.Context, part *zip.File) error {
 		return misshapen
 	}
 	return ctx.Err()
+}
+
+// archiveHead returns a workbook whose long sheets and list of texts are cut short, or nil if no sheet is long.
+func archiveHead(file []byte) []byte {
+	const headRows, mostBytes = models.MaxPoints + models.MaxPoints/10, 64 << 20
+	archive, err := zip.NewReader(bytes.NewReader(file), int64(len(file)))
+	if err != nil || checkArchive(archive) != nil {
+		return nil
+	}
+	var head bytes.Buffer
+	out, long := zip.NewWriter(&head), false
+	for _, part := range archive.File {
+		var start []byte
+		if strings.Contains(part.Name, "worksheets/") && part.UncompressedSize64 > 1<<20 {
+			start = partHead(part, "</row>", headRows, mostBytes, "</sheetData></worksheet>")
+			long = long || start != nil
+		} else if strings.Contains(part.Name, "sharedStrings") && part.UncompressedSize64 > 1<<20 {
+			start = partHead(part, "</si>", headRows, mostBytes, "</sst>")
+		}
+		if start == nil {
+			err = errors.Join(err, out.Copy(part))
+		} else if w, createErr := out.CreateHeader(&zip.FileHeader{Name: part.Name, Method: zip.Store}); createErr == nil {
+			_, _ = w.Write(start) // to memory
+		}
+	}
+	if errors.Join(err, out.Close()) != nil || !long {
+		return nil
+	}
+	return head.Bytes()
+}
+
+// partHead returns a part down to the end of so many items, closed with ending, or nil if it has no more.
+func partHead(part *zip.File, itemEnd string, items int, mostBytes int64, ending string) []byte {
+	content, err := part.Open()
+	if err != nil {
+		return nil
+	}
+	defer func() { _ = content.Close() }()
+	var head []byte
+	for in := bufio.NewReader(io.LimitReader(content, mostBytes)); items > 0; {
+		tag, err := in.ReadSlice('>')
+		if err != nil && !errors.Is(err, bufio.ErrBufferFull) {
+			return nil
+		}
+		if head = append(head, tag...); bytes.HasSuffix(head, []byte(itemEnd)) {
+			items--
+		}
+	}
+	return append(head, ending...)
 }
 
 func damaged() error {

@@ -1,7 +1,9 @@
 package reader
 
 import (
+	"cmp"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -10,194 +12,220 @@ import (
 	"marginalia/models/notation"
 )
 
-// evidence gathers what a column's cells say about the convention that they follow.
-type evidence struct {
-	only      [2]int // cells that can be read under just that convention
-	ambiguous string // the first cell that the two read differently
-}
-
-func (e *evidence) add(r spelling.Readings, cell string) {
-	switch {
-	case r.Ambiguous() && e.ambiguous == "":
-		e.ambiguous = cell
-	case r.OK[0] && !r.OK[1]:
-		e.only[0]++
-	case r.OK[1] && !r.OK[0]:
-		e.only[1]++
-	}
-}
-
-// verdict returns the convention with more cells, or the fallback, and whether no cell disagrees.
-func (e *evidence) verdict(fallback int) (convention int, sure bool) {
-	if e.only[0] == e.only[1] {
-		return fallback, false
-	}
-	if e.only[1] > e.only[0] {
-		convention = 1
-	}
-	return convention, e.only[1-convention] == 0
-}
-
 // axis turns the cells of one column into coordinates. It observes them all,
 // settles on one spelling, and then reads them.
 type axis struct {
-	name   string
-	column int
-	isDate bool
-	stored bool // see table
+	name     string
+	column   int
+	form     form
+	unit     string
+	stored   bool // see table
+	verbatim bool // the file is one of our own, and holds no codes
+	log      bool
 
-	seen               evidence
-	compact, numbers   int    // cells like 20200304, and all numbers
-	percent, shortYear string // a cell of each kind, if any
-	placeholder        string // a cell like -999
+	seen       evidence
+	example    string // a cell for the warning about the form
+	percent    string // a cell with that sign
+	otherUnit  string // a cell with another unit than most
+	currencies []string
+	shortYears shortYears
+	sieves     [2]sieve // under each decimal mark
 
-	convention int
-	strict     bool // a cell in the other convention is refused
-	isCompact  bool
+	convention   int
+	strict       bool // a cell in the other convention is refused
+	firstYear    int
+	placeholders []float64
 }
 
 func (a *axis) observe(cell string) {
-	if a.isDate {
+	switch a.form {
+	case dateForm:
 		d := spelling.Date(cell)
 		a.seen.add(d.Readings, cell)
 		if d.ShortYear && d.Valid() {
-			a.shortYear = cell
+			a.shortYears[d.YearDigits], a.example = true, cmp.Or(a.example, cell)
+		}
+	case clockForm:
+		if a.example == "" && spelling.Clock(cell).Ambiguous() {
+			a.example = cell
+		}
+	case seasonForm, compactForm:
+		if a.example == "" && a.readings(cell).Valid() {
+			a.example = cell
+		}
+	case numberForm, unitForm:
+		a.observeNumber(cell)
+	}
+}
+
+func (a *axis) observeNumber(cell string) {
+	number := a.readings(cell)
+	if !number.Valid() {
+		if a.otherUnit == "" && a.hasOtherUnit(cell) {
+			a.otherUnit = cell
 		}
 		return
 	}
-	number := a.number(cell)
-	if !number.Valid() {
-		return
-	}
-	a.seen.add(number, cell)
-	a.numbers++
-	if _, ok := spelling.CompactDate(cell); ok {
-		a.compact++
+	a.seen.add(number, a.digits(cell))
+	for mark := range a.sieves {
+		a.sieves[mark].add(number.Under(mark))
 	}
 	if strings.Contains(cell, "%") {
 		a.percent = cell
 	}
-	switch number.Under(spelling.DecimalPoint) {
-	case -999, -9999, -99.99, -999.9, -999.99:
-		a.placeholder = cell
+	if sign := spelling.Currency(cell); sign != "" && !slices.Contains(a.currencies, sign) {
+		a.currencies = append(a.currencies, sign)
 	}
 }
 
-func (a *axis) number(cell string) spelling.Readings {
+// digits is a cell without the column's unit.
+func (a *axis) digits(cell string) string {
+	if a.form == unitForm {
+		if digits, unit := spelling.Quantity(cell); spelling.UnitKey(unit) == spelling.UnitKey(a.unit) {
+			return digits
+		}
+	}
+	return cell
+}
+
+func (a *axis) hasOtherUnit(cell string) bool {
+	_, unit := spelling.Quantity(cell)
+	return a.form == unitForm && unit != ""
+}
+
+func (a *axis) readings(cell string) spelling.Readings {
+	switch a.form {
+	case dateForm:
+		return spelling.DateFrom(cell, a.firstYear).Readings
+	case clockForm:
+		return spelling.Clock(cell)
+	case seasonForm:
+		year, ok := spelling.Season(cell)
+		return spelling.Readings{Value: [2]float64{float64(year)}, OK: [2]bool{ok}}
+	case compactForm:
+		year, ok := spelling.CompactDate(cell)
+		return spelling.Readings{Value: [2]float64{year}, OK: [2]bool{ok}}
+	case numberForm, unitForm:
+	}
 	if a.stored {
 		if v, err := strconv.ParseFloat(cell, 64); err == nil && !math.IsNaN(v) && !math.IsInf(v, 0) {
 			return spelling.Unanimous(v)
 		}
 	}
-	return spelling.Number(cell)
+	return spelling.Number(a.digits(cell))
 }
 
-// settle chooses the convention. file is the evidence of the decimal mark in all columns.
+// settle chooses the convention, and says what it assumes. file is the evidence of the decimal mark in all columns.
 func (a *axis) settle(file evidence, s separator, opts Options, imp *Import) {
-	usual := spelling.DecimalPoint
-	if s == ';' {
-		usual = spelling.DecimalComma
-	}
-	if a.isDate {
-		mark, _ := file.verdict(usual)
-		a.settleDates(mark == spelling.DecimalComma, opts.DateOrder, imp)
-		return
-	}
-	a.settleNumbers(file, s, opts.Decimal, imp)
-	if a.percent != "" {
-		imp.warn("percent", "In %s the percent sign was dropped: %s is %s.", quote(a.name), quote(a.percent), spelling.FormatNumber(a.number(a.percent).Under(a.convention)))
-	}
-	if a.placeholder != "" {
-		imp.warn("placeholder", "In %s, %s was read as a number. If it stands for a missing value, empty those cells.", quote(a.name), quote(a.placeholder))
-	}
-	if a.isCompact = a.numbers > 1 && a.compact == a.numbers; a.isCompact {
-		imp.warn("compact_date", "%s was read as dates, written as year, month and day in eight digits.", quote(a.name))
-	}
-}
-
-func (a *axis) settleNumbers(file evidence, s separator, asked string, imp *Import) {
-	if asked != "" {
-		if a.strict = true; asked == "comma" {
-			a.convention = spelling.DecimalComma
+	name, example := quote(a.name), quote(a.example)
+	switch first := a.readings(a.example).Value[0]; a.form {
+	case dateForm:
+		usual := spelling.DecimalPoint
+		if s == ';' {
+			usual = spelling.DecimalComma
 		}
-		return
-	}
-	cell := a.seen.ambiguous
-	hasComma := strings.Contains(cell, ",")
-	usual := spelling.DecimalPoint
-	if s == ';' && hasComma {
-		usual = spelling.DecimalComma
-	}
-	elsewhere, agreed := file.verdict(usual)
-	var sure bool
-	a.convention, sure = a.seen.verdict(elsewhere)
-	if a.seen.only == [2]int{} {
-		// 1.234 is taken for thousands only aloud, and for a decimal silently where commas part the cells.
-		sure = agreed && (hasComma || elsewhere == spelling.DecimalPoint) || s == ',' && !hasComma && elsewhere == spelling.DecimalPoint
-	}
-	if cell != "" && !sure {
-		r := spelling.Number(cell)
-		imp.warn("ambiguous_number", "In %s, %s was read as %s. If it means %s, set the decimal mark to %s.",
-			quote(a.name), quote(cell), spelling.FormatNumber(r.Value[a.convention]), spelling.FormatNumber(r.Value[1-a.convention]),
-			[]string{"comma", "point"}[a.convention])
+		mark, _ := file.verdict(usual)
+		a.settleDates(mark == spelling.DecimalComma, opts, imp)
+	case clockForm:
+		if opts.Overrules(readTimes) {
+			a.convention = spelling.MinutesFirst
+		} else if a.example != "" {
+			imp.warn(readTimes, "In %s, %s was read as hours and minutes.", name, example)
+		}
+	case seasonForm:
+		imp.warn(readSeasons, "%s holds seasons, each read as the year in which it starts: %s is %.0f.", name, example, first)
+	case compactForm:
+		imp.warn(readCompact, "%s was read as dates: %s is %s.", name, example, notation.Time(first).Format("2 January 2006"))
+	case numberForm, unitForm:
+		a.settleNumbers(file, s, opts.Decimal, imp)
+		a.settleSigns(imp)
+		if !a.verbatim && !opts.Overrules(readPlaceholders) {
+			a.settlePlaceholders(imp)
+		}
 	}
 }
 
-func (a *axis) settleDates(continental bool, asked string, imp *Import) {
-	cell := a.seen.ambiguous
-	usual := spelling.MonthFirst
-	if continental || !strings.Contains(cell, "/") {
-		usual = spelling.DayFirst
+func (a *axis) settleSigns(imp *Import) {
+	name := quote(a.name)
+	if a.percent != "" {
+		imp.warn("percent", "In %s the percent sign was dropped: %s is %s.",
+			name, quote(a.percent), spelling.FormatNumber(a.readings(a.percent).Under(a.convention)))
 	}
-	var sure bool
-	a.convention, sure = a.seen.verdict(usual)
-	a.strict = true
-	if asked != "" {
-		a.convention, sure = map[string]int{"dmy": spelling.DayFirst, "mdy": spelling.MonthFirst}[asked], true
+	if a.otherUnit != "" {
+		imp.warn("mixed_units", "%s mixes units. Most values are in %s, and those such as %s were left out.",
+			name, quote(a.unit), quote(a.otherUnit))
 	}
-	spell := func(cell string, convention int) string {
-		return notation.Time(spelling.Date(cell).Under(convention)).Format("2 January 2006")
+	if len(a.currencies) > 1 {
+		imp.warn("mixed_units", "%s mixes the units %s, and nothing was converted.", name, quoteList(a.currencies))
 	}
-	if cell != "" && !sure {
-		imp.warn("ambiguous_date", "In %s, %s was read as %s. If it means %s, set the date order to %s.",
-			quote(a.name), quote(cell), spell(cell, a.convention), spell(cell, 1-a.convention), []string{"mdy", "dmy"}[a.convention])
+}
+
+func (a *axis) settlePlaceholders(imp *Import) {
+	a.placeholders = a.sieves[a.convention].placeholders()
+	for _, v := range a.placeholders {
+		imp.warn(readPlaceholders, "In %s, %s lies far outside the other values, and was read as a missing value.",
+			quote(a.name), spelling.FormatNumber(v))
 	}
-	if a.shortYear != "" {
-		imp.warn("short_year", "In %s, %s was read as %s. If that is wrong, write the years with four digits.",
-			quote(a.name), quote(a.shortYear), spell(a.shortYear, a.convention))
+}
+
+// label moves the cells' unit to the axis's name.
+func (a *axis) label(name string) string {
+	words := strings.FieldsFunc(name, func(r rune) bool { return strings.ContainsRune(" _()[],", r) })
+	if a.form != unitForm || slices.ContainsFunc(words, func(word string) bool { return strings.EqualFold(word, a.unit) }) {
+		return name
 	}
+	return name + " (" + a.unit + ")"
 }
 
 // What can be wrong with a cell, as the end of a sentence about it.
 const (
-	notGiven   = "is missing"
-	notNumber  = "is not a number"
-	notDate    = "is not a date"
-	otherMark  = "has the other decimal mark"
-	otherOrder = "has day and month in the other order"
-	tooBig     = "is larger than 1e15"
+	notGiven      = "is missing"
+	notNumber     = "is not a number"
+	notDate       = "is not a date"
+	notCalculated = "is a formula that was never calculated"
+	notPositive   = "is not positive, as a log scale needs"
+	otherMark     = "has the other decimal mark"
+	otherOrder    = "has day and month in the other order"
+	otherUnit     = "has another unit than the rest"
+	aPlaceholder  = "stands for a missing value"
+	tooBig        = "is larger than 1e15"
 )
 
-func (a *axis) read(cell string) (v float64, problem string) {
-	var r spelling.Readings
-	unreadable, otherConvention := notNumber, otherMark
-	switch {
-	case a.isDate:
-		r, unreadable, otherConvention = spelling.Date(cell).Readings, notDate, otherOrder
-	case a.isCompact:
-		if v, ok := spelling.CompactDate(cell); ok {
-			return v, ""
-		}
-	default:
-		r = a.number(cell)
-	}
+var unreadable = [...]string{
+	numberForm: notNumber, unitForm: notNumber, dateForm: notDate, compactForm: notDate,
+	seasonForm: "is not a season", clockForm: "is not a time",
+}
+
+// value is a cell's value before any logarithm.
+func (a *axis) value(cell string) (v float64, problem string) {
+	r := a.readings(cell)
 	switch v = r.Under(a.convention); {
-	case !r.Valid() && spelling.IsMissing(cell):
+	case r.Valid() && a.strict && !r.OK[a.convention] && a.form == dateForm:
+		return 0, otherOrder
+	case r.Valid() && a.strict && !r.OK[a.convention]:
+		return 0, otherMark
+	case r.Valid() && slices.Contains(a.placeholders, v):
+		return 0, aPlaceholder
+	case r.Valid():
+		return v, ""
+	case spelling.IsMissing(cell):
 		return 0, notGiven
-	case !r.Valid():
-		return 0, unreadable
-	case a.strict && !r.OK[a.convention]:
-		return 0, otherConvention
+	case cell == spelling.Uncalculated:
+		return 0, notCalculated
+	case a.hasOtherUnit(cell):
+		return 0, otherUnit
+	}
+	return 0, unreadable[a.form]
+}
+
+func (a *axis) read(cell string) (v float64, problem string) {
+	switch v, problem = a.value(cell); {
+	case problem != "":
+		return 0, problem
+	case a.log && v <= 0:
+		return 0, notPositive
+	case a.log:
+		return spelling.Log10(v), ""
 	case math.Abs(v) > models.MaxCoordinate:
 		return 0, tooBig
 	}
@@ -205,7 +233,7 @@ func (a *axis) read(cell string) (v float64, problem string) {
 }
 
 func (a *axis) explain(cell, problem string) string {
-	if problem == notGiven {
+	if problem == notGiven || problem == notCalculated {
 		return quote(a.name) + " " + problem
 	}
 	return quote(cell) + " in " + quote(a.name) + " " + problem

@@ -5,8 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/text/unicode/norm"
-
+	"marginalia/models"
 	"marginalia/models/dataset/internal/spelling"
 )
 
@@ -14,34 +13,8 @@ import (
 type choice struct {
 	outlier, test int
 	exported      bool // the columns are those of WriteCSV
+	verbatim      bool // and so is their spelling: every row is a point, and every name is meant
 	guessedClass  bool
-}
-
-// matchName finds a name as written, then in any letter case, then without its spaces and punctuation.
-func matchName(names []string, wanted string) int {
-	wanted = strings.TrimSpace(wanted)
-	if i := slices.Index(names, wanted); i >= 0 {
-		return i
-	}
-	if i := slices.IndexFunc(names, func(name string) bool { return strings.EqualFold(norm.NFC.String(name), norm.NFC.String(wanted)) }); i >= 0 {
-		return i
-	}
-	folded := fold(wanted)
-	if spelling.AllDigits(folded) {
-		return -1
-	}
-	return slices.IndexFunc(names, func(name string) bool { return fold(name) == folded })
-}
-
-// lookUp finds a column or sheet by its name, or else by its position from 1. It returns −1 for none.
-func lookUp(names []string, wanted string) int {
-	if i := matchName(names, wanted); i >= 0 {
-		return i
-	}
-	if position := spelling.Integer(strings.TrimSpace(wanted)); position >= 1 && position <= len(names) {
-		return position - 1
-	}
-	return -1
 }
 
 // chooser settles imp.X, imp.Y and imp.Class.
@@ -49,18 +22,23 @@ type chooser struct {
 	choice
 	imp     *Import
 	columns []columnProfile
+	parts   map[int]int // see findDateParts
 }
 
 func choose(t *table, columns []columnProfile, opts Options, imp *Import) (choice, error) {
-	c := chooser{findMarks(columns), imp, columns}
+	c := chooser{findMarks(columns), imp, columns, findDateParts(columns)}
 	err := cmp.Or(c.take(&imp.X, opts.X), c.take(&imp.Y, opts.Y), c.take(&imp.Class, opts.Class))
-	wanted := !opts.NoClass && (opts.WantClass || opts.Positive != "" || opts.Negative != "")
-	if imp.Class < 0 && !opts.NoClass && (wanted || opts.X == "" || opts.Y == "" || c.exported) {
+	wanted := !opts.NoClass && (opts.WantClass || opts.picksClasses())
+	err = cmp.Or(err, c.takeInputs(opts.Inputs, wanted || imp.Class >= 0))
+	if imp.Class < 0 && !opts.NoClass && imp.Inputs == nil && (wanted || opts.X == "" || opts.Y == "" || c.exported) {
 		imp.Class = c.likeliestClass(wanted)
 		c.guessedClass = imp.Class >= 0
 	}
-	if label := len(columns) - 1; t.sparse && imp.Y < 0 && c.isFree(label) && len(columns[label].distinct) > mostClasses {
-		imp.Y = label // a regression in LIBSVM's format
+	for j := range columns {
+		isLabel := t.sparse && j == len(columns)-1 && len(columns[j].distinct) > mostClasses
+		if imp.Y < 0 && c.isFree(j) && (isLabel || columns[j].target && !columns[j].category && columns[j].isNumeric()) {
+			imp.Y = j // the file says what is to be predicted
+		}
 	}
 	c.chooseAxes()
 	switch {
@@ -71,8 +49,34 @@ func choose(t *table, columns []columnProfile, opts Options, imp *Import) (choic
 	case wanted && imp.Class < 0:
 		return c.choice, invalid("No column looks like a class, with a few repeated values. Choose one of %s.", quoteList(imp.Columns))
 	}
-	imp.XLabel, imp.YLabel = cmp.Or(columns[imp.X].name, imp.Columns[imp.X]), cmp.Or(columns[imp.Y].name, imp.Columns[imp.Y])
 	return c.choice, nil
+}
+
+// takeInputs takes the further inputs that are asked for or, failing any choice, those that our own file marks.
+func (c *chooser) takeInputs(asked []string, classifies bool) error {
+	imp := c.imp
+	for j := range c.columns {
+		if asked == nil && c.exported && !classifies && j > 1 && c.isFree(j) && strings.HasSuffix(c.columns[j].name, spelling.InputMark) {
+			imp.Inputs = append(imp.Inputs, j)
+		}
+	}
+	for _, name := range items(asked, imp.Columns) {
+		var j int
+		if err := c.take(&j, name); err != nil {
+			return err
+		}
+		if classifies {
+			return invalid("Further inputs are for a regression. A classifier takes two columns and a class.")
+		}
+		if j == imp.X || j == imp.Y || slices.Contains(imp.Inputs, j) {
+			return invalid("%s is already x, y or an input, and cannot be a further input too.", quote(imp.Columns[j]))
+		}
+		imp.Inputs = append(imp.Inputs, j)
+	}
+	if len(imp.Inputs) >= models.MaxInputs {
+		return invalid("A regression takes at most %d further inputs, not %d.", models.MaxInputs-1, len(imp.Inputs))
+	}
+	return nil
 }
 
 // findMarks trusts a column named test only where WriteCSV puts it: elsewhere it is as likely a diagnosis.
@@ -89,6 +93,8 @@ func findMarks(columns []columnProfile) choice {
 		return c
 	}
 	c.exported = columns[0].isNumeric() && columns[1].isNumeric()
+	marks := &columns[c.outlier]
+	c.verbatim = c.exported && marks.distinct["true"]+marks.distinct["false"] == marks.rows
 	if is(c.outlier+1, "test") {
 		c.test = c.outlier + 1
 	}
@@ -106,7 +112,8 @@ func (c *chooser) take(column *int, wanted string) error {
 }
 
 func (c *chooser) isFree(j int) bool {
-	return j != c.imp.X && j != c.imp.Y && j != c.imp.Class && j != c.outlier && j != c.test
+	return j != c.imp.X && j != c.imp.Y && j != c.imp.Class && j != c.outlier && j != c.test &&
+		!c.columns[j].unwanted && !slices.Contains(c.imp.Inputs, j)
 }
 
 // How well a column serves as an axis, best first.
@@ -115,6 +122,7 @@ const (
 	patchy      // mostly empty, or only two values
 	counter     // 1, 2, 3, … under a name that may mean something, or long whole numbers that lead unnamed rows
 	constant
+	category // numbers that the file itself calls names
 	identifier
 )
 
@@ -122,13 +130,15 @@ func (c *chooser) rank(j int) int {
 	column := &c.columns[j]
 	unnamed := j == 0 && column.name == "" && c.columns[len(c.columns)-1].name != ""
 	switch {
-	case column.isIdentifier(), unnamed && !column.fractions && !column.isDate():
+	case column.category:
+		return category
+	case column.isIdentifier(), unnamed && !column.fractions && column.form == numberForm:
 		return identifier
-	case column.countsRows() && column.rows > 2, j == 0 && column.name == "" && !column.fractions && column.first >= 100_000:
+	case column.countsRows() && column.rows > 2, j == 0 && column.name == "" && !column.fractions && column.form == numberForm && column.first >= 100_000:
 		return counter
-	case len(column.distinct) == 1 && column.rows > 1:
+	case len(column.distinct) == 1 && column.rows > 1 && column.spoiled == 0:
 		return constant
-	case 2*(column.numbers+column.dates) < column.rows, len(column.distinct) == 2 && column.rows > 4:
+	case 2*column.values() < column.rows, len(column.distinct) == 2 && column.rows > 4:
 		return patchy
 	}
 	return measurement
@@ -173,26 +183,58 @@ func (c *chooser) chooseAxes() {
 			imp.Y = y
 		}
 	}
-	candidates := c.axisCandidates()
+	candidates, given := c.axisCandidates(), []int{imp.X, imp.Y}
 	if imp.X < 0 && imp.Y < 0 && len(candidates) >= 2 {
-		// Time goes along x, wherever its column stands.
-		if i := slices.IndexFunc(candidates, func(j int) bool { return c.columns[j].isDate() && c.rank(j) == measurement }); i >= 0 {
-			candidates = slices.Concat(candidates[i:i+1], candidates[:i], candidates[i+1:])
-		} else {
-			slices.Sort(candidates[:2])
-		}
+		imp.X = c.firstAxis(candidates)
+		candidates = c.axisCandidates()
+	}
+	if imp.X >= 0 && imp.Y < 0 && c.tellsWhen(imp.X) { // the rest of a date is no measure
+		measures := slices.DeleteFunc(slices.Clone(candidates), func(j int) bool { return c.tellsWhen(j) || c.rank(j) >= constant })
+		candidates = append(measures, candidates...)
 	}
 	for _, axis := range []*int{&imp.X, &imp.Y} {
 		if *axis < 0 && len(candidates) > 0 {
 			*axis, candidates = candidates[0], candidates[1:]
-			if c.rank(*axis) == identifier && countNumeric(c.columns) > 1 {
-				imp.warn("row_numbers", "%s looks like row numbers, and was used for want of another column of numbers.", quote(imp.Columns[*axis]))
-			}
+		}
+	}
+	for _, j := range []int{imp.X, imp.Y} {
+		if j >= 0 && !slices.Contains(given, j) && c.rank(j) == identifier && countNumeric(c.columns) > 1 {
+			imp.warn("row_numbers", "%s looks like row numbers, and was used for want of another column of numbers.", quote(imp.Columns[j]))
 		}
 	}
 }
 
+// tellsWhen says whether a column is a date, a time or a part of a date.
+func (c *chooser) tellsWhen(j int) bool {
+	_, isPart := c.parts[j]
+	return isPart || c.columns[j].isDate() || c.columns[j].form == clockForm
+}
+
+// firstAxis picks x: a date, wherever its column stands, or else the earlier of the two best columns.
+// If one of those is a part of a date, it is the coarsest part that changes.
+func (c *chooser) firstAxis(candidates []int) int {
+	if i := slices.IndexFunc(candidates, func(j int) bool { return c.columns[j].isDate() && c.rank(j) == measurement }); i >= 0 {
+		return candidates[i]
+	}
+	parts := slices.DeleteFunc(slices.Clone(candidates), func(j int) bool {
+		_, isPart := c.parts[j]
+		return !isPart || c.rank(j) >= constant
+	})
+	if slices.Contains(parts, candidates[0]) || slices.Contains(parts, candidates[1]) {
+		return slices.MinFunc(parts, func(a, b int) int { return c.parts[a] - c.parts[b] })
+	}
+	return min(candidates[0], candidates[1])
+}
+
 func (c *chooser) tooFewColumns() error {
+	for j := range c.columns {
+		switch column := &c.columns[j]; {
+		case column.mixesUnits():
+			return mixedUnits(c.imp.Columns[j], column.units.names())
+		case column.unwanted && column.isNumeric() && j != c.imp.X && j != c.imp.Y:
+			return invalid("Two columns of numbers are needed, but %s is hidden or marked to be ignored. Choose it to use it.", quote(c.imp.Columns[j]))
+		}
+	}
 	for j := range c.columns {
 		if c.isFree(j) && c.columns[j].words > 0 && !c.columns[j].isNumeric() {
 			return invalid("Two columns of numbers are needed, but %s holds text such as %s. The columns are %s.",
@@ -200,65 +242,4 @@ func (c *chooser) tooFewColumns() error {
 		}
 	}
 	return invalid("Two columns of numbers are needed. The columns are %s.", quoteList(c.imp.Columns))
-}
-
-// likeliestClass returns −1 if no column will do. Unless a class is wanted, only
-// one that is obvious and costs no row will.
-func (c *chooser) likeliestClass(wanted bool) int {
-	if c.exported && c.outlier == 3 && c.isFree(2) {
-		return 2
-	}
-	if c.exported && !wanted {
-		return -1
-	}
-	needed := 0
-	for _, axis := range []int{c.imp.X, c.imp.Y} {
-		if axis < 0 {
-			needed++
-		}
-	}
-	axes := slices.DeleteFunc(c.axisCandidates(), func(j int) bool { return c.rank(j) == identifier })
-	x, y, named := c.namedAxes()
-	best, bestScore := -1, 0
-	for j := range c.columns {
-		column := &c.columns[j]
-		if !c.isFree(j) || len(axes) <= needed && slices.Contains(axes, j) || named && needed > 0 && (j == x || j == y) {
-			continue
-		}
-		score := classScore(column, j == len(c.columns)-1)
-		if (wanted || score >= obviousClass && column.unclassed == 0) && score > bestScore {
-			best, bestScore = j, score
-		}
-	}
-	return best
-}
-
-const obviousClass = 10
-
-// classScore is 0 for a column that cannot be the class.
-func classScore(column *columnProfile, last bool) int {
-	classes := len(column.distinct)
-	if classes == 0 || classes > mostClasses || column.isDate() {
-		return 0
-	}
-	repeats := classes < column.rows-column.unclassed
-	score := 0
-	switch name := fold(column.name); {
-	case slices.Contains([]string{"class", "label", "target", "species", "category", "group", "outcome", "diagnosis"}, name) && (!column.fractions || classes == 2):
-		score = 30
-	case classes == 1 || column.fractions && classes > 2 || !repeats && (classes > 2 || !last):
-		return 0
-	case !column.isNumeric(), classes == 2 && last && repeats:
-		score = obviousClass
-	case column.isIdentifier():
-		return 0
-	default:
-		score = 1
-	}
-	for _, merit := range []bool{last, last, classes == 2, column.unclassed == 0, column.unclassed == 0} {
-		if merit {
-			score++
-		}
-	}
-	return score
 }

@@ -2,12 +2,57 @@ package reader
 
 import (
 	"cmp"
+	"context"
+	"maps"
+	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"marginalia/models"
 	"marginalia/models/dataset/internal/spelling"
 )
+
+// settleClasses counts the classes, and maps each spelling that is kept to the name that its points get.
+func (c *collector) settleClasses(ctx context.Context) (map[string]string, error) {
+	imp, renamed := c.imp, map[string]string{"": ""}
+	if imp.Class < 0 {
+		return renamed, nil
+	}
+	var spellings classCounter
+	unclassed, values := 0, make([]float64, len(c.axes))
+	err := c.each(ctx, func(index int, r row) error {
+		if c.coordinates(index, r, values).reason != "" {
+			return nil
+		}
+		class, fault := c.class(r)
+		if fault.reason == noClass {
+			unclassed++
+		}
+		if class == "" {
+			return nil
+		}
+		return spellings.add(class)
+	})
+	if err != nil {
+		return nil, err
+	}
+	if unclassed > 0 && c.guessedClass {
+		imp.warn("missing_class", "%s was taken for the class, which left out %s without one.",
+			quote(imp.Columns[imp.Class]), counted(unclassed, "row"))
+	}
+	if c.columns[imp.Class].naIsClass && !c.verbatim {
+		imp.warn(readNAClass, `In %s, "NA" stands among other codes, and was read as a class.`, quote(imp.Columns[imp.Class]))
+	}
+	merged := imp.mergeSpellings(spellings.counts, c.verbatim || c.opts.Overrules(readSimilar))
+	picked, err := imp.pickClasses(c.opts)
+	for written, class := range merged {
+		if name, ok := picked[class]; ok {
+			renamed[written] = name
+		}
+	}
+	return renamed, err
+}
 
 // classCounter counts classes in the order of their first rows.
 type classCounter struct {
@@ -30,70 +75,152 @@ func (c *classCounter) add(name string) error {
 	return nil
 }
 
+// mergeSpellings sets imp.Classes, and maps each spelling to its class: the commonest of those that differ only in case.
+func (imp *Import) mergeSpellings(spellings []ClassCount, keepApart bool) map[string]string {
+	var names []string
+	for _, s := range spellings {
+		names = append(names, s.Name)
+	}
+	keepApart = keepApart || caseMatters(names)
+	groups, order := map[string][]ClassCount{}, []string{}
+	for _, s := range spellings {
+		key := s.Name
+		if !keepApart {
+			key = strings.ToLower(key)
+		}
+		if groups[key] = append(groups[key], s); len(groups[key]) == 1 {
+			order = append(order, key)
+		}
+	}
+	merged := map[string]string{}
+	for _, key := range order {
+		class := ClassCount{Name: slices.MaxFunc(groups[key], func(a, b ClassCount) int { return a.Count - b.Count }).Name}
+		for _, s := range groups[key] {
+			if merged[s.Name], class.Count = class.Name, class.Count+s.Count; s.Name != class.Name {
+				imp.warnOnce(readSimilar, "Names that differ only in letter case, such as %s and %s, were read as one class.",
+					quote(class.Name), quote(s.Name))
+			}
+		}
+		imp.Classes = append(imp.Classes, class)
+	}
+	return merged
+}
+
+// oddCase is a short name that nobody types by accident, such as aB or mM.
+var oddCase = regexp.MustCompile(`^\p{Ll}\p{Lu}\pL?$`)
+
+// caseMatters spots genotypes such as Aa and aa, the two alleles A and a, and gametes such as aB and Ab.
+func caseMatters(names []string) bool {
+	oneLetter := !slices.ContainsFunc(names, func(name string) bool { return len(name) > 1 || !strings.EqualFold(name, names[0]) })
+	short := !slices.ContainsFunc(names, func(name string) bool { return len(name) > 2 })
+	genotypes := 0
+	for _, name := range names {
+		if isGenotype(name) {
+			genotypes++
+		}
+	}
+	return oneLetter || 2*genotypes > len(names) || short && slices.ContainsFunc(names, oddCase.MatchString)
+}
+
+// isGenotype is true of pairs of one letter: Aa, AaBb, R/r.
+func isGenotype(name string) bool {
+	letters := []rune(fold(name))
+	for pair := range slices.Chunk(letters, 2) {
+		if len(pair) < 2 || pair[0] != pair[1] || unicode.IsDigit(pair[0]) {
+			return false
+		}
+	}
+	return len(letters) > 0
+}
+
+// classCount counts a column's classes as they will be after mergeSpellings.
+func (c *columnProfile) classCount() int {
+	names := slices.Collect(maps.Keys(c.distinct))
+	if len(names) > mostClasses || caseMatters(names) {
+		return len(names)
+	}
+	lower := map[string]bool{}
+	for _, name := range names {
+		lower[strings.ToLower(name)] = true
+	}
+	return len(lower)
+}
+
+// regionCode is a code of the kind among which NA is North America or Namibia.
+var regionCode = regexp.MustCompile(`^(?:[A-Z]{2}|EMEA|APAC|LATAM)$`)
+
+func (c *columnProfile) settleNA(opts Options) {
+	names := slices.Collect(maps.Keys(c.distinct))
+	if c.na == 0 || len(names) == 0 || opts.Overrules(readNAClass) {
+		return
+	}
+	// AA, AG and GG are genotypes, of which NA is none.
+	letters := slices.Compact(slices.Sorted(slices.Values([]rune(strings.Join(names, "")))))
+	if len(letters) <= 2 && slices.ContainsFunc(names, isGenotype) {
+		return
+	}
+	if c.naIsClass = !slices.ContainsFunc(names, func(name string) bool { return !regionCode.MatchString(name) }); c.naIsClass {
+		c.distinct["NA"], c.unclassed = c.na, c.unclassed-c.na
+	}
+}
+
 // pickClasses maps each class that is kept to the name that its points get.
 func (imp *Import) pickClasses(opts Options) (map[string]string, error) {
 	var names []string
-	renamed := map[string]string{}
 	for _, class := range imp.Classes {
-		names, renamed[class.Name] = append(names, class.Name), class.Name
+		names = append(names, class.Name)
 	}
-	imp.warnOfLookalikes(names)
-	var picked []string
-	for _, wanted := range []string{opts.Positive, opts.Negative} {
-		if wanted == "" || imp.Class < 0 {
-			continue
-		}
-		i := slices.Index(names, wanted)
-		if i < 0 {
-			i = matchName(names, cmp.Or(spelling.ClassName(strings.TrimSpace(wanted)), wanted))
-		}
-		if i < 0 {
-			return nil, invalid("There is no class %s. The classes are %s.", quote(wanted), quoteList(names))
-		}
-		picked = append(picked, names[i])
+	picked, err := findClasses(names, slices.DeleteFunc([]string{opts.Positive, opts.Negative}, func(name string) bool { return name == "" }))
+	if err != nil {
+		return nil, err
 	}
 	if len(picked) == 2 && picked[0] == picked[1] {
 		return nil, invalid("Pick two different classes, not %s twice.", quote(picked[0]))
 	}
+	kept, err := findClasses(names, items(opts.Classes, names))
+	if err != nil {
+		return nil, err
+	}
+	if len(picked) == 2 {
+		kept = picked
+	}
+	renamed := map[string]string{}
 	var others []string
 	rows := 0
 	for _, class := range imp.Classes {
-		switch {
-		case len(picked) == 0 || len(names) == 2 || slices.Contains(picked, class.Name):
-		case len(picked) == 1 && opts.Positive != "":
-			renamed[class.Name] = "(not " + picked[0] + ")" // sorts first, so that the picked class is +1
-		case len(picked) == 1:
-			renamed[class.Name] = "not " + picked[0]
+		switch name := class.Name; {
+		case slices.Contains(picked, name):
+			renamed[name] = name
+		case kept != nil && !slices.Contains(kept, name):
+			others, rows = append(others, name), rows+class.Count
+		case len(picked) != 1 || len(names) == 2:
+			renamed[name] = name
+		case opts.Positive != "":
+			renamed[name] = "(not " + picked[0] + ")" // sorts first, so that the picked class is +1
 		default:
-			delete(renamed, class.Name)
-			others, rows = append(others, class.Name), rows+class.Count
+			renamed[name] = "not " + picked[0]
 		}
 	}
 	if rows > 0 {
 		imp.warn("classes_left_out", "Left out: %s of %s.", counted(rows, "row"), quoteList(others))
 	}
+	if len(picked) == 0 && len(renamed) > models.MaxClasses {
+		imp.warn(models.CodeTooManyClasses, "%s has %d classes, and a fit takes at most %d. Choose the classes to keep, or set one against the rest.",
+			quote(imp.Columns[imp.Class]), len(renamed), models.MaxClasses)
+	}
 	return renamed, nil
 }
 
-func (imp *Import) warnOfLookalikes(names []string) {
-	seen := map[string]string{}
-	for _, name := range names {
-		lower := strings.ToLower(name)
-		if other, ok := seen[lower]; ok {
-			imp.warn("similar_classes", "%s and %s differ only in letter case, and were kept as two classes.", quote(other), quote(name))
-			return
+func findClasses(names, wanted []string) (found []string, err error) {
+	for _, name := range wanted {
+		i := slices.Index(names, name)
+		if i < 0 {
+			i = matchName(names, cmp.Or(spelling.ClassName(strings.TrimSpace(name)), name))
 		}
-		seen[lower] = name
+		if i < 0 {
+			return nil, invalid("There is no class %s. The classes are %s.", quote(name), quoteList(names))
+		}
+		found = append(found, names[i])
 	}
-}
-
-// readMark reads a cell of the outlier or test column.
-func readMark(cell string) (marked, ok bool) {
-	switch strings.ToLower(cell) {
-	case "1", "1.0", "1,0", "true", "t", "yes", "y", "x", "*", "✓", "outlier", "wahr", "ja", "vrai", "oui":
-		return true, true
-	case "0", "0.0", "0,0", "false", "f", "no", "n", "inlier", "falsch", "nein", "faux", "non":
-		return false, true
-	}
-	return false, spelling.IsMissing(cell)
+	return found, nil
 }

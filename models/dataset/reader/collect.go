@@ -3,22 +3,20 @@ package reader
 import (
 	"cmp"
 	"context"
-	"math"
 	"math/rand/v2"
-	"regexp"
 	"slices"
-
-	"gonum.org/v1/gonum/stat"
+	"strings"
 
 	"marginalia/models"
 	"marginalia/models/dataset/internal/spelling"
 )
 
-// mostSkipped bounds the list of skipped lines; a warning gives the full count.
-const mostSkipped = 1000
-
-// A sample is drawn from this stream of PCG's raw output, so that a seed means the same under every version of Go.
-const sampleStream = 0x9e3779b97f4a7c15
+const (
+	// mostSkipped bounds the list of skipped lines; a warning gives the full count.
+	mostSkipped = 1000
+	// A sample is drawn from this stream of PCG's raw output, so that a seed means the same under every version of Go.
+	sampleStream = 0x9e3779b97f4a7c15
+)
 
 // collector turns the rows of a table into imp.Points.
 type collector struct {
@@ -28,31 +26,34 @@ type collector struct {
 	columns []columnProfile
 	opts    Options
 
-	axes     [2]axis
-	lastLine int // of the last row with a value for x or y
-	skipped  int
+	axes       []axis         // x, y and the further inputs
+	summaries  map[int]string // by the row's index
+	skipped    int
+	firstFault Skipped
 }
 
 func (c *collector) collect(ctx context.Context) error {
 	if err := c.settleSpelling(ctx); err != nil {
 		return err
 	}
-	renamed := map[string]string{}
-	if c.imp.Class >= 0 {
-		var err error
-		if renamed, err = c.settleClasses(ctx); err != nil {
+	if !c.verbatim && !c.table.sparse && !c.opts.Overrules(readSummaries) {
+		if err := c.setSummariesAside(ctx); err != nil {
 			return err
 		}
 	}
-	renamed[""] = ""
+	renamed, err := c.settleClasses(ctx)
+	if err != nil {
+		return err
+	}
 	if err := c.gather(ctx, renamed); err != nil {
 		return err
 	}
 	imp := c.imp
 	switch {
-	case imp.Rows == 0 && len(imp.Skipped) > len(c.table.above):
-		first := imp.Skipped[len(c.table.above)]
-		return invalid("No row could be used. On line %d, %s.", first.Line, first.Reason)
+	case imp.Rows == 0 && strings.HasSuffix(c.firstFault.Reason, notCalculated):
+		return invalid("No row could be used. On line %d, %s. %s", c.firstFault.Line, c.firstFault.Reason, formulaAdvice)
+	case imp.Rows == 0 && c.skipped > 0:
+		return invalid("No row could be used. On line %d, %s.", c.firstFault.Line, c.firstFault.Reason)
 	case imp.Rows == 0:
 		return invalid("The table has no rows.")
 	case imp.Rows > models.MaxPoints && !c.opts.Sample:
@@ -62,32 +63,34 @@ func (c *collector) collect(ctx context.Context) error {
 		imp.warn("sampled", "%d of the %d usable rows were drawn at random, with seed %d.", models.MaxPoints, imp.Rows, c.opts.Seed)
 	}
 	imp.Standardize = imp.Class >= 0 && scalesDiffer(imp.Points)
+	imp.SuitsLog[0] = c.axes[0].suitsLog(imp.Points, func(p models.Point) float64 { return p.X })
+	imp.SuitsLog[1] = c.axes[1].suitsLog(imp.Points, func(p models.Point) float64 { return p.Y })
 	return nil
 }
 
 // each makes one pass over the rows, and stops when ctx does.
-func (c *collector) each(ctx context.Context, visit func(row) error) error {
+func (c *collector) each(ctx context.Context, visit func(index int, r row) error) error {
+	index := 0
 	for r := range c.table.rows {
-		if err := visit(r); err != nil {
+		if err := visit(index, r); err != nil {
 			return err
 		}
+		index++
 	}
 	return ctx.Err()
 }
 
-func (c *collector) settleSpelling(ctx context.Context) error {
-	for i, j := range []int{c.imp.X, c.imp.Y} {
-		c.axes[i] = axis{name: c.imp.Columns[j], column: j, isDate: c.columns[j].isDate(), stored: c.table.stored}
+func (c *collector) newAxis(j int) axis {
+	column := &c.columns[j]
+	a := axis{name: c.imp.Columns[j], column: j, form: column.form, unit: column.units.common(), stored: c.table.stored, verbatim: c.verbatim}
+	if c.exported && a.form == compactForm {
+		a.form = numberForm
 	}
-	err := c.each(ctx, func(r row) error {
-		for i := range c.axes {
-			if cell := r.cell(c.axes[i].column); r.fault == "" && cell != "" {
-				c.axes[i].observe(cell)
-				c.lastLine = r.line
-			}
-		}
-		return nil
-	})
+	return a
+}
+
+// fileMarks is the evidence of the decimal mark in all columns.
+func (c *collector) fileMarks() *evidence {
 	var file evidence
 	for j := range c.columns {
 		if c.columns[j].isNumeric() && !c.table.stored {
@@ -95,37 +98,74 @@ func (c *collector) settleSpelling(ctx context.Context) error {
 			file.only[spelling.DecimalComma] += c.columns[j].marks.only[spelling.DecimalComma]
 		}
 	}
-	for i := range c.axes {
-		if c.exported {
-			c.axes[i].compact = 0
-		}
-		c.axes[i].settle(file, c.table.separator, c.opts, c.imp)
-	}
-	c.imp.XDate, c.imp.YDate = c.axes[0].isDate || c.axes[0].isCompact, c.axes[1].isDate || c.axes[1].isCompact
-	return err
+	return &file
 }
 
-func (c *collector) settleClasses(ctx context.Context) (map[string]string, error) {
-	var classes classCounter
-	unclassed := 0
-	err := c.each(ctx, func(r row) error {
-		p, fault := c.point(r)
-		if fault.reason == noClass {
-			unclassed++
+func (c *collector) settleSpelling(ctx context.Context) error {
+	imp := c.imp
+	for _, j := range slices.Concat([]int{imp.X, imp.Y}, imp.Inputs) {
+		if c.columns[j].mixesUnits() {
+			return mixedUnits(imp.Columns[j], c.columns[j].units.names())
 		}
-		if p.Class == "" {
+		c.axes = append(c.axes, c.newAxis(j))
+	}
+	err := c.each(ctx, func(_ int, r row) error {
+		if r.fault != "" {
 			return nil
 		}
-		return classes.add(p.Class)
+		for i := range c.axes {
+			if cell := r.cell(c.axes[i].column); cell != "" {
+				c.axes[i].observe(cell)
+			}
+		}
+		return c.checkDecoded(r)
 	})
 	if err != nil {
-		return nil, err
+		return err
 	}
-	if unclassed > 0 && c.guessedClass {
-		c.imp.warn("missing_class", "%s was taken for the class, which left out %s without one.", quote(c.imp.Columns[c.imp.Class]), counted(unclassed, "row"))
+	for i := range c.axes {
+		c.axes[i].settle(*c.fileMarks(), c.table.separator, c.opts, imp)
 	}
-	c.imp.Classes = classes.counts
-	return c.imp.pickClasses(c.opts)
+	return c.describeAxes()
+}
+
+// checkDecoded refuses a row whose values would be wrong, or would merge with others.
+func (c *collector) checkDecoded(r row) error {
+	if !c.table.undecodable {
+		return nil
+	}
+	for _, j := range slices.Concat([]int{c.imp.X, c.imp.Y, c.imp.Class, c.outlier}, c.imp.Inputs) {
+		if strings.Contains(r.cell(j), spelling.Undecodable) {
+			return invalid("On line %d, %s in %s could not be decoded as %s. %s",
+				r.line, quote(r.cell(j)), quote(c.imp.Columns[j]), cmp.Or(c.opts.Encoding, "UTF-8"), encodingAdvice)
+		}
+	}
+	return nil
+}
+
+// describeAxes gives the set its labels and scales.
+func (c *collector) describeAxes() error {
+	imp := c.imp
+	var labels []string
+	for i := range c.axes {
+		a := &c.axes[i]
+		name := cmp.Or(c.columns[a.column].name, a.name)
+		labels = append(labels, a.label(spelling.Unmarked(name)))
+		if i >= 2 {
+			continue
+		}
+		asked := slices.Contains(items(c.opts.Log, nil), []string{"x", "y"}[i])
+		if asked && a.form > unitForm {
+			return invalid("%s holds dates or times, which have no log scale.", quote(a.name))
+		}
+		a.log = asked || c.opts.Log == nil && a.form == numberForm && strings.HasSuffix(name, spelling.LogMark)
+	}
+	x, y := &c.axes[0], &c.axes[1]
+	imp.XLabel, imp.YLabel = labels[0], labels[1]
+	imp.InputLabels = append(imp.InputLabels, labels[2:]...)
+	imp.XDate, imp.YDate = x.form == dateForm || x.form == compactForm, y.form == dateForm || y.form == compactForm
+	imp.XTime, imp.YTime, imp.XLog, imp.YLog = x.form == clockForm, y.form == clockForm, x.log, y.log
+	return nil
 }
 
 // fault is why a row gives no point. It is worded only if it is listed.
@@ -136,86 +176,96 @@ type fault struct {
 
 const noClass = "the class is missing"
 
-func (c *collector) point(r row) (models.Point, fault) {
+// coordinates fills in the row's values, one for each axis.
+func (c *collector) coordinates(index int, r row, values []float64) fault {
 	if r.fault != "" {
-		return models.Point{}, fault{reason: r.fault}
+		return fault{reason: r.fault}
 	}
-	if c.isSummary(r) {
-		return models.Point{}, fault{reason: "a summary of the rows above"}
+	if name := c.summaries[index]; name != "" {
+		return fault{reason: "the " + name + " of the other rows"}
 	}
-	var at [2]float64
 	for i := range c.axes {
 		var problem string
-		if at[i], problem = c.axes[i].read(r.cell(c.axes[i].column)); problem != "" {
-			return models.Point{}, fault{problem, &c.axes[i]}
+		if values[i], problem = c.axes[i].read(r.cell(c.axes[i].column)); problem != "" {
+			return fault{problem, &c.axes[i]}
 		}
 	}
-	p := models.Point{X: at[0], Y: at[1], Class: spelling.ClassName(r.cell(c.imp.Class))}
-	if c.imp.Class >= 0 && p.Class == "" && (!c.exported || r.cell(c.imp.Class) != "") {
-		return models.Point{}, fault{reason: noClass}
-	}
-	return p, fault{}
+	return fault{}
 }
 
-var summaryPattern = regexp.MustCompile(`(?i)^(?:(?:grand |sub)?totals?|sum|summe|gesamt|mean|average|avg|median|moyenne|mittelwert|std|sd|stdev|min|max):?$`)
-
-// isSummary spots a last row such as "Total, 10, 20", unless its word is a value that other rows share.
-func (c *collector) isSummary(r row) bool {
-	const lastRows = 6
-	if r.line <= c.lastLine-lastRows || c.table.sparse {
-		return false
+func (c *collector) class(r row) (string, fault) {
+	if c.imp.Class < 0 {
+		return "", fault{}
 	}
-	j := slices.IndexFunc(r.cells, func(cell string) bool { return cell != "" })
-	return j >= 0 && j < len(c.columns) && summaryPattern.MatchString(r.cells[j]) && c.columns[j].distinct[r.cells[j]] <= 1
+	cell := r.cell(c.imp.Class)
+	class := spelling.ClassName(cell)
+	switch {
+	case cell == spelling.Uncalculated:
+		return "", fault{reason: "the class " + notCalculated}
+	case cell == "NA" && c.columns[c.imp.Class].naIsClass:
+		return cell, fault{}
+	case class == "" && (!c.exported || cell != ""):
+		return "", fault{reason: noClass}
+	}
+	return class, fault{}
 }
 
 // gather keeps every point or, past models.MaxPoints, a uniform sample (Vitter's algorithm R) in file order.
 func (c *collector) gather(ctx context.Context, renamed map[string]string) error {
 	type numbered struct {
-		line  int
+		index int
 		point models.Point
 	}
 	var kept []numbered
-	imp, random := c.imp, rand.NewPCG(c.opts.Seed, sampleStream)
-	err := c.each(ctx, func(r row) error {
-		p, fault := c.point(r)
-		if fault.reason != "" {
+	imp, random, values := c.imp, rand.NewPCG(c.opts.Seed, sampleStream), make([]float64, len(c.axes))
+	err := c.each(ctx, func(index int, r row) error {
+		class, classFault := c.class(r)
+		if fault := cmp.Or(c.coordinates(index, r, values), classFault); fault.reason != "" {
 			c.skip(r, fault)
 			return nil
 		}
-		var wanted bool
-		if p.Class, wanted = renamed[p.Class]; !wanted {
+		class, wanted := renamed[class]
+		if !wanted {
 			return nil
 		}
+		if r.dittoed {
+			imp.warnOnce(readDittos, "Ditto marks, as on line %d, were read as the value above them.", r.line)
+		}
+		p := models.Point{X: values[0], Y: values[1], Inputs: models.NewInputs(values[2:]...), Class: class}
 		p.Outlier, p.Test = c.mark(r, c.outlier), c.mark(r, c.test)
 		if imp.Rows++; imp.Rows <= models.MaxPoints {
-			kept = append(kept, numbered{r.line, p})
+			kept = append(kept, numbered{index, p})
 		} else if slot := int(float64(random.Uint64()>>11) / (1 << 53) * float64(imp.Rows)); slot < len(kept) {
-			kept[slot] = numbered{r.line, p}
+			kept[slot] = numbered{index, p}
 		}
 		return nil
 	})
-	slices.SortFunc(kept, func(a, b numbered) int { return cmp.Compare(a.line, b.line) })
+	slices.SortFunc(kept, func(a, b numbered) int { return cmp.Compare(a.index, b.index) })
 	for _, k := range kept {
 		imp.Points = append(imp.Points, k.point)
 	}
-	if c.skipped > mostSkipped {
-		imp.warn("many_skipped", "%d lines were skipped; the first %d are listed.", c.skipped, mostSkipped)
+	slices.SortStableFunc(imp.Skipped, func(a, b Skipped) int { return cmp.Compare(a.Line, b.Line) })
+	if all := c.skipped + len(c.table.around); all > len(imp.Skipped) {
+		imp.warn("many_skipped", "%d lines were skipped; the first %d are listed.", all, len(imp.Skipped))
 	}
 	return err
 }
 
 func (c *collector) skip(r row, f fault) {
 	if f.reason == anotherTable {
-		c.warnOnce("another_table", "Another table starts above line %d, and was not read.", r.line)
+		c.imp.warnOnce("another_table", "Another table starts above line %d, and was not read.", r.line)
 	}
-	if c.skipped++; c.skipped > mostSkipped {
+	if c.skipped++; c.skipped > 1 && len(c.imp.Skipped) >= mostSkipped {
 		return
 	}
 	if f.axis != nil {
 		f.reason = f.axis.explain(r.cell(f.axis.column), f.reason)
 	}
+	if r.item != "" {
+		f.reason = r.item + ": " + f.reason
+	}
 	c.imp.Skipped = append(c.imp.Skipped, Skipped{r.line, f.reason})
+	c.firstFault = cmp.Or(c.firstFault, Skipped{r.line, f.reason})
 }
 
 func (c *collector) mark(r row, column int) bool {
@@ -224,23 +274,19 @@ func (c *collector) mark(r row, column int) bool {
 	}
 	marked, ok := readMark(r.cell(column))
 	if !ok {
-		c.warnOnce("unknown_mark", "On line %d, %s in %s is neither yes nor no, so the point was not marked.", r.line, quote(r.cell(column)), quote(c.imp.Columns[column]))
+		c.imp.warnOnce("unknown_mark", "On line %d, %s in %s is neither yes nor no, so the point was not marked.",
+			r.line, quote(r.cell(column)), quote(c.imp.Columns[column]))
 	}
 	return marked
 }
 
-func (c *collector) warnOnce(code, format string, args ...any) {
-	if !slices.ContainsFunc(c.imp.Warnings, func(w models.Warning) bool { return w.Code == code }) {
-		c.imp.warn(code, format, args...)
+// readMark reads a cell of the outlier or test column.
+func readMark(cell string) (marked, ok bool) {
+	switch strings.ToLower(cell) {
+	case "1", "1.0", "1,0", "true", "t", "yes", "y", "x", "*", "✓", "outlier", "wahr", "ja", "vrai", "oui":
+		return true, true
+	case "0", "0.0", "0,0", "false", "f", "no", "n", "inlier", "falsch", "nein", "faux", "non":
+		return false, true
 	}
-}
-
-// scalesDiffer says whether one coordinate spreads ten times as far as the other.
-func scalesDiffer(points []models.Point) bool {
-	xs, ys := make([]float64, len(points)), make([]float64, len(points))
-	for i, p := range points {
-		xs[i], ys[i] = p.X, p.Y
-	}
-	sx, sy := stat.PopStdDev(xs, nil), stat.PopStdDev(ys, nil)
-	return math.Min(sx, sy) > 0 && math.Max(sx, sy) >= 10*math.Min(sx, sy)
+	return false, spelling.IsMissing(cell)
 }

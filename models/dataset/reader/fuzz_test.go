@@ -47,6 +47,9 @@ func FuzzText(f *testing.F) {
 	for _, file := range spellings {
 		f.Add([]byte(file), byte(0))
 	}
+	for _, c := range slices.Concat(readingCases, formatCases, summaryCases) {
+		f.Add([]byte(lines(c.file)), byte(0))
+	}
 	f.Add([]byte(flowers), byte(8))
 	f.Add([]byte("when;v\n03/04/2020 6:00 PM;1,234\n14 Mar 20;5%\n2020Q2;7\n"), byte(0))
 	f.Add([]byte("\xff\xfe1\x00,\x002\x00"), byte(1))

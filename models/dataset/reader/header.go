@@ -1,7 +1,6 @@
 package reader
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
@@ -13,16 +12,21 @@ import (
 type header struct {
 	names    []string // nil if the table has none
 	index    int      // in the sample: the header's row, or else the first row of data
+	last     int      // the lowest row of a header of several
 	warnings []models.Warning
 }
 
+const noHeader = "none"
+
 // findHeader looks upward from the data. It may change the layout's width.
-func (l *layout) findHeader(shifts bool) (header, error) {
-	anchor := l.anchor()
-	if h, ok := l.headerAbove(anchor); ok {
+func (l *layout) findHeader(shifts bool, opts Options) (header, error) {
+	first := max(0, slices.IndexFunc(l.sample, l.isData))
+	if opts.Header != "" {
+		return l.askedHeader(opts.Header, first)
+	}
+	if h, ok := l.headerAbove(l.anchor(), opts.askedColumns()); ok {
 		return h, nil
 	}
-	first := max(0, slices.IndexFunc(l.sample, l.isData))
 	if l.namesAreNumbers(first) {
 		return l.numberedHeader(first), nil
 	}
@@ -39,6 +43,31 @@ func (l *layout) findHeader(shifts bool) (header, error) {
 	return l.unevenHeader(first-1, shifts)
 }
 
+func (l *layout) askedHeader(line string, firstData int) (header, error) {
+	if line == noHeader {
+		return header{index: firstData}, nil
+	}
+	i := slices.IndexFunc(l.sample, func(r sampleRow) bool { return r.line == spelling.Integer(line) })
+	if i < 0 {
+		return header{}, invalid("Line %s cannot be the header: it is empty, or too far down.", line)
+	}
+	names := l.exactHeader(l.sample[i])
+	if names == nil {
+		names = slices.Clone(l.sample[i].cells)
+	}
+	return header{names: names, index: i}, nil
+}
+
+// headerChoices lists the last few lines down to the first row of data.
+func (l *layout) headerChoices(h header) (lines []int) {
+	const most = 10
+	last := min(max(h.index, h.last)+1, len(l.sample)-1)
+	for _, r := range l.sample[max(0, last-most) : last+1] {
+		lines = append(lines, r.line)
+	}
+	return slices.Compact(lines)
+}
+
 func (l *layout) isFaultyData(r sampleRow) bool {
 	values, words := l.inNumericColumns(r)
 	if words > 1 { // such as a line of counts and class names
@@ -48,39 +77,6 @@ func (l *layout) isFaultyData(r sampleRow) bool {
 		return values > 0 && r.kinds[0] != spelling.Word && (l.fits(r.cells) || r.values == len(r.cells) && r.values > 1)
 	}
 	return values > 0 && len(r.cells) > 1 && !isComment(r.cells[0]) && (l.fits(r.cells) || r.kinds[0] == spelling.Value)
-}
-
-// headerAbove finds the nearest row of names with one name a column.
-func (l *layout) headerAbove(anchor int) (h header, found bool) {
-	prose := 0
-	for i := anchor - 1; i >= 0; i-- {
-		r := l.sample[i]
-		names := l.exactHeader(r)
-		switch {
-		case names == nil && found:
-			return l.topmost(h), true
-		case names == nil:
-			// Among spaced words, a line of the right length far above is only chance.
-			if !l.isData(r) && !spelling.IsRule(r.cells) && !isComment(r.cells[0]) {
-				if prose++; prose > 2 || r.values == 0 && l.isRowNamed(i) {
-					return h, false
-				}
-			}
-		case found && isComment(r.cells[0]):
-			return h, true
-		case isUnits(names) || isComment(r.cells[0]) && len(r.cells[0]) > 1:
-			h, found = header{names: names, index: i}, true // unless there are better names just above
-		default:
-			return l.topmost(header{names: names, index: i}), true
-		}
-	}
-	return h, found
-}
-
-// topmost goes back to the first copy of a header that is repeated on every page.
-func (l *layout) topmost(h header) header {
-	h.index = slices.IndexFunc(l.sample, func(r sampleRow) bool { return slices.Equal(r.cells, l.sample[h.index].cells) })
-	return h
 }
 
 // exactHeader returns a row's names if it could be the header as it stands.
@@ -113,12 +109,6 @@ func (l *layout) exactHeader(r sampleRow) []string {
 func (l *layout) countsRows() bool {
 	r := l.sample[l.anchor()]
 	return r.cells[0] == "0" || r.cells[0] == "1"
-}
-
-var unitPattern = regexp.MustCompile(`^(?:[(\[<].*[)\]>]|[kcmµn]?(?:m|g|s|V|A|W|J|N|Pa|Hz|l|L)(?:[/^²³].*)?|°[CF]?|deg ?[CF]|K|%|h|min|sec|hPa|ft|in|lbs?|ppm|years|days|[$€£]|USD|EUR|UTC|-|)$`)
-
-func isUnits(names []string) bool {
-	return !slices.ContainsFunc(names, func(name string) bool { return !unitPattern.MatchString(name) })
 }
 
 // namesAreNumbers spots a header of years ("Country,2019,2020") or of positions (",0,1").
@@ -163,7 +153,7 @@ func (l *layout) isNumberedHeader(r sampleRow) bool {
 func (l *layout) numberedHeader(index int) header {
 	r := l.sample[index]
 	said := warning("header", "Line %d was read as the names of the columns, although it holds numbers.", r.line)
-	return header{r.cells[:l.width], index, []models.Warning{said}}
+	return header{names: r.cells[:l.width], index: index, warnings: []models.Warning{said}}
 }
 
 // isRowNamed says whether the row at index is a header in R's manner: one name
@@ -215,8 +205,8 @@ func (l *layout) unevenHeader(index int, shifts bool) (header, error) {
 	switch {
 	case shifts && l.isRowNamed(index):
 		said := warning("header", "Line %d has one name fewer than the rows have fields, so the first field was read as a row name.", r.line)
-		return header{append([]string{""}, names...), index, []models.Warning{said}}, nil
-	case len(names) < 2 || isComment(names[0]) || len(names) > maxColumns:
+		return header{names: append([]string{""}, names...), index: index, warnings: []models.Warning{said}}, nil
+	case len(names) < 2 || isComment(names[0]) || len(names) > maxColumns || l.isProse(r) && len(names) == l.width:
 		return title, nil
 	case !shifts || l.oftenHasWidth(data, len(names)):
 		if shifts || len(names) > l.width {
@@ -236,7 +226,7 @@ func (l *layout) unevenHeader(index int, shifts bool) (header, error) {
 		return title, nil
 	}
 	said := warning("header", "Line %d names %d columns, but the rows below it have %d fields. The names were matched from the left.", r.line, len(names), l.width)
-	return header{names[:min(len(names), l.width)], index, []models.Warning{said}}, nil
+	return header{names: names[:min(len(names), l.width)], index: index, warnings: []models.Warning{said}}, nil
 }
 
 // oftenHasWidth says whether enough rows bear a header out against the majority.
@@ -271,13 +261,9 @@ func (l *layout) spacedHeader(index int) header {
 	if len(joined) == l.width {
 		return header{names: joined, index: index}
 	}
-	for wide := range gaps.rows(l.text) {
-		if wide.line == r.line && len(wide.cells) == l.width {
-			return header{names: slices.Clone(wide.cells), index: index}
-		}
-		if wide.line >= r.line {
-			break
-		}
+	var wide row
+	if gaps.cutRow(r.text, &wide); len(wide.cells) == l.width {
+		return header{names: wide.cells, index: index}
 	}
 	return header{index: index + 1}
 }

@@ -2,6 +2,7 @@ package reader
 
 import (
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -59,3 +60,41 @@ func codes(imp *Import) string {
 	}
 	return strings.Join(list, " ")
 }
+
+// example is a file, and its points as "x label|y label: x y class, …" with the codes of its warnings.
+// Where want has no labels, they are not checked. Lines are set apart by "¶".
+type example struct {
+	file, want, warnings string
+	opts                 Options
+}
+
+func spelled(imp *Import) string {
+	var list []string
+	for _, p := range imp.Points {
+		list = append(list, strings.TrimSpace(fmt.Sprintf("%.7g %.7g %s", p.X, p.Y, p.Class)))
+	}
+	return strings.Join(list, ", ")
+}
+
+func checkExamples(t *testing.T, examples []example) {
+	t.Helper()
+	for _, c := range examples {
+		c.opts.thisYear = 2026
+		imp, err := Read(t.Context(), []byte(lines(c.file)), c.opts)
+		if err != nil {
+			t.Errorf("%s: %v", c.file, err)
+			continue
+		}
+		got := spelled(imp)
+		if strings.Contains(c.want, ": ") {
+			got = imp.XLabel + "|" + imp.YLabel + ": " + got
+		}
+		if got != c.want || codes(imp) != c.warnings {
+			t.Errorf("%s\n got %s [%s], skipped %v\nwant %s [%s]", c.file, got, codes(imp), imp.Skipped, c.want, c.warnings)
+		}
+	}
+}
+
+func lines(file string) string { return strings.ReplaceAll(file, "¶", "\n") }
+
+func overrule(code string) Options { return Options{Overrule: []string{code}} }

@@ -1,6 +1,7 @@
 package reader
 
 import (
+	"iter"
 	"regexp"
 	"slices"
 	"strings"
@@ -10,9 +11,11 @@ import (
 
 // layout is how the start of a text looks when it is split by one separator.
 type layout struct {
-	text      string
+	rows      iter.Seq[row]
 	separator separator
 	sample    []sampleRow
+	whole     bool    // the sample is all the rows
+	hasUnits  bool    // some column has a unit in most cells
 	width     int     // the cells in a row of the table
 	numeric   []bool  // by column: most rows have a number or a date there
 	score     float64 // about the number of rows that this reading explains
@@ -32,15 +35,17 @@ func bestLayout(text string, separators []separator) layout {
 		if !s.isWhite() && strings.IndexByte(text, byte(s)) < 0 {
 			continue
 		}
-		if l := tryLayout(text, s); l.score > 1.1*best.score {
+		if l := newLayout(s.rows(text), s); l.score > 1.1*best.score {
 			best = l
 		}
 	}
 	return best
 }
 
-func tryLayout(text string, s separator) layout {
-	l := layout{text: text, separator: s, sample: sampleRows(text, s)}
+func newLayout(rows iter.Seq[row], s separator) layout {
+	l := layout{rows: rows, separator: s}
+	l.sample, l.whole = sampleRows(rows)
+	l.admitUnits()
 	// A row votes for every width that its trailing empty cells allow.
 	votes := map[int]float64{}
 	for _, r := range l.sample {
@@ -65,11 +70,10 @@ func tryLayout(text string, s separator) layout {
 	return l
 }
 
-func sampleRows(text string, s separator) []sampleRow {
+func sampleRows(rows iter.Seq[row]) (sample []sampleRow, whole bool) {
 	const mostRows, mostCells, fewestRows = 1000, 20000, 12
-	var sample []sampleRow
 	cells := 0
-	for r := range s.rows(text) {
+	for r := range rows {
 		r.cells = slices.Clone(r.cells)
 		sampled := sampleRow{row: r, kinds: make([]spelling.Kind, len(r.cells))}
 		for j, cell := range r.cells {
@@ -79,10 +83,42 @@ func sampleRows(text string, s separator) []sampleRow {
 		}
 		sample = append(sample, sampled)
 		if cells += len(r.cells); len(sample) == mostRows || cells > mostCells && len(sample) >= fewestRows {
-			break
+			return sample, false
 		}
 	}
-	return sample
+	return sample, true
+}
+
+// kindWithUnit also takes "170 cm" for a value.
+func kindWithUnit(cell string) spelling.Kind {
+	if _, unit := spelling.Quantity(cell); unit != "" {
+		return spelling.Value
+	}
+	return spelling.KindOf(cell)
+}
+
+// admitUnits counts cells such as "170 cm" as values where most cells of their column, or of a long row, are.
+func (l *layout) admitUnits() {
+	type place struct{ row, column int }
+	var places []place
+	inRow, inColumn, filled := map[int]int{}, map[int]int{}, map[int]int{}
+	for i, r := range l.sample {
+		for j, kind := range r.kinds {
+			if kind != spelling.Missing && len(r.cells) > 1 {
+				filled[j]++
+			}
+			if _, unit := spelling.Quantity(r.cells[j]); kind == spelling.Word && unit != "" {
+				places, inRow[i], inColumn[j] = append(places, place{i, j}), inRow[i]+1, inColumn[j]+1
+			}
+		}
+	}
+	for _, p := range places {
+		r := &l.sample[p.row]
+		across := len(l.sample) < inRow[p.row] && inRow[p.row] >= len(r.cells)-1
+		if across || inColumn[p.column] > 1 && 2*inColumn[p.column] >= filled[p.column] {
+			r.kinds[p.column], r.values, l.hasUnits = spelling.Value, r.values+1, true
+		}
+	}
 }
 
 // tangled matches text that looks like numbers which the separator failed to part.
@@ -98,7 +134,7 @@ func (r sampleRow) weight(s separator) float64 {
 		return weight
 	}
 	for j, cell := range r.cells {
-		if r.kinds[j] == spelling.Word && tangled.MatchString(cell) {
+		if r.kinds[j] == spelling.Word && tangled.MatchString(clip(cell, 100)) {
 			return weight / 4
 		}
 		// In "1,5 200,5" the commas are more likely decimal than "5 200" is a number.
@@ -107,12 +143,6 @@ func (r sampleRow) weight(s separator) float64 {
 		}
 	}
 	return weight
-}
-
-// cutsThroughCells spots "170 cm,60 kg" split at its spaces, which leaves a single column of numbers.
-func (l *layout) cutsThroughCells() bool {
-	first := slices.Index(l.numeric, true)
-	return l.separator.isWhite() && !slices.Contains(l.numeric[first+1:], true) && slices.ContainsFunc(l.sample[l.anchor()].cells, tangled.MatchString)
 }
 
 func (l *layout) fits(cells []string) bool {

@@ -119,7 +119,7 @@ func libsvmTable(text string, opts Options) *table {
 // those that were asked for and the first few met.
 func featureIndices(text string, opts Options) (indices []int, complete bool) {
 	asked := map[int]bool{}
-	for _, name := range []string{opts.X, opts.Y, opts.Class} {
+	for _, name := range append(opts.askedColumns(), items(opts.Inputs, nil)...) {
 		asked[spelling.Integer(strings.TrimPrefix(fold(name), "x"))] = true
 	}
 	lowest, highest, later := 1, 0, map[int]bool{}

@@ -2,6 +2,7 @@ package reader
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -55,4 +56,39 @@ func counted(n int, noun string) string {
 		return "1 " + noun
 	}
 	return fmt.Sprintf("%d %ss", n, noun)
+}
+
+// lineRange gives "line 3" or "lines 3–9".
+func lineRange(from, to int) string {
+	if from == to {
+		return fmt.Sprintf("line %d", from)
+	}
+	return fmt.Sprintf("lines %d–%d", from, to)
+}
+
+// lineList gives "line 3" or "lines 3, 7 and 9".
+func lineList(lines []int) string {
+	const most = 12
+	if len(lines) == 1 {
+		return lineRange(lines[0], lines[0])
+	}
+	var texts []string
+	for _, line := range lines[:min(len(lines), most)] {
+		texts = append(texts, strconv.Itoa(line))
+	}
+	if len(lines) > most {
+		texts = append(texts, fmt.Sprintf("%d more", len(lines)-most))
+	}
+	return "lines " + strings.Join(texts[:len(texts)-1], ", ") + " and " + texts[len(texts)-1]
+}
+
+func (imp *Import) warnOnce(code, format string, args ...any) {
+	if !imp.Warns(code) {
+		imp.warn(code, format, args...)
+	}
+}
+
+// Warns says whether there is a warning with this code.
+func (imp *Import) Warns(code string) bool {
+	return slices.ContainsFunc(imp.Warnings, func(w models.Warning) bool { return w.Code == code })
 }

@@ -1,19 +1,28 @@
 package reader
 
 import (
+	"slices"
+	"strings"
+
 	"marginalia/models"
 	"marginalia/models/dataset"
+	"marginalia/models/dataset/internal/spelling"
 )
 
 // MaxFileSize is the most bytes that Read accepts.
 const MaxFileSize = 20 << 20
 
 // Options say what to take from a file. With the zero value, Read chooses.
+//
+// An item of a list may hold several, with commas between. A nil list is left to Read, and an empty item means none.
 type Options struct {
 	// X, Y and Class give a column by its name, or else by its position from 1.
 	X, Y, Class string
-	// Sheet gives a workbook's sheet in the same way.
-	Sheet string
+	// Inputs give a regression's further inputs in the same way, and Sheet a workbook's sheet.
+	Inputs []string
+	Sheet  string
+	// Classes are the classes to keep.
+	Classes []string
 	// Positive and Negative pick two classes; one alone stands against the rest.
 	Positive, Negative string
 	// WantClass takes the likeliest class column, where otherwise only an obvious
@@ -22,9 +31,113 @@ type Options struct {
 	// Decimal is "point" or "comma", and DateOrder "dmy" or "mdy". Left empty,
 	// they are worked out from the file, with a warning if it leaves them open.
 	Decimal, DateOrder string
+	// Encoding is a WHATWG label. Text is otherwise UTF-8, and a byte-order mark overrules both.
+	Encoding string
+	// Header is the number of the line that names the columns, or "none".
+	Header string
+	// Across reads each row as a column, even where the table does not look as if it ran across.
+	Across bool
+	// Log lists the axes, "x" and "y", to read on a log scale.
+	Log []string
+	// Overrule lists codes of Overrulable.
+	Overrule []string
 	// Sample draws models.MaxPoints rows with Seed from a longer table, which is otherwise refused.
 	Sample bool
 	Seed   uint64
+
+	thisYear int // for tests; 0 asks the clock
+}
+
+// Reading is a judgement that Read may make of a file. It then says so in a warning with this code.
+type Reading struct {
+	Code string
+	// Instead says what overruling it does.
+	Instead string
+}
+
+const (
+	readAcross       = "across"
+	readDittos       = "ditto"
+	readSummaries    = "summary_rows"
+	readPlaceholders = "placeholder"
+	readSimilar      = "similar_classes"
+	readNAClass      = "na_class"
+	readSeasons      = "season"
+	readCompact      = "compact_date"
+	readShortYears   = "short_year"
+	readTimes        = "time"
+	readHiddenRows   = "hidden_rows"
+)
+
+// Overrulable lists the readings that Options.Overrule can reverse.
+func Overrulable() []Reading {
+	return []Reading{
+		{readAcross, "Read the table downward"},
+		{readDittos, "Keep ditto marks as written"},
+		{readSummaries, "Keep summary rows as points"},
+		{readPlaceholders, "Read codes such as −999 as numbers"},
+		{readSimilar, "Keep classes apart that differ in letter case"},
+		{readNAClass, "Read NA as a missing class"},
+		{readSeasons, "Read 2005-06 as a month"},
+		{readCompact, "Read 202010 and 20201001 as numbers"},
+		{readShortYears, "Put two-digit years in the other century"},
+		{readTimes, "Read 3:45 as minutes and seconds"},
+		{readHiddenRows, "Leave out hidden rows"},
+	}
+}
+
+// Overrules says whether the reading with this code is to be reversed.
+func (o Options) Overrules(code string) bool { return slices.Contains(items(o.Overrule, nil), code) }
+
+// items splits a list's entries at their commas, but for one that is a name as it stands.
+func items(list, names []string) (split []string) {
+	for _, entry := range list {
+		parts := strings.Split(entry, ",")
+		if slices.Contains(names, entry) {
+			parts = []string{entry}
+		}
+		for _, part := range parts {
+			if part = strings.TrimSpace(part); part != "" {
+				split = append(split, part)
+			}
+		}
+	}
+	return split
+}
+
+// askedColumns lists the columns that were given for x, y and the class.
+func (o Options) askedColumns() []string {
+	return slices.DeleteFunc([]string{o.X, o.Y, o.Class}, func(name string) bool { return name == "" })
+}
+
+func (o Options) picksClasses() bool {
+	return o.Positive != "" || o.Negative != "" || len(items(o.Classes, nil)) > 0
+}
+
+func (o Options) check() error {
+	var codes []string
+	for _, reading := range Overrulable() {
+		codes = append(codes, reading.Code)
+	}
+	for _, c := range []struct {
+		what           string
+		given, allowed []string
+	}{
+		{"The decimal mark", []string{o.Decimal}, []string{"point", "comma"}},
+		{"The order of a date", []string{o.DateOrder}, []string{"dmy", "mdy"}},
+		{"An axis on a log scale", items(o.Log, nil), []string{"x", "y"}},
+		{"A reading to overrule", items(o.Overrule, nil), codes},
+	} {
+		for _, given := range c.given {
+			if last := len(c.allowed) - 1; given != "" && !slices.Contains(c.allowed, given) {
+				return invalid("%s is %s or %s, not %s.", c.what, quoteList(c.allowed[:last]), quote(c.allowed[last]), quote(given))
+			}
+		}
+	}
+	if o.Header != "" && o.Header != noHeader && spelling.Integer(o.Header) < 1 {
+		return invalid("The header is the number of a line, or %q, not %s.", noHeader, quote(o.Header))
+	}
+	return nil
 }
 
 // Skipped is a line of the file, counted from 1, that gave no point.
@@ -43,23 +156,41 @@ type ClassCount struct {
 type Import struct {
 	dataset.Set
 	Columns []string `json:"columns"`
-	// Numeric says which columns hold numbers or dates.
+	// Numeric says which columns hold numbers, dates or times.
 	Numeric []bool `json:"-"`
 	// X, Y and Class are the chosen columns, from 0, or −1 for none.
-	X     int `json:"-"`
-	Y     int `json:"-"`
-	Class int `json:"-"`
+	X      int   `json:"-"`
+	Y      int   `json:"-"`
+	Class  int   `json:"-"`
+	Inputs []int `json:"-"`
 
 	Sheets []string `json:"sheets,omitempty"`
 	Sheet  string   `json:"sheet,omitempty"`
+	// HeaderLine is the line that names the columns, if one does. HeaderChoices are lines that could.
+	HeaderLine    int   `json:"header_line,omitempty"`
+	HeaderChoices []int `json:"-"`
 	// Head is the first six rows below the header, as written.
 	Head [][]string `json:"-"`
 	// Rows counts the usable rows before sampling.
 	Rows int `json:"rows"`
-	// Classes lists the class column's values before two are picked.
+	// Classes lists the class column's values before any are picked.
 	Classes  []ClassCount     `json:"classes,omitempty"`
 	Skipped  []Skipped        `json:"skipped"`
 	Warnings []models.Warning `json:"warnings"`
 	// Standardize says that x and y differ greatly in scale.
 	Standardize bool `json:"standardize"`
+	// SuitsLog says whether x, and whether y, is positive and spans several decades.
+	SuitsLog [2]bool `json:"-"`
+}
+
+// SkippedRuns words the skipped lines, with those that follow each other for one reason as "lines 1–9: …".
+func (imp *Import) SkippedRuns() (runs []string) {
+	for rest := imp.Skipped; len(rest) > 0; {
+		n := 1
+		for n < len(rest) && rest[n].Reason == rest[0].Reason && (rest[n].Line <= rest[n-1].Line+1 || rest[n].Reason == textAbove) {
+			n++
+		}
+		runs, rest = append(runs, lineRange(rest[0].Line, rest[n-1].Line)+": "+rest[0].Reason), rest[n:]
+	}
+	return runs
 }

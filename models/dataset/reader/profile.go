@@ -3,10 +3,10 @@ package reader
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
-	"unicode"
 
 	"marginalia/models/dataset/internal/spelling"
 )
@@ -16,82 +16,155 @@ const mostClasses = 20
 
 // columnProfile is what the first rows show of a column.
 type columnProfile struct {
-	name                        string
-	rows, numbers, dates, words int
-	unclassed                   int            // cells that name no class
-	distinct                    map[string]int // stops growing past mostClasses
-	fractions                   bool           // some number is not whole
-	counting                    int            // cells that are one more than the cell above
-	firstWord                   string
-	first, last                 int
-	marks                       evidence // of the decimal mark
+	role
+	name string
+	form form
+	// Each cell counts in rows, and in one of the next five unless it is missing.
+	rows, numbers, dates, times, spoiled, words int
+
+	seasons, ratios int            // cells like 2005-06, and like 2:1
+	compact         compactDates   // numbers like 202010
+	units           unitCounter    // of numbers like 170 cm
+	unclassed, na   int            // cells that name no class, and those of them that say NA
+	distinct        map[string]int // stops growing past mostClasses
+	naIsClass       bool
+	firstWord       string
+
+	fractions   bool // some number is not whole
+	span        extent
+	first, last float64
+	counting    int      // numbers that are one more than the one above
+	ties, falls int      // rows in which the column to the left stood still, and in which this one then fell
+	marks       evidence // of the decimal mark
 }
 
-func profile(t *table) []columnProfile {
-	const mostCells, fewestRows = 300_000, 20
+func profile(t *table, opts Options) ([]columnProfile, error) {
+	const mostCells, fewestRows, mostText = 300_000, 20, 5000
 	columns := make([]columnProfile, len(t.names))
 	for j, name := range t.names {
-		name = spelling.Name(name)
-		columns[j] = columnProfile{name: clip(strings.Join(strings.Fields(name), " "), 200), distinct: map[string]int{}}
+		name = clip(strings.Join(strings.Fields(spelling.Name(clip(name, 1000))), " "), 200)
+		columns[j] = columnProfile{role: t.roles[j], name: name, distinct: map[string]int{}}
 	}
-	rows := 0
+	rows, text := 0, 0
 	for r := range t.rows {
+		if r.fault != "" && r.fault != anotherTable && r.fault != hiddenRow {
+			if text += 1 + len(r.text)/200; text > mostText && text > 5*rows {
+				return nil, invalid("No table was found: down to line %d, most lines are not rows of numbers.", r.line)
+			}
+		}
 		if r.fault != "" || !slices.ContainsFunc(r.cells, func(cell string) bool { return !spelling.IsMissing(cell) }) {
 			continue
 		}
+		leftStill := false
 		for j := range columns {
-			columns[j].add(r.cell(j))
+			leftStill = columns[j].add(r.cell(j), leftStill)
 		}
 		if rows++; rows >= fewestRows && rows*len(columns) > mostCells {
 			break
 		}
 	}
-	return columns
+	for j := range columns {
+		columns[j].settleForm(opts)
+		columns[j].settleNA(opts)
+	}
+	return columns, nil
 }
 
-func (c *columnProfile) add(cell string) {
+// add says whether the cell repeats the number above it.
+func (c *columnProfile) add(cell string, leftStill bool) (still bool) {
 	c.rows++
 	class := cell
-	switch number := spelling.Number(cell); {
-	case number.Valid():
-		v := number.Under(spelling.DecimalPoint)
-		c.marks.add(number, cell)
-		c.fractions = c.fractions || v != float64(int64(v))
-		if c.numbers == 0 {
-			c.first = int(v)
-		} else if v == float64(c.last+1) {
-			c.counting++
-		}
-		c.numbers++
-		c.last = int(v)
+	if number := spelling.Number(cell); number.Valid() {
+		still = c.addNumber(number, cell, leftStill)
 		if len(c.distinct) <= mostClasses {
-			class = spelling.FormatNumber(v)
+			class = spelling.FormatNumber(c.last)
 		}
-	case spelling.IsMissing(cell):
-	case spelling.Date(cell).Valid():
-		c.dates++
-	default:
-		c.words++
-		c.firstWord = cmp.Or(c.firstWord, cell)
+	} else if !spelling.IsMissing(cell) {
+		c.addOther(cell)
+	}
+	if cell == "NA" {
+		c.na++
 	}
 	if spelling.IsMissingClass(cell) {
 		c.unclassed++
 	} else if len(c.distinct) <= mostClasses {
 		c.distinct[class]++
 	}
+	return still
+}
+
+func (c *columnProfile) addNumber(number spelling.Readings, cell string, leftStill bool) (still bool) {
+	v := number.Under(spelling.DecimalPoint)
+	c.marks.add(number, cell)
+	c.compact.add(cell)
+	c.span.add(v)
+	c.fractions = c.fractions || v != math.Trunc(v)
+	switch {
+	case c.numbers == 0:
+		c.first = v
+	case v == c.last+1:
+		c.counting++
+	case v < c.last && leftStill:
+		c.falls++
+	}
+	if leftStill {
+		c.ties++
+	}
+	still = c.numbers > 0 && v == c.last
+	c.numbers, c.last = c.numbers+1, v
+	return still
+}
+
+func (c *columnProfile) addOther(cell string) {
+	if _, ok := spelling.Season(cell); ok {
+		c.seasons++
+		c.dates++
+		return
+	}
+	switch {
+	case spelling.IsSpoiled(cell):
+		c.spoiled++
+	case spelling.Date(cell).Valid():
+		c.dates++
+	case spelling.Clock(cell).Valid():
+		c.times++
+	default:
+		c.words++
+		c.firstWord = cmp.Or(c.firstWord, cell)
+		if digits, unit := spelling.Quantity(cell); unit != "" {
+			c.units.add(unit)
+			c.marks.add(spelling.Number(digits), digits)
+		} else if spelling.IsRatio(cell) {
+			c.ratios++
+		}
+	}
+}
+
+// values counts the cells that could be coordinates.
+func (c *columnProfile) values() int {
+	values := c.numbers + c.dates + c.spoiled
+	if c.form == clockForm {
+		values += c.times
+	}
+	if c.form == unitForm {
+		values += c.units.total
+	}
+	return values
 }
 
 func (c *columnProfile) isNumeric() bool {
-	values := c.numbers + c.dates
-	return values > 0 && values >= c.words
+	return c.values() > 0 && 2*c.values() >= c.numbers+c.dates+c.times+c.spoiled+c.words
 }
 
-func (c *columnProfile) isDate() bool { return c.dates > c.numbers }
+// isDate is also true of seasons, which take a date's place.
+func (c *columnProfile) isDate() bool {
+	return c.form == dateForm || c.form == compactForm || c.form == seasonForm
+}
 
 // countsRows says whether a column runs 0, 1, 2, … or 1, 2, 3, …, give or take some deleted rows.
 func (c *columnProfile) countsRows() bool {
 	return c.numbers > 1 && !c.fractions && (c.first == 0 || c.first == 1) &&
-		c.last-c.first >= c.numbers-1 && 10*c.counting >= 8*(c.numbers-1)
+		c.last-c.first >= float64(c.numbers-1) && 10*c.counting >= 8*(c.numbers-1)
 }
 
 // isIdentifier says whether a column's name marks it as a row number or an id.
@@ -146,14 +219,4 @@ func (imp *Import) describe(t *table, columns []columnProfile) {
 			break
 		}
 	}
-}
-
-// fold keeps a name's letters and digits, in lower case.
-func fold(name string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsLetter(r) || unicode.IsDigit(r) {
-			return unicode.ToLower(r)
-		}
-		return -1
-	}, name)
 }

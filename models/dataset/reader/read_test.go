@@ -68,7 +68,7 @@ func TestPickingClasses(t *testing.T) {
 		{flowers, "", "Iris", "not Iris|Iris|not Iris|not Iris", ""},
 		{"a,b,label\n5,1,+1\n2,3,1.0\n7,2,-1\n", "+1", "", "1|1|-1", ""},
 		{"a,b,label\n5,1,+\n2,3,-\n7,2,None\n", "", "", "+|-|None", ""},
-		{"a,b,label\n5,1,u\n2,3,U\n7,2,v\n", "", "", "u|U|v", "similar_classes"},
+		{"a,b,label\n5,1,u\n2,3,U\n7,2,v\n", "", "", "u|u|v", "similar_classes"},
 	} {
 		imp := read(t, c.file, Options{Positive: c.positive, Negative: c.negative})
 		var classes []string
@@ -177,7 +177,7 @@ func TestOtherKindsOfFileAreNamed(t *testing.T) {
 		"\x1f\x8b\x08\x00\x01":                "compressed",
 		"PK\x03\x04cut off":                   "damaged",
 		"<!DOCTYPE html>\n1,2\n</html>":       "web page",
-		"[[1,2],\n[3,4]]":                     "JSON",
+		`{"a": 1}`:                            "JSON holds no table",
 		"1\x00,\x002\x00\n\x00":               "UTF-16",
 		"x,y\n":                               "only one line",
 		"x\n1\n2\n":                           "two columns",
@@ -199,7 +199,7 @@ func TestReadStopsWithItsContext(t *testing.T) {
 
 func TestJSONHasNoNullLists(t *testing.T) {
 	got, err := json.Marshal(read(t, "x,y\n1,2\n", Options{}))
-	want := `{"points":[{"x":1,"y":2}],"x_label":"x","y_label":"y","columns":["x","y"],"rows":1,"skipped":[],"warnings":[],"standardize":false}`
+	want := `{"points":[{"x":1,"y":2}],"x_label":"x","y_label":"y","columns":["x","y"],"header_line":1,"rows":1,"skipped":[],"warnings":[],"standardize":false}`
 	if err != nil || string(got) != want {
 		t.Errorf("got %s, %v", got, err)
 	}
@@ -227,8 +227,8 @@ func TestAccentsMayBeComposedOrNot(t *testing.T) {
 }
 
 func TestALongTableIsJudgedByItsHeadOnlyWhereThatIsCertain(t *testing.T) {
-	long := "x,y,kind\n" + strings.Repeat("1,2,a\n", 210_000) + "3,4,b\n5,6,c\n"
-	refused(t, long, Options{}, models.CodeTooLarge, "at least 200000 usable rows")
+	long := "x,y,kind\n" + strings.Repeat("1,2,a\n", 110_000) + "3,4,b\n5,6,c\n"
+	refused(t, long, Options{}, models.CodeTooLarge, "at least 100000 usable rows")
 	imp := read(t, long, Options{Class: "kind", Positive: "b", Negative: "c"})
 	if len(imp.Points) != 2 || imp.Rows != 2 || len(imp.Classes) != 3 || codes(imp) != "classes_left_out" {
 		t.Errorf("got %d rows of %v, with warnings %q", imp.Rows, imp.Classes, codes(imp))

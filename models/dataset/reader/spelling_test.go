@@ -55,7 +55,7 @@ func TestAmbiguousNumbersAreSettledOrSaid(t *testing.T) {
 		{",", "comma", "1,234 5", 1.234, ""},
 		{";", "point", "1,234 5", 1234, ""},
 		{",", "", "12% 5%", 12, "percent"},
-		{",", "", "-999 5", -999, "placeholder"},
+		{",", "", "-999 5", -999, ""},
 	} {
 		got, imp := column(t, c.separator, Options{Decimal: c.decimal}, strings.Fields(c.cells)...)
 		if got != c.want || codes(imp) != c.warnings {
@@ -79,7 +79,7 @@ func TestDates(t *testing.T) {
 		1969:               {"1/1/69"},
 	} {
 		for _, cell := range cells {
-			if got, imp := column(t, ",", Options{}, cell, cell); math.Abs(got-want) > 1e-12 || !imp.XDate || imp.YDate {
+			if got, imp := column(t, ",", Options{thisYear: 2026}, cell, cell); math.Abs(got-want) > 1e-12 || !imp.XDate || imp.YDate {
 				t.Errorf("%s is %v (date %t), want %v", cell, got, imp.XDate, want)
 			}
 		}
@@ -99,9 +99,9 @@ func TestAmbiguousDatesAreSettledOrSaid(t *testing.T) {
 		{",", "", "03/04/2020 25/04/2020", "2020-04-03", ""},
 		{",", "", "03/04/2020 04/25/2020", "2020-03-04", ""},
 		{",", "dmy", "03/04/2020", "2020-04-03", ""},
-		{",", "mdy", "03/04/50", "2050-03-04", "short_year"},
+		{",", "mdy", "03/04/50", "1950-03-04", "short_year"},
 	} {
-		got, imp := column(t, c.separator, Options{DateOrder: c.order}, strings.Fields(c.cells)...)
+		got, imp := column(t, c.separator, Options{DateOrder: c.order, thisYear: 2026}, strings.Fields(c.cells)...)
 		if day := notation.Time(got).Format(time.DateOnly); day != c.want || codes(imp) != c.warnings {
 			t.Errorf("%+v: got %s, warnings %v", c, day, imp.Warnings)
 		}

@@ -2,7 +2,10 @@ package reader
 
 import (
 	"iter"
+	"slices"
 	"strings"
+
+	"marginalia/models/dataset/internal/spelling"
 )
 
 // maxColumns is as many as a spreadsheet has.
@@ -10,10 +13,13 @@ const maxColumns = 16384
 
 // row is one record of a file. Iterators reuse its cells, so copy them to keep them.
 type row struct {
-	line   int
-	cells  []string
-	quoted bool   // some cell was in quotes
-	fault  string // why the row is no part of the table, if it is not
+	line    int
+	cells   []string
+	text    string // as written, in a text table
+	item    string // such as "record 3", where a line may hold several rows
+	quoted  bool   // some cell was in quotes
+	dittoed bool   // some cell was a ditto mark
+	fault   string // why the row is no part of the table, if it is not
 }
 
 // cell is empty past the end of a short row.
@@ -50,16 +56,59 @@ func (s separator) rows(text string) iter.Seq[row] {
 		r := row{line: 1}
 		for rest := text; rest != ""; {
 			after := s.cutRow(rest, &r)
-			if used(r.cells) > 0 && !yield(r) {
+			if r.text = rest[:len(rest)-len(after)]; used(r.cells) > 0 && !yield(r) {
 				return
 			}
-			r.line += strings.Count(rest[:len(rest)-len(after)], "\n")
+			r.line += strings.Count(r.text, "\n")
 			rest = after
 		}
 	}
 }
 
 func (s separator) cutRow(text string, r *row) (rest string) {
+	above := len(r.cells)
+	rest = s.cutCells(text, r)
+	if r.quoted && s.swallowsRows(strings.TrimSuffix(text[:len(text)-len(rest)], "\n"), above, len(r.cells)) {
+		line, after, _ := strings.Cut(text, "\n")
+		s.cutCells(line, r)
+		return after
+	}
+	return rest
+}
+
+// swallowsRows says whether quotes that span lines are stray, ditto or inch marks: whether two of the lines
+// pass for rows of their own, beside the row above and beside the one row that the quotes would make of them.
+func (s separator) swallowsRows(text string, above, whole int) bool {
+	const mostLines = 20
+	if !strings.Contains(text, "\n") {
+		return false
+	}
+	isValue := func(cell string) bool { return cell == `"` || kindWithUnit(cell) == spelling.Value }
+	rows := 0
+	for _, line := range strings.SplitN(text, "\n", mostLines) {
+		line, _, _ = strings.Cut(line, "\n")
+		cells := s.plainCells(line)
+		width := len(cells)
+		if width > 2 && width == above || width > 1 && (width == above || width >= whole) && slices.ContainsFunc(cells, isValue) {
+			rows++
+		}
+	}
+	return rows >= 2
+}
+
+// plainCells splits a line as if quotes meant nothing.
+func (s separator) plainCells(line string) []string {
+	if s.isWhite() {
+		return strings.Fields(line)
+	}
+	cells := strings.SplitN(line, string(rune(s)), maxColumns)
+	for j := range cells {
+		cells[j] = strings.TrimSpace(cells[j])
+	}
+	return cells
+}
+
+func (s separator) cutCells(text string, r *row) (rest string) {
 	r.cells, r.quoted = r.cells[:0], false
 	for {
 		text = s.skipPadding(text)

@@ -1,55 +1,26 @@
 package reader
 
 import (
-	"context"
 	"fmt"
-	"iter"
 	"regexp"
 	"slices"
 	"strings"
 
-	"marginalia/models"
 	"marginalia/models/dataset/internal/spelling"
 )
-
-// table is a file as named columns of text. Its rows are split anew on each
-// pass, so that memory follows the file's bytes and not its cells.
-type table struct {
-	names     []string // as written; empty where a column has none
-	rows      iter.Seq[row]
-	separator separator
-	stored    bool // a program wrote the numbers, with a decimal point
-	sparse    bool // LIBSVM: the last column is the label
-	above     []Skipped
-	warnings  []models.Warning
-}
-
-// stopWith cuts every pass over the rows short once ctx ends. Whoever makes a pass must then check ctx.
-func (t *table) stopWith(ctx context.Context) {
-	all := t.rows
-	t.rows = func(yield func(row) bool) {
-		n := 0
-		all(func(r row) bool {
-			n++
-			return (n%256 != 1 || ctx.Err() == nil) && yield(r)
-		})
-	}
-}
 
 // separatorHint is the first line that Excel understands as naming the separator.
 var separatorHint = regexp.MustCompile(`^"?sep=([,;|\t])"?[,;]*\n`)
 
-func textTable(text string) (*table, error) {
+func textTable(text string, opts Options) (*table, error) {
 	separators := []separator{'\t', ';', '|', ',', spaces, gaps}
 	if m := separatorHint.FindStringSubmatch(text[:min(len(text), 100)]); m != nil {
 		separators, text = []separator{separator(m[1][0])}, text[len(m[0])-1:]
 	}
 	l := bestLayout(text, separators)
 	switch {
-	case l.score > 0 && l.cutsThroughCells():
-		return nil, invalid("No two columns hold plain numbers. If they carry units, as line %d may, move those to the header.", l.sample[l.anchor()].line)
 	case l.score > 0:
-		return findTable(l, true)
+		return findTable(l, true, opts)
 	case !strings.Contains(strings.TrimSpace(text), "\n"):
 		return nil, invalid("The file has only one line, %s, and no rows of numbers.", quote(strings.TrimSpace(text)))
 	}
@@ -58,32 +29,36 @@ func textTable(text string) (*table, error) {
 
 // findTable cuts the table out of the text around it. shifts says that a stray or
 // missing separator can move cells to other columns, as it cannot in a workbook.
-func findTable(l layout, shifts bool) (*table, error) {
+func findTable(l layout, shifts bool, opts Options) (*table, error) {
 	if l.width > maxColumns {
 		return nil, tooLarge("The table has more than %d columns.", maxColumns)
 	}
-	h, err := l.findHeader(shifts)
+	if t, err := l.acrossTable(opts); t != nil || err != nil {
+		return t, err
+	}
+	h, err := l.findHeader(shifts, opts)
 	if err != nil {
 		return nil, err
 	}
-	b := body{layout: l, shifts: shifts, firstLine: l.sample[h.index].line}
-	t := &table{separator: l.separator, warnings: h.warnings, names: make([]string, l.width)}
-	if h.index > 0 {
-		from, to := l.sample[0].line, l.sample[h.index-1].line
-		reason := "text above the table"
-		if to > from {
-			reason += fmt.Sprintf(", down to line %d", to)
-		}
-		t.above = []Skipped{{from, reason}}
+	roles := l.readOrange(&h)
+	b := body{layout: l, shifts: shifts, first: h.index}
+	t := &table{separator: l.separator, warnings: h.warnings, names: make([]string, l.width), roles: map[int]role{}}
+	for _, r := range l.sample[:h.index] {
+		t.around = append(t.around, Skipped{r.line, textAbove})
 	}
 	if h.names != nil {
-		b.firstLine++
-		b.header = l.sample[h.index].cells
+		b.first, b.header, t.headerLine = max(h.index, h.last)+1, l.sample[h.index].cells, l.sample[h.index].line
+		for _, r := range l.sample[h.index+1 : b.first] {
+			t.around = append(t.around, Skipped{r.line, "a further row of the header"})
+		}
 		copy(t.names, h.names)
 	}
-	b.indent = l.indent(h, t.names)
-	b.sample = nil
-	t.names, t.rows = t.names[b.indent:], b.rows
+	t.headerChoices, t.indent = l.headerChoices(h), l.indent(h, t.names)
+	for j, role := range roles {
+		t.roles[j-t.indent] = role
+	}
+	b.indent, b.sample = t.indent, nil
+	t.names, t.rows = t.names[b.indent:], b.checkedRows
 	return t, nil
 }
 
@@ -105,23 +80,34 @@ func (l *layout) indent(h header, names []string) int {
 // body is the part of a text from the table's first row on.
 type body struct {
 	layout
-	shifts            bool
-	firstLine, indent int
-	header            []string
+	shifts        bool
+	first, indent int // the rows above the body, and the columns left of it
+	header        []string
 }
 
 const (
+	textAbove    = "text above the table"
+	aComment     = "a comment"
 	anotherTable = "part of another table"
 	notARow      = "text, not a row of the table"
 )
 
-func (b body) rows(yield func(row) bool) {
-	previous, rows := b.firstLine, 0
+// checkedRows yields every row, with a fault if it is no part of the table.
+func (b body) checkedRows(yield func(row) bool) {
+	previous, passed, rows := 0, 0, 0
 	heading, ended := false, false
-	for r := range b.separator.rows(b.text) {
-		if r.line < b.firstLine || spelling.IsRule(r.cells) {
+	for r := range b.rows {
+		if passed++; passed <= b.first {
+			previous = r.line + 1
 			continue
 		}
+		if spelling.IsRule(r.cells) {
+			if r.fault = "a ruled line"; !yield(r) {
+				return
+			}
+			continue
+		}
+		b.partDittos(&r)
 		// Other names after a gap, with numbers below them, start another table.
 		ended = ended || heading && r.line == previous+1 && b.hasValues(r) && rows > 0
 		heading = (heading || r.line > previous+1) && b.header != nil && !b.hasValues(r)
@@ -143,15 +129,31 @@ func (b body) rows(yield func(row) bool) {
 	}
 }
 
+// partDittos mends a row that is short because two ditto marks in it passed for the quotes around one cell.
+func (b body) partDittos(r *row) {
+	if r.quoted && len(r.cells) < b.width {
+		if cells := b.separator.plainCells(r.text); len(cells) == b.width && slices.Contains(cells, `"`) {
+			r.cells = cells
+		}
+	}
+}
+
+func (b body) kindOf(cell string) spelling.Kind {
+	if b.hasUnits {
+		return kindWithUnit(cell)
+	}
+	return spelling.KindOf(cell)
+}
+
 func (b body) hasValues(r row) bool {
-	return slices.ContainsFunc(r.cells, func(cell string) bool { return spelling.Number(cell).Valid() }) ||
-		slices.ContainsFunc(r.cells, func(cell string) bool { return spelling.Date(cell).Valid() })
+	return slices.ContainsFunc(r.cells, isNumber) ||
+		slices.ContainsFunc(r.cells, func(cell string) bool { return b.kindOf(cell) == spelling.Value })
 }
 
 // isText spots a note or a row of units: words where numbers belong, and no value at all.
 func (b body) isText(r row) bool {
 	for j, cell := range r.cells[:min(len(r.cells), b.width)] {
-		if b.numeric[j] && !spelling.IsMissing(cell) {
+		if b.numeric[j] && !spelling.IsMissing(cell) && !spelling.IsDitto(cell) {
 			return !b.hasValues(r)
 		}
 	}
@@ -173,7 +175,7 @@ func (b body) fault(r *row) string {
 	count := used(r.cells)
 	switch lead := r.cells[0]; {
 	case isComment(lead) && (len(lead) > 1 || b.separator.isWhite()), b.numeric[0] && strings.HasPrefix(lead, "#") && !spelling.IsMissing(lead):
-		return "a comment"
+		return aComment
 	case slices.Equal(r.cells, b.header):
 		return "the header again"
 	case b.isText(*r):
@@ -196,7 +198,7 @@ func (b body) fault(r *row) string {
 // endsInRemark says whether a long row has its numbers in place, and then only text.
 func (b body) endsInRemark(cells []string) bool {
 	for j, numeric := range b.numeric {
-		if kind := spelling.KindOf(cells[j]); kind != spelling.Missing && numeric != (kind == spelling.Value) {
+		if kind := b.kindOf(cells[j]); kind != spelling.Missing && numeric != (kind == spelling.Value) {
 			return false
 		}
 	}

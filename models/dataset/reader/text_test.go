@@ -96,7 +96,6 @@ func TestTablesWithoutAPlainHeader(t *testing.T) {
 		{"My data\n\n1 3.5 8\n2 3 9\n3 2 5\n", "column 1|column 2|column 3", "", points(3.5, 8, 3, 9, 2, 5)},
 		{"a,a\n5,6\n7,8\n", "a|a (column 2)", "", points(5, 6, 7, 8)},
 		{"BMI,age\n25,60\n27,80\n", "BMI|age", "", points(25, 60, 27, 80)},
-		{"@relation r\n@attribute a real\n@data\n5,6\n7,8\n", "column 1|column 2", "", points(5, 6, 7, 8)},
 	} {
 		imp := read(t, c.file, Options{NoClass: true})
 		if got := strings.Join(imp.Columns, "|"); got != c.columns || !slices.Equal(imp.Points, c.want) || codes(imp) != c.warnings {
@@ -108,7 +107,8 @@ func TestTablesWithoutAPlainHeader(t *testing.T) {
 func TestSkippedLinesHaveReasons(t *testing.T) {
 	file := "Title\nand more\n\nx,y\n1,2\n3,NA\nfive,6\n7,8,9\n1e16,1\n# note\n\"1\n\",5\n4,4\nThe end\n"
 	want := []Skipped{
-		{1, "text above the table, down to line 2"},
+		{1, "text above the table"},
+		{2, "text above the table"},
 		{6, `"y" is missing`},
 		{7, `"five" in "x" is not a number`},
 		{8, "3 fields, where the table has 2"},
@@ -170,15 +170,5 @@ func TestLIBSVMIndicesDoNotSetTheMemory(t *testing.T) {
 	imp := read(t, file.String(), Options{X: "x1", Y: "x2000000049"})
 	if len(imp.Columns) > 20 || imp.Points[48].Y != 0 || imp.Points[49].Y != 7 || codes(imp) != "columns_left_out" {
 		t.Errorf("columns %v, warnings %v", imp.Columns, imp.Warnings)
-	}
-}
-
-func TestMisshapenTablesAreNamedForWhatTheyAre(t *testing.T) {
-	if _, err := Read(t.Context(), []byte("h,w\n170 cm,60 kg\n180 cm,80 kg\n175 cm,71 kg\n"), Options{}); err == nil || !strings.Contains(err.Error(), "units") {
-		t.Errorf("numbers with units: %v", err)
-	}
-	sideways, err := Read(t.Context(), []byte("x,1,2,3,4\ny,2,4,5,9\n"), Options{})
-	if err != nil || !slices.ContainsFunc(sideways.Warnings, func(w models.Warning) bool { return strings.Contains(w.Message, "transpose") }) {
-		t.Errorf("a sideways table: %+v, %v", sideways, err)
 	}
 }

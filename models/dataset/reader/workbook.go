@@ -1,29 +1,40 @@
 package reader
 
 import (
+	"archive/zip"
 	"bytes"
 	"context"
 	"encoding/csv"
 	"errors"
-	"regexp"
-	"strconv"
+	"maps"
+	"slices"
 	"strings"
-	"time"
 
 	"github.com/xuri/excelize/v2"
 
 	"marginalia/models"
+	"marginalia/models/dataset/internal/spelling"
 )
 
 const (
 	// A few bytes of a sheet can stand for a far-off cell or a long shared text, so both are counted.
 	maxSheetCells = 10_000_000
 	maxSheetText  = 60 << 20
+
+	hiddenRow     = "a hidden row"
+	formulaAdvice = "Open the workbook in a spreadsheet and save it again."
 )
 
 // workbookTable reads the wanted sheet, or else the first that holds a table, and notes the sheets in imp.
-func workbookTable(ctx context.Context, file []byte, wanted string, imp *Import) (t *table, err error) {
-	if err := checkArchive(ctx, file); err != nil {
+func workbookTable(ctx context.Context, file []byte, opts Options, imp *Import) (t *table, err error) {
+	archive, err := zip.NewReader(bytes.NewReader(file), int64(len(file)))
+	if err != nil {
+		return nil, damaged()
+	}
+	if err := checkArchive(archive); err != nil {
+		return nil, err
+	}
+	if err := checkShapes(ctx, archive); err != nil {
 		return nil, err
 	}
 	defer func() {
@@ -39,8 +50,8 @@ func workbookTable(ctx context.Context, file []byte, wanted string, imp *Import)
 		return nil, damaged()
 	}
 	imp.Sheets = book.GetSheetList()
-	w := newWorkbook(book)
-	if wanted != "" {
+	w := newWorkbook(archive, book, opts)
+	if wanted := opts.Sheet; wanted != "" {
 		i := lookUp(imp.Sheets, wanted)
 		if i < 0 {
 			return nil, invalid("There is no sheet %s. The sheets are %s.", quote(wanted), quoteList(imp.Sheets))
@@ -52,53 +63,29 @@ func workbookTable(ctx context.Context, file []byte, wanted string, imp *Import)
 }
 
 type workbook struct {
-	book               *excelize.File
-	hasDates, from1904 bool
-	cells              int // read so far, from all sheets
+	archive  *zip.Reader
+	book     *excelize.File
+	opts     Options
+	styles   []cellStyle
+	from1904 bool
+	stale    bool // whoever wrote it asks for its formulas to be calculated on opening
+	cells    int  // read so far, from all sheets
 }
 
-var (
-	formatLiteral = regexp.MustCompile(`"[^"]*"|\[[^\]]*\]|[\\_*].|(?i:general)`)
-	formatOfDate  = regexp.MustCompile(`(?i)[yd]|mmm`)
-)
-
-// newWorkbook gives every date style one format and all others none. The row
-// iterator hides a cell's style, but its displayed text then tells a date.
-func newWorkbook(book *excelize.File) *workbook {
-	w := &workbook{book: book}
+func newWorkbook(archive *zip.Reader, book *excelize.File, opts Options) *workbook {
+	w := &workbook{archive: archive, book: book, opts: opts, styles: cellStyles(book)}
 	if props, err := book.GetWorkbookProps(); err == nil && props.Date1904 != nil {
 		w.from1904 = *props.Date1904
 	}
-	if book.Styles == nil || book.Styles.CellXfs == nil {
-		return w
-	}
-	custom := map[int]bool{}
-	if book.Styles.NumFmts != nil {
-		for _, format := range book.Styles.NumFmts.NumFmt {
-			custom[format.NumFmtID] = formatOfDate.MatchString(formatLiteral.ReplaceAllString(format.FormatCode, ""))
-		}
-		book.Styles.NumFmts = nil
-	}
-	general, dateAndTime := 0, 22
-	for i, style := range book.Styles.CellXfs.Xf {
-		if style.NumFmtID == nil {
-			continue
-		}
-		isDate, ok := custom[*style.NumFmtID]
-		if !ok {
-			isDate = isBuiltInDate(*style.NumFmtID)
-		}
-		book.Styles.CellXfs.Xf[i].NumFmtID = &general
-		if isDate {
-			book.Styles.CellXfs.Xf[i].NumFmtID, w.hasDates = &dateAndTime, true
-		}
+	if props, err := book.GetCalcProps(); err == nil && props.FullCalcOnLoad != nil {
+		w.stale = *props.FullCalcOnLoad
 	}
 	return w
 }
 
-// isBuiltInDate knows the format numbers of ECMA-376, the East Asian ones included.
-func isBuiltInDate(id int) bool {
-	return 14 <= id && id <= 17 || id == 22 || 27 <= id && id <= 31 || id == 36 || 50 <= id && id <= 58
+func hasTwoNumericColumns(t *table) bool {
+	columns, err := profile(t, Options{})
+	return err == nil && countNumeric(columns) >= 2
 }
 
 func (w *workbook) firstTable(ctx context.Context, imp *Import) (*table, error) {
@@ -109,7 +96,7 @@ func (w *workbook) firstTable(ctx context.Context, imp *Import) (*table, error) 
 		}
 		t, err := w.table(ctx, sheet)
 		var refusal *models.Error
-		if errors.As(err, &refusal) && refusal.Code == models.CodeInvalid || err == nil && countNumeric(profile(t)) < 2 {
+		if errors.As(err, &refusal) && refusal.Code == models.CodeInvalid || err == nil && !hasTwoNumericColumns(t) {
 			continue
 		}
 		imp.Sheet = sheet
@@ -122,39 +109,93 @@ func (w *workbook) firstTable(ctx context.Context, imp *Import) (*table, error) 
 }
 
 func (w *workbook) table(ctx context.Context, sheet string) (*table, error) {
-	text, err := w.sheetText(ctx, sheet)
+	part := sheetPart(w.archive, w.book, sheet)
+	if part == nil {
+		return nil, damaged()
+	}
+	facts, err := scanSheet(ctx, part, w.styles)
 	if err != nil {
 		return nil, err
 	}
-	l := tryLayout(text, '\t')
+	text, err := w.sheetText(ctx, sheet, facts)
+	if err != nil {
+		return nil, err
+	}
+	const tab separator = '\t'
+	l := newLayout(tab.rows(text), tab)
 	if l.score == 0 {
 		return nil, invalid("Sheet %s has no table with two columns of numbers.", quote(sheet))
 	}
-	t, err := findTable(l, false)
-	if err == nil {
-		t.stored = true
+	t, err := findTable(l, false, w.opts)
+	if err != nil {
+		return nil, err
 	}
-	return t, err
+	t.stored = true
+	if i := slices.IndexFunc(facts.marks, func(m cellMark) bool { return w.isUncalculated(m, facts) }); i >= 0 {
+		name, _ := excelize.CoordinatesToCellName(int(facts.marks[i].column), int(facts.marks[i].row))
+		t.warnings = append(t.warnings, warning("formulas", "Some formulas, as in %s, were never calculated and have no value. %s", name, formulaAdvice))
+	}
+	t.noteHidden(facts, w.opts)
+	return t, nil
+}
+
+// isUncalculated also knows the programs that write 0 for every result, and leave the work to the spreadsheet.
+func (w *workbook) isUncalculated(m cellMark, facts sheetFacts) bool {
+	return m.formula && (!m.hasResult || w.stale && facts.resultsAreZero)
+}
+
+// noteHidden keeps hidden columns from being chosen, and mentions hidden rows or leaves them out.
+func (t *table) noteHidden(facts sheetFacts, opts Options) {
+	if t.across {
+		if len(facts.hiddenRows)+len(facts.hiddenColumns) > 0 {
+			t.warnings = append(t.warnings, warning("hidden_cells", "The sheet has hidden rows or columns, which were read like the others."))
+		}
+		return
+	}
+	for _, a := range facts.hiddenColumns {
+		for j := max(0, a.left-1-t.indent); j < min(len(t.names), a.right-t.indent); j++ {
+			t.roles[j] = role{unwanted: true}
+		}
+	}
+	if len(facts.hiddenRows) == 0 {
+		return
+	}
+	all, lines := t.rows, map[int]bool{}
+	if opts.Overrules(readHiddenRows) {
+		t.rows = func(yield func(row) bool) {
+			all(func(r row) bool {
+				if facts.hiddenRows[r.line] {
+					r.fault = hiddenRow
+				}
+				return yield(r)
+			})
+		}
+		return
+	}
+	for r := range all {
+		if r.fault == "" && facts.hiddenRows[r.line] {
+			lines[r.line] = true
+		}
+	}
+	if len(lines) > 0 {
+		t.warnings = append(t.warnings, warning(readHiddenRows, "The sheet hides %s, read here like the others: %s.",
+			counted(len(lines), "row"), lineList(slices.Sorted(maps.Keys(lines)))))
+	}
 }
 
 // sheetText writes a sheet's stored values with tabs between them, row n on line n.
-func (w *workbook) sheetText(ctx context.Context, sheet string) (string, error) {
+func (w *workbook) sheetText(ctx context.Context, sheet string, facts sheetFacts) (string, error) {
 	stored, err := w.book.Rows(sheet)
 	if err != nil {
 		return "", damaged()
 	}
 	defer func() { _ = stored.Close() }()
-	shown, err := w.book.Rows(sheet)
-	if err != nil {
-		return "", damaged()
-	}
-	defer func() { _ = shown.Close() }()
 
 	var text strings.Builder
 	out := csv.NewWriter(&text)
 	out.Comma = '\t'
-	size, width := 0, 0
-	for stored.Next() {
+	size, width, marks, merges := 0, 0, facts.marks, merger{waiting: facts.merges}
+	for line := 1; stored.Next(); line++ {
 		if err := ctx.Err(); err != nil {
 			return "", err
 		}
@@ -162,20 +203,26 @@ func (w *workbook) sheetText(ctx context.Context, sheet string) (string, error) 
 		if err != nil {
 			return "", damaged()
 		}
+		for ; len(marks) > 0 && int(marks[0].row) <= line; marks = marks[1:] {
+			if j := int(marks[0].column) - 1; j < len(cells) && w.isUncalculated(marks[0], facts) {
+				cells[j] = spelling.Uncalculated
+			} else if j < len(cells) {
+				cells[j] = marks[0].style.spell(cells[j], w.from1904)
+			}
+		}
+		cells, merged := merges.fill(line, cells)
 		if len(cells) > 0 { // a sheet leaves out the empty cells that end a row
 			width = min(max(width, len(cells)), 256)
-			cells = append(cells, make([]string, max(0, width-len(cells)))...)
+			cells = padded(cells, width)
 		}
 		for j, cell := range cells {
 			if size += len(cell); size <= maxSheetText {
 				cells[j] = strings.ReplaceAll(cell, "\n", " ")
 			}
 		}
-		if w.cells += len(cells) + 1; w.cells > maxSheetCells || size > maxSheetText {
-			return "", tooLarge("Sheet %s spans more than %d million cells or %d MB of text. Save the columns you need as CSV.", quote(sheet), maxSheetCells/1_000_000, maxSheetText>>20)
-		}
-		if w.hasDates && shown.Next() {
-			w.spellDates(cells, shown)
+		if w.cells += max(len(cells), merged) + 1; w.cells > maxSheetCells || size > maxSheetText {
+			return "", tooLarge("Sheet %s spans more than %d million cells or %d MB of text. Save the columns you need as CSV.",
+				quote(sheet), maxSheetCells/1_000_000, maxSheetText>>20)
 		}
 		if err := out.Write(cells); err != nil {
 			return "", err
@@ -186,18 +233,4 @@ func (w *workbook) sheetText(ctx context.Context, sheet string) (string, error) 
 	}
 	out.Flush()
 	return text.String(), out.Error()
-}
-
-// spellDates replaces the day counts of a row's date cells by ISO dates.
-func (w *workbook) spellDates(cells []string, shown *excelize.Rows) {
-	texts, _ := shown.Columns() // the same row was just read without error
-	for j, text := range texts[:min(len(texts), len(cells))] {
-		days, err := strconv.ParseFloat(cells[j], 64)
-		if err != nil || !strings.Contains(text, "/") {
-			continue
-		}
-		if t, err := excelize.ExcelDateToTime(days, w.from1904); err == nil {
-			cells[j] = strings.TrimSuffix(t.Round(time.Second).Format(time.DateTime), " 00:00:00")
-		}
-	}
 }

@@ -29,7 +29,8 @@ func checkRoundTrip(t *testing.T, set dataset.Set) {
 	n := len(set.Points)
 	file := written(t, set, []dataset.Column{{Name: "fitted", Numbers: slices.Repeat([]float64{0.5}, n)}, {Name: "role", Texts: slices.Repeat([]string{"inside", "margin"}, n)}})
 	imp := read(t, file, Options{})
-	if !slices.Equal(imp.Points, set.Points) || imp.XDate != set.XDate || imp.YDate != set.YDate || len(imp.Skipped) > 0 {
+	if !slices.Equal(imp.Points, set.Points) || imp.XDate != set.XDate || imp.YDate != set.YDate || len(imp.Skipped) > 0 ||
+		imp.XTime != set.XTime || imp.YLog != set.YLog || !slices.Equal(imp.InputLabels, set.InputLabels) {
 		t.Errorf("%s came back as %v, skipped %v", clip(file, 300), imp.Points[:min(5, len(imp.Points))], imp.Skipped)
 	}
 	if set.XLabel != "" && (imp.XLabel != set.XLabel || imp.YLabel != set.YLabel) {
@@ -83,6 +84,7 @@ func TestAwkwardNumbersRoundTrip(t *testing.T) {
 var awkwardTexts = []string{
 	"=1+1", "+1", "-1", "-1+2", "@SUM(A1)", `=HYPERLINK("a","b")`, "'=a", "''=a", "'a", "＝1", "-", "NA", "?", "01", "1.0", "2020", "2020-01-01",
 	`a,"b"`, "a;b;c", "a;=1", "1 2 3", "# a", "#", "---", "s", "id", "outlier", "class", "y", "Total", "<html>", "sep=;", "λ é 点",
+	`"`, "8:30", "5 kg", "(1, 2)", "C#a", "@relation", "B",
 }
 
 func TestAwkwardTextsRoundTripAndNeverRun(t *testing.T) {
@@ -114,4 +116,13 @@ func TestDatesOffTheCalendarAreWrittenAsNumbers(t *testing.T) {
 	if got := read(t, written(t, set, nil), Options{}).Points; !slices.Equal(got, set.Points) {
 		t.Errorf("got %v", got)
 	}
+}
+
+func TestTimesAndLogScalesRoundTrip(t *testing.T) {
+	imp := read(t, "t,n\n8:20,1000\n26:01:01.5,0.00037\n-0:30,6e23\n", Options{Log: []string{"y"}})
+	want := "t,n [log axis],outlier\n8:20:00,1000,false\n26:01:01.5,0.00037,false\n-0:30:00,6e+23,false\n"
+	if got := written(t, imp.Set, nil); got != want || !imp.XTime || !imp.YLog {
+		t.Errorf("got\n%s", got)
+	}
+	checkRoundTrip(t, imp.Set)
 }

@@ -10,8 +10,11 @@ import (
 	"marginalia/models/notation"
 )
 
+// A zone's name alone, such as CET, is passed over: the time is then read as written.
+const zonePattern = ` *(?:z|[a-z]{3,4})? *(?:([+-])(\d\d?):?(\d\d)?)?(?: \(.*\))?$`
+
 var (
-	clockPattern   = regexp.MustCompile(`^(\d\d?):(\d\d)(?::(\d\d(?:[.,]\d+)?))? *([ap]\.?m\.?)? *(?:z|utc|gmt)? *(?:([+-])(\d\d):?(\d\d)?)?$`)
+	clockPattern   = regexp.MustCompile(`^(\d\d?):(\d\d)(?::(\d\d(?:[.,]\d+)?))?[\s\pZ]*([ap]\.? ?m\.?)?` + zonePattern)
 	periodPattern  = regexp.MustCompile(`^(\d{4})[- ]?([qm])(\d\d?)$|^q(\d)[- /](\d{4})$`)
 	weekdayPattern = regexp.MustCompile(`^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? +`)
 	ordinalPattern = regexp.MustCompile(`(\d)(?:st|nd|rd|th)\b`)
@@ -22,12 +25,17 @@ var (
 type Dated struct {
 	Readings
 	ShortYear bool // the century was assumed
+	// YearDigits is the year as written.
+	YearDigits int
 }
 
 // Date reads 2020-03-04, 4/3/2020, 4.3.20, 4 March 2020, Mar 4, 2020, 2020-03,
 // Mar 2020 and 2020Q1, with or without a time of day and a zone.
-func Date(cell string) Dated {
-	if len(cell) < 6 || len(cell) > 50 || !strings.ContainsAny(cell, "0123456789") {
+func Date(cell string) Dated { return DateFrom(cell, 2000) }
+
+// DateFrom puts a year of two digits in the hundred years from firstYear on.
+func DateFrom(cell string, firstYear int) Dated {
+	if len(cell) < 6 || len(cell) > 80 || !hasDigit(cell) {
 		return Dated{}
 	}
 	if t, err := time.Parse(time.DateOnly, cell); err == nil {
@@ -41,7 +49,10 @@ func Date(cell string) Dated {
 	if len(year) != 2 && len(year) != 4 || !AllDigits(year) {
 		return Dated{}
 	}
-	d := Dated{ShortYear: len(year) == 2}
+	d := Dated{ShortYear: len(year) == 2, YearDigits: Integer(year)}
+	if d.ShortYear {
+		year = strconv.Itoa(firstYear + (d.YearDigits+100-firstYear%100)%100)
+	}
 	d.Value[DayFirst], d.OK[DayFirst] = calendar(year, second, first, clock)
 	if ordered {
 		d.Value[MonthFirst], d.OK[MonthFirst] = d.Value[DayFirst], d.OK[DayFirst]
@@ -115,14 +126,11 @@ func cutClock(text string) (rest string, clock time.Duration, ok bool) {
 		}
 	}
 	minutes := 60*hour + minute - 60*Integer(m[5]+m[6]) - Integer(m[5]+m[7])
-	return strings.TrimRight(before, "t, _"), time.Duration(minutes)*time.Minute + seconds, ok
+	return strings.TrimRight(strings.TrimSuffix(before, " at "), "t, _"), time.Duration(minutes)*time.Minute + seconds, ok
 }
 
 func calendar(year, month, day string, clock time.Duration) (float64, bool) {
 	y, m, d := Integer(year), monthNumber(month), Integer(day)
-	if len(year) == 2 { // as in POSIX: 69 is 1969, and 68 is 2068
-		y = 1969 + (y+31)%100
-	}
 	if m < 1 || m > 12 || len(day) > 2 {
 		return 0, false
 	}
@@ -142,8 +150,11 @@ func monthNumber(text string) int {
 	return 0
 }
 
-// CompactDate reads 20200304, which is a date only if its whole column agrees.
+// CompactDate reads 20200304 or 202003, which is a date only if its whole column agrees.
 func CompactDate(cell string) (float64, bool) {
+	if len(cell) == 6 {
+		cell += "01"
+	}
 	if len(cell) != 8 || !AllDigits(cell) || cell < "1800" || cell > "2200" {
 		return 0, false
 	}

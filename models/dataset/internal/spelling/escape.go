@@ -8,7 +8,7 @@ import (
 )
 
 // As in a spreadsheet, a leading apostrophe says that a cell is text. WriteCSV puts
-// one before what would run as a formula or be read as something else, and Read
+// one before what would run as a formula or be read as something else, and the reader
 // takes off just those.
 
 // needsEscape looks past apostrophes, so that escaping can be undone.
@@ -53,10 +53,11 @@ func unescape(cell string, altered func(string) bool) (text string, literal bool
 	return text, false
 }
 
-func altersClass(text string) bool { return plainClassName(text) != text }
+func altersClass(text string) bool { return plainClassName(text) != text || IsDitto(text) }
 
 func altersName(text string) bool {
-	return KindOf(text) != Word || strings.ContainsAny(text[:1], "#%/<{[") || IsRule([]string{text})
+	return KindOf(text) != Word || strings.ContainsAny(text[:1], "#%/<{[") || IsRule([]string{text}) ||
+strings.Contains(text[:min(3, len(text))], "#") // as in Orange's "cD#kind"
 }
 
 func altersNothing(string) bool { return false }
@@ -80,16 +81,6 @@ func plainClassName(cell string) string {
 	return norm.NFC.String(cell) // é has two spellings
 }
 
-// IsRule says whether a row is a drawn line, such as "-----" or "|:--|--:|".
-func IsRule(cells []string) bool {
-	for _, cell := range cells {
-		if cell != "" && (len(cell) < 3 || strings.Trim(cell, "-=_:+| ") != "") {
-			return false
-		}
-	}
-	return true
-}
-
 // EscapeName spells a column's name so that Name gives it back.
 func EscapeName(text string) string { return escape(text, altersName) }
 
@@ -102,5 +93,19 @@ func EscapeText(text string) string { return escape(text, altersNothing) }
 // Name is the name in a header's cell.
 func Name(cell string) string {
 	name, _ := unescape(cell, altersName)
+	return name
+}
+
+// In an exported file, these end the name of a column that is drawn on a log scale, or is a further input.
+const (
+	LogMark   = " [log axis]"
+	InputMark = " [input]"
+)
+
+// Unmarked is a name without such an ending.
+func Unmarked(name string) string {
+	for strings.HasSuffix(name, LogMark) || strings.HasSuffix(name, InputMark) {
+		name = strings.TrimSuffix(strings.TrimSuffix(name, LogMark), InputMark)
+	}
 	return name
 }

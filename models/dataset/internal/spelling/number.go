@@ -24,9 +24,13 @@ const (
 	DayFirst, MonthFirst       = 0, 1
 )
 
+// Unanimous is a value that both conventions read alike.
 func Unanimous(v float64) Readings { return Readings{[2]float64{v, v}, [2]bool{true, true}} }
 
-func (r Readings) Valid() bool     { return r.OK[0] || r.OK[1] }
+// Valid says whether either convention can read the cell.
+func (r Readings) Valid() bool { return r.OK[0] || r.OK[1] }
+
+// Ambiguous says whether both can, and differ.
 func (r Readings) Ambiguous() bool { return r.OK[0] && r.OK[1] && r.Value[0] != r.Value[1] }
 
 // Under returns the value under a convention or, failing that, under the other.
@@ -39,7 +43,7 @@ func (r Readings) Under(convention int) float64 {
 
 // Number reads 1234.5, 1.234,5, 1 234, −3e2, 1D-3, $5, 5 €, 12% (as 12) and (5) or 5- (as −5).
 func Number(cell string) (r Readings) {
-	if len(cell) > 400 {
+	if len(cell) > longestValue {
 		return r
 	}
 	if isSimple(cell) {
@@ -53,7 +57,7 @@ func Number(cell string) (r Readings) {
 	if strings.IndexByte(cell, 0xef) >= 0 { // the first byte of the full-width forms, such as １２
 		cell = width.Narrow.String(cell)
 	}
-	if !strings.ContainsFunc(cell, unicode.IsDigit) || strings.ContainsAny(cell, "/:") {
+	if !hasDigit(cell) || strings.ContainsAny(cell, "/:") {
 		return r
 	}
 	digits, sign := undress(cell)
@@ -154,6 +158,11 @@ func ungroup(whole string) (string, bool) {
 
 func isDigit(b byte) bool { return '0' <= b && b <= '9' }
 
+func hasDigit(text string) bool {
+	return strings.ContainsFunc(text, func(r rune) bool { return '0' <= r && r <= '9' })
+}
+
+// AllDigits is also true of an empty text.
 func AllDigits(text string) bool {
 	for i := range len(text) {
 		if !isDigit(text[i]) {
@@ -163,49 +172,19 @@ func AllDigits(text string) bool {
 	return true
 }
 
-// IsMissingClass leaves out "-" and "none", which are names of classes in real files.
-func IsMissingClass(cell string) bool {
-	if len(cell) > 12 {
-		return strings.Trim(cell, "*") == ""
-	}
-	switch strings.ToLower(cell) {
-	case "", "na", "n/a", "n.a.", "<na>", "nan", "null", `\n`, "?", ".", "#n/a", "#nv", "#div/0!", "#value!", "#ref!", "#num!", "#name?":
-		return true
-	}
-	return len(cell) > 1 && strings.Trim(cell, "*") == ""
-}
-
-// IsMissing says whether a cell stands for an absent number.
-func IsMissing(cell string) bool {
-	return IsMissingClass(cell) || strings.Trim(cell, "-–—.*?") == "" ||
-		strings.EqualFold(cell, "none") || strings.EqualFold(cell, "missing")
-}
-
-// Kind is what a cell looks like before its column is known.
-type Kind uint8
-
-const (
-	Missing Kind = iota
-	Value        // a number or a date
-	Word
-)
-
-func KindOf(cell string) Kind {
-	switch {
-	case Number(cell).Valid():
-		return Value
-	case IsMissing(cell):
-		return Missing
-	case Date(cell).Valid():
-		return Value
-	}
-	return Word
-}
-
 // FormatNumber is the shortest text that reads back as v.
 func FormatNumber(v float64) string {
 	if size := math.Abs(v); size != 0 && size < 1e-6 {
 		return strconv.FormatFloat(v, 'e', -1, 64)
 	}
 	return strconv.FormatFloat(v, 'f', -1, 64)
+}
+
+// Log10 is exact at the powers of ten, where math.Log10(1000) falls short of 3.
+func Log10(v float64) float64 {
+	exponent := math.Log10(v)
+	if whole := math.Round(exponent); math.Pow10(int(whole)) == v {
+		return whole
+	}
+	return exponent
 }

@@ -1,0 +1,90 @@
+package spelling
+
+import (
+	"fmt"
+	"math"
+	"regexp"
+	"strconv"
+	"strings"
+)
+
+var (
+	timePattern   = regexp.MustCompile(`^([-−]?)(\d{1,6})(?::([0-5]\d)(?::([0-5]\d))?(?:[.,](\d+))?)?[\s\pZ]*(?:([ap])\.? ?m\.?|h|uhr)?$`)
+	ratioPattern  = regexp.MustCompile(`^\d+:\d+$`)
+	seasonPattern = regexp.MustCompile(`^(\d{4}) ?[-/–] ?(\d\d|\d{4})$`)
+)
+
+// The conventions of a time with two fields, such as 3:45, as indices of Readings.
+const HoursFirst, MinutesFirst = 0, 1
+
+// Clock reads a time of day or a duration as hours: 8:30, 08:30:15, 8:30 PM, 8pm, 26:10, or 1:23.4 in minutes.
+func Clock(cell string) Readings {
+	if len(cell) > 40 || !strings.ContainsAny(cell, ":mM") {
+		return Readings{}
+	}
+	m := timePattern.FindStringSubmatch(strings.ToLower(cell))
+	if m == nil {
+		return Readings{}
+	}
+	sign, first, second, third, fraction, half := m[1], Integer(m[2]), Integer(m[3]), m[4], m[5], m[6]
+	if half != "" && (first < 1 || first > 12) {
+		return Readings{}
+	}
+	if half != "" {
+		first %= 12
+	}
+	if half == "p" {
+		first += 12
+	}
+	hours := func(wholeSeconds int) float64 {
+		seconds, _ := strconv.ParseFloat(strconv.Itoa(wholeSeconds)+"."+fraction, 64) // only digits
+		if sign != "" {
+			seconds = 0 - seconds
+		}
+		return seconds / 3600
+	}
+	long, short := hours(3600*first+60*second+Integer(third)), hours(60*first+second)
+	switch {
+	case third != "" || half != "":
+		return Unanimous(long)
+	case fraction != "":
+		return Unanimous(short)
+	}
+	return Readings{[2]float64{long, short}, [2]bool{true, true}}
+}
+
+// FormatClock spells hours as h:mm:ss, with as few decimals as Clock reads back to the same number.
+func FormatClock(hours float64) (text string) {
+	const mostDecimals = 16
+	sign := ""
+	if hours < 0 {
+		sign = "-"
+	}
+	for decimals := range mostDecimals {
+		whole, fraction, _ := strings.Cut(strconv.FormatFloat(math.Abs(hours)*3600, 'f', decimals, 64), ".")
+		s := Integer(whole)
+		text = strings.TrimSuffix(fmt.Sprintf("%s%d:%02d:%02d.%s", sign, s/3600, s/60%60, s%60, fraction), ".")
+		if Clock(text).Under(HoursFirst) == hours {
+			break
+		}
+	}
+	return text
+}
+
+// IsRatio spots 2:1 and 1:100, which show that a column's 1:20 is no time.
+func IsRatio(cell string) bool {
+	return len(cell) < 20 && ratioPattern.MatchString(cell) && !Clock(cell).Valid()
+}
+
+// Season reads 2005-06 or 2005/2006 as the year in which it starts.
+func Season(cell string) (year int, ok bool) {
+	if len(cell) < 7 || len(cell) > 13 || !AllDigits(cell[:4]) {
+		return 0, false
+	}
+	m := seasonPattern.FindStringSubmatch(cell)
+	if m == nil {
+		return 0, false
+	}
+	year = Integer(m[1])
+	return year, strings.HasSuffix(strconv.Itoa(year+1), m[2])
+}

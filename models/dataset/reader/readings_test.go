@@ -1,0 +1,205 @@
+package reader
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"marginalia/models"
+)
+
+// readingCases hold each reading, what merely looks like it, and its overruling.
+var readingCases = []example{
+	// Ditto marks.
+	{file: `k,a,b¶A,1,2¶",2,3¶",3,5¶B,4,4¶",5,9`, want: "1 2 A, 2 3 A, 3 5 A, 4 4 B, 5 9 B", warnings: "ditto"},
+	{file: `a,b,k¶7,2,A¶2,3,"¶3,5,"¶4,4,B`, want: "7 2 A, 2 3 A, 3 5 A, 4 4 B", warnings: "ditto"},
+	{file: `k,a,b¶A,7,2¶",",3¶B,",5¶",4,4`, want: "7 2 A, 7 3 A, 7 5 B, 4 4 B", warnings: "ditto"},
+	{file: `a b¶7 2¶" 3¶4 "¶5 1`, want: "7 2, 7 3, 4 3, 5 1", warnings: "ditto"},
+	{file: `a,b¶7,2¶",3¶",4¶5,1`, want: "7 2, 5 1", opts: overrule(readDittos)},
+	{file: `n,a,b¶"big,7,2¶small,2,3¶12",3,5`, want: "7 2, 2 3, 3 5"},
+	{file: `a,n,b¶7,"on 2,¶or 3",2¶4,"¶x¶",5`, want: "7 2, 4 5", opts: Options{NoClass: true}},
+	// Headers.
+	{file: `a,b,c¶inches,stone,eggs¶5,6,1.5¶7,8,2.5`, want: "a|b: 5 6, 7 8"},
+	{file: `t,v¶float,float¶5,6¶7,8`, want: "t|v: 5 6, 7 8"},
+	{file: `mass,size¶kg,cm¶int,int¶5,6¶7,8`, want: "mass|size: 5 6, 7 8"},
+	{file: `Before,,After,¶a,b,c,d¶5,6,1.5,2.5¶7,8,2.5,3.5`, want: "a|b: 5 6, 7 8"},
+	{file: `Before,Before,After¶a,b,c¶5,6,1.5¶7,8,2.5`, want: "a|b: 5 6, 7 8"},
+	{file: `Oslo, roof, winter¶a,b,c¶5,6,1.5¶7,8,2.5`, want: "a|b: 5 6, 7 8"},
+	{file: `Operator,Bob¶a,b¶5,6¶7,8`, want: "a|b: 5 6, 7 8"},
+	{file: `# my data¶a b¶5 6¶7 8`, want: "a|b: 5 6, 7 8"},
+	{file: `# roof sensor¶# read every single day¶5 6¶7 8`, want: "column 1|column 2: 5 6, 7 8"},
+	{file: `# Read from the roof¶5 6 1.5 2.5¶7 8 2.5 3.5`, want: "column 1|column 2: 5 6, 7 8"},
+	{file: `Heights of pupils¶5 6 1.5¶7 8 2.5`, want: "column 1|column 2: 5 6, 7 8"},
+	{file: `# time speed¶# s m/s¶5 6¶7 8`, want: "time|speed: 5 6, 7 8"},
+	{file: `# a long remark here¶# time speed¶#¶5 6¶7 8`, want: "time|speed: 5 6, 7 8"},
+	{file: `a,b¶kg,cm¶5,6¶7,8`, want: "kg|cm: 5 6, 7 8", opts: Options{Header: "2"}},
+	{file: `a,b¶5,6¶7,8`, want: "column 1|column 2: 5 6, 7 8", opts: Options{Header: "none"}},
+	{file: `10,20¶5,6¶7,8`, want: "10|20: 5 6, 7 8", opts: Options{Header: "1"}},
+	// Tables that run across.
+	{file: `x,1,2,3¶y,2,4,7`, want: "x|y: 1 2, 2 4, 3 7", warnings: "across"},
+	{file: `Table 3¶Hours of study 1 2 3 5¶Test score 52 55 61 70`,
+		want: "Hours of study|Test score: 1 52, 2 55, 3 61, 5 70", warnings: "across"},
+	{file: `| t | 0 | 2 | 4 |¶|---|---|---|---|¶| v | 1,5 | 2,5 | 4 |`,
+		want: "t|v: 0 1.5, 2 2.5, 4 4", warnings: "across"},
+	{file: `Year;2019;2020;2021;2022¶Sales;5;;7;9`,
+		want: "Year|Sales: 2019 5, 2021 7, 2022 9", warnings: "across"},
+	{file: `a,5,2,3,9¶b,2,4,7,1¶kind,u,u,v,v`, want: "5 2 u, 2 4 u, 3 7 v, 9 1 v", warnings: "across"},
+	{file: `Pupil,Al,Bo,Cy,Di,Ed¶Hours,4,2,3,1,6¶Score,70,55,61,52,80`,
+		want: "Hours|Score: 4 70, 2 55, 3 61, 1 52, 6 80", warnings: "across"},
+	{file: `3 1 4 1 5¶2 7 1 8 2`, want: "3 2, 1 7, 4 1, 1 8, 5 2", warnings: "across"},
+	{file: `x,1,2,3,4,Total¶y,5,3,8,2,18`, want: "1 5, 2 3, 3 8, 4 2", warnings: "across summary_rows"},
+	{file: `who,h,w,age,shoe,iq¶Al,170,60,21,41,100¶Bo,182,75,23,44,110`,
+		want: "h|w: 170 60, 182 75", warnings: "few_rows", opts: Options{NoClass: true}},
+	{file: `h,w,age,shoe,iq¶170,60,21,41,100¶182,75,23,44,110`,
+		want: "h|w: 170 60, 182 75", warnings: "few_rows"},
+	{file: `Al,170,60,21,41,5¶Bo,182,75,23,44,6¶Cy,160,55,22,38,4`,
+		want: "170 60, 182 75, 160 55", opts: Options{NoClass: true}},
+	{file: `Land,2019,2020,2021,2022,2023¶A,5,6,7,8,9¶B,7,8,9,9,9`,
+		want: "5 6, 7 8", warnings: "header few_rows", opts: Options{X: "2019", Y: "2020"}},
+	{file: `Al,5,2,3¶Bo,2,4,7`, want: "5 2, 2 4", opts: overrule(readAcross)},
+	{file: `5,2,3¶2,4,7`, want: "5 2, 2 4, 3 7", opts: Options{Across: true}},
+	// Codes for a missing value.
+	{file: `a,b¶5,12.5¶7,-99.99¶8,-3.5¶9,14`, want: "5 12.5, 8 -3.5, 9 14", warnings: "placeholder"},
+	{file: `a;b¶5;12,5¶7;-999,0¶9999;3,5¶9;14`, want: "5 12.5, 9 14", warnings: "placeholder placeholder"},
+	{file: `a,b¶5,0¶7,-999¶8,1100¶9,640`, want: "5 0, 8 1100, 9 640", warnings: "placeholder"},
+	{file: `a,b¶5,-850¶7,-999¶8,300`, want: "5 -850, 7 -999, 8 300"},
+	{file: `a,b¶5,1013¶7,999¶8,1014`, want: "5 1013, 7 999, 8 1014"},
+	{file: `a,b¶5,4500¶7,9999¶8,6200`, want: "5 4500, 7 9999, 8 6200"},
+	{file: `a,b¶5,1¶7,10¶8,100¶9,999`, want: "5 1, 7 10, 8 100, 9 999"},
+	{file: `a,b¶5,2.5¶7,99.99¶8,3.5`, want: "5 2.5, 7 99.99, 8 3.5"},
+	{file: `a,b¶5,2.5¶7,-998¶8,3.5`, want: "5 2.5, 7 -998, 8 3.5"},
+	{file: `a,b¶5,2.5¶7,-999¶8,3.5`, want: "5 2.5, 7 -999, 8 3.5", opts: overrule(readPlaceholders)},
+	{file: `a,b,outlier¶5,2.5,false¶7,-999,true¶8,3.5,false`, want: "5 2.5, 7 -999, 8 3.5"},
+	// Classes.
+	{file: `a,b,k¶5,1,no¶2,3,No¶7,2,Yes¶4,4,No`,
+		want: "5 1 No, 2 3 No, 7 2 Yes, 4 4 No", warnings: "similar_classes"},
+	{file: `a,b,k¶5,1,Oak¶2,3,oak¶7,2,Elm¶4,4,ELM`,
+		want: "5 1 Oak, 2 3 Oak, 7 2 Elm, 4 4 Elm", warnings: "similar_classes"},
+	{file: `a,b,class¶5,1,Aa¶2,3,aa¶7,2,AA`, want: "5 1 Aa, 2 3 aa, 7 2 AA"},
+	{file: `a,b,class¶5,1,RrYy¶2,3,rryy¶7,2,R/r`, want: "5 1 RrYy, 2 3 rryy, 7 2 R/r"},
+	{file: `a,b,class¶5,1,A¶2,3,a`, want: "5 1 A, 2 3 a"},
+	{file: `a,b,class¶5,1,Ab¶2,3,aB¶7,2,ab`, want: "5 1 Ab, 2 3 aB, 7 2 ab"},
+	{file: `a,b,class,outlier¶5,1,Oak,false¶2,3,oak,false`, want: "5 1 Oak, 2 3 oak"},
+	{file: `a,b,class¶5,1,Oak¶2,3,oak`, want: "5 1 Oak, 2 3 oak", opts: overrule(readSimilar)},
+	{file: `a,b,k¶5,1,EU¶2,3,NA¶7,2,AS¶4,4,NA`, want: "5 1 EU, 2 3 NA, 7 2 AS, 4 4 NA", warnings: "na_class"},
+	{file: `a,b,k¶5,1,EU¶2,3,NA¶7,2,AS`,
+		want: "5 1 EU, 7 2 AS", opts: Options{Class: "k", Overrule: []string{readNAClass}}},
+	{file: `a,b,k¶5,1,M¶2,3,NA¶7,2,F`, want: "5 1 M, 7 2 F", opts: Options{Class: "k"}},
+	{file: `a,b,k¶5,1,YES¶2,3,NA¶7,2,NO`, want: "5 1 YES, 7 2 NO", opts: Options{Class: "k"}},
+	{file: `a,b,k¶5,1,AA¶2,3,NA¶7,2,AG`, want: "5 1 AA, 7 2 AG", opts: Options{Class: "k"}},
+	// Seasons, months and short years.
+	{file: `s,g¶1998/99,1¶1999/00,2¶2011/2012,4¶2012–13,5`,
+		want: "1998 1, 1999 2, 2011 4, 2012 5", warnings: "season"},
+	{file: `s,g¶2005-06,1¶2006-01,2`, want: "2005.414 1, 2006 2"},
+	{file: `s,g¶2005-06,1¶2006-07,2`, want: "2005.414 1, 2006.496 2", opts: overrule(readSeasons)},
+	{file: `v,m¶5,202012¶7,202101¶8,202102`,
+		want: "m|v: 2020.915 5, 2021 7, 2021.085 8", warnings: "compact_date"},
+	{file: `rooms,price¶5,185003¶7,210010¶8,199905`, want: "5 185003, 7 210010, 8 199905"},
+	{file: `m,v¶202011,5¶202012,7¶202013,8`, want: "202011 5, 202012 7, 202013 8"},
+	{file: `m,v¶202011,5¶202012,7`, want: "202011 5, 202012 7", opts: overrule(readCompact)},
+	{file: `d,v¶1/1/98,5¶1/1/03,7`, want: "1998 5, 2003 7", warnings: "short_year"},
+	{file: `d,v¶1/1/35,5¶1/1/95,7¶1/1/10,8`, want: "1935 5, 1995 7, 2010 8", warnings: "short_year"},
+	{file: `d,v¶1/1/25,5¶1/1/26,7¶1/1/27,8`, want: "2025 5, 2026 7, 2027 8", warnings: "short_year"},
+	{file: `d,v¶1/1/20,5¶1/1/30,7¶1/1/40,8`, want: "1920 5, 1930 7, 1940 8", warnings: "short_year"},
+	{file: `d,v¶1/1/40,5¶1/1/50,7`, want: "2040 5, 2050 7", opts: overrule(readShortYears)},
+	// Times.
+	{file: `t,v¶11:30 AM,5¶12:15 PM,7¶1pm,8¶12:00 am,9`, want: "11.5 5, 12.25 7, 13 8, 0 9"},
+	{file: `age,finish¶30,1:45:00¶41,26:06:00`, want: "30 1.75, 41 26.1"},
+	{file: `t,v¶3:36,5¶6:00,7`, want: "0.06 5, 0.1 7", opts: overrule(readTimes)},
+	{file: `mix,a,b¶1:10,5,1¶1:50,7,4¶1:100,8,2`, want: "a|b: 5 1, 7 4, 8 2"},
+	{file: `d,v¶2024/01/01 1:00:00 AM GMT+1,5¶2025/01/01 5:30:00 a.m. GMT+5:30,7¶1 Jan 2026 at 0:00 CET,8`,
+		want: "2024 5, 2025 7, 2026 8"},
+	// Parts of a date.
+	{file: `day,month,year,v¶9,5,2001,7¶3,8,2002,8¶4,1,2004,3`, want: "year|v: 2001 7, 2002 8, 2004 3"},
+	{file: `Jahr;Monat;v¶2001;5;7¶2001;8;8¶2001;9;3`, want: "Monat|v: 5 7, 8 8, 9 3"},
+	{file: `2001 1 7.5¶2001 2 8¶2002 1 3¶2002 2 4¶2002 3 4`,
+		want: "column 1|column 3: 2001 7.5, 2001 8, 2002 3, 2002 4, 2002 4"},
+	{file: `year,month,when,v¶2001,1,2001.04,7¶2001,2,2001.13,8¶2002,1,2002.04,3`,
+		want: "when|v: 2001.04 7, 2001.13 8, 2002.04 3"},
+	{file: `date,time,v¶2001-01-01,8:00,7¶2002-01-01,9:00,8`, want: "date|v: 2001 7, 2002 8"},
+	{file: `year,medals,gdp¶2001,3,7.5¶2002,5,8¶2004,9,3`, want: "year|medals: 2001 3, 2002 5, 2004 9"},
+	{file: `year,month¶2001,5¶2002,8`, want: "year|month: 2001 5, 2002 8"},
+	// Units.
+	{file: `h;w (kg)¶1,7 m;60 Kg¶1,82m;75 kg¶1,6 m;58`, want: "h (m)|w (kg): 1.7 60, 1.82 75, 1.6 58"},
+	{file: "5 s\t20°C¶7 s\t-3.5 °C", want: "column 1 (s)|column 2 (°C): 5 20, 7 -3.5"},
+	{file: `age, v¶1 year, 9.8 m/s²¶4 years, 7 m/s²`, want: "age (year)|v (m/s²): 1 9.8, 4 7"},
+	{file: `h,w¶170,60 kg¶182,150 lb¶160,58 kg`, want: "170 60, 160 58", warnings: "mixed_units"},
+	{file: `h,w¶170,$60¶182,€150`, want: "170 60, 182 150", warnings: "mixed_units"},
+	{file: `form,a,b¶7A,5,1¶7A,7,4¶7B,8,2`, want: "5 1 7A, 7 4 7A, 8 2 7B"},
+	{file: `deck,a,b¶1st,5,1¶1st,7,4¶2nd,8,2`, want: "5 1 1st, 7 4 1st, 8 2 2nd"},
+	// Log scales and encodings.
+	{file: `a,b¶1000,5¶0,7¶0.01,8¶1e30,2`, want: "3 5, -2 8, 30 2", opts: Options{Log: []string{"x"}}},
+	{file: "a;b¶\xa35;6¶\xa37;8", want: "5 6, 7 8", opts: Options{Encoding: "latin1"}},
+	{file: "a,b,class¶5,1,\xea\xee\xf2¶2,3,\xef\xe5\xf1",
+		want: "5 1 кот, 2 3 пес", opts: Options{Encoding: "windows-1251"}},
+	{file: "a,b,class¶5,1,\xea\xee\xf2¶2,3,\xef\xe5\xf1",
+		want: "5 1, 2 3", warnings: "encoding", opts: Options{NoClass: true}},
+}
+
+func TestReadingsAndTheirLookalikes(t *testing.T) { checkExamples(t, readingCases) }
+
+func TestWhatCannotBeReadIsNamed(t *testing.T) {
+	for _, c := range []struct {
+		file, cause string
+		opts        Options
+	}{
+		{"h,w¶170 cm,60¶1.8 m,70", `"h" mixes the units "cm", "m"`, Options{}},
+		{"h,w,z¶170 cm,60,1¶1.8 m,70,2", `"h" mixes the units`, Options{X: "h"}},
+		{"a,price,c¶5,\xa36,1¶7,\xa38,4", `"price" could not be decoded as UTF-8. Choose the file's encoding`, Options{}},
+		{"H\xf6he,b¶5,6¶7,8", "encoding", Options{X: "Höhe"}},
+		{"a,b¶5,6", `no encoding "klingon"`, Options{Encoding: "klingon"}},
+		{"a,b¶2020-01-01,6", "no log scale", Options{Log: []string{"x"}}},
+		{"a,b¶5,6", `"x" or "y", not "z"`, Options{Log: []string{"x,z"}}},
+		{"a,b¶5,6", `"summary_rows"`, overrule("totals")},
+		{"a,b¶5,6", "Line 9 cannot be the header", Options{Header: "9"}},
+		{"a,b,c¶5,6,7", `"a" is already x`, Options{X: "a", Inputs: []string{"c,a"}}},
+		{"a,b,c,k¶5,6,7,u", "for a regression", Options{Class: "k", Inputs: []string{"c"}}},
+		{"5,6¶7,8¶" + strings.Repeat("some words¶", 6000), "most lines are not rows of numbers", Options{}},
+	} {
+		refused(t, lines(c.file), c.opts, models.CodeInvalid, c.cause)
+	}
+}
+
+func TestFurtherInputs(t *testing.T) {
+	file := lines(`TV,radio,"print, daily",sales,kind¶5,6,7,8,u¶1,NA,3,4,v¶9,2 ,1,3,u`)
+	imp := read(t, file, Options{Y: "sales", Inputs: []string{"print, daily", "2"}})
+	want := []models.Point{{X: 5, Y: 8, Inputs: models.NewInputs(7, 6)}, {X: 9, Y: 3, Inputs: models.NewInputs(1, 2)}}
+	if !slices.Equal(imp.Points, want) || !slices.Equal(imp.InputLabels, []string{"print, daily", "radio"}) || len(imp.Skipped) != 1 {
+		t.Errorf("got %v with %q, skipped %v", imp.Points, imp.InputLabels, imp.Skipped)
+	}
+	checkRoundTrip(t, imp.Set)
+	if back := read(t, written(t, imp.Set, nil), Options{Inputs: []string{""}}); back.InputLabels != nil {
+		t.Errorf("no inputs were asked for, but got %q", back.InputLabels)
+	}
+
+	var positions []string
+	for j := range 22 {
+		positions = append(positions, fmt.Sprint(j+1))
+	}
+	wide := strings.Repeat(strings.Join(positions, ".5,")+"\n", 30)
+	if got := read(t, wide, Options{Inputs: positions[3:]}).Points[0].Inputs.Len(); got != 19 {
+		t.Errorf("%d inputs", got)
+	}
+	refused(t, wide, Options{Inputs: positions[2:]}, models.CodeInvalid, "at most 19")
+}
+
+func TestSixClassesComeWholeAndMoreAreChosenFrom(t *testing.T) {
+	six := "a,b,class¶5,1,p¶2,3,q¶7,2,r¶4,4,s¶1,8,t¶3,9,u"
+	checkExamples(t, []example{
+		{file: six, want: "5 1 p, 2 3 q, 7 2 r, 4 4 s, 1 8 t, 3 9 u"},
+		{file: six + "¶6,6,v", want: "5 1 p, 2 3 q, 7 2 r, 4 4 s, 1 8 t, 3 9 u, 6 6 v", warnings: "too_many_classes"},
+		{file: six + "¶6,6,v", want: "5 1 p, 7 2 r, 6 6 v", warnings: "classes_left_out", opts: Options{Classes: []string{"P,r", "v"}}},
+	})
+}
+
+func TestALogScaleIsOfferedOverSeveralDecades(t *testing.T) {
+	for file, want := range map[string][2]bool{
+		"a,b¶0.5,3¶20,5¶6000,40":  {true, false},
+		"a,b¶-5,0.01¶20,5¶6000,9": {false, true},
+	} {
+		if got := read(t, lines(file), Options{}).SuitsLog; got != want {
+			t.Errorf("%s: %v", file, got)
+		}
+	}
+}
