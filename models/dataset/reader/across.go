@@ -77,7 +77,7 @@ func (l *layout) series() (all []series, others []Skipped) {
 		case filled == length && !spelling.IsRule(s.cells), s.numeric && !l.separator.isWhite() && 2*filled > length:
 			s.cells = slices.Concat(s.cells[:filled], make([]string, length-filled))
 			kept = append(kept, s)
-		case s.numeric && l.sample[i].values > 2:
+		case s.numeric && (l.sample[i].values > 2 || !l.separator.isWhite()):
 			return nil, nil
 		default:
 			others = append(others, Skipped{s.line, notARow})
@@ -135,7 +135,7 @@ func runsAcross(all []series, asked []string) bool {
 		return named == lines
 	case named == 0 && all[0].name == "" && len(all) == lines:
 		return lines <= 3 && points >= 5*(lines-1)
-	case named < lines-1 || named < lines && numeric[0].name != "" || points <= lines:
+	case named < lines-1 || named < lines && numeric[0].name != "" || points <= lines || points < len(all):
 		return false
 	case !all[0].numeric && !hasRepeats(all[0].cells): // the first line could be a header
 		return lines <= 3 && points >= lines+2 && linesDiffer(numeric) > clearRatio

@@ -77,7 +77,7 @@ func TestNoLineVanishes(t *testing.T) {
 			continue
 		}
 		if sum := len(imp.Points) + len(imp.Skipped) + min(imp.HeaderLine, 1); sum != len(file) {
-			t.Fatalf("%d points and the skipped %v do not add up to\n%s", len(imp.Points), imp.Skipped, text)
+			t.Fatalf("%d points and the skipped %v do not add up to\n%s\n%v", len(imp.Points), imp.Skipped, text, imp.Warnings)
 		}
 	}
 }

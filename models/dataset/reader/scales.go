@@ -12,11 +12,13 @@ import (
 func (a *axis) suitsLog(points []models.Point, coordinate func(models.Point) float64) bool {
 	var positive extent
 	for _, p := range points {
-		if v := coordinate(p); v > 0 {
+		if v := coordinate(p); a.log {
+			positive.add(math.Pow(10, v))
+		} else if v > 0 {
 			positive.add(v)
 		}
 	}
-	return a.log || a.form <= unitForm && 5*positive.count >= 4*len(points) && positive.high > 100*positive.low
+	return a.form <= unitForm && 5*positive.count >= 4*len(points) && positive.high > 100*positive.low
 }
 
 // scalesDiffer says whether one coordinate spreads ten times as far as the other.

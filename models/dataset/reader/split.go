@@ -83,14 +83,19 @@ func (s separator) swallowsRows(text string, above, whole int) bool {
 	if !strings.Contains(text, "\n") {
 		return false
 	}
-	isValue := func(cell string) bool { return cell == `"` || kindWithUnit(cell) == spelling.Value }
-	rows := 0
-	for _, line := range strings.SplitN(text, "\n", mostLines) {
+	rows, lines := 0, strings.SplitN(text, "\n", mostLines)
+	for i, line := range lines {
 		line, _, _ = strings.Cut(line, "\n")
 		cells := s.plainCells(line)
-		width := len(cells)
-		if width > 2 && width == above || width > 1 && (width == above || width >= whole) && slices.ContainsFunc(cells, isValue) {
-			rows++
+		width, values := len(cells), 0
+		for _, cell := range cells {
+			if kindWithUnit(cell) == spelling.Value {
+				values++
+			}
+		}
+		ditto, inner := slices.Contains(cells, `"`), 0 < i && i < len(lines)-1
+		if width > 2 && (width == above || ditto || inner && values > 1) || width > 1 && (width == above || width >= whole) && (ditto || values > 0) {
+			rows, above = rows+1, width
 		}
 	}
 	return rows >= 2
