@@ -120,7 +120,7 @@ func diskSpace(flag, text string) (int64, error) {
 }
 
 type fitCommand struct {
-	File            string `arg:"" help:"A CSV, text, LIBSVM or .xlsx file, or - for standard input."`
+	File            string `arg:"" help:"A CSV, text, JSON, ARFF, LIBSVM or .xlsx file, or - for standard input."`
 	Model           string `default:"ols" enum:"${models}" placeholder:"NAME" help:"One of ${enum} (${default})."`
 	ExcludeOutliers bool   `help:"Leave out the rows marked in a column named outlier."`
 	JSON            bool   `help:"Print the result as /api/v1/fit returns it."`
@@ -131,16 +131,23 @@ type fitCommand struct {
 }
 
 type readerFlags struct {
-	X         string `placeholder:"COL" help:"The column of x."`
-	Y         string `placeholder:"COL" help:"The column of y."`
-	Class     string `placeholder:"COL" help:"The column of classes."`
-	Sheet     string `placeholder:"SHEET" help:"The workbook's sheet."`
-	Positive  string `placeholder:"CLASS" help:"One of the two classes to keep. Alone, it stands against the rest."`
-	Negative  string `placeholder:"CLASS" help:"The other class to keep."`
-	Decimal   string `placeholder:"MARK" help:"point or comma, where the file leaves it open."`
-	DateOrder string `placeholder:"ORDER" help:"dmy or mdy, where the file leaves it open."`
-	Sample    bool   `help:"Draw 25,000 rows at random from a longer table."`
-	Seed      uint64 `placeholder:"N" help:"The seed of that sample (0)."`
+	X         string   `placeholder:"COL" help:"The column of x."`
+	Y         string   `placeholder:"COL" help:"The column of y."`
+	Inputs    []string `placeholder:"COL,COL" sep:"none" help:"A regression's further inputs."`
+	Class     string   `placeholder:"COL" help:"The column of classes."`
+	Sheet     string   `placeholder:"SHEET" help:"The workbook's sheet."`
+	Classes   []string `placeholder:"CLASS,CLASS" sep:"none" help:"The classes to keep."`
+	Positive  string   `placeholder:"CLASS" help:"One of two classes to keep. Alone, it stands against the rest."`
+	Negative  string   `placeholder:"CLASS" help:"The other class to keep."`
+	Log       []string `placeholder:"AXIS" sep:"none" help:"x, y or x,y: fit the logarithm, on a log scale."`
+	Decimal   string   `placeholder:"MARK" help:"point or comma, where the file leaves it open."`
+	DateOrder string   `placeholder:"ORDER" help:"dmy or mdy, where the file leaves it open."`
+	Encoding  string   `placeholder:"LABEL" help:"Such as windows-1252, for text that is not UTF-8."`
+	Header    string   `placeholder:"LINE" help:"The line that names the columns, or none."`
+	Across    bool     `help:"Read each line as a column."`
+	Overrule  []string `placeholder:"CODE,CODE" sep:"none" help:"Reverse a reading. Its warning gives the code."`
+	Sample    bool     `help:"Draw 25,000 rows at random from a longer table."`
+	Seed      uint64   `placeholder:"N" help:"The seed of that sample (0)."`
 }
 
 func (fitCommand) Help() string {
@@ -216,7 +223,7 @@ func (c *fitCommand) Run(ctx context.Context) error {
 	request := models.Request{Model: c.Model, Params: c.params(), Points: table.Points, ExcludeOutliers: c.ExcludeOutliers}
 	result, err := c.fit(ctx, request, table.Set)
 	if refusal, ok := errors.AsType[*models.Error](err); ok && refusal.Code == models.CodeTooManyClasses {
-		return fmt.Errorf("%w Use --positive and --negative.", err)
+		return fmt.Errorf("%w Use --classes, or --positive and --negative.", err)
 	} else if err != nil {
 		return err
 	}
@@ -241,17 +248,25 @@ func (c *fitCommand) read(ctx context.Context) (*reader.Import, error) {
 	table, err := reader.Read(ctx, file, reader.Options{
 		X: r.X, Y: r.Y, Class: r.Class, Sheet: r.Sheet, Positive: r.Positive, Negative: r.Negative,
 		Decimal: r.Decimal, DateOrder: r.DateOrder, Sample: r.Sample, Seed: r.Seed,
-		WantClass: classifies, NoClass: !classifies && r.Positive == "" && r.Negative == "",
+		Inputs: r.Inputs, Classes: r.Classes, Log: r.Log, Encoding: r.Encoding, Header: r.Header,
+		Across: r.Across, Overrule: r.Overrule,
+		WantClass: classifies, NoClass: !classifies && r.Positive == "" && r.Negative == "" && r.Classes == nil,
 	})
 	if table == nil {
 		return nil, err
 	}
 	const mostListed = 20
-	for _, skipped := range table.Skipped[:min(len(table.Skipped), mostListed)] {
-		fmt.Fprintf(os.Stderr, "skipped line %d: %s\n", skipped.Line, skipped.Reason)
+	runs := table.SkippedRuns()
+	for _, run := range runs[:min(len(runs), mostListed)] {
+		fmt.Fprintln(os.Stderr, "skipped", run)
 	}
-	if len(table.Skipped) > mostListed {
-		fmt.Fprintf(os.Stderr, "skipped %d more\n", len(table.Skipped)-mostListed)
+	if len(runs) > mostListed {
+		fmt.Fprintf(os.Stderr, "skipped %d lines in all\n", len(table.Skipped))
+	}
+	for i, warning := range table.Warnings {
+		if slices.ContainsFunc(reader.Overrulable(), func(r reader.Reading) bool { return r.Code == warning.Code }) {
+			table.Warnings[i].Message += " (--overrule " + warning.Code + ")"
+		}
 	}
 	warn(table.Warnings)
 	if err != nil && table.Rows > models.MaxPoints {

@@ -19,13 +19,16 @@ import (
 )
 
 func importOptions(c echo.Context) (reader.Options, error) {
-	query := c.QueryParam
+	query, lists := c.QueryParam, c.QueryParams()
 	options := reader.Options{
-		X: query("x"), Y: query("y"), Class: query("class"), Sheet: query("sheet"),
-		Positive: query("positive"), Negative: query("negative"), Decimal: query("decimal"), DateOrder: query("date_order"),
+		X: query("x"), Y: query("y"), Class: query("class"), Inputs: lists["inputs"], Sheet: query("sheet"),
+		Classes: lists["classes"], Positive: query("positive"), Negative: query("negative"),
+		Decimal: query("decimal"), DateOrder: query("date_order"), Encoding: query("encoding"), Header: query("header"),
+		Log: lists["log"], Overrule: lists["overrule"],
 	}
-	if echo.QueryParamsBinder(c).Bool("sample", &options.Sample).Uint64("seed", &options.Seed).BindError() != nil {
-		return options, invalid("sample is true or false, and seed is a whole number from 0.")
+	binder := echo.QueryParamsBinder(c).Bool("across", &options.Across).Bool("sample", &options.Sample)
+	if binder.Uint64("seed", &options.Seed).BindError() != nil {
+		return options, invalid("across and sample are true or false, and seed is a whole number from 0.")
 	}
 	return options, nil
 }
@@ -101,10 +104,10 @@ func fillPreview(j *job, preview *views.Preview, cell notebook.Cell) (err error)
 	if preview.Table, err = j.readTable(preview.Options); err != nil {
 		return err
 	}
-	// Of three or more classes, start with the first two. The reader then says which are left out.
-	if classes := preview.Table.Classes; len(classes) > 2 && preview.Options.Positive == "" {
-		preview.Options.Positive, preview.Options.Negative = classes[0].Name, classes[1].Name
-		return fillPreview(j, preview, cell)
+	for _, warning := range preview.Table.Warnings {
+		if warning.Code == models.CodeTooManyClasses {
+			return models.Errorf(warning.Code, "%s", warning.Message)
+		}
 	}
 	data, err := notebook.NewData(preview.Name, preview.Table.Set)
 	if err != nil {

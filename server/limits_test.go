@@ -189,7 +189,7 @@ func TestBodiesPastTheLimit(t *testing.T) {
 	site.do(http.MethodPost, "/api/v1/fit", io.MultiReader(strings.NewReader(lineRequest))).has(http.StatusOK)
 	// The length alone is enough to refuse.
 	site.replyOn(site.begin("/api/v1/import", 20<<20+1, "")).refuses(http.StatusRequestEntityTooLarge, "too_large", "20 MB")
-	site.post("/api/v1/import", padded(9<<20)).refuses(http.StatusBadRequest, "invalid", "JSON, not a table")
+	site.post("/api/v1/import", padded(9<<20)).has(http.StatusOK, `"rows":4`)
 	awaitIdle(t, site.lanes)
 }
 

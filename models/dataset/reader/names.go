@@ -18,6 +18,8 @@ func (l *layout) headerAbove(anchor int, asked []string) (h header, found bool) 
 			return l.bestHeading(i, asked), true
 		}
 		switch {
+		case l.isData(r) && !l.separator.isWhite():
+			prose = 0 // those were notes within the table
 		case l.isData(r) || spelling.IsRule(r.cells):
 		case isComment(r.cells[0]):
 			if strings.Trim(strings.Join(r.cells, ""), "#%/-=") != "" {

@@ -83,18 +83,26 @@ func (s separator) swallowsRows(text string, above, whole int) bool {
 	if !strings.Contains(text, "\n") {
 		return false
 	}
-	rows, lines := 0, strings.SplitN(text, "\n", mostLines)
-	for i, line := range lines {
-		line, _, _ = strings.Cut(line, "\n")
+	var lines [][]string
+	for line := range strings.Lines(text) {
 		cells := s.plainCells(line)
+		if len(cells) > 2 && slices.Contains(cells, `"`) {
+			above = len(cells) // a line with a ditto mark is a better guide
+		}
+		if lines = append(lines, cells); len(lines) == mostLines {
+			break
+		}
+	}
+	rows := 0
+	for i, cells := range lines {
 		width, values := len(cells), 0
 		for _, cell := range cells {
-			if kindWithUnit(cell) == spelling.Value {
+			if cell == `"` || kindWithUnit(cell) == spelling.Value {
 				values++
 			}
 		}
-		ditto, inner := slices.Contains(cells, `"`), 0 < i && i < len(lines)-1
-		if width > 2 && (width == above || ditto || inner && values > 1) || width > 1 && (width == above || width >= whole) && (ditto || values > 0) {
+		inner := 0 < i && i < len(lines)-1
+		if width > 2 && (width == above || inner && values > 1) || width > 1 && values > 0 && (width == above || width >= whole) {
 			rows, above = rows+1, width
 		}
 	}

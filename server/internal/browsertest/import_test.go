@@ -50,10 +50,8 @@ func TestChoosingTwoOfThreeClasses(t *testing.T) {
 	}
 	b.click(dataMenu(margin))
 	b.pickFile(margin+action("import"), b.file("trees.csv", table))
-	b.see("#import-notices|cedar")
-	b.choose("#import [name=negative]", "all")
-	b.see(usePoints + "|12 points")
-	b.choose("#import [name=negative]", "cedar")
+	b.click("#import [name=classes][value=beech]")
+	b.see("#import-notices|beech")
 	b.see(usePoints + "|8 points")
 	b.click(usePoints)
 	_, data := b.cell("margin")

@@ -12,9 +12,9 @@ let latest = new AbortController();
 /**
  * @param {CellView} view
  * @param {File} file
- * @param {Record<string, string>} [choices]
+ * @param {string[][]} [choices] Names and values for the query.
  */
-export async function preview(view, file, choices = {}) {
+export async function preview(view, file, choices = []) {
   if (file.size > limits.file) throw new Error(`${file.name} is larger than the limit of ${limits.file >> 20} MB. The cell keeps its points.`);
   const box = dialog('import');
   if (!box.open) {
@@ -24,7 +24,8 @@ export async function preview(view, file, choices = {}) {
   latest.abort();
   const { signal } = (latest = new AbortController());
   const { type, params = {} } = view.cell;
-  const query = new URLSearchParams({ ...choices, type, name: file.name, params: JSON.stringify(params), width: String(byId('import-body').clientWidth) });
+  const about = { type, name: file.name, params: JSON.stringify(params), width: String(byId('import-body').clientWidth) };
+  const query = new URLSearchParams([...choices, ...Object.entries(about)]);
   box.onclose = () => box.open || latest.abort();
   box.onchange = (event) => preview(view, file, chosen(event)).catch(complain);
   box.onclick = (event) => adopt(view, within(event, '[data-outcome]')?.dataset.outcome);
@@ -39,7 +40,7 @@ export async function preview(view, file, choices = {}) {
   } finally {
     if (signal === latest.signal) box.ariaBusy = null;
   }
-  if (Object.keys(choices).length === 0) /** @type {HTMLElement | null} */ (box.querySelector('[data-outcome]'))?.focus();
+  if (choices.length === 0) /** @type {HTMLElement | null} */ (box.querySelector('[data-outcome]'))?.focus();
 }
 
 /**
@@ -47,11 +48,22 @@ export async function preview(view, file, choices = {}) {
  * @param {Event} event
  */
 function chosen(event) {
-  const choices = /** @type {Record<string, string>} */ (Object.fromEntries(new FormData(/** @type {HTMLFormElement} */ (byId('import-choices')))));
-  const { name } = /** @type {HTMLSelectElement} */ (event.target);
-  if (name === 'sheet') return { sheet: choices.sheet };
-  if (name === 'class') return { ...choices, positive: '', negative: '' };
-  return choices.negative === choices.positive ? { ...choices, negative: '' } : choices;
+  const form = /** @type {HTMLFormElement} */ (byId('import-choices'));
+  const choices = [...new FormData(form)].map(([key, field]) => [key, String(field)]);
+  const { name, value } = /** @type {HTMLSelectElement} */ (event.target);
+  if (name === 'sheet') return [[name, value]];
+  if (['encoding', 'header', 'across'].includes(name) || (name === 'overrule' && value === 'across')) {
+    return choices.filter(([key]) => !['x', 'y', 'class', 'inputs', 'classes', 'positive', 'log'].includes(key));
+  }
+  const newClasses = name === 'class' || (name === 'overrule' && value.includes('class'));
+  const everyClass = !form.querySelector('[name=classes]:not(:checked)'); // which other columns may add to
+  const isVoid = (/** @type {string[]} */ [key, field]) =>
+    (key === 'classes' && (newClasses || everyClass)) ||
+    (key === 'positive' && newClasses) ||
+    (key === 'log' && field === name) ||
+    (key === 'inputs' && field === value && (name === 'x' || name === 'y'));
+  // An empty list says that none is ticked, where no list would leave the choice to the reader.
+  return [['inputs', ''], ['log', ''], ...choices.filter((choice) => !isVoid(choice))];
 }
 
 /**

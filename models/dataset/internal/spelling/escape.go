@@ -57,7 +57,7 @@ func altersClass(text string) bool { return plainClassName(text) != text || IsDi
 
 func altersName(text string) bool {
 	return KindOf(text) != Word || strings.ContainsAny(text[:1], "#%/<{[") || IsRule([]string{text}) ||
-strings.Contains(text[:min(3, len(text))], "#") // as in Orange's "cD#kind"
+		strings.Contains(text[:min(3, len(text))], "#") // as in Orange's "cD#kind"
 }
 
 func altersNothing(string) bool { return false }
