@@ -13,6 +13,8 @@ var regressionGenerators = []generator{
 	regression("curve", "Curve", 18, 0.5, curve, spread),
 	regression("wave", "Wave", 24, 0.5, wave, spread),
 	sine(),
+	correlated(),
+	sparse(),
 }
 
 // regression makes a generator from its truth, and from a layout that gives a point its inputs.
@@ -41,6 +43,17 @@ func curve(p models.Point) float64 {
 
 func wave(p models.Point) float64 { return 5 + 2.8*math.Sin(p.X) }
 
+// middle is that of the usual frame.
+const middle = 5
+
+// input is a point's input j, or the middle if it has been given fewer.
+func input(p models.Point, j int) float64 {
+	if j > p.Inputs.Len() {
+		return middle
+	}
+	return p.Input(j)
+}
+
 // framed takes a share from 0 to 1 across the usual frame.
 func framed(share float64) float64 { return 0.4 + 9.2*share }
 
@@ -68,5 +81,36 @@ func sine() generator {
 		func(p models.Point) float64 { return math.Sin(2 * math.Pi * p.X) },
 		func(d draw) models.Point { return models.Point{X: d.along} })
 	g.frame, g.MaxNoise = [4]float64{-0.05, 1.05, -1.75, 1.75}, 1
+	return g
+}
+
+// correlated mixes x with an independent input of the same spread, so that their correlation is the knob.
+func correlated() generator {
+	g := regression("correlated", "Two inputs that move together", 20, 0.6,
+		func(p models.Point) float64 { return 1 + 0.4*p.X + 0.4*input(p, 1) },
+		func(d draw) models.Point {
+			x, own := thousandths(framed(d.along)), framed(d.further[0])
+			second := middle + d.knob*(x-middle) + math.Sqrt(1-d.knob*d.knob)*(own-middle)
+			return models.Point{X: x, Inputs: models.NewInputs(thousandths(second))}
+		})
+	g.inputs = []string{"x₁", "x₂"}
+	g.Knob = &models.Parameter{
+		Name: "correlation", Label: "Correlation", Help: "How closely the two inputs move together.",
+		Kind: "number", Default: 0.99, Max: 1, SliderMax: 1, Low: "unrelated", High: "identical",
+	}
+	return g
+}
+
+func sparse() generator {
+	g := regression("sparse", "Ten inputs, three matter", 40, 0.6,
+		func(p models.Point) float64 { return 3.25 + 0.45*p.X - 0.3*input(p, 3) + 0.2*input(p, 6) },
+		func(d draw) models.Point {
+			further := make([]float64, len(d.further))
+			for j, share := range d.further {
+				further[j] = thousandths(framed(share))
+			}
+			return models.Point{X: framed(d.along), Inputs: models.NewInputs(further...)}
+		})
+	g.inputs = []string{"x₁", "x₂", "x₃", "x₄", "x₅", "x₆", "x₇", "x₈", "x₉", "x₁₀"}
 	return g
 }

@@ -87,6 +87,53 @@ func TestTheNoiseIsTheSpreadAroundTheTruth(t *testing.T) {
 	}
 }
 
+func column(points []models.Point, j int) (values []float64) {
+	for _, p := range points {
+		values = append(values, p.Input(j))
+	}
+	return values
+}
+
+func TestTheKnobIsTheCorrelation(t *testing.T) {
+	for _, want := range []float64{0, 0.5, 0.99, 1} {
+		set, err := LoadWithKnob("correlated", 5000, 0.5, 1, &want)
+		if err != nil {
+			t.Fatal(err)
+		}
+		got := stat.Correlation(column(set.Points, 0), column(set.Points, 1), nil)
+		if math.Abs(got-want) > 0.04*(1-want*want)+1e-12 {
+			t.Errorf("the knob at %g gives a correlation of %g", want, got)
+		}
+	}
+	for _, wrong := range []float64{-0.1, 1.1, math.NaN()} {
+		if _, err := LoadWithKnob("correlated", 0, 0.5, 1, &wrong); err == nil {
+			t.Errorf("the knob turned to %g", wrong)
+		}
+	}
+}
+
+func TestThreeOfTenInputsMatter(t *testing.T) {
+	source, _ := Find("sparse")
+	set := load(t, "sparse", 0, 0, 1)
+	p, matter := set.Points[0], 0
+	for j := range 1 + p.Inputs.Len() {
+		if source.Truth(p.WithInput(j, 100)) != source.Truth(p) {
+			matter++
+		}
+	}
+	if matter != 3 || p.Inputs.Len() != 9 || len(set.InputLabels) != 9 {
+		t.Errorf("%d inputs matter among x and %v", matter, set.InputLabels)
+	}
+}
+
+func TestPenguinMeasuresAreTheFilesColumns(t *testing.T) {
+	set := load(t, "penguin_measures", 0, 0, 0)
+	want := models.Point{X: 181, Y: 3750, Inputs: models.NewInputs(39.1, 18.7)}
+	if set.Points[0] != want || !slices.Equal(set.InputLabels, []string{"Bill length (mm)", "Bill depth (mm)"}) {
+		t.Errorf("the first bird is %v, with %v", set.Points[0], set.InputLabels)
+	}
+}
+
 func TestSeparableStaysSeparable(t *testing.T) {
 	for seed := range uint64(20) {
 		for _, p := range load(t, "separable", 500, 1.5*float64(seed)/19, seed).Points {

@@ -36,6 +36,7 @@ var realSets = []realSet{
 	anscombe("3", "Anscombe III: an outlier"),
 	anscombe("4", "Anscombe IV: leverage"),
 	penguins("penguin_mass", "Penguins: flipper and mass", flipper, mass),
+	penguins("penguin_measures", "Penguins: mass from three measures", flipper, mass).with(billLength, billDepth),
 	penguins("penguins", "Penguins: Adelie and Chinstrap", billLength, billDepth, "Adelie", "Chinstrap"),
 	penguins("penguins_gentoo", "Penguins: Adelie and Gentoo", billLength, mass, "Adelie", "Gentoo"),
 }
@@ -70,6 +71,11 @@ func penguins(name, title, x, y string, species ...string) realSet {
 		file:   "penguins.csv", x: x, y: y, classes: species, xLabel: x, yLabel: y,
 		credit: "Palmer penguins: Kristen Gorman and Palmer Station LTER (CC0)",
 	}
+}
+
+func (r realSet) with(further ...string) realSet {
+	r.further = further
+	return r
 }
 
 func (r realSet) load() (Set, error) {
