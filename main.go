@@ -22,8 +22,10 @@ import (
 	"github.com/labstack/gommon/bytes"
 
 	"marginalia/models"
+	"marginalia/models/analysis"
 	"marginalia/models/dataset"
 	"marginalia/models/dataset/reader"
+	"marginalia/models/notation"
 	"marginalia/models/notebook"
 	"marginalia/plots"
 	"marginalia/server"
@@ -187,10 +189,8 @@ func parameterFlags() any {
 		case p.Kind == "choice":
 			kind, tag = reflect.TypeFor[*string](), `placeholder:"NAME"`
 			p.Help += " One of " + strings.Join(choices[p.Name], ", ") + "."
-		case p.Default == true:
-			kind, tag = reflect.TypeFor[*bool](), `negatable:""`
 		case p.Kind == "bool":
-			kind, tag = reflect.TypeFor[*bool](), ""
+			kind, tag = reflect.TypeFor[*bool](), `negatable:""`
 		}
 		if strings.Contains(p.Name, "_") {
 			tag += fmt.Sprintf(" aliases:%q", p.Name)
@@ -221,6 +221,10 @@ func (c *fitCommand) Run(ctx context.Context) error {
 		return err
 	}
 	request := models.Request{Model: c.Model, Params: c.params(), Points: table.Points, ExcludeOutliers: c.ExcludeOutliers}
+	if table.Standardize && request.Params["standardize"] == nil {
+		request.Params["standardize"] = true
+		fmt.Fprintln(os.Stderr, "warning: The inputs differ greatly in scale, so they were standardized. Use --no-standardize to fit them as they are.")
+	}
 	result, err := c.fit(ctx, request, table.Set)
 	if refusal, ok := errors.AsType[*models.Error](err); ok && refusal.Code == models.CodeTooManyClasses {
 		return fmt.Errorf("%w Use --classes, or --positive and --negative.", err)
@@ -231,7 +235,11 @@ func (c *fitCommand) Run(ctx context.Context) error {
 	if c.JSON {
 		return json.NewEncoder(os.Stdout).Encode(result)
 	}
-	return views.Summary(os.Stdout, request, result, table.Set)
+	return notation.Summary(os.Stdout, request, result, notation.Columns{
+		X: table.XLabel, Y: table.YLabel, Inputs: table.InputLabels,
+		XScale: notation.ScaleOf(table.XDate, table.XTime, table.XLog),
+		YScale: notation.ScaleOf(table.YDate, table.YTime, table.YLog),
+	})
 }
 
 // read reports what the reader skipped or had to assume, even if it then refuses the file.
@@ -280,11 +288,11 @@ func (c *fitCommand) fit(ctx context.Context, request models.Request, names data
 	if c.Output == "" {
 		return models.Fit(ctx, request)
 	}
-	e, err := notebook.EvaluateRequest(ctx, request, names)
+	e, err := analysis.EvaluateRequest(ctx, request, names)
 	if err != nil {
 		return nil, err
 	}
-	return e.Lead.Result, writeFigure(c.Output, plots.Main(e, plots.Size{}))
+	return e.Focus.Result, writeFigure(c.Output, plots.Main(e, plots.Size{}))
 }
 
 func warn(warnings []models.Warning) {
@@ -332,7 +340,7 @@ func (c *exportCommand) Run(ctx context.Context) error {
 	if err := checkExtension(c.Output, "html", "htm"); err != nil {
 		return err
 	}
-	page, err := server.ExportHTML(ctx, n)
+	page, err := views.ExportHTML(ctx, n)
 	if err != nil {
 		return err
 	}
@@ -343,7 +351,7 @@ func (c *exportCommand) exportFigure(ctx context.Context, n *notebook.Notebook) 
 	if err := checkExtension(c.Output, "svg", "png", "pdf"); err != nil {
 		return err
 	}
-	figure, err := server.CellFigure(ctx, n, c.Cell, c.Panel, plots.Size{})
+	figure, err := views.CellFigure(ctx, n, c.Cell, c.Panel, plots.Size{})
 	if err != nil {
 		return err
 	}

@@ -1,54 +1,95 @@
 package plots
 
 import (
-	"cmp"
 	"fmt"
 
 	"gonum.org/v1/plot/vg"
 
-	"marginalia/models/notebook"
+	"marginalia/models/analysis"
 	"marginalia/plots/internal/canvas"
 	"marginalia/plots/internal/chart"
 )
 
-// Main returns a cell's own figure: its points and fits.
-func Main(e *notebook.Evaluation, size Size) Figure {
-	c := plane(e)
-	c.X.Label, c.Y.Label = e.Data.XLabel, e.Data.YLabel
-	c.Attrs = []string{"data-view", fmt.Sprintf("%v %v %v %v", e.View.X[0], e.View.X[1], e.View.Y[0], e.View.Y[1])}
-	title := "Regression"
-	if e.Cell.Type == notebook.SVM {
-		title, c.Marks = "Support vector machine", svmMarks(e)
-	} else {
-		c.Marks = regressionMarks(e)
-	}
-	caption := e.Sentence()
-	if e.Lead == nil && e.Problem != nil {
-		caption = e.Problem.Message
-	}
-	return Figure{
-		Name: "main", Size: size.bounded(), Caption: caption,
-		Title: fmt.Sprintf("%s on %d points, %s against %s", title, len(e.Data.Points), cmp.Or(c.Y.Label, "y"), cmp.Or(c.X.Label, "x")),
-		draw: func(s canvas.Surface, area vg.Rectangle, alone bool) {
-			c.Draw(s, drawKey(s, area, mainKey(e, alone)))
-		},
-	}
+// A scene is what one pair of axes shows: some of a cell's fits, and the points of one of them.
+type scene struct {
+	*analysis.Evaluation
+	sample *analysis.Sample
+	fits   []*analysis.Fit
+	// lead is the fit whose residuals, margins and rings are drawn, or nil.
+	lead *analysis.Fit
+	// id is unique in the page.
+	id string
+	// inFocus says that it carries what belongs to the cell's focus, and alone that it is drawn for a file.
+	inFocus, alone bool
 }
 
-// plane is an empty chart on the cell's own axes.
-func plane(e *notebook.Evaluation, marks ...chart.Mark) chart.Chart {
+func overlaid(e *analysis.Evaluation) scene {
+	return scene{Evaluation: e, sample: e.Sample, fits: e.Succeeded(), lead: e.Lead(), id: e.Cell.ID, inFocus: true}
+}
+
+func (s scene) marks() []chart.Mark {
+	marks := s.regressionMarks
+	if s.Classified {
+		marks = s.boundaryMarks
+	}
+	return append(marks(), outOfView(dotsOf(s.sample, nil), !s.alone))
+}
+
+// chart names the axes only where the data does, to leave the room to the points.
+func (s scene) chart() chart.Chart {
+	c, v := planeOf(s.Evaluation, s.sample, s.marks()...), s.View
+	c.X.Label, c.Y.Label = s.sample.Data.XLabel, s.sample.Data.YLabel
+	c.Attrs = []string{"data-view", fmt.Sprintf("%v %v %v %v", v.X[0], v.X[1], v.Y[0], v.Y[1])}
+	return c
+}
+
+// Main returns a cell's own figure: its points and fits, overlaid or in panes.
+func Main(e *analysis.Evaluation, size Size) Figure {
+	figure := Figure{Name: "main", Size: size.bounded(), Title: mainTitle(e, e.Sample), Caption: e.Sentence()}
+	if problem := e.Problem(); problem != nil {
+		figure.Caption = problem.Message
+	}
+	if e.SideBySide() {
+		return inPanes(figure, e, size)
+	}
+	figure.draw = func(surface canvas.Surface, area vg.Rectangle, alone bool) {
+		s := overlaid(e)
+		s.alone = alone
+		s.chart().Draw(surface, drawKey(surface, area, s.key()))
+	}
+	return figure
+}
+
+func mainTitle(e *analysis.Evaluation, sample *analysis.Sample) string {
+	kind := "Regression"
+	if e.Classified {
+		kind = "Classification"
+	}
+	x, y := sample.AxisNames()
+	return fmt.Sprintf("%s on %d points, %s against %s", kind, len(sample.Points), y, x)
+}
+
+// plane is a chart on the cell's own axes.
+func plane(e *analysis.Evaluation, marks ...chart.Mark) chart.Chart {
+	return planeOf(e, e.Sample, marks...)
+}
+
+func planeOf(e *analysis.Evaluation, sample *analysis.Sample, marks ...chart.Mark) chart.Chart {
+	x, y := sample.AxisNames()
 	return chart.Chart{
-		X:     chart.Axis{Range: e.View.X, Date: e.Data.XDate, Label: cmp.Or(e.Data.XLabel, "x")},
-		Y:     chart.Axis{Range: e.View.Y, Date: e.Data.YDate, Label: cmp.Or(e.Data.YLabel, "y")},
+		X:     chart.Axis{Range: e.View.X, Scale: sample.Data.XScale(), Label: x},
+		Y:     chart.Axis{Range: e.View.Y, Scale: sample.Data.YScale(), Label: y},
 		Equal: equalAspect(e),
 		Marks: marks,
 	}
 }
 
-// equalAspect makes margins look perpendicular. Standardized inputs lose their own scales, so those must be nearly alike.
-func equalAspect(e *notebook.Evaluation) bool {
-	ratio := (e.View.X[1] - e.View.X[0]) / (e.View.Y[1] - e.View.Y[0])
-	return e.Cell.Type == notebook.SVM && e.View.SharesScale() && (!e.Cell.Params.Bool("standardize") || ratio > 0.5 && ratio < 2)
+// equalAspect makes margins look perpendicular. Standardized inputs lose their own scales, so must be nearly alike.
+func equalAspect(e *analysis.Evaluation) bool {
+	if e.Cell.Params.Bool("standardize") {
+		return e.Classified && e.View.Within(2)
+	}
+	return e.Classified && e.View.Within(5)
 }
 
 func together(marks ...chart.Mark) chart.Mark {
@@ -65,26 +106,31 @@ func layer(name string, marks ...chart.Mark) chart.Mark {
 }
 
 // Preview returns a cell's points alone, on labelled axes.
-func Preview(e *notebook.Evaluation, size Size) Figure {
-	figure := Main(e, size)
-	figure.Name = "preview"
-	figure.draw = func(s canvas.Surface, area vg.Rectangle, _ bool) {
-		plane(e, mergedPoints(e, nil)).Draw(s, drawKey(s, area, markKey(e)))
+func Preview(e *analysis.Evaluation, size Size) Figure {
+	return Figure{
+		Name: "preview", Size: size.bounded(), Title: mainTitle(e, e.Sample),
+		draw: func(s canvas.Surface, area vg.Rectangle, _ bool) {
+			plane(e, mergedPoints(dotsOf(e.Sample, nil))).Draw(s, drawKey(s, area, markKey(e.Sample, nil)))
+		},
 	}
-	return figure
 }
 
 // Thumbnail returns a cell's fits and points without axes or labels.
-func Thumbnail(e *notebook.Evaluation, size Size) Figure {
+func Thumbnail(e *analysis.Evaluation, size Size) Figure {
 	c := plane(e)
 	c.Bare = true
-	for _, fit := range e.Fits {
-		if e.Cell.Type == notebook.SVM {
-			c.Marks = append(c.Marks, together(decision(e, fit)))
-		} else {
-			c.Marks = append(c.Marks, residuals(e), curve(fit, fitStyles[fit.Name], ""))
+	for _, fit := range e.Succeeded() {
+		switch {
+		case fit.Sample != e.Sample:
+		case !e.Classified:
+			c.Marks = append(c.Marks, curve(graphOf(fit), styleOf(fit), ""))
+		case fit == e.Focus:
+			c.Marks = append(c.Marks, together(decision(fit, boundaryStyle, "")))
 		}
 	}
-	c.Marks = append(c.Marks, mergedPoints(e, nil))
+	if !e.Classified {
+		c.Marks = append(c.Marks, overlaid(e).residuals())
+	}
+	c.Marks = append(c.Marks, mergedPoints(dotsOf(e.Sample, nil)))
 	return single("thumbnail", "Thumbnail", "", size.bounded(), c)
 }

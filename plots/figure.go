@@ -1,4 +1,5 @@
-// Package plots draws a notebook's numbers as figures. It never fits anything.
+// Package plots draws a notebook's numbers as figures. It never fits anything,
+// and is not offered to other programs.
 package plots
 
 import (
@@ -25,9 +26,14 @@ type Size struct {
 }
 
 func (s Size) bounded() Size {
+	return Size{Width: cmp.Or(s.Width, 760), Height: cmp.Or(s.Height, 470)}.atLeast(Size{Width: 240, Height: 180})
+}
+
+func (s Size) atLeast(least Size) Size {
+	const widest, tallest = 2400, 1600
 	return Size{
-		Width:  math.Round(min(max(cmp.Or(s.Width, 760), 240), 2400)),
-		Height: math.Round(min(max(cmp.Or(s.Height, 470), 180), 1600)),
+		Width:  math.Round(min(max(s.Width, least.Width), widest)),
+		Height: math.Round(min(max(s.Height, least.Height), tallest)),
 	}
 }
 
@@ -39,13 +45,18 @@ type Figure struct {
 	// Caption says how to read the figure.
 	Caption string
 	Size    Size
+	// Wide takes a whole row of its panel, and Interactive holds buttons.
+	Wide, Interactive bool
 
 	// draw is told whether the figure stands alone, without the page to explain it.
 	draw func(s canvas.Surface, area vg.Rectangle, alone bool)
 }
 
 func single(name, title, caption string, size Size, c chart.Chart) Figure {
-	return Figure{Name: name, Title: title, Caption: caption, Size: size, draw: func(s canvas.Surface, area vg.Rectangle, _ bool) { c.Draw(s, area) }}
+	return Figure{
+		Name: name, Title: title, Caption: caption, Size: size,
+		draw: func(s canvas.Surface, area vg.Rectangle, _ bool) { c.Draw(s, area) },
+	}
 }
 
 func (f Figure) area() vg.Rectangle {
@@ -58,7 +69,12 @@ func (f Figure) Inline() []byte { return f.svg(false) }
 func (f Figure) svg(alone bool) []byte {
 	out := bytes.NewBuffer(make([]byte, 0, 32<<10))
 	size := f.area().Max
-	svg := canvas.NewSVG(out, size.X, size.Y, !alone, "data-figure", f.Name, "role", "img", "aria-label", f.Title+". "+f.Caption)
+	role := "img"
+	if f.Interactive {
+		role = "group"
+	}
+	svg := canvas.NewSVG(out, size.X, size.Y, !alone,
+		"data-figure", f.Name, "role", role, "aria-label", f.Title+". "+f.Caption)
 	f.paint(svg, alone)
 	svg.Close()
 	return out.Bytes()

@@ -3,7 +3,6 @@ package plots
 import (
 	"gonum.org/v1/plot/vg"
 
-	"marginalia/models/notebook"
 	"marginalia/plots/internal/canvas"
 	"marginalia/plots/internal/chart"
 )
@@ -30,20 +29,6 @@ var (
 	plainGlyph   = glyph{shape: circle, ink: canvas.Black}
 	outlierGlyph = glyph{shape: diamond, ink: canvas.Purple}
 )
-
-func glyphOf(e *notebook.Evaluation, i int) glyph {
-	p, g := e.Data.Points[i], plainGlyph
-	switch {
-	case e.Cell.Type == notebook.SVM:
-		g = classGlyph(p.Class)
-	case p.Outlier:
-		g = outlierGlyph
-	case p.Test:
-		g.ink = canvas.Green
-	}
-	g.hollow = !e.InFit(i)
-	return g
-}
 
 func (g glyph) style(radius vg.Length) canvas.Style {
 	if g.hollow {

@@ -3,8 +3,7 @@ package plots
 import (
 	"gonum.org/v1/plot/vg"
 
-	"marginalia/models"
-	"marginalia/models/notebook"
+	"marginalia/models/analysis"
 	"marginalia/plots/internal/canvas"
 	"marginalia/plots/internal/chart"
 )
@@ -20,28 +19,27 @@ func glyphEntry(text string, g glyph) keyEntry {
 	return keyEntry{text, func(s canvas.Surface, at vg.Point) { g.draw(s, at, 4.5) }}
 }
 
-// markKey explains the marks that are in a cell's figure.
-func markKey(e *notebook.Evaluation) (entries []keyEntry) {
-	if e.Cell.Type == notebook.SVM {
-		for class, name := range e.Data.Classes {
-			name = canvas.Fit(name, canvas.TextStyle{Size: chart.TextSize}, 150)
-			if e.Lead != nil {
-				name += map[bool]string{true: " (+1)", false: " (−1)"}[class == positiveClass(e, e.Lead)]
-			}
-			entries = append(entries, glyphEntry(name, classGlyph(class)))
+// markKey explains the marks of a sample. With a fit of two classes, it says which is +1.
+func markKey(sample *analysis.Sample, fit *analysis.Fit) (entries []keyEntry) {
+	data := sample.Data
+	for class, name := range data.Classes {
+		text := shortened(name, 150)
+		if fit.OK() && len(fit.Classes) == 2 {
+			text += map[string]string{fit.Classes[0]: " (−1)", fit.Classes[1]: " (+1)"}[name]
+		}
+		if sample.Classified {
+			entries = append(entries, glyphEntry(text, classGlyph(class)))
 		}
 	}
-	if e.Data.Outliers() > 0 {
-		entry := glyphEntry("outlier", outlierGlyph)
-		if e.Cell.ExcludeOutliers {
-			entry = glyphEntry("outlier, left out", glyph{diamond, canvas.Purple, e.Cell.Type != notebook.SVM})
-		}
-		entries = append(entries, entry)
+	if data.Outliers() > 0 && sample.Excluding {
+		entries = append(entries, glyphEntry("outlier, left out", glyph{diamond, canvas.Purple, !sample.Classified}))
+	} else if data.Outliers() > 0 {
+		entries = append(entries, glyphEntry("outlier", outlierGlyph))
 	}
-	if e.Data.HeldOut() > 0 {
+	if data.HeldOut() > 0 {
 		entries = append(entries, keyEntry{"test point", func(s canvas.Surface, at vg.Point) {
 			g := glyph{circle, canvas.Green, true}
-			if e.Cell.Type == notebook.SVM {
+			if sample.Classified {
 				g.ink = canvas.Muted
 			}
 			g.draw(s, at, 5)
@@ -51,18 +49,17 @@ func markKey(e *notebook.Evaluation) (entries []keyEntry) {
 	return entries
 }
 
-// mainKey adds what only the cell's own figure draws: enlarged stacks, and rings.
-func mainKey(e *notebook.Evaluation, withRings bool) []keyEntry {
-	entries := markKey(e)
-	if len(e.Data.Points) <= mostSeparateMarks && len(stackSizes(e)) > mostCountedStacks {
-		entries = append(entries, keyEntry{"larger: stacked", func(s canvas.Surface, at vg.Point) { glyph{ink: canvas.Muted}.draw(s, at, 6) }})
+// key adds what only the cell's own figure draws: enlarged stacks, and rings, which the page explains itself.
+func (s scene) key() []keyEntry {
+	entries := markKey(s.sample, s.lead)
+	if len(s.sample.Points) <= mostSeparateMarks && len(stackSizes(dotsOf(s.sample, nil))) > mostCountedStacks {
+		entries = append(entries, keyEntry{"larger: stacked", func(s canvas.Surface, at vg.Point) {
+			glyph{ink: canvas.Muted}.draw(s, at, 6)
+		}})
 	}
-	if withRings && e.Cell.Type == notebook.SVM {
-		for _, ring := range []struct {
-			role models.Role
-			text string
-		}{{models.RoleMargin, "on the margin"}, {models.RoleInside, "inside it"}, {models.RoleMisclassified, "misclassified"}} {
-			entries = append(entries, keyEntry{ring.text, func(s canvas.Surface, at vg.Point) { s.Dot(at, 6.5, ringStyles[ring.role]) }})
+	if s.alone && s.lead != nil {
+		for _, ring := range s.lead.Rings() {
+			entries = append(entries, keyEntry{ring.Title, func(s canvas.Surface, at vg.Point) { s.Dot(at, 6.5, ringStyles[ring.Role]) }})
 		}
 	}
 	return entries

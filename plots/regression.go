@@ -7,75 +7,109 @@ import (
 
 	"gonum.org/v1/plot/vg"
 
-	"marginalia/models/notebook"
+	"marginalia/models/analysis"
+	"marginalia/models/notation"
 	"marginalia/plots/internal/canvas"
 	"marginalia/plots/internal/chart"
 )
 
-func regressionMarks(e *notebook.Evaluation) []chart.Mark {
-	var lines []chart.Mark
-	if e.Ghost != nil {
-		lines = append(lines, curve(e.Ghost, ghostStyle, e.Ghost.Label, "data-ghost", e.Ghost.Model))
+func (s scene) regressionMarks() []chart.Mark {
+	var lines, handles []chart.Mark
+	if s.Ghost != nil && s.inFocus {
+		lines = append(lines, curve(graphOf(s.Ghost), ghostStyle, s.Ghost.Label, "data-ghost", s.Ghost.Model))
 	}
-	for i, pin := range e.Pins {
-		if pin.Problem == nil {
-			lines = append(lines, curve(pin, pinStyles[i], pin.Label, "data-pin", strconv.Itoa(i)))
+	for _, fit := range s.fits {
+		style, label := styleOf(fit), s.labelOf(fit)
+		if fit.Provisional() {
+			style, label = faded(style, 0.5), label+" (provisional)"
 		}
+		lines = append(lines, curve(graphOf(fit), style, label, fitAttrs(fit)...))
 	}
-	for _, fit := range e.Fits {
-		lines = append(lines, curve(fit, fitStyles[fit.Name], fit.Label, "data-fit", fit.Model))
-	}
-	var handles []chart.Mark
-	if line := e.Cell.MyLine; line != nil {
+	if line := s.Cell.MyLine; line != nil && s.inFocus {
 		lines = append(lines, chart.Curve(line.At, stroke(canvas.Purple, 2.5), "My line"))
 		for end := range 2 {
-			handles = append(handles, handle(line.X[end], line.Y[end], "y", "cell.my_line.y."+strconv.Itoa(end)))
+			handles = append(handles, handle{
+				x: line.X[end], y: line.Y[end], axis: "y", path: "cell.my_line.y." + strconv.Itoa(end), says: "An end of my line.",
+			}.mark(s.alone))
 		}
 	}
-	if fit := e.Primary(); fit != nil && e.Cell.Tab == notebook.TabEquations {
-		handles = append(handles, probe(fit, e.Probe()))
+	if s.lead != nil && s.inFocus && s.Cell.Tab == analysis.EquationsTab {
+		handles = append(handles, probe(s.Probe(), s.lead.At(s.Probe(), 0), s.alone))
 	}
-	return []chart.Mark{layer("residuals", residuals(e)), withPoints(e, nil, layer("fits", lines...)), layer("handles", handles...)}
+	return []chart.Mark{
+		layer("residuals", s.residuals()),
+		withPoints(s.id, dotsOf(s.sample, s.lead), layer("fits", lines...)),
+		layer("handles", handles...),
+	}
 }
 
-func curve(fit *notebook.Fit, style canvas.Style, label string, attrs ...string) chart.Mark {
-	if fit.Provisional() {
-		style, label = faded(style, 0.5), label+" (provisional)"
+// labelOf is empty in a pane, which is named above it.
+func (s scene) labelOf(fit *analysis.Fit) string {
+	if s.SideBySide() {
+		return ""
 	}
+	return fit.Label
+}
+
+func fitAttrs(fit *analysis.Fit) []string {
+	return []string{"data-fit", fit.Model, "data-style", strconv.Itoa(fit.Stored.Style)}
+}
+
+// A graph is a function of x, with what it takes to sample it faithfully.
+type graph struct {
+	at       func(x float64) float64
+	straight bool
+	// peaks are where it may change within less than a pixel.
+	peaks []float64
+}
+
+func graphOf(fit *analysis.Fit) graph {
+	g := graph{at: func(x float64) float64 { return fit.At(x, 0) }}
+	if _, g.straight = fit.LineSlope(); fit.Kernel().Width != nil {
+		g.peaks = each(fit.Data.Points, xOf)
+	}
+	return g
+}
+
+func curve(g graph, style canvas.Style, label string, attrs ...string) chart.Mark {
 	return func(f *chart.Frame) {
 		xs := f.XAxis.Samples(f.Size().X, 1)
-		if _, straight := fit.Slope(); straight {
+		if g.straight {
 			xs = f.XAxis.Range[:]
-		} else if fit.Params.Text("kernel") == "rbf" && len(fit.Request.Points) <= len(xs) {
-			// A bump may be narrower than a pixel, so sample at its peak too.
-			for _, p := range fit.Request.Points {
-				xs = append(xs, p.X)
-			}
+		} else if len(g.peaks) > 0 && len(g.peaks) <= len(xs) {
+			xs = append(xs, g.peaks...)
 			slices.Sort(xs)
 		}
-		ys := make([]float64, len(xs))
-		for i, x := range xs {
-			ys[i] = fit.At(x, 0)
-		}
-		f.Lines(f.Trace(xs, ys), style, label, attrs...)
+		f.Lines(f.Trace(xs, each(xs, g.at)), style, label, attrs...)
 	}
 }
 
 // residuals joins each fitted point to my line if there is one, and else to the leading fit.
-func residuals(e *notebook.Evaluation) chart.Mark {
+func (s scene) residuals() chart.Mark {
+	points, mine := s.sample.Points, s.Cell.MyLine != nil && s.inFocus
+	if s.Cell.Residuals == "none" || len(points) > mostSeparateMarks || s.lead == nil && !mine {
+		return together()
+	}
+	ink, height := canvas.Purple, func(i int) float64 { return s.Cell.MyLine.At(points[i].X) }
+	if !mine {
+		ink, height = styleOf(s.lead).Stroke, func(i int) float64 { return s.lead.Fitted[i] }
+	}
+	var misses []miss
+	for _, i := range s.sample.Used() {
+		misses = append(misses, miss{points[i].X, points[i].Y, height(i)})
+	}
+	return residuals(misses, ink, s.Cell.Residuals == "squares")
+}
+
+// A miss runs from a point's y to its fitted value.
+type miss struct{ x, y, fitted float64 }
+
+func residuals(misses []miss, ink *canvas.Ink, squared bool) chart.Mark {
 	return func(f *chart.Frame) {
-		if e.Cell.Residuals == "none" || len(e.Data.Points) > mostSeparateMarks || e.Lead == nil && e.Cell.MyLine == nil {
-			return
-		}
-		ink, height := canvas.Purple, func(i int) float64 { return e.Cell.MyLine.At(e.Data.Points[i].X) }
-		if e.Cell.MyLine == nil {
-			ink, height = fitStyles[e.Lead.Name].Stroke, func(i int) float64 { return e.Lead.Fitted[i] }
-		}
 		var path vg.Path
-		for _, i := range e.Fitted() {
-			p := e.Data.Points[i]
-			from, to := f.At(p.X, p.Y), f.At(p.X, height(i))
-			if e.Cell.Residuals == "lines" {
+		for _, m := range misses {
+			from, to := f.At(m.x, m.y), f.At(m.x, m.fitted)
+			if !squared {
 				path = chart.Join(path, f.Clip([]vg.Point{from, to})...)
 				continue
 			}
@@ -91,41 +125,18 @@ func residuals(e *notebook.Evaluation) chart.Mark {
 	}
 }
 
-// handle is a knob that the browser drags along one axis, to set the value at a path of the cell.
-func handle(x, y float64, axis, path string) chart.Mark {
-	return func(f *chart.Frame) {
-		at := f.At(x, y)
-		at.Y = min(max(at.Y, f.Min.Y), f.Max.Y)
-		if !f.Holds(at) {
-			return
-		}
-		f.Group(func() {
-			f.Dot(at, 10, canvas.Style{Fill: canvas.Paper, Stroke: canvas.Purple, Width: 2})
-			var arrows vg.Path
-			for _, way := range []vg.Length{-1, 1} {
-				along, across := vg.Point{X: way}, vg.Point{Y: 3}
-				if axis == "y" {
-					along, across = vg.Point{Y: way}, vg.Point{X: 3}
-				}
-				base := at.Add(along.Scale(2.5))
-				arrows = chart.Join(arrows, []vg.Point{base.Add(across), at.Add(along.Scale(5.5)), base.Sub(across)})
-			}
-			f.Shape(arrows, stroke(canvas.Purple, 1.6))
-		}, "data-handle", path, "data-axis", axis)
-		f.Avoid(at)
-	}
-}
-
 // probe shows the prediction at one x.
-func probe(fit *notebook.Fit, x float64) chart.Mark {
+func probe(x, y float64, alone bool) chart.Mark {
 	return func(f *chart.Frame) {
-		y, place := fit.At(x, 0), notebook.Number(x, max(4, notebook.DigitsWithin(f.XAxis.Range, x)))
-		if f.XAxis.Date {
-			place = notebook.Date(f.XAxis.Range, x)
-		}
 		chart.Post(x, stroke(canvas.Purple, 1.2, 4, 4), "")(f)
-		chart.Spot(x, y, solid(canvas.Purple), "f("+place+") = "+notebook.Number(y, 4))(f)
+		value := notation.Number(y, 4)
+		if f.YAxis.Scale != notation.Plain {
+			value = f.YAxis.Scale.Value(f.YAxis.Range, y)
+		}
+		chart.Spot(x, y, solid(canvas.Purple), "f("+f.XAxis.Scale.Value(f.XAxis.Range, x)+") = "+value)(f)
 		low, high := f.YAxis.Range[0], f.YAxis.Range[1]
-		handle(x, low+(high-low)*12/float64(f.Size().Y), "x", "cell.study.probe")(f)
+		handle{
+			x: x, y: low + (high-low)*12/float64(f.Size().Y), axis: "x", path: "cell.study.probe", says: "The x to predict at.",
+		}.mark(alone)(f)
 	}
 }

@@ -5,48 +5,50 @@ import (
 
 	"gonum.org/v1/plot/vg"
 
-	"marginalia/models"
-	"marginalia/models/notebook"
+	"marginalia/models/analysis"
+	"marginalia/models/notation"
 	"marginalia/plots/internal/canvas"
 	"marginalia/plots/internal/chart"
 )
 
-func weightSpace(p *notebook.Panel, size Size) Figure {
-	if size.Width > 700 {
-		size.Height = min(420, math.Round(0.42*size.Width))
+// WeightSpace returns the squared error against the weights, with the budget.
+func WeightSpace(e *analysis.Evaluation, s *analysis.WeightSpace, room Room) []Figure {
+	draw, size := ellipses, room.whole()
+	if size.Height += 40; len(s.Free) == 1 {
+		draw = parabola
 	}
-	if len(p.Weights.Free) == 1 {
-		return parabola(p.Weights, size)
-	}
-	return ellipses(p.Weights, size)
+	figure := draw(s, e.Focus.Title, size)
+	figure.Wide = true
+	return []Figure{figure}
 }
 
-func weightLabel(s *notebook.WeightSpace, j int) string {
+func weightLabel(s *analysis.WeightSpace, j int) string {
 	return weightName(s.Powers[j]) + ", in fitted units"
 }
 
-func parabola(s *notebook.WeightSpace, size Size) Figure {
+func parabola(s *analysis.WeightSpace, name string, size Size) Figure {
 	free, edge := s.Free[0], math.Sqrt(s.Budget)
 	errorAt := func(w float64) float64 { return s.Least + s.Curvature[0][0]*(w-free)*(w-free) }
-	xs := chart.Around(-1.1*free, 1.9*free)
+	xs := chart.Around(-1.1*free, 1.9*free, -edge, edge)
 	budget := func(f *chart.Frame) {
 		f.Shape(f.Box(nil, f.At(-edge, f.YAxis.Range[0]), f.At(edge, f.YAxis.Range[1])), tint(canvas.Orange, 0.12))
 		chart.Post(-edge, stroke(canvas.Orange, 1.5), "w² = t")(f)
 		chart.Post(edge, stroke(canvas.Orange, 1.5), "")(f)
 	}
-	return single("weights/space", "Squared error against the weight", "Ridge takes the lowest point of the parabola that the shaded budget allows.", size, chart.Chart{
-		X: chart.Axis{Range: xs, Label: weightLabel(s, 0)},
-		Y: chart.Axis{Range: chart.Around(s.Least, errorAt(-0.6*free)), Label: "squared error ‖e‖²"},
-		Marks: []chart.Mark{
-			budget,
-			chart.Curve(errorAt, fitStyles[models.OLS], ""),
-			chart.Spot(free, s.Least, solid(canvas.Blue), "OLS"),
-			chart.Spot(s.Ridge[0], s.Error, solid(canvas.Orange), "Ridge"),
-		},
-	})
+	return single("weights/space", "Squared error against the weight",
+		unspent(s, name+" takes the lowest point of the parabola that the shaded budget allows."), size, chart.Chart{
+			X: chart.Axis{Range: xs, Label: weightLabel(s, 0)},
+			Y: chart.Axis{Range: chart.Around(s.Least, errorAt(-0.6*free)), Label: "squared error ‖e‖²"},
+			Marks: []chart.Mark{
+				budget,
+				chart.Curve(errorAt, lineStyles[0], ""),
+				chart.Spot(free, s.Least, solid(canvas.Blue), "OLS"),
+				chart.Spot(s.Ridge[0], s.Error, solid(canvas.Orange), name),
+			},
+		})
 }
 
-func ellipses(s *notebook.WeightSpace, size Size) Figure {
+func ellipses(s *analysis.WeightSpace, name string, size Size) Figure {
 	reach := math.Hypot(s.Free[0], s.Free[1])
 	c := chart.Chart{
 		X:     chart.Axis{Range: chart.Around(-0.6*reach, 0.6*reach, 1.3*s.Free[0]), Label: weightLabel(s, 0)},
@@ -61,20 +63,29 @@ func ellipses(s *notebook.WeightSpace, size Size) Figure {
 	column := func(j int) []float64 { return each(s.Path, func(w []float64) float64 { return w[j] }) }
 	c.Marks = append(c.Marks,
 		disc(math.Sqrt(s.Budget)),
-		errorContour(s, s.Error-s.Least, stroke(canvas.Blue, 2), "‖e‖² = "+notebook.Number(s.Error, 3)),
+		errorContour(s, s.Error-s.Least, stroke(canvas.Blue, 2), "‖e‖² = "+notation.Number(s.Error, 3)),
 		chart.Line(column(0), column(1), stroke(canvas.Black, 2, 1, 5), ""),
 		chart.Spot(0, 0, solid(canvas.Muted), "λ → ∞"),
 		chart.Spot(s.Free[0], s.Free[1], solid(canvas.Blue), "OLS"),
-		chart.Spot(s.Ridge[0], s.Ridge[1], solid(canvas.Orange), "Ridge"),
+		chart.Spot(s.Ridge[0], s.Ridge[1], solid(canvas.Orange), name),
 	)
 	return single("weights/space", "Weight space",
-		"Each ellipse joins weights of equal squared error. Ridge is where the smallest one touches the budget’s disc; the dots are its path as λ grows.", size, c)
+		unspent(s, "Each ellipse joins weights of equal squared error. "+name+
+			" is where the smallest one touches the budget’s disc; the dots are its path as λ grows."), size, c)
+}
+
+// unspent replaces a caption that speaks of a budget that binds.
+func unspent(s *analysis.WeightSpace, caption string) string {
+	if s.Unspent {
+		return "The budget is larger than OLS needs, so some of it stays unspent and λ = 0."
+	}
+	return caption
 }
 
 const turnSteps = 1440
 
 // errorContour is the ellipse on which the squared error exceeds its least value by excess.
-func errorContour(s *notebook.WeightSpace, excess float64, style canvas.Style, label string) chart.Mark {
+func errorContour(s *analysis.WeightSpace, excess float64, style canvas.Style, label string) chart.Mark {
 	// With Curvature = RᵀR, the ellipse is Free + √excess · R⁻¹(cos, sin).
 	a := s.Curvature
 	r11 := math.Sqrt(a[0][0])

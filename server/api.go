@@ -3,16 +3,16 @@ package server
 import (
 	"bytes"
 	"cmp"
-	"context"
 	"encoding/json"
 	"net/http"
-	"strings"
 
 	"marginalia/models"
+	"marginalia/models/analysis"
 	"marginalia/models/dataset"
 	"marginalia/models/notebook"
 	"marginalia/models/study"
 	"marginalia/plots"
+	"marginalia/views"
 )
 
 func fit(j *job) error {
@@ -83,41 +83,15 @@ func requestedFigure(j *job) (plots.Figure, error) {
 		if err != nil {
 			return plots.Figure{}, err
 		}
-		return CellFigure(j.ctx, n, of.Cell, of.Panel, of.Size)
+		return views.CellFigure(j.ctx, n, of.Cell, of.Panel, of.Size)
 	}
 	request, err := parse(j, models.ParseRequest)
 	if err != nil {
 		return plots.Figure{}, err
 	}
-	e, err := notebook.EvaluateRequest(j.ctx, request, dataset.Set{})
+	e, err := analysis.EvaluateRequest(j.ctx, request, dataset.Set{})
 	if err != nil {
 		return plots.Figure{}, err
 	}
 	return plots.Main(e, plots.Size{}), nil
-}
-
-// CellFigure returns a figure of a notebook's cell: its own where panel is "" or "main",
-// or else that of a tab, such as "sweep" or "sweep/weights".
-func CellFigure(ctx context.Context, n *notebook.Notebook, id, panel string, size plots.Size) (plots.Figure, error) {
-	cell, data, err := n.Cell(id)
-	if err != nil {
-		return plots.Figure{}, err
-	}
-	if !cell.HasFigure() {
-		return plots.Figure{}, invalid("Cell %q is a %s cell, and has no figure.", id, cell.Type)
-	}
-	e, err := notebook.Evaluate(ctx, cell, data)
-	if err != nil {
-		return plots.Figure{}, err
-	}
-	tab, _, _ := strings.Cut(panel, "/")
-	// Pins are drawn on the cell's own figure.
-	if panel == "" || panel == "main" || panel == notebook.TabPins {
-		return plots.Main(e, size), nil
-	}
-	opened, err := e.Open(ctx, tab, nil)
-	if err != nil {
-		return plots.Figure{}, err
-	}
-	return plots.Pick(opened, panel, size.Width)
 }

@@ -76,77 +76,16 @@ func refuseUnread(c echo.Context, refusal error) {
 	}
 }
 
-// The fullest notebook has about 95,000 objects, lists and entries of lists, and nests 7 deep.
-const (
-	maxItems  = 100_000
-	maxFields = 2000 // of one object
-	maxDepth  = 32
-)
-
-// inputsLength returns how far it is from the bracket at i to its partner, if they hold a point's
-// further inputs, and else 0. Those count as part of their point.
-func inputsLength(text []byte, i int) int {
-	if !bytes.HasSuffix(bytes.TrimRight(text[:i], ": \t\r\n"), []byte(`"inputs"`)) {
-		return 0
-	}
-	length := 1 + bytes.IndexAny(text[i+1:], `[]{"`)
-	if text[i+length] != ']' || bytes.Count(text[i:i+length], []byte(",")) >= models.MaxInputs {
-		return 0
-	}
-	return length
-}
-
-// checkBulk refuses JSON that would take hundreds of times its size in memory, as two bytes can stand for a whole cell.
-func checkBulk(text []byte) error {
-	var open [maxDepth + 1]struct {
-		isList bool
-		fields int
-	}
-	items, depth, quoted := 0, 0, false
-	for i := 0; i < len(text); i++ {
-		switch c := text[i]; {
-		case c == '"':
-			quoted = !quoted
-		case quoted:
-			if c == '\\' {
-				i++
-			}
-		case c == ',' && open[depth].isList:
-			items++
-		case c == ',':
-			if open[depth].fields++; open[depth].fields > maxFields && depth > 0 {
-				return models.Errorf(models.CodeTooLarge, "An object in the JSON has more than %d fields.", maxFields)
-			}
-		case c == '}' || c == ']':
-			depth = max(0, depth-1)
-		case c == '[' && inputsLength(text, i) > 0:
-			i += inputsLength(text, i)
-		case c == '{' || c == '[':
-			if c == '[' || !open[depth].isList { // a list's commas count its objects
-				items++
-			}
-			if depth++; depth > maxDepth {
-				return invalid("The JSON is nested more than %d levels deep.", maxDepth)
-			}
-			open[depth].isList, open[depth].fields = c == '[', 0
-		}
-	}
-	if items > maxItems {
-		return models.Errorf(models.CodeTooLarge, "This holds too many items. The limits are 25,000 points in a fit, and 200 cells and 75,000 points in a notebook.")
-	}
-	return nil
-}
-
 // parse reads a job's JSON with a parser that may allocate for every value in it.
 func parse[T any](j *job, parser func([]byte) (T, error)) (none T, err error) {
-	if err := checkBulk(j.body); err != nil {
+	if err := notebook.CheckBulk(j.body); err != nil {
 		return none, err
 	}
 	return parser(j.body)
 }
 
 func (j *job) decode(into any) error {
-	if err := checkBulk(j.body); err != nil {
+	if err := notebook.CheckBulk(j.body); err != nil {
 		return err
 	}
 	if err := json.Unmarshal(j.body, into); err != nil {
@@ -157,9 +96,6 @@ func (j *job) decode(into any) error {
 
 // decodeLarger reads a notebook that a small request stands for: a link's, or a snapshot's.
 func (j *job) decodeLarger(text []byte) (*notebook.Notebook, error) {
-	if err := checkBulk(text); err != nil {
-		return nil, err
-	}
 	if len(text) > 5*quickBody {
 		if err := j.slowDown(); err != nil {
 			return nil, err

@@ -8,21 +8,20 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"marginalia/models"
+	"marginalia/models/analysis"
 	"marginalia/models/notebook"
-	"marginalia/models/study"
 	"marginalia/views"
 )
 
 // cellRequest is what the page sends about one cell.
 type cellRequest struct {
 	Cell   notebook.Cell `json:"cell"`
-	Data   notebook.Data `json:"data"`
+	Data   notebook.Sets `json:"data"`
 	Screen views.Screen  `json:"screen"`
-	Edit   notebook.Edit `json:"edit"`
+	Edit   analysis.Edit `json:"edit"`
 }
 
-func evaluated(j *job) (*notebook.Evaluation, views.Screen, error) {
+func evaluated(j *job) (*analysis.Evaluation, views.Screen, error) {
 	var request cellRequest
 	if err := j.decode(&request); err != nil {
 		return nil, request.Screen, err
@@ -30,7 +29,7 @@ func evaluated(j *job) (*notebook.Evaluation, views.Screen, error) {
 	if len(request.Screen.Peers) > notebook.MaxCells {
 		return nil, request.Screen, invalid("A notebook has at most %d cells to share points with.", notebook.MaxCells)
 	}
-	e, err := notebook.Evaluate(j.ctx, request.Cell, request.Data)
+	e, err := analysis.Evaluate(j.ctx, request.Cell, request.Data)
 	return e, request.Screen, err
 }
 
@@ -48,13 +47,13 @@ func renderPanel(j *job) error {
 	if err != nil {
 		return err
 	}
-	if e.Cell.Tab == notebook.TabCrossval {
+	if views.IsSlow(e.Cell.Tab) {
 		if err := j.slowDown(); err != nil {
 			return err
 		}
 	}
 	response, reported := j.Response(), time.Now()
-	panel, err := e.Open(j.ctx, e.Cell.Tab, func(done, total int) {
+	panel, err := views.Open(j.ctx, e, e.Cell.Tab, func(done, total int) {
 		if time.Since(reported) < 150*time.Millisecond {
 			return
 		}
@@ -69,14 +68,14 @@ func renderPanel(j *job) error {
 		return err
 	case response.Committed:
 		var out bytes.Buffer
-		if err := views.Panel(panel, screen).Render(j.ctx, &out); err != nil {
+		if err := views.PanelBody(panel, screen).Render(j.ctx, &out); err != nil {
 			return err
 		}
 		j.finish()
 		_, _ = out.WriteTo(response) // if this fails, the client has gone
 		return nil
 	}
-	return sendHTML(j, http.StatusOK, views.Panel(panel, screen))
+	return sendHTML(j, http.StatusOK, views.PanelBody(panel, screen))
 }
 
 func applyEdit(j *job) error {
@@ -108,9 +107,9 @@ func exportPython(j *job) error {
 	if err != nil {
 		return err
 	}
-	fit := e.Primary()
-	if fit == nil {
-		return models.Errorf("no_fit", "The cell has no fit to write a script for.")
+	script, err := e.Python()
+	if err != nil {
+		return err
 	}
-	return send(j, http.StatusOK, echo.MIMETextPlainCharsetUTF8, []byte(study.Python(fit.Request, fit.Result)))
+	return send(j, http.StatusOK, echo.MIMETextPlainCharsetUTF8, []byte(script))
 }

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"marginalia/models"
+	"marginalia/models/analysis"
 	"marginalia/models/notebook"
 	"marginalia/plots"
 	"marginalia/server/internal/room"
@@ -152,7 +153,7 @@ func (p *painter) draw(ctx context.Context, s subject, lacking []audience) (pict
 	}
 	overrun := time.AfterFunc(j.lanes.quickTime, func() { j.mayRunOn() })
 	defer overrun.Stop()
-	e, err := notebook.Evaluate(ctx, s.Cell, s.Data[s.Cell.Data])
+	e, err := analysis.Evaluate(ctx, s.Cell, s.Data)
 	if _, refused := errors.AsType[*models.Error](err); refused {
 		return pictures, nil
 	} else if err != nil {

@@ -4,7 +4,6 @@ import (
 	"archive/zip"
 	"bytes"
 	"context"
-	"encoding/json"
 	"errors"
 	"net/http"
 	"strconv"
@@ -13,6 +12,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"marginalia/models"
+	"marginalia/models/analysis"
 	"marginalia/models/dataset/reader"
 	"marginalia/models/notebook"
 	"marginalia/views"
@@ -83,8 +83,8 @@ func previewImport(j *job) error {
 		return err
 	}
 	cell := notebook.Cell{ID: "preview", Type: j.QueryParam("type")}
-	if !cell.HasFigure() || json.Unmarshal([]byte(j.QueryParam("params")), &cell.Params) != nil {
-		return invalid("A preview needs the type and parameters of a regression or SVM cell.")
+	if !cell.HasFigure() {
+		return invalid("A preview needs the type of a regression or SVM cell.")
 	}
 	options.WantClass, options.NoClass = cell.Type == notebook.SVM, cell.Type != notebook.SVM
 	preview := views.Preview{Name: j.QueryParam("name"), Options: options}
@@ -113,9 +113,7 @@ func fillPreview(j *job, preview *views.Preview, cell notebook.Cell) (err error)
 	if err != nil {
 		return err
 	}
-	if preview.Outcome, err = notebook.Adopt(cell, data, cell.Type == notebook.SVM && preview.Table.Standardize); err != nil {
-		return err
-	}
-	preview.Plot = notebook.Unfitted(preview.Outcome.Cell, preview.Outcome.Data)
-	return nil
+	preview.Outcome = &analysis.Edit{Action: "import", Points: &data, To: cell.Classifies() && preview.Table.Standardize}
+	preview.Plot, err = analysis.Unfitted(cell, notebook.Sets{"": data})
+	return err
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/labstack/echo/v4"
 
+	"marginalia/models/analysis"
 	"marginalia/models/notebook"
 	"marginalia/views"
 )
@@ -22,7 +23,7 @@ func depth(c echo.Context) int { return max(0, strings.Count(c.Request().URL.Esc
 func (j *job) name() string { return strings.TrimSuffix(j.Param("name"), "/") }
 
 func home(j *job) error {
-	starter, err := notebook.Starter()
+	starter, err := analysis.Starter()
 	if err != nil {
 		return err
 	}
@@ -34,9 +35,9 @@ func sendPage(j *job, page views.Page) error {
 	defer cancel()
 	timer := time.AfterFunc(firstPaint-time.Since(j.arrived), cancel)
 	defer timer.Stop()
-	page.Depth, page.Cells = depth(j), map[string]*notebook.Evaluation{}
+	page.Depth, page.Cells = depth(j), map[string]*analysis.Evaluation{}
 	for _, cell := range page.Notebook.Cells {
-		e, err := notebook.Evaluate(ctx, cell, page.Notebook.Data[cell.Data])
+		e, err := analysis.Evaluate(ctx, cell, page.Notebook.Data)
 		if ctx.Err() != nil {
 			break
 		} else if err != nil {
@@ -59,7 +60,7 @@ func openNotebook(j *job) error {
 // notebookOrLink looks at what a link unpacks to before it decodes that.
 func (j *job) notebookOrLink() (*notebook.Notebook, error) {
 	if !j.QueryParams().Has("link") {
-		return parse(j, notebook.Decode)
+		return notebook.Decode(j.body)
 	}
 	text, err := notebook.UnpackLink(string(j.body))
 	if err != nil {

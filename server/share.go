@@ -15,7 +15,7 @@ import (
 
 // share renders the share dialog. With ?store=short or ?store=embed it also stores a snapshot.
 func (s *server) share(j *job) error {
-	n, err := parse(j, notebook.Decode)
+	n, err := notebook.Decode(j.body)
 	if err != nil {
 		return err
 	}
@@ -48,7 +48,7 @@ func (s *server) share(j *job) error {
 
 // packNotebook answers with what follows #notebook= in a link.
 func packNotebook(j *job) error {
-	n, err := parse(j, notebook.Decode)
+	n, err := notebook.Decode(j.body)
 	if err != nil {
 		return err
 	}

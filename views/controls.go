@@ -3,12 +3,11 @@ package views
 import (
 	"cmp"
 	"math"
-	"slices"
 
 	"github.com/a-h/templ"
 
 	"marginalia/models"
-	"marginalia/models/notebook"
+	"marginalia/models/notation"
 )
 
 // option is one choice of a segmented control or a list.
@@ -28,11 +27,29 @@ type slider struct {
 	effect templ.Attributes
 	// automatic marks a value that was chosen from the data; emptying the box restores that.
 	automatic, optional bool
+	// fromZero makes the low end of a logarithmic slider stand for 0.
+	fromZero bool
+	// tag qualifies the label.
+	tag string
 }
 
 func bind(path string) templ.Attributes { return templ.Attributes{"data-bind": path} }
 
+// look is bind for what changes only the view of a cell, and so is no step of undo.
+func look(path string) templ.Attributes {
+	return templ.Attributes{"data-bind": path, "data-quiet": true}
+}
+
 func edit(action string) templ.Attributes { return templ.Attributes{"data-edit": action} }
+
+func editOf(action, name string) templ.Attributes {
+	return templ.Attributes{"data-edit": action, "data-name": name}
+}
+
+// applies is a button's effect: it gives the fit in focus these settings.
+func applies(settings models.Params) templ.Attributes {
+	return templ.Attributes{"data-edit": "set", "data-settings": asJSON(settings)}
+}
 
 func (s slider) position(value float64) string {
 	value = min(max(value, s.SliderMin), s.SliderMax)
@@ -40,6 +57,13 @@ func (s slider) position(value float64) string {
 		value = math.Log10(value)
 	}
 	return exact(value)
+}
+
+func (s slider) low() string {
+	if s.fromZero {
+		return "0"
+	}
+	return exact(s.SliderMin)
 }
 
 func (s slider) step() string {
@@ -58,120 +82,13 @@ func (s slider) text() string {
 	if s.automatic {
 		return ""
 	}
-	return notebook.Number(s.value, cmp.Or(s.digits, 6))
+	return notation.Number(s.value, cmp.Or(s.digits, 6))
 }
 
-func parameterSlider(e *notebook.Evaluation, name string) slider {
-	parameter, _ := e.Cell.Parameter(name)
-	s := slider{Parameter: parameter, id: part(e.Cell, name), value: e.Cell.Params.Number(name), effect: bind("cell.params." + name)}
-	if name == "lambda" {
-		s.Min = 0
+// keypad is the keyboard that a phone offers. The decimal one has no minus and no e.
+func keypad(whole bool, least float64) string {
+	if whole && least >= 0 {
+		return "numeric"
 	}
-	if name == "delta" {
-		s.optional, s.automatic = true, s.value == 0
-		if huber := e.Fit(models.Huber); huber != nil {
-			s.value = huber.Params.Number(name)
-		}
-	}
-	s.value = max(s.value, s.Min)
-	return s
-}
-
-// offered reports whether a parameter's control applies and is not hidden.
-func offered(cell notebook.Cell, name string) bool {
-	_, applies := cell.Parameter(name)
-	return applies && cell.Shows(name)
-}
-
-// parameterRows divides the parameters between the margin and "More".
-func parameterRows(cell notebook.Cell) (main, more []string) {
-	main, more = []string{"lambda", "c", "degree", "gamma"}, []string{"coef0", "delta", "hard_margin", "powers", "intercept", "standardize"}
-	if cell.Params.Text("kernel") == "poly" {
-		main, more = main[:3], append([]string{"gamma"}, more...)
-	}
-	unwanted := func(name string) bool { return !offered(cell, name) }
-	main, more = slices.DeleteFunc(main, unwanted), slices.DeleteFunc(more, unwanted)
-	if cell.Type == notebook.Regression {
-		more = append(more, slices.DeleteFunc([]string{"my_line", "residuals"}, func(name string) bool { return !cell.Shows(name) })...)
-	}
-	// An author who leaves only a control or two has no need to tuck them away.
-	if len(more) <= 2 && len(cell.Hidden) > 0 {
-		return append(main, more...), nil
-	}
-	return main, more
-}
-
-func kernelOptions(cell notebook.Cell) (options []option) {
-	parameter, _ := cell.Parameter("kernel")
-	for _, kernel := range parameter.Choices {
-		options = append(options, option{kernel, notebook.Setting("kernel", models.Params{"kernel": kernel})})
-	}
-	return options
-}
-
-func toolOptions(e *notebook.Evaluation) []option {
-	tools := []option{{"add", "Add point"}}
-	if e.Cell.Type == notebook.SVM {
-		tools = []option{{"add", e.Data.Classes[0]}, {"add:1", e.Data.Classes[1]}}
-	}
-	tools = append(tools, option{"spray", "Spray"})
-	if e.Cell.Type == notebook.SVM {
-		tools = append(tools, option{"flip", "Flip"})
-	}
-	if e.Cell.Shows("outliers") {
-		tools = append(tools, option{"outlier", "Mark outlier"})
-	}
-	return append(tools, option{"erase", "Erase"})
-}
-
-var fitOptions = []option{{models.OLS, "OLS"}, {models.Ridge, "Ridge"}, {models.Huber, "Huber"}}
-
-func tabTitle(cell notebook.Cell, tab string) string {
-	return map[string]string{
-		notebook.TabPoints: "Points", notebook.TabEquations: "Equations", notebook.TabPins: "Pins",
-		notebook.TabSweep: "Sweep " + symbol(cell), notebook.TabWeights: "Weight space", notebook.TabKernel: "Kernel",
-		notebook.TabSGD: "SGD", notebook.TabCrossval: "Cross-validate", notebook.TabTest: "Test points",
-	}[tab]
-}
-
-func symbol(cell notebook.Cell) string {
-	return map[string]string{"lambda": "λ", "c": "C"}[cell.Strength()]
-}
-
-func shownTabs(cell notebook.Cell) []string {
-	return slices.DeleteFunc(cell.Tabs(), func(tab string) bool { return !cell.Shows("tab_"+tab) && tab != cell.Tab })
-}
-
-// hideable lists what an author can hide: controls, then tabs.
-func hideable(cell notebook.Cell) (controls, tabs []option) {
-	controls = []option{{"tools", "Point tools"}, {"data", "Data menu"}, {"outliers", "Outliers"}, {"objective", "Objective"}}
-	if cell.Type == notebook.Regression {
-		controls = append(controls, option{"fits", "Choice of fits"}, option{"residuals", "Residuals"}, option{"my_line", "My line"})
-	}
-	for _, name := range []string{"kernel", "lambda", "c", "degree", "gamma", "coef0", "delta", "hard_margin", "powers", "intercept", "standardize"} {
-		if parameter, _ := cell.Parameter(name); parameter.Name != "" {
-			controls = append(controls, option{name, parameter.Label})
-		}
-	}
-	for _, tab := range cell.Tabs() {
-		tabs = append(tabs, option{"tab_" + tab, tabTitle(cell, tab)})
-	}
-	return controls, tabs
-}
-
-// generatorSliders returns the size and noise of generated points, or nothing for other points.
-func generatorSliders(e *notebook.Evaluation) []slider {
-	for _, source := range e.Cell.Sources() {
-		if stored := e.Data.Source; stored != nil && source.Name == stored.Name && source.Seeded {
-			return []slider{
-				{id: part(e.Cell, "size"), value: float64(stored.Size), effect: edit("size"), Parameter: models.Parameter{
-					Label: "Size", Kind: "integer", Min: 2, Max: models.MaxPoints, SliderMin: 4, SliderMax: 2000, Log: true, Low: "few points", High: "many",
-				}},
-				{id: part(e.Cell, "noise"), value: stored.Noise, effect: edit("noise"), Parameter: models.Parameter{
-					Label: "Noise", Max: source.MaxNoise, SliderMax: source.MaxNoise, Low: "clean", High: "noisy",
-				}},
-			}
-		}
-	}
-	return nil
+	return "text"
 }

@@ -1,5 +1,4 @@
-// Package views renders the pages and their parts. It serves the marginalia program alone:
-// nothing here is offered to other programs.
+// Package views renders the pages and their parts. It is not offered to other programs.
 //
 // Controls say what they do in attributes, which static/js/cell/controls.js acts on.
 package views
@@ -8,13 +7,14 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"fmt"
 	"io"
-	"strconv"
 	"strings"
 
 	"github.com/a-h/templ"
 
 	"marginalia/models"
+	"marginalia/models/analysis"
 	"marginalia/models/dataset/reader"
 	"marginalia/models/notebook"
 	"marginalia/plots"
@@ -22,9 +22,12 @@ import (
 
 // Screen is how one reader is looking at a cell. None of it is saved in the notebook.
 type Screen struct {
+	// Figure is the size of the cell's figure, or of one pane.
 	Figure     plots.Size `json:"figure"`
 	PanelWidth float64    `json:"panel_width"`
 	Tool       string     `json:"tool"`
+	// Class is that of new points.
+	Class int `json:"class"`
 	// Live asks for only the parts that follow a drag.
 	Live    bool `json:"live"`
 	Editing bool `json:"editing"`
@@ -44,7 +47,7 @@ type Peer struct {
 }
 
 // part names an element of a cell. Ids never hold a dot, so two cells' parts cannot collide.
-func part(cell notebook.Cell, name string) string { return cell.ID + "." + name }
+func part(cell notebook.Cell, steps ...any) string { return cell.ID + "." + path(steps...) }
 
 // change is a click's effect: paths and their new values, in pairs. A nil value removes.
 func change(pairs ...any) string {
@@ -63,46 +66,43 @@ func asJSON(value any) string {
 func path(steps ...any) string {
 	names := make([]string, len(steps))
 	for i, step := range steps {
-		if index, ok := step.(int); ok {
-			step = strconv.Itoa(index)
-		}
-		names[i] = step.(string)
+		names[i] = fmt.Sprint(step)
 	}
 	return strings.Join(names, ".")
 }
 
-func inline(figure plots.Figure) templ.Component {
+func inline(figure plots.Figure) templ.Component { return markup(figure.Inline) }
+
+func markup(draw func() []byte) templ.Component {
 	return templ.ComponentFunc(func(_ context.Context, w io.Writer) error {
-		_, err := w.Write(figure.Inline())
+		_, err := w.Write(draw())
 		return err
 	})
 }
 
-func number(v float64) string { return notebook.Number(v, 3) }
+func swatch(fit *analysis.Fit) templ.Component {
+	return markup(func() []byte { return plots.Swatch(fit) })
+}
 
 // exact writes a value so that reading it back gives the same value.
 func exact(v float64) string { return asJSON(v) }
 
-func optional(v *float64) string {
-	if v == nil {
-		return "–"
-	}
-	return number(*v)
-}
-
-func percent(share float64) string { return number(100*share) + "%" }
-
 func cellName(cell notebook.Cell) string {
-	kinds := map[string]string{notebook.Regression: "Regression", notebook.SVM: "SVM", notebook.Text: "Text", notebook.Question: "Question"}
+	kinds := map[string]string{
+		notebook.Regression: "Regression", notebook.SVM: "SVM", notebook.Text: "Text", notebook.Question: "Question",
+	}
 	return cmp.Or(cell.Title, kinds[cell.Type])
 }
 
 // tooltips packs what hovering shows for every point: a title and the values, for each column.
-func tooltips(e *notebook.Evaluation) string {
+func tooltips(e *analysis.Evaluation, fit *analysis.Fit) string {
 	columns := [][]string{}
-	for _, column := range e.Columns(false) {
-		values := append(make([]string, 0, len(e.Data.Points)+1), column.Title)
-		for i := range e.Data.Points {
+	for i, column := range e.Columns(fit, false) {
+		if i == 0 && len(e.Fits) > 1 {
+			column.Title += " (" + fit.Short + ")"
+		}
+		values := append(make([]string, 0, len(fit.Data.Points)+1), column.Title)
+		for i := range fit.Data.Points {
 			values = append(values, column.Show(i))
 		}
 		columns = append(columns, values)
@@ -112,6 +112,6 @@ func tooltips(e *notebook.Evaluation) string {
 
 // limits tells the browser what to check while editing.
 var limits = map[string]float64{
-	"cells": notebook.MaxCells, "points": notebook.MaxPoints, "bytes": notebook.MaxBytes, "pins": notebook.MaxPins,
-	"name": notebook.MaxNameLength, "cellPoints": models.MaxPoints, "coordinate": models.MaxCoordinate, "file": reader.MaxFileSize,
+	"cells": notebook.MaxCells, "points": notebook.MaxPoints, "bytes": notebook.MaxBytes, "name": notebook.MaxNameLength,
+	"cellPoints": models.MaxPoints, "coordinate": models.MaxCoordinate, "file": reader.MaxFileSize,
 }

@@ -2,24 +2,32 @@ package notebook
 
 import (
 	"errors"
-	"maps"
 	"math"
 	"regexp"
 	"slices"
 	"unicode/utf8"
 
 	"marginalia/models"
+	"marginalia/models/notation"
 )
 
-const maxViewBound = 10 * models.MaxCoordinate
+const (
+	maxViewBound = 10 * models.MaxCoordinate
+	// shortestRun keeps the slope of a hand-placed line finite.
+	shortestRun  = 1e-110
+	defaultFolds = 5
+	// maxNames bounds a list of controls or overlays.
+	maxNames = 100
+)
 
 var identifier = regexp.MustCompile(`^[A-Za-z0-9_-]{1,40}$`)
 
-func (n *Notebook) normalize() error {
+// Normalize checks the notebook, and spells out what its cells rely on.
+func (n *Notebook) Normalize() error {
 	if len(n.Cells) > MaxCells {
 		return tooLarge("A notebook holds at most %d cells, and this one has %d.", MaxCells, len(n.Cells))
 	}
-	if err := checkLengths(MaxNameLength, n.Title); err != nil {
+	if err := checkLengths(MaxNameLength, n.Title, n.Author); err != nil {
 		return err
 	}
 	if n.Lesson != "" && !identifier.MatchString(n.Lesson) {
@@ -29,172 +37,170 @@ func (n *Notebook) normalize() error {
 		return invalid("The notebook is damaged: it has no list of cells.")
 	}
 	if n.Data == nil {
-		n.Data = map[string]Data{}
+		n.Data = Sets{}
 	}
 	total := 0
 	for _, data := range n.Data {
 		total += len(data.Points)
 	}
 	if total > MaxPoints {
-		return tooLarge("A notebook holds at most 75,000 points, and this one has %d.", total)
+		return tooLarge("A notebook holds at most %s points, and this one has %d.", notation.Thousands(MaxPoints), total)
 	}
 	seen := map[string]bool{}
-	for i := range n.Cells {
-		cell := &n.Cells[i]
-		data, found := n.Data[cell.Data]
-		err := Normalize(cell, &data)
-		switch {
-		case seen[cell.ID]:
+	for i, cell := range n.Cells {
+		cell, sets, err := Normalized(cell, n.Data)
+		if seen[cell.ID] {
 			err = invalid("Its id %.40q is taken by an earlier cell.", cell.ID)
-		case cell.HasFigure() && !found:
-			err = invalid("Its points, %.40q, are not in the notebook.", cell.Data)
 		}
-		if refusal, ok := errors.AsType[*models.Error](err); ok {
-			return models.Errorf(refusal.Code, "Cell %d: %s", i+1, refusal.Message)
+		if err != nil {
+			return inCell(i, err)
 		}
-		seen[cell.ID] = true
-		if cell.HasFigure() {
-			n.Data[cell.Data] = data
+		n.Cells[i], seen[cell.ID] = cell, true
+		for key, data := range sets {
+			n.Data[key] = data
 		}
 	}
 	return nil
 }
 
-// Normalize checks a cell and its points, and spells out every default.
-func Normalize(cell *Cell, data *Data) error {
+func inCell(i int, err error) error {
+	if refusal, ok := errors.AsType[*models.Error](err); ok {
+		return models.Errorf(refusal.Code, "Cell %d: %s", i+1, refusal.Message)
+	}
+	return err
+}
+
+// Normalized checks a cell and returns it spelled out, with its own sets of points. Its arguments stay as they are.
+func Normalized(cell Cell, all Sets) (Cell, Sets, error) {
+	sets := Sets{}
 	if !identifier.MatchString(cell.ID) {
-		return invalid("A cell's id is 1 to 40 letters, digits, - or _, not %.40q.", cell.ID)
+		return cell, nil, invalid("A cell's id is 1 to 40 letters, digits, - or _, not %.40q.", cell.ID)
 	}
 	err := first(
 		oneOf("A cell's type", cell.Type, Regression, SVM, Text, Question),
 		atMost("choices", len(cell.Choices), MaxChoices),
+		atMost("fits", len(cell.Fits), MaxFits),
 		checkLengths(MaxNameLength, append([]string{cell.Title}, cell.Choices...)...),
-		checkLengths(MaxTextLength, cell.Text, cell.Answer, cell.Guess),
+		checkLengths(MaxTextLength, cell.Text, cell.Answer, cell.Guess, cell.Draft),
 	)
 	if err != nil || !cell.HasFigure() {
-		return err
+		return cell, sets, err
 	}
-	if err := data.check(); err != nil {
-		return err
+	for _, key := range cell.DataKeys() {
+		data, found := all[key]
+		if !found {
+			return cell, nil, invalid("Its points, %.40q, are not in the notebook.", key)
+		}
+		if err := data.check(); err != nil {
+			return cell, nil, err
+		}
+		if cell.Classifies() {
+			data.nameClasses()
+		}
+		sets[key] = data
 	}
-	if cell.Type == SVM {
-		data.nameClasses()
-	}
-	if cell.Params, err = spellOut(cell.Type, cell.Params, *data); err != nil {
-		return err
-	}
-	return first(cell.normalizeFits(), cell.normalizePins(*data), cell.normalizeStudy(), cell.checkTasks())
+	err = first(cell.normalizeFits(sets[cell.Data]), cell.normalizeFigure(), cell.normalizeStudy(), cell.checkTasks())
+	return cell, sets, err
 }
 
 func (d Data) check() error {
 	if len(d.Points) > models.MaxPoints {
-		return tooLarge("A cell holds at most 25,000 points, and this one has %d.", len(d.Points))
+		return tooLarge("A cell holds at most %s points, and this one has %d.", notation.Thousands(models.MaxPoints), len(d.Points))
 	}
 	for i, p := range d.Points {
 		if !within(models.MaxCoordinate, p.X, p.Y) {
-			return invalid("Point %d has a coordinate beyond ±1e15.", i+1)
+			return invalid("Point %d has a coordinate beyond ±%s.", i+1, notation.Brief(models.MaxCoordinate))
 		}
-		if p.Class != 0 && p.Class != 1 {
-			return invalid("Point %d has class %d; a class is 0 or 1.", i+1, p.Class)
+		if classes := max(2, len(d.Classes)); p.Class < 0 || p.Class >= classes {
+			return invalid("Point %d has class %d; these %d classes count from 0.", i+1, p.Class, classes)
 		}
 	}
-	if v := d.View; v != nil && (!within(maxViewBound, v.X[0], v.X[1], v.Y[0], v.Y[1]) || v.X[0] > v.X[1] || v.Y[0] > v.Y[1]) {
-		return invalid("A view runs from low to high, within ±1e16.")
+	if v := d.View; v != nil && (!Line(*v).within(maxViewBound) || v.X[0] > v.X[1] || v.Y[0] > v.Y[1]) {
+		return invalid("A view runs from low to high, within ±%s.", notation.Brief(maxViewBound))
 	}
 	return first(
-		atMost("classes", len(d.Classes), 2),
-		checkLengths(MaxNameLength, append([]string{d.Name, d.XLabel, d.YLabel}, d.Classes...)...),
+		atMost("classes", len(d.Classes), models.MaxClasses),
+		atMost("further inputs", len(d.InputLabels), models.MaxInputs-1),
+		checkLengths(MaxNameLength, slices.Concat([]string{d.Name, d.XLabel, d.YLabel}, d.Classes, d.InputLabels)...),
 		checkLengths(MaxTextLength, d.Credit),
 	)
 }
 
-func (c *Cell) normalizeFits() error {
-	if c.Type == SVM {
-		c.Fits, c.Residuals, c.MyLine = nil, "", nil
-		return nil
+func (l Line) within(bound float64) bool { return within(bound, l.X[0], l.X[1], l.Y[0], l.Y[1]) }
+
+func (c *Cell) normalizeFigure() error {
+	if c.Layout == "" {
+		c.Layout = Overlaid
 	}
-	if c.Fits == nil {
-		c.Fits = []string{models.OLS, models.Ridge}
+	err := first(
+		oneOf("A layout", c.Layout, Overlaid, SideBySide),
+		atMost("hidden controls", len(c.Hidden), maxNames),
+		atMost("things to show", len(c.Show), maxNames),
+	)
+	if c.Classifies() {
+		c.Residuals, c.MyLine = "", nil
+		return first(err, c.MyBoundary.check())
 	}
+	c.MyBoundary = nil
 	if c.Residuals == "" {
 		c.Residuals = "lines"
 	}
-	for _, fit := range c.Fits {
-		if err := oneOf("A fit", fit, regressionFits...); err != nil {
-			return err
-		}
+	if l := c.MyLine; l != nil && (l.X[1]-l.X[0] < shortestRun || !l.within(maxViewBound)) {
+		return invalid("My line needs a left end and a right end, within ±%s.", notation.Brief(maxViewBound))
 	}
-	if l := c.MyLine; l != nil && (l.X[1]-l.X[0] < 1e-110 || !within(maxViewBound, l.X[0], l.X[1], l.Y[0], l.Y[1])) {
-		return invalid("My line needs a left end and a right end, within ±1e16.")
-	}
-	return oneOf("Residuals", c.Residuals, "lines", "squares", "none")
+	return first(err, oneOf("Residuals", c.Residuals, "lines", "squares", "none"))
 }
 
-func (c *Cell) normalizePins(data Data) (err error) {
-	if err := atMost("pins", len(c.Pins), MaxPins); err != nil {
-		return err
+func (b *Boundary) check() error {
+	if b == nil || b.within(maxViewBound) && within(maxViewBound, b.Margin) {
+		return nil
 	}
-	allowed := regressionFits
-	if c.Type == SVM {
-		allowed = []string{models.SVM}
-	}
-	c.Pins = slices.Clone(c.Pins)
-	for i, pin := range c.Pins {
-		if c.Pins[i].Params, err = spellOut(c.Type, pin.Params, data); err != nil {
-			return err
-		}
-		if err := oneOf("A pin's fit", pin.Fit, allowed...); err != nil {
-			return err
-		}
-	}
-	return nil
+	return invalid("My boundary and its margin must be within ±%s.", notation.Brief(maxViewBound))
 }
 
 func (c *Cell) normalizeStudy() error {
 	s := &c.Study
 	if s.Folds == 0 {
-		s.Folds = 5
+		s.Folds = defaultFolds
 	}
-	// What can be swept depends on the kernel, which may have changed since.
-	if options := c.Sweepable(); !slices.Contains(options, s.Sweep) {
-		s.Sweep = options[0]
+	for name, values := range s.Values {
+		if _, known := c.Parameter(name); !known {
+			return c.noParameter(name)
+		}
+		if err := atMost("values in a sweep", len(values), MaxSweepValues); err != nil {
+			return err
+		}
 	}
 	switch {
 	case s.Folds < 2 || s.Folds > MaxFolds:
 		return invalid("Cross-validation takes 2 to %d folds, not %d.", MaxFolds, s.Folds)
-	case s.TestShare < 0 || s.TestShare > 0.9:
-		return invalid("The share of test points is between 0 and 0.9, not %g.", s.TestShare)
+	case s.TestShare < 0 || s.TestShare > MaxTestShare:
+		return invalid("The share of test points is between 0 and %g, not %g.", MaxTestShare, s.TestShare)
 	case s.Probe != nil && !within(models.MaxCoordinate, *s.Probe):
-		return invalid("The x to predict at must be within ±1e15.")
-	case c.Tab == "":
-		return nil
+		return invalid("The x to predict at must be within ±%s.", notation.Brief(models.MaxCoordinate))
+	case c.Tab != "" && !identifier.MatchString(c.Tab):
+		return invalid("%.40q is not the name of a tab.", c.Tab)
 	}
-	return oneOf("A tab", c.Tab, c.Tabs()...)
+	return nil
 }
 
-// spellOut returns a cell's parameters checked, and with every default filled in.
-func spellOut(cellType string, given models.Params, data Data) (models.Params, error) {
-	declared := cellParameters[cellType]
-	params := models.Params{}
-	for name, parameter := range declared {
-		if parameter.Default != nil {
-			params[name] = parameter.Default
+func (c Cell) checkTasks() error {
+	if err := atMost("tasks", len(c.Tasks), MaxTasks); err != nil {
+		return err
+	}
+	for _, task := range c.Tasks {
+		if len(task.Conditions) == 0 {
+			return invalid("A task needs a condition.")
+		}
+		err := first(checkLengths(MaxTextLength, task.Text), atMost("conditions", len(task.Conditions), MaxConditions))
+		for _, condition := range task.Conditions {
+			err = first(err, checkLengths(MaxNameLength, condition.Measure), oneOf("A condition", condition.Is, AtMost, AtLeast))
+		}
+		if err != nil {
+			return err
 		}
 	}
-	for _, name := range slices.Sorted(maps.Keys(given)) {
-		parameter, known := declared[name]
-		if !known {
-			return nil, invalid("A %s cell has no parameter %.40q. It has: %s.", cellType, name, list(slices.Sorted(maps.Keys(declared))))
-		}
-		if err := parameter.Check(given[name]); err != nil {
-			return nil, err
-		}
-		params[name] = given[name]
-	}
-	if _, set := params["gamma"]; !set {
-		params["gamma"] = chooseGamma(cellType, data, params.Bool("standardize"))
-	}
-	return params, nil
+	return nil
 }
 
 func first(errs ...error) error {

@@ -1,11 +1,13 @@
 package notebook
 
 import (
-	"math"
+	"cmp"
+	"fmt"
 	"slices"
 
 	"marginalia/models"
 	"marginalia/models/dataset"
+	"marginalia/models/notation"
 )
 
 // Data is a set of points, with the names and axes that every cell using it shares.
@@ -16,7 +18,13 @@ type Data struct {
 	YLabel string `json:"y_label,omitempty"`
 	XDate  bool   `json:"x_date,omitempty"`
 	YDate  bool   `json:"y_date,omitempty"`
-	// Classes holds the two names that Point.Class chooses between.
+	XTime  bool   `json:"x_time,omitempty"`
+	YTime  bool   `json:"y_time,omitempty"`
+	XLog   bool   `json:"x_log,omitempty"`
+	YLog   bool   `json:"y_log,omitempty"`
+	// InputLabels names the points' further inputs.
+	InputLabels []string `json:"input_labels,omitempty"`
+	// Classes holds the names that Point.Class chooses between.
 	Classes []string `json:"classes,omitempty"`
 	Source  *Source  `json:"source,omitempty"`
 	// View is nil while the axes follow the points.
@@ -26,11 +34,14 @@ type Data struct {
 
 // Point is a stored observation. Class is an index, so renaming a class touches no point.
 type Point struct {
-	X       float64 `json:"x"`
-	Y       float64 `json:"y"`
-	Class   int     `json:"class,omitempty"`
-	Outlier bool    `json:"outlier,omitempty"`
-	Test    bool    `json:"test,omitempty"`
+	X       float64       `json:"x"`
+	Y       float64       `json:"y"`
+	Inputs  models.Inputs `json:"inputs,omitzero"`
+	Class   int           `json:"class,omitempty"`
+	Outlier bool          `json:"outlier,omitempty"`
+	Test    bool          `json:"test,omitempty"`
+	// Split marks a test point that the seeded split chose, and so may take back.
+	Split bool `json:"split,omitempty"`
 }
 
 // Source records which built-in data set the points began as.
@@ -39,39 +50,41 @@ type Source struct {
 	Size  int     `json:"size,omitempty"`
 	Noise float64 `json:"noise"`
 	Seed  uint32  `json:"seed"`
+	// Knob is the generator's own setting, if it has been turned.
+	Knob *float64 `json:"knob,omitempty"`
 }
 
-// View is the least range that each axis shows.
-type View struct {
-	X [2]float64 `json:"x"`
-	Y [2]float64 `json:"y"`
-}
-
-// NewData stores a data set. It must have at most two classes.
+// NewData stores a data set.
 func NewData(name string, set dataset.Set) (Data, error) {
 	data := Data{
 		Name: shorten(name), Credit: set.Credit, XLabel: shorten(set.XLabel), YLabel: shorten(set.YLabel),
-		XDate: set.XDate, YDate: set.YDate, Points: make([]Point, len(set.Points)),
+		XDate: set.XDate, YDate: set.YDate, XTime: set.XTime, YTime: set.YTime, XLog: set.XLog, YLog: set.YLog,
+		Points: make([]Point, len(set.Points)),
 	}
 	for _, p := range set.Points {
 		if p.Class == "" || slices.Contains(data.Classes, p.Class) {
 			continue
 		}
-		if len(data.Classes) == 2 {
-			return Data{}, models.Errorf(models.CodeTooManyClasses, "An SVM separates two classes, and these points have more. Pick two, or one against the rest.")
+		if len(data.Classes) == models.MaxClasses {
+			return Data{}, models.Errorf(models.CodeTooManyClasses,
+				"A cell takes up to %d classes, and these points have more. Pick two, or one against the rest.", models.MaxClasses)
 		}
 		data.Classes = append(data.Classes, p.Class)
 	}
 	slices.Sort(data.Classes)
 	for i, p := range set.Points {
-		data.Points[i] = Point{X: p.X, Y: p.Y, Class: max(0, slices.Index(data.Classes, p.Class)), Outlier: p.Outlier, Test: p.Test}
+		class := max(0, slices.Index(data.Classes, p.Class))
+		data.Points[i] = Point{X: p.X, Y: p.Y, Inputs: p.Inputs, Class: class, Outlier: p.Outlier, Test: p.Test}
 	}
 	for i, class := range data.Classes {
 		data.Classes[i] = shorten(class)
 	}
+	for _, label := range set.InputLabels {
+		data.InputLabels = append(data.InputLabels, shorten(label))
+	}
 	if f := set.Frame; f != nil {
 		data.View = &View{X: [2]float64{f[0], f[1]}, Y: [2]float64{f[2], f[3]}}
-		if !data.View.holds(data.Points) {
+		if !data.View.Holds(data.Points...) {
 			data.View = nil
 		}
 	}
@@ -85,24 +98,39 @@ func shorten(name string) string {
 	return name
 }
 
-// nameClasses makes the two class names present and distinct, whatever was typed.
+// nameClasses makes at least two class names present, and all distinct, whatever was typed.
 func (d *Data) nameClasses() {
-	names := []string{"A", "B"}
-	for i, name := range d.Classes {
-		if name != "" {
-			names[i] = name
+	names := make([]string, max(2, len(d.Classes)))
+	copy(names, d.Classes)
+	for i := range names {
+		names[i] = cmp.Or(names[i], string(rune('A'+i)))
+		stem := []rune(names[i])
+		for n := 2; slices.Contains(names[:i], names[i]); n++ {
+			names[i] = fmt.Sprintf("%s (%d)", string(stem[:min(len(stem), MaxNameLength-len(" (2)"))]), n)
 		}
-	}
-	if names[0] == names[1] {
-		names[1] = string([]rune(names[1])[:min(len([]rune(names[1])), MaxNameLength-4)]) + " (2)"
 	}
 	d.Classes = names
 }
 
-func (d Data) modelPoints(withClasses bool) []models.Point {
+// Set returns the data as a data set.
+func (d Data) Set(withClasses bool) dataset.Set {
+	return dataset.Set{
+		Points: d.ModelPoints(withClasses), XLabel: d.XLabel, YLabel: d.YLabel, InputLabels: d.InputLabels,
+		XDate: d.XDate, YDate: d.YDate, XTime: d.XTime, YTime: d.YTime, XLog: d.XLog, YLog: d.YLog,
+	}
+}
+
+// XScale says what x stands for.
+func (d Data) XScale() notation.Scale { return notation.ScaleOf(d.XDate, d.XTime, d.XLog) }
+
+// YScale says what y stands for.
+func (d Data) YScale() notation.Scale { return notation.ScaleOf(d.YDate, d.YTime, d.YLog) }
+
+// ModelPoints returns the points as a fit takes them.
+func (d Data) ModelPoints(withClasses bool) []models.Point {
 	points := make([]models.Point, len(d.Points))
 	for i, p := range d.Points {
-		points[i] = models.Point{X: p.X, Y: p.Y, Outlier: p.Outlier, Test: p.Test}
+		points[i] = models.Point{X: p.X, Y: p.Y, Inputs: p.Inputs, Outlier: p.Outlier, Test: p.Test}
 		if withClasses {
 			points[i].Class = d.Classes[p.Class]
 		}
@@ -124,52 +152,3 @@ func (d Data) count(match func(Point) bool) (n int) {
 	}
 	return n
 }
-
-// view returns the stored view, or else one that holds every point.
-func (d Data) view(cellType string) View {
-	if d.View != nil {
-		return View{X: drawable(d.View.X), Y: drawable(d.View.Y)}
-	}
-	if len(d.Points) == 0 {
-		if cellType == SVM {
-			return View{X: [2]float64{-3, 3}, Y: [2]float64{-3, 3}}
-		}
-		return View{X: [2]float64{0, 10}, Y: [2]float64{0, 10}}
-	}
-	extent := d.extent()
-	return View{X: padded(extent.X), Y: padded(extent.Y)}
-}
-
-func (d Data) extent() View {
-	v := View{X: [2]float64{math.Inf(1), math.Inf(-1)}, Y: [2]float64{math.Inf(1), math.Inf(-1)}}
-	for _, p := range d.Points {
-		v.X = [2]float64{min(v.X[0], p.X), max(v.X[1], p.X)}
-		v.Y = [2]float64{min(v.Y[0], p.Y), max(v.Y[1], p.Y)}
-	}
-	return v
-}
-
-func (v View) holds(points []Point) bool {
-	return !slices.ContainsFunc(points, func(p Point) bool {
-		return p.X < v.X[0] || p.X > v.X[1] || p.Y < v.Y[0] || p.Y > v.Y[1]
-	})
-}
-
-func padded(r [2]float64) [2]float64 {
-	r = drawable(r)
-	pad := 0.08 * (r[1] - r[0])
-	return [2]float64{r[0] - pad, r[1] + pad}
-}
-
-// drawable widens a range that is one value, or only rounding noise.
-func drawable(r [2]float64) [2]float64 {
-	middle := (r[0] + r[1]) / 2
-	if r[1]-r[0] > max(4e-15*math.Abs(middle), 1e-100) {
-		return r
-	}
-	half := max(1, 1e-6*math.Abs(middle))
-	return [2]float64{middle - half, middle + half}
-}
-
-// along returns the value a given share of the way through a range.
-func along(r [2]float64, share float64) float64 { return r[0] + share*(r[1]-r[0]) }

@@ -2,12 +2,9 @@ package notebook
 
 import (
 	"bytes"
-	"compress/zlib"
-	"encoding/base64"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"strings"
 
 	"marginalia/models"
@@ -23,12 +20,17 @@ func tooLarge(format string, args ...any) error {
 
 func list(names []string) string { return strings.Join(names, ", ") }
 
-// Decode reads and checks a notebook, and spells out every default.
+var errTooLarge = tooLarge("A notebook can be at most %d MB.", MaxBytes>>20)
+
+// Decode reads and checks a notebook of any version, and returns it in the present one.
 func Decode(file []byte) (*Notebook, error) {
 	if len(file) > MaxBytes {
-		return nil, tooLarge("A notebook can be at most 8 MB.")
+		return nil, errTooLarge
 	}
 	file = bytes.TrimPrefix(file, []byte("\uFEFF"))
+	if err := CheckBulk(file); err != nil {
+		return nil, err
+	}
 	// The version comes first: a newer file may hold fields that are unknown here.
 	var head struct {
 		Format  any `json:"format"`
@@ -42,18 +44,31 @@ func Decode(file []byte) (*Notebook, error) {
 	}
 	switch version, _ := head.Version.(float64); {
 	case version > Version:
-		return nil, invalid("This notebook is from a newer Marginalia (format %v; this one reads up to %d). Update Marginalia to open it.", version, Version)
-	case version != Version:
+		return nil, invalid("This notebook is from a newer Marginalia (format %v; this one reads up to %d). "+
+			"Update Marginalia to open it.", version, Version)
+	case version != 1 && version != Version:
 		return nil, invalid("The notebook is damaged: it has no valid format version.")
 	}
-	var n Notebook
-	if err := decodeStrictly(file, &n); err != nil {
-		return nil, damaged(file, err)
-	}
-	if err := n.normalize(); err != nil {
+	n, err := decodeVersion(file, head.Version == 1.0)
+	if err != nil {
 		return nil, err
 	}
-	return &n, nil
+	if err := n.Normalize(); err != nil {
+		return nil, err
+	}
+	return n, nil
+}
+
+func decodeVersion(file []byte, isFirst bool) (*Notebook, error) {
+	if !isFirst {
+		var n Notebook
+		return &n, damaged(file, decodeStrictly(file, &n))
+	}
+	var old notebook1
+	if err := decodeStrictly(file, &old); err != nil {
+		return nil, damaged(file, err)
+	}
+	return old.migrate()
 }
 
 func decodeStrictly(text []byte, into any) error {
@@ -63,14 +78,40 @@ func decodeStrictly(text []byte, into any) error {
 }
 
 func damaged(file []byte, err error) error {
+	if err == nil {
+		return nil
+	}
 	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
 		line := 1 + bytes.Count(file[:min(int(syntax.Offset), len(file))], []byte("\n"))
 		return invalid("The notebook is damaged, or is no notebook file: its JSON breaks on line %d (%s).", line, syntax)
 	}
 	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		return invalid("The notebook is damaged: %q cannot hold this %.40s.", wrong.Field, wrong.Value)
+		if wrong.Field == "" {
+			return invalid("This is not a Marginalia notebook: that is a JSON object, and this is %s.", kindOf(wrong.Value))
+		}
+		return invalid("The notebook is damaged: %.80q holds %s, where %s belongs.",
+			wrong.Field, kindOf(wrong.Value), kindOf(wrong.Type.Kind().String()))
 	}
 	return invalid("The notebook is damaged: %.200s.", strings.TrimPrefix(err.Error(), "json: "))
+}
+
+// kindOf words what encoding/json calls a kind of value, or Go a kind of type.
+func kindOf(kind string) string {
+	switch kind {
+	case "array", "slice":
+		return "a list"
+	case "object", "struct", "map":
+		return "an object"
+	case "string":
+		return "text"
+	case "bool":
+		return "true or false"
+	case "number", "float64":
+		return "a number"
+	case "int", "uint32":
+		return "a whole number"
+	}
+	return fmt.Sprintf("the %.40s", kind)
 }
 
 // UnmarshalJSON refuses a point that lacks a coordinate, which would otherwise read as 0.
@@ -83,9 +124,6 @@ func (d *Data) UnmarshalJSON(text []byte) error {
 			X *float64 `json:"x"`
 			Y *float64 `json:"y"`
 		} `json:"points"`
-	}
-	if bytes.Count(text, []byte("{")) > 4*models.MaxPoints {
-		return fmt.Errorf("a cell holds at most %d points", models.MaxPoints)
 	}
 	if err := decodeStrictly(text, &stored); err != nil {
 		return err
@@ -111,38 +149,7 @@ func (n *Notebook) Encode() ([]byte, error) {
 		return nil, err
 	}
 	if out.Len() > MaxBytes {
-		return nil, tooLarge("A notebook can be at most 8 MB.")
+		return nil, errTooLarge
 	}
 	return out.Bytes(), nil
-}
-
-// EncodeLink packs the notebook for a URL's fragment: JSON, zlib, then base64url.
-func (n *Notebook) EncodeLink() (string, error) {
-	text, err := n.Encode()
-	if err != nil {
-		return "", err
-	}
-	var packed bytes.Buffer
-	packer := zlib.NewWriter(&packed)
-	if _, err := packer.Write(text); err != nil {
-		return "", err
-	}
-	if err := packer.Close(); err != nil {
-		return "", err
-	}
-	return base64.RawURLEncoding.EncodeToString(packed.Bytes()), nil
-}
-
-// UnpackLink returns the JSON that EncodeLink packed, for Decode. It stops once that is more than a notebook may hold.
-func UnpackLink(link string) ([]byte, error) {
-	broken := invalid("The link is damaged, or was cut short when it was copied. Ask for it again, or for a short link.")
-	unpacker, err := zlib.NewReader(base64.NewDecoder(base64.RawURLEncoding, strings.NewReader(link)))
-	if err != nil {
-		return nil, broken
-	}
-	text, err := io.ReadAll(io.LimitReader(unpacker, MaxBytes+1))
-	if err != nil {
-		return nil, broken
-	}
-	return text, nil
 }

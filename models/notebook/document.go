@@ -1,5 +1,5 @@
-// Package notebook holds the versioned document and evaluates its cells into numbers.
-// docs/format.md describes the document as JSON.
+// Package notebook is the versioned document: its types, its checks, and the migration of earlier versions.
+// docs/format.md describes it as JSON. It is not offered to other programs.
 package notebook
 
 import (
@@ -11,7 +11,7 @@ import (
 // Format and Version identify the documents that this package writes.
 const (
 	Format  = "marginalia"
-	Version = 1
+	Version = 2
 )
 
 // Limits on one notebook.
@@ -21,14 +21,17 @@ const (
 	MaxPoints     = 75000
 	MaxTextLength = 10000
 	MaxNameLength = 200
-	MaxPins       = 4
+	MaxFits       = 8
 	MaxTasks      = 10
 	MaxConditions = 4
 	MaxChoices    = 8
 	MaxFolds      = 20
+	MaxTestShare  = 0.9
+	// MaxSweepValues bounds the values that are typed for one parameter.
+	MaxSweepValues = 8
 )
 
-// Types of cell.
+// Types of cell. An SVM cell holds any classifiers.
 const (
 	Regression = "regression"
 	SVM        = "svm"
@@ -36,16 +39,27 @@ const (
 	Question   = "question"
 )
 
+// Layouts of a cell's fits.
+const (
+	Overlaid   = "overlaid"
+	SideBySide = "side_by_side"
+)
+
 // Notebook is everything that a user makes. Results are never part of it.
 type Notebook struct {
 	Format  string `json:"format"`
 	Version int    `json:"version"`
 	Title   string `json:"title"`
+	// Author is the name under which the notebook is handed in.
+	Author string `json:"author,omitempty"`
 	// Lesson names the built-in lesson that this notebook is a copy of.
-	Lesson string          `json:"lesson,omitempty"`
-	Cells  []Cell          `json:"cells"`
-	Data   map[string]Data `json:"data"`
+	Lesson string `json:"lesson,omitempty"`
+	Cells  []Cell `json:"cells"`
+	Data   Sets   `json:"data"`
 }
+
+// Sets holds sets of points by their keys.
+type Sets map[string]Data
 
 // Cell is one figure, passage of text or question.
 type Cell struct {
@@ -55,31 +69,59 @@ type Cell struct {
 	// Text is Markdown: a text cell's body, a question's prompt, or the note above a figure.
 	Text string `json:"text,omitempty"`
 
-	// Data is a key of Notebook.Data.
-	Data            string        `json:"data,omitempty"`
-	Params          models.Params `json:"params,omitempty"`
-	Fits            []string      `json:"fits,omitzero"`
-	ExcludeOutliers bool          `json:"exclude_outliers,omitempty"`
-	Residuals       string        `json:"residuals,omitempty"`
-	MyLine          *Line         `json:"my_line,omitempty"`
-	Pins            []Pin         `json:"pins,omitempty"`
-	Tab             string        `json:"tab,omitempty"`
-	Study           Study         `json:"study,omitzero"`
-	Hidden          []string      `json:"hidden,omitempty"`
-	Tasks           []Task        `json:"tasks,omitempty"`
+	// Data is a key of Notebook.Data. Its view is that of every fit.
+	Data string `json:"data,omitempty"`
+	Settings
+	Fits []Fit `json:"fits,omitzero"`
+	// Focus counts Fits from 1. It is 0 where there are none.
+	Focus           int       `json:"focus,omitempty"`
+	Layout          string    `json:"layout,omitempty"`
+	ExcludeOutliers bool      `json:"exclude_outliers,omitempty"`
+	Residuals       string    `json:"residuals,omitempty"`
+	MyLine          *Line     `json:"my_line,omitempty"`
+	MyBoundary      *Boundary `json:"my_boundary,omitempty"`
+	// Show names what else is drawn on the figure.
+	Show   []string `json:"show,omitempty"`
+	Tab    string   `json:"tab,omitempty"`
+	Study  Study    `json:"study,omitzero"`
+	Hidden []string `json:"hidden,omitempty"`
+	Tasks  []Task   `json:"tasks,omitempty"`
 
 	Choices []string `json:"choices,omitempty"`
-	// Correct counts Choices from 1; 0 means that none is marked right.
+	// Correct and Chosen count Choices from 1; 0 means none.
 	Correct int    `json:"correct,omitempty"`
+	Chosen  int    `json:"chosen,omitempty"`
 	Answer  string `json:"answer,omitempty"`
 	Guess   string `json:"guess,omitempty"`
+	// Draft is a guess that is not yet committed.
+	Draft string `json:"draft,omitempty"`
 }
 
 // HasFigure reports whether the cell fits points.
 func (c Cell) HasFigure() bool { return c.Type == Regression || c.Type == SVM }
 
-// Shows reports whether the author left a control or tab visible.
-func (c Cell) Shows(control string) bool { return !slices.Contains(c.Hidden, control) }
+// Classifies reports whether the cell's points have classes.
+func (c Cell) Classifies() bool { return c.Type == SVM }
+
+// Offers reports whether the author left a control or tab visible.
+func (c Cell) Offers(control string) bool { return !slices.Contains(c.Hidden, control) }
+
+// Draws reports whether something is switched on under Show.
+func (c Cell) Draws(overlay string) bool { return slices.Contains(c.Show, overlay) }
+
+// DataKeys lists the cell's sets of points, its own first.
+func (c Cell) DataKeys() (keys []string) {
+	if !c.HasFigure() {
+		return nil
+	}
+	keys = []string{c.Data}
+	for _, fit := range c.Fits {
+		if key := c.DataOf(fit); !slices.Contains(keys, key) {
+			keys = append(keys, key)
+		}
+	}
+	return keys
+}
 
 // Line is a straight line through two points.
 type Line struct {
@@ -92,36 +134,71 @@ func (l Line) At(x float64) float64 {
 	return l.Y[0] + (x-l.X[0])*(l.Y[1]-l.Y[0])/(l.X[1]-l.X[0])
 }
 
-// Pin is a kept setting, refitted on the cell's points.
-type Pin struct {
-	Fit    string        `json:"fit"`
-	Params models.Params `json:"params"`
+// Boundary is a line with a margin on each side. The +1 side is to the left, going from its first point.
+type Boundary struct {
+	Line
+	Margin float64 `json:"margin"`
 }
 
-// Study holds the settings of the panels under a figure.
+// Study holds the settings of the tabs under a figure.
 type Study struct {
-	Sweep     string  `json:"sweep"`
-	Folds     int     `json:"folds"`
-	FoldSeed  uint32  `json:"fold_seed"`
-	TestShare float64 `json:"test_share"`
-	TestSeed  uint32  `json:"test_seed"`
-	Step      int     `json:"step"`
-	StepSeed  uint32  `json:"step_seed"`
+	// Sweep and SweepBy name the parameters across and down the tiles, and Vary the one that is cross-validated.
+	Sweep   string `json:"sweep,omitempty"`
+	SweepBy string `json:"sweep_by,omitempty"`
+	Vary    string `json:"vary,omitempty"`
+	// Values holds the values that were typed for a sweep, by parameter.
+	Values    map[string][]float64 `json:"values,omitempty"`
+	Folds     int                  `json:"folds"`
+	FoldSeed  uint32               `json:"fold_seed,omitempty"`
+	TestShare float64              `json:"test_share,omitempty"`
+	TestSeed  uint32               `json:"test_seed,omitempty"`
+	Step      int                  `json:"step,omitempty"`
+	StepSeed  uint32               `json:"step_seed,omitempty"`
+	// Budget is a t that is more than the unpenalised fit spends.
+	Budget float64 `json:"budget,omitempty"`
 	// Probe is the x of the worked prediction.
 	Probe *float64 `json:"probe,omitempty"`
 	// Selected and Other count points from 1.
-	Selected int `json:"selected"`
-	Other    int `json:"other"`
+	Selected int `json:"selected,omitempty"`
+	Other    int `json:"other,omitempty"`
 }
 
-// Cell returns the cell with the given id, and its points.
-func (n *Notebook) Cell(id string) (Cell, Data, error) {
+// Task is something for the reader to achieve in a cell. It is solved while all its conditions hold.
+type Task struct {
+	Text       string      `json:"text"`
+	Conditions []Condition `json:"conditions"`
+}
+
+// The comparisons of a Condition.
+const (
+	AtMost  = "at_most"
+	AtLeast = "at_least"
+)
+
+// Condition bounds one measure of the live result.
+type Condition struct {
+	Measure string  `json:"measure"`
+	Is      string  `json:"is"`
+	Value   float64 `json:"value"`
+	// Fit is the Style of the fit to measure, or 0 for the one in focus.
+	Fit int `json:"fit,omitempty"`
+}
+
+// Cell returns the cell with the given id.
+func (n *Notebook) Cell(id string) (Cell, error) {
 	ids := make([]string, len(n.Cells))
 	for i, cell := range n.Cells {
 		if cell.ID == id {
-			return cell, n.Data[cell.Data], nil
+			return cell, nil
 		}
 		ids[i] = cell.ID
 	}
-	return Cell{}, Data{}, invalid("The notebook has no cell %.40q. Its cells are: %s.", id, list(ids))
+	return Cell{}, invalid("The notebook has no cell %.40q. Its cells are: %s.", id, list(ids))
+}
+
+// Models lists the models that the cell can fit.
+func (c Cell) Models() []*models.Spec {
+	return slices.DeleteFunc(models.Specs(), func(s *models.Spec) bool {
+		return (s.Task == models.Classification) != c.Classifies()
+	})
 }

@@ -6,12 +6,15 @@
  * @typedef {{x: Range, y: Range}} View
  * @typedef {{points: Point[], view?: View, name?: string, classes?: string[], x_label?: string, y_label?: string,
  *   x_date?: boolean, y_date?: boolean}} Data
- * @typedef {{id: string, type: string, title?: string, data?: string, tab?: string, hidden?: string[], fits?: string[],
- *   params?: Record<string, unknown>, pins?: unknown[], guess?: string,
- *   text?: string, tasks?: {text: string}[], draft?: string, chosen?: number, study?: Record<string, number>}} Cell
+ * @typedef {Record<string, Data>} Sets
+ * @typedef {{model: string, style?: number, data?: string}} Fit
+ * @typedef {{id: string, type: string, title?: string, data?: string, tab?: string, hidden?: string[], fits?: Fit[],
+ *   focus?: number, show?: string[], guess?: string, text?: string, tasks?: {text: string}[], draft?: string,
+ *   chosen?: number, study?: Record<string, number>}} Cell
  * @typedef {{format: string, version: number, title: string, lesson?: string, author?: string,
  *   cells: Cell[], data: Record<string, Data>}} Notebook
- * @typedef {{cell: Cell, data: Data, message?: string}} Edited
+ * @typedef {{cell: Cell, data: Sets, message?: string}} Edited
+ * @typedef {{cell: Cell, sets: Sets, data: Data}} State A cell with its points; data holds those in focus.
  */
 
 /**

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"encoding/xml"
 	"fmt"
-	"image/color"
 	"math"
 	"slices"
 	"strconv"
@@ -14,12 +13,11 @@ import (
 
 // SVG is a Surface that writes presentation attributes only, which a strict Content-Security-Policy allows.
 type SVG struct {
-	// Canvas stays nil. Given a TextHandler, plot.Plot calls only the methods below.
-	vg.Canvas
 	out    *bytes.Buffer
 	height vg.Length
 	themed bool
-	pen    Style
+	state
+	saved []state
 }
 
 // NewSVG starts an image in out; Close ends it. A themed image takes its colours from the page.
@@ -33,7 +31,19 @@ func NewSVG(out *bytes.Buffer, width, height vg.Length, themed bool, attrs ...st
 }
 
 // Close ends the image.
-func (s *SVG) Close() { s.out.WriteString("</svg>") }
+func (s *SVG) Close() {
+	s.closeGroups(0)
+	s.out.WriteString("</svg>")
+}
+
+// Icon returns a small ornament for a page.
+func Icon(width, height vg.Length, draw func(Surface)) []byte {
+	var out bytes.Buffer
+	s := NewSVG(&out, width, height, true, "aria-hidden", "true")
+	draw(s)
+	s.Close()
+	return out.Bytes()
+}
 
 // Group implements Surface.
 func (s *SVG) Group(draw func(), attrs ...string) {
@@ -44,7 +54,7 @@ func (s *SVG) Group(draw func(), attrs ...string) {
 	s.out.WriteString("</g>")
 }
 
-// Shape implements Surface, for paths of straight lines and cubic curves.
+// Shape implements Surface.
 func (s *SVG) Shape(path vg.Path, style Style, attrs ...string) {
 	if len(path) == 0 && len(attrs) == 0 {
 		return
@@ -57,9 +67,13 @@ func (s *SVG) Shape(path vg.Path, style Style, attrs ...string) {
 		case vg.LineComp:
 			s.point('L', part.Pos)
 		case vg.CurveComp:
-			s.point('C', part.Control[0])
-			s.point(' ', part.Control[1])
+			s.point(" QC"[len(part.Control)], part.Control[0])
+			if len(part.Control) > 1 {
+				s.point(' ', part.Control[1])
+			}
 			s.point(' ', part.Pos)
+		case vg.ArcComp:
+			s.arc(part)
 		case vg.CloseComp:
 			s.out.WriteByte('Z')
 		}
@@ -107,25 +121,6 @@ func (s *SVG) Text(text string, at vg.Point, style TextStyle) {
 	s.out.WriteString("</text>")
 }
 
-// SetColor implements vg.Canvas.
-func (s *SVG) SetColor(c color.Color) { s.pen.Stroke, _ = c.(*Ink) }
-
-// SetLineWidth implements vg.Canvas.
-func (s *SVG) SetLineWidth(width vg.Length) { s.pen.Width = width }
-
-// SetLineDash implements vg.Canvas.
-func (s *SVG) SetLineDash(dashes []vg.Length, _ vg.Length) { s.pen.Dashes = dashes }
-
-// Stroke implements vg.Canvas.
-func (s *SVG) Stroke(path vg.Path) {
-	if s.pen.Width > 0 {
-		s.Shape(path, s.pen)
-	}
-}
-
-// Fill implements vg.Canvas.
-func (s *SVG) Fill(path vg.Path) { s.Shape(path, Style{Fill: s.pen.Stroke}) }
-
 func (s *SVG) finish(style Style, attrs []string) {
 	s.paint("fill", style.Fill)
 	s.paint("stroke", style.Stroke)
@@ -168,7 +163,7 @@ func (s *SVG) paint(name string, ink *Ink) {
 		return
 	}
 	s.name(name)
-	if s.themed {
+	if s.themed && ink.Name != "" {
 		s.out.WriteString("var(--")
 		s.out.WriteString(ink.Name)
 		s.out.WriteString(`)"`)

@@ -23,6 +23,10 @@ type Chart struct {
 	Equal bool
 	// Bare leaves out the axes and the grid.
 	Bare bool
+	// Flush makes the whole area the frame, and sets the axes outside it, so that charts in a grid line up.
+	Flush bool
+	// Bar, if not nil, stands to the right of the frame.
+	Bar *ColourBar
 	// Attrs go on the element that tells the browser where the axes are.
 	Attrs []string
 	Marks []Mark
@@ -66,28 +70,38 @@ func (c Chart) layOut(s canvas.Surface, area vg.Rectangle) *Frame {
 		f.equalize(c.Equal)
 		return f
 	}
-	f.Max = f.Max.Sub(vg.Point{X: 14, Y: 7})
-	f.Min.Y += 24
-	if c.X.Label != "" {
-		f.Min.Y += 18
-	}
-	// The left margin grows in steps, so that it seldom moves.
-	labels := vg.Length(math.Ceil(float64(widest(c.Y.ticks(f.Size().Y, false))/8))) * 8
-	f.Min.X += min(max(labels, 30)+12, area.Size().X/2)
-	if c.Y.Label != "" {
-		f.Min.X += 18
+	if !c.Flush {
+		c.leaveMargins(f)
 	}
 	f.equalize(c.Equal)
 	f.XAxis.Ticks, f.YAxis.Ticks = f.XAxis.ticks(f.Size().X, true), f.YAxis.ticks(f.Size().Y, false)
 	if n := len(f.XAxis.Ticks); n > 0 {
 		last := f.XAxis.Ticks[n-1:]
-		if c.X.Ticks == nil && f.At(last[0].Value, 0).X+widest(last)/2 > area.Max.X+2 {
+		if c.X.Ticks == nil && f.At(last[0].Value, 0).X+widest(last)/2 > area.Max.X+2 && (!c.Flush || n > 1) {
 			f.XAxis.Ticks = f.XAxis.Ticks[:n-1]
 		}
 	}
 	text := canvas.TextStyle{Size: TextSize}
 	f.XAxis.Label, f.YAxis.Label = canvas.Fit(c.X.Label, text, f.Size().X), canvas.Fit(c.Y.Label, text, f.Size().Y)
 	return f
+}
+
+func (c Chart) leaveMargins(f *Frame) {
+	widestMargin := f.Size().X / 2
+	f.Max = f.Max.Sub(vg.Point{X: 14, Y: 7})
+	if c.Bar != nil {
+		f.Max.X -= c.Bar.width()
+	}
+	f.Min.Y += 24
+	if c.X.Label != "" {
+		f.Min.Y += 18
+	}
+	// The left margin grows in steps, so that it seldom moves.
+	labels := vg.Length(math.Ceil(float64(widest(c.Y.ticks(f.Size().Y, false))/8))) * 8
+	f.Min.X += min(max(labels, min(30, widestMargin/6))+12, widestMargin)
+	if c.Y.Label != "" {
+		f.Min.X += 18
+	}
 }
 
 func (f *Frame) equalize(wanted bool) {
@@ -109,7 +123,9 @@ func span(r [2]float64) float64 { return r[1] - r[0] }
 func style(axis *plot.Axis, a Axis, s canvas.Surface) {
 	axis.Min, axis.Max = a.Range[0], a.Range[1]
 	axis.Width, axis.Tick.Length, axis.Padding = 0, 0, 5
-	axis.Tick.Marker = plot.ConstantTicks(a.Ticks)
+	if axis.Tick.Marker = plot.ConstantTicks(a.Ticks); a.Mute {
+		axis.Tick.Marker = plot.ConstantTicks{}
+	}
 	axis.Label.Text, axis.Label.Padding = a.Label, 3
 	for _, text := range []*draw.TextStyle{&axis.Tick.Label, &axis.Label.TextStyle} {
 		text.Color, text.Font, text.Handler = canvas.Muted, font.Font{Size: TextSize}, canvas.TextHandler{Surface: s}
@@ -131,6 +147,9 @@ func (c Chart) backdrop(f *Frame) {
 	x, y := f.XAxis.Range, f.YAxis.Range
 	attrs := []string{"data-frame", fmt.Sprintf("%v %v %v %v", x[0], x[1], y[0], y[1]), "pointer-events", "all"}
 	f.Shape(f.Path(), canvas.Style{}, append(attrs, c.Attrs...)...)
+	if c.Bar != nil {
+		c.Bar.draw(f)
+	}
 }
 
 // Around returns a range that holds the finite values with a little room, and is never empty.

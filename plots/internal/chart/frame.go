@@ -19,6 +19,7 @@ type Frame struct {
 	Halo bool
 
 	labels    []label
+	badges    []badge
 	lines     [][]vg.Point
 	obstacles []vg.Point
 }
@@ -63,7 +64,8 @@ func (f *Frame) Clip(line []vg.Point) (parts [][]vg.Point) {
 		// Liang and Barsky: the shares of the segment at which it enters and leaves.
 		enter, leave := vg.Length(0), vg.Length(1)
 		for _, side := range [4][2]vg.Length{
-			{-step.X, from.X - f.Min.X}, {step.X, f.Max.X - from.X}, {-step.Y, from.Y - f.Min.Y}, {step.Y, f.Max.Y - from.Y},
+			{-step.X, from.X - f.Min.X}, {step.X, f.Max.X - from.X},
+			{-step.Y, from.Y - f.Min.Y}, {step.Y, f.Max.Y - from.Y},
 		} {
 			switch toward, room := side[0], side[1]; {
 			case toward < 0:
@@ -199,37 +201,29 @@ func Band(xs, low, high []float64, style canvas.Style) Mark {
 	}
 }
 
-// Heat fills the frame with a grid of cells, counted from the lower left. Shade gives each a value from −1 to 1.
-// Cells of one shade share a path, which keeps the file small.
-func Heat(columns, rows int, shade func(i, j int) float64) Mark {
-	const shades = 24
-	return func(f *Frame) {
-		corner := func(i, j int) vg.Point {
-			// Edges on whole pixels leave no seams in a PNG.
-			edge := func(from, length vg.Length, share float64) vg.Length {
-				return vg.Length(math.Round(float64(from) + float64(length)*share))
-			}
-			return vg.Point{X: edge(f.Min.X, f.Size().X, float64(i)/float64(columns)), Y: edge(f.Min.Y, f.Size().Y, float64(j)/float64(rows))}
-		}
-		var paths [2*shades + 1]vg.Path
-		for j := range rows {
-			for i := range columns {
-				if value := shade(i, j); !math.IsNaN(value) {
-					level := shades + int(math.Round(shades*min(max(value, -1), 1)))
-					paths[level] = f.Box(paths[level], corner(i, j), corner(i+1, j+1))
-				}
-			}
-		}
+// Badge says something about the whole frame, in its top left corner and below any badge already there.
+func (f *Frame) Badge(text string, attrs ...string) {
+	f.badges = append(f.badges, badge{text, attrs})
+}
+
+type badge struct {
+	text  string
+	attrs []string
+}
+
+// placeBadges draws the badges over all marks, and returns where they stand.
+func (f *Frame) placeBadges() (boxes []vg.Rectangle) {
+	const inset, padding, height = 4, 6, 22
+	style := canvas.TextStyle{Ink: canvas.Black, Size: TextSize - 1}
+	for i, b := range f.badges {
+		text := canvas.Fit(b.text, style, f.Size().X-2*(inset+padding))
+		corner := vg.Point{X: f.Min.X + inset, Y: f.Max.Y - vg.Length(i+1)*(inset+height)}
+		box := vg.Rectangle{Min: corner, Max: corner.Add(vg.Point{X: canvas.Width(text, style) + 2*padding, Y: height})}
 		f.Group(func() {
-			f.Shape(f.Path(), canvas.Style{Fill: canvas.Paper, Stroke: canvas.Muted, Width: 1})
-			for level, path := range paths {
-				switch value := float64(level-shades) / shades; {
-				case value > 0:
-					f.Shape(path, canvas.Style{Fill: canvas.Blue, Opacity: value})
-				case value < 0:
-					f.Shape(path, canvas.Style{Fill: canvas.Orange, Opacity: -value})
-				}
-			}
-		}, "shape-rendering", "crispEdges", "pointer-events", "none")
+			f.Shape(box.Path(), canvas.Style{Fill: canvas.Paper, Stroke: canvas.Muted, Width: 1, Opacity: 0.9})
+			f.Text(text, corner.Add(vg.Point{X: padding, Y: 7}), style)
+		}, b.attrs...)
+		boxes = append(boxes, box)
 	}
+	return boxes
 }

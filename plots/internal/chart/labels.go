@@ -91,6 +91,7 @@ func walk(lines [][]vg.Point, step vg.Length) (stops []vg.Point) {
 
 // placeLabels sets each label beside its line where it covers least, and as near the line's end as that allows.
 func (f *Frame) placeLabels() {
+	badges := f.placeBadges()
 	if len(f.labels) == 0 {
 		return
 	}
@@ -98,6 +99,9 @@ func (f *Frame) placeLabels() {
 	crowd.cells = make([]uint8, crowd.columns*crowd.rows)
 	for _, at := range walk(f.lines, cellSize-1) {
 		crowd.cover(around(at, 0), lineCost)
+	}
+	for _, box := range badges {
+		crowd.cover(box, labelCost)
 	}
 	for _, at := range f.obstacles {
 		crowd.cover(around(at, 5), markCost)

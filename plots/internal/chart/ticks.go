@@ -10,16 +10,18 @@ import (
 	"gonum.org/v1/plot/vg"
 
 	"marginalia/models/notation"
-	"marginalia/models/notebook"
 	"marginalia/plots/internal/canvas"
 )
+
+const mostTicks = 50
 
 // Axis is one side of a chart.
 type Axis struct {
 	Range [2]float64
 	Label string
-	// Date reads values as decimal years. With Log, values are base-10 logarithms. Whole keeps ticks to integers.
-	Date, Log, Whole bool
+	Scale notation.Scale
+	// Whole keeps ticks to integers, and Mute leaves them without labels.
+	Whole, Mute bool
 	// Ticks, if not nil, replaces the automatic ticks.
 	Ticks []plot.Tick
 }
@@ -36,12 +38,20 @@ func (a Axis) ticks(length vg.Length, horizontal bool) []plot.Tick {
 	}
 	for count := max(2, float64(length/spacing)); ; count *= 0.7 {
 		ticks := a.atMost(count)
-		if !horizontal || len(ticks) < 2 || widest(ticks)+10 < length*vg.Length((ticks[1].Value-ticks[0].Value)/span(a.Range)) {
+		if !horizontal || len(ticks) < 2 || widest(ticks)+10 < length*vg.Length(closest(ticks)/span(a.Range)) {
 			return ticks
 		} else if count < 1.5 {
 			return ticks[:1]
 		}
 	}
+}
+
+func closest(ticks []plot.Tick) float64 {
+	gap := math.Inf(1)
+	for i := 1; i < len(ticks); i++ {
+		gap = min(gap, ticks[i].Value-ticks[i-1].Value)
+	}
+	return gap
 }
 
 func widest(ticks []plot.Tick) (width vg.Length) {
@@ -54,10 +64,14 @@ func widest(ticks []plot.Tick) (width vg.Length) {
 func (a Axis) atMost(count float64) (ticks []plot.Tick) {
 	low, high := a.Range[0], a.Range[1]
 	rough := max((high-low)/count, 4e-16*max(math.Abs(low), math.Abs(high)))
-	if a.Date && rough < 0.6 && low > 1 && high < 9999 {
+	switch {
+	case a.Scale == notation.Dates && rough < 0.6 && low > 1 && high < 9999:
 		return dateTicks(low, high, rough)
-	}
-	if a.Log || a.Whole || a.Date {
+	case a.Scale == notation.Hours && rough < 24:
+		return clockTicks(low, high, rough)
+	case a.Scale == notation.Log && rough < 0.5 && max(-low, high) < 300:
+		return ticksWithinDecades(low, high, count)
+	case a.Whole || a.Scale != notation.Plain:
 		rough = max(rough, 1)
 	}
 	power := int(math.Floor(math.Log10(rough)))
@@ -71,7 +85,7 @@ func (a Axis) atMost(count float64) (ticks []plot.Tick) {
 		unit, power = 1, power+1
 	}
 	step := unit * math.Pow10(power)
-	for i := 0.0; i < 50; i++ {
+	for i := 0.0; i < mostTicks; i++ {
 		value := (math.Ceil(low/step-1e-9) + i) * step
 		if value > high+1e-9*step {
 			break
@@ -83,15 +97,18 @@ func (a Axis) atMost(count float64) (ticks []plot.Tick) {
 
 // label writes a value down to the digit of the given power of ten.
 func (a Axis) label(value float64, power int) string {
-	if a.Log {
-		return notebook.Number(math.Pow(10, value), 1)
+	if a.Scale == notation.Hours {
+		return notation.Clock(value, false)
+	}
+	if a.Scale == notation.Log {
+		return notation.Number(math.Pow(10, value), 1)
 	}
 	if value == 0 {
 		return "0"
 	}
 	if power < -6 || power > 5 {
 		digits := int(math.Floor(math.Log10(math.Abs(value))+1e-9)) - power + 1
-		return notebook.Number(value, min(max(digits, 1), 17))
+		return notation.Number(value, min(max(digits, 1), 17))
 	}
 	return strings.Replace(strconv.FormatFloat(value, 'f', max(0, -power), 64), "-", "−", 1)
 }
@@ -106,7 +123,10 @@ func dateTicks(low, high, rough float64) (ticks []plot.Tick) {
 			next = func(t time.Time) time.Time { return t.AddDate(0, months, 0) }
 		}
 	}
-	for _, step := range []time.Duration{14 * day, 7 * day, 2 * day, day, 6 * time.Hour, time.Hour, 15 * time.Minute, time.Minute, 10 * time.Second, time.Second} {
+	for _, step := range []time.Duration{
+		14 * day, 7 * day, 2 * day, day, 6 * time.Hour, time.Hour,
+		15 * time.Minute, time.Minute, 10 * time.Second, time.Second,
+	} {
 		if step.Hours() < rough*365*24 {
 			break
 		}
@@ -123,6 +143,40 @@ func dateTicks(low, high, rough float64) (ticks []plot.Tick) {
 	for ; notation.DecimalYear(at) <= high; at = next(at) {
 		if value := notation.DecimalYear(at); value >= low {
 			ticks = append(ticks, plot.Tick{Value: value, Label: at.Format(layout)})
+		}
+	}
+	return ticks
+}
+
+func clockTicks(low, high, rough float64) (ticks []plot.Tick) {
+	step := 24.0 * 3600
+	for _, seconds := range []float64{12 * 3600, 6 * 3600, 3 * 3600, 2 * 3600, 3600, 1800, 900, 600, 300, 120, 60, 30, 10, 5, 1} {
+		if seconds >= 3600*rough {
+			step = seconds
+		}
+	}
+	for i := 0.0; i < mostTicks; i++ {
+		if value := (math.Ceil(3600*low/step) + i) * step / 3600; value <= high {
+			ticks = append(ticks, plot.Tick{Value: value, Label: notation.Clock(value, step < 60)})
+		}
+	}
+	return ticks
+}
+
+// ticksWithinDecades marks 1, 2 and 5 in each decade of a logarithmic axis, or within one decade, even steps.
+func ticksWithinDecades(low, high, count float64) (ticks []plot.Tick) {
+	if high-low < 1 {
+		ticks = Axis{Range: [2]float64{math.Pow(10, low), math.Pow(10, high)}}.atMost(count)
+		for i := range ticks {
+			ticks[i].Value = min(max(math.Log10(ticks[i].Value), low), high)
+		}
+		return ticks
+	}
+	for decade := math.Floor(low); decade <= high; decade++ {
+		for _, digit := range []float64{1, 2, 5} {
+			if value := decade + math.Log10(digit); value >= low && value <= high {
+				ticks = append(ticks, plot.Tick{Value: value, Label: notation.Number(math.Pow(10, value), 1)})
+			}
 		}
 	}
 	return ticks

@@ -41,14 +41,14 @@ func oneCell(cellType string, params models.Params, n int, seed uint64) notebook
 	data, _ := notebook.NewData("Moons", dataset.Set{Points: moons(n, seed)}) // there are two classes
 	return notebook.Notebook{
 		Format: notebook.Format, Version: notebook.Version,
-		Cells: []notebook.Cell{{ID: "cell", Type: cellType, Data: "moons", Params: params}},
-		Data:  map[string]notebook.Data{"moons": data},
+		Cells: []notebook.Cell{{ID: "cell", Type: cellType, Data: "moons", Settings: notebook.Settings{Params: params}}},
+		Data:  notebook.Sets{"moons": data},
 	}
 }
 
 // cellRequest is what the page sends after an edit, to have the whole cell drawn again.
 func cellRequest(n notebook.Notebook) []byte {
-	return encode(map[string]any{"cell": n.Cells[0], "data": n.Data["moons"]})
+	return encode(map[string]any{"cell": n.Cells[0], "data": n.Data})
 }
 
 func encode(value any) []byte {

@@ -1,17 +1,21 @@
 // One cell on the screen: what it shows, and how it is changed.
-/** @import {Cell, Data, Edited, Manner, Point} from '../types.js' */
+/** @import {Cell, Edited, Manner, Point, State} from '../types.js' */
 /** @import {Subject} from './channel.js' */
-import { Channel } from './channel.js';
-import { commit, dataOf, findCell, notebook, withCell } from '../notebook/document.js';
+import { Channel, forServer } from './channel.js';
+import { commit, dataKeys, findCell, keyOf, notebook, sameState, stateOf, withCell } from '../notebook/document.js';
 import { echoPoints } from '../figure/echo.js';
-import { changed, follow } from './lists.js';
+import { follow } from './lists.js';
+import { changedCell, fitAt } from './panes.js';
 import { refreshTip, showSelection, showTip } from '../figure/marks.js';
-import { announce, complain, magnification, toast, within } from '../page/page.js';
+import { announce, complain, magnification, randomId, toast, within } from '../page/page.js';
 import { PanelView } from './panel_view.js';
 import { parse, patch, patchById } from '../page/patch.js';
 import { postForJSON } from '../page/server.js';
 
-/** @typedef {{cell: Cell, data: Data}} State */
+/**
+ * One plot of a cell, with the points that it shows now and those that it was drawn from.
+ * @typedef {Pick<CellView, 'cell' | 'data' | 'plot' | 'drawn'>} Pane
+ */
 
 /** @type {Map<string, CellView>} */
 export const views = new Map();
@@ -65,7 +69,7 @@ export class CellView {
     this.id = cell.id;
     this.slot = slot;
     this.lastCell = cell;
-    const state = { cell, data: dataOf(cell) };
+    const state = stateOf(cell);
     this.shown = { controls: state, results: state };
     this.#counted = state.data.points;
     this.panel = new PanelView(this);
@@ -86,18 +90,59 @@ export class CellView {
     return (this.lastCell = findCell(this.id) ?? this.lastCell);
   }
 
+  get state() {
+    return stateOf(this.cell);
+  }
+
+  /** The points of the fit in focus. */
   get data() {
-    return dataOf(this.cell) ?? { points: [] };
+    return this.state.data;
   }
 
-  /** @returns {HTMLElement | null} */
+  /** The cell's own points, which hold its view. */
+  get home() {
+    return this.state.sets[this.cell.data ?? ''] ?? this.data;
+  }
+
+  /** @returns {HTMLElement[]} */
+  get plots() {
+    return [.../** @type {NodeListOf<HTMLElement>} */ (this.slot.querySelectorAll('.plot'))];
+  }
+
+  /** @returns {HTMLElement | null} The plot of the fit in focus. */
   get plot() {
-    return this.slot.querySelector('.plot');
+    const { fits, focus = 1 } = this.cell;
+    return this.slot.querySelector(`.pane[data-style="${fits?.[focus - 1]?.style}"] .plot`) ?? this.slot.querySelector('.plot');
   }
 
-  /** The points in the figure as the server last drew it. */
+  /** @returns {Point[]} The points in that plot as the server last drew it. */
   get drawn() {
-    return this.shown.results.data.points;
+    return this.paneAt(this.plot).drawn;
+  }
+
+  /**
+   * @param {HTMLElement | null} plot
+   * @returns {Pane}
+   */
+  paneAt(plot) {
+    const view = this;
+    /** @param {State} state */
+    const pointsIn = ({ cell, sets, data }) => sets[keyOf(cell, fitAt(cell, plot)) ?? ''] ?? data;
+    return {
+      plot,
+      get cell() { return view.cell; },
+      get data() { return pointsIn(view.state); },
+      get drawn() { return pointsIn(view.shown.results).points; },
+    };
+  }
+
+  /**
+   * Brings the fit into focus whose pane holds an element, if there is one.
+   * @param {Element | null} element
+   */
+  focusPane(element) {
+    const fit = fitAt(this.cell, element);
+    if (fit) this.set({ 'cell.focus': (this.cell.fits ?? []).indexOf(fit) + 1 }, { quiet: true });
   }
 
   /**
@@ -151,18 +196,18 @@ export class CellView {
    * @param {Manner} [manner]
    */
   set(changes, manner) {
-    const { cell, data } = this;
-    let state = { cell, data, screen: this.screen };
-    for (const [path, value] of Object.entries(changes)) state = changed(state, path, value);
+    const before = this.state;
+    let state = { ...before, screen: this.screen };
+    for (const [path, value] of Object.entries(changes)) state = changedCell(state, path, value);
     this.screen = state.screen;
     const [tool, chosenClass = 0] = this.screen.tool.split(':');
     if (tool === 'add') this.chosenClass = Number(chosenClass);
-    if (state.cell === cell && state.data === data) {
+    if (sameState(before, state)) {
       this.refresh();
       return true;
     }
     this.#touched ||= !manner?.quiet;
-    return commit(withCell(state.cell, state.data), manner);
+    return commit(withCell(state.cell, state.sets), manner);
   }
 
   /**
@@ -177,16 +222,17 @@ export class CellView {
     if (queue.push({ edit, manner, applies }) > 1) return;
     this.#markBusy();
     while (queue.length && views.get(this.id) === this) {
-      const { cell, data } = this;
+      const { state } = this;
       if (!queue[0].applies()) {
         queue.shift();
         continue;
       }
       try {
+        const request = { ...forServer(state), edit: { ...queue[0].edit, key: randomId() } };
         /** @type {Edited} */
-        const edited = await postForJSON('ui/edit', { cell, data, edit: queue[0].edit }, { patient: true });
-        if (cell !== this.cell || data !== this.data) continue; // changed meanwhile: apply it to what is there now
-        if (!this.set({ cell: edited.cell, data: edited.data }, queue[0].manner)) this.redraw();
+        const edited = await postForJSON('ui/edit', request, { patient: true });
+        if (!sameState(state, this.state)) continue; // changed meanwhile: apply it to what is there now
+        if (!this.set({ cell: edited.cell, sets: edited.data }, queue[0].manner)) this.redraw();
         else if (edited.message) toast(edited.message);
       } catch (error) {
         complain(error);
@@ -214,11 +260,11 @@ export class CellView {
 
   /** @returns {Subject} */
   #subject() {
-    const { cell, data } = this;
-    const shared = cell.data !== undefined
-      && notebook.cells.some((other) => other !== cell && other.data === cell.data);
+    const { cell, state, live } = this;
+    const shared = notebook.cells.some((other) => other !== cell && dataKeys(other).some((key) => key in state.sets));
     const peers = this.screen.editing ? peersOf(cell) : [];
-    return { cell, data, screen: { ...this.screen, page: 0, figure: this.#size, live: this.live, peers, shared } };
+    const screen = { ...this.screen, page: 0, class: this.chosenClass, figure: this.#size, live, peers, shared };
+    return { ...state, screen };
   }
 
   /**
@@ -248,7 +294,11 @@ export class CellView {
   #echo() {
     const { points } = this.data;
     [this.selected, this.#counted] = [follow(this.#counted, this.selected, points), points];
-    echoPoints(this.plot, this.drawn, points);
+    for (const plot of this.plots) {
+      const { drawn, data } = this.paneAt(plot);
+      echoPoints(plot, drawn, data.points);
+      for (const part of [plot, plot.closest('.pane')]) part?.classList.toggle('focused', plot === this.plot);
+    }
     showSelection(this);
     refreshTip(this);
   }

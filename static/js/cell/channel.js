@@ -1,8 +1,12 @@
 // Keeps one part of the page up with the notebook: one request in flight, and the last value wins.
-/** @import {Cell, Data} from '../types.js' */
+/** @import {State} from '../types.js' */
+import { sameState } from '../notebook/document.js';
 import { postForText } from '../page/server.js';
 
-/** @typedef {{cell: Cell, data: Data, screen: Record<string, unknown>}} Subject */
+/** @typedef {State & {screen: Record<string, unknown>}} Subject */
+
+/** @param {State} state */
+export const forServer = ({ cell, sets }) => ({ cell, data: sets });
 
 /** An answer that is out of date is still shown if it comes this soon; later, it is not worth waiting for. */
 const patience = 700;
@@ -12,7 +16,7 @@ const patience = 700;
  * @param {Subject | null} b
  */
 const same = (a, b) => a === b
-  || (!!a && !!b && a.cell === b.cell && a.data === b.data && JSON.stringify(a.screen) === JSON.stringify(b.screen));
+  || (!!a && !!b && sameState(a, b) && JSON.stringify(a.screen) === JSON.stringify(b.screen));
 
 /**
  * @typedef {object} Reader
@@ -79,7 +83,8 @@ export class Channel {
     }, patience);
     this.#flight = flight;
     const sending = { signal: flight.stop.signal, patient: true, onText: this.reader.onText };
-    const answer = await postForText(this.path, subject, sending).catch((error) => ({ error }));
+    const body = { ...forServer(subject), screen: subject.screen };
+    const answer = await postForText(this.path, body, sending).catch((error) => ({ error }));
     if (this.#flight !== flight) return;
     this.cancel();
     this.poke(); // the server can start on the next while this one is drawn

@@ -1,19 +1,19 @@
 // Acts on what the server's controls say in their attributes:
 //   data-bind="path"  sets the value at a path of the cell, read as data-as says
-//   data-edit="name"  has the server make the change
+//   data-edit="name"  has the server make the change, about data-name, with the value, data-to or data-settings
+//   data-quiet        makes the change no step of undo
 //   data-set='{…}'    sets several paths on a click; with data-focus="path", that path's field then gets the focus
-//   data-pick-x, -y   set a path to the place clicked on a logarithmic axis
-//   data-for="path"   beside data-edit: the item of a list that the edit is for, which must still be in its place
+//   data-pick-x, -y   set a path to the place clicked on an axis: a logarithmic one, unless data-linear
 // A path with a position in it follows the item that was drawn there: see aim.js.
 /** @import {CellView} from './cell_view.js' */
-/** @import {Manner} from '../types.js' */
+/** @import {Cell, Manner} from '../types.js' */
 import { Frame, clamp } from '../figure/frame.js';
 import { followTyped } from '../figure/points.js';
 import { complain, isTextField, within } from '../page/page.js';
 import { inUse } from '../page/patch.js';
 import { aim, aimAt, hold, missed, release, watchAim } from './aim.js';
 import { viewAt } from './cell_view.js';
-import { overwritesEdits, relocate } from './lists.js';
+import { overwritesEdits } from './lists.js';
 import { fromLogarithm, slidNumber, typedNumber } from './numbers.js';
 
 /** @type {WeakMap<Element, object>} One use of a control, from taking hold to letting go, is one step of undo. */
@@ -34,7 +34,7 @@ function valueOf(control, view) {
     case 'member':
     case 'absent': {
       const isMember = control.dataset.as === 'member';
-      const names = (isMember ? view.cell.fits : view.cell.hidden) ?? [];
+      const names = (isMember ? view.cell.show : view.cell.hidden) ?? [];
       const others = names.filter((name) => name !== control.value);
       return control.checked === isMember ? [...others, control.value] : others;
     }
@@ -47,14 +47,16 @@ function valueOf(control, view) {
  * Has the server make a control's edit.
  * @param {CellView} view
  * @param {HTMLElement} control
- * @param {number} value
+ * @param {unknown} to
  * @param {Manner} [manner]
  */
-function sendEdit(view, control, value, manner) {
-  const { edit: action, name, for: item } = control.dataset;
-  const state = view.drawnFor(control);
-  const applies = () => !item || relocate(state, item, view) === item || !!missed(view);
-  view.edit({ action, name, value }, manner, applies);
+function sendEdit(view, control, to, manner) {
+  const { edit: action, name, settings } = control.dataset;
+  const focused = (/** @type {Cell} */ { fits, focus = 1 }) => fits?.[focus - 1]?.style;
+  const meant = action === 'add_fit' && name ? undefined : focused(view.drawnFor(control).cell);
+  // An edit acts on the fit in focus, which may have changed while it waited its turn.
+  const applies = () => meant === undefined || focused(view.cell) === meant || !!missed(view);
+  view.edit({ action, name, to, settings: settings && JSON.parse(settings) }, manner, applies);
 }
 
 /**
@@ -66,7 +68,7 @@ function apply(view, control, manner) {
   const { bind = '', edit } = control.dataset;
   const value = valueOf(control, view);
   control.removeAttribute('aria-invalid');
-  if (edit) return sendEdit(view, control, Number(value), manner);
+  if (edit) return sendEdit(view, control, value, manner);
   const path = aimAt(view, control, bind);
   if (!path) return;
   const accepted = view.set({ [path]: value, ...followTyped(view, path, value) }, manner);
@@ -89,7 +91,7 @@ function changed(event) {
   if (finished) gestures.delete(control);
   else if (continuous && !gestures.has(control)) gestures.set(control, {});
   try {
-    if (continuous !== finished) apply(view, control, { gesture: gestures.get(control) });
+    if (continuous !== finished) apply(view, control, { gesture: gestures.get(control), quiet: 'quiet' in control.dataset });
   } catch (error) {
     control.setAttribute('aria-invalid', 'true');
     complain(error);
@@ -122,16 +124,16 @@ function setPaths(view, control) {
   const changes = overwritesEdits(view.drawnFor(control), drawn, view) ? missed(view) : aim(view, control, drawn);
   if (!changes) return;
   if (focus) view.whenSettled = () => view.focus(`[data-bind="${focus}"]`);
-  view.set(changes);
+  view.set(changes, { quiet: 'quiet' in control.dataset });
 }
 
 /** @param {MouseEvent} event */
 function clicked(event) {
   const view = viewAt(event);
-  const target = within(event, 'button[data-edit], [data-set], [data-pick-x], [data-tab]');
+  const target = within(event, 'button[data-edit], [role=button][data-edit], [data-set], [data-pick-x], [data-tab]');
   if (!view || !target) return;
-  const { edit, value, set, tab } = target.dataset;
-  if (edit) sendEdit(view, target, Number(value ?? 0));
+  const { edit, to, set, tab } = target.dataset;
+  if (edit) sendEdit(view, target, to && JSON.parse(to));
   else if (set) setPaths(view, target);
   else if (tab) view.panel.toggle(tab);
   else if (target instanceof SVGGraphicsElement) pick(view, target, event);
@@ -142,10 +144,11 @@ function clicked(event) {
  * @param {KeyboardEvent} event
  */
 function pressMark(event) {
-  const [view, mark] = [viewAt(event), within(event, 'svg [data-set][tabindex]')];
+  const [view, mark] = [viewAt(event), within(event, 'svg :is([data-set], [data-edit])[tabindex]')];
   if (!view || !mark || !['Enter', ' '].includes(event.key)) return;
   event.preventDefault();
-  setPaths(view, mark);
+  if (mark.dataset.edit) sendEdit(view, mark, undefined);
+  else setPaths(view, mark);
 }
 
 /**
@@ -156,8 +159,10 @@ function pressMark(event) {
 function pick(view, outline, event) {
   const frame = new Frame(outline);
   const at = frame.toData({ x: event.clientX, y: event.clientY });
-  const { pickX = '', pickY, whole } = outline.dataset;
-  const changes = { [pickX]: fromLogarithm(clamp(at.x, ...frame.axes.x), whole !== undefined) };
+  const { pickX = '', pickY, whole, linear } = outline.dataset;
+  const x = clamp(at.x, ...frame.axes.x);
+  const plain = whole === undefined ? Number(x.toPrecision(2)) : Math.round(x);
+  const changes = { [pickX]: linear === undefined ? fromLogarithm(x, whole !== undefined) : plain };
   view.set(pickY ? { ...changes, [pickY]: fromLogarithm(at.y, false) } : changes);
 }
 
@@ -206,5 +211,8 @@ export function watchControls() {
   document.addEventListener('submit', guessed);
   document.addEventListener('keydown', pressMark);
   document.addEventListener('focusout', left);
+  for (const type of ['pointerdown', 'focusin']) {
+    addEventListener(type, (event) => viewAt(event)?.focusPane(within(event, '.pane')), true);
+  }
   watchAim();
 }

@@ -2,11 +2,8 @@
 /** @import {CellView} from './cell_view.js' */
 /** @import {Subject} from './channel.js' */
 import { Channel } from './channel.js';
-import { complain, magnification, reveal } from '../page/page.js';
+import { complain, magnification, scrollSmoothly } from '../page/page.js';
 import { parse, patchById } from '../page/patch.js';
-
-/** Tabs that wait for a drag to end. */
-const patientTabs = ['crossval', 'points'];
 
 export class PanelView {
   width = 0;
@@ -72,12 +69,12 @@ export class PanelView {
 
   /** @returns {Subject | null} */
   #subject() {
-    const { cell, data, live, screen } = this.view;
+    const { cell, state, live, screen } = this.view;
     const body = this.#body;
     if (!cell.tab || !body) return null;
-    const waits = live && patientTabs.includes(cell.tab);
+    const waits = live && !!body.parentElement?.hasAttribute('data-patient');
     body.classList.toggle('outdated', waits || body.dataset.panel !== cell.tab);
-    return waits ? null : { cell, data, screen: { page: screen.page, panel_width: this.width } };
+    return waits ? null : { ...state, screen: { page: screen.page, panel_width: this.width } };
   }
 
   /**
@@ -95,11 +92,16 @@ export class PanelView {
     this.#opening = false;
   }
 
+  /** Scrolls down until the tab is in sight, but no further than keeps the figure there too. */
   #reveal() {
-    const panel = this.#body?.parentElement;
-    const top = panel?.getBoundingClientRect().top ?? 0;
-    const justBelow = top > 0.75 * innerHeight && top < innerHeight + 50;
-    if (panel && this.#opening && !this.view.live && justBelow) reveal(panel, 0.45);
+    const [panel, top] = [this.#body?.parentElement, this.view.slot.querySelector('.top')];
+    if (!panel || !top || !this.#opening || this.view.live) return;
+    const bar = document.querySelector('.bar')?.getBoundingClientRect().bottom ?? 0;
+    const { top: start, bottom } = panel.getBoundingClientRect();
+    // On a phone the figure sticks by itself, and the tabs come to stand under it.
+    const sticks = getComputedStyle(top).display === 'contents';
+    const most = sticks ? start - 0.55 * innerHeight : top.getBoundingClientRect().top - bar;
+    scrollSmoothly(Math.min(bottom + 8 - innerHeight, most));
   }
 
   #markBusy() {

@@ -8,7 +8,7 @@ import { viewAt, views } from '../cell/cell_view.js';
  * @param {CellView} view
  * @param {string} html
  */
-const display = (view, html) => view.channel.reader.show(html, { cell: view.cell, data: view.data, screen: {} }, false);
+const display = (view, html) => view.channel.reader.show(html, { ...view.state, screen: {} }, false);
 
 export class Mirror {
   /** @type {string[] | null} The cells in sight, or null at the student's own pace. */

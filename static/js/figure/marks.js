@@ -1,5 +1,5 @@
 // What the browser adds to a figure: the selection and the tooltip.
-/** @import {CellView} from '../cell/cell_view.js' */
+/** @import {CellView, Pane} from '../cell/cell_view.js' */
 /** @import {Point} from '../types.js' */
 import { follow } from '../cell/lists.js';
 import { byId } from '../page/page.js';
@@ -54,18 +54,19 @@ let tips = { source: '', columns: [] };
 
 /**
  * Returns a point's values as rows of name and value.
- * @param {CellView} view
+ * @param {Pane} view
  * @param {number} index
  */
 export function describePoint(view, index) {
   const { data } = view;
   const point = data.points[index];
-  const className = view.cell.type === 'svm' && data.classes?.[point.class ?? 0];
+  const classifies = view.cell.type === 'svm';
+  const className = classifies && data.classes?.[point.class ?? 0];
   const marks = [className, point.outlier && 'outlier', point.test && 'test'];
   const rows = [
     [`Point ${index + 1}`, marks.filter(Boolean).join(', ')],
-    [data.x_label || 'x', coordinate(point.x, data.x_date)],
-    [data.y_label || 'y', coordinate(point.y, data.y_date)],
+    [data.x_label || (classifies ? 'x₁' : 'x'), coordinate(point.x, data.x_date)],
+    [data.y_label || (classifies ? 'x₂' : 'y'), coordinate(point.y, data.y_date)],
   ];
   const source = view.drawn === data.points && view.plot?.querySelector('[data-tips]')?.getAttribute('data-tips');
   if (!source) return rows;
@@ -73,7 +74,7 @@ export function describePoint(view, index) {
   return [...rows, ...tips.columns.map((column) => [column[0], column[index + 1]]).filter(([, value]) => value)];
 }
 
-/** @type {{view: CellView, points: Point[], index: number} | null} The point whose tooltip is showing. */
+/** @type {{view: Pane, points: Point[], index: number} | null} The point whose tooltip is showing. */
 let tipped = null;
 
 /**
@@ -81,12 +82,12 @@ let tipped = null;
  * @param {CellView} view
  */
 export function refreshTip(view) {
-  if (tipped?.view === view) showTip(view, follow(tipped.points, tipped.index, view.data.points));
+  if (tipped?.view.cell.id === view.id) showTip(tipped.view, follow(tipped.points, tipped.index, tipped.view.data.points));
 }
 
 /**
  * Shows a point's tooltip, or with no view hides it.
- * @param {CellView} [view]
+ * @param {Pane} [view]
  * @param {number} [index]
  */
 export function showTip(view, index = -1) {

@@ -209,8 +209,9 @@ let litFromTable;
 function hover(event) {
   if (event.pointerType === 'touch') return;
   const [view, plot, row] = [viewAt(event), plotAt(event), within(event, 'tr[data-index]')];
-  const index = view && plot ? (Frame.in(plot)?.nearest(view.data.points, pixelOf(event), mouse.reach) ?? -1) : -1;
-  showTip(view, index);
+  const pane = plot ? view?.paneAt(plot) : undefined;
+  const index = pane ? (Frame.in(plot)?.nearest(pane.data.points, pixelOf(event), mouse.reach) ?? -1) : -1;
+  showTip(pane, index);
   if (view && plot) view.slot.dataset.over = index < 0 ? '' : view.screen.tool || 'add';
   if (litFromTable) showSelection(litFromTable);
   litFromTable = row ? view : undefined;

@@ -6,7 +6,7 @@ import { Frame } from './frame.js';
 import { limits, toast } from '../page/page.js';
 
 /** @param {CellView} view */
-export const currentView = (view) => view.data.view ?? Frame.in(view.plot)?.view;
+export const currentView = (view) => view.home.view ?? Frame.in(view.plot)?.view;
 
 /** @param {CellView} view */
 export const classCount = (view) => (view.cell.type === 'svm' ? Math.max(2, view.data.classes?.length ?? 0) : 1);
@@ -19,7 +19,24 @@ export const classCount = (view) => (view.cell.type === 'svm' ? Math.max(2, view
  */
 function setPoints(view, edits, manner) {
   const changes = Object.fromEntries(edits.map(([index, point]) => [`data.points.${index}`, point]));
-  return edits.length > 0 && view.set({ ...changes, 'data.view': currentView(view) }, manner);
+  return edits.length > 0 && view.set({ ...changes, 'data.view': holding(currentView(view), edits) }, manner);
+}
+
+/**
+ * A frame of equal aspect shows more than the view. Widening the view about its middle keeps a point that is put
+ * there in sight on a screen of any shape, and moves nothing on this one.
+ * @param {View | undefined} view
+ * @param {[index: number, point: Point | null][]} edits
+ */
+function holding(view, edits) {
+  const places = edits.flatMap(([, point]) => point ?? []);
+  const [x, y] = /** @type {const} */ (['x', 'y']).map((axis) => {
+    const [low, high] = view?.[axis] ?? [0, 0];
+    const middle = (low + high) / 2;
+    const reach = Math.max(0, ...places.map((point) => Math.abs(point[axis] - middle)));
+    return reach > high - middle ? /** @type {Range} */ ([middle - reach, middle + reach]) : undefined;
+  });
+  return view && (x || y) ? { x: x ?? view.x, y: y ?? view.y } : view;
 }
 
 /**
@@ -83,7 +100,7 @@ const speck = 0.1;
  */
 export function followTyped(view, path, value) {
   const [, index, name] = path.match(/^data\.points\.(\d+)\.([xy])$/) ?? [];
-  const [axis, fixed] = [/** @type {'x' | 'y'} */ (name), view.data.view];
+  const [axis, fixed] = [/** @type {'x' | 'y'} */ (name), view.home.view];
   if (!index || !fixed || typeof value !== 'number') return {};
   const [low, high] = fixed[axis];
   const near = (/** @type {Point} */ point, /** @type {number} */ i) =>
@@ -105,8 +122,8 @@ export function select(view, index) {
 
 /** @param {CellView} view */
 export function clearPoints(view) {
-  const { classes, x_label, y_label, x_date, y_date } = view.data;
-  view.set({ data: { x_label, y_label, x_date, y_date, classes, view: currentView(view), points: [] } });
+  const gone = Object.fromEntries(['name', 'credit', 'source'].map((field) => [`data.${field}`, null]));
+  view.set({ ...gone, 'data.view': currentView(view), 'data.points': [] });
   toast('Points cleared. Undo brings them back.');
 }
 

@@ -1,5 +1,5 @@
 // The list of cells: adding, copying, moving and deleting them, and keeping the page in step.
-/** @import {Cell, Data, Manner} from '../types.js' */
+/** @import {Cell, Manner, Sets} from '../types.js' */
 import { CellView, views } from '../cell/cell_view.js';
 import { commit, notebook, withCell } from './document.js';
 import { byId, randomId, toast } from '../page/page.js';
@@ -37,13 +37,12 @@ function newSlot(cell) {
 /**
  * @param {CellView | undefined} after
  * @param {Cell} cell
- * @param {Data | undefined} data
+ * @param {Sets} sets
  * @param {Manner} [manner]
  */
-function insert(after, cell, data, manner) {
+function insert(after, cell, sets, manner) {
   const at = after ? notebook.cells.indexOf(after.cell) + 1 : notebook.cells.length;
-  const all = data && cell.data ? { ...notebook.data, [cell.data]: data } : notebook.data;
-  commit({ ...notebook, cells: notebook.cells.toSpliced(at, 0, cell), data: all }, manner);
+  commit({ ...notebook, cells: notebook.cells.toSpliced(at, 0, cell), data: { ...notebook.data, ...sets } }, manner);
   const view = views.get(cell.id);
   if (!view) return undefined;
   view.whenSettled = () => {
@@ -58,12 +57,19 @@ function insert(after, cell, data, manner) {
  * @param {CellView} [after]
  */
 export function addCell(type, after) {
-  const id = randomId();
   const source = { regression: 'line', svm: 'overlapping' }[type];
-  const manner = { gesture: {} };
-  const view = source ? insert(after, { id, type, data: id }, { points: [] }, manner) : insert(after, { id, type }, undefined);
-  if (source) view?.edit({ action: 'load', name: source }, manner);
-  else view?.set({ 'screen.editing': true });
+  if (source) addFigure(type, { action: 'load', name: source }, after);
+  else insert(after, { id: randomId(), type }, {})?.set({ 'screen.editing': true });
+}
+
+/**
+ * @param {string} type
+ * @param {object} edit What gives it its points.
+ * @param {CellView} [after]
+ */
+export function addFigure(type, edit, after) {
+  const [id, manner] = [randomId(), { gesture: {} }];
+  insert(after, { id, type, data: id }, { [id]: { points: [] } }, manner)?.edit(edit, manner);
 }
 
 /**
@@ -71,9 +77,12 @@ export function addCell(type, after) {
  * @param {boolean} sharePoints
  */
 export function duplicate(view, sharePoints) {
-  const { cell, data } = view;
+  const { cell, sets } = view.state;
   const id = randomId();
-  insert(view, { ...cell, id, data: cell.data === undefined || sharePoints ? cell.data : id }, data);
+  if (sharePoints || cell.data === undefined) return void insert(view, { ...cell, id }, {});
+  const keys = new Map(Object.keys(sets).map((key) => [key, key === cell.data ? id : randomId()]));
+  const fits = cell.fits?.map((fit) => (fit.data ? { ...fit, data: keys.get(fit.data) } : fit));
+  insert(view, { ...cell, id, data: id, fits }, Object.fromEntries([...keys].map(([key, copy]) => [copy, sets[key]])));
 }
 
 /**
@@ -103,7 +112,8 @@ export function deleteCell(view) {
  * @param {string} key
  */
 export function usePoints(view, key) {
-  if (!commit(withCell({ ...view.cell, data: key || randomId() }, key ? notebook.data[key] : view.data))) view.channel.repeat();
+  const data = key || randomId();
+  if (!commit(withCell({ ...view.cell, data }, key ? {} : { [data]: view.home }))) view.channel.repeat();
 }
 
 /** @param {CellView} view */

@@ -1,5 +1,5 @@
 // The notebook, and its history. Every edit is a new value that shares what it did not change.
-/** @import {Cell, Data, Manner, Notebook} from '../types.js' */
+/** @import {Cell, Data, Manner, Notebook, Sets, State} from '../types.js' */
 import { fileText } from './format.js';
 import { byId, limits, toast } from '../page/page.js';
 
@@ -43,10 +43,8 @@ export function load(next, history = []) {
  * @param {Cell} cell
  * @returns {string[]}
  */
-export function dataKeys(cell) {
-  const fits = /** @type {{data?: string}[]} */ (/** @type {unknown} */ (cell.fits ?? []));
-  return [...new Set([cell, ...fits].flatMap(({ data }) => (data ? [data] : [])))];
-}
+export const dataKeys = (cell) =>
+  [...new Set([cell, ...(cell.fits ?? [])].flatMap(({ data }) => (data === undefined ? [] : [data])))];
 
 /**
  * Drops the points that no cell uses.
@@ -142,19 +140,35 @@ export const findCell = (id) => notebook.cells.find((cell) => cell.id === id);
 /** @type {Data} */
 const noData = { points: [] };
 
-/** @param {Cell} cell */
-export const dataOf = (cell) => (cell.data === undefined ? noData : notebook.data[cell.data]);
+/**
+ * Returns the key of the points of one of a cell's fits: by default, of the one in focus.
+ * @param {Cell} cell
+ */
+export const keyOf = (cell, fit = cell.fits?.[(cell.focus ?? 1) - 1]) => fit?.data || cell.data;
 
 /**
- * Returns the notebook with a cell and its points replaced.
+ * Returns a cell as it stands: with all its sets of points, and among them those in focus.
  * @param {Cell} cell
- * @param {Data} data
+ * @returns {State}
+ */
+export function stateOf(cell) {
+  const sets = Object.fromEntries(dataKeys(cell).map((key) => [key, notebook.data[key]]));
+  return { cell, sets, data: sets[keyOf(cell) ?? ''] ?? noData };
+}
+
+/** @type {(a: State, b: State) => boolean} */
+export const sameState = (a, b) => a.cell === b.cell && Object.keys(a.sets).every((key) => a.sets[key] === b.sets[key]);
+
+/**
+ * Returns the notebook with a cell and some sets of points replaced.
+ * @param {Cell} cell
+ * @param {Sets} sets
  * @returns {Notebook}
  */
-export const withCell = (cell, data) => ({
+export const withCell = (cell, sets) => ({
   ...notebook,
   cells: notebook.cells.map((other) => (other.id === cell.id ? cell : other)),
-  data: cell.data === undefined ? notebook.data : { ...notebook.data, [cell.data]: data },
+  data: { ...notebook.data, ...sets },
 });
 
 /**

@@ -1,6 +1,7 @@
 // Notebooks and results as files.
 /** @import {CellView} from '../cell/cell_view.js' */
 /** @import {Notebook} from '../types.js' */
+import { forServer } from '../cell/channel.js';
 import { openCopy } from '../keeping/autosave.js';
 import { notebook, onlyCell } from './document.js';
 import { fileText, notebookInPage } from './format.js';
@@ -57,7 +58,8 @@ const nameOf = ({ cell }) => cell.title || `${notebook.title} ${cell.type}`;
  */
 export async function exportFigure(view, panel, format) {
   const { width, height } = /** @type {SVGSVGElement} */ (view.slot.querySelector('[data-figure=main]')).viewBox.baseVal;
-  const size = panel === 'main' ? { width, height } : { width: view.panel.width };
+  const ownSize = view.plots.length > 1 ? {} : { width, height }; // panes are set out afresh
+  const size = panel === 'main' ? ownSize : { width: view.panel.width };
   const request = { notebook: alone(view), cell: view.id, panel, ...size };
   const name = panel === 'main' ? nameOf(view) : `${nameOf(view)} ${panel}`;
   /** @param {string} as */
@@ -69,12 +71,13 @@ export async function exportFigure(view, panel, format) {
 }
 
 /** @param {CellView} view */
-export const exportCSV = async (view) => download(await postForFile('ui/csv', { cell: view.cell, data: view.data }), nameOf(view), 'csv');
+export const exportCSV = async (view) =>
+  download(await postForFile('ui/csv', forServer(view.state)), nameOf(view), 'csv');
 
 /** @param {CellView} view */
 export async function copyPython(view) {
-  const script = await postForText('ui/python', { cell: view.cell, data: view.data });
-  if (await copy(script)) return toast('Copied a scikit-learn script that reproduces this fit.');
+  const script = await postForText('ui/python', forServer(view.state));
+  if (await copy(script)) return toast('Copied a scikit-learn script that reproduces every fit.');
   download(new Blob([script]), nameOf(view), 'py');
   toast('The browser would not copy it, so the script was downloaded.');
 }

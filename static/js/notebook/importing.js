@@ -1,6 +1,5 @@
 // Bringing points in from a file or the clipboard, by way of a preview.
 /** @import {CellView} from '../cell/cell_view.js' */
-/** @import {Edited} from '../types.js' */
 import { viewAt, views } from '../cell/cell_view.js';
 import { isNotebookFile, openFile } from './files.js';
 import { byId, complain, dialog, isTextField, limits, toast, within } from '../page/page.js';
@@ -23,8 +22,7 @@ export async function preview(view, file, choices = []) {
   }
   latest.abort();
   const { signal } = (latest = new AbortController());
-  const { type, params = {} } = view.cell;
-  const about = { type, name: file.name, params: JSON.stringify(params), width: String(byId('import-body').clientWidth) };
+  const about = { type: view.cell.type, name: file.name, width: String(byId('import-body').clientWidth) };
   const query = new URLSearchParams([...choices, ...Object.entries(about)]);
   box.onclose = () => box.open || latest.abort();
   box.onchange = (event) => preview(view, file, chosen(event)).catch(complain);
@@ -72,12 +70,8 @@ function chosen(event) {
  */
 function adopt(view, outcome) {
   if (!outcome) return;
-  /** @type {Edited} */
-  const { cell, data, message } = JSON.parse(outcome);
-  const test_share = cell.study?.test_share;
-  if (!view.set({ data, 'cell.params': cell.params, 'cell.my_line': null, 'cell.study.probe': null, 'cell.study.test_share': test_share })) return;
+  view.edit(JSON.parse(outcome));
   dialog('import').close();
-  if (message) toast(message);
 }
 
 /** @param {string} text */

@@ -11,7 +11,7 @@ import {
 import { Frame, clamp } from '../figure/frame.js';
 import { askForPaste, preview } from '../notebook/importing.js';
 import { startClass } from './live.js';
-import { complain, dialog, isTextField, limits, pickFile, preference, toast, within } from './page.js';
+import { complain, dialog, isTextField, pickFile, preference, within } from './page.js';
 import { inUse } from './patch.js';
 import { play } from '../cell/player.js';
 import { clearPoints, newPoint, zoom } from '../figure/points.js';
@@ -58,7 +58,6 @@ const cellActions = {
   'zoom-out': (view) => zoom(view, 1.25),
   'add-row': addRow,
   'erase-row': eraseRow,
-  pin,
   play,
   step: (view, { dataset: { by, last } }) => {
     const now = Math.min(view.cell.study?.step ?? 0, Number(last));
@@ -99,15 +98,6 @@ function addRow(view, button) {
 function eraseRow(view, button) {
   const path = aimAt(view, button, `data.points.${button.closest('tr')?.dataset.index}`);
   if (path) view.set({ [path]: null });
-}
-
-/** @param {CellView} view */
-function pin(view) {
-  const { type, params, fits = [], pins = [] } = view.cell;
-  const fit = type === 'svm' ? 'svm' : ['ridge', 'huber', 'ols'].find((name) => fits.includes(name));
-  if (!fit) toast('Switch on a fit to pin.');
-  else if (pins.length >= limits.pins) toast(`A cell keeps up to ${limits.pins} pins. Unpin one first.`);
-  else view.set({ [`cell.pins.${pins.length}`]: { fit, params }, 'cell.tab': 'pins' });
 }
 
 /** @param {Event} event */

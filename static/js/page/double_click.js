@@ -3,14 +3,14 @@
 import { namesItem } from '../cell/lists.js';
 import { within } from './page.js';
 
-const controls = 'button, a, summary, label, input, select, textarea, [data-set], .plot';
+const controls = 'button, a, summary, label, input, select, textarea, [data-set], [data-edit], .plot';
 
 /** Buttons that people rightly click fast. Any other can join them with data-repeats. */
 const repeating = [
   '[data-repeats]',
   ...['undo', 'redo', 'zoom-in', 'zoom-out', 'step', 'play', 'previous-slide', 'next-slide']
     .map((name) => `[data-action=${name}]`),
-  ...['resample', 'resplit'].map((name) => `[data-edit=${name}]`),
+  '[data-edit=resplit]',
 ].join();
 
 /** Browsers count a mouse's clicks. A finger's are counted here, by these milliseconds and pixels. */
@@ -42,7 +42,7 @@ export function spendClick() {
 function repeats(control) {
   const set = control?.dataset.set;
   if (!control || control.matches(repeating)) return true;
-  return set ? !Object.keys(JSON.parse(set)).some(namesItem) : !control.matches('button');
+  return set ? !Object.keys(JSON.parse(set)).some(namesItem) : !control.matches('button, [role=button]');
 }
 
 function judgeSecond() {

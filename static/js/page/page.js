@@ -153,8 +153,13 @@ export function preference(name, value) {
  */
 export function reveal(element, share) {
   const { top, bottom } = element.getBoundingClientRect();
-  const distance = Math.min(bottom + 16 - innerHeight, top - share * innerHeight);
-  if (distance > 0) scrollBy({ top: distance, behavior: matchMedia('(prefers-reduced-motion)').matches ? 'instant' : 'smooth' });
+  scrollSmoothly(Math.min(bottom + 16 - innerHeight, top - share * innerHeight));
+}
+
+/** @param {number} distance Downward only. */
+export function scrollSmoothly(distance) {
+  const behavior = matchMedia('(prefers-reduced-motion)').matches ? 'instant' : 'smooth';
+  if (distance > 0) scrollBy({ top: distance, behavior });
 }
 
 /** Figures are drawn smaller and stretched when the page's type is enlarged, which thickens their lines to match. */

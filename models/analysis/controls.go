@@ -1,0 +1,108 @@
+package analysis
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"marginalia/models"
+	"marginalia/models/notebook"
+	"marginalia/models/study"
+)
+
+// Control is one setting of one fit, as it can be changed.
+type Control struct {
+	// Parameter has the range that can be stored, and a slider that suits the points.
+	models.Parameter
+	// Value is the one in use. Chosen says that the model chose it.
+	Value  any
+	Chosen bool
+	// Path is where the value is kept, and Alone says that it is kept for this fit alone.
+	Path  string
+	Alone bool
+	// Void says that a switch has overruled it.
+	Void bool
+}
+
+// PathOf returns where a fit's value of a parameter is kept.
+func (e *Evaluation) PathOf(fit *Fit, name string) string {
+	if e.Cell.Owns(fit.Stored, name) {
+		return fmt.Sprintf("cell.fits.%d.params.%s", fit.Index, name)
+	}
+	return "cell.params." + name
+}
+
+// Adoption returns the changes, by path, that give the fit in focus these settings and alter nothing else.
+func (e *Evaluation) Adoption(settings models.Params) map[string]any {
+	changes := map[string]any{}
+	if leavesPolynomials(settings) && e.Focus.Stored.Params["degree"] != nil {
+		changes[e.PathOf(e.Focus, "degree")] = nil
+	}
+	for name, value := range settings {
+		changes[e.PathOf(e.Focus, name)] = value
+	}
+	return changes
+}
+
+// Controls lists a fit's settings: its kernel, what it owns, and then what it can share.
+func (e *Evaluation) Controls(fit *Fit) (controls []Control) {
+	if fit == nil {
+		return nil
+	}
+	form := fit.Form
+	if kernel, has := e.kernelControl(fit); has {
+		controls = append(controls, kernel)
+	}
+	parameters := form.Spec.ParametersWith(form.Kernel.Name)
+	if form.Kernel.Powers && fit.Stored.Takes(notebook.Powers.Name) {
+		parameters = append(parameters, notebook.Powers)
+	}
+	slices.SortStableFunc(parameters, func(a, b models.Parameter) int { return cmp.Compare(rank(a), rank(b)) })
+	for _, p := range parameters {
+		if p.Name != "kernel" && (p.Name != "degree" || form.Kernel.Powers) {
+			controls = append(controls, e.Control(fit, p))
+		}
+	}
+	return controls
+}
+
+func rank(p models.Parameter) int {
+	switch {
+	case p.Kind == "bool":
+		return 2
+	case p.Own:
+		return 0
+	}
+	return 1
+}
+
+// Control returns one parameter of a fit.
+func (e *Evaluation) Control(fit *Fit, p models.Parameter) Control {
+	c := Control{
+		Parameter: p, Value: SettingOf(fit.Form, p.Name), Void: fit.Form.Params.Bool(p.Unless),
+		Path: e.PathOf(fit, p.Name), Alone: e.Cell.Owns(fit.Stored, p.Name),
+	}
+	if c.Chosen = c.Value == nil; c.Chosen && fit.OK() {
+		c.Value = fit.Params[p.Name]
+	}
+	if stored, has := e.Cell.Parameter(p.Name); has && p.Own {
+		c.Min = stored.Min
+	}
+	if p.Log {
+		c.SliderMin, c.SliderMax = study.Range(fit.Request, p.Name)
+	}
+	return c
+}
+
+// kernelControl offers every kernel that makes a difference to a fit that the control acts on.
+func (e *Evaluation) kernelControl(fit *Fit) (Control, bool) {
+	p, _ := e.Cell.Parameter("kernel")
+	c := Control{Parameter: p, Value: fit.Form.Kernel.Name, Alone: e.Cell.Owns(fit.Stored, p.Name)}
+	c.Choices = slices.DeleteFunc(slices.Clone(p.Choices), func(kernel string) bool {
+		return kernel != c.Value && !slices.ContainsFunc(e.Fits, func(other *Fit) bool {
+			follows := other == fit || !c.Alone && !e.Cell.Owns(other.Stored, p.Name)
+			return follows && slices.Contains(notebook.Kernels(other.Stored.Model), kernel)
+		})
+	})
+	return c, fit.Stored.Takes(p.Name)
+}

@@ -1,0 +1,91 @@
+package analysis
+
+import (
+	"context"
+
+	"marginalia/models"
+	"marginalia/models/notebook"
+)
+
+// Edit is a change to a cell that takes computing, and so cannot be made in the browser.
+type Edit struct {
+	Action string `json:"action"`
+	// Name says what the action is about, and To gives it a value: a number, a switch or a text.
+	Name string `json:"name,omitempty"`
+	To   any    `json:"to,omitempty"`
+	// Settings are for the fit in focus.
+	Settings models.Params  `json:"settings,omitempty"`
+	Points   *notebook.Data `json:"points,omitempty"`
+	// Key is unused in the notebook, for an edit that makes a new set of points.
+	Key string `json:"key,omitempty"`
+}
+
+func (edit Edit) number() float64 { return models.Params{"": edit.To}.Number("") }
+
+func (edit Edit) on() bool { return edit.To == true }
+
+// Edited is the outcome of an Edit, with a word for the user where the change alone would not explain itself.
+type Edited struct {
+	Cell    notebook.Cell `json:"cell"`
+	Data    notebook.Sets `json:"data"`
+	Message string        `json:"message,omitempty"`
+}
+
+var actions = map[string]func(*Edited, context.Context, Edit) error{
+	"set":              (*Edited).set,
+	"own":              (*Edited).own,
+	"add_fit":          (*Edited).addFit,
+	"keep":             (*Edited).keep,
+	"remove_fit":       (*Edited).removeFit,
+	"own_points":       (*Edited).ownPoints,
+	"load":             (*Edited).load,
+	"import":           (*Edited).importPoints,
+	"generate":         (*Edited).regenerate,
+	"add_outlier":      (*Edited).addOutlier,
+	"suggest_outliers": (*Edited).suggestOutliers,
+	"hold_out":         (*Edited).holdOut,
+	"resplit":          (*Edited).resplit,
+	"budget":           (*Edited).spendBudget,
+	"my_line":          (*Edited).switchMyLine,
+	"sweep_values":     (*Edited).typeSweepValues,
+}
+
+// Apply returns the cell and its points after the edit.
+func (edit Edit) Apply(ctx context.Context, cell notebook.Cell, sets notebook.Sets) (*Edited, error) {
+	action, known := actions[edit.Action]
+	if !known {
+		return nil, invalid("There is no edit called %.40q.", edit.Action)
+	}
+	if !cell.HasFigure() {
+		return nil, invalid("Only a regression or SVM cell has points to edit.")
+	}
+	// The copy shares its points, so an action must replace them.
+	d := &Edited{}
+	var err error
+	if d.Cell, d.Data, err = notebook.Normalized(cell, sets); err != nil {
+		return nil, err
+	}
+	if err := action(d, ctx, edit); err != nil {
+		return nil, err
+	}
+	d.Cell, d.Data, err = notebook.Normalized(d.Cell, d.Data)
+	return d, err
+}
+
+// key names the points of the fit in focus.
+func (d *Edited) key() string {
+	if fit, err := d.focused(); err == nil {
+		return d.Cell.DataOf(*fit)
+	}
+	return d.Cell.Data
+}
+
+// setView fixes the cell's axes, or with nil lets them follow the points.
+func (d *Edited) setView(view *notebook.View) {
+	home := d.Data[d.Cell.Data]
+	home.View = view
+	d.Data[d.Cell.Data] = home
+}
+
+// along returns the value a given share of the way through a range.
+func along(r [2]float64, share float64) float64 { return r[0] + share*(r[1]-r[0]) }

@@ -1,0 +1,228 @@
+package analysis
+
+import (
+	"context"
+	"math"
+	"slices"
+	"strconv"
+
+	"marginalia/models/dataset"
+	"marginalia/models/notation"
+	"marginalia/models/notebook"
+	"marginalia/models/study"
+)
+
+// unlikeScales is how many times one input may spread as far as another before they are standardized.
+const unlikeScales = 5
+
+// Sources lists the built-in data for a type of cell.
+func Sources(cell notebook.Cell) []dataset.Source {
+	return slices.DeleteFunc(dataset.Sources(), func(s dataset.Source) bool { return s.Classes != cell.Classifies() })
+}
+
+// SourceOf finds the built-in data that points began as.
+func SourceOf(data notebook.Data) (dataset.Source, bool) {
+	if data.Source == nil {
+		return dataset.Source{}, false
+	}
+	return dataset.Find(data.Source.Name)
+}
+
+// importPoints gives the fit in focus the edit's points, and standardizes if the edit says that they need it.
+func (d *Edited) importPoints(ctx context.Context, edit Edit) error {
+	if edit.Points == nil {
+		return invalid("An import needs points.")
+	}
+	d.leaveParts()
+	d.Cell.Study.TestShare = 0
+	return d.adopt(ctx, *edit.Points, edit.on())
+}
+
+// adopt gives the fit in focus new points, and chooses again whatever was chosen for the old ones.
+func (d *Edited) adopt(ctx context.Context, data notebook.Data, standardize bool) error {
+	d.Data[d.key()] = data
+	if len(d.Cell.DataKeys()) > 1 {
+		d.setView(nil)
+	}
+	d.split()
+	d.suggestStandardize(standardize)
+	d.placeMyLine(d.Cell.MyLine != nil)
+	s := &d.Cell.Study
+	s.Probe, s.Step, s.Budget, s.Values = nil, 0, 0, nil
+	return d.tune(ctx)
+}
+
+func (d *Edited) load(ctx context.Context, edit Edit) error {
+	source, found := dataset.Find(edit.Name)
+	if !found || source.Classes != d.Cell.Classifies() {
+		return invalid("There is no data set called %.40q for this cell.", edit.Name)
+	}
+	if source.Parts != nil {
+		return d.loadParts(ctx, source, edit.Key)
+	}
+	d.leaveParts()
+	data, err := generate(source.Title, usualDraw(source))
+	if err != nil {
+		return err
+	}
+	view := notebook.Cell{Type: d.Cell.Type}.View(notebook.Sets{"": data})
+	return d.adopt(ctx, data, source.Classes && !view.Within(unlikeScales))
+}
+
+func usualDraw(source dataset.Source) notebook.Source {
+	return notebook.Source{Name: source.Name, Size: source.Size, Noise: source.Noise, Seed: 1}
+}
+
+// loadParts shows the cell's first fit on each of several sets, side by side.
+func (d *Edited) loadParts(ctx context.Context, whole dataset.Source, key string) error {
+	if _, err := d.focused(); err != nil {
+		return err
+	}
+	cell, model := &d.Cell, d.Cell.Fits[0]
+	cell.Fits, cell.Focus, cell.Layout = nil, 1, notebook.SideBySide
+	for i, name := range whole.Parts {
+		part, _ := dataset.Find(name)
+		data, err := generate(part.Title, usualDraw(part))
+		if err != nil {
+			return err
+		}
+		if model.Style, model.Data = i+1, ""; i > 0 {
+			model.Data = key + "-" + strconv.Itoa(i+1)
+		}
+		cell.Fits, d.Data[cell.DataOf(model)] = append(cell.Fits, model), data
+	}
+	d.Message = "Each set has a pane of its own. Undo brings back the fits that were here."
+	return d.adopt(ctx, d.Data[cell.Data], false)
+}
+
+// leaveParts makes one pane of several that show the parts of one built-in set, since those belong together.
+func (d *Edited) leaveParts() {
+	var names []string
+	for _, key := range d.Cell.DataKeys() {
+		source, _ := SourceOf(d.Data[key])
+		names = append(names, source.Name)
+	}
+	if slices.ContainsFunc(dataset.Sources(), func(s dataset.Source) bool { return slices.Equal(s.Parts, names) }) {
+		cell := &d.Cell
+		cell.Fits = slices.DeleteFunc(cell.Fits, func(fit notebook.Fit) bool { return cell.DataOf(fit) != cell.Data })
+		cell.Focus, cell.Layout = min(1, len(cell.Fits)), notebook.Overlaid
+	}
+}
+
+func generate(title string, source notebook.Source) (notebook.Data, error) {
+	set, err := dataset.LoadWithKnob(source.Name, source.Size, source.Noise, uint64(source.Seed), source.Knob)
+	if err != nil {
+		return notebook.Data{}, err
+	}
+	data, err := notebook.NewData(title, set)
+	data.Source = &source
+	return data, err
+}
+
+// regenerate draws the same kind of data again, with another setting or seed. Work done by hand stays.
+func (d *Edited) regenerate(_ context.Context, edit Edit) error {
+	data := d.Data[d.key()]
+	if data.Source == nil {
+		return invalid("These points are not generated. Choose a data set first.")
+	}
+	source := *data.Source
+	switch edit.Name {
+	case "size":
+		source.Size = int(min(edit.number(), math.MaxInt32))
+	case "noise":
+		source.Noise = edit.number()
+	case "knob":
+		source.Knob = new(edit.number())
+	default:
+		source.Seed++
+	}
+	before, err := generate("", *data.Source)
+	if err != nil {
+		return err
+	}
+	after, err := generate("", source)
+	if err != nil {
+		return err
+	}
+	data.Points, data.Source = carryOver(before.Points, data.Points, after.Points), after.Source
+	if data.View == nil || !data.View.Holds(data.Points...) {
+		if data.View = after.View; data.View != nil && !data.View.Holds(data.Points...) {
+			data.View = nil
+		}
+	}
+	d.Data[d.key()] = data
+	d.split()
+	return nil
+}
+
+// carryOver applies to a new draw what was done by hand to the old one. A generated point is known by its place,
+// and its successor by its index: it inherits the marks, or stays erased. All other points were placed by hand.
+func carryOver(drawn, present, fresh []notebook.Point) (points []notebook.Point) {
+	place := func(p notebook.Point) notebook.Point { return notebook.Point{X: p.X, Y: p.Y, Inputs: p.Inputs} }
+	indices := map[notebook.Point][]int{}
+	for i, p := range drawn {
+		indices[place(p)] = append(indices[place(p)], i)
+	}
+	kept := map[int]notebook.Point{}
+	var placed []notebook.Point
+	for _, p := range present {
+		if free := indices[place(p)]; len(free) > 0 {
+			kept[free[0]], indices[place(p)] = p, free[1:]
+		} else {
+			placed = append(placed, p)
+		}
+	}
+	for i, p := range fresh {
+		old, stands := kept[i]
+		if stands {
+			p.Class, p.Outlier, p.Test, p.Split = old.Class, old.Outlier, old.Test, old.Split
+		}
+		if stands || i >= len(drawn) {
+			points = append(points, p)
+		}
+	}
+	return append(points, placed...)
+}
+
+func (d *Edited) holdOut(_ context.Context, edit Edit) error {
+	d.Cell.Study.TestShare = edit.number() / 100
+	d.split()
+	return nil
+}
+
+func (d *Edited) resplit(context.Context, Edit) error {
+	d.Cell.Study.TestSeed++
+	d.split()
+	return nil
+}
+
+// split holds out the cell's share of the points. Test points that were chosen by hand stay so.
+func (d *Edited) split() {
+	data, s := d.Data[d.key()], d.Cell.Study
+	data.Points = slices.Clone(data.Points)
+	named := data.ModelPoints(false)
+	for i, p := range data.Points {
+		named[i].Class = strconv.Itoa(p.Class)
+	}
+	for i, held := range study.HoldOut(named, s.TestShare, uint64(s.TestSeed)) {
+		if p := &data.Points[i]; p.Split || !p.Test {
+			p.Test, p.Split = held, held
+		}
+	}
+	d.Data[d.key()] = data
+}
+
+func (d *Edited) switchMyLine(_ context.Context, edit Edit) error {
+	d.placeMyLine(edit.on())
+	return nil
+}
+
+// placeMyLine starts the line level, across the middle of the view.
+func (d *Edited) placeMyLine(on bool) {
+	if d.Cell.MyLine = nil; !on {
+		return
+	}
+	v := d.Cell.View(d.Data)
+	at := func(r [2]float64, share float64) float64 { return notation.RoundWithin(r, along(r, share)) }
+	d.Cell.MyLine = &notebook.Line{X: [2]float64{at(v.X, 0.1), at(v.X, 0.9)}, Y: [2]float64{at(v.Y, 0.5), at(v.Y, 0.5)}}
+}

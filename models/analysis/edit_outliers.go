@@ -1,0 +1,93 @@
+package analysis
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"marginalia/models"
+	"marginalia/models/notation"
+	"marginalia/models/notebook"
+)
+
+// addOutlier puts a marked point in view, where the others say that none should be.
+func (d *Edited) addOutlier(ctx context.Context, _ Edit) error {
+	data, cell := d.Data[d.key()], d.Cell
+	if len(data.Points) < 2 {
+		return models.Errorf(models.CodeTooFewPoints, "An outlier needs other points to differ from. Add a few first.")
+	}
+	cell.ExcludeOutliers, cell.Tasks = true, nil
+	if len(cell.Fits) == 0 {
+		cell.Fits = nil // the usual ones will do
+	}
+	e, err := Evaluate(ctx, cell, d.Data)
+	if err != nil {
+		return err
+	}
+	fit, err := e.need()
+	if err != nil {
+		return err
+	}
+	random, place := rand.New(rand.NewPCG(uint64(len(data.Points)), 1)), farFromCurve
+	if e.Classified {
+		place = deepInOtherClass
+	}
+	outlier, v := place(fit, e.View, random), e.View
+	outlier.X, outlier.Y, outlier.Outlier = notation.RoundWithin(v.X, outlier.X), notation.RoundWithin(v.Y, outlier.Y), true
+	data.Points = append(slices.Clone(data.Points), outlier)
+	d.Data[d.key()] = data
+	d.setView(&v)
+	return nil
+}
+
+func farFromCurve(fit *Fit, v notebook.View, random *rand.Rand) notebook.Point {
+	p := notebook.Point{X: along(v.X, 0.7+0.22*random.Float64()), Inputs: fit.Data.Points[0].Inputs}
+	inset := 0.05 + 0.1*random.Float64()
+	if p.Y = along(v.Y, inset); fit.Predict(models.Point{X: p.X, Inputs: p.Inputs}) < along(v.Y, 0.5) {
+		p.Y = along(v.Y, 1-inset)
+	}
+	return p
+}
+
+func deepInOtherClass(fit *Fit, v notebook.View, random *rand.Rand) notebook.Point {
+	const beside = 0.04 // of the view
+	points, class := fit.Data.Points, fit.Data.Outliers()%2
+	hosts := slices.DeleteFunc(fit.Sample.Used(), func(i int) bool { return points[i].Class == class })
+	depth := func(i int) float64 { return fit.Sign(i) * fit.Fitted[i] }
+	slices.SortStableFunc(hosts, func(a, b int) int { return cmp.Compare(depth(b), depth(a)) })
+	host := points[hosts[random.IntN(1+len(hosts)/3)]]
+	sin, cos := math.Sincos(2 * math.Pi * random.Float64())
+	return notebook.Point{X: host.X + beside*cos*v.Width(), Y: host.Y + beside*sin*v.Height(), Class: class}
+}
+
+func (d *Edited) suggestOutliers(ctx context.Context, _ Edit) error {
+	e, err := d.unfitted()
+	if err != nil {
+		return err
+	}
+	fit, err := e.need()
+	if err != nil {
+		return err
+	}
+	suggested, err := models.SuggestOutliers(ctx, fit.Request)
+	if err != nil {
+		return err
+	}
+	data, fresh := e.Data, 0
+	data.Points = slices.Clone(data.Points)
+	for _, i := range suggested {
+		if !data.Points[i].Outlier {
+			data.Points[i].Outlier = true
+			fresh++
+		}
+	}
+	d.Data[d.key()] = data
+	d.Message = fmt.Sprintf("Marked %s that a robust fit misses by far.", notation.Plural(fresh, "point"))
+	if fresh == 0 {
+		d.Message = "No unmarked point lies far from a robust fit."
+	}
+	return nil
+}

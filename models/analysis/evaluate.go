@@ -1,0 +1,220 @@
+// Package analysis turns a notebook's cell into numbers: its fits, its tabs, its tasks, and the edits that take
+// computing. It is not offered to other programs.
+package analysis
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"marginalia/models"
+	"marginalia/models/notebook"
+)
+
+// timeBudget is shared by all the fits of a cell, and again by those of its open tab.
+const timeBudget = 10 * time.Second
+
+// Evaluation is a cell with its numbers.
+type Evaluation struct {
+	Cell notebook.Cell
+	Sets notebook.Sets
+	View notebook.View
+	// Sample holds the points of the fit in focus.
+	*Sample
+	// Fits has an entry for each of the cell's fits, also for those that failed.
+	Fits []*Fit
+	// Focus is nil in a cell without fits.
+	Focus *Fit
+	// Ghost is a fit with the outliers switched the other way, or nil.
+	Ghost *Fit
+	// MyLine is nil without a hand-drawn line, or points to judge it by.
+	MyLine *LineScore
+	// Flattened is a value of its strength that would revive the fit in focus, or 0 if it is not flattened.
+	Flattened float64
+	// Solved has an entry for each of the cell's tasks.
+	Solved []TaskState
+
+	samples map[string]*Sample
+}
+
+// Evaluate fits a cell. Data that cannot be fitted is no error: see Fit.Problem.
+func Evaluate(ctx context.Context, cell notebook.Cell, sets notebook.Sets) (*Evaluation, error) {
+	e, err := Unfitted(cell, sets)
+	if err != nil || !cell.HasFigure() {
+		return e, err
+	}
+	ctx, cancel := context.WithTimeout(ctx, timeBudget)
+	defer cancel()
+	// Should time run short, it is the fit in focus that counts.
+	for i := range e.Fits {
+		if err := e.Fits[(e.Focus.Index+i)%len(e.Fits)].run(ctx); err != nil {
+			return nil, err
+		}
+	}
+	for _, step := range []func(context.Context) error{e.addGhost, e.scoreMyLine, e.noticeFlattening, e.checkTasks} {
+		if err := step(ctx); err != nil {
+			return nil, err
+		}
+	}
+	return e, nil
+}
+
+// Unfitted checks a cell, and returns it with fits that have not been run.
+func Unfitted(cell notebook.Cell, sets notebook.Sets) (*Evaluation, error) {
+	cell, sets, err := notebook.Normalized(cell, sets)
+	if err != nil {
+		return nil, err
+	}
+	e := &Evaluation{Cell: cell, Sets: sets, Sample: &Sample{}, samples: map[string]*Sample{}}
+	if !cell.HasFigure() {
+		return e, nil
+	}
+	for key, data := range sets {
+		e.samples[key] = newSample(cell, key, data)
+	}
+	e.View, e.Sample = cell.View(sets), e.samples[cell.Data]
+	for i, stored := range cell.Fits {
+		e.Fits = append(e.Fits, e.newFit(i, stored))
+	}
+	if cell.Focus > 0 {
+		e.Focus = e.Fits[cell.Focus-1]
+		e.Sample = e.Focus.Sample
+	}
+	e.nameFits()
+	return e, nil
+}
+
+// Lead returns the fit in focus if it has a result, and else nil.
+func (e *Evaluation) Lead() *Fit {
+	if e.Focus.OK() {
+		return e.Focus
+	}
+	return nil
+}
+
+// Problem says why the fit in focus has no result, or is nil.
+func (e *Evaluation) Problem() *models.Error {
+	if e.Focus == nil {
+		return nil
+	}
+	return e.Focus.Problem
+}
+
+// need returns the fit in focus, or why there is none.
+func (e *Evaluation) need() (*Fit, error) {
+	switch {
+	case e.Focus == nil:
+		return nil, &Obstacle{Message: "This cell has no fit yet. Add one."}
+	case e.Focus.Problem != nil:
+		return nil, e.Focus.Problem
+	}
+	return e.Focus, nil
+}
+
+// Succeeded lists the fits that have a result.
+func (e *Evaluation) Succeeded() []*Fit {
+	return slices.DeleteFunc(slices.Clone(e.Fits), func(f *Fit) bool { return !f.OK() })
+}
+
+// SideBySide reports whether each fit has a pane of its own.
+func (e *Evaluation) SideBySide() bool {
+	return e.Cell.Layout == notebook.SideBySide && len(e.Fits) > 1
+}
+
+// baseline is the line that the fit in focus is read against: the cell's first, if both are lines on the same points.
+func (e *Evaluation) baseline() *Fit {
+	lead := e.Lead()
+	if lead != nil && !e.SideBySide() && lead.isLine() && e.Fits[0].isLine() && e.Fits[0].Sample == lead.Sample {
+		return e.Fits[0]
+	}
+	return lead
+}
+
+func (e *Evaluation) addGhost(ctx context.Context) error {
+	of := e.baseline()
+	if of == nil || of.Data.Outliers() == 0 {
+		return nil
+	}
+	ghost := *of
+	ghost.Request.ExcludeOutliers, ghost.Request.Predict = !of.Request.ExcludeOutliers, nil
+	if err := ghost.run(ctx); err != nil || !ghost.OK() || ghost.Provisional() {
+		return err
+	}
+	ghost.Label = ghost.Short + " with outliers"
+	if ghost.Request.ExcludeOutliers {
+		ghost.Label = ghost.Short + " without outliers"
+	}
+	e.Ghost = &ghost
+	return nil
+}
+
+// Obstacle is a refusal that other settings would lift.
+type Obstacle struct {
+	Message string
+	// Remedy, if not nil, holds settings of the fit in focus that clear it, and Offer says so on a button.
+	Remedy models.Params
+	Offer  string
+}
+
+func (o *Obstacle) Error() string { return o.Message }
+
+// Progress hears from work that may be slow. It may be nil.
+type Progress func(done, total int)
+
+// Compute runs one tab's work within its time. What keeps the tab from showing anything is no error, but an Obstacle.
+func Compute[T any](ctx context.Context, work func(context.Context) (T, error)) (T, *Obstacle, error) {
+	ctx, cancel := context.WithTimeout(ctx, timeBudget)
+	defer cancel()
+	numbers, err := work(ctx)
+	if err == nil {
+		return numbers, nil, nil
+	}
+	var none T
+	if obstacle, ok := errors.AsType[*Obstacle](err); ok {
+		return none, obstacle, nil
+	}
+	problem, err := asProblem(err)
+	if problem == nil {
+		return none, nil, err
+	}
+	return none, &Obstacle{Message: problem.Message}, nil
+}
+
+func asProblem(err error) (*models.Error, error) {
+	if errors.Is(err, context.DeadlineExceeded) {
+		message := fmt.Sprintf("This took more than %.0f seconds. Try fewer points, or standardize.", timeBudget.Seconds())
+		return &models.Error{Code: models.CodeOutOfReach, Message: message}, nil
+	}
+	if problem, ok := errors.AsType[*models.Error](err); ok {
+		return problem, nil
+	}
+	return nil, err
+}
+
+func invalid(format string, args ...any) error {
+	return models.Errorf(models.CodeInvalid, format, args...)
+}
+
+// Warnings gathers what qualifies the fits, each message once. One that only some fits have is led by their names.
+func (e *Evaluation) Warnings() (messages []string) {
+	var order []string
+	fits := map[string][]string{}
+	for _, fit := range e.Fits {
+		for _, message := range fit.messages() {
+			if fits[message] == nil {
+				order = append(order, message)
+			}
+			fits[message] = append(fits[message], cmp.Or(fit.Label, fit.Title))
+		}
+	}
+	for _, message := range order {
+		if names := fits[message]; len(names) < len(e.Fits) {
+			message = joined(names) + ": " + message
+		}
+		messages = append(messages, message)
+	}
+	return messages
+}

@@ -1,0 +1,181 @@
+package analysis
+
+import (
+	"context"
+	"maps"
+	"math"
+	"slices"
+
+	"marginalia/models"
+	"marginalia/models/notebook"
+)
+
+// Fit is one model fitted to points. Once it has run, either Result or Problem is set.
+type Fit struct {
+	*models.Result
+	Problem *models.Error
+	Request models.Request
+	// Index is its place among the cell's fits, and Stored its entry there.
+	Index  int
+	Stored notebook.Fit
+	Form   notebook.Form
+	Sample *Sample
+	Data   notebook.Data
+	Names
+}
+
+func (e *Evaluation) newFit(i int, stored notebook.Fit) *Fit {
+	form, sample := e.Cell.Form(stored), e.samples[e.Cell.DataOf(stored)]
+	return &Fit{
+		Index: i, Stored: stored, Form: form, Sample: sample, Data: sample.Data,
+		Request: models.Request{
+			Model: form.Spec.Name, Params: form.Params, Points: sample.Points, ExcludeOutliers: sample.Excluding,
+		},
+	}
+}
+
+// run returns an error only when the work was cancelled; a refusal becomes the fit's Problem.
+func (f *Fit) run(ctx context.Context) (err error) {
+	f.Result, err = models.Fit(ctx, f.Request)
+	f.Problem, err = asProblem(err)
+	return err
+}
+
+// varied returns a fit with some of its settings changed, not yet run.
+func (e *Evaluation) varied(fit *Fit, changes models.Params) *Fit {
+	other := e.newFit(fit.Index, withOwn(fit.Stored, changes))
+	other.Names = fit.Names
+	return other
+}
+
+// refit runs a fit again with some of its settings changed.
+func (e *Evaluation) refit(ctx context.Context, fit *Fit, changes models.Params) (*Fit, error) {
+	other := e.varied(fit, changes)
+	return other, other.run(ctx)
+}
+
+// withOwn gives a fit values of its own.
+func withOwn(fit notebook.Fit, changes models.Params) notebook.Fit {
+	if leavesPolynomials(changes) {
+		fit.Set("degree", nil)
+	}
+	for _, name := range slices.Sorted(maps.Keys(changes)) {
+		fit.Set(name, changes[name])
+	}
+	return fit
+}
+
+// leavesPolynomials reports whether changes choose a kernel that a fit's own degree would overrule.
+func leavesPolynomials(changes models.Params) bool {
+	return changes["kernel"] != nil && !models.LookupKernel(changes.Text("kernel")).Powers
+}
+
+// OK reports whether there is a fit, and it has a result.
+func (f *Fit) OK() bool { return f != nil && f.Result != nil }
+
+// Has reports whether there is a fit, and its model offers these.
+func (f *Fit) Has(offers models.Offer) bool { return f != nil && f.Form.Spec.Has(offers) }
+
+// Provisional reports whether the fit stopped short of a proven optimum that exists.
+func (f *Fit) Provisional() bool { return f.OK() && f.Warned("not_converged") }
+
+// Boundless reports whether a classifier's best w is 0.
+func (f *Fit) Boundless() bool { return f.Warned("no_boundary") }
+
+// Unsettled reports whether the points leave a regression's weights open.
+func (f *Fit) Unsettled() bool { return f.Warned("not_unique") }
+
+// Hard reports whether a switch has made the fit's strength void, as a hard margin does C.
+func (f *Fit) Hard() bool {
+	strength, _ := f.Form.Parameter(f.Form.Spec.Strength)
+	return f.Form.Params.Bool(strength.Unless)
+}
+
+// LineSlope returns the slope of a regression fit that is a straight line.
+func (f *Fit) LineSlope() (float64, bool) {
+	if !f.OK() {
+		return 0, false
+	}
+	return f.Slope()
+}
+
+func (f *Fit) isLine() bool {
+	_, straight := f.LineSlope()
+	return straight && !f.Unsettled()
+}
+
+// Sign returns y, +1 or −1, for point i of a classifier of two classes.
+func (f *Fit) Sign(i int) float64 {
+	if f.Sample.Points[i].Class == f.Classes[1] {
+		return 1
+	}
+	return -1
+}
+
+// PredictedClass returns the class that a classifier gives to point i.
+func (f *Fit) PredictedClass(i int) string {
+	if f.Fitted[i] > 0 {
+		return f.Classes[1]
+	}
+	return f.Classes[0]
+}
+
+// Right reports whether a classifier predicts point i's own class.
+func (f *Fit) Right(i int) bool { return f.PredictedClass(i) == f.Sample.Points[i].Class }
+
+// Gradient returns a linear classifier's w, in the data's units.
+func (f *Fit) Gradient() [2]float64 {
+	if len(f.Weights) == 2 {
+		return [2]float64(f.Weights)
+	}
+	// Far from the origin the result holds no weights, since b could not go with them.
+	at, step := f.MeanPoint(), 0.0
+	for _, p := range f.Sample.Points {
+		step = max(step, math.Abs(p.X-at.X), math.Abs(p.Y-at.Y))
+	}
+	here := f.At(at.X, at.Y)
+	return [2]float64{(f.At(at.X+step, at.Y) - here) / step, (f.At(at.X, at.Y+step) - here) / step}
+}
+
+// Ring is a role that is drawn around points.
+type Ring struct {
+	Role models.Role
+	// Title is short, and Slack says what ξ is there.
+	Title, Slack string
+}
+
+// Rings lists the roles of a fit's support vectors.
+func (f *Fit) Rings() []Ring {
+	if !f.Has(models.OffersMargins) {
+		return nil
+	}
+	return []Ring{
+		{models.RoleMargin, "on the margin", "ξ = 0"},
+		{models.RoleInside, "inside it", "0 < ξ ≤ 1"},
+		{models.RoleMisclassified, "misclassified", "ξ > 1"},
+	}
+}
+
+// CountRoles counts the points in each role.
+func (f *Fit) CountRoles() map[models.Role]int {
+	counts := map[models.Role]int{}
+	for _, role := range f.Roles {
+		counts[role]++
+	}
+	return counts
+}
+
+func (f *Fit) messages() (messages []string) {
+	if f.Problem != nil && len(f.Sample.Points) > 0 {
+		return []string{f.Problem.Message}
+	}
+	if f.OK() {
+		for _, warning := range f.Warnings {
+			// The page writes the equation, which loses nothing.
+			if warning.Code != models.WarnWeightsLeftOut {
+				messages = append(messages, warning.Message)
+			}
+		}
+	}
+	return messages
+}

@@ -1,0 +1,179 @@
+package analysis
+
+import (
+	"context"
+	"slices"
+
+	"marginalia/models"
+	"marginalia/models/notation"
+	"marginalia/models/notebook"
+)
+
+// Measure is a number that a task can put a condition on.
+type Measure struct {
+	Name, Title string
+	cellType    string // "" for both
+	value       measuring
+}
+
+const slopeSuffix = "_slope"
+
+// measuring returns nil where there is no value. The fit may be nil.
+type measuring func(context.Context, *Evaluation, *Fit) *float64
+
+var measures = []Measure{
+	{"rmse", "RMSE", notebook.Regression, ofFit(func(f *Fit) *float64 { return f.Metrics.RMSE })},
+	{"test_rmse", "test RMSE", notebook.Regression, ofFit(func(f *Fit) *float64 { return f.Metrics.TestRMSE })},
+	{"r2", "R²", notebook.Regression, ofFit(func(f *Fit) *float64 { return f.Metrics.R2 })},
+	{"my_line_excess", "my line’s excess error (%)", notebook.Regression, myLineExcess},
+	{"leverage", "largest leverage", notebook.Regression, ofFit(largestLeverage)},
+	{"support_vectors", "support vectors", "", ofFit(supportVectors)},
+	{"misclassified", "misclassified points", notebook.SVM, ofFit(misclassified)},
+	{"accuracy", "accuracy", notebook.SVM, ofFit(func(f *Fit) *float64 { return f.Metrics.Accuracy })},
+	{"test_accuracy", "test accuracy", notebook.SVM, ofFit(func(f *Fit) *float64 { return f.Metrics.TestAccuracy })},
+	{"margin_width", "margin width", notebook.SVM, ofFit(func(f *Fit) *float64 { return f.Metrics.MarginWidth })},
+	{"sgd_excess", "SGD’s excess over the optimum (%)", notebook.SVM, descentExcess},
+	{"validation_error", "validation error", "", validationError},
+	{"norm", "‖w‖²", "", ofFit(func(f *Fit) *float64 { return &f.NormSquared })},
+	{"points", "points in the fit", "", ofSample(func(s *Sample) int { return len(s.Used()) })},
+	{"outliers", "marked outliers", "", ofSample(func(s *Sample) int { return s.Data.Outliers() })},
+}
+
+// Measures lists what a task on this type of cell can check: results, each regression's slope, and each number set.
+func Measures(cell notebook.Cell) []Measure {
+	list := slices.DeleteFunc(slices.Clone(measures), func(m Measure) bool {
+		return m.cellType != "" && m.cellType != cell.Type
+	})
+	for _, spec := range Addable(cell) {
+		if spec.Task == models.Regression {
+			list = append(list, Measure{Name: spec.Name + slopeSuffix, Title: spec.Title + " slope", value: slopeOf(spec.Name)})
+		}
+	}
+	for _, p := range cell.Parameters() {
+		if p.Kind == "number" || p.Kind == "integer" {
+			list = append(list, Measure{Name: p.Name, Title: notation.Symbol(p), value: settingOf(p.Name)})
+		}
+	}
+	return list
+}
+
+// Addable lists the models that a cell offers. One that is another's form with a kernel is reached through that one.
+func Addable(cell notebook.Cell) []*models.Spec {
+	all := cell.Models()
+	return slices.DeleteFunc(slices.Clone(all), func(spec *models.Spec) bool {
+		return slices.ContainsFunc(all, func(other *models.Spec) bool { return other.WithKernel == spec.Name })
+	})
+}
+
+// MeasureNamed finds one of Measures.
+func MeasureNamed(cell notebook.Cell, name string) (Measure, bool) {
+	for _, measure := range Measures(cell) {
+		if measure.Name == name {
+			return measure, true
+		}
+	}
+	return Measure{}, false
+}
+
+func counted(n int) *float64 { return new(float64(n)) }
+
+func ofFit(value func(*Fit) *float64) measuring {
+	return func(_ context.Context, _ *Evaluation, fit *Fit) *float64 {
+		if fit.OK() && !fit.Provisional() {
+			return value(fit)
+		}
+		return nil
+	}
+}
+
+func ofSample(count func(*Sample) int) measuring {
+	return func(_ context.Context, e *Evaluation, fit *Fit) *float64 {
+		if fit == nil {
+			return counted(count(e.Sample))
+		}
+		return counted(count(fit.Sample))
+	}
+}
+
+// slopeOf measures the given fit if it is of that model, and else the cell's first that is.
+func slopeOf(model string) measuring {
+	return func(_ context.Context, e *Evaluation, given *Fit) *float64 {
+		for _, fit := range append([]*Fit{given}, e.Fits...) {
+			if fit == nil || fit.Stored.Model != model {
+				continue
+			}
+			if slope, straight := fit.LineSlope(); straight {
+				return &slope
+			}
+			break
+		}
+		return nil
+	}
+}
+
+func settingOf(name string) measuring {
+	return func(_ context.Context, _ *Evaluation, fit *Fit) *float64 {
+		if !fit.OK() || fit.Params[name] == nil || name == "degree" && !fit.Form.Kernel.Powers {
+			return nil
+		}
+		return new(fit.Params.Number(name))
+	}
+}
+
+func supportVectors(f *Fit) *float64 {
+	if !f.Has(models.OffersSupportVectors) {
+		return nil
+	}
+	return counted(*f.Metrics.SupportVectors)
+}
+
+func misclassified(f *Fit) *float64 {
+	if f.Has(models.OffersMargins) {
+		return counted(f.CountRoles()[models.RoleMisclassified])
+	}
+	right, of := f.RightCount()
+	return counted(of - right)
+}
+
+func largestLeverage(f *Fit) *float64 {
+	if leverage := f.Influence().Leverage; leverage != nil {
+		return new(slices.Max(leverage))
+	}
+	return nil
+}
+
+func percentAbove(value, best float64) *float64 {
+	if best <= 0 {
+		return nil
+	}
+	return new(max(0, 100*(value/best-1)))
+}
+
+func myLineExcess(_ context.Context, e *Evaluation, _ *Fit) *float64 {
+	if e.MyLine == nil {
+		return nil
+	}
+	return percentAbove(e.MyLine.Mine, e.MyLine.Best)
+}
+
+func descentExcess(ctx context.Context, e *Evaluation, fit *Fit) *float64 {
+	if !fit.OK() || !fit.Has(models.OffersMargins) {
+		return nil
+	}
+	descent, err := e.descend(ctx, fit)
+	if err != nil {
+		return nil
+	}
+	return percentAbove(descent.Current.Objective, descent.Optimum)
+}
+
+// validationError is the height of the cross-validation curve at the fit's own settings.
+func validationError(ctx context.Context, e *Evaluation, fit *Fit) *float64 {
+	if !fit.OK() {
+		return nil
+	}
+	if miss, ok := validationErrorOf(ctx, fit.Request, e.Cell.Study.Folds, e.Cell.Study.FoldSeed); ok {
+		return &miss
+	}
+	return nil
+}

@@ -1,0 +1,169 @@
+package analysis
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"marginalia/models"
+	"marginalia/models/notation"
+	"marginalia/models/notebook"
+)
+
+// Names say what tells a fit from the others in its cell.
+type Names struct {
+	// Title is the model's, and Detail the settings that differ. Either alone may be ambiguous.
+	Title, Detail string
+	// Label is unique in the cell: "Ridge, λ = 60", or "C = 3" among fits of one model.
+	Label string
+	// Short is the least that is unique, for sentences: the Title, or else the Label.
+	Short string
+}
+
+// A trait is one thing that may tell fits apart.
+type trait struct {
+	key, text string
+	// always marks a fit's strength, which is worth saying even where nothing differs.
+	always bool
+}
+
+const (
+	formTrait = "form"
+	// Values that agree to fewDigits are written to manyDigits.
+	fewDigits, manyDigits = 3, 8
+)
+
+// traits lists a fit's form, settings and points.
+func (f *Fit) traits(digits int) []trait {
+	form := f.Form
+	traits := []trait{{key: formTrait, text: formText(form)}}
+	for _, p := range form.Spec.ParametersWith(form.Kernel.Name) {
+		if p.Name == "kernel" || p.Name == "degree" {
+			continue
+		}
+		t := trait{key: p.Name, always: p.Name == form.Spec.Strength}
+		value := form.Params[p.Name]
+		switch {
+		case form.Params.Bool(p.Unless):
+			overruling, _ := form.Parameter(p.Unless)
+			t.text = notation.Setting(overruling, true)
+		case value == nil || p.Minor && value == p.Default && p.Kind != "number" || overrules(form, p):
+		default:
+			t.text = notation.SettingTo(p, value, digits)
+		}
+		traits = append(traits, t)
+	}
+	return append(traits, trait{key: "data " + f.Sample.Key, text: cmp.Or(f.Data.Name, "other points")})
+}
+
+func overrules(form notebook.Form, p models.Parameter) bool {
+	return slices.ContainsFunc(form.Spec.Parameters, func(other models.Parameter) bool { return other.Unless == p.Name })
+}
+
+func formText(form notebook.Form) string {
+	degree, hasDegree := form.Params["degree"].(float64)
+	switch {
+	case form.Spec.Task == models.Classification && form.Kernel.Straight:
+		return "linear"
+	case form.Spec.Kernels() != nil && !form.Kernel.Straight && !form.Kernel.Powers:
+		return form.Kernel.Title
+	case form.Plain && degree > 1:
+		return fmt.Sprintf("powers to %.0f", degree)
+	case hasDegree && (degree != 1 || form.Spec.Kernels() != nil):
+		return fmt.Sprintf("degree %.0f", degree)
+	case hasDegree || form.Spec.Kernels() != nil:
+		return "line"
+	}
+	return ""
+}
+
+func (e *Evaluation) nameFits() {
+	for _, fit := range e.Fits {
+		spec, _ := models.Lookup(fit.Stored.Model)
+		fit.Title = spec.Title
+	}
+	if e.describeFits(fewDigits); e.hasTwins() {
+		e.describeFits(manyDigits)
+	}
+	seen := map[string]int{}
+	for _, fit := range e.Fits {
+		key := fit.Title + fit.Detail
+		if seen[key]++; seen[key] > 1 {
+			fit.Detail = strings.TrimSpace(fmt.Sprintf("%s (%d)", fit.Detail, seen[key]))
+		}
+	}
+	for _, fit := range e.Fits {
+		kin := len(e.kinOf(fit))
+		fit.Label = strings.TrimSuffix(fit.Title+", "+fit.Detail, ", ")
+		if kin > 1 && kin == len(e.Fits) && fit.Detail != "" && fit.Detail[0] != '(' {
+			fit.Label = fit.Detail
+		}
+		if fit.Short = fit.Title; kin > 1 {
+			fit.Short = fit.Label
+		}
+	}
+}
+
+func (e *Evaluation) kinOf(fit *Fit) []*Fit {
+	return slices.DeleteFunc(slices.Clone(e.Fits), func(other *Fit) bool { return other.Title != fit.Title })
+}
+
+func (e *Evaluation) hasTwins() bool {
+	return slices.ContainsFunc(e.Fits, func(fit *Fit) bool {
+		return slices.ContainsFunc(e.Fits[:fit.Index], func(other *Fit) bool {
+			return other.Title == fit.Title && other.Detail == fit.Detail
+		})
+	})
+}
+
+func (e *Evaluation) describeFits(digits int) {
+	traits := make([][]trait, len(e.Fits))
+	for i, fit := range e.Fits {
+		traits[i] = fit.traits(digits)
+	}
+	for i, fit := range e.Fits {
+		kin := e.kinOf(fit)
+		var details []string
+		for _, t := range traits[i] {
+			// Form and points tell a fit from all others. A setting tells it only from those that have it too.
+			shared := t.key == formTrait || strings.HasPrefix(t.key, "data ")
+			differs := slices.ContainsFunc(e.Fits, func(other *Fit) bool {
+				at := slices.IndexFunc(traits[other.Index], func(u trait) bool { return u.key == t.key })
+				if at < 0 {
+					return shared
+				}
+				return traits[other.Index][at].text != t.text && (shared || !t.always || other.Title == fit.Title)
+			})
+			if t.text != "" && (differs && (shared || len(kin) > 1 || !isOwn(fit, t)) || t.always && len(kin) == 1) {
+				details = append(details, t.text)
+			}
+		}
+		fit.Detail = strings.Join(details, ", ")
+	}
+}
+
+// isOwn reports whether a trait is a parameter that each fit has for itself, and so says nothing across models.
+func isOwn(fit *Fit, t trait) bool {
+	p, _ := fit.Form.Parameter(t.key)
+	return p.Own
+}
+
+// Describe names a fit by all its settings, for paper.
+func (f *Fit) Describe() string {
+	traits := f.traits(fewDigits)
+	parts := []string{f.Title}
+	for _, t := range traits[:len(traits)-1] {
+		if t.text != "" {
+			parts = append(parts, t.text)
+		}
+	}
+	return strings.Join(parts, ", ")
+}
+
+func joined(names []string) string {
+	if len(names) == 1 {
+		return names[0]
+	}
+	return strings.Join(names[:len(names)-1], "; ") + " and " + names[len(names)-1]
+}

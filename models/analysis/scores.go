@@ -1,0 +1,139 @@
+package analysis
+
+import (
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/stat"
+
+	"marginalia/models"
+	"marginalia/models/notation"
+	"marginalia/models/notebook"
+)
+
+// Score is a column of the list of fits.
+type Score struct {
+	Title, Help string
+	// Of writes the score of a fit that has a result.
+	Of func(*Fit) string
+}
+
+// Scores lists what the cell's fits are compared by.
+func (e *Evaluation) Scores() []Score {
+	some := func(count func(notebook.Data) int) bool {
+		return slices.ContainsFunc(e.Fits, func(f *Fit) bool { return count(f.Data) > 0 })
+	}
+	usual, unmarked, test := e.regressionScores()
+	if e.Classified {
+		usual, unmarked, test = classifierScores()
+	}
+	if some(notebook.Data.Outliers) && !e.Excluding {
+		usual = append(usual, unmarked)
+	}
+	if some(notebook.Data.HeldOut) {
+		usual = append(usual, test)
+	}
+	return usual
+}
+
+func (e *Evaluation) regressionScores() (usual []Score, unmarked, test Score) {
+	miss := func(rmse *float64) string { return notation.Steady(e.Tidy(orNaN(rmse)), 3) }
+	return []Score{
+			{"RMSE", "The root mean square error on the fitted points", func(f *Fit) string { return miss(f.Metrics.RMSE) }},
+			{"R²", "The share of y’s variance that the fit explains", func(f *Fit) string { return notation.Score(orNaN(f.Metrics.R2)) }},
+		},
+		Score{"R² unmarked", "R² on the points not marked as outliers", func(f *Fit) string { return notation.Score(f.Unmarked()) }},
+		Score{"test RMSE", "The error on the held-out points", func(f *Fit) string { return miss(f.Metrics.TestRMSE) }}
+}
+
+func classifierScores() (usual []Score, unmarked, test Score) {
+	share := func(of func(*Fit) *float64) func(*Fit) string {
+		return func(f *Fit) string { return notation.Percent(orNaN(of(f))) }
+	}
+	return []Score{
+			{"accuracy", "The share of fitted points that it gets right", share(func(f *Fit) *float64 { return f.Metrics.Accuracy })},
+		},
+		Score{"unmarked", "Accuracy on the points not marked as outliers", share(func(f *Fit) *float64 { return new(f.Unmarked()) })},
+		Score{"test", "Accuracy on the held-out points", share(func(f *Fit) *float64 { return f.Metrics.TestAccuracy })}
+}
+
+func orNaN(value *float64) float64 {
+	if value == nil {
+		return math.NaN()
+	}
+	return *value
+}
+
+// Unmarked returns R², or accuracy, on the fitted points that are not marked as outliers. It may be NaN.
+func (f *Fit) Unmarked() float64 {
+	var ys, fitted []float64
+	right := 0.0
+	for i, p := range f.Sample.Points {
+		if p.Outlier || p.Test {
+			continue
+		}
+		ys, fitted = append(ys, p.Y), append(fitted, f.Fitted[i])
+		if f.Sample.Classified && f.Right(i) {
+			right++
+		}
+	}
+	switch {
+	case f.Sample.Classified:
+		return right / float64(len(ys))
+	case len(ys) == 0 || slices.Min(ys) == slices.Max(ys):
+		return math.NaN()
+	}
+	return stat.RSquaredFrom(fitted, ys, nil)
+}
+
+// RightCount counts the fitted points that a classifier gets right, and all fitted points.
+func (f *Fit) RightCount() (right, of int) {
+	of = len(f.Sample.Used())
+	return int(math.Round(*f.Metrics.Accuracy * float64(of))), of
+}
+
+// Brief is a fit's scores in a few words, for a pane or a tile. A wide one has room for more.
+func (e *Evaluation) Brief(f *Fit, wide bool) string {
+	switch {
+	case !f.OK():
+		return ""
+	case f.Sample.Classified:
+		right, of := f.RightCount()
+		text := notation.Thousands(right) + " of " + notation.Thousands(of) + " right"
+		if wide && f.Has(models.OffersSupportVectors) {
+			text = notation.Plural(*f.Metrics.SupportVectors, "support vector") + " · " + text
+		}
+		return text
+	}
+	text := "RMSE " + notation.Steady(e.Tidy(*f.Metrics.RMSE), 3)
+	if test := f.Metrics.TestRMSE; test != nil {
+		return text + " · test " + notation.Steady(e.Tidy(*test), 3)
+	}
+	if wide {
+		text += " · R² " + notation.Score(orNaN(f.Metrics.R2))
+	}
+	return text
+}
+
+// Formula writes a regression's curve, or is empty where it has no short form.
+func (f *Fit) Formula() string {
+	if !f.OK() || f.Sample.Classified {
+		return ""
+	}
+	if equation, explicit := f.Equation(); explicit {
+		return notation.Equation(equation)
+	}
+	if f.Has(models.OffersDual) && f.Weights == nil {
+		return "y = Σ αᵢ k(xᵢ, x) " + notation.Signed(f.Intercept, 3) + ", with ‖w‖ = " + notation.Brief(math.Sqrt(f.NormSquared))
+	}
+	return ""
+}
+
+// Tidy returns 0 for a difference in y that is only rounding noise.
+func (e *Evaluation) Tidy(difference float64) float64 {
+	const noise = 1e-12
+	if math.Abs(difference) < noise*e.View.Height() {
+		return 0
+	}
+	return difference
+}

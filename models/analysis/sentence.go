@@ -1,0 +1,140 @@
+package analysis
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"marginalia/models"
+	"marginalia/models/notation"
+)
+
+// Sentence says what the figure shows. It is made from the result, and empty where nothing true can be said.
+func (e *Evaluation) Sentence() string {
+	lead := e.Lead()
+	switch {
+	case lead == nil || lead.Provisional():
+		return ""
+	case e.Classified:
+		return e.boundarySentence(lead)
+	case e.Flattened > 0:
+		strength, _ := lead.Form.Parameter(lead.Form.Spec.Strength)
+		return fmt.Sprintf("At %s the penalty has flattened %s.", notation.Setting(strength, lead.Params[strength.Name]), lead.Title)
+	case lead.isLine():
+		return e.lineSentence(lead)
+	}
+	return e.curveSentence(lead)
+}
+
+// subject names a fit where a sentence needs a noun.
+func (f *Fit) subject() string {
+	if f.Short == f.Title {
+		return f.Title
+	}
+	return f.Title + " (" + f.Detail + ")"
+}
+
+func (e *Evaluation) lineSentence(lead *Fit) string {
+	base := e.baseline()
+	slope, _ := base.LineSlope()
+	unit := map[notation.Scale]string{notation.Dates: " a year", notation.Hours: " an hour", notation.Log: " a decade"}[e.Data.XScale()]
+	text := fmt.Sprintf("%s finds a slope of %s%s.", base.subject(), notation.Brief(slope), unit)
+	it := "it"
+	if other, ok := e.Ghost.LineSlope(); ok && !e.Ghost.Unsettled() {
+		text = e.pullSentence(base, slope, other)
+		// The pull ends on the slope with the outliers, which is not the one fitted when they are left out.
+		if e.Excluding {
+			it = "the " + notation.Brief(slope)
+		}
+	}
+	rival := lead
+	if lead == base && len(e.Fits) == 2 && !e.SideBySide() {
+		rival = e.Fits[1-base.Index]
+	}
+	if rival == base || !rival.isLine() || rival.Sample != base.Sample {
+		return text
+	}
+	other, _ := rival.LineSlope()
+	shrinks := rival.Has(models.OffersBudget) && base.Penalty == 0 && base.Has(models.OffersNormalEquation)
+	switch {
+	case notation.Brief(other) == notation.Brief(slope):
+		return text + fmt.Sprintf(" %s all but agrees.", rival.subject())
+	case shrinks && math.Abs(other) < math.Abs(slope):
+		return text + fmt.Sprintf(" %s shrinks %s to %s.", rival.subject(), it, notation.Brief(other))
+	}
+	return text + fmt.Sprintf(" %s gives %s.", rival.subject(), notation.Brief(other))
+}
+
+func (e *Evaluation) pullSentence(fit *Fit, slope, other float64) string {
+	with, without, verb := slope, other, "pull"
+	count := e.Data.Outliers()
+	switch {
+	case e.Excluding:
+		with, without, verb = other, slope, "would pull"
+	case count == 1:
+		verb = "pulls"
+	}
+	if notation.Brief(with) == notation.Brief(without) {
+		return fmt.Sprintf("With or without what is marked, the %s slope is %s.", fit.subject(), notation.Brief(with))
+	}
+	direction := "up"
+	if with < without {
+		direction = "down"
+	}
+	return fmt.Sprintf("%s %s the %s slope from %s %s to %s.",
+		notation.Spelled(count, "outlier"), verb, fit.subject(), notation.Brief(without), direction, notation.Brief(with))
+}
+
+func (e *Evaluation) curveSentence(lead *Fit) string {
+	if len(e.Used()) < 2 {
+		return ""
+	}
+	miss := func(rmse *float64) string { return notation.Brief(e.Tidy(*rmse)) }
+	text := fmt.Sprintf("%s misses the fitted points by %s (RMSE)", lead.subject(), miss(lead.Metrics.RMSE))
+	if test := lead.Metrics.TestRMSE; test != nil {
+		return text + fmt.Sprintf(", and the test points by %s.", miss(test))
+	}
+	if first := e.Fits[0]; first != lead && first.OK() && first.Sample == lead.Sample {
+		return text + fmt.Sprintf(", and %s by %s.", first.subject(), miss(first.Metrics.RMSE))
+	}
+	return text + "."
+}
+
+func (e *Evaluation) boundarySentence(fit *Fit) string {
+	if fit.Boundless() {
+		return ""
+	}
+	right, of := fit.RightCount()
+	count := fmt.Sprintf("%d of %d", right, of)
+	if right == of && of == 2 {
+		count = "both"
+	} else if right == of {
+		count = fmt.Sprintf("all %d", of)
+	}
+	score := fmt.Sprintf("It gets %s right.", count)
+	if len(e.Fits) > 1 {
+		score = fmt.Sprintf("%s gets %s right.", fit.subject(), count)
+	}
+	roles := fit.CountRoles()
+	switch sole := fit.solePrediction(); {
+	case sole != "":
+		return fmt.Sprintf("Every point is predicted as %s, so no boundary runs between them. %s", sole, score)
+	case fit.Kernel().Indefinite:
+		return "This is one boundary that the " + fit.Kernel().Name + " kernel allows. " + score
+	case !fit.Has(models.OffersMargins) || roles[models.RoleOutside] == 0:
+		return "Every point has a say in this boundary. " + score
+	case roles[models.RoleInside]+roles[models.RoleMisclassified] == 0:
+		return fmt.Sprintf("The margin is empty: the %d ringed points on its edges hold the boundary. %s", roles[models.RoleMargin], score)
+	}
+	return "The ringed points hold the boundary. " + score
+}
+
+// solePrediction returns the class that a classifier gives to all its fitted points, if there is one.
+func (f *Fit) solePrediction() string {
+	used := f.Sample.Used()
+	class := f.PredictedClass(used[0])
+	if slices.ContainsFunc(used, func(i int) bool { return f.PredictedClass(i) != class }) {
+		return ""
+	}
+	return class
+}

@@ -1,0 +1,40 @@
+package analysis
+
+import (
+	"marginalia/models"
+	"marginalia/models/notebook"
+)
+
+const welcome = "See regression and SVMs work: click a plot to add a point, drag one, or take the [lessons](lessons)."
+
+// Starter returns the notebook that a newcomer sees first.
+func Starter() (*notebook.Notebook, error) {
+	lines, err := generate("Line with outliers", notebook.Source{Name: "outliers", Size: 18, Noise: 0.5, Seed: 1})
+	if err != nil {
+		return nil, err
+	}
+	// In this sample, every role of a support vector occurs.
+	moons, err := generate("Moons", notebook.Source{Name: "moons", Size: 44, Noise: 0.4, Seed: 125})
+	if err != nil {
+		return nil, err
+	}
+	suggesting := func(params models.Params) notebook.Settings {
+		return notebook.Settings{Params: params, Suggested: params}
+	}
+	n := &notebook.Notebook{
+		Format: notebook.Format, Version: notebook.Version, Title: "Lines and margins",
+		Cells: []notebook.Cell{
+			{ID: "welcome", Type: notebook.Text, Text: welcome},
+			{ID: "regression", Type: notebook.Regression, Data: "lines", Focus: 2, Fits: []notebook.Fit{
+				{Model: models.OLS}, {Model: models.Ridge, Settings: suggesting(models.Params{"lambda": 60.0})},
+			}},
+			{
+				ID: "svm", Type: notebook.SVM, Data: "moons",
+				Settings: notebook.Settings{Params: models.Params{"kernel": "rbf", "gamma": 0.25}, Suggested: models.Params{"gamma": 0.25}},
+				Fits:     []notebook.Fit{{Model: models.SVM, Settings: suggesting(models.Params{"c": 3.0})}},
+			},
+		},
+		Data: notebook.Sets{"lines": lines, "moons": moons},
+	}
+	return n, n.Normalize()
+}

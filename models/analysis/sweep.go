@@ -1,0 +1,237 @@
+package analysis
+
+import (
+	"context"
+	"maps"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"marginalia/models"
+	"marginalia/models/notation"
+	"marginalia/models/notebook"
+	"marginalia/models/study"
+)
+
+// Sweep is the fit in focus at several values of one parameter, or of two.
+type Sweep struct {
+	Across, Down Dimension
+	// Tiles run across first. There is one row without a second parameter.
+	Tiles []Tile
+	// Path is the fit along the whole range of Across, if that is a number.
+	Path []PathStep
+}
+
+// Dimension is a parameter and the values that it takes in a sweep.
+type Dimension struct {
+	models.Parameter
+	Values []any
+	Typed  bool
+}
+
+// Tile is one small multiple.
+type Tile struct {
+	*Fit
+	// Settings are what it changes, and Current says that those are the fit's own values.
+	Settings models.Params
+	Current  bool
+	Caption  string
+}
+
+// PathStep holds what the path shows at one value. What the model does not offer is NaN.
+type PathStep struct {
+	Value float64
+	// Weights are in fitted units; without explicit features it holds ‖w‖ alone.
+	Weights                              []float64
+	Error                                float64
+	Freedom, MarginWidth, SupportVectors float64
+	Loss, Penalty                        float64
+}
+
+// Sweepable lists the parameters that the sweep of a fit can run across.
+func (e *Evaluation) Sweepable(fit *Fit) []models.Parameter {
+	options := fit.Varied()
+	if kernel, has := e.Cell.Parameter("kernel"); has && len(notebook.Kernels(fit.Stored.Model)) > 2 {
+		kernel.Choices = notebook.Kernels(fit.Stored.Model)
+		options = append(options, kernel)
+	}
+	return options
+}
+
+// Sweep computes the Sweep tab.
+func (e *Evaluation) Sweep(ctx context.Context, _ Progress) (*Sweep, error) {
+	// Other values may succeed where a hard margin has failed.
+	fit := e.Focus
+	if _, err := e.need(); err != nil && (fit == nil || !fit.Hard()) {
+		return nil, err
+	}
+	options := e.Sweepable(fit)
+	across, err := choose(options, e.Cell.Study.Sweep)
+	if err != nil {
+		return nil, err
+	}
+	s := &Sweep{Across: e.dimension(fit, across, tilesInRow), Down: Dimension{Values: []any{nil}}}
+	if down, _ := choose(options, e.Cell.Study.SweepBy); down.Name == e.Cell.Study.SweepBy && down.Name != across.Name {
+		s.Across, s.Down = e.dimension(fit, across, gridColumns), e.dimension(fit, down, gridRows)
+	}
+	for _, row := range s.Down.Values {
+		for _, value := range s.Across.Values {
+			tile := Tile{Settings: models.Params{across.Name: value}, Caption: notation.Setting(across, value)}
+			if row != nil {
+				tile.Settings[s.Down.Name], tile.Caption = row, tile.Caption+", "+notation.Setting(s.Down.Parameter, row)
+			}
+			if tile.Fit, err = e.refit(ctx, fit, tile.Settings); err != nil {
+				return nil, err
+			}
+			tile.Current = tile.Request.Model == fit.Request.Model && maps.Equal(tile.Form.Params, fit.Form.Params)
+			s.Tiles = append(s.Tiles, tile)
+		}
+	}
+	if s.Down.Name == "" {
+		s.Path, err = e.path(ctx, fit, across)
+	}
+	return s, err
+}
+
+// How many values a sweep takes unless they are typed.
+const tilesInRow, gridColumns, gridRows = 6, 4, 3
+
+func (e *Evaluation) dimension(fit *Fit, p models.Parameter, count int) Dimension {
+	d := Dimension{Parameter: p}
+	for _, choice := range p.Choices {
+		d.Values = append(d.Values, choice)
+	}
+	values := e.Cell.Study.Values[p.Name]
+	if d.Typed = values != nil; !d.Typed && p.Choices == nil {
+		values = thinned(e.usualValues(fit, p), count)
+	}
+	for _, value := range values {
+		d.Values = append(d.Values, min(max(value, p.Min), p.Max))
+	}
+	return d
+}
+
+// usualValues spans the range in which a parameter changes the fit. It holds still during a drag.
+func (e *Evaluation) usualValues(fit *Fit, p models.Parameter) (values []float64) {
+	switch {
+	case p.Kind == "integer" && e.Classified:
+		return []float64{1, 2, 3, 4, 5, 6}
+	case p.Kind == "integer":
+		return slices.DeleteFunc([]float64{1, 2, 3, 5, 9, 15}, func(v float64) bool { return p.Check(v) != nil })
+	case !p.Log:
+		return thinned(study.Grid(fit.Request, p.Name), tilesInRow)
+	}
+	usual, factors := suggestions(fit).Number(p.Name), []float64{0.01, 0.1, 1, 10, 100, 1e4}
+	switch {
+	case p.Name == "gamma":
+		usual, factors = e.Cell.UsualGamma(fit.Data, fit.Form.Params.Bool("standardize")), []float64{0.03, 0.3, 1, 3, 30, 300}
+	case usual == 0:
+		return thinned(study.Grid(fit.Request, p.Name), tilesInRow)
+	case p.Smoother > 0 && fit.isLine():
+		factors = []float64{0.001, 0.3, 1, 3, 10, 100}
+	case p.Smoother > 0:
+		factors = []float64{1e-5, 0.01, 1, 10, 100, 1e4}
+	}
+	unit := math.Pow10(int(math.Round(math.Log10(usual))))
+	for _, factor := range factors {
+		values = append(values, notation.Round(factor*unit, 1))
+	}
+	return values
+}
+
+// thinned keeps so many values, evenly spread and with both ends.
+func thinned(values []float64, count int) []float64 {
+	if len(values) <= count {
+		return values
+	}
+	kept := make([]float64, count)
+	for i := range kept {
+		kept[i] = values[int(math.Round(float64(i*(len(values)-1))/float64(count-1)))]
+	}
+	return kept
+}
+
+// logSpaced returns n values from low to high, evenly spaced in their logarithms.
+func logSpaced(low, high float64, n int) []float64 {
+	values := make([]float64, n)
+	for i := range values {
+		values[i] = notation.Round(low*math.Pow(high/low, float64(i)/float64(n-1)), 3)
+	}
+	return values
+}
+
+func (e *Evaluation) path(ctx context.Context, fit *Fit, p models.Parameter) (path []PathStep, err error) {
+	const manyPoints, mostSteps = 300, 46
+	values := study.Grid(fit.Request, p.Name)
+	if low, high := study.Range(fit.Request, p.Name); p.Log {
+		perDecade := 3
+		if len(e.Points) > manyPoints {
+			perDecade = 1
+		}
+		values = logSpaced(low, high, min(mostSteps, 1+perDecade*int(math.Round(math.Log10(high/low)))))
+	}
+	for _, value := range values {
+		other, err := e.refit(ctx, fit, models.Params{p.Name: value})
+		if err != nil {
+			return nil, err
+		}
+		if other.OK() && !other.Provisional() {
+			path = append(path, pathStep(value, other))
+		}
+	}
+	return path, nil
+}
+
+func pathStep(value float64, fit *Fit) PathStep {
+	step := PathStep{
+		Value: value, Loss: fit.Loss, Penalty: fit.Penalty, MarginWidth: orNaN(fit.Metrics.MarginWidth),
+		SupportVectors: orNaN(supportVectors(fit)), Freedom: math.NaN(),
+	}
+	step.Error, _ = fit.Errors()
+	if fit.Has(models.OffersSmoother) {
+		step.Freedom = fit.Influence().Freedom
+	}
+	if fit.Has(models.OffersWeights) {
+		if step.Weights, _ = fit.FeatureWeights(); step.Weights == nil {
+			step.Weights = []float64{math.Sqrt(fit.NormSquared)}
+		}
+	}
+	return step
+}
+
+// typeSweepValues reads a list as people type it: "0.1, 1, 10", or with decimal commas "0,1; 1; 10".
+func (d *Edited) typeSweepValues(_ context.Context, edit Edit) error {
+	p, known := d.Cell.Parameter(edit.Name)
+	if !known {
+		return invalid("There is no parameter %.40q to sweep across.", edit.Name)
+	}
+	text, _ := edit.To.(string)
+	if strings.Contains(text, ";") {
+		text = strings.ReplaceAll(text, ",", ".")
+	}
+	var values []float64
+	for field := range strings.FieldsSeq(strings.NewReplacer(", ", " ", ";", " ", "−", "-").Replace(text)) {
+		// With spaces between the values, a comma within one is a decimal mark.
+		if field = strings.Trim(field, ","); strings.ContainsAny(strings.TrimSpace(text), " ") && strings.Count(field, ",") == 1 {
+			field = strings.Replace(field, ",", ".", 1)
+		}
+		for item := range strings.SplitSeq(field, ",") {
+			value, err := strconv.ParseFloat(item, 64)
+			if err != nil {
+				return invalid("%.20q is not a number. Type a list such as 0.1, 1, 10.", item)
+			}
+			if err := p.Check(value); err != nil {
+				return err
+			}
+			values = append(values, value)
+		}
+	}
+	typed := map[string][]float64{}
+	maps.Copy(typed, d.Cell.Study.Values)
+	if typed[p.Name] = values; values == nil {
+		delete(typed, p.Name)
+	}
+	d.Cell.Study.Values = typed
+	return nil
+}

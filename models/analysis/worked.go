@@ -1,0 +1,174 @@
+package analysis
+
+import (
+	"context"
+	"math"
+
+	"gonum.org/v1/gonum/floats"
+
+	"marginalia/models"
+	"marginalia/models/notation"
+)
+
+// EquationsTab names the tab during which the figure shows the probe.
+const EquationsTab = "equations"
+
+// Worked holds the equations of the fit in focus, with their numbers filled in.
+type Worked struct {
+	// Design is for a regression.
+	*Design
+	// DualWeights is Xᵀα, summed as written.
+	DualWeights []float64
+	Prediction  Prediction
+
+	// AlphaSums is Σ α over the −1 class and over the +1 class, where there are margins.
+	AlphaSums [2]float64
+}
+
+// Design is a regression fit's problem in matrix form, centred where there is an intercept.
+type Design struct {
+	*Fit
+	// X has a row per fitted point. It is nil for the RBF kernel, as are the fields made from it.
+	X      [][]float64
+	Y      []float64
+	XtX    [][]float64
+	Xty, W []float64
+	B      float64
+	// Rows are the indices of the fitted points.
+	Rows []int
+}
+
+// Prediction is f at one x by both routes.
+type Prediction struct {
+	X float64
+	// Features and Similarities are φ(x), and k(xᵢ, x) for each fitted point.
+	Features, Similarities []float64
+	Primal, Dual           float64
+	// DigitsLost is set where cancellation has spoilt the sum over α.
+	DigitsLost bool
+}
+
+func newDesign(fit *Fit) *Design {
+	points := fit.Sample.Points
+	d := &Design{Fit: fit, Rows: fit.Sample.Used()}
+	if d.W, d.B = fit.FeatureWeights(); len(d.W) == 0 {
+		d.W, d.B = nil, fit.Intercept
+	}
+	for _, i := range d.Rows {
+		d.Y = append(d.Y, points[i].Y)
+		if d.W != nil {
+			d.X = append(d.X, fit.FeaturesAt(points[i]))
+		}
+	}
+	if d.W == nil {
+		return d
+	}
+	columns := make([][]float64, len(d.W))
+	for j := range columns {
+		columns[j] = make([]float64, len(d.X))
+		for i, row := range d.X {
+			columns[j][i] = row[j]
+		}
+	}
+	if fit.Params.Bool("intercept") {
+		centre(d.Y)
+		for j, column := range columns {
+			centre(column)
+			for i, v := range column {
+				d.X[i][j] = v
+			}
+		}
+	}
+	for _, column := range columns {
+		row := make([]float64, len(columns))
+		for k, other := range columns {
+			row[k] = floats.Dot(column, other)
+		}
+		d.XtX, d.Xty = append(d.XtX, row), append(d.Xty, floats.Dot(column, d.Y))
+	}
+	return d
+}
+
+// centre subtracts the mean. Going by way of the first value leaves a constant column exactly zero.
+func centre(values []float64) {
+	floats.AddConst(-values[0], values)
+	floats.AddConst(-floats.Sum(values)/float64(len(values)), values)
+}
+
+// Alphas returns α for the fitted points.
+func (d *Design) Alphas() []float64 {
+	alphas := make([]float64, len(d.Rows))
+	for row, i := range d.Rows {
+		alphas[row] = d.Alpha[i]
+	}
+	return alphas
+}
+
+// Balance returns Σ αᵢyᵢ, or 0 where it is only rounding.
+func (w *Worked) Balance() float64 {
+	const rounding = 1e-9
+	if balance := w.AlphaSums[1] - w.AlphaSums[0]; math.Abs(balance) > rounding*w.AlphaSums[1] {
+		return balance
+	}
+	return 0
+}
+
+// Gram returns entry (a, b) of the matrix in ridge's dual: XXᵀ, or K without explicit features.
+func (d *Design) Gram(a, b int) float64 {
+	if d.X != nil {
+		return floats.Dot(d.X[a], d.X[b])
+	}
+	return d.Similarity(d.Request.Points[d.Rows[a]], d.Request.Points[d.Rows[b]])
+}
+
+// Work computes the Equations tab.
+func (e *Evaluation) Work(context.Context, Progress) (*Worked, error) {
+	fit, err := e.need()
+	if err != nil {
+		return nil, err
+	}
+	if e.Classified {
+		w := &Worked{Design: &Design{Fit: fit}}
+		for _, i := range e.Used() {
+			if fit.Has(models.OffersMargins) {
+				w.AlphaSums[int(fit.Sign(i)+1)/2] += fit.Alpha[i]
+			}
+		}
+		return w, nil
+	}
+	w, at := &Worked{Design: newDesign(fit)}, fit.MeanPoint()
+	at.X = e.Probe()
+	p := &w.Prediction
+	*p = Prediction{X: at.X, Primal: fit.Predict(at)}
+	if w.W != nil {
+		p.Features = fit.FeaturesAt(at)
+	}
+	if fit.Alpha == nil {
+		return w, nil
+	}
+	p.Dual, w.DualWeights = w.B, make([]float64, len(w.W))
+	for row, i := range w.Rows {
+		similarity := fit.Similarity(e.Points[i], at)
+		p.Similarities = append(p.Similarities, similarity)
+		p.Dual += fit.Alpha[i] * similarity
+		if w.X != nil {
+			floats.AddScaled(w.DualWeights, fit.Alpha[i], w.X[row])
+		}
+	}
+	p.DigitsLost = !e.agree(p.Dual, p.Primal)
+	return w, nil
+}
+
+// Probe returns the x of the worked prediction.
+func (e *Evaluation) Probe() float64 {
+	if e.Cell.Study.Probe != nil {
+		return *e.Cell.Study.Probe
+	}
+	return notation.RoundWithin(e.View.X, along(e.View.X, 0.5))
+}
+
+// agree reports whether two values of y are the same to the digits shown.
+func (e *Evaluation) agree(a, b float64) bool {
+	const lastDigit, nearZero = 1e-4, 1e-3 // the second is a share of the view
+	return math.Abs(a-b) <= lastDigit*max(math.Abs(b), nearZero*e.View.Height())
+}

@@ -1,0 +1,187 @@
+package notebook
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"marginalia/models"
+)
+
+// In version 1 a cell had one setting. A regression drew it for any of three models, and pins kept other settings.
+
+type notebook1 struct {
+	Notebook
+	Cells []cell1 `json:"cells"`
+}
+
+type cell1 struct {
+	Cell
+	Fits []string `json:"fits"`
+	Pins []struct {
+		Fit    string        `json:"fit"`
+		Params models.Params `json:"params"`
+	} `json:"pins"`
+}
+
+const maxPins1 = 4
+
+var (
+	regressions1 = []string{"ols", "ridge", "huber"}
+	defaults1    = models.Params{
+		"kernel": "linear", "degree": 3.0, "coef0": 1.0, "standardize": false,
+		"lambda": 1.0, "intercept": true, "powers": false, "c": 1.0, "hard_margin": false,
+	}
+	// owned1 lists what only one model took from the setting. Huber had no penalty.
+	owned1 = map[string][]string{"ridge": {"lambda"}, "huber": {"delta"}, "svm": {"c", "hard_margin"}}
+	// newControls stay hidden where an author chose the tabs.
+	newControls = []string{"overlays", "tab_residuals", "tab_variance"}
+)
+
+func (old notebook1) migrate() (*Notebook, error) {
+	n := old.Notebook
+	n.Version = Version
+	if old.Cells != nil {
+		n.Cells = make([]Cell, len(old.Cells))
+	}
+	for i, cell := range old.Cells {
+		n.Cells[i] = cell.Cell
+		if !cell.HasFigure() {
+			continue
+		}
+		data := n.Data[cell.Data]
+		var err error
+		if n.Cells[i], err = cell.migrate(data); err != nil {
+			return nil, inCell(i, err)
+		}
+		// A new split replaced every test point.
+		for j, p := range data.Points {
+			data.Points[j].Split = p.Split || p.Test && cell.Study.TestShare > 0
+		}
+	}
+	return &n, nil
+}
+
+func (old cell1) migrate(data Data) (Cell, error) {
+	c := old.Cell
+	shown, allowed := old.Fits, regressions1
+	if c.Classifies() {
+		shown, allowed = []string{"svm"}, []string{"svm"}
+	} else if shown == nil {
+		shown = regressions1[:2]
+	}
+	if err := first(atMost("pins", len(old.Pins), maxPins1), data.check()); err != nil {
+		return c, err
+	}
+	setting, err := c.spelledOut1(c.Params, data)
+	if err != nil {
+		return c, err
+	}
+	c.Fits = []Fit{}
+	for _, model := range shown {
+		if err := oneOf("A fit", model, allowed...); err != nil {
+			return c, err
+		}
+	}
+	for style, model := range allowed {
+		if slices.Contains(shown, model) {
+			c.Fits = append(c.Fits, c.fit1(model, setting, style+1, func(models.Parameter) bool { return false }))
+		}
+	}
+	// Tasks and controls spoke of ridge if it was shown, and else of the last fit.
+	c.Focus = len(c.Fits)
+	if ridge := slices.IndexFunc(c.Fits, func(fit Fit) bool { return fit.Model == "ridge" }); ridge >= 0 {
+		c.Focus = ridge + 1
+	}
+	for i, pin := range old.Pins {
+		params, err := c.spelledOut1(pin.Params, data)
+		if err = first(err, oneOf("A pin's fit", pin.Fit, allowed...)); err != nil {
+			return c, err
+		}
+		// A degree of its own would now make any fit a polynomial.
+		c.Fits = append(c.Fits, c.fit1(pin.Fit, params, len(allowed)+i+1, func(p models.Parameter) bool {
+			return p.Name != "degree" || params["kernel"] == polynomial
+		}))
+	}
+	c.migrateShared(setting, data)
+	c.migrateTasks()
+	c.migrateControls()
+	return c, nil
+}
+
+func (c Cell) spelledOut1(given models.Params, data Data) (models.Params, error) {
+	settings, err := c.checked(Settings{Params: given})
+	if err != nil {
+		return nil, err
+	}
+	params := models.Params{"gamma": c.UsualGamma(data, given.Bool("standardize"))}
+	for name, value := range defaults1 {
+		if _, has := c.Parameter(name); has {
+			params[name] = value
+		}
+	}
+	maps.Copy(params, settings.Params)
+	return params, nil
+}
+
+// fit1 gives a fit its own part of a setting, and whichever of the shared parameters it keeps too.
+func (c Cell) fit1(model string, setting models.Params, style int, keeps func(models.Parameter) bool) Fit {
+	fit := Fit{Model: model, Style: style}
+	for _, p := range c.Parameters() {
+		if slices.Contains(owned1[model], p.Name) || !p.Own && keeps(p) && fit.Takes(p.Name) {
+			fit.Set(p.Name, setting[p.Name])
+		}
+	}
+	return fit
+}
+
+func (c *Cell) migrateShared(setting models.Params, data Data) {
+	c.Params = maps.Clone(setting)
+	for _, names := range owned1 {
+		for _, name := range names {
+			delete(c.Params, name)
+		}
+	}
+	// Loading data always chose these two afresh. Only a γ that was plainly typed now stays.
+	c.Suggest("standardize", setting["standardize"])
+	if setting["gamma"] == c.UsualGamma(data, setting.Bool("standardize")) || !c.Offers("gamma") {
+		c.Suggest("gamma", setting["gamma"])
+	}
+}
+
+// migrateTasks ties each condition to the fit that it measured, whichever is in focus later.
+func (c *Cell) migrateTasks() {
+	if len(c.Fits) < 2 || c.Focus == 0 {
+		return
+	}
+	for _, task := range c.Tasks {
+		for i, condition := range task.Conditions {
+			fit := c.Fits[c.Focus-1].Style
+			if model, isSlope := strings.CutSuffix(condition.Measure, "_slope"); isSlope {
+				fit = slices.Index(regressions1, model) + 1
+			} else if condition.Measure == "leverage" {
+				fit = c.Fits[0].Style
+			}
+			if c.Styled(fit) >= 0 {
+				task.Conditions[i].Fit = fit
+			}
+		}
+	}
+}
+
+func (c *Cell) migrateControls() {
+	if c.Tab == "pins" {
+		c.Tab = ""
+	}
+	// An SVM cell could gain a fit only by pinning.
+	if c.Classifies() && !c.Offers("tab_pins") && c.Offers("fits") {
+		c.Hidden = append(c.Hidden, "fits")
+	}
+	c.Hidden = slices.DeleteFunc(c.Hidden, func(control string) bool { return control == "tab_pins" })
+	if slices.ContainsFunc(c.Hidden, func(control string) bool { return strings.HasPrefix(control, "tab_") }) {
+		c.Hidden = append(c.Hidden, newControls...)
+	}
+	if !c.Offers("tab_kernel") {
+		c.Hidden = append(c.Hidden, "tab_lift")
+	}
+}
