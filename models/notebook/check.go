@@ -83,6 +83,9 @@ func Normalized(cell Cell, all Sets) (Cell, Sets, error) {
 		checkLengths(MaxNameLength, append([]string{cell.Title}, cell.Choices...)...),
 		checkLengths(MaxTextLength, cell.Text, cell.Answer, cell.Guess, cell.Draft),
 	)
+	if cell.Guess != "" && cell.Chosen == 0 {
+		cell.Chosen = slices.Index(cell.Choices, cell.Guess) + 1
+	}
 	if err != nil || !cell.HasFigure() {
 		return cell, sets, err
 	}

@@ -29,8 +29,7 @@ func TestFileAndExportRoundTrip(t *testing.T) {
 	file, text := author.download(action("download"))
 	equal(t, "the file's name", filepath.Base(file), "Trial.json")
 	contains(t, "the file", text, "\n        {\"x\": 3, \"y\": 3.9},\n")
-	author.click(fileMenu)
-	export, _ := author.download(action("export-html"))
+	export := author.handIn("")
 
 	reader := author.visit("file://" + export)
 	reader.see("[data-cell=text] .katex")
@@ -131,8 +130,7 @@ func TestHostileTextStaysText(t *testing.T) {
 
 	b.click(cellMenu(margin))
 	svg, _ := b.download(margin + "[data-format=svg]")
-	b.click(fileMenu)
-	export, _ := b.download(action("export-html"))
+	export := b.handIn("")
 	b.drop(b.file("points.csv", "<img id=hit src=x>,y,c\n1,2,<img src=x>\n2,1,b\n3,3,b\n"), margin+".plot")
 	b.see("#import table|<img id=hit")
 	staysText()

@@ -66,8 +66,7 @@ func TestThemesOnScreenOnPaperAndInAnExport(t *testing.T) {
 	b.click(fileMenu, action("theme"))
 	inks(b, "screen", "dark", light)
 
-	b.click(fileMenu)
-	export, _ := b.download(action("export-html"))
+	export := b.handIn("")
 	reader := b.visit("file://" + export)
 	inks(reader, "screen", "dark", dark)
 	inks(reader, "print", "dark", light)

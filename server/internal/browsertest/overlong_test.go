@@ -14,7 +14,6 @@ func (b *tab) insert(text string) {
 }
 
 func TestTextPastItsLimitIsKept(t *testing.T) {
-	const ask = "[data-id=ask] "
 	const field = ask + "[data-bind='cell.choices.0']"
 	b := serve(t).open(bookOf(notebook.Cell{ID: "ask", Type: notebook.Question, Choices: []string{""}}))
 	fits := strings.Repeat("😀", notebook.MaxNameLength)

@@ -12,6 +12,8 @@ import (
 	"marginalia/models/notebook"
 )
 
+const ask = "[data-id=ask] "
+
 var askCell = notebook.Cell{ID: "ask", Type: notebook.Question, Text: "Why?", Answer: "Because."}
 
 // taskCell is solved by a ninth point.

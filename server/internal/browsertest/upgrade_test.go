@@ -1,9 +1,7 @@
 package browsertest
 
 import (
-	"bytes"
 	"encoding/json"
-	"io"
 	"net/http"
 	"os"
 	"strings"
@@ -36,7 +34,7 @@ func version1(t *testing.T) json.RawMessage {
 	t.Helper()
 	file, err := os.ReadFile("../../../models/notebook/testdata/version1.json")
 	check(t, err)
-	return bytes.Replace(file, []byte(`"version": 1`), []byte(`"version": 0`), 1) // TEMP
+	return file
 }
 
 func TestStoredVersion1OpensWithItsHistory(t *testing.T) {
@@ -51,7 +49,7 @@ func TestStoredVersion1OpensWithItsHistory(t *testing.T) {
 	left.Store(3)
 	s.intercept(func(w http.ResponseWriter, r *http.Request) bool {
 		if !strings.HasSuffix(r.URL.Path, "/ui/open") || left.Add(-1) >= 0 {
-			return temp(w, r)
+			return false
 		}
 		w.WriteHeader(http.StatusBadGateway)
 		return true
@@ -67,7 +65,7 @@ func TestStoredVersion1OpensWithItsHistory(t *testing.T) {
 	b.stayAway()
 	eval[bool](b, "!localStorage.setItem('marginalia.unsaved.old', $1)", asJSON(rescued))
 	b.navigate(s.root + "?n=old")
-	want, err := notebook.Decode(bytes.Replace(version1(t), []byte(`"version": 0`), []byte(`"version": 1`), 1))
+	want, err := notebook.Decode(version1(t))
 	check(t, err)
 	for step := '7'; step > '0'; step-- {
 		b.see("#title|Step " + string(step))
@@ -79,17 +77,10 @@ func TestStoredVersion1OpensWithItsHistory(t *testing.T) {
 	equal(t, "stored notebooks", len(b.storedTitles()), 1)
 }
 
-func temp(_ http.ResponseWriter, r *http.Request) bool {
-	body, _ := io.ReadAll(r.Body)
-	r.Body = io.NopCloser(bytes.NewReader(bytes.Replace(body, []byte(`"version":0`), []byte(`"version":1`), 1)))
-	return false
-}
-
 func TestALongHistoryOfVersion1StaysSmall(t *testing.T) {
 	s := serve(t)
-	s.intercept(temp)
 	b := s.visit(s.root)
-	book := json.RawMessage(`{"format": "marginalia", "version": 0, "title": "", "cells": [{"id": "a", "type": "text"}],
+	book := json.RawMessage(`{"format": "marginalia", "version": 1, "title": "", "cells": [{"id": "a", "type": "text"}],
 		"data": {"d": {"points": [{"x": 0.12345678901234568, "y": 0.9876543210987654, "outlier": true}]}}}`)
 	eval[any](b, storeAsReleased, book, 30, 4500)
 	equal(t, "the steps pass the limit together",

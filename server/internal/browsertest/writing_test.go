@@ -90,6 +90,7 @@ func TestQuestionAndTask(t *testing.T) {
 	for _, choice := range []string{"Yes", "No"} {
 		b.click(ask + "button|Add a choice")
 		b.keys(choice)
+		b.settle()
 	}
 	b.click(ask + "[data-bind='cell.correct'][value='2']")
 	b.fill(ask+"[data-bind='cell.answer']", secret)
@@ -121,8 +122,7 @@ func TestQuestionAndTask(t *testing.T) {
 	b.saved()
 	b.reload()
 	outcome()
-	b.click(fileMenu)
-	export, _ := b.download(action("export-html"))
+	export := b.handIn("")
 	b.navigate("file://" + export)
 	outcome()
 }

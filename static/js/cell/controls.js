@@ -199,7 +199,7 @@ function guessed(event) {
   if (!view || !(form instanceof HTMLFormElement)) return;
   event.preventDefault();
   view.whenSettled = () => view.focus('.answer');
-  view.set({ 'cell.guess': new FormData(form).get('guess') });
+  view.set({ 'cell.guess': new FormData(form).get('guess'), 'cell.draft': null });
 }
 
 export function watchControls() {

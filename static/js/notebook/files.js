@@ -7,7 +7,7 @@ import { notebook, onlyCell } from './document.js';
 import { fileText, notebookInPage } from './format.js';
 import { preview } from './importing.js';
 import { importAsCell } from './open_data.js';
-import { copy, download, limits, toast } from '../page/page.js';
+import { byId, complain, copy, dialog, download, limits, preference, toast } from '../page/page.js';
 import { postForFile, postForJSON, postForText } from '../page/server.js';
 
 /** @param {File} file */
@@ -42,7 +42,30 @@ export const saveNotebook = (book) =>
 
 export const downloadNotebook = () => saveNotebook(notebook);
 
-export const exportHTML = async () => download(await postForFile('ui/export', notebook), notebook.title, 'html');
+/** Asks for a name first. It goes into the exported page alone, so that a link made later does not carry it. */
+export function exportHTML() {
+  const name = /** @type {HTMLInputElement} */ (byId('hand-in-name'));
+  let exporting = false;
+  name.value = notebook.author ?? preference('author') ?? '';
+  name.setCustomValidity('');
+  byId('hand-in-form').onsubmit = async (event) => {
+    event.preventDefault();
+    if (exporting) return;
+    exporting = true;
+    const signed = { ...notebook, author: name.value.trim() || undefined };
+    if (!notebook.author) preference('author', name.value.trim());
+    try {
+      download(await postForFile('ui/export', signed), fileName(signed), 'html');
+      dialog('hand-in').close();
+    } catch (error) {
+      complain(error);
+    }
+    exporting = false;
+  };
+  dialog('hand-in').showModal();
+  name.focus();
+  name.select();
+}
 
 /** @param {CellView} view */
 export const alone = ({ cell }) => onlyCell(notebook, cell);
