@@ -258,9 +258,9 @@ func (b *tab) book() notebook.Notebook {
 func (b *tab) cell(id string) (notebook.Cell, notebook.Data) {
 	b.t.Helper()
 	book := b.book()
-	cell, data, err := book.Cell(id)
+	cell, err := book.Cell(id)
 	check(b.t, err)
-	return cell, data
+	return cell, book.Data[cell.Data]
 }
 
 func (b *tab) points(id string) []notebook.Point {
