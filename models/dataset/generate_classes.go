@@ -14,6 +14,8 @@ var classGenerators = []generator{
 	classification("xor", "XOR", 44, 0.4, xor),
 	classification("spirals", "Spirals", 120, 0.08, spirals),
 	classification("imbalanced", "Imbalanced", 56, 0.7, imbalanced),
+	classification("three_clusters", "Three clusters", 60, 0.55, threeClusters).ofThree(),
+	classification("three_rings", "Three rings", 75, 0.16, threeRings).ofThree(),
 }
 
 func classification(name, title string, size int, noise float64, place func(draw) models.Point) generator {
@@ -79,4 +81,26 @@ func imbalanced(d draw) models.Point {
 		return d.blob(1, 1.2, -0.6)
 	}
 	return d.blob(-1, -0.5, 0.25)
+}
+
+// ofThree makes three classes take turns. The generator's own function only places the points.
+func (g generator) ofThree() generator {
+	place := g.place
+	g.turns, g.place = 3, func(d draw) models.Point {
+		p := place(d)
+		p.Class = []string{"A", "B", "C"}[d.index%3]
+		return p
+	}
+	return g
+}
+
+func threeClusters(d draw) models.Point {
+	centre := [3][2]float64{{-1.6, -0.8}, {0, 1.1}, {1.6, -0.8}}[d.index%3]
+	return d.blob(0, centre[0], centre[1])
+}
+
+func threeRings(d draw) models.Point {
+	radius := 0.4 + 0.95*float64(d.index%3)
+	sin, cos := math.Sincos(2 * math.Pi * d.along)
+	return models.Point{X: radius*cos + d.dx, Y: radius*sin + d.dy}
 }

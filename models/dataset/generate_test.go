@@ -32,10 +32,12 @@ func TestGeneratorsKeepTheirDraws(t *testing.T) {
 		}
 		still, slight := load(t, g.Name, 0, 0, 7), load(t, g.Name, 0, 0.01, 7)
 		for i, p := range still.Points {
-			if q := slight.Points[i]; math.Hypot(p.X-q.X, p.Y-q.Y) > 0.05 || p.Class != q.Class || (p.Class != "") != g.Classes {
+			if q := slight.Points[i]; math.Hypot(p.X-q.X, p.Y-q.Y) > 0.05 || p.Class != q.Class ||
+				(p.Class != "") != g.Classes {
 				t.Errorf("%s: a little noise turns %v into %v", g.Name, p, q)
 			}
-			if f := set.Frame; p.X < f[0] || p.X > f[1] || p.Y < f[2] || p.Y > f[3] || p.X != math.Round(p.X*1000)/1000 {
+			if f := set.Frame; p.X < f[0] || p.X > f[1] || p.Y < f[2] || p.Y > f[3] ||
+				p.X != math.Round(p.X*1000)/1000 {
 				t.Errorf("%s: %v is outside the frame or not rounded", g.Name, p)
 			}
 		}
@@ -44,7 +46,19 @@ func TestGeneratorsKeepTheirDraws(t *testing.T) {
 
 // Saved notebooks name their seeds, so the points of a seed must never change.
 func TestASeedMeansTheSameEverywhere(t *testing.T) {
-	if got, want := load(t, "line", 2, 0.5, 1).Points, []models.Point{{X: 9.294, Y: 7.978}, {X: 5.798, Y: 5.842}}; !slices.Equal(got, want) {
+	if got, want := load(
+		t,
+		"line",
+		2,
+		0.5,
+		1,
+	).Points, []models.Point{
+		{X: 9.294, Y: 7.978},
+		{X: 5.798, Y: 5.842},
+	}; !slices.Equal(
+		got,
+		want,
+	) {
 		t.Errorf("got %v, want %v", got, want)
 	}
 }
@@ -159,7 +173,14 @@ func TestPlantedOutliersPullTheLine(t *testing.T) {
 			rest := slices.DeleteFunc(slices.Clone(all), func(p models.Point) bool { return p.Outlier })
 			_, pulled := fitLine(all)
 			if _, clean := fitLine(rest); len(all)-len(rest) != planted || pulled > clean-0.15 {
-				t.Errorf("%s, seed %d: %d marks move the slope from %v to %v", name, seed, len(all)-len(rest), clean, pulled)
+				t.Errorf(
+					"%s, seed %d: %d marks move the slope from %v to %v",
+					name,
+					seed,
+					len(all)-len(rest),
+					clean,
+					pulled,
+				)
 			}
 		}
 	}
@@ -179,15 +200,43 @@ func TestLoadRefusesBadArguments(t *testing.T) {
 
 func TestRealSets(t *testing.T) {
 	// Of 152 Adelie, 68 Chinstrap and 124 Gentoo, one Adelie and one Gentoo were not measured.
-	for name, want := range map[string]int{"temperature": 2023 - 1879, "penguin_mass": 342, "penguins": 151 + 68, "penguins_gentoo": 151 + 123} {
+	for name, want := range map[string]int{
+		"temperature": 2023 - 1879, "penguin_mass": 342, "penguins": 151 + 68, "penguins_gentoo": 151 + 123,
+		"penguins_all": 342, "iris": 150,
+	} {
 		if set := load(t, name, 0, 0, 0); len(set.Points) != want || set.Credit == "" || set.XLabel == "" {
 			t.Errorf("%s has %d points and the credit %q", name, len(set.Points), set.Credit)
 		}
 	}
 }
 
+func TestThreeClassSetsSuitTheirKernels(t *testing.T) {
+	for _, c := range []struct {
+		name, kernel string
+		least, most  float64
+	}{{"three_clusters", "linear", 0.9, 1}, {"three_rings", "linear", 0, 0.6}, {"three_rings", "rbf", 0.95, 1}} {
+		source, _ := Find(c.name)
+		fit, err := models.Fit(t.Context(), models.Request{
+			Model:  models.SVM,
+			Params: models.Params{"kernel": c.kernel, "c": 3},
+			Points: load(t, c.name, 0, source.Noise, 1).Points,
+		})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if accuracy := *fit.Metrics.Accuracy; len(fit.Classes) != 3 || accuracy < c.least || accuracy > c.most {
+			t.Errorf("%s, %s: %v are told apart with the accuracy %g", c.name, c.kernel, fit.Classes, accuracy)
+		}
+	}
+}
+
 func TestAnscombesQuartet(t *testing.T) {
-	if whole, _ := Find("anscombe"); !slices.Equal(whole.Parts, []string{"anscombe1", "anscombe2", "anscombe3", "anscombe4"}) {
+	if whole, _ := Find(
+		"anscombe",
+	); !slices.Equal(
+		whole.Parts,
+		[]string{"anscombe1", "anscombe2", "anscombe3", "anscombe4"},
+	) {
 		t.Errorf("the quartet's parts are %v", whole.Parts)
 	}
 	// The lines that R's lm prints for the quartet, to four decimals.

@@ -39,6 +39,14 @@ var realSets = []realSet{
 	penguins("penguin_measures", "Penguins: mass from three measures", flipper, mass).with(billLength, billDepth),
 	penguins("penguins", "Penguins: Adelie and Chinstrap", billLength, billDepth, "Adelie", "Chinstrap"),
 	penguins("penguins_gentoo", "Penguins: Adelie and Gentoo", billLength, mass, "Adelie", "Gentoo"),
+	penguins("penguins_all", "Penguins: three species", billLength, billDepth, "Adelie", "Chinstrap", "Gentoo"),
+	{
+		Source: Source{Name: "iris", Title: "Iris: three species", Classes: true},
+		file:   "iris.csv", x: "Petal length (cm)", y: "Petal width (cm)",
+		classes: []string{"setosa", "versicolor", "virginica"},
+		xLabel:  "Petal length (cm)", yLabel: "Petal width (cm)",
+		credit: "Iris: Edgar Anderson, in R. A. Fisher (1936); from scikit-learn (BSD 3-Clause)",
+	},
 }
 
 // The columns of penguins.csv.

@@ -125,6 +125,15 @@ func scriptRequests(t *testing.T) (requests []models.Request) {
 		add(models.SVM, p.With("class_weight", "balanced").With("c", 0.01), uneven)
 		add(models.Logistic, p.With("class_weight", "balanced").With("kernel", "rbf"), uneven)
 	}
+	for _, model := range []string{models.SVM, models.Logistic} {
+		for _, kernel := range []string{"linear", "poly", "rbf"} {
+			add(model, models.Params{"kernel": kernel, "multiclass": "ovo"}, builtIn(t, "iris", 0, 0))
+			// No line cuts versicolor from the rest, so that hinge is least at f = −1, which ties with others' margins.
+			if model != models.SVM || kernel != "linear" {
+				add(model, models.Params{"kernel": kernel, "multiclass": "ovr"}, builtIn(t, "iris", 0, 0))
+			}
+		}
+	}
 	add(models.OLS, models.Params{"degree": 15}, wave)
 	add(models.KernelRidge, models.Params{"kernel": "rbf", "gamma": 1, "lambda": 1e-6}, wave)
 
