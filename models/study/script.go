@@ -59,15 +59,6 @@ func Script(fits []Scripted) (string, error) {
 	return heading + "import numpy as np\n" + mergeImports(w.imports) + "\n" + strings.Join(w.blocks, "\n"), nil
 }
 
-// Python returns the script of one fit.
-func Python(req models.Request, fit *models.Result) string {
-	script, err := Script([]Scripted{{Name: fit.Spec().Title, Request: req, Result: fit}})
-	if err != nil {
-		return "# " + err.Error() + "\n"
-	}
-	return script
-}
-
 type scriptWriter struct {
 	several bool
 	imports []string
