@@ -21,8 +21,8 @@ func (c *collector) settleClasses(ctx context.Context) (map[string]string, error
 	}
 	var spellings classCounter
 	unclassed, values := 0, make([]float64, len(c.axes))
-	err := c.each(ctx, func(index int, r row) error {
-		if c.coordinates(index, r, values).reason != "" {
+	err := c.each(ctx, func(_ int, r row) error {
+		if c.coordinates(r, values).reason != "" {
 			return nil
 		}
 		class, fault := c.class(r)

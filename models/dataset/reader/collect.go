@@ -26,21 +26,13 @@ type collector struct {
 	columns []columnProfile
 	opts    Options
 
-	axes       []axis         // x, y and the further inputs
-	summaries  map[int]string // by the row's index
-	skipped    int
-	firstFault Skipped
+	axes           []axis // x, y and the further inputs
+	summaryWarning models.Warning
+	skipped        int
+	firstFault     Skipped
 }
 
 func (c *collector) collect(ctx context.Context) error {
-	if err := c.settleSpelling(ctx); err != nil {
-		return err
-	}
-	if !c.verbatim && !c.table.sparse && !c.opts.Overrules(readSummaries) {
-		if err := c.setSummariesAside(ctx); err != nil {
-			return err
-		}
-	}
 	renamed, err := c.settleClasses(ctx)
 	if err != nil {
 		return err
@@ -177,12 +169,9 @@ type fault struct {
 const noClass = "the class is missing"
 
 // coordinates fills in the row's values, one for each axis.
-func (c *collector) coordinates(index int, r row, values []float64) fault {
+func (c *collector) coordinates(r row, values []float64) fault {
 	if r.fault != "" {
 		return fault{reason: r.fault}
-	}
-	if name := c.summaries[index]; name != "" {
-		return fault{reason: "the " + name + " of the other rows"}
 	}
 	for i := range c.axes {
 		var problem string
@@ -220,7 +209,7 @@ func (c *collector) gather(ctx context.Context, renamed map[string]string) error
 	imp, random, values := c.imp, rand.NewPCG(c.opts.Seed, sampleStream), make([]float64, len(c.axes))
 	err := c.each(ctx, func(index int, r row) error {
 		class, classFault := c.class(r)
-		if fault := cmp.Or(c.coordinates(index, r, values), classFault); fault.reason != "" {
+		if fault := cmp.Or(c.coordinates(r, values), classFault); fault.reason != "" {
 			c.skip(r, fault)
 			return nil
 		}

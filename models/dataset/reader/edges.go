@@ -10,8 +10,12 @@ import (
 	"marginalia/models/dataset/internal/spelling"
 )
 
-// setSummariesAside makes one pass over the rows, and keeps only those at the edges.
-func (c *collector) setSummariesAside(ctx context.Context) error {
+// setSummariesAside gives the table's summary rows a fault, and says whether it has any.
+// It makes one pass over the rows, and keeps only those at the edges.
+func (c *collector) setSummariesAside(ctx context.Context) bool {
+	if c.verbatim || c.table.sparse || c.opts.Overrules(readSummaries) {
+		return false
+	}
 	axes := c.summaryAxes()
 	core := tally{columns: make([]moments, len(axes))}
 	var edges []entry
@@ -31,21 +35,28 @@ func (c *collector) setSummariesAside(ctx context.Context) error {
 		return nil
 	})
 	markLabelled(edges)
-	c.summaries = findSummaries(edges, core)
+	summaries := findSummaries(edges, core)
+	if err != nil || summaries == nil { // the next pass reports the error
+		return false
+	}
 	var lines []int
 	for _, e := range edges {
-		if c.summaries[e.index] != "" {
+		if summaries[e.index] != "" {
 			lines = append(lines, e.line)
 		}
 	}
-	switch {
-	case lines == nil:
-	case lines[0] == edges[len(edges)/2].line: // the points share a line
-		c.imp.warn(readSummaries, "Left out, as a total or summary of the others: %s.", counted(len(lines), "point"))
-	default:
-		c.imp.warn(readSummaries, "Left out, as a total or summary of the other rows: %s.", lineList(lines))
+	which := lineList(lines)
+	if edges[0].line == edges[1].line {
+		which = counted(len(lines), "point")
 	}
-	return err
+	c.summaryWarning = warning(readSummaries, "Left out, as a total or summary of the other rows: %s.", which)
+	c.table.fault(func(index int, _ row) string {
+		if name := summaries[index]; name != "" {
+			return "the " + name + " of the other rows"
+		}
+		return ""
+	})
+	return true
 }
 
 // summaryAxes are x and y, and then other columns of numbers, which bear a summary out.

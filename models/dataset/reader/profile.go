@@ -49,7 +49,7 @@ func profile(t *table, opts Options) ([]columnProfile, error) {
 	for r := range t.rows {
 		if r.fault != "" && r.fault != anotherTable && r.fault != hiddenRow {
 			if text += 1 + len(r.text)/200; text > mostText && text > 5*rows {
-				return nil, invalid("No table was found: down to line %d, most lines are not rows of numbers.", r.line)
+				return nil, noTableDownTo(r.line)
 			}
 		}
 		if r.fault != "" || !slices.ContainsFunc(r.cells, func(cell string) bool { return !spelling.IsMissing(cell) }) {

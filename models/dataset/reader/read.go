@@ -69,6 +69,25 @@ func readWhole(ctx context.Context, file []byte, opts Options) (*Import, error) 
 	if !opts.Overrules(readDittos) && !t.sparse {
 		t.fillDittos()
 	}
+	unread := *imp
+	c, err := settle(ctx, t, opts, imp)
+	if err == nil && c.setSummariesAside(ctx) {
+		*imp = unread // they had a say in the choice of columns and spellings
+		imp.Warnings = append(imp.Warnings, c.summaryWarning)
+		c, err = settle(ctx, t, opts, imp)
+	}
+	if err != nil {
+		return imp, err
+	}
+	if err = c.collect(ctx); err == nil && imp.Rows <= 3 && len(imp.Columns) > 2*imp.Rows && len(imp.Columns) >= 5 {
+		imp.warn("few_rows", "The table has %d columns and only %s. Each row is one point, unless the table is read across.",
+			len(imp.Columns), counted(imp.Rows, "row"))
+	}
+	return imp, err
+}
+
+// settle chooses the columns and how to read them.
+func settle(ctx context.Context, t *table, opts Options, imp *Import) (*collector, error) {
 	columns, err := profile(t, opts)
 	if err != nil {
 		return nil, err
@@ -79,12 +98,8 @@ func readWhole(ctx context.Context, file []byte, opts Options) (*Import, error) 
 	}
 	chosen, err := choose(t, columns, opts, imp)
 	if err != nil {
-		return imp, t.blameEncoding(err)
+		return nil, t.blameEncoding(err)
 	}
-	c := collector{imp: imp, table: t, columns: columns, choice: chosen, opts: opts}
-	if err = c.collect(ctx); err == nil && imp.Rows <= 3 && len(imp.Columns) > 2*imp.Rows && len(imp.Columns) >= 5 {
-		imp.warn("few_rows", "The table has %d columns and only %s. Each row is one point, unless the table is read across.",
-			len(imp.Columns), counted(imp.Rows, "row"))
-	}
-	return imp, err
+	c := &collector{imp: imp, table: t, columns: columns, choice: chosen, opts: opts}
+	return c, c.settleSpelling(ctx)
 }

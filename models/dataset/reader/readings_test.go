@@ -155,6 +155,7 @@ func TestWhatCannotBeReadIsNamed(t *testing.T) {
 		{"a,b¶5,6", "Line 9 cannot be the header", Options{Header: "9"}},
 		{"a,b,c¶5,6,7", `"a" is already x`, Options{X: "a", Inputs: []string{"c,a"}}},
 		{"a,b,c,k¶5,6,7,u", "for a regression", Options{Class: "k", Inputs: []string{"c"}}},
+		{"5,6¶" + strings.Repeat("some,words¶", 100_000), "down to line 1000, most lines", Options{}},
 		{"5,6¶7,8¶" + strings.Repeat("some words¶", 6000), "most lines are not rows of numbers", Options{}},
 	} {
 		refused(t, lines(c.file), c.opts, models.CodeInvalid, c.cause)

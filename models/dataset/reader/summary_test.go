@@ -33,6 +33,7 @@ var summaryCases = []example{
 		want: "1 30, 2 24, 3 21, 4 15", warnings: "summary_rows"},
 	{file: `a,b¶2,51¶5,64¶7,80¶3,55¶17,250`,
 		want: "2 51, 5 64, 7 80, 3 55, 17 250", opts: overrule(readSummaries)},
+	{file: `a,b,k¶2,5,u¶7,3,v¶4,9,u¶9,8,v¶22,25,`, want: "2 5 u, 7 3 v, 4 9 u, 9 8 v", warnings: "summary_rows"},
 	// Rows that only look like summaries.
 	{file: `a,b¶1,2¶2,4¶3,6¶4,8¶10,20`, want: "1 2, 2 4, 3 6, 4 8, 10 20"},
 	{file: `n,a,b¶A,1,2¶B,2,4¶C,3,6¶D,4,8¶E,10,20`, want: "1 2, 2 4, 3 6, 4 8, 10 20"},

@@ -1,6 +1,7 @@
 package reader
 
 import (
+	"cmp"
 	"context"
 	"iter"
 
@@ -63,6 +64,19 @@ func (t *table) fillDittos() {
 				}
 			}
 			r.cells, above.cells = cells, append(above.cells[:0], cells...)
+			return yield(r)
+		})
+	}
+}
+
+// fault sets aside the rows for which why gives a reason.
+func (t *table) fault(why func(index int, r row) string) {
+	all := t.rows
+	t.rows = func(yield func(row) bool) {
+		index := 0
+		all(func(r row) bool {
+			r.fault = cmp.Or(why(index, r), r.fault)
+			index++
 			return yield(r)
 		})
 	}

@@ -12,6 +12,13 @@ import (
 // separatorHint is the first line that Excel understands as naming the separator.
 var separatorHint = regexp.MustCompile(`^"?sep=([,;|\t])"?[,;]*\n`)
 
+// A long text is refused at once if hardly any of its first lines are rows of numbers.
+const longText, leastTableShare = 1 << 20, 0.03
+
+func noTableDownTo(line int) error {
+	return invalid("No table was found: down to line %d, most lines are not rows of numbers.", line)
+}
+
 func textTable(text string, opts Options) (*table, error) {
 	separators := []separator{'\t', ';', '|', ',', spaces, gaps}
 	if m := separatorHint.FindStringSubmatch(text[:min(len(text), 100)]); m != nil {
@@ -19,6 +26,8 @@ func textTable(text string, opts Options) (*table, error) {
 	}
 	l := bestLayout(text, separators)
 	switch {
+	case l.score > 0 && len(text) > longText && l.score < leastTableShare*float64(len(l.sample)):
+		return nil, noTableDownTo(l.sample[len(l.sample)-1].line)
 	case l.score > 0:
 		return findTable(l, true, opts)
 	case !strings.Contains(strings.TrimSpace(text), "\n"):

@@ -160,19 +160,17 @@ func (t *table) noteHidden(facts sheetFacts, opts Options) {
 	if len(facts.hiddenRows) == 0 {
 		return
 	}
-	all, lines := t.rows, map[int]bool{}
 	if opts.Overrules(readHiddenRows) {
-		t.rows = func(yield func(row) bool) {
-			all(func(r row) bool {
-				if facts.hiddenRows[r.line] {
-					r.fault = hiddenRow
-				}
-				return yield(r)
-			})
-		}
+		t.fault(func(_ int, r row) string {
+			if facts.hiddenRows[r.line] {
+				return hiddenRow
+			}
+			return ""
+		})
 		return
 	}
-	for r := range all {
+	lines := map[int]bool{}
+	for r := range t.rows {
 		if r.fault == "" && facts.hiddenRows[r.line] {
 			lines[r.line] = true
 		}
