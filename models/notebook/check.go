@@ -102,6 +102,9 @@ func Normalized(cell Cell, all Sets) (Cell, Sets, error) {
 		}
 		sets[key] = data
 	}
+	if err := cell.normalizeInputs(sets); err != nil {
+		return cell, nil, err
+	}
 	err = first(cell.normalizeFits(sets[cell.Data]), cell.normalizeFigure(), cell.normalizeStudy(), cell.checkTasks())
 	return cell, sets, err
 }
@@ -118,7 +121,7 @@ func (d Data) check() error {
 			return invalid("Point %d has class %d; these %d classes count from 0.", i+1, p.Class, classes)
 		}
 	}
-	if v := d.View; v != nil && (!Line(*v).within(maxViewBound) || v.X[0] > v.X[1] || v.Y[0] > v.Y[1]) {
+	if v := d.View; v != nil && (!Line{v.X, v.Y}.within(maxViewBound) || v.X[0] > v.X[1] || v.Y[0] > v.Y[1]) {
 		return invalid("A view runs from low to high, within ±%s.", notation.Brief(maxViewBound))
 	}
 	return first(

@@ -80,6 +80,10 @@ type Cell struct {
 	Residuals       string    `json:"residuals,omitempty"`
 	MyLine          *Line     `json:"my_line,omitempty"`
 	MyBoundary      *Boundary `json:"my_boundary,omitempty"`
+	// Input is the one of several inputs that lies along the horizontal axis: 0 for x, and then the further ones.
+	Input int `json:"input,omitempty"`
+	// Turn is nil until a figure in three dimensions has been turned.
+	Turn *Turn `json:"turn,omitempty"`
 	// Show names what else is drawn on the figure.
 	Show   []string `json:"show,omitempty"`
 	Tab    string   `json:"tab,omitempty"`

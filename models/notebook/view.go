@@ -9,33 +9,36 @@ import (
 type View struct {
 	X [2]float64 `json:"x"`
 	Y [2]float64 `json:"y"`
+	// Input is the input that X is a range of. A cell that shows another ignores the view.
+	Input int `json:"input,omitempty"`
 }
 
 // View returns the cell's stored view, or else one that holds the points of all its fits.
 func (c Cell) View(sets Sets) View {
-	if stored := sets[c.Data].View; stored != nil {
-		return View{X: drawable(stored.X), Y: drawable(stored.Y)}
+	if stored := sets[c.Data].View; stored != nil && stored.Input == c.Input {
+		return View{X: drawable(stored.X), Y: drawable(stored.Y), Input: c.Input}
 	}
 	v := View{X: [2]float64{math.Inf(1), math.Inf(-1)}, Y: [2]float64{math.Inf(1), math.Inf(-1)}}
 	for _, key := range c.DataKeys() {
 		for _, p := range sets[key].Points {
-			v.X = [2]float64{min(v.X[0], p.X), max(v.X[1], p.X)}
+			v.X = [2]float64{min(v.X[0], p.Input(c.Input)), max(v.X[1], p.Input(c.Input))}
 			v.Y = [2]float64{min(v.Y[0], p.Y), max(v.Y[1], p.Y)}
 		}
 	}
 	switch {
 	case v.X[0] <= v.X[1]:
-		return View{X: padded(v.X), Y: padded(v.Y)}
+		return View{X: padded(v.X), Y: padded(v.Y), Input: c.Input}
 	case c.Classifies():
 		return View{X: [2]float64{-3, 3}, Y: [2]float64{-3, 3}}
 	}
-	return View{X: [2]float64{0, 10}, Y: [2]float64{0, 10}}
+	return View{X: [2]float64{0, 10}, Y: [2]float64{0, 10}, Input: c.Input}
 }
 
 // Holds reports whether every point is in view.
 func (v View) Holds(points ...Point) bool {
 	return !slices.ContainsFunc(points, func(p Point) bool {
-		return p.X < v.X[0] || p.X > v.X[1] || p.Y < v.Y[0] || p.Y > v.Y[1]
+		x := p.Input(v.Input)
+		return x < v.X[0] || x > v.X[1] || p.Y < v.Y[0] || p.Y > v.Y[1]
 	})
 }
 

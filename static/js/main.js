@@ -14,6 +14,7 @@ import { byId, keepPlain, root } from './page/page.js';
 import { keepPlace } from './keeping/place.js';
 import { watchPointer } from './figure/pointer.js';
 import { watchPresenting } from './page/present.js';
+import { watchTurning } from './figure/turn.js';
 import { startKeeping } from './keeping/start.js';
 
 const main = byId('notebook');
@@ -46,6 +47,7 @@ typeset(main);
 watchOverflow();
 subscribe(showNotebook);
 watchLimits();
+watchTurning();
 for (const watch of [watchMenus, watchPointer, watchKeyboard, watchControls, watchActions, watchImports, watchPresenting, watchTitle]) watch();
 // Saving changes the address, and not every browser then keeps a relative base where it was.
 document.querySelector('base')?.setAttribute('href', root.href);

@@ -7,7 +7,7 @@ import { Frame } from './frame.js';
 const mostEchoes = 300;
 
 /** @type {(a: Point, b: Point) => boolean} */
-const samePlace = (a, b) => a.x === b.x && a.y === b.y;
+const samePlace = (a, b) => a.x === b.x && a.y === b.y && (a.inputs === b.inputs || `${a.inputs}` === `${b.inputs}`);
 
 /**
  * Lists the points that are not where they were drawn. An erased one has no place to go, and a new one no index.

@@ -1,5 +1,6 @@
 // The mapping between the screen, a figure's own units and the data.
 /** @import {Range, View} from '../types.js' */
+import { placeOn } from './inputs.js';
 import { limits } from '../page/page.js';
 
 /** @typedef {{x: number, y: number}} XY */
@@ -8,14 +9,28 @@ import { limits } from '../page/page.js';
  * @param {string | undefined} text
  * @returns {View}
  */
-function ranges(text) {
-  const [left, right, bottom, top] = (text ?? '').split(' ').map(Number);
-  return { x: [left, right], y: [bottom, top] };
+export function ranges(text) {
+  const [left, right, bottom, top, input] = (text ?? '').split(' ').map(Number);
+  return { x: [left, right], y: [bottom, top], ...(input > 0 && { input }) };
 }
 
 /** @type {(value: number, low: number, high: number) => number} */
 export const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
 
+/**
+ * Brings a value into a range that is so many pixels long, and rounds it to under a pixel.
+ * @param {number} value
+ * @param {Range} range
+ * @param {number} pixels
+ */
+export function tidied(value, [low, high], pixels) {
+  const pixel = (high - low) / pixels;
+  const places = clamp(Math.ceil(-Math.log10(pixel / 2)), 0, 100);
+  const rounded = Number(clamp(value, low + pixel, high - pixel).toFixed(places));
+  return clamp(rounded, -limits.coordinate, limits.coordinate);
+}
+
+/** Its methods take a place, or a point of several inputs, which stands where the input on show puts it. */
 export class Frame {
   /** @type {DOMMatrix | undefined} */
   #matrix;
@@ -53,7 +68,13 @@ export class Frame {
   }
 
   /** @param {XY} point */
-  toFigure({ x, y }) {
+  placeOf(point) {
+    return placeOn(point, this.view.input);
+  }
+
+  /** @param {XY} point */
+  toFigure(point) {
+    const { x, y } = this.placeOf(point);
     const { box, axes } = this;
     return {
       x: box.x + (box.width * (x - axes.x[0])) / (axes.x[1] - axes.x[0]),
@@ -83,7 +104,8 @@ export class Frame {
   }
 
   /** @param {XY} point */
-  holds({ x, y }) {
+  holds(point) {
+    const { x, y } = this.placeOf(point);
     return x === clamp(x, ...this.axes.x) && y === clamp(y, ...this.axes.y);
   }
 
@@ -92,14 +114,7 @@ export class Frame {
    * @param {XY} point
    */
   tidy(point) {
-    /** @type {(value: number, range: Range, pixels: number) => number} */
-    const along = (value, [low, high], pixels) => {
-      const pixel = (high - low) / pixels;
-      const places = clamp(Math.ceil(-Math.log10(pixel / 2)), 0, 100);
-      const rounded = Number(clamp(value, low + pixel, high - pixel).toFixed(places));
-      return clamp(rounded, -limits.coordinate, limits.coordinate);
-    };
-    return { x: along(point.x, this.axes.x, this.box.width), y: along(point.y, this.axes.y, this.box.height) };
+    return { x: tidied(point.x, this.axes.x, this.box.width), y: tidied(point.y, this.axes.y, this.box.height) };
   }
 
   /**

@@ -6,7 +6,7 @@ import { announce, within } from '../page/page.js';
 import { Frame } from './frame.js';
 import { describeHandle, handleMarks, moveHandle, placeOf, reachedHandle, readHandle } from './handles.js';
 import { describePoint, showRow, showSelection, showTip } from './marks.js';
-import { addPoints, classCount, currentView, looking, moveView, select, setPoint, zoom } from './points.js';
+import { addPoints, classCount, currentView, looking, movePoint, moveView, select, zoom } from './points.js';
 import { pointTools, puff, toolOf } from './tools.js';
 
 /** @type {Record<string, [number, number]>} */
@@ -29,7 +29,8 @@ let steering = false;
  */
 function centreOn(view, frame, point) {
   const from = currentView(view) ?? frame.view;
-  const shift = { x: point.x - (from.x[0] + from.x[1]) / 2, y: point.y - (from.y[0] + from.y[1]) / 2 };
+  const { x, y } = frame.placeOf(point);
+  const shift = { x: x - (from.x[0] + from.x[1]) / 2, y: y - (from.y[0] + from.y[1]) / 2 };
   moveView(view, from, { shift }, looking);
 }
 
@@ -41,7 +42,7 @@ function centreOn(view, frame, point) {
  */
 function visit(view, frame, step) {
   const { points } = view.data;
-  const stops = [...[...points.keys()].sort((a, b) => points[a].x - points[b].x), ...handleMarks(view)];
+  const stops = [...[...points.keys()].sort((a, b) => frame.placeOf(points[a]).x - frame.placeOf(points[b]).x), ...handleMarks(view)];
   const at = stops.indexOf(reachedHandle(view) ?? view.selected);
   const next = stops.at(at < 0 ? Math.min(step, 0) : (at + step) % stops.length);
   if (next === undefined) return announce('There are no points. Press Enter to add one.');
@@ -105,8 +106,7 @@ function nudge(view, frame, event) {
   } else if (point && !frame.holds(point)) {
     centreOn(view, frame, point); // a nudge would pull it all the way into the frame
   } else if (point) {
-    const to = shifted(frame, point, shiftFor(frame, event, strides.held));
-    setPoint(view, view.selected, { ...point, ...to }, { gesture });
+    movePoint(view, view.selected, shifted(frame, frame.placeOf(point), shiftFor(frame, event, strides.held)), { gesture });
   } else {
     view.cursor = shifted(frame, view.cursor ?? frame.middle, shiftFor(frame, event, strides.cursor));
     showSelection(view);
@@ -124,7 +124,7 @@ function useOnPoint(view, frame, tool) {
   const { selected, cursor, data: { points } } = view;
   const index = cursor ? frame.nearest(points, frame.toScreen(cursor), cursorReach) : selected;
   if (index < 0) return announce('There is no point here. Press N to reach one.');
-  if (tool === 'erase') view.cursor ??= { x: points[index].x, y: points[index].y };
+  if (tool === 'erase') view.cursor ??= frame.placeOf(points[index]);
   pointTools[tool]?.(view, index);
 }
 
@@ -136,8 +136,8 @@ function useOnPoint(view, frame, tool) {
 function useTool(view, frame) {
   const [tool, { points }] = [toolOf(view), view.data];
   if (tool in pointTools) return useOnPoint(view, frame, tool);
-  const { x, y } = points[view.selected] ?? view.cursor ?? frame.middle;
-  const taken = tool === 'add' && points.some((point) => point.x === x && point.y === y);
+  const { x, y } = frame.placeOf(points[view.selected] ?? view.cursor ?? frame.middle);
+  const taken = tool === 'add' && points.some((point) => frame.placeOf(point).x === x && point.y === y);
   const at = frame.tidy({ x: x + (taken ? strides.beside * (frame.axes.x[1] - frame.axes.x[0]) : 0), y });
   Object.assign(view, { selected: -1, cursor: at, handle: '' });
   if (tool === 'spray') puff(view, frame, frame.toScreen(at));
@@ -153,7 +153,7 @@ function commands(view, frame) {
   const place = view.data.points[view.selected] ?? view.cursor;
   const editable = toolOf(view) !== 'none';
   const use = (/** @type {string} */ tool) => editable && !!place && (() => useOnPoint(view, frame, tool));
-  const zoomBy = (/** @type {number} */ scale) => () => zoom(view, scale, place ?? undefined);
+  const zoomBy = (/** @type {number} */ scale) => () => zoom(view, scale, place ? frame.placeOf(place) : undefined);
   return {
     n: () => visit(view, frame, 1),
     p: () => visit(view, frame, -1),

@@ -5,6 +5,7 @@ import { follow } from '../cell/lists.js';
 import { byId } from '../page/page.js';
 import { Frame } from './frame.js';
 import { reachedHandle } from './handles.js';
+import { inputName } from './inputs.js';
 
 /**
  * Lights a point, by default the one that the keyboard acts on, or else the keyboard's cursor or handle.
@@ -65,7 +66,8 @@ export function describePoint(view, index) {
   const marks = [className, point.outlier && 'outlier', point.test && 'test'];
   const rows = [
     [`Point ${index + 1}`, marks.filter(Boolean).join(', ')],
-    [data.x_label || (classifies ? 'x₁' : 'x'), coordinate(point.x, data.x_date)],
+    [data.x_label || (classifies || point.inputs ? 'x₁' : 'x'), coordinate(point.x, data.x_date)],
+    ...(classifies ? [] : point.inputs ?? []).map((value, j) => [inputName(data, j + 1), coordinate(value, false)]),
     [data.y_label || (classifies ? 'x₂' : 'y'), coordinate(point.y, data.y_date)],
   ];
   const source = view.drawn === data.points && view.plot?.querySelector('[data-tips]')?.getAttribute('data-tips');

@@ -10,7 +10,7 @@ import { within } from '../page/page.js';
 import { Frame } from './frame.js';
 import { moveHandle, readHandle } from './handles.js';
 import { showRow, showSelection, showTip } from './marks.js';
-import { addPoints, currentView, moveView, select, setPoint, zoom } from './points.js';
+import { addPoints, currentView, movePoint, moveView, select, zoom } from './points.js';
 import { pointTools, puff, strokeTools, toolOf } from './tools.js';
 
 /**
@@ -152,7 +152,7 @@ function move(event) {
   if (handle) return void moveHandle(view, handle, at, { gesture: press });
   const held = follow(press.points, index, view.data.points);
   if (held < 0) return;
-  setPoint(view, held, { ...view.data.points[held], ...at }, { gesture: press });
+  movePoint(view, held, at, { gesture: press });
   Object.assign(press, { points: view.data.points, index: held });
 }
 

@@ -3,10 +3,18 @@
 /** @import {XY} from './frame.js' */
 /** @import {Manner, Point, Range, View} from '../types.js' */
 import { Frame } from './frame.js';
+import { atMeans, movedTo, placeOn } from './inputs.js';
 import { limits, toast } from '../page/page.js';
 
+/**
+ * Returns a view if it is one of the input that the cell shows.
+ * @param {CellView} view
+ * @param {View | undefined} axes
+ */
+const ofShownInput = (view, axes) => ((axes?.input ?? 0) === (view.cell.input ?? 0) ? axes : undefined);
+
 /** @param {CellView} view */
-export const currentView = (view) => view.home.view ?? Frame.in(view.plot)?.view;
+export const currentView = (view) => ofShownInput(view, view.home.view) ?? ofShownInput(view, Frame.in(view.plot)?.view);
 
 /** @param {CellView} view */
 export const classCount = (view) => (view.cell.type === 'svm' ? Math.max(2, view.data.classes?.length ?? 0) : 1);
@@ -29,14 +37,14 @@ function setPoints(view, edits, manner) {
  * @param {[index: number, point: Point | null][]} edits
  */
 function holding(view, edits) {
-  const places = edits.flatMap(([, point]) => point ?? []);
+  const places = edits.flatMap(([, point]) => (point ? placeOn(point, view?.input) : []));
   const [x, y] = /** @type {const} */ (['x', 'y']).map((axis) => {
     const [low, high] = view?.[axis] ?? [0, 0];
     const middle = (low + high) / 2;
     const reach = Math.max(0, ...places.map((point) => Math.abs(point[axis] - middle)));
     return reach > high - middle ? /** @type {Range} */ ([middle - reach, middle + reach]) : undefined;
   });
-  return view && (x || y) ? { x: x ?? view.x, y: y ?? view.y } : view;
+  return view && (x || y) ? { ...view, x: x ?? view.x, y: y ?? view.y } : view;
 }
 
 /**
@@ -45,16 +53,29 @@ function holding(view, edits) {
  * @param {Point} point
  * @param {Manner} [manner]
  */
-export const setPoint = (view, index, point, manner) => setPoints(view, [[index, point]], manner);
+const setPoint = (view, index, point, manner) => setPoints(view, [[index, point]], manner);
 
 /**
- * Returns a point of the class last chosen. A field that is 0 or off is left out, as in a file.
+ * Moves a point to a place on the figure.
+ * @param {CellView} view
+ * @param {number} index
+ * @param {XY} to
+ * @param {Manner} [manner]
+ */
+export const movePoint = (view, index, to, manner) =>
+  setPoint(view, index, movedTo(view.data.points[index], to, view.cell.input), manner);
+
+/**
+ * Returns a point of the class last chosen, with the inputs that are not on show at their means.
+ * A field that is 0 or off is left out, as in a file.
  * @param {CellView} view
  * @param {XY} at
  * @returns {Point}
  */
-export const newPoint = (view, at) =>
-  (view.chosenClass > 0 && view.chosenClass < classCount(view) ? { ...at, class: view.chosenClass } : { ...at });
+export function newPoint(view, at) {
+  const point = movedTo(atMeans(view.data, view.cell), at, view.cell.input);
+  return view.chosenClass > 0 && view.chosenClass < classCount(view) ? { ...point, class: view.chosenClass } : point;
+}
 
 /**
  * @param {CellView} view
@@ -99,12 +120,13 @@ const speck = 0.1;
  * @param {unknown} value
  */
 export function followTyped(view, path, value) {
-  const [, index, name] = path.match(/^data\.points\.(\d+)\.([xy])$/) ?? [];
-  const [axis, fixed] = [/** @type {'x' | 'y'} */ (name), view.home.view];
-  if (!index || !fixed || typeof value !== 'number') return {};
+  const [, index, name] = path.match(/^data\.points\.(\d+)\.(.+)$/) ?? [];
+  const fixed = ofShownInput(view, view.home.view);
+  const axis = name === 'y' ? 'y' : name === (fixed?.input ? `inputs.${fixed.input - 1}` : 'x') && 'x';
+  if (!axis || !fixed || typeof value !== 'number') return {};
   const [low, high] = fixed[axis];
   const near = (/** @type {Point} */ point, /** @type {number} */ i) =>
-    i === Number(index) || Math.abs(point[axis] - value) < speck * (high - low);
+    i === Number(index) || Math.abs(placeOn(point, fixed.input)[axis] - value) < speck * (high - low);
   return value <= low || value >= high || view.data.points.every(near) ? { 'data.view': null } : {};
 }
 
@@ -143,7 +165,7 @@ export function moveView(view, from, { scale = 1, about, shift }, manner) {
     const size = Math.max(Math.abs(low), Math.abs(high));
     return size < 5 * limits.coordinate && (scale >= 1 || high - low > Math.max(1e-13 * size, 1e-90));
   });
-  if (usable) view.set({ 'data.view': { x, y } }, manner);
+  if (usable) view.set({ 'data.view': { ...from, x, y } }, manner);
 }
 
 /** Zooming and panning in a row make one step of the history. */
