@@ -1,0 +1,65 @@
+package analysis
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/stat"
+
+	"marginalia/models"
+	"marginalia/models/notation"
+)
+
+// Where no fit of the cell has a δ or an ε, they are these multiples of the median |e|. The first is Huber's own rule.
+const usualElbow, usualTube = 1.345 / 0.6745, 0.75
+
+// Loss is one way to price a residual.
+type Loss struct {
+	Label string
+	At    func(residual float64) float64
+	// Own says that it is the loss of the fit in focus.
+	Own bool
+}
+
+// Losses lists each loss that a regression can have, with the δ and ε of the cell's fits or ones that suit the
+// residuals of the fit in focus, which must have a result.
+func (e *Evaluation) Losses() (losses []Loss) {
+	var sizes []float64
+	for _, i := range e.Used() {
+		sizes = append(sizes, math.Abs(e.Tidy(e.Points[i].Y-e.Focus.Fitted[i])))
+	}
+	slices.Sort(sizes)
+	typical := cmp.Or(stat.Quantile(0.5, stat.Empirical, sizes, nil), sizes[len(sizes)-1], e.View.Height()/10)
+	usual := models.Params{"delta": notation.Round(usualElbow*typical, 2), "epsilon": notation.Round(usualTube*typical, 1)}
+	seen := map[string]bool{}
+	for _, spec := range e.Cell.Models() {
+		if title := spec.Loss.Title; !seen[title] {
+			seen[title] = true
+			losses = append(losses, e.lossOf(spec, usual))
+		}
+	}
+	return losses
+}
+
+func (e *Evaluation) lossOf(spec *models.Spec, usual models.Params) Loss {
+	has := func(f *Fit) bool { return f.OK() && f.Form.Spec.Loss.Title == spec.Loss.Title }
+	loss, params, factor := Loss{Label: spec.Loss.Title, Own: has(e.Focus)}, usual, 1.0
+	fits := append([]*Fit{e.Focus}, e.Fits...)
+	if at := slices.IndexFunc(fits, has); at >= 0 {
+		params = fits[at].Params
+	}
+	// A tube's loss is in the units of y and the others in their square, so it may need a factor to be seen beside them.
+	if spec.Has(models.OffersTube) {
+		if factor = math.Pow10(int(math.Round(math.Log10(usual.Number("delta"))))); factor != 1 {
+			loss.Label += " × " + notation.Brief(factor)
+		}
+	}
+	for _, p := range spec.Parameters {
+		if usual[p.Name] != nil {
+			loss.Label += ", " + notation.Setting(p, params[p.Name])
+		}
+	}
+	loss.At = func(residual float64) float64 { return factor * spec.Loss.At(params, residual) }
+	return loss
+}

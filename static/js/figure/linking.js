@@ -1,0 +1,82 @@
+// Lights one point everywhere: on the figure, and in the charts and tables of the open tab.
+/** @import {CellView} from '../cell/cell_view.js' */
+import { viewAt } from '../cell/cell_view.js';
+import { follow } from '../cell/lists.js';
+import { within } from '../page/page.js';
+import { Frame } from './frame.js';
+import { showSelection } from './marks.js';
+
+/** How far from a mark, in pixels, the pointer still means it. */
+const reach = 14;
+
+/** @type {CellView | undefined} */
+let litView;
+
+/**
+ * @param {Element} chart
+ * @param {PointerEvent} event
+ */
+function markNear(chart, { clientX, clientY }) {
+  let [nearest, least] = [/** @type {Element | null} */ (null), reach];
+  for (const mark of chart.querySelectorAll('[data-index]')) {
+    const { x, y, width, height } = mark.getBoundingClientRect();
+    const distance = Math.hypot(x + width / 2 - clientX, y + height / 2 - clientY);
+    if (distance < least) [nearest, least] = [mark, distance];
+  }
+  return nearest;
+}
+
+/**
+ * Returns the index of the point that the pointer means, or −1.
+ * @param {CellView} view
+ * @param {PointerEvent} event
+ */
+function pointAt(view, event) {
+  const [plot, chart] = [within(event, '.plot'), within(event, '.panel-body svg')];
+  if (plot) {
+    const points = view.paneAt(plot).data.points;
+    const pixel = { x: event.clientX, y: event.clientY };
+    return points === view.data.points ? (Frame.in(plot)?.nearest(points, pixel, reach) ?? -1) : -1;
+  }
+  const mark = chart ? markNear(chart, event) : within(event, 'tr[data-index]');
+  return mark ? follow(view.drawnFor(mark).data.points, Number(mark.getAttribute('data-index')), view.data.points) : -1;
+}
+
+/**
+ * @param {CellView | undefined} view
+ * @param {number} index
+ */
+function light(view, index) {
+  if (litView) {
+    for (const mark of litView.slot.querySelectorAll('.panel-body .lit')) mark.classList.remove('lit');
+    showSelection(litView);
+  }
+  litView = index < 0 ? undefined : view;
+  const any = litView?.slot.querySelector('.panel-body [data-index]');
+  if (!litView || !any) return;
+  const drawn = follow(litView.data.points, index, litView.drawnFor(any).data.points);
+  for (const mark of litView.slot.querySelectorAll(`.panel-body [data-index="${drawn}"]`)) mark.classList.add('lit');
+  showSelection(litView, index);
+}
+
+/** @param {Event} event */
+function linkedView(event) {
+  const view = viewAt(event);
+  return view?.cell.tab && !view.live && view.slot.querySelector('.panel-body [data-index]') ? view : undefined;
+}
+
+/** @param {PointerEvent} event */
+function pointed(event) {
+  const view = linkedView(event);
+  light(view, view ? pointAt(view, event) : -1);
+}
+
+export function watchLinks() {
+  document.addEventListener('pointermove', pointed);
+  // A finger has no hover.
+  document.addEventListener('pointerdown', (event) => event.pointerType === 'touch' && pointed(event));
+  document.addEventListener('keyup', (event) => {
+    const view = within(event, '.plot') && linkedView(event);
+    if (view) light(view, view.selected);
+  });
+}
