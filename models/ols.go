@@ -6,10 +6,17 @@ import "context"
 // the further inputs. At degree 0 with one input, it is the mean.
 var olsSpec = Spec{
 	Name: OLS, Title: "OLS", Help: "least squares, with no penalty", Task: Regression,
-	Parameters: []Parameter{degreeParameter.from(0), interceptParameter, standardizeParameter},
+	Parameters: []Parameter{olsDegree(), interceptParameter, standardizeParameter},
 	Strength:   "degree",
 	Offers:     OffersWeights | OffersSmoother | OffersNormalEquation | OffersBands | OffersStandardErrors,
 	Objective:  func(p Params) string { return `\min \|Xw` + interceptTerm(p) + ` - y\|^2` },
 	Python:     ridgeRecipe,
 	Fit:        func(_ context.Context, r *Result) error { return fitPolynomial(r, plainPowers(r.Params)) },
+}
+
+// olsDegree reaches down to the mean.
+func olsDegree() Parameter {
+	p := degreeParameter.from(0)
+	p.SliderMin, p.Low = 0, "level"
+	return p
 }

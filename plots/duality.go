@@ -14,7 +14,10 @@ import (
 )
 
 // Equations returns the figures that go with a fit's worked equations.
-func Equations(_ *analysis.Evaluation, w *analysis.Worked, room Room) []Figure {
+func Equations(e *analysis.Evaluation, w *analysis.Worked, room Room) []Figure {
+	if !e.Classified {
+		return regressionEquations(e, room)
+	}
 	if !w.Has(models.OffersMargins) {
 		return nil
 	}

@@ -37,7 +37,7 @@ func (s scene) regressionMarks() []chart.Mark {
 		handles = append(handles, probe(s.Probe(), s.lead.At(s.Probe(), 0), s.alone))
 	}
 	return []chart.Mark{
-		layer("residuals", s.residuals()),
+		s.uncertainty(), tubeOf(s.lead), layer("residuals", s.residuals()), s.slacks(),
 		withPoints(s.id, dotsOf(s.sample, s.lead), layer("fits", lines...)),
 		layer("handles", handles...),
 	}

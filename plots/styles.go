@@ -53,6 +53,8 @@ var (
 	ringStyles = map[models.Role]canvas.Style{
 		models.RoleMargin:        stroke(canvas.Black, 1.4),
 		models.RoleInside:        stroke(canvas.Black, 1.3, 4, 2.6),
+		models.RoleEdge:          stroke(canvas.Black, 1.4),
+		models.RoleBeyond:        stroke(canvas.Black, 1.3, 4, 2.6),
 		models.RoleMisclassified: stroke(canvas.Red, 2.2, 2.8, 2.7),
 	}
 	boundaryStyle = stroke(canvas.Black, 2.5)

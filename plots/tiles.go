@@ -77,7 +77,7 @@ func tileChart(e *analysis.Evaluation, tile analysis.Tile) chart.Chart {
 	case e.Classified:
 		c.Marks = []chart.Mark{together(decision(tile.Fit, stroke(canvas.Black, 1.8), "")), dots}
 	default:
-		c.Marks = []chart.Mark{curve(graphOf(tile.Fit), stroke(styleOf(tile.Fit).Stroke, 2.2), ""), dots}
+		c.Marks = []chart.Mark{tubeOf(tile.Fit), curve(graphOf(tile.Fit), stroke(styleOf(tile.Fit).Stroke, 2.2), ""), dots}
 	}
 	if tile.Provisional() {
 		c.Marks = append(c.Marks, func(f *chart.Frame) { f.Badge("provisional") })

@@ -9,7 +9,6 @@ import (
 	"marginalia/models"
 	"marginalia/models/analysis"
 	"marginalia/models/notation"
-	"marginalia/plots/internal/canvas"
 	"marginalia/plots/internal/chart"
 )
 

@@ -59,6 +59,14 @@ var tabs = []tab{
 		name: "test", title: "Test points", group: "Validate",
 		open: shows((*analysis.Evaluation).Test, plots.Testing, splitControls, testingNote),
 	},
+	{
+		name: "variance", title: "Bias and variance", group: "Validate", only: regresses, patient: true, slow: true,
+		open: shows((*analysis.Evaluation).SplitError, plots.Tradeoff, tradeoffControls, tradeoffVerdict).then(tradeoffWarnings),
+	},
+	{
+		name: "residuals", title: "Residuals", group: "Residuals", only: regresses,
+		open: shows((*analysis.Evaluation).Diagnose, plots.Residuals, nil, nil).then(notablePoints),
+	},
 }
 
 func nothing(*analysis.Evaluation, context.Context, analysis.Progress) (*struct{}, error) {

@@ -22,6 +22,7 @@ type Column struct {
 
 var roleTitles = map[models.Role]string{
 	models.RoleOutside: "outside the margin", models.RoleMargin: "on the margin", models.RoleInside: "inside the margin",
+	models.RoleWithin: "inside the tube", models.RoleEdge: "on its edge", models.RoleBeyond: "beyond the tube",
 	models.RoleExcluded: "left out",
 }
 

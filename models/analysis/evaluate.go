@@ -59,7 +59,7 @@ func Evaluate(ctx context.Context, cell notebook.Cell, sets notebook.Sets) (*Eva
 			return nil, err
 		}
 	}
-	return e, nil
+	return e, e.addUncertainty(ctx)
 }
 
 // Unfitted checks a cell, and returns it with fits that have not been run.

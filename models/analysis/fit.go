@@ -22,6 +22,8 @@ type Fit struct {
 	Sample *Sample
 	Data   notebook.Data
 	Names
+	// Uncertainty is nil unless the cell shows bands or other samples around this fit.
+	Uncertainty *Uncertainty
 }
 
 func (e *Evaluation) newFit(i int, stored notebook.Fit) *Fit {
@@ -146,6 +148,9 @@ type Ring struct {
 
 // Rings lists the roles of a fit's support vectors.
 func (f *Fit) Rings() []Ring {
+	if f.Has(models.OffersTube) {
+		return tubeRings
+	}
 	if !f.Has(models.OffersMargins) {
 		return nil
 	}

@@ -85,10 +85,7 @@ func (e *Evaluation) Kernel(ctx context.Context, _ Progress) (*KernelView, error
 		k.Lift, err = e.lift(ctx, fitted)
 		return k, err
 	}
-	k.Offset = fit.Intercept
-	if weights, b := fit.FeatureWeights(); weights != nil {
-		k.Offset = b
-	}
+	k.Offset = fit.dualOffset()
 	sum := k.Offset
 	for _, i := range fitted {
 		sum += fit.Alpha[i] * fit.Similarity(e.Points[i], e.Points[k.Selected])

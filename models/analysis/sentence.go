@@ -20,6 +20,8 @@ func (e *Evaluation) Sentence() string {
 	case e.Flattened > 0:
 		strength, _ := lead.Form.Parameter(lead.Form.Spec.Strength)
 		return fmt.Sprintf("At %s the penalty has flattened %s.", notation.Setting(strength, lead.Params[strength.Name]), lead.Title)
+	case lead.Has(models.OffersTube):
+		return tubeSentence(lead)
 	case lead.isLine():
 		return e.lineSentence(lead)
 	}

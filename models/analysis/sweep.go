@@ -128,6 +128,8 @@ func (e *Evaluation) usualValues(fit *Fit, p models.Parameter) (values []float64
 		usual, factors = e.Cell.UsualGamma(fit.Data, fit.Form.Params.Bool("standardize")), []float64{0.03, 0.3, 1, 3, 30, 300}
 	case usual == 0:
 		return thinned(study.Grid(fit.Request, p.Name), tilesInRow)
+	case p.Name == tubeWidth:
+		return tubeValues(usual)
 	case p.Smoother > 0 && fit.isLine():
 		factors = []float64{0.001, 0.3, 1, 3, 10, 100}
 	case p.Smoother > 0:

@@ -142,3 +142,23 @@ func (u *Uncertainty) addSamples(ctx context.Context, fit *Fit, places []models.
 	u.Samples, u.Mean = curves, mean
 	return nil
 }
+
+// Places returns the point that each x on the figure stands for: the other inputs are at their means.
+func (e *Evaluation) Places(s *Sample) func(x float64) models.Point {
+	var means models.Point
+	used := s.Used()
+	for k, i := range used {
+		if k == 0 {
+			means = s.Points[i]
+		}
+		for j := range 1 + means.Inputs.Len() {
+			means = means.WithInput(j, means.Input(j)+(s.Points[i].Input(j)-means.Input(j))/float64(k+1))
+		}
+	}
+	return func(x float64) models.Point { return means.WithInput(0, x) }
+}
+
+func (s *Sample) InputNames() []string {
+	x, _ := s.AxisNames()
+	return append([]string{x}, s.Data.InputLabels...)
+}

@@ -52,7 +52,7 @@ func newDesign(fit *Fit) *Design {
 	points := fit.Sample.Points
 	d := &Design{Fit: fit, Rows: fit.Sample.Used()}
 	if d.W, d.B = fit.FeatureWeights(); len(d.W) == 0 {
-		d.W, d.B = nil, fit.Intercept
+		d.W, d.B = nil, fit.dualOffset()
 	}
 	for _, i := range d.Rows {
 		d.Y = append(d.Y, points[i].Y)
