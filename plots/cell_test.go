@@ -9,12 +9,14 @@ import (
 	"testing"
 
 	"marginalia/models"
+	"marginalia/models/analysis"
 	"marginalia/models/notebook"
 )
 
-func draw(t *testing.T, cellType string, params models.Params, points ...notebook.Point) []byte {
+func drawn(t *testing.T, cellType string, params models.Params, points ...notebook.Point) []byte {
 	t.Helper()
-	e, err := notebook.Evaluate(t.Context(), notebook.Cell{ID: "c", Type: cellType, Params: params}, notebook.Data{Points: points})
+	cell := notebook.Cell{ID: "c", Type: cellType, Settings: notebook.Settings{Params: params}}
+	e, err := analysis.Evaluate(t.Context(), cell, notebook.Sets{"": {Points: points}})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -60,14 +62,14 @@ func expect(t *testing.T, svg []byte, attribute string, tolerance float64, miss 
 }
 
 func TestCurveIsTheFit(t *testing.T) {
-	svg := draw(t, notebook.Regression, models.Params{"kernel": "poly", "degree": 2.0}, notebook.Point{X: -1, Y: 1}, notebook.Point{}, notebook.Point{X: 2, Y: 4})
+	svg := drawn(t, notebook.Regression, models.Params{"kernel": "poly", "degree": 2.0}, notebook.Point{X: -1, Y: 1}, notebook.Point{}, notebook.Point{X: 2, Y: 4})
 	expect(t, svg, `data-fit="ols"`, 1e-3, func(x, y float64) float64 { return y - x*x })
 }
 
 func TestLinearBoundaryMarginsAndSlack(t *testing.T) {
 	// Two stacked pairs hold w = (½, ½) and b = 0 against the one point between them.
 	a, b := notebook.Point{X: -1, Y: -1}, notebook.Point{X: 1, Y: 1, Class: 1}
-	svg := draw(t, notebook.SVM, models.Params{"c": 0.4}, a, a, b, b, notebook.Point{X: 0.1, Y: 0.1, Class: 1})
+	svg := drawn(t, notebook.SVM, models.Params{"c": 0.4}, a, a, b, b, notebook.Point{X: 0.1, Y: 0.1, Class: 1})
 	for attribute, level := range map[string]float64{`data-fit="svm"`: 0, `data-margin="1"`: 1, `data-margin="-1"`: -1} {
 		expect(t, svg, attribute, 1e-3, func(x, y float64) float64 { return (x+y)/2 - level })
 	}
@@ -81,7 +83,7 @@ func TestLinearBoundaryMarginsAndSlack(t *testing.T) {
 
 func TestRBFBoundaryIsWithinAFifthOfAPixel(t *testing.T) {
 	// By symmetry, the boundary between two points is their perpendicular bisector.
-	svg := draw(t, notebook.SVM, models.Params{"kernel": "rbf", "gamma": 0.3}, notebook.Point{}, notebook.Point{X: 2, Y: 1, Class: 1})
+	svg := drawn(t, notebook.SVM, models.Params{"kernel": "rbf", "gamma": 0.3}, notebook.Point{}, notebook.Point{X: 2, Y: 1, Class: 1})
 	expect(t, svg, `data-fit="svm"`, 0.2/290, func(x, y float64) float64 { return (2*(x-1) + y - 0.5) / math.Sqrt(5) })
 }
 
@@ -90,7 +92,7 @@ func TestNoLineWithoutABoundary(t *testing.T) {
 		"w = 0":     {{}, {X: 1, Y: 1}, {X: 1, Class: 1}, {Y: 1, Class: 1}, {X: 0.4, Y: 0.7}},
 		"one class": {{}, {X: 1}},
 	} {
-		svg := draw(t, notebook.SVM, models.Params{"c": 1000.0}, points...)
+		svg := drawn(t, notebook.SVM, models.Params{"c": 1000.0}, points...)
 		if bytes.Contains(svg, []byte("data-fit")) || bytes.Count(svg, []byte("data-point=")) != len(points) {
 			t.Errorf("%s: want every point and no line, got %s", name, svg)
 		}
@@ -104,7 +106,7 @@ func TestLinesLieOverACrowdOfPointsAndUnderAFew(t *testing.T) {
 			points[i] = notebook.Point{X: float64(i), Y: float64(i % 7), Class: 2 * i / count}
 		}
 		for _, cellType := range []string{notebook.Regression, notebook.SVM} {
-			svg := draw(t, cellType, models.Params{"standardize": true}, points...)
+			svg := drawn(t, cellType, models.Params{"standardize": true}, points...)
 			if over := bytes.Index(svg, []byte("data-fit=")) > bytes.LastIndex(svg, []byte("data-point=")); over != wantOver {
 				t.Errorf("%s, %d points: the fit is over them: %v", cellType, count, over)
 			}
@@ -117,7 +119,7 @@ func TestOnlyAFigureThatEnlargesStacksSaysSo(t *testing.T) {
 	for i := range 40 {
 		data.Points = append(data.Points, notebook.Point{X: float64(i / 2), Y: float64(i / 2 % 3)})
 	}
-	e, err := notebook.Evaluate(t.Context(), notebook.Cell{ID: "c", Type: notebook.Regression}, data)
+	e, err := analysis.Evaluate(t.Context(), notebook.Cell{ID: "c", Type: notebook.Regression}, notebook.Sets{"": data})
 	if err != nil {
 		t.Fatal(err)
 	}

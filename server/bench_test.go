@@ -24,7 +24,8 @@ func BenchmarkCell(b *testing.B) {
 		b.Run(fmt.Sprint(c.cellType, c.points), func(b *testing.B) {
 			set, _ := dataset.Load("moons", c.points, 0.5, 1)
 			request := cellRequest{Cell: notebook.Cell{ID: "c", Type: c.cellType}, Screen: views.Screen{Live: c.live}}
-			if request.Data, _ = notebook.NewData("", set); c.cellType == notebook.SVM {
+			data, _ := notebook.NewData("", set)
+			if request.Data = (notebook.Sets{"": data}); c.cellType == notebook.SVM {
 				request.Cell.Params = models.Params{"kernel": "rbf", "gamma": 0.25}
 			}
 			body, _ := json.Marshal(request)

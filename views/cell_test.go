@@ -6,12 +6,13 @@ import (
 
 	"golang.org/x/net/html"
 
+	"marginalia/models/analysis"
 	"marginalia/models/notebook"
 )
 
 func TestTheTabKeyReachesExactlyOneTab(t *testing.T) {
 	for open, want := range map[string]string{"": "points", "points": "points", "sweep": "sweep"} {
-		e, err := notebook.Evaluate(t.Context(), notebook.Cell{ID: "c", Type: notebook.SVM, Tab: open}, notebook.Data{})
+		e, err := analysis.Evaluate(t.Context(), notebook.Cell{ID: "c", Type: notebook.SVM, Tab: open}, notebook.Sets{"": {}})
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -1,10 +1,12 @@
 package analysis
 
 import (
+	"context"
 	"math"
 	"testing"
 
 	"marginalia/models"
+	"marginalia/models/notebook"
 )
 
 func near(t *testing.T, what string, got, want, tolerance float64) {
@@ -15,45 +17,66 @@ func near(t *testing.T, what string, got, want, tolerance float64) {
 }
 
 // five has x̄ = 3, ȳ = 4, Σ(x − x̄)² = 10, Σ(x − x̄)(y − ȳ) = 6 and Σ(y − ȳ)² = 6.
-func five() Data {
-	return Data{Points: []Point{{X: 1, Y: 2}, {X: 2, Y: 4}, {X: 3, Y: 5}, {X: 4, Y: 4}, {X: 5, Y: 5}}}
+func five() notebook.Data {
+	return notebook.Data{Points: []notebook.Point{{X: 1, Y: 2}, {X: 2, Y: 4}, {X: 3, Y: 5}, {X: 4, Y: 4}, {X: 5, Y: 5}}}
 }
 
 // gap has one class at x = −1 and −2, and the other at 1 and 2. Its widest margin has w = (1, 0) and b = 0.
-func gap() Data {
-	return Data{Points: []Point{{X: -2}, {X: -1}, {X: 1, Class: 1}, {X: 2, Class: 1}}}
+func gap() notebook.Data {
+	return notebook.Data{Points: []notebook.Point{{X: -2}, {X: -1}, {X: 1, Class: 1}, {X: 2, Class: 1}}}
 }
 
-func cellOf(cellType string, params models.Params) Cell {
-	return Cell{ID: "cell", Type: cellType, Params: params}
+// cellOf has the given fits, or else the usual ones: OLS with ridge in focus, or an SVM.
+func cellOf(cellType string, params models.Params, fits ...notebook.Fit) notebook.Cell {
+	return notebook.Cell{ID: "cell", Type: cellType, Settings: notebook.Settings{Params: params}, Fits: fits}
 }
 
-func evaluate(t *testing.T, cell Cell, data Data) *Evaluation {
+func storedFit(model string, params models.Params) notebook.Fit {
+	return notebook.Fit{Model: model, Settings: notebook.Settings{Params: params}}
+}
+
+func evaluate(t *testing.T, cell notebook.Cell, data notebook.Data) *Evaluation {
 	t.Helper()
-	e, err := Evaluate(t.Context(), cell, data)
+	e, err := Evaluate(t.Context(), cell, notebook.Sets{"": data})
 	if err != nil {
 		t.Fatal(err)
 	}
 	return e
 }
 
-func open(t *testing.T, cell Cell, data Data, tab string) *Panel {
+// open computes a tab, such as (*Evaluation).Sweep.
+func open[T any](
+	t *testing.T, cell notebook.Cell, data notebook.Data, tab func(*Evaluation, context.Context, Progress) (T, error),
+) T {
 	t.Helper()
-	p, err := evaluate(t, cell, data).Open(t.Context(), tab, nil)
+	numbers, err := tab(evaluate(t, cell, data), t.Context(), nil)
 	if err != nil {
 		t.Fatal(err)
 	}
-	if p.Obstacle != "" {
-		t.Fatal(p.Obstacle)
-	}
-	return p
+	return numbers
 }
 
-func apply(t *testing.T, edit Edit, cell Cell, data Data) *Edited {
+func apply(t *testing.T, edit Edit, cell notebook.Cell, data notebook.Data) *Edited {
 	t.Helper()
-	edited, err := edit.Apply(t.Context(), cell, data)
+	return (&Edited{Cell: cell, Data: notebook.Sets{"": data}}).then(t, edit)
+}
+
+func (d *Edited) then(t *testing.T, edit Edit) *Edited {
+	t.Helper()
+	edited, err := edit.Apply(t.Context(), d.Cell, d.Data)
 	if err != nil {
 		t.Fatal(err)
 	}
 	return edited
 }
+
+func (d *Edited) evaluated(t *testing.T) *Evaluation {
+	t.Helper()
+	e, err := Evaluate(t.Context(), d.Cell, d.Data)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return e
+}
+
+func (d *Edited) points() []notebook.Point { return d.Data[d.key()].Points }

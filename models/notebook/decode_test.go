@@ -8,17 +8,18 @@ import (
 	"errors"
 	"os"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 
 	"marginalia/models"
 )
 
-// The version 1 fixtures are permanent: every later release must open them whole. Python's zlib packed the link.
-func version1(t testing.TB) (file []byte, link string) {
+// The fixtures are permanent: every later release must open them whole. Python's zlib packed the links.
+func fixture(t testing.TB, version string) (file []byte, link string) {
 	t.Helper()
-	file, err := os.ReadFile("testdata/version1.json")
-	address, linkErr := os.ReadFile("testdata/version1.link")
+	file, err := os.ReadFile("testdata/version" + version + ".json")
+	address, linkErr := os.ReadFile("testdata/version" + version + ".link")
 	if err := errors.Join(err, linkErr); err != nil {
 		t.Fatal(err)
 	}
@@ -26,41 +27,71 @@ func version1(t testing.TB) (file []byte, link string) {
 	return file, link
 }
 
-func TestVersion1OpensWhole(t *testing.T) {
-	file, link := version1(t)
-	var want any
-	if err := json.Unmarshal(file, &want); err != nil {
-		t.Fatal(err)
-	}
-	for name, decode := range map[string]func() (*Notebook, error){
-		"file": func() (*Notebook, error) { return Decode(file) },
-		"link": func() (*Notebook, error) { return decodeLink(link) },
-		"saved on Windows": func() (*Notebook, error) {
-			return Decode(append([]byte("\uFEFF"), bytes.ReplaceAll(file, []byte("\n"), []byte("\r\n"))...))
-		},
-	} {
-		t.Run(name, func(t *testing.T) {
+func version1(t testing.TB) (file []byte, link string) { return fixture(t, "1") }
+
+func TestEveryVersionOpensWhole(t *testing.T) {
+	for version, becomes := range map[string]string{"1": "testdata/version1-as-2.json", "2": "testdata/version2.json"} {
+		file, link := fixture(t, version)
+		var want any
+		if text, err := os.ReadFile(becomes); err != nil || json.Unmarshal(text, &want) != nil {
+			t.Fatal(becomes, err)
+		}
+		for name, decode := range map[string]func() (*Notebook, error){
+			"file": func() (*Notebook, error) { return Decode(file) },
+			"link": func() (*Notebook, error) { return decodeLink(link) },
+			"saved on Windows": func() (*Notebook, error) {
+				return Decode(append([]byte("\uFEFF"), bytes.ReplaceAll(file, []byte("\n"), []byte("\r\n"))...))
+			},
+		} {
 			n, err := decode()
 			if err != nil {
-				t.Fatal(err)
+				t.Fatal(version, name, err)
 			}
 			var got any
 			if text, err := n.Encode(); err != nil || json.Unmarshal(text, &got) != nil || !reflect.DeepEqual(got, want) {
-				t.Fatalf("the notebook changed on the way: %s, %v", text, err)
+				t.Errorf("version %s, %s: the notebook changed on the way: %s, %v", version, name, text, err)
 			}
-			line := evaluate(t, n.Cells[1], n.Data["ramp"])
-			near(t, "OLS slope", line.Fit(models.OLS).Weights[0], 1.81, 0.005)
-			near(t, "ridge slope", line.Fit(models.Ridge).Weights[0], 1.21, 0.005)
-			near(t, "slope without the outlier", evaluate(t, n.Cells[2], n.Data["ramp"]).Lead.Weights[0], 1, 1e-12)
-			near(t, "margin width", *evaluate(t, n.Cells[3], n.Data["corners"]).Lead.Metrics.MarginWidth, 2, 1e-6)
-		})
+		}
+	}
+}
+
+func TestDamagedFitsAreNamed(t *testing.T) {
+	file, _ := fixture(t, "2")
+	for _, c := range []struct{ old, new, message string }{
+		{`"model": "ols"`, `"model": "svm"`, "model is one of"},
+		{`"model": "ols"`, `"model": "ols", "params": {"lambda": 1}`, `ols has no parameter "lambda"`},
+		{`"style": 4`, `"style": 1`, "a style of its own"},
+		{`"focus": 2`, `"focus": 4`, "3 fits"},
+		{`"layout": "side_by_side"`, `"layout": "grid"`, "overlaid, side_by_side"},
+		{`"data": "steep"`, `"data": "lost"`, "not in the notebook"},
+		{`"fits": [`, `"fits": [` + strings.Repeat(`{"model": "ols"},`, 6), "at most 8 fits"},
+		{`"choices": ["Yes", "No"]`, `"choices": "Yes"`, "holds text, where a list belongs"},
+		{string(file), `[1, 2]`, "not a Marginalia notebook: that is a JSON object, and this is a list"},
+		{`"cells": [`, `"cells": [` + strings.Repeat(`{},`, 2_700_000), "too many items"},
+	} {
+		if _, err := Decode(bytes.Replace(file, []byte(c.old), []byte(c.new), 1)); err == nil || !strings.Contains(err.Error(), c.message) {
+			t.Errorf("%.40s: got %v, want a message with %q", c.new, err, c.message)
+		}
+	}
+}
+
+func TestAuthorsWhoHidTabsGetNoNewOnes(t *testing.T) {
+	n, err := Decode([]byte(`{"format": "marginalia", "version": 1, "data": {"d": {"points": []}}, "cells": [
+		{"id": "bare", "type": "svm", "data": "d", "hidden": ["tab_pins", "tab_kernel", "c"], "tab": "pins"},
+		{"id": "open", "type": "regression", "data": "d", "hidden": ["tab_pins"]}]}`))
+	if err != nil {
+		t.Fatal(err)
+	}
+	bare := n.Cells[0]
+	if slices.ContainsFunc([]string{"fits", "c", "tab_kernel", "tab_residuals", "overlays"}, bare.Offers) || bare.Tab != "" || len(n.Cells[1].Hidden) > 0 {
+		t.Errorf("hidden are %v and %v", bare.Hidden, n.Cells[1].Hidden)
 	}
 }
 
 func TestDamageIsNamed(t *testing.T) {
 	file, _ := version1(t)
 	for _, c := range []struct{ old, new, message string }{
-		{`"version": 1`, `"version": 2, "novel": true`, "newer Marginalia"},
+		{`"version": 1`, `"version": 3, "novel": true`, "newer Marginalia"},
 		{`"version": 1`, `"version": "one"`, "no valid format version"},
 		{`"format": "marginalia"`, `"format": "other"`, "not a Marginalia notebook"},
 		{`"lesson": "least-squares",`, `"lesson": "least-squares"`, "line 6"},
@@ -69,13 +100,13 @@ func TestDamageIsNamed(t *testing.T) {
 		{`{"x": 1, "y": 0}`, `{"x": 1}`, "point 1 lacks x or y"},
 		{`{"x": 1, "y": 0}`, `{"x": 1, "y": null}`, "point 1 lacks x or y"},
 		{`{"x": 1, "y": 0}`, `{"x": 1e16, "y": 0}`, "Cell 4: Point 1"},
-		{`{"x": 1, "y": 0}`, `{"x": 1, "y": 0, "class": 2}`, "a class is 0 or 1"},
+		{`{"x": 1, "y": 0}`, `{"x": 1, "y": 0, "class": 2}`, "2 classes count from 0"},
 		{`"data": "corners"`, `"data": "lost"`, "not in the notebook"},
 		{`"id": "ask"`, `"id": "line"`, "taken by an earlier cell"},
 		{`"lambda": 50`, `"lambda": -1`, "lambda"},
 		{`"lambda": 50`, `"lamda": 50`, "It has: coef0"},
-		{`"tab": "equations"`, `"tab": "sgd"`, "A tab is one of"},
-		{`"measure": "points"`, `"measure": "accuracy"`, "measure is one of"},
+		{`"tab": "equations"`, `"tab": "a b"`, "not the name of a tab"},
+		{`"fit": "ridge"`, `"fit": "lasso"`, "fit is one of"},
 		{`"Words"`, `"` + strings.Repeat("é", MaxNameLength+1) + `"`, "longer than 200"},
 	} {
 		_, err := Decode(bytes.Replace(file, []byte(c.old), []byte(c.new), 1))
@@ -114,6 +145,8 @@ func FuzzLink(f *testing.F) {
 	file, link := version1(f)
 	f.Add(file)
 	f.Add([]byte(link))
+	file, _ = fixture(f, "2")
+	f.Add(file)
 	f.Add([]byte(`{"format":"marginalia","version":1,"cells":[{"id":"a","type":"svm","data":""}],"data":{"":{"points":[]}}}`))
 	f.Fuzz(func(t *testing.T, input []byte) {
 		for _, link := range []string{string(input), pack(input)} {
@@ -149,7 +182,9 @@ func TestDocumentedExampleOpens(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	near(t, "ridge slope, −2/(2 + 10)", evaluate(t, n.Cells[1], n.Data["mine"]).Fit(models.Ridge).Weights[0], -1.0/6, 1e-12)
+	if form := n.Cells[1].Form(n.Cells[1].Fits[1]); n.Version != Version || form.Params["lambda"] != 10.0 {
+		t.Errorf("the example's second fit is %v", form.Params)
+	}
 }
 
 func decodeLink(link string) (*Notebook, error) {

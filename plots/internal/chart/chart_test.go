@@ -10,6 +10,7 @@ import (
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/recorder"
 
+	"marginalia/models/notation"
 	"marginalia/plots/internal/canvas"
 )
 
@@ -27,9 +28,11 @@ func TestTickLabels(t *testing.T) {
 	}{
 		{Axis{Range: [2]float64{-0.5, 1.1}}, []string{"−0.4", "−0.2", "0", "0.2", "0.4", "0.6", "0.8", "1.0"}},
 		{Axis{Range: [2]float64{-1e15, 1e15}}, []string{"−1e15", "−8e14", "−6e14", "−4e14", "−2e14", "0", "2e14", "4e14", "6e14", "8e14", "1e15"}},
-		{Axis{Range: [2]float64{-3, 1}, Log: true}, []string{"0.001", "0.01", "0.1", "1", "10"}},
-		{Axis{Range: [2]float64{2019.9, 2020.3}, Date: true}, []string{"Dec 2019", "Jan 2020", "Feb 2020", "Mar 2020", "Apr 2020"}},
-		{Axis{Range: [2]float64{1980.5, 1986}, Date: true}, []string{"1981", "1982", "1983", "1984", "1985", "1986"}},
+		{Axis{Range: [2]float64{-3, 1}, Scale: notation.Log}, []string{"0.001", "0.01", "0.1", "1", "10"}},
+		{Axis{Range: [2]float64{0, 1.4}, Scale: notation.Log}, []string{"1", "2", "5", "10", "20"}},
+		{Axis{Range: [2]float64{8.9, 11.1}, Scale: notation.Hours}, []string{"9:00", "9:15", "9:30", "9:45", "10:00", "10:15", "10:30", "10:45", "11:00"}},
+		{Axis{Range: [2]float64{2019.9, 2020.3}, Scale: notation.Dates}, []string{"Dec 2019", "Jan 2020", "Feb 2020", "Mar 2020", "Apr 2020"}},
+		{Axis{Range: [2]float64{1980.5, 1986}, Scale: notation.Dates}, []string{"1981", "1982", "1983", "1984", "1985", "1986"}},
 	} {
 		if got := labels(c.axis); !slices.Equal(got, c.want) {
 			t.Errorf("%v: got %q", c.axis.Range, got)

@@ -69,7 +69,7 @@ func (a Axis) atMost(count float64) (ticks []plot.Tick) {
 		return dateTicks(low, high, rough)
 	case a.Scale == notation.Hours && rough < 24:
 		return clockTicks(low, high, rough)
-	case a.Scale == notation.Log && rough < 0.5 && max(-low, high) < 300:
+	case a.Scale == notation.Log && rough < 0.3 && max(-low, high) < 300:
 		return ticksWithinDecades(low, high, count)
 	case a.Whole || a.Scale != notation.Plain:
 		rough = max(rough, 1)

@@ -27,20 +27,22 @@ func TestChoosingLambdaAndC(t *testing.T) {
 	good.solves(0, "down to # g")
 
 	validate := l.figure("validate")
-	scores := validate.panel("crossval").Scores
+	scores := validate.scores()
 	validate.says("over # folds", float64(scores.Folds))
 	validate.says(`lowest at $\lambda = #$`, scores.Best.Number("lambda"))
 	for seed := range uint32(3) {
-		again := validate.change("tab_crossval", func(c *notebook.Cell) { c.Study.FoldSeed = seed + 1 }).panel("crossval").Scores
+		again := validate.change("tab_crossval", func(c *notebook.Cell) { c.Study.FoldSeed = seed + 1 }).scores()
 		validate.claims("the curve shifts, but its valley stays where it is",
 			!slices.Equal(again.Validation.Mean, scores.Validation.Mean) && again.Best.Number("lambda") == scores.Best.Number("lambda"))
 	}
 
 	perfect, strict := l.text("perfect"), l.figure("cover")
-	lenient, curve := strict.set("c", 1.0), strict.panel("crossval").Scores
+	lenient, curve := strict.set("c", 1.0), strict.scores()
 	validation := func(f figure) float64 { return curve.Validation.Mean[slices.Index(curve.Values, f.param("c"))] }
-	testMistakes := func(f figure) float64 { return float64(f.Confusion()[0][1] + f.Confusion()[1][0]) }
-	perfect.claims("Adelie penguins from Chinstraps", slices.Equal(strict.Lead.Classes, []string{"Adelie", "Chinstrap"}))
+	testMistakes := func(f figure) float64 {
+		return math.Round((1 - *f.Focus.Metrics.TestAccuracy) * float64(f.Data.HeldOut()))
+	}
+	perfect.claims("Adelie penguins from Chinstraps", slices.Equal(strict.Focus.Classes, []string{"Adelie", "Chinstrap"}))
 	perfect.says("With $C = #$ it gets all # training birds right", strict.param("c"), strict.count())
 	perfect.claims("makes no mistakes", strict.accuracy() == 1)
 	perfect.says("With $C = #$ it gets # wrong", lenient.param("c"), float64(len(lenient.having(models.RoleMisclassified))))

@@ -12,6 +12,7 @@ import (
 	"strings"
 	"testing"
 
+	"marginalia/models/analysis"
 	"marginalia/models/dataset"
 	"marginalia/models/notebook"
 	"marginalia/static"
@@ -44,11 +45,11 @@ func TestEachLessonHasItsParts(t *testing.T) {
 	}
 }
 
-func eachCell(t *testing.T, check func(t *testing.T, e *notebook.Evaluation)) {
+func eachCell(t *testing.T, check func(t *testing.T, e *analysis.Evaluation)) {
 	for _, n := range course(t) {
 		for _, cell := range n.Cells {
 			t.Run(n.Lesson+"/"+cell.ID, func(t *testing.T) {
-				e, err := notebook.Evaluate(t.Context(), cell, n.Data[cell.Data])
+				e, err := analysis.Evaluate(t.Context(), cell, n.Data)
 				if err != nil {
 					t.Fatal(err)
 				}
@@ -59,33 +60,35 @@ func eachCell(t *testing.T, check func(t *testing.T, e *notebook.Evaluation)) {
 }
 
 // shownPanels opens every tab that a reader can.
-func shownPanels(t *testing.T, e *notebook.Evaluation) (panels []*notebook.Panel) {
-	for _, tab := range e.Cell.Tabs() {
-		if e.Cell.HasFigure() && e.Cell.Shows("tab_"+tab) {
-			panels = append(panels, figure{&passage{T: t}, e}.panel(tab))
+func shownPanels(t *testing.T, e *analysis.Evaluation) (panels []*views.Panel) {
+	if !e.Cell.HasFigure() {
+		return nil
+	}
+	for _, tab := range views.OfferedTabs(e) {
+		panel, err := views.Open(t.Context(), e, tab, nil)
+		if err != nil || panel.Obstacle != nil {
+			t.Fatal(tab, err, panel.Obstacle)
 		}
+		panels = append(panels, panel)
 	}
 	return panels
 }
 
 func TestCellsStartCleanAndUnsolved(t *testing.T) {
-	eachCell(t, func(t *testing.T, e *notebook.Evaluation) {
-		if e.Problem != nil {
-			t.Error(e.Problem)
-		}
-		for _, fit := range slices.Concat(e.Fits, e.Pins) {
-			if fit.Problem != nil {
-				t.Error(fit.Problem)
-			} else if len(fit.Warnings) > 0 {
-				t.Error(fit.Warnings)
-			}
+	eachCell(t, func(t *testing.T, e *analysis.Evaluation) {
+		if warnings := e.Warnings(); warnings != nil {
+			t.Error(warnings)
 		}
 		for _, p := range shownPanels(t, e) {
-			if p.Scores != nil && len(p.Scores.Warnings) > 0 || p.Worked != nil && p.Worked.Prediction.DigitsLost || p.Kernel != nil && p.Kernel.DigitsLost {
-				t.Errorf("the tab %s has a warning", p.Tab)
+			var page strings.Builder
+			if err := views.PanelBody(p, views.Screen{}).Render(t.Context(), &page); err != nil {
+				t.Fatal(err)
+			}
+			if notice := regexp.MustCompile(`class="notice">[^<]*|loses every digit`).FindString(page.String()); notice != "" {
+				t.Errorf("a tab warns: %s", notice)
 			}
 		}
-		if e.Cell.Guess != "" || slices.ContainsFunc(e.Solved, func(s notebook.TaskState) bool { return s.Solved }) {
+		if e.Cell.Guess != "" || slices.ContainsFunc(e.Solved, func(s analysis.TaskState) bool { return s.Solved }) {
 			t.Error("the reader's work is already done")
 		}
 		for _, p := range e.Data.Points {
@@ -136,13 +139,13 @@ func TestEveryFormulaTypesets(t *testing.T) {
 		Display bool
 	}
 	var formulas []formula
-	eachCell(t, func(t *testing.T, e *notebook.Evaluation) {
+	eachCell(t, func(t *testing.T, e *analysis.Evaluation) {
 		var page bytes.Buffer
 		e.Cell.Guess = "shows the answer"
 		err := views.Cell(e, views.Screen{}).Render(t.Context(), &page)
 		for _, p := range shownPanels(t, e) {
 			if err == nil {
-				err = views.Panel(p, views.Screen{}).Render(t.Context(), &page)
+				err = views.PanelBody(p, views.Screen{}).Render(t.Context(), &page)
 			}
 		}
 		if err != nil {
@@ -178,7 +181,7 @@ func TestTheGuideListsEveryLessonAndMeasure(t *testing.T) {
 	for _, n := range course(t) {
 		names = append(names, n.Lesson)
 	}
-	for _, measure := range slices.Concat(notebook.Cell{Type: notebook.Regression}.Measures(), notebook.Cell{Type: notebook.SVM}.Measures()) {
+	for _, measure := range slices.Concat(analysis.Measures(notebook.Cell{Type: notebook.Regression}), analysis.Measures(notebook.Cell{Type: notebook.SVM})) {
 		names = append(names, measure.Name)
 	}
 	for _, name := range names {

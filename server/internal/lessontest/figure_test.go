@@ -1,27 +1,39 @@
 package lessontest
 
 import (
+	"context"
+	"maps"
 	"slices"
 
 	"marginalia/models"
+	"marginalia/models/analysis"
 	"marginalia/models/notebook"
+	"marginalia/views"
 )
 
 // figure is a cell as a reader has it. Each move returns a new figure, and fails unless its control is on show.
 type figure struct {
 	*passage
-	*notebook.Evaluation
+	*analysis.Evaluation
 }
 
 func (l *lesson) figure(id string) figure {
 	l.Helper()
 	p := l.text(id)
-	return figure{passage: p}.with(p.cell, l.notebook.Data[p.cell.Data])
+	return figure{passage: p}.of(p.cell, l.notebook.Data)
 }
 
+// with replaces the cell, and the points in focus.
 func (f figure) with(cell notebook.Cell, data notebook.Data) figure {
 	f.Helper()
-	e, err := notebook.Evaluate(f.Context(), cell, data)
+	sets := maps.Clone(f.Sets)
+	sets[f.Key] = data
+	return f.of(cell, sets)
+}
+
+func (f figure) of(cell notebook.Cell, sets notebook.Sets) figure {
+	f.Helper()
+	e, err := analysis.Evaluate(f.Context(), cell, sets)
 	if err != nil {
 		f.Fatal(err)
 	}
@@ -30,7 +42,7 @@ func (f figure) with(cell notebook.Cell, data notebook.Data) figure {
 
 func (f figure) needs(control string) {
 	f.Helper()
-	if !f.Cell.Shows(control) {
+	if !f.Cell.Offers(control) {
 		f.Fatalf("%s hides %s", f.Cell.ID, control)
 	}
 }
@@ -38,13 +50,12 @@ func (f figure) needs(control string) {
 func (f figure) set(name string, value any) figure {
 	f.Helper()
 	f.needs(name)
-	parameter, applies := f.Cell.Parameter(name)
-	if number, ok := value.(float64); !applies || ok && (number < parameter.SliderMin || number > parameter.SliderMax) {
+	controls := f.Controls(f.Focus)
+	at := slices.IndexFunc(controls, func(c analysis.Control) bool { return c.Name == name && !c.Void })
+	if number, ok := value.(float64); at < 0 || ok && (number < controls[at].SliderMin || number > controls[at].SliderMax) {
 		f.Fatalf("%s has no control that sets %s to %v", f.Cell.ID, name, value)
 	}
-	cell := f.Cell
-	cell.Params = cell.Params.With(name, value)
-	return f.with(cell, f.Data)
+	return f.edit(name, analysis.Edit{Action: "set", Name: name, To: value})
 }
 
 func (f figure) change(control string, change func(*notebook.Cell)) figure {
@@ -55,14 +66,14 @@ func (f figure) change(control string, change func(*notebook.Cell)) figure {
 	return f.with(cell, f.Data)
 }
 
-func (f figure) edit(control string, edit notebook.Edit) figure {
+func (f figure) edit(control string, edit analysis.Edit) figure {
 	f.Helper()
 	f.needs(control)
-	edited, err := edit.Apply(f.Context(), f.Cell, f.Data)
+	edited, err := edit.Apply(f.Context(), f.Cell, f.Sets)
 	if err != nil {
 		f.Fatal(err)
 	}
-	return f.with(edited.Cell, edited.Data)
+	return f.of(edited.Cell, edited.Data)
 }
 
 func (f figure) drag(i int, x, y float64) figure {
@@ -76,17 +87,38 @@ func (f figure) drag(i int, x, y float64) figure {
 	return f.with(f.Cell, data)
 }
 
-func (f figure) panel(tab string) *notebook.Panel {
+// look opens a tab, such as (*analysis.Evaluation).Sweep.
+func look[T any](f figure, tab string, compute func(*analysis.Evaluation, context.Context, analysis.Progress) (T, error)) T {
 	f.Helper()
-	f.needs("tab_" + tab)
-	panel, err := f.Open(f.Context(), tab, nil)
+	if !slices.Contains(views.OfferedTabs(f.Evaluation), tab) {
+		f.Fatalf("%s does not offer the tab %s", f.Cell.ID, tab)
+	}
+	numbers, err := compute(f.Evaluation, f.Context(), nil)
 	if err != nil {
-		f.Fatal(err)
+		f.Fatalf("%s: %v", f.Cell.ID, err)
 	}
-	if panel.Obstacle != "" {
-		f.Fatalf("%s: %s", f.Cell.ID, panel.Obstacle)
-	}
-	return panel
+	return numbers
+}
+
+func (f figure) worked() *analysis.Worked { return look(f, "equations", (*analysis.Evaluation).Work) }
+
+func (f figure) kernel() *analysis.KernelView {
+	return look(f, "kernel", (*analysis.Evaluation).Kernel)
+}
+
+func (f figure) sweep() *analysis.Sweep { return look(f, "sweep", (*analysis.Evaluation).Sweep) }
+
+func (f figure) weightSpace() *analysis.WeightSpace {
+	return look(f, "weights", (*analysis.Evaluation).WeightSpace)
+}
+
+func (f figure) scores() *analysis.Validation {
+	return look(f, "crossval", (*analysis.Evaluation).CrossValidate)
+}
+
+// fit returns the cell's first fit of a model.
+func (f figure) fit(model string) *analysis.Fit {
+	return f.Fits[slices.IndexFunc(f.Fits, func(fit *analysis.Fit) bool { return fit.Stored.Model == model })]
 }
 
 // solves requires a task, counted from 0, to be solved here, and its wording to give the bounds that are checked.
@@ -105,25 +137,25 @@ func (f figure) solves(task int, phrase string) {
 	f.solved[task] = true
 }
 
-func (f figure) param(name string) float64 { return f.Cell.Params.Number(name) }
+func (f figure) param(name string) float64 { return f.Focus.Form.Params.Number(name) }
 
-func (f figure) count() float64 { return float64(len(f.Fitted())) }
+func (f figure) count() float64 { return float64(len(f.Used())) }
 
-func (f figure) slope(fit string) float64 { return f.Fit(fit).Weights[0] }
+func (f figure) slope(fit string) float64 { return f.fit(fit).Weights[0] }
 
-func (f figure) rmse() float64 { return *f.Primary().Metrics.RMSE }
+func (f figure) rmse() float64 { return *f.Focus.Metrics.RMSE }
 
-func (f figure) residual(i int) float64 { return f.Data.Points[i].Y - f.Primary().Fitted[i] }
+func (f figure) residual(i int) float64 { return f.Data.Points[i].Y - f.Focus.Fitted[i] }
 
 // where returns the fitted points that pass a test.
 func (f figure) where(test func(i int) bool) []int {
-	return slices.DeleteFunc(f.Fitted(), func(i int) bool { return !test(i) })
+	return slices.DeleteFunc(f.Used(), func(i int) bool { return !test(i) })
 }
 
-func (f figure) every(test func(i int) bool) bool { return len(f.where(test)) == len(f.Fitted()) }
+func (f figure) every(test func(i int) bool) bool { return len(f.where(test)) == len(f.Used()) }
 
 func (f figure) sum(term func(i int) float64) (total float64) {
-	for _, i := range f.Fitted() {
+	for _, i := range f.Used() {
 		total += term(i)
 	}
 	return total

@@ -4,6 +4,7 @@ import (
 	"math"
 	"testing"
 
+	"marginalia/models/analysis"
 	"marginalia/models/notebook"
 )
 
@@ -19,16 +20,16 @@ func TestLeastSquares(t *testing.T) {
 	raised := cover.drag(3, 3.6, 9)
 	above := raised.where(func(i int) bool { return raised.residual(i) > 0 })
 	l.text("balance").answers("Its residuals add up to zero", same(cover.sum(cover.residual), 0) && same(raised.sum(raised.residual), 0))
-	l.text("balance").claims("The counts need not match", len(above) <= len(raised.Fitted())/3)
-	cover.claims(`RMSE, $\sqrt{\|e\|^2/n}$`, same(cover.rmse(), math.Sqrt(cover.Lead.Loss/cover.count())))
+	l.text("balance").claims("The counts need not match", len(above) <= len(raised.Used())/3)
+	cover.claims(`RMSE, $\sqrt{\|e\|^2/n}$`, same(cover.rmse(), math.Sqrt(cover.Focus.Loss/cover.count())))
 	tidied := cover
 	for _, i := range []int{1, 2, 3, 4, 7} {
-		tidied = tidied.drag(i, cover.Data.Points[i].X, cover.Lead.Fitted[i])
+		tidied = tidied.drag(i, cover.Data.Points[i].X, cover.Focus.Fitted[i])
 	}
 	tidied.solves(0, "RMSE is # or less")
 
 	worked := l.figure("worked")
-	mean, ols := worked.mean(), worked.panel("equations").Worked.OLS
+	mean, ols := worked.mean(), worked.worked()
 	l.text("intercept").claims("passes through the mean point", same(ols.At(mean.X, 0), mean.Y))
 	worked.claims("these four points", worked.count() == 4)
 	worked.says("is (#, #)", mean.X, mean.Y)
@@ -37,11 +38,11 @@ func TestLeastSquares(t *testing.T) {
 
 	quartet, sets := l.text("quartet"), []figure{l.figure("anscombe")}
 	for _, name := range []string{"anscombe2", "anscombe3", "anscombe4"} {
-		sets = append(sets, sets[0].edit("data", notebook.Edit{Action: "load", Name: name}))
+		sets = append(sets, sets[0].edit("data", analysis.Edit{Action: "load", Name: name}))
 	}
 	for _, set := range sets {
 		quartet.says("sets of # points", set.count())
-		quartet.says("slope of # and an intercept of #. Each has $R^2 = #$", set.slope("ols"), set.Lead.Intercept, *set.Lead.Metrics.R2)
+		quartet.says("slope of # and an intercept of #. Each has $R^2 = #$", set.slope("ols"), set.Focus.Intercept, *set.Focus.Metrics.R2)
 	}
 	parabola := sets[1].Cell
 	parabola.Params = parabola.Params.With("kernel", "poly").With("degree", 2.0)

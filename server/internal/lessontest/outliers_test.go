@@ -29,15 +29,15 @@ func TestOutliersAndRidge(t *testing.T) {
 	pull.drag(last, 9, -3).solves(0, "falls to # or below")
 
 	leverage := l.figure("leverage")
-	h := leverage.Lead.Influence().Leverage
+	h := leverage.Focus.Influence().Leverage
 	leverage.says("middle point has # and each end #", h[middle], h[0])
-	leverage.claims("the line at its $x$ rises by its **leverage**", same(leverage.raise(last, 1).Lead.Fitted[last]-leverage.Lead.Fitted[last], h[0]))
+	leverage.claims("the line at its $x$ rises by its **leverage**", same(leverage.raise(last, 1).Focus.Fitted[last]-leverage.Focus.Fitted[last], h[0]))
 	far := leverage.drag(last, 24, 0)
 	far.solves(0, "leverage of # or more")
 	far.claims("its small residual hides", math.Abs(far.residual(last)) < math.Abs(far.residual(last-1)))
 
 	grow, shrink := l.text("grow"), l.figure("shrink")
-	grow.claims("Ten points lie exactly on $y = x$", shrink.count() == 10 && same(shrink.slope("ols"), 1) && same(shrink.Lead.Loss, 0))
+	grow.claims("Ten points lie exactly on $y = x$", shrink.count() == 10 && same(shrink.slope("ols"), 1) && same(shrink.Focus.Loss, 0))
 	grow.says(`$X^\top X = #$`, shrink.spread())
 	grow.says(`$w = # / (# + \lambda)$`, shrink.spread(), shrink.spread())
 	halved := shrink.set("lambda", grow.asks("from 0 to #"))

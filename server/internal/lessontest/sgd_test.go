@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"marginalia/models"
+	"marginalia/models/analysis"
 	"marginalia/models/notebook"
 	"marginalia/models/study"
 )
@@ -16,7 +17,7 @@ func (f figure) atStep(step int) figure {
 
 func (f figure) descent() *study.Descent {
 	f.Helper()
-	return f.panel("sgd").Descent
+	return look(f, "sgd", (*analysis.Evaluation).Descend)
 }
 
 func TestLearningBySGD(t *testing.T) {
@@ -35,7 +36,7 @@ func TestLearningBySGD(t *testing.T) {
 	const step = 12
 	push := cover.atStep(step).descent()
 	before, after = push.Previous, push.Current
-	pull := cover.param("c") * cover.Sign(after.Visited)
+	pull := cover.param("c") * cover.Focus.Sign(after.Visited)
 	rule.claims(`w \leftarrow w - \eta\,(w/n - Cyx) \\ b \leftarrow b + \eta\,Cy`, after.Margin < 1 &&
 		same(after.W[0], before.W[0]-after.Rate*(before.W[0]/n-pull*cover.Data.Points[after.Visited].X)) && same(after.B, before.B+after.Rate*pull))
 	rule.says(`$\eta = # / (1 + #\,t/n)$`, push.Rate, (push.Rate/after.Rate-1)*n/(step-1))
@@ -53,7 +54,7 @@ func TestLearningBySGD(t *testing.T) {
 		}
 	}
 	all := func(role models.Role, least, most int) bool {
-		return len(settle.having(role)) > 0 && settle.every(func(i int) bool { return settle.Lead.Roles[i] != role || least <= pushes[i] && pushes[i] <= most })
+		return len(settle.having(role)) > 0 && settle.every(func(i int) bool { return settle.Focus.Roles[i] != role || least <= pushes[i] && pushes[i] <= most })
 	}
 	late.claims("push on every visit", all(models.RoleInside, passes, passes))
 	late.claims("Those on its edge push on some visits", all(models.RoleMargin, 1, passes-1))
@@ -64,5 +65,5 @@ func TestLearningBySGD(t *testing.T) {
 	crawl := scale.descent()
 	scale.claims("the same points, moved", same(crawl.Optimum, run.Optimum))
 	scale.says("after all # steps the objective is still # times", float64(crawl.Steps), crawl.Current.Objective/crawl.Optimum)
-	scale.edit("standardize", notebook.Edit{Action: "standardize", Value: 1}).solves(0, "within #% of")
+	scale.edit("standardize", analysis.Edit{Action: "set", Name: "standardize", To: true}).solves(0, "within #% of")
 }

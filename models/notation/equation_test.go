@@ -1,4 +1,4 @@
-package views
+package notation
 
 import (
 	"math"
@@ -8,8 +8,6 @@ import (
 	"testing"
 
 	"marginalia/models"
-	"marginalia/models/dataset"
-	"marginalia/models/notebook"
 )
 
 var (
@@ -48,7 +46,7 @@ func TestShownEquationPassesThroughInterpolatedPoints(t *testing.T) {
 				t.Fatal(err)
 			}
 			equation, _ := result.Equation()
-			text := equationText(equation)
+			text := Equation(equation)
 			for _, p := range points {
 				// A thousandth of the height of the points.
 				if got := calculate(text, p.X); !(math.Abs(got-p.Y) <= 0.02) {
@@ -67,7 +65,7 @@ func TestEquationText(t *testing.T) {
 		"y = 3 − 2 u, where u = x − 5":       {Centre: 5, Scale: 1, Coefficients: []float64{3, -2}},
 		"y = 4 u, where u = (x + 2000)/1000": {Centre: -2000, Scale: 1000, Coefficients: []float64{0, 4}},
 	} {
-		if got := strings.ReplaceAll(equationText(equation), "\u00a0", " "); got != want {
+		if got := strings.ReplaceAll(Equation(equation), "\u00a0", " "); got != want {
 			t.Errorf("got %q, want %q", got, want)
 		}
 	}
@@ -75,17 +73,9 @@ func TestEquationText(t *testing.T) {
 
 func TestSteadyKeepsTrailingZeros(t *testing.T) {
 	for value, want := range map[float64]string{0: "0", 2: "2.00", 0.5: "0.500", -0.0412: "−0.0412", 120: "120", 12345: "12345", 2e-7: "2e−7"} {
-		if got := steady(value, 3); got != want {
-			t.Errorf("steady(%v) = %q, want %q", value, got, want)
+		if got := Steady(value, 3); got != want {
+			t.Errorf("Steady(%v) = %q, want %q", value, got, want)
 		}
-	}
-}
-
-func TestNearMissDoesNotReadAsAHit(t *testing.T) {
-	now := 0.50003
-	got := conditionText(notebook.Cell{Type: notebook.Regression}, notebook.Condition{Measure: "rmse", Is: "at_most", Value: 0.5}, &now)
-	if !strings.HasSuffix(got, "at most 0.5 (now 0.50003)") {
-		t.Errorf("got %q", got)
 	}
 }
 
@@ -99,7 +89,7 @@ func TestSummaryOfACurveOverYearsGivesTheCurveBack(t *testing.T) {
 		t.Fatal(err)
 	}
 	var out strings.Builder
-	if err := Summary(&out, request, result, dataset.Set{}); err != nil {
+	if err := Summary(&out, request, result, Columns{}); err != nil {
 		t.Fatal(err)
 	}
 	shown := regexp.MustCompile(`equation +(.*)`).FindStringSubmatch(out.String())
@@ -110,8 +100,8 @@ func TestSummaryOfACurveOverYearsGivesTheCurveBack(t *testing.T) {
 
 func TestAWorkedSumShowsTheDigitsThatCancel(t *testing.T) {
 	for want, got := range map[string]string{
-		`0.9 \cdot 7 + 1.3 = 7.6`:                  texSum([]float64{0.9}, []float64{7}, 1.3, 7.6),
-		`12.3456 \cdot 2001.58 + (-24700) = 10.71`: texSum([]float64{12.3456}, []float64{2001.58}, -24700, 10.706048),
+		`0.9 \cdot 7 + 1.3 = 7.6`:                  TeXSum([]float64{0.9}, []float64{7}, 1.3, 7.6),
+		`12.3456 \cdot 2001.58 + (-24700) = 10.71`: TeXSum([]float64{12.3456}, []float64{2001.58}, -24700, 10.706048),
 	} {
 		if got != want {
 			t.Errorf("got %s, want %s", got, want)
