@@ -14,6 +14,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"marginalia/models/analysis"
 	"marginalia/models/notebook"
 )
 
@@ -83,7 +84,7 @@ var figureName = regexp.MustCompile(`<svg[^>]* data-figure="([^"]+)"`)
 // The page's own answers say which figures there are.
 func TestTheAPIDrawsEveryFigureOfThePage(t *testing.T) {
 	site := openSite(t, Config{})
-	n, err := notebook.Starter()
+	n, err := analysis.Starter()
 	if err != nil {
 		t.Fatal(err)
 	}

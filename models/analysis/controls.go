@@ -91,6 +91,10 @@ func (e *Evaluation) Control(fit *Fit, p models.Parameter) Control {
 	if p.Log {
 		c.SliderMin, c.SliderMax = study.Range(fit.Request, p.Name)
 	}
+	// Raw powers can need more than the parameter allows, and then its end must not promise it.
+	if p.Log && p.Smoother > 0 && c.SliderMax == p.Max {
+		c.High = "smoother"
+	}
 	if p.Name == tubeWidth {
 		// Beyond a few decades around y's spread, every tube is either a line or holds all points.
 		grid := study.Grid(fit.Request, p.Name)

@@ -92,14 +92,18 @@ func (d *Edited) tune(ctx context.Context, only ...int) error {
 
 func (d *Edited) tuneShared(e *Evaluation) {
 	cell, v := &d.Cell, e.View
-	reach := max(-v.X[0], v.X[1])
-	if e.Classified {
-		reach = max(reach, -v.Y[0], v.Y[1])
-	}
 	takesPowers := slices.ContainsFunc(e.Fits, func(f *Fit) bool { return f.Form.Kernel.Powers || f.Form.Kernel.Indefinite })
-	if takesPowers && (reach > farInput || reach < 1/farInput) && cell.Automatic("standardize") && !cell.Params.Bool("standardize") {
+	reach := max(-v.X[0], v.X[1], -v.Y[0], v.Y[1])
+	switch {
+	case !cell.Automatic("standardize") || !cell.Offers("standardize"):
+	case takesPowers && !e.Classified:
+		// High powers of a raw x outweigh any λ.
+		cell.Suggest("standardize", true)
+	case takesPowers && (reach > farInput || reach < 1/farInput) && !cell.Params.Bool("standardize"):
 		cell.Suggest("standardize", true)
 		d.Message = "These inputs are far from unit scale, so standardize is now on."
+	case !e.Classified && len(e.Data.InputLabels) == 0:
+		cell.Suggest("standardize", false)
 	}
 	// γ is in the units that are fitted.
 	if cell.Automatic("gamma") {

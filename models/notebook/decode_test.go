@@ -104,7 +104,7 @@ func TestDamageIsNamed(t *testing.T) {
 		{`"data": "corners"`, `"data": "lost"`, "not in the notebook"},
 		{`"id": "ask"`, `"id": "line"`, "taken by an earlier cell"},
 		{`"lambda": 50`, `"lambda": -1`, "lambda"},
-		{`"lambda": 50`, `"lamda": 50`, "It has: coef0"},
+		{`"lambda": 50`, `"lamda": 50`, "coef0, degree"},
 		{`"tab": "equations"`, `"tab": "a b"`, "not the name of a tab"},
 		{`"fit": "ridge"`, `"fit": "lasso"`, "fit is one of"},
 		{`"Words"`, `"` + strings.Repeat("é", MaxNameLength+1) + `"`, "longer than 200"},

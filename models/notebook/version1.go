@@ -142,8 +142,10 @@ func (c *Cell) migrateShared(setting models.Params, data Data) {
 			delete(c.Params, name)
 		}
 	}
-	// Loading data always chose these two afresh. Only a γ that was plainly typed now stays.
-	c.Suggest("standardize", setting["standardize"])
+	// Loading data always chose these two afresh. Only what was plainly set by hand now stays.
+	if c.Classifies() || !setting.Bool("standardize") {
+		c.Suggest("standardize", setting["standardize"])
+	}
 	if setting["gamma"] == c.UsualGamma(data, setting.Bool("standardize")) || !c.Offers("gamma") {
 		c.Suggest("gamma", setting["gamma"])
 	}

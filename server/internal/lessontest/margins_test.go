@@ -9,7 +9,6 @@ import (
 
 	"marginalia/models"
 	"marginalia/models/analysis"
-	"marginalia/models/notebook"
 )
 
 func (f figure) width() float64 { return *f.Focus.Metrics.MarginWidth }
