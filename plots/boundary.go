@@ -2,7 +2,6 @@ package plots
 
 import (
 	"math"
-	"slices"
 	"strconv"
 
 	"gonum.org/v1/plot/vg"
@@ -17,7 +16,7 @@ import (
 func (s scene) boundaryMarks() []chart.Mark {
 	var regions, lines []chart.Mark
 	if s.Ghost != nil && s.inFocus {
-		lines = append(lines, boundary(fieldOf(s.Ghost), ghostStyle, s.Ghost.Label, "data-ghost", s.Ghost.Model))
+		lines = append(lines, borders(s.Ghost, ghostStyle, s.Ghost.Label, "data-ghost", s.Ghost.Model))
 	}
 	for _, fit := range s.fits {
 		style, label := styleOf(fit), fit.Label
@@ -31,10 +30,10 @@ func (s scene) boundaryMarks() []chart.Mark {
 			style, label = faded(style, 0.5), label+" (provisional)"
 		}
 		if fit != s.lead {
-			lines = append(lines, boundary(fieldOf(fit), style, label, fitAttrs(fit)...))
+			lines = append(lines, borders(fit, style, label, fitAttrs(fit)...))
 			continue
 		}
-		shading, line := decision(fit, style, label)
+		shading, line := s.decision(fit, style, label)
 		regions, lines = []chart.Mark{shading, slacks(fit)}, append(lines, line)
 	}
 	return []chart.Mark{layer("regions", regions...), withPoints(s.id, dotsOf(s.sample, s.lead), layer("fits", lines...))}
@@ -80,13 +79,18 @@ func (of field) sample(f *chart.Frame) contour.Field {
 // signInks returns the colours of a fit's −1 class and +1 class.
 func signInks(fit *analysis.Fit) (inks [2]*canvas.Ink) {
 	for side := range inks {
-		inks[side] = classInks[max(0, slices.Index(fit.Data.Classes, fit.Classes[side]))]
+		if inks[side] = canvas.Muted; fit.ClassIndex(side) != models.Rest {
+			inks[side] = classInks[fit.ClassIndex(side)]
+		}
 	}
 	return inks
 }
 
 // decision returns both classes' regions with any margins, and the boundary, which must be drawn after them.
 func decision(fit *analysis.Fit, style canvas.Style, label string) (regions, line chart.Mark) {
+	if fit.Several() {
+		return territories(fit, style, label, false)
+	}
 	inks := signInks(fit)
 	if fit.Boundless() {
 		return func(f *chart.Frame) {
@@ -100,6 +104,9 @@ func decision(fit *analysis.Fit, style canvas.Style, label string) (regions, lin
 	return func(f *chart.Frame) {
 			sampled := fieldOf(fit).sample(f)
 			edge, side = shadeField(f, sampled, inks, fit.Has(models.OffersMargins)), 0
+			if fit.Has(models.OffersProbabilities) {
+				probabilities(f, sampled, inks, false)
+			}
 			if sampled.Values[0] > 0 {
 				side = 1
 			}

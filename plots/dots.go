@@ -11,6 +11,8 @@ type dot struct {
 	x, y float64
 	glyph
 	role models.Role
+	// unringed marks a role that sums up several machines, and so is not drawn.
+	unringed bool
 	// crossed marks a test point, and flagged an outlier whose glyph is taken by its class.
 	crossed, flagged bool
 }
@@ -20,11 +22,19 @@ func dotsOf(sample *analysis.Sample, fit *analysis.Fit) []dot {
 	dots := make([]dot, len(sample.Points))
 	for i, p := range sample.Data.Points {
 		dots[i] = dot{x: p.X, y: p.Y, glyph: glyphOf(sample, i), crossed: p.Test, flagged: p.Outlier && sample.Classified}
-		if fit.OK() && fit.Has(models.OffersSupportVectors) {
-			dots[i].role = fit.Roles[i]
+		if fit.OK() && fit.Roles != nil {
+			dots[i].role, dots[i].unringed = fit.Roles[i], fit.Several()
 		}
 	}
 	return dots
+}
+
+// ring returns the role that is drawn around a dot.
+func (d dot) ring() models.Role {
+	if d.unringed {
+		return ""
+	}
+	return d.role
 }
 
 func glyphOf(sample *analysis.Sample, i int) glyph {

@@ -1,6 +1,8 @@
 package plots
 
 import (
+	"math"
+
 	"gonum.org/v1/plot/vg"
 
 	"marginalia/plots/internal/canvas"
@@ -9,12 +11,34 @@ import (
 
 type shape int
 
+// The first shapes are those of the classes, in order.
 const (
 	circle shape = iota
 	square
+	triangle
+	nabla
+	star
+	saltire
 	diamond
 	cross
 )
+
+// polygons holds the corners of the shapes that have no simpler rule, for a radius of 1.
+var polygons = map[shape][]vg.Point{
+	triangle: spokes(3, 90, 1.4),
+	nabla:    spokes(3, -90, 1.4),
+	star:     spokes(10, 90, 1.55, 0.72),
+	saltire:  spokes(12, 0, 0.62, 1.35, 1.35),
+}
+
+// spokes spreads corners evenly from an angle in degrees, taking their lengths in turn.
+func spokes(count int, first float64, lengths ...float64) (corners []vg.Point) {
+	for i := range count {
+		sin, cos := math.Sincos(2 * math.Pi * (first/360 + float64(i)/float64(count)))
+		corners = append(corners, vg.Point{X: vg.Length(cos), Y: vg.Length(sin)}.Scale(vg.Length(lengths[i%len(lengths)])))
+	}
+	return corners
+}
 
 // glyph is how a point looks.
 type glyph struct {
@@ -50,6 +74,14 @@ func (g glyph) draw(s canvas.Surface, at vg.Point, radius vg.Length, attrs ...st
 }
 
 func (s shape) outline(path vg.Path, at vg.Point, radius vg.Length) vg.Path {
+	if corners := polygons[s]; corners != nil {
+		path.Move(at.Add(corners[0].Scale(radius)))
+		for _, corner := range corners[1:] {
+			path.Line(at.Add(corner.Scale(radius)))
+		}
+		path.Close()
+		return path
+	}
 	corner := vg.Point{X: 0.92 * radius, Y: 0.92 * radius}
 	switch s {
 	case circle:

@@ -3,6 +3,7 @@ package plots
 import (
 	"gonum.org/v1/plot/vg"
 
+	"marginalia/models"
 	"marginalia/models/analysis"
 	"marginalia/plots/internal/canvas"
 	"marginalia/plots/internal/chart"
@@ -25,7 +26,12 @@ func markKey(sample *analysis.Sample, fit *analysis.Fit) (entries []keyEntry) {
 	for class, name := range data.Classes {
 		text := shortened(name, 150)
 		if fit.OK() && len(fit.Classes) == 2 {
-			text += map[string]string{fit.Classes[0]: " (−1)", fit.Classes[1]: " (+1)"}[name]
+			switch minus := fit.ClassIndex(0); {
+			case class == fit.ClassIndex(1):
+				text += " (+1)"
+			case class == minus || fit.IsMachine() && minus == models.Rest:
+				text += " (−1)"
+			}
 		}
 		if sample.Classified {
 			entries = append(entries, glyphEntry(text, classGlyph(class)))

@@ -84,7 +84,7 @@ func adorn(f *chart.Frame, d dot, i int, radius vg.Length) {
 	if !f.Holds(at) {
 		return
 	}
-	if style, ringed := ringStyles[d.role]; ringed {
+	if style, ringed := ringStyles[d.ring()]; ringed {
 		f.Dot(at, 2.1*radius, thinned(style, radius), "data-of", owner)
 	}
 	if d.crossed {
@@ -144,7 +144,7 @@ func mergedPoints(dots []dot, attrs ...string) chart.Mark {
 		var order []look
 		places, taken := map[look][]vg.Point{}, map[spot]bool{}
 		for _, d := range dots {
-			at, l := f.At(d.x, d.y), look{d.glyph, d.role}
+			at, l := f.At(d.x, d.y), look{d.glyph, d.ring()}
 			if s := (spot{l, int(at.X / radius), int(at.Y / radius)}); f.Holds(at) && !taken[s] {
 				if places[l] == nil {
 					order = append(order, l)

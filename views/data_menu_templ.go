@@ -189,7 +189,17 @@ func dataMenu(e *analysis.Evaluation) templ.Component {
 				return templ_7745c5c3_Err
 			}
 		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 16, "<b>Your own</b> <button type=\"button\" data-action=\"import\">Import a file…</button> <button type=\"button\" data-action=\"paste\">Paste from a spreadsheet…</button> <button type=\"button\" data-action=\"clear\">Clear all points</button></div></div></details>")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 16, "<b>Your own</b> <button type=\"button\" data-action=\"import\">Import a file…</button> <button type=\"button\" data-action=\"paste\">Paste from a spreadsheet…</button> <button type=\"button\" data-action=\"clear\">Clear all points</button> ")
+		if templ_7745c5c3_Err != nil {
+			return templ_7745c5c3_Err
+		}
+		if e.Classified {
+			templ_7745c5c3_Err = classList(e).Render(ctx, templ_7745c5c3_Buffer)
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
+		}
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 17, "</div></div></details>")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

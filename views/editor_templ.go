@@ -501,6 +501,8 @@ func hideable(e *analysis.Evaluation) (controls, shownTabs []option) {
 	}
 	if !e.Classified {
 		controls = append(controls, option{"residuals", "Residuals"}, option{"my_line", "My line"})
+	} else if len(e.Data.Classes) > 2 {
+		controls = append(controls, option{"machines", "Machines"})
 	}
 	for _, p := range e.Cell.Parameters() {
 		controls = append(controls, option{p.Name, p.Label})

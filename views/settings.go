@@ -24,6 +24,8 @@ func marginControls(e *analysis.Evaluation) (main, more []analysis.Control) {
 	for _, c := range offered(e, e.Focus) {
 		switch {
 		case e.SideBySide() && underPane(c):
+		case isBalance(c) && (e.Focus.Uneven() || c.Value == models.Balanced):
+			main = append(main, c)
 		case c.Minor:
 			more = append(more, c)
 		default:
@@ -66,7 +68,7 @@ func controlSlider(e *analysis.Evaluation, id string, c analysis.Control) slider
 
 func choiceOptions(c analysis.Control) (options []option) {
 	for _, name := range c.Choices {
-		label := name
+		label := notation.Choice(name)
 		if c.Name == "kernel" {
 			label = models.LookupKernel(name).Title
 		}

@@ -60,6 +60,10 @@ var tabs = []tab{
 		open: shows((*analysis.Evaluation).Test, plots.Testing, splitControls, testingNote),
 	},
 	{
+		name: analysis.ROCTab, title: "ROC", group: "Validate", only: classifies,
+		open: shows((*analysis.Evaluation).ROC, plots.ROC, thresholdControls, thresholdVerdict),
+	},
+	{
 		name: "variance", title: "Bias and variance", group: "Validate", only: regresses, patient: true, slow: true,
 		open: shows((*analysis.Evaluation).SplitError, plots.Tradeoff, tradeoffControls, tradeoffVerdict).then(tradeoffWarnings),
 	},
@@ -177,6 +181,8 @@ func Open(ctx context.Context, e *analysis.Evaluation, name string, progress ana
 		return p, t.open.fill(ctx, p, progress)
 	case e.Focus == nil:
 		p.Obstacle = &analysis.Obstacle{Message: "This cell has no fit yet. Add one."}
+	case e.Focus.Several() && slices.ContainsFunc(t.needs, e.Focus.Form.Spec.Has):
+		p.Obstacle = e.Focus.NeedsMachine(t.title)
 	default:
 		p.Obstacle = &analysis.Obstacle{Message: fmt.Sprintf("%s does not offer “%s”. Bring another fit into focus, or open another tab.", e.Focus.Title, t.title)}
 	}

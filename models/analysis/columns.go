@@ -18,6 +18,8 @@ type Column struct {
 	dataset.Column
 	// Title is for the screen; the embedded Name is for files.
 	Title string
+	// verbatim marks texts that are users' names, and no roles.
+	verbatim bool
 }
 
 var roleTitles = map[models.Role]string{
@@ -29,6 +31,8 @@ var roleTitles = map[models.Role]string{
 // Show returns point i's value as a reader sees it, or "" where it has none.
 func (c Column) Show(i int) string {
 	switch {
+	case c.verbatim:
+		return c.Texts[i]
 	case c.Texts != nil:
 		return cmp.Or(roleTitles[models.Role(c.Texts[i])], c.Texts[i])
 	case math.IsNaN(c.Numbers[i]):
@@ -49,8 +53,7 @@ func (e *Evaluation) Columns(fit *Fit, detail bool) (columns []Column) {
 	}
 	fitted := func(i int) float64 { return fit.Fitted[i] }
 	if e.Classified {
-		add(detail, "decision", "f", true, fitted)
-		add(true, "margin", "y·f", true, func(i int) float64 { return fit.Sign(i) * fit.Fitted[i] })
+		columns = fit.classColumns(detail)
 	} else {
 		add(detail, "fitted", "Fit", true, fitted)
 		add(true, "residual", "Residual", true, func(i int) float64 { return e.Tidy(fit.Sample.Points[i].Y - fit.Fitted[i]) })
@@ -109,7 +112,7 @@ func (e *Evaluation) WriteCSV(w io.Writer) error {
 		extra = append(extra, names)
 	}
 	for _, fit := range e.Fits {
-		for _, column := range e.Columns(fit, true) {
+		for _, column := range e.Columns(fit.Whole(), true) {
 			extra = append(extra, column.shifted(starts[fit.Sample.Key], e.columnName(fit, column.Name)))
 		}
 	}
@@ -139,7 +142,7 @@ func (c Column) shifted(rows int, name string) dataset.Column {
 func (e *Evaluation) Python() (string, error) {
 	var fits []study.Scripted
 	for _, fit := range e.Fits {
-		fits = append(fits, study.Scripted{Name: fit.Label, Request: fit.Request, Result: fit.Result})
+		fits = append(fits, study.Scripted{Name: fit.Label, Request: fit.Request, Result: fit.Whole().Result})
 	}
 	return study.Script(fits)
 }

@@ -54,9 +54,9 @@ func farFromCurve(fit *Fit, v notebook.View, random *rand.Rand) notebook.Point {
 
 func deepInOtherClass(fit *Fit, v notebook.View, random *rand.Rand) notebook.Point {
 	const beside = 0.04 // of the view
-	points, class := fit.Data.Points, fit.Data.Outliers()%2
+	points, class := fit.Data.Points, fit.Data.Outliers()%len(fit.Data.Classes)
 	hosts := slices.DeleteFunc(fit.Sample.Used(), func(i int) bool { return points[i].Class == class })
-	depth := func(i int) float64 { return fit.Sign(i) * fit.Fitted[i] }
+	depth := func(i int) float64 { return fit.leastMargin(i) }
 	slices.SortStableFunc(hosts, func(a, b int) int { return cmp.Compare(depth(b), depth(a)) })
 	host := points[hosts[random.IntN(1+len(hosts)/3)]]
 	sin, cos := math.Sincos(2 * math.Pi * random.Float64())

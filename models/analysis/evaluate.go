@@ -54,6 +54,9 @@ func Evaluate(ctx context.Context, cell notebook.Cell, sets notebook.Sets) (*Eva
 			return nil, err
 		}
 	}
+	if e.Focus != nil {
+		e.Sample = e.Focus.Sample // running may have narrowed it to one machine's
+	}
 	for _, step := range []func(context.Context) error{e.addGhost, e.scoreMyLine, e.noticeFlattening, e.checkTasks} {
 		if err := step(ctx); err != nil {
 			return nil, err
@@ -74,6 +77,7 @@ func Unfitted(cell notebook.Cell, sets notebook.Sets) (*Evaluation, error) {
 	}
 	for key, data := range sets {
 		e.samples[key] = newSample(cell, key, data)
+		e.samples[key].machine = e.chosenMachine()
 	}
 	e.View, e.Sample = cell.View(sets), e.samples[cell.Data]
 	for i, stored := range cell.Fits {
@@ -138,7 +142,7 @@ func (e *Evaluation) addGhost(ctx context.Context) error {
 	if of == nil || of.Data.Outliers() == 0 {
 		return nil
 	}
-	ghost := *of
+	ghost := *of.Whole()
 	ghost.Request.ExcludeOutliers, ghost.Request.Predict = !of.Request.ExcludeOutliers, nil
 	if err := ghost.run(ctx); err != nil || !ghost.OK() || ghost.Provisional() {
 		return err

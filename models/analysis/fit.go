@@ -24,6 +24,8 @@ type Fit struct {
 	Names
 	// Uncertainty is nil unless the cell shows bands or other samples around this fit.
 	Uncertainty *Uncertainty
+
+	whole *Fit
 }
 
 func (e *Evaluation) newFit(i int, stored notebook.Fit) *Fit {
@@ -40,6 +42,7 @@ func (e *Evaluation) newFit(i int, stored notebook.Fit) *Fit {
 func (f *Fit) run(ctx context.Context) (err error) {
 	f.Result, err = models.Fit(ctx, f.Request)
 	f.Problem, err = asProblem(err)
+	f.narrow()
 	return err
 }
 
@@ -75,14 +78,17 @@ func leavesPolynomials(changes models.Params) bool {
 // OK reports whether there is a fit, and it has a result.
 func (f *Fit) OK() bool { return f != nil && f.Result != nil }
 
-// Has reports whether there is a fit, and its model offers these.
-func (f *Fit) Has(offers models.Offer) bool { return f != nil && f.Form.Spec.Has(offers) }
+// Has reports whether there is a fit, and its model offers these. Margins, α and the like belong to
+// one machine, so a fit of several has none.
+func (f *Fit) Has(offers models.Offer) bool {
+	return f != nil && f.Form.Spec.Has(offers) && (!f.Several() || offers&machineOffers == 0)
+}
 
 // Provisional reports whether the fit stopped short of a proven optimum that exists.
 func (f *Fit) Provisional() bool { return f.OK() && f.Warned("not_converged") }
 
 // Boundless reports whether a classifier's best w is 0.
-func (f *Fit) Boundless() bool { return f.Warned("no_boundary") }
+func (f *Fit) Boundless() bool { return f.Warned("no_boundary") && !f.Several() }
 
 // Unsettled reports whether the points leave a regression's weights open.
 func (f *Fit) Unsettled() bool { return f.Warned("not_unique") }
@@ -106,21 +112,11 @@ func (f *Fit) isLine() bool {
 	return straight && !f.Unsettled()
 }
 
-// Sign returns y, +1 or −1, for point i of a classifier of two classes.
-func (f *Fit) Sign(i int) float64 {
-	if f.Sample.Points[i].Class == f.Classes[1] {
-		return 1
-	}
-	return -1
-}
+// Sign returns y, +1 or −1, for point i of a classifier of two classes. It is 0 for a point of neither.
+func (f *Fit) Sign(i int) float64 { return f.Signs[i] }
 
 // PredictedClass returns the class that a classifier gives to point i.
-func (f *Fit) PredictedClass(i int) string {
-	if f.Fitted[i] > 0 {
-		return f.Classes[1]
-	}
-	return f.Classes[0]
-}
+func (f *Fit) PredictedClass(i int) string { return f.Classes[f.Predicted[i]] }
 
 // Right reports whether a classifier predicts point i's own class.
 func (f *Fit) Right(i int) bool { return f.PredictedClass(i) == f.Sample.Points[i].Class }
@@ -182,5 +178,5 @@ func (f *Fit) messages() (messages []string) {
 			}
 		}
 	}
-	return messages
+	return append(messages, f.emptyClasses()...)
 }

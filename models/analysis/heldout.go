@@ -28,7 +28,7 @@ func (e *Evaluation) Test(context.Context, Progress) (*Testing, error) {
 	}
 	for i, p := range e.Data.Points {
 		if p.Test && e.Classified {
-			t.Confusion[p.Class][slices.Index(e.Data.Classes, fit.PredictedClass(i))]++
+			t.Confusion[p.Class][slices.Index(e.Data.Classes, fit.Whole().PredictedClass(i))]++
 		}
 	}
 	if !e.Classified {
@@ -40,7 +40,7 @@ func (e *Evaluation) Test(context.Context, Progress) (*Testing, error) {
 // Errors returns a fit's error on the fitted and on the test points: RMSE, or a classifier's share misclassified.
 // An error that is undefined is NaN.
 func (f *Fit) Errors() (training, test float64) {
-	if f.Sample.Classified {
+	if f = f.Whole(); f.Sample.Classified {
 		return 1 - orNaN(f.Metrics.Accuracy), 1 - orNaN(f.Metrics.TestAccuracy)
 	}
 	return orNaN(f.Metrics.RMSE), orNaN(f.Metrics.TestRMSE)

@@ -27,10 +27,12 @@ var measures = []Measure{
 	{"r2", "R²", notebook.Regression, ofFit(func(f *Fit) *float64 { return f.Metrics.R2 })},
 	{"my_line_excess", "my line’s excess error (%)", notebook.Regression, myLineExcess},
 	{"leverage", "largest leverage", notebook.Regression, ofFit(largestLeverage)},
-	{"support_vectors", "support vectors", "", ofFit(supportVectors)},
-	{"misclassified", "misclassified points", notebook.SVM, ofFit(misclassified)},
-	{"accuracy", "accuracy", notebook.SVM, ofFit(func(f *Fit) *float64 { return f.Metrics.Accuracy })},
-	{"test_accuracy", "test accuracy", notebook.SVM, ofFit(func(f *Fit) *float64 { return f.Metrics.TestAccuracy })},
+	{"support_vectors", "support vectors", "", ofWhole(supportVectors)},
+	{"misclassified", "misclassified points", notebook.SVM, ofWhole(misclassified)},
+	{"accuracy", "accuracy", notebook.SVM, ofWhole(func(f *Fit) *float64 { return f.Metrics.Accuracy })},
+	{"test_accuracy", "test accuracy", notebook.SVM, ofWhole(func(f *Fit) *float64 { return f.Metrics.TestAccuracy })},
+	{"least_recall", "least recall", notebook.SVM, ofWhole(leastRecall)},
+	{"roc_area", "area under the ROC curve", notebook.SVM, ofFit(rocArea)},
 	{"margin_width", "margin width", notebook.SVM, ofFit(func(f *Fit) *float64 { return f.Metrics.MarginWidth })},
 	{"sgd_excess", "SGD’s excess over the optimum (%)", notebook.SVM, descentExcess},
 	{"validation_error", "validation error", "", validationError},
@@ -86,12 +88,17 @@ func ofFit(value func(*Fit) *float64) measuring {
 	}
 }
 
+// ofWhole measures all classes, whichever machine is looked into.
+func ofWhole(value func(*Fit) *float64) measuring {
+	return func(ctx context.Context, e *Evaluation, fit *Fit) *float64 { return ofFit(value)(ctx, e, fit.Whole()) }
+}
+
 func ofSample(count func(*Sample) int) measuring {
 	return func(_ context.Context, e *Evaluation, fit *Fit) *float64 {
 		if fit == nil {
 			return counted(count(e.Sample))
 		}
-		return counted(count(fit.Sample))
+		return counted(count(fit.Whole().Sample))
 	}
 }
 
@@ -121,7 +128,7 @@ func settingOf(name string) measuring {
 }
 
 func supportVectors(f *Fit) *float64 {
-	if !f.Has(models.OffersSupportVectors) {
+	if f.Metrics.SupportVectors == nil {
 		return nil
 	}
 	return counted(*f.Metrics.SupportVectors)

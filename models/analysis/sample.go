@@ -16,6 +16,10 @@ type Sample struct {
 	Classified bool
 	// Excluding says that marked outliers are left out.
 	Excluding bool
+
+	// machine is the one that the cell looks into. In that machine's own sample, sides is 0 for the other classes.
+	machine []int
+	sides   []float64
 }
 
 func newSample(cell notebook.Cell, key string, data notebook.Data) *Sample {
@@ -28,7 +32,7 @@ func newSample(cell notebook.Cell, key string, data notebook.Data) *Sample {
 // InFit reports whether point i is fitted.
 func (s *Sample) InFit(i int) bool {
 	p := s.Points[i]
-	return !p.Test && (!p.Outlier || !s.Excluding)
+	return !p.Test && (!p.Outlier || !s.Excluding) && (s.sides == nil || s.sides[i] != 0)
 }
 
 // Used returns the indices of the fitted points.

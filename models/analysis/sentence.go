@@ -117,10 +117,17 @@ func (e *Evaluation) boundarySentence(fit *Fit) string {
 	if len(e.Fits) > 1 {
 		score = fmt.Sprintf("%s gets %s right.", fit.subject(), count)
 	}
+	if fit.IsMachine() {
+		score = fmt.Sprintf("This machine, %s, gets %s right.", fit.Machine().Title(), count)
+	}
 	roles := fit.CountRoles()
 	switch sole := fit.solePrediction(); {
 	case sole != "":
 		return fmt.Sprintf("Every point is predicted as %s, so no boundary runs between them. %s", sole, score)
+	case fit.Several():
+		return fit.electionSentence() + " " + score
+	case fit.Has(models.OffersProbabilities):
+		return "Every point pulls on this boundary, where both sides are equally likely. " + score
 	case fit.Kernel().Indefinite:
 		return "This is one boundary that the " + fit.Kernel().Name + " kernel allows. " + score
 	case !fit.Has(models.OffersMargins) || roles[models.RoleOutside] == 0:

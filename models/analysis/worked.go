@@ -21,7 +21,7 @@ type Worked struct {
 	DualWeights []float64
 	Prediction  Prediction
 
-	// AlphaSums is Σ α over the −1 class and over the +1 class, where there are margins.
+	// AlphaSums is Σ α over the −1 class and over the +1 class, for a classifier of two.
 	AlphaSums [2]float64
 }
 
@@ -130,7 +130,7 @@ func (e *Evaluation) Work(context.Context, Progress) (*Worked, error) {
 	if e.Classified {
 		w := &Worked{Design: &Design{Fit: fit}}
 		for _, i := range e.Used() {
-			if fit.Has(models.OffersMargins) {
+			if fit.Has(models.OffersDual) {
 				w.AlphaSums[int(fit.Sign(i)+1)/2] += fit.Alpha[i]
 			}
 		}

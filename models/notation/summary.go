@@ -74,6 +74,12 @@ func Summary(w io.Writer, request models.Request, r *models.Result, names Column
 	measure("test RMSE", m.TestRMSE)
 	measure("accuracy", m.Accuracy)
 	measure("test accuracy", m.TestAccuracy)
+	for _, class := range r.Recall {
+		row("recall of "+strings.Map(blankControl, class.Class), "%.6g (%s)", class.Recall, Plural(class.Points, "point"))
+	}
+	for _, machine := range r.Machines {
+		row("machine", "%s", summaryMachine(machine))
+	}
 	if m.SupportVectors != nil {
 		row("support vectors", "%d", *m.SupportVectors)
 	}
@@ -84,6 +90,15 @@ func Summary(w io.Writer, request models.Request, r *models.Result, names Column
 		row("objective", "%.6g (not proven to be the optimum)", r.Objective)
 	}
 	return table.Flush()
+}
+
+// summaryMachine gives one machine's sides, its objective and its certificate.
+func summaryMachine(m *models.Result) string {
+	text := fmt.Sprintf("%s (-1), %s (+1): objective %.6g", m.Classes[0], m.Classes[1], m.Objective)
+	if m.DualityGap != nil {
+		text += fmt.Sprintf(", duality gap %.2g", *m.DualityGap)
+	}
+	return text
 }
 
 // weightsCancel reports whether ten digits of each weight would not give the curve back, as with powers of years.

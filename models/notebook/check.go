@@ -141,6 +141,7 @@ func (c *Cell) normalizeFigure() error {
 	err := first(
 		oneOf("A layout", c.Layout, Overlaid, SideBySide),
 		atMost("hidden controls", len(c.Hidden), maxNames),
+		atMost("classes in a machine", len(c.Machine), 2),
 		atMost("things to show", len(c.Show), maxNames),
 	)
 	if c.Classifies() {

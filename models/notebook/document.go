@@ -84,6 +84,8 @@ type Cell struct {
 	Input int `json:"input,omitempty"`
 	// Turn is nil until a figure in three dimensions has been turned.
 	Turn *Turn `json:"turn,omitempty"`
+	// Machine names one part of a fit of several classes to look into: a pair of Data.Classes, or one against the rest.
+	Machine []int `json:"machine,omitempty"`
 	// Show names what else is drawn on the figure.
 	Show   []string `json:"show,omitempty"`
 	Tab    string   `json:"tab,omitempty"`
@@ -162,6 +164,8 @@ type Study struct {
 	Budget float64 `json:"budget,omitempty"`
 	// Probe is the x of the worked prediction.
 	Probe *float64 `json:"probe,omitempty"`
+	// Threshold is the f above which the ROC tab predicts the +1 class.
+	Threshold float64 `json:"threshold,omitempty"`
 	// Selected and Other count points from 1.
 	Selected int `json:"selected,omitempty"`
 	Other    int `json:"other,omitempty"`

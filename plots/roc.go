@@ -1,0 +1,46 @@
+package plots
+
+import (
+	"gonum.org/v1/plot/vg"
+
+	"marginalia/models/analysis"
+	"marginalia/models/notation"
+	"marginalia/plots/internal/canvas"
+	"marginalia/plots/internal/chart"
+)
+
+// ROC returns the curve of the fit in focus beside its rivals', and the confusion matrix at the threshold.
+func ROC(_ *analysis.Evaluation, r *analysis.ROC, room Room) []Figure {
+	c, size := r.Counts, room.half()
+	counts := [][]int{{c.TrueNegative, c.FalsePositive}, {c.FalseNegative, c.TruePositive}}
+	return []Figure{rocCurve(r, size), single("roc/confusion", "Confusion matrix at the threshold",
+		"The "+r.Which()+" by their true class and the class predicted.", size, confusion(counts, r.Fit.Classes, size))}
+}
+
+func rocCurve(r *analysis.ROC, size Size) Figure {
+	area := func(f *chart.Frame) {
+		outline := []vg.Point{f.At(1, 0)}
+		for _, part := range f.Trace(r.FalsePositive, r.TruePositive) {
+			outline = append(outline, part...)
+		}
+		f.Shape(chart.Join(nil, outline), tint(canvas.Muted, 0.1))
+	}
+	marks := []chart.Mark{area, chart.Line([]float64{0, 1}, []float64{0, 1}, guideStyle, "chance")}
+	for _, one := range append([]*analysis.ROC{r}, r.Rivals...) {
+		label := "area " + notation.Score(one.Area)
+		if r.Rivals != nil {
+			label = one.Fit.Short + ": " + label
+		}
+		marks = append(marks, chart.Line(one.FalsePositive, one.TruePositive, styleOf(one.Fit), label))
+	}
+	alarms, hits := r.Rates()
+	marks = append(marks, chart.Spot(alarms, hits, solid(canvas.Blue), "f > "+notation.Brief(r.Threshold)))
+	shares := [2]float64{-0.03, 1.03}
+	return single("roc/curve", "The ROC curve",
+		"Lowering the threshold finds more of "+r.Fit.Classes[1]+", and raises more false alarms. Measured on the "+r.Which()+".",
+		size, chart.Chart{
+			X:     chart.Axis{Range: shares, Label: "false positive rate"},
+			Y:     chart.Axis{Range: shares, Label: "true positive rate"},
+			Marks: marks,
+		})
+}
