@@ -59,11 +59,17 @@ func (e *Evaluation) Controls(fit *Fit) (controls []Control) {
 	}
 	slices.SortStableFunc(parameters, func(a, b models.Parameter) int { return cmp.Compare(rank(a), rank(b)) })
 	for _, p := range parameters {
-		if p.Name != "kernel" && (p.Name != "degree" || form.Kernel.Powers) {
+		if p.Name != "kernel" && (p.Name != "degree" || form.Kernel.Powers) && !fit.ignores(p) {
 			controls = append(controls, e.Control(fit, p))
 		}
 	}
 	return controls
+}
+
+// ignores reports whether a setting can make no difference: the scheme for two classes, or prices for a hard margin.
+func (f *Fit) ignores(p models.Parameter) bool {
+	return slices.Contains(p.Choices, models.OneAgainstRest) && len(f.Data.Classes) <= 2 ||
+		slices.Contains(p.Choices, models.Balanced) && f.Hard()
 }
 
 func rank(p models.Parameter) int {
