@@ -167,7 +167,7 @@ func kernel(cell, name string) string {
 }
 
 func box(cell, parameter string) string {
-	return cell + `.settings .box[data-bind="cell.params.` + parameter + `"]`
+	return cell + `.settings .box[data-bind$=".params.` + parameter + `"]`
 }
 
 func slider(cell, parameter string) string {
