@@ -3,6 +3,7 @@ package models_test
 import (
 	"encoding/json"
 	"fmt"
+	"math"
 	"testing"
 
 	"gonum.org/v1/gonum/floats"
@@ -125,5 +126,36 @@ func BenchmarkParseRequest(b *testing.B) {
 				b.Fatal(err)
 			}
 		})
+	}
+}
+
+func BenchmarkLargeFit(b *testing.B) {
+	points := standardMoons(b, models.MaxPoints)
+	for b.Loop() {
+		mustFit(b, models.SVM, models.Params{"kernel": "rbf", "gamma": 0.5}, points)
+	}
+}
+
+// BenchmarkDrag moves one point a little for each fit, which starts afresh or from the last.
+func BenchmarkDrag(b *testing.B) {
+	for _, n := range []int{200, 2000} {
+		for _, kernel := range []string{"linear", "rbf"} {
+			for _, start := range []string{"cold", "hinted"} {
+				b.Run(fmt.Sprintf("%s-%d-%s", kernel, n, start), func(b *testing.B) {
+					req := models.Request{Model: models.SVM, Points: standardMoons(b, n)}
+					req.Params = models.Params{"kernel": kernel, "gamma": 0.5}
+					for step := 0.0; b.Loop(); step++ {
+						req.Points[0].Y, req.Points[0].X = math.Sincos(step / 30)
+						r, err := models.Fit(b.Context(), req)
+						if err != nil {
+							b.Fatal(err)
+						}
+						if start == "hinted" {
+							req.Hint = r.Hint()
+						}
+					}
+				})
+			}
+		}
 	}
 }

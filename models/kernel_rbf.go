@@ -6,6 +6,7 @@ import (
 	"slices"
 	"sort"
 
+	"gonum.org/v1/gonum/blas"
 	"gonum.org/v1/gonum/floats"
 )
 
@@ -98,29 +99,46 @@ func (s rbfSurface) add(dst []float64, points []vector) {
 	}
 }
 
-// addGrid uses that the kernel factors by axis, which makes the grid one matrix product.
+// gridBatch is how many centres are multiplied out at a time.
+const gridBatch = 16
+
+// addGrid uses that the kernel factors by axis, which makes the grid one matrix product: over the
+// centres, or if they are many over a lattice's nodes.
 func (s rbfSurface) addGrid(dst, xs, ys []float64) {
-	across, up := make([]float64, len(xs)), make([]float64, len(ys))
-	onX, onY := make([]vector, len(xs)), make([]vector, len(ys))
+	if len(s.centres) > 2*window && len(dst) > window*window {
+		if l := s.spreadFor(xs, ys); l != nil {
+			l.addGrid(dst, xs, ys)
+			return
+		}
+	}
+	onX := make([]vector, len(xs))
 	for i, x := range xs {
 		onX[i][0] = x
 	}
-	for j, y := range ys {
-		onY[j][0] = y
-	}
-	for c, centre := range s.centres {
-		s.column(across, onX, vector{centre[0]})
-		s.column(up, onY, vector{centre[1]})
-		from, to := 0, len(xs)
-		for from < to && across[from] == 0 {
-			from++
+	across := make([]float64, gridBatch*len(xs))
+	var onY [gridBatch]vector
+	var factors [gridBatch]float64
+	for first := 0; first < len(s.centres); first += gridBatch {
+		// Centres come in order of x, so that a narrow kernel leaves most of a row untouched.
+		centres := s.centres[first:min(first+gridBatch, len(s.centres))]
+		from, to := len(xs), 0
+		for c, centre := range centres {
+			row := across[c*len(xs):][:len(xs)]
+			s.column(row, onX, vector{centre[0]})
+			for i, v := range row {
+				if v != 0 {
+					from, to = min(from, i), max(to, i+1)
+				}
+			}
+			onY[c][0] = centre[1]
 		}
-		for from < to && across[to-1] == 0 {
-			to--
-		}
-		for j, factor := range up {
-			if factor != 0 {
-				floats.AddScaled(dst[j*len(xs):][from:to], s.weights[c]*factor, across[from:to])
+		for j := 0; j < len(ys) && from < to; j++ {
+			up := factors[:len(centres)]
+			s.column(up, onY[:len(up)], vector{ys[j]})
+			if floats.Max(up) > 0 {
+				floats.Mul(up, s.weights[first:][:len(up)])
+				row := dst[j*len(xs)+from:]
+				matrices.Dgemv(blas.Trans, len(up), to-from, 1, across[from:], len(xs), up, 1, 1, row, 1)
 			}
 		}
 	}

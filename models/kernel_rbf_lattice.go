@@ -5,8 +5,12 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/blas"
+	"gonum.org/v1/gonum/blas/gonum"
 	"gonum.org/v1/gonum/floats"
 )
+
+var matrices gonum.Implementation
 
 // A Gaussian is the convolution of two narrower ones, and the trapezoid rule gives that integral to
 // rounding error. So on each axis exp(−γ(u − v)²) = gain · Σ exp(−2γ(u − g)²)·exp(−2γ(v − g)²), over
@@ -23,25 +27,25 @@ const (
 	// maxNodes bounds a lattice to 32 MB.
 	maxNodes = 4 << 20
 	// windowCost is what a point costs on a lattice, in kernel values.
-	windowCost = 250
+	windowCost = 150
 )
 
 // A latticeAxis keeps only the blocks of nodes that some point touches, so that a far point is cheap.
 type latticeAxis struct {
-	narrow  rbfKernel
+	rate    float64 // of the narrow Gaussian, per squared spacing
 	spacing float64
 	gain    float64
 	width   int           // the window, or 1 where all coordinates are the same
 	blocks  map[int64]int // where each block of window nodes starts
 	size    int
-	offsets [window]vector
+	falls   [window/2 + 1]float64 // the narrow Gaussian at each number of spacings
 }
 
 func newLatticeAxis(gamma float64, axis int, groups ...[]vector) (a *latticeAxis, ok bool) {
 	fraction, exponent := math.Frexp(nodeSpacing / math.Sqrt(gamma))
 	spacing := math.Ldexp(math.Round(math.Ldexp(fraction, spacingBits)), exponent-spacingBits)
 	a = &latticeAxis{
-		narrow: rbfKernel{2 * gamma}, spacing: spacing, gain: 2 * spacing * math.Sqrt(gamma/math.Pi),
+		rate: 2 * gamma * spacing * spacing, spacing: spacing, gain: 2 * spacing * math.Sqrt(gamma/math.Pi),
 		width: window, blocks: map[int64]int{},
 	}
 	constant, last := true, int64(-1)
@@ -62,8 +66,8 @@ func newLatticeAxis(gamma float64, axis int, groups ...[]vector) (a *latticeAxis
 	for _, block := range slices.Sorted(maps.Keys(a.blocks)) {
 		a.blocks[block], a.size = a.size, a.size+window
 	}
-	for j := range a.offsets {
-		a.offsets[j][0] = float64(j-window/2) * spacing
+	for j := range a.falls {
+		a.falls[j] = math.Exp(-a.rate * float64(j*j))
 	}
 	return a, true
 }
@@ -79,8 +83,15 @@ func (a *latticeAxis) touch(dst []float64, u float64) int {
 		return 0
 	}
 	first := a.firstNode(u)
-	middle := float64(first+window/2) * a.spacing
-	a.narrow.column(dst, a.offsets[:], vector{u - middle})
+	// exp(−rate·(j − d)²) = exp(−rate·d²) · exp(2·rate·d)ʲ · exp(−rate·j²)
+	d := (u - float64(first+window/2)*a.spacing) / a.spacing
+	peak, ratio := math.Exp(-a.rate*d*d), math.Exp(2*a.rate*d)
+	nodes, right, left, inverse := (*[window]float64)(dst), peak, peak, 1/ratio
+	for j := range window / 2 {
+		left *= inverse
+		nodes[window/2+j], nodes[window/2-1-j] = right*a.falls[j], left*a.falls[j+1]
+		right *= ratio
+	}
 	return a.blocks[(first+farthestNode)/window] + int((first+farthestNode)%window)
 }
 
@@ -102,21 +113,47 @@ func (s rbfSurface) spread(points []vector) *lattice {
 	for c, centre := range s.centres {
 		corner := x.touch(across, centre[0]) + y.touch(up, centre[1])*x.size
 		weight := s.weights[c] * x.gain * y.gain
-		for j, factor := range up {
-			floats.AddScaled(l.nodes[corner+j*x.size:][:x.width], weight*factor, across)
-		}
+		matrices.Dger(len(up), len(across), weight, up, 1, across, 1, l.nodes[corner:], x.size)
 	}
 	return l
 }
 
-func (l *lattice) add(dst []float64, points []vector) {
+// spreadFor is spread for a grid. It also returns nil if the lattice has more rows than there are centres.
+func (s rbfSurface) spreadFor(xs, ys []float64) *lattice {
+	edges := make([]vector, 0, len(xs)+len(ys))
+	for _, x := range xs {
+		edges = append(edges, vector{x, ys[0]})
+	}
+	for _, y := range ys {
+		edges = append(edges, vector{xs[0], y})
+	}
+	if rows := (floats.Max(ys) - floats.Min(ys)) * math.Sqrt(s.gamma) / nodeSpacing; rows > float64(len(s.centres)) {
+		return nil
+	}
+	return s.spread(edges)
+}
+
+// addGrid reads the rows of nodes at every x, once, and then combines them for each y.
+func (l *lattice) addGrid(dst, xs, ys []float64) {
 	across, up := make([]float64, l.x.width), make([]float64, l.y.width)
+	first := l.y.touch(up, floats.Min(ys))
+	count := l.y.touch(up, floats.Max(ys)) + l.y.width - first
+	rows := make([]float64, count*len(xs))
+	for i, x := range xs {
+		corner := l.x.touch(across, x) + first*l.x.size
+		matrices.Dgemv(blas.NoTrans, count, l.x.width, 1, l.nodes[corner:], l.x.size, across, 1, 1, rows[i:], len(xs))
+	}
+	for j, y := range ys {
+		near := rows[(l.y.touch(up, y)-first)*len(xs):]
+		matrices.Dgemv(blas.Trans, len(up), len(xs), 1, near, len(xs), up, 1, 1, dst[j*len(xs):], 1)
+	}
+}
+
+func (l *lattice) add(dst []float64, points []vector) {
+	across, up, sums := make([]float64, l.x.width), make([]float64, l.y.width), make([]float64, l.y.width)
 	for i, p := range points {
 		corner := l.x.touch(across, p[0]) + l.y.touch(up, p[1])*l.x.size
-		var sum float64
-		for j, factor := range up {
-			sum += factor * floats.Dot(l.nodes[corner+j*l.x.size:][:l.x.width], across)
-		}
-		dst[i] += sum
+		matrices.Dgemv(blas.NoTrans, len(up), len(across), 1, l.nodes[corner:], l.x.size, across, 1, 0, sums, 1)
+		dst[i] += floats.Dot(up, sums)
 	}
 }

@@ -41,7 +41,7 @@ func fitLogistic(ctx context.Context, r *Result) error {
 	problem := logit.Problem{Signs: m.signs, Costs: floats.MulTo(make([]float64, len(m.sites)), m.prices, m.counts)}
 	var s logit.Solution
 	d, f := &decision{units: m.units}, make([]float64, len(m.sites))
-	var astray float64 // ‖w − Σβφ‖²
+	var astray float64 // ‖w − Σβφ‖², or more
 	if k, explicit := m.kernel.(explicitKernel); explicit {
 		s = logit.Features(ctx, problem, k.features(m.sites))
 		d.surface, r.NormSquared = k.weigh(s.Weights), floats.Dot(s.Weights, s.Weights)
@@ -53,9 +53,13 @@ func fitLogistic(ctx context.Context, r *Result) error {
 		}
 	} else {
 		s = logit.Kernel(ctx, problem, matrix)
-		d.surface = matrix.surface(s.Beta)
+		terms := s.Beta
+		if s.Terms != nil {
+			terms, astray = s.Terms, math.Inf(1)
+		}
+		d.surface = matrix.surface(terms)
 		d.surface.add(f, m.sites)
-		r.NormSquared = max(floats.Dot(s.Beta, f), 0)
+		r.NormSquared = max(floats.Dot(terms, f), 0)
 	}
 	d.b = s.Intercept
 	noise := epsilon * floats.Norm(s.Beta, 1) * floats.Max(m.diagonal)

@@ -31,8 +31,9 @@ const (
 	clearNoises, leastClearance = 16, 1e-13
 	// harmlessSlack is the share of Σα below which the price of rounding error needs no lift.
 	harmlessSlack = 1e-11
-	// tubeRounding, times the size of a target, is the rounding error in its distance from f.
-	tubeRounding = 4 * epsilon
+	// tubeRounding, times the size of a target, or 1 for a typical one, is the rounding error
+	// in its distance from f.
+	tubeRounding = 8 * epsilon
 )
 
 // A certificate judges multipliers by the primal and dual objectives alone, whatever found them.
@@ -121,7 +122,7 @@ func (m *machine) loss(c *certificate) (loss float64) {
 		return 0
 	}
 	for i, target := range m.targets {
-		if slack := -m.excess(c, i); slack > 0 && (!m.tube || slack > tubeRounding*math.Abs(target)) {
+		if slack := -m.excess(c, i); slack > 0 && (!m.tube || slack > tubeRounding*(1+math.Abs(target))) {
 			loss += m.bound(i) * slack
 		}
 	}

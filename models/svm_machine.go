@@ -98,6 +98,9 @@ func (m *machine) dual() qp.Problem {
 		Diagonal: m.diagonal, Lower: make([]float64, n), Upper: make([]float64, n),
 	}
 	_, p.LowRank = m.kernel.(explicitKernel)
+	if _, ok := m.kernel.(rbfKernel); ok {
+		p.ProductCost = windowCost
+	}
 	for i, sign := range m.signs {
 		p.Lower[i], p.Upper[i] = min(sign*m.bound(i), 0), max(sign*m.bound(i), 0)
 	}
@@ -169,6 +172,14 @@ func (g gram) At(i, j int) float64 { return g.kernel.at(g.sites[i], g.sites[j]) 
 func (g gram) Column(dst []float64, j int) { g.kernel.column(dst, g.sites, g.sites[j]) }
 
 func (g gram) AddProduct(dst, v []float64) { g.surface(v).add(dst, g.sites) }
+
+func (g gram) Part(indices []int) qp.Matrix {
+	part := gram{g.kernel, make([]vector, len(indices))}
+	for k, i := range indices {
+		part.sites[k] = g.sites[i]
+	}
+	return part
+}
 
 // surface returns Σ βᵢ k(siteᵢ, ·).
 func (g gram) surface(beta []float64) surface {

@@ -297,9 +297,13 @@ func TestDeadlineGivesTheBestSoFar(t *testing.T) {
 	ctx, cancel := context.WithDeadline(t.Context(), time.Unix(0, 0))
 	defer cancel()
 	for _, kernel := range convexKernels {
-		r, err := models.Fit(ctx, models.Request{Model: models.SVM, Params: kernel, Points: cloud("moons", 300, 1)})
-		if err != nil || r.Converged || !r.Warned("not_converged") {
-			t.Errorf("%v: got %+v, %v", kernel, r, err)
+		for _, model := range []string{models.SVM, models.SVR, models.Logistic} {
+			for _, points := range [][]models.Point{cloud("moons", 300, 1), blobs(3, 1000, 1)} {
+				r, err := models.Fit(ctx, models.Request{Model: model, Params: kernel, Points: points})
+				if err != nil || r.Converged || !r.Warned("not_converged") {
+					t.Errorf("%s %v on %d points: %v", model, kernel, len(points), err)
+				}
+			}
 		}
 	}
 }

@@ -65,7 +65,8 @@ func suggestTube(r *Result) Params {
 type tube struct {
 	*machine
 	middle, height float64
-	holdsAll       bool // a level tube holds every point
+	half           float64 // ε / height
+	holdsAll       bool    // a level tube holds every point
 }
 
 func fitSVR(ctx context.Context, r *Result) error {
@@ -100,7 +101,7 @@ func newTube(r *Result, k kernel, sites []vector) tube {
 			demand{site, +1, (y[i] - half) / t.height, price}, demand{site, -1, (y[i] + half) / t.height, price})
 	}
 	t.machine = newMachine(k, demands)
-	t.tube = true
+	t.tube, t.half = true, half/t.height
 	t.takeHint(r, func(k int, alpha float64) (int, float64) { return 2*k + side(-alpha), math.Abs(alpha) / t.height })
 	return t
 }
@@ -118,9 +119,12 @@ func (t tube) solve(ctx context.Context) (certificate, error) {
 	}
 	// A large C multiplies rounding error into slack, which a tube narrower by that error avoids.
 	narrow := t.dual()
-	clearance := max(clearNoises*c.noise, leastClearance)
+	clearance, start := min(max(clearNoises*c.noise, leastClearance), t.half), c.beta
 	narrow.Targets = floats.AddScaledTo(make([]float64, n), t.targets, clearance, t.signs)
-	if again := t.certify(qp.Solve(ctx, narrow, c.beta)); again.gap < c.gap && again.gap <= certifiedGap {
+	if c.loss < bluntestMargin*t.prices[0] {
+		start = nil // on an exact fit many α will do, and those found from 0 are small enough to keep their digits
+	}
+	if again := t.certify(qp.Solve(ctx, narrow, start)); again.gap < c.gap && again.gap <= certifiedGap {
 		return again, nil
 	}
 	return c, nil

@@ -131,6 +131,14 @@ func TestTubeAroundALine(t *testing.T) {
 	}
 }
 
+func TestTubeOfNoWidthOnAnExactLine(t *testing.T) {
+	points := changed(wave(150, 1), func(p *models.Point) { p.Y = 2*p.X + 1 })
+	r := mustFit(t, models.SVR, models.Params{"c": 1e6, "epsilon": 0}, points)
+	if near(t, "objective", r.Objective, 2, 1e-9); !r.Converged {
+		t.Errorf("gap %v", *r.DualityGap)
+	}
+}
+
 func TestSVRLimitsKernelsOfSeveralInputs(t *testing.T) {
 	req := models.Request{Model: models.SVR, Points: bumpy(models.MaxKernelPoints+1, 3, false)}
 	if r := mustFit(t, req.Model, nil, req.Points); !r.Converged {

@@ -16,6 +16,8 @@ type Solution struct {
 	Intercept float64
 	// Weights is w, where there are explicit features.
 	Weights []float64
+	// Terms is w as a sum over the points, where time ran out before Beta came to be that.
+	Terms []float64
 }
 
 // featureSpace holds (b, w) as coordinates in a basis.

@@ -55,10 +55,14 @@ func Kernel(ctx context.Context, p Problem, matrix Matrix) Solution {
 		}
 	}
 	p.descend(ctx, s, filled(s.b, n))
+	solution := Solution{Beta: make([]float64, n), Intercept: s.b}
 	for i, sign := range p.Signs {
-		s.beta[i] = sign * min(max(sign*s.beta[i], 0), p.Costs[i])
+		solution.Beta[i] = sign * min(max(sign*s.beta[i], 0), p.Costs[i])
 	}
-	return Solution{Beta: s.beta, Intercept: s.b}
+	if ctx.Err() != nil {
+		solution.Terms = s.beta
+	}
+	return solution
 }
 
 func (s *kernelSpace) multiply(dst, v []float64) {

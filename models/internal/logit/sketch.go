@@ -14,10 +14,10 @@ const (
 	leastPivot = 1e-13
 	// maxSketchWork bounds n × rank², the cost of renewing the preconditioner.
 	maxSketchWork = 1.5e9
-	// firstRank is the rank that a sketch first grows to. After that it doubles.
-	firstRank = 16
+	// firstRank is the rank that a sketch first grows to. After that it grows by half.
+	firstRank = 24
 	// leastPatience is the fewest iterations that a sketch gets before it grows.
-	leastPatience = 6
+	leastPatience = 2
 	// productWork is about the most multiplications for each point in a product with K.
 	productWork = 4000
 )
@@ -49,8 +49,8 @@ func newSketch(matrix Matrix, n int) *sketch {
 func (s *sketch) prepare(ctx context.Context, weights []float64, iteration int) bool {
 	if iteration > 0 {
 		n := len(s.left)
-		rank := min(max(2*len(s.columns), firstRank), int(math.Sqrt(maxSketchWork/float64(n))))
-		patience := max(leastPatience, rank*rank/(2*min(n, productWork)+4*rank))
+		rank := min(max(len(s.columns)*3/2, firstRank), int(math.Sqrt(maxSketchWork/float64(n))))
+		patience := max(leastPatience, rank*rank/(min(n, productWork)+2*rank))
 		if iteration-s.since < patience || !s.grow(ctx, rank) {
 			return false
 		}

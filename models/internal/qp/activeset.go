@@ -152,13 +152,13 @@ func (a *activeSet) level() {
 }
 
 // midpoint returns the b halfway between the most opposed variables.
-func (a *activeSet) midpoint() float64 {
+func (s *solver) midpoint() float64 {
 	highest, least := math.Inf(-1), math.Inf(1)
-	for i, r := range a.residual {
-		if a.beta[i] < a.Upper[i] {
+	for i, r := range s.residual {
+		if s.beta[i] < s.Upper[i] {
 			highest = max(highest, r)
 		}
-		if a.beta[i] > a.Lower[i] {
+		if s.beta[i] > s.Lower[i] {
 			least = min(least, r)
 		}
 	}

@@ -51,6 +51,24 @@ func (c *cache) glance(j int) []float64 {
 	return c.scratch
 }
 
+// heldPerFresh is how many held columns can be added up in the time that one is computed.
+const heldPerFresh = 4
+
+// cost returns what Kv costs by columns, counted in fresh ones.
+func (c *cache) cost(v []float64) int {
+	var held, fresh int
+	for j, factor := range v {
+		switch {
+		case factor == 0:
+		case c.columns[j] == nil:
+			fresh++
+		default:
+			held++
+		}
+	}
+	return fresh + held/heldPerFresh
+}
+
 func (c *cache) full() bool {
 	n := len(c.columns)
 	return len(c.spare) < n && len(c.held) >= 2 && max(len(c.slabs)*slabSize, len(c.held)*n) >= cacheBudget

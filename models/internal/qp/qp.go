@@ -6,8 +6,9 @@
 // entered twice, at t = y − ε with β ≥ 0 and at t = y + ε with β ≤ 0.
 //
 // Sequential minimal optimisation gets near the answer cheaply, but crawls where the bounds are
-// wide. Where K has few explicit features, an interior-point method gets near it instead. From
-// either, an active-set method finishes exactly. None of them holds all of K.
+// wide. A large problem starts from the optimum of a sample. Where K has few explicit features, an
+// interior-point method gets near instead. From either, an active-set method finishes exactly.
+// None of them holds all of K. The package is not offered to other programs.
 package qp
 
 import (
@@ -22,8 +23,10 @@ import (
 type Matrix interface {
 	At(i, j int) float64
 	Column(dst []float64, j int)
-	// AddProduct adds Kv to dst. It is used only where the Problem is LowRank.
+	// AddProduct adds Kv to dst.
 	AddProduct(dst, v []float64)
+	// Part returns these rows and columns.
+	Part(indices []int) Matrix
 }
 
 // Problem states a programme. β = 0 must be feasible.
@@ -32,6 +35,8 @@ type Problem struct {
 	Diagonal, Targets, Lower, Upper []float64
 	// LowRank says that a product with K costs no more than a few columns.
 	LowRank bool
+	// ProductCost, unless it is 0, is the number of columns that cost as much as any product with K.
+	ProductCost int
 	// Indefinite says that K may have negative eigenvalues. Only a stationary point is sought.
 	Indefinite bool
 	// Unbounded says that the nonzero bounds stand for infinity: reaching one ends the search.
@@ -79,6 +84,14 @@ type solver struct {
 	unbounded bool
 }
 
+func newSolver(p Problem, rounds int) *solver {
+	n := len(p.Targets)
+	return &solver{
+		Problem: p, beta: make([]float64, n), residual: slices.Clone(p.Targets),
+		columns: newCache(p.Matrix, n), sum: make([]float64, n), rounds: rounds,
+	}
+}
+
 // Solve returns the optimum, or the point reached when ctx is done. It begins at start, which is
 // feasible or nil.
 func Solve(ctx context.Context, p Problem, start []float64) Solution {
@@ -87,10 +100,7 @@ func Solve(ctx context.Context, p Problem, start []float64) Solution {
 
 func solve(ctx context.Context, p Problem, start []float64, rounds int) Solution {
 	n := len(p.Targets)
-	s := &solver{
-		Problem: p, beta: make([]float64, n), residual: slices.Clone(p.Targets),
-		columns: newCache(p.Matrix, n), sum: make([]float64, n), rounds: rounds,
-	}
+	s := newSolver(p, rounds)
 	defer s.columns.release()
 	if start != nil && s.subtractProduct(ctx, s.residual, start) {
 		copy(s.beta, start)
@@ -116,6 +126,9 @@ func (s *solver) run(ctx context.Context) (settled bool) {
 		return s.smo(ctx, stationaryTolerance, max(sweeps*n, leastWork/n))
 	}
 	if !s.LowRank {
+		if floats.Norm(s.beta, 1) == 0 {
+			s.coarsen(ctx)
+		}
 		near := s.smo(ctx, roughTolerance, n)
 		// Where many variables are free K is well conditioned, and factoring it costs more than SMO.
 		free := s.countFree()
@@ -188,7 +201,7 @@ func (s *solver) noise() float64 {
 func (s *solver) subtractProduct(ctx context.Context, dst, v []float64) bool {
 	sum := s.sum
 	clear(sum)
-	if s.LowRank {
+	if s.LowRank || s.ProductCost > 0 && s.columns.cost(v) > s.ProductCost {
 		s.Matrix.AddProduct(sum, v)
 	} else {
 		for j, factor := range v {
