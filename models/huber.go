@@ -22,6 +22,7 @@ var huberSpec = Spec{
 		return `\min \sum h_\delta(e_i)`
 	},
 	Python: huberRecipe,
+	Loss:   huberPointLoss,
 	Fit:    fitHuber,
 }
 

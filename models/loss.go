@@ -14,9 +14,6 @@ type PointLoss struct {
 	At func(p Params, v float64) float64
 }
 
-// This runs before the models are registered.
-func init() { huberSpec.Loss = huberPointLoss }
-
 var (
 	squaredLoss = PointLoss{"Squared", `e^2`, func(_ Params, e float64) float64 { return e * e }}
 
