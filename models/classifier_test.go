@@ -32,7 +32,8 @@ func forEachScheme(t *testing.T, test func(t *testing.T, model string, params mo
 		for _, kernel := range convexKernels {
 			for _, scheme := range []string{"ovo", "ovr"} {
 				for _, weight := range []string{"none", "balanced"} {
-					t.Run(strings.Join([]string{model, kernel.Text("kernel"), scheme, weight}, "/"), func(t *testing.T) {
+					name := strings.Join([]string{model, kernel.Text("kernel"), scheme, weight}, "/")
+					t.Run(name, func(t *testing.T) {
 						test(t, model, kernel.With("multiclass", scheme).With("class_weight", weight))
 					})
 				}
@@ -52,8 +53,8 @@ func TestEveryMachineIsOptimal(t *testing.T) {
 					objective += auditMachine(t, m, points)
 				}
 				near(t, "objective", r.Objective/objective, 1, 1e-6)
-				if want := map[any]int{"ovo": classes * (classes - 1) / 2, "ovr": classes}[params["multiclass"]]; !r.Converged ||
-					classes > 2 && len(r.Machines) != want {
+				want := map[any]int{"ovo": classes * (classes - 1) / 2, "ovr": classes}[params["multiclass"]]
+				if !r.Converged || classes > 2 && len(r.Machines) != want {
 					t.Errorf("%d machines, warnings %v", len(r.Machines), r.Warnings)
 				}
 			}
@@ -162,7 +163,8 @@ func TestScoresOfSeveralClasses(t *testing.T) {
 		"roles":   `["margin","margin","margin","outside","excluded","excluded","excluded"]`,
 		"metrics": `{"accuracy":1,"margin_width":null,"support_vectors":3,"test_accuracy":0.3333333333333333}`,
 		"recall": `[{"class":"a","points":1,"recall":1},` +
-			`{"class":"b","points":1,"recall":1,"test_points":2,"test_recall":0.5},{"class":"c","points":2,"recall":1}]`,
+			`{"class":"b","points":1,"recall":1,"test_points":2,"test_recall":0.5},` +
+			`{"class":"c","points":2,"recall":1}]`,
 	} {
 		if string(keys[key]) != want {
 			t.Errorf("%s = %s, want %s", key, keys[key], want)
