@@ -32,7 +32,11 @@ func linked(dots []linkedDot) chart.Mark {
 		return mergedPoints(plain)
 	}
 	return func(f *chart.Frame) {
+		const few, legible = 60, 4.5
 		radius := markRadius(f, len(dots))
+		if len(dots) <= few {
+			radius = max(radius, legible)
+		}
 		for _, d := range dots {
 			if at := f.At(d.x, d.y); f.Holds(at) {
 				d.draw(f, at, radius, "data-index", strconv.Itoa(d.index))

@@ -26,7 +26,8 @@ func tubeOf(fit *analysis.Fit) chart.Mark {
 			slices.Sort(xs)
 		}
 		ys := each(xs, g.at)
-		low, high := each(ys, func(y float64) float64 { return y - half }), each(ys, func(y float64) float64 { return y + half })
+		low := each(ys, func(y float64) float64 { return y - half })
+		high := each(ys, func(y float64) float64 { return y + half })
 		band(xs, low, high, tint(ink, 0.14), stroke(ink, 1.1), "")(f)
 	})
 }
@@ -41,11 +42,11 @@ func (s scene) slacks() chart.Mark {
 		var path vg.Path
 		for i, p := range s.sample.Points {
 			if s.lead.Roles[i] == models.RoleBeyond {
-				x, edge := p.X, s.lead.Fitted[i]+math.Copysign(half, p.Y-s.lead.Fitted[i])
+				x, edge := p.Input(s.Cell.Input), s.lead.Fitted[i]+math.Copysign(half, p.Y-s.lead.Fitted[i])
 				path = chart.Join(path, f.Clip([]vg.Point{f.At(x, p.Y), f.At(x, edge)})...)
 			}
 		}
-		f.Shape(path, stroke(styleOf(s.lead).Stroke, 2.4))
+		f.Shape(path, stroke(styleOf(s.lead).Stroke, markRadius(f, len(s.sample.Points))/2))
 	})
 }
 

@@ -1,9 +1,11 @@
 package plots
 
 import (
+	"math"
 	"slices"
 
 	"marginalia/models/analysis"
+	"marginalia/models/notation"
 	"marginalia/models/study"
 	"marginalia/plots/internal/canvas"
 	"marginalia/plots/internal/chart"
@@ -19,30 +21,59 @@ var testCaptions = map[study.TestBasis]string{
 func Tradeoff(e *analysis.Evaluation, t *analysis.Tradeoff, room Room) []Figure {
 	across := dial{t.Varied, e}
 	xs := each(t.Values, across.at)
-	// An overfitted curve's error can be vast; let it leave the frame.
-	top := max(slices.Max(t.Training), min(slices.Max(t.Test), 3*max(t.Test[t.Best], slices.Max(t.Training)/2)))
-	figure := func(name, title, caption string, top float64, marks ...chart.Mark) Figure {
-		return single("variance/"+name, title, caption+" Click to adopt a value.", room.half(), chart.Chart{
-			X:     across.axis(t.Values[0], t.Values[len(t.Values)-1]),
-			Y:     chart.Axis{Range: [2]float64{0, chart.Around(0, 1.05*top)[1]}, Label: "mean squared error"},
-			Attrs: across.picks("x"), Marks: append(marks, across.post()),
-		})
+	figure := func(name, title, caption string, c chart.Chart) Figure {
+		c.X, c.Y.Label = across.axis(t.Values[t.From], t.Values[t.To]), "mean squared error"
+		c.Attrs, c.Marks = across.picks("x"), append(c.Marks, across.post())
+		return single("variance/"+name, title, caption+" Click to adopt a value.", room.half(), c)
 	}
-	errors := figure("errors", "Training and test error", testCaptions[t.Basis], top,
-		chart.Line(xs, t.Training, lineStyles[0], "training"), chart.Line(xs, t.Test, lineStyles[1], "test"),
-		chart.Spot(xs[t.Best], t.Test[t.Best], solid(canvas.Orange), "best"))
-	variance := chart.Line(xs, t.Variance, stroke(canvas.Purple, 2.5, 9, 5), "variance")
+	errors := figure("errors", "Training and test error", testCaptions[t.Basis], trainingAndTest(t, xs))
 	if t.Truth == nil {
-		return []Figure{figure("parts", "Variance", "How far the fit moves when the points are resampled.",
-			min(top, slices.Max(t.Variance)), variance), errors}
-	}
-	sum := make([]float64, len(xs))
-	for i := range sum {
-		sum[i] = t.BiasSquared[i] + t.Variance[i] + t.Noise
+		return []Figure{
+			figure("parts", "Variance", "How far the fit moves when the points are resampled.", errorParts(t, xs)), errors,
+		}
 	}
 	return []Figure{figure("parts", "Bias², variance and noise",
 		"Bias is how far the mean fit is from the truth, and variance how far the fits are from their mean.",
-		max(top, 1.5*slices.Min(sum)),
-		chart.Level(t.Noise, stroke(canvas.Muted, 2, 1, 5), "noise"), chart.Line(xs, sum, stroke(canvas.Black, 1.6), "their sum"),
-		chart.Line(xs, t.BiasSquared, stroke(canvas.Green, 2.5), "bias²"), variance), errors}
+		errorParts(t, xs)), errors}
+}
+
+// errorParts has a plain axis, on which the parts add up. Large errors leave the frame, so that the valley can be seen.
+func errorParts(t *analysis.Tradeoff, xs []float64) chart.Chart {
+	const valleyWalls, leastShare = 3.5, 0.02
+	variance := chart.Line(xs, t.Variance, stroke(canvas.Purple, 2.8, 9, 5), "variance")
+	sum, marks := t.Variance, []chart.Mark{variance}
+	valley := t.Test[t.Best]
+	if t.Truth != nil {
+		sum = make([]float64, len(xs))
+		for i := range sum {
+			sum[i] = t.BiasSquared[i] + t.Variance[i] + t.Noise
+		}
+		valley, marks = slices.Min(sum), []chart.Mark{
+			chart.Line(xs, t.BiasSquared, stroke(canvas.Green, 2.8), "bias²"), variance,
+			chart.Level(t.Noise, stroke(canvas.Muted, 2, 1, 5), "noise"), chart.Line(xs, sum, stroke(canvas.Black, 1.6), "their sum"),
+		}
+	}
+	top := min(slices.Max(sum), max(valleyWalls*valley, leastShare*slices.Max(t.Training)))
+	return chart.Chart{Y: chart.Axis{Range: [2]float64{0, chart.Around(0, 1.05*top)[1]}}, Marks: marks}
+}
+
+// trainingAndTest has a logarithmic axis where the errors differ so much that a plain one would flatten the U.
+func trainingAndTest(t *analysis.Tradeoff, xs []float64) chart.Chart {
+	// The frame reaches at most so many times above the largest training error, and below the least test error.
+	const plainSpan, above, below = 6, 10, 20
+	best, most := t.Test[t.Best], slices.Max(t.Training)
+	top := max(most, min(slices.Max(t.Test), above*max(most, best)))
+	y, height := chart.Axis{Range: [2]float64{0, chart.Around(0, 1.05*top)[1]}}, func(v float64) float64 { return v }
+	if best > 0 && top > plainSpan*best {
+		// An error of 0 is only rounding, however small.
+		const rounding = 1e-8
+		floor := max(min(slices.Min(t.Training), best), best/below, rounding*top)
+		height = func(v float64) float64 { return math.Log10(max(v, rounding*floor)) }
+		y = chart.Axis{Range: chart.Around(height(floor), height(top)), Scale: notation.Log}
+	}
+	return chart.Chart{Y: y, Marks: []chart.Mark{
+		chart.Line(xs, each(t.Training, height), lineStyles[0], "training"),
+		chart.Line(xs, each(t.Test, height), lineStyles[1], "test"),
+		chart.Spot(xs[t.Best], height(best), solid(canvas.Orange), "best"),
+	}}
 }

@@ -21,8 +21,8 @@ import (
 func regresses(e *analysis.Evaluation) bool { return !e.Classified }
 
 func hasTruth(e *analysis.Evaluation) bool {
-	return e.Truth() != nil || slices.ContainsFunc(e.Leading(), func(f *analysis.Fit) bool { return f.Sample.Truth() != nil }) ||
-		!e.Classified && e.Cell.Draws(analysis.ShowTruth)
+	known := func(f *analysis.Fit) bool { return f.Sample != e.Sample && f.Sample.Truth() != nil }
+	return !e.Classified && (e.Cell.Draws(analysis.ShowTruth) || e.Truth() != nil || slices.ContainsFunc(e.Leading(), known))
 }
 
 // hasBands also holds while a band is switched on, so that it can be switched off.
@@ -107,6 +107,12 @@ func aboutUncertainty(e *analysis.Evaluation) (notes, problems []string) {
 	if !e.Classified && e.Cell.Draws(analysis.ShowTruth) && e.Truth() == nil {
 		add(&notes, "No truth is known for these points: it is drawn while most of them are as they were generated.")
 	}
+	if fit := e.Lead(); fit != nil && fit.Uncertainty != nil && fit.Uncertainty.Samples != nil {
+		add(&notes, wanderNote(e, fit))
+	}
+	if fit := e.Lead(); fit.Has(models.OffersTube) && fit.InputCount() > 1 {
+		add(&notes, "Each point is judged by the tube at its own inputs, which is not where the figure draws it.")
+	}
 	for _, fit := range e.Leading() {
 		u := fit.Uncertainty
 		if u == nil {
@@ -116,7 +122,7 @@ func aboutUncertainty(e *analysis.Evaluation) (notes, problems []string) {
 			add(&problems, problem)
 		}
 		if u.Samples != nil {
-			add(&notes, fmt.Sprintf("Each faint line is the fit on another sample. %s", samplesNote(fit.Sample, u.Truth)))
+			add(&notes, samplesNote(fit.Sample, u.Truth))
 		}
 		if u.Bands != nil {
 			add(&notes, bandsNote(e))
@@ -126,6 +132,20 @@ func aboutUncertainty(e *analysis.Evaluation) (notes, problems []string) {
 		}
 	}
 	return notes, problems
+}
+
+func wanderNote(e *analysis.Evaluation, fit *analysis.Fit) string {
+	u, size := fit.Uncertainty, func(v float64) string { return notation.Number(e.Tidy(v), 2) }
+	note := fmt.Sprintf("Each faint line is %s on another sample. At the points they stray from their mean by about %s",
+		fit.Title, size(u.Wander))
+	if e.SideBySide() {
+		note = fmt.Sprintf("Each faint line is a fit on another sample. For %s they stray from their mean by about %s",
+			fit.Short, size(u.Wander))
+	}
+	if u.Truth != nil {
+		note += ", and it from the truth by " + size(u.Miss)
+	}
+	return note + "."
 }
 
 // samplesNote says how other samples are drawn.
@@ -183,7 +203,7 @@ func estimates(rows []analysis.Estimate) templ.Component {
 				var templ_7745c5c3_Var5 string
 				templ_7745c5c3_Var5, templ_7745c5c3_Err = templ.JoinStringErrs(row.Name)
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/uncertainty.templ`, Line: 107, Col: 32}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/uncertainty.templ`, Line: 127, Col: 32}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var5))
 				if templ_7745c5c3_Err != nil {
@@ -196,7 +216,7 @@ func estimates(rows []analysis.Estimate) templ.Component {
 				var templ_7745c5c3_Var6 string
 				templ_7745c5c3_Var6, templ_7745c5c3_Err = templ.JoinStringErrs(notation.Number(row.Value, 4))
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/uncertainty.templ`, Line: 108, Col: 41}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/uncertainty.templ`, Line: 128, Col: 41}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var6))
 				if templ_7745c5c3_Err != nil {
@@ -209,7 +229,7 @@ func estimates(rows []analysis.Estimate) templ.Component {
 				var templ_7745c5c3_Var7 string
 				templ_7745c5c3_Var7, templ_7745c5c3_Err = templ.JoinStringErrs(numberOrDash(row.Error, 4))
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/uncertainty.templ`, Line: 109, Col: 38}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/uncertainty.templ`, Line: 129, Col: 38}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var7))
 				if templ_7745c5c3_Err != nil {
@@ -271,7 +291,7 @@ func standardErrors(fit *analysis.Fit) templ.Component {
 				var templ_7745c5c3_Var10 string
 				templ_7745c5c3_Var10, templ_7745c5c3_Err = templ.JoinStringErrs(notation.Number(noise, 4))
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/uncertainty.templ`, Line: 124, Col: 35}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/uncertainty.templ`, Line: 144, Col: 35}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var10))
 				if templ_7745c5c3_Err != nil {
@@ -284,7 +304,7 @@ func standardErrors(fit *analysis.Fit) templ.Component {
 				var templ_7745c5c3_Var11 string
 				templ_7745c5c3_Var11, templ_7745c5c3_Err = templ.JoinStringErrs(notation.Plural(int(math.Round(freedom)), "degree"))
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/uncertainty.templ`, Line: 124, Col: 94}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/uncertainty.templ`, Line: 144, Col: 94}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var11))
 				if templ_7745c5c3_Err != nil {

@@ -25,10 +25,9 @@ func (f *Fit) Estimates() (estimates []Estimate) {
 	if f.Params.Bool("intercept") {
 		estimates = append(estimates, Estimate{Name: "intercept", Value: f.Intercept})
 	}
-	names := f.Sample.InputNames()
-	powers := len(f.Weights) - (len(names) - 1)
+	powers := len(f.Weights) - (f.InputCount() - 1)
 	for j, weight := range f.Weights {
-		name := names[max(0, j-powers+1)]
+		name := f.Data.InputName(max(0, j-powers+1))
 		if j > 0 && j < powers {
 			name += notation.Superscript(j + 1)
 		}

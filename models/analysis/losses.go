@@ -18,6 +18,8 @@ const usualElbow, usualTube = 1.345 / 0.6745, 0.75
 type Loss struct {
 	Label string
 	At    func(residual float64) float64
+	// Bend is the δ or ε at which it changes its form, or 0.
+	Bend float64
 	// Own says that it is the loss of the fit in focus.
 	Own bool
 }
@@ -57,7 +59,7 @@ func (e *Evaluation) lossOf(spec *models.Spec, usual models.Params) Loss {
 	}
 	for _, p := range spec.Parameters {
 		if usual[p.Name] != nil {
-			loss.Label += ", " + notation.Setting(p, params[p.Name])
+			loss.Label, loss.Bend = loss.Label+", "+notation.Setting(p, params[p.Name]), params.Number(p.Name)
 		}
 	}
 	loss.At = func(residual float64) float64 { return factor * spec.Loss.At(params, residual) }

@@ -3,10 +3,12 @@ package analysis
 import (
 	"context"
 	"errors"
+	"math"
 	"slices"
 	"time"
 
 	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat"
 
 	"marginalia/models"
 	"marginalia/models/study"
@@ -37,7 +39,10 @@ type Uncertainty struct {
 	Mean    []float64
 	// Truth is what those were drawn around, or nil if the points were resampled.
 	Truth *Truth
-	Bands []models.Interval
+	// Wander is the root mean square distance of the samples' fits from their mean, at the fitted points.
+	// Miss is that of the mean from the truth, if there is one.
+	Wander, Miss float64
+	Bands        []models.Interval
 	// Problems say why something that was asked for is missing.
 	Problems []string
 }
@@ -140,25 +145,33 @@ func (u *Uncertainty) addSamples(ctx context.Context, fit *Fit, places []models.
 		floats.AddScaled(mean, 1/float64(len(curves)), curves[k])
 	}
 	u.Samples, u.Mean = curves, mean
+	u.measure(others, fit.Result.Sample())
 	return nil
+}
+
+func (u *Uncertainty) measure(others *study.Resampled, points []models.Point) {
+	var variances, misses []float64
+	heights := make([]float64, len(others.Fits))
+	for i := 0; i < len(points); i += 1 + len(points)/curveSteps {
+		for k, other := range others.Fits {
+			heights[k] = other.Predict(points[i])
+		}
+		mean, variance := stat.PopMeanVariance(heights, nil)
+		if variances = append(variances, max(variance, 0)); u.Truth != nil {
+			misses = append(misses, mean-u.Truth.Curve(points[i]))
+		}
+	}
+	u.Wander, u.Miss = math.Sqrt(stat.Mean(variances, nil)), floats.Norm(misses, 2)/math.Sqrt(float64(len(variances)))
 }
 
 // Places returns the point that each x on the figure stands for: the other inputs are at their means.
 func (e *Evaluation) Places(s *Sample) func(x float64) models.Point {
-	var means models.Point
-	used := s.Used()
-	for k, i := range used {
-		if k == 0 {
-			means = s.Points[i]
-		}
-		for j := range 1 + means.Inputs.Len() {
-			means = means.WithInput(j, means.Input(j)+(s.Points[i].Input(j)-means.Input(j))/float64(k+1))
+	means, used := make([]float64, s.Data.InputCount()), s.Used()
+	for _, i := range used {
+		for j := range means {
+			means[j] += s.Points[i].Input(j) / float64(len(used))
 		}
 	}
-	return func(x float64) models.Point { return means.WithInput(0, x) }
-}
-
-func (s *Sample) InputNames() []string {
-	x, _ := s.AxisNames()
-	return append([]string{x}, s.Data.InputLabels...)
+	centre := models.Point{X: means[0], Inputs: models.NewInputs(means[1:]...)}
+	return func(x float64) models.Point { return centre.WithInput(e.Cell.Input, x) }
 }

@@ -2,11 +2,13 @@ package analysis
 
 import (
 	"context"
+	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
 	"marginalia/models"
+	"marginalia/models/notation"
 	"marginalia/models/study"
 )
 
@@ -18,6 +20,8 @@ type Tradeoff struct {
 	Truth *Truth
 	// Best is the index of the value whose test error is least.
 	Best int
+	// From and To are the indices between which the errors are worth showing.
+	From, To int
 }
 
 // SplitError computes the Bias and variance tab.
@@ -30,16 +34,58 @@ func (e *Evaluation) SplitError(ctx context.Context, progress Progress) (*Tradeo
 	if t.Varied, err = e.Validated(); err != nil {
 		return nil, err
 	}
-	values := study.Grid(fit.Request, t.Varied.Name)
-	if t.Varied.Kind == "integer" {
-		// Degree n − 1 already passes through n points.
-		most := max(values[0]+1, float64(len(e.Used())-1))
-		values = slices.DeleteFunc(values, func(degree float64) bool { return degree > most })
+	values, samples := tradeoffValues(fit, t.Varied), fit.resampling(t.Truth)
+	// A fit that is found by search costs far more than a smoother's.
+	if !fit.Has(models.OffersSmoother) {
+		const searchedSamples, searchedValues = 20, 16
+		samples.Samples = searchedSamples
+		values = thinned(values, searchedValues)
 	}
-	t.Decomposition, err = study.BiasVariance(ctx, fit.resampling(t.Truth), t.Varied.Name, values, progress)
+	t.Decomposition, err = study.BiasVariance(ctx, samples, t.Varied.Name, values, progress)
 	if err != nil {
 		return nil, err
 	}
 	t.Best = floats.MinIdx(t.Test)
+	t.From, t.To = 0, len(t.Values)-1
+	if t.Varied.Log {
+		t.skipPlateaus(fit.Params.Number(t.Parameter))
+	}
 	return t, nil
+}
+
+func tradeoffValues(fit *Fit, p models.Parameter) []float64 {
+	const fewValues, fewPoints, halfDecade = 16, 200, 3
+	values, count := study.Grid(fit.Request, p.Name), len(fit.Sample.Used())
+	if p.Kind == "integer" {
+		// Degree n − 1 already passes through n points.
+		most := max(values[0]+1, float64(count-1))
+		return slices.DeleteFunc(values, func(degree float64) bool { return degree > most })
+	}
+	// A smoother on few points is cheap enough for two values a decade.
+	if p.Log && len(values) <= fewValues && count <= fewPoints && fit.Has(models.OffersSmoother) {
+		for i := range len(values) - 1 {
+			if values[i+1] > 2*halfDecade*values[i] {
+				values = append(values, notation.Round(halfDecade*values[i], 1))
+			}
+		}
+		slices.Sort(values)
+	}
+	return values
+}
+
+// skipPlateaus leaves out the ends over which nothing changes, but neither the best value nor the present one.
+func (t *Tradeoff) skipPlateaus(now float64) {
+	const leastChange, fewestSteps = 0.005, 6
+	last := len(t.Values) - 1
+	same := func(i, end int) bool {
+		change := max(math.Abs(t.Test[i]-t.Test[end]), math.Abs(t.Training[i]-t.Training[end]),
+			math.Abs(t.Variance[i]-t.Variance[end]))
+		return change <= leastChange*t.Test[end]
+	}
+	for t.To-t.From > fewestSteps && t.To > t.Best+1 && t.Values[t.To-1] > now && same(t.To-2, last) {
+		t.To--
+	}
+	for t.To-t.From > fewestSteps && t.From < t.Best-1 && t.Values[t.From+1] < now && same(t.From+2, 0) {
+		t.From++
+	}
 }

@@ -5,6 +5,7 @@ import { watchControls } from './cell/controls.js';
 import { commit, future, notebook, past, subscribe } from './notebook/document.js';
 import { watchImports } from './notebook/importing.js';
 import { watchKeyboard } from './figure/keyboard.js';
+import { watchLinks } from './figure/linking.js';
 import { watchClasses } from './page/live.js';
 import { typeset } from './page/maths.js';
 import { watchMenus } from './page/menus.js';
@@ -49,6 +50,7 @@ subscribe(showNotebook);
 watchLimits();
 watchTurning();
 for (const watch of [watchMenus, watchPointer, watchKeyboard, watchControls, watchActions, watchImports, watchPresenting, watchTitle]) watch();
+watchLinks();
 // Saving changes the address, and not every browser then keeps a relative base where it was.
 document.querySelector('base')?.setAttribute('href', root.href);
 const opened = startKeeping();

@@ -73,7 +73,7 @@ func (b *bench) dragging(ctx context.Context) error {
 				return err
 			}
 		}
-		return nil
+		return dragAmongSamples(ctx, s)
 	})
 }
 

@@ -11,12 +11,12 @@ function centreOf(mark) {
 }
 
 /**
- * Picks a misclassified point, which always bears on the boundary, and returns where it is.
+ * Picks a misclassified point, which always bears on the boundary, or else the first, and returns where it is.
  * Once it moves, counts the frames that show a new boundary.
  */
 function watchDrag() {
   const find = (/** @type {string} */ selector) => /** @type {SVGElement} */ (document.querySelector(`[data-figure=main] ${selector}`));
-  const held = `[data-point="${find('[data-role=misclassified]').dataset.point}"]`;
+  const held = `[data-point="${(find('[data-role=misclassified]') ?? find('[data-point]')).dataset.point}"]`;
   const start = centreOf(find(held));
   const dragged = { seconds: 0, frames: 0, fresh: 0, lag: 0 };
   Object.assign(window, { dragged });

@@ -1,0 +1,69 @@
+package analysis_test
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"marginalia/models"
+	"marginalia/models/analysis"
+	"marginalia/models/notebook"
+)
+
+// The flattest tube of ±0.5 around y = x at 0, 1 and 2 has slope ½, and α = ∓¼ at its ends.
+func diagonal() notebook.Data {
+	return notebook.Data{Points: []notebook.Point{{X: 0, Y: 0}, {X: 1, Y: 1}, {X: 2, Y: 2}}}
+}
+
+func TestATubeByHand(t *testing.T) {
+	e := fitted(t, cellWith(models.SVR, models.Params{"c": 100, "epsilon": 0.5}), diagonal())
+	sums := e.Focus.TubeSums()
+	closeTo(t, "Σ αy", sums.Targets, 0.5, 1e-8)
+	closeTo(t, "the pull up", sums.Up, 0.25, 1e-8)
+	closeTo(t, "the pull down", sums.Down, 0.25, 1e-8)
+	if want := "SVR rests on 2 ringed points. It ignores the 1 point inside its tube of ±0.5."; e.Sentence() != want {
+		t.Errorf("the sentence is %q", e.Sentence())
+	}
+	wide := fitted(t, cellWith(models.SVR, models.Params{"epsilon": 3}), diagonal())
+	if wide.Sentence() != "" || !strings.Contains(strings.Join(wide.Warnings(), ""), "hold every point") {
+		t.Errorf("a wide tube says %q and %q", wide.Sentence(), wide.Warnings())
+	}
+}
+
+func TestATubesDualPredictsItsCurve(t *testing.T) {
+	for _, name := range []string{"wave", "correlated"} {
+		for _, kernel := range notebook.Kernels(models.SVR) {
+			for _, standardize := range []bool{false, true} {
+				cell, data := loaded(t, cellWith(models.SVR, models.Params{"kernel": kernel, "standardize": standardize}), name)
+				e := fitted(t, cell, data)
+				at := succeeds(e.Work(t.Context(), nil))(t).Prediction
+				closeTo(t, name+", "+kernel+": the sum over α", at.Dual, at.Primal, 1e-6)
+				if succeeds(e.Kernel(t.Context(), nil))(t).DigitsLost {
+					t.Errorf("%s, %s: the bumps do not add up", name, kernel)
+				}
+			}
+		}
+	}
+}
+
+func TestANewTubeSuitsTheScaleOfY(t *testing.T) {
+	for _, scale := range []float64{1e-6, 1, 1e7} {
+		cell, data := loaded(t, cellWith(models.OLS, nil), "line")
+		for i := range data.Points {
+			data.Points[i].Y *= scale
+		}
+		data.View = nil
+		added := succeeds(analysis.Edit{Action: "add_fit", Name: models.SVR}.Apply(t.Context(), cell, notebook.Sets{"d": data}))(t)
+		e := fitted(t, added.Cell, data)
+		if roles := e.Focus.CountRoles(); roles[models.RoleWithin] == 0 || roles[models.RoleBeyond] == 0 || *e.Focus.Metrics.R2 < 0.9 {
+			t.Errorf("at scale %g the roles are %v, and R² is %v", scale, roles, *e.Focus.Metrics.R2)
+		}
+		controls := e.Controls(e.Focus)
+		for _, name := range []string{"c", "epsilon"} {
+			c := controls[slices.IndexFunc(controls, func(c analysis.Control) bool { return c.Name == name })]
+			if value := e.Focus.Params.Number(name); value < 5*c.SliderMin || value > c.SliderMax/5 {
+				t.Errorf("at scale %g, %s = %g is at an end of %g to %g", scale, name, value, c.SliderMin, c.SliderMax)
+			}
+		}
+	}
+}
