@@ -4,7 +4,9 @@ import (
 	"archive/zip"
 	"bytes"
 	"context"
+	"encoding/json"
 	"errors"
+	"fmt"
 	"net/http"
 	"strconv"
 	"time"
@@ -114,6 +116,27 @@ func fillPreview(j *job, preview *views.Preview, cell notebook.Cell) (err error)
 		return err
 	}
 	preview.Outcome = &analysis.Edit{Action: "import", Points: &data, To: cell.Classifies() && preview.Table.Standardize}
+	describeJoining(j, preview, cell, data)
 	preview.Plot, err = analysis.Unfitted(cell, notebook.Sets{"": data})
 	return err
+}
+
+// describeJoining sets the file's points beside the cell's own, which the query describes without listing them.
+func describeJoining(j *job, preview *views.Preview, cell notebook.Cell, data notebook.Data) {
+	var own notebook.Data
+	if json.Unmarshal([]byte(j.QueryParam("own")), &own) != nil {
+		return
+	}
+	preview.Own, _ = strconv.Atoi(j.QueryParam("count"))
+	preview.Sharers, _ = strconv.Atoi(j.QueryParam("sharers"))
+	obstacle := func(asTest bool) string {
+		if preview.Own > models.MaxPoints-len(data.Points) {
+			return fmt.Sprintf("A cell holds at most %d points.", models.MaxPoints)
+		}
+		if _, err := analysis.JoinedClasses(cell, own, data, asTest); err != nil {
+			return explain(err).Message
+		}
+		return ""
+	}
+	preview.NoMore, preview.NoTest = obstacle(false), obstacle(true)
 }

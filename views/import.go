@@ -52,6 +52,31 @@ func (p Preview) notices() (notices []importNotice) {
 	return notices
 }
 
+func (p Preview) useLabel() string {
+	if n := len(p.Outcome.Points.Points); n > 1 {
+		return fmt.Sprintf("Use these %d points", n)
+	}
+	return "Use this point"
+}
+
+func (p Preview) replacing() string {
+	text := "Using them replaces the cell’s points, and Undo brings those back."
+	switch {
+	case p.NoMore != "":
+		return text + " They cannot be added. " + p.NoMore
+	case p.NoTest != "":
+		return text + " " + p.NoTest
+	}
+	return text
+}
+
+func (p Preview) sharing() string {
+	if p.Sharers == 1 {
+		return "Another cell shares this cell’s points. It changes too, and its automatic settings follow."
+	}
+	return fmt.Sprintf("%d other cells share this cell’s points. They change too, and their automatic settings follow.", p.Sharers)
+}
+
 func (p Preview) columnOptions(numericOnly bool) (options []option) {
 	for i, name := range p.Table.Columns[:min(len(p.Table.Columns), shownColumns)] {
 		if !numericOnly || p.Table.Numeric[i] {

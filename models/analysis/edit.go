@@ -40,6 +40,7 @@ var actions = map[string]func(*Edited, context.Context, Edit) error{
 	"own_points":       (*Edited).ownPoints,
 	"load":             (*Edited).load,
 	"import":           (*Edited).importPoints,
+	"follow":           (*Edited).follow,
 	"generate":         (*Edited).regenerate,
 	"add_outlier":      (*Edited).addOutlier,
 	"suggest_outliers": (*Edited).suggestOutliers,

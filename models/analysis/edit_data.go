@@ -29,15 +29,6 @@ func SourceOf(data notebook.Data) (dataset.Source, bool) {
 }
 
 // importPoints gives the fit in focus the edit's points, and standardizes if the edit says that they need it.
-func (d *Edited) importPoints(ctx context.Context, edit Edit) error {
-	if edit.Points == nil {
-		return invalid("An import needs points.")
-	}
-	d.leaveParts()
-	d.Cell.Study.TestShare = 0
-	return d.adopt(ctx, *edit.Points, edit.on())
-}
-
 // adopt gives the fit in focus new points, and chooses again whatever was chosen for the old ones.
 func (d *Edited) adopt(ctx context.Context, data notebook.Data, standardize bool) error {
 	d.Data[d.key()] = data

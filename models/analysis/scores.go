@@ -117,6 +117,10 @@ func (e *Evaluation) Brief(f *Fit, wide bool) string {
 
 // Formula writes a regression's curve, or is empty where it has no short form.
 func (f *Fit) Formula() string {
+	return notation.OnScales(f.plainFormula(), f.Sample.Data.XScale(), f.Sample.Data.YScale())
+}
+
+func (f *Fit) plainFormula() string {
 	if !f.OK() || f.Sample.Classified {
 		return ""
 	}

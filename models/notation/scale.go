@@ -3,6 +3,9 @@ package notation
 import (
 	"fmt"
 	"math"
+	"regexp"
+	"strconv"
+	"strings"
 	"time"
 )
 
@@ -31,6 +34,45 @@ func (s Scale) Value(r [2]float64, v float64) string {
 		return Time(v).Round(time.Second).Format("2 Jan 2006 15:04:05")
 	}
 	return Time(v).Format("2 Jan 2006")
+}
+
+// Typed writes what v stands for as it can be typed again: to the second, or to ten digits.
+func (s Scale) Typed(v float64) string {
+	switch {
+	case s == Log:
+		rounded, _ := strconv.ParseFloat(strconv.FormatFloat(math.Pow(10, v), 'e', 9, 64), 64)
+		return strconv.FormatFloat(rounded, 'g', 10, 64)
+	case s == Hours:
+		return strings.TrimSuffix(Clock(v, true), ":00")
+	case s == Dates && v >= 1000 && v < 9999:
+		return strings.TrimSuffix(strings.TrimSuffix(Time(v).Round(time.Second).Format(time.DateTime), ":00"), " 00:00")
+	}
+	return strconv.FormatFloat(v, 'g', -1, 64)
+}
+
+var (
+	poweredX = regexp.MustCompile(`\bx([⁰¹²³⁴-⁹]+)`)
+	bareX    = regexp.MustCompile(`(^|[ \x{a0}(])x($|[ \x{a0})/,ᵢ])`)
+)
+
+// OnScales rewrites a formula "y = … x …" of the numbers that were fitted, so that it holds for what the axes show.
+func OnScales(formula string, x, y Scale) string {
+	const log = "log₁₀\u00a0"
+	if formula == "" {
+		return ""
+	}
+	if x == Log {
+		formula = poweredX.ReplaceAllString(bareX.ReplaceAllString(formula, "${1}"+log+"x${2}"), "("+log+"x)${1}")
+	}
+	if y == Log {
+		formula = log + formula
+	}
+	for i, scale := range []Scale{x, y} {
+		if unit := map[Scale]string{Dates: "years", Hours: "hours"}[scale]; unit != "" {
+			formula += fmt.Sprintf(", %c\u00a0in\u00a0%s", "xy"[i], unit)
+		}
+	}
+	return formula
 }
 
 // Clock writes hours as 9:30, or with seconds as 9:30:00.

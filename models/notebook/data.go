@@ -71,7 +71,7 @@ func NewData(name string, set dataset.Set) (Data, error) {
 		}
 		data.Classes = append(data.Classes, p.Class)
 	}
-	slices.Sort(data.Classes)
+	models.SortClasses(data.Classes)
 	for i, p := range set.Points {
 		class := max(0, slices.Index(data.Classes, p.Class))
 		data.Points[i] = Point{X: p.X, Y: p.Y, Inputs: p.Inputs, Class: class, Outlier: p.Outlier, Test: p.Test}

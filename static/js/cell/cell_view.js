@@ -17,6 +17,8 @@ import { postForJSON } from '../page/server.js';
  * @typedef {Pick<CellView, 'cell' | 'data' | 'plot' | 'drawn'>} Pane
  */
 
+/** @typedef {Manner & {afterwards?: () => void}} EditManner */
+
 /** @type {Map<string, CellView>} */
 export const views = new Map();
 
@@ -56,7 +58,7 @@ export class CellView {
   whenSettled = null;
   /** Whether the reader changed this cell since its result was last announced. */
   #touched = false;
-  /** @type {{edit: object, manner: Manner, applies: () => boolean}[]} */
+  /** @type {{edit: object, manner: EditManner, applies: () => boolean}[]} */
   #edits = [];
   #size = { width: 0, height: 0 };
   #resizes = new ResizeObserver(() => this.#measure());
@@ -213,7 +215,7 @@ export class CellView {
   /**
    * Has the server make a change. Of several waiting from one gesture, only the last is sent.
    * @param {object} edit
-   * @param {Manner} [manner]
+   * @param {EditManner} [manner]
    * @param {() => boolean} [applies] Whether the edit still means what it did, when its turn comes.
    */
   async edit(edit, manner = {}, applies = () => true) {
@@ -234,6 +236,7 @@ export class CellView {
         if (!sameState(state, this.state)) continue; // changed meanwhile: apply it to what is there now
         if (!this.set({ cell: edited.cell, sets: edited.data }, queue[0].manner)) this.redraw();
         else if (edited.message) toast(edited.message);
+        queue[0].manner.afterwards?.();
       } catch (error) {
         complain(error);
         this.redraw();

@@ -15,6 +15,7 @@ import { aim, aimAt, hold, missed, release, watchAim } from './aim.js';
 import { viewAt } from './cell_view.js';
 import { overwritesEdits } from './lists.js';
 import { fromLogarithm, slidNumber, typedNumber } from './numbers.js';
+import { typedOnScale } from './scales.js';
 
 /** @type {WeakMap<Element, object>} One use of a control, from taking hold to letting go, is one step of undo. */
 const gestures = new WeakMap();
@@ -26,6 +27,7 @@ const gestures = new WeakMap();
 function valueOf(control, view) {
   switch (control.dataset.as) {
     case 'number':
+      if (control.dataset.scale) return typedOnScale(control);
       return control.type === 'range' ? slidNumber(control) : typedNumber(control);
     case 'bool':
       return control.checked;

@@ -1,6 +1,7 @@
 // Bringing points in from a file or the clipboard, by way of a preview.
 /** @import {CellView} from '../cell/cell_view.js' */
 import { viewAt, views } from '../cell/cell_view.js';
+import { dataKeys, keyOf, notebook } from './document.js';
 import { isNotebookFile, openFile } from './files.js';
 import { byId, complain, dialog, isTextField, limits, toast, within } from '../page/page.js';
 import { parse, patchById } from '../page/patch.js';
@@ -23,11 +24,12 @@ export async function preview(view, file, choices = []) {
   latest.abort();
   const { signal } = (latest = new AbortController());
   const about = { type: view.cell.type, name: file.name, width: String(byId('import-body').clientWidth) };
-  const query = new URLSearchParams([...choices, ...Object.entries(about)]);
+  const query = new URLSearchParams([...choices, ...Object.entries({ ...about, ...aboutPoints(view) })]);
   box.onclose = () => box.open || latest.abort();
   box.onchange = (event) => preview(view, file, chosen(event)).catch(complain);
-  box.onclick = (event) => adopt(view, within(event, '[data-outcome]')?.dataset.outcome);
-  box.querySelector('[data-outcome]')?.setAttribute('disabled', ''); // it belongs to the last choices
+  box.onclick = (event) => adopt(view, within(event, '[data-outcome], [data-join]'));
+  // These belong to the last choices.
+  for (const button of box.querySelectorAll('[data-outcome], [data-join]')) button.setAttribute('disabled', '');
   box.ariaBusy = 'true';
   try {
     patchById(parse(await postForText(`ui/preview?${query}`, file, { signal })).children);
@@ -65,12 +67,44 @@ function chosen(event) {
 }
 
 /**
+ * Lists the other cells that use the points in focus.
  * @param {CellView} view
- * @param {string | undefined} outcome
  */
-function adopt(view, outcome) {
-  if (!outcome) return;
-  view.edit(JSON.parse(outcome));
+function sharers(view) {
+  const key = keyOf(view.cell);
+  return notebook.cells.filter((cell) => key !== undefined && cell.id !== view.id && dataKeys(cell).includes(key));
+}
+
+/**
+ * Describes the points that an import would replace or join. A cell that is yet to be made has none.
+ * @param {CellView} view
+ */
+function aboutPoints(view) {
+  if (!view.data) return {};
+  const { points, ...own } = view.data;
+  return { own: JSON.stringify(own), count: String(points.length), sharers: String(sharers(view).length) };
+}
+
+/**
+ * Has the cells that share the points choose their automatic settings again, one after another.
+ * @param {CellView} view
+ * @param {object} edit
+ * @param {object} gesture
+ */
+async function tellSharers(view, edit, gesture) {
+  for (const { id } of sharers(view)) await views.get(id)?.edit(edit, { gesture });
+}
+
+/**
+ * @param {CellView} view
+ * @param {HTMLElement | null} button
+ */
+function adopt(view, button) {
+  const outcome = byId('import-body').querySelector('[data-outcome]')?.getAttribute('data-outcome');
+  if (!button || !outcome) return;
+  const edit = { ...JSON.parse(outcome), name: button.dataset.join };
+  const gesture = {}; // one step of undo
+  view.edit(edit, { gesture, afterwards: () => tellSharers(view, { action: 'follow', name: edit.name, to: edit.to }, gesture) });
   dialog('import').close();
 }
 
