@@ -5,6 +5,7 @@ import (
 	"math"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strconv"
 	"strings"
 	"testing"
@@ -17,7 +18,12 @@ const usePoints = "#import [data-outcome]"
 
 func (b *tab) slope(fit string) float64 {
 	b.t.Helper()
-	value, err := strconv.ParseFloat(strings.ReplaceAll(b.text(line+"[data-row="+fit+"] td:nth-of-type(1)"), "−", "-"), 64)
+	row := strings.NewReplacer("−", "-", "\u00a0", "").Replace(b.text(line + "[data-row=" + fit + "]"))
+	term := regexp.MustCompile(`([-+][\d.]+)x`).FindStringSubmatch(row)
+	if term == nil {
+		b.t.Fatalf("there is no slope in %q", row)
+	}
+	value, err := strconv.ParseFloat(term[1], 64)
 	check(b.t, err)
 	return value
 }

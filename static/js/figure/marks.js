@@ -2,6 +2,7 @@
 /** @import {CellView, Pane} from '../cell/cell_view.js' */
 /** @import {Point} from '../types.js' */
 import { follow } from '../cell/lists.js';
+import { coordinate } from '../cell/scales.js';
 import { byId } from '../page/page.js';
 import { Frame } from './frame.js';
 import { reachedHandle } from './handles.js';
@@ -38,18 +39,6 @@ export function showSelection(view, index = view.selected) {
 export const showRow = (view, row) =>
   showSelection(view, follow(view.drawnFor(row).data.points, Number(row.dataset.index), view.data.points));
 
-/**
- * @param {number} value
- * @param {boolean | undefined} isDate
- */
-function coordinate(value, isDate) {
-  const year = Math.floor(value);
-  if (!isDate || year < 1000 || year > 9998) return String(value).replace('-', '−');
-  const [start, end] = [Date.UTC(year, 0), Date.UTC(year + 1, 0)];
-  const minute = Math.round((start + (value - year) * (end - start)) / 60_000) * 60_000;
-  return new Date(minute).toISOString().slice(0, 16).replace('T00:00', '').replace('T', ' ');
-}
-
 /** @type {{source: string, columns: string[][]}} */
 let tips = { source: '', columns: [] };
 
@@ -66,9 +55,9 @@ export function describePoint(view, index) {
   const marks = [className, point.outlier && 'outlier', point.test && 'test'];
   const rows = [
     [`Point ${index + 1}`, marks.filter(Boolean).join(', ')],
-    [data.x_label || (classifies || point.inputs ? 'x₁' : 'x'), coordinate(point.x, data.x_date)],
-    ...(classifies ? [] : point.inputs ?? []).map((value, j) => [inputName(data, j + 1), coordinate(value, false)]),
-    [data.y_label || (classifies ? 'x₂' : 'y'), coordinate(point.y, data.y_date)],
+    [data.x_label || (classifies || point.inputs ? 'x₁' : 'x'), coordinate(data, 'x', point.x)],
+    ...(classifies ? [] : point.inputs ?? []).map((value, j) => [inputName(data, j + 1), String(value).replace('-', '−')]),
+    [data.y_label || (classifies ? 'x₂' : 'y'), coordinate(data, 'y', point.y)],
   ];
   const source = view.drawn === data.points && view.plot?.querySelector('[data-tips]')?.getAttribute('data-tips');
   if (!source) return rows;

@@ -30,7 +30,7 @@ export async function preview(view, file, choices = []) {
   box.onclick = (event) => adopt(view, within(event, '[data-outcome], [data-join]'));
   // These belong to the last choices.
   for (const button of box.querySelectorAll('[data-outcome], [data-join]')) button.setAttribute('disabled', '');
-  box.ariaBusy = 'true';
+  box.setAttribute('aria-busy', 'true');
   try {
     patchById(parse(await postForText(`ui/preview?${query}`, file, { signal })).children);
   } catch (error) {
@@ -38,7 +38,7 @@ export async function preview(view, file, choices = []) {
     box.close();
     throw error;
   } finally {
-    if (signal === latest.signal) box.ariaBusy = null;
+    if (signal === latest.signal) box.removeAttribute('aria-busy');
   }
   if (choices.length === 0) /** @type {HTMLElement | null} */ (box.querySelector('[data-outcome]'))?.focus();
 }
@@ -156,7 +156,7 @@ export function watchImports() {
   document.addEventListener('paste', (event) => {
     const focused = document.activeElement;
     // A click on a figure would drop a point, so pointing at a cell is enough.
-    const slot = /** @type {HTMLElement | null} */ (document.querySelector('.slot:hover:has(.plot)') ?? focused?.closest('.slot'));
+    const slot = /** @type {HTMLElement | null} */ ((document.querySelector('.slot:hover .plot') ?? focused)?.closest('.slot'));
     const view = views.get(slot?.dataset.id ?? '');
     const text = event.clipboardData?.getData('text/plain');
     if (view?.plot && text && !isTextField(focused)) preview(view, pasted(text)).catch(complain);
