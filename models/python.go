@@ -6,9 +6,6 @@ import (
 	"strings"
 )
 
-// This runs before the models are registered.
-func init() { svmSpec.Python = svmRecipe }
-
 // A script is a Recipe being written for a result.
 type script struct {
 	*Result

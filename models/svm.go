@@ -34,6 +34,7 @@ var svmSpec = Spec{
 	},
 	Loss:    hingeLoss,
 	Suggest: func(*Result) Params { return Params{"c": firmCost} },
+	Python:  svmRecipe,
 	Fit:     classifier(fitSVM),
 }
 
