@@ -17,8 +17,8 @@ func (p *polynomial) warnUndetermined(r *Result, degree int, redundant []int) {
 		r.warn(warnNotUnique, "There are too few different x values for degree %d: many curves fit equally well, "+
 			"so this one has degree %d. Add points at other x values, or lower the degree.", p.degree(), degree)
 	case len(p.further) > 0:
-		r.warn(warnNotUnique, "Every point has the same x, so any weight for x fits equally well and this fit "+
-			"gives it 0. Add a point at another x.")
+		r.warn(warnNotUnique, "Every point has the same %[1]s, so any weight for %[1]s fits equally well and this fit "+
+			"gives it 0. Add a point at another %[1]s.", p.nameX())
 	case !p.design.Intercept:
 		r.warn(warnNotUnique, "Every point has x = 0, so every curve through the origin fits equally well and "+
 			"this one is flat. Add a point at another x, or switch the intercept on.")
@@ -31,7 +31,7 @@ func (p *polynomial) warnUndetermined(r *Result, degree int, redundant []int) {
 	}
 	if len(redundant) > 0 {
 		r.warn(warnNotUnique, "%s Many weights fit equally well, and this fit gives 0 to %s. "+
-			"A penalty, as in ridge, makes the fit unique.", p.redundancy(degree, redundant), nameInputs(redundant))
+			"A penalty, as in ridge, makes the fit unique.", p.redundancy(degree, redundant), p.nameInputs(redundant))
 	}
 }
 
@@ -41,7 +41,7 @@ func (p *polynomial) warnRedundant(r *Result, degree int, redundant []int) {
 	if len(redundant) > 0 {
 		r.warn(warnRedundantInputs, "%s %s", p.redundancy(degree, redundant), settled)
 	} else if len(p.further) > 0 && degree == 0 && p.degree() > 0 {
-		r.warn(warnRedundantInputs, "Every point has the same x. %s", settled)
+		r.warn(warnRedundantInputs, "Every point has the same %s. %s", p.nameX(), settled)
 	}
 }
 
@@ -64,23 +64,39 @@ func (p *polynomial) redundancy(degree int, redundant []int) string {
 	}
 	var causes []string
 	if constant != nil {
-		causes = append(causes, "every point has the same value of "+nameInputs(constant))
+		causes = append(causes, "every point has the same value of "+p.nameInputs(constant))
 	}
 	if collinear != nil {
-		causes = append(causes, nameInputs(collinear)+" can be computed exactly from the earlier inputs")
+		causes = append(causes, p.nameInputs(collinear)+" can be computed exactly from the earlier inputs")
+	}
+	if p.names != nil {
+		return "Here " + strings.Join(causes, ", and ") + "."
 	}
 	return "Counting x as input 1, " + strings.Join(causes, ", and ") + "."
 }
 
-// nameInputs numbers further inputs from 2, since x is the first input.
-func nameInputs(further []int) string {
+func (s *sample) nameX() string {
+	if s.names == nil {
+		return "x"
+	}
+	return s.names[0]
+}
+
+// nameInputs names further inputs, or else numbers them from 2, since x is the first input.
+func (s *sample) nameInputs(further []int) string {
 	names := make([]string, len(further))
 	for k, j := range further {
-		names[k] = strconv.Itoa(j + 2)
+		if names[k] = strconv.Itoa(j + 2); s.names != nil {
+			names[k] = "“" + s.names[j+1] + "”"
+		}
 	}
-	last := len(names) - 1
-	if last == 0 {
-		return "input " + names[0]
+	last, noun := len(names)-1, "input "
+	list := names[last]
+	if last > 0 {
+		list, noun = strings.Join(names[:last], ", ")+" and "+list, "inputs "
 	}
-	return "inputs " + strings.Join(names[:last], ", ") + " and " + names[last]
+	if s.names != nil {
+		return list
+	}
+	return noun + list
 }

@@ -24,6 +24,8 @@ type Request struct {
 	Predict []Point `json:"predict,omitempty"`
 	// Interval, unless it is 0, asks for bands of this level at Predict, and for standard errors.
 	Interval float64 `json:"interval,omitempty"`
+	// InputNames, if it has a name for each input from x on, is what warnings call them.
+	InputNames []string `json:"-"`
 	// Hint may hold the [Result.Hint] of a similar fit: the Alpha of each machine. It changes only how
 	// soon the optimum is found, and rounding. One that is wrong, stale or of another length does no harm.
 	Hint [][]float64 `json:"-"`

@@ -15,6 +15,7 @@ type sample struct {
 	x, y    []float64 // their coordinates, in the data's units
 	further []input   // a regression's inputs after x
 	means   Inputs    // of those
+	names   []string  // of the inputs, x first, if they are known
 	planar  bool      // y is a second input, not the target
 	units
 }
@@ -50,7 +51,9 @@ func newSample(req Request, params Params) *sample {
 		}
 		s.used, s.x, s.y = append(s.used, i), append(s.x, p.X), append(s.y, p.Y)
 	}
-	s.gatherFurther()
+	if s.gatherFurther(); len(req.InputNames) == 1+len(s.further) {
+		s.names = slices.Clone(req.InputNames)
+	}
 	if !params.Bool("standardize") {
 		return s
 	}

@@ -37,9 +37,12 @@ func (s scene) marks() []chart.Mark {
 
 // chart names the axes only where the data does, to leave the room to the points.
 func (s scene) chart() chart.Chart {
-	c, v := planeOf(s.Evaluation, s.sample, s.marks()...), s.View
+	c := planeOf(s.Evaluation, s.sample, s.marks()...)
 	c.X.Label, c.Y.Label = s.sample.Data.XLabel, s.sample.Data.YLabel
-	c.Attrs = []string{"data-view", fmt.Sprintf("%v %v %v %v", v.X[0], v.X[1], v.Y[0], v.Y[1])}
+	if c.Attrs = s.viewAttrs(); s.sample.Inputs() > 1 {
+		_, c.Y.Label = s.sample.AxisNames()
+		c.X.Label = s.acrossLabel()
+	}
 	return c
 }
 
@@ -55,7 +58,7 @@ func Main(e *analysis.Evaluation, size Size) Figure {
 	figure.draw = func(surface canvas.Surface, area vg.Rectangle, alone bool) {
 		s := overlaid(e)
 		s.alone = alone
-		s.chart().Draw(surface, drawKey(surface, area, s.key()))
+		s.draw(surface, drawKey(surface, area, s.key()))
 	}
 	return figure
 }
@@ -66,6 +69,9 @@ func mainTitle(e *analysis.Evaluation, sample *analysis.Sample) string {
 		kind = "Classification"
 	}
 	x, y := sample.AxisNames()
+	if e.InThreeD() {
+		x = sample.Data.InputName(0) + " and " + sample.Data.InputName(1) + ", in 3D"
+	}
 	return fmt.Sprintf("%s on %d points, %s against %s", kind, len(sample.Points), y, x)
 }
 
@@ -77,7 +83,7 @@ func plane(e *analysis.Evaluation, marks ...chart.Mark) chart.Chart {
 func planeOf(e *analysis.Evaluation, sample *analysis.Sample, marks ...chart.Mark) chart.Chart {
 	x, y := sample.AxisNames()
 	return chart.Chart{
-		X:     chart.Axis{Range: e.View.X, Scale: sample.Data.XScale(), Label: x},
+		X:     chart.Axis{Range: e.View.X, Scale: sample.AcrossScale(), Label: x},
 		Y:     chart.Axis{Range: e.View.Y, Scale: sample.Data.YScale(), Label: y},
 		Equal: equalAspect(e),
 		Marks: marks,

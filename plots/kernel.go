@@ -37,7 +37,8 @@ func largest(values []float64) (size float64) {
 func gram(e *analysis.Evaluation, k *analysis.KernelView, size Size, clickable bool) Figure {
 	entries := slices.Concat(k.Gram...)
 	n, top, least := len(k.Rows), largest(entries), slices.Min(entries)
-	order, x, y := "points, in order of x", []plot.Tick{}, []plot.Tick{}
+	across, _ := e.AxisNames()
+	order, x, y := "points, in order of "+across, []plot.Tick{}, []plot.Tick{}
 	edges := floats.Span(make([]float64, n+1), 0, float64(n))
 	marks := []chart.Mark{chart.Heat(edges, edges, func(i, j int) float64 { return k.Gram[n-1-j][i] / top })}
 	if e.Classified {
@@ -93,11 +94,12 @@ func gram(e *analysis.Evaluation, k *analysis.KernelView, size Size, clickable b
 }
 
 func bumps(e *analysis.Evaluation, k *analysis.KernelView, size Size) Figure {
-	sum := func(x float64) float64 { return k.Fit.At(x, 0) - k.Offset }
+	fitted := k.Fit.Curve()
+	sum := func(x float64) float64 { return fitted(x) - k.Offset }
 	c := plane(e)
 	sums, heights := []float64{0}, []float64{0}
 	for _, i := range k.Rows {
-		x := e.Data.Points[i].X
+		x := e.Across(i)
 		sums, heights = append(sums, sum(x)), append(heights, k.Bump(i, x))
 		c.Marks = append(c.Marks, func(f *chart.Frame) {
 			f.Shape(chart.Join(nil, f.Graph(func(x float64) float64 { return k.Bump(i, x) }, 2)...), faded(stroke(canvas.Blue, 1), 0.4))
@@ -115,6 +117,9 @@ func bumps(e *analysis.Evaluation, k *analysis.KernelView, size Size) Figure {
 		chart.Curve(sum, lineStyles[1], "sum, f − b"),
 	)
 	caption := "Each thin line is one point’s αᵢ k(xᵢ, x). They add up to the fitted curve, less b."
+	if held := e.Held(); held != "" {
+		caption += " All are drawn with " + held + "."
+	}
 	if taller > tallest && !math.IsInf(taller, 0) {
 		caption += fmt.Sprintf(" They mostly cancel: the tallest is %s times the sum, and leaves the frame.", notation.Number(taller, 2))
 	}

@@ -58,7 +58,8 @@ func markKey(sample *analysis.Sample, fit *analysis.Fit) (entries []keyEntry) {
 // key adds what only the cell's own figure draws: enlarged stacks, and rings, which the page explains itself.
 func (s scene) key() []keyEntry {
 	entries := markKey(s.sample, s.lead)
-	if len(s.sample.Points) <= mostSeparateMarks && len(stackSizes(dotsOf(s.sample, nil))) > mostCountedStacks {
+	entries = append(entries, s.ownFitsKey()...)
+	if !s.InThreeD() && len(s.sample.Points) <= mostSeparateMarks && len(stackSizes(dotsOf(s.sample, nil))) > mostCountedStacks {
 		entries = append(entries, keyEntry{"larger: stacked", func(s canvas.Surface, at vg.Point) {
 			glyph{ink: canvas.Muted}.draw(s, at, 6)
 		}})

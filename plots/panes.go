@@ -30,11 +30,11 @@ func paneOf(e *analysis.Evaluation, fit *analysis.Fit) scene {
 }
 
 func drawPane(surface canvas.Surface, area vg.Rectangle, s scene, fit *analysis.Fit) {
-	c := s.chart()
+	var notes []chart.Mark
 	if fit.Problem != nil && len(fit.Sample.Points) > 0 {
-		c.Marks = append(c.Marks, note(fit.Problem.Message))
+		notes = append(notes, note(fit.Problem.Message))
 	}
-	surface.Group(func() { c.Draw(surface, area) }, "data-pane", strconv.Itoa(fit.Index+1))
+	surface.Group(func() { s.draw(surface, area, notes...) }, "data-pane", strconv.Itoa(fit.Index+1))
 }
 
 // Pane returns one fit of a cell that shows them side by side, for a page that sets its name above it.

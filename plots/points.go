@@ -9,7 +9,6 @@ import (
 	"gonum.org/v1/plot/vg"
 
 	"marginalia/models"
-	"marginalia/models/notation"
 	"marginalia/plots/internal/canvas"
 	"marginalia/plots/internal/chart"
 )
@@ -186,14 +185,7 @@ func outOfView(dots []dot, clickable bool) chart.Mark {
 				missed++
 			}
 		}
-		if missed == 0 {
-			return
-		}
-		text, attrs := notation.Plural(missed, "point")+" out of view", []string{"data-out-of-view", strconv.Itoa(missed)}
-		if clickable {
-			text, attrs = text+" · show", append(attrs, sets(map[string]any{"data.view": nil})...)
-		}
-		f.Badge(text, attrs...)
+		badgeMissed(f, missed, clickable)
 	}
 }
 

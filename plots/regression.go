@@ -34,10 +34,10 @@ func (s scene) regressionMarks() []chart.Mark {
 		}
 	}
 	if s.lead != nil && s.inFocus && s.Cell.Tab == analysis.EquationsTab {
-		handles = append(handles, probe(s.Probe(), s.lead.At(s.Probe(), 0), s.alone))
+		handles = append(handles, probe(s.Probe(), s.lead.Curve()(s.Probe()), s.alone))
 	}
 	return []chart.Mark{
-		s.uncertainty(), tubeOf(s.lead), layer("residuals", s.residuals()), s.slacks(),
+		s.uncertainty(), tubeOf(s.lead), layer("residuals", s.residuals(), s.ownFits), s.slacks(),
 		withPoints(s.id, dotsOf(s.sample, s.lead), layer("fits", lines...)),
 		layer("handles", handles...),
 	}
@@ -64,8 +64,8 @@ type graph struct {
 }
 
 func graphOf(fit *analysis.Fit) graph {
-	g := graph{at: func(x float64) float64 { return fit.At(x, 0) }}
-	if _, g.straight = fit.LineSlope(); fit.Kernel().Width != nil {
+	g := graph{at: fit.Curve(), straight: fit.Flat()}
+	if fit.Kernel().Width != nil && fit.Sample.Inputs() == 1 {
 		g.peaks = each(fit.Data.Points, xOf)
 	}
 	return g
@@ -90,13 +90,13 @@ func (s scene) residuals() chart.Mark {
 	if s.Cell.Residuals == "none" || len(points) > mostSeparateMarks || s.lead == nil && !mine {
 		return together()
 	}
-	ink, height := canvas.Purple, func(i int) float64 { return s.Cell.MyLine.At(points[i].X) }
+	ink, height := canvas.Purple, func(i int) float64 { return s.Cell.MyLine.At(s.sample.Across(i)) }
 	if !mine {
 		ink, height = styleOf(s.lead).Stroke, func(i int) float64 { return s.lead.Fitted[i] }
 	}
 	var misses []miss
 	for _, i := range s.sample.Used() {
-		misses = append(misses, miss{points[i].X, points[i].Y, height(i)})
+		misses = append(misses, miss{s.sample.Across(i), points[i].Y, height(i)})
 	}
 	return residuals(misses, ink, s.Cell.Residuals == "squares")
 }

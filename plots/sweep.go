@@ -40,8 +40,7 @@ func Sweep(e *analysis.Evaluation, s *analysis.Sweep, room Room) []Figure {
 	one := func(value func(analysis.PathStep) float64) series { return series{"", lineStyles[0], value} }
 	const adopt = " Click to adopt a value."
 	if fit.Has(models.OffersWeights) && slices.ContainsFunc(steps, func(s analysis.PathStep) bool { return len(s.Weights) > 0 }) {
-		path("weights", "Weights", "The weights as they are fitted, for each "+symbol+"."+adopt,
-			chart.Axis{Label: "weight, in fitted units"}, weightSeries(fit, steps)...)
+		figures = append(figures, sweptWeights(across, steps, room.half()))
 	}
 	if fit.Has(models.OffersSmoother) {
 		path("freedom", "Effective degrees of freedom", "Roughly how many numbers the fit is free to choose at each "+symbol+".",
@@ -75,27 +74,22 @@ func visibleLog(term, other float64) float64 {
 	return math.Log10(term)
 }
 
-func weightSeries(fit *analysis.Fit, steps []analysis.PathStep) (lines []series) {
-	count, first := 0, 1
-	for _, step := range steps {
-		count = max(count, len(step.Weights))
-	}
-	if fit.Form.Spec.Kernels() != nil && fit.Form.Kernel.Powers {
-		first = 0 // the kernel's features start at x⁰
-	}
-	for j := range count {
-		label := weightName(j + first)
-		if fit.Form.Spec.Kernels() != nil && fit.Form.Kernel.Width != nil {
-			label = "‖w‖"
+// sweptWeights names the weights of every step, some of which a low degree lacks.
+func sweptWeights(across dial, steps []analysis.PathStep, size Size) Figure {
+	names := slices.MaxFunc(steps, func(a, b analysis.PathStep) int { return len(a.Names) - len(b.Names) }).Names
+	steps = slices.Clone(steps)
+	for i, step := range steps {
+		if len(step.Names) == len(names) {
+			continue
 		}
-		lines = append(lines, series{label, lineStyles[j%len(lineStyles)], func(s analysis.PathStep) float64 {
-			if j >= len(s.Weights) {
-				return math.NaN()
+		steps[i].Weights = each(names, func(name string) float64 {
+			if at := slices.Index(step.Names, name); at >= 0 {
+				return step.Weights[at]
 			}
-			return s.Weights[j]
-		}})
+			return math.NaN()
+		})
 	}
-	return lines
+	size = tallFor(size, len(names))
+	caption := "The weights as they are fitted, for each " + notation.Symbol(across.Parameter) + ". Click to adopt a value."
+	return single("sweep/weights", "Weights", caption, size, weightPaths(across, names, steps, nil, size))
 }
-
-func weightName(power int) string { return "w" + notation.Subscript(power) }

@@ -40,6 +40,9 @@ func tiles(e *analysis.Evaluation, s *analysis.Sweep, room Room) Figure {
 		Name: "sweep/tiles", Title: e.Focus.Title + ", fitted several ways", Size: size, Wide: true,
 		Caption: "All share the same axes.", Interactive: !room.Static,
 	}
+	if across, _ := e.AxisNames(); e.Inputs() > 1 {
+		figure.Caption = "Each is drawn against " + across + ", and its curve holds " + e.Held() + "."
+	}
 	if !room.Static {
 		figure.Caption += " Click one to adopt its setting, or keep it as a fit of its own."
 	}

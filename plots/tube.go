@@ -42,7 +42,7 @@ func (s scene) slacks() chart.Mark {
 		var path vg.Path
 		for i, p := range s.sample.Points {
 			if s.lead.Roles[i] == models.RoleBeyond {
-				x, edge := p.Input(s.Cell.Input), s.lead.Fitted[i]+math.Copysign(half, p.Y-s.lead.Fitted[i])
+				x, edge := s.sample.Across(i), s.lead.Fitted[i]+math.Copysign(half, p.Y-s.lead.Fitted[i])
 				path = chart.Join(path, f.Clip([]vg.Point{f.At(x, p.Y), f.At(x, edge)})...)
 			}
 		}

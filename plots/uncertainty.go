@@ -34,7 +34,7 @@ func (s scene) uncertainty() chart.Mark {
 	}
 	if s.Cell.Draws(analysis.ShowTruth) {
 		if truth := s.sample.Truth(); truth != nil {
-			place := s.Places(s.sample)
+			place := s.sample.Slice()
 			height := func(x float64) float64 { return truth.Curve(place(x)) }
 			marks = append(marks, layer(analysis.ShowTruth, chart.Curve(height, truthStyle, "truth")))
 		}

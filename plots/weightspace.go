@@ -2,6 +2,7 @@ package plots
 
 import (
 	"math"
+	"slices"
 
 	"gonum.org/v1/plot/vg"
 
@@ -11,104 +12,207 @@ import (
 	"marginalia/plots/internal/chart"
 )
 
-// WeightSpace returns the squared error against the weights, with the budget.
+// WeightSpace returns the squared error against the weights with each budget, and what else the fit has to show.
 func WeightSpace(e *analysis.Evaluation, s *analysis.WeightSpace, room Room) []Figure {
-	draw, size := ellipses, room.whole()
-	if size.Height += 40; len(s.Free) == 1 {
-		draw = parabola
+	draws := []func(*analysis.Evaluation, *analysis.WeightSpace, Size) Figure{ellipses}
+	if len(s.Free) == 1 {
+		draws[0] = parabola
 	}
-	figure := draw(s, e.Focus.Title, size)
-	figure.Wide = true
-	return []Figure{figure}
+	if s.Lines != nil {
+		draws = append(draws, linePlane)
+	}
+	if s.Allowance != nil && !s.Diamond {
+		draws = append(draws, ridgeDual)
+	}
+	// My line is why the tab was opened, or else the dual stays in the first row.
+	if len(draws) == 3 && e.Cell.MyLine == nil {
+		draws[1], draws[2] = draws[2], draws[1]
+	}
+	var figures []Figure
+	for _, draw := range draws {
+		size := room.half()
+		if len(draws) == 1 {
+			size = room.whole()
+		}
+		size.Height += 30
+		figure := draw(e, s, size)
+		figure.Wide = len(draws) == 1
+		figures = append(figures, figure)
+	}
+	return figures
 }
 
 func weightLabel(s *analysis.WeightSpace, j int) string {
-	return weightName(s.Powers[j]) + ", in fitted units"
+	return "weight of " + s.Names[j] + ", as fitted"
 }
 
-func parabola(s *analysis.WeightSpace, name string, size Size) Figure {
-	free, edge := s.Free[0], math.Sqrt(s.Budget)
+// allowances lists the budgets to draw, that of the fit in focus last.
+func allowances(s *analysis.WeightSpace) []*analysis.Allowance {
+	if s.Allowance == nil {
+		return s.Others
+	}
+	return append(slices.Clone(s.Others), s.Allowance)
+}
+
+// reachOf returns how far a budget lets one weight go.
+func reachOf(a *analysis.Allowance) float64 {
+	if a.Diamond {
+		return a.Budget
+	}
+	return math.Sqrt(a.Budget)
+}
+
+// freeInk is that of the cell's own OLS, if it has one.
+func freeInk(e *analysis.Evaluation) *canvas.Ink {
+	for _, fit := range e.Succeeded() {
+		if fit.Unpenalised() {
+			return styleOf(fit).Stroke
+		}
+	}
+	return canvas.Black
+}
+
+func parabola(e *analysis.Evaluation, s *analysis.WeightSpace, size Size) Figure {
+	free, ink := s.Free[0], freeInk(e)
 	errorAt := func(w float64) float64 { return s.Least + s.Curvature[0][0]*(w-free)*(w-free) }
-	xs := chart.Around(-1.1*free, 1.9*free, -edge, edge)
-	budget := func(f *chart.Frame) {
-		f.Shape(f.Box(nil, f.At(-edge, f.YAxis.Range[0]), f.At(edge, f.YAxis.Range[1])), tint(canvas.Orange, 0.12))
-		chart.Post(-edge, stroke(canvas.Orange, 1.5), "w² = t")(f)
-		chart.Post(edge, stroke(canvas.Orange, 1.5), "")(f)
-	}
-	return single("weights/space", "Squared error against the weight",
-		unspent(s, name+" takes the lowest point of the parabola that the shaded budget allows."), size, chart.Chart{
-			X: chart.Axis{Range: xs, Label: weightLabel(s, 0)},
-			Y: chart.Axis{Range: chart.Around(s.Least, errorAt(-0.6*free)), Label: "squared error ‖e‖²"},
-			Marks: []chart.Mark{
-				budget,
-				chart.Curve(errorAt, lineStyles[0], ""),
-				chart.Spot(free, s.Least, solid(canvas.Blue), "OLS"),
-				chart.Spot(s.Ridge[0], s.Error, solid(canvas.Orange), name),
-			},
+	xs, caption := []float64{-1.1 * free, 1.9 * free}, "OLS takes the weight at the bottom of the parabola."
+	marks := []chart.Mark{chart.Curve(errorAt, stroke(ink, 2.5), ""), chart.Spot(free, s.Least, solid(ink), "OLS")}
+	if s.Allowance != nil {
+		edge, ink, label := reachOf(s.Allowance), styleOf(s.Fit).Stroke, "w² = t"
+		if s.Diamond {
+			label = "|w| = t"
+		}
+		xs, caption = append(xs, -edge, edge), s.Fit.Title+" takes the lowest point of the parabola that the shaded budget allows."
+		marks = slices.Insert(marks, 0, func(f *chart.Frame) {
+			f.Shape(f.Box(nil, f.At(-edge, f.YAxis.Range[0]), f.At(edge, f.YAxis.Range[1])), tint(ink, 0.12))
+			chart.Post(-edge, stroke(ink, 1.5), label)(f)
+			chart.Post(edge, stroke(ink, 1.5), "")(f)
 		})
+	}
+	for _, a := range allowances(s) {
+		marks = append(marks, chart.Spot(a.Weights[0], a.Error, solid(styleOf(a.Fit).Stroke), a.Fit.Short))
+	}
+	return single("weights/space", "Squared error against the weight", unspent(s, caption), size, chart.Chart{
+		X:     chart.Axis{Range: chart.Around(xs...), Label: weightLabel(s, 0)},
+		Y:     chart.Axis{Range: chart.Around(s.Least, errorAt(-0.6*free)), Label: "squared error ‖e‖²"},
+		Marks: marks,
+	})
 }
 
-func ellipses(s *analysis.WeightSpace, name string, size Size) Figure {
-	reach := math.Hypot(s.Free[0], s.Free[1])
-	c := chart.Chart{
-		X:     chart.Axis{Range: chart.Around(-0.6*reach, 0.6*reach, 1.3*s.Free[0]), Label: weightLabel(s, 0)},
-		Y:     chart.Axis{Range: chart.Around(-0.6*reach, 0.6*reach, 1.3*s.Free[1]), Label: weightLabel(s, 1)},
-		Equal: true,
+// From this correlation on, the ellipses are a valley. Its floor is where the error is within valleyDepth of the least.
+const alike, valleyDepth = 0.9, 0.1
+
+func ellipses(e *analysis.Evaluation, s *analysis.WeightSpace, size Size) Figure {
+	reach, ink := math.Hypot(s.Free[0], s.Free[1]), freeInk(e)
+	axis := func(j int) chart.Axis {
+		// A diamond's corners, on the side of the solution, stay in view at every budget that binds.
+		corner := math.Copysign(math.Abs(s.Free[0])+math.Abs(s.Free[1]), s.Free[j])
+		return chart.Axis{Range: chart.Around(-0.6*reach, 0.6*reach, 1.3*s.Free[j], corner), Label: weightLabel(s, j)}
 	}
+	c := chart.Chart{X: axis(0), Y: axis(1), Equal: true}
+	c.Marks = []chart.Mark{chart.Level(0, faded(stroke(canvas.Muted, 1), 0.6), ""), chart.Post(0, faded(stroke(canvas.Muted, 1), 0.6), "")}
 	a := s.Curvature
 	atZero := a[0][0]*s.Free[0]*s.Free[0] + 2*a[0][1]*s.Free[0]*s.Free[1] + a[1][1]*s.Free[1]*s.Free[1]
 	for _, share := range []float64{0.2, 0.45, 0.7, 1, 1.4, 1.9} {
-		c.Marks = append(c.Marks, errorContour(s, share*share*atZero, faded(stroke(canvas.Blue, 1), 0.35), ""))
+		c.Marks = append(c.Marks, region(errorContour(s, share*share*atZero), faded(stroke(ink, 1), 0.35), 0, ""))
 	}
-	column := func(j int) []float64 { return each(s.Path, func(w []float64) float64 { return w[j] }) }
-	c.Marks = append(c.Marks,
-		disc(math.Sqrt(s.Budget)),
-		errorContour(s, s.Error-s.Least, stroke(canvas.Blue, 2), "‖e‖² = "+notation.Number(s.Error, 3)),
-		chart.Line(column(0), column(1), stroke(canvas.Black, 2, 1, 5), ""),
-		chart.Spot(0, 0, solid(canvas.Muted), "λ → ∞"),
-		chart.Spot(s.Free[0], s.Free[1], solid(canvas.Blue), "OLS"),
-		chart.Spot(s.Ridge[0], s.Ridge[1], solid(canvas.Orange), name),
-	)
-	return single("weights/space", "Weight space",
-		unspent(s, "Each ellipse joins weights of equal squared error. "+name+
-			" is where the smallest one touches the budget’s disc; the dots are its path as λ grows."), size, c)
+	caption := "Each ellipse joins weights of equal squared error."
+	if r := s.Correlation(); math.Abs(r) >= alike {
+		caption = "The two features move together, so the error has a long valley: all along its shaded floor it is within " +
+			notation.Percent(valleyDepth) + " of the least."
+		c.Marks = append(c.Marks, region(errorContour(s, valleyDepth*s.Least), faded(stroke(ink, 1), 0.5), 0.25, ""))
+	}
+	var spots []chart.Mark
+	for _, a := range allowances(s) {
+		style := styleOf(a.Fit)
+		c.Marks = append(c.Marks, budget(a, a == s.Allowance))
+		spots = append(spots, chart.Spot(a.Weights[0], a.Weights[1], solid(style.Stroke), a.Fit.Short))
+	}
+	if s.Allowance != nil {
+		column := func(j int) []float64 { return each(s.Path, func(w []float64) float64 { return w[j] }) }
+		c.Marks = append(c.Marks,
+			region(errorContour(s, s.Error-s.Least), stroke(ink, 2), 0, "‖e‖² = "+notation.Number(s.Error, 3)),
+			chart.Line(column(0), column(1), stroke(canvas.Black, 2, 1, 5), ""))
+		caption += " " + touching(s.Allowance)
+	}
+	c.Marks = append(append(c.Marks, chart.Spot(s.Free[0], s.Free[1], solid(ink), "OLS")), spots...)
+	return single("weights/space", "Weight space", unspent(s, caption), size, c)
+}
+
+func touching(a *analysis.Allowance) string {
+	where := "the budget’s disc"
+	switch {
+	case a.Diamond && (a.Weights[0] == 0) != (a.Weights[1] == 0):
+		where = "the budget’s diamond: at a corner, so one weight is exactly 0"
+	case a.Diamond:
+		where = "the budget’s diamond"
+	}
+	return a.Fit.Title + " is where the smallest ellipse touches " + where + ". The dots are its path as λ grows."
 }
 
 // unspent replaces a caption that speaks of a budget that binds.
 func unspent(s *analysis.WeightSpace, caption string) string {
-	if s.Unspent {
+	if s.Allowance != nil && s.Unspent {
 		return "The budget is larger than OLS needs, so some of it stays unspent and λ = 0."
 	}
 	return caption
 }
 
+// A loop is a closed line in the data's units.
+type loop [][2]float64
+
+// around maps the unit circle to a loop of so many steps.
+func around(steps int, place func(cos, sin float64) (x, y float64)) loop {
+	l := make(loop, steps+1)
+	for i := range l {
+		sin, cos := math.Sincos(2 * math.Pi * float64(i) / float64(steps))
+		l[i][0], l[i][1] = place(cos, sin)
+	}
+	return l
+}
+
 const turnSteps = 1440
 
 // errorContour is the ellipse on which the squared error exceeds its least value by excess.
-func errorContour(s *analysis.WeightSpace, excess float64, style canvas.Style, label string) chart.Mark {
+func errorContour(s *analysis.WeightSpace, excess float64) loop {
 	// With Curvature = RᵀR, the ellipse is Free + √excess · R⁻¹(cos, sin).
-	a := s.Curvature
+	a, radius := s.Curvature, math.Sqrt(max(excess, 0))
 	r11 := math.Sqrt(a[0][0])
 	r12 := a[0][1] / r11
 	r22 := math.Sqrt(max(a[1][1]-r12*r12, 1e-16*a[1][1]))
-	xs, ys := make([]float64, turnSteps+1), make([]float64, turnSteps+1)
-	for i := range xs {
-		sin, cos := math.Sincos(2 * math.Pi * float64(i) / turnSteps)
-		second := math.Sqrt(max(excess, 0)) * sin / r22
-		xs[i], ys[i] = s.Free[0]+(math.Sqrt(max(excess, 0))*cos-r12*second)/r11, s.Free[1]+second
-	}
-	return chart.Line(xs, ys, style, label)
+	return around(turnSteps, func(cos, sin float64) (x, y float64) {
+		second := radius * sin / r22
+		return s.Free[0] + (radius*cos-r12*second)/r11, s.Free[1] + second
+	})
 }
 
-func disc(radius float64) chart.Mark {
+func budget(a *analysis.Allowance, inFocus bool) chart.Mark {
+	style, reach, steps, label := styleOf(a.Fit), reachOf(a), 180, a.Norm()+" ≤ t"
+	if a.Diamond {
+		steps = 4
+	}
+	if style.Width = 2; !inFocus {
+		style.Width, label = 1.4, ""
+	} else {
+		style.Dashes = nil
+	}
+	rim := around(steps, func(cos, sin float64) (x, y float64) { return reach * cos, reach * sin })
+	return layer("budget", region(rim, style, 0.1, label))
+}
+
+// region outlines a convex loop, and shades it unless the opacity is 0.
+func region(l loop, style canvas.Style, opacity float64, label string) chart.Mark {
 	return func(f *chart.Frame) {
-		rim, filled := make([]vg.Point, 181), make([]vg.Point, 181)
-		for i := range rim {
-			sin, cos := math.Sincos(2 * math.Pi * float64(i) / 180)
-			rim[i] = f.At(radius*cos, radius*sin)
-			filled[i] = f.Nearest(rim[i])
+		if opacity > 0 {
+			rim := make([]vg.Point, len(l))
+			for i, p := range l {
+				rim[i] = f.At(p[0], p[1])
+			}
+			if inside := f.Crop(rim); len(inside) > 2 {
+				f.Shape(chart.Join(nil, inside), tint(style.Stroke, opacity))
+			}
 		}
-		f.Shape(chart.Join(nil, filled), tint(canvas.Orange, 0.12))
-		f.Lines(f.Clip(rim), stroke(canvas.Orange, 2), "‖w‖² ≤ t")
+		along := func(axis int) []float64 { return each(l, func(p [2]float64) float64 { return p[axis] }) }
+		chart.Line(along(0), along(1), style, label)(f)
 	}
 }

@@ -56,7 +56,7 @@ func figureEditor(e *analysis.Evaluation, screen Screen) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = textField("Horizontal axis", "data.x_label", e.Data.XLabel).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = inputLabels(e).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -503,6 +503,9 @@ func hideable(e *analysis.Evaluation) (controls, shownTabs []option) {
 		controls = append(controls, option{"residuals", "Residuals"}, option{"my_line", "My line"})
 	} else if len(e.Data.Classes) > 2 {
 		controls = append(controls, option{"machines", "Machines"})
+	}
+	if e.Inputs() > 1 {
+		controls = append(controls, option{"input", "Choice of input"})
 	}
 	for _, p := range e.Cell.Parameters() {
 		controls = append(controls, option{p.Name, p.Label})

@@ -32,7 +32,7 @@ var overlays = []overlay{
 
 func offeredOverlays(e *analysis.Evaluation) []overlay {
 	return slices.DeleteFunc(slices.Clone(overlays), func(o overlay) bool {
-		return !e.Cell.Offers("overlays") || !o.applies(e)
+		return !e.Cell.Offers("overlays") || e.InThreeD() || !o.applies(e)
 	})
 }
 
@@ -56,7 +56,7 @@ func showMenu(e *analysis.Evaluation) templ.Component {
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
 		cell, offered := e.Cell, offeredOverlays(e)
-		residuals, myLine := !e.Classified && cell.Offers("residuals"), !e.Classified && cell.Offers("my_line")
+		residuals, myLine := !e.Classified && cell.Offers("residuals"), !e.Classified && cell.Offers("my_line") && !e.InThreeD()
 		if residuals || myLine || len(offered) > 0 {
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 1, "<details class=\"menu\" id=\"")
 			if templ_7745c5c3_Err != nil {

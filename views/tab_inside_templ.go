@@ -36,10 +36,10 @@ func budgetControls(e *analysis.Evaluation, s *analysis.WeightSpace) templ.Compo
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		if s != nil {
+		if s != nil && s.Allowance != nil {
 			strength, _ := e.Focus.Form.Parameter(e.Focus.Form.Spec.Strength)
 			templ_7745c5c3_Err = sliderControl(slider{id: part(e.Cell, "budget"), value: s.Budget, digits: 4, effect: edit("budget"), Parameter: models.Parameter{
-				Label: "Budget t", Help: "The most that ‖w‖² may be.", Max: math.MaxFloat64, SliderMax: s.Generous(),
+				Label: "Budget t", Help: "The most that " + s.Norm() + " may be.", Max: math.MaxFloat64, SliderMax: s.Generous(),
 				Low: "w = 0", High: "more than OLS needs",
 			}}).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
@@ -49,7 +49,7 @@ func budgetControls(e *analysis.Evaluation, s *analysis.WeightSpace) templ.Compo
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			if len(s.Free) == 2 && e.Cell.Offers("standardize") {
+			if len(s.Free) == 2 && e.Inputs() == 1 && e.Cell.Offers("standardize") {
 				templ_7745c5c3_Err = checkbox(part(e.Cell, "standardize.weights"), "Standardize, for rounder ellipses",
 					"Plain x and x² are much alike, which makes the ellipses thin.",
 					e.Focus.Params.Bool("standardize"), editOf("set", "standardize")).Render(ctx, templ_7745c5c3_Buffer)

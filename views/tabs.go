@@ -36,8 +36,13 @@ var tabs = []tab{
 		open: shows((*analysis.Evaluation).Work, plots.Equations, equationControls, equations),
 	},
 	{
-		name: "weights", title: "Weight space", group: "Inside", needs: []models.Offer{models.OffersBudget},
-		open: shows((*analysis.Evaluation).WeightSpace, plots.WeightSpace, budgetControls, nil),
+		name: "weights", title: "Weight space", group: "Inside", only: (*analysis.Evaluation).HasWeightSpace,
+		needs: []models.Offer{models.OffersNormalEquation, models.OffersBudget, models.OffersDiamond},
+		open:  shows((*analysis.Evaluation).WeightSpace, plots.WeightSpace, budgetControls, nil),
+	},
+	{
+		name: "paths", title: "Weights", group: "Inside", only: (*analysis.Evaluation).HasWeights,
+		open: shows((*analysis.Evaluation).Weigh, plots.Weights, weightControls, nil),
 	},
 	{
 		name: "kernel", title: "Kernel", group: "Inside", needs: []models.Offer{models.OffersDual},

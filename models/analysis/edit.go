@@ -47,6 +47,7 @@ var actions = map[string]func(*Edited, context.Context, Edit) error{
 	"hold_out":         (*Edited).holdOut,
 	"resplit":          (*Edited).resplit,
 	"budget":           (*Edited).spendBudget,
+	"input":            (*Edited).showInput,
 	"my_line":          (*Edited).switchMyLine,
 	"sweep_values":     (*Edited).typeSweepValues,
 }

@@ -36,7 +36,8 @@ func (d *Edited) adopt(ctx context.Context, data notebook.Data, standardize bool
 		d.setView(nil)
 	}
 	d.split()
-	d.suggestStandardize(standardize)
+	d.Cell.Input = 0
+	d.suggestStandardize(standardize || !d.Cell.Classifies() && unlikeInputs(data))
 	d.placeMyLine(d.Cell.MyLine != nil)
 	s := &d.Cell.Study
 	s.Probe, s.Step, s.Budget, s.Values = nil, 0, 0, nil

@@ -36,7 +36,10 @@ func (d *Edited) addOutlier(ctx context.Context, _ Edit) error {
 		place = deepInOtherClass
 	}
 	outlier, v := place(fit, e.View, random), e.View
-	outlier.X, outlier.Y, outlier.Outlier = notation.RoundWithin(v.X, outlier.X), notation.RoundWithin(v.Y, outlier.Y), true
+	if v.Input == 0 {
+		outlier.X = notation.RoundWithin(v.X, outlier.X)
+	}
+	outlier.Y, outlier.Outlier = notation.RoundWithin(v.Y, outlier.Y), true
 	data.Points = append(slices.Clone(data.Points), outlier)
 	d.Data[d.key()] = data
 	d.setView(&v)
@@ -44,7 +47,7 @@ func (d *Edited) addOutlier(ctx context.Context, _ Edit) error {
 }
 
 func farFromCurve(fit *Fit, v notebook.View, random *rand.Rand) notebook.Point {
-	p := notebook.Point{X: along(v.X, 0.7+0.22*random.Float64()), Inputs: fit.Data.Points[0].Inputs}
+	p := fit.Sample.roundPlace(notation.RoundWithin(v.X, along(v.X, 0.7+0.22*random.Float64())))
 	inset := 0.05 + 0.1*random.Float64()
 	if p.Y = along(v.Y, inset); fit.Predict(models.Point{X: p.X, Inputs: p.Inputs}) < along(v.Y, 0.5) {
 		p.Y = along(v.Y, 1-inset)

@@ -34,6 +34,7 @@ func (e *Evaluation) newFit(i int, stored notebook.Fit) *Fit {
 		Index: i, Stored: stored, Form: form, Sample: sample, Data: sample.Data,
 		Request: models.Request{
 			Model: form.Spec.Name, Params: form.Params, Points: sample.Points, ExcludeOutliers: sample.Excluding,
+			InputNames: sample.InputNames(),
 		},
 	}
 }

@@ -28,6 +28,8 @@ type KernelView struct {
 	Offset     float64
 	DigitsLost bool
 
+	slice func(x float64) models.Point
+
 	// Lift and Pair are for an SVM only.
 	Lift *Lift
 	Pair *Pair
@@ -85,7 +87,7 @@ func (e *Evaluation) Kernel(ctx context.Context, _ Progress) (*KernelView, error
 		k.Lift, err = e.lift(ctx, fitted)
 		return k, err
 	}
-	k.Offset = fit.dualOffset()
+	k.Offset, k.slice = fit.dualOffset(), e.Slice()
 	sum := k.Offset
 	for _, i := range fitted {
 		sum += fit.Alpha[i] * fit.Similarity(e.Points[i], e.Points[k.Selected])
@@ -96,17 +98,16 @@ func (e *Evaluation) Kernel(ctx context.Context, _ Progress) (*KernelView, error
 
 // Bump returns αᵢ k(xᵢ, x).
 func (k *KernelView) Bump(i int, x float64) float64 {
-	return k.Fit.Alpha[i] * k.Fit.Similarity(k.Fit.Request.Points[i], models.Point{X: x})
+	return k.Fit.Alpha[i] * k.Fit.Similarity(k.Fit.Request.Points[i], k.slice(x))
 }
 
 func (e *Evaluation) gramRows(fitted []int, selected int) []int {
 	order := func(a, b int) int {
-		p, q := e.Points[a], e.Points[b]
 		byClass := 0
 		if e.Classified {
 			byClass = e.Data.Points[a].Class - e.Data.Points[b].Class
 		}
-		return cmp.Or(byClass, cmp.Compare(p.X, q.X), a-b)
+		return cmp.Or(byClass, cmp.Compare(e.Across(a), e.Across(b)), a-b)
 	}
 	sorted := slices.SortedFunc(slices.Values(fitted), order)
 	if len(sorted) <= maxGramRows {

@@ -27,6 +27,7 @@ var measures = []Measure{
 	{"r2", "R²", notebook.Regression, ofFit(func(f *Fit) *float64 { return f.Metrics.R2 })},
 	{"my_line_excess", "my line’s excess error (%)", notebook.Regression, myLineExcess},
 	{"leverage", "largest leverage", notebook.Regression, ofFit(largestLeverage)},
+	{"nonzero_weights", "weights that are not 0", notebook.Regression, ofFit(nonZeroWeights)},
 	{"support_vectors", "support vectors", "", ofWhole(supportVectors)},
 	{"misclassified", "misclassified points", notebook.SVM, ofWhole(misclassified)},
 	{"accuracy", "accuracy", notebook.SVM, ofWhole(func(f *Fit) *float64 { return f.Metrics.Accuracy })},

@@ -2,24 +2,32 @@ package analysis
 
 import (
 	"context"
+	"slices"
 
 	"marginalia/models"
 )
 
-// LineScore is the squared error of the hand-drawn line, and that of the best line.
+// LineScore is the squared error of the hand-drawn line, and that of the best line on the input on show.
 type LineScore struct{ Mine, Best float64 }
 
 func (e *Evaluation) scoreMyLine(ctx context.Context) error {
-	if e.Cell.MyLine == nil {
+	if e.Cell.MyLine == nil || e.InThreeD() {
 		return nil
 	}
-	best := &Fit{Request: models.Request{Model: models.OLS, Points: e.Points, ExcludeOutliers: e.Excluding}}
+	points := e.Points
+	if e.Inputs() > 1 {
+		points = slices.Clone(points)
+		for i := range points {
+			points[i].X, points[i].Inputs = e.Across(i), models.Inputs{}
+		}
+	}
+	best := &Fit{Request: models.Request{Model: models.OLS, Points: points, ExcludeOutliers: e.Excluding}}
 	if err := best.run(ctx); err != nil || !best.OK() {
 		return err
 	}
 	e.MyLine = &LineScore{Best: best.Loss}
 	for _, i := range e.Used() {
-		p := e.Points[i]
+		p := points[i]
 		residual := p.Y - e.Cell.MyLine.At(p.X)
 		e.MyLine.Mine += residual * residual
 	}

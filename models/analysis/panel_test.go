@@ -4,6 +4,7 @@ import (
 	"math"
 	"reflect"
 	"slices"
+	"strings"
 	"testing"
 
 	"marginalia/models"
@@ -113,13 +114,13 @@ func TestWeightSpace(t *testing.T) {
 		s := open(t, cellOf(notebook.Regression, models.Params{"kernel": "poly", "degree": 2.0, "gamma": 0.5, "powers": powers, "lambda": 3.0}), five(), (*Evaluation).WeightSpace)
 		// For x and x², XᵀX = [10 60; 60 374] and Xᵀy = (6, 32).
 		a, b, d, g, h := 10.0+3, 60*second, 374*second*second+3, 6.0, 32*second
-		near(t, "w₁", s.Ridge[0], (d*g-b*h)/(a*d-b*b), 1e-9)
-		near(t, "w₂", s.Ridge[1], (a*h-b*g)/(a*d-b*b), 1e-9)
+		near(t, "w₁", s.Weights[0], (d*g-b*h)/(a*d-b*b), 1e-9)
+		near(t, "w₂", s.Weights[1], (a*h-b*g)/(a*d-b*b), 1e-9)
 		near(t, "curvature", s.Curvature[0][1], b, 1e-9)
-		u, v := s.Ridge[0]-s.Free[0], s.Ridge[1]-s.Free[1]
+		u, v := s.Weights[0]-s.Free[0], s.Weights[1]-s.Free[1]
 		near(t, "the contour through ridge", s.Least+10*u*u+2*b*u*v+(d-3)*v*v, s.Error, 1e-6)
-		if !slices.Equal(s.Powers, []int{1, 2}) {
-			t.Errorf("powers %v", s.Powers)
+		if !strings.HasSuffix(s.Names[0], "x") || !strings.HasSuffix(s.Names[1], "x²") {
+			t.Errorf("powers %v", s.Names)
 		}
 	}
 }

@@ -50,7 +50,8 @@ func (e *Evaluation) Remedies() (remedies []Remedy) {
 func (e *Evaluation) badlyScaled() bool {
 	const far = 100.0
 	v := e.View
-	return max(-v.X[0], v.X[1], -v.Y[0], v.Y[1]) > far || min(v.Width(), v.Height()) < 1/far || !v.Within(far)
+	return max(-v.X[0], v.X[1], -v.Y[0], v.Y[1]) > far || min(v.Width(), v.Height()) < 1/far || !v.Within(far) ||
+		!e.Classified && unlikeInputs(e.Data)
 }
 
 const (

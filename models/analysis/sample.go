@@ -16,6 +16,8 @@ type Sample struct {
 	Classified bool
 	// Excluding says that marked outliers are left out.
 	Excluding bool
+	// Input is the one along the horizontal axis.
+	Input int
 
 	// machine is the one that the cell looks into. In that machine's own sample, sides is 0 for the other classes.
 	machine []int
@@ -25,7 +27,7 @@ type Sample struct {
 func newSample(cell notebook.Cell, key string, data notebook.Data) *Sample {
 	return &Sample{
 		Key: key, Data: data, Points: data.ModelPoints(cell.Classifies()),
-		Classified: cell.Classifies(), Excluding: cell.ExcludeOutliers,
+		Classified: cell.Classifies(), Excluding: cell.ExcludeOutliers, Input: cell.Input,
 	}
 }
 
@@ -51,5 +53,5 @@ func (s *Sample) AxisNames() (x, y string) {
 	if s.Classified {
 		return cmp.Or(s.Data.XLabel, "x₁"), cmp.Or(s.Data.YLabel, "x₂")
 	}
-	return cmp.Or(s.Data.XLabel, "x"), cmp.Or(s.Data.YLabel, "y")
+	return s.Data.InputName(s.Input), cmp.Or(s.Data.YLabel, "y")
 }

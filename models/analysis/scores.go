@@ -124,6 +124,9 @@ func (f *Fit) plainFormula() string {
 	if !f.OK() || f.Sample.Classified {
 		return ""
 	}
+	if f.Sample.Inputs() > 1 && f.Weights != nil {
+		return f.inputsFormula()
+	}
 	if equation, explicit := f.Equation(); explicit {
 		return notation.Equation(equation)
 	}

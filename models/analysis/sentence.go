@@ -22,6 +22,8 @@ func (e *Evaluation) Sentence() string {
 		return fmt.Sprintf("At %s the penalty has flattened %s.", notation.Setting(strength, lead.Params[strength.Name]), lead.Title)
 	case lead.Has(models.OffersTube):
 		return tubeSentence(lead)
+	case e.Inputs() > 1 && lead.Flat() && !lead.Unsettled():
+		return e.inputsSentence(lead)
 	case lead.isLine():
 		return e.lineSentence(lead)
 	}

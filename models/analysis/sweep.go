@@ -44,6 +44,7 @@ type PathStep struct {
 	Value float64
 	// Weights are in fitted units; without explicit features it holds ‖w‖ alone.
 	Weights                              []float64
+	Names                                []string
 	Error                                float64
 	Freedom, MarginWidth, SupportVectors float64
 	Loss, Penalty                        float64
@@ -195,8 +196,8 @@ func pathStep(value float64, fit *Fit) PathStep {
 		step.Freedom = fit.Influence().Freedom
 	}
 	if fit.Has(models.OffersWeights) {
-		if step.Weights, _ = fit.FeatureWeights(); step.Weights == nil {
-			step.Weights = []float64{math.Sqrt(fit.NormSquared)}
+		if step.Weights, step.Names = fit.Penalised(), fit.WeightNames(); step.Weights == nil {
+			step.Weights, step.Names = []float64{math.Sqrt(fit.NormSquared)}, []string{"‖w‖"}
 		}
 	}
 	return step

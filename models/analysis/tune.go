@@ -102,7 +102,7 @@ func (d *Edited) tuneShared(e *Evaluation) {
 	case takesPowers && (reach > farInput || reach < 1/farInput) && !cell.Params.Bool("standardize"):
 		cell.Suggest("standardize", true)
 		d.Message = "These inputs are far from unit scale, so standardize is now on."
-	case !e.Classified && len(e.Data.InputLabels) == 0:
+	case !e.Classified && e.Inputs() == 1:
 		cell.Suggest("standardize", false)
 	}
 	// γ is in the units that are fitted.

@@ -64,7 +64,7 @@ func (e *Evaluation) ShowsBands() bool {
 }
 
 func (e *Evaluation) addUncertainty(ctx context.Context) error {
-	if e.Classified || !e.ShowsBands() && !e.Cell.Draws(ShowSamples) {
+	if e.Classified || e.InThreeD() || !e.ShowsBands() && !e.Cell.Draws(ShowSamples) {
 		return nil
 	}
 	ctx, cancel := context.WithTimeout(ctx, uncertaintyTime)
@@ -74,7 +74,7 @@ func (e *Evaluation) addUncertainty(ctx context.Context) error {
 			continue
 		}
 		u := &Uncertainty{X: e.acrossView(fit)}
-		place, places := e.Places(fit.Sample), make([]models.Point, len(u.X))
+		place, places := fit.Sample.Slice(), make([]models.Point, len(u.X))
 		for i, x := range u.X {
 			places[i] = place(x)
 		}
@@ -162,16 +162,4 @@ func (u *Uncertainty) measure(others *study.Resampled, points []models.Point) {
 		}
 	}
 	u.Wander, u.Miss = math.Sqrt(stat.Mean(variances, nil)), floats.Norm(misses, 2)/math.Sqrt(float64(len(variances)))
-}
-
-// Places returns the point that each x on the figure stands for: the other inputs are at their means.
-func (e *Evaluation) Places(s *Sample) func(x float64) models.Point {
-	means, used := make([]float64, s.Data.InputCount()), s.Used()
-	for _, i := range used {
-		for j := range means {
-			means[j] += s.Points[i].Input(j) / float64(len(used))
-		}
-	}
-	centre := models.Point{X: means[0], Inputs: models.NewInputs(means[1:]...)}
-	return func(x float64) models.Point { return centre.WithInput(e.Cell.Input, x) }
 }

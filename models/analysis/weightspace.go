@@ -6,28 +6,59 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat"
 
 	"marginalia/models"
 	"marginalia/models/notation"
 )
 
-// WeightSpace is ridge as a budget on one or two weights, in fitted units.
+// WeightSpace is least squares on one or two weights, in fitted units, with each penalty as a budget.
 // The squared error at w is Least + (w − Free)ᵀ Curvature (w − Free).
 type WeightSpace struct {
-	// Powers holds the power of x that each weight multiplies.
-	Powers    []int
+	Names     []string
 	Curvature [][]float64
 	// Free is the solution without a penalty, and Least its squared error.
 	Free  []float64
 	Least float64
-	// Ridge is the solution at the cell's λ, with its squared error and its ‖w‖².
-	Ridge         []float64
-	Error, Budget float64
-	// Unspent says that Budget is more than ‖w‖², since the free solution needs no more.
-	Unspent bool
-	// Path runs from Free toward zero as λ grows.
-	Path [][]float64
+	// Allowance is that of the fit in focus, or nil if it has no penalty. Others are those of fits of the same features.
+	*Allowance
+	Others []*Allowance
+	// Lines is nil unless the fit is a straight line.
+	Lines *LinePlane
 }
+
+// An Allowance is a penalised fit, seen as the best that a budget allows.
+type Allowance struct {
+	Fit *Fit
+	// Diamond says that the budget bounds ‖w‖₁, and not ‖w‖².
+	Diamond bool
+	// Weights are the solution at the fit's λ, with its squared error and what it spends.
+	Weights       []float64
+	Error, Budget float64
+	// Unspent says that Budget is more than that, since the free solution needs no more.
+	Unspent bool
+	// Path runs from the free solution to zero as λ grows.
+	Path [][]float64
+	// Duals holds ridge's dual, the least of ‖e‖² + λ(‖w‖² − Budget), at each of Lambdas.
+	Lambdas, Duals []float64
+}
+
+// LinePlane is the squared error of every straight line, in the data's units. At a slope w and an intercept b it is
+// Least + Spread·(w − Slope)² + Count·(b + w·MeanX − MeanY)².
+type LinePlane struct {
+	Slope, MeanX, MeanY, Spread, Count, Least float64
+	// Spots are the cell's straight fits.
+	Spots []LineSpot
+}
+
+// LineSpot is one straight line. My line has no Fit.
+type LineSpot struct {
+	Fit              *Fit
+	Slope, Intercept float64
+}
+
+// HasWeightSpace leaves the tab out where there are too many inputs for any setting to help.
+func (e *Evaluation) HasWeightSpace() bool { return e.Inputs() <= 2 }
 
 // WeightSpace computes the Weight space tab.
 func (e *Evaluation) WeightSpace(ctx context.Context, _ Progress) (*WeightSpace, error) {
@@ -37,93 +68,206 @@ func (e *Evaluation) WeightSpace(ctx context.Context, _ Progress) (*WeightSpace,
 	}
 	d := newDesign(fit)
 	// A feature that is constant over the points gets no weight.
-	var varying []int
+	var varying selection
 	for j := range d.W {
 		if d.XtX[j][j] > 0 {
 			varying = append(varying, j)
 		}
 	}
 	if d.W == nil || len(varying) > 2 {
-		return nil, &Obstacle{
-			Message: "Weight space can be drawn for one weight or two: a line, or a polynomial of degree 2.",
-			Remedy:  models.Params{"kernel": "poly", "degree": 2.0, "powers": true}, Offer: "Use plain powers to degree 2",
-		}
+		return nil, tooManyWeights(fit)
 	}
-	distinct := map[float64]bool{}
-	for _, i := range d.Rows {
-		distinct[e.Points[i].X] = true
+	free, err := e.unpenalised(ctx, fit)
+	if err != nil {
+		return nil, err
 	}
-	if len(varying) == 0 || len(distinct) <= len(varying) {
-		return nil, models.Errorf(models.CodeTooFewPoints,
-			"These points do not settle the weights. Add points at other values of x.")
-	}
-	pick := func(values []float64) (picked []float64) {
-		for _, j := range varying {
-			picked = append(picked, values[j])
-		}
-		return picked
-	}
-	s := &WeightSpace{Ridge: pick(d.W), Error: d.Loss, Budget: d.NormSquared}
-	trace := 0.0
+	s, names := &WeightSpace{Free: varying.of(free.Penalised()), Least: free.Loss}, fit.WeightNames()
 	for _, j := range varying {
-		s.Curvature, trace = append(s.Curvature, pick(d.XtX[j])), trace+d.XtX[j][j]
-		if !fit.Kernel().Powers {
-			j++ // plain powers start at x, a kernel's features at 1
-		}
-		s.Powers = append(s.Powers, j)
+		s.Curvature, s.Names = append(s.Curvature, varying.of(d.XtX[j])), append(s.Names, names[j])
 	}
-	lambdas := []float64{0}
-	if len(varying) == 2 {
-		lambdas = slices.Concat(lambdas, logSpaced(trace*1e-8, trace*100, 81))
+	if len(varying) == 0 || free.Unsettled() && len(varying) == len(d.W) || s.flat() {
+		return nil, models.Errorf(models.CodeTooFewPoints,
+			"These points do not settle the weights: many fit equally well. Add points at other values of the inputs.")
 	}
-	for _, lambda := range lambdas {
-		result, err := e.atPenalty(ctx, fit, lambda)
-		if err != nil {
-			return nil, err
+	for _, other := range append([]*Fit{fit}, e.rivalsOf(fit)...) {
+		if !hasBudget(other) {
+			continue
 		}
-		weights, _ := result.FeatureWeights()
-		s.Path = append(s.Path, pick(weights))
-		if lambda == 0 {
-			s.Free, s.Least = s.Path[0], result.Loss
+		a := &Allowance{Fit: other, Diamond: other.Has(models.OffersDiamond), Error: other.Loss, Budget: spent(other)}
+		if a.Weights = varying.of(other.Penalised()); other == fit {
+			s.Allowance = a
+		} else {
+			s.Others = append(s.Others, a)
 		}
 	}
-	s.Path = append(s.Path, make([]float64, len(varying)))
-	if allowed := e.Cell.Study.Budget; allowed > s.Budget && unpenalised(fit) {
+	if fit.isLine() {
+		s.Lines = e.linePlane(fit)
+	}
+	if s.Allowance == nil {
+		return s, nil
+	}
+	strength, _ := fit.Form.Parameter(fit.Form.Spec.Strength)
+	if allowed := e.Cell.Study.Budget; allowed > s.Budget && fit.Form.Params.Number(strength.Name) == strength.Min {
 		s.Budget, s.Unspent = allowed, true
 	}
-	return s, nil
+	return s, e.trace(ctx, s, varying)
+}
+
+func tooManyWeights(fit *Fit) error {
+	const message = "Weight space can be drawn for one weight or two: a line, a polynomial of degree 2, or a plane."
+	if fit.Sample.Inputs() > 1 {
+		return &Obstacle{Message: message, Remedy: models.Params{"kernel": "linear"}, Offer: "Fit a plane"}
+	}
+	remedy := models.Params{"kernel": "poly", "degree": 2.0}
+	if fit.Stored.Takes("powers") {
+		remedy["powers"] = true
+	}
+	return &Obstacle{Message: message, Remedy: remedy, Offer: "Use plain powers to degree 2"}
+}
+
+// A selection holds indices.
+type selection []int
+
+func (s selection) of(values []float64) (picked []float64) {
+	for _, j := range s {
+		picked = append(picked, values[j])
+	}
+	return picked
+}
+
+// Correlation is that of the two features, or their cosine without an intercept. It is 0 for one.
+func (s *WeightSpace) Correlation() float64 {
+	if a := s.Curvature; len(a) == 2 {
+		return a[0][1] / math.Sqrt(a[0][0]) / math.Sqrt(a[1][1])
+	}
+	return 0
+}
+
+// flat reports whether the valley's floor is level, to rounding.
+func (s *WeightSpace) flat() bool {
+	const rounding = 1e-14
+	return 1-math.Abs(s.Correlation()) < rounding
+}
+
+// trace follows the fit in focus as λ grows.
+func (e *Evaluation) trace(ctx context.Context, s *WeightSpace, varying selection) error {
+	s.Path = [][]float64{s.Free}
+	if s.Diamond {
+		knots, err := s.Fit.Path(ctx)
+		for _, knot := range slices.Backward(knots) {
+			s.Path = append(s.Path, varying.of(knot.Weights))
+		}
+		return err
+	}
+	// The weights move while λ is near the curvature's eigenvalues, which lie between these two.
+	const steps, beyond = 71, 100
+	high, low := 0.0, math.Inf(1)
+	for j, row := range s.Curvature {
+		high, low = high+row[j], min(low, row[j]*(1-math.Abs(s.Correlation())))
+	}
+	strength, _ := s.Fit.Form.Parameter(s.Fit.Form.Spec.Strength)
+	lambdas := logSpaced(low/beyond, high*beyond, steps)
+	if own := s.Fit.Params.Number(strength.Name); own > strength.Min {
+		lambdas = append(lambdas, own)
+		slices.Sort(lambdas)
+	}
+	for _, lambda := range lambdas {
+		other, err := e.atPenalty(ctx, s.Fit, lambda)
+		if err != nil {
+			return err
+		}
+		lambda = other.Params.Number(strength.Name)
+		s.Path = append(s.Path, varying.of(other.Penalised()))
+		s.Lambdas, s.Duals = append(s.Lambdas, lambda), append(s.Duals, other.Loss+lambda*(other.NormSquared-s.Budget))
+	}
+	s.Path = append(s.Path, make([]float64, len(varying)))
+	return nil
+}
+
+func (e *Evaluation) linePlane(fit *Fit) *LinePlane {
+	var xs, ys []float64
+	for _, i := range e.Used() {
+		xs, ys = append(xs, e.Points[i].X), append(ys, e.Points[i].Y)
+	}
+	p := &LinePlane{MeanX: stat.Mean(xs, nil), MeanY: stat.Mean(ys, nil), Count: float64(len(xs))}
+	centre(xs)
+	centre(ys)
+	if p.Spread = floats.Dot(xs, xs); p.Spread == 0 {
+		return nil
+	}
+	p.Slope = floats.Dot(xs, ys) / p.Spread
+	floats.AddScaled(ys, -p.Slope, xs)
+	p.Least = floats.Dot(ys, ys)
+	for _, other := range e.Fits {
+		if slope, straight := other.LineSlope(); straight && other.Sample == fit.Sample {
+			p.Spots = append(p.Spots, LineSpot{other, slope, other.At(p.MeanX, 0) - slope*p.MeanX})
+		}
+	}
+	if l := e.Cell.MyLine; l != nil {
+		p.Spots = append(p.Spots, LineSpot{Slope: (l.Y[1] - l.Y[0]) / (l.X[1] - l.X[0]), Intercept: l.At(0)})
+	}
+	return p
+}
+
+func hasBudget(fit *Fit) bool { return fit.Has(models.OffersBudget) || fit.Has(models.OffersDiamond) }
+
+// spent returns what a fit's penalty charges for: ‖w‖₁ or ‖w‖².
+func spent(fit *Fit) float64 {
+	if fit.Has(models.OffersDiamond) {
+		return floats.Norm(fit.Penalised(), 1)
+	}
+	return fit.NormSquared
+}
+
+// Norm writes what the budget bounds.
+func (a *Allowance) Norm() string {
+	if a.Diamond {
+		return "‖w‖₁"
+	}
+	return "‖w‖²"
 }
 
 // Generous returns a budget that is clearly more than the free solution needs.
 func (s *WeightSpace) Generous() float64 {
 	const surplus, least = 1.5, 1e-100
-	return notation.Round(surplus*max(floats.Dot(s.Free, s.Free), least), 2)
+	needed := floats.Dot(s.Free, s.Free)
+	if s.Diamond {
+		needed = floats.Norm(s.Free, 1)
+	}
+	return notation.Round(surplus*max(needed, least), 2)
 }
 
-func unpenalised(fit *Fit) bool {
-	strength, _ := fit.Form.Parameter(fit.Form.Spec.Strength)
-	return fit.Form.Params.Number(strength.Name) == strength.Min
+// unpenalised returns a fit at λ = 0, or the fit itself if it has no penalty.
+func (e *Evaluation) unpenalised(ctx context.Context, fit *Fit) (*Fit, error) {
+	if !hasBudget(fit) {
+		return fit, nil
+	}
+	return e.atPenalty(ctx, fit, 0)
 }
 
 // atPenalty fits again at another λ, or at the nearest that the model takes.
-func (e *Evaluation) atPenalty(ctx context.Context, fit *Fit, lambda float64) (*models.Result, error) {
-	return models.Fit(ctx, e.varied(fit, models.Params{fit.Form.Spec.Strength: lambda}).Request)
+func (e *Evaluation) atPenalty(ctx context.Context, fit *Fit, lambda float64) (*Fit, error) {
+	other, err := e.refit(ctx, fit, models.Params{fit.Form.Spec.Strength: lambda})
+	if err == nil && other.Problem != nil {
+		return nil, other.Problem
+	}
+	return other, err
 }
 
-// spendBudget finds the λ at which ‖w‖² = t, by bisection: ‖w‖² falls as λ rises.
+// spendBudget finds the λ at which a fit spends t, by bisection: it spends less as λ rises.
 func (d *Edited) spendBudget(ctx context.Context, edit Edit) error {
 	e, err := d.unfitted()
 	if err != nil {
 		return err
 	}
-	if !e.Focus.Has(models.OffersBudget) {
+	if !hasBudget(e.Focus) {
 		return invalid("The fit in focus has no budget.")
 	}
 	const leastPenalty, precision = 1e-8, 1e-6
 	t, stored := edit.number(), &d.Cell.Fits[e.Focus.Index]
 	strength, _ := e.Focus.Form.Parameter(e.Focus.Form.Spec.Strength)
 	free, err := e.atPenalty(ctx, e.Focus, 0)
-	if err != nil || t >= free.NormSquared {
+	if err != nil || t >= spent(free) {
 		stored.Set(strength.Name, 0.0)
 		d.Cell.Study.Budget = t
 		return err
@@ -135,7 +279,7 @@ func (d *Edited) spendBudget(ctx context.Context, edit Edit) error {
 		if err != nil {
 			return err
 		}
-		if result.NormSquared > t {
+		if spent(result) > t {
 			low = middle
 		} else {
 			high = middle
@@ -145,3 +289,6 @@ func (d *Edited) spendBudget(ctx context.Context, edit Edit) error {
 	d.Cell.Study.Budget = 0
 	return nil
 }
+
+// Unpenalised reports whether a fit is plain least squares.
+func (f *Fit) Unpenalised() bool { return f.Has(models.OffersNormalEquation) && !hasBudget(f) }

@@ -136,10 +136,9 @@ func (e *Evaluation) Work(context.Context, Progress) (*Worked, error) {
 		}
 		return w, nil
 	}
-	w, at := &Worked{Design: newDesign(fit)}, fit.MeanPoint()
-	at.X = e.Probe()
+	w, at := &Worked{Design: newDesign(fit)}, e.Slice()(e.Probe())
 	p := &w.Prediction
-	*p = Prediction{X: at.X, Primal: fit.Predict(at)}
+	*p = Prediction{X: e.Probe(), Primal: fit.Predict(at)}
 	if w.W != nil {
 		p.Features = fit.FeaturesAt(at)
 	}

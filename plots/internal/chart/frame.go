@@ -22,6 +22,7 @@ type Frame struct {
 	badges    []badge
 	lines     [][]vg.Point
 	obstacles []vg.Point
+	reserved  []vg.Rectangle
 }
 
 // far keeps pixel positions finite, and is distant enough not to bend any line that is in view.

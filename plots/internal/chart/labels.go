@@ -18,6 +18,9 @@ type label struct {
 // Avoid keeps labels off a mark.
 func (f *Frame) Avoid(at vg.Point) { f.obstacles = append(f.obstacles, at) }
 
+// Reserve keeps labels well clear of text that a mark has set itself.
+func (f *Frame) Reserve(box vg.Rectangle) { f.reserved = append(f.reserved, widened(box, 8)) }
+
 // Name labels a mark that reaches a given way from its centre.
 func (f *Frame) Name(at vg.Point, reach vg.Length, text string, ink *canvas.Ink) {
 	var corners [][]vg.Point
@@ -100,7 +103,7 @@ func (f *Frame) placeLabels() {
 	for _, at := range walk(f.lines, cellSize-1) {
 		crowd.cover(around(at, 0), lineCost)
 	}
-	for _, box := range badges {
+	for _, box := range append(badges, f.reserved...) {
 		crowd.cover(box, labelCost)
 	}
 	for _, at := range f.obstacles {

@@ -23,7 +23,7 @@ func (s *Scene) back() (corner Point) {
 // ticks have their values in the unit cube. They go by the true length, so that they stay as the box turns.
 func (s *Scene) ticks(axis int) (ticks []plot.Tick) {
 	a := s.axes[axis]
-	for _, tick := range a.TicksAlong(vg.Length(0.85 * s.sides[axis])) {
+	for _, tick := range a.TicksAlong(vg.Length(s.sides[axis] * [3]float64{0.85, 0.85, 1.3}[axis])) {
 		tick.Value = (tick.Value - a.Range[0]) / (a.Range[1] - a.Range[0])
 		ticks = append(ticks, tick)
 	}
@@ -91,8 +91,8 @@ func (s *Scene) drawAxis(axis int, edge Point, out vg.Point) {
 	for _, tick := range s.ticks(axis) {
 		size := vg.Point{X: canvas.Width(tick.Label, style), Y: chart.TextSize}
 		box := beyond(s.pixel(with(edge, axis, tick.Value)), out, gap, size)
-		// A number at the very end would run into the next axis's.
-		if reach = max(reach, thickness(out, size)); !overlap(box, last) && math.Abs(tick.Value-0.5) < 0.48 {
+		// A number at the very end of the floor would run into the next axis's.
+		if reach = max(reach, thickness(out, size)); !overlap(box, last) && (axis == 2 || math.Abs(tick.Value-0.5) < 0.48) {
 			s.write(tick.Label, box, style)
 			last = box
 		}
@@ -132,7 +132,5 @@ func (s *Scene) write(text string, box vg.Rectangle, style canvas.TextStyle) {
 		at = corner.Add(vg.Point{X: size.X - descent, Y: size.Y / 2})
 	}
 	f.Text(text, at, style)
-	for x := vg.Length(0); x <= size.X; x += 8 {
-		f.Avoid(corner.Add(vg.Point{X: x, Y: size.Y / 2}))
-	}
+	f.Reserve(vg.Rectangle{Min: corner, Max: corner.Add(size)})
 }

@@ -158,7 +158,9 @@ func anticlockwise(outline []vg.Point) []vg.Point {
 
 // chained joins segments end to start, so that dashes run on along them.
 func chained(segments [][]vg.Point) (lines [][]vg.Point) {
-	key := func(p vg.Point) [2]int { return [2]int{int(math.Round(16 * float64(p.X))), int(math.Round(16 * float64(p.Y)))} }
+	key := func(p vg.Point) [2]int {
+		return [2]int{int(math.Round(16 * float64(p.X))), int(math.Round(16 * float64(p.Y)))}
+	}
 	starting, used := map[[2]int]int{}, make([]bool, len(segments))
 	for i, segment := range segments {
 		starting[key(segment[0])] = i

@@ -30,7 +30,7 @@ function roundMean(values) {
 }
 
 /**
- * Returns a point with every input at its mean over the fitted points, which is where the figure holds them.
+ * Returns a point with y and every input at its mean over the fitted points, which is where the figure holds them.
  * @param {Data} data
  * @param {Cell} cell
  * @returns {Point}
@@ -41,7 +41,8 @@ export function atMeans({ points, input_labels: labels = [] }, cell) {
   const fitted = points.filter((point) => !point.test && !(point.outlier && cell.exclude_outliers));
   const among = fitted.length ? fitted : points;
   const mean = (/** @type {number} */ j) => (among.length ? roundMean(among.map((point) => placeOn(point, j).x)) : 0);
-  return { x: mean(0), y: 0, inputs: further.map((_, j) => mean(j + 1)) };
+  const y = among.length ? roundMean(among.map((point) => point.y)) : 0;
+  return { x: mean(0), y, inputs: further.map((_, j) => mean(j + 1)) };
 }
 
 /**

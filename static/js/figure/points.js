@@ -144,8 +144,9 @@ export function select(view, index) {
 
 /** @param {CellView} view */
 export function clearPoints(view) {
-  const gone = Object.fromEntries(['name', 'credit', 'source'].map((field) => [`data.${field}`, null]));
-  view.set({ ...gone, 'data.view': currentView(view), 'data.points': [] });
+  const gone = Object.fromEntries(['name', 'credit', 'source', 'input_labels'].map((field) => [`data.${field}`, null]));
+  // What is drawn by hand from here on has one input.
+  view.set({ ...gone, 'cell.input': null, 'data.view': view.cell.input ? null : currentView(view) ?? null, 'data.points': [] });
   toast('Points cleared. Undo brings them back.');
 }
 

@@ -14,6 +14,7 @@ import { startClass } from './live.js';
 import { complain, dialog, isTextField, pickFile, preference, within } from './page.js';
 import { inUse } from './patch.js';
 import { play } from '../cell/player.js';
+import { atMeans } from '../figure/inputs.js';
 import { clearPoints, newPoint, zoom } from '../figure/points.js';
 import { togglePresenting, turn } from './present.js';
 import { showRecent } from '../keeping/recent.js';
@@ -86,8 +87,7 @@ function switchTheme() {
  */
 function addRow(view, button) {
   const frame = Frame.in(view.plot);
-  if (!frame) return;
-  const point = newPoint(view, frame.middle);
+  const point = frame ? newPoint(view, frame.middle) : atMeans(view.data, view.cell);
   view.set({ [`data.points.${view.data.points.length}`]: point, 'screen.page': Number(button.dataset.page) });
 }
 

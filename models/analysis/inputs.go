@@ -1,0 +1,139 @@
+package analysis
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/stat"
+
+	"marginalia/models"
+	"marginalia/models/notation"
+	"marginalia/models/notebook"
+)
+
+// Inputs returns how many inputs a regression on the points has. A classifier's two are its axes, and count as 1.
+func (s *Sample) Inputs() int {
+	if s.Classified {
+		return 1
+	}
+	return s.Data.InputCount()
+}
+
+// Across returns where point i stands along the horizontal axis.
+func (s *Sample) Across(i int) float64 { return s.Data.Points[i].Input(s.Input) }
+
+// AcrossScale says what the horizontal axis stands for.
+func (s *Sample) AcrossScale() notation.Scale { return s.Data.InputScale(s.Input) }
+
+// Held names what a curve holds still, as in "radio at its mean". It is empty with one input.
+func (s *Sample) Held() string {
+	switch s.Inputs() {
+	case 1:
+		return ""
+	case 2:
+		return s.Data.InputName(1-s.Input) + " at its mean"
+	}
+	return "the other inputs at their means"
+}
+
+// InputNames lists what people read for each of Inputs.
+func (s *Sample) InputNames() (names []string) {
+	if x, _ := s.AxisNames(); s.Classified {
+		return []string{x}
+	}
+	for j := range s.Inputs() {
+		names = append(names, s.Data.InputName(j))
+	}
+	return names
+}
+
+// CommonInputs returns how many inputs all of a cell's sets of points have.
+func (e *Evaluation) CommonInputs() int {
+	count := e.Inputs()
+	for _, sample := range e.samples {
+		count = min(count, sample.Inputs())
+	}
+	return count
+}
+
+// FitsInABox reports whether all of a cell's points have exactly two inputs.
+func (e *Evaluation) FitsInABox() bool {
+	return e.Inputs() == 2 && !slices.ContainsFunc(e.Fits, func(f *Fit) bool { return f.Sample.Inputs() != 2 })
+}
+
+// InThreeD reports whether the cell's figure is a box of both inputs.
+func (e *Evaluation) InThreeD() bool { return e.Cell.Draws(notebook.ThreeD) && e.FitsInABox() }
+
+// Slice returns the point that each x on the figure stands for: the inputs that are not on show are at their means.
+func (s *Sample) Slice() func(x float64) models.Point {
+	if s.Inputs() == 1 {
+		return func(x float64) models.Point { return models.Point{X: x} }
+	}
+	means := make([]float64, s.Inputs())
+	for k, i := range s.Used() {
+		for j := range means {
+			means[j] += (s.Points[i].Input(j) - means[j]) / float64(k+1)
+		}
+	}
+	mean := models.Point{X: means[0], Inputs: models.NewInputs(means[1:]...)}
+	return func(x float64) models.Point { return mean.WithInput(s.Input, x) }
+}
+
+// roundPlace is the Slice at x, with its means rounded to read well in a table.
+func (s *Sample) roundPlace(x float64) notebook.Point {
+	p := s.Slice()(x)
+	for j := range s.Inputs() {
+		if j != s.Input {
+			spread := notebook.Cell{Type: notebook.Regression}.InputRange(notebook.Sets{"": s.Data}, j)
+			p = p.WithInput(j, notation.RoundWithin(spread, p.Input(j)))
+		}
+	}
+	return notebook.Point{X: p.X, Inputs: p.Inputs}
+}
+
+// Curve returns a regression's f along its sample's Slice.
+func (f *Fit) Curve() func(x float64) float64 {
+	slice := f.Sample.Slice()
+	return func(x float64) float64 { return f.Predict(slice(x)) }
+}
+
+// Flat reports whether a regression has one weight for each input: it is a line, a plane, or the like.
+func (f *Fit) Flat() bool {
+	return f.OK() && !f.Sample.Classified && len(f.Weights) == f.Sample.Inputs() &&
+		(f.Form.Kernel.Straight || f.Params.Number("degree") == 1)
+}
+
+// showInput lays another input along the horizontal axis, or with the name "3d" shows two in a box.
+func (d *Edited) showInput(_ context.Context, edit Edit) error {
+	cell := &d.Cell
+	cell.Show = slices.DeleteFunc(slices.Clone(cell.Show), func(name string) bool { return name == notebook.ThreeD })
+	if edit.To == notebook.ThreeD {
+		cell.Show, cell.MyLine = append(cell.Show, notebook.ThreeD), nil
+		return nil
+	}
+	input, count := edit.number(), d.Data[d.key()].InputCount()
+	if input < 0 || input >= float64(count) {
+		return invalid("These points have %s, which count from 0.", notation.Plural(count, "input"))
+	}
+	if int(input) != cell.Input {
+		cell.Input, cell.Study.Probe = int(input), nil
+		d.placeMyLine(cell.MyLine != nil)
+	}
+	return nil
+}
+
+// unlikeInputs reports whether a penalty would fall far more heavily on some of a regression's inputs than on others.
+func unlikeInputs(data notebook.Data) bool {
+	narrowest, widest := math.Inf(1), 0.0
+	values := make([]float64, len(data.Points))
+	for j := range data.InputCount() {
+		for i, p := range data.Points {
+			values[i] = p.Input(j) - data.Points[0].Input(j)
+		}
+		if spread := stat.PopStdDev(values, nil); spread > 0 {
+			narrowest, widest = min(narrowest, spread), max(widest, spread)
+		}
+	}
+	return widest > unlikeScales*narrowest
+}

@@ -1,0 +1,166 @@
+package analysis
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"slices"
+
+	"marginalia/models"
+	"marginalia/models/notation"
+	"marginalia/models/study"
+)
+
+// Weights are those of the fit in focus by name, in fitted units: now, and along the range of its strength.
+type Weights struct {
+	Names []string
+	Now   []float64
+	// Rival is the first other fit that weighs the same features, or nil.
+	Rival *Fit
+	// Along is the strength. Path is empty if that is no number on a logarithmic scale.
+	Along models.Parameter
+	Path  []PathStep
+	// Leaves holds, for a lasso, the λ from which each weight stays 0.
+	Leaves []float64
+}
+
+// HasWeights reports whether the fit in focus is a regression whose weights can be written out, or may be once it fits.
+func (e *Evaluation) HasWeights() bool {
+	return !e.Classified && e.Focus != nil && (!e.Focus.OK() || len(e.Focus.Penalised()) > 0)
+}
+
+// Weigh computes the Weights tab.
+func (e *Evaluation) Weigh(ctx context.Context, _ Progress) (*Weights, error) {
+	fit, err := e.need()
+	if err != nil {
+		return nil, err
+	}
+	w := &Weights{Names: fit.WeightNames(), Now: fit.Penalised()}
+	if rivals := e.rivalsOf(fit); len(rivals) > 0 {
+		w.Rival = rivals[0]
+	}
+	switch w.Along, _ = fit.Form.Parameter(fit.Form.Spec.Strength); {
+	case fit.Has(models.OffersDiamond):
+		err = w.followKnots(ctx, fit)
+	case w.Along.Log:
+		err = w.followRefits(ctx, e, fit)
+	}
+	return w, err
+}
+
+// rivalsOf lists the other fits whose weights multiply the same features in the same units.
+func (e *Evaluation) rivalsOf(fit *Fit) []*Fit {
+	return slices.DeleteFunc(e.Succeeded(), func(other *Fit) bool {
+		alike := func(name string) bool { return other.Params.Bool(name) == fit.Params.Bool(name) }
+		scaled := func(name string) bool { return other.Params[name] == fit.Params[name] }
+		return other == fit || other.Sample != fit.Sample || !alike("standardize") || !alike("intercept") ||
+			!slices.Equal(other.WeightNames(), fit.WeightNames()) || fit.Kernel().Powers && !(scaled("gamma") && scaled("coef0"))
+	})
+}
+
+func (w *Weights) followRefits(ctx context.Context, e *Evaluation, fit *Fit) error {
+	// The steps are as many as so many numbers allow.
+	const fewestSteps, mostSteps, effort = 10, 60, 400_000
+	low, high := study.Range(fit.Request, w.Along.Name)
+	steps := effort / (len(e.Points) * len(w.Now))
+	if fit.Has(models.OffersSupportVectors) {
+		steps /= 100 // each takes a search
+	}
+	for _, value := range logSpaced(low, high, min(max(steps, fewestSteps), mostSteps)) {
+		other, err := e.refit(ctx, fit, models.Params{w.Along.Name: value})
+		if err != nil {
+			return err
+		}
+		if weights := other.Penalised(); len(weights) == len(w.Now) && !other.Provisional() {
+			w.Path = append(w.Path, PathStep{Value: value, Weights: weights})
+		}
+	}
+	return nil
+}
+
+// followKnots takes the exact path, from a little before the first weight leaves to a little after the last.
+func (w *Weights) followKnots(ctx context.Context, fit *Fit) error {
+	const steps, before, after, widest = 120, 4, 2, 1e7
+	knots, err := fit.Path(ctx)
+	if err != nil || len(knots) == 0 || knots[0].Lambda == 0 {
+		return err
+	}
+	w.Leaves = make([]float64, len(w.Now))
+	for k := len(knots) - 1; k > 0; k-- {
+		for j, weight := range knots[k].Weights {
+			if weight != 0 {
+				w.Leaves[j] = knots[k-1].Lambda
+			}
+		}
+	}
+	high, low := after*knots[0].Lambda, knots[0].Lambda/100
+	for _, lambda := range w.Leaves {
+		if lambda > 0 {
+			low = max(min(low, lambda/before), high/widest)
+		}
+	}
+	if own := fit.Params.Number(w.Along.Name); own > 0 {
+		low, high = min(low, own), max(high, own)
+	}
+	var values []float64
+	for i := range steps + 1 {
+		values = append(values, low*math.Pow(high/low, float64(i)/steps))
+	}
+	for _, knot := range knots {
+		if knot.Lambda > low {
+			values = append(values, knot.Lambda)
+		}
+	}
+	slices.Sort(values)
+	for _, value := range values {
+		w.Path = append(w.Path, PathStep{Value: value, Weights: knots.At(value)})
+	}
+	return nil
+}
+
+// WeightNames says what each of a regression's penalised weights multiplies.
+func (f *Fit) WeightNames() []string {
+	inputs, count := f.Sample.InputNames(), len(f.Penalised())
+	names := make([]string, count)
+	powers := count - len(inputs) + 1
+	for j := range names {
+		switch {
+		case f.Kernel().Powers:
+			names[j] = "φ" + notation.Subscript(j) + " ∝ " + cmp.Or(powerOf(inputs[0], j), "1")
+		case j < powers:
+			names[j] = powerOf(inputs[0], j+1)
+		default:
+			names[j] = inputs[j-powers+1]
+		}
+	}
+	return names
+}
+
+func powerOf(name string, power int) string {
+	switch power {
+	case 0:
+		return ""
+	case 1:
+		return name
+	}
+	return name + notation.Superscript(power)
+}
+
+// Penalised returns a regression's weights as they are fitted, or nil if they cannot be written out.
+func (f *Fit) Penalised() []float64 {
+	if !f.OK() || f.Sample.Classified {
+		return nil
+	}
+	if weights, _ := f.FeatureWeights(); weights != nil || !f.Form.Kernel.Straight {
+		return weights
+	}
+	return f.FittedWeights
+}
+
+func nonZeroWeights(f *Fit) *float64 {
+	weights := f.Penalised()
+	if weights == nil {
+		return nil
+	}
+	return counted(len(slices.DeleteFunc(slices.Clone(weights), func(w float64) bool { return w == 0 })))
+}
