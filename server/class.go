@@ -51,9 +51,11 @@ func (s *server) routeClasses(e *echo.Echo, dir string) {
 	e.POST("/ui/class/:code/notebook", s.asTeacher(publish))
 	e.POST("/ui/class/:code/drag", s.asTeacher(drag))
 	e.POST("/ui/class/:code/board", s.asTeacher(board))
+	e.POST("/ui/class/:code/points", s.asTeacher(classPoints))
 	e.POST("/ui/class/:code/results", s.asTeacher(downloadResults))
 	e.POST("/ui/class/:code/join", s.work.admit(notebook.MaxBytes, s.join))
 	e.POST("/ui/class/:code/work", s.asStudent(give))
+	e.POST("/ui/class/:code/sample", s.asStudent(dealSample))
 	e.GET("/ui/class/:code/events", s.events)
 }
 

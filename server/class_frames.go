@@ -4,8 +4,9 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"strings"
 	"time"
+
+	"github.com/a-h/templ"
 
 	"marginalia/models"
 	"marginalia/models/analysis"
@@ -15,21 +16,46 @@ import (
 	"marginalia/views"
 )
 
-// figureSizes are the sizes that followers' figures are drawn at. Each browser scales one to its own screen.
-var figureSizes = map[audience]plots.Size{phones: {Width: 360, Height: 330}, laptops: {Width: 760, Height: 480}}
+// screens has the sizes that followers' figures are drawn at. Each browser scales them to its own.
+var screens = map[audience]struct {
+	figure plots.Size
+	// width is that of a whole cell, and panes is the most that stand in a row.
+	width float64
+	panes int
+}{
+	phones:  {plots.Size{Width: 360, Height: 290}, 340, 2},
+	laptops: {plots.Size{Width: 760, Height: 460}, 1100, 4},
+}
 
-// frame is a cell of the teacher's slide, drawn for all who follow.
+func screenFor(a audience, e *analysis.Evaluation, live bool) views.Screen {
+	s := screens[a]
+	if e.SideBySide() {
+		width := s.width / float64(min(s.panes, plots.PaneColumns(len(e.Fits))))
+		s.figure = plots.Size{Width: width, Height: min(width, 340)}
+	}
+	return views.Screen{Figure: s.figure, PanelWidth: s.width, Live: live}
+}
+
+// frame is a part of the teacher's slide, drawn for all who follow.
 type frame struct {
 	Cell string `json:"cell"`
-	// HTML is empty if the cell cannot be drawn.
+	// HTML is empty if it cannot be drawn.
 	HTML string `json:"html"`
 	// Same says that this is the cell as the students' notebook has it, so that a touch can carry on from it.
 	Same bool `json:"same"`
 }
 
-// painter draws the teacher's slide. The part frame/ID has a whole cell, and drag has what is moving in one.
+// A frame's part is named by one of these: a whole cell, what is moving in one, and its open tab.
+const (
+	cellParts  = "frame/"
+	dragPart   = "drag"
+	panelParts = "panel/"
+)
+
+// painter draws the teacher's slide. Tabs have one of their own, since they can be slow.
 type painter struct {
 	*station
+	kind string
 	// painted has what each audience's parts were last drawn from.
 	painted [audiences]map[string]uint64
 	// from is what all of those were last drawn from, which spares the work when only an answer has come.
@@ -37,37 +63,46 @@ type painter struct {
 }
 
 type scene struct {
-	revision uint64
-	steering room.Stamp
-	draft    *room.Draft
-	present  [audiences]bool
+	revision, steering uint64
+	draft              *room.Draft
+	present            [audiences]bool
+}
+
+// subject is all that a frame depends on.
+type subject struct {
+	Cell       notebook.Cell
+	Data       notebook.Sets
+	Live, Same bool
 }
 
 func (p *painter) paint(ctx context.Context) error {
-	steering, book, draft := p.room.Steering(), p.room.Book(), p.room.Draft()
-	now := scene{revision: book.Revision, steering: steering.Stamp, draft: draft}
-	for a := range figureSizes {
+	steering, book := p.room.Steering(), p.room.Book()
+	now := scene{revision: book.Revision, steering: fingerprint(steering)}
+	if p.kind == cellParts {
+		now.draft = p.room.Draft()
+	}
+	for a := range screens {
 		now.present[a] = p.sizes[a].Load() > 0 && steering.Follow && !steering.Ended
 	}
-	if now == p.from && steering.Stamp.Page != "" {
+	if now == p.from {
 		return nil
 	}
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	go p.cancelOnTurn(ctx, cancel, steering.Slide)
+	go p.cancelWhenOvertaken(ctx, cancel, steering.Slide, book.Revision)
 
-	teacher, students := steering.ForStudents(book.Notebook), steering.ForStudents(book.Handout)
-	wanted := map[string]subject{}
-	for _, cell := range teacher.Cells {
-		if !slices.Contains(steering.Slide, cell.ID) {
+	students, wanted := steering.ForStudents(book), map[string]subject{}
+	for _, handed := range students.Cells {
+		cell, _ := book.Cell(handed.ID)
+		if !slices.Contains(steering.Slide, cell.ID) || room.HasActivity(handed) || p.kind == panelParts && cell.Tab == "" {
 			continue
 		}
-		whole := subject{Cell: cell, Data: room.DataOf(teacher, cell)}
-		handed, _ := room.Book{Notebook: students}.Cell(cell.ID)
+		cell.Activity = ""
+		whole := subject{Cell: steering.Withhold(cell), Data: room.DataOf(book.Notebook, cell)}
 		whole.Same = fingerprint(whole.Cell, whole.Data) == fingerprint(handed, room.DataOf(students, handed))
-		wanted["frame/"+cell.ID] = whole
-		if draft != nil && draft.Cell.ID == cell.ID && draft.Cell.HasFigure() {
-			wanted["drag"] = subject{Cell: draft.Cell, Data: draft.Data, Live: true}
+		wanted[p.kind+cell.ID] = whole
+		if draft := now.draft; draft != nil && draft.Cell.ID == cell.ID && draft.Cell.HasFigure() {
+			wanted[dragPart] = subject{Cell: draft.Cell, Data: draft.Data, Live: true}
 		}
 	}
 	if err := p.deliver(ctx, wanted, now.present); err != nil {
@@ -77,11 +112,11 @@ func (p *painter) paint(ctx context.Context) error {
 	return nil
 }
 
-// cancelOnTurn keeps a slow fit from holding up the next slide.
-func (p *painter) cancelOnTurn(ctx context.Context, cancel func(), slide []string) {
+// cancelWhenOvertaken keeps a slow fit from holding up the next slide, and a slow tab the next edit.
+func (p *painter) cancelWhenOvertaken(ctx context.Context, cancel func(), slide []string, revision uint64) {
 	for {
 		changed := p.room.Changed()
-		if !slices.Equal(p.room.Steering().Slide, slide) {
+		if !slices.Equal(p.room.Steering().Slide, slide) || p.kind == panelParts && p.room.Book().Revision != revision {
 			cancel()
 		}
 		select {
@@ -92,24 +127,17 @@ func (p *painter) cancelOnTurn(ctx context.Context, cancel func(), slide []strin
 	}
 }
 
-// subject is all that a frame depends on.
-type subject struct {
-	Cell       notebook.Cell
-	Data       map[string]notebook.Data
-	Live, Same bool
-}
-
 // deliver draws what has changed: one fit for everyone, and one picture for each audience.
 func (p *painter) deliver(ctx context.Context, wanted map[string]subject, present [audiences]bool) error {
 	var parts [audiences]map[string]any
 	var painted [audiences]map[string]uint64
-	for a := range figureSizes {
+	for a := range screens {
 		parts[a], painted[a] = map[string]any{}, map[string]uint64{}
 	}
 	for name, s := range wanted {
 		mark := fingerprint(s)
 		var lacking []audience
-		for a := range figureSizes {
+		for a := range screens {
 			if !present[a] {
 				continue
 			}
@@ -118,22 +146,21 @@ func (p *painter) deliver(ctx context.Context, wanted map[string]subject, presen
 			}
 		}
 		pictures, err := p.draw(ctx, s, lacking)
-		if err != nil {
+		if refusal, ok := errors.AsType[*models.Error](err); err != nil && (!ok || refusal.Code == codeBusy) {
 			return err
 		}
 		for _, a := range lacking {
 			parts[a][name] = frame{Cell: s.Cell.ID, HTML: pictures[a], Same: s.Same}
 		}
 	}
-	for a := range figureSizes {
-		if _, dragging := painted[a]["drag"]; !dragging {
-			parts[a]["drag"] = nil
+	for a := range screens {
+		// Listeners are told of a part that has gone, or they would show it again when its slide comes back.
+		for name := range p.painted[a] {
+			if _, kept := painted[a][name]; !kept {
+				parts[a][name] = nil
+			}
 		}
-		err := p.feeds[a].Set(parts[a], func(name string) bool {
-			_, kept := painted[a][name]
-			return strings.HasPrefix(name, "frame/") && !kept
-		})
-		if err != nil {
+		if err := p.feeds[a].Set(parts[a], nil); err != nil {
 			return err
 		}
 	}
@@ -154,9 +181,7 @@ func (p *painter) draw(ctx context.Context, s subject, lacking []audience) (pict
 	overrun := time.AfterFunc(j.lanes.quickTime, func() { j.mayRunOn() })
 	defer overrun.Stop()
 	e, err := analysis.Evaluate(ctx, s.Cell, s.Data)
-	if _, refused := errors.AsType[*models.Error](err); refused {
-		return pictures, nil
-	} else if err != nil {
+	if err != nil {
 		return pictures, err
 	}
 	// How far the teacher has got with a task stays with the teacher.
@@ -164,8 +189,16 @@ func (p *painter) draw(ctx context.Context, s subject, lacking []audience) (pict
 		e.Solved[i].Solved = false
 		clear(e.Solved[i].Met)
 	}
+	render := func(screen views.Screen) templ.Component { return views.Cell(e, screen) }
+	if p.kind == panelParts {
+		panel, err := views.Open(ctx, e, e.Cell.Tab, nil)
+		if err != nil {
+			return pictures, err
+		}
+		render = func(screen views.Screen) templ.Component { return views.PanelBody(panel, screen) }
+	}
 	for _, a := range lacking {
-		if pictures[a], err = markup(ctx, views.Cell(e, views.Screen{Figure: figureSizes[a], Live: s.Live})); err != nil {
+		if pictures[a], err = markup(ctx, render(screenFor(a, e, s.Live))); err != nil {
 			return pictures, err
 		}
 	}

@@ -36,24 +36,29 @@ type station struct {
 	sizes  [audiences]atomic.Int32
 	// listeners, by seat, is guarded by the mutex of classes.
 	listeners map[string][]*listener
-	// newcomer wakes the painter when an audience gains its first listener.
-	newcomer chan struct{}
+	// newcomers wake the painters when an audience gains its first listener.
+	newcomers []chan struct{}
 }
 
 func (s *server) openStation(r *room.Room) *station {
-	st := &station{server: s, room: r, listeners: map[string][]*listener{}, newcomer: make(chan struct{}, 1)}
+	st := &station{server: s, room: r, listeners: map[string][]*listener{}}
 	var ctx context.Context
 	ctx, st.stop = context.WithCancel(context.Background())
-	news, frames := &reporter{station: st}, &painter{station: st}
-	go st.run(ctx, nil, news.report)
-	go st.run(ctx, st.newcomer, frames.paint)
+	go st.run(ctx, nil, (&reporter{station: st}).report)
+	for _, kind := range []string{cellParts, panelParts} {
+		newcomer := make(chan struct{}, 1)
+		st.newcomers = append(st.newcomers, newcomer)
+		go st.run(ctx, newcomer, (&painter{station: st, kind: kind}).paint)
+	}
 	return st
 }
 
 func (st *station) poke() {
-	select {
-	case st.newcomer <- struct{}{}:
-	default:
+	for _, newcomer := range st.newcomers {
+		select {
+		case newcomer <- struct{}{}:
+		default:
+		}
 	}
 }
 
@@ -129,7 +134,7 @@ func (r *reporter) tellStudents(steering room.Steering, book room.Book) error {
 	var drop func(string) bool
 	handed := fmt.Sprint(book.Revision, moments, steering.Ended)
 	if handed != r.handed {
-		addNotebook(parts, steering.ForStudents(book.Handout))
+		addNotebook(parts, steering.ForStudents(book))
 		drop = func(name string) bool { return strings.HasPrefix(name, "cell/") || strings.HasPrefix(name, "data/") }
 	}
 	for _, students := range []audience{phones, laptops} {

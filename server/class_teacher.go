@@ -99,33 +99,6 @@ func drag(j *job, m member) error {
 	return acknowledge(j, m.Drag(draft))
 }
 
-// board draws what the class has given for one cell.
-func board(j *job, m member) error {
-	var request struct {
-		Cell string `json:"cell"`
-		// Picking lists every typed answer, for the teacher to choose from.
-		Picking bool `json:"picking"`
-	}
-	if err := j.decode(&request); err != nil {
-		return err
-	}
-	cell, found := m.Book().Cell(request.Cell)
-	if !found {
-		return send(j, http.StatusOK, "text/html; charset=utf-8", nil)
-	}
-	moment, entries := m.Steering().Moment(cell.ID), m.Entries(cell.ID)
-	b := views.Board{
-		Cell: cell, Students: m.Students(), Shown: moment.Shown, Revealed: moment.Revealed, Picking: request.Picking,
-		Solved: room.CountSolved(cell, entries),
-	}
-	tally := room.Count(cell, moment, entries)
-	b.Answered, b.Counts = tally.Answered, tally.Counts
-	for _, typed := range tally.Typed {
-		b.Typed = append(b.Typed, views.Typed(typed))
-	}
-	return sendHTML(j, http.StatusOK, views.ClassBoard(b))
-}
-
 func downloadResults(j *job, m member) error {
 	var out bytes.Buffer
 	if err := m.WriteCSV(&out); err != nil {

@@ -115,7 +115,7 @@ func TestOnlyTheTeachersKeySteersOrReads(t *testing.T) {
 	site := openSite(t, Config{Log: log.logger(slog.LevelDebug)})
 	teacher, other := startClassOn(site, classNotebook), startClassOn(site, classNotebook)
 	student, neighbour := teacher.newStudent(), other.newStudent()
-	for _, route := range []string{"open", "steer", "notebook", "drag", "board", "results"} {
+	for _, route := range []string{"open", "steer", "notebook", "drag", "board", "points", "results"} {
 		student.say(route, "{}").refuses(http.StatusForbidden, room.CodeRefused, "Only the teacher")
 		for _, key := range []string{"", other.key, neighbour.key} {
 			person{site, teacher.code, key}.say(route, "{}").refuses(http.StatusNotFound, room.CodeNoRoom, "No class")
@@ -238,4 +238,36 @@ func TestAWrongNATSAddressIsRefusedWithoutBeingRepeated(t *testing.T) {
 			t.Errorf("%q: %v", address, err)
 		}
 	}
+}
+
+func TestActivitiesHideTheirResultsAndKeepTheirRules(t *testing.T) {
+	asking := func(activity string) string {
+		book := strings.Replace(classNotebook, `"version": 1`, `"version": 2`, 1)
+		return strings.Replace(book, `"data": "d",`, `"data": "d", "my_line": {"x": [0, 1], "y": [0.123, 1]}, "activity": "`+activity+`",`, 1)
+	}
+	site := openSite(t, Config{})
+	stranger(site, "").start(asking("dance")).refuses(http.StatusBadRequest, "invalid", "lines, data, samples")
+	teacher := startClassOn(site, asking("lines"))
+	student := teacher.newStudent()
+	reply{t: t, body: student.listen().hears("cell/fit", `"fits":[]`)}.lacks("0.123")
+	student.does("work", `{"cell": "fit", "line": {"x": [0, 1e-300], "y": [-1e15, 1e15]}}`)
+	teacher.board("fit").has(http.StatusOK, `data-answered="1"`).lacks("data-fit", "from the class")
+	teacher.does("steer", `{"cell": "fit", "shown": true, "revealed": true}`)
+	if _, err := checkDrawings(teacher.board("fit").has(http.StatusOK, "1 line from the class", "data-fit").body); err != nil {
+		t.Error(err)
+	}
+	student.say("work", `{"cell": "fit", "line": {"x": [0, 1], "y": [0.5, 1.9]}}`).has(http.StatusForbidden, "optimum is out")
+
+	teacher.does("notebook", `{"notebook": %s}`, asking("data"))
+	const twice = `{"cell": "fit", "points": [{"x": 1, "y": 1}, {"x": 1, "y": 1}]}`
+	student.say("work", twice).refuses(http.StatusForbidden, room.CodeRefused, "no more than 1")
+	teacher.does("steer", `{"cell": "fit", "each": 2}`)
+	student.does("work", twice)
+	list := teacher.does("board", `{"cell": "fit", "picking": true}`)
+	teacher.does("steer", `{"cell": "fit", "remove": %q}`, list.find(regexp.MustCompile(`given\.(\w+)`)))
+	student.does("work", twice)
+	teacher.does("points", `{"cell": "fit"}`).has(http.StatusOK, `"points":[{"x":1,"y":1}]`)
+
+	teacher.does("notebook", `{"notebook": %s}`, asking("samples"))
+	teacher.board("fit").has(http.StatusOK, "Only generated points")
 }

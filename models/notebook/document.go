@@ -92,6 +92,8 @@ type Cell struct {
 	Study  Study    `json:"study,omitzero"`
 	Hidden []string `json:"hidden,omitempty"`
 	Tasks  []Task   `json:"tasks,omitempty"`
+	// Activity is what the figure asks of a live class.
+	Activity string `json:"activity,omitempty"`
 
 	Choices []string `json:"choices,omitempty"`
 	// Correct and Chosen count Choices from 1; 0 means none.

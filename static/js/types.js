@@ -11,6 +11,7 @@
  * @typedef {{model: string, style?: number, data?: string}} Fit
  * @typedef {{id: string, type: string, title?: string, data?: string, tab?: string, hidden?: string[], fits?: Fit[],
  *   focus?: number, show?: string[], guess?: string, text?: string, tasks?: {text: string}[], draft?: string,
+ *   activity?: string,
  *   chosen?: number, input?: number, turn?: Turn, exclude_outliers?: boolean, study?: Record<string, number>}} Cell
  * @typedef {{format: string, version: number, title: string, lesson?: string, author?: string,
  *   cells: Cell[], data: Record<string, Data>}} Notebook

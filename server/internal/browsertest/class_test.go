@@ -12,14 +12,18 @@ import (
 const fourPoints = `{"view": {"x": [0, 10], "y": [0, 10]},
 	"points": [{"x": 2, "y": 3}, {"x": 4, "y": 3}, {"x": 6, "y": 7}, {"x": 8, "y": 7}]}`
 
-var lecture = json.RawMessage(`{"format": "marginalia", "version": 1, "title": "A lecture", "cells": [
+var lecture = json.RawMessage(`{"format": "marginalia", "version": 2, "title": "A lecture", "cells": [
 	{"id": "poll", "type": "question", "text": "Can a line beat OLS?", "choices": ["Yes", "No"],
 		"correct": 2, "answer": "BECAUSE it is the minimum."},
 	{"id": "why", "type": "question", "text": "Why?", "answer": "HENCE the name.", "guess": "MY OWN GUESS"},
 	{"id": "show", "type": "regression", "data": "a"},
 	{"id": "task", "type": "regression", "data": "b",
-		"tasks": [{"text": "Add a point", "conditions": [{"measure": "points", "is": "at_least", "value": 5}]}]}],
-	"data": {"a": ` + fourPoints + `, "b": ` + fourPoints + `}}`)
+		"tasks": [{"text": "Add a point", "conditions": [{"measure": "points", "is": "at_least", "value": 5}]}]},
+	{"id": "draw", "type": "regression", "data": "c", "activity": "lines"},
+	{"id": "give", "type": "regression", "data": "d", "fits": [{"model": "ols"}]},
+	{"id": "deal", "type": "regression", "data": "e", "fits": [{"model": "ols"}]}],
+	"data": {"a": ` + fourPoints + `, "b": ` + fourPoints + `, "c": ` + fourPoints + `, "d": ` + fourPoints + `,
+		"e": {"source": {"name": "line", "size": 12, "noise": 1, "seed": 1}, ` + fourPoints[1:] + `}}`)
 
 func TestAClassFromStartToEnd(t *testing.T) {
 	s := openSchool(t)
@@ -80,13 +84,19 @@ func TestAClassFromStartToEnd(t *testing.T) {
 	teacher.click("button|Show how many have solved")
 	teacher.see(slot("task") + "[data-count='1']")
 
+	everyoneDraws(teacher, ann, bob, cy)
+	everyoneGives(teacher, ann, bob, cy)
+	oneSampleEach(teacher, ann, bob, cy)
+
 	teacher.click("#class-bar label|Own pace")
 	cy.see(slot("poll") + ".answer|Right")
 	cy.see(slot("task") + ".plot")
 
 	_, results := teacher.download(teacher.fromClassMenu("Download"))
 	contains(t, "the results", results, "guess,Yes,false")
-	contains(t, "the results", results, "task,1,true")
+	for kind, rows := range map[string]int{"task": 1, "line": 2, "point": 4, "sample": 3} {
+		equal(t, "the rows of kind "+kind, strings.Count(results, ","+kind+","), rows)
+	}
 	teacher.click(teacher.fromClassMenu("End the class"), "#class-end button|End the class")
 	ann.see("#banners|The class has ended")
 	ann.saved()

@@ -1,28 +1,50 @@
 package room
 
-import "marginalia/models/notebook"
+import (
+	"maps"
+
+	"marginalia/models/analysis"
+	"marginalia/models/notebook"
+)
+
+// HasActivity tells whether the class is to work on a cell's figure.
+func HasActivity(cell notebook.Cell) bool { return cell.HasFigure() && cell.Activity != "" }
 
 // AsksNothing tells whether a cell has nothing for a class to answer.
 func AsksNothing(cell notebook.Cell) bool {
-	return cell.Type != notebook.Question && len(cell.Tasks) == 0
+	return cell.Type != notebook.Question && len(cell.Tasks) == 0 && !HasActivity(cell)
 }
 
 // DataOf returns the sets of points that a cell uses.
-func DataOf(n *notebook.Notebook, cell notebook.Cell) map[string]notebook.Data {
-	if !cell.HasFigure() {
-		return nil
+func DataOf(n *notebook.Notebook, cell notebook.Cell) notebook.Sets {
+	sets := notebook.Sets{}
+	for _, key := range cell.DataKeys() {
+		sets[key] = n.Data[key]
 	}
-	return map[string]notebook.Data{cell.Data: n.Data[cell.Data]}
+	return sets
 }
 
-// ForStudents returns a notebook without the teacher's guesses, and without the answers that are not yet revealed.
-func (s Steering) ForStudents(n *notebook.Notebook) *notebook.Notebook {
-	theirs := &notebook.Notebook{Format: n.Format, Version: n.Version, Title: n.Title, Data: n.Data}
+// Withhold takes from a cell the teacher's guess, and an answer that is not yet revealed.
+func (s Steering) Withhold(cell notebook.Cell) notebook.Cell {
+	cell.Guess, cell.Chosen, cell.Draft = "", 0, ""
+	if !s.Moment(cell.ID).Revealed {
+		cell.Correct, cell.Answer = 0, ""
+	}
+	return cell
+}
+
+// ForStudents returns the notebook that students get. An activity is on the points that the teacher sees.
+func (s Steering) ForStudents(book Book) *notebook.Notebook {
+	n := book.Handout
+	theirs := &notebook.Notebook{Format: n.Format, Version: n.Version, Title: n.Title, Data: notebook.Sets{}}
 	for _, cell := range n.Cells {
-		if cell.Guess = ""; !s.Moment(cell.ID).Revealed {
-			cell.Correct, cell.Answer = 0, ""
+		sets := DataOf(n, cell)
+		cell.Activity = ""
+		if own, _ := book.Cell(cell.ID); HasActivity(own) && analysis.ActivityObstacle(own, book.Notebook.Data) == "" {
+			cell, sets = analysis.ForStudent(own, book.Notebook.Data, s.Moment(cell.ID).Revealed || s.Ended)
 		}
-		theirs.Cells = append(theirs.Cells, cell)
+		theirs.Cells = append(theirs.Cells, s.Withhold(cell))
+		maps.Copy(theirs.Data, sets)
 	}
 	return theirs
 }

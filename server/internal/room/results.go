@@ -84,6 +84,16 @@ func Gather(moment Moment, entries []Entry) (points []Given) {
 	return points
 }
 
+// Kept returns the points that the teacher has not removed.
+func Kept(given []Given) (points []notebook.Point) {
+	for _, p := range given {
+		if !p.Removed {
+			points = append(points, p.Stored())
+		}
+	}
+	return points
+}
+
 // Seed returns the seed of a student's own sample for a cell.
 func Seed(seat, cell string) uint32 {
 	hash := sha256.Sum256([]byte(seat + " " + cell))

@@ -21,17 +21,10 @@ type Work struct {
 	// Solved counts the cell's tasks from 0. A task that was once solved stays so.
 	Solved []int `json:"solved,omitempty"`
 	// Line is My line, or My boundary.
-	Line   *Line   `json:"line,omitempty"`
-	Points []Point `json:"points,omitempty"`
+	Line   *notebook.Boundary `json:"line,omitempty"`
+	Points []Point            `json:"points,omitempty"`
 	// Sampled says that the student has been dealt a sample.
 	Sampled bool `json:"sampled,omitempty"`
-}
-
-// Line passes through two points. A boundary also has a margin.
-type Line struct {
-	X      [2]float64 `json:"x"`
-	Y      [2]float64 `json:"y"`
-	Margin float64    `json:"margin,omitempty"`
 }
 
 // Point is a student's contribution to the class's data.
@@ -39,6 +32,16 @@ type Point struct {
 	X     float64 `json:"x"`
 	Y     float64 `json:"y"`
 	Class int     `json:"class,omitempty"`
+}
+
+// Stored returns the point as a notebook holds it.
+func (p Point) Stored() notebook.Point { return notebook.Point{X: p.X, Y: p.Y, Class: p.Class} }
+
+// TakesPart tells whether the work has anything for an activity.
+func (w Work) TakesPart(activity string) bool {
+	return map[string]bool{
+		notebook.Lines: w.Line != nil, notebook.Gathering: len(w.Points) > 0, notebook.Samples: w.Sampled,
+	}[activity]
 }
 
 // SeatOf returns the seat of a student's key, if that has joined.
@@ -97,12 +100,12 @@ func (r *Room) reserve(seat string) error {
 	return nil
 }
 
-// Give records a student's work on a cell, in place of what that student gave before.
+// Give records a student's work on a cell. What it holds replaces what that student gave before, and the rest stays.
 func (r *Room) Give(ctx context.Context, seat, cellID string, work Work) error {
 	book, steering := r.Book(), r.Steering()
 	cell, found := book.Cell(cellID)
 	if !found {
-		return errNoCell
+		return ErrNoCell
 	}
 	moment := steering.Moment(cellID)
 	if err := work.check(cell); err != nil {
@@ -114,6 +117,8 @@ func (r *Room) Give(ctx context.Context, seat, cellID string, work Work) error {
 			return old, nil
 		case steering.Ended:
 			return old, ErrEnded
+		case work.Line != nil && moment.Revealed && (old.Line == nil || *old.Line != *work.Line):
+			return old, refuse("The optimum is out, so the class’s lines stand as they were.")
 		case len(work.Points) > max(moment.Each, len(old.Points)):
 			return old, refuse("The teacher asks each student for no more than %d.", moment.Each)
 		case r.isFull():
@@ -123,23 +128,33 @@ func (r *Room) Give(ctx context.Context, seat, cellID string, work Work) error {
 	})
 }
 
+// Deal notes that a student has been given a sample for a cell.
+func (r *Room) Deal(ctx context.Context, seat, cell string) error {
+	return update(ctx, r, subject(r.Code, kindWork, cell, seat), func(work Work) (Work, error) {
+		work.Sampled = true
+		return work, nil
+	})
+}
+
 func (r *Room) isFull() bool {
 	r.mutex.RLock()
 	defer r.mutex.RUnlock()
 	return r.workBytes > MaxWorkBytes
 }
 
-// after keeps of earlier work what cannot be taken back. Once the answer is out, a guess and a line stand.
+// after keeps of earlier work what cannot be taken back. Once the answer is out, a guess stands.
 func (w Work) after(old Work, moment Moment) Work {
 	w.Late = moment.Revealed && w.Guess != ""
 	if old.Guess != "" && (moment.Revealed || w.Guess == "") {
 		w.Guess, w.Late = old.Guess, old.Late
 	}
-	if moment.Revealed || w.Line == nil {
+	if w.Line == nil {
 		w.Line = old.Line
 	}
 	w.Solved = slices.Compact(slices.Sorted(slices.Values(slices.Concat(old.Solved, w.Solved))))
-	w.Sampled = w.Sampled || old.Sampled
+	if w.Sampled = old.Sampled; w.Points == nil {
+		w.Points = old.Points
+	}
 	return w
 }
 
@@ -153,7 +168,7 @@ func (w Work) check(cell notebook.Cell) error {
 		return invalid("That is not an answer to this question.")
 	case slices.ContainsFunc(w.Solved, func(task int) bool { return task < 0 || task >= len(cell.Tasks) }):
 		return invalid("This cell has no such task.")
-	case (w.Line != nil || len(w.Points) > 0 || w.Sampled) && !cell.HasFigure():
+	case (w.Line != nil || len(w.Points) > 0) && !cell.HasFigure():
 		return invalid("This cell has no figure.")
 	}
 	var numbers []float64

@@ -132,7 +132,7 @@ func (r *Room) Steer(ctx context.Context, s Steer) error {
 	}
 	book := r.Book()
 	if _, found := book.Cell(s.Cell); s.Cell != "" && !found {
-		return errNoCell
+		return ErrNoCell
 	}
 	return update(ctx, r, subject(r.Code, kindSteering), func(next Steering) (_ Steering, err error) {
 		if s.Stamp.repeats(next.Stamp) {
@@ -155,7 +155,8 @@ func (r *Room) Steer(ctx context.Context, s Steer) error {
 	})
 }
 
-var errNoCell = refuse("This cell is not in the teacher’s notebook.")
+// ErrNoCell refuses a message about a cell that the room does not have.
+var ErrNoCell = refuse("This cell is not in the teacher’s notebook.")
 
 // Book is a class's notebook.
 type Book struct {
@@ -217,8 +218,8 @@ func (r *Room) Publish(ctx context.Context, book Book) error {
 
 // Draft is a cell in the middle of the teacher's drag. It is passed on and never stored: the next Publish ends it.
 type Draft struct {
-	Cell notebook.Cell            `json:"cell"`
-	Data map[string]notebook.Data `json:"data"`
+	Cell notebook.Cell `json:"cell"`
+	Data notebook.Sets `json:"data"`
 	// After is the revision of the notebook that the drag began from.
 	After uint64 `json:"after"`
 }

@@ -1,20 +1,31 @@
-// The class's results, set into the teacher's cells. The server draws them, and says when each has changed.
+// The class's results, on the teacher's cells. The server draws them, and says when each has changed.
+/** @import {CellView} from '../cell/cell_view.js' */
 /** @import {Line} from './line.js' */
 import { views } from '../cell/cell_view.js';
+import { display, holdCells, reconsider } from './hold.js';
 import { latest } from './line.js';
-import { parse, patch } from '../page/patch.js';
 import { typeset } from '../page/maths.js';
+import { magnification } from '../page/page.js';
+import { parse, patch } from '../page/patch.js';
 
 /** A burst of answers is drawn this often. */
 const drawingGap = 120;
 
+/**
+ * During an activity, the board takes the place of the whole cell.
+ * @param {CellView} view
+ */
+const isTakenOver = (view) => !!view.cell.activity && !view.screen.editing;
+
 class Board {
   picking = false;
   version = '';
-  /** What the markup on the page was asked with. */
+  /** What the markup on the page was asked with, and for which view. */
   #drawn = '';
-  /** @type {Element[]} */
-  #guests = [];
+  /** @type {CellView | undefined} */
+  #view;
+  /** @type {Element | null} */
+  #guest = null;
 
   /**
    * @param {string} id
@@ -24,46 +35,58 @@ class Board {
   constructor(id, line, drawn) {
     this.id = id;
     this.draw = latest(async () => {
-      const request = { cell: id, picking: this.picking, version: this.version };
-      if (!this.version || JSON.stringify(request) === this.#drawn) return;
-      this.#drawn = JSON.stringify(request);
+      const view = views.get(id);
+      if (!this.version || !view) return;
+      const whole = isTakenOver(view);
+      if (whole && !view.slot.getClientRects().length) return; // it is drawn when its slide comes
+      const request = { cell: id, picking: this.picking, version: this.version, whole, size: sizeIn(view) };
+      if (JSON.stringify(request) === this.#drawn && view === this.#view) return;
+      [this.#drawn, this.#view] = [JSON.stringify(request), view];
       const html = await line.text('board', request);
-      if (this.version) this.#show(html);
+      if (this.version) this.#show(view, html);
       drawn();
+      this.draw(); // the figure's size is known only now
     }, drawingGap);
   }
 
-  /** @param {string} html */
-  #show(html) {
-    const old = this.#guests;
-    this.#guests = [...parse(html).children].map((fresh) => {
-      const guest = old.find(({ id }) => id === fresh.id);
-      if (guest) patch(guest, fresh);
-      else typeset(fresh);
-      return guest ?? fresh;
-    });
-    for (const guest of old) if (!this.#guests.includes(guest)) guest.remove();
+  /**
+   * @param {CellView} view
+   * @param {string} html
+   */
+  #show(view, html) {
+    const fresh = html.startsWith('<article') ? null : parse(html).firstElementChild;
+    if (fresh && this.#guest) return patch(this.#guest, fresh);
+    this.#guest?.remove();
+    this.#guest = fresh;
+    if (fresh) typeset(fresh);
+    else if (html && isTakenOver(view)) display(view, html);
     this.seat();
   }
 
   /** Puts the board into its cell, which may have been drawn afresh. */
   seat() {
-    const slot = views.get(this.id)?.slot;
-    for (const guest of this.#guests) {
-      const host = slot?.querySelector('.question, .margin');
-      if (host && guest.parentElement !== host) host.append(guest);
-    }
+    const host = views.get(this.id)?.slot.querySelector('.question, .margin');
+    if (host && this.#guest && this.#guest.parentElement !== host) host.append(this.#guest);
   }
 
   remove() {
     this.version = '';
-    this.#show('');
+    this.#guest?.remove();
   }
+}
+
+/** @param {CellView} view */
+function sizeIn({ slot }) {
+  const plot = slot.querySelector('.class-plot');
+  if (!plot?.clientWidth) return {};
+  return { width: Math.round(plot.clientWidth / magnification()), height: Math.round(plot.clientHeight / magnification()) };
 }
 
 export class Boards {
   /** @type {Map<string, Board>} */
   #boards = new Map();
+  /** @type {WeakMap<CellView, boolean>} */
+  #held = new WeakMap();
 
   /**
    * @param {Line} line
@@ -72,6 +95,8 @@ export class Boards {
   constructor(line, drawn) {
     this.line = line;
     this.drawn = drawn;
+    holdCells((view) => isTakenOver(view) && this.#boards.has(view.id));
+    addEventListener('resize', () => this.refresh(), { signal: line.signal });
   }
 
   /** @param {Record<string, string>} versions */
@@ -82,13 +107,18 @@ export class Boards {
       this.#boards.delete(id);
     }
     for (const [id, version] of Object.entries(versions)) {
-      const board = this.#boards.get(id) ?? new Board(id, this.line, this.drawn);
-      this.#boards.set(id, Object.assign(board, { version }));
-      board.draw();
+      this.#boards.set(id, Object.assign(this.#boards.get(id) ?? new Board(id, this.line, this.drawn), { version }));
     }
+    this.refresh();
   }
 
   refresh() {
+    for (const view of views.values()) {
+      const held = isTakenOver(view) && this.#boards.has(view.id);
+      if (held === (this.#held.get(view) ?? false)) continue;
+      this.#held.set(view, held);
+      reconsider(view);
+    }
     for (const board of this.#boards.values()) {
       board.seat();
       board.draw();
@@ -99,5 +129,9 @@ export class Boards {
   togglePicking(id) {
     const board = this.#boards.get(id);
     if (board) Object.assign(board, { picking: !board.picking }).draw();
+  }
+
+  close() {
+    this.update({});
   }
 }

@@ -3,8 +3,9 @@
 import { dataKeys } from '../notebook/document.js';
 import { randomId } from '../page/page.js';
 
+const lineFields = ['my_line', 'my_boundary'];
 /** These are each student's own, and setting one does not stop a cell from following the teacher. */
-const personalFields = ['guess', 'chosen', 'draft', 'my_line', 'my_boundary', 'tab'];
+const personalFields = ['guess', 'chosen', 'draft', 'tab', ...lineFields];
 /** How many fingerprints are kept. Undo cannot reach further back than a few hundred of the teacher's edits. */
 const mostSeen = 3000;
 
@@ -87,7 +88,7 @@ export class Copy {
    * Returns the student's notebook with the teacher's changes.
    * @param {Notebook} mine
    * @param {Notebook} theirs
-   * @param {(mine: Cell, theirs: Cell) => boolean} mustYield Where it holds, the student's work moves to a new cell.
+   * @param {(mine: Cell, theirs: Cell, own: boolean) => boolean} mustYield Whether a student's work moves to a new cell.
    * @returns {Notebook}
    */
   merge(mine, theirs, mustYield) {
@@ -107,8 +108,13 @@ export class Copy {
       const old = mine.cells.find(({ id }) => id === cell.id);
       if (!old) return [cell];
       const taken = { ...cell, ...this.personal(old) };
-      if (!this.isOwn(old, mine)) return [JSON.stringify(taken) === JSON.stringify(old) ? old : taken];
-      return mustYield(old, cell) ? [taken, setAside(kept(old))] : [kept(old)];
+      const own = this.isOwn(old, mine);
+      const drew = lineFields.some((field) => field in this.personal(old));
+      if ((own || drew) && mustYield(old, cell, own)) {
+        return [old.activity && old.activity === cell.activity ? taken : cell, setAside(kept(old))];
+      }
+      if (own) return [kept(old)];
+      return [JSON.stringify(taken) === JSON.stringify(old) ? old : taken];
     });
     mine.cells.forEach((cell, i) => {
       const isWork = this.isOwn(cell, mine) || Object.keys(this.personal(cell)).some((field) => field !== 'tab');

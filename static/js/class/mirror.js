@@ -1,36 +1,20 @@
 // A follower's view of the teacher's slide. The server draws each cell once for everyone, and this page asks for nothing.
 /** @import {CellView} from '../cell/cell_view.js' */
 import { viewAt, views } from '../cell/cell_view.js';
+import { display, holdCells, reconsider } from './hold.js';
 
 /** @typedef {{cell: string, html: string, same: boolean}} Frame */
-
-/**
- * @param {CellView} view
- * @param {string} html
- */
-const display = (view, html) => view.channel.reader.show(html, { ...view.state, screen: {} }, false);
 
 export class Mirror {
   /** @type {string[] | null} The cells in sight, or null at the student's own pace. */
   #slide = null;
   /** @type {Set<string>} The cells that show the teacher's picture, or wait for it. */
   #mirrored = new Set();
-  /** @type {WeakMap<CellView, {frame: Frame, drag: Frame | null}>} */
+  /** @type {WeakMap<CellView, {frame: Frame, drag: Frame | null, panel?: Frame}>} */
   #shown = new WeakMap();
-  /** @type {WeakSet<CellView>} */
-  #tapped = new WeakSet();
 
-  /**
-   * Keeps a cell from asking for its own picture while it is out of sight, or shows the teacher's.
-   * @param {CellView} view
-   */
-  #tap(view) {
-    if (this.#tapped.has(view)) return;
-    this.#tapped.add(view);
-    for (const { reader } of [view.channel, view.panel.channel]) {
-      const { want } = reader;
-      reader.want = () => (this.#slide && (!this.#slide.includes(view.id) || this.has(view.id)) ? null : want());
-    }
+  constructor() {
+    holdCells(({ id }) => !!this.#slide && (!this.#slide.includes(id) || this.has(id)));
   }
 
   /** @param {string} id */
@@ -53,20 +37,21 @@ export class Mirror {
    */
   show(parts, isOwn) {
     for (const view of views.values()) {
-      this.#tap(view);
       /** @type {Frame | undefined} */
       const frame = this.has(view.id) ? parts[`frame/${view.id}`] : undefined;
       const drag = frame && parts.drag?.cell === view.id ? parts.drag : null;
+      const panel = frame && parts[`panel/${view.id}`];
       view.slot.classList.toggle('followed', !!this.#slide?.includes(view.id));
       // A touch can carry straight on only from a picture of the student's own copy.
       view.slot.classList.toggle('look-only', !!frame && (!frame.same || !!drag || isOwn(view)));
       const shown = this.#shown.get(view);
       if (!frame) this.#shown.delete(view);
-      else this.#shown.set(view, { frame, drag });
+      else this.#shown.set(view, { frame, drag, panel });
       if (frame && (frame !== shown?.frame || (shown.drag && !drag))) display(view, frame.html);
       if (drag && drag !== shown?.drag) display(view, drag.html);
       if (drag && !shown?.drag) view.plot?.scrollIntoView({ block: 'nearest' });
-      view.refresh();
+      if (panel && (panel !== shown?.panel || frame !== shown?.frame)) display(view, panel.html, view.panel.channel);
+      reconsider(view);
     }
   }
 

@@ -1,13 +1,12 @@
 // Sends a student's answers. They are read from the notebook, so one that was never acknowledged is sent after a reload.
-/** @import {Cell, Notebook} from '../types.js' */
-/** @import {Copy} from './copy.js' */
+/** @import {Cell, Notebook, Point} from '../types.js' */
 /** @import {Student} from './student.js' */
 import { views } from '../cell/cell_view.js';
 import { notebook } from '../notebook/document.js';
 import { latest } from './line.js';
 import { complain } from '../page/page.js';
 
-/** @typedef {{guess?: string, solved?: number[]}} Work */
+/** @typedef {{guess?: string, solved?: number[], line?: {x: number[], y: number[]}, points?: Point[]}} Work */
 
 export class Outbox {
   status = '';
@@ -17,16 +16,15 @@ export class Outbox {
 
   /**
    * @param {Student} student
-   * @param {Copy} copy
    * @param {Record<string, Work>} stored What the room already has from this student.
    */
-  constructor(student, copy, stored) {
+  constructor(student, stored) {
     this.student = student;
-    this.copy = copy;
     this.solved = student.pass.solved ??= {};
+    /** The cells for which the room may have points, and must be told if there are now none. */
+    this.gave = new Set(Object.keys(stored).filter((id) => stored[id].points));
     /** A new copy of the notebook begins with what the room has. */
     this.toRestore = notebook.cells.length ? {} : stored;
-    for (const [id, { guess, solved }] of Object.entries(stored)) this.#sent.set(id, JSON.stringify({ guess, solved }));
   }
 
   /**
@@ -36,11 +34,16 @@ export class Outbox {
   restore(book) {
     const stored = new Map(Object.entries(this.toRestore));
     this.toRestore = {};
+    const data = { ...book.data };
     const cells = book.cells.map((cell) => {
-      const guess = stored.get(cell.id)?.guess;
+      const { guess, line, points } = stored.get(cell.id) ?? {};
+      if (points && cell.activity === 'data' && cell.data) data[cell.data] = { ...data[cell.data], points };
+      if (line && cell.activity === 'lines') {
+        return { ...cell, ...(cell.type === 'svm' ? { my_boundary: line } : { my_line: { x: line.x, y: line.y } }) };
+      }
       return guess ? { ...cell, guess } : cell;
     });
-    return { ...book, cells };
+    return { ...book, cells, data };
   }
 
   /**
@@ -59,7 +62,16 @@ export class Outbox {
    * @returns {Work}
    */
   #workOn(cell) {
-    return { guess: cell.guess || undefined, solved: Object.hasOwn(this.solved, cell.id) ? this.solved[cell.id] : undefined };
+    const { activities, copy } = this.student;
+    const [activity, view, moved] = [activities.of(cell), views.get(cell.id), copy.personal(cell)];
+    if (activity === 'data' && view?.data.points.length) this.gave.add(cell.id);
+    const giving = activity === 'data' && view && this.gave.has(cell.id);
+    return {
+      guess: cell.guess || undefined,
+      solved: Object.hasOwn(this.solved, cell.id) ? this.solved[cell.id] : undefined,
+      line: activity === 'lines' ? (moved.my_line ?? moved.my_boundary) : undefined,
+      points: giving ? activities.points(view) : undefined,
+    };
   }
 
   /** @param {string} status */
@@ -70,12 +82,16 @@ export class Outbox {
     if (status.startsWith('✓')) this.#timer = setTimeout(() => this.#say(''), 4000);
   }
 
+  /** @type {() => Promise<void>} */
   send = latest(async () => {
     for (const cell of notebook.cells) {
       const work = this.#workOn(cell);
       const text = JSON.stringify(work);
       if (text === (this.#sent.get(cell.id) ?? '{}') || !this.student.teachersCell(cell.id)) continue;
-      if (views.get(cell.id)?.live) continue;
+      if (views.get(cell.id)?.live) {
+        this.send(); // until it is let go
+        continue;
+      }
       this.#say('Sending…');
       try {
         await this.student.line.post('work', { cell: cell.id, ...work });

@@ -2,9 +2,10 @@
 /** @import {CellView} from '../cell/cell_view.js' */
 /** @import {Cell, Notebook} from '../types.js' */
 /** @import {Pass} from './pass.js' */
+import { Activities } from './activities.js';
 import { views } from '../cell/cell_view.js';
 import { Copy } from './copy.js';
-import { commit, findCell, future, notebook } from '../notebook/document.js';
+import { commit, dataKeys, findCell, future, notebook } from '../notebook/document.js';
 import { Mirror } from './mirror.js';
 import { Outbox } from './outbox.js';
 import { banner, byId } from '../page/page.js';
@@ -12,8 +13,9 @@ import { keep } from './pass.js';
 import { Session } from './session.js';
 
 export class Student extends Session {
-  #copy = new Copy(this.pass.seen ?? []);
+  copy = new Copy(this.pass.seen ?? []);
   #mirror = new Mirror();
+  activities = new Activities(this, () => this.#merge(() => false));
   #outbox;
   /** @type {Set<string>} The cells of this slide where the student has turned to their own copy. */
   #trying = new Set();
@@ -30,7 +32,7 @@ export class Student extends Session {
    */
   constructor(pass, opening) {
     super(pass, opening.bar);
-    this.#outbox = new Outbox(this, this.#copy, opening.work);
+    this.#outbox = new Outbox(this, opening.work);
     Object.assign(this.actions, {
       return: () => this.#try([]),
       try: () => this.#try(this.parts.room.slide),
@@ -39,7 +41,10 @@ export class Student extends Session {
     for (const type of ['pointerdown', 'keydown', 'click']) {
       this.on(type, (event) => this.#touched(event), { capture: true });
     }
-    this.observe(byId('cells'), { subtree: true, attributeFilter: ['aria-busy'] }, () => this.#noteSolved());
+    this.observe(byId('cells'), { subtree: true, attributeFilter: ['aria-busy'] }, () => {
+      this.activities.show();
+      this.#noteSolved();
+    });
     this.#show();
     this.listen(matchMedia('(min-width: 44rem)').matches ? 'wide' : '');
   }
@@ -62,11 +67,20 @@ export class Student extends Session {
   /** @param {(cell: Cell) => boolean} startAgain */
   #merge(startAgain) {
     const { outline } = this.parts;
+    if (this.closed) return;
     const data = Object.entries(this.parts).flatMap(([name, part]) => (name.startsWith('data/') ? [[name.slice(5), part]] : []));
     const cells = outline.cells.map((/** @type {string} */ id) => this.parts[`cell/${id}`]);
     this.#theirs = { ...notebook, title: outline.title, cells, data: Object.fromEntries(data) };
-    const merged = this.#outbox.restore(this.#copy.merge(notebook, this.#theirs, startAgain));
-    this.pass.seen = [...this.#copy.seen];
+    // An activity needs everyone on the same points, so earlier work on its cell moves to one of its own.
+    /** @type {(mine: Cell, theirs: Cell, own: boolean) => boolean} */
+    const mustYield = (mine, theirs, own) => {
+      if (startAgain(mine)) return true;
+      if ((mine.activity ?? '') !== (theirs.activity ?? '')) return own || !!theirs.activity;
+      return own && theirs.activity === 'lines' && !mine.fits?.length && !!theirs.fits?.length; // the optimum is out
+    };
+    const theirs = this.activities.withSamples(this.#theirs, notebook);
+    const merged = this.#outbox.restore(this.copy.merge(notebook, theirs, mustYield));
+    this.pass.seen = [...this.copy.seen];
     this.remember();
     this.#known = merged;
     commit(merged, { quiet: true });
@@ -82,7 +96,7 @@ export class Student extends Session {
     this.#known = notebook;
     for (const cell of notebook.cells) {
       const old = before.cells.find(({ id }) => id === cell.id);
-      const changed = cell !== old || (cell.data !== undefined && notebook.data[cell.data] !== before.data[cell.data]);
+      const changed = cell !== old || dataKeys(cell).some((key) => notebook.data[key] !== before.data[key]);
       if (changed && this.#mirror.has(cell.id)) this.#trying.add(cell.id);
     }
     // A step through the history also brings back the teacher's cells as they were then.
@@ -115,19 +129,21 @@ export class Student extends Session {
   #choose() {
     const { follow = true, slide = [] } = this.parts.room ?? {};
     const mirrored = slide.filter((/** @type {string} */ id) =>
-      !this.#trying.has(id) && !findCell(id)?.guess && this.parts[`frame/${id}`]?.html !== '');
+      !this.#trying.has(id) && !findCell(id)?.guess && !this.parts[`cell/${id}`]?.activity &&
+      this.parts[`frame/${id}`]?.html !== '');
     this.#mirror.choose(follow ? slide : null, mirrored);
   }
 
   /** @param {CellView} view */
-  #hasWork = ({ cell }) => this.#copy.isOwn(cell, notebook) || Object.keys(this.#copy.personal(cell)).length > 0;
+  #hasWork = ({ cell }) => this.copy.isOwn(cell, notebook) || Object.keys(this.copy.personal(cell)).length > 0;
 
   #show() {
     if (this.closed) return;
     this.#choose();
     this.#mirror.show(this.parts, this.#hasWork);
+    this.activities.show();
     const following = this.parts.room?.follow ?? true;
-    const away = following && [...this.#trying].some((id) => findCell(id)?.data !== undefined);
+    const away = following && [...this.#trying].some((id) => findCell(id)?.data && !findCell(id)?.activity);
     const hidesWork = [...views.values()].some((view) => this.#mirror.has(view.id) && this.#hasWork(view));
     byId('class-pace').textContent = away ? 'Your own copy' : following ? 'Following the teacher' : 'At your own pace';
     this.#offer('return', away);
@@ -161,6 +177,7 @@ export class Student extends Session {
   close() {
     super.close();
     this.#mirror.close();
+    this.activities.close();
   }
 
   leave() {

@@ -1,15 +1,16 @@
 // The teacher's page: it tells the room what is on the screen, and shows what comes back.
+/** @import {CellView} from '../cell/cell_view.js' */
 /** @import {Notebook} from '../types.js' */
 /** @import {Pass} from './pass.js' */
 import { changeAside } from '../keeping/aside.js';
 import { Boards } from './boards.js';
 import { viewAt, views } from '../cell/cell_view.js';
-import { commit, notebook, onlyCell } from '../notebook/document.js';
+import { commit, notebook, onlyCell, withCell } from '../notebook/document.js';
 import { latest, page } from './line.js';
 import { byId, complain, copy, dialog, download, root, toast, within } from '../page/page.js';
 import { Session } from './session.js';
 import { cellsInSight } from './slide.js';
-import { cleanCopy } from '../keeping/starts.js';
+import { cleanCopy, startFromHere } from '../keeping/starts.js';
 
 /** A drag goes to the room eight times a second. */
 const sendingGap = 125;
@@ -46,6 +47,9 @@ export class Teacher extends Session {
       results: async () => download(await this.line.file('results'), `${notebook.title} class ${pass.code}`, 'csv'),
       'private-link': () => this.#copyLink(opening.root),
       'ask-to-end': () => dialog('class-end').showModal(),
+      ask: (/** @type {HTMLElement} */ button) => this.#ask(button.getAttribute('value')),
+      /** @type {Session['actions'][string]} */
+      keep: (_, event) => this.#keep(viewAt(event)),
       'carry-on': () => dialog('class-end').close(),
       /** @type {Session['actions'][string]} */
       pick: (_, event) => this.#boards.togglePicking(viewAt(event)?.id ?? ''),
@@ -67,6 +71,8 @@ export class Teacher extends Session {
     this.on('change', (event) => {
       const pace = /** @type {HTMLInputElement | null} */ (within(event, '[name=class-pace]'));
       if (pace) this.steer({ follow: pace.value === 'follow' });
+      const each = /** @type {HTMLSelectElement | null} */ (within(event, '[data-class=each]'));
+      if (each) this.steer({ cell: viewAt(event)?.id, each: Number(each.value) });
     });
     this.on('keydown', (event) => {
       const { key } = /** @type {KeyboardEvent} */ (event);
@@ -93,6 +99,30 @@ export class Teacher extends Session {
     (atTop ? byId('notebook') : this.element).prepend(lobby);
     lobby.hidden = !lobby.hidden || this.ended;
     this.#turn();
+  }
+
+  /** @param {string | null} activity */
+  async #ask(activity) {
+    const figure = cellsInSight().map((id) => views.get(id)).find((view) => view?.cell.data !== undefined);
+    if (!figure) return toast('Bring a figure into sight first. A question asks by itself.');
+    if (figure.cell.activity === activity) return;
+    await this.steer({ cell: figure.id, shown: false, revealed: false });
+    figure.set({ 'cell.activity': activity });
+  }
+
+  /** @param {CellView} [view] */
+  async #keep(view) {
+    if (!view) return;
+    const data = await this.line.post('points', { cell: view.id });
+    const fits = view.cell.fits?.map((fit) => ({ ...fit, data: undefined }));
+    commit(withCell({ ...view.cell, activity: undefined, fits }, { [view.cell.data ?? '']: data }));
+    if (view.cell.tasks?.length) startFromHere(view.id);
+    toast('These are now the cell’s own points. Undo brings back those that it had.');
+  }
+
+  close() {
+    super.close();
+    this.#boards.close();
   }
 
   /** @param {string} [id] */
@@ -129,6 +159,7 @@ export class Teacher extends Session {
   }, sendingGap);
 
   edited() {
+    this.#boards.refresh();
     this.#publish();
     this.#turn();
   }

@@ -96,7 +96,8 @@ export async function learnLessonStarts() {
  * @param {Cell} start
  * @returns {Cell}
  */
-const rewound = ({ title, text, tasks, hidden, tab }, start) => ({ ...start, title, text, tasks, hidden, tab });
+const rewound = ({ title, text, tasks, hidden, tab, activity }, start) =>
+  ({ ...start, title, text, tasks, hidden, tab, activity });
 
 /**
  * @param {Data | undefined} data

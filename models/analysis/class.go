@@ -1,0 +1,117 @@
+package analysis
+
+import (
+	"maps"
+	"slices"
+
+	"marginalia/models"
+	"marginalia/models/notation"
+	"marginalia/models/notebook"
+)
+
+// ActivityObstacle says why a cell's points do not allow its activity, or is empty.
+func ActivityObstacle(cell notebook.Cell, sets notebook.Sets) string {
+	data := sets[cell.Data]
+	source, _ := SourceOf(data)
+	switch {
+	case cell.Activity == notebook.Gathering:
+		return ""
+	case len(data.InputLabels) > 0:
+		return "This needs points that lie in the plane, and these have further inputs."
+	case cell.Classifies() && len(data.Classes) > 2:
+		return "This needs two classes, and these points have more."
+	case cell.Activity == notebook.Lines && len(data.Points) == 0:
+		return "The class needs points to draw a line through. Stop, and add some first."
+	case cell.Activity == notebook.Samples && !source.Seeded:
+		return "Only generated points have a truth to sample. Stop, and choose a set such as a line or moons under Data."
+	case cell.Activity == notebook.Samples && len(cell.Fits) == 0:
+		return "This cell has no fit to make on each sample. Stop, and add one first."
+	}
+	return ""
+}
+
+// onePane puts every fit of a cell on one pair of axes, and on points of the cell's own.
+func onePane(cell notebook.Cell, data notebook.Data) (notebook.Cell, notebook.Sets) {
+	cell.Data, cell.Layout, cell.Tab = "class-"+cell.ID, notebook.Overlaid, ""
+	cell.MyLine, cell.MyBoundary = nil, nil
+	cell.Fits = slices.Clone(cell.Fits)
+	for i := range cell.Fits {
+		cell.Fits[i].Data = ""
+	}
+	return cell, notebook.Sets{cell.Data: data}
+}
+
+func unfit(cell notebook.Cell) notebook.Cell {
+	cell.Fits, cell.Focus, cell.Show = []notebook.Fit{}, 0, nil
+	return cell
+}
+
+// straightened leaves a cell with the one fit that a hand-drawn line is judged against.
+func straightened(cell notebook.Cell) notebook.Cell {
+	fit := notebook.Fit{Model: models.OLS}
+	if cell.Classifies() {
+		fit = notebook.Fit{Model: models.SVM}
+		if cell.Focus > 0 {
+			fit = cell.Fits[cell.Focus-1]
+		}
+	}
+	fit.Style, fit.Params = 1, maps.Clone(fit.Params)
+	fit.Set("kernel", nil)
+	fit.Set("degree", nil)
+	cell.Set("kernel", models.LookupKernel("").Name)
+	cell.Set("intercept", nil)
+	cell.Fits, cell.Focus, cell.Show = []notebook.Fit{fit}, 1, nil
+	// Fits are known to tasks by their styles, which no longer hold.
+	cell.Tasks = slices.DeleteFunc(slices.Clone(cell.Tasks), func(task notebook.Task) bool {
+		return slices.ContainsFunc(task.Conditions, func(c notebook.Condition) bool { return c.Fit != 0 })
+	})
+	return cell
+}
+
+// blank returns the axes and names of a cell's points, without the points.
+func blank(cell notebook.Cell, sets notebook.Sets) notebook.Data {
+	data := sets[cell.Data]
+	data.View = new(cell.View(sets))
+	data.Name, data.Credit, data.Source, data.InputLabels, data.Points = "", "", nil, nil, []notebook.Point{}
+	return data
+}
+
+// ForStudent returns a checked cell as a student begins its activity: with a line to move and no fit until that is
+// revealed, or with no points. For samples, the student's own take the place of the points returned.
+func ForStudent(cell notebook.Cell, sets notebook.Sets, revealed bool) (notebook.Cell, notebook.Sets) {
+	data, view := sets[cell.Data], cell.View(sets)
+	switch cell.Activity {
+	case notebook.Gathering:
+		return onePane(unfit(cell), blank(cell, sets))
+	case notebook.Samples:
+		return onePane(cell, data)
+	}
+	data.View = &view
+	cell, sets = onePane(straightened(cell), data)
+	if !revealed {
+		cell = unfit(cell)
+		cell.Hidden = append(slices.Clone(cell.Hidden), "tools") // a tap that misses a handle must add no point
+	}
+	at := func(r [2]float64, share float64) float64 { return notation.RoundWithin(r, along(r, share)) }
+	level := notebook.Line{X: [2]float64{at(view.X, 0.1), at(view.X, 0.9)}, Y: [2]float64{at(view.Y, 0.5), at(view.Y, 0.5)}}
+	if cell.Classifies() {
+		level.X = [2]float64{at(view.X, 0.25), at(view.X, 0.75)}
+		cell.MyBoundary = &notebook.Boundary{Line: level, Margin: notation.RoundWithin(view.Y, (view.Y[1]-view.Y[0])/10)}
+	} else {
+		cell.MyLine = &level
+	}
+	return cell, sets
+}
+
+// AnotherSample draws a cell's generated points afresh, and keeps their names and axes.
+func AnotherSample(cell notebook.Cell, sets notebook.Sets, seed uint32) (notebook.Data, error) {
+	data := sets[cell.Data]
+	if data.Source == nil {
+		return data, invalid("These points are not generated.")
+	}
+	source := *data.Source
+	source.Seed = seed
+	drawn, err := generate(data.Name, source)
+	data.Points, data.Source, data.View = drawn.Points, drawn.Source, new(cell.View(sets))
+	return data, err
+}

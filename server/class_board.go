@@ -1,0 +1,143 @@
+package server
+
+import (
+	"net/http"
+	"slices"
+
+	"github.com/labstack/echo/v4"
+
+	"marginalia/models/analysis"
+	"marginalia/models/notebook"
+	"marginalia/plots"
+	"marginalia/server/internal/room"
+	"marginalia/views"
+)
+
+type boardRequest struct {
+	Cell string `json:"cell"`
+	// Picking lists all that the teacher can pick from: typed answers, or points to remove.
+	Picking bool       `json:"picking"`
+	Size    plots.Size `json:"size"`
+}
+
+// cellNow returns a checked cell of the teacher's, as it is in the middle of any drag.
+func (m member) cellNow(id string) (notebook.Cell, notebook.Sets, error) {
+	book := m.Book()
+	cell, found := book.Cell(id)
+	if draft := m.Draft(); found && draft != nil && draft.Cell.ID == id {
+		return notebook.Normalized(draft.Cell, draft.Data)
+	} else if !found {
+		return cell, nil, room.ErrNoCell
+	}
+	return notebook.Normalized(cell, book.Notebook.Data)
+}
+
+// board draws what the class has given for one cell: a part to set into it, or during an activity the whole cell.
+func board(j *job, m member) error {
+	var request boardRequest
+	if err := j.decode(&request); err != nil {
+		return err
+	}
+	if _, found := m.Book().Cell(request.Cell); !found {
+		return send(j, http.StatusOK, echo.MIMETextHTMLCharsetUTF8, nil) // it has just been deleted
+	}
+	cell, sets, err := m.cellNow(request.Cell)
+	if err != nil {
+		return err
+	}
+	moment, entries := m.Steering().Moment(cell.ID), m.Entries(cell.ID)
+	tally := room.Count(cell, moment, entries)
+	b := views.Board{
+		Cell: cell, Students: m.Students(), Shown: moment.Shown, Revealed: moment.Revealed, Picking: request.Picking,
+		Answered: tally.Answered, Counts: tally.Counts, Solved: room.CountSolved(cell, entries),
+	}
+	for _, typed := range tally.Typed {
+		b.Typed = append(b.Typed, views.Typed(typed))
+	}
+	if !room.HasActivity(cell) {
+		return sendHTML(j, http.StatusOK, views.ClassBoard(b))
+	}
+	return j.tryQuickly(func(j *job) error {
+		a := views.Activity{
+			Board: b, Size: request.Size, Each: moment.Each, MostEach: room.MaxPointsEach,
+			Obstacle: analysis.ActivityObstacle(cell, sets),
+		}
+		if a.Obstacle == "" {
+			if err := gatherCrowd(j, &a, sets, moment, entries); err != nil {
+				return err
+			}
+		}
+		return sendHTML(j, http.StatusOK, views.ClassActivity(a))
+	})
+}
+
+// gatherCrowd counts those who have taken part, and draws on their work only once that is shown.
+func gatherCrowd(j *job, a *views.Activity, sets notebook.Sets, moment room.Moment, entries []room.Entry) (err error) {
+	entries = slices.DeleteFunc(slices.Clone(entries), func(e room.Entry) bool { return !e.TakesPart(a.Cell.Activity) })
+	if a.Answered = len(entries); !moment.Shown {
+		entries = nil
+	}
+	switch a.Cell.Activity {
+	case notebook.Lines:
+		var lines []notebook.Line
+		for _, entry := range entries {
+			lines = append(lines, entry.Line.Line)
+		}
+		a.Crowd, err = analysis.ClassLines(j.ctx, a.Cell, sets, lines, moment.Revealed)
+	case notebook.Samples:
+		var seeds []uint32
+		for _, entry := range entries {
+			seeds = append(seeds, room.Seed(entry.Seat, a.Cell.ID))
+		}
+		a.Crowd, err = analysis.ClassSamples(j.ctx, a.Cell, sets, seeds, moment.Revealed)
+	default:
+		given := room.Gather(moment, entries)
+		for _, p := range given {
+			if !p.Removed {
+				a.Points = append(a.Points, views.GivenPoint{Point: p.Stored(), ID: p.ID})
+			}
+		}
+		a.Removed = len(given) - len(a.Points)
+		a.Crowd, err = analysis.ClassFit(j.ctx, a.Cell, sets, room.Kept(given))
+	}
+	return err
+}
+
+// classPoints returns the class's data, for the teacher to keep.
+func classPoints(j *job, m member) error {
+	var request boardRequest
+	if err := j.decode(&request); err != nil {
+		return err
+	}
+	cell, sets, err := m.cellNow(request.Cell)
+	if err != nil {
+		return err
+	}
+	given := room.Gather(m.Steering().Moment(cell.ID), m.Entries(cell.ID))
+	return sendJSON(j, http.StatusOK, analysis.ClassData(cell, sets, room.Kept(given)))
+}
+
+// dealSample returns a student's own sample, and notes that the student has one.
+func dealSample(j *job, m member) error {
+	var request boardRequest
+	if err := m.hear(j, &request); err != nil {
+		return err
+	}
+	cell, sets, err := m.cellNow(request.Cell)
+	if err != nil {
+		return err
+	}
+	if cell.Activity != notebook.Samples || m.Steering().Ended {
+		return sendJSON(j, http.StatusOK, nil) // the teacher has just moved on
+	}
+	if err := m.Deal(j.ctx, m.seat, cell.ID); err != nil {
+		return err
+	}
+	return j.tryQuickly(func(j *job) error {
+		sample, err := analysis.AnotherSample(cell, sets, room.Seed(m.seat, cell.ID))
+		if err != nil {
+			return err
+		}
+		return sendJSON(j, http.StatusOK, sample)
+	})
+}

@@ -1,0 +1,120 @@
+package browsertest
+
+import (
+	"fmt"
+	"testing"
+
+	"github.com/chromedp/chromedp/kb"
+)
+
+func (b *tab) ask(cell, activity string) {
+	b.t.Helper()
+	b.click("#class-ask summary", "#class-ask [value="+activity+"]")
+	b.see(cell + "[data-activity=" + activity + "]")
+}
+
+func (b *tab) counts(selector string, want int) {
+	b.t.Helper()
+	b.until("all($1).length === $2", selector, want)
+}
+
+// everyoneDraws is on four points whose least-squares line is y = 1 + 0.8x, with a squared error of 3.2.
+func everyoneDraws(teacher, ann, bob, cy *tab) {
+	cell := slot("draw")
+	teacher.turnTo("draw", ann, bob, cy)
+	// Ann's y = x has a squared error of 4.
+	for student, ends := range map[*tab][2]float64{ann: {1, 9}, bob: {8, 2}} {
+		student.reach(cell + ".plot")
+		student.gone(cell + "[data-fit]")
+		frame := student.figure(cell)
+		for end, x := range []float64{1, 9} {
+			student.drag(frame.pixel(x, 5), frame.pixel(x, ends[end]))
+		}
+	}
+	teacher.see(cell + "[data-answered='2']")
+	teacher.gone(cell + ":is([data-class-line], [data-fit])")
+	teacher.click(cell + "button|Show the lines")
+	teacher.counts(cell+"[data-class-line]", 2)
+	teacher.gone(cell + "[data-fit]")
+	for _, student := range []*tab{ann, bob} {
+		student.until("!shown('#class-status|Sending')")
+	}
+	teacher.click(cell + "button|Reveal the optimum")
+	teacher.see(cell + "[data-fit=ols]")
+	teacher.until(`/has 2\d% more/.test(shown($1).textContent)`, cell+".sentence")
+	ann.see(cell + "[data-fit=ols]")
+	drawn, _ := ann.cell("draw")
+	check(ann.t, closeTo(drawn.MyLine.At(9), 9))
+}
+
+func everyoneGives(teacher, ann, bob, cy *tab) {
+	cell := slot("give")
+	teacher.turnTo("give", ann, bob, cy)
+	teacher.ask(cell, "data")
+	give := func(student *tab, x, y float64) {
+		student.fill(cell+"[name=x]", fmt.Sprint(x))
+		student.fill(cell+"[name=y]", fmt.Sprint(y))
+		student.keys(kb.Enter)
+		student.settle()
+	}
+	give(ann, 9, 9)
+	give(ann, 1, 1) // in place of the first
+	give(bob, 3, 5)
+	cy.see(cell + "[name=x]")
+	cy.reach(cell + ".plot")
+	cy.counts(cell+"[data-point]", 0)
+	cy.tap(cy.figure(cell).pixel(8, 1))
+	teacher.see(cell + "[data-answered='3']")
+	teacher.counts(cell+"[data-point]", 0)
+	teacher.click(cell + "button|Show the points")
+	teacher.choose(cell+"[data-class=each]", "2 each")
+	bob.see(cell + "[data-each]|2 points")
+	bob.reload()
+	give(bob, 4, 7)
+	teacher.counts(cell+"[data-point]", 4)
+
+	teacher.click(cell+"button|Remove", cell+".typed li:last-child button", cell+"button|Done")
+	teacher.see(cell + ".sentence|slope of 2.")
+	teacher.click(cell + "button|Keep them")
+	teacher.see(cell + ".plot")
+	equal(teacher.t, "the points kept", asJSON(teacher.points("give")), `[{"x":1,"y":1},{"x":3,"y":5},{"x":4,"y":7}]`)
+	cy.counts(cell+"[data-point]", 3)
+	cy.until("(await module('notebook/document.js')).notebook.cells.some((cell) => cell.title === 'My version')")
+}
+
+func oneSampleEach(teacher *tab, students ...*tab) {
+	cell := slot("deal")
+	teacher.turnTo("deal", students...)
+	teacher.ask(cell, "samples")
+	samples := map[string]bool{}
+	for _, student := range students {
+		student.counts(cell+"[data-point]", 12)
+		samples[asJSON(student.points("deal"))] = true
+	}
+	equal(teacher.t, "different samples", len(samples), len(students))
+	students[0].reload()
+	students[0].see(cell + ".class-prompt")
+	students[0].counts(cell+"[data-point]", 12)
+	equal(teacher.t, "the same sample after a reload", samples[asJSON(students[0].points("deal"))], true)
+
+	teacher.see(cell + "[data-answered='3']")
+	teacher.gone(cell + "[data-class-line]")
+	teacher.click(cell+"button|Show the fits", cell+"button|Reveal the truth")
+	teacher.counts(cell+"[data-class-line]", 3)
+	teacher.see(cell + "[data-truth]")
+	teacher.click(cell + "label|Polynomial")
+	students[1].see(cell + "label|Degree")
+}
+
+func TestAFollowerSeesTheTeachersTabAndSlider(t *testing.T) {
+	s := serve(t)
+	teacher := s.open(bookOf(lineCell))
+	student := s.join(teacher.startClass())
+	student.see(line + "[data-point]")
+	lambda := line + ".settings .box"
+	teacher.enter(lambda, "37")
+	student.until("shown($1)?.value === '37'", lambda)
+	teacher.click(line + "[role=tab]")
+	student.see(line + ".panel-body table")
+	equal(t, "the follower's own requests", eval[bool](student, "fetched.paths.includes('/ui/panel')"), false)
+}
