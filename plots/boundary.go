@@ -105,7 +105,7 @@ func decision(fit *analysis.Fit, style canvas.Style, label string) (regions, lin
 			sampled := fieldOf(fit).sample(f)
 			edge, side = shadeField(f, sampled, inks, fit.Has(models.OffersMargins)), 0
 			if fit.Has(models.OffersProbabilities) {
-				probabilities(f, sampled, inks, false)
+				probabilities(f, sampled, inks, "")
 			}
 			if sampled.Values[0] > 0 {
 				side = 1

@@ -29,11 +29,12 @@ func (s scene) decision(fit *analysis.Fit, style canvas.Style, label string) (re
 	case !fit.Has(models.OffersProbabilities):
 		return decision(fit, style, label)
 	}
+	name := "P(" + shortened(fit.Classes[1], 90) + ") = "
 	if label == "" {
-		label = "P(" + shortened(fit.Classes[1], 90) + ") = 0.5"
+		label = "0.5"
 	}
 	return divided(fit, 0, style, label, func(f *chart.Frame, sampled contour.Field) {
-		probabilities(f, sampled, signInks(fit), true)
+		probabilities(f, sampled, signInks(fit), name)
 	})
 }
 
@@ -71,16 +72,20 @@ func divided(
 // contourChances are the probabilities of the +1 class that have a contour, besides the boundary's one half.
 var contourChances = []float64{0.1, 0.25, 0.75, 0.9}
 
-// probabilities deepens each side's colour step by step as its class grows likelier.
-func probabilities(f *chart.Frame, sampled contour.Field, inks [2]*canvas.Ink, labelled bool) {
-	const leastLabelledWidth = 260
+// probabilities deepens each side's colour step by step as its class grows likelier. With a name for the
+// probability, the contours are labelled.
+func probabilities(f *chart.Frame, sampled contour.Field, inks [2]*canvas.Ink, name string) {
+	const roomy = 380
 	for _, chance := range contourChances {
 		level, ink := math.Log(chance/(1-chance)), inks[int(math.Round(chance))]
 		region, label := sampled.Beyond(math.Copysign(1, level), math.Abs(level)), notation.Brief(chance)
 		f.Shape(chart.Join(nil, region.Rings...), tint(ink, beyondOpacity/2))
 		attrs := []string{"data-probability", label}
-		if outer := math.Abs(chance-0.5) > 0.25; !labelled || !outer && f.Size().X < leastLabelledWidth {
+		switch outer := math.Abs(chance-0.5) > 0.25; {
+		case name == "" || !outer && f.Size().X < roomy:
 			label = ""
+		case outer:
+			label = name + label
 		}
 		f.Lines(region.Lines, stroke(ink, 1), label, attrs...)
 	}

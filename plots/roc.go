@@ -1,6 +1,8 @@
 package plots
 
 import (
+	"slices"
+
 	"gonum.org/v1/plot/vg"
 
 	"marginalia/models/analysis"
@@ -26,7 +28,7 @@ func rocCurve(r *analysis.ROC, size Size) Figure {
 		f.Shape(chart.Join(nil, outline), tint(canvas.Muted, 0.1))
 	}
 	marks := []chart.Mark{area, chart.Line([]float64{0, 1}, []float64{0, 1}, guideStyle, "chance")}
-	for _, one := range append([]*analysis.ROC{r}, r.Rivals...) {
+	for _, one := range slices.Concat(r.Rivals, []*analysis.ROC{r}) {
 		label := "area " + notation.Score(one.Area)
 		if r.Rivals != nil {
 			label = one.Fit.Short + ": " + label

@@ -24,7 +24,7 @@ func marginControls(e *analysis.Evaluation) (main, more []analysis.Control) {
 	for _, c := range offered(e, e.Focus) {
 		switch {
 		case e.SideBySide() && underPane(c):
-		case isBalance(c) && (e.Focus.Uneven() || c.Value == models.Balanced):
+		case isBalance(c) && e.Focus.Uneven():
 			main = append(main, c)
 		case c.Minor:
 			more = append(more, c)

@@ -136,7 +136,14 @@ func (f *Fit) electionSentence() string {
 	return fmt.Sprintf("Each of the %d pairs of classes casts a vote, and the most votes win.", len(f.Machines))
 }
 
-// NextClass returns the first capital letter that names no class yet.
+// hasLogisticRival reports whether a fit with probabilities stands beside this one, on the same points.
+func (e *Evaluation) hasLogisticRival(fit *Fit) bool {
+	return slices.ContainsFunc(e.Succeeded(), func(other *Fit) bool {
+		return other.Has(models.OffersProbabilities) && other.Sample.Key == fit.Sample.Key
+	})
+}
+
+// NextClass returns a capital letter that names no class yet.
 func NextClass(data notebook.Data) string {
 	name := 'A' + rune(len(data.Classes))
 	for slices.Contains(data.Classes, string(name)) {

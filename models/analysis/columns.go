@@ -60,7 +60,7 @@ func (e *Evaluation) Columns(fit *Fit, detail bool) (columns []Column) {
 	}
 	supported := fit.Has(models.OffersSupportVectors)
 	add(supported, "slack", "ξ", false, func(i int) float64 { return fit.Slack[i] })
-	add(fit.Alpha != nil && (detail || supported), "alpha", "α", false, func(i int) float64 { return fit.Alpha[i] })
+	add(fit.Alpha != nil && (detail || supported || e.Classified), "alpha", "α", false, func(i int) float64 { return fit.Alpha[i] })
 	if supported {
 		roles := Column{Title: "Role", Column: dataset.Column{Name: "role", Texts: make([]string, len(fit.Roles))}}
 		for i, role := range fit.Roles {

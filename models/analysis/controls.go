@@ -114,6 +114,9 @@ func (e *Evaluation) kernelControl(fit *Fit) (Control, bool) {
 	p, _ := e.Cell.Parameter("kernel")
 	c := Control{Parameter: p, Value: fit.Form.Kernel.Name, Alone: e.Cell.Owns(fit.Stored, p.Name)}
 	c.Choices = slices.DeleteFunc(slices.Clone(p.Choices), func(kernel string) bool {
+		if own := fit.Form.Spec.Kernels(); own != nil {
+			return kernel != c.Value && !slices.Contains(own, kernel)
+		}
 		return kernel != c.Value && !slices.ContainsFunc(e.Fits, func(other *Fit) bool {
 			follows := other == fit || !c.Alone && !e.Cell.Owns(other.Stored, p.Name)
 			return follows && slices.Contains(notebook.Kernels(other.Stored.Model), kernel)

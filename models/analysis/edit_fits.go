@@ -24,6 +24,7 @@ func (d *Edited) set(ctx context.Context, edit Edit) error {
 	if leavesPolynomials(settings) {
 		fit.Set("degree", nil)
 	}
+	d.keepKernels(settings.Text("kernel"))
 	shared := false
 	// The kernel comes first, since it decides where a degree is kept.
 	names := append([]string{"kernel"}, slices.Sorted(maps.Keys(settings))...)
@@ -40,6 +41,19 @@ func (d *Edited) set(ctx context.Context, edit Edit) error {
 		return d.tune(ctx)
 	}
 	return d.tune(ctx, i)
+}
+
+// keepKernels lets each other fit that cannot take the cell's next kernel keep its present one.
+func (d *Edited) keepKernels(next string) {
+	if next == "" || d.Cell.Owns(d.Cell.Fits[d.Cell.Focus-1], "kernel") {
+		return
+	}
+	for i, fit := range d.Cell.Fits {
+		form := d.Cell.Form(fit)
+		if own := form.Spec.Kernels(); own != nil && !slices.Contains(own, next) && i != d.Cell.Focus-1 {
+			d.Cell.Fits[i].Set("kernel", form.Kernel.Name)
+		}
+	}
 }
 
 // Retunes reports whether a parameter changes what the other settings mean, so that they must be chosen again.
