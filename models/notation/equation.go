@@ -65,6 +65,9 @@ func SettingTo(p models.Parameter, value any, digits int) string {
 		if kernel := models.LookupKernel(v); p.Name == "kernel" {
 			return kernel.Title
 		}
+		if v == models.Balanced || Choice(v) != v {
+			return Choice(v)
+		}
 		return label + " " + v
 	case float64:
 		if p.Symbol == "" {

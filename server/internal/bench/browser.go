@@ -54,10 +54,13 @@ func ask[T any](ctx context.Context, call string) (T, error) {
 func (b *bench) dragging(ctx context.Context) error {
 	return b.withSite(ctx, func(s *site) error {
 		for _, c := range []struct {
-			n     int
-			delay time.Duration
-		}{{200, 0}, {2000, 0}, {200, 100 * time.Millisecond}} {
+			n, classes int
+			delay      time.Duration
+		}{{200, 2, 0}, {2000, 2, 0}, {200, 2, 100 * time.Millisecond}, {150, 3, 0}} {
 			n := oneCell(notebook.SVM, rbf(0.5, 1), c.n, 1)
+			if c.classes > 2 {
+				n.Data[n.Cells[0].Data] = clusters(c.n, c.classes)
+			}
 			link, err := n.EncodeLink()
 			if err != nil {
 				return err
@@ -68,7 +71,7 @@ func (b *bench) dragging(ctx context.Context) error {
 				defer proxy.Close()
 				address = proxy.URL + "/"
 			}
-			fmt.Printf("%4d points, %3d ms delay: ", c.n, c.delay.Milliseconds())
+			fmt.Printf("%4d points, %d classes, %3d ms delay: ", c.n, c.classes, c.delay.Milliseconds())
 			if err := withBrowser(ctx, address+"#notebook="+link, drag); err != nil {
 				return err
 			}

@@ -32,6 +32,18 @@ func moons(n int, seed uint64) []models.Point {
 	return points
 }
 
+// clusters returns equal classes with noise 0.6, about centres spread round the unit circle.
+func clusters(n, classes int) notebook.Data {
+	random := rand.New(rand.NewPCG(1, 0))
+	data := notebook.Data{Classes: make([]string, classes)} // a notebook names them itself
+	for i := range n {
+		sin, cos := math.Sincos(2 * math.Pi * float64(i%classes) / float64(classes))
+		data.Points = append(data.Points,
+			notebook.Point{X: cos + 0.6*random.NormFloat64(), Y: sin + 0.6*random.NormFloat64(), Class: i % classes})
+	}
+	return data
+}
+
 func rbf(gamma, c float64) models.Params {
 	return models.Params{"kernel": "rbf", "gamma": gamma, "c": c}
 }

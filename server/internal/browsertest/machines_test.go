@@ -51,7 +51,7 @@ func TestBalancingAndTheThresholdFindTheSmallClass(t *testing.T) {
 	contains(t, "the verdict", b.text(margin+" .panel-result"), "finds 1 of its 2 points")
 
 	atZero := boundary()
-	b.fill(margin+` .box[data-bind="cell.study.threshold"]`, "-1.5")
+	b.enter(margin+` .box[data-bind="cell.study.threshold"]`, "-1.5")
 	b.until(`document.querySelector('.panel-result').textContent.includes('finds 2 of its 2 points')`)
 	b.settle()
 	equal(t, "the boundary has moved", boundary() != atZero, true)
