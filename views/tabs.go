@@ -22,7 +22,9 @@ type tab struct {
 	only func(*analysis.Evaluation) bool
 	// patient waits for a drag to end, and slow is work that may take seconds.
 	patient, slow bool
-	open          opener
+	// allClasses marks a tab that judges the whole fit, whichever machine is looked into.
+	allClasses bool
+	open       opener
 }
 
 // tabs is the one place where a tab is declared: what it computes, draws, lets be set, and says.
@@ -57,11 +59,11 @@ var tabs = []tab{
 		open: shows((*analysis.Evaluation).Sweep, plots.Sweep, sweepControls, nil),
 	},
 	{
-		name: "crossval", title: "Cross-validate", group: "Validate", patient: true, slow: true,
+		name: "crossval", title: "Cross-validate", group: "Validate", allClasses: true, patient: true, slow: true,
 		open: shows((*analysis.Evaluation).CrossValidate, plots.CrossValidation, foldControls, validationVerdict),
 	},
 	{
-		name: "test", title: "Test points", group: "Validate",
+		name: "test", title: "Test points", group: "Validate", allClasses: true,
 		open: shows((*analysis.Evaluation).Test, plots.Testing, splitControls, testingNote),
 	},
 	{

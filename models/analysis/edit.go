@@ -48,6 +48,7 @@ var actions = map[string]func(*Edited, context.Context, Edit) error{
 	"resplit":          (*Edited).resplit,
 	"budget":           (*Edited).spendBudget,
 	"input":            (*Edited).showInput,
+	"remove_class":     (*Edited).removeClass,
 	"my_line":          (*Edited).switchMyLine,
 	"sweep_values":     (*Edited).typeSweepValues,
 }

@@ -41,6 +41,7 @@ func (d *Edited) adopt(ctx context.Context, data notebook.Data, standardize bool
 	d.placeMyLine(d.Cell.MyLine != nil)
 	s := &d.Cell.Study
 	s.Probe, s.Step, s.Budget, s.Values = nil, 0, 0, nil
+	d.Cell.Machine, s.Threshold = nil, 0
 	return d.tune(ctx)
 }
 

@@ -48,7 +48,7 @@ func (e *Evaluation) regressionScores() (usual []Score, unmarked, test Score) {
 
 func classifierScores() (usual []Score, unmarked, test Score) {
 	share := func(of func(*Fit) *float64) func(*Fit) string {
-		return func(f *Fit) string { return notation.Percent(orNaN(of(f))) }
+		return func(f *Fit) string { return notation.Percent(orNaN(of(f.Whole()))) }
 	}
 	return []Score{
 			{"accuracy", "The share of fitted points that it gets right", share(func(f *Fit) *float64 { return f.Metrics.Accuracy })},
@@ -100,7 +100,7 @@ func (e *Evaluation) Brief(f *Fit, wide bool) string {
 	case f.Sample.Classified:
 		right, of := f.RightCount()
 		text := notation.Thousands(right) + " of " + notation.Thousands(of) + " right"
-		if wide && f.Has(models.OffersSupportVectors) {
+		if wide && f.Metrics.SupportVectors != nil {
 			text = notation.Plural(*f.Metrics.SupportVectors, "support vector") + " · " + text
 		}
 		return text

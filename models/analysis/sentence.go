@@ -108,6 +108,10 @@ func (e *Evaluation) boundarySentence(fit *Fit) string {
 	if fit.Boundless() {
 		return ""
 	}
+	if threshold := e.Threshold(fit); threshold != 0 {
+		return fmt.Sprintf("The threshold has moved the boundary from f = 0 to f = %s. The fit itself is unchanged.",
+			notation.Brief(threshold))
+	}
 	right, of := fit.RightCount()
 	count := fmt.Sprintf("%d of %d", right, of)
 	if right == of && of == 2 {
@@ -130,6 +134,8 @@ func (e *Evaluation) boundarySentence(fit *Fit) string {
 		return fit.electionSentence() + " " + score
 	case fit.Has(models.OffersProbabilities):
 		return "Every point pulls on this boundary, where both sides are equally likely. " + score
+	case e.hasLogisticRival(fit) && roles[models.RoleOutside] > 0 && !fit.Kernel().Indefinite:
+		return "Only the ringed points hold this boundary, while every point pulls on logistic regression’s. " + score
 	case fit.Kernel().Indefinite:
 		return "This is one boundary that the " + fit.Kernel().Name + " kernel allows. " + score
 	case !fit.Has(models.OffersMargins) || roles[models.RoleOutside] == 0:
