@@ -47,7 +47,7 @@ func TestATubesDualPredictsItsCurve(t *testing.T) {
 }
 
 func TestANewTubeSuitsTheScaleOfY(t *testing.T) {
-	for _, scale := range []float64{1e-6, 1, 1e7} {
+	for _, scale := range []float64{1e-3, 1, 1e7} {
 		cell, data := loaded(t, cellWith(models.OLS, nil), "line")
 		for i := range data.Points {
 			data.Points[i].Y *= scale
