@@ -4,6 +4,8 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/plot/vg"
+
 	"marginalia/models"
 	"marginalia/models/analysis"
 	"marginalia/plots/internal/canvas"
@@ -42,12 +44,12 @@ func lossChart(e *analysis.Evaluation, size Size) Figure {
 			caption += " The heavy line is the loss of " + fit.Title + "."
 		}
 		top = max(top, loss.At(reach))
-		curves = append(curves, lossCurve(loss, style, k%2 == 0))
+		curves = append(curves, chart.Curve(loss.At, style, ""))
 		dots := linkedDots(fit, func(i int) (x, y float64) { return residual(i), loss.At(residual(i)) })
 		for i := range dots {
 			dots[i].ink = style.Stroke
 		}
-		points = append(points, linked(dots))
+		points = append(points, linked(dots), lossName(k, loss.Label, style))
 	}
 	return single("equations/losses", "Three losses", caption, size, chart.Chart{
 		X:     chart.Axis{Range: chart.Around(-reach, reach), Label: "residual e"},
@@ -56,15 +58,13 @@ func lossChart(e *analysis.Evaluation, size Size) Figure {
 	})
 }
 
-// lossCurve is labelled on one side of 0, so that neighbours can take turns.
-func lossCurve(loss analysis.Loss, style canvas.Style, onRight bool) chart.Mark {
+// lossName is one row of a key that stands in the bowl of the curves, where they leave room.
+func lossName(row int, text string, style canvas.Style) chart.Mark {
 	return func(f *chart.Frame) {
-		right := chart.Axis{Range: [2]float64{0, f.XAxis.Range[1]}}.Samples(f.Size().X/2, 2)
-		labelled, other := right, each(right, func(e float64) float64 { return -e })
-		if !onRight {
-			labelled, other = other, labelled
-		}
-		f.Lines(f.Trace(other, each(other, loss.At)), style, "")
-		f.Lines(f.Trace(labelled, each(labelled, loss.At)), style, loss.Label, "data-loss", "")
+		const leading, sample, indent = 18, 26, 85
+		at := vg.Point{X: f.At(0, 0).X - indent, Y: f.Max.Y - vg.Length(leading*(row+1))}
+		f.Shape(chart.Segment(nil, at.Add(vg.Point{Y: 4}), at.Add(vg.Point{X: sample, Y: 4})), style)
+		f.Text(text, at.Add(vg.Point{X: sample + 6}),
+			canvas.TextStyle{Ink: style.Stroke.ForText(), Size: chart.TextSize, Bold: true, Halo: true})
 	}
 }

@@ -69,7 +69,9 @@ func trainingAndTest(t *analysis.Tradeoff, xs []float64) chart.Chart {
 		const rounding = 1e-8
 		floor := max(min(slices.Min(t.Training), best), best/below, rounding*top)
 		height = func(v float64) float64 { return math.Log10(max(v, rounding*floor)) }
+		// It holds two powers of ten, so that it has two ticks.
 		y = chart.Axis{Range: chart.Around(height(floor), height(top)), Scale: notation.Log}
+		y.Range[0] = min(y.Range[0], math.Floor(y.Range[1])-1)
 	}
 	return chart.Chart{Y: y, Marks: []chart.Mark{
 		chart.Line(xs, each(t.Training, height), lineStyles[0], "training"),

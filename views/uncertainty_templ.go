@@ -143,7 +143,7 @@ func wanderNote(e *analysis.Evaluation, fit *analysis.Fit) string {
 			fit.Short, size(u.Wander))
 	}
 	if u.Truth != nil {
-		note += ", and it from the truth by " + size(u.Miss)
+		note += ", and the mean misses the truth by " + size(u.Miss)
 	}
 	return note + "."
 }

@@ -101,11 +101,6 @@ func (e *Evaluation) Control(fit *Fit, p models.Parameter) Control {
 	if p.Log && p.Smoother > 0 && c.SliderMax == p.Max {
 		c.High = "smoother"
 	}
-	if p.Name == tubeWidth {
-		// Beyond a few decades around y's spread, every tube is either a line or holds all points.
-		grid := study.Grid(fit.Request, p.Name)
-		c.SliderMin, c.SliderMax = grid[0], grid[len(grid)-1]
-	}
 	return c
 }
 

@@ -45,6 +45,8 @@ func (e *Evaluation) SplitError(ctx context.Context, progress Progress) (*Tradeo
 	if err != nil {
 		return nil, err
 	}
+	// Which of several equally good intercepts a sample got is no news about the curves.
+	t.Warnings = slices.DeleteFunc(t.Warnings, func(w models.Warning) bool { return w.Code == "intercept_not_unique" })
 	t.Best = floats.MinIdx(t.Test)
 	t.From, t.To = 0, len(t.Values)-1
 	if t.Varied.Log {

@@ -63,7 +63,8 @@ func variedParameter(req models.Request, name string) (models.Parameter, error) 
 }
 
 // Range returns the ends of a parameter's slider: the declared ones, widened by whole decades where
-// the data's scale needs it, within the parameter's limits. They are 0 if the model has no such parameter.
+// the data's scale needs it, within the parameter's limits; for ε, those that y's spread needs.
+// They are 0 if the model has no such parameter.
 func Range(req models.Request, parameter string) (low, high float64) {
 	spec, err := models.Lookup(req.Model)
 	if err != nil {
@@ -74,6 +75,10 @@ func Range(req models.Request, parameter string) (low, high float64) {
 	need, scaled := needed(spec, req, p.Name)
 	if !scaled {
 		return low, high
+	}
+	if p.Name == tube {
+		// Beyond a few decades around y's spread, every tube is either a line or holds all points.
+		return max(need.low, p.Min), min(need.high, p.Max)
 	}
 	for low > need.low && low > p.Min {
 		low = max(shifted(low, -need.stride), p.Min)
