@@ -12,7 +12,6 @@ import (
 	"os"
 	"os/signal"
 	"path/filepath"
-	"reflect"
 	"runtime/debug"
 	"slices"
 	"strings"
@@ -25,6 +24,7 @@ import (
 	"marginalia/models/analysis"
 	"marginalia/models/dataset"
 	"marginalia/models/dataset/reader"
+	"marginalia/models/flags"
 	"marginalia/models/notation"
 	"marginalia/models/notebook"
 	"marginalia/plots"
@@ -54,7 +54,7 @@ func main() {
 	context.AfterFunc(ctx, stop) // a second signal ends the program at once
 
 	var cli commands
-	cli.Fit.Parameters = kong.Plugins{parameterFlags()}
+	cli.Fit.Parameters = kong.Plugins{flags.Parameters()}
 	parser := kong.Must(&cli,
 		kong.Name("marginalia"),
 		kong.Description(description),
@@ -161,57 +161,6 @@ func (fitCommand) Help() string {
 	cat cars.csv | marginalia fit - --model huber --json`
 }
 
-// parameterFlags returns a struct with a flag for each parameter in the models' table. A flag not given stays nil.
-func parameterFlags() any {
-	var all []models.Parameter
-	users, choices := map[string][]string{}, map[string][]string{}
-	for _, model := range models.Models() {
-		list := models.Parameters(model, "")
-		for _, p := range list {
-			for _, kernel := range p.Choices {
-				list = append(list, models.Parameters(model, kernel)...)
-			}
-		}
-		for _, p := range list {
-			if users[p.Name] == nil {
-				all = append(all, p)
-			}
-			users[p.Name] = slices.Compact(append(users[p.Name], model))
-			if len(p.Choices) > len(choices[p.Name]) {
-				choices[p.Name] = p.Choices
-			}
-		}
-	}
-	fields := make([]reflect.StructField, len(all))
-	for i, p := range all {
-		kind, tag := reflect.TypeFor[*float64](), `placeholder:"N"`
-		switch {
-		case p.Kind == "choice":
-			kind, tag = reflect.TypeFor[*string](), `placeholder:"NAME"`
-			p.Help += " One of " + strings.Join(choices[p.Name], ", ") + "."
-		case p.Kind == "bool":
-			kind, tag = reflect.TypeFor[*bool](), `negatable:""`
-		}
-		if strings.Contains(p.Name, "_") {
-			tag += fmt.Sprintf(" aliases:%q", p.Name)
-		}
-		tag += fmt.Sprintf(` group:"Parameters" name:%q help:%q`,
-			strings.ReplaceAll(p.Name, "_", "-"), p.Help+" For "+strings.Join(users[p.Name], ", ")+".")
-		fields[i] = reflect.StructField{Name: strings.ToUpper(p.Name), Type: kind, Tag: reflect.StructTag(tag)}
-	}
-	return reflect.New(reflect.StructOf(fields)).Interface()
-}
-
-func (c *fitCommand) params() models.Params {
-	params := models.Params{}
-	for field, value := range reflect.ValueOf(c.Parameters[0]).Elem().Fields() {
-		if !value.IsNil() {
-			params[strings.ToLower(field.Name)] = value.Elem().Interface()
-		}
-	}
-	return params
-}
-
 func (c *fitCommand) Run(ctx context.Context) error {
 	if err := checkExtension(c.Output, "svg", "png", "pdf"); err != nil {
 		return err
@@ -220,7 +169,7 @@ func (c *fitCommand) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	request := models.Request{Model: c.Model, Params: c.params(), Points: table.Points, ExcludeOutliers: c.ExcludeOutliers}
+	request := models.Request{Model: c.Model, Params: flags.Given(c.Parameters[0]), Points: table.Points, ExcludeOutliers: c.ExcludeOutliers}
 	if table.Standardize && request.Params["standardize"] == nil {
 		request.Params["standardize"] = true
 		fmt.Fprintln(os.Stderr, "warning: The inputs differ greatly in scale, so they were standardized. Use --no-standardize to fit them as they are.")

@@ -254,3 +254,59 @@ func TestTheManualsExamples(t *testing.T) {
 		}
 	}
 }
+
+// A patch number in go.mod makes every earlier release of the same Go refuse to build, or fetch another.
+func TestAnyReleaseOfOneGoVersionServes(t *testing.T) {
+	file, err := os.ReadFile("go.mod")
+	if err != nil {
+		t.Fatal(err)
+	}
+	if !regexp.MustCompile(`(?m)^go 1\.\d+\.0\r?$`).Match(file) {
+		t.Error("go.mod asks for a patch release")
+	}
+}
+
+func TestAScriptThatPNGCannotDrawLeavesNoFileAndOffersSVG(t *testing.T) {
+	const table = "温度,mass\n1,2\n2,3\n3,5\n"
+	name := filepath.Join(t.TempDir(), "fit")
+	refused := run(t, table, "fit - --model ols -o "+name+".png")
+	if _, err := os.Stat(name + ".png"); refused.status == 0 || err == nil {
+		t.Errorf("a PNG was written: %+v", refused)
+	}
+	mustHold(t, refused.stderr, "温度", "SVG")
+	run(t, table, "fit - --model ols -o "+name+".svg")
+	mustHold(t, readFile(t, name+".svg"), ">温度<")
+}
+
+func TestAFlagSwitchesSparesOff(t *testing.T) {
+	for flag, cookies := range map[string]int{"--verbose": 1, "--no-spares": 0} {
+		command := program(t, "--addr", "127.0.0.1:0", "--data-dir", t.TempDir(), flag)
+		stdout, err := command.StdoutPipe()
+		if err != nil || command.Start() != nil {
+			t.Fatal("cannot start: ", err)
+		}
+		t.Cleanup(func() {
+			_ = command.Process.Kill() // it may have ended with the test
+			_ = command.Wait()
+		})
+		line, _ := bufio.NewReader(stdout).ReadString('\n') // without it, the request fails
+		root := strings.TrimSpace(strings.TrimPrefix(line, "Marginalia is at "))
+		response, err := http.Post(root+"ui/spares?root="+root, "", nil)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if err := response.Body.Close(); err != nil || len(response.Cookies()) != cookies {
+			t.Errorf("with %s the cookies are %v, %v", flag, response.Cookies(), err)
+		}
+	}
+}
+
+func TestBadlyScaledClassesAreStandardizedAsOnThePageUnlessAFlagSaysNo(t *testing.T) {
+	const birds = "depth,mass,sex\n17,3400,f\n18,3900,f\n17.5,4700,f\n19,3500,m\n20,4000,m\n19.5,4800,m\n"
+	usual, raw := run(t, birds, "fit - --model svm --json"), run(t, birds, "fit - --model svm --json --no-standardize")
+	mustHold(t, usual.stdout, `"standardize":true`)
+	mustHold(t, usual.stderr, "--no-standardize")
+	if mustHold(t, raw.stdout, `"standardize":false`); strings.Contains(raw.stderr, "standardized") {
+		t.Error(raw.stderr)
+	}
+}

@@ -12,6 +12,7 @@ import (
 	"net"
 	"net/http"
 	"net/http/httptest"
+	"slices"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -224,12 +225,11 @@ func TestJSONThatWouldFillTheMemoryIsNeverDecoded(t *testing.T) {
 
 func TestTheFullestNotebookIsNotTooBulky(t *testing.T) {
 	task := notebook.Task{Conditions: make([]notebook.Condition, notebook.MaxConditions)}
+	settings := notebook.Settings{Params: models.Params{"c": 1}, Suggested: models.Params{"c": 1}}
 	cell := notebook.Cell{
-		Text: `\"` + strings.Repeat("[{,", 50), Params: models.Params{"c": 1}, Fits: make([]string, 3), Hidden: make([]string, 30), MyLine: &notebook.Line{},
-		Pins: make([]notebook.Pin, notebook.MaxPins), Study: notebook.Study{Folds: 5},
-	}
-	for i := range cell.Pins {
-		cell.Pins[i].Params = cell.Params
+		Text: `\"` + strings.Repeat("[{,", 50), Settings: settings, Hidden: make([]string, 40), Show: make([]string, 12),
+		Fits: slices.Repeat([]notebook.Fit{{Settings: settings}}, notebook.MaxFits), MyLine: &notebook.Line{},
+		Study: notebook.Study{Folds: 5, Values: map[string][]float64{"c": make([]float64, notebook.MaxSweepValues)}},
 	}
 	for range notebook.MaxTasks {
 		cell.Tasks = append(cell.Tasks, task)
@@ -241,7 +241,7 @@ func TestTheFullestNotebookIsNotTooBulky(t *testing.T) {
 			Points: make([]notebook.Point, notebook.MaxPoints/notebook.MaxCells), Classes: make([]string, 2), View: &notebook.View{}, Source: &notebook.Source{},
 		}
 	}
-	if err := checkBulk([]byte(asJSON(t, map[string]any{"notebook": n}))); err != nil {
+	if err := notebook.CheckBulk([]byte(asJSON(t, map[string]any{"notebook": n}))); err != nil {
 		t.Error(err)
 	}
 }

@@ -2,6 +2,7 @@ package views
 
 import (
 	"context"
+	"slices"
 	"strings"
 
 	"marginalia/models"
@@ -31,6 +32,15 @@ func CellFigure(ctx context.Context, n *notebook.Notebook, id, panel string, siz
 		return plots.Main(e, size), nil
 	}
 	name, _, _ := strings.Cut(panel, "/")
+	// A figure that the fit in focus lacks is that of the first fit that has it.
+	if t, _ := tabNamed(name); !t.appliesTo(e) {
+		if at := slices.IndexFunc(e.Fits, func(f *analysis.Fit) bool { return slices.ContainsFunc(t.needs, f.Has) }); at >= 0 {
+			cell.Focus = at + 1
+			if e, err = analysis.Evaluate(ctx, cell, n.Data); err != nil {
+				return plots.Figure{}, err
+			}
+		}
+	}
 	p, err := Open(ctx, e, name, nil)
 	if err != nil {
 		return plots.Figure{}, err

@@ -84,7 +84,8 @@ func TestCellsStartCleanAndUnsolved(t *testing.T) {
 			if err := views.PanelBody(p, views.Screen{}).Render(t.Context(), &page); err != nil {
 				t.Fatal(err)
 			}
-			if notice := regexp.MustCompile(`class="notice">[^<]*|loses every digit`).FindString(page.String()); notice != "" {
+			// The cell called scale is there to show SGD falling short.
+			if notice := regexp.MustCompile(`class="notice">[^<]*|loses every digit`).FindString(page.String()); notice != "" && e.Cell.ID != "scale" {
 				t.Errorf("a tab warns: %s", notice)
 			}
 		}

@@ -37,7 +37,7 @@ func TestOutliersAndRidge(t *testing.T) {
 	far.claims("its small residual hides", math.Abs(far.residual(last)) < math.Abs(far.residual(last-1)))
 
 	grow, shrink := l.text("grow"), l.figure("shrink")
-	grow.claims("Ten points lie exactly on $y = x$", shrink.count() == 10 && same(shrink.slope("ols"), 1) && same(shrink.Focus.Loss, 0))
+	grow.claims("Ten points lie exactly on $y = x$", shrink.count() == 10 && same(shrink.slope("ols"), 1) && same(shrink.fit("ols").Loss, 0))
 	grow.says(`$X^\top X = #$`, shrink.spread())
 	grow.says(`$w = # / (# + \lambda)$`, shrink.spread(), shrink.spread())
 	halved := shrink.set("lambda", grow.asks("from 0 to #"))

@@ -1,4 +1,4 @@
-package main
+package views
 
 import (
 	"os"
@@ -7,20 +7,9 @@ import (
 	"testing"
 )
 
-// A patch number in go.mod makes every earlier release of the same Go refuse to build, or fetch another.
-func TestAnyReleaseOfOneGoVersionServes(t *testing.T) {
-	file, err := os.ReadFile("go.mod")
-	if err != nil {
-		t.Fatal(err)
-	}
-	if !regexp.MustCompile(`(?m)^go 1\.\d+\.0\r?$`).Match(file) {
-		t.Error("go.mod asks for a patch release")
-	}
-}
-
 // The linters read styles and scripts. These attributes are the markup's share of what the oldest browsers lack.
 func TestMarkupKeepsToTheOldestBrowsers(t *testing.T) {
-	views, err := os.ReadDir("views")
+	views, err := os.ReadDir(".")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -29,7 +18,7 @@ func TestMarkupKeepsToTheOldestBrowsers(t *testing.T) {
 		if !strings.HasSuffix(view.Name(), ".templ") {
 			continue
 		}
-		markup, err := os.ReadFile("views/" + view.Name())
+		markup, err := os.ReadFile(view.Name())
 		if err != nil {
 			t.Fatal(err)
 		}
