@@ -171,7 +171,8 @@ func TestExportsOfThePage(t *testing.T) {
 	if n := strings.Count(page, `<svg`); n < 3 || regexp.MustCompile(`(src|href)="[./\w]*static/`).MatchString(page) {
 		t.Errorf("the page has %d figures, or needs another file", n)
 	}
-	const cell = `{"cell": {"id": "a", "type": "regression", "data": "d"}, "data": {"points": [{"x": 1, "y": 2}, {"x": 2, "y": 3, "outlier": true}]}}`
+	const cell = `{"cell": {"id": "a", "type": "regression", "data": "d"}, 
+		"data": {"d": {"points": [{"x": 1, "y": 2}, {"x": 2, "y": 3, "outlier": true}]}}}`
 	site.post("/api/v1/import", site.post("/ui/csv", cell).has(http.StatusOK).body).has(http.StatusOK, `[{"x":1,"y":2},{"x":2,"y":3,"outlier":true}]`)
 	site.post("/ui/python", cell).has(http.StatusOK, "sklearn")
 }

@@ -89,7 +89,7 @@ func TestOnlySlowWorkWaitsForSlowLanes(t *testing.T) {
 	site := openCrowdedSite(t, func(l *lanes) { l.slowWait = time.Millisecond })
 	large := strings.Repeat(" ", quickBody)
 	site.slow <- struct{}{}
-	const crossval = `{"cell": {"id": "a", "type": "svm", "tab": "crossval"}, "data": {"points": []}}`
+	const crossval = `{"cell": {"id": "a", "type": "svm", "tab": "crossval"}, "data": {"": {"points": []}}}`
 	for path, body := range map[string]string{
 		"/api/v1/fit": lineRequest + large, "/api/v1/crossval": lineRequest, "/api/v1/figure?format=png": lineRequest, "/api/v1/import": "1,2\n" + large,
 		"/ui/panel": crossval, "/ui/export": titledNotebook("A"), "/ui/open?link": packLink(titledNotebook("A") + strings.Repeat(large, 6)),

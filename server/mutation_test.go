@@ -10,6 +10,10 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"marginalia/models"
+	"marginalia/models/notebook"
+	"marginalia/views"
 )
 
 var (
@@ -81,48 +85,79 @@ func (m mutator) changeList(list []any) []any {
 
 type object = map[string]any
 
-// soundRequest returns a route and a request that it accepts.
-func (m mutator) soundRequest(n object) (string, any) {
-	cell := maps.Clone(n["cells"].([]any)[1+m.IntN(3)].(object))
-	data := n["data"].(object)[cell["data"].(string)].(object)
+// soundCell returns a cell of the notebook, with a kernel, a tab and a layout chosen at random, and its points.
+func (m mutator) soundCell(n object) (cell, data object) {
+	cell = maps.Clone(n["cells"].([]any)[1+m.IntN(3)].(object))
 	params := maps.Clone(cell["params"].(object))
 	params["kernel"], params["standardize"] = pick(m, []string{"linear", "linear", "poly", "rbf"}), m.IntN(4) == 0
-	model := "kernel_ridge"
-	tabs := strings.Fields("points equations pins sweep kernel crossval test weights")
 	if cell["type"] == "svm" {
-		model, tabs[7], params["hard_margin"] = "svm", "sgd", m.IntN(4) == 0
+		params["hard_margin"] = m.IntN(4) == 0
 	}
-	cell["params"], cell["tab"] = params, pick(m, tabs)
-	screen := object{"figure": object{"width": 600.0, "height": 400.0}, "panel_width": 900.0, "page": 0.0, "live": m.IntN(2) == 0, "tool": "add"}
-	ofCell := object{"cell": cell, "data": data, "screen": screen}
+	cell["params"], cell["tab"] = params, pick(m, views.TabNames())
+	cell["layout"] = pick(m, []string{notebook.Overlaid, notebook.SideBySide})
+	return cell, n["data"].(object)[cell["data"].(string)].(object)
+}
 
+// soundFit returns a request to fit some model to the points.
+func (m mutator) soundFit(data object) object {
 	var points []any
 	for i, p := range data["points"].([]any) {
-		points = append(points, object{"x": p.(object)["x"], "y": p.(object)["y"], "class": float64(i % 2), "outlier": i == 2})
+		point := p.(object)
+		points = append(points, object{"x": point["x"], "y": point["y"], "class": float64(i % 2), "outlier": i == 2})
 	}
-	fitParams := maps.Clone(params)
-	delete(fitParams, "powers")
-	delete(fitParams, "delta")
-	if model != "svm" && m.IntN(2) == 0 {
-		model, fitParams = pick(m, []string{"ridge", "huber"}), object{"degree": 2.0, "lambda": 1.0, "intercept": true}
+	spec, params := pick(m, models.Specs()), object{}
+	kernel := pick(m, append(spec.Kernels(), ""))
+	if kernel != "" {
+		params["kernel"] = kernel
 	}
-	ofFit := object{"model": model, "params": fitParams, "points": points, "predict": points[:2], "exclude_outliers": false}
+	for _, param := range spec.ParametersWith(kernel) {
+		if param.Name != "kernel" && param.Default != nil {
+			params[param.Name] = param.Default
+		}
+	}
+	return object{"model": spec.Name, "params": params, "points": points, "predict": points[:2], "exclude_outliers": false}
+}
 
+func (m mutator) soundEdit(data object) object {
+	return pick(m, []object{
+		{"action": "set", "settings": object{"kernel": "rbf", "gamma": 2.0}},
+		{"action": "own", "name": "gamma", "to": true},
+		{"action": "add_fit", "name": pick(m, models.Specs()).Name},
+		{"action": "keep", "settings": object{"degree": 2.0}},
+		{"action": "remove_fit", "to": 1.0},
+		{"action": "own_points", "to": true, "key": "new"},
+		{"action": "load", "name": "moons"},
+		{"action": "import", "points": data},
+		{"action": "generate", "name": "size", "to": 20.0},
+		{"action": "hold_out", "to": 20.0},
+		{"action": "sweep_values", "name": "gamma", "to": "1, 2"},
+		{"action": pick(m, strings.Fields("add_outlier suggest_outliers resplit budget my_line input remove_class")), "to": 1.0},
+	})
+}
+
+// soundRequest returns a route and a request of the shape that it takes.
+func (m mutator) soundRequest(n object) (string, any) {
+	cell, data := m.soundCell(n)
+	ofFit := m.soundFit(data)
+	ofCell := object{"cell": cell, "data": object{cell["data"].(string): data}, "screen": object{
+		"figure": object{"width": 600.0, "height": 400.0}, "panel_width": 900.0, "page": 0.0, "live": m.IntN(2) == 0, "tool": "add",
+	}}
 	switch m.IntN(12) {
-	case 0, 1, 2:
+	case 0, 1:
 		return pick(m, []string{"/api/v1/fit", "/api/v1/figure"}), ofFit
-	case 3:
-		ofFit["folds"], ofFit["values"] = 2.0, []any{0.1, 10.0}
+	case 2:
+		ofFit["folds"], ofFit["values"] = 2.0, []any{1.0, 10.0}
 		return "/api/v1/crossval", ofFit
-	case 4:
-		ofCell["edit"] = object{"name": "moons", "value": 20.0, "action": pick(m, strings.Fields("load size noise resample standardize add_outlier suggest_outliers hold_out resplit budget my_line"))}
+	case 3, 4:
+		ofCell["edit"] = m.soundEdit(data)
 		return "/ui/edit", ofCell
 	case 5:
 		return pick(m, []string{"/ui/open", "/ui/share", "/ui/export"}), n
 	case 6:
-		return "/api/v1/figure?format=" + pick(m, []string{"svg", "svg", "svg", "pdf", "png"}), object{"notebook": n, "cell": cell["id"], "panel": cell["tab"], "width": 300.0, "height": 200.0}
+		return "/api/v1/figure?format=" + pick(m, []string{"svg", "svg", "svg", "pdf", "png"}),
+			object{"notebook": n, "cell": cell["id"], "panel": cell["tab"], "width": 300.0, "height": 200.0}
 	}
-	return pick(m, []string{"/ui/cell", "/ui/cell", "/ui/cell", "/ui/panel", "/ui/panel", "/ui/panel", "/ui/panel", "/ui/csv", "/ui/python"}), ofCell
+	return "/ui/" + pick(m, strings.Fields("cell cell cell panel panel panel panel csv python")), ofCell
 }
 
 func (m mutator) damagedFile() (route, file string) {
@@ -138,8 +173,12 @@ func (m mutator) damagedFile() (route, file string) {
 
 func TestDamagedRequestsGetAnAnswerOrARefusal(t *testing.T) {
 	site, m := openSite(t, Config{}), mutator{rand.New(rand.NewPCG(*mutationSeed, 0))}
+	migrated, err := notebook.Decode([]byte(fullNotebook(t)))
+	if err != nil {
+		t.Fatal(err)
+	}
 	var n object
-	if err := json.Unmarshal([]byte(fullNotebook(t)), &n); err != nil {
+	if err := json.Unmarshal([]byte(asJSON(t, migrated)), &n); err != nil {
 		t.Fatal(err)
 	}
 	rounds, answered := *mutations, 0

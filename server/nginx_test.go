@@ -137,7 +137,7 @@ func TestADragSurvivesTheLossOfAServer(t *testing.T) {
 	var frames []string
 	for i := range 90 {
 		frames = append(frames, fmt.Sprintf(`{"cell": {"id": "a", "type": "svm", "data": "d"}, "screen": {"live": true},
-			"data": {"points": [{"x": 0, "y": 0}, {"x": 0, "y": 2}, {"x": %g, "y": 1, "class": 1}]}}`, 1+float64(i)/30))
+			"data": {"d": {"points": [{"x": 0, "y": 0}, {"x": 0, "y": 2}, {"x": %g, "y": 1, "class": 1}]}}}`, 1+float64(i)/30))
 	}
 	for i, answer := range c.postThroughAKill("/ui/cell", frames) {
 		answer.has(http.StatusOK, `data-fit="svm"`, alone.post("/ui/cell", frames[i]).body)

@@ -107,7 +107,8 @@ func checkCell(t *testing.T, n *notebook.Notebook, spec *models.Spec) {
 	}
 	for _, cell.Tab = range views.TabNames() {
 		panel := ask("/ui/panel")
-		refused := strings.Contains(html.UnescapeString(panel), spec.Title+" does not offer")
+		refused := strings.Contains(html.UnescapeString(panel), spec.Title+" does not offer") ||
+			strings.Contains(panel, "looks into one machine") && cell.Tab != "roc"
 		if refused == slices.Contains(views.OfferedTabs(e), cell.Tab) {
 			t.Errorf("the tab %s is refused: %v", cell.Tab, refused)
 		}
