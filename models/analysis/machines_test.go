@@ -149,10 +149,13 @@ func TestTheROCCountsPairsInOrderAndFollowsTheThreshold(t *testing.T) {
 }
 
 func TestAPointOutsideTheMarginMovesLogisticRegressionAndNotTheSVM(t *testing.T) {
-	cell := cellOf(notebook.SVM, models.Params{"c": 0.1}, storedFit(models.SVM, nil), storedFit(models.Logistic, nil))
+	cell := cellOf(notebook.SVM, models.Params{"c": 0.3}, storedFit(models.SVM, nil), storedFit(models.Logistic, nil))
 	data := builtIn(t, "overlapping")
 	before := evaluate(t, cell, data)
 	svm, nearest := before.Fits[0], -1
+	if svm.Warned("intercept_not_unique") {
+		t.Fatal("b is the midpoint of an interval, which the nearest point outside the margin may bound")
+	}
 	for i, role := range svm.Roles {
 		if role == models.RoleOutside && (nearest < 0 || svm.leastMargin(i) < svm.leastMargin(nearest)) {
 			nearest = i

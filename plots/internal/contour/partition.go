@@ -43,7 +43,7 @@ func Divide(cuts []Field, owner func(Signs) int) Partition {
 	node := 0
 	for side, step := range []int{1, d.Columns, -1, -d.Columns} {
 		for range []int{d.Columns, d.Rows}[side%2] - 1 {
-			d.rim(node, node+step)
+			d.rim(node, node+step, outside-side)
 			node += step
 		}
 	}
@@ -57,7 +57,7 @@ func nudge(k int, values []float64) float64 {
 	return share * usual * math.Sqrt(float64(k)+math.Pi)
 }
 
-// outside owns what lies beyond the area.
+// Beyond each side of the area lies an owner of its own, from outside down, so that no corner is simplified away.
 const outside = -1
 
 type sides struct{ left, right int }
@@ -173,12 +173,12 @@ func (d *divider) triangle(nodes [3]int) {
 }
 
 // rim records the owners along one grid edge of the area's outline.
-func (d *divider) rim(a, b int) {
+func (d *divider) rim(a, b, beyond int) {
 	var turns []turn
 	(d.signs[a] ^ d.signs[b]).each(func(k int) {
 		turns = append(turns, turn{d.crossing(k, a, b).joint, k, zeroShare(d.value(k, atNode(a)), d.value(k, atNode(b)))})
 	})
-	d.walk(atNode(a), atNode(b), d.signs[a], turns, func(s Signs) sides { return sides{d.owner(s), outside} })
+	d.walk(atNode(a), atNode(b), d.signs[a], turns, func(s Signs) sides { return sides{d.owner(s), beyond} })
 }
 
 // walk records each stretch of a straight way that has different owners on its two sides.
@@ -207,7 +207,7 @@ func (d *divider) assemble() Partition {
 		for _, border := range chained(d.strokes[pair]) {
 			border.points = Simplify(border.points)
 			outlines[pair.left] = append(outlines[pair.left], border)
-			if pair.right != outside {
+			if pair.right > outside {
 				outlines[pair.right] = append(outlines[pair.right], border.reversed())
 				p.Borders = append(p.Borders, border.points)
 			}
