@@ -30,7 +30,8 @@ func Class(c *analysis.Crowd, targets []Target, size Size) Figure {
 			plot := s.chart()
 			plot.Marks = append([]chart.Mark{layer("class", everyones(c))}, plot.Marks...)
 			if c.Truth != nil {
-				plot.Marks = append(plot.Marks, curve(graph{at: c.Truth}, stroke(canvas.Black, 2.5, 2, 4), "truth", "data-truth", ""))
+				dotted := stroke(canvas.Black, 2.5, 2, 4)
+				plot.Marks = append(plot.Marks, curve(graph{at: c.Truth}, dotted, "truth", "data-truth", ""))
 			}
 			plot.Marks = append(plot.Marks, clickable(targets))
 			plot.Draw(surface, drawKey(surface, area, s.key()))

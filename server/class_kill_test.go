@@ -43,7 +43,8 @@ func answerThrough(teacher person, size int, trouble func()) {
 				}
 				student := stranger(teacher.testSite, teacher.code)
 				answer := fmt.Sprintf(`{"cell": "why", "guess": "Answer %d", "stamp": {"page": "p", "count": 1}}`, i)
-				if student.insist("join", "{}").status != http.StatusOK || student.insist("work", answer).status != http.StatusOK {
+				if student.insist("join", "{}").status != http.StatusOK ||
+					student.insist("work", answer).status != http.StatusOK {
 					refused.Add(1)
 				}
 			}

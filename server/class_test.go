@@ -71,7 +71,9 @@ func TestAPollFromStartToEnd(t *testing.T) {
 	phone.soFar().lacks("HENCE")
 	ann.say("work", `{"cell": "why", "guess": "So"}`).refuses(http.StatusForbidden, room.CodeRefused, "ended")
 
-	want := [][]string{{"1", "guess", "No", "true", ""}, {"2", "guess", "Sometimes", "false", "late"}, {"3", "guess", "No", "true", ""}}
+	want := [][]string{
+		{"1", "guess", "No", "true", ""}, {"2", "guess", "Sometimes", "false", "late"}, {"3", "guess", "No", "true", ""},
+	}
 	if got := resultsOf(teacher); !slices.EqualFunc(got, want, slices.Equal) {
 		t.Errorf("the results are %q, want %q", got, want)
 	}
@@ -99,7 +101,8 @@ func TestTypedAnswersStayTextAndAwaitThePick(t *testing.T) {
 	teacher.does("steer", `{"cell": "why", "shown": true, "revealed": false}`)
 	teacher.board("why").has(http.StatusOK, `data-answered="3"`).lacks("Bold", "1+1")
 
-	list := teacher.does("board", `{"cell": "why", "picking": true}`).has(http.StatusOK, "&lt;b&gt;Bold&lt;/b&gt; $x$", "× 2")
+	list := teacher.does("board", `{"cell": "why", "picking": true}`)
+	list.has(http.StatusOK, "&lt;b&gt;Bold&lt;/b&gt; $x$", "× 2")
 	ids := regexp.MustCompile(`typed\.(\w+)`).FindAllStringSubmatch(list.body, -1)
 	teacher.does("steer", `{"cell": "why", "pick": %q}`, ids[1][1])
 	teacher.board("why").has(http.StatusOK, "=1+1").lacks("Bold")
@@ -149,7 +152,8 @@ func TestClassMessagesAreBounded(t *testing.T) {
 			t.Errorf("%.60s got %d %s", body, answer.status, answer.body)
 		}
 	}
-	large := strings.Replace(classNotebook, `{"x": 1, "y": 2},`, strings.Repeat(`{"x": 1.2345678, "y": 2.3456789},`, 20_000), 1)
+	many := strings.Repeat(`{"x": 1.2345678, "y": 2.3456789},`, 20_000)
+	large := strings.Replace(classNotebook, `{"x": 1, "y": 2},`, many, 1)
 	stranger(site, "").start(large).refuses(http.StatusRequestEntityTooLarge, "too_large", "500 KB")
 	person{site, "", "short"}.start(classNotebook).has(http.StatusBadRequest)
 
@@ -187,16 +191,19 @@ func TestAStalledListenerHoldsUpNobody(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer stalled.Body.Close()
-	if got := stalled.Header.Get("Content-Type") + " " + stalled.Header.Get("X-Accel-Buffering"); got != "text/event-stream no" {
+	got := stalled.Header.Get("Content-Type") + " " + stalled.Header.Get("X-Accel-Buffering")
+	if got != "text/event-stream no" {
 		t.Errorf("the stream's headers say %q", got)
 	}
 	phone := teacher.newStudent().listen()
 	for round := range 24 { // 11 MB, which is more than the sockets between them hold
 		var cells []string
 		for i := range 48 {
-			cells = append(cells, fmt.Sprintf(`{"id": "t%d", "type": "text", "text": "round %d.%s"}`, i, round, strings.Repeat("x", 9900)))
+			text := fmt.Sprintf("round %d.%s", round, strings.Repeat("x", 9900))
+			cells = append(cells, fmt.Sprintf(`{"id": "t%d", "type": "text", "text": %q}`, i, text))
 		}
-		teacher.does("notebook", `{"notebook": {"format": "marginalia", "version": 1, "cells": [%s]}}`, strings.Join(cells, ","))
+		teacher.does("notebook", `{"notebook": {"format": "marginalia", "version": 1, "cells": [%s]}}`,
+			strings.Join(cells, ","))
 		phone.hears("cell/t0", fmt.Sprintf("round %d.", round))
 	}
 }
@@ -224,7 +231,8 @@ func TestSharingAFolderRulesOutClassesWithoutNATS(t *testing.T) {
 	teacher.newStudent().listen().hears("outline", "Lines")
 
 	latecomer := openSite(t, Config{DataDir: dir})
-	stranger(latecomer, teacher.code).say("join", "{}").refuses(http.StatusServiceUnavailable, room.CodeUnreachable, "Another copy")
+	stranger(latecomer, teacher.code).say("join", "{}").
+		refuses(http.StatusServiceUnavailable, room.CodeUnreachable, "Another copy")
 	stops[0]() // it does not wait for the listener
 	stranger(latecomer, teacher.code).does("join", "{}")
 }
@@ -243,7 +251,8 @@ func TestAWrongNATSAddressIsRefusedWithoutBeingRepeated(t *testing.T) {
 func TestActivitiesHideTheirResultsAndKeepTheirRules(t *testing.T) {
 	asking := func(activity string) string {
 		book := strings.Replace(classNotebook, `"version": 1`, `"version": 2`, 1)
-		return strings.Replace(book, `"data": "d",`, `"data": "d", "my_line": {"x": [0, 1], "y": [0.123, 1]}, "activity": "`+activity+`",`, 1)
+		marked := `"data": "d", "my_line": {"x": [0, 1], "y": [0.123, 1]}, "activity": "` + activity + `",`
+		return strings.Replace(book, `"data": "d",`, marked, 1)
 	}
 	site := openSite(t, Config{})
 	stranger(site, "").start(asking("dance")).refuses(http.StatusBadRequest, "invalid", "lines, data, samples")
@@ -253,10 +262,12 @@ func TestActivitiesHideTheirResultsAndKeepTheirRules(t *testing.T) {
 	student.does("work", `{"cell": "fit", "line": {"x": [0, 1e-300], "y": [-1e15, 1e15]}}`)
 	teacher.board("fit").has(http.StatusOK, `data-answered="1"`).lacks("data-fit", "from the class")
 	teacher.does("steer", `{"cell": "fit", "shown": true, "revealed": true}`)
-	if _, err := checkDrawings(teacher.board("fit").has(http.StatusOK, "1 line from the class", "data-fit").body); err != nil {
+	shown := teacher.board("fit").has(http.StatusOK, "1 line from the class", "data-fit")
+	if _, err := checkDrawings(shown.body); err != nil {
 		t.Error(err)
 	}
-	student.say("work", `{"cell": "fit", "line": {"x": [0, 1], "y": [0.5, 1.9]}}`).has(http.StatusForbidden, "optimum is out")
+	student.say("work", `{"cell": "fit", "line": {"x": [0, 1], "y": [0.5, 1.9]}}`).
+		has(http.StatusForbidden, "optimum is out")
 
 	teacher.does("notebook", `{"notebook": %s}`, asking("data"))
 	const twice = `{"cell": "fit", "points": [{"x": 1, "y": 1}, {"x": 1, "y": 1}]}`

@@ -75,7 +75,8 @@ func (c *Crowd) judgeLines() string {
 	// Past this, the optimum's error is only rounding, or the line is nowhere near.
 	const largestExcess = 1e6
 	if excess := 100 * (least - best.Loss) / best.Loss; excess < largestExcess {
-		return fmt.Sprintf("The closest line has %s%% more squared error than %s.", notation.Number(max(0, excess), 2), best.Label)
+		return fmt.Sprintf("The closest line has %s%% more squared error than %s.",
+			notation.Number(max(0, excess), 2), best.Label)
 	}
 	return ""
 }
@@ -179,10 +180,12 @@ func (c *Crowd) judgeSamples() string {
 		return ""
 	case c.Classified:
 		// Of labels one apart, twice the sample variance is the share of pairs that differ.
-		return fmt.Sprintf("Two of the class’s fits disagree on %s%% of these points, on average.", notation.Number(200*variance, 2))
+		return fmt.Sprintf("Two of the class’s fits disagree on %s%% of these points, on average.",
+			notation.Number(200*variance, 2))
 	case c.Truth != nil:
 		return fmt.Sprintf("At these points the class’s fits scatter by %s, and their average misses the truth by %s.",
 			notation.Number(math.Sqrt(variance), 2), notation.Number(math.Sqrt(squaredBias), 2))
 	}
-	return fmt.Sprintf("At these points the class’s fits scatter by %s (standard deviation).", notation.Number(math.Sqrt(variance), 2))
+	return fmt.Sprintf("At these points the class’s fits scatter by %s (standard deviation).",
+		notation.Number(math.Sqrt(variance), 2))
 }

@@ -79,7 +79,8 @@ func TestTheClassesSamplesScatterAsTheoryHasIt(t *testing.T) {
 	}
 	var scatter, bias float64
 	const sentence = "At these points the class’s fits scatter by %g and their average misses the truth by %g"
-	if _, err := fmt.Sscanf(strings.ReplaceAll(strings.TrimSuffix(crowd.Summary, "."), ",", ""), sentence, &scatter, &bias); err != nil {
+	bare := strings.ReplaceAll(strings.TrimSuffix(crowd.Summary, "."), ",", "")
+	if _, err := fmt.Sscanf(bare, sentence, &scatter, &bias); err != nil {
 		t.Fatal(crowd.Summary, err)
 	}
 	// Over its own points, a fit with p weights has the mean variance pσ²/n, and OLS has no bias.
@@ -91,7 +92,8 @@ func TestTheClassesSamplesScatterAsTheoryHasIt(t *testing.T) {
 func TestMeasurementsOffTheAxesAreBroughtIntoView(t *testing.T) {
 	view := &notebook.View{X: [2]float64{0, 10}, Y: [2]float64{0, 10}}
 	cell, sets := classCell(t, notebook.Cell{Type: notebook.Regression}, notebook.Data{View: view, XLabel: "height"})
-	near, far := ClassData(cell, sets, []notebook.Point{{X: 1, Y: 1}}), ClassData(cell, sets, []notebook.Point{{X: 170, Class: 9}})
+	near := ClassData(cell, sets, []notebook.Point{{X: 1, Y: 1}})
+	far := ClassData(cell, sets, []notebook.Point{{X: 170, Class: 9}})
 	if *near.View != *view || far.View != nil || far.XLabel != "height" || far.Points[0].Class != 0 {
 		t.Errorf("near %+v, far %+v", near, far)
 	}

@@ -91,7 +91,8 @@ func (b *bench) liveClass(ctx context.Context) error {
 	defer stop()
 	return b.withSite(ctx, func(s *site) error {
 		c := liveClass{book: oneCell(notebook.SVM, rbf(0.5, 1), 60, 1)}
-		c.book.Cells = append(c.book.Cells, notebook.Cell{ID: "poll", Type: notebook.Question, Choices: []string{"Yes", "No"}})
+		poll := notebook.Cell{ID: "poll", Type: notebook.Question, Choices: []string{"Yes", "No"}}
+		c.book.Cells = append(c.book.Cells, poll)
 		if err := c.gather(ctx, s); err != nil {
 			return err
 		}

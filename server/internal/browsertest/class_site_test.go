@@ -17,7 +17,8 @@ import (
 // This lets a test start the test program again as a server, in a process that it can kill.
 func init() {
 	if dir := os.Getenv("MARGINALIA_TEST_SERVE"); dir != "" {
-		panic(server.Run(context.Background(), server.Config{Addr: os.Getenv("MARGINALIA_TEST_ADDR"), DataDir: dir}, os.Stdout))
+		config := server.Config{Addr: os.Getenv("MARGINALIA_TEST_ADDR"), DataDir: dir}
+		panic(server.Run(context.Background(), config, os.Stdout))
 	}
 }
 

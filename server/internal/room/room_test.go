@@ -103,7 +103,9 @@ func TestAStoreThatNobodyHasOpenedForAWeekIsDeleted(t *testing.T) {
 		t.Fatal("a fresh store was deleted")
 	}
 	longAgo := time.Now().Add(-Lifetime - time.Minute)
-	err := filepath.WalkDir(content, func(path string, _ os.DirEntry, _ error) error { return os.Chtimes(path, longAgo, longAgo) })
+	err := filepath.WalkDir(content, func(path string, _ os.DirEntry, _ error) error {
+		return os.Chtimes(path, longAgo, longAgo)
+	})
 	if rs.folder.discardStale(); err != nil || exists(content) {
 		t.Errorf("the store is still there: %v", err)
 	}
@@ -164,7 +166,8 @@ func TestAFeedGivesOnlyTheLatestOfWhatChanged(t *testing.T) {
 	<-changed
 	news, _, _ := feed.Since(version)
 	everything, _, _ := feed.Since(0)
-	if fmt.Sprintf("%s", news) != `["a":3]` || len(everything) != 2 || strings.Contains(fmt.Sprintf("%s", everything), "\n") {
+	if fmt.Sprintf("%s", news) != `["a":3]` || len(everything) != 2 ||
+		strings.Contains(fmt.Sprintf("%s", everything), "\n") {
 		t.Errorf("news %s, of %s", news, everything)
 	}
 }

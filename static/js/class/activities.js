@@ -7,7 +7,7 @@ import { latest } from './line.js';
 import { within } from '../page/page.js';
 
 export class Activities {
-  /** @type {Map<string, {of: Data, sample: Data | null}>} By cell: the teacher's points, and the sample dealt for them. */
+  /** @type {Map<string, {of: Data, sample: Data | null}>} By cell: the teacher's points, and the sample dealt. */
   #dealt = new Map();
 
   /**

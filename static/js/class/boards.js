@@ -79,7 +79,8 @@ class Board {
 function sizeIn({ slot }) {
   const plot = slot.querySelector('.class-plot');
   if (!plot?.clientWidth) return {};
-  return { width: Math.round(plot.clientWidth / magnification()), height: Math.round(plot.clientHeight / magnification()) };
+  const scale = magnification();
+  return { width: Math.round(plot.clientWidth / scale), height: Math.round(plot.clientHeight / scale) };
 }
 
 export class Boards {

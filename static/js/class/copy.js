@@ -119,7 +119,8 @@ export class Copy {
     mine.cells.forEach((cell, i) => {
       const isWork = this.isOwn(cell, mine) || Object.keys(this.personal(cell)).some((field) => field !== 'tab');
       if (!isWork || cells.some(({ id }) => id === cell.id)) return;
-      cells.splice(cells.findIndex(({ id }) => id === mine.cells[i - 1]?.id) + 1 || Math.min(i, cells.length), 0, kept(cell));
+      const afterNeighbour = cells.findIndex(({ id }) => id === mine.cells[i - 1]?.id) + 1;
+      cells.splice(afterNeighbour || i, 0, kept(cell));
     });
     const title = !mine.title || this.seen.has(fieldPrint(mine, 'title')) ? theirs.title : mine.title;
     return { ...mine, title, cells, data };

@@ -30,4 +30,5 @@ export function reconsider(view) {
  * @param {string} html
  * @param {CellView['channel']} [channel]
  */
-export const display = (view, html, channel = view.channel) => channel.reader.show(html, { ...view.state, screen: {} }, false);
+export const display = (view, html, channel = view.channel) =>
+  channel.reader.show(html, { ...view.state, screen: {} }, false);

@@ -1,16 +1,17 @@
 // Which cells the teacher is showing.
-import { byId } from '../page/page.js';
+import { views } from '../cell/cell_view.js';
+import { notebook } from '../notebook/document.js';
 
 const mostCells = 8;
 
-/** When presenting, the slide's cells; otherwise those that are well in sight. */
+/** When presenting, the slide's cells; otherwise those that are well in sight, or would be but for the lobby. */
 export function cellsInSight() {
-  const slots = /** @type {HTMLElement[]} */ ([...byId('cells').children]);
   const presenting = document.documentElement.classList.contains('presenting');
-  const shown = slots.filter((slot) => {
-    const { top, bottom, height } = slot.getBoundingClientRect();
-    if (presenting) return slot.getClientRects().length > 0;
-    return Math.min(bottom, innerHeight) - Math.max(top, 0) >= Math.min(0.6 * height, 0.35 * innerHeight);
-  });
-  return shown.slice(0, mostCells).map((slot) => slot.dataset.id ?? '');
+  const lobby = document.querySelector('#notebook > #class-lobby')?.getBoundingClientRect();
+  const floor = innerHeight + Math.max(0, Math.min(lobby?.height ?? 0, lobby?.bottom ?? 0));
+  return notebook.cells.map(({ id }) => id).filter((id) => {
+    const box = views.get(id)?.slot.getClientRects()[0];
+    if (!box || presenting) return !!box;
+    return Math.min(box.bottom, floor) - Math.max(box.top, 0) >= Math.min(0.6 * box.height, 0.35 * innerHeight);
+  }).slice(0, mostCells);
 }

@@ -68,7 +68,8 @@ export class Student extends Session {
   #merge(startAgain) {
     const { outline } = this.parts;
     if (this.closed) return;
-    const data = Object.entries(this.parts).flatMap(([name, part]) => (name.startsWith('data/') ? [[name.slice(5), part]] : []));
+    const data = Object.entries(this.parts)
+      .flatMap(([name, part]) => (name.startsWith('data/') ? [[name.slice(5), part]] : []));
     const cells = outline.cells.map((/** @type {string} */ id) => this.parts[`cell/${id}`]);
     this.#theirs = { ...notebook, title: outline.title, cells, data: Object.fromEntries(data) };
     // An activity needs everyone on the same points, so earlier work on its cell moves to one of its own.
