@@ -34,9 +34,16 @@ func (s scene) boundaryMarks() []chart.Mark {
 			continue
 		}
 		shading, line := s.decision(fit, style, label)
-		regions, lines = []chart.Mark{shading, slacks(fit)}, append(lines, line)
+		regions, lines = []chart.Mark{shading}, append(lines, line)
+		if !s.showsMyBoundary() {
+			regions = append(regions, slacks(fit))
+		}
 	}
-	return []chart.Mark{layer("regions", regions...), withPoints(s.id, dotsOf(s.sample, s.lead), layer("fits", lines...))}
+	return []chart.Mark{
+		layer("regions", regions...),
+		withPoints(s.id, dotsOf(s.sample, s.lead), layer("fits", append(lines, s.myBoundary)...)),
+		layer("handles", s.myHandles),
+	}
 }
 
 // A field is a function of the plane, with what it takes to sample it faithfully.

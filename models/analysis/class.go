@@ -95,8 +95,7 @@ func ForStudent(cell notebook.Cell, sets notebook.Sets, revealed bool) (notebook
 	at := func(r [2]float64, share float64) float64 { return notation.RoundWithin(r, along(r, share)) }
 	level := notebook.Line{X: [2]float64{at(view.X, 0.1), at(view.X, 0.9)}, Y: [2]float64{at(view.Y, 0.5), at(view.Y, 0.5)}}
 	if cell.Classifies() {
-		level.X = [2]float64{at(view.X, 0.25), at(view.X, 0.75)}
-		cell.MyBoundary = &notebook.Boundary{Line: level, Margin: notation.RoundWithin(view.Y, (view.Y[1]-view.Y[0])/10)}
+		cell.MyBoundary = levelBoundary(cell, sets)
 	} else {
 		cell.MyLine = &level
 	}

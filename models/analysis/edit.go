@@ -50,6 +50,7 @@ var actions = map[string]func(*Edited, context.Context, Edit) error{
 	"input":            (*Edited).showInput,
 	"remove_class":     (*Edited).removeClass,
 	"my_line":          (*Edited).switchMyLine,
+	"my_boundary":      (*Edited).switchMyBoundary,
 	"sweep_values":     (*Edited).typeSweepValues,
 }
 

@@ -39,6 +39,9 @@ func (d *Edited) adopt(ctx context.Context, data notebook.Data, standardize bool
 	d.Cell.Input = 0
 	d.suggestStandardize(standardize || !d.Cell.Classifies() && unlikeInputs(data))
 	d.placeMyLine(d.Cell.MyLine != nil)
+	if err := d.placeMyBoundary(ctx, d.Cell.MyBoundary != nil); err != nil {
+		return err
+	}
 	s := &d.Cell.Study
 	s.Probe, s.Step, s.Budget, s.Values = nil, 0, 0, nil
 	d.Cell.Machine, s.Threshold = nil, 0

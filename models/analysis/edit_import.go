@@ -34,6 +34,9 @@ func (d *Edited) follow(ctx context.Context, edit Edit) error {
 		d.Cell.Study.TestShare = 0
 		d.suggestStandardize(edit.on())
 		d.placeMyLine(d.Cell.MyLine != nil)
+		if err := d.placeMyBoundary(ctx, d.Cell.MyBoundary != nil); err != nil {
+			return err
+		}
 		s := &d.Cell.Study
 		s.Probe, s.Step, s.Budget, s.Values = nil, 0, 0, nil
 	}

@@ -32,6 +32,8 @@ type Evaluation struct {
 	Ghost *Fit
 	// MyLine is nil without a hand-drawn line, or points to judge it by.
 	MyLine *LineScore
+	// MyBoundary is nil without a hand-placed boundary, or while the fit in focus has more than two sides.
+	MyBoundary *BoundaryScore
 	// Flattened is a value of its strength that would revive the fit in focus, or 0 if it is not flattened.
 	Flattened float64
 	// Solved has an entry for each of the cell's tasks.
@@ -57,7 +59,8 @@ func Evaluate(ctx context.Context, cell notebook.Cell, sets notebook.Sets) (*Eva
 	if e.Focus != nil {
 		e.Sample = e.Focus.Sample // running may have narrowed it to one machine's
 	}
-	for _, step := range []func(context.Context) error{e.addGhost, e.scoreMyLine, e.noticeFlattening, e.checkTasks} {
+	steps := []func(context.Context) error{e.addGhost, e.scoreMyLine, e.scoreMyBoundary, e.noticeFlattening, e.checkTasks}
+	for _, step := range steps {
 		if err := step(ctx); err != nil {
 			return nil, err
 		}

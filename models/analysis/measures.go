@@ -35,6 +35,7 @@ var measures = []Measure{
 	{"least_recall", "least recall", notebook.SVM, ofWhole(leastRecall)},
 	{"roc_area", "area under the ROC curve", notebook.SVM, ofFit(rocArea)},
 	{"margin_width", "margin width", notebook.SVM, ofFit(func(f *Fit) *float64 { return f.Metrics.MarginWidth })},
+	{"my_boundary_excess", "my boundary’s excess objective (%)", notebook.SVM, myBoundaryExcess},
 	{"sgd_excess", "SGD’s excess over the optimum (%)", notebook.SVM, descentExcess},
 	{"validation_error", "validation error", "", validationError},
 	{"norm", "‖w‖²", "", ofFit(func(f *Fit) *float64 { return &f.NormSquared })},

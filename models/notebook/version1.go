@@ -35,7 +35,7 @@ var (
 	// owned1 lists what only one model took from the setting. Huber had no penalty.
 	owned1 = map[string][]string{"ridge": {"lambda"}, "huber": {"delta"}, "svm": {"c", "hard_margin"}}
 	// newControls stay hidden where an author chose the tabs.
-	newControls = []string{"overlays", "tab_residuals", "tab_variance"}
+	newControls = []string{"overlays", "my_boundary", "tab_residuals", "tab_variance"}
 )
 
 func (old notebook1) migrate() (*Notebook, error) {

@@ -1,6 +1,8 @@
 // A handle is a mark that sets numbers when it is moved. The server says which in its attributes:
 //   data-handle="path"    gets its x or its y, as data-axis says
 //   data-axis="xy"        data-handle gets x, and data-handle-y gets y
+//   data-gauge="x y dx dy gx gy"  in place of an axis: data-handle gets a distance from the line through (x, y),
+//                         which grows by gx and gy with x and y. At a distance d, the handle is d·(dx, dy) from there.
 //   data-at="x y"         its place in the data
 //   data-says="…"         what to announce when the keyboard reaches it
 // N and P reach those in a cell's figure. One in any other figure needs a tabindex.
@@ -10,7 +12,7 @@
 import { aimAt } from '../cell/aim.js';
 import { valueAt } from '../cell/lists.js';
 
-/** @typedef {{paths: [axis: 'x' | 'y', path: string][], drawnAt: XY | null}} Handle */
+/** @typedef {{paths: [axis: 'x' | 'y', path: string][], drawnAt: XY | null, gauge?: number[]}} Handle */
 
 /**
  * Reads a handle from its mark, or returns null if what that was drawn for has gone.
@@ -28,7 +30,7 @@ export function readHandle(view, mark) {
     entry[1] = path;
   }
   const [x, y] = at?.split(' ').map(Number) ?? [];
-  return { paths, drawnAt: at ? { x, y } : null };
+  return { paths, drawnAt: at ? { x, y } : null, gauge: mark.dataset.gauge?.split(' ').map(Number) };
 }
 
 /**
@@ -37,7 +39,11 @@ export function readHandle(view, mark) {
  * @param {Handle} handle
  * @param {XY} otherwise
  */
-export function placeOf(view, { paths, drawnAt }, otherwise) {
+export function placeOf(view, { paths, drawnAt, gauge }, otherwise) {
+  if (gauge) {
+    const [[x, y, dx, dy], distance] = [gauge, Math.abs(valueAt(view, paths[0][1]) ?? 0)];
+    return { x: x + distance * dx, y: y + distance * dy };
+  }
   const place = { ...(drawnAt ?? otherwise) };
   for (const [axis, path] of paths) place[axis] = valueAt(view, path) ?? place[axis];
   return place;
@@ -49,8 +55,13 @@ export function placeOf(view, { paths, drawnAt }, otherwise) {
  * @param {XY} to
  * @param {Manner} manner
  */
-export const moveHandle = (view, { paths }, to, manner) =>
-  view.set(Object.fromEntries(paths.map(([axis, path]) => [path, to[axis]])), manner);
+export function moveHandle(view, { paths, gauge }, to, manner) {
+  if (!gauge) return view.set(Object.fromEntries(paths.map(([axis, path]) => [path, to[axis]])), manner);
+  const [x, y, , , gx, gy] = gauge;
+  const distance = Number(Math.abs(gx * (to.x - x) + gy * (to.y - y)).toPrecision(4));
+  // At 0 there would be no handle left to take.
+  return distance > 0 && view.set({ [paths[0][1]]: distance }, manner);
+}
 
 /** @param {CellView} view */
 export const handleMarks = (view) =>

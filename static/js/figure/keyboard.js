@@ -88,7 +88,7 @@ function nudgeHandle(view, mark, event) {
   const [handle, frame] = [readHandle(view, mark), Frame.around(mark)];
   if (!handle || !frame) return;
   const shift = shiftFor(frame, event, strides.held);
-  if (!handle.paths.some(([axis]) => shift[axis])) return;
+  if (!handle.gauge && !handle.paths.some(([axis]) => shift[axis])) return;
   moveHandle(view, handle, shifted(frame, placeOf(view, handle, frame.middle), shift), { gesture });
 }
 
