@@ -3,13 +3,12 @@ package plots
 import (
 	"gonum.org/v1/plot/vg"
 
-	"marginalia/models"
 	"marginalia/models/analysis"
 	"marginalia/plots/internal/canvas"
 	"marginalia/plots/internal/chart"
 )
 
-const keyHeight = 20
+const keyHeight, keyMarkRoom, keyGap = 20, 18, 14
 
 type keyEntry struct {
 	text string
@@ -29,7 +28,7 @@ func markKey(sample *analysis.Sample, fit *analysis.Fit) (entries []keyEntry) {
 			switch minus := fit.ClassIndex(0); {
 			case class == fit.ClassIndex(1):
 				text += " (+1)"
-			case class == minus || fit.IsMachine() && minus == models.Rest:
+			case class == minus:
 				text += " (−1)"
 			}
 		}
@@ -74,12 +73,25 @@ func (s scene) key() []keyEntry {
 
 // drawKey sets entries at the right of a strip across the top of an area, and returns the area below.
 func drawKey(s canvas.Surface, area vg.Rectangle, entries []keyEntry) vg.Rectangle {
-	const markRoom, gap = 18, 14
-	style := canvas.TextStyle{Ink: canvas.Muted, Size: chart.TextSize}
-	room, width := area.Size().X-gap, vg.Length(0)
-	for _, entry := range entries {
-		width += markRoom + canvas.Width(entry.text, style) + gap
+	const mostCutShort = 3 // more entries than these take a second strip, so that their names can still be read
+	if len(entries) > mostCutShort && keyWidth(entries) > area.Size().X-keyGap {
+		half := (len(entries) + 1) / 2
+		area, entries = drawKeyStrip(s, area, entries[:half]), entries[half:]
 	}
+	return drawKeyStrip(s, area, entries)
+}
+
+func keyWidth(entries []keyEntry) (width vg.Length) {
+	for _, entry := range entries {
+		width += keyMarkRoom + canvas.Width(entry.text, canvas.TextStyle{Size: chart.TextSize}) + keyGap
+	}
+	return width
+}
+
+func drawKeyStrip(s canvas.Surface, area vg.Rectangle, entries []keyEntry) vg.Rectangle {
+	const markRoom, gap = keyMarkRoom, keyGap
+	style := canvas.TextStyle{Ink: canvas.Muted, Size: chart.TextSize}
+	room, width := area.Size().X-gap, keyWidth(entries)
 	s.Group(func() {
 		at := vg.Point{X: area.Min.X + gap + max(0, room-width), Y: area.Max.Y - keyHeight/2 - 2}
 		for _, entry := range entries {

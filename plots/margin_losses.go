@@ -16,7 +16,7 @@ func marginLosses(fit *analysis.Fit, size Size) Figure {
 	const furthest = 6
 	order, stride, margin := byMargin(fit)
 	xs := chart.Around(-2, 3, margin(order[0]), min(margin(order[len(order)-1]), furthest))
-	marks := []chart.Mark{chart.Line([]float64{xs[0], 0, 0, xs[1]}, []float64{1, 1, 0, 0}, stroke(canvas.Muted, 2, 1, 4), "0–1")}
+	marks := []chart.Mark{chart.Line([]float64{xs[1], 0, 0, xs[0]}, []float64{0, 0, 1, 1}, stroke(canvas.Muted, 2, 1, 4), "0–1")}
 	top := 0.0
 	for _, spec := range models.Specs() {
 		if spec.Task != models.Classification || spec.Loss.At == nil {

@@ -31,7 +31,7 @@ func (s scene) decision(fit *analysis.Fit, style canvas.Style, label string) (re
 	}
 	name := "P(" + shortened(fit.Classes[1], 90) + ") = "
 	if label == "" {
-		label = "0.5"
+		label = name + "0.5"
 	}
 	return divided(fit, 0, style, label, func(f *chart.Frame, sampled contour.Field) {
 		probabilities(f, sampled, signInks(fit), name)

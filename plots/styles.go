@@ -62,7 +62,7 @@ var (
 	guideStyle    = stroke(canvas.Muted, 1.2, 4, 4)
 	nowStyle      = stroke(canvas.Black, 1.2)
 	classInks     = [models.MaxClasses]*canvas.Ink{
-		canvas.Blue, canvas.Orange, canvas.Green, canvas.Purple, canvas.Amber, canvas.Sky,
+		canvas.Blue, canvas.Orange, canvas.Green, canvas.Purple, canvas.Amber, canvas.Black,
 	}
 )
 
