@@ -35,7 +35,7 @@ var (
 	// owned1 lists what only one model took from the setting. Huber had no penalty.
 	owned1 = map[string][]string{"ridge": {"lambda"}, "huber": {"delta"}, "svm": {"c", "hard_margin"}}
 	// newControls stay hidden where an author chose the tabs.
-	newControls = []string{"overlays", "my_boundary", "tab_residuals", "tab_variance"}
+	newControls = []string{"overlays", "tab_residuals", "tab_variance"}
 )
 
 func (old notebook1) migrate() (*Notebook, error) {
@@ -182,6 +182,9 @@ func (c *Cell) migrateControls() {
 	c.Hidden = slices.DeleteFunc(c.Hidden, func(control string) bool { return control == "tab_pins" })
 	if slices.ContainsFunc(c.Hidden, func(control string) bool { return strings.HasPrefix(control, "tab_") }) {
 		c.Hidden = append(c.Hidden, newControls...)
+		if c.Classifies() {
+			c.Hidden = append(c.Hidden, "my_boundary")
+		}
 	}
 	if !c.Offers("tab_kernel") {
 		c.Hidden = append(c.Hidden, "tab_lift")
