@@ -33,7 +33,7 @@ func ActivityObstacle(cell notebook.Cell, sets notebook.Sets) string {
 // onePane puts every fit of a cell on one pair of axes, and on points of the cell's own.
 func onePane(cell notebook.Cell, data notebook.Data) (notebook.Cell, notebook.Sets) {
 	cell.Data, cell.Layout, cell.Tab = "class-"+cell.ID, notebook.Overlaid, ""
-	cell.MyLine, cell.MyBoundary = nil, nil
+	cell.MyLine, cell.MyBoundary, cell.Input, cell.Machine = nil, nil, 0, nil
 	cell.Fits = slices.Clone(cell.Fits)
 	for i := range cell.Fits {
 		cell.Fits[i].Data = ""
@@ -71,6 +71,7 @@ func straightened(cell notebook.Cell) notebook.Cell {
 // blank returns the axes and names of a cell's points, without the points.
 func blank(cell notebook.Cell, sets notebook.Sets) notebook.Data {
 	data := sets[cell.Data]
+	cell.Input = 0
 	data.View = new(cell.View(sets))
 	data.Name, data.Credit, data.Source, data.InputLabels, data.Points = "", "", nil, nil, []notebook.Point{}
 	return data

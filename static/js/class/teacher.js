@@ -115,7 +115,7 @@ export class Teacher extends Session {
     if (!view) return;
     const data = await this.line.post('points', { cell: view.id });
     const fits = view.cell.fits?.map((fit) => ({ ...fit, data: undefined }));
-    commit(withCell({ ...view.cell, activity: undefined, fits }, { [view.cell.data ?? '']: data }));
+    commit(withCell({ ...view.cell, activity: undefined, input: undefined, fits }, { [view.cell.data ?? '']: data }));
     if (view.cell.tasks?.length) startFromHere(view.id);
     toast('These are now the cell’s own points. Undo brings back those that it had.');
   }
