@@ -170,6 +170,9 @@ func (c *fitCommand) Run(ctx context.Context) error {
 		return err
 	}
 	request := models.Request{Model: c.Model, Params: flags.Given(c.Parameters[0]), Points: table.Points, ExcludeOutliers: c.ExcludeOutliers}
+	if len(table.InputLabels) > 0 {
+		request.InputNames = append([]string{table.XLabel}, table.InputLabels...)
+	}
 	if table.Standardize && request.Params["standardize"] == nil {
 		request.Params["standardize"] = true
 		fmt.Fprintln(os.Stderr, "warning: The inputs differ greatly in scale, so they were standardized. Use --no-standardize to fit them as they are.")

@@ -15,8 +15,12 @@ import (
 	"marginalia/plots/internal/chart"
 )
 
-// nameHeight is the room that one weight's name takes.
-const nameHeight = 16
+const (
+	// nameHeight is the room that one weight's name takes.
+	nameHeight = 16
+	// mostRingsAbreast is how many of a lasso's weights can be seen to leave in half a row.
+	mostRingsAbreast = 6
+)
 
 // Weights returns the weights of the fit in focus by name: as paths against its strength, and as bars.
 func Weights(e *analysis.Evaluation, w *analysis.Weights, room Room) []Figure {
@@ -27,12 +31,16 @@ func Weights(e *analysis.Evaluation, w *analysis.Weights, room Room) []Figure {
 	along := dial{w.Along, e}
 	caption := "Each line is one weight, as it is fitted, for each " + notation.Symbol(w.Along) + "."
 	if w.Leaves != nil {
-		caption += " At its ring it reaches exactly 0, and its input leaves the fit."
+		caption += " From its ring on it is exactly 0, and has left the fit."
 	}
-	c := weightPaths(along, w.Names, w.Path, w.Leaves, size)
-	return []Figure{
-		single("paths/lines", "The weights’ paths", caption+" Click to adopt a value.", size, c), weightBars(e, w, size),
+	bars, wide := weightBars(e, w, size), w.Leaves != nil && len(w.Names) > mostRingsAbreast
+	if wide {
+		size.Width, size.Height = room.whole().Width, size.Height+30
 	}
+	paths := single("paths/lines", "The weights’ paths", caption+" Click to adopt a value.", size,
+		weightPaths(along, w.Names, w.Path, w.Leaves, size))
+	paths.Wide = wide
+	return []Figure{paths, bars}
 }
 
 func tallFor(size Size, names int) Size {
@@ -164,7 +172,7 @@ func barOrder(w *analysis.Weights) []int {
 func weightBars(e *analysis.Evaluation, w *analysis.Weights, size Size) Figure {
 	order, all := barOrder(w), append([]float64{0}, w.Now...)
 	caption, rival := "Each bar is one weight of "+e.Focus.Label+", as it is fitted", []float64(nil)
-	if e.Focus.Params.Bool("standardize") {
+	if e.Focus.Params.Bool("standardize") && e.Focus.Flat() {
 		caption += ": for one standard deviation of its input"
 	}
 	if caption += "."; w.Rival != nil {

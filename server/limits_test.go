@@ -184,9 +184,9 @@ func TestSmallWorkPassesWhenMemoryIsFull(t *testing.T) {
 func TestBodiesPastTheLimit(t *testing.T) {
 	site := openCrowdedSite(t, func(*lanes) {})
 	padded := func(size int) string { return lineRequest + strings.Repeat(" ", size-len(lineRequest)) }
-	site.post("/api/v1/fit", padded(8<<20)).has(http.StatusOK)
-	chunked := io.MultiReader(strings.NewReader(padded(8<<20 + 1)))
-	site.do(http.MethodPost, "/api/v1/fit", chunked).refuses(http.StatusRequestEntityTooLarge, "too_large", "8 MB")
+	site.post("/api/v1/fit", padded(20<<20)).has(http.StatusOK)
+	chunked := io.MultiReader(strings.NewReader(padded(20<<20 + 1)))
+	site.do(http.MethodPost, "/api/v1/fit", chunked).refuses(http.StatusRequestEntityTooLarge, "too_large", "20 MB")
 	site.do(http.MethodPost, "/api/v1/fit", io.MultiReader(strings.NewReader(lineRequest))).has(http.StatusOK)
 	// The length alone is enough to refuse.
 	site.replyOn(site.begin("/api/v1/import", 20<<20+1, "")).refuses(http.StatusRequestEntityTooLarge, "too_large", "20 MB")
@@ -220,7 +220,7 @@ func TestJSONThatWouldFillTheMemoryIsNeverDecoded(t *testing.T) {
 		}
 		site.post("/ui/open?link", packLink(c.body)).refuses(c.status, c.code, c.cause)
 	}
-	site.post("/ui/open?link", packLink(titledNotebook("A")+strings.Repeat(" ", 9<<20))).refuses(http.StatusRequestEntityTooLarge, "too_large", "8 MB")
+	site.post("/ui/open?link", packLink(titledNotebook("A")+strings.Repeat(" ", 21<<20))).refuses(http.StatusRequestEntityTooLarge, "too_large", "20 MB")
 }
 
 func TestTheFullestNotebookIsNotTooBulky(t *testing.T) {

@@ -44,7 +44,7 @@ var tabs = []tab{
 	},
 	{
 		name: "paths", title: "Weights", group: "Inside", only: (*analysis.Evaluation).HasWeights,
-		open: shows((*analysis.Evaluation).Weigh, plots.Weights, weightControls, nil),
+		open: shows((*analysis.Evaluation).Weigh, plots.Weights, weightControls, nil).then(wholeFormula),
 	},
 	{
 		name: "kernel", title: "Kernel", group: "Inside", needs: []models.Offer{models.OffersDual},

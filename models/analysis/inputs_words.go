@@ -13,10 +13,18 @@ import (
 // mostTerms is how many weights an equation or a sentence spells out.
 const mostTerms = 4
 
-// inputsFormula writes a fit of several inputs in the data's units, if it has few weights that are not 0.
+// inputsFormula is FormulaInFull if that is short.
 func (f *Fit) inputsFormula() string {
+	if count := nonZeroWeights(f); count != nil && *count > mostTerms {
+		return fmt.Sprintf("y = Σ wⱼ xⱼ %s, with %.0f weights", notation.Signed(f.Intercept, 3), *count)
+	}
+	return f.FormulaInFull()
+}
+
+// FormulaInFull writes a fit of several inputs in the data's units. It is empty for any other.
+func (f *Fit) FormulaInFull() string {
 	names := f.WeightNames()
-	if len(f.Weights) != len(names) {
+	if f.Sample.Inputs() == 1 || len(names) == 0 || len(f.Weights) != len(names) {
 		return ""
 	}
 	var terms []string
@@ -25,9 +33,6 @@ func (f *Fit) inputsFormula() string {
 		if w != 0 {
 			terms = append(terms, strings.ReplaceAll(notation.Signed(w, digits), " ", "\u00a0")+"\u00a0"+names[j])
 		}
-	}
-	if len(terms) > mostTerms {
-		return fmt.Sprintf("y = %s + %d weighted terms", notation.Number(f.Intercept, digits), len(terms))
 	}
 	return strings.Join(append([]string{"y = " + notation.Number(f.Intercept, digits)}, terms...), " ")
 }

@@ -6,6 +6,8 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"marginalia/models"
 	"marginalia/models/notation"
 	"marginalia/models/study"
@@ -15,6 +17,8 @@ import (
 type Weights struct {
 	Names []string
 	Now   []float64
+	// Formula is the whole fit in the data's units, where it has several inputs.
+	Formula string
 	// Rival is the first other fit that weighs the same features, or nil.
 	Rival *Fit
 	// Along is the strength. Path is empty if that is no number on a logarithmic scale.
@@ -35,7 +39,7 @@ func (e *Evaluation) Weigh(ctx context.Context, _ Progress) (*Weights, error) {
 	if err != nil {
 		return nil, err
 	}
-	w := &Weights{Names: fit.WeightNames(), Now: fit.Penalised()}
+	w := &Weights{Names: fit.WeightNames(), Now: fit.Penalised(), Formula: fit.FormulaInFull()}
 	if rivals := e.rivalsOf(fit); len(rivals) > 0 {
 		w.Rival = rivals[0]
 	}
@@ -75,7 +79,22 @@ func (w *Weights) followRefits(ctx context.Context, e *Evaluation, fit *Fit) err
 			w.Path = append(w.Path, PathStep{Value: value, Weights: weights})
 		}
 	}
+	if usual := suggestions(fit).Number(w.Along.Name); usual > 0 && w.Along.Smoother > 0 && len(w.Path) > 0 {
+		w.trim(usual, fit.Params.Number(w.Along.Name))
+	}
 	return nil
+}
+
+// trim drops the ends of a path where the weights dwarf, or vanish beside, those at the usual penalty.
+// It keeps the fit's own value well inside.
+func (w *Weights) trim(usual, own float64) {
+	const dwarfs, vanishes, room = 8, 0.002, 3
+	size := func(step PathStep) float64 { return floats.Norm(step.Weights, math.Inf(1)) }
+	scale := size(w.Path[max(0, slices.IndexFunc(w.Path, func(step PathStep) bool { return step.Value >= usual }))])
+	w.Path = slices.DeleteFunc(w.Path, func(step PathStep) bool {
+		return step.Value < min(usual, own/room) && size(step) > dwarfs*scale ||
+			step.Value > max(usual, own*room) && size(step) < vanishes*scale
+	})
 }
 
 // followKnots takes the exact path, from a little before the first weight leaves to a little after the last.

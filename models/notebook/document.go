@@ -16,7 +16,8 @@ const (
 
 // Limits on one notebook.
 const (
-	MaxBytes      = 8 << 20
+	// MaxBytes holds a cell of models.MaxPoints points with every input at full precision, which is under 17 MB.
+	MaxBytes      = 20 << 20
 	MaxCells      = 200
 	MaxPoints     = 75000
 	MaxTextLength = 10000

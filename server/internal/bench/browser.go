@@ -76,6 +76,9 @@ func (b *bench) dragging(ctx context.Context) error {
 				return err
 			}
 		}
+		if err := turnInThreeD(ctx, s); err != nil {
+			return err
+		}
 		return dragAmongSamples(ctx, s)
 	})
 }

@@ -17,7 +17,9 @@ function centreOf(mark) {
 function watchDrag() {
   const find = (/** @type {string} */ selector) => /** @type {SVGElement} */ (document.querySelector(`[data-figure=main] ${selector}`));
   const held = `[data-point="${(find('[data-role=misclassified]') ?? find('[data-point]')).dataset.point}"]`;
-  const start = centreOf(find(held));
+  // A box in 3D is taken by its corner, which turns it.
+  const box = find('[data-turn]')?.getBoundingClientRect();
+  const start = box ? { x: box.x + 40, y: box.y + 40 } : centreOf(find(held));
   const dragged = { seconds: 0, frames: 0, fresh: 0, lag: 0 };
   Object.assign(window, { dragged });
   let [pointer, began, boundary] = [start, 0, ''];
@@ -30,7 +32,7 @@ function watchDrag() {
     dragged.seconds = (now - began) / 1000;
     dragged.frames++;
     dragged.fresh += Number(drawn !== boundary);
-    dragged.lag = Math.max(dragged.lag, Math.hypot(mark.x - pointer.x, mark.y - pointer.y));
+    if (!box) dragged.lag = Math.max(dragged.lag, Math.hypot(mark.x - pointer.x, mark.y - pointer.y));
     boundary = drawn;
   });
   return start;

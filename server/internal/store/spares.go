@@ -21,7 +21,7 @@ const (
 	// KeyLifetime is the longest that browsers keep a cookie. Spares unvisited for so long can never be read again.
 	KeyLifetime = 400 * 24 * time.Hour
 	// One key may take this much, and never more than one part in minKeys of the quota.
-	maxPerKey = 16 << 20
+	maxPerKey = 32 << 20
 	minKeys   = 16
 	// Files and folders are counted in whole blocks, so that tiny ones are bounded too.
 	block = 4 << 10

@@ -86,6 +86,15 @@ export function commit(next, { gesture, quiet } = {}) {
 /** @param {Notebook} book */
 export const countPoints = (book) => Object.values(book.data).reduce((sum, data) => sum + data.points.length, 0);
 
+/** @param {Data} data */
+const inputsIn = (data) => data.points[0]?.inputs?.length ?? 0;
+
+/**
+ * Returns at least the bytes of a set of points, without writing it out. A number takes up to 25, and its comma 2.
+ * @param {Data} data
+ */
+const mostRoomFor = (data) => 50_000 + (150 + 27 * inputsIn(data)) * data.points.length;
+
 /** @type {WeakMap<Cell | Data, number>} */
 const sizes = new WeakMap();
 
@@ -94,7 +103,7 @@ const sizes = new WeakMap();
  * @param {Cell | Data} part
  */
 function roomFor(part) {
-  const spare = 'points' in part ? 50_000 + 20 * part.points.length : 10_000;
+  const spare = 'points' in part ? 50_000 + (24 + inputsIn(part)) * part.points.length : 10_000;
   if (!sizes.has(part)) sizes.set(part, spare + ('points' in part ? 1 : 4) * JSON.stringify(part).length);
   return sizes.get(part) ?? 0;
 }
@@ -109,9 +118,12 @@ function pastLimit(next) {
   }
   // Writing the file out is slow, so do it only where a generous estimate is too large.
   let estimate = next.cells.reduce((sum, cell) => sum + roomFor(cell), 0);
-  for (const [key, data] of Object.entries(next.data)) estimate += data === notebook.data[key] ? roomFor(data) : 50_000 + 120 * data.points.length;
+  for (const [key, data] of Object.entries(next.data)) {
+    estimate += data === notebook.data[key] ? roomFor(data) : mostRoomFor(data);
+  }
   const room = 0.97 * limits.bytes; // the server spells out defaults, which adds a little
-  return estimate > room && new Blob([fileText(next)]).size > room ? 'A notebook can be at most 8 MB.' : '';
+  const fits = estimate <= room || new Blob([fileText(next)]).size <= room;
+  return fits ? '' : `A notebook can be at most ${limits.bytes >> 20} MB.`;
 }
 
 /**

@@ -14,7 +14,7 @@ function write(value, indent, oneLine) {
   const entries = Object.entries(value).filter(([, item]) => item !== undefined);
   const parts = entries.map(([key, item]) => (isList ? '' : `${JSON.stringify(key)}: `) + write(item, inner, isList || Array.isArray(item)));
   const [open, close] = isList ? '[]' : '{}';
-  const flat = entries.every(([key, item]) => typeof item !== 'object' && key !== 'id');
+  const flat = entries.every(([key, item]) => (typeof item !== 'object' || key === 'inputs') && key !== 'id');
   if (parts.length === 0 || (oneLine && flat)) return open + parts.join(', ') + close;
   return `${open}\n${inner}${parts.join(`,\n${inner}`)}\n${indent}${close}`;
 }

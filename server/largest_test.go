@@ -1,0 +1,48 @@
+package server
+
+import (
+	"encoding/json"
+	"math/rand/v2"
+	"net/http"
+	"strings"
+	"testing"
+
+	"marginalia/models"
+	"marginalia/models/notebook"
+)
+
+// The largest import has every point and every input, in numbers whose JSON is as long as any.
+func TestTheLargestImportCanBeFittedSavedAndOpened(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 1))
+	long := func() float64 { return -1e-6 * (1 + random.Float64()) }
+	data := notebook.Data{Points: make([]notebook.Point, models.MaxPoints)}
+	for i := range data.Points {
+		inputs := make([]float64, models.MaxInputs-1)
+		for j := range inputs {
+			inputs[j] = long()
+		}
+		data.Points[i] = notebook.Point{X: long(), Y: long(), Inputs: models.NewInputs(inputs...), Outlier: true}
+	}
+	text := func(value any) string {
+		encoded, err := json.Marshal(value)
+		if err != nil {
+			t.Fatal(err)
+		}
+		return string(encoded)
+	}
+	cell := notebook.Cell{ID: "c", Type: notebook.Regression, Data: "d", Fits: []notebook.Fit{{Model: models.OLS}}}
+	sets := notebook.Sets{"d": data}
+	book := text(notebook.Notebook{Format: notebook.Format, Version: notebook.Version, Cells: []notebook.Cell{cell}, Data: sets})
+	// A saved file has a space after each comma and colon, and a line for each point.
+	file := strings.NewReplacer(",", ", ", ":", ": ", "{", "\n        {").Replace(book)
+
+	site := openSite(t, Config{})
+	site.post("/api/v1/fit", `{"model": "ols", "points": `+text(data.Points)+"}").has(http.StatusOK, `"converged":true`)
+	site.post("/ui/cell", text(cellRequest{Cell: cell, Data: sets})).has(http.StatusOK, `data-fit="ols"`)
+	site.post("/ui/spares/put?id=a&revision=1", book, "Cookie", site.newKey()).has(http.StatusOK, "true")
+	var opened notebook.Notebook
+	site.post("/ui/open", file).has(http.StatusOK).into(&opened)
+	if points := opened.Data["d"].Points; len(points) != models.MaxPoints || points[len(points)-1] != data.Points[len(points)-1] {
+		t.Errorf("%d points came back, or they changed", len(points))
+	}
+}
