@@ -147,7 +147,8 @@ func TestTheErrorSplitsFromDegreeZero(t *testing.T) {
 		low, high, mean = min(low, p.X), max(high, p.X), mean+p.X/float64(len(data.Points))
 	}
 	// The mean misses a line of slope 0.62 by 0.62 (x − x̄), and x is even over its range.
-	want := 0.62 * 0.62 * ((high-low)*(high-low)/12 + math.Pow((low+high)/2-mean, 2))
+	offset := (low+high)/2 - mean
+	want := 0.62 * 0.62 * ((high-low)*(high-low)/12 + offset*offset)
 	closeTo(t, "bias² at degree 0", split.BiasSquared[0], want, 1e-3*want)
 	closeTo(t, "bias² at degree 1", split.BiasSquared[1], 0, 1e-12)
 	closeTo(t, "the noise", split.Noise, 0.25, 0)
