@@ -72,7 +72,7 @@ func (e *Evaluation) Kernel(ctx context.Context, _ Progress) (*KernelView, error
 		}
 		return otherwise
 	}
-	k := &KernelView{Fit: fit, Selected: among(e.Cell.Study.Selected, fitted[len(fitted)/2])}
+	k := &KernelView{Fit: fit, Selected: among(e.Cell.Study.Selected, fit.middlePull(fitted))}
 	k.Other = among(e.Cell.Study.Other, fitted[0])
 	k.Rows = e.gramRows(fitted, k.Selected)
 	for _, a := range k.Rows {

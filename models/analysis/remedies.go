@@ -27,6 +27,9 @@ func (e *Evaluation) Remedies() (remedies []Remedy) {
 	if e.Flattened > 0 {
 		return []Remedy{use(e.Flattened)}
 	}
+	if fit.OK() && fit.holdsAll() {
+		return narrowerTube(fit)
+	}
 	refused := func(code string) bool { return fit.Problem != nil && fit.Problem.Code == code }
 	stuck, inseparable := fit.Provisional() || refused(models.CodeOutOfReach), refused(models.CodeNotSeparable)
 	if !stuck && !inseparable {

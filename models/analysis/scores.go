@@ -109,6 +109,9 @@ func (e *Evaluation) Brief(f *Fit, wide bool) string {
 	if test := f.Metrics.TestRMSE; test != nil {
 		return text + " · test " + notation.Steady(e.Tidy(*test), 3)
 	}
+	if wide && f.Has(models.OffersSupportVectors) {
+		return notation.Plural(*f.Metrics.SupportVectors, "support vector") + " · " + text
+	}
 	if wide {
 		text += " · R² " + notation.Score(orNaN(f.Metrics.R2))
 	}

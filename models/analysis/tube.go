@@ -3,6 +3,7 @@ package analysis
 import (
 	"fmt"
 	"math"
+	"slices"
 
 	"marginalia/models"
 	"marginalia/models/notation"
@@ -40,6 +41,26 @@ func tubeSentence(fit *Fit) string {
 	}
 	return fmt.Sprintf("%s rests on %s. It ignores the %s inside its tube of ±%s.", fit.subject(),
 		notation.Plural(ringed, "ringed point"), notation.Plural(within, "point"), notation.Brief(half))
+}
+
+// narrowerTube offers the ε that suits the points, if that is less than the fit's.
+func narrowerTube(fit *Fit) []Remedy {
+	p, _ := fit.Form.Parameter(tubeWidth)
+	usual := suggestions(fit).Number(tubeWidth)
+	if half, _ := fit.HalfTube(); fit.Metrics.R2 == nil || usual >= half {
+		return nil
+	}
+	return []Remedy{{"Use " + notation.Setting(p, usual), models.Params{tubeWidth: usual}}}
+}
+
+// middlePull returns the middle one of some points. Of a tube's it prefers a support vector, whose α is not 0.
+func (f *Fit) middlePull(indices []int) int {
+	if f.Has(models.OffersTube) {
+		if pulling := slices.DeleteFunc(slices.Clone(indices), func(i int) bool { return f.Alpha[i] == 0 }); len(pulling) > 0 {
+			indices = pulling
+		}
+	}
+	return indices[len(indices)/2]
 }
 
 // dualOffset returns the b of f = Σ αᵢ k(xᵢ, ·) + b, whose kernel takes inputs in the units that were fitted.

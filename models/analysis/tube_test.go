@@ -28,6 +28,10 @@ func TestATubeByHand(t *testing.T) {
 	if wide.Sentence() != "" || !strings.Contains(strings.Join(wide.Warnings(), ""), "hold every point") {
 		t.Errorf("a wide tube says %q and %q", wide.Sentence(), wide.Warnings())
 	}
+	// A quarter of y's deviation, √(2/3), is 0.2.
+	if remedies := wide.Remedies(); len(remedies) != 1 || remedies[0].Offer != "Use ε = 0.2" {
+		t.Errorf("a wide tube offers %v", remedies)
+	}
 }
 
 func TestATubesDualPredictsItsCurve(t *testing.T) {
