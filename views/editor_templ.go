@@ -502,6 +502,7 @@ func hideable(e *analysis.Evaluation) (controls, shownTabs []option) {
 	controls = []option{
 		{"tools", "Point tools"}, {"data", "Data menu"}, {"outliers", "Outliers"}, {"objective", "Objective"},
 		{"fits", "Adding and removing fits"}, {"overlays", "Choices under Show"},
+		{"list", "List of fits"}, {"sentence", "Sentence"}, {"roles", "Counts of support vectors"},
 	}
 	if !e.Classified {
 		controls = append(controls, option{"residuals", "Residuals"}, option{"my_line", "My line"})

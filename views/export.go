@@ -17,6 +17,7 @@ const maxExportSize = 64 << 20
 // ExportHTML returns a notebook, with its figures and open tabs, as one self-contained page.
 func ExportHTML(ctx context.Context, n *notebook.Notebook) ([]byte, error) {
 	var cells, page bytes.Buffer
+	parts := sceneParts(n)
 	for _, cell := range n.Cells {
 		e, err := analysis.Evaluate(ctx, cell, n.Data)
 		if err != nil {
@@ -28,7 +29,7 @@ func ExportHTML(ctx context.Context, n *notebook.Notebook) ([]byte, error) {
 				return nil, err
 			}
 		}
-		if err := exportedCell(e, panel).Render(ctx, &cells); err != nil {
+		if err := exportedCell(e, panel, parts[cell.ID]).Render(ctx, &cells); err != nil {
 			return nil, err
 		}
 		if cells.Len() > maxExportSize {

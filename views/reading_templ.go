@@ -66,7 +66,7 @@ func reading(e *analysis.Evaluation, screen Screen) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		if fit != nil && fit.Has(models.OffersSupportVectors) {
+		if fit != nil && fit.Has(models.OffersSupportVectors) && e.Cell.Offers("roles") {
 			templ_7745c5c3_Err = supportVectors(fit).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
@@ -123,7 +123,7 @@ func reading(e *analysis.Evaluation, screen Screen) templ.Component {
 				return templ_7745c5c3_Err
 			}
 		}
-		if sentence := e.Sentence(); sentence != "" {
+		if sentence := e.Sentence(); sentence != "" && e.Cell.Offers("sentence") {
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 8, "<p class=\"sentence\">")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err

@@ -36,6 +36,8 @@ type Screen struct {
 	// Peers are the other cells whose points this one could use.
 	Peers  []Peer `json:"peers"`
 	Shared bool   `json:"shared"`
+	// Beside says that words stand beside the figure, so that its margin follows them.
+	Beside bool `json:"beside"`
 	// Static leaves out every control.
 	Static bool `json:"-"`
 }

@@ -89,6 +89,7 @@ func Normalized(cell Cell, all Sets) (Cell, Sets, error) {
 	if err != nil || !cell.HasFigure() {
 		return cell, sets, err
 	}
+	cell.Beside = false
 	for _, key := range cell.DataKeys() {
 		data, found := all[key]
 		if !found {

@@ -69,6 +69,8 @@ type Cell struct {
 	Title string `json:"title,omitempty"`
 	// Text is Markdown: a text cell's body, a question's prompt, or the note above a figure.
 	Text string `json:"text,omitempty"`
+	// Beside sets a text or question beside the figure that follows it. See [Notebook.Scenes].
+	Beside bool `json:"beside,omitempty"`
 
 	// Data is a key of Notebook.Data. Its view is that of every fit.
 	Data string `json:"data,omitempty"`
@@ -104,6 +106,9 @@ type Cell struct {
 	Guess   string `json:"guess,omitempty"`
 	// Draft is a guess that is not yet committed.
 	Draft string `json:"draft,omitempty"`
+	// TryFirst keeps the answer back after the guess, until the reader has asked for it and so set Revealed.
+	TryFirst bool `json:"try_first,omitempty"`
+	Revealed bool `json:"revealed,omitempty"`
 }
 
 // HasFigure reports whether the cell fits points.

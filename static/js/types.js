@@ -12,6 +12,7 @@
  * @typedef {{id: string, type: string, title?: string, data?: string, tab?: string, hidden?: string[], fits?: Fit[],
  *   focus?: number, show?: string[], guess?: string, text?: string, tasks?: {text: string}[], draft?: string,
  *   activity?: string,
+ *   beside?: boolean, try_first?: boolean, revealed?: boolean,
  *   chosen?: number, input?: number, turn?: Turn, exclude_outliers?: boolean, study?: Record<string, number>}} Cell
  * @typedef {{format: string, version: number, title: string, lesson?: string, author?: string,
  *   cells: Cell[], data: Record<string, Data>}} Notebook

@@ -266,7 +266,8 @@ export class CellView {
     const { cell, state, live } = this;
     const shared = notebook.cells.some((other) => other !== cell && dataKeys(other).some((key) => key in state.sets));
     const peers = this.screen.editing ? peersOf(cell) : [];
-    const screen = { ...this.screen, page: 0, class: this.chosenClass, figure: this.#size, live, peers, shared };
+    const beside = !!cell.data && !!notebook.cells[notebook.cells.indexOf(cell) - 1]?.beside;
+    const screen = { ...this.screen, page: 0, class: this.chosenClass, figure: this.#size, live, peers, shared, beside };
     return { ...state, screen };
   }
 

@@ -119,7 +119,7 @@ export function cleanCopy(book) {
   const data = new Map();
   const cells = book.cells.map((cell) => {
     const start = hasTasks(cell) ? startOf(cell.id) : undefined;
-    if (!start) return { ...cell, guess: undefined, chosen: undefined, draft: undefined };
+    if (!start) return { ...cell, guess: undefined, chosen: undefined, draft: undefined, revealed: undefined };
     for (const [key, points] of Object.entries(start.data)) {
       if (!data.has(key)) data.set(key, rewoundData(book.data[key], points));
     }

@@ -3,6 +3,7 @@
 import { CellView, views } from '../cell/cell_view.js';
 import { commit, notebook, withCell } from './document.js';
 import { byId, randomId, toast } from '../page/page.js';
+import { showScenes } from './scenes.js';
 
 /** Gives every cell a view in its place on the page, and drops the views of cells that are gone. */
 export function showCells() {
@@ -19,6 +20,7 @@ export function showCells() {
     if (known) known.refresh();
     else views.set(cell.id, new CellView(cell, slot));
   });
+  showScenes();
 }
 
 /** Empties the page for another notebook, whose cells may have the same ids. */

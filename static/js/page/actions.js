@@ -18,6 +18,7 @@ import { atMeans } from '../figure/inputs.js';
 import { clearPoints, newPoint, zoom } from '../figure/points.js';
 import { togglePresenting, turn } from './present.js';
 import { showRecent } from '../keeping/recent.js';
+import { showAnswer, toggleBeside } from '../notebook/scenes.js';
 import { copyField, share } from '../notebook/share.js';
 
 /** @type {Record<string, (control: HTMLElement, view?: CellView) => unknown>} */
@@ -46,6 +47,8 @@ const pageActions = {
 /** @type {Record<string, (view: CellView, control: HTMLElement) => unknown>} */
 const cellActions = {
   edit: toggleEditor,
+  beside: toggleBeside,
+  'show-answer': showAnswer,
   duplicate: (view) => duplicate(view, false),
   compare: (view) => duplicate(view, true),
   'move-up': (view) => moveCell(view, -1),

@@ -1,6 +1,6 @@
 // Presenting: one cell at a time, full screen, stepped with a clicker.
-import { views } from '../cell/cell_view.js';
-import { notebook, subscribe } from '../notebook/document.js';
+import { subscribe } from '../notebook/document.js';
+import { scenes, slotsOf } from '../notebook/scenes.js';
 import { clamp } from '../figure/frame.js';
 import { byId, isTextField, within } from './page.js';
 
@@ -10,10 +10,11 @@ let slide = 0;
 const presenting = () => page.classList.contains('presenting');
 
 function showSlide() {
-  slide = clamp(slide, 0, Math.max(0, notebook.cells.length - 1));
-  notebook.cells.forEach((cell, i) => views.get(cell.id)?.slot.classList.toggle('current', i === slide));
-  page.classList.toggle('first-slide', slide === 0 && notebook.cells[0]?.type === 'text');
-  byId('slide-number').textContent = `${slide + 1} of ${notebook.cells.length}`;
+  const slides = scenes();
+  slide = clamp(slide, 0, Math.max(0, slides.length - 1));
+  slides.forEach((scene, i) => slotsOf(scene).forEach((slot) => slot.classList.toggle('current', i === slide)));
+  page.classList.toggle('first-slide', slide === 0 && slides[0]?.at(-1)?.type === 'text');
+  byId('slide-number').textContent = `${slide + 1} of ${slides.length}`;
 }
 
 /** @param {number} step */
@@ -39,12 +40,12 @@ export function togglePresenting() {
   if (presenting()) {
     page.classList.remove('presenting');
     if (document.fullscreenElement) document.exitFullscreen();
-    views.get(notebook.cells[slide]?.id)?.slot.scrollIntoView({ block: 'nearest' });
+    slotsOf(scenes()[slide] ?? []).at(-1)?.scrollIntoView({ block: 'nearest' });
     return;
   }
   // Start at the first cell that is mostly in sight.
-  slide = notebook.cells.findIndex((cell) => {
-    const box = views.get(cell.id)?.slot.getBoundingClientRect();
+  slide = scenes().findIndex((scene) => {
+    const box = slotsOf(scene).at(-1)?.getBoundingClientRect();
     return box && box.top + box.height / 2 > 0;
   });
   page.classList.add('presenting');

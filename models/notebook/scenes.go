@@ -1,0 +1,20 @@
+package notebook
+
+// Scenes groups the cells as they are shown: each figure with the words that stand beside it, and any other alone.
+// static/js/notebook/scenes.js does the same for a notebook that is being edited.
+func (n *Notebook) Scenes() (scenes [][]Cell) {
+	for start := 0; start < len(n.Cells); {
+		end := start
+		for end < len(n.Cells) && n.Cells[end].Beside && !n.Cells[end].HasFigure() {
+			end++
+		}
+		if end == len(n.Cells) || !n.Cells[end].HasFigure() {
+			end = start
+		}
+		scenes, start = append(scenes, n.Cells[start:end+1]), end+1
+	}
+	return scenes
+}
+
+// HoldsAnswerBack reports whether a question has its guess, and waits for the reader to try it.
+func (c Cell) HoldsAnswerBack() bool { return c.TryFirst && c.Guess != "" && !c.Revealed }
