@@ -11,11 +11,30 @@ import templruntime "github.com/a-h/templ/runtime"
 
 import (
 	"marginalia/models"
+	"marginalia/models/analysis"
 	"marginalia/models/notation"
 	"math"
+	"strings"
 )
 
 var scaleNames = map[notation.Scale]string{notation.Dates: "date", notation.Hours: "time", notation.Log: "log"}
+
+// scaleNote says what the numbers in the working are, where they are not those on the axes.
+func scaleNote(e *analysis.Evaluation) string {
+	var notes []string
+	x, y := e.AxisNames()
+	for i, scale := range []notation.Scale{e.Data.XScale(), e.Data.YScale()} {
+		if name := []string{x, y}[i]; scale == notation.Log {
+			notes = append(notes, name+" as its base-10 logarithm")
+		} else if unit := scale.Unit(); unit != "" {
+			notes = append(notes, name+" in "+unit)
+		}
+	}
+	if notes == nil {
+		return ""
+	}
+	return "The working takes " + strings.Join(notes, ", and ") + "."
+}
 
 // coordinateBox edits a value on an axis as what it stands for.
 func coordinateBox(label, path string, value float64, scale notation.Scale) templ.Component {
@@ -92,7 +111,7 @@ func scaleBox(label, path string, value float64, scale notation.Scale, most floa
 			var templ_7745c5c3_Var3 string
 			templ_7745c5c3_Var3, templ_7745c5c3_Err = templruntime.NewAttributeExpression(scaleNames[scale]).Resolve(ctx)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/coordinate.templ`, Line: 28, Col: 32}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/coordinate.templ`, Line: 47, Col: 32}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var3)
 			if templ_7745c5c3_Err != nil {
@@ -105,7 +124,7 @@ func scaleBox(label, path string, value float64, scale notation.Scale, most floa
 			var templ_7745c5c3_Var4 string
 			templ_7745c5c3_Var4, templ_7745c5c3_Err = templruntime.NewAttributeExpression(label).Resolve(ctx)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/coordinate.templ`, Line: 29, Col: 20}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/coordinate.templ`, Line: 48, Col: 20}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var4)
 			if templ_7745c5c3_Err != nil {
@@ -118,7 +137,7 @@ func scaleBox(label, path string, value float64, scale notation.Scale, most floa
 			var templ_7745c5c3_Var5 string
 			templ_7745c5c3_Var5, templ_7745c5c3_Err = templruntime.NewAttributeExpression(scale.Typed(value)).Resolve(ctx)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/coordinate.templ`, Line: 30, Col: 28}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/coordinate.templ`, Line: 49, Col: 28}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var5)
 			if templ_7745c5c3_Err != nil {
@@ -131,7 +150,7 @@ func scaleBox(label, path string, value float64, scale notation.Scale, most floa
 			var templ_7745c5c3_Var6 string
 			templ_7745c5c3_Var6, templ_7745c5c3_Err = templruntime.NewAttributeExpression(path).Resolve(ctx)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/coordinate.templ`, Line: 31, Col: 18}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/coordinate.templ`, Line: 50, Col: 18}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var6)
 			if templ_7745c5c3_Err != nil {

@@ -115,7 +115,7 @@ func (p Preview) classTicks() (ticks []tick) {
 }
 
 func (p Preview) rivalOptions() []option {
-	options := []option{{"", "all the ticked classes"}}
+	options := []option{{"", "each class"}}
 	for _, class := range p.Table.Classes[:min(len(p.Table.Classes), shownClasses)] {
 		options = append(options, option{class.Name, class.Name + " against the rest"})
 	}

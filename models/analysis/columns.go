@@ -20,6 +20,8 @@ type Column struct {
 	Title string
 	// verbatim marks texts that are users' names, and no roles.
 	verbatim bool
+	// scale is set where the numbers stand for dates or times.
+	scale notation.Scale
 }
 
 var roleTitles = map[models.Role]string{
@@ -37,6 +39,8 @@ func (c Column) Show(i int) string {
 		return cmp.Or(roleTitles[models.Role(c.Texts[i])], c.Texts[i])
 	case math.IsNaN(c.Numbers[i]):
 		return ""
+	case c.scale != notation.Plain:
+		return c.scale.Typed(c.Numbers[i])
 	}
 	return notation.Brief(c.Numbers[i])
 }
@@ -55,8 +59,19 @@ func (e *Evaluation) Columns(fit *Fit, detail bool) (columns []Column) {
 	if e.Classified {
 		columns = fit.classColumns(detail)
 	} else {
+		// The fit is given as the axis shows it, and the residual in the units that were fitted.
+		scale, name, title := fit.Sample.Data.YScale(), "residual", "Residual"
+		if scale == notation.Log {
+			fitted = func(i int) float64 { return math.Pow(10, fit.Fitted[i]) }
+			name, title = "residual_log10", "Residual of log₁₀"
+		} else if unit := scale.Unit(); unit != "" {
+			title += " in " + unit
+		}
 		add(detail, "fitted", "Fit", true, fitted)
-		add(true, "residual", "Residual", true, func(i int) float64 { return e.Tidy(fit.Sample.Points[i].Y - fit.Fitted[i]) })
+		if detail && scale.Unit() != "" {
+			columns[0].scale = scale
+		}
+		add(true, name, title, true, func(i int) float64 { return e.Tidy(fit.Sample.Points[i].Y - fit.Fitted[i]) })
 	}
 	supported := fit.Has(models.OffersSupportVectors)
 	add(supported, "slack", "ξ", false, func(i int) float64 { return fit.Slack[i] })

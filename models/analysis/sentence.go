@@ -41,7 +41,7 @@ func (f *Fit) subject() string {
 func (e *Evaluation) lineSentence(lead *Fit) string {
 	base := e.baseline()
 	slope, _ := base.LineSlope()
-	unit := map[notation.Scale]string{notation.Dates: " a year", notation.Hours: " an hour", notation.Log: " a decade"}[e.Data.XScale()]
+	unit := slopeUnit(e.Data.XScale(), e.Data.YScale())
 	text := fmt.Sprintf("%s finds a slope of %s%s.", base.subject(), notation.Brief(slope), unit)
 	it := "it"
 	if other, ok := e.Ghost.LineSlope(); ok && !e.Ghost.Unsettled() {
@@ -154,4 +154,16 @@ func (f *Fit) solePrediction() string {
 		return ""
 	}
 	return class
+}
+
+// slopeUnit ends "a slope of 2" where the axes are not plain.
+func slopeUnit(x, y notation.Scale) string {
+	if x == notation.Log && y == notation.Log {
+		return " on log–log axes"
+	}
+	rise := map[notation.Scale]string{notation.Dates: " years", notation.Hours: " hours", notation.Log: " in log₁₀ y"}
+	run := map[notation.Scale]string{
+		notation.Dates: " a year", notation.Hours: " an hour", notation.Log: " for each tenfold x",
+	}
+	return rise[y] + run[x]
 }

@@ -36,6 +36,9 @@ func (s Scale) Value(r [2]float64, v float64) string {
 	return Time(v).Format("2 Jan 2006")
 }
 
+// Unit is what the numbers on an axis of dates or times count, and is empty for any other.
+func (s Scale) Unit() string { return map[Scale]string{Dates: "years", Hours: "hours"}[s] }
+
 // Typed writes what v stands for as it can be typed again: to the second, or to ten digits.
 func (s Scale) Typed(v float64) string {
 	switch {
@@ -68,7 +71,7 @@ func OnScales(formula string, x, y Scale) string {
 		formula = log + formula
 	}
 	for i, scale := range []Scale{x, y} {
-		if unit := map[Scale]string{Dates: "years", Hours: "hours"}[scale]; unit != "" {
+		if unit := scale.Unit(); unit != "" {
 			formula += fmt.Sprintf(", %c\u00a0in\u00a0%s", "xy"[i], unit)
 		}
 	}

@@ -25,11 +25,11 @@ type series struct {
 // acrossTable turns a table that runs across, as textbooks print them, and returns nil for any other.
 func (l *layout) acrossTable(opts Options) (*table, error) {
 	if opts.Overrules(readAcross) || !opts.Across && (!l.whole || len(l.sample) > mostSeries || opts.Header != "") {
-		return nil, nil //nolint:nilnil // no table is no fault
+		return nil, nil
 	}
 	all, others := l.series()
 	if !opts.Across && (len(others) > len(all)+1 || !runsAcross(all, opts.askedColumns())) {
-		return nil, nil //nolint:nilnil // as above
+		return nil, nil
 	}
 	if !l.whole || len(all) < 2 {
 		return nil, invalid("The table cannot be read across: that takes a few lines, each with as many cells as there are points.")

@@ -40,7 +40,7 @@ func isFar(v float64, rest extent) bool {
 	gap := rest.gap(v)
 	switch {
 	case v < 0 && rest.low >= 0: // the only negative value
-		return gap > rest.width()/4
+		return v <= -999 || gap > rest.width()/4
 	case v < 0:
 		return gap > rest.width() && gap > 0.6*-v
 	}

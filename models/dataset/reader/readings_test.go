@@ -62,7 +62,7 @@ var readingCases = []example{
 	// Codes for a missing value.
 	{file: `a,b¶5,12.5¶7,-99.99¶8,-3.5¶9,14`, want: "5 12.5, 8 -3.5, 9 14", warnings: "placeholder"},
 	{file: `a;b¶5;12,5¶7;-999,0¶9999;3,5¶9;14`, want: "5 12.5, 9 14", warnings: "placeholder placeholder"},
-	{file: `a,b¶5,0¶7,-999¶8,1100¶9,640`, want: "5 0, 8 1100, 9 640", warnings: "placeholder"},
+	{file: `a,b¶5,0¶7,-999¶8,9100¶9,640`, want: "5 0, 8 9100, 9 640", warnings: "placeholder"},
 	{file: `a,b¶5,-850¶7,-999¶8,300`, want: "5 -850, 7 -999, 8 300"},
 	{file: `a,b¶5,1013¶7,999¶8,1014`, want: "5 1013, 7 999, 8 1014"},
 	{file: `a,b¶5,4500¶7,9999¶8,6200`, want: "5 4500, 7 9999, 8 6200"},

@@ -86,14 +86,14 @@ func (s *sheetScanner) start(element xml.StartElement) {
 	number := func(name string) int { return min(max(spelling.Integer(attribute(name)), 0), excelize.TotalRows) }
 	switch element.Name.Local {
 	case "row":
-		s.cell = cellMark{row: cmp.Or(int32(number("r")), s.cell.row+1)} //nolint:gosec // bounded above
+		s.cell = cellMark{row: cmp.Or(int32(number("r")), s.cell.row+1)}
 		if hidden() {
 			s.hiddenRows[int(s.cell.row)] = true
 		}
 	case "c":
 		s.cell = cellMark{row: s.cell.row, column: s.cell.column + 1}
 		if column, _, err := excelize.CellNameToCoordinates(attribute("r")); err == nil {
-			s.cell.column = int32(column) //nolint:gosec // at most excelize.MaxColumns
+			s.cell.column = int32(column)
 		}
 		kind, style := attribute("t"), number("s")
 		if s.isText = kind == "str"; kind == "b" {

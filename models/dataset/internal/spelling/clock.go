@@ -15,7 +15,10 @@ var (
 )
 
 // The conventions of a time with two fields, such as 3:45, as indices of Readings.
-const HoursFirst, MinutesFirst = 0, 1
+const (
+	HoursFirst = iota
+	MinutesFirst
+)
 
 // Clock reads a time of day or a duration as hours: 8:30, 08:30:15, 8:30 PM, 8pm, 26:10, or 1:23.4 in minutes.
 func Clock(cell string) Readings {

@@ -20,8 +20,10 @@ type Readings struct {
 
 // The conventions, as indices of Readings.
 const (
-	DecimalPoint, DecimalComma = 0, 1
-	DayFirst, MonthFirst       = 0, 1
+	DecimalPoint = 0
+	DecimalComma = 1
+	DayFirst     = 0
+	MonthFirst   = 1
 )
 
 // Unanimous is a value that both conventions read alike.
