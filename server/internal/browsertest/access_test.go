@@ -45,9 +45,9 @@ func TestCoreLoopByKeyboard(t *testing.T) {
 	b.tabTo(slider(margin, "c"))
 	b.keys(kb.PageUp + kb.ArrowRight)
 	b.settle()
-	cell, _ := b.cell("margin")
-	equal(t, "C rose", cell.Params.Number("c") > 1, true)
-	b.matchesAPI("margin", "svm", models.Params{"kernel": "rbf", "c": cell.Params["c"], "gamma": cell.Params["gamma"]})
+	params := b.params("margin")
+	equal(t, "C rose", params.Number("c") > 1, true)
+	b.matchesAPI("margin", "svm", models.Params{"kernel": "rbf", "c": params["c"], "gamma": params["gamma"]})
 
 	b.keys("?")
 	b.see("#keys|Nudge")
@@ -108,7 +108,7 @@ func TestCoreLoopByTouch(t *testing.T) {
 	b.tap(b.reach(tool(line, "erase")))
 	b.tap(b.reach(mark(line, 0)))
 	b.tap(b.reach(kernel(line, "poly")))
-	b.matchesAPI("line", "kernel_ridge", models.Params{"kernel": "poly"})
+	b.matchesAPI("line", "kernel_ridge", models.Params{"kernel": "poly", "standardize": true})
 	equal(t, "points", len(b.points("line")), 8)
 
 	frame = b.figure(line)
@@ -191,15 +191,19 @@ func TestNoAccessibilityViolations(t *testing.T) {
 			}
 			audit("html")
 			for _, cell := range []string{line, margin} {
-				for _, name := range b.tabs(cell) {
-					b.click(tabButton(cell, name))
-					audit(cell + ".panel")
-				}
+				b.eachTab(cell, func(string) { audit(cell + ".panel, " + cell + ".tab-bar") })
+			}
+			for _, cell := range []string{line, margin} {
+				b.click(addFit(cell), cell+"button|again", moreMenu(cell), tabButton(cell, "sweep"))
+				audit(cell)
+				b.click(cell + sideBySide)
+				audit(cell)
+				b.click(cell+sideBySide, tabButton(cell, "sweep"))
 			}
 			b.edit(line)
 			b.edit("[data-id=ask] ")
 			audit(".editor")
-			for _, menu := range []string{dataMenu(line), cellMenu(line), fileMenu} {
+			for _, menu := range []string{dataMenu(line), showMenu(line), addFit(line), cellMenu(line), fileMenu} {
 				b.click(menu)
 				audit(".menu[open]")
 				b.keys(kb.Escape)

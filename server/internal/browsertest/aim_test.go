@@ -72,7 +72,7 @@ func TestButtonsToClickFastCountEveryClick(t *testing.T) {
 	equal(t, "the width after zooming twice", fmt.Sprintf("%.2f", span[1]-span[0]), "6.40")
 
 	b.click(dataMenu(line), line+"[data-name=line]", dataMenu(line))
-	b.doubleClick(line + "[data-edit=resample]")
+	b.doubleClick(line + "[data-name=seed]")
 	seed := func() int { _, data := b.cell("line"); return int(data.Source.Seed) }
 	equal(t, "the seed after two new samples", seed(), 3)
 	b.keys(kb.Escape)

@@ -1,6 +1,7 @@
 package browsertest
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -36,14 +37,36 @@ var (
 	marginCell = notebook.Cell{ID: "margin", Type: notebook.SVM, Data: "clouds"}
 )
 
+// bookOf gives a cell that names no fits OLS and ridge at λ = 1, or an SVM at C = 1.
 func bookOf(cells ...notebook.Cell) notebook.Notebook {
-	book := notebook.Notebook{Format: "marginalia", Version: 1, Title: "Trial", Cells: append([]notebook.Cell{}, cells...), Data: map[string]notebook.Data{}}
-	for _, cell := range cells {
-		if cell.HasFigure() {
-			book.Data[cell.Data] = map[string]notebook.Data{"ramp": ramp(), "clouds": clouds()}[cell.Data]
+	book := notebook.Notebook{
+		Format: notebook.Format, Version: notebook.Version, Title: "Trial",
+		Cells: append([]notebook.Cell{}, cells...), Data: notebook.Sets{},
+	}
+	for i, cell := range cells {
+		if !cell.HasFigure() {
+			continue
+		}
+		book.Data[cell.Data] = notebook.Sets{"ramp": ramp(), "clouds": clouds()}[cell.Data]
+		switch {
+		case cell.Fits != nil:
+		case cell.Classifies():
+			book.Cells[i].Fits = fitsAt(models.SVM, "c", 1)
+		default:
+			book.Cells[i].Fits = append([]notebook.Fit{{Model: models.OLS}}, fitsAt(models.Ridge, "lambda", 1)...)
+			book.Cells[i].Focus = cmp.Or(cell.Focus, 2)
 		}
 	}
 	return book
+}
+
+// fitsAt returns a fit for each value of a parameter.
+func fitsAt(model, parameter string, values ...float64) (fits []notebook.Fit) {
+	for _, value := range values {
+		settings := notebook.Settings{Params: models.Params{parameter: value}}
+		fits = append(fits, notebook.Fit{Model: model, Settings: settings})
+	}
+	return fits
 }
 
 // axes is where a figure's frame is in the window, and what it spans.
@@ -109,8 +132,13 @@ func (b *tab) near(what string, got, want xy) {
 // those that /api/v1/fit gives for the points and these parameters.
 func (b *tab) matchesAPI(id, model string, params models.Params) {
 	b.t.Helper()
-	in := "[data-id='" + id + "'] "
 	cell, data := b.cell(id)
+	b.drawnAsAPI("[data-id='"+id+"'] ", "[data-fit="+model+"]", data, cell.ExcludeOutliers, model, params)
+}
+
+// drawnAsAPI is matchesAPI for one line in one cell or pane.
+func (b *tab) drawnAsAPI(in, fit string, data notebook.Data, exclude bool, model string, params models.Params) {
+	b.t.Helper()
 	frame, figure := b.axes(in), in+"[data-figure=main] "
 	marks := b.middles(figure + "[data-point]")
 	equal(b.t, "marks", len(marks), len(data.Points))
@@ -122,8 +150,8 @@ func (b *tab) matchesAPI(id, model string, params models.Params) {
 			points[i]["class"] = data.Classes[p.Class]
 		}
 	}
-	request := map[string]any{"model": model, "params": params, "points": points, "exclude_outliers": cell.ExcludeOutliers}
-	lines := map[string]float64{"[data-fit=" + model + "]": 0}
+	request := map[string]any{"model": model, "params": params, "points": points, "exclude_outliers": exclude}
+	lines := map[string]float64{fit: 0}
 	if model == "svm" {
 		lines["[data-margin='1']"], lines["[data-margin='-1']"] = 1, -1
 		roles := b.fit(request).Roles
@@ -163,7 +191,7 @@ func (b *tab) followsLevel(selector string, frame axes, request map[string]any, 
 func tool(cell, name string) string { return cell + ".tools input[value='" + name + "']" }
 
 func kernel(cell, name string) string {
-	return cell + `input[data-bind="cell.params.kernel"][value='"` + name + `"']`
+	return cell + `input[data-name=kernel][value='"` + name + `"']`
 }
 
 func box(cell, parameter string) string {
@@ -171,14 +199,19 @@ func box(cell, parameter string) string {
 }
 
 func slider(cell, parameter string) string {
-	return cell + `.settings [type=range][data-bind="cell.params.` + parameter + `"]`
+	return cell + `.settings [type=range][data-bind$=".params.` + parameter + `"]`
 }
 
 func action(name string) string { return "[data-action=" + name + "]" }
 
+// tabButton is the button of a group of tabs, by the group's first or open tab. See also openTab.
 func tabButton(cell, name string) string { return cell + "[data-tab=" + name + "]" }
 
 const fileMenu = ".bar summary"
+
+func moreMenu(cell string) string { return cell + ".more summary" }
+
+func showMenu(cell string) string { return cell + "summary|Show" }
 
 func cellMenu(cell string) string { return cell + ".cell-menu summary" }
 

@@ -134,6 +134,7 @@ func TestTwoTabsAtOnceKeepBothEdits(t *testing.T) {
 func TestServerRestartInMidEdit(t *testing.T) {
 	b := serve(t).open(bookOf(lineCell))
 	b.tolerate("net::ERR_")
+	b.click(moreMenu(line))
 	frame := b.figure(line)
 	b.pull(frame.pixel(1, 2.1), frame.pixel(1, 5))
 	b.stop()

@@ -32,28 +32,27 @@ func TestRegressionLoop(t *testing.T) {
 	equal(t, "the point after the erased one", b.points("line")[1], notebook.Point{X: 3, Y: 3.9})
 	bothMatch(1)
 
-	b.click(tool(line, "outlier"), mark(line, 7), line+"label|Left out")
+	b.click(tool(line, "outlier"), mark(line, 7), line+"label|Leave out")
 	cell, data := b.cell("line")
 	equal(t, "marked and left out", data.Points[7].Outlier && cell.ExcludeOutliers, true)
 	equal(t, "lines for the other setting", b.count(line+"[data-ghost]"), 1)
 	bothMatch(1)
 
-	b.click(line + "[data-edit=add_outlier]")
+	b.click(moreMenu(line), line+"[data-edit=add_outlier]")
 	equal(t, "the added point is marked", b.points("line")[8].Outlier, true)
 	b.enter(box(line, "lambda"), "40")
 	bothMatch(40)
 
 	knob := b.reach(slider(line, "lambda"))
 	b.drag(knob, knob.plus(-40, 0))
-	cell, _ = b.cell("line")
-	lambda := cell.Params.Number("lambda")
+	lambda := b.params("line").Number("lambda")
 	equal(t, "the slider lowered λ", lambda < 1, true)
 	bothMatch(lambda)
 
 	b.click(kernel(line, "poly"))
 	b.enter(box(line, "degree"), "2")
 	b.matchesAPI("line", "ols", models.Params{"degree": 2})
-	b.matchesAPI("line", "kernel_ridge", models.Params{"kernel": "poly", "degree": 2, "lambda": lambda})
+	b.matchesAPI("line", "kernel_ridge", models.Params{"kernel": "poly", "degree": 2, "lambda": lambda, "standardize": true})
 
 	b.click(kernel(line, "rbf"))
 	b.enter(box(line, "gamma"), "0,5")
@@ -80,7 +79,7 @@ func TestSVMLoop(t *testing.T) {
 	equal(t, "points, and the flipped class", []int{len(points), points[8].Class}, []int{12, 1})
 	b.matchesAPI("margin", "svm", params)
 
-	b.click(tool(margin, "outlier"), mark(margin, 11), margin+"label|Left out")
+	b.click(tool(margin, "outlier"), mark(margin, 11), margin+"label|Leave out")
 	b.see(mark(margin, 11) + "[data-role=excluded]")
 	b.enter(box(margin, "c"), "20")
 	params["c"] = 20
@@ -152,6 +151,7 @@ func TestLateAnswerNeverOverwritesANewerState(t *testing.T) {
 	b.matchesAPI("line", "ridge", models.Params{"lambda": 7})
 
 	// A change that the server makes is applied to the points as they are by then.
+	b.click(moreMenu(line))
 	arrived, release = b.holdNext("/ui/edit")
 	b.press(line + "[data-edit=add_outlier]")
 	<-arrived
@@ -215,10 +215,10 @@ func TestBadNumberIsRefusedByName(t *testing.T) {
 func TestGeneratedData(t *testing.T) {
 	b := serve(t).open(bookOf(marginCell))
 	b.click(dataMenu(margin), margin+"[data-name=circles]", dataMenu(margin))
-	b.enter(margin+".box[data-edit=size]", "30")
+	b.enter(margin+".box[data-name=size]", "30")
 	first := b.points("margin")
 	equal(t, "points", len(first), 30)
-	b.click(margin + "[data-edit=resample]")
+	b.click(margin + "[data-name=seed]")
 	equal(t, "a new sample differs", b.points("margin")[0] != first[0], true)
 
 	// The click that closes the menu drops no point.

@@ -1,6 +1,7 @@
 package browsertest
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -74,7 +75,8 @@ func TestNamesAndHiddenControls(t *testing.T) {
 	b.click(margin + "button|Done")
 	b.see(margin + "[data-figure=main] text|Bill length")
 	b.see(margin + "[data-figure=main] text|Adélie")
-	b.gone(box(margin, "c") + ", .tools, [data-tab=sgd]")
+	b.gone(box(margin, "c") + ", .tools")
+	equal(t, "SGD is offered", slices.Contains(b.eachTab(margin, func(string) {}), "sgd"), false)
 
 	// Without the tools, neither the pointer nor the keyboard adds, erases or flips.
 	b.clickAt(b.figure(margin).pixel(3, 2))
