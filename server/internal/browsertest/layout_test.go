@@ -15,7 +15,7 @@ const controlsInSight = `all('a[href], button, input, select, textarea, summary,
 }).map((control) => control.ariaLabel || control.textContent.trim() || control.labels?.[0]?.textContent.trim())`
 
 // releasedControls is what controlsInSight counts on the first release's home page, at 1280×800.
-const releasedControls = 0
+const releasedControls = 51
 
 func TestFirstScreenStaysCalm(t *testing.T) {
 	s := serve(t)
@@ -49,7 +49,8 @@ func TestEachTabIsInViewWithItsFigure(t *testing.T) {
 			b := serve(t).open(bookOf(proseCell, cell))
 			b.eachTab(in, func(string) {
 				b.inSight(in+".plot", wholly)
-				b.inSight(in+".panel-result", 220)
+				b.inSight(in+".panel", 270)
+				eval[bool](b, "!scrollBy(0, 200)") // the next tab must still show its start
 			})
 		})
 	}
