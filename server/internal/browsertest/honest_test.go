@@ -53,7 +53,7 @@ func TestTypedZeroShowsTheLeastLambdaOfAKernel(t *testing.T) {
 	b.click(kernel(line, "rbf"))
 	for range 2 { // the second time, nothing changes but the box
 		b.enter(box(line, "lambda"), "0")
-		equal(t, "λ as shown", b.value(box(line, "lambda")), "1e-8")
+		equal(t, "λ as shown", b.value(box(line, "lambda")), "1e−8")
 	}
 }
 
