@@ -40,6 +40,16 @@ func TestTickLabels(t *testing.T) {
 	}
 }
 
+func TestAShortAxisStillGivesAScale(t *testing.T) {
+	for reach := 1.0; reach < 10; reach += 0.1 {
+		for _, horizontal := range []bool{false, true} {
+			if ticks := (Axis{Range: [2]float64{-reach, reach}}).ticks(130, horizontal); len(ticks) < 2 {
+				t.Errorf("±%.1f has the ticks %v", reach, ticks)
+			}
+		}
+	}
+}
+
 func TestTicksAreDistinctAtAnyScale(t *testing.T) {
 	random := rand.New(rand.NewPCG(3, 4))
 	for range 3000 {

@@ -36,7 +36,12 @@ func (a Axis) ticks(length vg.Length, horizontal bool) []plot.Tick {
 	if horizontal {
 		spacing = 66
 	}
-	for count := max(2, float64(length/spacing)); ; count *= 0.7 {
+	count := max(2, float64(length/spacing))
+	// A lone tick gives no scale, so a short axis is allowed closer ones.
+	for most := 2 * count; count < most && len(a.atMost(count)) < 2; {
+		count *= 1.25
+	}
+	for ; ; count *= 0.7 {
 		ticks := a.atMost(count)
 		if !horizontal || len(ticks) < 2 || widest(ticks)+10 < length*vg.Length(closest(ticks)/span(a.Range)) {
 			return ticks
