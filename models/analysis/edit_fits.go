@@ -166,17 +166,29 @@ func (d *Edited) setApart(ctx context.Context) error {
 		stored.Set(strength.Unless, false)
 		return nil
 	}
-	now := fit.Form.Params.Number(strength.Name)
-	if fit.OK() {
-		now = fit.Params.Number(strength.Name)
-	}
-	for _, value := range neighbours(strength, now) {
+	for _, value := range neighbours(strength, e.middleOf(fit, strength.Name)) {
 		if changes := (models.Params{strength.Name: value}); !taken(e.varied(fit, changes)) {
 			*stored = withOwn(*stored, changes)
 			break
 		}
 	}
 	return nil
+}
+
+// middleOf returns the median of a parameter among the earlier fits of a fit's kind.
+// Going outward from it, further fits come to stand on both sides of the first.
+func (e *Evaluation) middleOf(fit *Fit, name string) float64 {
+	var values []float64
+	for _, other := range e.Fits[:fit.Index] {
+		if other.OK() && other.Form.Spec == fit.Form.Spec && other.Form.Kernel == fit.Form.Kernel {
+			values = append(values, other.Params.Number(name))
+		}
+	}
+	if values == nil {
+		return fit.Form.Params.Number(name)
+	}
+	slices.Sort(values)
+	return values[(len(values)-1)/2]
 }
 
 // neighbours lists values of a parameter that look clearly different from the present one, nearest first.

@@ -185,6 +185,15 @@ func TestFitsComeAndGoAndNoTwoReadAlike(t *testing.T) {
 	}
 }
 
+func TestFurtherFitsStandOnBothSidesOfTheFirst(t *testing.T) {
+	d := loaded(t, notebook.SVM, "moons", nil).then(t, setting("c", 3.0))
+	for _, want := range []float64{30, 0.3, 300, 0.03} {
+		if d = d.then(t, Edit{Action: "add_fit"}); d.Cell.Fits[d.Cell.Focus-1].Params["c"] != want {
+			t.Fatalf("the fits are %v, and the last should have C = %g", d.Cell.Fits, want)
+		}
+	}
+}
+
 func TestASettingIsSharedUntilAFitHasItsOwn(t *testing.T) {
 	degrees := func(d *Edited) (got [2]float64) {
 		for i, fit := range d.evaluated(t).Fits {
