@@ -85,6 +85,8 @@ export class PanelView {
   #show(html, subject, stale) {
     this.shown = { controls: stale ? this.shown.controls : subject, results: subject };
     const fresh = parse(html);
+    // The choice within a group opens a tab too.
+    this.#opening ||= (this.#body?.dataset.panel ?? subject.cell.tab) !== subject.cell.tab;
     patchById(stale ? fresh.querySelectorAll('[data-live]') : fresh.children);
     this.#markBusy();
     if (stale) return;
@@ -92,7 +94,7 @@ export class PanelView {
     this.#opening = false;
   }
 
-  /** Scrolls down until the tab is in sight, but no further than keeps the figure there too. */
+  /** Scrolls until the tab's start is in sight, but no further than keeps the figure there too. */
   #reveal() {
     const [panel, top] = [this.#body?.parentElement, this.view.slot.querySelector('.top')];
     if (!panel || !top || !this.#opening || this.view.live) return;
@@ -101,7 +103,10 @@ export class PanelView {
     // On a phone the figure sticks by itself, and the tabs come to stand under it.
     const sticks = getComputedStyle(top).display === 'contents';
     const most = sticks ? start - 0.55 * innerHeight : top.getBoundingClientRect().top - bar;
-    scrollSmoothly(Math.min(bottom + 8 - innerHeight, most));
+    // After a long tab was scrolled through, the next would begin behind the figure.
+    const hidden = sticks ? 0 : top.getBoundingClientRect().bottom - start;
+    if (hidden > 1) scrollBy(0, -hidden);
+    else scrollSmoothly(Math.min(bottom + 8 - innerHeight, most));
   }
 
   #markBusy() {
