@@ -16,9 +16,9 @@ let litView;
  * @param {Element} chart
  * @param {PointerEvent} event
  */
-function markNear(chart, { clientX, clientY }) {
+function markNear(chart, { clientX, clientY }, marks = '[data-index]') {
   let [nearest, least] = [/** @type {Element | null} */ (null), reach];
-  for (const mark of chart.querySelectorAll('[data-index]')) {
+  for (const mark of chart.querySelectorAll(marks)) {
     const { x, y, width, height } = mark.getBoundingClientRect();
     const distance = Math.hypot(x + width / 2 - clientX, y + height / 2 - clientY);
     if (distance < least) [nearest, least] = [mark, distance];
@@ -36,7 +36,10 @@ function pointAt(view, event) {
   if (plot) {
     const points = view.paneAt(plot).data.points;
     const pixel = { x: event.clientX, y: event.clientY };
-    return points === view.data.points ? (Frame.in(plot)?.nearest(points, pixel, reach) ?? -1) : -1;
+    if (points !== view.data.points) return -1;
+    // A figure in three dimensions has no frame, only its marks.
+    return Frame.in(plot)?.nearest(points, pixel, reach) ??
+      Number(markNear(plot, event, '[data-point]')?.getAttribute('data-point') ?? -1);
   }
   const mark = chart ? markNear(chart, event) : within(event, 'tr[data-index]');
   return mark ? follow(view.drawnFor(mark).data.points, Number(mark.getAttribute('data-index')), view.data.points) : -1;
@@ -48,7 +51,7 @@ function pointAt(view, event) {
  */
 function light(view, index) {
   if (litView) {
-    for (const mark of litView.slot.querySelectorAll('.panel-body .lit')) mark.classList.remove('lit');
+    for (const mark of litView.slot.querySelectorAll('.lit')) mark.classList.remove('lit');
     showSelection(litView);
   }
   litView = index < 0 ? undefined : view;
@@ -57,6 +60,7 @@ function light(view, index) {
   const drawn = follow(litView.data.points, index, litView.drawnFor(any).data.points);
   for (const mark of litView.slot.querySelectorAll(`.panel-body [data-index="${drawn}"]`)) mark.classList.add('lit');
   showSelection(litView, index);
+  if (!Frame.in(litView.plot)) litView.plot?.querySelector(`[data-point="${index}"]`)?.classList.add('lit');
 }
 
 /** @param {Event} event */
