@@ -40,9 +40,9 @@ func (s scene) boundaryMarks() []chart.Mark {
 		}
 	}
 	return []chart.Mark{
-		layer("regions", regions...),
-		withPoints(s.id, dotsOf(s.sample, s.lead), layer("fits", append(lines, s.myBoundary)...)),
-		layer("handles", s.myHandles),
+		layer("regions", append(regions, s.field)...),
+		withPoints(s.id, s.weighedDots(), layer("fits", append(lines, s.symbols, s.myBoundary)...)),
+		layer("handles", s.myHandles, s.fieldProbe, s.values),
 	}
 }
 

@@ -10,6 +10,7 @@ import (
 type dot struct {
 	x, y float64
 	glyph
+	pull
 	role models.Role
 	// unringed marks a role that sums up several machines, and so is not drawn.
 	unringed bool

@@ -58,6 +58,7 @@ func markKey(sample *analysis.Sample, fit *analysis.Fit) (entries []keyEntry) {
 func (s scene) key() []keyEntry {
 	entries := markKey(s.sample, s.lead)
 	entries = append(entries, s.ownFitsKey()...)
+	entries = append(entries, s.boundKey()...)
 	if !s.InThreeD() && len(s.sample.Points) <= mostSeparateMarks && len(stackSizes(dotsOf(s.sample, nil))) > mostCountedStacks {
 		entries = append(entries, keyEntry{"larger: stacked", func(s canvas.Surface, at vg.Point) {
 			glyph{ink: canvas.Muted}.draw(s, at, 6)

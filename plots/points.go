@@ -84,7 +84,10 @@ func adorn(f *chart.Frame, d dot, i int, radius vg.Length) {
 		return
 	}
 	if style, ringed := ringStyles[d.ring()]; ringed {
-		f.Dot(at, 2.1*radius, thinned(style, radius), "data-of", owner)
+		if d.atBound {
+			f.Dot(at, d.ringRadius(radius), boundTint, "data-of", owner, "data-at-bound", "")
+		}
+		f.Dot(at, d.ringRadius(radius), thinned(style, radius), "data-of", owner)
 	}
 	if d.crossed {
 		f.Shape(cross.outline(nil, at, 0.55*radius), stroke(d.ink, min(1.2, radius*radius/20)), "data-of", owner)

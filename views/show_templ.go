@@ -23,6 +23,14 @@ type overlay struct {
 
 // overlays are listed under Show in this order.
 var overlays = []overlay{
+	symbol(analysis.ShowW, "w, as an arrow", "It points across the boundary, to the +1 class."),
+	symbol(analysis.ShowWidth, "The margin’s width", "A bracket from one margin to the other: 2/‖w‖."),
+	symbol(analysis.ShowLevels, "f = −1, 0 and +1", "Names the margins and the boundary on their lines."),
+	symbol(analysis.ShowAlpha, "α, as ring size", "A ring grows with α, and is shaded where α has reached its bound C."),
+	symbol(analysis.ShowForces, "α, as forces", "Each support vector pushes on its margin, and the pushes cancel."),
+	symbol(analysis.ShowValues, "α and ξ, as numbers", "Beside the support vectors, where there is room."),
+	symbol(analysis.ShowField, "Contours of f", "Shades the plane by the decision value."),
+	symbol(analysis.ShowProbe, "A probe that reads f", "Drag it anywhere on the figure."),
 	{plots.TiesOverlay, "Votes that tie", "Where classes get equally many votes, the first by name wins.", votes},
 	{analysis.ShowTruth, "The true curve", "The curve that these points were generated from.", hasTruth},
 	{analysis.ShowSamples, "Other samples", "The same fit on 20 other samples, and their mean.", regresses},
@@ -65,7 +73,7 @@ func showMenu(e *analysis.Evaluation) templ.Component {
 			var templ_7745c5c3_Var2 string
 			templ_7745c5c3_Var2, templ_7745c5c3_Err = templruntime.NewAttributeExpression(part(cell, "show")).Resolve(ctx)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/show.templ`, Line: 36, Col: 47}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/show.templ`, Line: 44, Col: 47}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var2)
 			if templ_7745c5c3_Err != nil {
@@ -104,7 +112,7 @@ func showMenu(e *analysis.Evaluation) templ.Component {
 				var templ_7745c5c3_Var3 string
 				templ_7745c5c3_Var3, templ_7745c5c3_Err = templruntime.NewAttributeExpression(part(cell, "show", o.name)).Resolve(ctx)
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/show.templ`, Line: 50, Col: 58}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/show.templ`, Line: 58, Col: 58}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var3)
 				if templ_7745c5c3_Err != nil {
@@ -117,7 +125,7 @@ func showMenu(e *analysis.Evaluation) templ.Component {
 				var templ_7745c5c3_Var4 string
 				templ_7745c5c3_Var4, templ_7745c5c3_Err = templruntime.NewAttributeExpression(o.help).Resolve(ctx)
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/show.templ`, Line: 50, Col: 75}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/show.templ`, Line: 58, Col: 75}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var4)
 				if templ_7745c5c3_Err != nil {
@@ -130,7 +138,7 @@ func showMenu(e *analysis.Evaluation) templ.Component {
 				var templ_7745c5c3_Var5 string
 				templ_7745c5c3_Var5, templ_7745c5c3_Err = templruntime.NewAttributeExpression(o.name).Resolve(ctx)
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/show.templ`, Line: 51, Col: 44}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/show.templ`, Line: 59, Col: 44}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var5)
 				if templ_7745c5c3_Err != nil {
@@ -153,7 +161,7 @@ func showMenu(e *analysis.Evaluation) templ.Component {
 				var templ_7745c5c3_Var6 string
 				templ_7745c5c3_Var6, templ_7745c5c3_Err = templ.JoinStringErrs(o.title)
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/show.templ`, Line: 52, Col: 16}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/show.templ`, Line: 60, Col: 16}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var6))
 				if templ_7745c5c3_Err != nil {

@@ -187,6 +187,10 @@ func (c *Cell) normalizeStudy() error {
 		return invalid("The share of test points is between 0 and %g, not %g.", MaxTestShare, s.TestShare)
 	case s.Probe != nil && !within(models.MaxCoordinate, *s.Probe):
 		return invalid("The x to predict at must be within ±%s.", notation.Brief(models.MaxCoordinate))
+	case s.ProbeY != nil && !within(models.MaxCoordinate, *s.ProbeY):
+		return invalid("The probe must be within ±%s.", notation.Brief(models.MaxCoordinate))
+	case s.Height != "" && !identifier.MatchString(s.Height):
+		return invalid("%.40q is not the name of a height.", s.Height)
 	case c.Tab != "" && !identifier.MatchString(c.Tab):
 		return invalid("%.40q is not the name of a tab.", c.Tab)
 	}

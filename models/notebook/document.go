@@ -170,8 +170,12 @@ type Study struct {
 	StepSeed  uint32               `json:"step_seed,omitempty"`
 	// Budget is a t that is more than the unpenalised fit spends.
 	Budget float64 `json:"budget,omitempty"`
-	// Probe is the x of the worked prediction.
-	Probe *float64 `json:"probe,omitempty"`
+	// Probe is the x of the worked prediction. With ProbeY, it is where a classifier's f is read.
+	Probe  *float64 `json:"probe,omitempty"`
+	ProbeY *float64 `json:"probe_y,omitempty"`
+	// Height names what the Lift tab raises the points by, and Rise is how many per cent of its film have run.
+	Height string   `json:"height,omitempty"`
+	Rise   *float64 `json:"rise,omitempty"`
 	// Threshold is the f above which the ROC tab predicts the +1 class.
 	Threshold float64 `json:"threshold,omitempty"`
 	// Selected and Other count points from 1.

@@ -19,6 +19,7 @@ type Frame struct {
 	Halo bool
 
 	labels    []label
+	insets    []Inset
 	badges    []badge
 	lines     [][]vg.Point
 	obstacles []vg.Point

@@ -95,7 +95,7 @@ func walk(lines [][]vg.Point, step vg.Length) (stops []vg.Point) {
 // placeLabels sets each label beside its line where it covers least, and as near the line's end as that allows.
 func (f *Frame) placeLabels() {
 	badges := f.placeBadges()
-	if len(f.labels) == 0 {
+	if len(f.labels)+len(f.insets) == 0 {
 		return
 	}
 	crowd := &crowding{origin: f.Min, columns: int(f.Size().X/cellSize) + 1, rows: int(f.Size().Y/cellSize) + 1}
@@ -103,7 +103,8 @@ func (f *Frame) placeLabels() {
 	for _, at := range walk(f.lines, cellSize-1) {
 		crowd.cover(around(at, 0), lineCost)
 	}
-	for _, box := range append(badges, f.reserved...) {
+	taken := slices.Concat(badges, f.reserved)
+	for _, box := range taken {
 		crowd.cover(box, labelCost)
 	}
 	for _, at := range f.obstacles {
@@ -116,6 +117,10 @@ func (f *Frame) placeLabels() {
 			box := f.bestPlace(crowd, l.lines, vg.Point{X: canvas.Width(text, style), Y: TextSize})
 			crowd.cover(widened(box, 4), labelCost)
 			f.Text(text, box.Min.Add(vg.Point{Y: 2}), style)
+			taken = append(taken, box)
+		}
+		if len(f.insets) > 0 {
+			f.placeInsets(crowd, taken)
 		}
 	}, "pointer-events", "none")
 }
