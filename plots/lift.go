@@ -2,54 +2,159 @@ package plots
 
 import (
 	"fmt"
+	"slices"
 
 	"gonum.org/v1/plot/vg"
 
 	"marginalia/models/analysis"
-	"marginalia/models/notation"
 	"marginalia/plots/internal/canvas"
 	"marginalia/plots/internal/chart"
+	"marginalia/plots/internal/contour"
+	"marginalia/plots/internal/space"
 )
 
-func lift(e *analysis.Evaluation, l *analysis.Lift, size Size) Figure {
-	var bounds [3][2]float64
-	for axis := range bounds {
-		bounds[axis] = chart.Around(each(l.Points, func(q [3]float64) float64 { return q[axis] })...)
+// In the lift's film the points rise, then the plane appears, and then its cut falls.
+const risenAt, cutAt = 0.55, 0.7
+
+// liftTurn looks from just above the plane, so that it is seen to pass between the classes.
+var liftTurn = space.Turn{Azimuth: -25, Elevation: 14}
+
+// Lift returns the lifted points with their plane, and the floor with the plane's cut.
+func Lift(e *analysis.Evaluation, l *analysis.Lift, room Room) []Figure {
+	const height = 340
+	size := room.half()
+	size.Height = min(height, size.Width)
+	floor := plane(e, liftedFloor(l), mergedPoints(dotsOf(e.Sample, nil)))
+	return []Figure{
+		turnable(e, "lift/space", "Lifted to a third dimension", liftCaption(l), size, liftBox(e, l)),
+		single("lift/floor", "Seen from above", floorCaption(l), size, floor),
 	}
-	share := func(axis int, v float64) float64 { return (v - bounds[axis][0]) / (bounds[axis][1] - bounds[axis][0]) }
-	level := share(2, l.Level)
-	cube := func(f *chart.Frame) {
-		// An oblique view from just above the plane, of the unit cube.
-		see := func(x, y, z float64) vg.Point { return f.At(0.72*x+0.28*y, 0.84*z+0.16*y) }
-		sheet := func(z float64) []vg.Point {
-			return []vg.Point{see(0, 0, z), see(1, 0, z), see(1, 1, z), see(0, 1, z), see(0, 0, z)}
-		}
-		f.Lines([][]vg.Point{sheet(0), {see(0, 0, 0), see(0, 0, 1)}}, stroke(canvas.Muted, 1), "")
-		label := canvas.TextStyle{Ink: canvas.Muted, Size: chart.TextSize, Anchor: canvas.Middle}
-		f.Text("x₁", see(0.5, 0, 0).Sub(vg.Point{Y: 14}), label)
-		f.Text("x₂", see(1, 0.5, 0).Add(vg.Point{X: 10, Y: -10}), label)
-		label.Upright = true
-		f.Text("height x₁² + x₂²", see(0, 0, 0.5).Sub(vg.Point{X: 7}), label)
-		drawSide := func(above bool) {
-			for at := 0; at < len(l.Points); at += 1 + len(l.Points)/mostSeparateMarks {
-				if q := l.Points[at]; (q[2] > l.Level) == above {
-					glyphOf(e.Sample, l.Indices[at]).draw(f, see(share(0, q[0]), share(1, q[1]), share(2, q[2])), markRadius(f, len(l.Points)))
-				}
+}
+
+func liftCaption(l *analysis.Lift) string {
+	text := "Each point rises to " + l.Title
+	switch {
+	case l.OwnF():
+	case l.Centred:
+		text += ", with the inputs measured from their means"
+	case l.Fit.Params.Bool("standardize"):
+		text += ", of the standardized inputs"
+	}
+	if !l.Found {
+		return text + ". No plane helps there: try another height."
+	}
+	subject := "A linear SVM’s plane"
+	if l.OwnF() {
+		subject = "The level plane f = 0"
+	}
+	return fmt.Sprintf("%s. %s puts %d of %d points on their own side.", text, subject, l.Right, len(l.Indices))
+}
+
+func floorCaption(l *analysis.Lift) string {
+	switch {
+	case !l.Found:
+		return "Without a plane, there is no cut."
+	case l.OwnF():
+		return "The plane’s cut falls onto the floor as " + l.Cut + "."
+	}
+	return "The plane is flat, but its cut falls onto the floor as a curve: " + l.Cut + ", in the units that were lifted."
+}
+
+// eased returns how far the film is from one moment to another, starting and ending gently.
+func eased(now, from, to float64) float64 {
+	t := min(max((now-from)/(to-from), 0), 1)
+	return t * t * (3 - 2*t)
+}
+
+// sides is the plane's decision value over the floor.
+func sides(l *analysis.Lift) field {
+	if l.OwnF() {
+		return fieldOf(l.Fit)
+	}
+	return field{on: func(xs, ys []float64) (values []float64) {
+		for _, y := range ys {
+			for _, x := range xs {
+				values = append(values, l.Side(x, y))
 			}
 		}
-		drawSide(false)
-		if level > 0 && level < 1 {
-			f.Shape(chart.Join(nil, sheet(level)), tint(canvas.Muted, 0.2))
-			f.Lines([][]vg.Point{sheet(level)}, stroke(canvas.Black, 1.2), "")
+		return values
+	}}
+}
+
+func liftedFloor(l *analysis.Lift) chart.Mark {
+	return func(f *chart.Frame) {
+		if fallen := eased(l.Rise, cutAt, 1); l.Found && fallen > 0 {
+			edge := shadeField(f, sides(l).sample(f), signInks(l.Fit), false)
+			f.Lines(edge, faded(boundaryStyle, max(fallen, 0.05)), "", "data-cut", "")
 		}
-		drawSide(true)
 	}
-	caption := "No level plane helps with these points. Try the Circles data."
-	if level > 0 && level < 1 {
-		caption = fmt.Sprintf("A level plane at height %s puts %d of %d points on their own side. Seen from above, its cut is a circle.",
-			notation.Number(l.Level, 3), l.Right, len(l.Points))
+}
+
+func liftBox(e *analysis.Evaluation, l *analysis.Lift) space.Box {
+	flat := plane(e)
+	heights := chart.Around(l.Raised...)
+	// Room under the lowest point sets the floor's boundary apart from the cut.
+	heights[0] -= 0.2 * (heights[1] - heights[0])
+	label := l.Title
+	if l.OwnF() {
+		label = "f"
 	}
-	return single("kernel/lift", "Lifted to a third dimension", caption, size, chart.Chart{
-		X: chart.Axis{Range: [2]float64{-0.08, 1.03}}, Y: chart.Axis{Range: [2]float64{-0.08, 1.02}}, Bare: true, Marks: []chart.Mark{cube},
-	})
+	floor, risen := heights[0], eased(l.Rise, 0, risenAt)
+	raise := func(height float64) float64 { return floor + risen*(height-floor) }
+	return space.Box{
+		Turn: liftTurn, Axes: [3]chart.Axis{flat.X, flat.Y, {Range: heights, Label: label}},
+		Marks: []space.Mark{func(in *space.Scene) {
+			in.Surface(space.Surface{
+				Height: func(x, y float64) float64 { return raise(l.At(x, y)) },
+				Style:  faded(stroke(canvas.Muted, 0.8), 0.5), Mesh: true,
+			})
+			if shown := eased(l.Rise, risenAt, cutAt); l.Found && shown > 0 {
+				in.Surface(space.Surface{
+					Height: l.Plane, Flat: true, Tint: 0.2 * shown, Attrs: []string{"data-plane", ""},
+					Style: faded(stroke(canvas.Purple, 1.5), max(shown, 0.05)),
+				})
+				fallingCut(in, e, l, floor)
+			}
+			liftedPoints(in, e, l, raise)
+		}},
+	}
+}
+
+func liftedPoints(in *space.Scene, e *analysis.Evaluation, l *analysis.Lift, raise func(float64) float64) {
+	radius, stride := markRadius(in.Frame, 2*len(l.Indices)), 1+(len(l.Indices)-1)/mostSeparateMarks
+	for k := 0; k < len(l.Indices); k += stride {
+		i := l.Indices[k]
+		in.Put(space.Point{e.Points[i].X, e.Points[i].Y, raise(l.Raised[k])}, func(at vg.Point, _ bool) {
+			glyphOf(e.Sample, i).draw(in.Frame, at, radius, "data-lifted", fmt.Sprint(i))
+		})
+	}
+	if stride > 1 {
+		in.Frame.Badge(fmt.Sprintf("1 point in %d is drawn", stride))
+	}
+}
+
+// fallingCut draws where the plane meets the lifted surface, and a copy of that on its way down to the floor.
+func fallingCut(in *space.Scene, e *analysis.Evaluation, l *analysis.Lift, floor float64) {
+	const side, step = 400, 5
+	xs, ys := chart.Axis{Range: e.View.X}.Samples(side, step), chart.Axis{Range: e.View.Y}.Samples(side, step)
+	area := vg.Rectangle{Max: vg.Point{X: side, Y: side}}
+	sampled := contour.Field{Values: sides(l).on(xs, ys), Columns: len(xs), Rows: len(ys), Area: area}
+	fallen := eased(l.Rise, cutAt, 1)
+	var cut, falling [][]space.Point
+	for _, line := range sampled.Beyond(1, 0).Lines {
+		var high []space.Point
+		for _, at := range line {
+			x, y := e.View.X[0]+e.View.Width()*float64(at.X/side), e.View.Y[0]+e.View.Height()*float64(at.Y/side)
+			high = append(high, space.Point{x, y, l.At(x, y)})
+		}
+		low := slices.Clone(high)
+		for k := range low {
+			low[k][2] = floor + (1-fallen)*(low[k][2]-floor)
+		}
+		cut, falling = append(cut, high), append(falling, low)
+	}
+	in.Lines(cut, stroke(canvas.Purple, 2.5), "data-cut", "")
+	if fallen > 0 {
+		in.Lines(falling, boundaryStyle, "data-fallen", "")
+	}
 }
