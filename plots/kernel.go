@@ -20,7 +20,7 @@ import (
 func Kernel(e *analysis.Evaluation, k *analysis.KernelView, room Room) []Figure {
 	matrix := gram(e, k, room.half(), !room.Static)
 	if e.Classified {
-		return []Figure{matrix, similarity(e, k, room.half()), lift(e, k.Lift, room.half())}
+		return []Figure{matrix, similarity(e, k, room.half())}
 	}
 	return []Figure{matrix, bumps(e, k, room.half())}
 }

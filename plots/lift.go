@@ -57,7 +57,7 @@ func floorCaption(l *analysis.Lift) string {
 	case l.OwnF():
 		return "The plane’s cut falls onto the floor as " + l.Cut + "."
 	}
-	return "The plane is flat, but its cut falls onto the floor as a curve: " + l.Cut + ", in the units that were lifted."
+	return "The plane’s cut falls onto the floor as " + l.Cut + " in the lifted units, or as a line if it stands upright."
 }
 
 // eased returns how far the film is from one moment to another, starting and ending gently.
@@ -143,7 +143,7 @@ func fallingCut(in *space.Scene, e *analysis.Evaluation, l *analysis.Lift, floor
 	var cut, falling [][]space.Point
 	for _, line := range sampled.Beyond(1, 0).Lines {
 		var high []space.Point
-		for _, at := range line {
+		for _, at := range subdivided(line, step) {
 			x, y := e.View.X[0]+e.View.Width()*float64(at.X/side), e.View.Y[0]+e.View.Height()*float64(at.Y/side)
 			high = append(high, space.Point{x, y, l.At(x, y)})
 		}
@@ -157,4 +157,17 @@ func fallingCut(in *space.Scene, e *analysis.Evaluation, l *analysis.Lift, floor
 	if fallen > 0 {
 		in.Lines(falling, boundaryStyle, "data-fallen", "")
 	}
+}
+
+// subdivided adds vertices to a line, as one that is straight on the floor still bends on the lifted surface.
+func subdivided(line []vg.Point, step vg.Length) []vg.Point {
+	fine := line[:1:1]
+	for k := 1; k < len(line); k++ {
+		stride := line[k].Sub(line[k-1])
+		pieces := int(lengthOf(stride)/step) + 1
+		for piece := range pieces {
+			fine = append(fine, line[k-1].Add(stride.Scale(vg.Length(piece+1)/vg.Length(pieces))))
+		}
+	}
+	return fine
 }

@@ -86,18 +86,38 @@ func (s scene) values(f *chart.Frame) {
 			inset.Spare = true
 			return inset
 		}
-		f.Inset(tag("α = "+notation.Number(fit.Alpha[i], 2), canvas.Black).Beside(at, reach, vg.Point{Y: -1}))
+		alpha := tag("α = "+notation.Number(fit.Alpha[i], 2), canvas.Black)
+		f.Inset(onlyBy(f, dots, i, alpha.Beside(at, reach, vg.Point{Y: -1})))
 		if fit.Slack[i] <= 0 || !fit.AtBound(i) {
 			continue
 		}
 		slack := tag("ξ = "+notation.Number(fit.Slack[i], 2), d.ink)
+		beside := onlyBy(f, dots, i, slack.Beside(at, reach, vg.Point{Y: 1}))
 		if isStraight && !s.showsMyBoundary() {
 			if foot := f.At(straight.Foot(d.x, d.y, fit.Sign(i))); lengthOf(foot.Sub(at)) > reach {
 				slack = slack.Beside(foot, 4, unit(foot.Sub(at)))
 			}
 		}
-		f.Inset(slack.Beside(at, reach, vg.Point{Y: 1}))
+		slack.Centres = append(slack.Centres, beside.Centres...)
+		f.Inset(slack)
 	}
+}
+
+// onlyBy keeps the places where a label is clear of every other point and ring, and so can only be this point's.
+func onlyBy(f *chart.Frame, dots []dot, own int, label chart.Inset) chart.Inset {
+	const air = 5
+	mark := markRadius(f, len(dots))
+	label.Centres = slices.DeleteFunc(label.Centres, func(centre vg.Point) bool {
+		for i, d := range dots {
+			off := f.At(d.x, d.y).Sub(centre)
+			gap := vg.Point{X: max(0, max(off.X, -off.X)-label.Size.X/2), Y: max(0, max(off.Y, -off.Y)-label.Size.Y/2)}
+			if i != own && lengthOf(gap) < d.ringRadius(mark)+air {
+				return true
+			}
+		}
+		return false
+	})
+	return label
 }
 
 // forces draws each support vector's push on its margin, along w and as long as its α.

@@ -113,7 +113,8 @@ func (s slab) bracket() {
 		}
 	}
 	f.Shape(heads, filled(canvas.Black))
-	tag := f.Tag("2/‖w‖ = "+notation.Brief(2/s.Norm()), symbolStyle(canvas.Black))
+	onPaper := canvas.TextStyle{Ink: canvas.Black, Size: chart.TextSize, Bold: true}
+	tag := f.Tag("2/‖w‖ = "+notation.Brief(2/s.Norm()), onPaper)
 	for _, share := range []vg.Length{0.5, -0.5, 1, -1} {
 		tag = tag.Beside(f.Nearest(middle.Add(s.step.Scale(share))), 7, s.along)
 	}

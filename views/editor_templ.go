@@ -506,7 +506,10 @@ func hideable(e *analysis.Evaluation) (controls, shownTabs []option) {
 	}
 	if !e.Classified {
 		controls = append(controls, option{"residuals", "Residuals"}, option{"my_line", "My line"})
-	} else if len(e.Data.Classes) > 2 {
+	} else {
+		controls = append(controls, option{"my_boundary", "My boundary"})
+	}
+	if e.Classified && len(e.Data.Classes) > 2 {
 		controls = append(controls, option{"machines", "Machines"})
 	}
 	if e.Inputs() > 1 {

@@ -31,6 +31,10 @@ func CellFigure(ctx context.Context, n *notebook.Notebook, id, panel string, siz
 	if panel == "" || panel == "main" || panel == "pins" {
 		return plots.Main(e, size), nil
 	}
+	// The API names the lift as a figure of the Kernel tab.
+	if panel == "kernel/lift" {
+		panel = "lift"
+	}
 	name, _, _ := strings.Cut(panel, "/")
 	// A figure that the fit in focus lacks is that of the first fit that has it.
 	if t, _ := tabNamed(name); !t.appliesTo(e) {

@@ -51,6 +51,10 @@ var tabs = []tab{
 		open: shows((*analysis.Evaluation).Kernel, plots.Kernel, kernelControls, nil).then(kernelPair),
 	},
 	{
+		name: "lift", title: "Lift", group: "Inside", only: classifies,
+		open: shows((*analysis.Evaluation).Lift, plots.Lift, liftControls, nil),
+	},
+	{
 		name: "sgd", title: "SGD", group: "Inside", needs: []models.Offer{models.OffersMargins},
 		open: shows((*analysis.Evaluation).Descend, plots.Descent, descentControls, descentStory),
 	},

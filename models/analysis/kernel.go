@@ -30,19 +30,8 @@ type KernelView struct {
 
 	slice func(x float64) models.Point
 
-	// Lift and Pair are for an SVM only.
-	Lift *Lift
+	// Pair is for a classifier only.
 	Pair *Pair
-}
-
-// Lift is the fitted points, in fitted units, at the height x₁² + x₂².
-type Lift struct {
-	Indices []int
-	Points  [][3]float64
-	// Level is the height of the flat plane that a linear SVM puts between the classes; NaN if it finds none.
-	Level float64
-	// Right counts the points on their own side of it.
-	Right int
 }
 
 // Pair is the kernel (u·v + 1)² for two points, worked directly and through its features.
@@ -53,7 +42,7 @@ type Pair struct {
 }
 
 // Kernel computes the Kernel tab.
-func (e *Evaluation) Kernel(ctx context.Context, _ Progress) (*KernelView, error) {
+func (e *Evaluation) Kernel(_ context.Context, _ Progress) (*KernelView, error) {
 	fit, err := e.need()
 	if err != nil {
 		return nil, err
@@ -84,8 +73,7 @@ func (e *Evaluation) Kernel(ctx context.Context, _ Progress) (*KernelView, error
 	}
 	if e.Classified {
 		k.Pair = newPair(inFittedUnits(fit, e.Points[k.Selected]), inFittedUnits(fit, e.Points[k.Other]))
-		k.Lift, err = e.lift(ctx, fitted)
-		return k, err
+		return k, nil
 	}
 	k.Offset, k.slice = fit.dualOffset(), e.Slice()
 	sum := k.Offset
@@ -135,22 +123,4 @@ func newPair(u, v [2]float64) *Pair {
 	base := u[0]*v[0] + u[1]*v[1] + 1
 	p.Direct, p.WithFeatures = base*base, floats.Dot(p.PhiU, p.PhiV)
 	return p
-}
-
-func (e *Evaluation) lift(ctx context.Context, fitted []int) (*Lift, error) {
-	lift := &Lift{Indices: fitted, Level: math.NaN()}
-	request := models.Request{Model: models.SVM, Params: models.Params{"c": 1000.0, "standardize": true}}
-	for _, i := range fitted {
-		p := inFittedUnits(e.Focus, e.Points[i])
-		height := p[0]*p[0] + p[1]*p[1]
-		lift.Points = append(lift.Points, [3]float64{p[0], p[1], height})
-		request.Points = append(request.Points, models.Point{X: height, Class: e.Points[i].Class})
-	}
-	plane := &Fit{Request: request}
-	if err := plane.run(ctx); err != nil || !plane.OK() || plane.Boundless() || plane.Weights == nil {
-		return lift, err
-	}
-	lift.Level = -plane.Intercept / plane.Weights[0]
-	lift.Right = int(math.Round(*plane.Metrics.Accuracy * float64(len(fitted))))
-	return lift, nil
 }

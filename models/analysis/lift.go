@@ -80,11 +80,10 @@ func (e *Evaluation) Lift(ctx context.Context, _ Progress) (*Lift, error) {
 		return e.lifted(ctx, Heights[at]), ctx.Err()
 	}
 	best := e.lifted(ctx, Heights[len(Heights)-1])
-	enough := float64(best.Right) - nearlyAsGood*float64(len(best.Indices))
-	if fit.Form.Kernel.Straight {
-		// A lift is worth showing only if it clearly beats the line.
-		enough = float64(best.Right) + max(1, nearlyAsGood*float64(len(best.Indices)))
-	}
+	// A height explains nothing unless it clearly beats a line on the floor.
+	line := e.lifted(ctx, Height{of: func(float64, float64) float64 { return 0 }})
+	leeway := nearlyAsGood * float64(len(best.Indices))
+	enough := max(float64(best.Right)-leeway, float64(line.Right)+max(2, leeway))
 	for _, height := range Heights[:len(Heights)-1] {
 		if l := e.lifted(ctx, height); float64(l.Right) >= enough {
 			best, enough = l, float64(l.Right+1)

@@ -137,13 +137,11 @@ func TestKernelOfARegression(t *testing.T) {
 	near(t, "the bumps' sum", sum, k.Fit.At(2.5, 0), 1e-9)
 }
 
-func TestLiftAndPair(t *testing.T) {
+func TestPair(t *testing.T) {
 	rings := notebook.Data{Points: []notebook.Point{{X: 1}, {Y: -1}, {X: -1}, {X: 1, Y: 2, Class: 1}, {X: -2, Y: 1, Class: 1}, {X: 2, Y: -1, Class: 1}}}
 	cell := cellOf(notebook.SVM, models.Params{"kernel": "rbf"})
 	cell.Study.Selected, cell.Study.Other = 4, 1
 	k := open(t, cell, rings, (*Evaluation).Kernel)
-	near(t, "the plane between heights 1 and 5", k.Lift.Level, 3, 1e-6)
-	near(t, "points on their side", float64(k.Lift.Right), 6, 0)
 	near(t, "((1, 2)·(1, 0) + 1)²", k.Pair.Direct, 4, 1e-12)
 	near(t, "φ·φ", k.Pair.WithFeatures, 4, 1e-12)
 }
