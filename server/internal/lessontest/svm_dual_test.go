@@ -1,10 +1,10 @@
 package lessontest
 
 import (
-	"math"
 	"testing"
 
 	"marginalia/models"
+	"marginalia/models/analysis"
 )
 
 func (f figure) accuracy() float64 { return *f.Focus.Metrics.Accuracy }
@@ -39,7 +39,8 @@ func TestSVMDualAndKernels(t *testing.T) {
 	kernel := cover.kernel()
 	l.text("swap").claims(`$(u \cdot v + 1)^2$ has six features`, len(kernel.Pair.PhiU) == 6 && same(kernel.Pair.WithFeatures, kernel.Pair.Direct))
 	cover.claims("No line separates", cover.set("kernel", "linear").accuracy() < 1)
-	cover.claims("a level plane does", !math.IsNaN(kernel.Lift.Level) && kernel.Lift.Right == len(cover.Used()))
+	lift := look(cover, "lift", (*analysis.Evaluation).Lift)
+	cover.claims("a plane does", lift.Name == "squares" && lift.Right == len(cover.Used()))
 	cover.says("of degree # has", cover.param("degree"))
 	cover.says("gets all # points right", cover.count()*cover.accuracy())
 	cover.says("gets all # points right", cover.count())
