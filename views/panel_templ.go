@@ -565,7 +565,7 @@ func PanelBody(p *Panel, screen Screen) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		for _, figure := range p.Figures(plots.Room{Width: screen.PanelWidth, Static: screen.Static}) {
+		for _, figure := range p.Figures(screen.room()) {
 			templ_7745c5c3_Err = panelFigure(figure, screen).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
@@ -610,7 +610,7 @@ func panelFigure(figure plots.Figure, screen Screen) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			var templ_7745c5c3_Var27 = []any{templ.KV("wide", figure.Wide)}
+			var templ_7745c5c3_Var27 = []any{templ.KV("wide", figure.Wide), templ.KV("tall", figure.Tall())}
 			templ_7745c5c3_Err = templ.RenderCSSItems(ctx, templ_7745c5c3_ElementWriter, templ_7745c5c3_Var27...)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
@@ -727,7 +727,7 @@ func panelFigure(figure plots.Figure, screen Screen) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = inline(figure).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = inline(figure.Filling(screen.Boxes[figure.Name])).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -26,6 +26,8 @@ type Screen struct {
 	Figure     plots.Size `json:"figure"`
 	PanelWidth float64    `json:"panel_width"`
 	Tool       string     `json:"tool"`
+	// Boxes holds, on a slide, the room for each figure of the open tab, by its name.
+	Boxes map[string]plots.Size `json:"boxes"`
 	// Class is that of new points.
 	Class int `json:"class"`
 	// Live asks for only the parts that follow a drag.
@@ -40,6 +42,13 @@ type Screen struct {
 	Beside bool `json:"beside"`
 	// Static leaves out every control.
 	Static bool `json:"-"`
+}
+
+func (s Screen) room() plots.Room {
+	if len(s.Boxes) > 0 {
+		return plots.OnSlide
+	}
+	return plots.Room{Width: s.PanelWidth, Static: s.Static}
 }
 
 // Peer is another cell and the key of its points.

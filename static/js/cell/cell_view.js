@@ -61,7 +61,7 @@ export class CellView {
   /** @type {{edit: object, manner: EditManner, applies: () => boolean}[]} */
   #edits = [];
   #size = { width: 0, height: 0 };
-  #resizes = new ResizeObserver(() => this.#measure());
+  #resizes = new ResizeObserver(() => this.measure());
 
   /**
    * @param {Cell} cell
@@ -85,7 +85,7 @@ export class CellView {
       waiting: (slow) => slot.classList.toggle('slow', slow),
     });
     this.#resizes.observe(slot);
-    this.#measure();
+    this.measure();
   }
 
   get cell() {
@@ -250,7 +250,7 @@ export class CellView {
     this.slot.setAttribute('aria-busy', String(!this.channel.idle || this.#edits.length > 0));
   }
 
-  #measure() {
+  measure() {
     const { plot } = this;
     if (plot) this.#resizes.observe(plot);
     const scale = magnification();
@@ -286,7 +286,7 @@ export class CellView {
     if (whole && (!stale || !old)) {
       this.shown.controls = subject;
       patch(/** @type {Element} */ (this.slot.firstElementChild), whole);
-      this.#measure();
+      this.measure();
     } else {
       patchById(fresh.querySelectorAll('[data-live]'));
       this.#echo();

@@ -8,6 +8,8 @@ const seconds = 9;
 /** @type {(() => void) | null} */
 let stop = null;
 
+export const stopPlaying = () => stop?.();
+
 /**
  * @param {CellView} view
  * @param {HTMLElement} button

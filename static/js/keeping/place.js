@@ -26,18 +26,19 @@ function noted() {
   }
 }
 
-/** Holds the noted cell in its place until every cell has arrived, or the reader takes over. */
-async function goBack() {
-  const place = noted();
-  const slot = slots().find(({ dataset }) => dataset.id === place?.id);
-  if (!place || !slot) return;
+/**
+ * Holds a cell at a height in the window until every cell has arrived, or the reader takes over.
+ * @param {HTMLElement} slot
+ * @param {number} top
+ */
+export async function holdInPlace(slot, top) {
   const stop = new AbortController();
   for (const type of ['wheel', 'pointerdown', 'keydown']) {
     addEventListener(type, () => stop.abort(), { signal: stop.signal, capture: true, passive: true });
   }
   // A cell that has arrived asks again once it knows its size, a frame later.
   for (let calmFrames = 0; calmFrames < 3 && !stop.signal.aborted;) {
-    scrollBy({ top: slot.getBoundingClientRect().top - place.top, behavior: 'instant' });
+    scrollBy({ top: slot.getBoundingClientRect().top - top, behavior: 'instant' });
     const busy = document.querySelector('[aria-busy=true]') || document.fonts.status === 'loading';
     calmFrames = busy ? 0 : calmFrames + 1;
     await new Promise(requestAnimationFrame);
@@ -47,7 +48,9 @@ async function goBack() {
 
 export async function keepPlace() {
   history.scrollRestoration = 'manual';
-  await goBack();
+  const place = noted();
+  const slot = slots().find(({ dataset }) => dataset.id === place?.id);
+  if (place && slot) await holdInPlace(slot, place.top);
   addEventListener('pagehide', note);
   document.addEventListener('visibilitychange', note); // a phone may drop a hidden tab without a word
 }

@@ -16,7 +16,7 @@ import { inUse } from './patch.js';
 import { play } from '../cell/player.js';
 import { atMeans } from '../figure/inputs.js';
 import { clearPoints, newPoint, zoom } from '../figure/points.js';
-import { togglePresenting, turn } from './present.js';
+import { advance, togglePresenting } from './present.js';
 import { showRecent } from '../keeping/recent.js';
 import { showAnswer, toggleBeside } from '../notebook/scenes.js';
 import { copyField, share } from '../notebook/share.js';
@@ -40,8 +40,8 @@ const pageActions = {
   copy: (control) => copyField(control.dataset.from ?? ''),
   'start-class': startClass,
   present: togglePresenting,
-  'previous-slide': () => turn(-1),
-  'next-slide': () => turn(1),
+  'previous-slide': () => advance(-1),
+  'next-slide': () => advance(1),
 };
 
 /** @type {Record<string, (view: CellView, control: HTMLElement) => unknown>} */

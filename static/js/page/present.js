@@ -1,11 +1,16 @@
-// Presenting: one cell at a time, full screen, stepped with a clicker.
+// Presenting: one cell, or one figure with its words, at a time. Full screen, and stepped with a clicker.
+import { stopPlaying } from '../cell/player.js';
+import { clamp } from '../figure/frame.js';
+import { holdInPlace } from '../keeping/place.js';
 import { subscribe } from '../notebook/document.js';
 import { scenes, slotsOf } from '../notebook/scenes.js';
-import { clamp } from '../figure/frame.js';
 import { byId, isTextField, within } from './page.js';
+import { fitSlide, forgetFit } from './slide_fit.js';
 
 const page = document.documentElement;
 let slide = 0;
+/** @type {number | null} Where the page was scrolled on leaving. Until that changes, presenting resumes. */
+let leftAt = null;
 
 const presenting = () => page.classList.contains('presenting');
 
@@ -18,9 +23,11 @@ function showSlide() {
 }
 
 /** @param {number} step */
-export function turn(step) {
+function turn(step) {
+  stopPlaying();
   slide += step;
   showSlide();
+  fitSlide();
   scrollTo(0, 0);
 }
 
@@ -29,25 +36,44 @@ export function turn(step) {
  * @param {number} step
  */
 function scrollOn(step) {
-  const slack = 40; // no press is spent on a margin
-  const area = [...document.querySelectorAll('.current .panel'), page].find(({ scrollTop, scrollHeight, clientHeight }) =>
+  const slack = 8; // no press is spent on a margin
+  const areas = [page, ...document.querySelectorAll('.current :is(.scroller, .typed)')];
+  const area = areas.find(({ scrollTop, scrollHeight, clientHeight }) =>
     (step > 0 ? scrollHeight - clientHeight - scrollTop : scrollTop) > slack);
-  area?.scrollBy(0, step * 0.8 * area.clientHeight);
-  return !!area;
+  const before = area?.scrollTop;
+  area?.scrollBy({ top: step * 0.8 * area.clientHeight, behavior: 'instant' });
+  return area?.scrollTop !== before;
+}
+
+/** @param {number} step */
+export function advance(step) {
+  const atEnd = !scenes()[slide + step];
+  if (!scrollOn(step) && !atEnd) turn(step);
+}
+
+async function leave() {
+  stopPlaying();
+  page.classList.remove('presenting');
+  forgetFit();
+  const [slot] = slotsOf(scenes()[slide] ?? []);
+  const underBar = () => (document.querySelector('.bar')?.clientHeight ?? 0) + 12;
+  if (slot) scrollBy(0, slot.getBoundingClientRect().top - underBar());
+  leftAt = null;
+  if (document.fullscreenElement) await document.exitFullscreen().catch(() => {});
+  // The window and every figure are about to change their size.
+  if (slot && !presenting()) await holdInPlace(slot, underBar());
+  leftAt ??= scrollY;
 }
 
 export function togglePresenting() {
-  if (presenting()) {
-    page.classList.remove('presenting');
-    if (document.fullscreenElement) document.exitFullscreen();
-    slotsOf(scenes()[slide] ?? []).at(-1)?.scrollIntoView({ block: 'nearest' });
-    return;
+  if (presenting()) return void leave();
+  if (leftAt !== scrollY) {
+    // Start at the first slide that is mostly in sight.
+    slide = scenes().findIndex((scene) => {
+      const box = slotsOf(scene).at(-1)?.getBoundingClientRect();
+      return box && box.top + box.height / 2 > 0;
+    });
   }
-  // Start at the first cell that is mostly in sight.
-  slide = scenes().findIndex((scene) => {
-    const box = slotsOf(scene).at(-1)?.getBoundingClientRect();
-    return box && box.top + box.height / 2 > 0;
-  });
   page.classList.add('presenting');
   page.requestFullscreen?.().catch(() => {}); // without it, the window will do
   turn(0);
@@ -59,15 +85,22 @@ function pressed(event) {
   const clicker = { PageDown: 1, PageUp: -1 }[event.key];
   const arrow = { ArrowRight: 1, ArrowLeft: -1 }[event.key];
   const usesArrows = isTextField(event.target) || within(event, 'input:focus-visible, select');
-  const step = clicker ?? (usesArrows ? undefined : arrow) ?? (event.key === ' ' && !within(event, 'button, summary, input, textarea, select') ? 1 : 0);
-  if (event.key === 'Escape') togglePresenting();
+  const space = event.key === ' ' && !within(event, 'button, summary, input, textarea, select');
+  const step = clicker ?? (usesArrows ? undefined : arrow) ?? Number(space);
+  if (event.key === 'Escape') leave();
   if (!step) return;
   event.preventDefault();
-  if (arrow || !scrollOn(step)) turn(step);
+  advance(step);
 }
 
 export function watchPresenting() {
+  const refit = (/** @type {boolean} */ afresh) => presenting() && fitSlide(afresh);
   addEventListener('keydown', pressed);
-  document.addEventListener('fullscreenchange', () => !document.fullscreenElement && presenting() && togglePresenting());
+  addEventListener('resize', () => refit(true));
+  document.fonts.addEventListener('loadingdone', () => refit(true));
+  document.addEventListener('fullscreenchange', () => !document.fullscreenElement && presenting() && leave());
+  const drawing = (/** @type {MutationRecord} */ { target }) => (target.parentElement ?? page).closest('.plot, svg');
+  new MutationObserver((changes) => presenting() && !changes.every(drawing) && fitSlide())
+    .observe(byId('cells'), { subtree: true, childList: true, characterData: true, attributeFilter: ['open', 'data-panel'] });
   subscribe(() => presenting() && showSlide());
 }
