@@ -84,11 +84,13 @@ func parse[T any](j *job, parser func([]byte) (T, error)) (none T, err error) {
 	return parser(j.body)
 }
 
-func (j *job) decode(into any) error {
+func (j *job) decode(into any) error { return j.decodeWith(json.Unmarshal, into) }
+
+func (j *job) decodeWith(unmarshal func([]byte, any) error, into any) error {
 	if err := notebook.CheckBulk(j.body); err != nil {
 		return err
 	}
-	if err := json.Unmarshal(j.body, into); err != nil {
+	if err := unmarshal(j.body, into); err != nil {
 		return invalid("The request is not valid: %.200s.", strings.TrimPrefix(err.Error(), "json: "))
 	}
 	return nil

@@ -2,10 +2,12 @@ package server
 
 import (
 	"bytes"
+	"context"
 	"fmt"
 	"net/http"
 	"time"
 
+	fastjson "github.com/goccy/go-json"
 	"github.com/labstack/echo/v4"
 
 	"marginalia/models/analysis"
@@ -21,24 +23,62 @@ type cellRequest struct {
 	Edit   analysis.Edit `json:"edit"`
 }
 
-func evaluated(j *job) (*analysis.Evaluation, views.Screen, error) {
-	var request cellRequest
-	if err := j.decode(&request); err != nil {
-		return nil, request.Screen, err
+// drawRequest is a cellRequest to draw from. Most requests are these, so they have a faster decoder (BenchmarkCell).
+type drawRequest struct {
+	Cell   notebook.Cell        `json:"cell"`
+	Data   map[string]plainData `json:"data"`
+	Screen views.Screen         `json:"screen"`
+	Memo   string               `json:"memo"`
+}
+
+// plainData decodes without the checks that a file's points get.
+type plainData notebook.Data
+
+func readDrawRequest(j *job) (request drawRequest, err error) {
+	if err := j.decodeWith(fastjson.Unmarshal, &request); err != nil {
+		return request, err
 	}
 	if len(request.Screen.Peers) > notebook.MaxCells {
-		return nil, request.Screen, invalid("A notebook has at most %d cells to share points with.", notebook.MaxCells)
+		return request, invalid("A notebook has at most %d cells to share points with.", notebook.MaxCells)
 	}
-	e, err := analysis.Evaluate(j.ctx, request.Cell, request.Data)
+	return request, nil
+}
+
+func (r drawRequest) evaluate(ctx context.Context, hints analysis.Hints) (*analysis.Evaluation, error) {
+	sets := notebook.Sets{}
+	for key, data := range r.Data {
+		sets[key] = notebook.Data(data)
+	}
+	return hints.Evaluate(ctx, r.Cell, sets)
+}
+
+func evaluated(j *job) (*analysis.Evaluation, views.Screen, error) {
+	request, err := readDrawRequest(j)
+	if err != nil {
+		return nil, request.Screen, err
+	}
+	e, err := request.evaluate(j.ctx, nil)
 	return e, request.Screen, err
 }
 
 func renderCell(j *job) error {
-	e, screen, err := evaluated(j)
+	request, err := readDrawRequest(j)
 	if err != nil {
 		return err
 	}
-	return sendHTML(j, http.StatusOK, views.Cell(e, screen))
+	// A cell at rest depends on the notebook alone.
+	var last memo
+	if request.Screen.Live {
+		last = readMemo(request.Memo)
+	}
+	e, err := request.evaluate(j.ctx, last.Hints)
+	switch {
+	case err != nil:
+		return err
+	case request.Screen.Live:
+		return sendFrame(j, e, request.Screen, last)
+	}
+	return sendHTML(j, http.StatusOK, views.Cell(e, request.Screen))
 }
 
 // renderPanel reports slow work's progress as HTML comments, ahead of the panel itself.

@@ -26,6 +26,7 @@ type lanes struct {
 	quickWait, slowWait time.Duration
 	// heldBytes counts the bodies and answers that are in memory.
 	heldBytes atomic.Int64
+	load      load
 }
 
 func newLanes() *lanes {

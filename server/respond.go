@@ -51,6 +51,7 @@ func send(c echo.Context, status int, mediaType string, content []byte) error {
 func sendAsIs(c echo.Context, status int, mediaType string, content []byte) error {
 	if j, ok := c.(*job); ok {
 		j.finish()
+		c.Response().Header().Set("Server-Timing", j.timing())
 		defer j.lanes.heldBytes.Add(-int64(len(content)))
 		if !j.lanes.hold(len(content), len(content)) {
 			return errBusy
@@ -97,7 +98,10 @@ func asset(c echo.Context) error {
 		header.Set(echo.HeaderCacheControl, "public, max-age=31536000, immutable")
 	}
 	// The machine's own table of media types is wrong about scripts on some Windows installs.
-	mediaType, listed := map[string]string{".js": "text/javascript", ".css": "text/css", ".woff2": "font/woff2", "": "text/plain"}[path.Ext(name)]
+	mediaType, listed := map[string]string{
+		".js": "text/javascript", ".css": "text/css", ".map": "application/json",
+		".woff2": "font/woff2", "": "text/plain",
+	}[path.Ext(name)]
 	if !listed {
 		mediaType = mime.TypeByExtension(path.Ext(name))
 	}

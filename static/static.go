@@ -35,6 +35,7 @@ var Files = sync.OnceValue(func() map[string][]byte {
 		}
 		return nil
 	})
+	addBundle(files)
 	return files
 })
 
@@ -55,11 +56,3 @@ func In(prefix string) []string {
 
 // URL returns a file's address, relative to the site's root.
 func URL(name string) string { return "static/" + Hash() + "/" + name }
-
-// Modules lists the ES modules, so that a page can fetch them all at once. A live class fetches its own.
-func Modules() []string {
-	modules := slices.DeleteFunc(In("js/"), func(name string) bool {
-		return name == "js/early.js" || name == "js/types.js" || strings.HasPrefix(name, "js/class/")
-	})
-	return append(modules, "third_party/morphdom/morphdom-esm.js")
-}

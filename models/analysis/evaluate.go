@@ -44,17 +44,19 @@ type Evaluation struct {
 
 // Evaluate fits a cell. Data that cannot be fitted is no error: see Fit.Problem.
 func Evaluate(ctx context.Context, cell notebook.Cell, sets notebook.Sets) (*Evaluation, error) {
+	return Hints(nil).Evaluate(ctx, cell, sets)
+}
+
+// Evaluate fits a cell, starting from the hints. The result is certified as any other, but may differ in rounding.
+func (hints Hints) Evaluate(ctx context.Context, cell notebook.Cell, sets notebook.Sets) (*Evaluation, error) {
 	e, err := Unfitted(cell, sets)
 	if err != nil || !cell.HasFigure() {
 		return e, err
 	}
 	ctx, cancel := context.WithTimeout(ctx, timeBudget)
 	defer cancel()
-	// Should time run short, it is the fit in focus that counts.
-	for i := range e.Fits {
-		if err := e.Fits[(e.Focus.Index+i)%len(e.Fits)].run(ctx); err != nil {
-			return nil, err
-		}
+	if err := e.runFits(ctx, hints); err != nil {
+		return nil, err
 	}
 	if e.Focus != nil {
 		e.Sample = e.Focus.Sample // running may have narrowed it to one machine's

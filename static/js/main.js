@@ -18,6 +18,10 @@ import { watchPresenting } from './page/present.js';
 import { watchTurning } from './figure/turn.js';
 import { startKeeping } from './keeping/start.js';
 
+// The page's state, for the browser's console and for tests.
+export { notebook };
+export { views } from './cell/cell_view.js';
+
 const main = byId('notebook');
 const title = byId('title');
 

@@ -1,6 +1,9 @@
-// Keeps one part of the page up with the notebook: one request in flight, and the last value wins.
+// Keeps one part of the page up with the notebook: the last value wins, and no answer is shown after a newer one.
 /** @import {State} from '../types.js' */
+/** @import {Memo} from './memo.js' */
 import { sameState } from '../notebook/document.js';
+import { completed } from './memo.js';
+import { Pace } from './pace.js';
 import { postForText } from '../page/server.js';
 
 /** @typedef {State & {screen: Record<string, unknown>}} Subject */
@@ -27,11 +30,18 @@ const same = (a, b) => a === b
  * @property {(text: string) => void} [onText]
  */
 
+/** @typedef {{subject: Subject, stop: AbortController, sent: number, overdue: boolean, timer: number}} Flight */
+
 export class Channel {
   /** @type {Subject | null} */
   #answered = null;
-  /** @type {{subject: Subject, stop: AbortController, overdue: boolean, timer: number} | null} */
-  #flight = null;
+  /** @type {Flight[]} Oldest first. Only a drag has more than one. */
+  #flights = [];
+  #pace = new Pace();
+  /** The timer of a request that waits for its turn. */
+  #turn = 0;
+  /** @type {Memo | null} */
+  #memo = null;
 
   /**
    * @param {string} path
@@ -43,15 +53,25 @@ export class Channel {
   }
 
   get idle() {
-    return this.#flight === null;
+    return this.#flights.length === 0;
   }
 
   /** Asks for whatever has changed. */
   poke() {
+    clearTimeout(this.#turn);
     const subject = this.reader.want();
-    if (this.#flight && !same(subject, this.#flight.subject) && (this.#flight.overdue || !subject)) this.#land();
+    const last = this.#flights.at(-1);
+    if (last && same(subject, last.subject)) return;
+    if (last && (this.#flights[0].overdue || !subject)) {
+      this.#drop(this.#flights.length);
+    } else if (last) {
+      const gap = last.subject.screen.live ? this.#pace.gap(this.#flights.length) : Infinity;
+      const wait = last.sent + gap - performance.now();
+      if (wait > 0 && wait < Infinity) this.#turn = setTimeout(() => this.poke(), wait + 1);
+      if (wait > 0) return;
+    }
     if (!subject) this.#answered = null;
-    else if (!this.#flight && !same(subject, this.#answered)) this.#send(subject);
+    else if (!this.idle || !same(subject, this.#answered)) this.#send(subject);
   }
 
   /** Asks again, though nothing has changed. */
@@ -60,35 +80,56 @@ export class Channel {
     this.poke();
   }
 
-  /** Gives up on the request in flight, until something changes. */
+  /** Gives up on the requests in flight, until something changes. */
   cancel() {
-    this.#answered = this.#flight?.subject ?? this.#answered;
-    this.#land();
+    clearTimeout(this.#turn);
+    this.#answered = this.#flights.at(-1)?.subject ?? this.#answered;
+    this.#drop(this.#flights.length);
   }
 
-  #land() {
-    this.#flight?.stop.abort();
-    clearTimeout(this.#flight?.timer);
-    this.#flight = null;
-    this.reader.waiting(false);
+  /** @param {Flight[]} flights */
+  #keep(flights) {
+    Pace.countExtra(Math.max(flights.length, 1) - Math.max(this.#flights.length, 1));
+    this.#flights = flights;
+  }
+
+  /** @param {number} count How many of the oldest requests are done with. */
+  #drop(count) {
+    for (const { stop, timer } of this.#flights.slice(0, count)) {
+      stop.abort();
+      clearTimeout(timer);
+    }
+    this.#keep(this.#flights.slice(count));
+    this.reader.waiting(this.#flights.some(({ overdue }) => overdue));
   }
 
   /** @param {Subject} subject */
   async #send(subject) {
-    const flight = { subject, stop: new AbortController(), overdue: false, timer: 0 };
+    const flight = { subject, stop: new AbortController(), sent: performance.now(), overdue: false, timer: 0 };
     flight.timer = setTimeout(() => {
       flight.overdue = true;
       this.reader.waiting(true);
       this.poke();
     }, patience);
-    this.#flight = flight;
-    const sending = { signal: flight.stop.signal, patient: true, onText: this.reader.onText };
-    const body = { ...forServer(subject), screen: subject.screen };
-    const answer = await postForText(this.path, body, sending).catch((error) => ({ error }));
-    if (this.#flight !== flight) return;
-    this.cancel();
+    this.#keep([...this.#flights, flight]);
+    const memo = subject.screen.live ? this.#memo : null;
+    const answer = await postForText(this.path, { ...forServer(subject), screen: subject.screen, memo: memo?.text }, {
+      signal: flight.stop.signal,
+      patient: true,
+      onText: this.reader.onText,
+      onHeaders: (headers) => this.#pace.note(performance.now() - flight.sent, headers.get('Server-Timing')),
+    }).catch((error) => ({ error }));
+    if (!this.#flights.includes(flight)) return;
+    this.#answered = subject;
+    this.#drop(this.#flights.indexOf(flight) + 1);
+    if (typeof answer !== 'string') {
+      this.poke();
+      this.reader.fail(answer.error);
+      return;
+    }
+    const whole = completed(answer, memo);
+    this.#memo = whole.memo;
     this.poke(); // the server can start on the next while this one is drawn
-    if (typeof answer === 'string') this.reader.show(answer, subject, !this.idle);
-    else this.reader.fail(answer.error);
+    this.reader.show(whole.html, subject, !this.idle);
   }
 }

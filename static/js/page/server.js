@@ -1,4 +1,5 @@
 // Requests to the server, which wait out its busy spells and its absences.
+import { watchForHanging } from './hanging.js';
 import { banner, root } from './page.js';
 
 /**
@@ -7,6 +8,7 @@ import { banner, root } from './page.js';
  * @property {Record<string, string>} [headers]
  * @property {boolean} [patient] Keep trying for as long as it takes.
  * @property {(text: string) => void} [onText] Hears the answer so far.
+ * @property {(headers: Headers) => void} [onHeaders]
  */
 
 /**
@@ -17,12 +19,16 @@ import { banner, root } from './page.js';
  * @param {Sending} sending
  * @returns {Promise<T>}
  */
-async function post(path, body, read, { signal, patient, headers }) {
+async function post(path, body, read, { signal, patient, headers, onHeaders }) {
   const content = typeof body === 'string' || body instanceof Blob ? body : JSON.stringify(body);
   for (let attempt = 0; ; attempt++) {
     let busy = '';
+    // A file on its way up may fill the line, and so pass for a connection that hangs.
+    const watch = body instanceof Blob ? null : watchForHanging(signal);
     try {
-      const response = await fetch(new URL(path, root), { method: 'POST', body: content, headers, signal, cache: 'no-store' });
+      const response = await fetch(new URL(path, root),
+        { method: 'POST', body: content, headers, signal: watch?.signal ?? signal, cache: 'no-store' });
+      onHeaders?.(response.headers);
       if (response.headers.has('Retry-After')) busy = (await refusal(response)).message;
       else if (response.status < 502) {
         if (!response.ok) throw await refusal(response);
@@ -33,7 +39,10 @@ async function post(path, body, read, { signal, patient, headers }) {
       }
     } catch (error) {
       // fetch throws a TypeError when the connection fails, also midway through an answer.
-      if (!(error instanceof TypeError)) throw error;
+      if (watch?.hung) failingSince ||= watch.began;
+      else if (!(error instanceof TypeError)) throw error;
+    } finally {
+      watch?.end();
     }
     if (!patient && attempt >= 3) throw new Error(busy || 'The server cannot be reached, and this needs it.');
     if (patient && !busy) noteFailure();

@@ -1,0 +1,46 @@
+// A connection that hangs never fails by itself. This tells one from a slow fit, by asking the server if it is there.
+import { banner, root } from './page.js';
+
+/** In milliseconds: how long a request is left alone, and how long the server has to say that it is there. */
+const [checkEvery, checkTime] = [4000, 4000];
+/** A fit has ten seconds. Past the first of these the reader is told; past the second, no queue explains the wait. */
+const [tooLong, longest] = [15_000, 60_000];
+
+const isThere = () => fetch(new URL('healthz', root), { cache: 'no-store', signal: AbortSignal.timeout(checkTime) })
+  .then(() => true, () => false);
+
+/**
+ * Watches one attempt at a request, until `end` is called. Its signal aborts when the attempt has hung.
+ * @param {AbortSignal} [cancelled] Aborts it too.
+ */
+export function watchForHanging(cancelled) {
+  const attempt = new AbortController();
+  const abort = () => attempt.abort();
+  let [ended, told, timer] = [false, false, setTimeout(check, checkEvery)];
+  const watch = {
+    signal: attempt.signal,
+    began: Date.now(),
+    hung: false,
+    end() {
+      ended = true;
+      clearTimeout(timer);
+      cancelled?.removeEventListener('abort', abort);
+      if (told) banner('hanging');
+    },
+  };
+
+  async function check() {
+    const there = await isThere();
+    if (ended) return;
+    const waited = Date.now() - watch.began;
+    watch.hung = !there || waited > longest;
+    if (watch.hung) return abort();
+    told = waited > tooLong;
+    if (told) banner('hanging', 'No answer has come: the connection hangs, or the server is very busy. Your edits are kept.');
+    timer = setTimeout(check, checkEvery);
+  }
+
+  if (cancelled?.aborted) abort();
+  cancelled?.addEventListener('abort', abort);
+  return watch;
+}
