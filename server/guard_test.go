@@ -44,7 +44,7 @@ func TestPostsFromOtherSitesAreRefused(t *testing.T) {
 
 func TestAssetsAreCompressedAndCachedByTheirHash(t *testing.T) {
 	site := openSite(t, Config{})
-	script := site.get("/").find(regexp.MustCompile(`(static/\w+/js/main\.js)`))
+	script := site.get("/").find(regexp.MustCompile(`(static/\w+/js/bundle/main\.js)`))
 	header := site.get("/"+script, "Accept-Encoding", "gzip").has(http.StatusOK).header
 	if !strings.Contains(header.Get("Cache-Control"), "immutable") || header.Get("Content-Encoding") != "gzip" || header.Get("Content-Type") != "text/javascript" {
 		t.Errorf("got %v", header)

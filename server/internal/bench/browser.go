@@ -4,13 +4,7 @@ import (
 	"context"
 	_ "embed"
 	"fmt"
-	"io"
-	"log"
 	"math"
-	"net/http"
-	"net/http/httptest"
-	"net/http/httputil"
-	"net/url"
 	"os"
 	"time"
 
@@ -20,13 +14,14 @@ import (
 	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/chromedp"
 
+	"marginalia/models"
 	"marginalia/models/notebook"
 )
 
 //go:embed probe.js
 var probe string
 
-// withBrowser opens an address in a fresh Chromium, at 1280 × 800.
+// withBrowser opens an address, if there is one, in a fresh Chromium, at 1280 × 800.
 func withBrowser(ctx context.Context, address string, use func(context.Context) error) error {
 	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.DisableGPU, chromedp.Flag("disable-component-update", true))
 	if os.Geteuid() == 0 {
@@ -36,7 +31,11 @@ func withBrowser(ctx context.Context, address string, use func(context.Context) 
 	defer closeBrowser()
 	ctx, closeTab := chromedp.NewContext(ctx)
 	defer closeTab()
-	if err := chromedp.Do(ctx, chromedp.EmulateViewport(1280, 800), visit(address)); err != nil {
+	open := chromedp.Steps(chromedp.EmulateViewport(1280, 800))
+	if address != "" {
+		open = chromedp.Steps(open, visit(address))
+	}
+	if err := chromedp.Do(ctx, open); err != nil {
 		return err
 	}
 	return use(ctx)
@@ -48,49 +47,54 @@ func visit(address string) chromedp.Action[chromedp.Void] {
 
 // ask calls a function of probe.js in the page.
 func ask[T any](ctx context.Context, call string) (T, error) {
-	return chromedp.Run(ctx, chromedp.Evaluate[T](probe+call))
+	return chromedp.Run(ctx, chromedp.Evaluate[T](probe+call, chromedp.EvalAwaitPromise))
 }
 
+// dragging drags a point of an RBF cell.
 func (b *bench) dragging(ctx context.Context) error {
 	return b.withSite(ctx, func(s *site) error {
 		for _, c := range []struct {
-			n, classes int
-			delay      time.Duration
-		}{{200, 2, 0}, {2000, 2, 0}, {200, 2, 100 * time.Millisecond}, {150, 3, 0}} {
-			n := oneCell(notebook.SVM, rbf(0.5, 1), c.n, 1)
-			if c.classes > 2 {
-				n.Data[n.Cells[0].Data] = clusters(c.n, c.classes)
+			n, classes, panes int
+			delay             time.Duration
+		}{{200, 2, 1, hallDelay}, {200, 2, 1, 0}, {2000, 2, 1, 0}, {200, 2, 3, 0}, {150, 3, 1, 0}} {
+			if s.isFirst() && (c.classes > 2 || c.panes > 1) {
+				return nil
 			}
-			link, err := n.EncodeLink()
+			link, err := s.link(toDrag(c.n, c.classes, c.panes))
 			if err != nil {
 				return err
 			}
 			address := s.url
 			if c.delay > 0 {
-				proxy := delayed(s.url, c.delay)
+				proxy := delayed(s.url, c.delay, 0)
 				defer proxy.Close()
 				address = proxy.URL + "/"
 			}
-			fmt.Printf("%4d points, %d classes, %3d ms delay: ", c.n, c.classes, c.delay.Milliseconds())
-			if err := withBrowser(ctx, address+"#notebook="+link, drag); err != nil {
+			fmt.Printf("%4d points, %d classes, %d panes, %3d ms delay: ", c.n, c.classes, c.panes, c.delay.Milliseconds())
+			if err := withBrowser(ctx, address+link, drag); err != nil {
 				return err
 			}
 		}
-		if err := turnInThreeD(ctx, s); err != nil {
+		if err := dragAmongSamples(ctx, s); err != nil {
 			return err
 		}
-		return dragAmongSamples(ctx, s)
+		return turnInThreeD(ctx, s)
 	})
 }
 
-func delayed(address string, delay time.Duration) *httptest.Server {
-	target, _ := url.Parse(address) // the server printed it
-	proxy := httputil.NewSingleHostReverseProxy(target)
-	proxy.ErrorLog = log.New(io.Discard, "", 0) // closing the browser breaks off a request
-	return httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		time.Sleep(delay)
-		proxy.ServeHTTP(w, r)
-	}))
+// toDrag returns an RBF cell. Its panes, if it has several, have C = 1, 10, 100 and so on.
+func toDrag(points, classes, panes int) notebook.Notebook {
+	n := oneCell(notebook.SVM, rbf(0.5, 1), points, 1)
+	cell := &n.Cells[0]
+	if classes > 2 {
+		n.Data[cell.Data] = clusters(points, classes)
+	}
+	for i := 0; i < panes && panes > 1; i++ {
+		fit := notebook.Fit{Model: models.SVM}
+		fit.Set("c", math.Pow10(i))
+		cell.Fits, cell.Layout = append(cell.Fits, fit), notebook.SideBySide
+	}
+	return n
 }
 
 // drag moves a support vector round a small circle for ten seconds, with real mouse events.
@@ -122,24 +126,6 @@ func drag(ctx context.Context) error {
 	return err
 }
 
-func (b *bench) firstLoad(ctx context.Context) error {
-	return b.withSite(ctx, func(s *site) error {
-		return withBrowser(ctx, s.url, func(ctx context.Context) error {
-			for _, visitName := range []string{"first", "second"} {
-				loaded, err := ask[transfer](ctx, "transferred()")
-				if err != nil {
-					return err
-				}
-				fmt.Printf("%s load: %.0f KB in %.0f requests, %.0f to other hosts\n", visitName, loaded.Bytes/1000, loaded.Requests, loaded.Foreign)
-				if err := chromedp.Do(ctx, chromedp.Navigate("about:blank"), visit(s.url)); err != nil {
-					return err
-				}
-			}
-			return nil
-		})
-	})
-}
-
 // What probe.js returns.
 type (
 	place struct {
@@ -151,10 +137,5 @@ type (
 		Frames  float64 `json:"frames"`
 		Fresh   float64 `json:"fresh"`
 		Lag     float64 `json:"lag"`
-	}
-	transfer struct {
-		Requests float64 `json:"requests"`
-		Bytes    float64 `json:"bytes"`
-		Foreign  float64 `json:"foreign"`
 	}
 )

@@ -11,7 +11,7 @@ import (
 	"marginalia/models/notebook"
 )
 
-const crowdTime = 30 * time.Second
+const crowdTime = 20 * time.Second
 
 // edits has users edit their own 60 points five times a second, and describes how they were answered.
 // An edit's time counts from when it was due, so that a slow answer cannot hide those held up behind it.
@@ -33,7 +33,7 @@ func (s *site) edits(ctx context.Context, users int) string {
 			due := start.Add(interval * time.Duration(user) / time.Duration(users))
 			for ; due.Sub(start) < crowdTime && ctx.Err() == nil; due = due.Add(interval) {
 				n.Data["moons"].Points[0].X += 0.01
-				request := cellRequest(n)
+				request := s.cellRequest(n)
 				time.Sleep(time.Until(due))
 				_, err := s.succeed(ctx, "ui/cell", request)
 				mutex.Lock()
@@ -50,10 +50,16 @@ func (s *site) edits(ctx context.Context, users int) string {
 }
 
 func (b *bench) wholeClass(ctx context.Context) error {
-	return b.withSite(ctx, func(s *site) error {
-		fmt.Println("100 users:", s.edits(ctx, 100))
-		return nil
-	})
+	for _, users := range []int{100, 200, 300} {
+		err := b.withSite(ctx, func(s *site) error {
+			fmt.Println(users, "users:", s.edits(ctx, users))
+			return nil
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // underPressure times ten users' edits while four clients repeat the heaviest requests that are allowed.

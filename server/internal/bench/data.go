@@ -58,11 +58,6 @@ func oneCell(cellType string, params models.Params, n int, seed uint64) notebook
 	}
 }
 
-// cellRequest is what the page sends after an edit, to have the whole cell drawn again.
-func cellRequest(n notebook.Notebook) []byte {
-	return encode(map[string]any{"cell": n.Cells[0], "data": n.Data})
-}
-
 func encode(value any) []byte {
 	text, _ := json.Marshal(value) // only plain, finite values get here
 	return text

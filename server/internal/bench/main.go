@@ -5,9 +5,7 @@ import (
 	"context"
 	"fmt"
 	"os"
-	"os/exec"
 	"os/signal"
-	"path/filepath"
 	"runtime"
 	"slices"
 	"time"
@@ -19,8 +17,10 @@ type bench struct {
 	Parts  []string `arg:"" optional:"" enum:"peer,drag,load,class,live,pressure,limit" default:"peer,drag,load,class,live,pressure,limit" help:"Any of ${enum}; all by default."`
 	Python string   `env:"MARGINALIA_PYTHON" default:"python3" help:"A Python with scikit-learn and matplotlib."`
 	Peer   string   `type:"existingfile" help:"Another script to time beside: it takes a request's file, and prints fit_ms and figure_ms as JSON."`
+	Beside string   `placeholder:"COMMIT" help:"Also measure this commit, part by part."`
 
-	scratch, program string
+	scratch string
+	program program
 }
 
 func main() {
@@ -37,9 +37,13 @@ func (b *bench) run(ctx context.Context) (err error) {
 		return err
 	}
 	defer func() { _ = os.RemoveAll(b.scratch) }() // the system clears what is left
-	b.program = filepath.Join(b.scratch, "marginalia.exe")
-	if out, err := exec.CommandContext(ctx, "go", "build", "-o", b.program, "marginalia").CombinedOutput(); err != nil {
-		return fmt.Errorf("run this inside the repository: %w\n%s", err, out)
+	var programs []program
+	for _, commit := range slices.Compact([]string{"", b.Beside}) {
+		p, err := b.build(ctx, commit)
+		if err != nil {
+			return err
+		}
+		programs = append(programs, p)
 	}
 	fmt.Printf("%s, %s/%s, %d cores\n", runtime.Version(), runtime.GOOS, runtime.GOARCH, runtime.NumCPU())
 	parts := map[string]func(context.Context) error{
@@ -47,9 +51,14 @@ func (b *bench) run(ctx context.Context) (err error) {
 		"live": b.liveClass, "pressure": b.underPressure, "limit": b.atTheLimit,
 	}
 	for _, name := range b.Parts {
-		fmt.Printf("\n== %s\n", name)
-		if err := parts[name](ctx); err != nil {
-			return fmt.Errorf("%s: %w", name, err)
+		for _, b.program = range programs {
+			if name == "live" && b.program.isFirst() {
+				continue
+			}
+			fmt.Printf("\n== %s %s\n", name, b.program.name)
+			if err := parts[name](ctx); err != nil {
+				return fmt.Errorf("%s: %w", name, err)
+			}
 		}
 	}
 	return nil

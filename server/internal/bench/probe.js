@@ -1,5 +1,5 @@
 // Measures from inside the page. browser.go runs this, followed by one call.
-/* exported watchDrag, transferred */
+/* exported watchDrag, whenUsable, transferred */
 
 /**
  * @param {Element} mark
@@ -36,6 +36,12 @@ function watchDrag() {
     boundary = drawn;
   });
   return start;
+}
+
+/** Returns the time since the page was asked for, once it has loaded and its scripts listen. */
+async function whenUsable() {
+  while (!document.querySelector('main[data-ready]')) await new Promise((resume) => setTimeout(resume, 5));
+  return performance.now();
 }
 
 /** Totals what crossed the network for this page, headers included. */

@@ -17,6 +17,7 @@ import (
 
 // site is a fresh server process, so that its peak memory belongs to one measurement.
 type site struct {
+	program
 	url     string
 	process *exec.Cmd
 	client  *http.Client
@@ -24,8 +25,9 @@ type site struct {
 
 func (b *bench) withSite(ctx context.Context, use func(*site) error) error {
 	s := &site{
-		process: exec.CommandContext(ctx, b.program, "--addr", "127.0.0.1:0", "--data-dir", b.scratch),
-		client:  &http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: 200}},
+		program: b.program,
+		process: exec.CommandContext(ctx, b.program.path, "--addr", "127.0.0.1:0", "--data-dir", b.scratch),
+		client:  &http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: 400}},
 	}
 	s.process.Stderr = os.Stderr
 	out, err := s.process.StdoutPipe()

@@ -1,0 +1,60 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"os/exec"
+	"path/filepath"
+
+	"marginalia/models/notebook"
+)
+
+// firstRelease is the one commit with notebooks of format 1: one setting to a cell, two classes, and no live class.
+const firstRelease = "3bb358d"
+
+// program is a build of Marginalia.
+type program struct{ name, path string }
+
+func (p program) isFirst() bool { return p.name == firstRelease }
+
+// build compiles the working tree, or else a commit.
+func (b *bench) build(ctx context.Context, commit string) (program, error) {
+	p := program{name: commit, path: filepath.Join(b.scratch, "marginalia"+commit+".exe")}
+	steps := [][]string{{"go", "build", "-o", p.path, "marginalia"}}
+	if commit != "" {
+		top, err := exec.CommandContext(ctx, "git", "rev-parse", "--show-toplevel").Output()
+		if err != nil {
+			return p, fmt.Errorf("run this inside the repository: %w", err)
+		}
+		source := filepath.Join(b.scratch, "source")
+		steps = [][]string{
+			{"git", "clone", "--quiet", "--no-checkout", string(top[:len(top)-1]), source},
+			{"git", "-C", source, "checkout", "--quiet", commit},
+			{"go", "build", "-C", source, "-o", p.path, "marginalia"},
+		}
+	}
+	for _, step := range steps {
+		if out, err := exec.CommandContext(ctx, step[0], step[1:]...).CombinedOutput(); err != nil {
+			return p, fmt.Errorf("%v: %w\n%s", step, err, out)
+		}
+	}
+	return p, nil
+}
+
+// link returns the address at which a site opens a notebook.
+func (s *site) link(n notebook.Notebook) (string, error) {
+	if s.isFirst() {
+		n.Version = 1
+	}
+	packed, err := n.EncodeLink()
+	return "#notebook=" + packed, err
+}
+
+// cellRequest is what the page sends after an edit, to have the whole cell drawn again.
+func (s *site) cellRequest(n notebook.Notebook) []byte {
+	request := map[string]any{"cell": n.Cells[0], "data": n.Data}
+	if s.isFirst() {
+		request["data"] = n.Data[n.Cells[0].Data]
+	}
+	return encode(request)
+}
