@@ -142,7 +142,9 @@ const helpers = `
 	};
 	const shown = (query) => all(query).find((element) => element.checkVisibility({visibilityProperty: true}));
 	const frame = () => new Promise(requestAnimationFrame);
-	const module = (name) => import(document.querySelector('script[src$="main.js"]').src.replace('main.js', name));
+	// The page's own state is in its bundle. Other modules are loaded afresh.
+	const module = (name) => import(document.querySelector('script[src$="main.js"]').src
+		.replace('bundle/main.js', /(document|cell_view)\.js/.test(name) ? '$&' : name));
 `
 
 func attempt[T any](b *tab, expression string, args ...any) (T, error) {

@@ -1,0 +1,106 @@
+package server
+
+import (
+	"net/http"
+	"regexp"
+	"runtime"
+	"strings"
+	"testing"
+	"time"
+
+	"marginalia/models"
+	"marginalia/models/dataset"
+	"marginalia/models/notebook"
+	"marginalia/views"
+)
+
+var batches = regexp.MustCompile(`<!--held-->|<g data-batch="" id=".*?</g>`)
+
+// dragged is a cell of 200 points and two fits, of which one point moves.
+type dragged struct {
+	testSite
+	request drawRequest
+}
+
+func startDrag(t *testing.T) *dragged {
+	t.Helper()
+	set, _ := dataset.Load("moons", 200, 0.5, 1)
+	data, _ := notebook.NewData("", set)
+	data.View = &notebook.View{X: [2]float64{-5, 5}, Y: [2]float64{-4, 4}}
+	cell := notebook.Cell{ID: "c", Type: notebook.SVM, Layout: notebook.SideBySide}
+	cell.Params, cell.Fits = models.Params{"kernel": "rbf", "gamma": 0.25}, []notebook.Fit{{Model: "svm"}, {Model: "svm"}}
+	cell.Fits[1].Set("c", 30.0)
+	return &dragged{openSite(t, Config{}), drawRequest{Cell: cell, Data: map[string]plainData{"": plainData(data)}}}
+}
+
+func (d *dragged) frame(live bool, memo string) (markup, next string) {
+	d.t.Helper()
+	d.request.Screen, d.request.Memo = views.Screen{Live: live}, memo
+	markup, next, _ = strings.Cut(d.post("/ui/cell", asJSON(d.t, d.request)).has(http.StatusOK).body, "<!--memo ")
+	return markup, strings.TrimSuffix(next, "-->")
+}
+
+func TestADragsAnswerLeavesOutWhatThePageHolds(t *testing.T) {
+	d := startDrag(t)
+	first, memo := d.frame(true, "")
+	d.request.Data[""].Points[0].X += 0.05
+	whole, _ := d.frame(true, "")
+	short, _ := d.frame(true, memo)
+	held, got, want := batches.FindAllString(first, -1), batches.FindAllString(short, -1), batches.FindAllString(whole, -1)
+	if len(got) != len(want) || len(short) > len(whole)*2/3 || got[0] == "<!--held-->" {
+		t.Fatalf("%d batches in %d bytes, for %d in %d", len(got), len(short), len(want), len(whole))
+	}
+	for i := range got {
+		if got[i] != want[i] && (got[i] != "<!--held-->" || held[i] != want[i]) {
+			t.Errorf("batch %d is %s, where %s belongs", i, got[i], want[i])
+		}
+	}
+}
+
+func TestAMemoChangesNoResult(t *testing.T) {
+	d := startDrag(t)
+	atRest, _ := d.frame(false, "")
+	moving, memo := d.frame(true, "")
+	if hints := readMemo(memo).Hints; len(hints) != 2 || len(hints[1][0]) != 200 {
+		t.Fatalf("the memo is %.200s", memo)
+	}
+	misleading := `{"hints": [[[` + strings.Repeat("1e300,-1,7,0,", 49) + `1,1,1,1]], [[1], [2]], null, [[3]]]}`
+	for _, memo := range []string{memo, misleading, "{", `{"batches": [-1]}`, `{"batches": [1, 2, 3]}`} {
+		if got, _ := d.frame(false, memo); got != atRest {
+			t.Errorf("%.40s changes the cell at rest", memo)
+		}
+		got, _ := d.frame(true, memo)
+		roles := regexp.MustCompile(`data-point="\d+" data-role="\w+"`)
+		if !strings.Contains(got, "<!--held-->") && strings.Join(roles.FindAllString(got, -1), "") != strings.Join(roles.FindAllString(moving, -1), "") {
+			t.Errorf("%.40s changes the support vectors", memo)
+		}
+	}
+}
+
+func TestAnswersSayHowLongTheServerTook(t *testing.T) {
+	timing := openSite(t, Config{}).post("/api/v1/fit", lineRequest).has(http.StatusOK).header.Get("Server-Timing")
+	if !regexp.MustCompile(`^app;dur=\d+\.\d`).MatchString(timing) {
+		t.Errorf("got %q", timing)
+	}
+}
+
+func TestTheServerIsBusyWhileItsCoresAre(t *testing.T) {
+	var l load
+	now := time.Unix(1e9, 0)
+	// second works each core for a share of the next second, and reports what the last answer said.
+	second := func(share float64) (busy bool) {
+		now = now.Add(loadSpan + time.Millisecond)
+		for range runtime.GOMAXPROCS(0) {
+			busy = l.add(time.Duration(share*float64(time.Second)), now)
+		}
+		return busy
+	}
+	for i, c := range []struct {
+		share float64
+		busy  bool
+	}{{0.5, false}, {0.5, false}, {0.9, true}, {0.1, true}, {0.1, false}} {
+		if got := second(c.share); got != c.busy {
+			t.Errorf("second %d: busy is %v", i, got)
+		}
+	}
+}
