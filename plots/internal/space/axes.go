@@ -22,8 +22,9 @@ func (s *Scene) back() (corner Point) {
 
 // ticks have their values in the unit cube. They go by the true length, so that they stay as the box turns.
 func (s *Scene) ticks(axis int) (ticks []plot.Tick) {
+	const denser = 1.3 // than on a flat chart, since a number that would overlap is left out
 	a := s.axes[axis]
-	for _, tick := range a.TicksAlong(vg.Length(s.sides[axis] * [3]float64{0.85, 0.85, 1.3}[axis])) {
+	for _, tick := range a.TicksAlong(vg.Length(s.sides[axis] * denser)) {
 		tick.Value = (tick.Value - a.Range[0]) / (a.Range[1] - a.Range[0])
 		ticks = append(ticks, tick)
 	}
