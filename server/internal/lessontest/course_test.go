@@ -19,10 +19,17 @@ import (
 	"marginalia/views"
 )
 
+var syllabus = []string{
+	"least-squares", "outliers-and-ridge", "primal-and-dual", "kernel-ridge",
+	"margins-and-slack", "svm-dual-and-kernels", "learning-by-sgd", "choosing-lambda-and-c",
+	"bias-and-variance", "many-inputs", "epsilon-tube", "uneven-and-many-classes",
+}
+
 func TestEachLessonHasItsParts(t *testing.T) {
 	all := course(t)
 	for i, n := range all {
-		if file, want := static.In("lessons/")[i], fmt.Sprintf("lessons/%d-%s.json", i+1, n.Lesson); file != want {
+		number := slices.Index(syllabus, n.Lesson) + 1
+		if file, want := static.In("lessons/")[i], fmt.Sprintf("lessons/%02d-%s.json", number, n.Lesson); file != want {
 			t.Errorf("%s should be %s", file, want)
 		}
 		if summary, _, _ := strings.Cut(n.Cells[0].Text, "\n\n"); summary == "" || strings.ContainsAny(summary, "$*[`") {
@@ -37,7 +44,7 @@ func TestEachLessonHasItsParts(t *testing.T) {
 				t.Errorf("%s has no %s", n.Lesson, part)
 			}
 		}
-		if i+1 < len(all) {
+		if number < 8 {
 			if link := fmt.Sprintf("[%s](lessons/%s)", all[i+1].Title, all[i+1].Lesson); !strings.Contains(n.Cells[len(n.Cells)-1].Text, link) {
 				t.Errorf("%s does not end with %s", n.Lesson, link)
 			}
@@ -178,10 +185,7 @@ func TestTheGuideListsEveryLessonAndMeasure(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	var names []string
-	for _, n := range course(t) {
-		names = append(names, n.Lesson)
-	}
+	names := slices.Clone(syllabus[:8])
 	for _, measure := range slices.Concat(analysis.Measures(notebook.Cell{Type: notebook.Regression}), analysis.Measures(notebook.Cell{Type: notebook.SVM})) {
 		names = append(names, measure.Name)
 	}

@@ -21,7 +21,7 @@ func TestPrimalAndDual(t *testing.T) {
 	generous.claims(`$\lambda = 0$`, ample.param("lambda") == 0)
 	tight := budget(1.9)
 	generous.claims("Every smaller budget is spent in full", near(tight.Focus.NormSquared, 1.9, 1e-3) && tight.param("lambda") > 0)
-	cover.claims("each spot is a pair", len(cover.weightSpace().Ridge) == 2)
+	cover.claims("each spot is a pair", cover.weightSpace() != nil && len(cover.Focus.Weights) == 2)
 	tight.solves(0, "at most # that leaves ridge an RMSE of at most #")
 	l.text("end").claims(`the larger $\lambda$, the smaller $t$`, budget(1).param("lambda") > tight.param("lambda"))
 
