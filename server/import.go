@@ -48,7 +48,9 @@ func (j *job) readTable(options reader.Options) (*reader.Import, error) {
 	defer cancel()
 	table, err := reader.Read(ctx, j.body, options)
 	if errors.Is(err, context.DeadlineExceeded) {
-		return nil, models.Errorf(models.CodeTooLarge, "The file could not be read within %.0f seconds. Save only the columns or rows you need.", importTime.Seconds())
+		return nil, models.Errorf(models.CodeTooLarge,
+			"The file could not be read within %.0f seconds. Save only the columns or rows you need.",
+			importTime.Seconds())
 	}
 	return table, err
 }
@@ -78,7 +80,8 @@ func importFile(j *job) error {
 	return sendJSON(j, http.StatusOK, table)
 }
 
-// previewImport shows what a file would do to a cell. A refusal is part of the preview, beside the choices that could lift it.
+// previewImport shows what a file would do to a cell. A refusal is part of the preview, beside the choices that
+// could lift it.
 func previewImport(j *job) error {
 	options, err := importOptions(j)
 	if err != nil {
@@ -115,7 +118,8 @@ func fillPreview(j *job, preview *views.Preview, cell notebook.Cell) (err error)
 	if err != nil {
 		return err
 	}
-	preview.Outcome = &analysis.Edit{Action: "import", Points: &data, To: cell.Classifies() && preview.Table.Standardize}
+	preview.Outcome = &analysis.Edit{Action: "import", Points: &data, To: cell.Classifies() &&
+		preview.Table.Standardize}
 	describeJoining(j, preview, cell, data)
 	preview.Plot, err = analysis.Unfitted(cell, notebook.Sets{"": data})
 	return err

@@ -33,7 +33,8 @@ type importNotice struct {
 func (p Preview) notices() (notices []importNotice) {
 	warnings := slices.Clone(p.Table.Warnings)
 	for _, reading := range reader.Overrulable() {
-		notice := importNotice{code: reading.Code, box: &tick{"overrule", reading.Code, reading.Instead, p.Options.Overrules(reading.Code)}}
+		notice := importNotice{code: reading.Code,
+			box: &tick{"overrule", reading.Code, reading.Instead, p.Options.Overrules(reading.Code)}}
 		warnings = slices.DeleteFunc(warnings, func(w models.Warning) bool {
 			if w.Code == reading.Code {
 				notice.messages = append(notice.messages, w.Message)
@@ -74,7 +75,8 @@ func (p Preview) sharing() string {
 	if p.Sharers == 1 {
 		return "Another cell shares this cell’s points. It changes too, and its automatic settings follow."
 	}
-	return fmt.Sprintf("%d other cells share this cell’s points. They change too, and their automatic settings follow.", p.Sharers)
+	return fmt.Sprintf("%d other cells share this cell’s points. They change too, and their automatic settings follow.",
+		p.Sharers)
 }
 
 func (p Preview) columnOptions(numericOnly bool) (options []option) {
@@ -196,7 +198,8 @@ func (p Preview) uses(column int) bool {
 
 // withoutNoise shortens a workbook's 18.100000000000001 to the same number, 18.1.
 func withoutNoise(field string) string {
-	if value, err := strconv.ParseFloat(field, 64); err == nil && len(field) > 16 && len(exact(value)) < len(field) && strings.Contains(field, ".") {
+	if value, err := strconv.ParseFloat(field, 64); err == nil && len(field) > 16 && len(exact(value)) < len(field) &&
+		strings.Contains(field, ".") {
 		return exact(value)
 	}
 	return field

@@ -77,7 +77,8 @@ func JoinedClasses(cell notebook.Cell, own, more notebook.Data, asTest bool) ([]
 	}
 	for i, scales := range [][2]notation.Scale{{own.XScale(), more.XScale()}, {own.YScale(), more.YScale()}} {
 		if scales[0] != scales[1] {
-			return nil, invalid("The cell’s %c axis has %s, and the file’s has %s.", "xy"[i], kinds[scales[0]], kinds[scales[1]])
+			return nil, invalid("The cell’s %c axis has %s, and the file’s has %s.", "xy"[i], kinds[scales[0]],
+				kinds[scales[1]])
 		}
 	}
 	if own.XLabel != own.YLabel && own.XLabel == more.YLabel && own.YLabel == more.XLabel {
@@ -100,7 +101,8 @@ func JoinedClasses(cell notebook.Cell, own, more notebook.Data, asTest bool) ([]
 		}
 	}
 	if len(classes) > models.MaxClasses {
-		return nil, invalid("Together they would have %d classes, and a cell takes %d.", len(classes), models.MaxClasses)
+		return nil, invalid("Together they would have %d classes, and a cell takes %d.", len(classes),
+			models.MaxClasses)
 	}
 	return classes, nil
 }

@@ -124,7 +124,8 @@ func axisColumn(name string, values []float64, date, clock, log bool) Column {
 func formatPower(exponent float64) string {
 	power := math.Pow(10, exponent)
 	for digits := range 16 {
-		if short, _ := strconv.ParseFloat(strconv.FormatFloat(power, 'e', digits, 64), 64); spelling.Log10(short) == exponent {
+		if short, _ := strconv.ParseFloat(strconv.FormatFloat(power, 'e', digits, 64),
+			64); spelling.Log10(short) == exponent {
 			power = short
 			break
 		}

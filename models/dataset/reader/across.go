@@ -32,14 +32,16 @@ func (l *layout) acrossTable(opts Options) (*table, error) {
 		return nil, nil
 	}
 	if !l.whole || len(all) < 2 {
-		return nil, invalid("The table cannot be read across: that takes a few lines, each with as many cells as there are points.")
+		return nil, invalid("The table cannot be read across: that takes a few lines, " +
+			"each with as many cells as there are points.")
 	}
 	t := &table{separator: l.separator, around: others, across: true}
 	for _, s := range all {
 		t.names = append(t.names, s.name)
 	}
 	if !opts.Across {
-		t.warnings = append(t.warnings, warning(readAcross, "The table runs across, so each of its columns was read as one point."))
+		t.warnings = append(t.warnings,
+			warning(readAcross, "The table runs across, so each of its columns was read as one point."))
 	}
 	t.rows = func(yield func(row) bool) {
 		r := row{line: all[0].line, cells: make([]string, len(all))}
@@ -63,7 +65,8 @@ func (l *layout) series() (all []series, others []Skipped) {
 			indent = min(indent, slices.IndexFunc(r.cells, func(cell string) bool { return cell != "" }))
 		}
 	}
-	named := slices.ContainsFunc(l.sample, func(r sampleRow) bool { return r.values >= 2 && r.kinds[indent] == spelling.Word })
+	named := slices.ContainsFunc(l.sample,
+		func(r sampleRow) bool { return r.values >= 2 && r.kinds[indent] == spelling.Word })
 	for _, r := range l.sample {
 		s := l.cutName(r, indent, named)
 		if all = append(all, s); s.numeric {
@@ -96,7 +99,8 @@ func (l *layout) cutName(r sampleRow, indent int, named bool) series {
 			end++
 		}
 	}
-	s := series{line: r.line, name: strings.TrimRight(strings.Join(r.cells[start:end], " "), " :="), cells: r.cells[end:]}
+	s := series{line: r.line, name: strings.TrimRight(strings.Join(r.cells[start:end], " "), " :="),
+		cells: r.cells[end:]}
 	values, words := 0, 0
 	for _, cell := range s.cells {
 		switch kindWithUnit(cell) {

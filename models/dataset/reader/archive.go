@@ -32,16 +32,19 @@ func checkArchive(archive *zip.Reader) error {
 	for _, part := range archive.File {
 		size := min(part.UncompressedSize64, maxUnpacked+1)
 		if total += size; total > maxUnpacked {
-			return tooLarge("The workbook unpacks to more than %d MB. Save the columns you need as CSV.", maxUnpacked>>20)
+			return tooLarge("The workbook unpacks to more than %d MB. Save the columns you need as CSV.",
+				maxUnpacked>>20)
 		}
 		if size > maxLoadedPart && loadedPart.MatchString(part.Name) {
-			return tooLarge("The workbook has more than %d MB of styles or formulas. Save the sheet as CSV.", maxLoadedPart>>20)
+			return tooLarge("The workbook has more than %d MB of styles or formulas. Save the sheet as CSV.",
+				maxLoadedPart>>20)
 		}
 		name := strings.ToLower(part.Name)
 		workbook = workbook || strings.Contains(name, "workbook") && strings.HasSuffix(name, ".xml")
 	}
 	if !workbook {
-		return invalid("This is a zip archive, or a document such as .ods, .numbers or .xlsb, but not an .xlsx workbook. Unpack it, or save the table as .xlsx or CSV.")
+		return invalid("This is a zip archive, or a document such as .ods, .numbers or .xlsb, " +
+			"but not an .xlsx workbook. Unpack it, or save the table as .xlsx or CSV.")
 	}
 	return nil
 }
@@ -62,7 +65,8 @@ func checkShapes(ctx context.Context, archive *zip.Reader) error {
 // deep nesting, one endless row or text, or millions of shared texts.
 func walkXML(ctx context.Context, part *zip.File, visit func(xml.Token)) error {
 	const mostDepth, mostInItem, mostItems, longestToken = 100, 200_000, 2_000_000, 1 << 20
-	misshapen := tooLarge("The workbook's part %s is too large or too deeply nested. Save the sheet as CSV.", quote(part.Name))
+	misshapen := tooLarge("The workbook's part %s is too large or too deeply nested. Save the sheet as CSV.",
+		quote(part.Name))
 	content, err := part.Open()
 	if err != nil {
 		return damaged()
@@ -114,7 +118,8 @@ func archiveHead(file []byte) []byte {
 		}
 		if start == nil {
 			err = errors.Join(err, out.Copy(part))
-		} else if w, createErr := out.CreateHeader(&zip.FileHeader{Name: part.Name, Method: zip.Store}); createErr == nil {
+		} else if w, createErr := out.CreateHeader(&zip.FileHeader{Name: part.Name,
+			Method: zip.Store}); createErr == nil {
 			_, _ = w.Write(start) // to memory
 		}
 	}

@@ -36,7 +36,8 @@ func arffTable(text string) (*table, error) {
 		if m := arffAttribute.FindStringSubmatch(line); m != nil && len(t.names) < maxColumns {
 			zero := "0"
 			if values, nominal := strings.CutPrefix(m[2], "{"); nominal {
-				zero, t.roles[len(t.names)] = row{cells: arffFields(strings.TrimSuffix(values, "}"))}.cell(0), role{category: true}
+				zero, t.roles[len(t.names)] = row{cells: arffFields(strings.TrimSuffix(values, "}"))}.cell(0),
+					role{category: true}
 			}
 			t.names, zeros = append(t.names, arffFields(m[1] + " ?")[0]), append(zeros, zero)
 		} else if strings.HasPrefix(strings.ToLower(line), "@data") {

@@ -133,9 +133,11 @@ func (a *axis) settle(file evidence, s separator, opts Options, imp *Import) {
 			imp.warn(readTimes, "In %s, %s was read as hours and minutes.", name, example)
 		}
 	case seasonForm:
-		imp.warn(readSeasons, "%s holds seasons, each read as the year in which it starts: %s is %.0f.", name, example, first)
+		imp.warn(readSeasons, "%s holds seasons, each read as the year in which it starts: %s is %.0f.", name, example,
+			first)
 	case compactForm:
-		imp.warn(readCompact, "%s was read as dates: %s is %s.", name, example, notation.Time(first).Format("2 January 2006"))
+		imp.warn(readCompact, "%s was read as dates: %s is %s.", name, example,
+			notation.Time(first).Format("2 January 2006"))
 	case numberForm, unitForm:
 		a.settleNumbers(file, s, opts.Decimal, imp)
 		a.settleSigns(imp)
@@ -171,7 +173,8 @@ func (a *axis) settlePlaceholders(imp *Import) {
 // label moves the cells' unit to the axis's name.
 func (a *axis) label(name string) string {
 	words := strings.FieldsFunc(name, func(r rune) bool { return strings.ContainsRune(" _()[],", r) })
-	if a.form != unitForm || slices.ContainsFunc(words, func(word string) bool { return strings.EqualFold(word, a.unit) }) {
+	if a.form != unitForm || slices.ContainsFunc(words,
+		func(word string) bool { return strings.EqualFold(word, a.unit) }) {
 		return name
 	}
 	return name + " (" + a.unit + ")"

@@ -48,7 +48,8 @@ func TestClassroomFiles(t *testing.T) {
 				}
 				return
 			}
-			if c.YLabel != "" && imp.YLabel != c.YLabel || slices.ContainsFunc(imp.Columns, func(name string) bool { return slices.Contains(c.NotColumns, name) }) {
+			if c.YLabel != "" && imp.YLabel != c.YLabel || slices.ContainsFunc(imp.Columns,
+				func(name string) bool { return slices.Contains(c.NotColumns, name) }) {
 				t.Errorf("y is %q, of %q", imp.YLabel, imp.Columns)
 			}
 			if c.Points != nil && len(imp.Points) != len(c.Points) {
@@ -56,7 +57,8 @@ func TestClassroomFiles(t *testing.T) {
 			}
 			for i, want := range c.Points {
 				p := imp.Points[i]
-				if math.Hypot(p.X-want[0].(float64), p.Y-want[1].(float64)) > 1e-4 || len(want) > 2 && p.Class != want[2] {
+				if math.Hypot(p.X-want[0].(float64), p.Y-want[1].(float64)) > 1e-4 ||
+					len(want) > 2 && p.Class != want[2] {
 					t.Errorf("got %v, want %v", p, want)
 				}
 			}

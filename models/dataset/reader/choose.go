@@ -36,7 +36,8 @@ func choose(t *table, columns []columnProfile, opts Options, imp *Import) (choic
 	}
 	for j := range columns {
 		isLabel := t.sparse && j == len(columns)-1 && len(columns[j].distinct) > mostClasses
-		if imp.Y < 0 && c.isFree(j) && (isLabel || columns[j].target && !columns[j].category && columns[j].isNumeric()) {
+		if imp.Y < 0 && c.isFree(j) &&
+			(isLabel || columns[j].target && !columns[j].category && columns[j].isNumeric()) {
 			imp.Y = j // the file says what is to be predicted
 		}
 	}
@@ -47,7 +48,8 @@ func choose(t *table, columns []columnProfile, opts Options, imp *Import) (choic
 	case imp.X < 0 || imp.Y < 0:
 		return c.choice, c.tooFewColumns()
 	case wanted && imp.Class < 0:
-		return c.choice, invalid("No column looks like a class, with a few repeated values. Choose one of %s.", quoteList(imp.Columns))
+		return c.choice, invalid("No column looks like a class, with a few repeated values. Choose one of %s.",
+			quoteList(imp.Columns))
 	}
 	return c.choice, nil
 }
@@ -56,7 +58,8 @@ func choose(t *table, columns []columnProfile, opts Options, imp *Import) (choic
 func (c *chooser) takeInputs(asked []string, classifies bool) error {
 	imp := c.imp
 	for j := range c.columns {
-		if asked == nil && c.exported && !classifies && j > 1 && c.isFree(j) && strings.HasSuffix(c.columns[j].name, spelling.InputMark) {
+		if asked == nil && c.exported && !classifies && j > 1 && c.isFree(j) &&
+			strings.HasSuffix(c.columns[j].name, spelling.InputMark) {
 			imp.Inputs = append(imp.Inputs, j)
 		}
 	}
@@ -134,7 +137,8 @@ func (c *chooser) rank(j int) int {
 		return category
 	case column.isIdentifier(), unnamed && !column.fractions && column.form == numberForm:
 		return identifier
-	case column.countsRows() && column.rows > 2, j == 0 && column.name == "" && !column.fractions && column.form == numberForm && column.first >= 100_000:
+	case column.countsRows() && column.rows > 2, j == 0 && column.name == "" && !column.fractions &&
+		column.form == numberForm && column.first >= 100_000:
 		return counter
 	case len(column.distinct) == 1 && column.rows > 1 && column.spoiled == 0:
 		return constant
@@ -189,7 +193,8 @@ func (c *chooser) chooseAxes() {
 		candidates = c.axisCandidates()
 	}
 	if imp.X >= 0 && imp.Y < 0 && c.tellsWhen(imp.X) { // the rest of a date is no measure
-		measures := slices.DeleteFunc(slices.Clone(candidates), func(j int) bool { return c.tellsWhen(j) || c.rank(j) >= constant })
+		measures := slices.DeleteFunc(slices.Clone(candidates),
+			func(j int) bool { return c.tellsWhen(j) || c.rank(j) >= constant })
 		candidates = append(measures, candidates...)
 	}
 	for _, axis := range []*int{&imp.X, &imp.Y} {
@@ -199,7 +204,8 @@ func (c *chooser) chooseAxes() {
 	}
 	for _, j := range []int{imp.X, imp.Y} {
 		if j >= 0 && !slices.Contains(given, j) && c.rank(j) == identifier && countNumeric(c.columns) > 1 {
-			imp.warn("row_numbers", "%s looks like row numbers, and was used for want of another column of numbers.", quote(imp.Columns[j]))
+			imp.warn("row_numbers", "%s looks like row numbers, and was used for want of another column of numbers.",
+				quote(imp.Columns[j]))
 		}
 	}
 }
@@ -213,7 +219,8 @@ func (c *chooser) tellsWhen(j int) bool {
 // firstAxis picks x: a date, wherever its column stands, or else the earlier of the two best columns.
 // If one of those is a part of a date, it is the coarsest part that changes.
 func (c *chooser) firstAxis(candidates []int) int {
-	if i := slices.IndexFunc(candidates, func(j int) bool { return c.columns[j].isDate() && c.rank(j) == measurement }); i >= 0 {
+	if i := slices.IndexFunc(candidates,
+		func(j int) bool { return c.columns[j].isDate() && c.rank(j) == measurement }); i >= 0 {
 		return candidates[i]
 	}
 	parts := slices.DeleteFunc(slices.Clone(candidates), func(j int) bool {
@@ -232,7 +239,8 @@ func (c *chooser) tooFewColumns() error {
 		case column.mixesUnits():
 			return mixedUnits(c.imp.Columns[j], column.units.names())
 		case column.unwanted && column.isNumeric() && j != c.imp.X && j != c.imp.Y:
-			return invalid("Two columns of numbers are needed, but %s is hidden or marked to be ignored. Choose it to use it.", quote(c.imp.Columns[j]))
+			return invalid("Two columns of numbers are needed, but %s is hidden or marked to be ignored. "+
+				"Choose it to use it.", quote(c.imp.Columns[j]))
 		}
 	}
 	for j := range c.columns {

@@ -22,7 +22,8 @@ func (c *chooser) likeliestClass(wanted bool) int {
 	best, bestScore := -1, 0
 	for j := range c.columns {
 		column := &c.columns[j]
-		if !c.isFree(j) || len(axes) <= needed && slices.Contains(axes, j) || named && needed > 0 && (j == x || j == y) {
+		if !c.isFree(j) || len(axes) <= needed && slices.Contains(axes, j) ||
+			named && needed > 0 && (j == x || j == y) {
 			continue
 		}
 		score := classScore(column, j == len(c.columns)-1)
@@ -46,7 +47,8 @@ func classScore(column *columnProfile, last bool) int {
 	switch name := fold(column.name); {
 	case column.target && (column.category || !column.isNumeric()):
 		score = 50
-	case slices.Contains([]string{"class", "label", "target", "species", "category", "group", "outcome", "diagnosis"}, name) && (!column.fractions || classes == 2):
+	case slices.Contains([]string{"class", "label", "target", "species", "category", "group", "outcome", "diagnosis"},
+		name) && (!column.fractions || classes == 2):
 		score = 30
 	case classes == 1 || column.fractions && classes > 2 || !repeats && (classes > 2 || !last):
 		return 0

@@ -42,7 +42,8 @@ func (c *collector) settleClasses(ctx context.Context) (map[string]string, error
 			quote(imp.Columns[imp.Class]), counted(unclassed, "row"))
 	}
 	if c.columns[imp.Class].naIsClass && !c.verbatim {
-		imp.warn(readNAClass, `In %s, "NA" stands among other codes, and was read as a class.`, quote(imp.Columns[imp.Class]))
+		imp.warn(readNAClass, `In %s, "NA" stands among other codes, and was read as a class.`,
+			quote(imp.Columns[imp.Class]))
 	}
 	merged := imp.mergeSpellings(spellings.counts, c.verbatim || c.opts.Overrules(readSimilar))
 	picked, err := imp.pickClasses(c.opts)
@@ -64,7 +65,8 @@ func (c *classCounter) add(name string) error {
 	i, ok := c.index[name]
 	if !ok {
 		if i = len(c.counts); i == models.MaxPoints {
-			return models.Errorf(models.CodeTooManyClasses, "The class column has more than %d different values. Choose another column.", models.MaxPoints)
+			return models.Errorf(models.CodeTooManyClasses,
+				"The class column has more than %d different values. Choose another column.", models.MaxPoints)
 		}
 		if c.index == nil {
 			c.index = map[string]int{}
@@ -75,7 +77,8 @@ func (c *classCounter) add(name string) error {
 	return nil
 }
 
-// mergeSpellings sets imp.Classes, and maps each spelling to its class: the commonest of those that differ only in case.
+// mergeSpellings sets imp.Classes, and maps each spelling to its class: the commonest of those that differ only in
+// case.
 func (imp *Import) mergeSpellings(spellings []ClassCount, keepApart bool) map[string]string {
 	var names []string
 	for _, s := range spellings {
@@ -94,10 +97,12 @@ func (imp *Import) mergeSpellings(spellings []ClassCount, keepApart bool) map[st
 	}
 	merged := map[string]string{}
 	for _, key := range order {
-		class := ClassCount{Name: slices.MaxFunc(groups[key], func(a, b ClassCount) int { return a.Count - b.Count }).Name}
+		class := ClassCount{Name: slices.MaxFunc(groups[key],
+			func(a, b ClassCount) int { return a.Count - b.Count }).Name}
 		for _, s := range groups[key] {
 			if merged[s.Name], class.Count = class.Name, class.Count+s.Count; s.Name != class.Name {
-				imp.warnOnce(readSimilar, "Names that differ only in letter case, such as %s and %s, were read as one class.",
+				imp.warnOnce(readSimilar,
+					"Names that differ only in letter case, such as %s and %s, were read as one class.",
 					quote(class.Name), quote(s.Name))
 			}
 		}
@@ -111,7 +116,8 @@ var oddCase = regexp.MustCompile(`^\p{Ll}\p{Lu}\pL?$`)
 
 // caseMatters spots genotypes such as Aa and aa, the two alleles A and a, and gametes such as aB and Ab.
 func caseMatters(names []string) bool {
-	oneLetter := !slices.ContainsFunc(names, func(name string) bool { return len(name) > 1 || !strings.EqualFold(name, names[0]) })
+	oneLetter := !slices.ContainsFunc(names,
+		func(name string) bool { return len(name) > 1 || !strings.EqualFold(name, names[0]) })
 	short := !slices.ContainsFunc(names, func(name string) bool { return len(name) > 2 })
 	genotypes := 0
 	for _, name := range names {
@@ -159,7 +165,8 @@ func (c *columnProfile) settleNA(opts Options) {
 	if len(letters) <= 2 && slices.ContainsFunc(names, isGenotype) {
 		return
 	}
-	if c.naIsClass = !slices.ContainsFunc(names, func(name string) bool { return !regionCode.MatchString(name) }); c.naIsClass {
+	if c.naIsClass = !slices.ContainsFunc(names,
+		func(name string) bool { return !regionCode.MatchString(name) }); c.naIsClass {
 		c.distinct["NA"], c.unclassed = c.na, c.unclassed-c.na
 	}
 }
@@ -170,7 +177,8 @@ func (imp *Import) pickClasses(opts Options) (map[string]string, error) {
 	for _, class := range imp.Classes {
 		names = append(names, class.Name)
 	}
-	picked, err := findClasses(names, slices.DeleteFunc([]string{opts.Positive, opts.Negative}, func(name string) bool { return name == "" }))
+	picked, err := findClasses(names,
+		slices.DeleteFunc([]string{opts.Positive, opts.Negative}, func(name string) bool { return name == "" }))
 	if err != nil {
 		return nil, err
 	}
@@ -205,7 +213,8 @@ func (imp *Import) pickClasses(opts Options) (map[string]string, error) {
 		imp.warn("classes_left_out", "Left out: %s of %s.", counted(rows, "row"), quoteList(others))
 	}
 	if len(picked) == 0 && len(renamed) > models.MaxClasses {
-		imp.warn(models.CodeTooManyClasses, "%s has %d classes, and a fit takes at most %d. Choose the classes to keep, or set one against the rest.",
+		imp.warn(models.CodeTooManyClasses,
+			"%s has %d classes, and a fit takes at most %d. Choose the classes to keep, or set one against the rest.",
 			quote(imp.Columns[imp.Class]), len(renamed), models.MaxClasses)
 	}
 	return renamed, nil

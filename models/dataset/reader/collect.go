@@ -43,16 +43,19 @@ func (c *collector) collect(ctx context.Context) error {
 	imp := c.imp
 	switch {
 	case imp.Rows == 0 && strings.HasSuffix(c.firstFault.Reason, notCalculated):
-		return invalid("No row could be used. On line %d, %s. %s", c.firstFault.Line, c.firstFault.Reason, formulaAdvice)
+		return invalid("No row could be used. On line %d, %s. %s", c.firstFault.Line, c.firstFault.Reason,
+			formulaAdvice)
 	case imp.Rows == 0 && c.skipped > 0:
 		return invalid("No row could be used. On line %d, %s.", c.firstFault.Line, c.firstFault.Reason)
 	case imp.Rows == 0:
 		return invalid("The table has no rows.")
 	case imp.Rows > models.MaxPoints && !c.opts.Sample:
 		imp.Points = []models.Point{}
-		return tooLarge("The table has %d usable rows, and the most is %d. Take a random sample of them.", imp.Rows, models.MaxPoints)
+		return tooLarge("The table has %d usable rows, and the most is %d. Take a random sample of them.", imp.Rows,
+			models.MaxPoints)
 	case imp.Rows > models.MaxPoints:
-		imp.warn("sampled", "%d of the %d usable rows were drawn at random, with seed %d.", models.MaxPoints, imp.Rows, c.opts.Seed)
+		imp.warn("sampled", "%d of the %d usable rows were drawn at random, with seed %d.", models.MaxPoints, imp.Rows,
+			c.opts.Seed)
 	}
 	imp.Standardize = imp.Class >= 0 && scalesDiffer(imp.Points)
 	imp.SuitsLog[0] = c.axes[0].suitsLog(imp.Points, func(p models.Point) float64 { return p.X })
@@ -74,7 +77,8 @@ func (c *collector) each(ctx context.Context, visit func(index int, r row) error
 
 func (c *collector) newAxis(j int) axis {
 	column := &c.columns[j]
-	a := axis{name: c.imp.Columns[j], column: j, form: column.form, unit: column.units.common(), stored: c.table.stored, verbatim: c.verbatim}
+	a := axis{name: c.imp.Columns[j], column: j, form: column.form, unit: column.units.common(), stored: c.table.stored,
+		verbatim: c.verbatim}
 	if c.exported && a.form == compactForm {
 		a.form = numberForm
 	}

@@ -55,12 +55,14 @@ func (a *axis) settleNumbers(file evidence, s separator, asked string, imp *Impo
 	a.convention, sure = a.seen.verdict(elsewhere)
 	if a.seen.only == [2]int{} {
 		// 1.234 is taken for thousands only aloud, and for a decimal silently where commas part the cells.
-		sure = agreed && (hasComma || elsewhere == spelling.DecimalPoint) || s == ',' && !hasComma && elsewhere == spelling.DecimalPoint
+		sure = agreed && (hasComma || elsewhere == spelling.DecimalPoint) ||
+			s == ',' && !hasComma && elsewhere == spelling.DecimalPoint
 	}
 	if cell != "" && !sure {
 		r := spelling.Number(cell)
 		imp.warn("ambiguous_number", "In %s, %s was read as %s. If it means %s, set the decimal mark to %s.",
-			quote(a.name), quote(cell), spelling.FormatNumber(r.Value[a.convention]), spelling.FormatNumber(r.Value[1-a.convention]),
+			quote(a.name), quote(cell), spelling.FormatNumber(r.Value[a.convention]),
+			spelling.FormatNumber(r.Value[1-a.convention]),
 			[]string{"comma", "point"}[a.convention])
 	}
 }
@@ -82,7 +84,8 @@ func (a *axis) settleDates(continental bool, opts Options, imp *Import) {
 	}
 	if cell != "" && !sure {
 		imp.warn("ambiguous_date", "In %s, %s was read as %s. If it means %s, set the date order to %s.",
-			quote(a.name), quote(cell), spell(cell, a.convention), spell(cell, 1-a.convention), []string{"mdy", "dmy"}[a.convention])
+			quote(a.name), quote(cell), spell(cell, a.convention), spell(cell, 1-a.convention),
+			[]string{"mdy", "dmy"}[a.convention])
 	}
 	if a.example != "" && !opts.Overrules(readShortYears) {
 		imp.warn(readShortYears, "In %s the years have two digits, and %s was read as %s.",

@@ -65,7 +65,8 @@ func (c *collector) summaryAxes() []axis {
 	fileMark, _ := c.fileMarks().verdict(c.axes[1].convention)
 	for j := range c.columns {
 		column := &c.columns[j]
-		if j != c.imp.X && j != c.imp.Y && len(axes) < mostSummaryColumns && column.isNumeric() && column.form <= unitForm {
+		if j != c.imp.X && j != c.imp.Y && len(axes) < mostSummaryColumns && column.isNumeric() &&
+			column.form <= unitForm {
 			a := c.newAxis(j)
 			a.convention, _ = column.marks.verdict(fileMark)
 			axes = append(axes, a)
@@ -114,7 +115,8 @@ func markLabelled(edges []entry) {
 				edges[i].worded = s.name
 			}
 		}
-		edges[i].labelled = edges[i].worded != "" || e.label != sharedLabel && 3*shapes[shapeOf(e.label)] <= 2*len(edges)
+		edges[i].labelled = edges[i].worded != "" ||
+			e.label != sharedLabel && 3*shapes[shapeOf(e.label)] <= 2*len(edges)
 	}
 }
 

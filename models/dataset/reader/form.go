@@ -31,7 +31,8 @@ func (c *columnProfile) settleForm(opts Options) {
 		c.form = clockForm
 	case c.units.total > c.numbers && c.units.common() != "":
 		c.form = unitForm
-	case c.compact.count == c.numbers && c.compact.plausible(c.name) && !c.isIdentifier() && !opts.Overrules(readCompact):
+	case c.compact.count == c.numbers && c.compact.plausible(c.name) && !c.isIdentifier() &&
+		!opts.Overrules(readCompact):
 		c.form = compactForm
 	}
 }
@@ -71,9 +72,11 @@ func (d *compactDates) add(cell string) {
 
 var timeName = regexp.MustCompile(`(?i)month|date|period|time|^y+m+$|monat|datum|mois|^mes$`)
 
-// plausible doubts six digits, which a few prices can fit by chance, unless their name or their closeness bears them out.
+// plausible doubts six digits, which a few prices can fit by chance, unless their name or their closeness bears
+// them out.
 func (d *compactDates) plausible(name string) bool {
-	return d.count > 1 && (d.months == 0 || d.months == d.count && (timeName.MatchString(name) || d.width() < float64(d.count)))
+	return d.count > 1 && (d.months == 0 ||
+		d.months == d.count && (timeName.MatchString(name) || d.width() < float64(d.count)))
 }
 
 // unitCounter counts a column's units, in the order of their first cells.
@@ -100,9 +103,11 @@ func (u *unitCounter) names() (names []string) {
 	return names
 }
 
-// common is the unit of more than half the cells, if there is one. Several single letters, as in 7A and 7B, are no units.
+// common is the unit of more than half the cells, if there is one. Several single letters, as in 7A and 7B, are no
+// units.
 func (u *unitCounter) common() string {
-	if len(u.counts) > 1 && !slices.ContainsFunc(u.counts, func(c ClassCount) bool { return utf8.RuneCountInString(c.Name) > 1 }) {
+	if len(u.counts) > 1 && !slices.ContainsFunc(u.counts,
+		func(c ClassCount) bool { return utf8.RuneCountInString(c.Name) > 1 }) {
 		return ""
 	}
 	for _, c := range u.counts {
@@ -148,7 +153,8 @@ func findDateParts(columns []columnProfile) map[int]int {
 		}
 		isYear := c.span.low >= firstYear && c.span.high <= lastYear
 		if c.fractions {
-			if year >= 0 && math.Floor(c.span.low) == columns[year].span.low && math.Floor(c.span.high) == columns[year].span.high {
+			if year >= 0 && math.Floor(c.span.low) == columns[year].span.low &&
+				math.Floor(c.span.high) == columns[year].span.high {
 				parts[j] = -1
 			}
 			continue

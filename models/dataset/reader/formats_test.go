@@ -38,9 +38,11 @@ var formatCases = []example{
 	{file: `{"t": [1, 3], "v": [2, 4]}`, want: "t|v: 1 2, 3 4"},
 	{file: `{"t": {"0": 1, "1": 3}, "v": {"0": 2, "1": 4}}`, want: "t|v: 1 2, 3 4"},
 	{file: `{"columns": ["t", "v"], "index": [0, 1], "data": [[1, 2], [3, 4]]}`, want: "t|v: 1 2, 3 4"},
-	{file: `@RELATION r¶@ATTRIBUTE k {1,2}¶@attribute "a b" real¶@attribute c real¶@DATA¶% note¶1, 5, 6¶2,?,1¶2,7,8 % odd¶1,3,3`,
+	{file: `@RELATION r¶@ATTRIBUTE k {1,2}¶@attribute "a b" real¶@attribute c real¶@DATA¶% note¶1, 5, ` +
+		`6¶2,?,1¶2,7,8 % odd¶1,3,3`,
 		want: "a b|c: 5 6 1, 7 8 2, 3 3 1"},
-	{file: `@relation r¶@attribute a real¶@attribute b real¶@attribute class {'no, no',yes}¶@data¶{0 5, 2 yes}¶{1 3}¶2,1,'no, no'`,
+	{file: `@relation r¶@attribute a real¶@attribute b real¶@attribute class {'no, no',yes}¶@data¶{0 5, ` +
+		`2 yes}¶{1 3}¶2,1,'no, no'`,
 		want: "5 0 yes, 0 3 no, no, 2 1 no, no"},
 	{file: "n\tk\ta\tb\tz¶c\td\tc\tcontinuous\tu v¶meta\tclass¶9\t1\t5\t6\tu¶4\t2\t7\t8\tu¶6\t3\t1\t2\tv",
 		want: "a|b: 5 6 1, 7 8 2, 1 2 3"},
@@ -62,14 +64,17 @@ func TestNoLineVanishes(t *testing.T) {
 	pick := func(choices ...string) string { return choices[random.IntN(len(choices))] }
 	for range 2000 {
 		separator := pick(",", ";", "\t", " ")
-		file := slices.DeleteFunc([]string{pick("", "Title", "# note"), pick("", `"Run 7`), "k|a|b", pick("", "", "-|s|m", "---|---|---"), "u|4|9"},
+		file := slices.DeleteFunc([]string{pick("", "Title", "# note"), pick("", `"Run 7`), "k|a|b",
+			pick("", "", "-|s|m", "---|---|---"), "u|4|9"},
 			func(line string) bool { return line == "" })
 		for i := range 6 + random.IntN(10) {
 			number := func() string {
-				return pick(pick(`"`, "NA", "-999", "five"), "1.5", fmt.Sprint(i), fmt.Sprint(random.IntN(50)), "7", "12", "30")
+				return pick(pick(`"`, "NA", "-999", "five"), "1.5", fmt.Sprint(i), fmt.Sprint(random.IntN(50)), "7",
+					"12", "30")
 			}
 			row := pick("u", "v", `"`, `"`, `"w"`, `"big`, `5"`) + "|" + number() + "|" + number()
-			file = append(file, pick(row, row, row, row, row, pick("a note", "# remark", "k|a|b", "Total|900|900", "1|2|3|4")))
+			file = append(file, pick(row, row, row, row, row,
+				pick("a note", "# remark", "k|a|b", "Total|900|900", "1|2|3|4")))
 		}
 		text := strings.ReplaceAll(strings.Join(file, "\n"), "|", separator)
 		imp, err := Read(t.Context(), []byte(text), Options{NoClass: true})
@@ -77,7 +82,8 @@ func TestNoLineVanishes(t *testing.T) {
 			continue
 		}
 		if sum := len(imp.Points) + len(imp.Skipped) + min(imp.HeaderLine, 1); sum != len(file) {
-			t.Fatalf("%d points and the skipped %v do not add up to\n%s\n%v", len(imp.Points), imp.Skipped, text, imp.Warnings)
+			t.Fatalf("%d points and the skipped %v do not add up to\n%s\n%v", len(imp.Points), imp.Skipped, text,
+				imp.Warnings)
 		}
 	}
 }

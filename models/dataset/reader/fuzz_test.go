@@ -21,7 +21,8 @@ func checkAnyFile(t *testing.T, file []byte, opts Options) {
 		}
 		return
 	}
-	if _, err := json.Marshal(imp); err != nil || len(imp.Points) == 0 || len(imp.Numeric) != len(imp.Columns) || imp.X < 0 || imp.Y < 0 {
+	if _, err := json.Marshal(imp); err != nil || len(imp.Points) == 0 || len(imp.Numeric) != len(imp.Columns) ||
+		imp.X < 0 || imp.Y < 0 {
 		t.Fatalf("an unsound result %+v: %v", imp, err)
 	}
 	for _, p := range imp.Points {
@@ -68,11 +69,14 @@ func FuzzLIBSVM(f *testing.F) {
 func FuzzWorkbook(f *testing.F) {
 	file := book(f, false)
 	parts := []string{"xl/worksheets/sheet1.xml", "xl/styles.xml", "xl/sharedStrings.xml", "xl/workbook.xml"}
-	f.Add(byte(0), `<worksheet><sheetData><row r="2"><c r="A2" t="s"><v>2</v></c><c t="inlineStr"><is><t>y</t></is></c></row>`+
+	f.Add(byte(0), `<worksheet><sheetData><row r="2"><c r="A2" t="s"><v>2</v></c><c `+
+		`t="inlineStr"><is><t>y</t></is></c></row>`+
 		`<row><c s="1"><v>43831.5</v></c><c><f>1+1</f><v>2</v></c><c t="b"><v>1</v></c></row></sheetData></worksheet>`)
-	f.Add(byte(1), `<styleSheet><numFmts><numFmt numFmtId="164" formatCode="yy"/></numFmts><cellXfs><xf/><xf numFmtId="164"/><xf numFmtId="14"/></cellXfs></styleSheet>`)
+	f.Add(byte(1), `<styleSheet><numFmts><numFmt numFmtId="164" formatCode="yy"/></numFmts><cellXfs><xf/><xf `+
+		`numFmtId="164"/><xf numFmtId="14"/></cellXfs></styleSheet>`)
 	f.Add(byte(2), `<sst><si><t>a</t></si><si><r><t>b</t></r></si><si><t>_x000A_</t></si></sst>`)
-	f.Add(byte(3), `<workbook><workbookPr date1904="1"/><sheets><sheet name="a" sheetId="1" state="hidden"/></sheets></workbook>`)
+	f.Add(byte(3), `<workbook><workbookPr date1904="1"/><sheets><sheet name="a" sheetId="1" `+
+		`state="hidden"/></sheets></workbook>`)
 	f.Fuzz(func(t *testing.T, part byte, content string) {
 		checkAnyFile(t, []byte(withPart(t, file, parts[int(part)%len(parts)], content)), Options{Sample: true})
 	})

@@ -74,7 +74,8 @@ func (l *layout) isFaultyData(r sampleRow) bool {
 		return false
 	}
 	if l.separator.isWhite() {
-		return values > 0 && r.kinds[0] != spelling.Word && (l.fits(r.cells) || r.values == len(r.cells) && r.values > 1)
+		return values > 0 && r.kinds[0] != spelling.Word &&
+			(l.fits(r.cells) || r.values == len(r.cells) && r.values > 1)
 	}
 	return values > 0 && len(r.cells) > 1 && !isComment(r.cells[0]) && (l.fits(r.cells) || r.kinds[0] == spelling.Value)
 }
@@ -82,7 +83,8 @@ func (l *layout) isFaultyData(r sampleRow) bool {
 // exactHeader returns a row's names if it could be the header as it stands.
 func (l *layout) exactHeader(r sampleRow) []string {
 	values, words := l.inNumericColumns(r)
-	if words == 0 || values > 0 && (values >= words || !l.fits(r.cells) || r.kinds[0] == spelling.Value) || spelling.IsRule(r.cells) {
+	if words == 0 || values > 0 && (values >= words || !l.fits(r.cells) || r.kinds[0] == spelling.Value) ||
+		spelling.IsRule(r.cells) {
 		return nil
 	}
 	names := slices.Clone(r.cells)
@@ -159,7 +161,8 @@ func (l *layout) numberedHeader(index int) header {
 // isRowNamed says whether the row at index is a header in R's manner: one name
 // short, above a first column of distinct labels or rising row numbers.
 func (l *layout) isRowNamed(index int) bool {
-	if l.width < 3 || used(l.sample[index].cells) != l.width-1 || len(l.sample[index].cells) >= l.width && !l.endsInSeparator() {
+	if l.width < 3 || used(l.sample[index].cells) != l.width-1 ||
+		len(l.sample[index].cells) >= l.width && !l.endsInSeparator() {
 		return false
 	}
 	if !l.sample[index].quoted && (l.isSetApart(index) || l.endsInWords(l.width-1)) {
@@ -168,7 +171,8 @@ func (l *layout) isRowNamed(index int) bool {
 	seen := map[string]bool{}
 	for _, r := range l.sample[index+1:] {
 		label := r.cells[0]
-		if r.values >= 2 && used(r.cells) == l.width-1 && len(r.cells) == len(l.sample[index].cells) && l.separator == ',' {
+		if r.values >= 2 && used(r.cells) == l.width-1 && len(r.cells) == len(l.sample[index].cells) &&
+			l.separator == ',' {
 			return false
 		}
 		if !l.isData(r) {
@@ -204,7 +208,8 @@ func (l *layout) unevenHeader(index int, shifts bool) (header, error) {
 	data := l.sample[index+1:]
 	switch {
 	case shifts && l.isRowNamed(index):
-		said := warning("header", "Line %d has one name fewer than the rows have fields, so the first field was read as a row name.", r.line)
+		said := warning("header", "Line %d has one name fewer than the rows have fields, "+
+			"so the first field was read as a row name.", r.line)
 		return header{names: append([]string{""}, names...), index: index, warnings: []models.Warning{said}}, nil
 	case len(names) < 2 || isComment(names[0]) || len(names) > maxColumns || l.isProse(r) && len(names) == l.width:
 		return title, nil
@@ -221,11 +226,14 @@ func (l *layout) unevenHeader(index int, shifts bool) (header, error) {
 	case l.isSetApart(index):
 		return title, nil
 	case l.separator == ',' && len(names) < l.width && splitsNumbers(data):
-		return header{}, invalid("Line %d names %d columns, but the rows below it have %d fields. If commas also stand inside the numbers, save the file with semicolons or tabs.", r.line, len(names), l.width)
+		return header{}, invalid("Line %d names %d columns, but the rows below it have %d fields. "+
+			"If commas also stand inside the numbers, save the file with semicolons or tabs.", r.line, len(names),
+			l.width)
 	case len(names) < l.width-1:
 		return title, nil
 	}
-	said := warning("header", "Line %d names %d columns, but the rows below it have %d fields. The names were matched from the left.", r.line, len(names), l.width)
+	said := warning("header", "Line %d names %d columns, but the rows below it have %d fields. "+
+		"The names were matched from the left.", r.line, len(names), l.width)
 	return header{names: names[:min(len(names), l.width)], index: index, warnings: []models.Warning{said}}, nil
 }
 
@@ -233,7 +241,8 @@ func (l *layout) unevenHeader(index int, shifts bool) (header, error) {
 func (l *layout) oftenHasWidth(rows []sampleRow, width int) bool {
 	count := 0
 	for _, r := range rows {
-		if r.values >= 2 && len(r.cells) == width && (!l.separator.isWhite() || !slices.Contains(r.kinds, spelling.Word)) {
+		if r.values >= 2 && len(r.cells) == width &&
+			(!l.separator.isWhite() || !slices.Contains(r.kinds, spelling.Word)) {
 			count++
 		}
 	}

@@ -90,7 +90,8 @@ func checkExamples(t *testing.T, examples []example) {
 			got = imp.XLabel + "|" + imp.YLabel + ": " + got
 		}
 		if got != c.want || codes(imp) != c.warnings {
-			t.Errorf("%s\n got %s [%s], skipped %v\nwant %s [%s]", c.file, got, codes(imp), imp.Skipped, c.want, c.warnings)
+			t.Errorf("%s\n got %s [%s], skipped %v\nwant %s [%s]", c.file, got, codes(imp), imp.Skipped, c.want,
+				c.warnings)
 		}
 	}
 }

@@ -169,12 +169,14 @@ func columnTable(root gjson.Result) (*table, error) {
 		if columns == nil {
 			firstKeys = keys
 		} else if len(cells) != len(columns[0]) || !slices.Equal(keys, firstKeys) {
-			return nil, invalid("In this JSON, %s and %s do not list the same points.", quote(t.names[0]), quote(name.Str))
+			return nil, invalid("In this JSON, %s and %s do not list the same points.", quote(t.names[0]),
+				quote(name.Str))
 		}
 		t.names, columns = append(t.names, name.Str), append(columns, cells)
 	}
 	if len(columns) < 2 {
-		return nil, invalid(`This JSON holds no table. It needs a list of records, such as [{"x": 1, "y": 2}], or a list for each column.`)
+		return nil, invalid(`This JSON holds no table. It needs a list of records, such as [{"x": 1, "y": 2}], ` +
+			`or a list for each column.`)
 	}
 	t.rows = func(yield func(row) bool) {
 		r := row{line: 1, cells: make([]string, len(columns))}

@@ -183,7 +183,8 @@ func (l *layout) gatherRaggedText() {
 		text--
 	}
 	shorter := func(r sampleRow) bool {
-		return len(r.cells) > text && len(r.cells) < l.width && r.values >= 2 && r.kinds[0] == spelling.Value && r.kinds[text] == spelling.Word
+		return len(r.cells) > text && len(r.cells) < l.width && r.values >= 2 && r.kinds[0] == spelling.Value &&
+			r.kinds[text] == spelling.Word
 	}
 	if text > 1 && slices.ContainsFunc(l.sample[l.anchor():], shorter) {
 		l.width, l.numeric = text+1, l.numeric[:text+1]
@@ -230,4 +231,37 @@ func (l *layout) anchor() int {
 func isComment(firstCell string) bool {
 	return firstCell == "#" || firstCell == "%" || strings.HasPrefix(firstCell, "//") ||
 		strings.HasPrefix(firstCell, "# ") || strings.HasPrefix(firstCell, "% ") || strings.HasPrefix(firstCell, "##")
+}
+
+// partsUnits spots "170 cm 60 kg" split at every space, under no header with so many names.
+func (l *layout) partsUnits() bool {
+	if l.separator != spaces || l.width < 4 || l.width%2 == 1 {
+		return false
+	}
+	for j, numeric := range l.numeric {
+		if numeric != (j%2 == 0) {
+			return false
+		}
+	}
+	_, named := l.headerAbove(l.anchor(), nil)
+	return !named
+}
+
+func withUnitsJoined(rows iter.Seq[row]) iter.Seq[row] {
+	return func(yield func(row) bool) {
+		for r := range rows {
+			var cells []string
+			for _, cell := range r.cells {
+				last := len(cells) - 1
+				if last >= 0 && isNumber(cells[last]) && spelling.KindOf(cell) == spelling.Word {
+					cells[last] += " " + cell
+				} else {
+					cells = append(cells, cell)
+				}
+			}
+			if r.cells = cells; !yield(r) {
+				return
+			}
+		}
+	}
 }

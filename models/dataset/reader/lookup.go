@@ -16,7 +16,10 @@ func matchName(names []string, wanted string) int {
 	if i := slices.Index(names, wanted); i >= 0 {
 		return i
 	}
-	if i := slices.IndexFunc(names, func(name string) bool { return strings.EqualFold(norm.NFC.String(name), norm.NFC.String(wanted)) }); i >= 0 {
+	if i := slices.IndexFunc(names, func(name string) bool {
+		return strings.EqualFold(norm.NFC.String(name),
+			norm.NFC.String(wanted))
+	}); i >= 0 {
 		return i
 	}
 	folded := fold(wanted)

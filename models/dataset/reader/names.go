@@ -39,8 +39,7 @@ func (l *layout) headerAbove(anchor int, asked []string) (h header, found bool) 
 func (l *layout) bestHeading(lowest int, asked []string) header {
 	const mostHeadings = 5
 	best, bestScore := lowest, l.nameScore(lowest, asked)
-	// A title or a setting can fill two cells, or as many words as there are columns, but hardly more cells.
-	topWins := l.width > 2 && !l.separator.isWhite()
+	topWins := !l.separator.isWhite() // a title can have as many words as there are columns
 	for i := lowest - 1; i >= 0 && i > lowest-mostHeadings; i-- {
 		r := l.sample[i]
 		if l.isData(r) || r.line+1 < l.sample[i+1].line && bestScore > 0.5 {
@@ -49,27 +48,36 @@ func (l *layout) bestHeading(lowest int, asked []string) header {
 		if l.exactHeader(r) == nil || l.isProse(r) {
 			continue
 		}
-		if score := l.nameScore(i, asked); score > bestScore || score == bestScore && topWins && best == i+1 {
+		if score := l.nameScore(i, asked); score > bestScore || score == bestScore && topWins && best == i+1 && !isSetting(r) {
 			best, bestScore = i, score
 		}
 	}
 	h := header{names: l.exactHeader(l.sample[best]), index: best, last: lowest}
 	// A header that is repeated on every page starts at its first copy.
-	if first := slices.IndexFunc(l.sample, func(r sampleRow) bool { return slices.Equal(r.cells, l.sample[best].cells) }); first < best {
+	if first := slices.IndexFunc(l.sample,
+		func(r sampleRow) bool { return slices.Equal(r.cells, l.sample[best].cells) }); first < best {
 		h.index, h.last = first, first
 	}
 	return h
 }
 
 var (
-	unitPattern = regexp.MustCompile(`^(?:[(\[<{].*[)\]>}]|[kcmµμunM]?(?:m|g|s|V|A|W|J|N|Pa|Hz|l|L|mol|bar|Wh|Ω)(?:[/^²³23].*)?|` +
+	unitPattern = regexp.MustCompile(`^(?:[(\[<{].*[)\]>}]|[kcmµμunM]?(?:m|g|s|V|A|W|J|N|Pa|Hz|l|L|mol|bar|Wh|` +
+		`Ω)(?:[/^²³23].*)?|` +
 		`[°º] ?[CF]?|[Dd]eg ?[CF]|K|%|h|hrs?|min|sec|hPa|ft|in|lbs?|oz|mph|rpm|bpm|pp[mb]|dB|[$€£]|USD|EUR|UTC|-|` +
-		`years|days|hours|minutes|seconds|(?:centi|kilo|milli)?(?:met(?:er|re)s|grams)|inches|feet|miles|pounds|dollars|degrees)$`)
-	typePattern = regexp.MustCompile(`(?i)^(?:(?:int|float|double|real|num|numeric|integer|str|string|char|chr|dbl|bool|boolean|factor|` +
+		`years|days|hours|minutes|seconds|(?:centi|kilo|milli)?(?:met(?:er|re)s|grams)|inches|feet|miles|pounds|` +
+		`dollars|degrees)$`)
+	typePattern = regexp.MustCompile(`(?i)^(?:(?:int|float|double|real|num|numeric|integer|str|string|char|chr|dbl|` +
+		`bool|boolean|factor|` +
 		`nominal|categorical|continuous|discrete)\d*|\d+[nsd])$`)
 	commentWords = regexp.MustCompile(`(?i)(?:^| )(?:the|are|is|was|were|this|these|from|by)(?: |$)`)
 	spacedWords  = regexp.MustCompile(` (?:the|of|are|is|was|were|and|for|with) `)
 )
+
+var settingName = regexp.MustCompile(`(?i)^(?:title|author|operator|user|source|file|project|experiment|notes?)$|:$`)
+
+// isSetting spots a line such as "Operator,Bob" above a table of two columns.
+func isSetting(r sampleRow) bool { return used(r.cells) == 2 && settingName.MatchString(r.cells[0]) }
 
 // nameScore is the share of a row's cells that could name a column: each its own, and neither a unit nor a type.
 func (l *layout) nameScore(index int, asked []string) (score float64) {
@@ -81,7 +89,9 @@ func (l *layout) nameScore(index int, asked []string) (score float64) {
 	}
 	for j, name := range names {
 		switch {
-		case name == "" && j == 0, name != "" && count[name] == 1 && !unitPattern.MatchString(name) && !typePattern.MatchString(name):
+		case spelling.KindOf(name) == spelling.Value:
+		case name == "" && j == 0, name != "" && count[name] == 1 && !unitPattern.MatchString(name) &&
+			!typePattern.MatchString(name):
 			score++
 		case name != "":
 			score += 0.25
@@ -89,7 +99,8 @@ func (l *layout) nameScore(index int, asked []string) (score float64) {
 	}
 	score /= float64(len(names))
 	// A comment, or a title whose commas are followed by spaces where the table's are not, yields to a true header.
-	if isComment(r.cells[0]) || l.separator == ',' && strings.Contains(r.text, ", ") && !r.quoted && !strings.Contains(l.sample[l.anchor()].text, ", ") {
+	if isComment(r.cells[0]) || l.separator == ',' && strings.Contains(r.text, ", ") && !r.quoted &&
+		!strings.Contains(l.sample[l.anchor()].text, ", ") {
 		score *= 0.2
 	}
 	if len(asked) > 0 && !slices.ContainsFunc(asked, func(name string) bool { return matchName(names, name) < 0 }) {

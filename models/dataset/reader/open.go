@@ -24,7 +24,8 @@ func openTable(ctx context.Context, file []byte, opts Options, imp *Import) (*ta
 	case isArchive(file):
 		return workbookTable(ctx, file, opts, imp)
 	case bytes.HasPrefix(file, []byte("\xd0\xcf\x11\xe0")):
-		return nil, invalid("This is an old .xls workbook, or an Office file with a password. Save it as .xlsx or CSV, without a password.")
+		return nil, invalid("This is an old .xls workbook, or an Office file with a password. " +
+			"Save it as .xlsx or CSV, without a password.")
 	}
 	label := cmp.Or(opts.Encoding, "UTF-8")
 	text, err := decode(file, label)
@@ -52,14 +53,16 @@ func openTable(ctx context.Context, file []byte, opts Options, imp *Import) (*ta
 func decode(file []byte, label string) (string, error) {
 	encoding, err := htmlindex.Get(label)
 	if err != nil {
-		return "", invalid("There is no encoding %s. Give a label such as utf-8, windows-1252 or shift_jis.", quote(label))
+		return "", invalid("There is no encoding %s. Give a label such as utf-8, windows-1252 or shift_jis.",
+			quote(label))
 	}
 	decoded, _, err := transform.Bytes(unicode.BOMOverride(encoding.NewDecoder()), file)
 	if err != nil {
 		return "", invalid("The file is not text: %v.", err)
 	}
-	text := strings.ToValidUTF8(string(decoded), spelling.Undecodable) // after a UTF-8 byte-order mark, bytes pass unchecked
-	return strings.TrimRight(lineEnds.Replace(text), "\x00\x1a"), nil  // DOS ends a file with ^Z
+	// After a UTF-8 byte-order mark, bytes pass unchecked.
+	text := strings.ToValidUTF8(string(decoded), spelling.Undecodable)
+	return strings.TrimRight(lineEnds.Replace(text), "\x00\x1a"), nil // DOS ends a file with ^Z
 }
 
 func anyTable(text string, opts Options) (*table, error) {
@@ -92,20 +95,24 @@ func refuseOtherKinds(file []byte, text string) error {
 	// A table can start like a picture ("BMI,age"), but it holds no control codes.
 	binary := strings.ContainsAny(text, "\x00\x01\x02\x03\x04\x05\x06\x07\x08")
 	start := strings.TrimSpace(text)
-	markup := strings.HasPrefix(start, "<svg") || strings.HasPrefix(kind, "text/html") || strings.HasPrefix(kind, "text/xml")
+	markup := strings.HasPrefix(start, "<svg") || strings.HasPrefix(kind, "text/html") ||
+		strings.HasPrefix(kind, "text/xml")
 	switch {
 	case start == "":
 		return invalid("The file is empty.")
 	case kind == "application/pdf":
 		return invalid("This is a PDF document. Copy its table into a spreadsheet, and save that as CSV or .xlsx.")
-	case binary && strings.HasPrefix(kind, "image/"), markup && strings.Contains(start, "<svg") && !strings.HasPrefix(kind, "text/html"):
+	case binary && strings.HasPrefix(kind, "image/"), markup && strings.Contains(start, "<svg") &&
+		!strings.HasPrefix(kind, "text/html"):
 		return invalid("This is a picture, not a table. Use a CSV, text or .xlsx file of the numbers.")
 	case kind == "application/x-gzip":
 		return invalid("This is a compressed archive. Unpack it first.")
 	case binary:
-		return invalid("This is a binary file, or UTF-16 text without a byte-order mark. Save the table as CSV UTF-8 or .xlsx.")
+		return invalid("This is a binary file, or UTF-16 text without a byte-order mark. " +
+			"Save the table as CSV UTF-8 or .xlsx.")
 	case markup && strings.HasSuffix(start, ">"):
-		return invalid("This is a web page or XML, not a table. Download the raw file, or save the table as CSV or .xlsx.")
+		return invalid("This is a web page or XML, not a table. Download the raw file, " +
+			"or save the table as CSV or .xlsx.")
 	}
 	return nil
 }

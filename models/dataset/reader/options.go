@@ -130,7 +130,8 @@ func (o Options) check() error {
 	} {
 		for _, given := range c.given {
 			if last := len(c.allowed) - 1; given != "" && !slices.Contains(c.allowed, given) {
-				return invalid("%s is %s or %s, not %s.", c.what, quoteList(c.allowed[:last]), quote(c.allowed[last]), quote(given))
+				return invalid("%s is %s or %s, not %s.", c.what, quoteList(c.allowed[:last]), quote(c.allowed[last]),
+					quote(given))
 			}
 		}
 	}
@@ -187,7 +188,8 @@ type Import struct {
 func (imp *Import) SkippedRuns() (runs []string) {
 	for rest := imp.Skipped; len(rest) > 0; {
 		n := 1
-		for n < len(rest) && rest[n].Reason == rest[0].Reason && (rest[n].Line <= rest[n-1].Line+1 || rest[n].Reason == textAbove) {
+		for n < len(rest) && rest[n].Reason == rest[0].Reason &&
+			(rest[n].Line <= rest[n-1].Line+1 || rest[n].Reason == textAbove) {
 			n++
 		}
 		runs, rest = append(runs, lineRange(rest[0].Line, rest[n-1].Line)+": "+rest[0].Reason), rest[n:]

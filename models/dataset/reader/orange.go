@@ -15,7 +15,8 @@ var (
 
 func orangeRole(kind, flags string) role {
 	flagged := func(names ...string) bool {
-		return slices.ContainsFunc(strings.Fields(flags), func(flag string) bool { return slices.Contains(names, flag) })
+		return slices.ContainsFunc(strings.Fields(flags),
+			func(flag string) bool { return slices.Contains(names, flag) })
 	}
 	return role{
 		target:   flagged("c", "class"),
@@ -37,7 +38,8 @@ func (l *layout) readOrange(h *header) map[int]role {
 			!slices.ContainsFunc(l.sample[i].cells, func(cell string) bool { return !pattern.MatchString(cell) })
 	}
 	isContinuous := func(cell string) bool { return cell == "c" || cell == "continuous" }
-	if h.names == nil || !matches(h.index+1, orangeType) || !slices.ContainsFunc(l.sample[h.index+1].cells, isContinuous) {
+	if h.names == nil || !matches(h.index+1, orangeType) ||
+		!slices.ContainsFunc(l.sample[h.index+1].cells, isContinuous) {
 		return roles
 	}
 	var flags row

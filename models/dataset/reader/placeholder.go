@@ -28,12 +28,14 @@ func (s *sieve) add(v float64) {
 
 // isNines is true of 999, 9999.9, −99 and −9.99, but not of 99 or 99.99, which are ordinary ages and prices.
 func isNines(v float64) bool {
-	return (v >= 999 || v <= -9.99) && math.Mod(math.Floor(math.Abs(v)), 10) == 9 && strings.Trim(spelling.FormatNumber(v), "-.9") == ""
+	return (v >= 999 || v <= -9.99) && math.Mod(math.Floor(math.Abs(v)), 10) == 9 &&
+		strings.Trim(spelling.FormatNumber(v), "-.9") == ""
 }
 
 // placeholders lists the nines that lie far outside the rest.
 func (s *sieve) placeholders() []float64 {
-	return slices.DeleteFunc(slices.Sorted(maps.Keys(s.nines)), func(v float64) bool { return s.rest.count < 2 || !isFar(v, s.rest) })
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(s.nines)),
+		func(v float64) bool { return s.rest.count < 2 || !isFar(v, s.rest) })
 }
 
 func isFar(v float64, rest extent) bool {

@@ -173,7 +173,8 @@ func (c *columnProfile) isIdentifier() bool {
 		return false
 	}
 	switch fold(c.name) {
-	case "id", "idx", "index", "row", "rowid", "rowname", "rownames", "rownumber", "no", "nr", "obs", "unnamed0", "serialno", "sno":
+	case "id", "idx", "index", "row", "rowid", "rowname", "rownames", "rownumber", "no", "nr", "obs", "unnamed0",
+		"serialno", "sno":
 		return true
 	}
 	lower := strings.ToLower(c.name)

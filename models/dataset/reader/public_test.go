@@ -41,7 +41,8 @@ func TestPublicFiles(t *testing.T) {
 				t.Fatal(err)
 			}
 			if len(imp.Points) != c.Points || len(imp.Classes) != c.Classes || imp.XDate != c.XIsDate {
-				t.Errorf("%d points, %d classes, date %t; want %d, %d, %t", len(imp.Points), len(imp.Classes), imp.XDate, c.Points, c.Classes, c.XIsDate)
+				t.Errorf("%d points, %d classes, date %t; want %d, %d, %t", len(imp.Points), len(imp.Classes),
+					imp.XDate, c.Points, c.Classes, c.XIsDate)
 			}
 			tolerance := 1e-6 // the means are given to six decimals
 			if c.XIsDate {

@@ -28,7 +28,8 @@ func Read(ctx context.Context, file []byte, opts Options) (*Import, error) {
 	// A file of millions of rows is refused by its first rows, where they are already too many.
 	if head := headOf(file); head != nil && !opts.Sample {
 		if imp, _ := readWhole(ctx, head, opts); imp != nil && imp.Rows > models.MaxPoints {
-			return imp, tooLarge("The table has at least %d usable rows, and the most is %d. Take a random sample of them.",
+			return imp, tooLarge("The table has at least %d usable rows, and the most is %d. "+
+				"Take a random sample of them.",
 				imp.Rows, models.MaxPoints)
 		}
 	}
@@ -80,7 +81,8 @@ func readWhole(ctx context.Context, file []byte, opts Options) (*Import, error) 
 		return imp, err
 	}
 	if err = c.collect(ctx); err == nil && imp.Rows <= 3 && len(imp.Columns) > 2*imp.Rows && len(imp.Columns) >= 5 {
-		imp.warn("few_rows", "The table has %d columns and only %s. Each row is one point, unless the table is read across.",
+		imp.warn("few_rows", "The table has %d columns and only %s. Each row is one point, "+
+			"unless the table is read across.",
 			len(imp.Columns), counted(imp.Rows, "row"))
 	}
 	return imp, err

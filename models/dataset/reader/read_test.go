@@ -53,7 +53,8 @@ func TestDefaultColumns(t *testing.T) {
 
 func TestAGuessedClassCostsRowsOnlyAloud(t *testing.T) {
 	imp := read(t, "a,b,sex\n5,6,f\n7,9,m\n4,2,f\n3,3,NA\n", Options{WantClass: true})
-	if imp.Rows != 3 || codes(imp) != "missing_class" || !slices.Equal(imp.Skipped, []Skipped{{5, "the class is missing"}}) {
+	if imp.Rows != 3 || codes(imp) != "missing_class" ||
+		!slices.Equal(imp.Skipped, []Skipped{{5, "the class is missing"}}) {
 		t.Errorf("%d rows, warnings %v, skipped %v", imp.Rows, imp.Warnings, imp.Skipped)
 	}
 }
@@ -101,7 +102,8 @@ func TestAWrongChoiceStillGivesAPreview(t *testing.T) {
 
 func TestStandardizeFollowsTheScalesOfTwoInputs(t *testing.T) {
 	alike := strings.NewReplacer("10", "1", "300", "3", "20", "2", "500", "5").Replace(flowers)
-	if !read(t, flowers, Options{}).Standardize || read(t, alike, Options{}).Standardize || read(t, flowers, Options{NoClass: true}).Standardize {
+	if !read(t, flowers, Options{}).Standardize || read(t, alike, Options{}).Standardize ||
+		read(t, flowers, Options{NoClass: true}).Standardize {
 		t.Error("only classed points on different scales should be standardized")
 	}
 }
@@ -155,7 +157,8 @@ func TestEncodings(t *testing.T) {
 		files = append(files, file)
 	}
 	for _, file := range files {
-		if imp := read(t, file, Options{}); !slices.Equal(imp.Classes, []ClassCount{{"tea", 1000}, {"café", 1}}) || codes(imp) != "" {
+		if imp := read(t, file, Options{}); !slices.Equal(imp.Classes, []ClassCount{{"tea", 1000}, {"café", 1}}) ||
+			codes(imp) != "" {
 			t.Errorf("classes %v, warnings %v", imp.Classes, imp.Warnings)
 		}
 	}
@@ -199,7 +202,8 @@ func TestReadStopsWithItsContext(t *testing.T) {
 
 func TestJSONHasNoNullLists(t *testing.T) {
 	got, err := json.Marshal(read(t, "x,y\n1,2\n", Options{}))
-	want := `{"points":[{"x":1,"y":2}],"x_label":"x","y_label":"y","columns":["x","y"],"header_line":1,"rows":1,"skipped":[],"warnings":[],"standardize":false}`
+	want := `{"points":[{"x":1,"y":2}],"x_label":"x","y_label":"y","columns":["x","y"],` +
+		`"header_line":1,"rows":1,"skipped":[],"warnings":[],"standardize":false}`
 	if err != nil || string(got) != want {
 		t.Errorf("got %s, %v", got, err)
 	}
@@ -220,7 +224,8 @@ func BenchmarkRead(b *testing.B) {
 }
 
 func TestAccentsMayBeComposedOrNot(t *testing.T) {
-	imp := read(t, "a,dure\u0301e,kind\n1,2,caf\u00e9\n3,5,cafe\u0301\n4,7,tea\n", Options{X: "dur\u00e9e", Class: "kind", Positive: "cafe\u0301"})
+	imp := read(t, "a,dure\u0301e,kind\n1,2,caf\u00e9\n3,5,cafe\u0301\n4,7,tea\n",
+		Options{X: "dur\u00e9e", Class: "kind", Positive: "cafe\u0301"})
 	if imp.X != 1 || len(imp.Classes) != 2 || imp.Classes[0] != (ClassCount{"caf\u00e9", 2}) {
 		t.Errorf("x is column %d, and the classes are %v", imp.X, imp.Classes)
 	}

@@ -36,6 +36,8 @@ var readingCases = []example{
 	{file: `a,b¶kg,cm¶5,6¶7,8`, want: "kg|cm: 5 6, 7 8", opts: Options{Header: "2"}},
 	{file: `a,b¶5,6¶7,8`, want: "column 1|column 2: 5 6, 7 8", opts: Options{Header: "none"}},
 	{file: `10,20¶5,6¶7,8`, want: "10|20: 5 6, 7 8", opts: Options{Header: "1"}},
+	{file: `Zeit;Weg¶Sekunden;Meter¶5;6¶7;8`, want: "Zeit|Weg: 5 6, 7 8"},
+	{file: `TOA5,roof,123¶a,b,c¶TS,RN,RN¶5,6,1.5¶7,8,2.5`, want: "a|b: 5 6, 7 8"},
 	// Tables that run across.
 	{file: `x,1,2,3¶y,2,4,7`, want: "x|y: 1 2, 2 4, 3 7", warnings: "across"},
 	{file: `Table 3¶Hours of study 1 2 3 5¶Test score 52 55 61 70`,
@@ -128,6 +130,7 @@ var readingCases = []example{
 	{file: `h,w¶170,$60¶182,€150`, want: "170 60, 182 150", warnings: "mixed_units"},
 	{file: `form,a,b¶7A,5,1¶7A,7,4¶7B,8,2`, want: "5 1 7A, 7 4 7A, 8 2 7B"},
 	{file: `deck,a,b¶1st,5,1¶1st,7,4¶2nd,8,2`, want: "5 1 1st, 7 4 1st, 8 2 2nd"},
+	{file: `h w¶170 cm 60 kg¶182 cm 75 kg`, want: "h (cm)|w (kg): 170 60, 182 75"},
 	// Log scales and encodings.
 	{file: `a,b¶1000,5¶0,7¶0.01,8¶1e30,2`, want: "3 5, -2 8, 30 2", opts: Options{Log: []string{"x"}}},
 	{file: "a;b¶\xa35;6¶\xa37;8", want: "5 6, 7 8", opts: Options{Encoding: "latin1"}},
@@ -146,7 +149,8 @@ func TestWhatCannotBeReadIsNamed(t *testing.T) {
 	}{
 		{"h,w¶170 cm,60¶1.8 m,70", `"h" mixes the units "cm", "m"`, Options{}},
 		{"h,w,z¶170 cm,60,1¶1.8 m,70,2", `"h" mixes the units`, Options{X: "h"}},
-		{"a,price,c¶5,\xa36,1¶7,\xa38,4", `"price" could not be decoded as UTF-8. Choose the file's encoding`, Options{}},
+		{"a,price,c¶5,\xa36,1¶7,\xa38,4", `"price" could not be decoded as UTF-8. Choose the file's encoding`,
+			Options{}},
 		{"H\xf6he,b¶5,6¶7,8", "encoding", Options{X: "Höhe"}},
 		{"a,b¶5,6", `no encoding "klingon"`, Options{Encoding: "klingon"}},
 		{"a,b¶2020-01-01,6", "no log scale", Options{Log: []string{"x"}}},
@@ -166,7 +170,8 @@ func TestFurtherInputs(t *testing.T) {
 	file := lines(`TV,radio,"print, daily",sales,kind¶5,6,7,8,u¶1,NA,3,4,v¶9,2 ,1,3,u`)
 	imp := read(t, file, Options{Y: "sales", Inputs: []string{"print, daily", "2"}})
 	want := []models.Point{{X: 5, Y: 8, Inputs: models.NewInputs(7, 6)}, {X: 9, Y: 3, Inputs: models.NewInputs(1, 2)}}
-	if !slices.Equal(imp.Points, want) || !slices.Equal(imp.InputLabels, []string{"print, daily", "radio"}) || len(imp.Skipped) != 1 {
+	if !slices.Equal(imp.Points, want) || !slices.Equal(imp.InputLabels, []string{"print, daily", "radio"}) ||
+		len(imp.Skipped) != 1 {
 		t.Errorf("got %v with %q, skipped %v", imp.Points, imp.InputLabels, imp.Skipped)
 	}
 	checkRoundTrip(t, imp.Set)
@@ -190,7 +195,8 @@ func TestSixClassesComeWholeAndMoreAreChosenFrom(t *testing.T) {
 	checkExamples(t, []example{
 		{file: six, want: "5 1 p, 2 3 q, 7 2 r, 4 4 s, 1 8 t, 3 9 u"},
 		{file: six + "¶6,6,v", want: "5 1 p, 2 3 q, 7 2 r, 4 4 s, 1 8 t, 3 9 u, 6 6 v", warnings: "too_many_classes"},
-		{file: six + "¶6,6,v", want: "5 1 p, 7 2 r, 6 6 v", warnings: "classes_left_out", opts: Options{Classes: []string{"P,r", "v"}}},
+		{file: six + "¶6,6,v", want: "5 1 p, 7 2 r, 6 6 v", warnings: "classes_left_out",
+			opts: Options{Classes: []string{"P,r", "v"}}},
 	})
 }
 

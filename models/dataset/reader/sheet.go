@@ -15,7 +15,8 @@ import (
 	"marginalia/models/dataset/internal/spelling"
 )
 
-// sheetFacts is what excelize's row iterator does not tell. Its other calls would load the whole sheet, at many times its size.
+// sheetFacts is what excelize's row iterator does not tell. Its other calls would load the whole sheet, at many
+// times its size.
 type sheetFacts struct {
 	marks          []cellMark // in the order of their rows
 	merges         []area     // by their top row
@@ -128,7 +129,8 @@ func sheetPart(archive *zip.Reader, book *excelize.File, sheet string) *zip.File
 		}
 	}
 	for _, part := range archive.File {
-		if !strings.HasSuffix(part.Name, ".rels") || !strings.Contains(strings.ToLower(path.Base(part.Name)), "workbook") {
+		if !strings.HasSuffix(part.Name, ".rels") ||
+			!strings.Contains(strings.ToLower(path.Base(part.Name)), "workbook") {
 			continue
 		}
 		var list struct {

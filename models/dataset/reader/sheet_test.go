@@ -50,17 +50,20 @@ func TestWorkbookCellsReadAsInCSV(t *testing.T) {
 }
 
 func TestHiddenRowsAndColumns(t *testing.T) {
-	file := sheetOf(t, [][]any{{nil, "a", "b", "c"}, {nil, 5, 1, 6}, {nil, 7, 4, 8}, {nil, 9, 2, 3}}, func(f *excelize.File, sheet string) error {
-		return errors.Join(f.SetRowVisible(sheet, 3, false), f.SetColVisible(sheet, "C", false))
-	})
+	file := sheetOf(t, [][]any{{nil, "a", "b", "c"}, {nil, 5, 1, 6}, {nil, 7, 4, 8}, {nil, 9, 2, 3}},
+		func(f *excelize.File, sheet string) error {
+			return errors.Join(f.SetRowVisible(sheet, 3, false), f.SetColVisible(sheet, "C", false))
+		})
 	checkSheet(t, file, Options{}, "5 6, 7 8, 9 3", "hidden_rows")
 	checkSheet(t, file, Options{Y: "b", Overrule: []string{readHiddenRows}}, "5 1, 9 2", "")
 }
 
 func TestMergedCellsFillTheirRangeButATitleIsNoHeader(t *testing.T) {
-	file := sheetOf(t, [][]any{{"Trees"}, {5, 1, "oak"}, {7, 4}, {nil, 2, "elm"}}, func(f *excelize.File, sheet string) error {
-		return errors.Join(f.MergeCell(sheet, "A1", "C1"), f.MergeCell(sheet, "C2", "C3"), f.MergeCell(sheet, "A3", "A4"))
-	})
+	file := sheetOf(t, [][]any{{"Trees"}, {5, 1, "oak"}, {7, 4}, {nil, 2, "elm"}},
+		func(f *excelize.File, sheet string) error {
+			return errors.Join(f.MergeCell(sheet, "A1", "C1"), f.MergeCell(sheet, "C2", "C3"),
+				f.MergeCell(sheet, "A3", "A4"))
+		})
 	checkSheet(t, file, Options{}, "5 1 oak, 7 4 oak, 7 2 elm", "")
 	if got := read(t, file, Options{}).XLabel; got != "column 1" {
 		t.Errorf("x is called %q", got)

@@ -31,7 +31,8 @@ func TestNumbers(t *testing.T) {
 			t.Errorf("%s is %v, want %v", cell, got, want)
 		}
 	}
-	for _, cell := range []string{"NaN", "inf", "0x10", "1_000", "1e999", "1e", "1,2,3", "12,34.5", "1 2", "--1", "-", ".", "3D2", "5 kg", "<5", "1-2"} {
+	for _, cell := range []string{"NaN", "inf", "0x10", "1_000", "1e999", "1e", "1,2,3", "12,34.5", "1 2", "--1", "-",
+		".", "3D2", "5 kg", "<5", "1-2"} {
 		if r := spelling.Number(cell); r.Valid() {
 			t.Errorf("%s was read as %v", cell, r.Value)
 		}
@@ -71,20 +72,25 @@ func TestDates(t *testing.T) {
 	const march14 = 2020 + 73.0/366 // 31 days of January, 29 of February and 13 of March have passed
 	for want, cells := range map[float64][]string{
 		march14: {
-			"2020-03-14", "2020/3/14", "2020.03.14", "14/03/2020", "3/14/2020", "14.3.2020", "14. 3. 2020", "14-Mar-2020", "14MAR2020",
-			"14 March 2020", "March 14th, 2020", "Sat, 14 Mar 2020 00:00:00 GMT", "3/14/20", "14-Mar-20", "20200314", "3/14/2020 12:00 AM",
+			"2020-03-14", "2020/3/14", "2020.03.14", "14/03/2020", "3/14/2020", "14.3.2020", "14. 3. 2020",
+			"14-Mar-2020", "14MAR2020",
+			"14 March 2020", "March 14th, 2020", "Sat, 14 Mar 2020 00:00:00 GMT", "3/14/20", "14-Mar-20", "20200314",
+			"3/14/2020 12:00 AM",
 		},
-		march14 + 0.75/366: {"2020-03-14 18:00", "2020-03-14T18:00:00.000Z", "3/14/2020 6:00:00 PM", "2020-03-14T12:30:00-05:30"},
-		2020 + 91.0/366:    {"2020-04", "2020/4", "04/2020", "Apr 2020", "2020 April", "2020Q2", "Q2 2020", "2020M04"},
-		1969:               {"1/1/69"},
+		march14 + 0.75/366: {"2020-03-14 18:00", "2020-03-14T18:00:00.000Z", "3/14/2020 6:00:00 PM",
+			"2020-03-14T12:30:00-05:30"},
+		2020 + 91.0/366: {"2020-04", "2020/4", "04/2020", "Apr 2020", "2020 April", "2020Q2", "Q2 2020", "2020M04"},
+		1969:            {"1/1/69"},
 	} {
 		for _, cell := range cells {
-			if got, imp := column(t, ",", Options{thisYear: 2026}, cell, cell); math.Abs(got-want) > 1e-12 || !imp.XDate || imp.YDate {
+			if got, imp := column(t, ",", Options{thisYear: 2026}, cell, cell); math.Abs(got-want) > 1e-12 ||
+				!imp.XDate || imp.YDate {
 				t.Errorf("%s is %v (date %t), want %v", cell, got, imp.XDate, want)
 			}
 		}
 	}
-	for _, cell := range []string{"2021-02-29", "13/13/2020", "1 2 2020", "2020-21", "Mazda 2020", "12:30:00", "2020-01-01 25:00", "10.0.0.1"} {
+	for _, cell := range []string{"2021-02-29", "13/13/2020", "1 2 2020", "2020-21", "Mazda 2020", "12:30:00",
+		"2020-01-01 25:00", "10.0.0.1"} {
 		if d := spelling.Date(cell); d.Valid() {
 			t.Errorf("%s was read as %v", cell, d.Value)
 		}
@@ -112,7 +118,8 @@ func TestTimeUndoesDecimalYear(t *testing.T) {
 	if got := notation.DecimalYear(time.Date(2021, time.July, 2, 12, 0, 0, 0, time.UTC)); got != 2021.5 {
 		t.Errorf("the middle of 2021 is %v", got)
 	}
-	for at := time.Date(1600, 1, 1, 0, 0, 0, 0, time.UTC); at.Year() < 2400; at = at.Add(9999*time.Hour + 7001*time.Millisecond) {
+	for at := time.Date(1600, 1, 1, 0, 0, 0, 0,
+		time.UTC); at.Year() < 2400; at = at.Add(9999*time.Hour + 7001*time.Millisecond) {
 		if back := notation.Time(notation.DecimalYear(at)); !back.Equal(at) {
 			t.Fatalf("%v came back as %v", at, back)
 		}

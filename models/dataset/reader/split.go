@@ -102,7 +102,8 @@ func (s separator) swallowsRows(text string, above, whole int) bool {
 			}
 		}
 		inner := 0 < i && i < len(lines)-1
-		if width > 2 && (width == above || inner && values > 1) || width > 1 && values > 0 && (width == above || width >= whole) {
+		if width > 2 && (width == above || inner && values > 1) ||
+			width > 1 && values > 0 && (width == above || width >= whole) {
 			rows, above = rows+1, width
 		}
 	}

@@ -41,7 +41,8 @@ func nearMean(v float64, m moments) bool { return math.Abs(v-m.mean) <= m.deviat
 
 func labels(words string) *regexp.Regexp { return regexp.MustCompile(`(?i)^(?:` + words + `)[.:]?$`) }
 
-var theMean = statistic{"mean", func(m moments) []float64 { return []float64{m.mean} }, labels(`mean|average|avg|moyenne|mittelwert`), nearMean}
+var theMean = statistic{"mean", func(m moments) []float64 { return []float64{m.mean} },
+	labels(`mean|average|avg|moyenne|mittelwert`), nearMean}
 
 var statistics = []statistic{
 	{"total", func(m moments) []float64 { return []float64{m.sum} }, labels(`(?:grand |sub)?totals?|sum|summe|gesamt`),
@@ -50,7 +51,8 @@ var statistics = []statistic{
 	{"median", func(moments) []float64 { return nil }, labels(`median`), nearMean},
 	{"spread", func(m moments) []float64 {
 		sample, whole := m.variance(1), m.variance(0)
-		return []float64{math.Sqrt(sample), math.Sqrt(whole), sample, whole, math.Sqrt(sample / float64(m.count)), m.width()}
+		return []float64{math.Sqrt(sample), math.Sqrt(whole), sample, whole, math.Sqrt(sample / float64(m.count)),
+			m.width()}
 	}, labels(`sd|std|stdev`), nil},
 	{"count", func(m moments) []float64 { return []float64{float64(m.count)} }, labels(`count`), nil},
 	{"minimum", func(m moments) []float64 { return []float64{m.low} }, labels(`m[ií]n(?:im.*)?`), nil},
@@ -63,7 +65,8 @@ func (s statistic) coincidence(v float64, m moments) float64 {
 	decimals := decimalsOf(v, 0)
 	tolerance := 0.5001 * math.Pow10(-decimals)
 	if s.name == "total" { // of values that were rounded afterwards
-		tolerance = max(math.Pow10(-max(decimals, m.decimals))/2, min(float64(m.count)*math.Pow10(-m.decimals)/2, totalsSlack*math.Abs(v)))
+		tolerance = max(math.Pow10(-max(decimals, m.decimals))/2,
+			min(float64(m.count)*math.Pow10(-m.decimals)/2, totalsSlack*math.Abs(v)))
 	}
 	candidates := s.of(m)
 	for _, want := range candidates {
@@ -71,7 +74,8 @@ func (s statistic) coincidence(v float64, m moments) float64 {
 		if off > tolerance || math.IsNaN(off) {
 			continue
 		}
-		if m.width() == 0 || want == m.low || want == m.high || s.name == "count" && m.gap(v) <= m.width() { // likely enough
+		// These come about too often to be evidence.
+		if m.width() == 0 || want == m.low || want == m.high || s.name == "count" && m.gap(v) <= m.width() {
 			return 1
 		}
 		chance := 2 * tolerance / (2.5 * m.deviation()) // the peak of a normal density is 1 / 2.5σ
@@ -111,7 +115,8 @@ func (s statistic) judge(e entry, body tally) verdict {
 			rough++
 		}
 	}
-	v.calculated = matched >= 2 && 2*matched > filled || s.name == "total" && (matched >= 2 || matched == 1 && e.labelled)
+	v.calculated = matched >= 2 && 2*matched > filled ||
+		s.name == "total" && (matched >= 2 || matched == 1 && e.labelled)
 	switch {
 	case v.worded && v.calculated:
 		v.chance *= unlikely
@@ -119,7 +124,8 @@ func (s statistic) judge(e entry, body tally) verdict {
 		v.chance = unlikely
 	case !v.calculated || body.rows < fewestSummarised:
 		return verdict{chance: 1}
-	case !e.labelled && s.name != "total" && s.name != "mean": // nobody writes the others alone without saying what they are
+	// Nobody writes the others alone without saying what they are.
+	case !e.labelled && s.name != "total" && s.name != "mean":
 		v.chance = 1
 	}
 	return v

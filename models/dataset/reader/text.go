@@ -25,6 +25,9 @@ func textTable(text string, opts Options) (*table, error) {
 		separators, text = []separator{separator(m[1][0])}, text[len(m[0])-1:]
 	}
 	l := bestLayout(text, separators)
+	if l.partsUnits() {
+		l = newLayout(withUnitsJoined(l.rows), spaces)
+	}
 	switch {
 	case l.score > 0 && len(text) > longText && l.score < leastTableShare*float64(len(l.sample)):
 		return nil, noTableDownTo(l.sample[len(l.sample)-1].line)
@@ -33,7 +36,8 @@ func textTable(text string, opts Options) (*table, error) {
 	case !strings.Contains(strings.TrimSpace(text), "\n"):
 		return nil, invalid("The file has only one line, %s, and no rows of numbers.", quote(strings.TrimSpace(text)))
 	}
-	return nil, invalid("No table was found: it needs two columns of numbers, set apart by commas, semicolons, tabs or spaces.")
+	return nil, invalid("No table was found: it needs two columns of numbers, set apart by commas, semicolons, " +
+		"tabs or spaces.")
 }
 
 // findTable cuts the table out of the text around it. shifts says that a stray or
@@ -183,7 +187,8 @@ func (b body) isOtherHeader(r row) bool {
 func (b body) fault(r *row) string {
 	count := used(r.cells)
 	switch lead := r.cells[0]; {
-	case isComment(lead) && (len(lead) > 1 || b.separator.isWhite()), b.numeric[0] && strings.HasPrefix(lead, "#") && !spelling.IsMissing(lead):
+	case isComment(lead) && (len(lead) > 1 || b.separator.isWhite()), b.numeric[0] && strings.HasPrefix(lead, "#") &&
+		!spelling.IsMissing(lead):
 		return aComment
 	case slices.Equal(r.cells, b.header):
 		return "the header again"

@@ -90,15 +90,18 @@ func TestTablesWithoutAPlainHeader(t *testing.T) {
 		{"a,b\n1.5,2,u\n3.5,4,v\n5,7,w\n", "a|b|column 3", "header", points(1.5, 2, 3.5, 4, 5, 7)},
 		{"Time (s) Speed (m/s)\n5 6\n7 8\n", "Time (s)|Speed (m/s)", "", points(5, 6, 7, 8)},
 		{"Sepal length   Sepal width\n5 6\n7 8\n", "Sepal length|Sepal width", "", points(5, 6, 7, 8)},
-		{"3,2,u,v\n5.5,6,1,0\n7,8,2,0\n9,1,4,1\n", "column 1|column 2|column 3|column 4", "", points(5.5, 6, 7, 8, 9, 1)},
-		{"842302,17.5,10\n842517,20,17\n8430090,19,21\n", "column 1|column 2|column 3", "", points(17.5, 10, 20, 17, 19, 21)},
+		{"3,2,u,v\n5.5,6,1,0\n7,8,2,0\n9,1,4,1\n", "column 1|column 2|column 3|column 4", "",
+			points(5.5, 6, 7, 8, 9, 1)},
+		{"842302,17.5,10\n842517,20,17\n8430090,19,21\n", "column 1|column 2|column 3", "",
+			points(17.5, 10, 20, 17, 19, 21)},
 		{"x y kind\n1 2 Iris setosa\n3 4 Iris virginica\n", "x|y|kind", "", points(1, 2, 3, 4)},
 		{"My data\n\n1 3.5 8\n2 3 9\n3 2 5\n", "column 1|column 2|column 3", "", points(3.5, 8, 3, 9, 2, 5)},
 		{"a,a\n5,6\n7,8\n", "a|a (column 2)", "", points(5, 6, 7, 8)},
 		{"BMI,age\n25,60\n27,80\n", "BMI|age", "", points(25, 60, 27, 80)},
 	} {
 		imp := read(t, c.file, Options{NoClass: true})
-		if got := strings.Join(imp.Columns, "|"); got != c.columns || !slices.Equal(imp.Points, c.want) || codes(imp) != c.warnings {
+		if got := strings.Join(imp.Columns, "|"); got != c.columns || !slices.Equal(imp.Points, c.want) ||
+			codes(imp) != c.warnings {
 			t.Errorf("%q: got %v under %s, warnings %v", c.file, imp.Points, got, imp.Warnings)
 		}
 	}

@@ -13,7 +13,8 @@ var (
 	// bareNumber is one that is no part of a name such as P1 or float32.
 	bareNumber = regexp.MustCompile(`(?:^|[^\pL\d_.])\.?\d[\d.]*`)
 	// namedList is a line such as "x: 1, 2, 3", "x = [1, 2, 3]" or "x <- c(1, 2, 3)".
-	namedList = regexp.MustCompile(`^\s*(\pL[^:=<,;\t]{0,60}?)\s*(?::|=|<-)\s*(?:[\w.]+\()?[\[{(]?([-+−.\d][^\[\]{}():]*)[\]})]*;?\s*$`)
+	namedList = regexp.MustCompile(`^\s*(\pL[^:=<,;\t]{0,60}?)\s*(?::|=|` +
+		`<-)\s*(?:[\w.]+\()?[\[{(]?([-+−.\d][^\[\]{}():]*)[\]})]*;?\s*$`)
 	// numpyScalar is how NumPy prints a number inside a list.
 	numpyScalar = regexp.MustCompile(`np\.(?:float|int)\d\d\(([^()]*)\)`)
 )
@@ -59,7 +60,8 @@ func bracketedRows(text string) (rows []row, others []Skipped) {
 		for i, piece := range lines {
 			beside := i == 0 && !first || i == len(lines)-1 && found
 			switch {
-			case beside && bareNumber.MatchString(clip(piece, 1000)), !beside && holdsNumbers(piece), len(others) > mostOthers:
+			case beside && bareNumber.MatchString(clip(piece, 1000)), !beside &&
+				holdsNumbers(piece), len(others) > mostOthers:
 				return nil, nil
 			case strings.Contains(piece, "..."):
 				others = append(others, Skipped{line + i, leftOutOfPrint})
@@ -121,7 +123,8 @@ func listsIn(inside string) []string {
 func splitList(list string) []string {
 	s := spaces
 	list = strings.TrimSpace(strings.ReplaceAll(list, "\n", " "))
-	if strings.Contains(list, ", ") && !strings.Contains(list, ".") && strings.Count(list, ",") > strings.Count(list, ", ") {
+	if strings.Contains(list, ", ") && !strings.Contains(list, ".") &&
+		strings.Count(list, ",") > strings.Count(list, ", ") {
 		list = strings.ReplaceAll(list, ", ", ";")
 	}
 	for _, mark := range []separator{',', '|', ';', '\t'} {
@@ -149,7 +152,8 @@ func listTable(rows []row, others []Skipped, opts Options) (*table, error) {
 	}
 	t.around = append(others, t.around...)
 	if slices.ContainsFunc(others, func(s Skipped) bool { return s.Reason == leftOutOfPrint }) {
-		t.warnings = append(t.warnings, warning("abridged", `The array was printed with "..." in place of some rows, which are missing here.`))
+		t.warnings = append(t.warnings,
+			warning("abridged", `The array was printed with "..." in place of some rows, which are missing here.`))
 	}
 	return t, nil
 }

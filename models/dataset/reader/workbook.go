@@ -42,7 +42,8 @@ func workbookTable(ctx context.Context, file []byte, opts Options, imp *Import) 
 			t, err = nil, damaged()
 		}
 	}()
-	book, err := excelize.OpenReader(bytes.NewReader(file), excelize.Options{UnzipSizeLimit: maxUnpacked, UnzipXMLSizeLimit: maxLoadedPart})
+	book, err := excelize.OpenReader(bytes.NewReader(file),
+		excelize.Options{UnzipSizeLimit: maxUnpacked, UnzipXMLSizeLimit: maxLoadedPart})
 	if book != nil {
 		defer func() { _ = book.Close() }() // removes its temporary files
 	}
@@ -133,7 +134,8 @@ func (w *workbook) table(ctx context.Context, sheet string) (*table, error) {
 	t.stored = true
 	if i := slices.IndexFunc(facts.marks, func(m cellMark) bool { return w.isUncalculated(m, facts) }); i >= 0 {
 		name, _ := excelize.CoordinatesToCellName(int(facts.marks[i].column), int(facts.marks[i].row))
-		t.warnings = append(t.warnings, warning("formulas", "Some formulas, as in %s, were never calculated and have no value. %s", name, formulaAdvice))
+		t.warnings = append(t.warnings, warning("formulas",
+			"Some formulas, as in %s, were never calculated and have no value. %s", name, formulaAdvice))
 	}
 	t.noteHidden(facts, w.opts)
 	return t, nil
@@ -148,7 +150,8 @@ func (w *workbook) isUncalculated(m cellMark, facts sheetFacts) bool {
 func (t *table) noteHidden(facts sheetFacts, opts Options) {
 	if t.across {
 		if len(facts.hiddenRows)+len(facts.hiddenColumns) > 0 {
-			t.warnings = append(t.warnings, warning("hidden_cells", "The sheet has hidden rows or columns, which were read like the others."))
+			t.warnings = append(t.warnings,
+				warning("hidden_cells", "The sheet has hidden rows or columns, which were read like the others."))
 		}
 		return
 	}
@@ -219,7 +222,8 @@ func (w *workbook) sheetText(ctx context.Context, sheet string, facts sheetFacts
 			}
 		}
 		if w.cells += max(len(cells), merged) + 1; w.cells > maxSheetCells || size > maxSheetText {
-			return "", tooLarge("Sheet %s spans more than %d million cells or %d MB of text. Save the columns you need as CSV.",
+			return "", tooLarge("Sheet %s spans more than %d million cells or %d MB of text. "+
+				"Save the columns you need as CSV.",
 				quote(sheet), maxSheetCells/1_000_000, maxSheetText>>20)
 		}
 		if err := out.Write(cells); err != nil {

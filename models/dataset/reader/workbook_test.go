@@ -68,13 +68,15 @@ func withPart(tb testing.TB, file, name, content string) string {
 
 func withRows(tb testing.TB, rows string) string {
 	tb.Helper()
-	return withPart(tb, book(tb, false), "xl/worksheets/sheet1.xml", "<worksheet><sheetData>"+rows+"</sheetData></worksheet>")
+	return withPart(tb, book(tb, false), "xl/worksheets/sheet1.xml",
+		"<worksheet><sheetData>"+rows+"</sheetData></worksheet>")
 }
 
 func TestWorkbookGivesStoredValuesAndDates(t *testing.T) {
 	imp := read(t, book(t, false), Options{})
 	want := []models.Point{{X: 2020, Y: 1.234, Outlier: true}, {X: 2021, Y: 0.30000000000000004}}
-	if !slices.Equal(imp.Points, want) || !imp.XDate || imp.YDate || imp.YLabel != "net value" || imp.Columns[0] != "day" {
+	if !slices.Equal(imp.Points, want) || !imp.XDate || imp.YDate || imp.YLabel != "net value" ||
+		imp.Columns[0] != "day" {
 		t.Errorf("got %v under %q", imp.Points, imp.Columns)
 	}
 	if !slices.Equal(imp.Skipped, []Skipped{{1, "text above the table"}, {7, `"net value" is missing`}}) {
@@ -96,7 +98,8 @@ func TestChoosingASheet(t *testing.T) {
 			t.Errorf("%s: sheet %s, warnings %v", sheet, imp.Sheet, imp.Warnings)
 		}
 	}
-	for sheet, cause := range map[string]string{"Other": `The sheets are "Sheet1", "Data"`, "1": `"Sheet1" has no table`} {
+	for sheet, cause := range map[string]string{"Other": `The sheets are "Sheet1", "Data"`,
+		"1": `"Sheet1" has no table`} {
 		if imp := refused(t, file, Options{Sheet: sheet}, models.CodeInvalid, cause); len(imp.Sheets) != 2 {
 			t.Errorf("%s: the preview offers %v", sheet, imp.Sheets)
 		}
@@ -144,7 +147,8 @@ func TestASheetWithABadCellAddressIsRefused(t *testing.T) {
 }
 
 func TestMisshapenSheetsAreRefused(t *testing.T) {
-	for _, rows := range []string{strings.Repeat("<a>", 2<<20), "<row>" + strings.Repeat("<c/>", 2<<20) + "</row>", strings.Repeat(" ", 5<<20)} {
+	for _, rows := range []string{strings.Repeat("<a>", 2<<20), "<row>" + strings.Repeat("<c/>", 2<<20) + "</row>",
+		strings.Repeat(" ", 5<<20)} {
 		refused(t, withRows(t, rows), Options{}, models.CodeTooLarge, "too large or too deeply nested")
 	}
 }

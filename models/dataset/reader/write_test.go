@@ -27,9 +27,11 @@ func written(tb testing.TB, set dataset.Set, extra []dataset.Column) string {
 func checkRoundTrip(t *testing.T, set dataset.Set) {
 	t.Helper()
 	n := len(set.Points)
-	file := written(t, set, []dataset.Column{{Name: "fitted", Numbers: slices.Repeat([]float64{0.5}, n)}, {Name: "role", Texts: slices.Repeat([]string{"inside", "margin"}, n)}})
+	file := written(t, set, []dataset.Column{{Name: "fitted", Numbers: slices.Repeat([]float64{0.5}, n)},
+		{Name: "role", Texts: slices.Repeat([]string{"inside", "margin"}, n)}})
 	imp := read(t, file, Options{})
-	if !slices.Equal(imp.Points, set.Points) || imp.XDate != set.XDate || imp.YDate != set.YDate || len(imp.Skipped) > 0 ||
+	if !slices.Equal(imp.Points, set.Points) || imp.XDate != set.XDate || imp.YDate != set.YDate ||
+		len(imp.Skipped) > 0 ||
 		imp.XTime != set.XTime || imp.YLog != set.YLog || !slices.Equal(imp.InputLabels, set.InputLabels) {
 		t.Errorf("%s came back as %v, skipped %v", clip(file, 300), imp.Points[:min(5, len(imp.Points))], imp.Skipped)
 	}
@@ -39,7 +41,8 @@ func checkRoundTrip(t *testing.T, set dataset.Set) {
 }
 
 func TestWriteCSV(t *testing.T) {
-	set := dataset.Set{Points: []models.Point{{X: 2020, Y: -2.5, Class: "=a", Outlier: true}, {X: 2021.5, Y: 1e-9, Class: "-1", Test: true}}, XDate: true}
+	set := dataset.Set{Points: []models.Point{{X: 2020, Y: -2.5, Class: "=a", Outlier: true},
+		{X: 2021.5, Y: 1e-9, Class: "-1", Test: true}}, XDate: true}
 	got := written(t, set, []dataset.Column{{Name: "α", Numbers: []float64{math.NaN(), 3}}})
 	want := "x,y,class,outlier,test,α\n2020-01-01,-2.5,'=a,true,false,\n2021-07-02 12:00:00,1e-09,-1,false,true,3\n"
 	if got != want {
@@ -82,14 +85,17 @@ func TestAwkwardNumbersRoundTrip(t *testing.T) {
 }
 
 var awkwardTexts = []string{
-	"=1+1", "+1", "-1", "-1+2", "@SUM(A1)", `=HYPERLINK("a","b")`, "'=a", "''=a", "'a", "＝1", "-", "NA", "?", "01", "1.0", "2020", "2020-01-01",
-	`a,"b"`, "a;b;c", "a;=1", "1 2 3", "# a", "#", "---", "s", "id", "outlier", "class", "y", "Total", "<html>", "sep=;", "λ é 点",
+	"=1+1", "+1", "-1", "-1+2", "@SUM(A1)", `=HYPERLINK("a","b")`, "'=a", "''=a", "'a", "＝1", "-", "NA", "?", "01",
+	"1.0", "2020", "2020-01-01",
+	`a,"b"`, "a;b;c", "a;=1", "1 2 3", "# a", "#", "---", "s", "id", "outlier", "class", "y", "Total", "<html>",
+	"sep=;", "λ é 点",
 	`"`, "8:30", "5 kg", "(1, 2)", "C#a", "@relation", "B",
 }
 
 func TestAwkwardTextsRoundTripAndNeverRun(t *testing.T) {
 	for _, text := range awkwardTexts {
-		set := dataset.Set{XLabel: text, YLabel: text, Points: []models.Point{{X: 1, Y: 2, Class: text}, {X: 3, Y: 4, Class: "b"}}}
+		set := dataset.Set{XLabel: text, YLabel: text,
+			Points: []models.Point{{X: 1, Y: 2, Class: text}, {X: 3, Y: 4, Class: "b"}}}
 		checkRoundTrip(t, set)
 		file := written(t, set, []dataset.Column{{Name: text, Texts: []string{text, "\t" + text}}})
 		// A spreadsheet splits at commas or, in much of Europe, at semicolons.

@@ -78,5 +78,6 @@ export function typedOnScale(box) {
   const value = scale === 'date' ? yearIn(text) : hoursIn(text);
   if (!Number.isNaN(value)) return value;
   const example = scale === 'date' ? '2021-03-14 or 14 March 2021' : '9:30 or 14:05:30';
-  throw new Error(`${text ? `“${box.value}” is not a ${scale}` : 'This cannot be empty'}. Type one such as ${example}.`);
+  const fault = text ? `“${box.value}” is not a ${scale}` : 'This cannot be empty';
+  throw new Error(`${fault}. Type one such as ${example}.`);
 }

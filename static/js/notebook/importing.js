@@ -15,7 +15,9 @@ let latest = new AbortController();
  * @param {string[][]} [choices] Names and values for the query.
  */
 export async function preview(view, file, choices = []) {
-  if (file.size > limits.file) throw new Error(`${file.name} is larger than the limit of ${limits.file >> 20} MB. The cell keeps its points.`);
+  if (file.size > limits.file) {
+    throw new Error(`${file.name} is larger than the limit of ${limits.file >> 20} MB. The cell keeps its points.`);
+  }
   const box = dialog('import');
   if (!box.open) {
     byId('import-body').textContent = `Reading ${file.name}…`;
@@ -104,7 +106,8 @@ function adopt(view, button) {
   if (!button || !outcome) return;
   const edit = { ...JSON.parse(outcome), name: button.dataset.join };
   const gesture = {}; // one step of undo
-  view.edit(edit, { gesture, afterwards: () => tellSharers(view, { action: 'follow', name: edit.name, to: edit.to }, gesture) });
+  const afterwards = () => tellSharers(view, { action: 'follow', name: edit.name, to: edit.to }, gesture);
+  view.edit(edit, { gesture, afterwards });
   dialog('import').close();
 }
 
@@ -148,7 +151,8 @@ export function watchImports() {
     markTarget();
     if (!file) return;
     event.preventDefault();
-    if (isNotebookFile(file) && 'embed' in byId('notebook').dataset) toast('To open a notebook, first choose Open in Marginalia.');
+    const embedded = 'embed' in byId('notebook').dataset;
+    if (isNotebookFile(file) && embedded) toast('To open a notebook, first choose Open in Marginalia.');
     else if (isNotebookFile(file)) openFile(file).catch(complain);
     else if (view) preview(view, file).catch(complain);
     else toast('Drop a data file on a regression or SVM cell.');
@@ -156,7 +160,8 @@ export function watchImports() {
   document.addEventListener('paste', (event) => {
     const focused = document.activeElement;
     // A click on a figure would drop a point, so pointing at a cell is enough.
-    const slot = /** @type {HTMLElement | null} */ ((document.querySelector('.slot:hover .plot') ?? focused)?.closest('.slot'));
+    const target = document.querySelector('.slot:hover .plot') ?? focused;
+    const slot = /** @type {HTMLElement | null} */ (target?.closest('.slot'));
     const view = views.get(slot?.dataset.id ?? '');
     const text = event.clipboardData?.getData('text/plain');
     if (view?.plot && text && !isTextField(focused)) preview(view, pasted(text)).catch(complain);

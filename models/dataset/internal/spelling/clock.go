@@ -9,7 +9,8 @@ import (
 )
 
 var (
-	timePattern   = regexp.MustCompile(`^([-−]?)(\d{1,6})(?::([0-5]\d)(?::([0-5]\d))?(?:[.,](\d+))?)?[\s\pZ]*(?:([ap])\.? ?m\.?|h|uhr)?$`)
+	timePattern = regexp.MustCompile(`^([-−]?)(\d{1,6})(?::([0-5]\d)(?::([0-5]\d))?(?:[.,](\d+))?)?` +
+		`[\s\pZ]*(?:([ap])\.? ?m\.?|h|uhr)?$`)
 	ratioPattern  = regexp.MustCompile(`^\d+:\d+$`)
 	seasonPattern = regexp.MustCompile(`^(\d{4}) ?[-/–] ?(\d\d|\d{4})$`)
 )

@@ -126,7 +126,8 @@ func cutClock(text string) (rest string, clock time.Duration, ok bool) {
 		}
 	}
 	minutes := 60*hour + minute - 60*Integer(m[5]+m[6]) - Integer(m[5]+m[7])
-	return strings.TrimRight(strings.TrimSuffix(before, " at "), "t, _"), time.Duration(minutes)*time.Minute + seconds, ok
+	return strings.TrimRight(strings.TrimSuffix(before, " at "), "t, _"), time.Duration(minutes)*time.Minute + seconds,
+		ok
 }
 
 func calendar(year, month, day string, clock time.Duration) (float64, bool) {

@@ -46,7 +46,8 @@ func KindOf(cell string) Kind {
 // IsSpoiled says whether a cell would hold a number, had it been calculated or decoded.
 func IsSpoiled(cell string) bool {
 	return cell == Uncalculated ||
-		strings.Contains(cell, Undecodable) && Number(strings.TrimSpace(strings.ReplaceAll(cell, Undecodable, ""))).Valid()
+		strings.Contains(cell, Undecodable) &&
+			Number(strings.TrimSpace(strings.ReplaceAll(cell, Undecodable, ""))).Valid()
 }
 
 // IsDitto says whether a cell stands for the one above it.
@@ -64,7 +65,8 @@ func IsMissingClass(cell string) bool {
 		return strings.Trim(cell, "*") == ""
 	}
 	switch strings.ToLower(cell) {
-	case "", "na", "n/a", "n.a.", "<na>", "nan", "null", `\n`, "?", ".", "#n/a", "#nv", "#div/0!", "#value!", "#ref!", "#num!", "#name?":
+	case "", "na", "n/a", "n.a.", "<na>", "nan", "null", `\n`, "?", ".", "#n/a", "#nv", "#div/0!", "#value!", "#ref!",
+		"#num!", "#name?":
 		return true
 	}
 	return len(cell) > 1 && strings.Trim(cell, "*") == ""

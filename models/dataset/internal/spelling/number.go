@@ -78,7 +78,8 @@ func isSimple(cell string) bool {
 	return whole != "" && len(fraction) != 3 && AllDigits(whole) && AllDigits(fraction)
 }
 
-var currencyWords = []string{"USD", "EUR", "GBP", "CHF", "JPY", "CAD", "AUD", "INR", "SEK", "US$", "R$", "kr", "zł", "Kč"}
+var currencyWords = []string{"USD", "EUR", "GBP", "CHF", "JPY", "CAD", "AUD", "INR", "SEK", "US$", "R$", "kr", "zł",
+	"Kč"}
 
 // undress takes the sign and any percent or currency sign off a number.
 func undress(cell string) (digits string, sign float64) {

@@ -7,8 +7,9 @@ import (
 )
 
 var (
-	quantityPattern = regexp.MustCompile(`^([-+−]?[\d.,]*\d(?:[eE][-+]?\d+)?)[\s\pZ]?((?:sq\.? |fl\.? |deg |° )?[\pL°℃℉‰′″"'](?:[\pL°/·²³⁻¹.]|\^-?\d)*(?:[23](?:/\pL+)?)?)$`)
-	ordinalEndings  = []string{"st", "nd", "rd", "th"}
+	quantityPattern = regexp.MustCompile(`^([-+−]?[\d.,]*\d(?:[eE][-+]?\d+)?)[\s\pZ]?((?:sq\.? |fl\.? |deg |° ` +
+		`)?[\pL°℃℉‰′″"'](?:[\pL°/·²³⁻¹.]|\^-?\d)*(?:[23](?:/\pL+)?)?)$`)
+	ordinalEndings = []string{"st", "nd", "rd", "th"}
 )
 
 // Quantity splits "170 cm" or "9.8m/s²" into a number and its unit. The unit is empty for any other cell.
