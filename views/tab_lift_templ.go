@@ -22,6 +22,18 @@ func heightOptions() (options []option) {
 	return options
 }
 
+// filmed makes a slider run by itself as its tab opens, and replaying makes a control run it again.
+func filmed(effect templ.Attributes) templ.Attributes {
+	const seconds = "3"
+	effect["data-film"] = seconds
+	return effect
+}
+
+func replaying(effect templ.Attributes) templ.Attributes {
+	effect["data-replays"] = true
+	return effect
+}
+
 func liftControls(e *analysis.Evaluation, l *analysis.Lift) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
@@ -45,7 +57,7 @@ func liftControls(e *analysis.Evaluation, l *analysis.Lift) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = segmented(part(cell, "height"), "Height", l.Name, heightOptions(), bind("cell.study.height")).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = segmented(part(cell, "height"), "Height", l.Name, heightOptions(), replaying(bind("cell.study.height"))).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -56,18 +68,18 @@ func liftControls(e *analysis.Evaluation, l *analysis.Lift) templ.Component {
 			var templ_7745c5c3_Var2 string
 			templ_7745c5c3_Var2, templ_7745c5c3_Err = templruntime.NewAttributeExpression(part(cell, "rise")).Resolve(ctx)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/tab_lift.templ`, Line: 26, Col: 35}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/tab_lift.templ`, Line: 35, Col: 75}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var2)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 3, "\" data-seconds=\"3\" data-opening aria-pressed=\"false\">Play</button>")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 3, "\" aria-pressed=\"false\">Play</button>")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 			templ_7745c5c3_Err = sliderControl(slider{
-				id: part(cell, "rise"), value: math.Round(l.Rise * analysis.FullRise), effect: look("cell.study.rise"),
+				id: part(cell, "rise"), value: math.Round(l.Rise * analysis.FullRise), effect: filmed(look("cell.study.rise")),
 				Parameter: models.Parameter{
 					Label: "Lift, %", Help: "The points rise, the plane cuts between them, and its cut falls to the floor.",
 					Kind: "integer", Max: analysis.FullRise, SliderMax: analysis.FullRise, Low: "flat", High: "lifted and cut",

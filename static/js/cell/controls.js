@@ -13,6 +13,7 @@ import { complain, isTextField, within } from '../page/page.js';
 import { inUse } from '../page/patch.js';
 import { aim, aimAt, hold, missed, release, watchAim } from './aim.js';
 import { viewAt } from './cell_view.js';
+import { watchFilms } from './film.js';
 import { overwritesEdits } from './lists.js';
 import { fromLogarithm, slidNumber, typedNumber } from './numbers.js';
 import { typedOnScale } from './scales.js';
@@ -217,4 +218,5 @@ export function watchControls() {
     addEventListener(type, (event) => viewAt(event)?.focusPane(within(event, '.pane')), true);
   }
   watchAim();
+  watchFilms();
 }
