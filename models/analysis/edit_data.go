@@ -44,6 +44,7 @@ func (d *Edited) adopt(ctx context.Context, data notebook.Data, standardize bool
 	}
 	s := &d.Cell.Study
 	s.Probe, s.Step, s.Budget, s.Values = nil, 0, 0, nil
+	s.ProbeY, s.Height, s.Rise = nil, "", nil
 	d.Cell.Machine, s.Threshold = nil, 0
 	return d.tune(ctx)
 }

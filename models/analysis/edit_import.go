@@ -39,6 +39,7 @@ func (d *Edited) follow(ctx context.Context, edit Edit) error {
 		}
 		s := &d.Cell.Study
 		s.Probe, s.Step, s.Budget, s.Values = nil, 0, 0, nil
+		s.ProbeY, s.Height, s.Rise = nil, "", nil
 	}
 	err := d.tune(ctx)
 	d.Message = "" // the cell that took the import has spoken
