@@ -18,6 +18,7 @@ type boardRequest struct {
 	// Picking lists all that the teacher can pick from: typed answers, or points to remove.
 	Picking bool       `json:"picking"`
 	Size    plots.Size `json:"size"`
+	Beside  bool       `json:"beside"`
 }
 
 // cellNow returns a checked cell of the teacher's, as it is in the middle of any drag.
@@ -59,7 +60,7 @@ func board(j *job, m member) error {
 	}
 	return j.tryQuickly(func(j *job) error {
 		a := views.Activity{
-			Board: b, Size: request.Size, Each: moment.Each, MostEach: room.MaxPointsEach,
+			Board: b, Size: request.Size, Beside: request.Beside, Each: moment.Each, MostEach: room.MaxPointsEach,
 			Obstacle: analysis.ActivityObstacle(cell, sets),
 		}
 		if a.Obstacle == "" {

@@ -27,13 +27,16 @@ var screens = map[audience]struct {
 	laptops: {plots.Size{Width: 760, Height: 460}, 1100, 4},
 }
 
-func screenFor(a audience, e *analysis.Evaluation, live bool) views.Screen {
+func screenFor(a audience, e *analysis.Evaluation, of subject) views.Screen {
 	s := screens[a]
+	if of.Beside {
+		s.width = min(s.width, s.figure.Width)
+	}
 	if e.SideBySide() {
 		width := s.width / float64(min(s.panes, plots.PaneColumns(len(e.Fits))))
 		s.figure = plots.Size{Width: width, Height: min(width, 340)}
 	}
-	return views.Screen{Figure: s.figure, PanelWidth: s.width, Live: live}
+	return views.Screen{Figure: s.figure, PanelWidth: s.width, Live: of.Live, Beside: of.Beside}
 }
 
 // frame is a part of the teacher's slide, drawn for all who follow.
@@ -73,6 +76,8 @@ type subject struct {
 	Cell       notebook.Cell
 	Data       notebook.Sets
 	Live, Same bool
+	// Beside says that words stand beside the figure.
+	Beside bool
 }
 
 func (p *painter) paint(ctx context.Context) error {
@@ -92,7 +97,7 @@ func (p *painter) paint(ctx context.Context) error {
 	go p.cancelWhenOvertaken(ctx, cancel, steering.Slide, book.Revision)
 
 	students, wanted := steering.ForStudents(book), map[string]subject{}
-	for _, handed := range students.Cells {
+	for i, handed := range students.Cells {
 		cell, _ := book.Cell(handed.ID)
 		if !slices.Contains(steering.Slide, cell.ID) || room.HasActivity(handed) || p.kind == panelParts && cell.Tab == "" {
 			continue
@@ -100,9 +105,10 @@ func (p *painter) paint(ctx context.Context) error {
 		cell.Activity = ""
 		whole := subject{Cell: steering.Withhold(cell), Data: room.DataOf(book.Notebook, cell)}
 		whole.Same = fingerprint(whole.Cell, whole.Data) == fingerprint(handed, room.DataOf(students, handed))
+		whole.Beside = i > 0 && students.Cells[i-1].Beside && cell.HasFigure()
 		wanted[p.kind+cell.ID] = whole
 		if draft := now.draft; draft != nil && draft.Cell.ID == cell.ID && draft.Cell.HasFigure() {
-			wanted[dragPart] = subject{Cell: draft.Cell, Data: draft.Data, Live: true}
+			wanted[dragPart] = subject{Cell: draft.Cell, Data: draft.Data, Live: true, Beside: whole.Beside}
 		}
 	}
 	if err := p.deliver(ctx, wanted, now.present); err != nil {
@@ -198,7 +204,7 @@ func (p *painter) draw(ctx context.Context, s subject, lacking []audience) (pict
 		render = func(screen views.Screen) templ.Component { return views.PanelBody(panel, screen) }
 	}
 	for _, a := range lacking {
-		if pictures[a], err = markup(ctx, render(screenFor(a, e, s.Live))); err != nil {
+		if pictures[a], err = markup(ctx, render(screenFor(a, e, s))); err != nil {
 			return pictures, err
 		}
 	}

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"marginalia/models"
-	"marginalia/models/notation"
 	"marginalia/models/notebook"
 )
 
@@ -89,18 +88,36 @@ func ForStudent(cell notebook.Cell, sets notebook.Sets, revealed bool) (notebook
 	}
 	data.View = &view
 	cell, sets = onePane(straightened(cell), data)
-	if !revealed {
-		cell = unfit(cell)
-		cell.Hidden = append(slices.Clone(cell.Hidden), "tools") // a tap that misses a handle must add no point
-	}
-	at := func(r [2]float64, share float64) float64 { return notation.RoundWithin(r, along(r, share)) }
-	level := notebook.Line{X: [2]float64{at(view.X, 0.1), at(view.X, 0.9)}, Y: [2]float64{at(view.Y, 0.5), at(view.Y, 0.5)}}
 	if cell.Classifies() {
-		cell.MyBoundary = levelBoundary(cell, sets)
+		cell.MyBoundary = facingRight(levelBoundary(cell, sets), data)
 	} else {
-		cell.MyLine = &level
+		d := Edited{Cell: cell, Data: sets}
+		d.placeMyLine(true)
+		cell.MyLine = d.Cell.MyLine
 	}
-	return cell, sets
+	if revealed {
+		return cell, sets
+	}
+	// The boundary is still scored at the teacher's C.
+	for name, value := range cell.Fits[0].Params {
+		cell.Set(name, value)
+	}
+	cell.Hidden = append(slices.Clone(cell.Hidden), "tools") // a tap that misses a handle must add no point
+	return unfit(cell), sets
+}
+
+// facingRight turns a level boundary so that most points are on their own side. +1 is the name that sorts last.
+func facingRight(b *notebook.Boundary, data notebook.Data) *notebook.Boundary {
+	right := 0
+	for _, p := range data.Points {
+		if (p.Y > b.Y[0]) == (data.Classes[p.Class] == slices.Max(data.Classes)) {
+			right++
+		}
+	}
+	if 2*right < len(data.Points) {
+		b.X[0], b.X[1] = b.X[1], b.X[0]
+	}
+	return b
 }
 
 // AnotherSample draws a cell's generated points afresh, and keeps their names and axes.

@@ -61,6 +61,23 @@ func TestDrawnLinesAreJudgedAgainstTheStraightOptimum(t *testing.T) {
 	}
 }
 
+func TestAStudentsBoundaryFacesTheRightWayAndPaysTheTeachersPrice(t *testing.T) {
+	fits := []notebook.Fit{{Model: models.SVM, Settings: notebook.Settings{Params: models.Params{"c": 7.0}}}}
+	for above := range 2 {
+		data := notebook.Data{Points: []notebook.Point{{Y: 1, Class: above}, {X: 1, Y: -1, Class: 1 - above}}}
+		cell, sets := classCell(t, notebook.Cell{Type: notebook.SVM, Fits: fits, Activity: notebook.Lines}, data)
+		cell, sets = ForStudent(cell, sets, false)
+		e, err := Evaluate(t.Context(), cell, sets)
+		if err != nil {
+			t.Fatal(err)
+		}
+		rival, err := e.linearRival(t.Context(), models.Params{})
+		if err != nil || e.MyBoundary.Backward || rival.Params.Number("c") != 7 {
+			t.Errorf("%+v against %v: %v", e.MyBoundary, rival.Params, err)
+		}
+	}
+}
+
 func TestTheClassesSamplesScatterAsTheoryHasIt(t *testing.T) {
 	const size, noise = 50, 0.8
 	data, err := generate("Line", notebook.Source{Name: "line", Size: size, Noise: noise, Seed: 1})

@@ -83,7 +83,7 @@ func (c *Cell) spellOutShared(data Data) {
 		c.Params["kernel"], c.Params[Powers.Name] = polynomial, c.Params[Powers.Name] != false
 	}
 	for _, p := range c.Parameters() {
-		if p.Own {
+		if p.Own && len(c.Fits) > 0 { // without a fit to take it, it still prices a hand-placed boundary
 			delete(c.Params, p.Name)
 		} else if p.Name == "kernel" && c.Params[p.Name] == nil {
 			c.Params[p.Name] = p.Default

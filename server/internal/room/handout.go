@@ -26,8 +26,10 @@ func DataOf(n *notebook.Notebook, cell notebook.Cell) notebook.Sets {
 
 // Withhold takes from a cell the teacher's guess, and an answer that is not yet revealed.
 func (s Steering) Withhold(cell notebook.Cell) notebook.Cell {
-	cell.Guess, cell.Chosen, cell.Draft = "", 0, ""
-	if !s.Moment(cell.ID).Revealed {
+	cell.Guess, cell.Chosen, cell.Draft, cell.Revealed = "", 0, "", false
+	if s.Moment(cell.ID).Revealed {
+		cell.TryFirst = false // the teacher has chosen the moment
+	} else {
 		cell.Correct, cell.Answer = 0, ""
 	}
 	return cell

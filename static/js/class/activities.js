@@ -82,14 +82,15 @@ export class Activities {
    */
   #prompt({ id, slot, data }, activity) {
     let prompt = slot.querySelector('.class-prompt');
-    // A cell is always its slot's first child, so the prompt waits for it.
-    if ((slot.dataset.asks ?? '') !== activity && slot.firstElementChild) {
+    const template = this.student.element.querySelector(`template[data-prompt="${activity}"]`);
+    if ((slot.dataset.asks ?? '') !== activity || !prompt) {
       prompt?.remove();
-      prompt = Object.assign(document.createElement('div'), { className: 'class-prompt' });
-      prompt.setAttribute('data-guest', '');
-      const template = this.student.element.querySelector(`template[data-prompt="${activity}"]`);
-      if (template instanceof HTMLTemplateElement) slot.appendChild(prompt).append(template.content.cloneNode(true));
       slot.dataset.asks = activity;
+      if (!(template instanceof HTMLTemplateElement)) return;
+      prompt = Object.assign(document.createElement('div'), { id: `${id}.class-prompt`, className: 'class-prompt' });
+      prompt.setAttribute('data-guest', '');
+      prompt.append(template.content.cloneNode(true));
+      slot.querySelector('.stage')?.prepend(prompt);
     }
     if (activity !== 'data') return;
     const each = this.#each(id);
@@ -99,10 +100,10 @@ export class Activities {
       '[data-axis=x]': data.x_label || x,
       '[data-axis=y]': data.y_label || y,
     };
-    for (const [selector, text] of Object.entries(words)) prompt?.querySelector(selector)?.replaceChildren(text);
+    for (const [selector, text] of Object.entries(words)) prompt.querySelector(selector)?.replaceChildren(text);
     // On such an axis a coordinate is not the number that one would type.
     const scaled = Object.keys(data).some((field) => /^[xy]_(date|time|log)$/.test(field));
-    prompt?.querySelector('form')?.toggleAttribute('hidden', scaled);
+    prompt.querySelector('form')?.toggleAttribute('hidden', scaled);
   }
 
   /** @param {Event} event */

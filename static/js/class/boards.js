@@ -39,7 +39,8 @@ class Board {
       if (!this.version || !view) return;
       const whole = isTakenOver(view);
       if (whole && !view.slot.getClientRects().length) return; // it is drawn when its slide comes
-      const request = { cell: id, picking: this.picking, version: this.version, whole, size: sizeIn(view) };
+      const [size, beside] = [sizeIn(view), view.slot.matches('.with-words')];
+      const request = { cell: id, picking: this.picking, version: this.version, whole, size, beside };
       if (JSON.stringify(request) === this.#drawn && view === this.#view) return;
       [this.#drawn, this.#view] = [JSON.stringify(request), view];
       const html = await line.text('board', request);

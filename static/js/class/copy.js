@@ -5,7 +5,7 @@ import { randomId } from '../page/page.js';
 
 const lineFields = ['my_line', 'my_boundary'];
 /** These are each student's own, and setting one does not stop a cell from following the teacher. */
-const personalFields = ['guess', 'chosen', 'draft', 'tab', ...lineFields];
+const personalFields = ['guess', 'chosen', 'draft', 'revealed', 'tab', ...lineFields];
 /** How many fingerprints are kept. Undo cannot reach further back than a few hundred of the teacher's edits. */
 const mostSeen = 3000;
 
