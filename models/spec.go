@@ -123,7 +123,7 @@ func (s *Spec) Kernels() []string {
 
 // ParametersWith returns the model's parameters, and after its choice of kernel those of that kernel.
 func (s *Spec) ParametersWith(kernel string) []Parameter {
-	var list []Parameter
+	list := make([]Parameter, 0, len(s.Parameters)+3) // with room for a kernel's
 	for _, p := range s.Parameters {
 		p.Choices = slices.Clone(p.Choices)
 		list = append(list, p)

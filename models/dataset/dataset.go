@@ -48,7 +48,7 @@ type Source struct {
 
 // Sources lists the generators, then the real data sets.
 func Sources() []Source {
-	var sources []Source
+	sources := make([]Source, 0, len(generators)+len(realSets))
 	for _, g := range generators {
 		sources = append(sources, g.Source)
 	}

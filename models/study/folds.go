@@ -77,6 +77,7 @@ func isFitted(req models.Request, point models.Point) bool {
 
 // fittedPoints returns the points that req fits, and their indices in req.Points.
 func fittedPoints(req models.Request) (points []models.Point, indices []int) {
+	points, indices = make([]models.Point, 0, len(req.Points)), make([]int, 0, len(req.Points))
 	for i, point := range req.Points {
 		if isFitted(req, point) {
 			points, indices = append(points, point), append(indices, i)

@@ -2,8 +2,10 @@
 package contour
 
 import (
+	"bytes"
 	"math"
 	"slices"
+	"sync"
 
 	"gonum.org/v1/plot/vg"
 )
@@ -29,33 +31,53 @@ const tolerance = 0.08
 // Beyond traces the region where sign × value > level.
 func (f Field) Beyond(sign, level float64) Region {
 	// A border of outside nodes makes every contour a closed ring.
-	t := tracer{Field: f, sign: sign, level: level, stride: f.Columns + 2}
-	t.inside = make([]bool, t.stride*(f.Rows+2))
-	t.visited = make([]bool, len(t.inside))
+	t := tracers.Get().(*tracer)
+	defer tracers.Put(t)
+	t.Field, t.sign, t.level, t.stride = f, sign, level, f.Columns+2
+	defer func() { t.Values = nil }()
+	t.nodes = append(t.nodes[:0], make([]byte, t.stride*(f.Rows+2))...)
 	for j := range f.Rows {
-		row := t.inside[(j+1)*t.stride+1:]
-		for i, value := range f.Values[j*f.Columns : (j+1)*f.Columns] {
-			row[i] = sign*value > level
+		values := f.Values[j*f.Columns : (j+1)*f.Columns]
+		row := t.nodes[(j+1)*t.stride+1:][:len(values)]
+		for i, value := range values {
+			var state byte
+			if sign*value > level {
+				state = within
+			}
+			row[i] = state
 		}
 	}
-	t.room = make([]vertex, 0, 3*(f.Columns+f.Rows))
 	var region Region
-	for node := range len(t.inside) - 1 {
-		if t.inside[node] && !t.inside[node+1] && !t.visited[node] {
-			region.add(t.ring(node))
+	for node := 0; ; {
+		// The next ring starts at the end of a run of inside nodes.
+		run := bytes.IndexByte(t.nodes[node:], within)
+		if run < 0 {
+			return region
+		}
+		node += run + bytes.IndexByte(t.nodes[node+run:], without)
+		if t.nodes[node-1] == within {
+			region.add(t.ring(node - 1))
 		}
 	}
-	return region
 }
+
+// The states of a node. One that is traced is inside, and a ring has passed to its right.
+const (
+	without = iota
+	within
+	traced
+)
 
 type tracer struct {
 	Field
-	sign, level     float64
-	stride          int
-	inside, visited []bool
+	sign, level float64
+	stride      int
+	nodes       []byte
 	// room is used again for each ring.
 	room []vertex
 }
+
+var tracers = sync.Pool{New: func() any { return new(tracer) }}
 
 type vertex struct {
 	vg.Point
@@ -69,10 +91,10 @@ func (t *tracer) ring(start int) []vertex {
 	for in, side := start, 0; ; {
 		out, ahead := in+steps[side], steps[(side+1)%4]
 		if side == 0 {
-			t.visited[in] = true
+			t.nodes[in] = traced
 		}
 		ring = append(ring, t.crossing(in, out))
-		left, right := t.inside[in+ahead], t.inside[out+ahead]
+		left, right := t.nodes[in+ahead] != without, t.nodes[out+ahead] != without
 		// At a saddle, the cell's mean says whether the two inside corners join.
 		if right && !left && t.value(in)+t.value(out)+t.value(in+ahead)+t.value(out+ahead) <= 0 {
 			right = false
