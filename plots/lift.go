@@ -21,9 +21,7 @@ var liftTurn = space.Turn{Azimuth: -25, Elevation: 14}
 
 // Lift returns the lifted points with their plane, and the floor with the plane's cut.
 func Lift(e *analysis.Evaluation, l *analysis.Lift, room Room) []Figure {
-	const height = 340
 	size := room.half()
-	size.Height = min(height, size.Width)
 	floor := plane(e, liftedFloor(l), mergedPoints(dotsOf(e.Sample, nil)))
 	return []Figure{
 		turnable(e, "lift/space", "Lifted to a third dimension", liftCaption(l), size, liftBox(e, l)),
