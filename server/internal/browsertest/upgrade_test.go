@@ -82,7 +82,7 @@ func TestALongHistoryOfVersion1StaysSmall(t *testing.T) {
 	b := s.visit(s.root)
 	book := json.RawMessage(`{"format": "marginalia", "version": 1, "title": "", "cells": [{"id": "a", "type": "text"}],
 		"data": {"d": {"points": [{"x": 0.12345678901234568, "y": 0.9876543210987654, "outlier": true}]}}}`)
-	eval[any](b, storeAsReleased, book, 30, 4500)
+	eval[any](b, storeAsReleased, book, 30, 11000)
 	equal(t, "the steps pass the limit together",
 		eval[int](b, "JSON.stringify("+storedOld+".past).length") > notebook.MaxBytes, true)
 	b.navigate(s.root + "?n=old")
@@ -90,5 +90,5 @@ func TestALongHistoryOfVersion1StaysSmall(t *testing.T) {
 	equal(t, "steps, their versions, and distinct points", eval[[]int](b, `(({notebook, past}) => [
 		past.length, ...new Set(past.map((step) => step.version)),
 		new Set([notebook, ...past].flatMap((step) => step.data.d.points)).size,
-	])(`+storedOld+`)`), []int{30, notebook.Version, 4501})
+	])(`+storedOld+`)`), []int{30, notebook.Version, 11001})
 }
