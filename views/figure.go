@@ -16,6 +16,12 @@ const codeNoFigure = "no_figure"
 // CellFigure returns a figure of a notebook's cell, for a file: its own where panel is "" or "main",
 // or else that of a tab, such as "sweep" or "sweep/weights".
 func CellFigure(ctx context.Context, n *notebook.Notebook, id, panel string, size plots.Size) (plots.Figure, error) {
+	// The API names the lift as a figure of the Kernel tab.
+	if panel == "kernel/lift" {
+		figure, err := CellFigure(ctx, n, id, "lift", size)
+		figure.Name = panel
+		return figure, err
+	}
 	cell, err := n.Cell(id)
 	if err != nil {
 		return plots.Figure{}, err
@@ -30,10 +36,6 @@ func CellFigure(ctx context.Context, n *notebook.Notebook, id, panel string, siz
 	// The API's "pins" asks for the figure with all its fits.
 	if panel == "" || panel == "main" || panel == "pins" {
 		return plots.Main(e, size), nil
-	}
-	// The API names the lift as a figure of the Kernel tab.
-	if panel == "kernel/lift" {
-		panel = "lift"
 	}
 	name, _, _ := strings.Cut(panel, "/")
 	// A figure that the fit in focus lacks is that of the first fit that has it.
