@@ -80,7 +80,7 @@ func TestFigureStaysInSightOfItsControlsOnAPhone(t *testing.T) {
 	b.finger().stroke(knob, knob.plus(60, 0), 0)
 	equal(t, "λ changed", b.params("line").Number("lambda") != 1, true)
 	b.inSight(line+".plot", wholly)
-	b.inSight(slider(line, "lambda"), wholly)
+	b.inSight(line+".slider", wholly)
 }
 
 func TestMenusAreWholeBesideAnOpenTab(t *testing.T) {
