@@ -101,7 +101,7 @@ func TestQuestionAndTask(t *testing.T) {
 	b.edit(line)
 	b.click(line + "button|Add a task")
 	b.keys("Flatten it.")
-	b.choose(line+"[aria-label=Measure]", "ridge")
+	b.choose(line+"[aria-label=Measure]", "Ridge")
 	b.enter(line+"[aria-label=Bound]", "0.1")
 	b.click(line + "button|Done")
 	b.see(line + "[data-solved=false]|Flatten it.")
