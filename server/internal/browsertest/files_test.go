@@ -24,7 +24,7 @@ func TestFileAndExportRoundTrip(t *testing.T) {
 	author := serve(t).open(bookOf(proseCell, lineCell, marginCell))
 	author.clickAt(author.figure(line).pixel(9, 1))
 	author.click(tabButton(line, "equations"))
-	book, numbers := author.book(), author.text(".reading")
+	book, numbers := author.book(), author.text(shownNumbers)
 	author.click(fileMenu)
 	file, text := author.download(action("download"))
 	equal(t, "the file's name", filepath.Base(file), "Trial.json")
@@ -34,7 +34,7 @@ func TestFileAndExportRoundTrip(t *testing.T) {
 	reader := author.visit("file://" + export)
 	reader.see("[data-cell=text] .katex")
 	reader.see(".panel .katex")
-	equal(t, "the exported numbers", reader.text(".reading"), numbers)
+	equal(t, "the exported numbers", reader.text(shownNumbers), numbers)
 	equal(t, "exported marks", reader.count("[data-figure=main] [data-point]"), 9+12)
 
 	reader.navigate(reader.root)
@@ -47,7 +47,7 @@ func TestFileAndExportRoundTrip(t *testing.T) {
 	reader.see("#title|Trial")
 	reader.settle()
 	equal(t, "the notebook from the export", reader.book(), book)
-	equal(t, "its numbers", reader.text(".reading"), numbers)
+	equal(t, "its numbers", reader.text(shownNumbers), numbers)
 }
 
 func TestBadFileChangesNothing(t *testing.T) {

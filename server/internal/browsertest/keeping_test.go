@@ -23,13 +23,13 @@ func TestEditReloadUndo(t *testing.T) {
 	b.drag(knob, knob.plus(50, 0))
 	slid := b.book()
 	b.enter("#title", "Élan")
-	edited, reading := b.book(), b.text(line+".reading")
+	edited, reading := b.book(), b.text(shownNumbers)
 	b.saved()
 
 	b.reload()
 	equal(t, "the notebook after a reload", b.book(), edited)
 	b.navigate(b.root)
-	equal(t, "the results on the home page", b.text("#title, .reading"), "Élan "+reading)
+	equal(t, "the results on the home page", b.text(results), "Élan "+reading)
 
 	b.click(action("undo"))
 	equal(t, "one step back", b.book(), slid)

@@ -194,7 +194,7 @@ func TestTooLittleDataSaysWhatToAdd(t *testing.T) {
 		b.clickAt(frame.pixel(x, 0))
 	}
 	b.settle()
-	b.see(margin + ".figure-note|class")
+	b.see(margin + ".reading .notice|class")
 	equal(t, "fits of one class", b.count("[data-fit]"), 0)
 	b.click(tool(margin, "add:1"))
 	b.clickAt(frame.pixel(1, 1))

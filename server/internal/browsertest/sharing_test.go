@@ -14,7 +14,10 @@ import (
 	"marginalia/models"
 )
 
-const results = "#title, .reading"
+const (
+	shownNumbers = ".fits tbody td:not(.remove), .reading"
+	results      = "#title, " + shownNumbers
+)
 
 // links opens the share dialog, and returns the long link and a short one.
 func (b *tab) links() (long, short string) {
