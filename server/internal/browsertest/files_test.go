@@ -86,7 +86,8 @@ func TestPrintHasResultsAndNoControls(t *testing.T) {
 		t.Errorf("three cells took %d pages", pages)
 	}
 	call(b, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Media: "print"})
-	b.gone("button, input, .menu")
+	b.gone("button:not(.fits .name), input, .menu")
+	b.see(line + ".fits .name|Ridge") // a button on the screen, and plain text on paper
 	b.see(line + ".on-paper|λ")
 	b.see(margin + "[data-fit]")
 }
