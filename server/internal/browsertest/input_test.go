@@ -133,12 +133,17 @@ func (b *tab) enter(selector, text string) {
 	b.settle()
 }
 
-// choose picks an option of a list by typing its first letters.
+// choose picks an option by its first letters. Typed, they would be forgotten halfway on a busy machine.
 func (b *tab) choose(selector, option string) {
 	b.t.Helper()
 	b.see(selector)
-	eval[bool](b, "!shown($1).blur() && !shown($1).focus()", selector) // leaving it forgets the letters typed before
-	b.keys(option)
+	b.until(`((list) => {
+		const option = [...list.options].find(({text}) => text.startsWith($2));
+		list.focus();
+		if (!option || option.selected) return option;
+		option.selected = true;
+		return ['input', 'change'].map((type) => list.dispatchEvent(new Event(type, {bubbles: true})));
+	})(shown($1))`, selector, option)
 	b.until("shown($1)?.selectedOptions[0].text.startsWith($2)", selector, option)
 	b.settle()
 }
