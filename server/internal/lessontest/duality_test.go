@@ -2,6 +2,7 @@ package lessontest
 
 import (
 	"math"
+	"slices"
 	"testing"
 
 	"gonum.org/v1/gonum/floats"
@@ -9,41 +10,96 @@ import (
 	"marginalia/models/analysis"
 )
 
+// allow moves the Budget slider of the Weight space tab.
+func (f figure) allow(t float64) figure {
+	f.Helper()
+	if most := f.weightSpace().Generous(); t > most {
+		f.Fatalf("%s: the budget's slider ends at %g, before %g", f.Cell.ID, most, t)
+	}
+	return f.edit("tab_weights", analysis.Edit{Action: "budget", To: t})
+}
+
+// alphasAreResiduals reports whether e = λα at every point.
+func (f figure) alphasAreResiduals() bool {
+	f.Helper()
+	ridge := f.textbook()
+	return f.every(func(i int) bool { return same(f.param("lambda")*f.Focus.Alpha[i], ridge.miss(f.Points[i])) })
+}
+
 func TestPrimalAndDual(t *testing.T) {
 	l := open(t, "primal-and-dual")
 
-	generous, cover := l.text("generous"), l.figure("cover")
-	budget := func(t float64) figure { return cover.edit("tab_weights", analysis.Edit{Action: "budget", To: t}) }
-	free := cover.fit("ols")
-	generous.says(`weights with $\|w\|^2 = #$`, floats.Dot(free.Weights, free.Weights))
-	ample := budget(generous.asks("budget is $t = #$"))
-	generous.answers("The fit is exactly OLS", floats.EqualApprox(ample.Focus.Weights, free.Weights, 1e-9))
+	cover := l.figure("cover")
+	tight := cover.allow(1.9)
+	l.text("intro").claims("$w_1 x + w_2 x^2 + b$", len(cover.weightSpace().Free) == 2)
+	tight.solves(0, "at most # that leaves an RMSE of at most #")
+	l.text("end").claims(`the larger $\lambda$, the smaller $t$`, cover.allow(1).param("lambda") > tight.param("lambda"))
+
+	generous, start := l.text("generous"), l.figure("ample")
+	free, budget := start.textbookOf(start.fit("ols")), generous.asks("budget of $t = #$")
+	ample := start.allow(budget)
+	generous.says(`weights with $\|w\|^2 = #$`, free.norm())
+	generous.answers("The fit is exactly OLS", floats.EqualApprox(ample.textbook().w, free.w, 1e-9))
 	generous.claims(`$\lambda = 0$`, ample.param("lambda") == 0)
-	tight := budget(1.9)
-	generous.claims("Every smaller budget is spent in full", near(tight.Focus.NormSquared, 1.9, 1e-3) && tight.param("lambda") > 0)
-	cover.claims("each spot is a pair", cover.weightSpace() != nil && len(cover.Focus.Weights) == 2)
-	tight.solves(0, "at most # that leaves ridge an RMSE of at most #")
-	l.text("end").claims(`the larger $\lambda$, the smaller $t$`, budget(1).param("lambda") > tight.param("lambda"))
+	generous.claims("OLS lies inside the disc", ample.weightSpace().Budget == budget && budget > 1.25*free.norm())
+	generous.says("Every budget below #", free.norm())
+	for _, t := range []float64{0.1, 1, 3.1} {
+		spent := ample.allow(t)
+		generous.claims("is spent in full", near(spent.textbook().norm(), t, 1e-3) && spent.param("lambda") > 0)
+	}
+
+	price := l.figure("price")
+	cheap, dear := price.textbook(), price.set("lambda", 30.0).textbook()
+	l.text("lagrangian").claims("the fit buys less slope, and the squares grow in total",
+		dear.slope() < cheap.slope() && dear.squaredError() > cheap.squaredError())
 
 	largest, alphas := l.text("largest"), l.figure("alphas")
-	alphas.says(`Here $\lambda = #$`, alphas.param("lambda"))
-	alpha := alphas.Focus.Alpha
-	largest.claims(`residual divided by $\lambda$`, alphas.every(func(i int) bool { return same(alpha[i], alphas.residual(i)/alphas.param("lambda")) }))
+	alphas.needs("tab_points")
+	largest.says(`Here $\lambda = #$`, alphas.param("lambda"))
+	largest.claims("a tenth of its residual", alphas.param("lambda") == 10 && alphas.alphasAreResiduals())
 	// The third point is neither the furthest out nor the highest, so the table tells the choices apart.
-	largest.answers("The one that the ridge line misses most", alphas.every(func(i int) bool {
-		return math.Abs(alpha[i]) <= alpha[2] && math.Abs(alphas.residual(i)) <= alphas.residual(2)
+	largest.answers("The one that the line misses most", alphas.every(func(i int) bool {
+		return math.Abs(alphas.Focus.Alpha[i]) <= alphas.Focus.Alpha[2] && math.Abs(alphas.residual(i)) <= alphas.residual(2)
 	}))
 
-	routes := l.figure("routes")
-	worked, lambda := routes.worked(), routes.param("lambda")
-	ridge, a := worked.Design, worked.Alphas()
-	routes.says(`$\lambda = #$ the primal gives $w = # / (# + #) = #$`, lambda, ridge.Xty[0], ridge.XtX[0][0], lambda, ridge.W[0])
-	routes.says(`four numbers, $\alpha = (#, #, #, #)$`, a...)
-	routes.says(`$X^\top\alpha$ is # again`, worked.DualWeights[0])
-	spent := ridge.NormSquared
-	dual := -lambda*lambda*floats.Dot(a, a) + 2*lambda*floats.Dot(a, ridge.Y) - lambda*floats.Dot(worked.DualWeights, worked.DualWeights) - lambda*spent
-	routes.says(`With $t = #$, both $D$ and $\|e\|^2$ are #`, spent, dual)
-	l.text("dual").claims(`{-\lambda^2}\|\alpha\|^2 + 2\lambda\alpha^\top y \\ &- \lambda\|X^\top\alpha\|^2 - \lambda t`, same(dual, ridge.Loss))
+	stationary, blend := l.text("stationary"), l.figure("blend")
+	stationary.claims(`e = \lambda\alpha`, blend.alphasAreResiduals())
+	stationary.claims(`w = X^\top\alpha`, same(blend.textbook().slope(),
+		blend.sum(func(i int) float64 { return blend.Focus.Alpha[i] * blend.Points[i].X })))
+	for range 20 {
+		blend = blend.raise(2, -blend.residual(2))
+	}
+	stationary.claims(`its $\alpha$ falls to 0`, same(blend.Focus.Alpha[2], 0))
+
+	dual, floor := l.text("dual"), l.figure("floor")
+	peak := func(f figure) float64 {
+		chart := f.weightSpace()
+		at := chart.Lambdas[floats.MaxIdx(chart.Duals)]
+		dual.claims(`It peaks at the $\lambda$ that makes $\|w\|^2 = t$`, same(at, f.param("lambda")))
+		dual.claims(`there $D = \|e\|^2$`, same(slices.Max(chart.Duals), f.textbook().squaredError()))
+		return at
+	}
+	dual.claims(`the peak moves to a larger $\lambda$`, peak(floor.allow(0.3)) > peak(floor))
+
+	checkRoutes(l)
+}
+
+func checkRoutes(l *lesson) {
+	agree, routes := l.text("agree"), l.figure("routes")
+	ridge, lambda := routes.textbook(), routes.param("lambda")
+	agree.says(`$\lambda = #$ the primal gives $w = # / (# + #) = #$`,
+		lambda, routes.covariation(), routes.spread(), lambda, ridge.slope())
+	alpha := ridge.each(ridge.miss)
+	floats.Scale(1/lambda, alpha)
+	agree.says(`four numbers, $\alpha = (#, #, #, #)$`, alpha...)
+	agree.says(`four numbers, $\alpha = (#, #, #, #)$`, routes.worked().Alphas()...)
+	w := routes.sum(func(i int) float64 { return alpha[i] * (routes.Points[i].X - routes.mean().X) })
+	agree.says(`$X^\top\alpha$ is # again`, w)
+	alongY := routes.sum(func(i int) float64 { return alpha[i] * (routes.Points[i].Y - routes.mean().Y) })
+	dual := -lambda*lambda*floats.Dot(alpha, alpha) + 2*lambda*alongY - lambda*w*w - lambda*ridge.norm()
+	agree.says(`With $t = #$, both $D$ and $\|e\|^2$ are #`, ridge.norm(), dual)
+	l.text("dual").claims(`{-\lambda^2}\|\alpha\|^2 + 2\lambda\alpha^\top y \\ &- \lambda\|X^\top\alpha\|^2 - \lambda t`,
+		same(dual, ridge.squaredError()))
 	moved := routes.drag(0, 0.5, 7).set("lambda", 0.3).worked()
-	routes.claims("the two routes always agree", same(moved.DualWeights[0], moved.W[0]))
+	agree.claims("the two routes always agree", same(moved.DualWeights[0], moved.W[0]))
 }

@@ -2,6 +2,7 @@ package lessontest
 
 import (
 	"math"
+	"reflect"
 	"testing"
 
 	"gonum.org/v1/gonum/floats"
@@ -15,37 +16,57 @@ func TestKernelRidge(t *testing.T) {
 	l := open(t, "kernel-ridge")
 
 	powers := l.figure("powers")
-	powers.set("degree", 3.0).solves(0, "RMSE to # or less, with a degree of at most #")
+	cubic := powers.set("degree", 3.0)
+	cubic.solves(0, "RMSE to # or less, with a degree of at most #")
 	if powers.set("degree", 2.0).Solved[0].Solved || powers.set("degree", 4.0).Solved[0].Solved {
 		t.Error("only a cubic should solve the task")
 	}
-	cubic := powers.set("degree", 3.0).Focus
-	l.text("intro").says("(x, x^2, x^#)", float64(len(cubic.Weights)))
-	powers.claims(`the features $x, x^2, \dots, x^d$`, floats.EqualApprox(cubic.Features(2), []float64{2, 4, 8}, 1e-12))
+	l.text("intro").claims(`(x, x^2, \dots, x^d)`, floats.EqualApprox(cubic.Focus.Weights, cubic.textbook().w, 1e-9))
 
-	both := l.figure("both")
-	fit, at := both.Focus, both.worked().Prediction
-	both.claims("the kernel $(uv + 1)^2$", same(fit.Similarity(models.Point{X: 2}, models.Point{X: 3}), 49))
-	l.text("polynomial").claims(`$\varphi(x) = (1, \sqrt2\,x, x^2)$`, floats.EqualApprox(fit.Features(3), []float64{1, 3 * math.Sqrt2, 9}, 1e-12))
-	both.says("predict at $x = #$", at.X)
-	both.claims("three weights on the features, and the other uses four kernel values", len(at.Features) == 3 && len(at.Similarities) == 4)
-	both.says("Both give #", at.Primal)
-	both.says("Both give #", at.Dual)
+	trick, gram := l.text("trick"), l.figure("gram")
+	trick.claims(`(K + \lambda I)\,\alpha + b = y`, floats.EqualApprox(gram.Focus.Alpha, gram.textbook().w, 1e-9))
+	table := gram.kernel().Gram
+	trick.claims("its row and column of $K$ change", !reflect.DeepEqual(table, gram.drag(3, 2.5, 5).kernel().Gram))
+	trick.claims("$K$ stays as it is", reflect.DeepEqual(table, gram.raise(3, 1).kernel().Gram))
+
+	polynomial, features := l.text("polynomial"), l.figure("features")
+	polynomial.claims(`$\varphi(x) = (1, \sqrt2\,x, x^2)$`,
+		floats.EqualApprox(features.Focus.Features(3), []float64{1, 3 * math.Sqrt2, 9}, 1e-12))
+	higher := features.set("degree", 6.0)
+	polynomial.claims("holds every power from 0 to $d$", len(higher.Focus.Features(3)) == 7)
+	polynomial.claims(`still just four $\alpha$`, len(higher.Focus.Alpha) == 4 && higher.alphasAreResiduals())
+
+	ways, both := l.text("ways"), l.figure("both")
+	at := both.worked().Prediction
+	ways.claims("the kernel $(uv + 1)^2$", same(both.Focus.Similarity(models.Point{X: 2}, models.Point{X: 3}), 49))
+	ways.says("at $x = #$", at.X)
+	ways.claims("three weights on the features, and the other uses four kernel values",
+		len(at.Features) == 3 && len(at.Similarities) == 4)
+	for _, prediction := range []float64{at.Primal, at.Dual, both.textbook().at(models.Point{X: at.X})} {
+		ways.says("Both give #", prediction)
+	}
+	moved := both.drag(1, 0.3, 6).worked().Prediction
+	ways.claims("try to make them differ", same(moved.Primal, moved.Dual))
 
 	cover := l.figure("cover")
-	bumps := cover.kernel()
-	cover.claims(`one bump of height $\alpha_i$`, cover.every(func(i int) bool { return same(bumps.Bump(i, cover.Data.Points[i].X), bumps.Fit.Alpha[i]) }))
-	cover.claims("the curve is their sum plus $b$", same(cover.sum(func(i int) float64 { return bumps.Bump(i, 3) })+bumps.Offset, bumps.Fit.At(3, 0)))
-	l.text("trick").claims(`(K + \lambda I)\,\alpha + b = y, \qquad \sum_i \alpha_i = 0`, same(floats.Sum(bumps.Fit.Alpha), 0) &&
-		cover.every(func(i int) bool { return same(cover.residual(i), cover.param("lambda")*bumps.Fit.Alpha[i]) }))
+	bumps, sum := cover.kernel(), cover.textbook()
+	l.text("bumps").claims(`one bump of height $\alpha_i$`,
+		cover.every(func(i int) bool { return same(bumps.Bump(i, cover.Points[i].X), sum.w[i]) }))
+	l.text("bumps").claims("the curve is their sum plus $b$",
+		same(cover.sum(func(i int) float64 { return bumps.Bump(i, 3) })+bumps.Offset, sum.at(models.Point{X: 3})))
 
-	narrow, tune := l.text("narrow"), l.figure("tune")
-	spiky := tune.set("gamma", narrow.asks(`With $\gamma = #$`))
-	narrow.says("falls to # on the fitted points, but is # on new ones", spiky.rmse(), spiky.testRMSE())
-	narrow.answers("It lies flat, with a spike at each point", spiky.every(func(i int) bool {
-		return near(spiky.Focus.At(spiky.Data.Points[i].X+0.15, 0), spiky.Focus.Intercept, 0.01) && near(spiky.residual(i), 0, 0.05)
+	narrow := l.text("narrow")
+	spikes := l.figure("spikes").set("gamma", narrow.asks(`With $\gamma = #$`))
+	spiky := spikes.textbook()
+	narrow.answers("It lies flat, with a spike at each point", spikes.every(func(i int) bool {
+		p := spikes.Points[i]
+		return near(spiky.at(models.Point{X: p.X + 0.15}), spiky.b, 0.01) && near(spiky.miss(p), 0, 0.05)
 	}))
-	tune.says(`At $\gamma = #$`, tune.param("gamma"))
-	tune.claims("misses both kinds of point", tune.rmse() > 1 && tune.testRMSE() > 1)
-	tune.set("gamma", 0.1).solves(0, "down to # or less")
+
+	judge, tune := l.text("judge"), l.figure("tune")
+	stiff, loose := tune.textbook(), tune.set("gamma", judge.asks(`At $\gamma = #$ it`)).textbook()
+	judge.says(`At $\gamma = #$ the curve`, tune.param("gamma"))
+	judge.claims("misses both kinds of point", stiff.rmse() > 1 && tune.testRMSE() > 1)
+	judge.says("its RMSE is # on the fitted points, but # on the test points", loose.rmse(), loose.testRMSE(tune.Points))
+	tune.set("gamma", 0.1).solves(0, "test RMSE of # or less")
 }

@@ -4,53 +4,100 @@ import (
 	"math"
 	"testing"
 
+	"gonum.org/v1/gonum/floats"
+
+	"marginalia/models"
 	"marginalia/models/analysis"
 	"marginalia/models/notebook"
 )
 
+// holdLine drags My line's handles straight up or down.
+func (f figure) holdLine(left, right float64) figure {
+	f.Helper()
+	cell := f.Cell
+	cell.MyLine = &notebook.Line{X: cell.MyLine.X, Y: [2]float64{left, right}}
+	return f.with(cell, f.Data)
+}
+
+// covariation is Σ(x − x̄)(y − ȳ), which is Xᵀy for a line.
+func (f figure) covariation() float64 {
+	mean := f.mean()
+	return f.sum(func(i int) float64 { return (f.Points[i].X - mean.X) * (f.Points[i].Y - mean.Y) })
+}
+
 func TestLeastSquares(t *testing.T) {
 	l := open(t, "least-squares")
+	l.figure("guess").holdLine(2.5, 7.3).solves(0, "within #% of")
 
-	guess := l.figure("guess")
-	byEye := guess.Cell
-	byEye.MyLine = &notebook.Line{X: byEye.MyLine.X, Y: [2]float64{2.5, 7.3}}
-	guess.with(byEye, guess.Data).solves(0, "within #% of")
+	balance, sides := l.text("balance"), l.figure("sides")
+	raised := sides.drag(3, 3.6, 17)
+	above := raised.where(func(i int) bool { return raised.residual(i) > 0 })
+	before, after := sides.textbook(), raised.textbook()
+	balance.answers("Its residuals add up to zero",
+		same(floats.Sum(before.each(before.miss)), 0) && same(floats.Sum(after.each(after.miss)), 0))
+	balance.claims("one point far above can balance many just below", len(above) == 1)
 
 	cover := l.figure("cover")
-	raised := cover.drag(3, 3.6, 9)
-	above := raised.where(func(i int) bool { return raised.residual(i) > 0 })
-	l.text("balance").answers("Its residuals add up to zero", same(cover.sum(cover.residual), 0) && same(raised.sum(raised.residual), 0))
-	l.text("balance").claims("The counts need not match", len(above) <= len(raised.Used())/3)
-	cover.claims(`RMSE, $\sqrt{\|e\|^2/n}$`, same(cover.rmse(), math.Sqrt(cover.Focus.Loss/cover.count())))
+	l.text("squares").claims(`RMSE, $\sqrt{\|e\|^2/n}$`, same(cover.rmse(), cover.textbook().rmse()))
 	tidied := cover
 	for _, i := range []int{1, 2, 3, 4, 7} {
 		tidied = tidied.drag(i, cover.Data.Points[i].X, cover.Focus.Fitted[i])
 	}
 	tidied.solves(0, "RMSE is # or less")
 
-	worked := l.figure("worked")
-	mean, ols := worked.mean(), worked.worked()
-	l.text("intercept").claims("passes through the mean point", same(ols.At(mean.X, 0), mean.Y))
-	worked.claims("these four points", worked.count() == 4)
-	worked.says("is (#, #)", mean.X, mean.Y)
-	worked.says(`$X^\top X = #$ and $X^\top y = #$, so $w = #$ and $b = #$`, ols.XtX[0][0], ols.Xty[0], ols.W[0], ols.B)
-	worked.says("$x = #$ the line predicts #", worked.Probe(), ols.At(worked.Probe(), 0))
+	bowl := l.figure("map")
+	lines := bowl.holdLine(1, 7).weightSpace().Lines
+	l.text("bowl").claims("watch its spot", same(lines.Spots[1].Slope, 1) && same(lines.Spots[1].Intercept, 0))
+	l.text("bowl").claims("OLS is there", same(lines.Slope, bowl.textbook().slope()))
 
-	quartet, sets := l.text("quartet"), []figure{l.figure("anscombe")}
-	for _, name := range []string{"anscombe2", "anscombe3", "anscombe4"} {
-		sets = append(sets, sets[0].edit("data", analysis.Edit{Action: "load", Name: name}))
+	intercept, pivot := l.text("intercept"), l.figure("pivot")
+	mean, handles := pivot.mean(), pivot.Cell.MyLine
+	intercept.says("Here that is (#, #)", mean.X, mean.Y)
+	intercept.claims("where the left handle stands", handles.X[0] == mean.X && handles.Y[0] == mean.Y)
+	intercept.claims("passes through the mean point", same(before.at(sides.mean()), sides.mean().Y))
+	pivot.holdLine(mean.Y, 7.5).solves(0, "within #% of")
+
+	normal, worked := l.text("normal"), l.figure("worked")
+	ols, shown, probe := worked.textbook(), worked.worked(), worked.Probe()
+	const equation = `$X^\top X = #$ and $X^\top y = #$, so $w = #$ and $b = #$`
+	normal.says(equation, worked.spread(), worked.covariation(), ols.slope(), ols.b)
+	normal.says(equation, shown.XtX[0][0], shown.Xty[0], shown.W[0], shown.B)
+	normal.says("$x = #$ the line predicts #", probe, ols.at(models.Point{X: probe}))
+
+	sure := l.text("sure")
+	band := l.figure("band").change("overlays", func(c *notebook.Cell) { c.Show = []string{analysis.ShowConfidence} })
+	var widths []float64
+	for _, interval := range band.Focus.Uncertainty.Bands {
+		widths = append(widths, interval.Confidence[1]-interval.Confidence[0])
 	}
-	for _, set := range sets {
-		quartet.says("sets of # points", set.count())
-		quartet.says("slope of # and an intercept of #. Each has $R^2 = #$", set.slope("ols"), set.Focus.Intercept, *set.Focus.Metrics.R2)
+	sure.says(`$\bar x$, here #`, band.mean().X)
+	sure.answers("At the mean of x", near(band.Focus.Uncertainty.X[floats.MinIdx(widths)], band.mean().X, 0.1))
+
+	checkQuartet(l)
+}
+
+func checkQuartet(l *lesson) {
+	quartet, pictures, panes := l.text("quartet"), l.text("pictures"), l.figure("anscombe")
+	var sets []textbook
+	for _, fit := range panes.Fits {
+		set := panes.textbookOf(fit)
+		level := textbook{params: models.Params{"degree": 0.0}}.on(set.points)
+		quartet.says("sets of # points", float64(len(set.points)))
+		quartet.says("slope of # and an intercept of #", set.slope(), set.b)
+		quartet.says("$R^2 = #$", 1-set.squaredError()/level.squaredError())
+		sets = append(sets, set)
 	}
-	parabola := sets[1].Cell
-	parabola.Params = parabola.Params.With("kernel", "poly").With("degree", 2.0)
-	curve := sets[1].with(parabola, sets[1].Data).rmse() < 0.01
-	stray := sets[2].drag(2, 13, 8.5).rmse() < 0.01
-	column := len(sets[3].where(func(i int) bool { return sets[3].Data.Points[i].X != 8 })) == 1
-	quartet.claims("Set II is a curve", curve)
-	quartet.claims("In set III one stray point tilts a nearly perfect line", stray)
-	quartet.claims("In set IV every point but one has the same $x$", column)
-	quartet.answers("Only one", curve && stray && column)
+	quartet.claims("This is the first", floats.Equal(l.figure("first").textbook().w, sets[0].w))
+
+	curve := textbook{params: models.Params{"degree": 2.0}}.on(sets[1].points).rmse() < 0.01
+	third := panes.Cell
+	third.Focus = 3
+	mended := panes.of(third, panes.Sets).drag(2, 13, 8.7)
+	mended.solves(0, "RMSE is # or less")
+	stray := mended.textbook().rmse() < 0.1
+	column := floats.Sum(sets[3].each(func(p models.Point) float64 { return min(1, math.Abs(p.X-8)) })) == 1
+	pictures.claims("Set II is a curve", curve)
+	pictures.claims("In set III one stray point tilts a nearly perfect line", stray)
+	pictures.claims("In set IV every point but one has the same $x$", column)
+	quartet.answers("Only one", len(sets) == 4 && curve && stray && column)
 }

@@ -4,6 +4,8 @@ import (
 	"math"
 	"slices"
 	"testing"
+
+	"marginalia/models"
 )
 
 func (f figure) raise(i int, by float64) figure {
@@ -16,54 +18,82 @@ func (f figure) spread() float64 {
 	return f.sum(func(i int) float64 { return math.Pow(f.Data.Points[i].X-f.mean().X, 2) })
 }
 
+func (f figure) textbookSlope(model string) float64 {
+	f.Helper()
+	return f.textbookOf(f.fit(model)).slope()
+}
+
+// unmarkedSlope is that of OLS without the marked outliers.
+func (f figure) unmarkedSlope() float64 {
+	f.Helper()
+	ols := f.textbookOf(f.fit("ols"))
+	return ols.on(slices.DeleteFunc(ols.points, func(p models.Point) bool { return p.Outlier })).slope()
+}
+
 func TestOutliersAndRidge(t *testing.T) {
 	l := open(t, "outliers-and-ridge")
-	const middle, last = 4, 8
+	const middle, last, outlier = 4, 8, 9
+
+	stray := l.figure("stray").raise(outlier, 12)
+	l.text("intro").claims("The dotted line is the fit without it", same(stray.Ghost.Weights[0], stray.unmarkedSlope()))
 
 	which, pull := l.text("which"), l.figure("pull")
-	which.claims("Nine points", pull.count() == 9)
-	which.says("from $x = #$ to $x = #$", pull.Data.Points[0].X, pull.Data.Points[last].X)
-	turn := func(i int) float64 { return pull.raise(i, which.asks("them by #")).slope("ols") - pull.slope("ols") }
-	which.says("# for the last point, and # for the middle", turn(last), turn(middle))
+	which.claims("these nine points", pull.count() == 9)
+	turn := func(i int) float64 {
+		return pull.raise(i, which.asks("points by #")).textbookSlope("ols") - pull.textbookSlope("ols")
+	}
+	which.says("adds # to the slope. The middle one adds #", turn(last), turn(middle))
 	which.answers("The last point", turn(last) > turn(middle))
-	pull.drag(last, 9, -3).solves(0, "falls to # or below")
 
-	leverage := l.figure("leverage")
-	h := leverage.Focus.Influence().Leverage
-	leverage.says("middle point has # and each end #", h[middle], h[0])
-	leverage.claims("the line at its $x$ rises by its **leverage**", same(leverage.raise(last, 1).Focus.Fitted[last]-leverage.Focus.Fitted[last], h[0]))
+	lever, leverage := l.text("lever"), l.figure("leverage")
+	formula := func(i int) float64 {
+		return 1/leverage.count() + math.Pow(leverage.Points[i].X-leverage.mean().X, 2)/leverage.spread()
+	}
+	lever.says("middle point has # and each end #", formula(middle), formula(0))
+	lever.claims("the line at its $x$ rises by its **leverage**", leverage.every(func(i int) bool {
+		return same(leverage.raise(i, 1).Focus.Fitted[i]-leverage.Focus.Fitted[i], formula(i))
+	}))
 	far := leverage.drag(last, 24, 0)
 	far.solves(0, "leverage of # or more")
-	far.claims("its small residual hides", math.Abs(far.residual(last)) < math.Abs(far.residual(last-1)))
+	lever.claims("its small residual hides", math.Abs(far.residual(last)) < math.Abs(far.residual(last-1)))
 
-	grow, shrink := l.text("grow"), l.figure("shrink")
-	grow.claims("Ten points lie exactly on $y = x$", shrink.count() == 10 && same(shrink.slope("ols"), 1) && same(shrink.fit("ols").Loss, 0))
-	grow.says(`$X^\top X = #$`, shrink.spread())
-	grow.says(`$w = # / (# + \lambda)$`, shrink.spread(), shrink.spread())
-	halved := shrink.set("lambda", grow.asks("from 0 to #"))
-	grow.answers("It falls to one half", same(halved.slope("ridge"), 0.5))
-	shrink.says("Type # in the box", halved.param("lambda"))
-	shrink.set("lambda", 700.0).solves(0, "between # and #")
+	checkRidge(l)
 
-	steady := l.figure("steady")
-	steady.says(`it finds #. Ridge, at $\lambda = #$, finds #`, steady.slope("ols"), steady.param("lambda"), steady.slope("ridge"))
-	nudged := steady.raise(4, -2)
-	steady.claims("OLS swings wildly, while ridge hardly stirs", steady.slope("ols")-nudged.slope("ols") > 10*(steady.slope("ridge")-nudged.slope("ridge")))
-	l.text("formula").claims(`the OLS slope times $X^\top X / (X^\top X + \lambda)$`, same(steady.slope("ridge"), steady.slope("ols")*steady.spread()/(steady.spread()+1)))
-
-	cures, cure := l.text("cures"), l.figure("cure")
-	low := cure.set("lambda", cure.asks(`Set $\lambda$ to #`))
-	high := low.drag(10, 9, 29)
-	cures.says("at (#, #) drags the OLS slope from # to #", low.Data.Points[10].X, low.Data.Points[10].Y, low.Ghost.Weights[0], low.slope("ols"))
-	cures.says(`at $\lambda = #$`, low.param("lambda"))
-	cures.says("It finds #", low.slope("ridge"))
-	cures.says("at (#, #) instead, it takes the slope from # to #", 9, 29, high.slope("ols"), high.slope("ridge"))
-	cure.says("near (#, #)", 9, 29)
-	cures.answers("Even further from 1", low.slope("ridge") < low.slope("ols"))
+	losses := l.figure("losses")
+	lower := losses.raise(outlier, -7)
+	l.text("loss").claims("OLS follows, and Huber stays put", lower.textbookSlope("ols") < 0 &&
+		near(lower.textbookSlope("huber"), losses.textbookSlope("huber"), 1e-4))
 
 	cover := l.figure("cover")
-	cover.says("the slope is #. With it OLS finds #, and Huber #", cover.Ghost.Weights[0], cover.slope("ols"), cover.slope("huber"))
-	cover.claims("Huber stays put", near(cover.raise(9, -4).slope("huber"), cover.slope("huber"), 1e-4))
-	cover.claims("the outlier", slices.Equal(cover.where(func(i int) bool { return cover.Data.Points[i].Outlier }), []int{9}))
-	cover.drag(9, 21, -4).solves(0, "slope is # or less")
+	l.text("limit").says("the slope is #. With it OLS finds #, and Huber #",
+		cover.unmarkedSlope(), cover.textbookSlope("ols"), cover.textbookSlope("huber"))
+	cover.drag(outlier, 21, -4).solves(0, "slope is # or less")
+}
+
+func checkRidge(l *lesson) {
+	grow, shrink := l.text("grow"), l.figure("shrink")
+	grow.claims("lie on $y = x$", shrink.every(func(i int) bool { return shrink.Points[i].X == shrink.Points[i].Y }))
+	grow.says(`$X^\top X = #$`, shrink.spread())
+	grow.says(`$w = # / (# + \lambda)$`, shrink.covariation(), shrink.spread())
+	halved := shrink.set("lambda", grow.asks(`slope at $\lambda = #$`))
+	grow.answers("It falls to one half", same(halved.textbookSlope("ridge"), 0.5))
+
+	tenth := l.figure("tenth").set("lambda", 700.0)
+	tenth.solves(0, "between # and #")
+	l.text("formula").claims(`the OLS slope times $X^\top X / (X^\top X + \lambda)$`,
+		same(tenth.slope("ridge"), tenth.textbookSlope("ols")*tenth.spread()/(tenth.spread()+700)))
+
+	bunched, steady := l.text("bunched"), l.figure("steady")
+	bunched.says(`it finds #. Ridge, at $\lambda = #$, finds #`,
+		steady.textbookSlope("ols"), steady.param("lambda"), steady.textbookSlope("ridge"))
+	swing := func(model string) float64 { return steady.slope(model) - steady.raise(4, -2).textbookSlope(model) }
+	bunched.claims("OLS swings wildly, while ridge hardly stirs", swing("ols") > 10*swing("ridge"))
+
+	cures := l.text("cures")
+	low := l.figure("cure").set("lambda", cures.asks(`at $\lambda = #$`))
+	high := low.drag(10, cures.asks("up to (#,"), cures.asks(", #), and"))
+	cures.says("drags the OLS slope from # to #", low.unmarkedSlope(), low.textbookSlope("ols"))
+	cures.says("It finds #", low.textbookSlope("ridge"))
+	cures.says("takes the slope from # to #", high.textbookSlope("ols"), high.textbookSlope("ridge"))
+	cures.answers("Even further from 1", low.slope("ridge") < low.slope("ols"))
 }
