@@ -14,10 +14,14 @@ import (
 
 // regressionEquations returns the figures that go with a regression's worked equations.
 func regressionEquations(e *analysis.Evaluation, room Room) []Figure {
+	var figures []Figure
 	if e.Focus.Has(models.OffersTube) {
-		return []Figure{pulls(e.Focus, room.half()), lossChart(e, room.half())}
+		figures = append(figures, pulls(e.Focus, room.half()))
 	}
-	return []Figure{lossChart(e, room.half())}
+	if e.Cell.Offers("losses") {
+		figures = append(figures, lossChart(e, room.half()))
+	}
+	return figures
 }
 
 // lossChart sets the residuals of the fit in focus on each loss.

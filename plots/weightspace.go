@@ -21,7 +21,7 @@ func WeightSpace(e *analysis.Evaluation, s *analysis.WeightSpace, room Room) []F
 	if s.Lines != nil {
 		draws = append(draws, linePlane)
 	}
-	if s.Allowance != nil && !s.Diamond {
+	if s.Allowance != nil && !s.Diamond && e.Cell.Offers("dual") {
 		draws = append(draws, ridgeDual)
 	}
 	// My line is why the tab was opened, or else the dual stays in the first row.

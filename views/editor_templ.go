@@ -505,7 +505,8 @@ func hideable(e *analysis.Evaluation) (controls, shownTabs []option) {
 		{"list", "List of fits"}, {"sentence", "Sentence"}, {"roles", "Counts of support vectors"},
 	}
 	if !e.Classified {
-		controls = append(controls, option{"residuals", "Residuals"}, option{"my_line", "My line"})
+		controls = append(controls, option{"residuals", "Residuals"}, option{"my_line", "My line"},
+			option{"losses", "Chart of the losses"}, option{"dual", "Chart of ridge’s dual"})
 	} else {
 		controls = append(controls, option{"my_boundary", "My boundary"})
 	}

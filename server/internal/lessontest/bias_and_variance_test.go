@@ -52,10 +52,10 @@ func TestBiasAndVariance(t *testing.T) {
 		degrees[i] = fit.Params.Number("degree")
 		bias[i], variance[i] = cover.textbookOf(fit).expectedError(noise)
 	}
-	again.says("Degree # is steady, and steadily wrong. Degree # is right on average, and wild each time. Degree # has",
-		degrees[0], degrees[2], degrees[1])
+	again.says("Degree # is steady, and steadily wrong. Degree # has little of either fault. Degree # has", degrees[:]...)
+	again.says("mean of # wobbles", float64(len(cover.Fits[2].Uncertainty.Samples)))
 	again.claims("steady, and steadily wrong", bias[0] > 10*variance[0])
-	again.claims("right on average, and wild each time", bias[2] < 1e-4 && variance[2] > 1)
+	again.claims("almost no bias, but is so wild", bias[2] < 1e-4 && variance[2] > 1)
 	again.claims("little of either fault", bias[1]+variance[1] < noise*noise/2)
 
 	unbiased, contest := l.text("unbiased"), l.figure("contest")
@@ -106,5 +106,5 @@ func checkCures(l *lesson, noise float64) {
 
 	tune := l.figure("tune")
 	tune.says("Keep degree #", tune.param("degree"))
-	tune.set("lambda", 0.03).solves(0, "test RMSE to # or less")
+	tune.set("lambda", 0.3).solves(0, "test RMSE to # or less")
 }

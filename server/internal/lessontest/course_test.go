@@ -107,13 +107,14 @@ func TestCellsStartCleanAndUnsolved(t *testing.T) {
 	})
 }
 
-func TestRealDataIsUnchangedAndCredited(t *testing.T) {
+func TestBuiltInDataIsUnchangedAndCredited(t *testing.T) {
 	for _, n := range course(t) {
 		for key, data := range n.Data {
-			if data.Source == nil {
+			from := data.Source
+			if from == nil {
 				continue
 			}
-			set, err := dataset.Load(data.Source.Name, 0, 0, 0)
+			set, err := dataset.LoadWithKnob(from.Name, from.Size, from.Noise, uint64(from.Seed), from.Knob)
 			if err != nil {
 				t.Fatal(err)
 			}
@@ -121,9 +122,11 @@ func TestRealDataIsUnchangedAndCredited(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			samePoint := func(a, b notebook.Point) bool { return a.X == b.X && a.Y == b.Y && a.Class == b.Class }
+			samePoint := func(a, b notebook.Point) bool {
+				return a.X == b.X && a.Y == b.Y && a.Inputs == b.Inputs && a.Class == b.Class
+			}
 			if data.Credit != set.Credit || !slices.EqualFunc(data.Points, want.Points, samePoint) {
-				t.Errorf("%s: %s differs from %s", n.Lesson, key, data.Source.Name)
+				t.Errorf("%s: %s differs from %s", n.Lesson, key, from.Name)
 			}
 		}
 	}

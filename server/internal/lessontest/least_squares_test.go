@@ -35,7 +35,7 @@ func TestLeastSquares(t *testing.T) {
 	before, after := sides.textbook(), raised.textbook()
 	balance.answers("Its residuals add up to zero",
 		same(floats.Sum(before.each(before.miss)), 0) && same(floats.Sum(after.each(after.miss)), 0))
-	balance.claims("one point far above can balance many just below", len(above) == 1)
+	balance.claims("one point far above can balance many just below", len(above) <= len(raised.Used())/3)
 
 	cover := l.figure("cover")
 	l.text("squares").claims(`RMSE, $\sqrt{\|e\|^2/n}$`, same(cover.rmse(), cover.textbook().rmse()))

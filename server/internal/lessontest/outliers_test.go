@@ -87,7 +87,7 @@ func checkRidge(l *lesson) {
 	bunched.says(`it finds #. Ridge, at $\lambda = #$, finds #`,
 		steady.textbookSlope("ols"), steady.param("lambda"), steady.textbookSlope("ridge"))
 	swing := func(model string) float64 { return steady.slope(model) - steady.raise(4, -2).textbookSlope(model) }
-	bunched.claims("OLS swings wildly, while ridge hardly stirs", swing("ols") > 10*swing("ridge"))
+	bunched.claims("ridge only a sixth as far", same(swing("ols"), 6*swing("ridge")))
 
 	cures := l.text("cures")
 	low := l.figure("cure").set("lambda", cures.asks(`at $\lambda = #$`))
