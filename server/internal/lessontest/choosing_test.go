@@ -5,53 +5,122 @@ import (
 	"slices"
 	"testing"
 
-	"marginalia/models"
+	"gonum.org/v1/gonum/floats"
+
 	"marginalia/models/notebook"
 )
 
+func (f figure) testPoints() []notebook.Point {
+	return slices.DeleteFunc(slices.Clone(f.Data.Points), func(p notebook.Point) bool { return !p.Test })
+}
+
+// textbookValidation is the mean error over the given folds, with one parameter at a value.
+func (f figure) textbookValidation(folds []int, name string, value float64) (mean float64) {
+	count := slices.Max(folds) + 1
+	for fold := range count {
+		var fitted, left []notebook.Point
+		for i, p := range f.Data.Points {
+			if folds[i] == fold {
+				left = append(left, p)
+			} else if !p.Test {
+				fitted = append(fitted, p)
+			}
+		}
+		m := f.textbookOn(fitted, f.Focus.Form.Params.With(name, value))
+		if f.Classified {
+			mean += tally(left, m.mistakes) / float64(len(left)*count)
+		} else {
+			mean += math.Pow(m.rmse(left), 2) / float64(count)
+		}
+	}
+	return mean
+}
+
+// bestLambda is the textbook's choice on the tab's folds, which the tab must make too.
+func (f figure) bestLambda() float64 {
+	f.Helper()
+	scores := f.scores()
+	var errors []float64
+	for _, lambda := range scores.Values {
+		errors = append(errors, f.textbookValidation(scores.Fold, "lambda", lambda))
+	}
+	best := scores.Values[floats.MinIdx(errors)]
+	if shown := scores.Best.Number("lambda"); shown != best {
+		f.Errorf("%s: the tab chooses λ = %g, and the textbook %g", f.Cell.ID, shown, best)
+	}
+	return best
+}
+
 func TestChoosingLambdaAndC(t *testing.T) {
 	l := open(t, "choosing-lambda-and-c")
+	checkTwoErrors(l)
+	checkChoiceOfLambda(l)
+	checkChoiceOfC(l)
+}
 
-	falling, stiff := l.text("falling"), l.figure("errors")
+func checkTwoErrors(l *lesson) {
+	eye, falling, stiff := l.figure("eye"), l.text("falling"), l.figure("errors")
+	l.text("intro").says("Of # penguins, # are fitted", float64(len(eye.Data.Points)), eye.count())
 	slider, _ := stiff.Cell.Parameter("lambda")
-	good, loose := stiff.set("lambda", 0.1), stiff.set("lambda", slider.SliderMin)
-	stiff.says("Of # penguins, # are fitted", float64(len(stiff.Data.Points)), stiff.count())
-	falling.says(`from # g at $\lambda = #$, to # g at $\lambda = #$, and back up to # g at the far left`,
-		stiff.testRMSE(), stiff.param("lambda"), good.testRMSE(), good.param("lambda"), loose.testRMSE())
-	falling.says("only falls: #, #, #", stiff.rmse(), good.rmse(), loose.rmse())
-	var training []float64
-	for power := -6; power <= 6; power++ {
-		training = append(training, stiff.set("lambda", math.Pow10(power)).rmse())
+	var training, test []float64
+	for lambda := stiff.param("lambda"); lambda > slider.SliderMin/2; lambda /= 10 {
+		m := stiff.set("lambda", max(lambda, slider.SliderMin)).byDual()
+		training, test = append(training, m.rmse(m.points)), append(test, m.rmse(stiff.testPoints()))
 	}
-	falling.answers("Training error keeps falling; test error falls, then rises", slices.IsSorted(training) && good.testRMSE() < min(stiff.testRMSE(), loose.testRMSE()))
+	good, last := stiff.set("lambda", falling.asks(`at $\lambda = #$`)), len(test)-1
+	lowest := good.byDual().rmse(stiff.testPoints())
+	falling.says("falls from # g to # g", training[0], training[last])
+	falling.says("goes from # g to # g", test[0], lowest)
+	falling.says("back up to # g", test[last])
+	slices.Reverse(training)
+	falling.answers("Only the training error keeps falling", slices.IsSorted(training) && lowest < test[last])
 	good.solves(0, "down to # g")
+}
 
-	validate := l.figure("validate")
-	scores := validate.scores()
-	validate.says("over # folds", float64(scores.Folds))
-	validate.says(`lowest at $\lambda = #$`, scores.Best.Number("lambda"))
-	for seed := range uint32(3) {
-		again := validate.change("tab_crossval", func(c *notebook.Cell) { c.Study.FoldSeed = seed + 1 }).scores()
-		validate.claims("the curve shifts, but its valley stays where it is",
-			!slices.Equal(again.Validation.Mean, scores.Validation.Mean) && again.Best.Number("lambda") == scores.Best.Number("lambda"))
+func checkChoiceOfLambda(l *lesson) {
+	folds, validate := l.text("folds"), l.figure("validate")
+	folds.says("into # **folds**", float64(validate.scores().Folds))
+	folds.says(`lowest at $\lambda = #$`, validate.bestLambda())
+
+	const shuffles = 10
+	luck, shuffle := l.text("luck"), l.figure("shuffle")
+	var best, test []float64
+	for seed := range uint32(shuffles + 1) {
+		lambda := shuffle.change("tab_crossval", func(c *notebook.Cell) { c.Study.FoldSeed += seed }).bestLambda()
+		best, test = append(best, lambda), append(test, shuffle.set("lambda", lambda).byDual().rmse(shuffle.testPoints()))
 	}
+	luck.read("**Shuffle the folds** ten times")
+	luck.answers("It moves with the deal", slices.Min(best) < slices.Max(best))
+	luck.says("ranges from # to #", slices.Min(best), slices.Max(best))
+	luck.says("stays between # g and # g", slices.Min(test), slices.Max(test))
+}
 
+func checkChoiceOfC(l *lesson) {
 	perfect, strict := l.text("perfect"), l.figure("cover")
 	lenient, curve := strict.set("c", 1.0), strict.scores()
-	validation := func(f figure) float64 { return curve.Validation.Mean[slices.Index(curve.Values, f.param("c"))] }
-	testMistakes := func(f figure) float64 {
-		return math.Round((1 - *f.Focus.Metrics.TestAccuracy) * float64(f.Data.HeldOut()))
+	wrong := func(f figure) float64 { m := f.byDual(); return tally(m.points, m.mistakes) }
+	validation := func(f figure) float64 {
+		mean := f.textbookValidation(curve.Fold, "c", f.param("c"))
+		if shown := curve.Validation.Mean[slices.Index(curve.Values, f.param("c"))]; !same(shown, mean) {
+			f.Errorf("the tab has a validation error of %g, and the textbook %g", shown, mean)
+		}
+		return mean
 	}
 	perfect.claims("Adelie penguins from Chinstraps", slices.Equal(strict.Focus.Classes, []string{"Adelie", "Chinstrap"}))
 	perfect.says("With $C = #$ it gets all # training birds right", strict.param("c"), strict.count())
-	perfect.claims("makes no mistakes", strict.accuracy() == 1)
-	perfect.says("With $C = #$ it gets # wrong", lenient.param("c"), float64(len(lenient.having(models.RoleMisclassified))))
-	perfect.says("misclassifies #% of those in the folds left out. At $C = #$ that is #%", 100*validation(strict), lenient.param("c"), 100*validation(lenient))
-	perfect.says("# wrong against #, of #", testMistakes(strict), testMistakes(lenient), float64(strict.Data.HeldOut()))
+	perfect.claims("with no mistakes", wrong(strict) == 0)
+	perfect.says("With $C = #$ it gets # wrong", lenient.param("c"), wrong(lenient))
+	perfect.says("misclassifies #% of those left out. At $C = #$ that is #%",
+		100*validation(strict), lenient.param("c"), 100*validation(lenient))
 	perfect.answers("The smaller C, mistakes and all", curve.Best.Number("c") == lenient.param("c"))
-	strict.claims(`The heat map there varies $\gamma$ too`, len(curve.Grid) > 0)
 	lenient.solves(0, "down to # or less")
-	if now := *lenient.Solved[0].Now[0]; now != validation(lenient) {
-		t.Errorf("the task reads a validation error of %g, and the tab %g", now, validation(lenient))
+	if now := *lenient.Solved[0].Now[0]; !same(now, validation(lenient)) {
+		l.Errorf("the task reads a validation error of %g, and the tab %g", now, validation(lenient))
 	}
+
+	small := l.figure("verdict")
+	large, birds := small.focusOn(2), small.testPoints()
+	l.text("last").says("Of #, the fit with $C = #$ gets # wrong, and the one with $C = #$ gets # wrong",
+		float64(len(birds)), small.param("c"), tally(birds, small.byDual().mistakes),
+		large.param("c"), tally(birds, large.byDual().mistakes))
 }

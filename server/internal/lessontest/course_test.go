@@ -44,7 +44,7 @@ func TestEachLessonHasItsParts(t *testing.T) {
 				t.Errorf("%s has no %s", n.Lesson, part)
 			}
 		}
-		if number < 8 {
+		if i+1 < len(all) {
 			if link := fmt.Sprintf("[%s](lessons/%s)", all[i+1].Title, all[i+1].Lesson); !strings.Contains(n.Cells[len(n.Cells)-1].Text, link) {
 				t.Errorf("%s does not end with %s", n.Lesson, link)
 			}

@@ -1,6 +1,7 @@
 package lessontest
 
 import (
+	"fmt"
 	"math"
 	"slices"
 	"testing"
@@ -8,19 +9,11 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"marginalia/models"
-	"marginalia/models/analysis"
+	"marginalia/models/notebook"
 )
-
-func (f figure) width() float64 { return *f.Focus.Metrics.MarginWidth }
 
 func (f figure) having(roles ...models.Role) []int {
 	return f.where(func(i int) bool { return slices.Contains(roles, f.Focus.Roles[i]) })
-}
-
-func (f figure) ringed() float64 { return f.count() - float64(len(f.having(models.RoleOutside))) }
-
-func (f figure) withSlack() float64 {
-	return float64(len(f.having(models.RoleInside, models.RoleMisclassified)))
 }
 
 func (f figure) erase(indices ...int) figure {
@@ -40,48 +33,112 @@ func (f figure) sameBoundary(other figure) bool {
 	return floats.EqualApprox(f.Focus.Weights, other.Focus.Weights, 1e-5) && near(f.Focus.Intercept, other.Focus.Intercept, 1e-5)
 }
 
+// pointAt returns the index of the point that a phrase names by its two coordinates.
+func (f figure) pointAt(words *passage, phrase string) int {
+	f.Helper()
+	written := words.read(phrase)
+	at := slices.IndexFunc(f.Data.Points, func(p notebook.Point) bool {
+		return slices.Equal(written, []string{fmt.Sprint(p.X), fmt.Sprint(p.Y)})
+	})
+	if at < 0 {
+		f.Fatalf("%s has no point at %v", f.Cell.ID, written)
+	}
+	return at
+}
+
+// placeBoundary drags My boundary to run from (top, 2) to (bottom, −2).
+func (f figure) placeBoundary(top, bottom, margin float64) figure {
+	f.Helper()
+	cell, line := f.Cell, notebook.Line{X: [2]float64{top, bottom}, Y: [2]float64{2, -2}}
+	if cell.MyBoundary == nil {
+		f.Fatalf("%s has no boundary to drag", cell.ID)
+	}
+	cell.MyBoundary = &notebook.Boundary{Line: line, Margin: margin}
+	return f.with(cell, f.Data)
+}
+
 func TestMarginsAndSlack(t *testing.T) {
 	l := open(t, "margins-and-slack")
+	checkHardMargin(l)
+	checkSlack(l)
+	checkPriceOfSlack(l)
+}
 
-	hard := l.figure("hard")
-	l.text("intro").claims("$y_i = -1$ for class A, or $y_i = +1$ for class B", slices.Equal(hard.Focus.Classes, []string{"A", "B"}))
-	l.text("width").claims(`the margin is $2/\|w\|$ wide`, same(hard.width(), 2/math.Hypot(hard.Focus.Weights[0], hard.Focus.Weights[1])))
-	hard.says("is # wide, and # ringed points touch it", hard.width(), hard.ringed())
+func checkHardMargin(l *lesson) {
+	mine, hard := l.figure("mine"), l.figure("hard")
+	widest := hard.byDual()
+	wider := mine.placeBoundary(-0.6, 0.4, 1)
+	l.text("intro").claims("The wider the street, the lower its score", mine.MyBoundary.Violations == 0 &&
+		wider.MyBoundary.Penalty < mine.MyBoundary.Penalty && same(wider.MyBoundary.Rival.Objective, widest.dual(1)))
+	l.text("intro").claims("each point inside it adds a charge", mine.placeBoundary(-0.6, 0.4, 1.5).MyBoundary.Loss > 0)
+	wider.solves(0, "within #% of the widest")
+
+	width := l.text("width")
+	width.claims("class A $y = -1$, and class B $y = +1$", slices.Equal(hard.Focus.Classes, []string{"A", "B"}))
+	width.claims(`the margin is $2/\|w\|$ wide`, same(*hard.Focus.Metrics.MarginWidth, widest.width()))
+	hard.says("is # wide, and # ringed points touch it", widest.width(), widest.supports())
 	hard.claims("Drag a point that has no ring", hard.drag(2, -4, 2).sameBoundary(hard))
+	hard.claims("then one that has", !hard.drag(0, -2, -1).sameBoundary(hard))
 	hard.drag(0, -2.5, -1).drag(1, -2.5, 1).drag(7, 2.2, 0).solves(0, "at least # wide")
 
 	stray, fail := l.text("stray"), l.figure("fail")
-	broken := fail.drag(0, 2.6, 0.6)
-	stray.answers("It has no solution", broken.Problem() != nil && broken.Problem().Code == models.CodeNotSeparable)
-	stray.claims("squeezed toward nothing", fail.drag(0, 1, -0.2).width() < 0.2)
-	fail.claims("untick **Hard margin**", broken.set("hard_margin", false).Problem() == nil)
+	stray.claims("squeezes it toward nothing", fail.drag(0, 1, -0.2).byDual().width() < 0.2)
+	// Wherever a drag can break the margin, the controls that the notice advises are on show.
+	for _, f := range []figure{hard, fail} {
+		broken := f.drag(0, 2.6, 0.6)
+		stray.answers("It has no solution", broken.Problem() != nil && broken.Problem().Code == models.CodeNotSeparable)
+		stray.claims("untick **Hard margin**", broken.set("hard_margin", false).Problem() == nil)
+		stray.claims("The other cure, a kernel", broken.set("kernel", "rbf").Problem() == nil)
+	}
+	strict := textbookSVM(hard.Data.Points, models.Params{"c": 100.0})
+	l.text("balance").claims("a large $C$ ends in the hard margin", same(strict.width(), widest.width()))
+}
+
+func checkSlack(l *lesson) {
+	slack := l.figure("slack")
+	m := slack.byDual()
+	l.text("soft").claims(`\xi_i = \max(0,\ 1 - y_i f(x_i))`, slack.every(func(i int) bool {
+		return same(slack.Focus.Slack[i], m.slack(slack.Data.Points[i]))
+	}))
+	wrong := tally(m.points, m.mistakes)
+	slack.claims("Find one of each case", wrong > 0 && tally(m.points, m.hasSlack) > wrong)
+	square := slack.pointAt(slack.passage, "the square at (#, #)")
+	left := slack.drag(square, -2, 0.9).byDual()
+	slack.claims(`watch its $\xi$ pass 1`, !m.mistakes(m.points[square]) && left.mistakes(left.points[square]))
 
 	free, cases := l.text("free"), l.figure("cases")
-	l.text("soft").claims(`$\xi_i = \max(0,\ 1 - y_i f(x_i))$`, cases.every(func(i int) bool {
-		return same(cases.Focus.Slack[i], max(0, 1-cases.Focus.Sign(i)*cases.Focus.Fitted[i]))
-	}))
-	cases.claims("Find one of each case", len(cases.Focus.CountRoles()) == 4)
-	edge := cases.Data.Points[0]
-	cases.says(`at (#, #), which has $\xi = #$`, edge.X, edge.Y, cases.Focus.Slack[0])
-	free.says("at (#, #) widens the margin from # to #", edge.X, edge.Y, cases.width(), cases.erase(0).width())
-	free.answers("Yes: it may be holding the boundary too", cases.Focus.Roles[0] == models.RoleMargin && !cases.erase(0).sameBoundary(cases))
-	cases.claims("try a point with no ring", cases.erase(cases.having(models.RoleOutside)[0]).sameBoundary(cases))
+	edge := cases.pointAt(free, "The point at (#, #)")
+	before, after := cases.byDual(), cases.erase(edge).byDual()
+	free.claims(`It has $\xi = 0$`, same(before.at(before.points[edge]), -1))
+	free.says("spreads from # to #", before.width(), after.width())
+	free.answers("Yes, that point may hold it too", after.width() > before.width())
+	for _, i := range cases.having(models.RoleOutside) {
+		free.claims("no ring: nothing moves", cases.erase(i).sameBoundary(cases))
+	}
+}
 
-	cheap, compare := l.text("cheap"), l.figure("compare")
-	compare.says("This is $C = #$", compare.param("c"))
-	cheap.says("lower $C$ from #", compare.param("c"))
-	tile := compare.sweep().Tiles[0]
-	wide := compare.edit("tab_sweep", analysis.Edit{Action: "set", Settings: tile.Settings})
-	compare.says("the one for $C = #$", wide.param("c"))
-	cheap.says("from 100 to #", wide.param("c"))
-	cheap.says(`from # to # wide, and the points with $\xi > 0$ go from # to #`, compare.width(), wide.width(), compare.withSlack(), wide.withSlack())
-	cheap.answers("More error is tolerated: a wider margin, with more points in it", wide.width() > compare.width() && wide.withSlack() > compare.withSlack())
-	strict := hard.Cell
-	strict.Params = strict.Params.With("hard_margin", false).With("c", 1000.0)
-	cheap.claims("it ends in the hard margin", hard.with(strict, hard.Data).sameBoundary(hard))
+func checkPriceOfSlack(l *lesson) {
+	cheap, price := l.text("cheap"), l.figure("price")
+	cheap.says("lower $C$ from #", price.param("c"))
+	dear, wide := price.byDual(), price.set("c", cheap.asks("from 100 to #")).byDual()
+	cheap.says(`from # to # wide, and the points with $\xi > 0$ go from # to #`,
+		dear.width(), wide.width(), tally(dear.points, dear.hasSlack), tally(wide.points, wide.hasSlack))
+	cheap.answers("It widens, and tolerates more error", wide.width() > dear.width())
+
+	both, small := l.text("both"), l.figure("compare")
+	large := small.focusOn(2)
+	both.says("At $C = #$, # support vectors share the work. At $C = #$ there are only #",
+		small.param("c"), small.byDual().supports(), large.param("c"), large.byDual().supports())
+	turn := func(f figure) float64 {
+		circle := f.pointAt(both, "the circle at (#, #)")
+		moved := f.drag(circle, f.View.X[1], f.Data.Points[circle].Y)
+		return math.Abs(math.Atan2(moved.byDual().w()) - math.Atan2(f.byDual().w()))
+	}
+	both.claims("the large $C$ turns much further", turn(large) > 5*turn(small))
 
 	cover := l.figure("cover")
 	cheaper := cover.set("c", 0.03)
-	cover.claims("one traded for the other", cheaper.width() > cover.width() && floats.Sum(cheaper.Focus.Slack) > floats.Sum(cover.Focus.Slack))
+	l.text("balance").claims("one traded for the other", cheaper.byDual().width() > cover.byDual().width() &&
+		floats.Sum(cheaper.Focus.Slack) > floats.Sum(cover.Focus.Slack))
 	cheaper.solves(0, "at least # wide that has at most # misclassified")
 }

@@ -1,10 +1,10 @@
 package lessontest
 
 import (
-	"math"
 	"testing"
 
-	"marginalia/models"
+	"gonum.org/v1/gonum/floats"
+
 	"marginalia/models/analysis"
 	"marginalia/models/notebook"
 	"marginalia/models/study"
@@ -20,50 +20,76 @@ func (f figure) descent() *study.Descent {
 	return look(f, "sgd", (*analysis.Evaluation).Descend)
 }
 
+// primalAt is ½‖w‖² + C Σξ for a step's boundary.
+func (f figure) primalAt(s study.Step) float64 {
+	return floats.Dot(s.W[:], s.W[:])/2 + f.param("c")*f.sum(func(i int) float64 {
+		p := f.Data.Points[i]
+		return max(0, 1-side(p)*(s.W[0]*p.X+s.W[1]*p.Y+s.B))
+	})
+}
+
+// replay follows the lesson's rule from zero, taking only the order of the visits from the figure.
+// It returns y·f before each step, counted from 1.
+func replay(l *lesson, f figure, steps int) map[int]float64 {
+	decay, n, margins := l.text("decay"), f.count(), map[int]float64{}
+	first, fading := decay.asks(`\eta = # /`), decay.asks(`(1 + #\,t/n)`)
+	w, b := []float64{0, 0}, 0.0
+	for t := range steps {
+		shown := f.atStep(t + 1).descent().Current
+		p, eta := f.Data.Points[shown.Visited], first/(1+fading*float64(t)/n)
+		margins[t+1] = side(p) * (w[0]*p.X + w[1]*p.Y + b)
+		floats.Scale(1-eta/n, w)
+		if pull := eta * f.param("c") * side(p); margins[t+1] < 1 {
+			floats.AddScaled(w, pull, []float64{p.X, p.Y})
+			b += pull
+		}
+		l.text("rule").claims(`w \leftarrow w - \eta\,(w/n - Cyx) \\ b \leftarrow b + \eta\,Cy`,
+			floats.EqualApprox(w, shown.W[:], 1e-9) && same(b, shown.B))
+	}
+	return margins
+}
+
 func TestLearningBySGD(t *testing.T) {
 	l := open(t, "learning-by-sgd")
 
-	content, rule, cover := l.text("content"), l.text("rule"), l.figure("cover")
-	n, start := cover.count(), cover.descent().Current
-	cover.says("from $w = #$ and $b = #$, and visits these # points", math.Hypot(start.W[0], start.W[1]), start.B, n)
-	quiet := cover.atStep(int(content.asks("step # is such a step"))).descent()
-	before, after := quiet.Previous, quiet.Current
-	shrunk := 1 - after.Rate/n
-	onlyShrinks := after.Margin > 2 && same(after.W[0], shrunk*before.W[0]) && same(after.W[1], shrunk*before.W[1]) && after.B == before.B
-	content.answers("It only shrinks w a little, wherever the point is", onlyShrinks)
-	rule.claims(`w \leftarrow w - \eta\,w/n`, onlyShrinks)
+	cover, quiet, content := l.figure("cover"), l.figure("quiet"), l.text("content")
+	n := len(cover.Used())
+	l.text("intro").says("visits these # points", cover.count())
+	margins, next := replay(l, cover, 2*n), quiet.Cell.Study.Step+1
+	content.says("At step #,", float64(next))
+	content.answers("Only shrink w a little", margins[next] > 2)
+	l.text("rule").claims("$y f(x) < 1$, as at the next **Step**", margins[l.figure("pushed").Cell.Study.Step+1] < 1)
 
-	const step = 12
-	push := cover.atStep(step).descent()
-	before, after = push.Previous, push.Current
-	pull := cover.param("c") * cover.Focus.Sign(after.Visited)
-	rule.claims(`w \leftarrow w - \eta\,(w/n - Cyx) \\ b \leftarrow b + \eta\,Cy`, after.Margin < 1 &&
-		same(after.W[0], before.W[0]-after.Rate*(before.W[0]/n-pull*cover.Data.Points[after.Visited].X)) && same(after.B, before.B+after.Rate*pull))
-	rule.says(`$\eta = # / (1 + #\,t/n)$`, push.Rate, (push.Rate/after.Rate-1)*n/(step-1))
-
-	late, settle := l.text("late"), l.figure("settle")
-	run := settle.descent()
-	settle.says("has the objective #", run.Optimum)
-	settle.claims("though not at every step", quiet.Current.Objective > quiet.Previous.Objective)
+	decay, settle := l.text("decay"), l.figure("settle")
+	exact, run := settle.byDual(), settle.atStep(next).descent()
+	decay.says("has the objective #", exact.dual(1))
+	decay.claims("though not at every step", settle.primalAt(run.Current) > settle.primalAt(run.Previous))
 	settle.atStep(run.Steps).solves(0, "within #% of")
-	const passes = 10
-	pushes := map[int]int{}
-	for back := range passes * int(n) {
-		if s := settle.atStep(run.Steps - back).descent().Current; s.Pushed {
+
+	late, tremble := l.text("late"), l.figure("tremble")
+	start, pushes := tremble.Cell.Study.Step, map[int]int{}
+	late.says("After # steps", float64(start))
+	for step := start + 1; step <= run.Steps; step++ {
+		if s := tremble.atStep(step).descent().Current; s.Pushed {
 			pushes[s.Visited]++
 		}
 	}
-	all := func(role models.Role, least, most int) bool {
-		return len(settle.having(role)) > 0 && settle.every(func(i int) bool { return settle.Focus.Roles[i] != role || least <= pushes[i] && pushes[i] <= most })
+	passes := (run.Steps - start) / n
+	for i, p := range exact.points {
+		switch {
+		case exact.hasSlack(p):
+			late.claims("Points with slack push on every visit", pushes[i] == passes)
+		case exact.alpha(i) > textbookGap:
+			late.claims("Those on the edge push on some visits", pushes[i] > 0 && pushes[i] < passes)
+		default:
+			late.claims("The rest never do", pushes[i] == 0)
+		}
 	}
-	late.claims("push on every visit", all(models.RoleInside, passes, passes))
-	late.claims("Those on its edge push on some visits", all(models.RoleMargin, 1, passes-1))
-	late.claims("The rest never do", all(models.RoleOutside, 0, 0))
-	late.answers("The support vectors", float64(len(pushes)) == settle.ringed())
+	late.answers("The support vectors", float64(len(pushes)) == exact.supports())
 
-	scale := l.figure("scale")
-	crawl := scale.descent()
-	scale.claims("the same points, moved", same(crawl.Optimum, run.Optimum))
-	scale.says("after all # steps the objective is still # times", float64(crawl.Steps), crawl.Current.Objective/crawl.Optimum)
-	scale.edit("standardize", analysis.Edit{Action: "set", Name: "standardize", To: true}).solves(0, "within #% of")
+	crawl, scale := l.text("crawl"), l.figure("scale")
+	far, optimum := scale.descent(), scale.byDual().dual(1)
+	crawl.claims("the same points, moved", same(optimum, exact.dual(1)))
+	crawl.says("After all # steps the objective is still # times", float64(far.Steps), scale.primalAt(far.Current)/optimum)
+	scale.set("standardize", true).solves(0, "within #% of")
 }

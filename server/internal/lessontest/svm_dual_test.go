@@ -1,53 +1,105 @@
 package lessontest
 
 import (
+	"math"
 	"testing"
+
+	"gonum.org/v1/gonum/floats"
 
 	"marginalia/models"
 	"marginalia/models/analysis"
+	"marginalia/models/notebook"
 )
-
-func (f figure) accuracy() float64 { return *f.Focus.Metrics.Accuracy }
 
 func TestSVMDualAndKernels(t *testing.T) {
 	l := open(t, "svm-dual-and-kernels")
+	checkPushes(l)
+	checkTheDual(l)
+	checkCurvedBoundaries(l)
+}
+
+func checkPushes(l *lesson) {
+	intro, forces := l.text("intro"), l.figure("forces")
+	intro.claims("the pushes cancel", same(floats.Sum(forces.byDual().weight), 0))
+	for i, to := range map[int][2]float64{0: {-0.5, -1}, 1: {-0.5, 1}, 5: {0.5, 0}} {
+		intro.claims("watch the forces grow", forces.drag(i, to[0], to[1]).byDual().alpha(i) > forces.byDual().alpha(i))
+	}
 
 	push, ceiling := l.text("push"), l.figure("ceiling")
+	point := ceiling.pointAt(push, "the point at (#, #)")
 	push.says("With $C = #$", ceiling.param("c"))
-	ceiling.says(`at (#, #) has $\alpha = #$`, ceiling.Data.Points[0].X, ceiling.Data.Points[0].Y, ceiling.Focus.Alpha[0])
-	deep, deeper := ceiling.drag(0, 2.5, -0.5), ceiling.drag(0, 4.8, -1)
-	push.answers("It rises to a ceiling, and stays there", ceiling.Focus.Alpha[0] < 1 && same(deep.Focus.Alpha[0], 1) && same(deeper.Focus.Alpha[0], 1))
-	push.claims(`It stops at $\alpha = C$`, same(deeper.set("c", 7.0).Focus.Alpha[0], 7))
+	push.says(`has $\alpha = #$`, ceiling.byDual().alpha(point))
+	for _, x := range []float64{1.5, 2.5, 3.5, 4.8} {
+		deep := ceiling.drag(point, x, -1)
+		push.answers("It rises to a ceiling", same(deep.byDual().alpha(point), 1) && same(deep.Focus.Alpha[point], 1))
+	}
+	push.claims(`It stops at $\alpha = C$`, same(ceiling.drag(point, 4.8, -1).set("c", 7.0).byDual().alpha(point), 7))
 
-	alpha, w := deep.Focus.Alpha, deep.Focus.Weights
-	stationary, roles := l.text("stationary"), l.text("roles")
-	stationary.claims(`w = \textstyle\sum_i \alpha_i y_i x_i`, same(w[0], deep.sum(func(i int) float64 { return alpha[i] * deep.Focus.Sign(i) * deep.Data.Points[i].X })))
-	stationary.claims("the two classes push equally hard", same(deep.sum(func(i int) float64 { return alpha[i] * deep.Focus.Sign(i) }), 0))
-	l.text("dual").claims(`$\sum_i \alpha_i - \tfrac12\|w\|^2$`, same(deep.sum(func(i int) float64 { return alpha[i] })-deep.Focus.NormSquared/2, deep.Focus.Objective))
-	roles.claims(`room to spare | $\alpha_i = 0$`, deep.every(func(i int) bool { return deep.Focus.Roles[i] != models.RoleOutside || alpha[i] == 0 }))
-	roles.claims(`$\mu_i = 0$ | $\alpha_i = C$`, deep.every(func(i int) bool { return deep.Focus.Slack[i] < 1e-6 || same(alpha[i], 1) }))
+	for _, c := range []float64{0.01, 0.1, 1, 10} {
+		bound := l.figure("bound").set("c", c)
+		m := bound.byDual()
+		bound.claims(`every point with slack has $\alpha = C$`, bound.every(func(i int) bool {
+			return !m.hasSlack(m.points[i]) || same(bound.Focus.Alpha[i], c)
+		}))
+		l.text("roles").claims(`beyond the margin | $\alpha = 0$`, bound.every(func(i int) bool {
+			return side(m.points[i])*m.at(m.points[i]) < 1+onEdge || bound.Focus.Alpha[i] == 0
+		}))
+	}
+}
+
+func checkTheDual(l *lesson) {
+	balance := l.figure("balance")
+	m := balance.byDual()
+	balance.says("Class A pushes with # + #, and class B with #", m.alpha(0), m.alpha(1), m.alpha(5))
+	for _, f := range []figure{balance, balance.drag(0, 0, -1)} {
+		push := func(i int) float64 { return f.Focus.Alpha[i] * side(f.Data.Points[i]) }
+		across, _ := f.byDual().w()
+		l.text("stationary").claims(`w = \textstyle\sum_i \alpha_i y_i x_i`,
+			same(across, f.sum(func(i int) float64 { return push(i) * f.Data.Points[i].X })))
+		l.text("stationary").claims("the two classes push equally hard", same(f.sum(push), 0))
+	}
+
+	floor := l.figure("floor")
+	m = floor.byDual()
+	l.text("dual").says("it is #. With half of each push it is #, and with the whole of each, #",
+		m.dual(0), m.dual(0.5), m.dual(1))
+	touching, _ := floor.placeBoundary(-0.625, 0.375, m.width()/2).MyBoundary.Objective()
+	floor.says("It can touch #", touching)
+	for _, margin := range []float64{0.5, 1, 1.1, 1.5, 3} {
+		score, _ := floor.placeBoundary(-0.6, 0.4, margin).MyBoundary.Objective()
+		floor.claims("but never pass it", score > m.dual(1) && same(touching, m.dual(1)))
+	}
+	floor.placeBoundary(-0.6, 0.4, 1.05).solves(0, "within #% of the floor")
 
 	few := l.figure("few")
-	few.says(`Of these # points, # have $\alpha > 0$`, few.count(), float64(len(few.where(func(i int) bool { return few.Focus.Alpha[i] > 0 }))))
-	few.says("meeting at #", few.Focus.Objective)
-	few.says("meeting at #", few.worked().Dual)
+	few.says(`Of these # points, # have $\alpha > 0$`, few.count(), few.byDual().supports())
 	bare := few.erase(few.having(models.RoleOutside)...)
 	few.claims("the boundary stays where it is", bare.sameBoundary(few))
 	bare.solves(0, "down to # points, with the margin still between # and # wide")
+}
 
-	cover := l.figure("cover")
-	kernel := cover.kernel()
-	l.text("swap").claims(`$(u \cdot v + 1)^2$ has six features`, len(kernel.Pair.PhiU) == 6 && same(kernel.Pair.WithFeatures, kernel.Pair.Direct))
-	cover.claims("No line separates", cover.set("kernel", "linear").accuracy() < 1)
-	lift := look(cover, "lift", (*analysis.Evaluation).Lift)
-	cover.claims("a plane does", lift.Name == "squares" && lift.Right == len(cover.Used()))
-	cover.says("of degree # has", cover.param("degree"))
-	cover.says("gets all # points right", cover.count()*cover.accuracy())
-	cover.says("gets all # points right", cover.count())
+func checkCurvedBoundaries(l *lesson) {
+	wrong := func(f figure) float64 { m := f.byDual(); return tally(m.points, m.mistakes) }
+	flat, lifted, cover := l.text("flat"), l.figure("lift"), l.figure("cover")
+	flat.claims("No line separates", *cover.set("kernel", "linear").Focus.Metrics.Accuracy < 1)
+	const planeHeight = 2.5
+	lift := look(lifted, "lift", (*analysis.Evaluation).Lift)
+	flat.claims("and a plane does", lift.Name == "squares" && lift.Right == len(lifted.Used()) &&
+		tally(lifted.Data.Points, func(p notebook.Point) bool { return side(p)*(p.X*p.X+p.Y*p.Y-planeHeight) < 0 }) == 0)
+
+	features := func(p notebook.Point) []float64 {
+		return []float64{1, math.Sqrt2 * p.X, math.Sqrt2 * p.Y, p.X * p.X, p.Y * p.Y, math.Sqrt2 * p.X * p.Y}
+	}
+	u, v := cover.Data.Points[1], cover.Data.Points[12]
+	l.text("swap").claims("a dot product of six features",
+		same(floats.Dot(features(u), features(v)), cover.byDual().kernel(u, v)))
+	cover.says("of degree # gets all # points right", cover.param("degree"), cover.count())
+	cover.claims("points right", wrong(cover) == 0)
 
 	corners, xor := l.text("corners"), l.figure("xor")
 	corners.says("Degree #: a line\nDegree #\nDegree #\nDegree #", 1, 2, 3, 4)
-	corners.answers("Degree 2", xor.accuracy() < 1 && xor.set("degree", 2.0).accuracy() == 1)
-	corners.claims("its sign alone tells the classes apart", xor.every(func(i int) bool { return xor.Focus.Sign(i)*xor.Data.Points[i].X*xor.Data.Points[i].Y < 0 }))
+	corners.answers("Degree 2", wrong(xor) > 0 && wrong(xor.set("degree", 2.0)) == 0)
+	corners.claims("its sign alone tells the classes apart",
+		tally(xor.Data.Points, func(p notebook.Point) bool { return side(p)*p.X*p.Y > 0 }) == 0)
 	xor.set("degree", 2.0).solves(0, "Get every point right")
 }
