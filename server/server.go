@@ -88,6 +88,9 @@ func routes(config Config, work *lanes) *Site {
 	e.Match(pages, "/lessons", s.quick(lessonList))
 	e.Match(pages, "/lessons/", func(c echo.Context) error { return c.Redirect(http.StatusFound, "../lessons") })
 	e.Match(pages, "/lessons/:name", s.quick(lesson))
+	e.Match(pages, "/gallery", s.quick(galleryList))
+	e.Match(pages, "/gallery/", func(c echo.Context) error { return c.Redirect(http.StatusFound, "../gallery") })
+	e.Match(pages, "/gallery/:name", s.quick(exhibit))
 	e.Match(pages, "/s/:name", s.quick(s.snapshot))
 	e.Match(pages, embedRoute, s.quick(s.snapshot))
 

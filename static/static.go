@@ -1,4 +1,4 @@
-// Package static embeds the style sheets, scripts and lessons. It serves the marginalia program alone:
+// Package static embeds the style sheets, scripts, lessons and gallery. It serves the marginalia program alone:
 // nothing here is offered to other programs.
 package static
 
@@ -14,7 +14,7 @@ import (
 	"sync"
 )
 
-//go:embed icon.svg css js lessons third_party
+//go:embed icon.svg css gallery js lessons third_party
 var embedded embed.FS
 
 // StyleSheet names the files of css/, joined.
