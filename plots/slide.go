@@ -5,7 +5,6 @@ const (
 	leastBoxWidth, leastBoxHeight = 250, 150
 	// A tall figure has rows of its own, which can be pressed together only so far.
 	tallFrom, mostPressed = 1.25 * panelHeight, 0.7
-	mostNarrowed          = 0.9
 )
 
 // OnSlide is the room for which a slide's figures are laid out, before each fills its box. It holds a row of six tiles.
@@ -19,12 +18,9 @@ func (f Figure) Filling(box Size) Figure {
 	if box.Width < 1 || box.Height < 1 {
 		return f
 	}
-	least := Size{Width: leastBoxWidth, Height: leastBoxHeight}
+	least := Size{Width: max(leastBoxWidth, f.leastWidth), Height: leastBoxHeight}
 	if f.Tall() {
 		least.Height = mostPressed * f.Size.Height
-	}
-	if f.Wide {
-		least.Width = mostNarrowed * f.Size.Width
 	}
 	scale := max(1, least.Width/box.Width, least.Height/box.Height)
 	f.Size = Size{Width: scale * box.Width, Height: scale * box.Height}.atLeast(least)

@@ -39,6 +39,7 @@ func tiles(e *analysis.Evaluation, s *analysis.Sweep, room Room) Figure {
 	figure := Figure{
 		Name: "sweep/tiles", Title: e.Focus.Title + ", fitted several ways", Size: size, Wide: true,
 		Caption: "All share the same axes.", Interactive: !room.Static,
+		leastWidth: float64(grid.PadLeft) + float64(grid.Cols)*leastTileWidth,
 	}
 	if across, _ := e.AxisNames(); e.Inputs() > 1 {
 		figure.Caption = "Each is drawn against " + across + ", and its curve holds " + e.Held() + "."

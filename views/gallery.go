@@ -16,7 +16,8 @@ type GalleryCard struct {
 	Thumbnail []byte
 }
 
-var thumbnailSize = plots.Size{Width: 420, Height: 280}
+// Panes are drawn larger and shown reduced, so that their points keep apart.
+var thumbnailSize, panesSize = plots.Size{Width: 420, Height: 280}, plots.Size{Width: 540, Height: 360}
 
 // GalleryCards shows each exhibit by its opening paragraph, and by the figure that the id of its last cell names:
 // "main", or one of a tab, such as "roc-curve".
@@ -42,6 +43,9 @@ func thumbnail(ctx context.Context, exhibit static.Exhibit) (plots.Figure, error
 	e, err := analysis.Evaluate(ctx, cell, exhibit.Data)
 	if err != nil {
 		return plots.Figure{}, err
+	}
+	if e.SideBySide() {
+		return plots.Poster(e, panesSize), nil
 	}
 	return plots.Poster(e, thumbnailSize), nil
 }

@@ -48,7 +48,12 @@ func open(t *testing.T, name string) *lesson {
 	if at < 0 {
 		t.Fatalf("no lesson %q", name)
 	}
-	l := &lesson{T: t, notebook: all[at], passages: map[string]*passage{}}
+	return audit(t, all[at])
+}
+
+// audit fails the test, at its end, if any of the notebook's numbers, questions or tasks has gone unchecked.
+func audit(t *testing.T, n *notebook.Notebook) *lesson {
+	l := &lesson{T: t, notebook: n, passages: map[string]*passage{}}
 	for _, cell := range l.notebook.Cells {
 		parts := append([]string{cell.Title, cell.Text, cell.Answer}, cell.Choices...)
 		for _, task := range cell.Tasks {
