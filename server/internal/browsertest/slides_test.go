@@ -44,6 +44,11 @@ func TestShippedSlidesFit(t *testing.T) {
 	for _, n := range course {
 		t.Run(n.Lesson, func(t *testing.T) { measureSlides(t, "lessons/"+n.Lesson, n) })
 	}
+	gallery, err := static.Gallery()
+	check(t, err)
+	for _, exhibit := range gallery {
+		t.Run("gallery-"+exhibit.Name, func(t *testing.T) { measureSlides(t, "gallery/"+exhibit.Name, exhibit.Notebook) })
+	}
 }
 
 func measureSlides(t *testing.T, address string, n *notebook.Notebook) {

@@ -62,7 +62,8 @@ var classifierExhibits = map[string]func(*passage, figure){
 		w.says("finds #% of the rare class. With balanced weights it finds #%", 100*plain[rare].Recall, 100*balanced[rare].Recall)
 		w.claims("more false alarms", balanced[1-rare].Recall < plain[1-rare].Recall)
 		roc := look(f, "roc", (*analysis.Evaluation).ROC)
-		w.says("are # and #", roc.Rivals[0].Area, roc.Area)
+		w.says("are both #", roc.Rivals[0].Area)
+		w.says("are both #", roc.Area)
 	},
 	"lift": func(w *passage, f figure) {
 		lift := look(f, "lift", (*analysis.Evaluation).Lift)

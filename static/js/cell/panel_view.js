@@ -7,6 +7,8 @@ import { parse, patchById } from '../page/patch.js';
 
 export class PanelView {
   width = 0;
+  /** @type {Record<string, {width: number, height: number}>} On a slide, the box that each figure has to fill. */
+  #boxes = {};
   /** Whether the reader has just opened a tab, and may need it scrolled into sight. */
   #opening = false;
 
@@ -38,6 +40,12 @@ export class PanelView {
   measure() {
     const width = this.#body?.clientWidth;
     if (width) this.width = Math.floor(width / magnification()) - 1;
+    if (!width || this.view.live) return;
+    const figures = [...this.#body?.querySelectorAll('svg[data-figure]') ?? []];
+    const boxed = figures.filter((figure) => getComputedStyle(figure).flexGrow !== '0');
+    this.#boxes = Object.fromEntries(boxed.map((figure) => [figure.getAttribute('data-figure'), {
+      width: Math.round(figure.clientWidth / magnification()), height: Math.round(figure.clientHeight / magnification()),
+    }]));
   }
 
   /** @param {string} tab */
@@ -74,7 +82,7 @@ export class PanelView {
     if (!cell.tab || !body) return null;
     const waits = live && !!body.parentElement?.hasAttribute('data-patient');
     body.classList.toggle('outdated', waits || body.dataset.panel !== cell.tab);
-    return waits ? null : { ...state, screen: { page: screen.page, panel_width: this.width } };
+    return waits ? null : { ...state, screen: { page: screen.page, panel_width: this.width, boxes: this.#boxes } };
   }
 
   /**
@@ -97,7 +105,7 @@ export class PanelView {
   /** Scrolls until the tab's start is in sight, but no further than keeps the figure there too. */
   #reveal() {
     const [panel, top] = [this.#body?.parentElement, this.view.slot.querySelector('.top')];
-    if (!panel || !top || !this.#opening || this.view.live) return;
+    if (!panel || !top || !this.#opening || this.view.live || panel.closest('.presenting')) return;
     const bar = document.querySelector('.bar')?.getBoundingClientRect().bottom ?? 0;
     const { top: start, bottom } = panel.getBoundingClientRect();
     // On a phone the figure sticks by itself, and the tabs come to stand under it.
