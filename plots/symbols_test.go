@@ -166,7 +166,7 @@ func TestNoSymbolCoversAnother(t *testing.T) {
 			for _, c := range []float64{0.001, 0.05, 1, 1e6} {
 				svg := withSymbols(t, models.Params{"c": c, "kernel": kernel}, lecture(1, 0), size)
 				var boxes []vg.Rectangle
-				for _, text := range texts.FindAllSubmatch(svg[bytes.Index(svg, []byte("data-frame")):], -1) {
+				for _, text := range texts.FindAllSubmatch(svg[max(0, bytes.Index(svg, []byte("data-frame"))):], -1) {
 					style := canvas.TextStyle{Size: vg.Length(parsed(text[3])), Bold: bytes.Contains(text[4], []byte("bold"))}
 					extent := vg.Point{X: canvas.Width(string(text[5]), style), Y: style.Size}
 					corner := vg.Point{X: vg.Length(parsed(text[1])), Y: -vg.Length(parsed(text[2]))}

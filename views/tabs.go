@@ -84,9 +84,7 @@ var tabs = []tab{
 	},
 }
 
-func nothing(*analysis.Evaluation, context.Context, analysis.Progress) (*struct{}, error) {
-	return nil, nil
-}
+var nothing = func(*analysis.Evaluation, context.Context, analysis.Progress) (*struct{}, error) { return nil, nil }
 
 // Panel is an open tab with its numbers.
 type Panel struct {

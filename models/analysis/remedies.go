@@ -43,7 +43,7 @@ func (e *Evaluation) Remedies() (remedies []Remedy) {
 	if fit.Hard() {
 		remedies = append(remedies, Remedy{"Use a soft margin", models.Params{strength.Unless: false}})
 	} else if value := fit.Form.Params.Number(strength.Name); strength.Log && strength.Smoother < 0 &&
-		value > strength.SliderMin && !(unscaled && e.badlyScaled()) {
+		value > strength.SliderMin && (!unscaled || !e.badlyScaled()) {
 		remedies = append(remedies, use(value/easing))
 	}
 	return remedies

@@ -28,11 +28,11 @@ func Parameters() any {
 	fields := make([]reflect.StructField, len(all))
 	for i, p := range all {
 		kind, tag := reflect.TypeFor[*float64](), `placeholder:"N"`
-		switch {
-		case p.Kind == "choice":
+		switch p.Kind {
+		case "choice":
 			kind, tag = reflect.TypeFor[*string](), `placeholder:"NAME"`
 			p.Help += " One of " + strings.Join(choices[p.Name], ", ") + "."
-		case p.Kind == "bool":
+		case "bool":
 			kind, tag = reflect.TypeFor[*bool](), `negatable:""`
 		}
 		if strings.Contains(p.Name, "_") {

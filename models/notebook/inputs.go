@@ -8,7 +8,7 @@ import (
 	"marginalia/models/notation"
 )
 
-// ThreeD, among what a cell shows, draws a regression of two inputs in a box.
+// ThreeD is what a cell shows to draw a regression of two inputs in a box.
 const ThreeD = "3d"
 
 // Turn says in degrees where a figure in three dimensions is seen from.
