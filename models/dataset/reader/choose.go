@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"marginalia/models"
 	"marginalia/models/dataset/internal/spelling"
@@ -243,10 +244,15 @@ func (c *chooser) tooFewColumns() error {
 				"Choose it to use it.", quote(c.imp.Columns[j]))
 		}
 	}
-	for j := range c.columns {
-		if c.isFree(j) && c.columns[j].words > 0 && !c.columns[j].isNumeric() {
-			return invalid("Two columns of numbers are needed, but %s holds text such as %s. The columns are %s.",
-				quote(c.imp.Columns[j]), quote(c.columns[j].firstWord), quoteList(c.imp.Columns))
+	// Text that starts with a digit, such as 5'6", was likelier meant as a number than a name was.
+	for _, digit := range []bool{true, false} {
+		for j := range c.columns {
+			column := &c.columns[j]
+			if c.isFree(j) && column.words > 0 && !column.isNumeric() &&
+				digit == (strings.IndexFunc(column.firstWord, unicode.IsDigit) == 0) {
+				return invalid("Two columns of numbers are needed, but %s holds text such as %s. The columns are %s.",
+					quote(c.imp.Columns[j]), quote(column.firstWord), quoteList(c.imp.Columns))
+			}
 		}
 	}
 	return invalid("Two columns of numbers are needed. The columns are %s.", quoteList(c.imp.Columns))

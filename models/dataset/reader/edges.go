@@ -2,6 +2,7 @@ package reader
 
 import (
 	"context"
+	"maps"
 	"math"
 	"slices"
 	"strings"
@@ -11,17 +12,18 @@ import (
 )
 
 // setSummariesAside gives the table's summary rows a fault, and says whether it has any.
-// It makes one pass over the rows, and keeps only those at the edges.
+// Of the rows that are no subtotals, it keeps only those at the edges.
 func (c *collector) setSummariesAside(ctx context.Context) bool {
 	if c.verbatim || c.table.sparse || c.opts.Overrules(readSummaries) {
 		return false
 	}
 	axes := c.summaryAxes()
+	subtotals := c.findSubtotals(ctx, axes)
 	core := tally{columns: make([]moments, len(axes))}
 	var edges []entry
 	values := make([]float64, len(axes))
 	err := c.each(ctx, func(index int, r row) error {
-		if r.fault != "" || !readValues(axes, r, values) {
+		if r.fault != "" || subtotals[index] > 0 || !readValues(axes, r, values) {
 			return nil
 		}
 		e := entry{index: index, line: r.line, values: values, label: c.labelOf(r)}
@@ -36,15 +38,16 @@ func (c *collector) setSummariesAside(ctx context.Context) bool {
 	})
 	markLabelled(edges)
 	summaries := findSummaries(edges, core)
-	if err != nil || summaries == nil { // the next pass reports the error
+	if err != nil || summaries == nil && subtotals == nil { // the next pass reports the error
 		return false
 	}
-	var lines []int
+	lines := slices.Collect(maps.Values(subtotals))
 	for _, e := range edges {
 		if summaries[e.index] != "" {
 			lines = append(lines, e.line)
 		}
 	}
+	slices.Sort(lines)
 	which := lineList(lines)
 	if edges[0].line == edges[1].line {
 		which = counted(len(lines), "point")
@@ -53,6 +56,9 @@ func (c *collector) setSummariesAside(ctx context.Context) bool {
 	c.table.fault(func(index int, _ row) string {
 		if name := summaries[index]; name != "" {
 			return "the " + name + " of the other rows"
+		}
+		if subtotals[index] > 0 {
+			return "a subtotal of the rows above"
 		}
 		return ""
 	})

@@ -79,6 +79,14 @@ var settingName = regexp.MustCompile(`(?i)^(?:title|author|operator|user|source|
 // isSetting spots a line such as "Operator,Bob" above a table of two columns.
 func isSetting(r sampleRow) bool { return used(r.cells) == 2 && settingName.MatchString(r.cells[0]) }
 
+func isUnitOrType(name string) bool {
+	return unitPattern.MatchString(name) || typePattern.MatchString(name)
+}
+
+func repeatsNeighbour(names []string, j int) bool {
+	return j > 0 && names[j-1] == names[j] || j+1 < len(names) && names[j+1] == names[j]
+}
+
 // nameScore is the share of a row's cells that could name a column: each its own, and neither a unit nor a type.
 func (l *layout) nameScore(index int, asked []string) (score float64) {
 	r := l.sample[index]
@@ -90,9 +98,10 @@ func (l *layout) nameScore(index int, asked []string) (score float64) {
 	for j, name := range names {
 		switch {
 		case spelling.KindOf(name) == spelling.Value:
-		case name == "" && j == 0, name != "" && count[name] == 1 && !unitPattern.MatchString(name) &&
-			!typePattern.MatchString(name):
+		case name == "" && j == 0, name != "" && count[name] == 1 && !isUnitOrType(name):
 			score++
+		case name != "" && !isUnitOrType(name) && !repeatsNeighbour(names, j): // tables side by side: x, y, x, y
+			score += 0.75
 		case name != "":
 			score += 0.25
 		}

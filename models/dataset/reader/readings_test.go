@@ -142,7 +142,13 @@ var readingCases = []example{
 
 func TestReadingsAndTheirLookalikes(t *testing.T) { checkExamples(t, readingCases) }
 
+func TestTablesSideBySideKeepTheirNames(t *testing.T) {
+	checkExamples(t, []example{{file: `I,,II,¶x,y,x,y¶10,8,10,9¶8,7,8,8.1¶13,7.5,13,8.7`, want: "x|y: 10 8, 8 7, 13 7.5"}})
+}
+
 func TestWhatCannotBeReadIsNamed(t *testing.T) {
+	refused(t, lines(`Name;Height;Weight¶Ann;5ft6in;140¶Bo;5ft11in;175¶Cy;6ft1in;190`), Options{}, models.CodeInvalid,
+		`"Height" holds text`)
 	for _, c := range []struct {
 		file, cause string
 		opts        Options

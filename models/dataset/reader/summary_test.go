@@ -34,7 +34,12 @@ var summaryCases = []example{
 	{file: `a,b¶2,51¶5,64¶7,80¶3,55¶17,250`,
 		want: "2 51, 5 64, 7 80, 3 55, 17 250", opts: overrule(readSummaries)},
 	{file: `a,b,k¶2,5,u¶7,3,v¶4,9,u¶9,8,v¶22,25,`, want: "2 5 u, 7 3 v, 4 9 u, 9 8 v", warnings: "summary_rows"},
+	{file: `r,s,a,b¶N,u,1,10¶N,v,2,14¶N Total,,3,24¶S,w,2,12¶S,x,4,22¶S,y,5,27¶S Total,,11,61¶Grand Total,,14,85`,
+		want: "1 10 N, 2 14 N, 2 12 S, 4 22 S, 5 27 S", warnings: "summary_rows"},
+	{file: `r;a;b¶Nord;1;1,5¶Nord;2;1,4¶Nord Ergebnis;3;2,9¶Süd;4;2,2¶Süd Ergebnis;4;2,2`,
+		want: "1 1.5 Nord, 2 1.4 Nord, 4 2.2 Süd", warnings: "summary_rows"},
 	// Rows that only look like summaries.
+	{file: `k,a,b¶u,1,2¶u,2,4¶u,3,6¶v,1,3¶v,2,6¶v,3,9`, want: "1 2 u, 2 4 u, 3 6 u, 1 3 v, 2 6 v, 3 9 v"},
 	{file: `a,b¶1,2¶2,4¶3,6¶4,8¶10,20`, want: "1 2, 2 4, 3 6, 4 8, 10 20"},
 	{file: `n,a,b¶A,1,2¶B,2,4¶C,3,6¶D,4,8¶E,10,20`, want: "1 2, 2 4, 3 6, 4 8, 10 20"},
 	{file: `a,b¶1,5¶2,3¶3,8`, want: "1 5, 2 3, 3 8"},
