@@ -59,9 +59,15 @@ func ridgeDual(e *analysis.Evaluation, s *analysis.WeightSpace, size Size) Figur
 	if gap <= 1e-9*s.Error || s.Unspent {
 		gap = s.Error / 10
 	}
+	// The axis ends a little after the dual has fallen out of view.
+	const after = 3
+	floor, last := s.Error-1.3*gap, len(s.Duals)-1
+	for last > 0 && s.Duals[last-1] < floor && s.Lambdas[last-1] > across.value() {
+		last--
+	}
 	c := chart.Chart{
-		X: across.axis(s.Lambdas[0], s.Lambdas[len(s.Lambdas)-1]),
-		Y: chart.Axis{Range: chart.Around(s.Error-1.3*gap, s.Error+0.2*gap), Label: "squared error"},
+		X: across.axis(s.Lambdas[0], min(after*s.Lambdas[last], s.Lambdas[len(s.Lambdas)-1])),
+		Y: chart.Axis{Range: chart.Around(floor, s.Error+0.2*gap), Label: "squared error"},
 		Marks: []chart.Mark{
 			chart.Level(s.Error, stroke(canvas.Black, 1.8, 7, 4), "primal: "+notation.Number(s.Error, 4)),
 			chart.Line(each(s.Lambdas, across.at), s.Duals, stroke(ink, 2.5), "dual"),

@@ -157,7 +157,10 @@ func (c Column) shifted(rows int, name string) dataset.Column {
 func (e *Evaluation) Python() (string, error) {
 	var fits []study.Scripted
 	for _, fit := range e.Fits {
-		fits = append(fits, study.Scripted{Name: fit.Label, Request: fit.Request, Result: fit.Whole().Result})
+		fits = append(fits, study.Scripted{
+			Name: fit.Label, Request: fit.Request, Result: fit.Whole().Result,
+			Scales: [2]notation.Scale{e.Data.XScale(), e.Data.YScale()},
+		})
 	}
 	return study.Script(fits)
 }

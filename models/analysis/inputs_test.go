@@ -146,6 +146,37 @@ func TestRidgesDualRisesToThePrimal(t *testing.T) {
 	near(t, "where that is", s.Lambdas[slices.Index(s.Duals, slices.Max(s.Duals))], 4, 0)
 }
 
+func TestRidgesDualIsTracedOnBothSidesOfAnyPenalty(t *testing.T) {
+	for _, own := range []float64{0.001, 4, 1e5} {
+		s := open(t, regression(penalised(models.Ridge, own)), cross(), (*Evaluation).WeightSpace)
+		if peak := slices.Index(s.Lambdas, own); peak < 5 || peak >= len(s.Lambdas)-5 {
+			t.Errorf("λ = %g is at %d of %d", own, peak, len(s.Lambdas))
+		}
+	}
+}
+
+func TestAFlatFitIsNamedByItsInputs(t *testing.T) {
+	three := cross()
+	three.InputLabels = append(three.InputLabels, "c")
+	for i, p := range three.Points {
+		three.Points[i].Inputs = models.NewInputs(p.Inputs.At(0), float64(i*i))
+	}
+	for want, data := range map[string]notebook.Data{"OLS, line": five(), "OLS, plane": cross(), "OLS, linear": three} {
+		if got := evaluate(t, regression(storedFit(models.OLS, nil)), data).Focus.Describe(); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
+
+func TestTheScriptSaysWhichNumbersAreLogarithms(t *testing.T) {
+	data := cross()
+	data.YLog = true
+	script, err := evaluate(t, regression(), data).Python()
+	if err != nil || !strings.Contains(script, "y is the base-10 logarithm") || strings.Contains(script, "x is the") {
+		t.Errorf("%v\n%s", err, script)
+	}
+}
+
 func TestMyLineIsASpotAmongAllLines(t *testing.T) {
 	cell := regression(storedFit(models.OLS, nil))
 	cell.MyLine = &notebook.Line{X: [2]float64{1, 3}, Y: [2]float64{3, 7}}

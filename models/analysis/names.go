@@ -37,7 +37,7 @@ const (
 // traits lists a fit's form, settings and points.
 func (f *Fit) traits(digits int) []trait {
 	form := f.Form
-	traits := []trait{{key: formTrait, text: formText(form)}}
+	traits := []trait{{key: formTrait, text: formText(form, f.Sample.Inputs())}}
 	for _, p := range form.Spec.ParametersWith(form.Kernel.Name) {
 		if p.Name == "kernel" || p.Name == "degree" {
 			continue
@@ -61,7 +61,7 @@ func overrules(form notebook.Form, p models.Parameter) bool {
 	return slices.ContainsFunc(form.Spec.Parameters, func(other models.Parameter) bool { return other.Unless == p.Name })
 }
 
-func formText(form notebook.Form) string {
+func formText(form notebook.Form, inputs int) string {
 	degree, hasDegree := form.Params["degree"].(float64)
 	switch {
 	case form.Spec.Task == models.Classification && form.Kernel.Straight:
@@ -73,9 +73,19 @@ func formText(form notebook.Form) string {
 	case hasDegree && (degree != 1 || form.Spec.Kernels() != nil):
 		return fmt.Sprintf("degree %.0f", degree)
 	case hasDegree || form.Spec.Kernels() != nil:
-		return "line"
+		return flatShape(inputs)
 	}
 	return ""
+}
+
+func flatShape(inputs int) string {
+	switch {
+	case inputs > 2:
+		return "linear"
+	case inputs == 2:
+		return "plane"
+	}
+	return "line"
 }
 
 func (e *Evaluation) nameFits() {

@@ -168,7 +168,10 @@ func (e *Evaluation) trace(ctx context.Context, s *WeightSpace, varying selectio
 	strength, _ := s.Fit.Form.Parameter(s.Fit.Form.Spec.Strength)
 	lambdas := logSpaced(low/beyond, high*beyond, steps)
 	if own := s.Fit.Params.Number(strength.Name); own > strength.Min {
-		lambdas = append(lambdas, own)
+		// The dual rises and falls around the fit's own λ, wherever that is.
+		for _, factor := range []float64{0.01, 0.03, 0.1, 0.2, 0.35, 0.5, 0.65, 0.8, 1, 1.2, 1.5, 1.8, 2.2, 3, 10} {
+			lambdas = append(lambdas, own*factor)
+		}
 		slices.Sort(lambdas)
 	}
 	for _, lambda := range lambdas {

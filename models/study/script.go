@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"marginalia/models"
+	"marginalia/models/notation"
 )
 
 // Scripted is a fit to write as Python.
@@ -18,6 +19,8 @@ type Scripted struct {
 	Request models.Request
 	// Result is that of fitting Request, or nil if it could not be fitted.
 	Result *models.Result
+	// Scales say what the numbers on the two axes stand for.
+	Scales [2]notation.Scale
 }
 
 // Script returns one Python script, points included, that reproduces the fits and prints their numbers.

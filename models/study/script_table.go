@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"marginalia/models"
+	"marginalia/models/notation"
 )
 
 // A table is the part of a script that sets X and y, and the fits that use them.
@@ -43,7 +44,7 @@ func newTable(fit Scripted) *table {
 			heldOut = append(heldOut, strconv.Itoa(i))
 		}
 	}
-	t.source = t.legend() + "points = np.array(" + pythonList(rows) + ", dtype=float)\n"
+	t.source = t.legend() + t.scalesNote() + "points = np.array(" + pythonList(rows) + ", dtype=float)\n"
 	if leftOut == nil {
 		t.source += "X, y = points[:, :-1], points[:, -1]\n"
 	} else {
@@ -55,6 +56,25 @@ func newTable(fit Scripted) *table {
 			"\nX_test, y_test = points[held_out, :-1], points[held_out, -1]\n"
 	}
 	return t
+}
+
+// scalesNote says where the numbers are not the values that the figure's axes show.
+func (t *table) scalesNote() (note string) {
+	meanings := map[notation.Scale]string{
+		notation.Log:   "the base-10 logarithm of the value on its axis, which is 10 ** that",
+		notation.Dates: "a date, as its year plus the share of that year that has passed",
+		notation.Hours: "a time, in hours",
+	}
+	names := [2]string{"x", "y"}
+	if t.spec.Task == models.Classification {
+		names = [2]string{"x1", "x2"}
+	}
+	for axis, scale := range t.fits[0].Scales {
+		if meaning := meanings[scale]; meaning != "" {
+			note += "# Here and below, " + names[axis] + " is " + meaning + ".\n"
+		}
+	}
+	return note
 }
 
 // legend says what a row holds.
