@@ -177,6 +177,19 @@ func TestTheScriptSaysWhichNumbersAreLogarithms(t *testing.T) {
 	}
 }
 
+func TestFormulasOfSeveralInputsHoldOnLogAxes(t *testing.T) {
+	for _, name := range []string{"a", "x"} {
+		data, cell := cross(), regression(storedFit(models.OLS, nil))
+		data.XLabel, data.XLog, data.YLog = name, true, true
+		inList, inTab := evaluate(t, cell, data).Focus.Formula(), open(t, cell, data, (*Evaluation).Weigh).Formula
+		for _, got := range []string{inList, inTab} {
+			if strings.ReplaceAll(got, "\u00a0", " ") != "log₁₀ y = 1 + 3 log₁₀ "+name+" + 0.5 b" {
+				t.Errorf("the formula is %q", got)
+			}
+		}
+	}
+}
+
 func TestMyLineIsASpotAmongAllLines(t *testing.T) {
 	cell := regression(storedFit(models.OLS, nil))
 	cell.MyLine = &notebook.Line{X: [2]float64{1, 3}, Y: [2]float64{3, 7}}

@@ -119,8 +119,14 @@ func (e *Evaluation) Brief(f *Fit, wide bool) string {
 }
 
 // Formula writes a regression's curve, or is empty where it has no short form.
-func (f *Fit) Formula() string {
-	return notation.OnScales(f.plainFormula(), f.Sample.Data.XScale(), f.Sample.Data.YScale())
+func (f *Fit) Formula() string { return f.onScales(f.plainFormula()) }
+
+func (f *Fit) onScales(formula string) string {
+	x := f.Sample.Data.XScale()
+	if x == notation.Log && f.Sample.Inputs() > 1 { // the weights' names say so already
+		x = notation.Plain
+	}
+	return notation.OnScales(formula, x, f.Sample.Data.YScale())
 }
 
 func (f *Fit) plainFormula() string {

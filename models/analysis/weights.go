@@ -39,7 +39,7 @@ func (e *Evaluation) Weigh(ctx context.Context, _ Progress) (*Weights, error) {
 	if err != nil {
 		return nil, err
 	}
-	w := &Weights{Names: fit.WeightNames(), Now: fit.Penalised(), Formula: fit.FormulaInFull()}
+	w := &Weights{Names: fit.WeightNames(), Now: fit.Penalised(), Formula: fit.onScales(fit.FormulaInFull())}
 	if rivals := e.rivalsOf(fit); len(rivals) > 0 {
 		w.Rival = rivals[0]
 	}
@@ -142,12 +142,21 @@ func (f *Fit) WeightNames() []string {
 	inputs, count := f.Sample.InputNames(), len(f.Penalised())
 	names := make([]string, count)
 	powers := count - len(inputs) + 1
+	power := func(k int) string {
+		switch {
+		case !f.Sample.Data.XLog || k == 0:
+			return powerOf(inputs[0], k)
+		case k == 1:
+			return "log₁₀\u00a0" + inputs[0]
+		}
+		return powerOf("(log₁₀\u00a0"+inputs[0]+")", k)
+	}
 	for j := range names {
 		switch {
 		case f.Kernel().Powers:
-			names[j] = "φ" + notation.Subscript(j) + " ∝ " + cmp.Or(powerOf(inputs[0], j), "1")
+			names[j] = "φ" + notation.Subscript(j) + " ∝ " + cmp.Or(power(j), "1")
 		case j < powers:
-			names[j] = powerOf(inputs[0], j+1)
+			names[j] = power(j + 1)
 		default:
 			names[j] = inputs[j-powers+1]
 		}
