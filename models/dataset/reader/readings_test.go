@@ -143,7 +143,9 @@ var readingCases = []example{
 func TestReadingsAndTheirLookalikes(t *testing.T) { checkExamples(t, readingCases) }
 
 func TestTablesSideBySideKeepTheirNames(t *testing.T) {
-	checkExamples(t, []example{{file: `I,,II,¶x,y,x,y¶10,8,10,9¶8,7,8,8.1¶13,7.5,13,8.7`, want: "x|y: 10 8, 8 7, 13 7.5"}})
+	checkExamples(t, []example{
+		{file: `I,,II,¶x,y,x,y¶10,8,10,9¶8,7,8,8.1¶13,7.5,13,8.7`, want: "x|y: 10 8, 8 7, 13 7.5"},
+	})
 }
 
 func TestWhatCannotBeReadIsNamed(t *testing.T) {
