@@ -82,6 +82,9 @@ func ForStudent(cell notebook.Cell, sets notebook.Sets, revealed bool) (notebook
 	data, view := sets[cell.Data], cell.View(sets)
 	switch cell.Activity {
 	case notebook.Gathering:
+		// A tap gives a point, whatever the author hid. The tasks were set on points that are no longer there.
+		cell.Hidden = slices.DeleteFunc(slices.Clone(cell.Hidden), func(control string) bool { return control == "tools" })
+		cell.Tasks = nil
 		return onePane(unfit(cell), blank(cell, sets))
 	case notebook.Samples:
 		return onePane(cell, data)

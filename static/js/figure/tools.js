@@ -11,8 +11,12 @@ const spray = { spacing: 10, spread: 11, pointsInPuff: 5 };
  * Returns the chosen tool without its class, or "none" where the author has hidden the tools.
  * @param {CellView} view
  */
-export const toolOf = (view) =>
-  (view.cell.hidden?.includes('tools') ? 'none' : view.screen.tool.split(':')[0] || 'add');
+export function toolOf({ cell, screen, slot }) {
+  if (cell.hidden?.includes('tools')) return 'none';
+  // A student who is asked for a regression's point sees no tools, so one chosen earlier must not linger.
+  if (slot.dataset.asks === 'data' && cell.type === 'regression') return 'add';
+  return screen.tool.split(':')[0] || 'add';
+}
 
 /** @type {Record<string, ((view: CellView, index: number) => void) | undefined>} The tools that act on one point. */
 export const pointTools = {
