@@ -1,23 +1,22 @@
 // One cell on the screen: what it shows, and how it is changed.
-/** @import {Cell, Edited, Manner, Point, State} from '../types.js' */
+/** @import {Cell, Manner, Point, State} from '../types.js' */
+/** @import {EditManner} from './edits.js' */
 /** @import {Subject} from './channel.js' */
-import { Channel, forServer } from './channel.js';
+import { Channel } from './channel.js';
 import { commit, dataKeys, findCell, keyOf, notebook, sameState, stateOf, withCell } from '../notebook/document.js';
 import { echoPoints } from '../figure/echo.js';
+import { Edits } from './edits.js';
 import { follow } from './lists.js';
 import { changedCell, fitAt } from './panes.js';
 import { refreshTip, showSelection, showTip } from '../figure/marks.js';
-import { announce, complain, magnification, randomId, toast, within } from '../page/page.js';
+import { announce, complain, magnification, within } from '../page/page.js';
 import { PanelView } from './panel_view.js';
 import { parse, patch, patchById } from '../page/patch.js';
-import { postForJSON } from '../page/server.js';
 
 /**
  * One plot of a cell, with the points that it shows now and those that it was drawn from.
  * @typedef {Pick<CellView, 'cell' | 'data' | 'plot' | 'drawn'>} Pane
  */
-
-/** @typedef {Manner & {afterwards?: () => void}} EditManner */
 
 /** @type {Map<string, CellView>} */
 export const views = new Map();
@@ -58,8 +57,7 @@ export class CellView {
   whenSettled = null;
   /** Whether the reader changed this cell since its result was last announced. */
   #touched = false;
-  /** @type {{edit: object, manner: EditManner, applies: () => boolean}[]} */
-  #edits = [];
+  edits = new Edits(this, () => views.get(this.id) === this, () => this.#markBusy());
   #size = { width: 0, height: 0 };
   #resizes = new ResizeObserver(() => this.measure());
 
@@ -213,41 +211,17 @@ export class CellView {
   }
 
   /**
-   * Has the server make a change. Of several waiting from one gesture, only the last is sent.
+   * Has the server make a change.
    * @param {object} edit
    * @param {EditManner} [manner]
    * @param {() => boolean} [applies] Whether the edit still means what it did, when its turn comes.
    */
-  async edit(edit, manner = {}, applies = () => true) {
-    const queue = this.#edits;
-    if (queue.length > 1 && manner.gesture && queue.at(-1)?.manner.gesture === manner.gesture) queue.pop();
-    if (queue.push({ edit, manner, applies }) > 1) return;
-    this.#markBusy();
-    while (queue.length && views.get(this.id) === this) {
-      const { state } = this;
-      if (!queue[0].applies()) {
-        queue.shift();
-        continue;
-      }
-      try {
-        const request = { ...forServer(state), edit: { ...queue[0].edit, key: randomId() } };
-        /** @type {Edited} */
-        const edited = await postForJSON('ui/edit', request, { patient: true });
-        if (!sameState(state, this.state)) continue; // changed meanwhile: apply it to what is there now
-        if (!this.set({ cell: edited.cell, sets: edited.data }, queue[0].manner)) this.redraw();
-        else if (edited.message) toast(edited.message);
-        queue[0].manner.afterwards?.();
-      } catch (error) {
-        complain(error);
-        this.redraw();
-      }
-      queue.shift();
-    }
-    this.#markBusy();
+  edit(edit, manner = {}, applies = () => true) {
+    return this.edits.add(edit, manner, applies);
   }
 
   #markBusy() {
-    this.slot.setAttribute('aria-busy', String(!this.channel.idle || this.#edits.length > 0));
+    this.slot.setAttribute('aria-busy', String(!this.channel.idle || !this.edits.idle));
   }
 
   measure() {

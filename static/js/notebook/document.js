@@ -143,6 +143,9 @@ function travel(from, to) {
   show({ ...target, cells }, true);
 }
 
+/** @param {object} [gesture] Whether the last step of the history is of this gesture. */
+export const isLastStep = (gesture) => !!gesture && gesture === lastGesture;
+
 export const undo = () => travel(past, future);
 export const redo = () => travel(future, past);
 

@@ -2,9 +2,10 @@
 /** @import {CellView} from '../cell/cell_view.js' */
 import { openCopy } from '../keeping/autosave.js';
 import { aimAt } from '../cell/aim.js';
-import { viewAt } from '../cell/cell_view.js';
+import { viewAt, views } from '../cell/cell_view.js';
 import { addCell, deleteCell, duplicate, moveCell, toggleEditor, usePoints } from '../notebook/cells.js';
-import { notebook, redo, undo } from '../notebook/document.js';
+import { undoAmong } from '../cell/edits.js';
+import { notebook, redo } from '../notebook/document.js';
 import {
   alone, copyPython, downloadNotebook, exportCSV, exportFigure, exportHTML, openFile,
 } from '../notebook/files.js';
@@ -20,6 +21,8 @@ import { advance, togglePresenting } from './present.js';
 import { showRecent } from '../keeping/recent.js';
 import { showAnswer, toggleBeside } from '../notebook/scenes.js';
 import { copyField, share } from '../notebook/share.js';
+
+const undo = () => undoAmong([...views.values()].map((view) => view.edits));
 
 /** @type {Record<string, (control: HTMLElement, view?: CellView) => unknown>} */
 const pageActions = {

@@ -1,0 +1,105 @@
+// The changes to a cell that the server makes. They wait their turn, and Undo takes back one that is still waiting.
+/** @import {CellView} from './cell_view.js' */
+/** @import {Edited, Manner, Notebook} from '../types.js' */
+import { forServer } from './channel.js';
+import { isLastStep, past, sameState, undo } from '../notebook/document.js';
+import { complain, randomId, toast } from '../page/page.js';
+import { postForJSON } from '../page/server.js';
+
+/** @typedef {Manner & {afterwards?: () => void}} EditManner */
+
+/**
+ * @typedef {object} Waiting
+ * @property {object} edit
+ * @property {EditManner} manner
+ * @property {() => boolean} applies
+ * @property {Notebook | undefined} follows The step of the history that it comes after.
+ * @property {boolean} [withdrawn]
+ */
+
+export class Edits {
+  /** @type {Waiting[]} */
+  #queue = [];
+
+  /**
+   * @param {CellView} view
+   * @param {() => boolean} isOpen Whether the cell is still on the page.
+   * @param {() => void} changed Hears when the waiting begins and ends.
+   */
+  constructor(view, isOpen, changed) {
+    this.view = view;
+    this.isOpen = isOpen;
+    this.changed = changed;
+  }
+
+  get idle() {
+    return !this.#queue.length;
+  }
+
+  /**
+   * Of several waiting from one gesture, only the last is sent.
+   * @param {object} edit
+   * @param {EditManner} manner
+   * @param {() => boolean} applies
+   */
+  async add(edit, manner, applies) {
+    const queue = this.#queue;
+    if (queue.length > 1 && manner.gesture && queue.at(-1)?.manner.gesture === manner.gesture) queue.pop();
+    if (queue.push({ edit, manner, applies, follows: past.at(-1) }) > 1) return;
+    this.changed();
+    while (queue.length && this.isOpen()) {
+      const [next] = queue;
+      if (next.withdrawn || !next.applies() || await this.#send(next)) queue.shift();
+    }
+    this.changed();
+  }
+
+  /**
+   * Returns false if the cell changed meanwhile, so that the edit must be applied to what is there now.
+   * @param {Waiting} waiting
+   */
+  async #send(waiting) {
+    const { view } = this;
+    const { state } = view;
+    try {
+      const request = { ...forServer(state), edit: { ...waiting.edit, key: randomId() } };
+      /** @type {Edited} */
+      const edited = await postForJSON('ui/edit', request, { patient: true });
+      if (waiting.withdrawn || !sameState(state, view.state)) return false;
+      if (!view.set({ cell: edited.cell, sets: edited.data }, waiting.manner)) view.redraw();
+      else if (edited.message) toast(edited.message);
+      for (const later of this.#queue) later.follows = past.at(-1);
+      waiting.manner.afterwards?.();
+    } catch (error) {
+      complain(error);
+      view.redraw();
+    }
+    return true;
+  }
+
+  /** Takes back the reader's last change, if it is waiting here, and returns its manner. */
+  withdraw() {
+    const last = this.#queue.filter(({ withdrawn, manner }) => !withdrawn && !manner.quiet).at(-1);
+    if (!last || last.follows !== past.at(-1)) return undefined;
+    const { gesture } = last.manner;
+    for (const waiting of this.#queue) {
+      waiting.withdrawn ||= waiting === last || (!!gesture && waiting.manner.gesture === gesture);
+    }
+    this.view.redraw();
+    return last.manner;
+  }
+}
+
+/**
+ * Undoes the reader's last change. Were one left waiting, the step before it would go, and its arrival would end Redo.
+ * @param {Edits[]} cells
+ */
+export function undoAmong(cells) {
+  for (const edits of cells) {
+    const manner = edits.withdraw();
+    if (!manner) continue;
+    if (!isLastStep(manner.gesture)) return;
+    break; // the gesture's earlier part is in the history already
+  }
+  undo();
+}
