@@ -19,18 +19,15 @@ func (s scene) boundaryMarks() []chart.Mark {
 		lines = append(lines, borders(s.Ghost, ghostStyle, s.Ghost.Label, "data-ghost", s.Ghost.Model))
 	}
 	for _, fit := range s.fits {
-		style, label := styleOf(fit), fit.Label
+		style, label := s.boundaryStyleOf(fit), fit.Label
 		if len(s.fits) == 1 {
 			label = ""
-		}
-		if s.SideBySide() {
-			style = boundaryStyle
 		}
 		if fit.Provisional() {
 			style, label = faded(style, 0.5), label+" (provisional)"
 		}
 		if fit != s.lead {
-			lines = append(lines, borders(fit, style, label, fitAttrs(fit)...))
+			lines = append(lines, otherBoundary(fit, style, label))
 			continue
 		}
 		shading, line := s.decision(fit, style, label)
@@ -43,6 +40,23 @@ func (s scene) boundaryMarks() []chart.Mark {
 		layer("regions", append(regions, s.field)...),
 		withPoints(s.id, s.weighedDots(), layer("fits", append(lines, s.symbols, s.myBoundary)...)),
 		layer("handles", s.myHandles, s.fieldProbe, s.values),
+	}
+}
+
+func (s scene) boundaryStyleOf(fit *analysis.Fit) canvas.Style {
+	if s.SideBySide() {
+		return boundaryStyle
+	}
+	return styleOf(fit)
+}
+
+// otherBoundary draws a fit that is not in focus. One with no line says so, or it would seem to lie under another.
+func otherBoundary(fit *analysis.Fit, style canvas.Style, label string) chart.Mark {
+	return func(f *chart.Frame) {
+		lines := borderLines(fit, f)
+		if f.Lines(lines, style, label, fitAttrs(fit)...); len(lines) == 0 {
+			f.Badge(fit.Label+": no boundary in view", "data-no-boundary", "")
+		}
 	}
 }
 

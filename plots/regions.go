@@ -4,6 +4,7 @@ import (
 	"strconv"
 
 	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/plot/vg"
 
 	"marginalia/models/analysis"
 	"marginalia/plots/internal/canvas"
@@ -103,8 +104,15 @@ func markTies(f *chart.Frame, b ballot) {
 
 // borders draws the lines between the classes that a fit predicts.
 func borders(fit *analysis.Fit, style canvas.Style, label string, attrs ...string) chart.Mark {
-	if !fit.Several() {
-		return boundary(fieldOf(fit), style, label, attrs...)
+	return func(f *chart.Frame) { f.Lines(borderLines(fit, f), style, label, attrs...) }
+}
+
+func borderLines(fit *analysis.Fit, f *chart.Frame) [][]vg.Point {
+	switch {
+	case fit.Several():
+		return ballotOf(fit, f).classes().Borders
+	case fit.Boundless():
+		return nil
 	}
-	return func(f *chart.Frame) { f.Lines(ballotOf(fit, f).classes().Borders, style, label, attrs...) }
+	return fieldOf(fit).sample(f).Beyond(1, 0).Lines
 }

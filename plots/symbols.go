@@ -142,7 +142,7 @@ func (s scene) field(f *chart.Frame) {
 		f.Inset(tag)
 	}
 	if levels {
-		name(0, canvas.Black, sampled.Beyond(1, 0).Lines, false)
+		name(0, s.boundaryStyleOf(s.lead).Stroke, sampled.Beyond(1, 0).Lines, false)
 		name(-1, inks[0], sampled.Beyond(-1, 1).Lines, false)
 		name(1, inks[1], sampled.Beyond(1, 1).Lines, false)
 	}
