@@ -13,6 +13,9 @@ var OnSlide = Room{Width: 1060}
 // Tall reports whether a figure of a tab needs more height than the others.
 func (f Figure) Tall() bool { return f.Size.Height > tallFrom }
 
+// Broad reports whether a figure has too many columns to stand beside the cell's own.
+func (f Figure) Broad() bool { return f.leastWidth > twoAbreast }
+
 // Filling returns the figure in the shape of the box that a slide has left for it, or as it is if there is none.
 func (f Figure) Filling(box Size) Figure {
 	if box.Width < 1 || box.Height < 1 {

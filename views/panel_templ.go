@@ -610,7 +610,7 @@ func panelFigure(figure plots.Figure, screen Screen) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			var templ_7745c5c3_Var27 = []any{templ.KV("wide", figure.Wide), templ.KV("tall", figure.Tall())}
+			var templ_7745c5c3_Var27 = []any{templ.KV("wide", figure.Wide), templ.KV("tall", figure.Tall()), templ.KV("broad", figure.Broad())}
 			templ_7745c5c3_Err = templ.RenderCSSItems(ctx, templ_7745c5c3_ElementWriter, templ_7745c5c3_Var27...)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err

@@ -43,7 +43,7 @@ func TestWordsStandBesideTheirFigure(t *testing.T) {
 	b.click(action("present"))
 	b.see("#slide-number|1 of 2")
 	inOneColumn("a slide")
-	equal(t, "what a class follows", eval[[]string](b, "(await module('class/slide.js')).cellsInSight()"), []string{"words", "ask", "margin"})
+	equal(t, "the slide's cells", eval[[]string](b, "all('.slot').filter((one) => one.getClientRects().length).map((one) => one.dataset.id)"), []string{"words", "ask", "margin"})
 }
 
 func TestAPhoneKeepsTheFigureOverItsWords(t *testing.T) {

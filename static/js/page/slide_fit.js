@@ -61,14 +61,17 @@ function layOut() {
 }
 
 /**
- * Worked equations need the whole of their tab, and a row is too narrow for three figures.
+ * Says how a tab shares the slide with the cell's figure, where it is not simply under it.
+ * Up to two figures stand in a column beside it. Of more, the first goes up beside it; over worked equations, all do.
  * @param {HTMLElement} panel
  */
-function figuresToLift(panel) {
-  const row = panel.querySelector('.figures-grid');
-  if (!row?.querySelector('figure') || row.querySelector('.wide')) return '';
+function arrangementOf(panel) {
+  const figures = panel.querySelectorAll('figure').length;
+  if (!figures || panel.querySelector('.broad')) return '';
   if (panel.querySelector('.worked')) return 'all';
-  return row.children.length > 2 && !onSlide('.current .panes').length ? 'first' : '';
+  if (onSlide('.current .panes').length) return '';
+  if (figures <= 2) return 'column';
+  return panel.querySelector('.wide') ? '' : 'first';
 }
 
 /** @param {boolean} [afresh] Whether to try the largest size again. */
@@ -76,12 +79,11 @@ export function fitSlide(afresh) {
   const slots = onSlide('.slot.current');
   const shown = slots.flatMap((slot) => views.get(slot.dataset.id ?? '') ?? []);
   const panel = onSlide('.current .panel-body')[0];
-  const parts = onSlide('.current :is(.cell, .worked, .tall, .pane, .editor, .answer, .try-it, details.more[open])').length;
+  const parts = onSlide('.current :is(.cell, .worked, figure, .tall, .pane, .editor, .answer, .try-it, details.more[open])').length;
   const showing = [shown.map(({ id }) => id), panel?.dataset.panel, parts, innerWidth, innerHeight].join();
   if (afresh || showing !== reached.showing) reached = { showing, words: 0, scale: 0, terse: false };
-  const lifts = panel && figuresToLift(panel);
-  if (lifts) slots.at(-1)?.setAttribute('data-lifts', lifts);
-  else slots.at(-1)?.removeAttribute('data-lifts');
+  const arrangement = panel ? arrangementOf(panel) : '';
+  slots.at(-1)?.setAttribute('data-abreast', arrangement);
   let columnOverflows = layOut();
   // Nothing may move under a pointer that is dragging. An editor and a phone scroll.
   if (shown.some((view) => view.live || view.screen.editing) || !matchMedia('(min-width: 56rem)').matches) return;
