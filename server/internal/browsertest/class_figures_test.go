@@ -67,14 +67,17 @@ func everyoneGives(teacher, ann, bob, cy *tab) {
 	teacher.see(cell + "[data-answered='3']")
 	teacher.counts(cell+"[data-point]", 0)
 	teacher.click(cell + "button|Show the points")
+	teacher.counts(cell+"[data-point]", 3)
 	teacher.choose(cell+"[data-class=each]", "2 each")
 	bob.see(cell + "[data-each]|2 points")
 	bob.reload()
 	give(bob, 4, 7)
 	teacher.counts(cell+"[data-point]", 4)
 
-	teacher.click(cell+"button|Remove", cell+".typed li:last-child button", cell+"button|Done")
+	teacher.click(cell+"button|Remove", cell+".typed li:last-child button")
 	teacher.see(cell + ".sentence|slope of 2.")
+	teacher.click(cell + "button|Done")
+	teacher.gone(cell + ".typed")
 	teacher.click(cell + "button|Keep them")
 	teacher.see(cell + ".plot")
 	equal(teacher.t, "the points kept", asJSON(teacher.points("give")), `[{"x":1,"y":1},{"x":3,"y":5},{"x":4,"y":7}]`)
@@ -99,8 +102,9 @@ func oneSampleEach(teacher *tab, students ...*tab) {
 
 	teacher.see(cell + "[data-answered='3']")
 	teacher.gone(cell + "[data-class-line]")
-	teacher.click(cell+"button|Show the fits", cell+"button|Reveal the truth")
+	teacher.click(cell + "button|Show the fits")
 	teacher.counts(cell+"[data-class-line]", 3)
+	teacher.click(cell + "button|Reveal the truth")
 	teacher.see(cell + "[data-truth]")
 	teacher.click(cell + "label|Polynomial")
 	students[1].see(cell + "label|Degree")
@@ -117,4 +121,37 @@ func TestAFollowerSeesTheTeachersTabAndSlider(t *testing.T) {
 	teacher.click(line + "[role=tab]")
 	student.see(line + ".panel-body table")
 	equal(t, "the follower's own requests", eval[bool](student, "fetched.paths.includes('/ui/panel')"), false)
+}
+
+func TestAStudentsWorkOutlastsSleepUndoAndTheTeachersEdits(t *testing.T) {
+	s := serve(t)
+	teacher := s.open(lecture)
+	student := s.join(teacher.startClass())
+	teacher.click("#class-bar label|Own pace")
+	student.see("#class-pace|own pace")
+	student.vote("poll", "Yes")
+	student.reach(slot("show") + ".plot")
+	student.tap(student.figure(slot("show")).pixel(9, 1))
+	teacher.see(slot("poll") + "[data-answered='1']")
+
+	const hide = `Object.defineProperty(document, 'hidden', {value: $1, configurable: true}) &&
+		document.dispatchEvent(new Event('visibilitychange'))`
+	eval[bool](student, hide, true)
+	teacher.click(slot("poll") + "button|Reveal the answer")
+	teacher.see(".explanation")
+	for _, id := range []string{"show", "give"} {
+		teacher.click(cellMenu(slot(id)), slot(id)+action("delete"))
+	}
+	eval[bool](student, hide, false)
+	student.gone(slot("give"))
+	student.see(".answer|BECAUSE")
+	equal(t, "points in the cell that the teacher deleted", len(student.points("show")), 5)
+
+	// Undo takes back the student's point, and none of the teacher's edits.
+	student.click(action("undo"))
+	student.gone(slot("show"))
+	student.gone(slot("give"))
+	student.see(".answer|BECAUSE")
+	student.click(action("redo"))
+	student.counts(slot("show")+"[data-point]", 5)
 }

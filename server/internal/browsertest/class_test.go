@@ -65,6 +65,7 @@ func TestAClassFromStartToEnd(t *testing.T) {
 	teacher.gone(".answer|MY OWN GUESS")
 	equal(t, "typed answers on the slide", teacher.count(".typed li"), 0)
 	teacher.click("button|Read and pick", ".typed button|Calculus")
+	teacher.see(".typed [aria-pressed=true]")
 	teacher.click(".class-board button|Done")
 	teacher.gone(".typed li|No idea")
 	teacher.see(".typed li|<i>Calculus</i>")
