@@ -10,6 +10,7 @@ import (
 
 	"marginalia/models"
 	"marginalia/models/analysis"
+	"marginalia/models/notebook"
 )
 
 // slopeAlong is how far a flat function rises for a unit of input j, with the others held still.
@@ -103,6 +104,9 @@ func checkTenInputs(l *lesson) {
 	}
 	best := validate.set("lambda", scores.Values[floats.MinIdx(errors)])
 	choose.claims("Press **Use best**", floats.EqualApprox(errors, scores.Validation.Mean, 1e-6))
+	choose.claims("it keeps more than the true three", len(best.textbook().kept()) > len(matter))
+	shuffled := validate.change("tab_crossval", func(c *notebook.Cell) { c.Study.FoldSeed++ }).scores()
+	best = validate.set("lambda", shuffled.Values[floats.MinIdx(shuffled.Validation.Mean)])
 	choose.claims("it keeps more than the true three", len(best.textbook().kept()) > len(matter))
 	var spreads []float64
 	for j := range validate.Inputs() {
