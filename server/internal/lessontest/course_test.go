@@ -19,6 +19,7 @@ import (
 	"marginalia/views"
 )
 
+// syllabus holds the addresses, which must go on working.
 var syllabus = []string{
 	"least-squares", "outliers-and-ridge", "primal-and-dual", "kernel-ridge",
 	"margins-and-slack", "svm-dual-and-kernels", "learning-by-sgd", "choosing-lambda-and-c",
@@ -27,9 +28,14 @@ var syllabus = []string{
 
 func TestEachLessonHasItsParts(t *testing.T) {
 	all := course(t)
+	if len(all) != len(syllabus) {
+		t.Fatalf("%d lessons, want %d", len(all), len(syllabus))
+	}
 	for i, n := range all {
-		number := slices.Index(syllabus, n.Lesson) + 1
-		if file, want := static.In("lessons/")[i], fmt.Sprintf("lessons/%02d-%s.json", number, n.Lesson); file != want {
+		if n.Lesson != syllabus[i] {
+			t.Errorf("lesson %d is at %s, want %s", i+1, n.Lesson, syllabus[i])
+		}
+		if file, want := static.In("lessons/")[i], fmt.Sprintf("lessons/%02d-%s.json", i+1, n.Lesson); file != want {
 			t.Errorf("%s should be %s", file, want)
 		}
 		if summary, _, _ := strings.Cut(n.Cells[0].Text, "\n\n"); summary == "" || strings.ContainsAny(summary, "$*[`") {
@@ -39,10 +45,14 @@ func TestEachLessonHasItsParts(t *testing.T) {
 			"cover":    func(c notebook.Cell) bool { return c.ID == "cover" && c.HasFigure() },
 			"question": func(c notebook.Cell) bool { return c.Correct > 0 && c.Answer != "" },
 			"task":     func(c notebook.Cell) bool { return len(c.Tasks) > 0 },
+			"moment":   func(c notebook.Cell) bool { return strings.Contains(c.Text+c.Answer, "**In class:**") },
 		} {
 			if !slices.ContainsFunc(n.Cells, is) {
 				t.Errorf("%s has no %s", n.Lesson, part)
 			}
+		}
+		if opening := n.Scenes()[0]; !opening[len(opening)-1].HasFigure() {
+			t.Errorf("%s does not open on a figure", n.Lesson)
 		}
 		if i+1 < len(all) {
 			if link := fmt.Sprintf("[%s](lessons/%s)", all[i+1].Title, all[i+1].Lesson); !strings.Contains(n.Cells[len(n.Cells)-1].Text, link) {
@@ -188,7 +198,7 @@ func TestTheGuideListsEveryLessonAndMeasure(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	names := slices.Clone(syllabus[:8])
+	names := slices.Clone(syllabus)
 	for _, measure := range slices.Concat(analysis.Measures(notebook.Cell{Type: notebook.Regression}), analysis.Measures(notebook.Cell{Type: notebook.SVM})) {
 		names = append(names, measure.Name)
 	}
