@@ -369,7 +369,7 @@ func machineEquations(fit *analysis.Fit) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			for _, value := range []float64{m.Penalty, m.Loss, m.Objective} {
+			for _, value := range []float64{m.Penalty, shownLoss(m.Result), m.Objective} {
 				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 29, "<td>")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err

@@ -728,7 +728,7 @@ func marginEquations(w *analysis.Worked) templ.Component {
 				}
 			} else if len(w.Bounds()) > 1 {
 				templ_7745c5c3_Err = typeset(`\tfrac12\|w\|^2 + \sum C_i\,\xi_i = %s + %s = %s\qquad\text{with } y_i f(x_i) \ge 1 - \xi_i,\ \xi_i \ge 0`,
-					w.Penalty, w.Loss, w.Objective).Render(ctx, templ_7745c5c3_Buffer)
+					w.Penalty, shownLoss(w.Result), w.Objective).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -738,7 +738,7 @@ func marginEquations(w *analysis.Worked) templ.Component {
 				}
 			} else {
 				templ_7745c5c3_Err = typeset(`\tfrac12\|w\|^2 + C\sum\xi_i = %s + %s \cdot %s = %s\qquad\text{with } y_i f(x_i) \ge 1 - \xi_i,\ \xi_i \ge 0`,
-					w.Penalty, w.Bounds()[0].C, w.Loss/w.Bounds()[0].C, w.Objective).Render(ctx, templ_7745c5c3_Buffer)
+					w.Penalty, w.Bounds()[0].C, shownLoss(w.Result)/w.Bounds()[0].C, w.Objective).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

@@ -46,7 +46,7 @@ func tubeEquations(w *analysis.Worked) templ.Component {
 			}
 			ctx = templ.InitializeContext(ctx)
 			templ_7745c5c3_Err = typeset(`\tfrac12\|w\|^2 + C\sum\xi_i = %s + %s \cdot %s = %s\qquad`+
-				`\text{with } |y_i - f(x_i)| \le \varepsilon + \xi_i,\ \xi_i \ge 0`, w.Penalty, c, w.Loss/c, w.Objective).Render(ctx, templ_7745c5c3_Buffer)
+				`\text{with } |y_i - f(x_i)| \le \varepsilon + \xi_i,\ \xi_i \ge 0`, w.Penalty, c, shownLoss(w.Result)/c, w.Objective).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
