@@ -87,7 +87,8 @@ func checkChoiceOfLambda(l *lesson) {
 	var best, test []float64
 	for seed := range uint32(shuffles + 1) {
 		lambda := shuffle.change("tab_crossval", func(c *notebook.Cell) { c.Study.FoldSeed += seed }).bestLambda()
-		best, test = append(best, lambda), append(test, shuffle.set("lambda", lambda).byDual().rmse(shuffle.testPoints()))
+		best = append(best, lambda)
+		test = append(test, shuffle.set("lambda", lambda).byDual().rmse(shuffle.testPoints()))
 	}
 	luck.read("**Shuffle the folds** ten times")
 	luck.answers("It moves with the deal", slices.Min(best) < slices.Max(best))
@@ -106,7 +107,8 @@ func checkChoiceOfC(l *lesson) {
 		}
 		return mean
 	}
-	perfect.claims("Adelie penguins from Chinstraps", slices.Equal(strict.Focus.Classes, []string{"Adelie", "Chinstrap"}))
+	perfect.claims("Adelie penguins from Chinstraps",
+		slices.Equal(strict.Focus.Classes, []string{"Adelie", "Chinstrap"}))
 	perfect.says("With $C = #$ it gets all # training birds right", strict.param("c"), strict.count())
 	perfect.claims("with no mistakes", wrong(strict) == 0)
 	perfect.says("With $C = #$ it gets # wrong", lenient.param("c"), wrong(lenient))

@@ -34,7 +34,7 @@ func checkUnevenClasses(l *lesson) {
 	intro.says("Of these # made-up patients, # are sick", rare.count(), sick)
 	found, _ := plain.screening(0)
 	intro.says("right about #% of them all, yet it finds only # of the sick", plain.percentRight(), found)
-	idle := rare.set("c", intro.asks("down to #")).byDual()
+	idle := rare.set("c", intro.asks("down to #")).withoutNotice().byDual()
 	found, alarms := idle.screening(0)
 	intro.claims("it calls everyone healthy", found+alarms == 0)
 	intro.says("still right about #%", idle.percentRight())

@@ -30,7 +30,8 @@ func (f figure) erase(indices ...int) figure {
 }
 
 func (f figure) sameBoundary(other figure) bool {
-	return floats.EqualApprox(f.Focus.Weights, other.Focus.Weights, 1e-5) && near(f.Focus.Intercept, other.Focus.Intercept, 1e-5)
+	return floats.EqualApprox(f.Focus.Weights, other.Focus.Weights, 1e-5) &&
+		near(f.Focus.Intercept, other.Focus.Intercept, 1e-5)
 }
 
 // pointAt returns the index of the point that a phrase names by its two coordinates.
@@ -44,6 +45,15 @@ func (f figure) pointAt(words *passage, phrase string) int {
 		f.Fatalf("%s has no point at %v", f.Cell.ID, written)
 	}
 	return at
+}
+
+// withoutNotice requires that the reader who gets here meets no warning, such as that b is not unique.
+func (f figure) withoutNotice() figure {
+	f.Helper()
+	if warnings := f.Warnings(); warnings != nil {
+		f.Errorf("%s: %v", f.Cell.ID, warnings)
+	}
+	return f
 }
 
 // placeBoundary drags My boundary to run from (top, 2) to (bottom, −2).
@@ -120,7 +130,7 @@ func checkSlack(l *lesson) {
 func checkPriceOfSlack(l *lesson) {
 	cheap, price := l.text("cheap"), l.figure("price")
 	cheap.says("lower $C$ from #", price.param("c"))
-	dear, wide := price.byDual(), price.set("c", cheap.asks("from 100 to #")).byDual()
+	dear, wide := price.byDual(), price.set("c", cheap.asks("from 100 to #")).withoutNotice().byDual()
 	cheap.says(`from # to # wide, and the points with $\xi > 0$ go from # to #`,
 		dear.width(), wide.width(), tally(dear.points, dear.hasSlack), tally(wide.points, wide.hasSlack))
 	cheap.answers("It widens, and tolerates more error", wide.width() > dear.width())
@@ -130,8 +140,8 @@ func checkPriceOfSlack(l *lesson) {
 	both.says("At $C = #$, # support vectors share the work. At $C = #$ there are only #",
 		small.param("c"), small.byDual().supports(), large.param("c"), large.byDual().supports())
 	turn := func(f figure) float64 {
-		circle := f.pointAt(both, "the circle at (#, #)")
-		moved := f.drag(circle, f.View.X[1], f.Data.Points[circle].Y)
+		square := f.pointAt(both, "the square at (#, #)")
+		moved := f.drag(square, f.View.X[1], f.Data.Points[square].Y).withoutNotice()
 		return math.Abs(math.Atan2(moved.byDual().w()) - math.Atan2(f.byDual().w()))
 	}
 	both.claims("the large $C$ turns much further", turn(large) > 5*turn(small))

@@ -90,6 +90,7 @@ func TestLearningBySGD(t *testing.T) {
 	crawl, scale := l.text("crawl"), l.figure("scale")
 	far, optimum := scale.descent(), scale.byDual().dual(1)
 	crawl.claims("the same points, moved", same(optimum, exact.dual(1)))
-	crawl.says("After all # steps the objective is still # times", float64(far.Steps), scale.primalAt(far.Current)/optimum)
+	crawl.says("After all # steps the objective is still # times",
+		float64(far.Steps), scale.primalAt(far.Current)/optimum)
 	scale.set("standardize", true).solves(0, "within #% of")
 }

@@ -22,7 +22,7 @@ func checkPushes(l *lesson) {
 	intro, forces := l.text("intro"), l.figure("forces")
 	intro.claims("the pushes cancel", same(floats.Sum(forces.byDual().weight), 0))
 	for i, to := range map[int][2]float64{0: {-0.5, -1}, 1: {-0.5, 1}, 5: {0.5, 0}} {
-		intro.claims("watch the forces grow", forces.drag(i, to[0], to[1]).byDual().alpha(i) > forces.byDual().alpha(i))
+		intro.claims("watch its force grow", forces.drag(i, to[0], to[1]).byDual().alpha(i) > forces.byDual().alpha(i))
 	}
 
 	push, ceiling := l.text("push"), l.figure("ceiling")
@@ -83,9 +83,10 @@ func checkCurvedBoundaries(l *lesson) {
 	flat, lifted, cover := l.text("flat"), l.figure("lift"), l.figure("cover")
 	flat.claims("No line separates", *cover.set("kernel", "linear").Focus.Metrics.Accuracy < 1)
 	const planeHeight = 2.5
+	misplaced := func(p notebook.Point) bool { return side(p)*(p.X*p.X+p.Y*p.Y-planeHeight) < 0 }
 	lift := look(lifted, "lift", (*analysis.Evaluation).Lift)
 	flat.claims("and a plane does", lift.Name == "squares" && lift.Right == len(lifted.Used()) &&
-		tally(lifted.Data.Points, func(p notebook.Point) bool { return side(p)*(p.X*p.X+p.Y*p.Y-planeHeight) < 0 }) == 0)
+		tally(lifted.Data.Points, misplaced) == 0)
 
 	features := func(p notebook.Point) []float64 {
 		return []float64{1, math.Sqrt2 * p.X, math.Sqrt2 * p.Y, p.X * p.X, p.Y * p.Y, math.Sqrt2 * p.X * p.Y}

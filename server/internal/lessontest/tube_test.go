@@ -68,7 +68,8 @@ func checkWhoHoldsTheTube(l *lesson) {
 func checkTubeSettings(l *lesson) {
 	loss, price := l.text("loss"), l.figure("price")
 	loss.says("Here # points have slack", price.pastTube(func(excess float64) bool { return excess > onEdge }))
-	loss.says("falls from # to #", price.tubeSlope(), price.set("c", loss.asks("Lower $C$ to #")).tubeSlope())
+	cheap := price.set("c", loss.asks("Lower $C$ to #")).withoutNotice()
+	loss.says("falls from # to #", price.tubeSlope(), cheap.tubeSlope())
 
 	wide := l.text("wide")
 	flat := l.figure("flat").set("epsilon", wide.asks(`widen $\varepsilon$ to #`))
