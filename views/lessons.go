@@ -22,7 +22,11 @@ func LessonCards(ctx context.Context, course []*notebook.Notebook) (cards []Less
 			return nil, err
 		}
 		summary, _, _ := strings.Cut(n.Cells[0].Text, "\n\n")
-		thumbnail := plots.Thumbnail(e, plots.Size{Width: 320, Height: 200})
+		draw := plots.Thumbnail
+		if e.InThreeD() {
+			draw = plots.Poster // a box needs its edges
+		}
+		thumbnail := draw(e, plots.Size{Width: 320, Height: 200})
 		cards = append(cards, LessonCard{Name: n.Lesson, Title: n.Title, Summary: summary, Thumbnail: thumbnail})
 	}
 	return cards, nil

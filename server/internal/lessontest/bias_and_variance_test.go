@@ -61,7 +61,8 @@ func TestBiasAndVariance(t *testing.T) {
 	unbiased, contest := l.text("unbiased"), l.figure("contest")
 	highest := unbiased.asks("Degree # can")
 	line, wild := contest.textbook(), contest.set("degree", highest).textbook()
-	unbiased.claims("with almost no bias", highest == degrees[2] && floats.Equal(wild.w, cover.textbookOf(cover.Fits[2]).w))
+	unbiased.claims("with almost no bias",
+		highest == degrees[2] && floats.Equal(wild.w, cover.textbookOf(cover.Fits[2]).w))
 	unbiased.says("test RMSE is #, and that of degree # is #",
 		line.testRMSE(contest.Points), highest, wild.testRMSE(contest.Points))
 	unbiased.says("Degree #, by far", highest)
