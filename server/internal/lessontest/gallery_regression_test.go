@@ -83,7 +83,7 @@ var regressionExhibits = map[string]func(*passage, figure){
 		w.claims("narrowest at the mean", !slices.ContainsFunc(drawn.Bands, func(b models.Interval) bool {
 			return span(b.Confidence) < span(middle.Confidence)-1e-9
 		}))
-		own := bandsAt(f, f.Sample.Points...)
+		own := bandsAt(f, f.Points...)
 		held := f.where(func(i int) bool { return math.Abs(f.residual(i)) <= span(own[i].Prediction)/2 })
 		w.says("holds # of these #", float64(len(held)), f.count())
 		more := bandsAt(f.edit("data", analysis.Edit{Action: "generate", Name: "size", To: 300.0}), f.mean())[0]
