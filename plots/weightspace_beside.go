@@ -13,7 +13,8 @@ import (
 func linePlane(e *analysis.Evaluation, s *analysis.WeightSpace, size Size) Figure {
 	p, ink := s.Lines, freeInk(e)
 	excess := func(w, b float64) float64 {
-		return p.Spread*math.Pow(w-p.Slope, 2) + p.Count*math.Pow(b+w*p.MeanX-p.MeanY, 2)
+		tilt, lift := w-p.Slope, b+w*p.MeanX-p.MeanY
+		return p.Spread*tilt*tilt + p.Count*lift*lift
 	}
 	ellipse := func(excess float64) loop {
 		return around(turnSteps/4, func(cos, sin float64) (w, b float64) {

@@ -199,7 +199,9 @@ func TestMyLineIsASpotAmongAllLines(t *testing.T) {
 		t.Fatalf("my line is %+v", mine)
 	}
 	for _, q := range five().Points {
-		want += math.Pow(q.Y-1-2*q.X, 2)
+		residual := q.Y - 1 - 2*q.X
+		want += residual * residual
 	}
-	near(t, "its error", p.Least+p.Spread*math.Pow(2-p.Slope, 2)+p.Count*math.Pow(1+2*p.MeanX-p.MeanY, 2), want, 1e-9)
+	tilt, lift := 2-p.Slope, 1+2*p.MeanX-p.MeanY
+	near(t, "its error", p.Least+p.Spread*tilt*tilt+p.Count*lift*lift, want, 1e-9)
 }

@@ -58,7 +58,8 @@ func (e *Evaluation) rivalsOf(fit *Fit) []*Fit {
 		alike := func(name string) bool { return other.Params.Bool(name) == fit.Params.Bool(name) }
 		scaled := func(name string) bool { return other.Params[name] == fit.Params[name] }
 		return other == fit || other.Sample != fit.Sample || !alike("standardize") || !alike("intercept") ||
-			!slices.Equal(other.WeightNames(), fit.WeightNames()) || fit.Kernel().Powers && !(scaled("gamma") && scaled("coef0"))
+			!slices.Equal(other.WeightNames(), fit.WeightNames()) ||
+			fit.Kernel().Powers && (!scaled("gamma") || !scaled("coef0"))
 	})
 }
 
