@@ -1,5 +1,6 @@
 // Controls name an item of a list by its position, and the list may change before the server draws them again.
 // This follows each item through those changes, so that a control acts on what it was drawn for, or not at all.
+/** @import {Fit} from '../types.js' */
 import { setIn } from '../notebook/document.js';
 
 /** @typedef {Record<string, unknown>} Changes New values by their paths. */
@@ -66,6 +67,9 @@ export function changed(state, path, value) {
  */
 export function follow(then, index, now) {
   if (then === now || index < 0) return index;
+  // A fit is known by its style and model, which last through the server's changes to its settings.
+  const { style, model } = /** @type {Partial<Fit>} */ (then[index] ?? {});
+  if (style) return /** @type {Fit[]} */ (now).findIndex((fit) => fit.style === style && fit.model === model);
   const found = serialsOf(now).indexOf(serialsOf(then)[index]);
   // The server's edits return a copy of every list, changed or not.
   return found < 0 && then.length === now.length && alike(then, now) ? index : found;
