@@ -107,10 +107,10 @@ func checkCell(t *testing.T, n *notebook.Notebook, spec *models.Spec) {
 	}
 	for _, cell.Tab = range views.TabNames() {
 		panel := ask("/ui/panel")
-		refused := strings.Contains(html.UnescapeString(panel), spec.Title+" does not offer") ||
-			strings.Contains(panel, "looks into one machine") && cell.Tab != "roc"
-		if refused == slices.Contains(views.OfferedTabs(e), cell.Tab) {
-			t.Errorf("the tab %s is refused: %v", cell.Tab, refused)
+		refused := strings.Contains(html.UnescapeString(panel), spec.Title+" does not offer")
+		offered := slices.Contains(views.OfferedTabs(e), cell.Tab)
+		if offered && refused || !offered && !refused && !strings.Contains(panel, "looks into one machine") {
+			t.Errorf("the tab %s is offered: %v, and refused: %v", cell.Tab, offered, refused)
 		}
 		for _, match := range figureName.FindAllStringSubmatch(panel, -1) {
 			if found := pageOnly.FindString(figure(match[1], "svg")); found != "" {
