@@ -169,13 +169,21 @@ func (c *fitCommand) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	request := models.Request{Model: c.Model, Params: flags.Given(c.Parameters[0]), Points: table.Points, ExcludeOutliers: c.ExcludeOutliers}
+	request := models.Request{
+		Model:           c.Model,
+		Params:          flags.Given(c.Parameters[0]),
+		Points:          table.Points,
+		ExcludeOutliers: c.ExcludeOutliers,
+	}
 	if len(table.InputLabels) > 0 {
 		request.InputNames = append([]string{table.XLabel}, table.InputLabels...)
 	}
 	if table.Standardize && request.Params["standardize"] == nil {
 		request.Params["standardize"] = true
-		fmt.Fprintln(os.Stderr, "warning: The inputs differ greatly in scale, so they were standardized. Use --no-standardize to fit them as they are.")
+		fmt.Fprintln(
+			os.Stderr,
+			"warning: The inputs differ greatly in scale, so they were standardized. Use --no-standardize to fit them as they are.",
+		)
 	}
 	result, err := c.fit(ctx, request, table.Set)
 	if refusal, ok := errors.AsType[*models.Error](err); ok && refusal.Code == models.CodeTooManyClasses {

@@ -38,7 +38,11 @@ func errorBars(e *analysis.Evaluation, fits []*analysis.Fit, size Size) Figure {
 		c.X.Ticks = append(c.X.Ticks, plot.Tick{Value: float64(at), Label: shortened(fit.Short, (size.Width-90)/float64(len(fits)))})
 		training, test := fit.Errors()
 		heights = append(heights, 1.2*training, 1.2*test)
-		c.Marks = append(c.Marks, bar(float64(at)-0.2, training, canvas.Blue, "training"), bar(float64(at)+0.2, test, canvas.Green, "test"))
+		c.Marks = append(
+			c.Marks,
+			bar(float64(at)-0.2, training, canvas.Blue, "training"),
+			bar(float64(at)+0.2, test, canvas.Green, "test"),
+		)
 	}
 	c.Y.Range = [2]float64{0, chart.Around(heights...)[1]}
 	return single("test/errors", "Training error beside test error",

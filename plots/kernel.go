@@ -121,7 +121,10 @@ func bumps(e *analysis.Evaluation, k *analysis.KernelView, size Size) Figure {
 		caption += " All are drawn with " + held + "."
 	}
 	if taller > tallest && !math.IsInf(taller, 0) {
-		caption += fmt.Sprintf(" They mostly cancel: the tallest is %s times the sum, and leaves the frame.", notation.Number(taller, 2))
+		caption += fmt.Sprintf(
+			" They mostly cancel: the tallest is %s times the sum, and leaves the frame.",
+			notation.Number(taller, 2),
+		)
 	}
 	if k.DigitsLost {
 		caption += " Here they cancel so nearly that adding them loses every digit, so the sum is computed another way."

@@ -66,7 +66,14 @@ func inPanes(figure Figure, e *analysis.Evaluation, size Size) Figure {
 			s, tile := paneOf(e, fit), grid.At(below, i%grid.Cols, i/grid.Cols).Rectangle
 			s.alone = alone
 			const indent = 42
-			heading(surface, vg.Point{X: tile.Min.X + indent, Y: tile.Max.Y}, tile.Size().X-indent-14, fit.Label, e.Brief(fit, true), e.Brief(fit, false))
+			heading(
+				surface,
+				vg.Point{X: tile.Min.X + indent, Y: tile.Max.Y},
+				tile.Size().X-indent-14,
+				fit.Label,
+				e.Brief(fit, true),
+				e.Brief(fit, false),
+			)
 			tile.Max.Y -= headingHeight
 			drawPane(surface, tile, s, fit)
 		}

@@ -47,8 +47,16 @@ func Sweep(e *analysis.Evaluation, s *analysis.Sweep, room Room) []Figure {
 			chart.Axis{Label: "tr H"}, one(func(s analysis.PathStep) float64 { return s.Freedom }))
 	}
 	if fit.Has(models.OffersMargins) {
-		path("margin", "Margin width", "How wide the margin is, for each "+symbol+"."+adopt,
-			chart.Axis{Label: "2 / ‖w‖", Scale: notation.Log}, one(func(s analysis.PathStep) float64 { return math.Log10(s.MarginWidth) }))
+		path(
+			"margin",
+			"Margin width",
+			"How wide the margin is, for each "+symbol+"."+adopt,
+			chart.Axis{
+				Label: "2 / ‖w‖",
+				Scale: notation.Log,
+			},
+			one(func(s analysis.PathStep) float64 { return math.Log10(s.MarginWidth) }),
+		)
 	}
 	if fit.Has(models.OffersSupportVectors) {
 		path("support", "Support vectors", "The count of ringed points, for each "+symbol+".",

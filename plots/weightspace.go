@@ -110,7 +110,10 @@ func ellipses(e *analysis.Evaluation, s *analysis.WeightSpace, size Size) Figure
 		return chart.Axis{Range: chart.Around(-0.6*reach, 0.6*reach, 1.3*s.Free[j], corner), Label: weightLabel(s, j)}
 	}
 	c := chart.Chart{X: axis(0), Y: axis(1), Equal: true}
-	c.Marks = []chart.Mark{chart.Level(0, faded(stroke(canvas.Muted, 1), 0.6), ""), chart.Post(0, faded(stroke(canvas.Muted, 1), 0.6), "")}
+	c.Marks = []chart.Mark{
+		chart.Level(0, faded(stroke(canvas.Muted, 1), 0.6), ""),
+		chart.Post(0, faded(stroke(canvas.Muted, 1), 0.6), ""),
+	}
 	a := s.Curvature
 	atZero := a[0][0]*s.Free[0]*s.Free[0] + 2*a[0][1]*s.Free[0]*s.Free[1] + a[1][1]*s.Free[1]*s.Free[1]
 	for _, share := range []float64{0.2, 0.45, 0.7, 1, 1.4, 1.9} {

@@ -66,13 +66,19 @@ func explain(err error) *models.Error {
 	case errors.Is(err, echo.ErrNotFound):
 		return &models.Error{Code: codeNotFound, Message: "There is nothing at this address."}
 	case errors.Is(err, echo.ErrMethodNotAllowed):
-		return &models.Error{Code: codeMethod, Message: "This address does not take that method. Pages take GET, and the API takes POST."}
+		return &models.Error{
+			Code:    codeMethod,
+			Message: "This address does not take that method. Pages take GET, and the API takes POST.",
+		}
 	case errors.Is(err, context.DeadlineExceeded):
 		return &models.Error{Code: models.CodeOutOfReach, Message: "This took too long. Try fewer points."}
 	case errors.Is(err, context.Canceled):
 		return errBusy // the client has gone
 	}
-	return &models.Error{Code: codeInternal, Message: "Marginalia failed here, through no fault of yours. Your notebook is untouched."}
+	return &models.Error{
+		Code:    codeInternal,
+		Message: "Marginalia failed here, through no fault of yours. Your notebook is untouched.",
+	}
 }
 
 // report is the one place where errors become responses.
@@ -93,7 +99,8 @@ func (s *server) report(err error, c echo.Context) {
 		c.Response().Header().Set(echo.HeaderRetryAfter, "1")
 	}
 	// If these fail, the client has gone.
-	if request := c.Request(); request.Method == http.MethodGet && strings.Contains(request.Header.Get(echo.HeaderAccept), echo.MIMETextHTML) {
+	if request := c.Request(); request.Method == http.MethodGet &&
+		strings.Contains(request.Header.Get(echo.HeaderAccept), echo.MIMETextHTML) {
 		if status == http.StatusServiceUnavailable {
 			c.Response().Header().Set("Refresh", "2")
 		}

@@ -37,7 +37,10 @@ func (s *server) guard() echo.MiddlewareFunc {
 				header.Set(echo.HeaderXFrameOptions, "DENY")
 			}
 			if origins.Check(c.Request()) != nil {
-				return models.Errorf(codeCrossSite, "Requests from other sites are refused. Behind a proxy, pass on the Host header or set --public-url.")
+				return models.Errorf(
+					codeCrossSite,
+					"Requests from other sites are refused. Behind a proxy, pass on the Host header or set --public-url.",
+				)
 			}
 			return next(c)
 		}
@@ -51,7 +54,17 @@ func (s *server) logRequests(next echo.HandlerFunc) echo.HandlerFunc {
 		if err := next(c); err != nil {
 			c.Error(err)
 		}
-		s.Log.Debug("request", "method", c.Request().Method, "route", c.Path(), "status", c.Response().Status, "took", time.Since(start))
+		s.Log.Debug(
+			"request",
+			"method",
+			c.Request().Method,
+			"route",
+			c.Path(),
+			"status",
+			c.Response().Status,
+			"took",
+			time.Since(start),
+		)
 		return nil
 	}
 }

@@ -80,7 +80,11 @@ func routes(config Config, work *lanes) *Site {
 
 	e := echo.New()
 	e.HTTPErrorHandler = s.report
-	e.Use(s.logRequests, middleware.RecoverWithConfig(middleware.RecoverConfig{DisableStackAll: true, LogErrorFunc: withStack}), s.guard())
+	e.Use(
+		s.logRequests,
+		middleware.RecoverWithConfig(middleware.RecoverConfig{DisableStackAll: true, LogErrorFunc: withStack}),
+		s.guard(),
+	)
 	pages := []string{http.MethodGet, http.MethodHead}
 	e.Match(pages, "/healthz", func(c echo.Context) error { return c.String(http.StatusOK, "ok\n") })
 	e.Match(pages, "/static/:hash/*", asset)

@@ -25,8 +25,20 @@ var Standalone = sync.OnceValue(func() Assets {
 		return "src:url(data:font/woff2;base64," + base64.StdEncoding.EncodeToString(font) + ")"
 	})
 	// KaTeX attaches itself to `this`, which a module leaves undefined.
-	script := "/* KaTeX\n" + file("third_party/katex/LICENSE") + "*/\n(function () {" + file("third_party/katex/katex.min.js") + "\n}).call(window);\n" +
-		file("js/page/maths.js") + file("js/page/overflow.js") + "\ntypeset(document.body);\nwatchOverflow();\n"
+	script := "/* KaTeX\n" + file(
+		"third_party/katex/LICENSE",
+	) + "*/\n(function () {" + file(
+		"third_party/katex/katex.min.js",
+	) + "\n}).call(window);\n" +
+		file(
+			"js/page/maths.js",
+		) + file(
+		"js/page/overflow.js",
+	) + "\ntypeset(document.body);\nwatchOverflow();\n"
 	hash := sha256.Sum256([]byte(script))
-	return Assets{Styles: file(StyleSheet) + maths, Script: script, ScriptHash: "sha256-" + base64.StdEncoding.EncodeToString(hash[:])}
+	return Assets{
+		Styles:     file(StyleSheet) + maths,
+		Script:     script,
+		ScriptHash: "sha256-" + base64.StdEncoding.EncodeToString(hash[:]),
+	}
 })

@@ -72,5 +72,10 @@ func (p *Panel) pick(name string, width float64) (plots.Figure, error) {
 	if names == nil {
 		return plots.Figure{}, models.Errorf(codeNoFigure, "The %s tab has no figure for this cell.", p.tab.name)
 	}
-	return plots.Figure{}, models.Errorf(models.CodeInvalid, "There is no figure %.40q. This tab has: %s.", name, strings.Join(names, ", "))
+	return plots.Figure{}, models.Errorf(
+		models.CodeInvalid,
+		"There is no figure %.40q. This tab has: %s.",
+		name,
+		strings.Join(names, ", "),
+	)
 }

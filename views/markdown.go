@@ -36,8 +36,14 @@ var (
 
 // newMarkdown leaves out goldmark's two HTML parsers, so that raw HTML is ordinary text.
 func newMarkdown(extensions ...goldmark.Extender) goldmark.Markdown {
-	blocks := slices.DeleteFunc(parser.DefaultBlockParsers(), func(p util.PrioritizedValue) bool { return p.Value == parser.NewHTMLBlockParser() })
-	inlines := slices.DeleteFunc(parser.DefaultInlineParsers(), func(p util.PrioritizedValue) bool { return p.Value == parser.NewRawHTMLParser() })
+	blocks := slices.DeleteFunc(
+		parser.DefaultBlockParsers(),
+		func(p util.PrioritizedValue) bool { return p.Value == parser.NewHTMLBlockParser() },
+	)
+	inlines := slices.DeleteFunc(
+		parser.DefaultInlineParsers(),
+		func(p util.PrioritizedValue) bool { return p.Value == parser.NewRawHTMLParser() },
+	)
 	return goldmark.New(
 		goldmark.WithParser(parser.NewParser(
 			parser.WithBlockParsers(blocks...),

@@ -80,5 +80,10 @@ func choiceOptions(c analysis.Control) (options []option) {
 // voidText stands in for a control that a switch has overruled.
 func voidText(fit *analysis.Fit, c analysis.Control) (bold, rest string) {
 	overruling, _ := fit.Form.Parameter(c.Unless)
-	return overruling.Label + ".", strings.TrimSuffix(overruling.Help, ".") + ", so there is no " + notation.Symbol(c.Parameter) + " to choose."
+	return overruling.Label + ".", strings.TrimSuffix(
+		overruling.Help,
+		".",
+	) + ", so there is no " + notation.Symbol(
+		c.Parameter,
+	) + " to choose."
 }

@@ -193,7 +193,9 @@ func Open(ctx context.Context, e *analysis.Evaluation, name string, progress ana
 	case e.Focus.Several() && slices.ContainsFunc(t.needs, e.Focus.Form.Spec.Has):
 		p.Obstacle = e.Focus.NeedsMachine(t.title)
 	default:
-		p.Obstacle = &analysis.Obstacle{Message: fmt.Sprintf("%s does not offer “%s”. Bring another fit into focus, or open another tab.", e.Focus.Title, t.title)}
+		p.Obstacle = &analysis.Obstacle{
+			Message: fmt.Sprintf("%s does not offer “%s”. Bring another fit into focus, or open another tab.", e.Focus.Title, t.title),
+		}
 	}
 	return p, nil
 }

@@ -42,7 +42,11 @@ func withBrowser(ctx context.Context, address string, use func(context.Context) 
 }
 
 func visit(address string) chromedp.Action[chromedp.Void] {
-	return chromedp.Steps(chromedp.Navigate(address), chromedp.WaitReady(chromedp.CSS("main[data-ready]")), chromedp.Sleep(2*time.Second))
+	return chromedp.Steps(
+		chromedp.Navigate(address),
+		chromedp.WaitReady(chromedp.CSS("main[data-ready]")),
+		chromedp.Sleep(2*time.Second),
+	)
 }
 
 // ask calls a function of probe.js in the page.
@@ -109,7 +113,10 @@ func drag(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if err := chromedp.Do(ctx, chromedp.MouseEvent(chromedp.MousePressed, start.X, start.Y, chromedp.ButtonLeft, chromedp.ClickCount(1))); err != nil {
+	if err := chromedp.Do(
+		ctx,
+		chromedp.MouseEvent(chromedp.MousePressed, start.X, start.Y, chromedp.ButtonLeft, chromedp.ClickCount(1)),
+	); err != nil {
 		return err
 	}
 	// A mouse reports at its own rate, whether or not the page has answered.
@@ -118,11 +125,19 @@ func drag(ctx context.Context) error {
 	for began := time.Now(); time.Since(began) < 10*time.Second; <-reports.C {
 		sin, cos := math.Sincos(math.Pi * time.Since(began).Seconds())
 		go func() {
-			_ = chromedp.Do(ctx, chromedp.MouseEvent(chromedp.MouseMoved, start.X+20*sin, start.Y+10*(1-cos), chromedp.ButtonLeft)) // a lost move shows in the count
+			_ = chromedp.Do(
+				ctx,
+				chromedp.MouseEvent(chromedp.MouseMoved, start.X+20*sin, start.Y+10*(1-cos), chromedp.ButtonLeft),
+			) // a lost move shows in the count
 		}()
 	}
 	seen, err := ask[dragged](ctx, "window.dragged")
-	fmt.Printf("%.1f fresh frames/s of %.1f; the held mark at most %.1f px from the pointer\n", seen.Fresh/seen.Seconds, seen.Frames/seen.Seconds, seen.Lag)
+	fmt.Printf(
+		"%.1f fresh frames/s of %.1f; the held mark at most %.1f px from the pointer\n",
+		seen.Fresh/seen.Seconds,
+		seen.Frames/seen.Seconds,
+		seen.Lag,
+	)
 	return err
 }
 
