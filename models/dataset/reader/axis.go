@@ -30,9 +30,11 @@ type axis struct {
 	currencies []string
 	shortYears shortYears
 	sieves     [2]sieve // under each decimal mark
+	nights     [2]night // under each convention of a time
 
 	convention   int
 	strict       bool // a cell in the other convention is refused
+	overnight    bool // the morning's times follow the evening's
 	firstYear    int
 	placeholders []float64
 }
@@ -46,9 +48,7 @@ func (a *axis) observe(cell string) {
 			a.shortYears[d.YearDigits], a.example = true, cmp.Or(a.example, cell)
 		}
 	case clockForm:
-		if a.example == "" && spelling.Clock(cell).Ambiguous() {
-			a.example = cell
-		}
+		a.observeTime(cell)
 	case seasonForm, compactForm:
 		if a.example == "" && a.readings(cell).Valid() {
 			a.example = cell
@@ -127,11 +127,7 @@ func (a *axis) settle(file evidence, s separator, opts Options, imp *Import) {
 		mark, _ := file.verdict(usual)
 		a.settleDates(mark == spelling.DecimalComma, opts, imp)
 	case clockForm:
-		if opts.Overrules(readTimes) {
-			a.convention = spelling.MinutesFirst
-		} else if a.example != "" {
-			imp.warn(readTimes, "In %s, %s was read as hours and minutes.", name, example)
-		}
+		a.settleTimes(opts, imp)
 	case seasonForm:
 		imp.warn(readSeasons, "%s holds seasons, each read as the year in which it starts: %s is %.0f.", name, example,
 			first)
@@ -209,6 +205,8 @@ func (a *axis) value(cell string) (v float64, problem string) {
 		return 0, otherMark
 	case r.Valid() && slices.Contains(a.placeholders, v):
 		return 0, aPlaceholder
+	case r.Valid() && a.overnight:
+		return overnight(v), ""
 	case r.Valid():
 		return v, ""
 	case spelling.IsMissing(cell):

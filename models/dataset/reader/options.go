@@ -66,6 +66,7 @@ const (
 	readCompact      = "compact_date"
 	readShortYears   = "short_year"
 	readTimes        = "time"
+	readMidnight     = "midnight"
 	readHiddenRows   = "hidden_rows"
 )
 
@@ -82,6 +83,7 @@ func Overrulable() []Reading {
 		{readCompact, "Read 202010 and 20201001 as numbers"},
 		{readShortYears, "Put two-digit years in the other century"},
 		{readTimes, "Read 3:45 as minutes and seconds"},
+		{readMidnight, "Read 0:30 as the start of the day"},
 		{readHiddenRows, "Leave out hidden rows"},
 	}
 }
