@@ -49,7 +49,7 @@ func (a *axis) observe(cell string) {
 		}
 	case clockForm:
 		a.observeTime(cell)
-	case seasonForm, compactForm:
+	case seasonForm, compactForm, feetForm:
 		if a.example == "" && a.readings(cell).Valid() {
 			a.example = cell
 		}
@@ -99,6 +99,8 @@ func (a *axis) readings(cell string) spelling.Readings {
 		return spelling.DateFrom(cell, a.firstYear).Readings
 	case clockForm:
 		return spelling.Clock(cell)
+	case feetForm:
+		return inches(cell)
 	case seasonForm:
 		year, ok := spelling.Season(cell)
 		return spelling.Readings{Value: [2]float64{float64(year)}, OK: [2]bool{ok}}
@@ -131,6 +133,10 @@ func (a *axis) settle(file evidence, s separator, opts Options, imp *Import) {
 	case seasonForm:
 		imp.warn(readSeasons, "%s holds seasons, each read as the year in which it starts: %s is %.0f.", name, example,
 			first)
+	case feetForm:
+		a.unit = "in"
+		imp.warn("feet", "%s holds feet and inches, read as inches: %s is %s.", name, example,
+			spelling.FormatNumber(first))
 	case compactForm:
 		imp.warn(readCompact, "%s was read as dates: %s is %s.", name, example,
 			notation.Time(first).Format("2 January 2006"))
@@ -169,7 +175,7 @@ func (a *axis) settlePlaceholders(imp *Import) {
 // label moves the cells' unit to the axis's name.
 func (a *axis) label(name string) string {
 	words := strings.FieldsFunc(name, func(r rune) bool { return strings.ContainsRune(" _()[],", r) })
-	if a.form != unitForm || slices.ContainsFunc(words,
+	if a.form != unitForm && a.form != feetForm || slices.ContainsFunc(words,
 		func(word string) bool { return strings.EqualFold(word, a.unit) }) {
 		return name
 	}
@@ -192,7 +198,7 @@ const (
 
 var unreadable = [...]string{
 	numberForm: notNumber, unitForm: notNumber, dateForm: notDate, compactForm: notDate,
-	seasonForm: "is not a season", clockForm: "is not a time",
+	seasonForm: "is not a season", clockForm: "is not a time", feetForm: "is not in feet and inches",
 }
 
 // value is a cell's value before any logarithm.

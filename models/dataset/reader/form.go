@@ -14,6 +14,7 @@ type form int
 
 const (
 	numberForm  form = iota
+	feetForm         // 5'6"
 	unitForm         // 170 cm
 	dateForm         // 2020-10-01
 	compactForm      // 20201001 or 202010
@@ -29,6 +30,8 @@ func (c *columnProfile) settleForm(opts Options) {
 		c.form = dateForm
 	case c.times > c.numbers && c.times > 10*c.ratios:
 		c.form = clockForm
+	case c.feet.count > c.numbers && 2*c.feet.count > c.words && c.feet.plausible():
+		c.form = feetForm
 	case c.units.total > c.numbers && c.units.common() != "":
 		c.form = unitForm
 	case c.compact.count == c.numbers && c.compact.plausible(c.name) && !c.isIdentifier() &&

@@ -91,7 +91,7 @@ func sampleRows(rows iter.Seq[row]) (sample []sampleRow, whole bool) {
 
 // kindWithUnit also takes "170 cm" for a value.
 func kindWithUnit(cell string) spelling.Kind {
-	if _, unit := spelling.Quantity(cell); unit != "" {
+	if hasUnit(cell) {
 		return spelling.Value
 	}
 	return spelling.KindOf(cell)
@@ -107,7 +107,7 @@ func (l *layout) admitUnits() {
 			if kind != spelling.Missing && len(r.cells) > 1 {
 				filled[j]++
 			}
-			if _, unit := spelling.Quantity(r.cells[j]); kind == spelling.Word && unit != "" {
+			if kind == spelling.Word && hasUnit(r.cells[j]) {
 				places, inRow[i], inColumn[j] = append(places, place{i, j}), inRow[i]+1, inColumn[j]+1
 			}
 		}

@@ -25,6 +25,7 @@ type columnProfile struct {
 	seasons, ratios int            // cells like 2005-06, and like 2:1
 	compact         compactDates   // numbers like 202010
 	units           unitCounter    // of numbers like 170 cm
+	feet            feetCounter    // lengths like 5'6"
 	unclassed, na   int            // cells that name no class, and those of them that say NA
 	distinct        map[string]int // stops growing past mostClasses
 	naIsClass       bool
@@ -130,6 +131,7 @@ func (c *columnProfile) addOther(cell string) {
 		c.times++
 	default:
 		c.words++
+		c.feet.add(cell)
 		c.firstWord = cmp.Or(c.firstWord, cell)
 		if digits, unit := spelling.Quantity(cell); unit != "" {
 			c.units.add(unit)
@@ -145,6 +147,9 @@ func (c *columnProfile) values() int {
 	values := c.numbers + c.dates + c.spoiled
 	if c.form == clockForm {
 		values += c.times
+	}
+	if c.form == feetForm {
+		values += c.feet.count
 	}
 	if c.form == unitForm {
 		values += c.units.total

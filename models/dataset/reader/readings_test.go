@@ -149,7 +149,7 @@ func TestTablesSideBySideKeepTheirNames(t *testing.T) {
 }
 
 func TestWhatCannotBeReadIsNamed(t *testing.T) {
-	refused(t, lines(`Name;Height;Weight¶Ann;5ft6in;140¶Bo;5ft11in;175¶Cy;6ft1in;190`), Options{}, models.CodeInvalid,
+	refused(t, lines(`Name;Height;Weight¶Ann;1m68cm;140¶Bo;1m80cm;175¶Cy;1m85cm;190`), Options{}, models.CodeInvalid,
 		`"Height" holds text`)
 	for _, c := range []struct {
 		file, cause string

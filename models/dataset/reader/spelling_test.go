@@ -15,7 +15,7 @@ func column(t *testing.T, separator string, opts Options, cells ...string) (floa
 	t.Helper()
 	file := "x" + separator + "y\n"
 	for _, cell := range cells {
-		file += `"` + cell + `"` + separator + "7\n"
+		file += `"` + strings.ReplaceAll(cell, `"`, `""`) + `"` + separator + "7\n"
 	}
 	imp := read(t, file, opts)
 	return imp.Points[0].X, imp
