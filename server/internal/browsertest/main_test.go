@@ -29,6 +29,9 @@ var startChromium = sync.OnceValues(func() (context.Context, error) {
 		chromedp.Flag("disable-component-update", true),
 		chromedp.Flag("disable-sync", true),
 		chromedp.Flag("disable-smooth-scrolling", true),
+		// Beside chromedp's own two: each profile would start a renderer for an address bar that nobody sees.
+		chromedp.Flag("disable-features", "Translate,BlinkGenPropertyTrees,"+
+			"WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,InitialWebUI,WebUIReloadButton,PreloadTopChromeWebUI"),
 		// This name is not a secure context, just as a teacher's address on a classroom network is not.
 		chromedp.Flag("host-resolver-rules", "MAP "+classroomHost+" 127.0.0.1"),
 		chromedp.Flag("no-proxy-server", true),

@@ -80,6 +80,8 @@ export function banner(name, message, button) {
   const old = document.getElementById(`banner-${name}`);
   if (old?.firstChild?.textContent === message) return;
   old?.remove();
+  const unanswered = ['offline', 'hanging'].some((kind) => (kind === name ? message : document.getElementById(`banner-${kind}`)));
+  document.body.classList.toggle('unanswered', unanswered);
   if (!message) return;
   const notice = Object.assign(document.createElement('p'), { id: `banner-${name}`, className: 'notice', textContent: message });
   if (button) {
