@@ -2,10 +2,12 @@ package browsertest
 
 import (
 	"context"
+	"flag"
 	"os"
 	"os/exec"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/chromedp/chromedp"
 )
@@ -62,6 +64,9 @@ func chromium(t *testing.T) context.Context {
 	if testing.Short() {
 		t.Skip("browser tests do not run under -short")
 	}
+	if isHurried() {
+		lacking(t, "the browser tests outlast go test's ten minutes; give -timeout 1h, or choose some with -run")
+	}
 	if chromiumPath() == "" {
 		lacking(t, "chromium is not on PATH; install it to run the browser tests")
 	}
@@ -70,6 +75,12 @@ func chromium(t *testing.T) context.Context {
 		t.Fatalf("chromium did not start: %v", err)
 	}
 	return ctx
+}
+
+// isHurried reports whether all the tests are to run within the default time limit.
+func isHurried() bool {
+	limit := flag.Lookup("test.timeout").Value.(flag.Getter).Get().(time.Duration)
+	return flag.Lookup("test.run").Value.String() == "" && limit > 0 && limit <= 10*time.Minute
 }
 
 func lacking(t *testing.T, message string) {
