@@ -94,7 +94,12 @@ func (s scene) values(f *chart.Frame) {
 		slack := tag("ξ = "+notation.Number(fit.Slack[i], 2), d.ink)
 		beside := onlyBy(f, dots, i, slack.Beside(at, reach, vg.Point{Y: 1}))
 		if isStraight && !s.showsMyBoundary() {
-			if foot := f.At(straight.Foot(d.x, d.y, fit.Sign(i))); lengthOf(foot.Sub(at)) > reach {
+			// At the slack's far end, the label could be taken for that of a point on the margin.
+			foot := f.At(straight.Foot(d.x, d.y, fit.Sign(i)))
+			byAnother := slices.ContainsFunc(dots, func(other dot) bool {
+				return (other.x != d.x || other.y != d.y) && lengthOf(f.At(other.x, other.y).Sub(foot)) < slack.Size.X
+			})
+			if lengthOf(foot.Sub(at)) > reach && !byAnother {
 				slack = slack.Beside(foot, 4, unit(foot.Sub(at)))
 			}
 		}
