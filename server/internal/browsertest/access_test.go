@@ -155,7 +155,7 @@ func TestClickerScrollsALongSlideFirst(t *testing.T) {
 	long.Text, figure.Tab = strings.Repeat("A line.\n\n", 20)+"The end.", "crossval"
 	b := serve(t).open(bookOf(long, figure, marginCell))
 	b.click(action("present"))
-	for _, slide := range []struct{ number, last string }{{"1 of 3", "p|The end."}, {"2 of 3", line + "figure:last-of-type figcaption"}} {
+	for _, slide := range []struct{ number, last string }{{"1 of 3", "p|The end."}, {"2 of 3", line + ".panel figure:last-of-type svg"}} {
 		inSight := false
 		for b.settle(); b.text("#slide-number") == slide.number; b.keys(kb.PageDown) {
 			inSight = eval[bool](b, "shown($1).getBoundingClientRect().top < innerHeight", slide.last)

@@ -131,7 +131,7 @@ func TestFourGiantStarsTurnTheSlope(t *testing.T) {
 			b.click(mark(line, i))
 		}
 	}
-	b.click(line + "label|Left out")
+	b.click(line + "label|Leave out the outliers")
 	_, data := b.cell("line")
 	equal(t, "marked stars", data.Outliers(), 4)
 	equal(t, "the slope is positive", b.slope("ols") > 0, true)

@@ -144,7 +144,7 @@ const helpers = `
 	const frame = () => new Promise(requestAnimationFrame);
 	// The page's own state is in its bundle. Other modules are loaded afresh.
 	const module = (name) => import(document.querySelector('script[src$="main.js"]').src
-		.replace('bundle/main.js', /(document|cell_view)\.js/.test(name) ? '$&' : name));
+		.replace('bundle/main.js', /(document|cell_view|storage)\.js/.test(name) ? '$&' : name));
 `
 
 func attempt[T any](b *tab, expression string, args ...any) (T, error) {
