@@ -4,6 +4,10 @@
 const mostInFlight = 4;
 /** No screen gains from answers closer together than this, in milliseconds. */
 const shortestGap = 14;
+/** A shorter wait for the network is not worth hiding: answers would only crowd the page's frames. */
+const nearby = 35;
+/** A busy page hears of answers late, so the network's wait is the least of so many. */
+const remembered = 12;
 /** How long the server's word that it is busy holds. */
 const backOff = 3000;
 /** The weight of the latest answer in the running means. */
@@ -15,6 +19,8 @@ export class Pace {
   static #busyUntil = 0;
   #roundTrip = 0;
   #work = 0;
+  /** @type {number[]} */
+  #waits = [];
 
   /** @param {number} change */
   static countExtra(change) {
@@ -30,6 +36,7 @@ export class Pace {
     const weight = this.#roundTrip ? recency : 1;
     this.#roundTrip += weight * (roundTrip - this.#roundTrip);
     this.#work += weight * (work - this.#work);
+    this.#waits = [...this.#waits, roundTrip - work].slice(-remembered);
     if (/\bbusy\b/.test(timing ?? '')) Pace.#busyUntil = performance.now() + backOff;
   }
 
@@ -38,6 +45,7 @@ export class Pace {
    * @param {number} inFlight
    */
   gap(inFlight) {
+    if (Math.min(...this.#waits) < nearby) return Infinity;
     // Requests are never closer together than the server takes for one.
     const allowed = Math.min(mostInFlight, Math.floor(this.#roundTrip / Math.max(this.#work, 1)));
     const full = inFlight >= allowed || Pace.#extra >= mostInFlight - 1 || performance.now() < Pace.#busyUntil;
