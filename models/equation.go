@@ -127,9 +127,9 @@ type trace struct {
 }
 
 func newTrace(p expandable, low, high, height float64) trace {
-	t := trace{x: floats.Span(make([]float64, traceSamples), low, high)}
-	for _, x := range t.x {
-		t.f = append(t.f, p.at(Point{X: x}))
+	t := trace{x: floats.Span(make([]float64, traceSamples), low, high), f: make([]float64, traceSamples)}
+	for i, x := range t.x {
+		t.f[i] = p.at(Point{X: x})
 	}
 	size := floats.Norm(t.f, math.Inf(1))
 	spread := floats.Max(t.f) - floats.Min(t.f)

@@ -144,10 +144,10 @@ const regionOpacity, beyondOpacity = 0.08, 0.13
 func shadeField(f *chart.Frame, field contour.Field, inks [2]*canvas.Ink, margins bool) (edge [][]vg.Point) {
 	for side, sign := range []float64{-1, 1} {
 		region := field.Beyond(sign, 0)
-		f.Shape(chart.Join(nil, region.Rings...), tint(inks[side], regionOpacity))
+		f.Polylines(region.Rings, tint(inks[side], regionOpacity))
 		if edge = region.Lines; margins {
 			beyond := field.Beyond(sign, 1)
-			f.Shape(chart.Join(nil, beyond.Rings...), tint(inks[side], beyondOpacity))
+			f.Polylines(beyond.Rings, tint(inks[side], beyondOpacity))
 			f.Lines(beyond.Lines, stroke(inks[side], 1.3, 7, 4.5), "", "data-margin", strconv.Itoa(int(sign)))
 		}
 	}
@@ -178,7 +178,7 @@ func slacks(fit *analysis.Fit) chart.Mark {
 			}
 			p, reach := points[i], fit.Sign(i)*fit.Slack[i]/fit.NormSquared
 			foot := f.At(p.X+reach*w[0]*scale[0]*scale[0], p.Y+reach*w[1]*scale[1]*scale[1])
-			paths[p.Class] = chart.Join(paths[p.Class], f.Clip([]vg.Point{f.At(p.X, p.Y), foot})...)
+			paths[p.Class] = canvas.Join(paths[p.Class], f.Clip([]vg.Point{f.At(p.X, p.Y), foot})...)
 		}
 		for class, path := range paths {
 			f.Shape(path, faded(stroke(classInks[class], 1.5), 0.7), "data-slack", strconv.Itoa(class))

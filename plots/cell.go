@@ -32,7 +32,7 @@ func (s scene) marks() []chart.Mark {
 	if s.Classified {
 		marks = s.boundaryMarks
 	}
-	return append(marks(), outOfView(dotsOf(s.sample, nil), !s.alone))
+	return append(marks(), outOfView(s.sample, !s.alone))
 }
 
 // chart names the axes only where the data does, to leave the room to the points.

@@ -66,10 +66,12 @@ func (f Figure) area() vg.Rectangle {
 }
 
 // Inline returns the figure as an SVG element for a page, which supplies its colours.
-func (f Figure) Inline() []byte { return f.svg(false) }
+func (f Figure) Inline() []byte { return f.svg(new(bytes.Buffer), false) }
 
-func (f Figure) svg(alone bool) []byte {
-	out := bytes.NewBuffer(make([]byte, 0, 32<<10))
+// AppendInline is Inline in a buffer that can be used again.
+func (f Figure) AppendInline(out *bytes.Buffer) []byte { return f.svg(out, false) }
+
+func (f Figure) svg(out *bytes.Buffer, alone bool) []byte {
 	size := f.area().Max
 	role := "img"
 	if f.Interactive {
@@ -112,7 +114,7 @@ func (f Figure) Encode(format string) ([]byte, error) {
 	}
 	switch format {
 	case "svg":
-		return f.svg(true), nil
+		return f.svg(bytes.NewBuffer(make([]byte, 0, 32<<10)), true), nil
 	case "png":
 		file = vgimg.PngCanvas{Canvas: vgimg.NewWith(vgimg.UseWH(size.X, size.Y), vgimg.UseDPI(144))}
 	default:

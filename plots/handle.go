@@ -39,7 +39,7 @@ func (h handle) mark(alone bool) chart.Mark {
 						along, across = vg.Point{Y: way}, vg.Point{X: across.Y}
 					}
 					base := at.Add(along.Scale(5.5 - across.X - across.Y))
-					arrows = chart.Join(arrows, []vg.Point{base.Add(across), at.Add(along.Scale(5.5)), base.Sub(across)})
+					arrows = canvas.Join(arrows, []vg.Point{base.Add(across), at.Add(along.Scale(5.5)), base.Sub(across)})
 				}
 			}
 			f.Shape(arrows, stroke(canvas.Purple, 1.6))

@@ -102,7 +102,7 @@ func bumps(e *analysis.Evaluation, k *analysis.KernelView, size Size) Figure {
 		x := e.Across(i)
 		sums, heights = append(sums, sum(x)), append(heights, k.Bump(i, x))
 		c.Marks = append(c.Marks, func(f *chart.Frame) {
-			f.Shape(chart.Join(nil, f.Graph(func(x float64) float64 { return k.Bump(i, x) }, 2)...), faded(stroke(canvas.Blue, 1), 0.4))
+			f.Polylines(f.Graph(func(x float64) float64 { return k.Bump(i, x) }, 2), faded(stroke(canvas.Blue, 1), 0.4))
 		})
 	}
 	// Terms that cancel may be far taller than their sum, which must stay readable.
@@ -144,8 +144,8 @@ func similarity(e *analysis.Evaluation, k *analysis.KernelView, size Size) Figur
 		}
 		sampled, top := contour.Field{Values: values, Columns: len(xs), Rows: len(ys), Area: f.Rectangle}, largest(values)
 		for level := 0.05; level < 1; level += 0.1 {
-			f.Shape(chart.Join(nil, sampled.Beyond(1, level*top).Rings...), tint(canvas.Green, 0.08))
-			f.Shape(chart.Join(nil, sampled.Beyond(-1, level*top).Rings...), tint(canvas.Amber, 0.08))
+			f.Polylines(sampled.Beyond(1, level*top).Rings, tint(canvas.Green, 0.08))
+			f.Polylines(sampled.Beyond(-1, level*top).Rings, tint(canvas.Amber, 0.08))
 		}
 	}
 	caption := "The deeper the green, the larger k between that place and the circled point."

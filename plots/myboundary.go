@@ -22,7 +22,7 @@ func (s scene) myBoundary(f *chart.Frame) {
 	reach := mine.along.Scale(lengthOf(f.Size()) + lengthOf(mine.step))
 	low, high := mine.centre.Sub(mine.step), mine.centre.Add(mine.step)
 	if band := f.Crop([]vg.Point{low.Sub(reach), low.Add(reach), high.Add(reach), high.Sub(reach)}); band != nil {
-		f.Shape(chart.Join(nil, band), tint(canvas.Purple, 0.09))
+		f.Shape(canvas.Join(nil, band), tint(canvas.Purple, 0.09))
 	}
 	if rival := s.MyBoundary.Rival; rival != nil {
 		inks = signInks(rival)
@@ -41,7 +41,7 @@ func mySlacks(f *chart.Frame, mine *analysis.BoundaryScore) (path vg.Path) {
 	for i, p := range mine.Rival.Sample.Points {
 		if mine.Slack[i] > 0 {
 			foot := f.At(mine.Foot(p.X, p.Y, mine.Rival.Sign(i)))
-			path = chart.Join(path, f.Clip([]vg.Point{f.At(p.X, p.Y), foot})...)
+			path = canvas.Join(path, f.Clip([]vg.Point{f.At(p.X, p.Y), foot})...)
 		}
 	}
 	return path
@@ -80,7 +80,7 @@ func marginHandle(f *chart.Frame, mine slab, margin float64) {
 		var arrows vg.Path
 		for _, way := range []vg.Point{leftOf(mine.along), leftOf(mine.along).Scale(-1)} {
 			base, side := at.Add(way.Scale(2.5)), leftOf(way).Scale(3)
-			arrows = chart.Join(arrows, []vg.Point{base.Add(side), at.Add(way.Scale(5.5)), base.Sub(side)})
+			arrows = canvas.Join(arrows, []vg.Point{base.Add(side), at.Add(way.Scale(5.5)), base.Sub(side)})
 		}
 		f.Shape(arrows, stroke(canvas.Paper, 1.6))
 	}, "data-handle", "cell.my_boundary.margin", "data-gauge", gauge, "data-at", fmt.Sprint(x, y),

@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/plot/vg"
 
 	"marginalia/models"
+	"marginalia/models/analysis"
 	"marginalia/plots/internal/canvas"
 	"marginalia/plots/internal/chart"
 )
@@ -58,6 +59,8 @@ func points(id string, dots []dot) chart.Mark {
 func inBatches(f *chart.Frame, id, name string, count int, draw func(i int)) {
 	const size = 16
 	f.Group(func() {
+		// Chromium unites the boxes of a layer's marks, in quadratic time unless the first box holds them all.
+		f.Shape(f.Path(), canvas.Style{})
 		for first := 0; first < count; first += size {
 			f.Group(func() {
 				for i := first; i < min(first+size, count); i++ {
@@ -179,12 +182,12 @@ func mergedPoints(dots []dot, attrs ...string) chart.Mark {
 	}
 }
 
-// outOfView counts the dots that the frame misses. In the page, a click on the count brings them into view.
-func outOfView(dots []dot, clickable bool) chart.Mark {
+// outOfView counts the points that the frame misses. In the page, a click on the count brings them into view.
+func outOfView(sample *analysis.Sample, clickable bool) chart.Mark {
 	return func(f *chart.Frame) {
 		missed := 0
-		for _, d := range dots {
-			if !f.Holds(f.At(d.x, d.y)) {
+		for i, p := range sample.Data.Points {
+			if !f.Holds(f.At(sample.Across(i), p.Y)) {
 				missed++
 			}
 		}

@@ -55,7 +55,7 @@ func divided(
 		sampled := fieldOf(fit).sample(f)
 		for side, sign := range []float64{-1, 1} {
 			region := sampled.Beyond(sign, sign*level)
-			f.Shape(chart.Join(nil, region.Rings...), tint(signInks(fit)[side], regionOpacity))
+			f.Polylines(region.Rings, tint(signInks(fit)[side], regionOpacity))
 			if edge = region.Lines; region.Rings != nil {
 				sole = fit.Classes[side]
 			}
@@ -79,7 +79,7 @@ func probabilities(f *chart.Frame, sampled contour.Field, inks [2]*canvas.Ink, n
 	for _, chance := range contourChances {
 		level, ink := math.Log(chance/(1-chance)), inks[int(math.Round(chance))]
 		region, label := sampled.Beyond(math.Copysign(1, level), math.Abs(level)), notation.Brief(chance)
-		f.Shape(chart.Join(nil, region.Rings...), tint(ink, beyondOpacity/2))
+		f.Polylines(region.Rings, tint(ink, beyondOpacity/2))
 		attrs := []string{"data-probability", label}
 		switch outer := math.Abs(chance-0.5) > 0.25; {
 		case name == "" || !outer && f.Size().X < roomy:

@@ -70,7 +70,7 @@ func territories(fit *analysis.Fit, style canvas.Style, label string, ties bool)
 		parts = b.classes()
 		for class := range fit.Classes {
 			index := fit.ClassIndex(class)
-			f.Shape(chart.Join(nil, parts.Rings[class]...), tint(classInks[index], classOpacity), "data-region", strconv.Itoa(index))
+			f.Polylines(parts.Rings[class], tint(classInks[index], classOpacity), "data-region", strconv.Itoa(index))
 		}
 		if ties && fit.Votes() {
 			markTies(f, b)
@@ -98,7 +98,7 @@ func markTies(f *chart.Frame, b ballot) {
 		f.Badge("No votes tie in view", "data-no-ties", "")
 		return
 	}
-	f.Shape(chart.Join(nil, parts.Rings[tie]...), tint(canvas.Black, tieOpacity), "data-ties", "")
+	f.Polylines(parts.Rings[tie], tint(canvas.Black, tieOpacity), "data-ties", "")
 	f.Lines(parts.Borders, stroke(canvas.Black, 1.2, 2, 3), "votes tie")
 }
 

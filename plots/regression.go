@@ -110,7 +110,7 @@ func residuals(misses []miss, ink *canvas.Ink, squared bool) chart.Mark {
 		for _, m := range misses {
 			from, to := f.At(m.x, m.y), f.At(m.x, m.fitted)
 			if !squared {
-				path = chart.Join(path, f.Clip([]vg.Point{from, to})...)
+				path = canvas.Join(path, f.Clip([]vg.Point{from, to})...)
 				continue
 			}
 			// A square in pixels, on the side where there is room for it.

@@ -53,7 +53,7 @@ func arrowHead(path vg.Path, tail, tip vg.Point, size vg.Length) vg.Path {
 	}
 	back := unit(tail.Sub(tip)).Scale(min(size, length/2))
 	side := leftOf(back).Scale(0.4)
-	path = chart.Join(path, []vg.Point{tip, tip.Add(back).Add(side), tip.Add(back).Sub(side)})
+	path = canvas.Join(path, []vg.Point{tip, tip.Add(back).Add(side), tip.Add(back).Sub(side)})
 	path.Close()
 	return path
 }
@@ -155,7 +155,7 @@ func (s scene) field(f *chart.Frame) {
 	for k := 1.0; k*step < top; k++ {
 		for side, sign := range []float64{-1, 1} {
 			region := sampled.Beyond(sign, k*step)
-			f.Shape(chart.Join(nil, region.Rings...), tint(inks[side], stepOpacity))
+			f.Polylines(region.Rings, tint(inks[side], stepOpacity))
 			if k*step == 1 && s.Threshold(s.lead) == 0 {
 				if !levels {
 					name(sign, inks[side], region.Lines, true)

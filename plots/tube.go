@@ -9,6 +9,7 @@ import (
 	"marginalia/models"
 	"marginalia/models/analysis"
 	"marginalia/models/notation"
+	"marginalia/plots/internal/canvas"
 	"marginalia/plots/internal/chart"
 )
 
@@ -43,7 +44,7 @@ func (s scene) slacks() chart.Mark {
 		for i, p := range s.sample.Points {
 			if s.lead.Roles[i] == models.RoleBeyond {
 				x, edge := s.sample.Across(i), s.lead.Fitted[i]+math.Copysign(half, p.Y-s.lead.Fitted[i])
-				path = chart.Join(path, f.Clip([]vg.Point{f.At(x, p.Y), f.At(x, edge)})...)
+				path = canvas.Join(path, f.Clip([]vg.Point{f.At(x, p.Y), f.At(x, edge)})...)
 			}
 		}
 		f.Shape(path, stroke(styleOf(s.lead).Stroke, markRadius(f, len(s.sample.Points))/2))

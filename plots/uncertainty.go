@@ -59,7 +59,7 @@ func band(xs, low, high []float64, fill, edge canvas.Style, label string) chart.
 func otherSamples(xs []float64, curves [][]float64, mean []float64, ink *canvas.Ink) chart.Mark {
 	return func(f *chart.Frame) {
 		for k, ys := range curves {
-			f.Shape(chart.Join(nil, f.Trace(xs, ys)...), faded(stroke(ink, 1), 0.3), "data-sample", strconv.Itoa(k+1))
+			f.Polylines(f.Trace(xs, ys), faded(stroke(ink, 1), 0.3), "data-sample", strconv.Itoa(k+1))
 		}
 		label := "mean of " + notation.Plural(len(curves), "sample")
 		f.Lines(f.Trace(xs, mean), faded(stroke(canvas.Muted, 3), 0.7), label, "data-mean", "")

@@ -82,7 +82,14 @@ func path(steps ...any) string {
 	return strings.Join(names, ".")
 }
 
-func inline(figure plots.Figure) templ.Component { return markup(figure.Inline) }
+func inline(figure plots.Figure) templ.Component {
+	return templ.ComponentFunc(func(_ context.Context, w io.Writer) error {
+		out := templ.GetBuffer()
+		defer templ.ReleaseBuffer(out)
+		_, err := w.Write(figure.AppendInline(out))
+		return err
+	})
+}
 
 func markup(draw func() []byte) templ.Component {
 	return templ.ComponentFunc(func(_ context.Context, w io.Writer) error {

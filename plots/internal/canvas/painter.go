@@ -37,6 +37,22 @@ func (p Painter) Shape(path vg.Path, style Style, _ ...string) {
 	}
 }
 
+// Polylines implements Surface.
+func (p Painter) Polylines(lines [][]vg.Point, style Style, _ ...string) {
+	p.Shape(Join(nil, lines...), style)
+}
+
+// Join appends lines to a path.
+func Join(path vg.Path, lines ...[]vg.Point) vg.Path {
+	for _, line := range lines {
+		path.Move(line[0])
+		for _, p := range line[1:] {
+			path.Line(p)
+		}
+	}
+	return path
+}
+
 // Dot implements Surface.
 func (p Painter) Dot(centre vg.Point, radius vg.Length, style Style, _ ...string) {
 	p.Shape(Circle(nil, centre, radius), style)

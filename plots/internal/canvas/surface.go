@@ -12,6 +12,8 @@ import (
 type Surface interface {
 	vg.Canvas
 	Shape(path vg.Path, style Style, attrs ...string)
+	// Polylines is Shape for straight pieces alone, and spares the making of a path.
+	Polylines(lines [][]vg.Point, style Style, attrs ...string)
 	Dot(centre vg.Point, radius vg.Length, style Style, attrs ...string)
 	// Text sets one line with its baseline at the given point.
 	Text(text string, at vg.Point, style TextStyle)

@@ -18,6 +18,8 @@ type SVG struct {
 	themed bool
 	state
 	saved []state
+	// text is room that escape uses again.
+	text []byte
 }
 
 // NewSVG starts an image in out; Close ends it. A themed image takes its colours from the page.
@@ -76,6 +78,22 @@ func (s *SVG) Shape(path vg.Path, style Style, attrs ...string) {
 			s.arc(part)
 		case vg.CloseComp:
 			s.out.WriteByte('Z')
+		}
+	}
+	s.out.WriteByte('"')
+	s.finish(style, attrs)
+}
+
+// Polylines implements Surface.
+func (s *SVG) Polylines(lines [][]vg.Point, style Style, attrs ...string) {
+	if len(lines) == 0 && len(attrs) == 0 {
+		return
+	}
+	s.out.WriteString(`<path d="`)
+	for _, line := range lines {
+		s.point('M', line[0])
+		for _, p := range line[1:] {
+			s.point('L', p)
 		}
 	}
 	s.out.WriteByte('"')
@@ -183,7 +201,8 @@ func (s *SVG) attributes(attrs []string) {
 
 // escape also replaces control characters and bad UTF-8, which XML cannot hold.
 func (s *SVG) escape(text string) {
-	_ = xml.EscapeText(s.out, []byte(text)) // a Buffer never fails
+	s.text = append(s.text[:0], text...)
+	_ = xml.EscapeText(s.out, s.text) // a Buffer never fails
 }
 
 func (s *SVG) length(name string, value vg.Length) {

@@ -2,7 +2,6 @@ package chart
 
 import (
 	"math"
-	"slices"
 
 	"gonum.org/v1/plot/vg"
 
@@ -98,22 +97,6 @@ func Segment(path vg.Path, from, to vg.Point) vg.Path {
 	return path
 }
 
-// Join appends lines to a path.
-func Join(path vg.Path, lines ...[]vg.Point) vg.Path {
-	count := 0
-	for _, line := range lines {
-		count += len(line)
-	}
-	path = slices.Grow(path, count)
-	for _, line := range lines {
-		path.Move(line[0])
-		for _, p := range line[1:] {
-			path.Line(p)
-		}
-	}
-	return path
-}
-
 // Box appends the part of a rectangle that is in the frame to a path.
 func (f *Frame) Box(path vg.Path, a, b vg.Point) vg.Path {
 	box := vg.Rectangle{
@@ -128,11 +111,10 @@ func (f *Frame) Box(path vg.Path, a, b vg.Point) vg.Path {
 
 // Lines draws lines that are already in the frame, and labels them if a label is given.
 func (f *Frame) Lines(lines [][]vg.Point, style canvas.Style, text string, attrs ...string) {
-	path := Join(nil, lines...)
 	if f.Halo {
-		f.Shape(path, canvas.Style{Stroke: canvas.Paper, Width: style.Width + 3, Opacity: 0.85})
+		f.Polylines(lines, canvas.Style{Stroke: canvas.Paper, Width: style.Width + 3, Opacity: 0.85})
 	}
-	f.Shape(path, style, attrs...)
+	f.Polylines(lines, style, attrs...)
 	f.lines = append(f.lines, lines...)
 	if text != "" && len(lines) > 0 {
 		f.labels = append(f.labels, label{text: text, ink: style.Stroke.ForText(), lines: lines})
@@ -199,7 +181,7 @@ func Band(xs, low, high []float64, style canvas.Style) Mark {
 		for i, x := range xs {
 			outline[i], outline[len(outline)-1-i] = f.Nearest(f.At(x, low[i])), f.Nearest(f.At(x, high[i]))
 		}
-		f.Shape(Join(nil, outline), style)
+		f.Polylines([][]vg.Point{outline}, style)
 	}
 }
 

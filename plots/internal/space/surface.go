@@ -105,7 +105,7 @@ func (sh *sheet) draw(s *Scene) {
 				}
 			}
 			if len(outline) > 2 {
-				fill = chart.Join(fill, anticlockwise(outline))
+				fill = canvas.Join(fill, anticlockwise(outline))
 			}
 		}
 	}

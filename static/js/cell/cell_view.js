@@ -185,6 +185,7 @@ export class CellView {
   /** @param {boolean} live */
   setLive(live) {
     this.live = live;
+    this.slot.classList.toggle('moving', live);
     // A sentence that loses a line in mid-drag must not pull the page up.
     this.slot.style.minHeight = live ? `${this.slot.offsetHeight}px` : '';
     this.refresh();
