@@ -31,10 +31,11 @@ type axis struct {
 	shortYears shortYears
 	sieves     [2]sieve // under each decimal mark
 	nights     [2]night // under each convention of a time
+	dial       dial
 
 	convention   int
 	strict       bool // a cell in the other convention is refused
-	overnight    bool // the morning's times follow the evening's
+	wrap         wrap
 	firstYear    int
 	placeholders []float64
 }
@@ -211,10 +212,8 @@ func (a *axis) value(cell string) (v float64, problem string) {
 		return 0, otherMark
 	case r.Valid() && slices.Contains(a.placeholders, v):
 		return 0, aPlaceholder
-	case r.Valid() && a.overnight:
-		return overnight(v), ""
 	case r.Valid():
-		return v, ""
+		return a.wrap.of(v), ""
 	case spelling.IsMissing(cell):
 		return 0, notGiven
 	case cell == spelling.Uncalculated:

@@ -47,12 +47,15 @@ func (n *night) crossesMidnight(name string) bool {
 		morning.high <= noon-emptyAroundNoon && evening.low >= noon+emptyAroundNoon
 }
 
-// overnight counts a morning's hours on from the day before. Rounding makes 0:20 the very number that 24:20 is read as.
-func overnight(hours float64) float64 {
-	if hours >= noon {
+// A wrap makes the times before some hour later by so many hours. Its zero value changes none.
+type wrap struct{ before, by float64 }
+
+// of rounds, so that 0:20 becomes the very number that 24:20 is read as.
+func (w wrap) of(hours float64) float64 {
+	if w.by == 0 || hours >= w.before {
 		return hours
 	}
-	return math.Round((hours+hoursADay)*microsecondsHour) / 1e6 / 3600
+	return math.Round((hours+w.by)*microsecondsHour) / 1e6 / 3600
 }
 
 func (a *axis) observeTime(cell string) {
@@ -63,6 +66,7 @@ func (a *axis) observeTime(cell string) {
 	if a.example == "" && time.Ambiguous() {
 		a.example = cell
 	}
+	a.dial.add(time.Under(spelling.HoursFirst), cell)
 	for convention := range a.nights {
 		a.nights[convention].add(time.Under(convention), cell)
 	}
@@ -75,7 +79,15 @@ func (a *axis) settleTimes(opts Options, imp *Import) {
 		imp.warn(readTimes, "In %s, %s was read as hours and minutes.", quote(a.name), quote(a.example))
 	}
 	n := &a.nights[a.convention]
-	if a.overnight = !a.verbatim && !opts.Overrules(readMidnight) && n.crossesMidnight(a.name); a.overnight {
+	switch {
+	case a.verbatim:
+	case !opts.Overrules(readNoon) && !opts.Overrules(readTimes) && a.dial.passesNoon(a.name):
+		a.wrap = wrap{before: a.dial.first, by: noon}
+		hours, _ := a.value(a.dial.example)
+		imp.warn(readNoon, "%s runs on past noon, so %s is %s.",
+			quote(a.name), quote(a.dial.example), notation.Hours.Typed(hours))
+	case !opts.Overrules(readMidnight) && n.crossesMidnight(a.name):
+		a.wrap = wrap{before: noon, by: hoursADay}
 		hours, _ := a.value(n.example)
 		imp.warn(readMidnight, "%s runs across midnight, so its later times count on from 24:00: %s is %s.",
 			quote(a.name), quote(n.example), notation.Hours.Typed(hours))

@@ -67,6 +67,7 @@ const (
 	readShortYears   = "short_year"
 	readTimes        = "time"
 	readMidnight     = "midnight"
+	readNoon         = "noon"
 	readHiddenRows   = "hidden_rows"
 )
 
@@ -84,6 +85,7 @@ func Overrulable() []Reading {
 		{readShortYears, "Put two-digit years in the other century"},
 		{readTimes, "Read 3:45 as minutes and seconds"},
 		{readMidnight, "Read 0:30 as the start of the day"},
+		{readNoon, "Read 1:30 as before 12:30"},
 		{readHiddenRows, "Leave out hidden rows"},
 	}
 }

@@ -57,6 +57,10 @@ var statistics = []statistic{
 	{"count", func(m moments) []float64 { return []float64{float64(m.count)} }, labels(`count`), nil},
 	{"minimum", func(m moments) []float64 { return []float64{m.low} }, labels(`m[ií]n(?:im.*)?`), nil},
 	{"maximum", func(m moments) []float64 { return []float64{m.high} }, labels(`m[aá]x(?:im.*)?`), nil},
+	// A grade book states them under its header.
+	{"full marks", func(moments) []float64 { return nil },
+		labels(`points possible|possible points|out of|(?:max(?:imum|\.)?|full) (?:points|scores?|marks)`),
+		func(v float64, m moments) bool { return v >= m.mean }},
 }
 
 // coincidence is the chance that a row like the others would hold the statistic in this column: 0 if v is not it.
