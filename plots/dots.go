@@ -22,7 +22,10 @@ type dot struct {
 func dotsOf(sample *analysis.Sample, fit *analysis.Fit) []dot {
 	dots := make([]dot, len(sample.Points))
 	for i, p := range sample.Data.Points {
-		dots[i] = dot{x: sample.Across(i), y: p.Y, glyph: glyphOf(sample, i), crossed: p.Test, flagged: p.Outlier && sample.Classified}
+		dots[i] = dot{
+			x: sample.Across(i), y: p.Y, glyph: glyphOf(sample, i),
+			crossed: p.Test, flagged: p.Outlier && sample.Classified,
+		}
 		if fit.OK() && fit.Roles != nil {
 			dots[i].role, dots[i].unringed = fit.Roles[i], fit.Several()
 		}

@@ -36,7 +36,8 @@ func marginLosses(fit *analysis.Fit, size Size) Figure {
 			f.Avoid(at)
 		}
 	}
-	caption := "A point’s height is its loss. The logistic loss never reaches 0, so every point pulls; the hinge is 0 from y·f = 1 on."
+	caption := "A point’s height is its loss. " +
+		"The logistic loss never reaches 0, so every point pulls; the hinge is 0 from y·f = 1 on."
 	if fit.Has(models.OffersMargins) {
 		caption = "A point’s height is its slack ξ, the hinge loss: nothing beyond y·f = 1. The logistic loss never reaches 0."
 		marks = append(marks, chart.Post(1, guideStyle, "margin"))

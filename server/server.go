@@ -127,7 +127,8 @@ func Run(ctx context.Context, config Config, out io.Writer) error {
 	wanted := cmp.Or(config.Addr, defaultAddr)
 	listener, err := net.Listen("tcp", wanted)
 	if isTaken(err) {
-		return fmt.Errorf("%s is already in use, perhaps by another Marginalia; stop that, or choose another port with --addr", wanted)
+		return fmt.Errorf("%s is already in use, perhaps by another Marginalia; "+
+			"stop that, or choose another port with --addr", wanted)
 	} else if err != nil {
 		return fmt.Errorf("cannot listen on %s (--addr takes HOST:PORT): %w", wanted, err)
 	}
@@ -166,7 +167,8 @@ func Run(ctx context.Context, config Config, out io.Writer) error {
 
 // isTaken reads the message because Windows has its own error number, which syscall.EADDRINUSE does not match.
 func isTaken(err error) bool {
-	return err != nil && (strings.Contains(err.Error(), "address already in use") || strings.Contains(err.Error(), "Only one usage"))
+	return err != nil && (strings.Contains(err.Error(), "address already in use") ||
+		strings.Contains(err.Error(), "Only one usage"))
 }
 
 func checkPublicURL(text string) error {

@@ -33,10 +33,12 @@ func (s *server) share(j *job) error {
 		}
 		switch name, err := s.snapshots.Put(content); {
 		case errors.Is(err, store.ErrFull):
-			sharing.Refusal = "This server has no room for more short links; those already made still work. Use the long link or a file, or have its owner raise --quota."
+			sharing.Refusal = "This server has no room for more short links; those already made still work. " +
+				"Use the long link or a file, or have its owner raise --quota."
 		case err != nil:
 			s.Log.Error("snapshot not stored", "error", withoutNames(err))
-			sharing.Refusal = "This server could not write to its data folder. Use the long link or a file, or have its owner check --data-dir."
+			sharing.Refusal = "This server could not write to its data folder. " +
+				"Use the long link or a file, or have its owner check --data-dir."
 		case purpose == "embed":
 			sharing.Embed = root + "embed/" + name
 		default:

@@ -78,7 +78,8 @@ func validationErrorOf(ctx context.Context, request models.Request, folds int, s
 		scores, err := study.CrossValidate(ctx, study.CrossValidation{
 			Request: request, Parameter: p.Name, Values: []float64{request.Params.Number(p.Name)}, Folds: folds, Seed: uint64(seed),
 		}, nil)
-		if err != nil || slices.ContainsFunc(scores.Warnings, func(w models.Warning) bool { return w.Code == study.WarnNotConverged }) {
+		unconverged := func(w models.Warning) bool { return w.Code == study.WarnNotConverged }
+		if err != nil || slices.ContainsFunc(scores.Warnings, unconverged) {
 			break
 		}
 		return scores.Validation.Mean[0], true

@@ -40,7 +40,9 @@ func (e *Evaluation) regressionScores() (usual []Score, unmarked, test Score) {
 	miss := func(rmse *float64) string { return notation.Steady(e.Tidy(orNaN(rmse)), 3) }
 	return []Score{
 			{"RMSE", "The root mean square error on the fitted points", func(f *Fit) string { return miss(f.Metrics.RMSE) }},
-			{"R²", "The share of y’s variance that the fit explains", func(f *Fit) string { return notation.Score(orNaN(f.Metrics.R2)) }},
+			{"R²", "The share of y’s variance that the fit explains", func(f *Fit) string {
+				return notation.Score(orNaN(f.Metrics.R2))
+			}},
 		},
 		Score{"R² unmarked", "R² on the points not marked as outliers", func(f *Fit) string { return notation.Score(f.Unmarked()) }},
 		Score{"test RMSE", "The error on the held-out points", func(f *Fit) string { return miss(f.Metrics.TestRMSE) }}

@@ -30,8 +30,10 @@ func Starter() (*notebook.Notebook, error) {
 			}},
 			{
 				ID: "svm", Type: notebook.SVM, Data: "moons",
-				Settings: notebook.Settings{Params: models.Params{"kernel": "rbf", "gamma": 0.25}, Suggested: models.Params{"gamma": 0.25}},
-				Fits:     []notebook.Fit{{Model: models.SVM, Settings: suggesting(models.Params{"c": 3.0})}},
+				Settings: notebook.Settings{
+					Params: models.Params{"kernel": "rbf", "gamma": 0.25}, Suggested: models.Params{"gamma": 0.25},
+				},
+				Fits: []notebook.Fit{{Model: models.SVM, Settings: suggesting(models.Params{"c": 3.0})}},
 			},
 		},
 		Data: notebook.Sets{"lines": lines, "moons": moons},

@@ -54,7 +54,14 @@ watchOverflow();
 subscribe(showNotebook);
 watchLimits();
 watchTurning();
-for (const watch of [watchMenus, watchPointer, watchKeyboard, watchControls, watchActions, watchImports, watchPresenting, watchTitle]) watch();
+watchMenus();
+watchPointer();
+watchKeyboard();
+watchControls();
+watchActions();
+watchImports();
+watchPresenting();
+watchTitle();
 watchLinks();
 // Saving changes the address, and not every browser then keeps a relative base where it was.
 document.querySelector('base')?.setAttribute('href', root.href);

@@ -25,7 +25,8 @@ type SVG struct {
 // NewSVG starts an image in out; Close ends it. A themed image takes its colours from the page.
 func NewSVG(out *bytes.Buffer, width, height vg.Length, themed bool, attrs ...string) *SVG {
 	s := &SVG{out: out, height: height, themed: themed}
-	fmt.Fprintf(out, `<svg xmlns="http://www.w3.org/2000/svg" width="%[1]g" height="%[2]g" viewBox="0 0 %[1]g %[2]g"`, width, height)
+	fmt.Fprintf(out, `<svg xmlns="http://www.w3.org/2000/svg" width="%[1]g" height="%[2]g" viewBox="0 0 %[1]g %[2]g"`,
+		width, height)
 	out.WriteString(` font-family="'Liberation Sans',Arial,Helvetica,sans-serif" fill="none" stroke-linejoin="bevel"`)
 	s.attributes(attrs)
 	out.WriteByte('>')

@@ -64,9 +64,10 @@ func (b *bench) wholeClass(ctx context.Context) error {
 
 // underPressure times ten users' edits while four clients repeat the heaviest requests that are allowed.
 func (b *bench) underPressure(ctx context.Context) error {
-	hardest := func(n int) []byte {
-		return encode(models.Request{Model: models.SVM, Params: rbf(1000, 1e6), Points: moons(n, 1)})
+	svm := func(n int, gamma, c float64) []byte {
+		return encode(models.Request{Model: models.SVM, Params: rbf(gamma, c), Points: moons(n, 1)})
 	}
+	hardest := svm(models.MaxPoints, 1000, 1e6)
 	var table []byte
 	for i := 0; len(table) < 19_900_000; i++ {
 		table = fmt.Appendf(table, "%d,%d\n", i%997, i%991)
@@ -75,10 +76,10 @@ func (b *bench) underPressure(ctx context.Context) error {
 		name, path string
 		body       []byte
 	}{
-		{"hardest fit, 25,000 points", "api/v1/fit", hardest(models.MaxPoints)},
-		{"hard fit in a small body", "api/v1/fit", encode(models.Request{Model: models.SVM, Params: rbf(30, 1e9), Points: moons(2400, 1)})},
-		{"cross-validation", "api/v1/crossval", hardest(models.MaxPoints)},
-		{"PNG of 25,000 points", "api/v1/figure?format=png", encode(models.Request{Model: models.SVM, Params: rbf(0.5, 1), Points: moons(models.MaxPoints, 1)})},
+		{"hardest fit, 25,000 points", "api/v1/fit", hardest},
+		{"hard fit in a small body", "api/v1/fit", svm(2400, 30, 1e9)},
+		{"cross-validation", "api/v1/crossval", hardest},
+		{"PNG of 25,000 points", "api/v1/figure?format=png", svm(models.MaxPoints, 0.5, 1)},
 		{"20 MB import", "api/v1/import?sample=true", table},
 	} {
 		err := b.withSite(ctx, func(s *site) error {

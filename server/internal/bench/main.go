@@ -14,9 +14,9 @@ import (
 )
 
 type bench struct {
-	Parts  []string `arg:"" optional:"" enum:"peer,drag,load,class,live,pressure,limit" default:"peer,drag,load,class,live,pressure,limit" help:"Any of ${enum}; all by default."`
+	Parts  []string `arg:"" optional:"" enum:"${parts}" default:"${parts}" help:"Any of ${enum}; all by default."`
 	Python string   `env:"MARGINALIA_PYTHON" default:"python3" help:"A Python with scikit-learn and matplotlib."`
-	Peer   string   `type:"existingfile" help:"Another script to time beside: it takes a request's file, and prints fit_ms and figure_ms as JSON."`
+	Peer   string   `type:"existingfile" help:"A script to use in place of peer.py, with the same input and output."`
 	Beside string   `placeholder:"COMMIT" help:"Also measure this commit, part by part."`
 
 	scratch string
@@ -25,7 +25,7 @@ type bench struct {
 
 func main() {
 	var b bench
-	command := kong.Parse(&b)
+	command := kong.Parse(&b, kong.Vars{"parts": "peer,drag,load,class,live,pressure,limit"})
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	err := b.run(ctx)
 	stop()

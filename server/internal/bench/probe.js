@@ -15,7 +15,8 @@ function centreOf(mark) {
  * Once it moves, counts the frames that show a new boundary.
  */
 function watchDrag() {
-  const find = (/** @type {string} */ selector) => /** @type {SVGElement} */ (document.querySelector(`[data-figure=main] ${selector}`));
+  const find = (/** @type {string} */ selector) =>
+    /** @type {SVGElement} */ (document.querySelector(`[data-figure=main] ${selector}`));
   const held = `[data-point="${(find('[data-role=misclassified]') ?? find('[data-point]')).dataset.point}"]`;
   // A box in 3D is taken by its corner, which turns it.
   const box = find('[data-turn]')?.getBoundingClientRect();
@@ -46,7 +47,8 @@ async function whenUsable() {
 
 /** Totals what crossed the network for this page, headers included. */
 function transferred() {
-  const entries = /** @type {PerformanceResourceTiming[]} */ (['navigation', 'resource'].flatMap((type) => performance.getEntriesByType(type)));
+  const entries = /** @type {PerformanceResourceTiming[]} */ (
+    ['navigation', 'resource'].flatMap((type) => performance.getEntriesByType(type)));
   return {
     requests: entries.filter((entry) => entry.transferSize > 0).length,
     bytes: entries.reduce((sum, entry) => sum + entry.transferSize, 0),

@@ -42,7 +42,8 @@ function centreOn(view, frame, point) {
  */
 function visit(view, frame, step) {
   const { points } = view.data;
-  const stops = [...[...points.keys()].sort((a, b) => frame.placeOf(points[a]).x - frame.placeOf(points[b]).x), ...handleMarks(view)];
+  const leftToRight = [...points.keys()].sort((a, b) => frame.placeOf(points[a]).x - frame.placeOf(points[b]).x);
+  const stops = [...leftToRight, ...handleMarks(view)];
   const at = stops.indexOf(reachedHandle(view) ?? view.selected);
   const next = stops.at(at < 0 ? Math.min(step, 0) : (at + step) % stops.length);
   if (next === undefined) return announce('There are no points. Press Enter to add one.');

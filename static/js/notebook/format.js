@@ -12,7 +12,8 @@ function write(value, indent, oneLine) {
   const inner = `${indent}  `;
   const isList = Array.isArray(value);
   const entries = Object.entries(value).filter(([, item]) => item !== undefined);
-  const parts = entries.map(([key, item]) => (isList ? '' : `${JSON.stringify(key)}: `) + write(item, inner, isList || Array.isArray(item)));
+  const parts = entries.map(([key, item]) =>
+    (isList ? '' : `${JSON.stringify(key)}: `) + write(item, inner, isList || Array.isArray(item)));
   const [open, close] = isList ? '[]' : '{}';
   const flat = entries.every(([key, item]) => (typeof item !== 'object' || key === 'inputs') && key !== 'id');
   if (parts.length === 0 || (oneLine && flat)) return open + parts.join(', ') + close;

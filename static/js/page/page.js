@@ -99,7 +99,8 @@ export function banner(name, message, button) {
  */
 export function download(content, title, extension) {
   const name = title.replace(/[^\p{L}\p{N}]+/gu, '-').replace(/^-|-$/g, '').slice(0, 80) || 'marginalia';
-  const link = Object.assign(document.createElement('a'), { href: URL.createObjectURL(content), download: `${name}.${extension}` });
+  const link = Object.assign(document.createElement('a'),
+    { href: URL.createObjectURL(content), download: `${name}.${extension}` });
   link.click();
   setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
 }

@@ -57,7 +57,8 @@ let failingSince = 0;
 function noteFailure() {
   failingSince ||= Date.now();
   if (Date.now() - failingSince > 250) {
-    banner('offline', 'The server cannot be reached. Your edits are kept, and the fits will catch up when it is back.', ['Download the notebook', 'download']);
+    banner('offline', 'The server cannot be reached. Your edits are kept, and the fits will catch up when it is back.',
+      ['Download the notebook', 'download']);
   }
 }
 
