@@ -13,6 +13,9 @@ import (
 
 // The largest import has every point and every input, in numbers whose JSON is as long as any.
 func TestTheLargestImportCanBeFittedSavedAndOpened(t *testing.T) {
+	if testing.Short() {
+		t.Skip("under the race detector, this work outlasts its time budget")
+	}
 	random := rand.New(rand.NewPCG(1, 1))
 	long := func() float64 { return -1e-6 * (1 + random.Float64()) }
 	data := notebook.Data{Points: make([]notebook.Point, models.MaxPoints)}

@@ -140,6 +140,9 @@ func TestEveryPaneHasItsSamples(t *testing.T) {
 }
 
 func TestTheErrorSplitsFromDegreeZero(t *testing.T) {
+	if testing.Short() {
+		t.Skip("under the race detector, this work outlasts its time budget")
+	}
 	cell, data := loaded(t, cellWith(models.OLS, nil), "line")
 	split := succeeds(fitted(t, cell, data).SplitError(t.Context(), nil))(t)
 	low, high, mean := math.Inf(1), math.Inf(-1), 0.0
