@@ -22,6 +22,7 @@ func BenchmarkFigure(b *testing.B) {
 			site := Handler(Config{DataDir: b.TempDir()})
 			for b.Loop() {
 				post := httptest.NewRequest(http.MethodPost, "/api/v1/figure", bytes.NewReader(body))
+				post.Header.Set("Accept-Encoding", "gzip")
 				answer := httptest.NewRecorder()
 				if site.ServeHTTP(answer, post); answer.Code != http.StatusOK {
 					b.Fatal(answer.Body)
