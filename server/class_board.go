@@ -50,7 +50,10 @@ func board(j *job, m member) error {
 	tally := room.Count(cell, moment, entries)
 	b := views.Board{
 		Cell: cell, Students: m.Students(), Shown: moment.Shown, Revealed: moment.Revealed, Picking: request.Picking,
-		Answered: tally.Answered, Counts: tally.Counts, Solved: room.CountSolved(cell, entries),
+		Answered: tally.Answered, Counts: tally.Counts, TasksShown: moment.TasksShown,
+	}
+	if analysis.KeepsTasks(cell) {
+		b.Solved = room.CountSolved(cell, entries)
 	}
 	for _, typed := range tally.Typed {
 		b.Typed = append(b.Typed, views.Typed(typed))

@@ -29,6 +29,22 @@ func ActivityObstacle(cell notebook.Cell, sets notebook.Sets) string {
 	return ""
 }
 
+// KeepsTasks reports whether a cell's tasks still stand during its activity. They stay or go together,
+// since the class's results know each by its place.
+func KeepsTasks(cell notebook.Cell) bool {
+	if cell.Activity == notebook.Lines {
+		return !slices.ContainsFunc(cell.Tasks, func(task notebook.Task) bool { return !judgesDrawing(task) })
+	}
+	return cell.Activity != notebook.Gathering
+}
+
+// judgesDrawing reports whether a task is about the reader's own line, and tied to none of the fits that it replaces.
+func judgesDrawing(task notebook.Task) bool {
+	drawn := func(c notebook.Condition) bool { return c.Measure == myLineMeasure || c.Measure == myBoundaryMeasure }
+	tied := func(c notebook.Condition) bool { return c.Fit != 0 }
+	return slices.ContainsFunc(task.Conditions, drawn) && !slices.ContainsFunc(task.Conditions, tied)
+}
+
 // onePane puts every fit of a cell on one pair of axes, and on points of the cell's own.
 func onePane(cell notebook.Cell, data notebook.Data) (notebook.Cell, notebook.Sets) {
 	cell.Data, cell.Layout, cell.Tab = "class-"+cell.ID, notebook.Overlaid, ""
@@ -60,10 +76,9 @@ func straightened(cell notebook.Cell) notebook.Cell {
 	cell.Set("kernel", models.LookupKernel("").Name)
 	cell.Set("intercept", nil)
 	cell.Fits, cell.Focus, cell.Show = []notebook.Fit{fit}, 1, nil
-	// Fits are known to tasks by their styles, which no longer hold.
-	cell.Tasks = slices.DeleteFunc(slices.Clone(cell.Tasks), func(task notebook.Task) bool {
-		return slices.ContainsFunc(task.Conditions, func(c notebook.Condition) bool { return c.Fit != 0 })
-	})
+	if !KeepsTasks(cell) {
+		cell.Tasks = nil
+	}
 	return cell
 }
 

@@ -119,3 +119,20 @@ func TestMeasurementsOffTheAxesAreBroughtIntoView(t *testing.T) {
 		t.Error("points without a truth were sampled")
 	}
 }
+
+func TestOnlyTasksAboutTheDrawnLineStandWhileEveryoneDraws(t *testing.T) {
+	on := func(measure string) notebook.Task {
+		return notebook.Task{Conditions: []notebook.Condition{{Measure: measure, Is: notebook.AtMost, Value: 5}}}
+	}
+	for want, lists := range map[int][][]notebook.Task{
+		0: {{on("rmse")}, {on("rmse"), on("my_line_excess")}},
+		1: {{on("my_line_excess")}},
+	} {
+		for _, tasks := range lists {
+			cell, sets := classCell(t, notebook.Cell{Type: notebook.Regression, Activity: notebook.Lines, Tasks: tasks}, five())
+			if theirs, _ := ForStudent(cell, sets, false); len(theirs.Tasks) != want {
+				t.Errorf("of %v, a student is set %v", tasks, theirs.Tasks)
+			}
+		}
+	}
+}

@@ -1,6 +1,7 @@
 package browsertest
 
 import (
+	"encoding/json"
 	"fmt"
 	"testing"
 
@@ -154,4 +155,35 @@ func TestAStudentsWorkOutlastsSleepUndoAndTheTeachersEdits(t *testing.T) {
 	student.see(".answer|BECAUSE")
 	student.click(action("redo"))
 	student.counts(slot("show")+"[data-point]", 5)
+}
+
+// The slide holds words, a question and a figure with a task.
+func TestEachResultOnASlideWaitsForItsOwnButton(t *testing.T) {
+	s := serve(t)
+	teacher := s.open(json.RawMessage(`{"format": "marginalia", "version": 2, "title": "A slide", "cells": [
+		{"id": "words", "type": "text", "text": "Four points.", "beside": true},
+		{"id": "poll", "type": "question", "text": "Can a line beat OLS?", "choices": ["Yes", "No"], "beside": true},
+		{"id": "task", "type": "regression", "data": "a",
+			"tasks": [{"text": "Add a point", "conditions": [{"measure": "points", "is": "at_least", "value": 5}]}]}],
+		"data": {"a": ` + fourPoints + `}}`))
+	student, cell := s.join(teacher.startClass()), slot("task")
+	teacher.click(action("present"))
+	student.see(cell + ".tasks")
+	student.vote("poll", "No")
+	teacher.see(slot("poll") + "[data-answered='1']")
+
+	teacher.ask(cell, "data")
+	teacher.click(cell + "button|Show the points")
+	teacher.see(cell + "button|Hide the points")
+	teacher.click(cell + "button|Stop")
+	teacher.see(cell + "button|Show how many have solved")
+	teacher.gone("[data-count]")
+
+	teacher.ask(cell, "lines")
+	student.see(cell + ".class-prompt|Draw your line")
+	student.gone(cell + ".tasks")
+	teacher.click(cell + "button|Show the lines")
+	teacher.see(cell + "button|Hide the lines")
+	teacher.gone(cell + ".tally")
+	teacher.gone("[data-count]")
 }

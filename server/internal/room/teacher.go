@@ -30,8 +30,9 @@ type Steering struct {
 
 // Moment is how far the class has come with one cell.
 type Moment struct {
-	// Shown puts the class's results on the teacher's slide.
-	Shown bool `json:"shown,omitempty"`
+	// Shown puts a question's or an activity's results on the teacher's slide, and TasksShown those of the tasks.
+	Shown      bool `json:"shown,omitempty"`
+	TasksShown bool `json:"tasks_shown,omitempty"`
 	// Revealed gives out a question's answer, or the optimum that everyone tried to draw.
 	Revealed bool `json:"revealed,omitempty"`
 	// Each is how many points a student may give.
@@ -60,13 +61,14 @@ type Steer struct {
 	RevealAll bool     `json:"reveal_all"`
 
 	// The rest is about this cell.
-	Cell     string `json:"cell"`
-	Shown    *bool  `json:"shown"`
-	Revealed *bool  `json:"revealed"`
-	Each     *int   `json:"each"`
-	Pick     string `json:"pick"`
-	Unpick   string `json:"unpick"`
-	Remove   string `json:"remove"`
+	Cell       string `json:"cell"`
+	Shown      *bool  `json:"shown"`
+	TasksShown *bool  `json:"tasks_shown"`
+	Revealed   *bool  `json:"revealed"`
+	Each       *int   `json:"each"`
+	Pick       string `json:"pick"`
+	Unpick     string `json:"unpick"`
+	Remove     string `json:"remove"`
 	// Restore brings back every removed point.
 	Restore bool `json:"restore"`
 }
@@ -88,6 +90,7 @@ func (s Steer) check() error {
 
 func (s Steer) apply(m Moment) (Moment, error) {
 	set(&m.Shown, s.Shown)
+	set(&m.TasksShown, s.TasksShown)
 	set(&m.Revealed, s.Revealed)
 	set(&m.Each, s.Each)
 	m.Picked = slices.DeleteFunc(with(m.Picked, s.Pick), func(id string) bool { return id == s.Unpick })

@@ -106,7 +106,7 @@ export class Teacher extends Session {
     const figure = cellsInSight().map((id) => views.get(id)).find((view) => view?.cell.data !== undefined);
     if (!figure) return toast('Bring a figure into sight first. A question asks by itself.');
     if (figure.cell.activity === activity) return;
-    await this.steer({ cell: figure.id, shown: false, revealed: false });
+    await this.steer({ cell: figure.id, shown: false, tasks_shown: false, revealed: false });
     figure.set({ 'cell.activity': activity });
   }
 
