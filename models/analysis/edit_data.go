@@ -141,6 +141,10 @@ func (d *Edited) regenerate(_ context.Context, edit Edit) error {
 	if err != nil {
 		return err
 	}
+	// A name that the author gave stays.
+	if kind, _ := SourceOf(data); data.Name == kind.Title || data.Name == kind.TitleAt(data.Source.Knob) {
+		data.Name = kind.TitleAt(source.Knob)
+	}
 	data.Points, data.Source = carryOver(before.Points, data.Points, after.Points), after.Source
 	if data.View == nil || !data.View.Holds(data.Points...) {
 		if data.View = after.View; data.View != nil && !data.View.Holds(data.Points...) {

@@ -242,3 +242,19 @@ func TestTypedSweepValues(t *testing.T) {
 		}
 	}
 }
+
+func TestTheNameOfGeneratedPointsStaysTrue(t *testing.T) {
+	load := func(name string) *Edited {
+		return apply(t, Edit{Action: "load", Name: name}, cellOf(notebook.Regression, nil), five())
+	}
+	set := func(name string, value float64) Edit { return Edit{Action: "generate", Name: name, To: value} }
+	for want, d := range map[string]*Edited{
+		"Sine":                          load("sine").then(t, set("size", 40)),
+		"Two inputs that move together": load("correlated").then(t, set("size", 40)),
+		"Two inputs, correlation 0":     load("correlated").then(t, set("knob", 0.5)).then(t, set("knob", 0)),
+	} {
+		if got := d.Data[d.key()].Name; got != want {
+			t.Errorf("the points are called %q, want %q", got, want)
+		}
+	}
+}

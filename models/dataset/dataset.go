@@ -3,6 +3,7 @@
 package dataset
 
 import (
+	"fmt"
 	"strings"
 
 	"marginalia/models"
@@ -44,6 +45,17 @@ type Source struct {
 	Knob *models.Parameter
 	// Parts names the sources that make up this one, each for a fit of its own. Load returns the first.
 	Parts []string
+
+	// knobTitle is a format for the knob's value, where turning it could make Title untrue.
+	knobTitle string
+}
+
+// TitleAt returns the title with the Knob turned to a value; nil means its default.
+func (s Source) TitleAt(knob *float64) string {
+	if knob == nil || s.knobTitle == "" {
+		return s.Title
+	}
+	return fmt.Sprintf(s.knobTitle, *knob)
 }
 
 // Sources lists the generators, then the real data sets.

@@ -77,7 +77,7 @@ func withLeverage(d draw) models.Point {
 
 // sine has so few points that a polynomial of degree 9 passes through them all.
 func sine() generator {
-	g := regression("sine", "Sine, ten points", 10, 0.25,
+	g := regression("sine", "Sine", 10, 0.25,
 		func(p models.Point) float64 { return math.Sin(2 * math.Pi * p.X) },
 		func(d draw) models.Point { return models.Point{X: d.along} })
 	g.frame, g.MaxNoise = [4]float64{-0.05, 1.05, -1.75, 1.75}, 1
@@ -93,7 +93,7 @@ func correlated() generator {
 			second := middle + d.knob*(x-middle) + math.Sqrt(1-d.knob*d.knob)*(own-middle)
 			return models.Point{X: x, Inputs: models.NewInputs(thousandths(second))}
 		})
-	g.inputs = []string{"x₁", "x₂"}
+	g.inputs, g.knobTitle = []string{"x₁", "x₂"}, "Two inputs, correlation %.4g"
 	g.Knob = &models.Parameter{
 		Name: "correlation", Label: "Correlation", Help: "How closely the two inputs move together.",
 		Kind: "number", Default: 0.99, Max: 1, SliderMax: 1, Low: "unrelated", High: "identical",
