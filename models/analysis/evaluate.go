@@ -3,7 +3,6 @@
 package analysis
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -205,25 +204,4 @@ func asProblem(err error) (*models.Error, error) {
 
 func invalid(format string, args ...any) error {
 	return models.Errorf(models.CodeInvalid, format, args...)
-}
-
-// Warnings gathers what qualifies the fits, each message once. One that only some fits have is led by their names.
-func (e *Evaluation) Warnings() (messages []string) {
-	var order []string
-	fits := map[string][]string{}
-	for _, fit := range e.Fits {
-		for _, message := range fit.messages() {
-			if fits[message] == nil {
-				order = append(order, message)
-			}
-			fits[message] = append(fits[message], cmp.Or(fit.Label, fit.Title))
-		}
-	}
-	for _, message := range order {
-		if names := fits[message]; len(names) < len(e.Fits) {
-			message = joined(names) + ": " + message
-		}
-		messages = append(messages, message)
-	}
-	return messages
 }

@@ -175,5 +175,9 @@ func joined(names []string) string {
 	if len(names) == 1 {
 		return names[0]
 	}
-	return strings.Join(names[:len(names)-1], "; ") + " and " + names[len(names)-1]
+	between := ", "
+	if strings.Contains(strings.Join(names, ""), ",") {
+		between = "; "
+	}
+	return strings.Join(names[:len(names)-1], between) + " and " + names[len(names)-1]
 }
