@@ -48,8 +48,8 @@ type Figure struct {
 	// Wide takes a whole row of its panel, and Interactive holds buttons.
 	Wide, Interactive bool
 
-	// leastWidth, if set, is what its columns need.
-	leastWidth float64
+	// leastWidth and leastHeight, if set, are what its columns and rows need.
+	leastWidth, leastHeight float64
 	// draw is told whether the figure stands alone, without the page to explain it.
 	draw func(s canvas.Surface, area vg.Rectangle, alone bool)
 }

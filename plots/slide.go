@@ -2,7 +2,7 @@ package plots
 
 const (
 	// A figure is legible down to these sizes. In a smaller box it is drawn at them, and shown reduced.
-	leastBoxWidth, leastBoxHeight = 250, 150
+	leastBoxWidth, leastBoxHeight = 200, 150
 	// A tall figure has rows of its own, which can be pressed together only so far.
 	tallFrom, mostPressed = 1.25 * panelHeight, 0.7
 )
@@ -22,7 +22,9 @@ func (f Figure) Filling(box Size) Figure {
 		return f
 	}
 	least := Size{Width: max(leastBoxWidth, f.leastWidth), Height: leastBoxHeight}
-	if f.Tall() {
+	if f.leastHeight > 0 {
+		least.Height = max(least.Height, f.leastHeight)
+	} else if f.Tall() {
 		least.Height = mostPressed * f.Size.Height
 	}
 	scale := max(1, least.Width/box.Width, least.Height/box.Height)

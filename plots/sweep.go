@@ -97,7 +97,8 @@ func sweptWeights(across dial, steps []analysis.PathStep, size Size) Figure {
 			return math.NaN()
 		})
 	}
-	size = tallFor(size, len(names))
-	caption := "The weights as they are fitted, for each " + notation.Symbol(across.Parameter) + ". Click to adopt a value."
-	return single("sweep/weights", "Weights", caption, size, weightPaths(across, names, steps, nil, size))
+	figure := pathsFigure(across, names, steps, nil)
+	figure.Name, figure.Title, figure.Size = "sweep/weights", "Weights", tallFor(size, len(names))
+	figure.Caption = "The weights as they are fitted, for each " + notation.Symbol(across.Parameter) + ". Click to adopt a value."
+	return figure
 }

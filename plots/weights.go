@@ -37,15 +37,20 @@ func Weights(e *analysis.Evaluation, w *analysis.Weights, room Room) []Figure {
 	if wide {
 		size.Width, size.Height = room.whole().Width, size.Height+30
 	}
-	paths := single("paths/lines", "The weights’ paths", caption+" Click to adopt a value.", size,
-		weightPaths(along, w.Names, w.Path, w.Leaves, size))
-	paths.Wide = wide
+	paths := pathsFigure(along, w.Names, w.Path, w.Leaves)
+	paths.Name, paths.Caption, paths.Size, paths.Wide = "paths/lines", caption+" Click to adopt a value.", size, wide
 	return []Figure{paths, bars}
 }
 
 func tallFor(size Size, names int) Size {
 	size.Height = max(size.Height, float64((nameHeight+5)*names+70))
 	return size
+}
+
+// heightOfNames is the least height of a chart in which so many names do not touch.
+func heightOfNames(names int) float64 {
+	const axis = 50
+	return float64(chart.TextSize*names + axis)
 }
 
 // weightStyle tells up to 28 weights apart.
@@ -55,12 +60,22 @@ func weightStyle(j int) canvas.Style {
 	return stroke(inks[j%len(inks)], 2, dashes[j/len(inks)%len(dashes)]...)
 }
 
+// pathsFigure lays out its chart only as it is drawn, since a slide or a thumbnail changes its width.
+func pathsFigure(along dial, names []string, steps []analysis.PathStep, leaves []float64) Figure {
+	return Figure{
+		Title: "The weights’ paths", leastHeight: heightOfNames(len(names)),
+		draw: func(s canvas.Surface, area vg.Rectangle, _ bool) {
+			weightPaths(along, names, steps, leaves, area.Size().X).Draw(s, area)
+		},
+	}
+}
+
 // weightPaths names the lines in a gutter, at the end where the penalty is weakest and so they lie furthest apart.
-func weightPaths(along dial, names []string, steps []analysis.PathStep, leaves []float64, size Size) chart.Chart {
+func weightPaths(along dial, names []string, steps []analysis.PathStep, leaves []float64, room vg.Length) chart.Chart {
 	const margins, leader = 80, 22
 	xs := each(steps, func(s analysis.PathStep) float64 { return along.at(s.Value) })
 	text := canvas.TextStyle{Size: chart.TextSize, Bold: true, Anchor: canvas.End, Halo: true}
-	width, gutter := vg.Length(size.Width-margins), vg.Length(0)
+	width, gutter := room-margins, vg.Length(0)
 	for _, name := range names {
 		gutter = max(gutter, min(canvas.Width(name, text), 0.3*width)+leader+4)
 	}
@@ -188,6 +203,7 @@ func weightBars(e *analysis.Evaluation, w *analysis.Weights, size Size) Figure {
 		Y: chart.Axis{Range: [2]float64{0, rows}, Ticks: []plot.Tick{}},
 	}
 	figure := Figure{Name: "paths/bars", Title: "The weights now", Caption: caption, Size: size}
+	figure.leastHeight = heightOfNames(len(order))
 	figure.draw = func(s canvas.Surface, area vg.Rectangle, _ bool) {
 		const numbers, spare = 64, 42 // the chart leaves the spare room at its left by itself
 		name := canvas.TextStyle{Size: chart.TextSize, Anchor: canvas.End, Bold: true}

@@ -103,11 +103,13 @@ func parabola(e *analysis.Evaluation, s *analysis.WeightSpace, size Size) Figure
 const alike, valleyDepth = 0.9, 0.1
 
 func ellipses(e *analysis.Evaluation, s *analysis.WeightSpace, size Size) Figure {
+	// The largest budget that binds passes through OLS. With that in view, the axes hold still as λ moves.
 	reach, ink := math.Hypot(s.Free[0], s.Free[1]), freeInk(e)
+	if slices.ContainsFunc(allowances(s), func(a *analysis.Allowance) bool { return a.Diamond }) {
+		reach = math.Abs(s.Free[0]) + math.Abs(s.Free[1])
+	}
 	axis := func(j int) chart.Axis {
-		// A diamond's corners, on the side of the solution, stay in view at every budget that binds.
-		corner := math.Copysign(math.Abs(s.Free[0])+math.Abs(s.Free[1]), s.Free[j])
-		return chart.Axis{Range: chart.Around(-0.6*reach, 0.6*reach, 1.3*s.Free[j], corner), Label: weightLabel(s, j)}
+		return chart.Axis{Range: chart.Around(-reach, reach, 1.3*s.Free[j]), Label: weightLabel(s, j)}
 	}
 	c := chart.Chart{X: axis(0), Y: axis(1), Equal: true}
 	c.Marks = []chart.Mark{
