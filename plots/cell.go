@@ -129,7 +129,7 @@ func Thumbnail(e *analysis.Evaluation, size Size) Figure {
 		switch {
 		case fit.Sample != e.Sample:
 		case !e.Classified:
-			c.Marks = append(c.Marks, curve(graphOf(fit), styleOf(fit), ""))
+			c.Marks = append(c.Marks, tubeOf(fit), curve(graphOf(fit), styleOf(fit), ""))
 		case fit == e.Focus:
 			c.Marks = append(c.Marks, together(decision(fit, boundaryStyle, "")))
 		}

@@ -32,7 +32,7 @@ func (f figure) pastTube(test func(excess float64) bool) float64 {
 func withinTube(excess float64) bool { return excess < -onEdge }
 
 func checkWhoHoldsTheTube(l *lesson) {
-	tube := l.figure("tube")
+	tube := l.figure("cover")
 	l.text("intro").claims("watch the tube take in the points",
 		tube.set("epsilon", 1.0).pastTube(withinTube) > tube.pastTube(withinTube))
 
@@ -76,11 +76,11 @@ func checkTubeSettings(l *lesson) {
 	wide.claims("can hold every point", flat.pastTube(withinTube) == flat.count())
 	wide.answers("A flat line", same(flat.tubeSlope(), 0))
 
-	sparse, cover := l.text("sparse"), l.figure("cover")
-	sparse.says("needs all # points", cover.focusOn(2).byDual().supports())
-	sparse.says("needs all # points", cover.count())
-	sparse.says(`At $\varepsilon = #$ there are #`, cover.param("epsilon"), cover.byDual().supports())
+	sparse, few := l.text("sparse"), l.figure("few")
+	sparse.says("needs all # points", few.focusOn(2).byDual().supports())
+	sparse.says("needs all # points", few.count())
+	sparse.says(`At $\varepsilon = #$ there are #`, few.param("epsilon"), few.byDual().supports())
 	for _, epsilon := range []float64{0.3, 0.35} {
-		cover.set("epsilon", epsilon).solves(0, "at most # support vectors, with an RMSE of at most #")
+		few.set("epsilon", epsilon).solves(0, "at most # support vectors, with an RMSE of at most #")
 	}
 }
