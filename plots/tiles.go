@@ -14,6 +14,8 @@ import (
 const (
 	// leastTileWidth keeps a tile's points apart, and its scores on one line.
 	leastTileWidth = 150
+	// A grid of two parameters loses its meaning when it wraps, so its tiles may be narrower.
+	leastGridTileWidth = 125
 	// tileCaption is the height of the two lines above a tile.
 	tileCaption = 38
 )
@@ -21,13 +23,17 @@ const (
 // tileGrid keeps a row of the sweep together if it fits, and else wraps it evenly.
 func tileGrid(s *analysis.Sweep, width float64) (grid draw.Tiles, height float64) {
 	grid = draw.Tiles{Cols: len(s.Across.Values), PadLeft: 44, PadRight: 6, PadBottom: 24, PadX: 12, PadY: 10}
-	fitting := max(1, int((width-float64(grid.PadLeft)+float64(grid.PadX))/(leastTileWidth+float64(grid.PadX))))
+	least := float64(leastTileWidth)
+	if len(s.Tiles) > grid.Cols {
+		least = leastGridTileWidth
+	}
+	fitting := max(1, int((width-float64(grid.PadLeft)+float64(grid.PadX))/(least+float64(grid.PadX))))
 	lines := (grid.Cols + max(fitting, 2) - 1) / max(fitting, 2)
 	grid.Cols = (grid.Cols + lines - 1) / lines
 	grid.Rows = (len(s.Tiles) + grid.Cols - 1) / grid.Cols
 	frame := min(max(0.85*width/float64(grid.Cols), 110), 210)
 	if grid.Rows > 1 {
-		frame = min(frame, 150)
+		frame = min(max(0.7*width/float64(grid.Cols), 110), 150)
 	}
 	return grid, math.Round(float64(grid.Rows)*(frame+tileCaption+float64(grid.PadY)) + float64(grid.PadBottom))
 }

@@ -4,6 +4,7 @@ package chart
 import (
 	"fmt"
 	"math"
+	"strings"
 
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/font"
@@ -81,9 +82,17 @@ func (c Chart) layOut(s canvas.Surface, area vg.Rectangle) *Frame {
 			f.XAxis.Ticks = f.XAxis.Ticks[:n-1]
 		}
 	}
-	text := canvas.TextStyle{Size: TextSize}
-	f.XAxis.Label, f.YAxis.Label = canvas.Fit(c.X.Label, text, f.Size().X), canvas.Fit(c.Y.Label, text, f.Size().Y)
+	f.XAxis.Label, f.YAxis.Label = shortened(c.X.Label, f.Size().X), shortened(c.Y.Label, f.Size().Y)
 	return f
+}
+
+// shortened fits an axis's label to its length. A remark in brackets goes whole, before any word is cut.
+func shortened(label string, length vg.Length) string {
+	text := canvas.TextStyle{Size: TextSize}
+	if at := strings.LastIndex(label, " ("); at > 0 && canvas.Width(label, text) > length {
+		label = label[:at]
+	}
+	return canvas.Fit(label, text, length)
 }
 
 func (c Chart) leaveMargins(f *Frame) {

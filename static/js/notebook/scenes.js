@@ -69,7 +69,9 @@ function offerAnswer(question, slot) {
 
 /** Keeps the slots' classes in step with the notebook. */
 export function showScenes() {
-  for (const scene of scenes()) {
+  const all = scenes();
+  document.querySelector('main:not([data-embed])')?.classList.toggle('one-scene', all.length === 1 && all[0].length > 1);
+  for (const scene of all) {
     scene.forEach((cell, i) => {
       const slot = views.get(cell.id)?.slot;
       if (!slot) return;

@@ -166,4 +166,7 @@ export function scrollSmoothly(distance) {
 }
 
 /** Figures are drawn smaller and stretched when the page's type is enlarged, which thickens their lines to match. */
-export const magnification = () => parseFloat(getComputedStyle(document.documentElement).fontSize) / 16;
+export function magnification() {
+  const style = getComputedStyle(document.documentElement);
+  return parseFloat(style.fontSize) / 16 * (Number(style.getPropertyValue('--figure-zoom')) || 1);
+}

@@ -2,7 +2,7 @@
 import { stopPlaying } from '../cell/player.js';
 import { clamp } from '../figure/frame.js';
 import { holdInPlace } from '../keeping/place.js';
-import { subscribe } from '../notebook/document.js';
+import { notebook, subscribe } from '../notebook/document.js';
 import { scenes, slotsOf } from '../notebook/scenes.js';
 import { byId, isTextField, within } from './page.js';
 import { fitSlide, forgetFit } from './slide_fit.js';
@@ -19,6 +19,10 @@ function showSlide() {
   slide = clamp(slide, 0, Math.max(0, slides.length - 1));
   slides.forEach((scene, i) => slotsOf(scene).forEach((slot) => slot.classList.toggle('current', i === slide)));
   page.classList.toggle('first-slide', slide === 0 && slides[0]?.at(-1)?.type === 'text');
+  // Words beside a figure leave no room for the title above them, so it heads those that have no heading.
+  const first = slotsOf(slides[0] ?? [])[0];
+  for (const slot of byId('cells').querySelectorAll('[data-heading]')) slot.removeAttribute('data-heading');
+  if (first && notebook.title && !slides[0].some((cell) => cell.title)) first.dataset.heading = notebook.title;
   byId('slide-number').textContent = `${slide + 1} of ${slides.length}`;
 }
 
