@@ -16,7 +16,7 @@ import (
 func (s scene) boundaryMarks() []chart.Mark {
 	var regions, lines []chart.Mark
 	if s.Ghost != nil && s.inFocus {
-		lines = append(lines, borders(s.Ghost, ghostStyle, s.Ghost.Label, "data-ghost", s.Ghost.Model))
+		lines = append(lines, borders(s.Ghost, ghostStyle, s.ghostLabel(), "data-ghost", s.Ghost.Model))
 	}
 	for _, fit := range s.fits {
 		style, label := s.boundaryStyleOf(fit), fit.Label

@@ -13,10 +13,18 @@ import (
 	"marginalia/plots/internal/chart"
 )
 
+// ghostLabel is short in a pane, whose heading already names the fit.
+func (s scene) ghostLabel() string {
+	if s.SideBySide() {
+		return "without outliers"
+	}
+	return s.Ghost.Label
+}
+
 func (s scene) regressionMarks() []chart.Mark {
 	var lines, handles []chart.Mark
 	if s.Ghost != nil && s.inFocus {
-		lines = append(lines, curve(graphOf(s.Ghost), ghostStyle, s.Ghost.Label, "data-ghost", s.Ghost.Model))
+		lines = append(lines, curve(graphOf(s.Ghost), ghostStyle, s.ghostLabel(), "data-ghost", s.Ghost.Model))
 	}
 	for _, fit := range s.fits {
 		style, label := styleOf(fit), s.labelOf(fit)

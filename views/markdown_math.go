@@ -2,7 +2,9 @@ package views
 
 import (
 	"context"
+	"strings"
 
+	"github.com/a-h/templ"
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/parser"
 	"github.com/yuin/goldmark/renderer"
@@ -34,6 +36,8 @@ func parseWithMaths(p parser.Parser, source string) ast.Node {
 type mathSpan struct {
 	ast.BaseInline
 	formula
+	// stop is the punctuation after an inline formula, which must not begin a line.
+	stop string
 }
 
 func (*mathSpan) Kind() ast.NodeKind              { return kindMath }
@@ -49,8 +53,12 @@ func (mathParser) Parse(_ ast.Node, reader text.Reader, state parser.Context) as
 	if !found || f.length > len(line) {
 		return nil
 	}
-	reader.Advance(f.length)
-	return &mathSpan{formula: f}
+	span := &mathSpan{formula: f}
+	if rest := line[f.length:]; !f.display && len(rest) > 0 && strings.ContainsRune(",.;:?", rune(rest[0])) {
+		span.stop = string(rest[:1])
+	}
+	reader.Advance(f.length + len(span.stop))
+	return span
 }
 
 type mathRenderer struct{}
@@ -67,5 +75,9 @@ func renderMath(w util.BufWriter, _ []byte, node ast.Node, entering bool) (ast.W
 	if span.display {
 		typeset = displayTex
 	}
-	return ast.WalkContinue, typeset(span.tex).Render(context.Background(), w)
+	whole := typeset(span.tex)
+	if span.stop != "" {
+		whole = templ.Join(templ.Raw(`<span class="unbroken">`), whole, templ.Raw(span.stop+"</span>"))
+	}
+	return ast.WalkContinue, whole.Render(context.Background(), w)
 }

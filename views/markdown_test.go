@@ -20,6 +20,7 @@ func TestMarkdown(t *testing.T) {
 		`$x < "y"$`:                     `data-tex="x &lt; &#34;y&#34;"`,
 		`so $$\|w\|^2$$ falls`:          `class="tex display" tabindex="0" data-tex="\|w\|^2"`,
 		"$$\na\n- b\n=\nc\n$$\nafter":   "a\n- b\n=\nc\n</span>\nafter</p>",
+		`at $x$, so`:                    `x</span>,</span> so`,
 		`from $5 to $10`:                `<p>from $5 to $10</p>`,
 		`\$x\$ and ` + "`$y$`":          `<p>$x$ and <code>$y$</code></p>`,
 		"<script>alert(1)</script>":     `<p>&lt;script&gt;alert(1)&lt;/script&gt;</p>`,

@@ -18,6 +18,9 @@ type Measure struct {
 
 const slopeSuffix, myLineMeasure, myBoundaryMeasure = "_slope", "my_line_excess", "my_boundary_excess"
 
+// aboveBest ends the title of a measure that is in per cent above the optimum.
+const aboveBest = " above the best (%)"
+
 // measuring returns nil where there is no value. The fit may be nil.
 type measuring func(context.Context, *Evaluation, *Fit) *float64
 
@@ -25,7 +28,7 @@ var measures = []Measure{
 	{"rmse", "RMSE", notebook.Regression, ofFit(func(f *Fit) *float64 { return f.Metrics.RMSE })},
 	{"test_rmse", "test RMSE", notebook.Regression, ofFit(func(f *Fit) *float64 { return f.Metrics.TestRMSE })},
 	{"r2", "R²", notebook.Regression, ofFit(func(f *Fit) *float64 { return f.Metrics.R2 })},
-	{myLineMeasure, "my line’s error above the best (%)", notebook.Regression, myLineExcess},
+	{myLineMeasure, "my line’s error" + aboveBest, notebook.Regression, myLineExcess},
 	{"leverage", "largest leverage", notebook.Regression, ofFit(largestLeverage)},
 	{"nonzero_weights", "weights that are not 0", notebook.Regression, ofFit(nonZeroWeights)},
 	{"support_vectors", "support vectors", "", ofWhole(supportVectors)},
@@ -35,8 +38,8 @@ var measures = []Measure{
 	{"least_recall", "least recall", notebook.SVM, ofWhole(leastRecall)},
 	{"roc_area", "area under the ROC curve", notebook.SVM, ofFit(rocArea)},
 	{"margin_width", "margin width", notebook.SVM, ofFit(func(f *Fit) *float64 { return f.Metrics.MarginWidth })},
-	{myBoundaryMeasure, "my boundary’s score above the best (%)", notebook.SVM, myBoundaryExcess},
-	{"sgd_excess", "SGD’s objective above the optimum (%)", notebook.SVM, descentExcess},
+	{myBoundaryMeasure, "my boundary’s score" + aboveBest, notebook.SVM, myBoundaryExcess},
+	{"sgd_excess", "SGD’s objective" + aboveBest, notebook.SVM, descentExcess},
 	{"validation_error", "validation error", "", validationError},
 	{"norm", "‖w‖²", "", ofFit(func(f *Fit) *float64 { return &f.NormSquared })},
 	{"points", "points in the fit", "", ofSample(func(s *Sample) int { return len(s.Used()) })},

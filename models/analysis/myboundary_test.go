@@ -82,3 +82,11 @@ func TestMyBoundaryFollowsNewData(t *testing.T) {
 		}
 	}
 }
+
+func TestATaskOnMyBoundaryIsWordedPlainly(t *testing.T) {
+	condition := notebook.Condition{Measure: "my_boundary_excess", Is: notebook.AtMost, Value: 25}
+	const want = "my boundary’s score at most 25% above the best (now 425%)"
+	if got := evaluate(t, cellOf(notebook.SVM, nil), gap()).ConditionText(condition, new(425.0)); got != want {
+		t.Errorf("got %q", got)
+	}
+}

@@ -63,7 +63,11 @@ func (e *Evaluation) ConditionText(c notebook.Condition, now *float64) string {
 		return fmt.Sprintf("There is no measure called %.40q.", c.Measure)
 	}
 	bound := notation.InFull(c.Value)
-	text := measure.Title + " " + strings.Replace(c.Is, "_", " ", 1) + " " + bound
+	title, relative := strings.CutSuffix(measure.Title, aboveBest)
+	text, unit := title+" "+strings.Replace(c.Is, "_", " ", 1)+" "+bound, ""
+	if relative {
+		text, unit = text+"% above the best", "%"
+	}
 	if fit := e.Measured(c); fit != nil && len(e.Fits) > 1 && !strings.HasSuffix(c.Measure, slopeSuffix) {
 		text = fit.Short + ": " + text
 	}
@@ -75,5 +79,5 @@ func (e *Evaluation) ConditionText(c notebook.Condition, now *float64) string {
 	for digits < manyDigits && *now != c.Value && notation.Number(*now, digits) == bound {
 		digits++
 	}
-	return text + " (now " + notation.Number(*now, digits) + ")"
+	return text + " (now " + notation.Number(*now, digits) + unit + ")"
 }

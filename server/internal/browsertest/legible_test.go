@@ -51,3 +51,17 @@ func TestALessonIsLegibleOnANarrowPhone(t *testing.T) {
 	b.see("#saved|Saved in this browser")
 	b.until("shown('#saved').scrollWidth <= shown('#saved').clientWidth && shown('#saved').clientHeight < 44")
 }
+
+func TestAPhoneShowsWhatALessonPointsTo(t *testing.T) {
+	s := serve(t)
+	b := s.visit(s.root+"lessons/primal-and-dual", sized(390, 844, true))
+	b.click(slot("alphas") + "[role=tab]")
+	b.until("shown($1)?.getBoundingClientRect().right <= innerWidth", slot("alphas")+"th|α")
+
+	b.navigate(s.root + "lessons/learning-by-sgd")
+	b.reach(".panel-controls")
+	b.see(".panel figure")
+	eval[bool](b, "!scrollBy(0, shown('.panel-controls').getBoundingClientRect().top - 60)")
+	b.inSight(".panel-controls", wholly)
+	b.inSight(".panel figure", wholly)
+}
