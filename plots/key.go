@@ -74,7 +74,7 @@ func (s scene) key() []keyEntry {
 
 // drawKey sets entries at the right of a strip across the top of an area, and returns the area below.
 func drawKey(s canvas.Surface, area vg.Rectangle, entries []keyEntry) vg.Rectangle {
-	const mostCutShort = 3 // more entries than these take a second strip, so that their names can still be read
+	const mostCutShort = 2 // more entries than these take a second strip, so that their names can still be read
 	if len(entries) > mostCutShort && keyWidth(entries) > area.Size().X-keyGap {
 		half := (len(entries) + 1) / 2
 		area, entries = drawKeyStrip(s, area, entries[:half]), entries[half:]

@@ -2,7 +2,7 @@ package plots
 
 const (
 	// A figure is legible down to these sizes. In a smaller box it is drawn at them, and shown reduced.
-	leastBoxWidth, leastBoxHeight = 200, 150
+	leastBoxWidth, leastBoxHeight = 200, 175
 	// A tall figure has rows of its own, which can be pressed together only so far.
 	tallFrom, mostPressed = 1.25 * panelHeight, 0.7
 )

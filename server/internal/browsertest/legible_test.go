@@ -65,3 +65,13 @@ func TestAPhoneShowsWhatALessonPointsTo(t *testing.T) {
 	b.inSight(".panel-controls", wholly)
 	b.inSight(".panel figure", wholly)
 }
+
+func TestTheFirstSlideOfAClassIsAtFullSize(t *testing.T) {
+	s := serve(t)
+	b := s.visit(s.root+"lessons/margins-and-slack", before("Element.prototype.requestFullscreen = undefined"))
+	b.press(action("start-class"))
+	b.see("#class-lobby")
+	b.click(action("present"))
+	b.see(".current .class-plot svg")
+	equal(t, "its scale", eval[string](b, "document.documentElement.style.getPropertyValue('--slide-scale')"), "1")
+}
