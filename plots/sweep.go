@@ -99,6 +99,7 @@ func sweptWeights(across dial, steps []analysis.PathStep, size Size) Figure {
 	}
 	figure := pathsFigure(across, names, steps, nil)
 	figure.Name, figure.Title, figure.Size = "sweep/weights", "Weights", tallFor(size, len(names))
-	figure.Caption = "The weights as they are fitted, for each " + notation.Symbol(across.Parameter) + ". Click to adopt a value."
+	figure.Caption = "The weights as they are fitted, for each " + notation.Symbol(across.Parameter) +
+		". Click to adopt a value."
 	return figure
 }

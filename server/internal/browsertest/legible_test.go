@@ -9,6 +9,8 @@ const collisions = `((texts) => texts.flatMap((one, i) => texts.slice(0, i).filt
 	return across > 0 && Math.min(a.bottom, b.bottom) - Math.max(a.top, b.top) > 0.25 * a.height;
 }).map((other) => one.textContent + ' on ' + other.textContent)))(all($1 + ' text'))`
 
+var windowed = before("Element.prototype.requestFullscreen = undefined")
+
 func sized(width, height int64, mobile bool) func(*tab) {
 	return func(b *tab) { b.resize(width, height, mobile) }
 }
@@ -26,11 +28,11 @@ func TestAnExhibitOpensWithItsFigureInView(t *testing.T) {
 
 func TestAnExhibitsSlideHasItsTitleAndLargeLabels(t *testing.T) {
 	s := serve(t)
-	b := s.visit(s.root+"gallery/lasso-path", sized(1280, 720, false), before("Element.prototype.requestFullscreen = undefined"))
+	b := s.visit(s.root+"gallery/lasso-path", sized(1280, 720, false), windowed)
 	b.click(action("present"))
 	equal(t, "the heading", eval[string](b, "getComputedStyle(shown('.current'), '::before').content"), `"The lasso path"`)
-	b.until(`all('svg[data-figure]').length === 3 &&
-		all('svg[data-figure] text').every((text) => text.getAttribute('font-size') * text.ownerSVGElement.getScreenCTM().a >= 15)`)
+	b.until(`all('svg[data-figure]').length === 3 && all('svg[data-figure] text').every((text) =>
+		text.getAttribute('font-size') * text.ownerSVGElement.getScreenCTM().a >= 15)`)
 	b.settle()
 	equal(t, "labels that collide", asJSON(eval[[]string](b, collisions, "[data-figure='paths/lines']")), "[]")
 }
@@ -68,7 +70,7 @@ func TestAPhoneShowsWhatALessonPointsTo(t *testing.T) {
 
 func TestTheFirstSlideOfAClassIsAtFullSize(t *testing.T) {
 	s := serve(t)
-	b := s.visit(s.root+"lessons/margins-and-slack", before("Element.prototype.requestFullscreen = undefined"))
+	b := s.visit(s.root+"lessons/margins-and-slack", windowed)
 	b.press(action("start-class"))
 	b.see("#class-lobby")
 	b.click(action("present"))
