@@ -77,7 +77,9 @@ func asJSON(value any) string {
 func path(steps ...any) string {
 	names := make([]string, len(steps))
 	for i, step := range steps {
-		names[i] = fmt.Sprint(step)
+		if names[i], _ = step.(string); names[i] == "" {
+			names[i] = fmt.Sprint(step)
+		}
 	}
 	return strings.Join(names, ".")
 }

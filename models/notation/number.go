@@ -11,6 +11,9 @@ import (
 // Missing stands for a number that has no value.
 const Missing = "–"
 
+// exactDigits is how many decimal digits a float64 always gives back as they were written.
+const exactDigits = 15
+
 // Number writes v for a reader, to the given significant digits and with a true minus sign.
 // Whole digits are kept up to a million; beyond, and below 0.0001, it uses an exponent.
 func Number(v float64, digits int) string {
@@ -28,8 +31,10 @@ func Number(v float64, digits int) string {
 		}
 		power, _ := strconv.Atoi(exponent)
 		text = mantissa + "e" + strconv.Itoa(power)
-	case size >= math.Pow10(digits):
+	case size >= math.Pow10(digits-1):
 		text = strconv.FormatFloat(v, 'f', 0, 64)
+	case digits <= exactDigits:
+		text = strconv.FormatFloat(v, 'g', digits, 64)
 	default:
 		text = strconv.FormatFloat(Round(v, digits), 'f', -1, 64)
 	}

@@ -1,6 +1,11 @@
 package notation
 
-import "testing"
+import (
+	"math"
+	"math/rand/v2"
+	"strconv"
+	"testing"
+)
 
 func TestNumber(t *testing.T) {
 	for value, want := range map[float64]string{
@@ -9,6 +14,19 @@ func TestNumber(t *testing.T) {
 	} {
 		if got := Number(value, 3); got != want {
 			t.Errorf("%v: got %s, want %s", value, got, want)
+		}
+	}
+}
+
+func TestAPlainNumberIsItsRoundedValueInFull(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	for range 20_000 {
+		digits := 1 + random.IntN(17)
+		mantissa := []float64{1, 2.5, 9.9999999, 1 + 9*random.Float64()}[random.IntN(4)]
+		v := mantissa * math.Pow10(random.IntN(digits+4)-4)
+		rounded, _ := strconv.ParseFloat(strconv.FormatFloat(v, 'e', digits-1, 64), 64)
+		if got, want := Number(v, digits), strconv.FormatFloat(rounded, 'f', -1, 64); v < 1e15 && got != want {
+			t.Fatalf("%v to %d digits: got %s, want %s", v, digits, got, want)
 		}
 	}
 }

@@ -213,25 +213,28 @@ func (s *SVG) length(name string, value vg.Length) {
 }
 
 func (s *SVG) point(command byte, p vg.Point) {
-	s.out.WriteByte(command)
-	s.number(p.X)
-	s.out.WriteByte(' ')
-	s.number(s.height - p.Y)
+	text := appendPixels(append(s.out.AvailableBuffer(), command), p.X)
+	s.out.Write(appendPixels(append(text, ' '), s.height-p.Y))
 }
 
-// number writes hundredths of a pixel, several times faster than formatting a float.
-func (s *SVG) number(value vg.Length) {
+func (s *SVG) number(value vg.Length) { s.out.Write(appendPixels(s.out.AvailableBuffer(), value)) }
+
+// appendPixels writes hundredths of a pixel, several times faster than formatting a float.
+func appendPixels(text []byte, value vg.Length) []byte {
 	hundredths := int64(math.Round(float64(value) * 100))
-	text := s.out.AvailableBuffer()
 	if hundredths < 0 {
 		text, hundredths = append(text, '-'), -hundredths
 	}
-	text = strconv.AppendInt(text, hundredths/100, 10)
+	if whole := hundredths / 100; whole >= 100 && whole < 1000 {
+		text = append(text, '0'+byte(whole/100), '0'+byte(whole/10%10), '0'+byte(whole%10))
+	} else {
+		text = strconv.AppendInt(text, whole, 10)
+	}
 	if rest := byte(hundredths % 100); rest != 0 {
 		text = append(text, '.', '0'+rest/10)
 		if rest%10 != 0 {
 			text = append(text, '0'+rest%10)
 		}
 	}
-	s.out.Write(text)
+	return text
 }
