@@ -66,19 +66,12 @@ func renderCell(j *job) error {
 	if err != nil {
 		return err
 	}
-	// A cell at rest depends on the notebook alone.
-	var last memo
-	if request.Screen.Live {
-		last = readMemo(request.Memo)
-	}
+	last := readMemo(request.Memo, request.Screen.Live)
 	e, err := request.evaluate(j.ctx, last.Hints)
-	switch {
-	case err != nil:
+	if err != nil {
 		return err
-	case request.Screen.Live:
-		return sendFrame(j, e, request.Screen, last)
 	}
-	return sendHTML(j, http.StatusOK, views.Cell(e, request.Screen))
+	return sendCell(j, e, request.Screen, last)
 }
 
 // renderPanel reports slow work's progress as HTML comments, ahead of the panel itself.

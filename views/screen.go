@@ -114,20 +114,24 @@ func cellName(cell notebook.Cell) string {
 	return cmp.Or(cell.Title, kinds[cell.Type])
 }
 
-// tooltips packs what hovering shows for every point: a title and the values, for each column.
+var withoutSeparators = strings.NewReplacer("\t", " ", "\n", " ", "\r", " ")
+
+// tooltips packs what hovering shows for every point: a line for each column, with its title and values between tabs.
 func tooltips(e *analysis.Evaluation, fit *analysis.Fit) string {
-	columns := [][]string{}
+	var text strings.Builder
 	for i, column := range e.Columns(fit, false) {
-		if i == 0 && len(e.Fits) > 1 {
+		if i > 0 {
+			text.WriteByte('\n')
+		} else if len(e.Fits) > 1 {
 			column.Title += " (" + fit.Short + ")"
 		}
-		values := append(make([]string, 0, len(fit.Data.Points)+1), column.Title)
+		text.WriteString(withoutSeparators.Replace(column.Title))
 		for i := range fit.Data.Points {
-			values = append(values, column.Show(i))
+			text.WriteByte('\t')
+			text.WriteString(withoutSeparators.Replace(column.Show(i)))
 		}
-		columns = append(columns, values)
 	}
-	return asJSON(columns)
+	return text.String()
 }
 
 // limits tells the browser what to check while editing.

@@ -31,11 +31,13 @@ func (s *site) edits(ctx context.Context, users int) string {
 				n = oneCell(notebook.Regression, models.Params{"lambda": 10}, 60, uint64(user))
 			}
 			due := start.Add(interval * time.Duration(user) / time.Duration(users))
+			var last answer
 			for ; due.Sub(start) < crowdTime && ctx.Err() == nil; due = due.Add(interval) {
 				n.Data["moons"].Points[0].X += 0.01
-				request := s.cellRequest(n)
+				request := s.cellRequest(n, last.body)
 				time.Sleep(time.Until(due))
-				_, err := s.succeed(ctx, "ui/cell", request)
+				var err error
+				last, err = s.succeed(ctx, "ui/cell", request)
 				mutex.Lock()
 				if times = append(times, time.Since(due)); err != nil {
 					failures++

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bytes"
 	"context"
 	"fmt"
 	"os/exec"
@@ -51,10 +52,13 @@ func (s *site) link(n notebook.Notebook) (string, error) {
 }
 
 // cellRequest is what the page sends after an edit, to have the whole cell drawn again.
-func (s *site) cellRequest(n notebook.Notebook) []byte {
+func (s *site) cellRequest(n notebook.Notebook, lastAnswer []byte) []byte {
 	request := map[string]any{"cell": n.Cells[0], "data": n.Data}
 	if s.isFirst() {
 		request["data"] = n.Data[n.Cells[0].Data]
+	}
+	if _, memo, found := bytes.Cut(lastAnswer, []byte("<!--memo ")); found {
+		request["memo"] = string(bytes.TrimSuffix(memo, []byte("-->")))
 	}
 	return encode(request)
 }

@@ -112,7 +112,7 @@ export class Channel {
       this.poke();
     }, patience);
     this.#keep([...this.#flights, flight]);
-    const memo = subject.screen.live ? this.#memo : null;
+    const memo = this.#memo;
     const answer = await postForText(this.path, { ...forServer(subject), screen: subject.screen, memo: memo?.text }, {
       signal: flight.stop.signal,
       patient: true,

@@ -1,12 +1,13 @@
-// The answers of a drag leave out the marks that an earlier one held. This puts them back; see server/drag.go.
+// An answer leaves out the menus and marks that an earlier one held. This puts them back; see server/memo.go.
 
 /**
  * @typedef {object} Memo
  * @property {string} text What the server wants to hear again.
- * @property {string[]} batches The markup of that answer's batches of marks.
+ * @property {string[]} pieces The markup of that answer's pieces.
  */
 
 const opening = '<!--memo ';
+const piece = /<!--held (\d+)-->|<g data-batch="" id=".*?<\/g>|<details .*?<\/details>/gs;
 
 /**
  * @param {string} answer
@@ -17,10 +18,10 @@ export function completed(answer, sent) {
   const end = answer.lastIndexOf(opening);
   if (end < 0) return { html: answer, memo: null };
   /** @type {string[]} */
-  const batches = [];
-  const html = answer.slice(0, end).replace(/<!--held-->|<g data-batch="" id=".*?<\/g>/g, (found) => {
-    batches.push(found.startsWith('<g') ? found : sent?.batches[batches.length] ?? '');
-    return batches[batches.length - 1];
+  const pieces = [];
+  const html = answer.slice(0, end).replace(piece, (found, held) => {
+    pieces.push(held ? sent?.pieces[held] ?? '' : found);
+    return pieces[pieces.length - 1];
   });
-  return { html, memo: { text: answer.slice(end + opening.length, -'-->'.length), batches } };
+  return { html, memo: { text: answer.slice(end + opening.length, -'-->'.length), pieces } };
 }

@@ -61,7 +61,7 @@ export function describePoint(view, index) {
   ];
   const source = view.drawn === data.points && view.plot?.querySelector('[data-tips]')?.getAttribute('data-tips');
   if (!source) return rows;
-  if (source !== tips.source) tips = { source, columns: JSON.parse(source) };
+  if (source !== tips.source) tips = { source, columns: source.split('\n').map((line) => line.split('\t')) };
   return [...rows, ...tips.columns.map((column) => [column[0], column[index + 1]]).filter(([, value]) => value)];
 }
 

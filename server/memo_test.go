@@ -4,6 +4,8 @@ import (
 	"net/http"
 	"regexp"
 	"runtime"
+	"slices"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -14,7 +16,19 @@ import (
 	"marginalia/views"
 )
 
-var batches = regexp.MustCompile(`<!--held-->|<g data-batch="" id=".*?</g>`)
+var (
+	piece     = regexp.MustCompile(`(?s)<g data-batch="" id=".*?</g>|<details .*?</details>`)
+	heldPiece = regexp.MustCompile(`<!--held \d+-->`)
+)
+
+// completed puts the pieces of an earlier answer back into a later one, as the page does.
+func completed(short, earlier string) string {
+	held := piece.FindAllString(earlier, -1)
+	return heldPiece.ReplaceAllStringFunc(short, func(comment string) string {
+		i, _ := strconv.Atoi(strings.Trim(comment, "<!->held "))
+		return held[i]
+	})
+}
 
 // dragged is a cell of 200 points and two fits, of which one point moves.
 type dragged struct {
@@ -40,19 +54,18 @@ func (d *dragged) frame(live bool, memo string) (markup, next string) {
 	return markup, strings.TrimSuffix(next, "-->")
 }
 
-func TestADragsAnswerLeavesOutWhatThePageHolds(t *testing.T) {
-	d := startDrag(t)
-	first, memo := d.frame(true, "")
-	d.request.Data[""].Points[0].X += 0.05
-	whole, _ := d.frame(true, "")
-	short, _ := d.frame(true, memo)
-	held, got, want := batches.FindAllString(first, -1), batches.FindAllString(short, -1), batches.FindAllString(whole, -1)
-	if len(got) != len(want) || len(short) > len(whole)*2/3 || got[0] == "<!--held-->" {
-		t.Fatalf("%d batches in %d bytes, for %d in %d", len(got), len(short), len(want), len(whole))
-	}
-	for i := range got {
-		if got[i] != want[i] && (got[i] != "<!--held-->" || held[i] != want[i]) {
-			t.Errorf("batch %d is %s, where %s belongs", i, got[i], want[i])
+func TestAnAnswerLeavesOutWhatThePageHolds(t *testing.T) {
+	for _, live := range [][2]bool{{false, false}, {false, true}, {true, true}, {true, false}} {
+		d := startDrag(t)
+		first, memo := d.frame(live[0], "")
+		d.request.Data[""].Points[0].X += 0.05
+		whole, _ := d.frame(live[1], "")
+		short, _ := d.frame(live[1], asJSON(t, readMemo(memo, false))) // a hint would change the rounding
+		if len(short) > len(whole)*2/3 || !strings.Contains(short, `data-point="0"`) {
+			t.Errorf("%v: %d bytes, for %d", live, len(short), len(whole))
+		}
+		if completed(short, first) != whole {
+			t.Errorf("%v: with its pieces back, the answer differs from a whole one", live)
 		}
 	}
 }
@@ -61,17 +74,17 @@ func TestAMemoChangesNoResult(t *testing.T) {
 	d := startDrag(t)
 	atRest, _ := d.frame(false, "")
 	moving, memo := d.frame(true, "")
-	if hints := readMemo(memo).Hints; len(hints) != 2 || len(hints[1][0]) != 200 {
+	if hints := readMemo(memo, true).Hints; len(hints) != 2 || len(hints[1][0]) != 200 {
 		t.Fatalf("the memo is %.200s", memo)
 	}
 	misleading := `{"hints": [[[` + strings.Repeat("1e300,-1,7,0,", 49) + `1,1,1,1]], [[1], [2]], null, [[3]]]}`
-	for _, memo := range []string{memo, misleading, "{", `{"batches": [-1]}`, `{"batches": [1, 2, 3]}`} {
-		if got, _ := d.frame(false, memo); got != atRest {
+	for _, memo := range []string{memo, misleading, "{", `{"pieces": [-1]}`, `{"pieces": [1, 2, 3]}`} {
+		if got, _ := d.frame(false, memo); completed(got, moving) != atRest {
 			t.Errorf("%.40s changes the cell at rest", memo)
 		}
 		got, _ := d.frame(true, memo)
 		roles := regexp.MustCompile(`data-point="\d+" data-role="\w+"`)
-		if !strings.Contains(got, "<!--held-->") && strings.Join(roles.FindAllString(got, -1), "") != strings.Join(roles.FindAllString(moving, -1), "") {
+		if !slices.Equal(roles.FindAllString(completed(got, moving), -1), roles.FindAllString(moving, -1)) {
 			t.Errorf("%.40s changes the support vectors", memo)
 		}
 	}
