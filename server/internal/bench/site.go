@@ -13,6 +13,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/klauspost/compress/gzhttp"
 )
 
 // site is a fresh server process, so that its peak memory belongs to one measurement.
@@ -27,7 +29,8 @@ func (b *bench) withSite(ctx context.Context, use func(*site) error) error {
 	s := &site{
 		program: b.program,
 		process: exec.CommandContext(ctx, b.program.path, "--addr", "127.0.0.1:0", "--data-dir", b.scratch),
-		client:  &http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: 400}},
+		// The clients share the server's cores, and this unpacks gzip with less work than net/http does.
+		client: &http.Client{Transport: gzhttp.Transport(&http.Transport{MaxIdleConnsPerHost: 400})},
 	}
 	s.process.Stderr = os.Stderr
 	out, err := s.process.StdoutPipe()
