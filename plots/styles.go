@@ -1,8 +1,6 @@
 package plots
 
 import (
-	"image/color"
-
 	"gonum.org/v1/plot/vg"
 
 	"marginalia/models"
@@ -29,16 +27,6 @@ func faded(style canvas.Style, opacity float64) canvas.Style {
 	return style
 }
 
-// The classes use up the palette, and its purple is the reader's own, so boundaries have further inks.
-// static/css/1-base.css has them under the same names.
-var (
-	olive  = &canvas.Ink{Name: "olive", NRGBA: color.NRGBA{R: 0x5c, G: 0x7d, B: 0x00, A: 0xff}}
-	indigo = &canvas.Ink{Name: "indigo", NRGBA: color.NRGBA{R: 0x3d, G: 0x2f, B: 0xd6, A: 0xff}}
-	teal   = &canvas.Ink{Name: "teal", NRGBA: color.NRGBA{R: 0x00, G: 0x7c, B: 0x85, A: 0xff}}
-	brown  = &canvas.Ink{Name: "brown", NRGBA: color.NRGBA{R: 0x7a, G: 0x4a, B: 0x21, A: 0xff}}
-	pink   = &canvas.Ink{Name: "pink", NRGBA: color.NRGBA{R: 0xe6, G: 0x00, B: 0x7e, A: 0xff}}
-)
-
 // Colour is never the only signal: fits differ in dash, classes in shape and roles in ring.
 var (
 	lineStyles = [notebook.MaxFits]canvas.Style{
@@ -54,12 +42,12 @@ var (
 	// A boundary is heavy and nearly unbroken, so that none passes for a margin.
 	boundaryStyles = [notebook.MaxFits]canvas.Style{
 		boundaryStyle,
-		stroke(olive, 3, 26, 5),
-		stroke(indigo, 3, 20, 5, 1, 5),
+		stroke(canvas.Olive, 3, 26, 5),
+		stroke(canvas.Indigo, 3, 20, 5, 1, 5),
 		stroke(canvas.Red, 3, 22, 5, 1, 5, 1, 5),
-		stroke(teal, 3, 24, 4, 8, 4),
-		stroke(brown, 3, 44, 5),
-		stroke(pink, 3, 34, 5, 1, 5, 1, 5, 1, 5),
+		stroke(canvas.Teal, 3, 24, 4, 8, 4),
+		stroke(canvas.Brown, 3, 44, 5),
+		stroke(canvas.Pink, 3, 34, 5, 1, 5, 1, 5, 1, 5),
 		stroke(canvas.Muted, 3, 30, 4, 7, 4, 7, 4),
 	}
 	ringStyles = map[models.Role]canvas.Style{

@@ -47,6 +47,13 @@ var (
 	AmberText  = ink("amber-text", 0x8f6200)
 	Purple     = ink("purple", 0xa23b85)
 	Red        = ink("red", 0xc8102e)
+
+	// The classes use those up, and purple is the reader's own, so boundaries have further inks.
+	Olive  = ink("olive", 0x5c7d00)
+	Indigo = ink("indigo", 0x3d2fd6)
+	Teal   = ink("teal", 0x007c85)
+	Brown  = ink("brown", 0x7a4a21)
+	Pink   = ink("pink", 0xe6007e)
 )
 
 // ForText returns the shade of an ink in which small text can be read.
