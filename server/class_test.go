@@ -274,6 +274,10 @@ func TestActivitiesHideTheirResultsAndKeepTheirRules(t *testing.T) {
 	student.say("work", twice).refuses(http.StatusForbidden, room.CodeRefused, "no more than 1")
 	teacher.does("steer", `{"cell": "fit", "each": 2}`)
 	student.does("work", twice)
+	teacher.board("fit").has(http.StatusOK, `data-answered="1"`).lacks("data-point") // it was the lines that were shown
+	teacher.does("steer", `{"cell": "fit", "shown": true}`)
+	teacher.does("notebook", `{"notebook": %s}`, asking("data"))
+	teacher.board("fit").has(http.StatusOK, "data-point")
 	list := teacher.does("board", `{"cell": "fit", "picking": true}`)
 	teacher.does("steer", `{"cell": "fit", "remove": %q}`, list.find(regexp.MustCompile(`given\.(\w+)`)))
 	student.does("work", twice)

@@ -102,12 +102,10 @@ export class Teacher extends Session {
   }
 
   /** @param {string | null} activity */
-  async #ask(activity) {
+  #ask(activity) {
     const figure = cellsInSight().map((id) => views.get(id)).find((view) => view?.cell.data !== undefined);
     if (!figure) return toast('Bring a figure into sight first. A question asks by itself.');
-    if (figure.cell.activity === activity) return;
-    await this.steer({ cell: figure.id, shown: false, tasks_shown: false, revealed: false });
-    figure.set({ 'cell.activity': activity });
+    if (figure.cell.activity !== activity) figure.set({ 'cell.activity': activity });
   }
 
   /** @param {CellView} [view] */
