@@ -170,11 +170,15 @@ func Simplify(line []vg.Point) []vg.Point {
 func simplify(kept, line []vg.Point) []vg.Point {
 	from, to := line[0], line[len(line)-1]
 	chord := to.Sub(from)
-	length := max(chord.Dot(chord), 1e-12)
+	unit := chord.Scale(1 / max(chord.Dot(chord), 1e-12))
 	worst, at := vg.Length(tolerance*tolerance), 0
 	for i := 1; i < len(line)-1; i++ {
 		offset := line[i].Sub(from)
-		offset = offset.Sub(chord.Scale(min(max(offset.Dot(chord)/length, 0), 1)))
+		if along := offset.Dot(unit); along >= 1 {
+			offset = offset.Sub(chord)
+		} else if along > 0 {
+			offset = offset.Sub(chord.Scale(along))
+		}
 		if distance := offset.Dot(offset); distance > worst {
 			worst, at = distance, i
 		}
