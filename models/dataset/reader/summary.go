@@ -5,6 +5,7 @@ import (
 	"math"
 	"regexp"
 	"slices"
+	"strings"
 )
 
 // Summary rows are known by their arithmetic. A few rows at the top or bottom are summaries if their
@@ -39,7 +40,10 @@ type statistic struct {
 
 func nearMean(v float64, m moments) bool { return math.Abs(v-m.mean) <= m.deviation() }
 
-func labels(words string) *regexp.Regexp { return regexp.MustCompile(`(?i)^(?:` + words + `)[.:]?$`) }
+// labels matches the words with any kind of space between them.
+func labels(words string) *regexp.Regexp {
+	return regexp.MustCompile(`(?i)^(?:` + strings.ReplaceAll(words, " ", `[\s\pZ]+`) + `)[.:]?$`)
+}
 
 var theMean = statistic{"mean", func(m moments) []float64 { return []float64{m.mean} },
 	labels(`mean|average|avg|moyenne|mittelwert`), nearMean}

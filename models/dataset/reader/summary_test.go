@@ -40,6 +40,8 @@ var summaryCases = []example{
 		want: "1 1.5 Nord, 2 1.4 Nord, 4 2.2 Süd", warnings: "summary_rows"},
 	{file: `n,a,b¶    Points Possible,100,200¶Al,71,150¶Bo,85,171¶Cy,62,118¶Di,102,185`,
 		want: "71 150, 85 171, 62 118, 102 185", warnings: "summary_rows"},
+	{file: "n,a,b¶Points\u00a0Possible,100,200¶Al,71,150¶Bo,85,171¶Cy,62,118¶Di,102,185",
+		want: "71 150, 85 171, 62 118, 102 185", warnings: "summary_rows"},
 	// Rows that only look like summaries.
 	{file: `k,a,b¶u,1,2¶u,2,4¶u,3,6¶v,1,3¶v,2,6¶v,3,9`, want: "1 2 u, 2 4 u, 3 6 u, 1 3 v, 2 6 v, 3 9 v"},
 	{file: `a,b¶1,2¶2,4¶3,6¶4,8¶10,20`, want: "1 2, 2 4, 3 6, 4 8, 10 20"},
