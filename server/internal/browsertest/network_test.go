@@ -151,3 +151,64 @@ func TestAConnectionThatHangsSaysSoAndCatchesUp(t *testing.T) {
 	b.see(mark(line, count))
 	b.gone("#banners .notice")
 }
+
+func TestUndoBeforeASlowAnswerResetsTheControls(t *testing.T) {
+	s := serve(t)
+	b := s.open(bookOf(lineCell))
+	const leaveOut = line + "[data-bind='cell.exclude_outliers']"
+	release := s.holdAnswers()
+	b.press(leaveOut)
+	b.see(".slot.slow")
+	b.press(action("undo"))
+	release()
+	b.settle()
+	equal(t, "ticked boxes", b.count(leaveOut+":checked"), 0)
+}
+
+func TestADragShowsAnswersThatTakeASecond(t *testing.T) {
+	s := serve(t)
+	b := s.open(bookOf(marginCell))
+	s.intercept(func(http.ResponseWriter, *http.Request) bool {
+		time.Sleep(time.Second)
+		return false
+	})
+	const drawnAt = "all($1)[0].getBBox().x"
+	start, redrawn := eval[float64](b, drawnAt, mark(margin, 0)), false
+	b.dragRight(mark(margin, 0), func() bool {
+		redrawn = eval[float64](b, drawnAt, mark(margin, 0)) > start+1
+		return redrawn
+	})
+	equal(t, "redrawn before the release", redrawn, true)
+}
+
+func TestAChangeThatWaitsForTheServerShowsAndGuardsThePage(t *testing.T) {
+	s := serve(t)
+	b := s.open(bookOf(marginCell))
+	const asksBeforeLeaving = "!dispatchEvent(new Event('beforeunload', {cancelable: true}))"
+	_, release := s.holdNext("/ui/edit")
+	b.press(kernel(margin, "poly"))
+	b.see(".slot.slow")
+	equal(t, "asks while waiting", eval[bool](b, asksBeforeLeaving), true)
+	release()
+	b.settle()
+	b.gone(".slot.slow")
+	equal(t, "asks afterwards", eval[bool](b, asksBeforeLeaving), false)
+}
+
+func TestANewPointLooksLikeItsClassAtOnce(t *testing.T) {
+	s := serve(t)
+	b := s.open(bookOf(marginCell))
+	for i, name := range []string{"add", "add:1"} {
+		b.click(tool(margin, name))
+		count, at := len(b.points("margin")), b.figure(margin).pixel(3.2, float64(2-4*i))
+		release := s.holdAnswers()
+		b.mouse(chromedp.MousePressed, at)
+		b.mouse(chromedp.MouseReleased, at)
+		b.see(margin + "[data-echo=new]")
+		const look = "all($1)[0].localName + getComputedStyle(all($1)[0]).fill"
+		echoed := eval[string](b, look, margin+"[data-echo=new]")
+		release()
+		b.settle()
+		equal(t, name, echoed, eval[string](b, look, mark(margin, count)))
+	}
+}

@@ -21,6 +21,11 @@ import { parse, patch, patchById } from '../page/patch.js';
 /** @type {Map<string, CellView>} */
 export const views = new Map();
 
+// A change that the server has yet to make is not in the saved notebook.
+addEventListener('beforeunload', (event) => {
+  if ([...views.values()].some((view) => view.edits.slow)) event.preventDefault();
+});
+
 /** The results that are read out after a change. */
 const announced = '.figure-note, .my-line, .sentence, .reading .notice, [data-solved=true] .badge';
 
@@ -57,6 +62,7 @@ export class CellView {
   whenSettled = null;
   /** Whether the reader changed this cell since its result was last announced. */
   #touched = false;
+  #slowToDraw = false;
   edits = new Edits(this, () => views.get(this.id) === this, () => this.#markBusy());
   #size = { width: 0, height: 0 };
   #resizes = new ResizeObserver(() => this.measure());
@@ -80,7 +86,10 @@ export class CellView {
         complain(error);
         this.#markBusy();
       },
-      waiting: (slow) => slot.classList.toggle('slow', slow),
+      waiting: (slow) => {
+        this.#slowToDraw = slow;
+        this.#markSlow();
+      },
     });
     this.#resizes.observe(slot);
     this.measure();
@@ -223,6 +232,11 @@ export class CellView {
 
   #markBusy() {
     this.slot.setAttribute('aria-busy', String(!this.channel.idle || !this.edits.idle));
+    this.#markSlow();
+  }
+
+  #markSlow() {
+    this.slot.classList.toggle('slow', this.#slowToDraw || this.edits.slow);
   }
 
   measure() {

@@ -12,7 +12,9 @@ import { postForText } from '../page/server.js';
 export const forServer = ({ cell, sets }) => ({ cell, data: sets });
 
 /** An answer that is out of date is still shown if it comes this soon; later, it is not worth waiting for. */
-const patience = 700;
+export const patience = 700;
+/** In mid-drag the next answer would be out of date too, so giving up that soon would never show any. */
+const dragPatience = 3000;
 
 /**
  * @param {Subject | null} a
@@ -33,7 +35,7 @@ const same = (a, b) => a === b
 /** @typedef {{subject: Subject, stop: AbortController, sent: number, overdue: boolean, timer: number}} Flight */
 
 export class Channel {
-  /** @type {Subject | null} */
+  /** @type {Subject | null} Forgotten at the next request, since the reader has changed the controls by then. */
   #answered = null;
   /** @type {Flight[]} Oldest first. Only a drag has more than one. */
   #flights = [];
@@ -62,7 +64,7 @@ export class Channel {
     const subject = this.reader.want();
     const last = this.#flights.at(-1);
     if (last && same(subject, last.subject)) return;
-    if (last && (this.#flights[0].overdue || !subject)) {
+    if (last && (!subject || this.#isTooLate(subject))) {
       this.#drop(this.#flights.length);
     } else if (last) {
       const gap = last.subject.screen.live ? this.#pace.gap(this.#flights.length) : Infinity;
@@ -72,6 +74,13 @@ export class Channel {
     }
     if (!subject) this.#answered = null;
     else if (!this.idle || !same(subject, this.#answered)) this.#send(subject);
+  }
+
+  /** @param {Subject} wanted */
+  #isTooLate(wanted) {
+    const [oldest] = this.#flights;
+    const midDrag = wanted.screen.live && oldest.subject.screen.live;
+    return midDrag ? performance.now() - oldest.sent > dragPatience : oldest.overdue;
   }
 
   /** Asks again, though nothing has changed. */
@@ -110,7 +119,8 @@ export class Channel {
       flight.overdue = true;
       this.reader.waiting(true);
       this.poke();
-    }, patience);
+    }, patience + (subject.screen.live ? this.#pace.networkWait : 0));
+    this.#answered = null;
     this.#keep([...this.#flights, flight]);
     const memo = this.#memo;
     const answer = await postForText(this.path, { ...forServer(subject), screen: subject.screen, memo: memo?.text }, {

@@ -1,7 +1,7 @@
 // The changes to a cell that the server makes. They wait their turn, and Undo takes back one that is still waiting.
 /** @import {CellView} from './cell_view.js' */
 /** @import {Edited, Manner, Notebook} from '../types.js' */
-import { forServer } from './channel.js';
+import { forServer, patience } from './channel.js';
 import { isLastStep, past, sameState, undo } from '../notebook/document.js';
 import { complain, randomId, toast } from '../page/page.js';
 import { postForJSON } from '../page/server.js';
@@ -20,11 +20,13 @@ import { postForJSON } from '../page/server.js';
 export class Edits {
   /** @type {Waiting[]} */
   #queue = [];
+  /** Whether the server is slow to make the next change. */
+  slow = false;
 
   /**
    * @param {CellView} view
    * @param {() => boolean} isOpen Whether the cell is still on the page.
-   * @param {() => void} changed Hears when the waiting begins and ends.
+   * @param {() => void} changed Hears when the waiting begins, grows long and ends.
    */
   constructor(view, isOpen, changed) {
     this.view = view;
@@ -61,6 +63,7 @@ export class Edits {
   async #send(waiting) {
     const { view } = this;
     const { state } = view;
+    const timer = setTimeout(() => this.#setSlow(true), patience);
     try {
       const request = { ...forServer(state), edit: { ...waiting.edit, key: randomId() } };
       /** @type {Edited} */
@@ -73,8 +76,17 @@ export class Edits {
     } catch (error) {
       complain(error);
       view.redraw();
+    } finally {
+      clearTimeout(timer);
+      this.#setSlow(false);
     }
     return true;
+  }
+
+  /** @param {boolean} slow */
+  #setSlow(slow) {
+    this.slow = slow;
+    this.changed();
   }
 
   /** Takes back the reader's last change, if it is waiting here, and returns its manner. */

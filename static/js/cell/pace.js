@@ -27,6 +27,10 @@ export class Pace {
     Pace.#extra += change;
   }
 
+  get networkWait() {
+    return this.#roundTrip - this.#work;
+  }
+
   /**
    * @param {number} roundTrip In milliseconds.
    * @param {string | null} timing The answer's Server-Timing header. Without one, all the wait counts as the server's.

@@ -6,6 +6,9 @@ import { Frame } from './frame.js';
 /** Past this many changes the points are new ones, not moved ones, and the server's drawing is worth waiting for. */
 const mostEchoes = 300;
 
+/** The attributes that give a path or a circle its shape. */
+const outline = ['d', 'cx', 'cy', 'r'];
+
 /** @type {(a: Point, b: Point) => boolean} */
 const samePlace = (a, b) => a.x === b.x && a.y === b.y && (a.inputs === b.inputs || `${a.inputs}` === `${b.inputs}`);
 
@@ -79,10 +82,10 @@ function newMark(frame, drawn, point) {
   const like = drawn.findIndex((other) =>
     (other.class ?? 0) === (point.class ?? 0) && !other.outlier && !other.test && frame.holds(other));
   const model = frame.svg.querySelector(`[data-point="${like}"]`);
-  const mark = document.createElementNS(frame.svg.namespaceURI, 'path');
-  if (model?.hasAttribute('d')) {
+  const mark = document.createElementNS(frame.svg.namespaceURI, model?.localName ?? 'path');
+  if (model) {
     const look = getComputedStyle(model);
-    mark.setAttribute('d', model.getAttribute('d') ?? '');
+    for (const { name, value } of model.attributes) if (outline.includes(name)) mark.setAttribute(name, value);
     for (const name of ['fill', 'stroke', 'stroke-width']) mark.setAttribute(name, look.getPropertyValue(name));
     shift(mark, frame, drawn[like], point);
   } else {
