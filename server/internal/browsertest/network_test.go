@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -211,4 +212,23 @@ func TestANewPointLooksLikeItsClassAtOnce(t *testing.T) {
 		b.settle()
 		equal(t, name, echoed, eval[string](b, look, mark(margin, count)))
 	}
+}
+
+func TestARequestLostInAnOutageIsSentAgainAfterIt(t *testing.T) {
+	s := serve(t)
+	b := s.open(bookOf(lineCell))
+	never, lost := make(chan struct{}), atomic.Int32{}
+	t.Cleanup(func() { close(never) })
+	s.intercept(func(_ http.ResponseWriter, r *http.Request) bool {
+		if strings.HasSuffix(r.URL.Path, "/ui/cell") && lost.Add(1) <= 2 || lost.Load() < 2 {
+			<-never
+		}
+		return false
+	})
+	count, at := len(b.points("line")), b.figure(line).pixel(9, 1)
+	b.mouse(chromedp.MousePressed, at)
+	b.mouse(chromedp.MouseReleased, at)
+	b.see("#banners|The server cannot be reached")
+	b.see(mark(line, count))
+	b.gone("#banners .notice")
 }

@@ -9,6 +9,9 @@ const [tooLong, longest] = [15_000, 60_000];
 const isThere = () => fetch(new URL('healthz', root), { cache: 'no-store', signal: AbortSignal.timeout(checkTime) })
   .then(() => true, () => false);
 
+/** Whether the server was silent when last asked. What is sent then is likely lost, even if the line comes back. */
+let silent = false;
+
 /**
  * Watches one attempt at a request, until `end` is called. Its signal aborts when the attempt has hung.
  * @param {AbortSignal} [cancelled] Aborts it too.
@@ -16,6 +19,7 @@ const isThere = () => fetch(new URL('healthz', root), { cache: 'no-store', signa
 export function watchForHanging(cancelled) {
   const attempt = new AbortController();
   const abort = () => attempt.abort();
+  const sentInSilence = silent;
   let [ended, told, timer] = [false, false, setTimeout(check, checkEvery)];
   const watch = {
     signal: attempt.signal,
@@ -23,6 +27,7 @@ export function watchForHanging(cancelled) {
     hung: false,
     end() {
       ended = true;
+      silent &&= attempt.signal.aborted;
       clearTimeout(timer);
       cancelled?.removeEventListener('abort', abort);
       if (told) banner('hanging');
@@ -33,7 +38,8 @@ export function watchForHanging(cancelled) {
     const there = await isThere();
     if (ended) return;
     const waited = Date.now() - watch.began;
-    watch.hung = !there || waited > longest;
+    silent = !there;
+    watch.hung = silent || sentInSilence || waited > longest;
     if (watch.hung) return abort();
     told = waited > tooLong;
     if (told) banner('hanging', 'No answer has come: the connection hangs, or the server is very busy. Your edits are kept.');
