@@ -68,7 +68,7 @@ func (s *server) openClass(j *job, m member) error {
 	book := m.Book()
 	return sendJSON(j, http.StatusOK, map[string]any{
 		"code": m.Code, "root": root, "bar": bar, "notebook": book.Notebook, "handout": book.Handout,
-		"author": book.Stamp.Page, "revision": book.Revision, "slide": m.Steering().Slide,
+		"author": book.Stamp.Page, "revision": book.Revision, "slide": m.Steering().Slide, "ended": m.Steering().Ended,
 	})
 }
 

@@ -187,3 +187,35 @@ func TestEachResultOnASlideWaitsForItsOwnButton(t *testing.T) {
 	teacher.gone(cell + ".tally")
 	teacher.gone("[data-count]")
 }
+
+func TestAnActivityThatComesBackHasTheStudentsWork(t *testing.T) {
+	s := serve(t)
+	teacher := s.open(bookOf(lineCell))
+	student := s.join(teacher.startClass())
+	ask := func(activity, prompt string) {
+		teacher.ask(line, activity)
+		student.see(line + ".class-prompt|" + prompt)
+		student.settle()
+		student.reach(line + ".plot")
+	}
+	ask("data", "a point")
+	student.tap(student.figure(line).pixel(8, 1))
+	teacher.see(line + "[data-answered='1']")
+	point := asJSON(student.points("line"))
+
+	ask("lines", "Draw your line")
+	before, _ := student.cell("line")
+	frame := student.figure(line)
+	student.drag(frame.pixel(before.MyLine.X[0], before.MyLine.Y[0]), frame.pixel(before.MyLine.X[0], 9))
+	teacher.see(line + "[data-answered='1']")
+	drawn, _ := student.cell("line")
+
+	ask("data", "a point")
+	equal(t, "the student's points", asJSON(student.points("line")), point)
+	teacher.click(line + "button|Show the points")
+	teacher.counts(line+"[data-point]", 1)
+
+	ask("lines", "Draw your line")
+	again, _ := student.cell("line")
+	equal(t, "the student's line", asJSON(again.MyLine), asJSON(drawn.MyLine))
+}

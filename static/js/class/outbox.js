@@ -2,7 +2,7 @@
 /** @import {Cell, Notebook, Point} from '../types.js' */
 /** @import {Student} from './student.js' */
 import { views } from '../cell/cell_view.js';
-import { notebook } from '../notebook/document.js';
+import { findCell, notebook } from '../notebook/document.js';
 import { latest } from './line.js';
 import { complain } from '../page/page.js';
 
@@ -12,6 +12,8 @@ export class Outbox {
   status = '';
   /** @type {Map<string, string>} What the server has answered to, by cell. */
   #sent = new Map();
+  /** @type {Map<string, Work>} What the room has from this student, or is about to. */
+  #given;
   #timer = 0;
 
   /**
@@ -21,22 +23,20 @@ export class Outbox {
   constructor(student, stored) {
     this.student = student;
     this.solved = student.pass.solved ??= {};
-    /** The cells for which the room may have points, and must be told if there are now none. */
-    this.gave = new Set(Object.keys(stored).filter((id) => stored[id].points));
-    /** A new copy of the notebook begins with what the room has. */
-    this.toRestore = notebook.cells.length ? {} : stored;
+    this.#given = new Map(Object.entries(stored));
   }
 
   /**
+   * Puts what the room has into the cells that are new to this copy, or whose activity has come back.
    * @param {Notebook} book
    * @returns {Notebook}
    */
   restore(book) {
-    const stored = new Map(Object.entries(this.toRestore));
-    this.toRestore = {};
     const data = { ...book.data };
     const cells = book.cells.map((cell) => {
-      const { guess, line, points } = stored.get(cell.id) ?? {};
+      const old = findCell(cell.id);
+      if (old && old.activity === cell.activity) return cell;
+      const { guess, line, points } = this.#given.get(cell.id) ?? {};
       if (points && cell.activity === 'data' && cell.data) data[cell.data] = { ...data[cell.data], points };
       if (line && cell.activity === 'lines') {
         return { ...cell, ...(cell.type === 'svm' ? { my_boundary: line } : { my_line: { x: line.x, y: line.y } }) };
@@ -64,8 +64,8 @@ export class Outbox {
   #workOn(cell) {
     const { activities, copy } = this.student;
     const [activity, view, moved] = [activities.of(cell), views.get(cell.id), copy.personal(cell)];
-    if (activity === 'data' && view?.data.points.length) this.gave.add(cell.id);
-    const giving = activity === 'data' && view && this.gave.has(cell.id);
+    // A room that has points must be told if there are now none.
+    const giving = activity === 'data' && view && (view.data.points.length || this.#given.get(cell.id)?.points);
     return {
       guess: cell.guess || undefined,
       solved: Object.hasOwn(this.solved, cell.id) ? this.solved[cell.id] : undefined,
@@ -93,6 +93,7 @@ export class Outbox {
         continue;
       }
       this.#say('Sending…');
+      this.#given.set(cell.id, { ...this.#given.get(cell.id), ...JSON.parse(text) });
       try {
         await this.student.line.post('work', { cell: cell.id, ...work });
         this.#say(text === '{}' ? '' : '✓ The teacher has it');

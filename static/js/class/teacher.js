@@ -15,7 +15,15 @@ import { cleanCopy, startFromHere } from '../keeping/starts.js';
 /** A drag goes to the room eight times a second. */
 const sendingGap = 125;
 
-/** @typedef {{bar: string, root: string, notebook: Notebook, revision: number, author: string}} Opening */
+/**
+ * @typedef {object} Opening
+ * @property {string} bar
+ * @property {string} root
+ * @property {Notebook} notebook
+ * @property {number} revision
+ * @property {string} author
+ * @property {boolean} ended
+ */
 
 /** The room keeps the teacher's notebook, and one without the teacher's work for the students. */
 export const bothCopies = () => ({ notebook, handout: cleanCopy(notebook) });
@@ -54,6 +62,7 @@ export class Teacher extends Session {
       /** @type {Session['actions'][string]} */
       pick: (_, event) => this.#boards.togglePicking(viewAt(event)?.id ?? ''),
     });
+    this.ended = opening.ended;
     this.#watch();
     this.#catchUp(opening);
     this.listen('');
