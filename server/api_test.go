@@ -168,3 +168,8 @@ func TestCrossValidationOverHTTP(t *testing.T) {
 		t.Errorf("validation errors %v", got.Validation.Mean)
 	}
 }
+
+func TestAPageOfAnEarlierReleaseIsToldToReload(t *testing.T) {
+	openSite(t, Config{}).post("/ui/cell", `{"cell": {"id": "c", "type": "regression", "fits": ["ols"]}}`).
+		has(http.StatusBadRequest, "reload the page").lacks("drawRequest")
+}
