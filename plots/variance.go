@@ -14,7 +14,7 @@ import (
 var testCaptions = map[study.TestBasis]string{
 	study.TestOnHeldOut: "The error on the fitted points, and on the held-out ones.",
 	study.TestOnTruth:   "The samples’ mean error on their own points, and on new ones.",
-	study.TestOnFolds:   "No points are held out, so the test error is cross-validation’s.",
+	study.TestOnFolds:   "No points are held out, so the test error is cross-validated.",
 }
 
 // Tradeoff returns the parts of the error across a parameter, and beside them the training and test error.

@@ -102,3 +102,20 @@ func TestFiguresOfWeightsAndOfTwoInputsExport(t *testing.T) {
 		}
 	}
 }
+
+func TestAStandardizedInputAtItsMeanIsZero(t *testing.T) {
+	data := pointsOf(30, func(_ float64, r *rand.Rand) []float64 { return []float64{7 + r.Float64(), 90 * r.Float64()} })
+	cell := notebook.Cell{ID: "c", Type: notebook.Regression, Fits: []notebook.Fit{{Model: models.OLS}}}
+	cell.Params = models.Params{"standardize": true}
+	e, err := analysis.Evaluate(t.Context(), cell, notebook.Sets{"": data})
+	if err != nil {
+		t.Fatal(err)
+	}
+	worked, err := e.Work(t.Context(), nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got := worked.Prediction.Features; got[0] == 0 || got[1] != 0 || got[2] != 0 {
+		t.Errorf("the features are %v", got)
+	}
+}

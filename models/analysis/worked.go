@@ -89,6 +89,18 @@ func newDesign(fit *Fit) *Design {
 	return d
 }
 
+// withoutRounding gives 0 to a standardized input that is held at its mean.
+func (d *Design) withoutRounding(features []float64) []float64 {
+	const rounding = 1e-12
+	held := d.Sample.Inputs() > 1 && d.Params.Bool("standardize")
+	for j, v := range features {
+		if held && math.Abs(v) < rounding {
+			features[j] = 0
+		}
+	}
+	return features
+}
+
 // centre subtracts the mean. Going by way of the first value leaves a constant column exactly zero.
 func centre(values []float64) {
 	floats.AddConst(-values[0], values)
@@ -140,7 +152,7 @@ func (e *Evaluation) Work(context.Context, Progress) (*Worked, error) {
 	p := &w.Prediction
 	*p = Prediction{X: e.Probe(), Primal: fit.Predict(at)}
 	if w.W != nil {
-		p.Features = fit.FeaturesAt(at)
+		p.Features = w.withoutRounding(fit.FeaturesAt(at))
 	}
 	if fit.Alpha == nil {
 		return w, nil
