@@ -3,6 +3,7 @@ package views
 import (
 	"cmp"
 	"math"
+	"unicode/utf8"
 
 	"github.com/a-h/templ"
 
@@ -83,6 +84,14 @@ func (s slider) text() string {
 		return ""
 	}
 	return notation.Number(s.value, cmp.Or(s.digits, 6))
+}
+
+func (s slider) placeholder() string { return "auto " + notation.Number(s.value, 2) }
+
+// letters is how many the box must hold: a number that is cut off reads as another.
+func (s slider) letters() int {
+	const ofASliderStep = 7 // as in 1000000, so that a drag never resizes the box
+	return max(ofASliderStep, utf8.RuneCountInString(cmp.Or(s.text(), s.placeholder())))
 }
 
 // keypad is the keyboard that a phone offers. The decimal one has no minus and no e.

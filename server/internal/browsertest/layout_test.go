@@ -92,3 +92,15 @@ func TestMenusAreWholeBesideAnOpenTab(t *testing.T) {
 		b.click(menu)
 	}
 }
+
+func TestNoNumberBoxCutsItsNumber(t *testing.T) {
+	cell := lineCell
+	cell.Layout, cell.Fits = notebook.SideBySide, fitsAt(models.Ridge, "lambda", 800000, 1.23456e-5, 1e6, 123456, 0.00079)
+	s := serve(t)
+	for _, screen := range []func(*tab){sized(1280, 800, false), phone} {
+		b := s.open(bookOf(cell), screen)
+		b.counts(".pane .box", len(cell.Fits))
+		const cut = "all('.pane .box').filter((box) => box.scrollWidth > box.clientWidth).map((box) => box.value).join()"
+		equal(t, "numbers that are cut", eval[string](b, cut), "")
+	}
+}
