@@ -22,7 +22,7 @@ func (s scene) myBoundary(f *chart.Frame) {
 	reach := mine.along.Scale(lengthOf(f.Size()) + lengthOf(mine.step))
 	low, high := mine.centre.Sub(mine.step), mine.centre.Add(mine.step)
 	if band := f.Crop([]vg.Point{low.Sub(reach), low.Add(reach), high.Add(reach), high.Sub(reach)}); band != nil {
-		f.Shape(canvas.Join(nil, band), tint(canvas.Purple, 0.09))
+		f.Polylines([][]vg.Point{band}, tint(canvas.Purple, 0.09))
 	}
 	if rival := s.MyBoundary.Rival; rival != nil {
 		inks = signInks(rival)

@@ -25,7 +25,7 @@ func rocCurve(r *analysis.ROC, size Size) Figure {
 		for _, part := range f.Trace(r.FalsePositive, r.TruePositive) {
 			outline = append(outline, part...)
 		}
-		f.Shape(canvas.Join(nil, outline), tint(canvas.Muted, 0.1))
+		f.Polylines([][]vg.Point{outline}, tint(canvas.Muted, 0.1))
 	}
 	marks := []chart.Mark{area, chart.Line([]float64{0, 1}, []float64{0, 1}, guideStyle, "chance")}
 	for _, one := range slices.Concat(r.Rivals, []*analysis.ROC{r}) {

@@ -214,7 +214,7 @@ func region(l loop, style canvas.Style, opacity float64, label string) chart.Mar
 				rim[i] = f.At(p[0], p[1])
 			}
 			if inside := f.Crop(rim); len(inside) > 2 {
-				f.Shape(canvas.Join(nil, inside), tint(style.Stroke, opacity))
+				f.Polylines([][]vg.Point{inside}, tint(style.Stroke, opacity))
 			}
 		}
 		along := func(axis int) []float64 { return each(l, func(p [2]float64) float64 { return p[axis] }) }
