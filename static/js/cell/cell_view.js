@@ -62,7 +62,6 @@ export class CellView {
   whenSettled = null;
   /** Whether the reader changed this cell since its result was last announced. */
   #touched = false;
-  #slowToDraw = false;
   edits = new Edits(this, () => views.get(this.id) === this, () => this.#markBusy());
   #size = { width: 0, height: 0 };
   #resizes = new ResizeObserver(() => this.measure());
@@ -86,10 +85,7 @@ export class CellView {
         complain(error);
         this.#markBusy();
       },
-      waiting: (slow) => {
-        this.#slowToDraw = slow;
-        this.#markSlow();
-      },
+      waiting: () => this.#markSlow(),
     });
     this.#resizes.observe(slot);
     this.measure();
@@ -236,7 +232,7 @@ export class CellView {
   }
 
   #markSlow() {
-    this.slot.classList.toggle('slow', this.#slowToDraw || this.edits.slow);
+    this.slot.classList.toggle('slow', this.channel.slow || this.edits.slow);
   }
 
   measure() {

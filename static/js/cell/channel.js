@@ -58,6 +58,10 @@ export class Channel {
     return this.#flights.length === 0;
   }
 
+  get slow() {
+    return this.#flights.some(({ overdue }) => overdue);
+  }
+
   /** Asks for whatever has changed. */
   poke() {
     clearTimeout(this.#turn);
@@ -109,7 +113,7 @@ export class Channel {
       clearTimeout(timer);
     }
     this.#keep(this.#flights.slice(count));
-    this.reader.waiting(this.#flights.some(({ overdue }) => overdue));
+    this.reader.waiting(this.slow);
   }
 
   /** @param {Subject} subject */
