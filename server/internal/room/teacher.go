@@ -224,20 +224,18 @@ func (r *Room) Publish(ctx context.Context, book Book) error {
 
 // hideNewActivities keeps what was shown or revealed for one activity from giving away the cell's next.
 func (r *Room) hideNewActivities(ctx context.Context, book Book) error {
-	old, hidden := r.Book(), map[string]Moment{}
-	for id, m := range r.Steering().Moments {
-		before, _ := old.Cell(id)
-		if after, _ := book.Cell(id); after.Activity != "" && after.Activity != before.Activity {
-			m.Shown, m.TasksShown, m.Revealed = false, false, false
-			hidden[id] = m
-		}
-	}
-	if len(hidden) == 0 || book.Stamp.repeats(old.Stamp) {
+	old := r.Book()
+	if book.Stamp.repeats(old.Stamp) {
 		return nil
 	}
 	return update(ctx, r, subject(r.Code, kindSteering), func(next Steering) (Steering, error) {
-		next.Moments = maps.Clone(next.Moments)
-		maps.Copy(next.Moments, hidden)
+		for id, m := range next.Moments {
+			before, _ := old.Cell(id)
+			if after, _ := book.Cell(id); after.Activity != "" && after.Activity != before.Activity {
+				m.Shown, m.TasksShown, m.Revealed = false, false, false
+				next.Moments[id] = m
+			}
+		}
 		return next, nil
 	})
 }
