@@ -92,7 +92,8 @@ func (j *job) decodeWith(unmarshal func([]byte, any) error, into any) error {
 	}
 	switch err := unmarshal(j.body, into); {
 	case err != nil && strings.Contains(j.Path(), "/ui/"): // only the page posts there
-		return invalid("The server cannot read this page’s request, which is not valid. It may have been upgraded: reload the page.")
+		return invalid("The server cannot read this page’s request, which is not valid. " +
+			"It may have been upgraded: reload the page.")
 	case err != nil:
 		return invalid("The request is not valid: %.200s.", strings.TrimPrefix(err.Error(), "json: "))
 	}

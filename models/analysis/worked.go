@@ -92,9 +92,11 @@ func newDesign(fit *Fit) *Design {
 // withoutRounding gives 0 to a standardized input that is held at its mean.
 func (d *Design) withoutRounding(features []float64) []float64 {
 	const rounding = 1e-12
-	held := d.Sample.Inputs() > 1 && d.Params.Bool("standardize")
+	if d.Sample.Inputs() == 1 || !d.Params.Bool("standardize") {
+		return features
+	}
 	for j, v := range features {
-		if held && math.Abs(v) < rounding {
+		if math.Abs(v) < rounding {
 			features[j] = 0
 		}
 	}
