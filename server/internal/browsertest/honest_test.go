@@ -26,7 +26,7 @@ func TestPointsOutOfViewAreCountedAndShown(t *testing.T) {
 func TestPointsNearTheEdgeSurviveTurningAPhone(t *testing.T) {
 	for name, size := range map[string][2]int64{"upright first": {390, 844}, "on its side first": {844, 390}} {
 		t.Run(name, func(t *testing.T) {
-			b := serve(t).open(bookOf(marginCell), phone, func(b *tab) { b.resize(size[0], size[1], true) })
+			b := serve(t).open(bookOf(marginCell), phone, sized(size[0], size[1], true))
 			frame := b.figure(margin)
 			b.tap(xy{frame.Left + 8, frame.Top + frame.Height - 8})
 			b.tap(xy{frame.Left + frame.Width - 8, frame.Top + 8})

@@ -137,16 +137,9 @@ func TestASlowOrBusyServerGetsOneRequestAtATime(t *testing.T) {
 func TestAConnectionThatHangsSaysSoAndCatchesUp(t *testing.T) {
 	s := serve(t)
 	b := s.open(bookOf(lineCell))
-	back := make(chan struct{})
-	mend := sync.OnceFunc(func() { close(back) })
-	t.Cleanup(mend)
-	s.intercept(func(http.ResponseWriter, *http.Request) bool {
-		<-back
-		return false
-	})
-	count, at := len(b.points("line")), b.figure(line).pixel(9, 1)
-	b.mouse(chromedp.MousePressed, at)
-	b.mouse(chromedp.MouseReleased, at)
+	mend := stall(t, s.intercept)
+	count := len(b.points("line"))
+	b.clickAt(b.figure(line).pixel(9, 1))
 	b.see("#banners|The server cannot be reached")
 	mend()
 	b.see(mark(line, count))
@@ -203,8 +196,7 @@ func TestANewPointLooksLikeItsClassAtOnce(t *testing.T) {
 		b.click(tool(margin, name))
 		count, at := len(b.points("margin")), b.figure(margin).pixel(3.2, float64(2-4*i))
 		release := s.holdAnswers()
-		b.mouse(chromedp.MousePressed, at)
-		b.mouse(chromedp.MouseReleased, at)
+		b.clickAt(at)
 		b.see(margin + "[data-echo=new]")
 		const look = "all($1)[0].localName + getComputedStyle(all($1)[0]).fill"
 		echoed := eval[string](b, look, margin+"[data-echo=new]")
@@ -225,9 +217,8 @@ func TestARequestLostInAnOutageIsSentAgainAfterIt(t *testing.T) {
 		}
 		return false
 	})
-	count, at := len(b.points("line")), b.figure(line).pixel(9, 1)
-	b.mouse(chromedp.MousePressed, at)
-	b.mouse(chromedp.MouseReleased, at)
+	count := len(b.points("line"))
+	b.clickAt(b.figure(line).pixel(9, 1))
 	b.see("#banners|The server cannot be reached")
 	b.see(mark(line, count))
 	b.gone("#banners .notice")

@@ -53,7 +53,7 @@ func TestShippedSlidesFit(t *testing.T) {
 
 func measureSlides(t *testing.T, address string, n *notebook.Notebook) {
 	s := serve(t)
-	b := s.visit(s.root+address, before("Element.prototype.requestFullscreen = undefined"))
+	b := s.visit(s.root+address, windowed)
 	b.click(action("present"))
 	for i, scene := range n.Scenes() {
 		b.see(fmt.Sprintf("#slide-number|%d of", i+1))
