@@ -5,6 +5,7 @@ import (
 	"compress/zlib"
 	"encoding/base64"
 	"encoding/json"
+	"flag"
 	"io"
 	"net"
 	"net/http"
@@ -12,9 +13,12 @@ import (
 	"strings"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	"marginalia/server"
 )
+
+var lag = flag.Duration("lag", 0, "delay every request, to expose a test that reads the page before its answer")
 
 // site is a server of one test's own.
 type site struct {
@@ -56,6 +60,7 @@ func (s *site) start() {
 	s.handler = server.Handler(s.config)
 	handler := http.StripPrefix(s.prefix, s.handler)
 	s.server = &httptest.Server{Listener: listener, Config: &http.Server{Handler: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		time.Sleep(*lag)
 		if f := s.filter.Load(); f == nil || !(*f)(w, r) {
 			handler.ServeHTTP(w, r)
 		}

@@ -51,6 +51,7 @@ func TestTheTruthAndOtherSamples(t *testing.T) {
 	at := b.reach(line + "[data-figure='variance/parts'] [data-frame]")
 	width := eval[float64](b, "all($1)[0].getBoundingClientRect().width", line+"[data-figure='variance/parts'] [data-frame]")
 	b.clickAt(at.plus(-0.49*width, 0))
+	b.settle()
 	cell, _ := b.cell("line")
 	equal(t, "the degree adopted", cell.Form(cell.Fits[0]).Params["degree"], any(0.0))
 	equal(t, "the slider's low end", eval[string](b, "all($1)[0].min", line+".margin input[type=range]"), "0")
