@@ -1,9 +1,30 @@
-// The way into a live class. Its scripts are fetched only by a page that starts one, joins one, or is in one.
+// The way into a live class. Its scripts and styles are fetched only by a page that starts, joins or is in one.
 import { openId } from '../keeping/autosave.js';
 import { subscribe } from '../notebook/document.js';
 import { complain, preference } from './page.js';
 
-const load = () => import('../class/class.js');
+/** @type {Promise<unknown> | undefined} */
+let styled;
+
+const fetchStyles = () => new Promise((resolve, reject) => {
+  const link = Object.assign(document.createElement('link'), { rel: 'stylesheet', onload: resolve });
+  link.href = new URL('../../css/class/class.css', import.meta.url).href;
+  link.onerror = (event) => {
+    link.remove();
+    styled = undefined;
+    reject(event);
+  };
+  document.head.append(link);
+});
+
+/** A class waits for its styles: without them it is a jumble, and a slide shrinks to make room for it. */
+async function load() {
+  if (!joinForm) styled ??= fetchStyles(); // the form brings them
+  const [live] = await Promise.all([import('../class/class.js'), styled]).catch((cause) => {
+    throw new Error('The class could not be loaded. Check the connection, and reload the page.', { cause });
+  });
+  return live;
+}
 
 /** Takes a teacher's private link out of the address, and returns what it held. */
 function takePrivateLink() {

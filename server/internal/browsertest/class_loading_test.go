@@ -1,0 +1,46 @@
+package browsertest
+
+import (
+	"net/http"
+	"path"
+	"testing"
+)
+
+func TestAClassIsNeverShownWithoutItsStyles(t *testing.T) {
+	b := serve(t).open(bookOf(lineCell), before(`new MutationObserver(() => {
+		const bar = document.getElementById('class-bar');
+		if (bar) window.firstPosition ??= getComputedStyle(bar).position;
+	}).observe(document, {subtree: true, childList: true})`))
+	b.startClass()
+	equal(t, "the bar's position as it appears", eval[string](b, "firstPosition"), "fixed")
+	b.reload()
+	b.see("#class-bar")
+	equal(t, "and after a reload", eval[string](b, "firstPosition"), "fixed")
+}
+
+func TestAClassWhoseFileIsLostSaysSoAndStartsLater(t *testing.T) {
+	for _, pattern := range []string{"class.css", "class-*.js"} {
+		t.Run(pattern, func(t *testing.T) {
+			s := serve(t)
+			b := s.open(bookOf(lineCell))
+			b.tolerate("502")
+			s.intercept(func(w http.ResponseWriter, r *http.Request) bool {
+				lost, _ := path.Match(pattern, path.Base(r.URL.Path)) // the patterns are sound
+				if lost {
+					w.WriteHeader(http.StatusBadGateway)
+				}
+				return lost
+			})
+			b.press(action("start-class"))
+			b.see("#toast|The class could not be loaded")
+			equal(t, "bars", b.count("#class-bar"), 0)
+
+			s.filter.Store(nil)
+			if path.Ext(pattern) == ".js" {
+				b.reload() // a browser may remember that a module failed
+			}
+			b.startClass()
+			equal(t, "the bar's position", eval[string](b, "getComputedStyle(shown('#class-bar')).position"), "fixed")
+		})
+	}
+}
