@@ -1,9 +1,6 @@
 package browsertest
 
 import (
-	"net/http"
-	"strings"
-	"sync"
 	"time"
 
 	"github.com/chromedp/cdproto/input"
@@ -18,20 +15,6 @@ func (s *site) openWith(cell notebook.Cell, data notebook.Data, setups ...func(*
 	book := bookOf(cell)
 	book.Data[cell.Data] = data
 	return s.open(book, setups...)
-}
-
-// holdAnswers keeps back every drawing of a cell or a tab until it is released.
-func (s *site) holdAnswers() (release func()) {
-	gate := make(chan struct{})
-	release = sync.OnceFunc(func() { close(gate) })
-	s.t.Cleanup(release)
-	s.intercept(func(_ http.ResponseWriter, r *http.Request) bool {
-		if strings.HasSuffix(r.URL.Path, "/ui/cell") || strings.HasSuffix(r.URL.Path, "/ui/panel") {
-			<-gate
-		}
-		return false
-	})
-	return release
 }
 
 // clickAgain is the second click of a double click.

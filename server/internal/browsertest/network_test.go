@@ -137,7 +137,7 @@ func TestASlowOrBusyServerGetsOneRequestAtATime(t *testing.T) {
 func TestAConnectionThatHangsSaysSoAndCatchesUp(t *testing.T) {
 	s := serve(t)
 	b := s.open(bookOf(lineCell))
-	mend := stall(t, s.intercept)
+	mend := s.stall()
 	count := len(b.points("line"))
 	b.clickAt(b.figure(line).pixel(9, 1))
 	b.see("#banners|The server cannot be reached")

@@ -11,6 +11,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -76,24 +77,41 @@ func (s *site) stop() {
 
 func (s *site) intercept(f filter) { s.filter.Store(&f) }
 
-// holdNext keeps back the next request to a route. It reports the arrival, and lets it through on release.
-func (s *site) holdNext(route string) (arrived <-chan struct{}, release func()) {
-	var taken, released atomic.Bool
-	came, gate := make(chan struct{}), make(chan struct{})
-	release = func() {
-		if !released.Swap(true) {
-			close(gate)
-		}
-	}
+// hold keeps back the chosen requests until it is released.
+func (s *site) hold(chosen func(path string) bool) (release func()) {
+	gate := make(chan struct{})
+	release = sync.OnceFunc(func() { close(gate) })
 	s.t.Cleanup(release)
 	s.intercept(func(_ http.ResponseWriter, r *http.Request) bool {
-		if strings.HasSuffix(r.URL.Path, route) && !taken.Swap(true) {
-			close(came)
+		if chosen(r.URL.Path) {
 			<-gate
 		}
 		return false
 	})
-	return came, release
+	return release
+}
+
+// stall keeps back every request.
+func (s *site) stall() (release func()) { return s.hold(func(string) bool { return true }) }
+
+// holdAnswers keeps back every drawing of a cell or a tab.
+func (s *site) holdAnswers() (release func()) {
+	return s.hold(func(path string) bool {
+		return strings.HasSuffix(path, "/ui/cell") || strings.HasSuffix(path, "/ui/panel")
+	})
+}
+
+// holdNext keeps back the next request to a route, and reports its arrival.
+func (s *site) holdNext(route string) (arrived <-chan struct{}, release func()) {
+	var taken atomic.Bool
+	came := make(chan struct{})
+	return came, s.hold(func(path string) bool {
+		next := strings.HasSuffix(path, route) && !taken.Swap(true)
+		if next {
+			close(came)
+		}
+		return next
+	})
 }
 
 // link packs a notebook as docs/format.md describes.

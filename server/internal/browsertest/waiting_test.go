@@ -1,23 +1,6 @@
 package browsertest
 
-import (
-	"net/http"
-	"sync"
-	"testing"
-)
-
-// stall holds back every answer until the function returned is called.
-func stall(t *testing.T, intercept func(filter)) (resume func()) {
-	t.Helper()
-	back := make(chan struct{})
-	resume = sync.OnceFunc(func() { close(back) })
-	t.Cleanup(resume)
-	intercept(func(http.ResponseWriter, *http.Request) bool {
-		<-back
-		return false
-	})
-	return resume
-}
+import "testing"
 
 func TestUndoTakesBackAnEditThatIsStillOnItsWay(t *testing.T) {
 	s := serve(t)
@@ -25,7 +8,7 @@ func TestUndoTakesBackAnEditThatIsStillOnItsWay(t *testing.T) {
 	b.clickAt(b.figure(line).pixel(9, 1))
 	b.settle()
 	before := asJSON(b.book())
-	resume := stall(t, s.intercept)
+	resume := s.stall()
 	b.press(line + "label|RBF")
 	b.press(action("undo"))
 	resume()
@@ -37,7 +20,7 @@ func TestUndoTakesBackAnEditThatIsStillOnItsWay(t *testing.T) {
 func TestScoresFadeWithTheirCurvesWhileAnAnswerIsLate(t *testing.T) {
 	s := serve(t)
 	b := s.open(bookOf(lineCell))
-	resume := stall(t, s.intercept)
+	resume := s.stall()
 	b.press(line + ".plot")
 	b.until("getComputedStyle(shown($1)).opacity < 1", line+".fits tbody td")
 	resume()
