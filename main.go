@@ -185,6 +185,9 @@ func (c *fitCommand) Run(ctx context.Context) error {
 			"warning: The inputs differ greatly in scale, so they were standardized. Use --no-standardize to fit them as they are.",
 		)
 	}
+	if request.Params, err = analysis.Suited(ctx, request); err != nil {
+		return err
+	}
 	result, err := c.fit(ctx, request, table.Set)
 	if refusal, ok := errors.AsType[*models.Error](err); ok && refusal.Code == models.CodeTooManyClasses {
 		return fmt.Errorf("%w Use --classes, or --positive and --negative.", err)

@@ -2,7 +2,9 @@ package main
 
 import (
 	"bufio"
+	"encoding/json"
 	"errors"
+	"fmt"
 	"math"
 	"net/http"
 	"net/http/httptest"
@@ -309,4 +311,18 @@ func TestBadlyScaledClassesAreStandardizedAsOnThePageUnlessAFlagSaysNo(t *testin
 	if mustHold(t, raw.stdout, `"standardize":false`); strings.Contains(raw.stderr, "standardized") {
 		t.Error(raw.stderr)
 	}
+}
+
+func TestSVRSuitsItsTubeToSmallUnits(t *testing.T) {
+	file := "x,y\n"
+	for i := range 24 {
+		file += fmt.Sprintf("%d,0.%02d\n", i, i+1)
+	}
+	var fit struct{ Weights []float64 }
+	got := run(t, file, "fit - --model svr --json")
+	// The flattest line within ε of every point has the slope 0.01 − 2ε / 23, and ε is about a quarter of 0.07.
+	if err := json.Unmarshal([]byte(got.stdout), &fit); err != nil || fit.Weights[0] < 0.008 || got.stderr != "" {
+		t.Errorf("it gave %+v", got)
+	}
+	mustHold(t, run(t, file, "fit - --model svr --epsilon 0.1 --json").stdout, `"epsilon":0.1`)
 }

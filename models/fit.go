@@ -38,6 +38,9 @@ func Fit(ctx context.Context, req Request) (*Result, error) {
 	defer release()
 	if err = r.spec.Fit(budget, r); err == nil {
 		r.predict(ctx, req.Predict)
+		if r.spec.Has(OffersTube) {
+			r.warnOfTubeDefaults(req.Params)
+		}
 		if req.Interval != 0 {
 			r.reportIntervals(budget, req)
 		}

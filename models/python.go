@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+
+	"marginalia/models/internal/python"
 )
 
 // A script is a Recipe being written for a result.
@@ -21,6 +23,14 @@ func (s *script) line(format string, args ...any) { s.Body += fmt.Sprintf(format
 func (s *script) function(signature string, body ...string) {
 	s.Body = strings.TrimRight(s.Body, "\n") + "\n"
 	s.line("\n\ndef %s:\n    %s\n\n", signature, strings.Join(body, "\n    "))
+}
+
+// define adds the definitions of one file of package python.
+func (s *script) define(part string) {
+	imports, definitions := python.Part(part)
+	s.Imports = append(s.Imports, imports...)
+	s.Body = strings.TrimRight(s.Body, "\n") + "\n"
+	s.line("\n\n%s\n", definitions)
 }
 
 func (s *script) use(module, name string) {
@@ -64,13 +74,14 @@ func (s *script) kernelArguments(keyword string) string {
 }
 
 // printCoefficients prints a fitted model's b, and with the linear kernel its w, in the data's units.
-func (s *script) printCoefficients() {
+// The model may have fitted y less a middle, and divided by a height: both are Python, or empty.
+func (s *script) printCoefficients(middle, height string) {
 	if !s.Kernel().Straight {
-		s.line(`print("intercept:", model.intercept_[0])`)
+		s.line(`print("intercept:", %s%smodel.intercept_[0])`, middle, height)
 		return
 	}
 	s.line(`print("intercept:", predict(np.zeros((1, X.shape[1])))[0])`)
-	s.line(`print("weights:", (model.coef_[0]%s).tolist())`, when(s.scaled, " / scaler.scale_"))
+	s.line(`print("weights:", (%smodel.coef_[0]%s).tolist())`, height, when(s.scaled, " / scaler.scale_"))
 }
 
 func pythonBool(value bool) string {

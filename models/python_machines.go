@@ -1,6 +1,7 @@
 package models
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -9,71 +10,113 @@ import (
 // libsvmLimits make LIBSVM go on to the optimum, but not for ever.
 const libsvmLimits = "tol=1e-8, max_iter=50_000_000"
 
-// midpointSVC mends LIBSVM's b. Rounding can leave a multiplier a hair inside its bound, and
-// LIBSVM then takes an end of the interval.
-const midpointSVC = `
-class MidpointSVC(SVC):
-    """Where every b in an interval is optimal, takes its midpoint."""
+const (
+	// stallingCost is the C, for a kernel and a y of unit size, above which LIBSVM crawls and loses digits.
+	stallingCost = 300
+	// mostComponents bounds the points whose kernel a script writes out as features.
+	mostComponents = 2000
+)
 
-    def fit(self, X, y, sample_weight=None):
-        super().fit(X, y, sample_weight)
-        prices = np.ones(len(y)) if sample_weight is None else sample_weight
-        # The summed slack, as b shifts, bends where a point meets its margin.
-        bends = np.where(y > 0, 1, -1) - super().decision_function(X)
-        order = np.argsort(bends)
-        slopes = np.cumsum(prices[order]) / prices[y > 0].sum() - 1
-        self.shift_ = bends[order][np.searchsorted(slopes, [-1e-9, 1e-9])].mean()
-        self.intercept_ = self.intercept_ + self.shift_
-        return self
+// kernelSize is the mean of k(x, x), on the inputs as the script has them.
+func (s *script) kernelSize() (size float64) {
+	points := s.Sample()
+	for _, p := range points {
+		size += s.Similarity(p, p) / float64(len(points))
+	}
+	if s.Kernel().Straight {
+		mean := s.MeanPoint()
+		size -= s.Similarity(mean, mean) // the script centres them
+	}
+	return size
+}
 
-    def decision_function(self, X):
-        return super().decision_function(X) + self.shift_
+// stalls reports whether LIBSVM should give way to a solver of the script's own. It then defines that one.
+func (s *script) stalls(cost float64) bool {
+	tooMany := !s.Kernel().Straight && len(s.sample.used) > mostComponents
+	if cost*s.kernelSize() <= stallingCost || s.Kernel().Indefinite || tooMany {
+		return false
+	}
+	s.line("# At this C and in these units scikit-learn's solver stalls, so minimise its objective directly.")
+	s.define("least_slack")
+	return true
+}
 
-`
+// explicitFeatures returns the name of a transformer whose dot products are the kernel.
+func (s *script) explicitFeatures() string {
+	if s.Kernel().Straight {
+		return "scaler"
+	}
+	s.use("sklearn.metrics.pairwise", "pairwise_kernels")
+	s.use("sklearn.preprocessing", "FunctionTransformer")
+	s.line("U = scaler.transform(X)")
+	s.function("kernel(X)", "return pairwise_kernels(scaler.transform(X), U, "+s.kernelArguments("metric")+")")
+	s.line(`# This solver takes no kernel, so give it features whose dot products are the kernel.
+values, vectors = np.linalg.eigh(kernel(X))
+kept = values > 1e-14 * values[-1]  # the others are rounding errors
+features = FunctionTransformer(lambda X: kernel(X) @ vectors[:, kept] / np.sqrt(values[kept]))`)
+	return "features"
+}
 
 func svmRecipe(r *Result) Recipe {
+	const meaning = "The decision value f: 0 on the boundary, and -1 and 1 on the margins."
 	s, estimator, cost := newScript(r, false), "SVC", r.Params.Number("c")
-	if slices.ContainsFunc(r.Parts(), func(m *Result) bool { return m.Warned(warnInterceptNotUnique) }) {
-		estimator = "MidpointSVC"
-		s.line("%s", midpointSVC)
-	}
 	if r.Params.Bool("hard_margin") {
 		// Each class's multipliers sum to ½‖w‖², so none is above the objective.
 		cost = math.Pow10(int(math.Ceil(math.Log10(r.Objective))) + 1)
 		s.line("# The hard margin: no multiplier reaches this C.")
 	}
+	if s.stalls(cost) {
+		s.classify(fmt.Sprintf("LeastSlack(C=%g)", cost), s.explicitFeatures(), meaning)
+		return s.Recipe
+	}
+	if slices.ContainsFunc(r.Parts(), func(m *Result) bool { return m.Warned(warnInterceptNotUnique) }) {
+		estimator = "MidpointSVC"
+		s.define("midpoint_svc")
+	}
 	if r.Kernel().Indefinite {
 		s.line("# This kernel's problem is not convex, so two solvers may end at different fits.")
 	}
 	s.use("sklearn.svm", "SVC")
-	s.classify(fmt.Sprintf("%s(C=%g, %s, %s)", estimator, cost, s.kernelArguments("kernel"), libsvmLimits), "scaler",
-		"The decision value f: 0 on the boundary, and -1 and 1 on the margins.")
+	s.classify(fmt.Sprintf("%s(C=%g, %s, %s)", estimator, cost, s.kernelArguments("kernel"), libsvmLimits), "scaler", meaning)
 	return s.Recipe
 }
 
 func svrRecipe(r *Result) Recipe {
-	s := newScript(r, false)
-	s.use("sklearn.svm", "SVR")
-	s.line("model = SVR(C=%s, epsilon=%s, %s, %s)",
-		s.number("c"), s.number("epsilon"), s.kernelArguments("kernel"), libsvmLimits)
-	s.line("model.fit(scaler.transform(X), y)")
-	s.function("predict(X)", "return model.predict(scaler.transform(X))")
-	s.printCoefficients()
+	s, transformer := newScript(r, false), "scaler"
+	mean, sd := meanAndDeviation(r.sample.y)
+	sd = cmp.Or(sd, 1)
+	var middle, height, over string
+	target := "y"
+	if sd < 0.1 || sd > 100 || math.Abs(mean) > 1000*sd {
+		s.line("# The solver's tolerance suits a y of unit size. Scaling C and epsilon along with y leaves the fit as it is.")
+		s.line("middle, height = y.mean(), y.std() or 1")
+		middle, height, over, target = "middle + ", "height * ", " / height", "(y - middle) / height"
+	}
+	arguments := fmt.Sprintf("C=%s%s, epsilon=%s%[2]s", s.number("c"), over, s.number("epsilon"))
+	if s.stalls(r.Params.Number("c") / sd) {
+		transformer = s.explicitFeatures()
+		s.line("model = LeastSlack(%s)", arguments)
+	} else {
+		s.use("sklearn.svm", "SVR")
+		s.line("model = SVR(%s, %s, %s)", arguments, s.kernelArguments("kernel"), libsvmLimits)
+	}
+	s.line("model.fit(%s.transform(X), %s)", transformer, target)
+	s.function("predict(X)", "return "+middle+height+"model.predict("+transformer+".transform(X))")
+	s.printCoefficients(middle, height)
 	return s.Recipe
 }
 
 func logisticRecipe(r *Result) Recipe {
-	s, transformer := newScript(r, false), "scaler"
-	if !r.Kernel().Straight {
-		s.use("sklearn.kernel_approximation", "Nystroem")
-		s.use("sklearn.pipeline", "make_pipeline")
-		s.line("# LogisticRegression takes no kernel. With every point as a component, these features are exact.")
-		s.line("features = make_pipeline(scaler, Nystroem(%s, n_components=len(X), random_state=0)).fit(X)",
-			s.kernelArguments("kernel"))
-		transformer = "features"
+	const vanishingLoss = 1e6 // beyond this C, for a kernel of unit size, the loss can fall below any tolerance
+	s, estimator := newScript(r, false), `LogisticRegression(C=%s, solver="newton-cholesky", tol=1e-10)`
+	if r.Params.Number("c")*s.kernelSize() > vanishingLoss {
+		s.line("# At this C and in these units LogisticRegression stops early, so minimise its objective directly.")
+		s.define("least_log_loss")
+		estimator = "LeastLogLoss(C=%s)"
+	} else {
+		s.use("sklearn.linear_model", "LogisticRegression")
 	}
-	s.use("sklearn.linear_model", "LogisticRegression")
-	s.classify(fmt.Sprintf(`LogisticRegression(C=%s, solver="newton-cholesky", tol=1e-10)`, s.number("c")), transformer,
+	s.classify(fmt.Sprintf(estimator, s.number("c")), s.explicitFeatures(),
 		"The log-odds f: the chance of class 1 is 1 / (1 + exp(-f)).")
 	return s.Recipe
 }
@@ -90,7 +133,7 @@ func (s *script) classify(estimator, transformer, meaning string) {
 	if len(s.Classes) == 2 {
 		s.line("model = %s\nmodel.fit(%s, y%s)", estimator, inputs, prices)
 		s.function("predict(X)", `"""`+meaning+`"""`, "return model.decision_function("+inputs+")")
-		s.printCoefficients()
+		s.printCoefficients("", "")
 		return
 	}
 	s.function(

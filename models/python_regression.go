@@ -1,6 +1,8 @@
 package models
 
 import (
+	"math"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -15,9 +17,10 @@ func lassoRecipe(r *Result) Recipe {
 		return ridgeRecipe(r)
 	}
 	return featureRecipe(r, func(s *featureScript) {
-		s.line("# scikit-learn divides the squared error by 2n, so its alpha is lambda / 2n.")
-		s.line("# LassoLars follows the exact path, where Lasso would crawl on features that are much alike.")
-		s.solveWith("LassoLars", "alpha="+s.number("lambda")+" / (2 * len(y)), ")
+		s.line("# scikit-learn's Lasso(alpha=%s / (2 * len(y))) has this objective, but crawls on features that are much",
+			s.number("lambda"))
+		s.line("# alike, and LassoLars goes wrong where they tie.")
+		s.solveByOwn("lasso")
 	})
 }
 
@@ -148,14 +151,42 @@ func (s *featureScript) solveRidge() {
 		s.line("w, b = np.zeros(0), 0  # there is nothing to fit")
 	case s.constant:
 		s.line("w, b = np.zeros(0), y.mean()  # the best constant")
-	case unpenalised && s.degree <= 1:
+	case unpenalised && s.degree <= 1 && !s.further:
 		s.solveWith("LinearRegression", "")
+	case !unpenalised && s.uneven():
+		s.line("# This is scikit-learn's Ridge(alpha=%s), which would round away the smaller features.", s.number("lambda"))
+		s.solveByOwn("ridge")
 	default:
 		if unpenalised {
-			s.line("# With alpha=0 this is OLS, and more accurate at a high degree than LinearRegression.")
+			s.line("# With alpha=0 this is OLS. LinearRegression goes wrong on features that are much alike.")
 		}
 		s.solveWith("Ridge", "alpha="+s.number("lambda")+`, solver="svd", `)
 	}
+}
+
+// uneven reports whether the features differ so much in size that one SVD cannot resolve them all.
+func (s *featureScript) uneven() bool {
+	var sizes []float64
+	for _, p := range s.Sample() {
+		features := s.FeaturesAt(p)
+		sizes = append(sizes, make([]float64, len(features)-len(sizes))...)
+		for j, feature := range features {
+			sizes[j] = max(sizes[j], math.Abs(feature))
+		}
+	}
+	sizes = slices.DeleteFunc(sizes, func(size float64) bool { return size == 0 })
+	return len(sizes) > 0 && slices.Max(sizes) > 1e8*slices.Min(sizes)
+}
+
+// solveByOwn fits with a function of package python, which has no intercept.
+func (s *featureScript) solveByOwn(solver string) {
+	s.define(solver)
+	s.line("A = %s", s.design)
+	if !s.intercept() {
+		s.line("w, b = %s(A, y, %s), 0", solver, s.number("lambda"))
+		return
+	}
+	s.line("w = %s(A - A.mean(axis=0), y - y.mean(), %s)\nb = np.mean(y - A @ w)", solver, s.number("lambda"))
 }
 
 func (s *featureScript) solveWith(estimator, arguments string) {
@@ -182,12 +213,13 @@ A = np.vstack([A, np.sqrt(penalty) * np.eye(A.shape[1])])`, s.number("delta"), s
 		s.line("A = np.column_stack([A, np.arange(len(A)) < n])  # the intercept, which is not penalised")
 		solution = "solution[:-1], solution[-1]"
 	}
-	s.line("Q = orth(A)  # searching in an orthonormal basis of A's columns converges quickly")
+	s.line("sizes = np.linalg.norm(A, axis=0)")
+	s.line("Q = orth(A / sizes)  # searching in an orthonormal basis of A's columns converges quickly")
 	s.function("objective(z)",
 		"e, p = y - Q[:n] @ z, Q[n:] @ z",
 		"gradient = 2 * (Q[n:].T @ p - Q[:n].T @ np.clip(e, -delta, delta))",
 		"return 2 * huber(delta, e).sum() + p @ p, gradient")
 	s.line(`z = minimize(objective, Q[:n].T @ y, jac=True, method="BFGS", options={"gtol": 1e-10 * delta}).x
-solution = np.linalg.lstsq(A, Q @ z, rcond=None)[0]
+solution = np.linalg.lstsq(A / sizes, Q @ z, rcond=None)[0] / sizes
 w, b = %s`, solution)
 }

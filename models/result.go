@@ -36,6 +36,7 @@ const (
 	warnKernelFlat         = "kernel_flat"
 	warnClassLeftOut       = "class_left_out"
 	warnTubeHoldsAll       = "tube_holds_all"
+	warnDefaultsUnsuited   = "defaults_unsuited"
 	warnNotConvex          = "not_convex"
 	warnRedundantInputs    = "redundant_inputs"
 	warnNoIntervals        = "no_intervals"

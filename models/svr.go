@@ -60,6 +60,17 @@ func suggestTube(r *Result) Params {
 	}
 }
 
+// warnOfTubeDefaults says where ε or C was left at a default that flattens the fit in these units.
+func (r *Result) warnOfTubeDefaults(given Params) {
+	suited := suggestTube(r)
+	wide := given["epsilon"] == nil && r.Params.Number("epsilon") > 2*suited.Number("epsilon")
+	cheap := given["c"] == nil && r.Params.Number("c") < suited.Number("c")/30
+	if wide || cheap {
+		r.warn(warnDefaultsUnsuited, "The default ε and C are in the units of y, and flatten the fit of these points. "+
+			"Try epsilon = %g and c = %g.", suited.Number("epsilon"), suited.Number("c"))
+	}
+}
+
 // A tube is the machine of a regression. Its targets are (y − middle) / height ∓ ε / height, where
 // the height is a power of 2, so that the solver's tolerances suit them.
 type tube struct {

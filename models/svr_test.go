@@ -148,3 +148,20 @@ func TestSVRLimitsKernelsOfSeveralInputs(t *testing.T) {
 	_, err := models.Fit(t.Context(), req)
 	wantRefusal(t, err, models.CodeOutOfReach, "2000 points")
 }
+
+func TestDefaultsThatFlattenATubeAreNamed(t *testing.T) {
+	for _, c := range []struct {
+		height float64
+		params models.Params
+		warned bool
+	}{{0.01, nil, true}, {1e4, nil, true}, {0.2, nil, false}, {0.01, models.Params{"epsilon": 0.1}, false}} {
+		var points []models.Point
+		for i := range 24 {
+			points = append(points, models.Point{X: float64(i), Y: c.height * float64(i+1)})
+		}
+		r, err := models.Fit(t.Context(), models.Request{Model: models.SVR, Params: c.params, Points: points})
+		if err != nil || r.Warned("defaults_unsuited") != c.warned {
+			t.Errorf("steps of %g with %v gave %v, %v", c.height, c.params, r.Warnings, err)
+		}
+	}
+}

@@ -2,6 +2,7 @@ package analysis
 
 import (
 	"context"
+	"maps"
 	"slices"
 
 	"marginalia/models"
@@ -47,6 +48,36 @@ func EvaluateRequest(ctx context.Context, request models.Request, names dataset.
 		}
 	}
 	return e, e.addGhost(ctx)
+}
+
+// Suited returns a request's parameters. For a tube, whose ε and C are in the units of y, it adds those that were not
+// given, as the page would choose them.
+func Suited(ctx context.Context, request models.Request) (models.Params, error) {
+	spec, err := models.Lookup(request.Model)
+	if err != nil || !spec.Has(models.OffersTube) || models.Suggest(request) == nil {
+		return request.Params, nil // fitting says what is wrong
+	}
+	data, err := notebook.NewData("", dataset.Set{Points: request.Points})
+	if err != nil {
+		return nil, err
+	}
+	params := models.Params{}
+	maps.Copy(params, request.Params)
+	if params["gamma"] == nil {
+		params["gamma"] = models.DefaultGamma(request.Model, request.Points, params.Bool("standardize"))
+	}
+	d := Edited{Data: notebook.Sets{"": data}, Cell: notebook.Cell{
+		ID: "figure", Type: notebook.Regression, ExcludeOutliers: request.ExcludeOutliers, Focus: 1,
+		Fits: []notebook.Fit{{Model: request.Model, Settings: notebook.Settings{Params: params}}},
+	}}
+	if err := d.tune(ctx, 0); err != nil {
+		return nil, err
+	}
+	suited := request.Params
+	for name, value := range d.Cell.Fits[0].Suggested {
+		suited = suited.With(name, value)
+	}
+	return suited, nil
 }
 
 func cellFor(request models.Request, result *models.Result) notebook.Cell {

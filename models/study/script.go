@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"marginalia/models"
+	"marginalia/models/internal/python"
 	"marginalia/models/notation"
 )
 
@@ -45,6 +46,8 @@ func Script(fits []Scripted) (string, error) {
 	}
 
 	w := scriptWriter{several: len(tables) > 1 || len(tables[0].fits) > 1, uses: map[string]int{}}
+	_, check := python.Part("check")
+	w.blocks = append(w.blocks, "\n"+check+"\n")
 	for _, t := range tables {
 		w.blocks = append(w.blocks, t.source)
 		for _, fit := range t.fits {
@@ -83,7 +86,7 @@ func (w *scriptWriter) write(fit Scripted, t *table) {
 		recipe.Body += "\n"
 	}
 	if !w.several {
-		w.blocks = append(w.blocks, recipe.Body+t.scores("predict", fit.Request.Predict))
+		w.blocks = append(w.blocks, recipe.Body+t.scores("predict", fit))
 		return
 	}
 	name := notInIdentifier.ReplaceAllString(fit.Result.Model, "_")
@@ -94,7 +97,7 @@ func (w *scriptWriter) write(fit Scripted, t *table) {
 	definition := fmt.Sprintf("\ndef fit_%s(X, y):\n%s", name, lineOfCode.ReplaceAllString(body, "    $0"))
 	title := "\n== " + cmp.Or(fit.Name, fit.Result.Spec().Title)
 	call := fmt.Sprintf("\nprint(%q)\npredict_%s = fit_%[2]s(X, y)\n", title, name)
-	w.blocks = append(w.blocks, definition, call+t.scores("predict_"+name, fit.Request.Predict))
+	w.blocks = append(w.blocks, definition, call+t.scores("predict_"+name, fit))
 }
 
 // mergeImports sorts import lines, and joins those from one module.

@@ -7,6 +7,9 @@ import (
 	"strconv"
 	"strings"
 
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat"
+
 	"marginalia/models"
 	"marginalia/models/notation"
 )
@@ -106,8 +109,32 @@ func (t *table) target(point models.Point) float64 {
 	return 2*class - 1
 }
 
-// scores returns the lines that score a prediction function, and apply it to any further points.
-func (t *table) scores(predict string, at []models.Point) string {
+// check returns the line that compares a prediction function with the fit, at some of the points.
+func (t *table) check(predict string, fit Scripted) string {
+	const mostChecked, share = 12, 1e-3
+	r := fit.Result
+	var rows []string
+	var values []float64
+	for k := range min(mostChecked, len(r.Fitted)) {
+		i := k * len(r.Fitted) / min(mostChecked, len(r.Fitted))
+		rows, values = append(rows, strconv.Itoa(i)), append(values, r.Fitted[i])
+	}
+	allowed := share * max(1, floats.Norm(values, math.Inf(1)))
+	if t.spec.Task == models.Regression {
+		var ys []float64
+		for _, p := range r.Sample() {
+			ys = append(ys, p.Y)
+		}
+		// The second term is rounding, which is all that there is to allow for where y is constant.
+		allowed = share*stat.PopStdDev(ys, nil) + 1e-12*floats.Norm(ys, math.Inf(1))
+	}
+	return fmt.Sprintf("check(%s(points[%s, :-1]), %s, allowed=%.1g)\n",
+		predict, pythonList(rows), pythonList(pythonNumbers(values)), allowed)
+}
+
+// scores returns the lines that check and score a prediction function, and apply it to any further points.
+func (t *table) scores(predict string, fit Scripted) string {
+	at := fit.Request.Predict
 	score, answers := `RMSE:", np.sqrt(np.mean((y%[2]s - %[1]s(X%[2]s)) ** 2)))`, "predictions"
 	switch {
 	case len(t.classes) == 2:
@@ -119,7 +146,7 @@ func (t *table) scores(predict string, at []models.Point) string {
 	if t.heldOut {
 		lines += fmt.Sprintf(`print("test `+score+"\n", predict, "_test")
 	}
-	if len(at) == 0 {
+	if lines += t.check(predict, fit); len(at) == 0 {
 		return lines
 	}
 	rows := make([]string, len(at))
@@ -130,12 +157,14 @@ func (t *table) scores(predict string, at []models.Point) string {
 		answers, predict, pythonList(rows))
 }
 
-func pythonRow(values []float64) string {
+func pythonRow(values []float64) string { return "[" + strings.Join(pythonNumbers(values), ", ") + "]" }
+
+func pythonNumbers(values []float64) []string {
 	texts := make([]string, len(values))
 	for i, value := range values {
 		texts[i] = strconv.FormatFloat(value, 'g', -1, 64)
 	}
-	return "[" + strings.Join(texts, ", ") + "]"
+	return texts
 }
 
 // pythonList writes a short list on one line, and wraps a long one.

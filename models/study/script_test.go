@@ -23,6 +23,7 @@ type scriptOutput struct {
 	Fits []struct {
 		Name    string
 		Numbers map[string][]float64 // by the label they were printed with
+		Verdict string
 	}
 	Classes []string
 	Error   string
@@ -232,6 +233,9 @@ func TestPythonReproducesTheFit(t *testing.T) {
 				t.Fatalf("%s in\n%s", got.Error, scripts[i])
 			}
 			wantPrinted(t, got.Fits[0].Numbers, fit.Result)
+			if got.Fits[0].Verdict != agrees {
+				t.Errorf("the script says %q", got.Fits[0].Verdict)
+			}
 			if !slices.Equal(got.Classes, fit.Result.Classes) {
 				t.Errorf("classes = %q, want %q", got.Classes, fit.Result.Classes)
 			}

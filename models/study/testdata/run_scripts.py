@@ -18,12 +18,15 @@ for script in json.loads(sys.stdin.buffer.read()):
         fits = []
         for section in sections or ["\n" + lone]:
             name, *lines = section.rstrip("\n").split("\n")
-            numbers = {}
+            numbers, verdict = {}, ""
             for line in lines:
+                if "Marginalia" in line:
+                    verdict = line
+                    continue
                 label, text = line.split(": ")
                 value = ast.literal_eval(text)
                 numbers[label] = value if isinstance(value, list) else [value]
-            fits.append({"name": name, "numbers": numbers})
+            fits.append({"name": name, "numbers": numbers, "verdict": verdict})
         answers.append({"fits": fits, "classes": list(names.get("classes", {}).values())})
     except Exception as error:
         answers.append({"error": repr(error)})
