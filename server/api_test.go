@@ -13,6 +13,7 @@ import (
 	"gonum.org/v1/gonum/floats/scalar"
 
 	"marginalia/models"
+	"marginalia/server/internal/web"
 )
 
 type fitAnswer struct {
@@ -129,7 +130,7 @@ func TestRefusalsNameTheirCause(t *testing.T) {
 		})
 	}
 	site := testSite{t, url}
-	site.get("/api/v1/fit").refuses(http.StatusMethodNotAllowed, codeMethod, "POST")
+	site.get("/api/v1/fit").refuses(http.StatusMethodNotAllowed, web.CodeMethod, "POST")
 	site.get("/lessons/none", "Accept", "text/html").has(http.StatusNotFound, "<html", "no lesson of that name")
 }
 

@@ -18,7 +18,7 @@ import (
 	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
 
-	"marginalia/server/internal/room"
+	"marginalia/server/internal/classroom/room"
 )
 
 func kill(process *exec.Cmd) {

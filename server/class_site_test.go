@@ -23,6 +23,8 @@ const classNotebook = `{"format": "marginalia", "version": 1, "title": "Lines", 
 		"tasks": [{"text": "Fit well", "conditions": [{"measure": "rmse", "is": "at_most", "value": 9}]}]}],
 	"data": {"d": {"points": [{"x": 1, "y": 2}, {"x": 2, "y": 3}, {"x": 3, "y": 5}, {"x": 4, "y": 6}]}}}`
 
+const keyHeader = "X-Class-Key"
+
 // person is a teacher's or a student's browser.
 type person struct {
 	testSite

@@ -8,6 +8,8 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+
+	"marginalia/server/internal/web"
 )
 
 func TestEveryAnswerIsGuardedAndOnlyEmbedsCanBeFramed(t *testing.T) {
@@ -33,7 +35,7 @@ func TestPostsFromOtherSitesAreRefused(t *testing.T) {
 	site := openSite(t, Config{PublicURL: "http://class.example/stats"})
 	for _, path := range []string{"/api/v1/fit", "/ui/share?store=short"} {
 		for _, header := range [][]string{{"Sec-Fetch-Site", "cross-site"}, {"Sec-Fetch-Site", "same-site"}, {"Origin", "http://other.example"}, {"Origin", "null"}} {
-			site.post(path, lineRequest, header...).refuses(http.StatusForbidden, codeCrossSite, "other sites")
+			site.post(path, lineRequest, header...).refuses(http.StatusForbidden, web.CodeCrossSite, "other sites")
 		}
 	}
 	for _, header := range [][]string{nil, {"Sec-Fetch-Site", "same-origin"}, {"Origin", site.url}, {"Origin", "http://class.example"}} {
@@ -75,7 +77,7 @@ func TestLogsAreQuietAndHoldNothingOfTheUsers(t *testing.T) {
 		t.Fatal("cannot replace the snapshot")
 	}
 	site := openSite(t, Config{DataDir: dir, Log: verbose.logger(slog.LevelDebug)})
-	site.get("/s/"+name).refuses(http.StatusInternalServerError, codeInternal, "")
+	site.get("/s/"+name).refuses(http.StatusInternalServerError, web.CodeInternal, "")
 	site.post("/ui/share?store=short", titledNotebook("secret")).has(http.StatusOK, "could not write", "#notebook=")
 	await(t, "all is logged", func() bool { return strings.Count(verbose.String(), "msg=request ") == 8 })
 	text := verbose.String()
@@ -89,8 +91,8 @@ func TestAPanicIsLoggedAndFreesItsLane(t *testing.T) {
 	var log logBook
 	s := server{work: patientLanes()}
 	e := routes(Config{DataDir: t.TempDir(), Log: log.logger(slog.LevelInfo)}, s.work)
-	e.POST("/broken", s.quick(func(*job) error { panic("a slip") }))
-	answer := siteOf(t, e).post("/broken", "body").refuses(http.StatusInternalServerError, codeInternal, "untouched")
+	e.POST("/broken", s.work.Quick(func(*web.Job) error { panic("a slip") }))
+	answer := siteOf(t, e).post("/broken", "body").refuses(http.StatusInternalServerError, web.CodeInternal, "untouched")
 	if strings.Contains(answer.body, "a slip") || !strings.Contains(log.String(), "a slip") {
 		t.Errorf("answered %s, and logged %s", answer.body, &log)
 	}

@@ -4,53 +4,48 @@ import (
 	"bufio"
 	"bytes"
 	"compress/zlib"
-	"context"
 	"encoding/base64"
-	"errors"
 	"fmt"
 	"io"
 	"net"
 	"net/http"
-	"net/http/httptest"
 	"slices"
 	"strings"
 	"sync/atomic"
 	"testing"
 	"time"
 
-	"github.com/labstack/echo/v4"
-
 	"marginalia/models"
 	"marginalia/models/notebook"
-	"marginalia/views"
+	"marginalia/server/internal/web"
 )
 
-func awaitIdle(t *testing.T, l *lanes) {
+func awaitIdle(t *testing.T, l *web.Lanes) {
 	t.Helper()
-	await(t, "no lane or byte is held", func() bool { return len(l.quick)+len(l.slow) == 0 && l.heldBytes.Load() == 0 })
+	await(t, "no lane or byte is held", func() bool { return len(l.QuickLane)+len(l.SlowLane) == 0 && l.HeldBytes.Load() == 0 })
 }
 
 // crowdedSite has one lane of each kind, and at /heavy a small request that works until it is released or stopped.
 type crowdedSite struct {
 	testSite
-	*lanes
+	*web.Lanes
 	release          chan struct{}
 	started, stopped atomic.Int32
 }
 
-func openCrowdedSite(t *testing.T, adjust func(*lanes)) *crowdedSite {
-	c := &crowdedSite{lanes: patientLanes(), release: make(chan struct{})}
-	c.quick, c.slow, c.quickTime = make(chan struct{}, 1), make(chan struct{}, 1), time.Hour
-	adjust(c.lanes)
-	e := routes(Config{DataDir: t.TempDir()}, c.lanes)
-	e.POST("/heavy", (&server{work: c.lanes}).quick(func(j *job) error {
+func openCrowdedSite(t *testing.T, adjust func(*web.Lanes)) *crowdedSite {
+	c := &crowdedSite{Lanes: patientLanes(), release: make(chan struct{})}
+	c.QuickLane, c.SlowLane, c.QuickTime = make(chan struct{}, 1), make(chan struct{}, 1), time.Hour
+	adjust(c.Lanes)
+	e := routes(Config{DataDir: t.TempDir()}, c.Lanes)
+	e.POST("/heavy", c.Lanes.Quick(func(j *web.Job) error {
 		c.started.Add(1)
 		select {
 		case <-c.release:
-			return sendJSON(j, http.StatusOK, "done")
-		case <-j.ctx.Done():
+			return web.SendJSON(j, http.StatusOK, "done")
+		case <-j.Ctx.Done():
 			c.stopped.Add(1)
-			return j.ctx.Err()
+			return j.Ctx.Err()
 		}
 	}))
 	c.testSite = siteOf(t, e)
@@ -58,12 +53,12 @@ func openCrowdedSite(t *testing.T, adjust func(*lanes)) *crowdedSite {
 }
 
 func TestHeavyWorkTakesTurnsAndLeavesTheQuickLanesFree(t *testing.T) {
-	site := openCrowdedSite(t, func(l *lanes) { l.quickTime = time.Millisecond })
+	site := openCrowdedSite(t, func(l *web.Lanes) { l.QuickTime = time.Millisecond })
 	var answers []<-chan reply
 	for range 4 {
 		answers = append(answers, site.postLater("/heavy", "{}"))
 	}
-	await(t, "one runs on and three wait", func() bool { return site.stopped.Load() == 3 && len(site.slow) == 1 && len(site.quick) == 0 })
+	await(t, "one runs on and three wait", func() bool { return site.stopped.Load() == 3 && len(site.SlowLane) == 1 && len(site.QuickLane) == 0 })
 	// A refusal takes no time, so it cannot overrun here however busy the machine is.
 	site.post("/api/v1/fit", "{}").refuses(http.StatusBadRequest, "invalid", "model")
 	if n := site.started.Load(); n != 4 {
@@ -73,42 +68,33 @@ func TestHeavyWorkTakesTurnsAndLeavesTheQuickLanesFree(t *testing.T) {
 	for _, answer := range answers {
 		(<-answer).has(http.StatusOK, "done")
 	}
-	awaitIdle(t, site.lanes)
-}
-
-func TestRenderingStopsWithItsJob(t *testing.T) {
-	stopped, stop := context.WithCancel(t.Context())
-	stop()
-	c := echo.New().NewContext(httptest.NewRequest(http.MethodGet, "/", nil), httptest.NewRecorder())
-	if err := sendHTML(&job{Context: c, ctx: stopped, lanes: newLanes()}, http.StatusOK, views.Failure("Any page", 0)); !errors.Is(err, context.Canceled) {
-		t.Errorf("got %v", err)
-	}
+	awaitIdle(t, site.Lanes)
 }
 
 func TestOnlySlowWorkWaitsForSlowLanes(t *testing.T) {
-	site := openCrowdedSite(t, func(l *lanes) { l.slowWait = time.Millisecond })
-	large := strings.Repeat(" ", quickBody)
-	site.slow <- struct{}{}
+	site := openCrowdedSite(t, func(l *web.Lanes) { l.SlowWait = time.Millisecond })
+	large := strings.Repeat(" ", web.QuickBody)
+	site.SlowLane <- struct{}{}
 	const crossval = `{"cell": {"id": "a", "type": "svm", "tab": "crossval"}, "data": {"": {"points": []}}}`
 	for path, body := range map[string]string{
 		"/api/v1/fit": lineRequest + large, "/api/v1/crossval": lineRequest, "/api/v1/figure?format=png": lineRequest, "/api/v1/import": "1,2\n" + large,
 		"/ui/panel": crossval, "/ui/export": titledNotebook("A"), "/ui/open?link": packLink(titledNotebook("A") + strings.Repeat(large, 6)),
 	} {
-		if site.post(path, body).refuses(http.StatusServiceUnavailable, codeBusy, "Try again").header.Get("Retry-After") == "" {
+		if site.post(path, body).refuses(http.StatusServiceUnavailable, web.CodeBusy, "Try again").header.Get("Retry-After") == "" {
 			t.Errorf("%s does not say when to try again", path)
 		}
 	}
 	for path, body := range map[string]string{"/api/v1/fit": lineRequest, "/api/v1/figure": lineRequest, "/api/v1/import": "1,2\n3,4\n", "/ui/cell": crossval} {
 		site.post(path, body).has(http.StatusOK)
 	}
-	<-site.slow
-	awaitIdle(t, site.lanes)
+	<-site.SlowLane
+	awaitIdle(t, site.Lanes)
 }
 
 func TestAnOverloadedServerSaysSoAndStaysHealthy(t *testing.T) {
-	site := openCrowdedSite(t, func(l *lanes) { l.quickWait = time.Millisecond })
-	site.quick <- struct{}{}
-	site.post("/api/v1/fit", lineRequest).refuses(http.StatusServiceUnavailable, codeBusy, "busy")
+	site := openCrowdedSite(t, func(l *web.Lanes) { l.QuickWait = time.Millisecond })
+	site.QuickLane <- struct{}{}
+	site.post("/api/v1/fit", lineRequest).refuses(http.StatusServiceUnavailable, web.CodeBusy, "busy")
 	if site.get("/", "Accept", "text/html").has(http.StatusServiceUnavailable, "busy").header.Get("Refresh") == "" {
 		t.Error("the page would not load itself again")
 	}
@@ -141,48 +127,48 @@ func (s testSite) replyOn(connection net.Conn) reply {
 }
 
 func TestAClosedConnectionStopsItsWork(t *testing.T) {
-	site := openCrowdedSite(t, func(l *lanes) { l.quickTime = time.Millisecond })
+	site := openCrowdedSite(t, func(l *web.Lanes) { l.QuickTime = time.Millisecond })
 	running := site.begin("/heavy", 2, "{}")
-	await(t, "the first runs", func() bool { return len(site.slow) == 1 })
+	await(t, "the first runs", func() bool { return len(site.SlowLane) == 1 })
 	waiting := site.begin("/heavy", 2, "{}")
 	await(t, "the second waits", func() bool { return site.stopped.Load() == 1 })
 	_ = waiting.Close()
-	await(t, "the second has left", func() bool { return site.heldBytes.Load() == 2 })
+	await(t, "the second has left", func() bool { return site.HeldBytes.Load() == 2 })
 	_ = running.Close()
-	awaitIdle(t, site.lanes)
+	awaitIdle(t, site.Lanes)
 	if started, stopped := site.started.Load(), site.stopped.Load(); started != 2 || stopped != 2 {
 		t.Errorf("%d started, and %d were stopped", started, stopped)
 	}
 }
 
 func TestSlowClientsHoldNoLane(t *testing.T) {
-	site := openCrowdedSite(t, func(*lanes) {})
+	site := openCrowdedSite(t, func(*web.Lanes) {})
 	var slow []net.Conn
 	for range 20 {
 		slow = append(slow, site.begin("/api/v1/fit", len(lineRequest), lineRequest[:10]))
 	}
-	await(t, "all have begun", func() bool { return site.heldBytes.Load() == 200 })
+	await(t, "all have begun", func() bool { return site.HeldBytes.Load() == 200 })
 	site.post("/api/v1/fit", lineRequest).has(http.StatusOK)
 	fmt.Fprint(slow[0], lineRequest[10:])
 	site.replyOn(slow[0]).has(http.StatusOK, `"weights"`)
 	for _, connection := range slow {
 		_ = connection.Close()
 	}
-	awaitIdle(t, site.lanes)
+	awaitIdle(t, site.Lanes)
 }
 
 func TestSmallWorkPassesWhenMemoryIsFull(t *testing.T) {
-	site := openCrowdedSite(t, func(*lanes) {})
-	site.heldBytes.Add(maxHeldBytes)
-	site.post("/api/v1/fit", lineRequest+strings.Repeat(" ", quickBody)).refuses(http.StatusServiceUnavailable, codeBusy, "busy")
-	site.post("/api/v1/fit", lineRequest+strings.Repeat(" ", quickBody/2)).has(http.StatusOK)
-	site.post("/ui/export", fullNotebook(t)).refuses(http.StatusServiceUnavailable, codeBusy, "busy") // a large answer
-	site.heldBytes.Add(-maxHeldBytes)
-	awaitIdle(t, site.lanes)
+	site := openCrowdedSite(t, func(*web.Lanes) {})
+	site.HeldBytes.Add(web.MaxHeldBytes)
+	site.post("/api/v1/fit", lineRequest+strings.Repeat(" ", web.QuickBody)).refuses(http.StatusServiceUnavailable, web.CodeBusy, "busy")
+	site.post("/api/v1/fit", lineRequest+strings.Repeat(" ", web.QuickBody/2)).has(http.StatusOK)
+	site.post("/ui/export", fullNotebook(t)).refuses(http.StatusServiceUnavailable, web.CodeBusy, "busy") // a large answer
+	site.HeldBytes.Add(-web.MaxHeldBytes)
+	awaitIdle(t, site.Lanes)
 }
 
 func TestBodiesPastTheLimit(t *testing.T) {
-	site := openCrowdedSite(t, func(*lanes) {})
+	site := openCrowdedSite(t, func(*web.Lanes) {})
 	padded := func(size int) string { return lineRequest + strings.Repeat(" ", size-len(lineRequest)) }
 	site.post("/api/v1/fit", padded(20<<20)).has(http.StatusOK)
 	chunked := io.MultiReader(strings.NewReader(padded(20<<20 + 1)))
@@ -191,7 +177,7 @@ func TestBodiesPastTheLimit(t *testing.T) {
 	// The length alone is enough to refuse.
 	site.replyOn(site.begin("/api/v1/import", 20<<20+1, "")).refuses(http.StatusRequestEntityTooLarge, "too_large", "20 MB")
 	site.post("/api/v1/import", padded(9<<20)).has(http.StatusOK, `"rows":4`)
-	awaitIdle(t, site.lanes)
+	awaitIdle(t, site.Lanes)
 }
 
 func packLink(text string) string {

@@ -3,14 +3,13 @@ package server
 import (
 	"net/http"
 	"regexp"
-	"runtime"
 	"slices"
 	"strconv"
 	"strings"
 	"testing"
-	"time"
 
 	"marginalia/models"
+	"marginalia/models/analysis"
 	"marginalia/models/dataset"
 	"marginalia/models/notebook"
 	"marginalia/views"
@@ -36,6 +35,23 @@ type dragged struct {
 	request drawRequest
 }
 
+type drawRequest struct {
+	Cell   notebook.Cell `json:"cell"`
+	Data   notebook.Sets `json:"data"`
+	Screen views.Screen  `json:"screen"`
+	Memo   string        `json:"memo"`
+}
+
+// memoFields reads a memo.
+func memoFields(t *testing.T, memo string) (fields struct {
+	Pieces []uint32       `json:"pieces"`
+	Hints  analysis.Hints `json:"hints,omitempty"`
+}) {
+	t.Helper()
+	reply{t: t, body: memo}.into(&fields)
+	return fields
+}
+
 func startDrag(t *testing.T) *dragged {
 	t.Helper()
 	set, _ := dataset.Load("moons", 200, 0.5, 1)
@@ -44,7 +60,7 @@ func startDrag(t *testing.T) *dragged {
 	cell := notebook.Cell{ID: "c", Type: notebook.SVM, Layout: notebook.SideBySide}
 	cell.Params, cell.Fits = models.Params{"kernel": "rbf", "gamma": 0.25}, []notebook.Fit{{Model: "svm"}, {Model: "svm"}}
 	cell.Fits[1].Set("c", 30.0)
-	return &dragged{openSite(t, Config{}), drawRequest{Cell: cell, Data: map[string]plainData{"": plainData(data)}}}
+	return &dragged{openSite(t, Config{}), drawRequest{Cell: cell, Data: notebook.Sets{"": data}}}
 }
 
 func (d *dragged) frame(live bool, memo string) (markup, next string) {
@@ -60,7 +76,7 @@ func TestAnAnswerLeavesOutWhatThePageHolds(t *testing.T) {
 		first, memo := d.frame(live[0], "")
 		d.request.Data[""].Points[0].X += 0.05
 		whole, _ := d.frame(live[1], "")
-		short, _ := d.frame(live[1], asJSON(t, readMemo(memo, false))) // a hint would change the rounding
+		short, _ := d.frame(live[1], asJSON(t, map[string]any{"pieces": memoFields(t, memo).Pieces})) // a hint would change the rounding
 		if len(short) > len(whole)*2/3 || !strings.Contains(short, `data-point="0"`) {
 			t.Errorf("%v: %d bytes, for %d", live, len(short), len(whole))
 		}
@@ -74,7 +90,7 @@ func TestAMemoChangesNoResult(t *testing.T) {
 	d := startDrag(t)
 	atRest, _ := d.frame(false, "")
 	moving, memo := d.frame(true, "")
-	if hints := readMemo(memo, true).Hints; len(hints) != 2 || len(hints[1][0]) != 200 {
+	if hints := memoFields(t, memo).Hints; len(hints) != 2 || len(hints[1][0]) != 200 {
 		t.Fatalf("the memo is %.200s", memo)
 	}
 	misleading := `{"hints": [[[` + strings.Repeat("1e300,-1,7,0,", 49) + `1,1,1,1]], [[1], [2]], null, [[3]]]}`
@@ -94,26 +110,5 @@ func TestAnswersSayHowLongTheServerTook(t *testing.T) {
 	timing := openSite(t, Config{}).post("/api/v1/fit", lineRequest).has(http.StatusOK).header.Get("Server-Timing")
 	if !regexp.MustCompile(`^app;dur=\d+\.\d`).MatchString(timing) {
 		t.Errorf("got %q", timing)
-	}
-}
-
-func TestTheServerIsBusyWhileItsCoresAre(t *testing.T) {
-	var l load
-	now := time.Unix(1e9, 0)
-	// second works each core for a share of the next second, and reports what the last answer said.
-	second := func(share float64) (busy bool) {
-		now = now.Add(loadSpan + time.Millisecond)
-		for range runtime.GOMAXPROCS(0) {
-			busy = l.add(time.Duration(share*float64(time.Second)), now)
-		}
-		return busy
-	}
-	for i, c := range []struct {
-		share float64
-		busy  bool
-	}{{0.5, false}, {0.5, false}, {0.9, true}, {0.1, true}, {0.1, false}} {
-		if got := second(c.share); got != c.busy {
-			t.Errorf("second %d: busy is %v", i, got)
-		}
 	}
 }

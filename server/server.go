@@ -18,9 +18,11 @@ import (
 
 	"github.com/adrg/xdg"
 	"github.com/labstack/echo/v4"
-	"github.com/labstack/echo/v4/middleware"
 
+	"marginalia/server/internal/classroom"
+	"marginalia/server/internal/pure"
 	"marginalia/server/internal/store"
+	"marginalia/server/internal/web"
 )
 
 // Config holds a server's settings. Its zero value is usable.
@@ -53,75 +55,44 @@ type server struct {
 	Config
 	snapshots *store.Store
 	spares    *store.Spares
-	classes   *classes
-	work      *lanes
+	address   web.Address
+	work      *web.Lanes
 }
 
 // Site answers every request.
 type Site struct {
 	*echo.Echo
-	classes *classes
+	classes *classroom.Classes
 }
 
 // Close ends the event streams, and lets go of the live classes.
-func (s *Site) Close() {
-	s.classes.leave()
-	s.classes.rooms.Close()
-}
+func (s *Site) Close() { s.classes.Close() }
 
 // Handler returns the whole site.
-func Handler(config Config) *Site { return routes(config, newLanes()) }
+func Handler(config Config) *Site { return routes(config, web.NewLanes()) }
 
-func routes(config Config, work *lanes) *Site {
+func routes(config Config, work *web.Lanes) *Site {
 	config.Addr = cmp.Or(config.Addr, defaultAddr)
 	config.Log = cmp.Or(config.Log, slog.Default())
 	dir := cmp.Or(config.DataDir, filepath.Join(xdg.DataHome, "marginalia"))
 	s := &server{Config: config, snapshots: store.Open(dir, cmp.Or(config.Quota, defaultQuota)), work: work}
+	s.address = web.Address{Listen: config.Addr, Public: config.PublicURL}
 
-	e := echo.New()
-	e.HTTPErrorHandler = s.report
-	e.Use(
-		s.logRequests,
-		middleware.RecoverWithConfig(middleware.RecoverConfig{DisableStackAll: true, LogErrorFunc: withStack}),
-		s.guard(),
-	)
-	pages := []string{http.MethodGet, http.MethodHead}
-	e.Match(pages, "/healthz", func(c echo.Context) error { return c.String(http.StatusOK, "ok\n") })
-	e.Match(pages, "/static/:hash/*", asset)
-	e.Match(pages, "/", s.quick(home))
-	e.Match(pages, "/lessons", s.quick(lessonList))
-	e.Match(pages, "/lessons/", func(c echo.Context) error { return c.Redirect(http.StatusFound, "../lessons") })
-	e.Match(pages, "/lessons/:name", s.quick(lesson))
-	e.Match(pages, "/gallery", s.quick(galleryList))
-	e.Match(pages, "/gallery/", func(c echo.Context) error { return c.Redirect(http.StatusFound, "../gallery") })
-	e.Match(pages, "/gallery/:name", s.quick(exhibit))
-	e.Match(pages, "/s/:name", s.quick(s.snapshot))
-	e.Match(pages, embedRoute, s.quick(s.snapshot))
-
-	e.POST("/api/v1/fit", s.quick(fit))
-	e.POST("/api/v1/figure", s.quick(figure))
-	e.POST("/api/v1/crossval", s.slow(crossValidate))
-	e.POST("/api/v1/import", s.upload(importFile))
-
-	// The routes under /ui serve this program's own page, and change with it.
-	e.POST("/ui/cell", s.quick(renderCell))
-	e.POST("/ui/panel", s.quick(renderPanel))
-	e.POST("/ui/edit", s.quick(applyEdit))
-	e.POST("/ui/csv", s.quick(exportCSV))
-	e.POST("/ui/python", s.quick(exportPython))
-	e.POST("/ui/preview", s.upload(previewImport))
-	e.POST("/ui/open", s.quick(openNotebook))
-	e.POST("/ui/share", s.quick(s.share))
-	e.POST("/ui/export", s.slow(exportHTML))
-	e.POST("/ui/link", s.quick(packNotebook))
+	e := web.Setup{Log: s.Log, PublicURL: s.PublicURL, Statuses: classroom.Statuses}.Router()
+	pure.Route(e, work)
+	e.Match(web.PageMethods, "/healthz", func(c echo.Context) error { return c.String(http.StatusOK, "ok\n") })
+	e.Match(web.PageMethods, "/static/:hash/*", web.Asset)
+	e.Match(web.PageMethods, "/s/:name", s.work.Quick(s.snapshot))
+	e.Match(web.PageMethods, web.EmbedRoute, s.work.Quick(s.snapshot))
+	e.POST("/ui/share", s.work.Quick(s.share))
 	s.routeSpares(e, dir)
-	s.routeClasses(e, dir)
-	return &Site{e, s.classes}
+	classes := classroom.Route(e, classroom.Config{Dir: dir, NATS: s.NATS, Log: s.Log, Address: s.address, Work: work})
+	return &Site{e, classes}
 }
 
 // Run serves until ctx ends, then lets the requests under way finish. It writes its address to out.
 func Run(ctx context.Context, config Config, out io.Writer) error {
-	if err := cmp.Or(checkPublicURL(config.PublicURL), checkNATS(config.NATS)); err != nil {
+	if err := cmp.Or(checkPublicURL(config.PublicURL), classroom.CheckNATS(config.NATS)); err != nil {
 		return err
 	}
 	wanted := cmp.Or(config.Addr, defaultAddr)
@@ -136,7 +107,7 @@ func Run(ctx context.Context, config Config, out io.Writer) error {
 	config.Log = cmp.Or(config.Log, slog.Default())
 	site := Handler(config)
 	defer site.Close()
-	site.classes.rooms.Announce()
+	site.classes.Announce()
 	httpServer := &http.Server{
 		Handler:           site,
 		ReadHeaderTimeout: 10 * time.Second,
@@ -146,10 +117,10 @@ func Run(ctx context.Context, config Config, out io.Writer) error {
 		MaxHeaderBytes:    64 << 10,
 		ErrorLog:          slog.NewLogLogger(config.Log.Handler(), slog.LevelDebug),
 	}
-	httpServer.RegisterOnShutdown(site.classes.leave)
+	httpServer.RegisterOnShutdown(site.classes.EndStreams)
 	// With so little kept in memory, Go would collect garbage every few requests. This is never touched, so it takes no RAM.
 	defer runtime.KeepAlive(make([]byte, 32<<20))
-	fmt.Fprintf(out, "Marginalia is at %s\n", reachableURL(config))
+	fmt.Fprintf(out, "Marginalia is at %s\n", web.Address{Listen: config.Addr, Public: config.PublicURL}.Reachable())
 	failed := make(chan error, 1)
 	go func() { failed <- httpServer.Serve(listener) }()
 	select {
@@ -172,7 +143,7 @@ func isTaken(err error) bool {
 }
 
 func checkPublicURL(text string) error {
-	if address, isWeb := webAddress(text); text == "" || isWeb && address.RawQuery == "" && address.Fragment == "" {
+	if address, isWeb := web.ParseAddress(text); text == "" || isWeb && address.RawQuery == "" && address.Fragment == "" {
 		return nil
 	}
 	return fmt.Errorf("--public-url must be a whole address such as https://example.org/marginalia, not %q", text)

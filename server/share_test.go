@@ -8,6 +8,8 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+
+	"marginalia/server/internal/web"
 )
 
 var (
@@ -71,7 +73,7 @@ func TestADamagedSnapshotIsMendedBySharingAgain(t *testing.T) {
 	if err := os.WriteFile(filepath.Join(dir, name+".snapshot"), []byte(titledNotebook("Forged")), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	site.get("/s/"+name).refuses(http.StatusNotFound, codeNotFound, "damaged")
+	site.get("/s/"+name).refuses(http.StatusNotFound, web.CodeNotFound, "damaged")
 	site.store(titledNotebook("Whole"))
 	site.get("/s/"+name).has(http.StatusOK, "Whole")
 }
@@ -83,29 +85,29 @@ func TestNoNameReachesOutsideTheFolder(t *testing.T) {
 	site.store(titledNotebook("Inside"))
 	for _, route := range []string{"/s/", "/embed/", "/lessons/", "/static/any/"} {
 		for _, path := range []string{name, "../" + name, "..%2f" + name, "%2e%2e%5c" + name, "../" + name + ".snapshot", name + "%00", url.PathEscape(filepath.Join(outer, name))} {
-			site.get(route+path).refuses(http.StatusNotFound, codeNotFound, "")
+			site.get(route+path).refuses(http.StatusNotFound, web.CodeNotFound, "")
 		}
 	}
 }
 
 func TestSharedLinksUseAnAddressThatOthersCanReach(t *testing.T) {
 	for _, c := range []struct {
-		config     Config
+		address    web.Address
 		seen, want string
 		localOnly  bool
 	}{
-		{Config{Addr: "127.0.0.1:8080"}, "http://localhost:8080/", "http://localhost:8080/", true},
-		{Config{Addr: "127.0.0.1:8080"}, "http://[::1]:9000/stats/", "http://[::1]:9000/stats/", true},
-		{Config{Addr: "127.0.0.1:8080"}, "javascript://example.org/", "http://127.0.0.1:8080/", true},
-		{Config{Addr: "127.0.0.1:8080"}, "https://example.org/stats/", "https://example.org/stats/", false},
-		{Config{Addr: "192.0.2.7:8080"}, "http://localhost:8080/", "http://192.0.2.7:8080/", false},
-		{Config{PublicURL: "https://example.org/stats"}, "http://192.0.2.7:8080/", "https://example.org/stats/", false},
+		{web.Address{Listen: "127.0.0.1:8080"}, "http://localhost:8080/", "http://localhost:8080/", true},
+		{web.Address{Listen: "127.0.0.1:8080"}, "http://[::1]:9000/stats/", "http://[::1]:9000/stats/", true},
+		{web.Address{Listen: "127.0.0.1:8080"}, "javascript://example.org/", "http://127.0.0.1:8080/", true},
+		{web.Address{Listen: "127.0.0.1:8080"}, "https://example.org/stats/", "https://example.org/stats/", false},
+		{web.Address{Listen: "192.0.2.7:8080"}, "http://localhost:8080/", "http://192.0.2.7:8080/", false},
+		{web.Address{Public: "https://example.org/stats"}, "http://192.0.2.7:8080/", "https://example.org/stats/", false},
 	} {
-		if root, localOnly := (&server{Config: c.config}).shareRoot(c.seen); root != c.want || localOnly != c.localOnly {
-			t.Errorf("%+v seen at %s: got %s, %t", c.config, c.seen, root, localOnly)
+		if root, localOnly := c.address.ShareRoot(c.seen); root != c.want || localOnly != c.localOnly {
+			t.Errorf("%+v seen at %s: got %s, %t", c.address, c.seen, root, localOnly)
 		}
 	}
-	if root := reachableURL(Config{Addr: "[::]:8080"}); !regexp.MustCompile(`^http://[1-9][\d.]+:8080/$`).MatchString(root) {
+	if root := (web.Address{Listen: "[::]:8080"}).Reachable(); !regexp.MustCompile(`^http://[1-9][\d.]+:8080/$`).MatchString(root) {
 		t.Errorf("a server on every interface is at %s", root)
 	}
 	openSite(t, Config{PublicURL: "https://example.org/stats/"}).post("/ui/share?store=short", titledNotebook("A")).

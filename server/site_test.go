@@ -18,6 +18,7 @@ import (
 	"time"
 
 	"marginalia/models"
+	"marginalia/server/internal/web"
 )
 
 // lineRequest has the least-squares line y = 1.4x + 0.5.
@@ -30,9 +31,9 @@ type testSite struct {
 }
 
 // patientLanes never time out, however busy the machine is.
-func patientLanes() *lanes {
-	l := newLanes()
-	l.quickWait, l.slowWait = time.Hour, time.Hour
+func patientLanes() *web.Lanes {
+	l := web.NewLanes()
+	l.QuickWait, l.SlowWait = time.Hour, time.Hour
 	return l
 }
 

@@ -11,6 +11,7 @@ import (
 
 	"marginalia/models"
 	"marginalia/server/internal/store"
+	"marginalia/server/internal/web"
 )
 
 // keyCookie holds the only copy of a browser's key.
@@ -20,15 +21,15 @@ const keyCookie = "marginalia_spares"
 // Every route is a POST, so that other sites are refused.
 func (s *server) routeSpares(e *echo.Echo, dataDir string) {
 	s.spares = store.OpenSpares(filepath.Join(dataDir, "spares"), cmp.Or(s.SpareQuota, defaultQuota))
-	e.POST("/ui/spares", s.quick(s.listSpares))
+	e.POST("/ui/spares", s.work.Quick(s.listSpares))
 	if !s.NoSpares {
-		e.POST("/ui/spares/put", s.quick(s.putSpare))
-		e.POST("/ui/spares/get", s.quick(s.getSpare))
-		e.POST("/ui/spares/delete", s.quick(s.deleteSpare))
+		e.POST("/ui/spares/put", s.work.Quick(s.putSpare))
+		e.POST("/ui/spares/get", s.work.Quick(s.getSpare))
+		e.POST("/ui/spares/delete", s.work.Quick(s.deleteSpare))
 	}
 }
 
-func keyOf(j *job) (store.Key, bool) {
+func keyOf(j *web.Job) (store.Key, bool) {
 	cookie, err := j.Cookie(keyCookie)
 	if err != nil {
 		return store.Key{}, false
@@ -37,13 +38,13 @@ func keyOf(j *job) (store.Key, bool) {
 }
 
 // listSpares alone gives out and renews keys. ?root is the site as the browser sees it, which a proxy hides.
-func (s *server) listSpares(j *job) error {
+func (s *server) listSpares(j *web.Job) error {
 	if s.NoSpares {
-		return sendJSON(j, http.StatusOK, map[string]any{"revisions": nil})
+		return web.SendJSON(j, http.StatusOK, map[string]any{"revisions": nil})
 	}
-	root, isWeb := webAddress(j.QueryParam("root"))
+	root, isWeb := web.ParseAddress(j.QueryParam("root"))
 	if !isWeb {
-		return invalid("The request does not give the site's address as root.")
+		return web.Invalid("The request does not give the site's address as root.")
 	}
 	key, known := keyOf(j)
 	if !known {
@@ -56,33 +57,33 @@ func (s *server) listSpares(j *job) error {
 	})
 	revisions, err := s.spares.List(key)
 	if err != nil {
-		s.Log.Error("spares not listed", "error", withoutNames(err))
+		s.Log.Error("spares not listed", "error", web.WithoutNames(err))
 		revisions = nil
 	}
-	return sendJSON(j, http.StatusOK, map[string]any{"revisions": revisions})
+	return web.SendJSON(j, http.StatusOK, map[string]any{"revisions": revisions})
 }
 
 // putSpare answers whether the spare is kept. The content is the browser's business, and is never read.
-func (s *server) putSpare(j *job) error {
+func (s *server) putSpare(j *web.Job) error {
 	key, known := keyOf(j)
 	if !known { // the browser refuses cookies
-		return sendJSON(j, http.StatusOK, false)
+		return web.SendJSON(j, http.StatusOK, false)
 	}
 	revision, badNumber := strconv.ParseInt(j.QueryParam("revision"), 10, 64)
 	if badNumber != nil {
-		return invalid("A spare's revision is a whole number.")
+		return web.Invalid("A spare's revision is a whole number.")
 	}
-	err := s.spares.Put(key, j.QueryParam("id"), revision, j.body)
+	err := s.spares.Put(key, j.QueryParam("id"), revision, j.Body)
 	if errors.Is(err, store.ErrBadName) {
-		return invalid("A spare has an id of small letters and digits, and a revision from 0.")
+		return web.Invalid("A spare has an id of small letters and digits, and a revision from 0.")
 	} else if err != nil && !errors.Is(err, store.ErrFull) {
-		s.Log.Error("spare not stored", "error", withoutNames(err))
+		s.Log.Error("spare not stored", "error", web.WithoutNames(err))
 	}
-	return sendJSON(j, http.StatusOK, err == nil)
+	return web.SendJSON(j, http.StatusOK, err == nil)
 }
 
-func (s *server) getSpare(j *job) error {
-	missing := models.Errorf(codeNotFound, "The server has no intact spare copy of this notebook.")
+func (s *server) getSpare(j *web.Job) error {
+	missing := models.Errorf(web.CodeNotFound, "The server has no intact spare copy of this notebook.")
 	key, known := keyOf(j)
 	if !known {
 		return missing
@@ -94,15 +95,15 @@ func (s *server) getSpare(j *job) error {
 		return err
 	}
 	j.Response().Header().Set(echo.HeaderCacheControl, "no-store")
-	return send(j, http.StatusOK, echo.MIMEApplicationJSON, content)
+	return web.Send(j, http.StatusOK, echo.MIMEApplicationJSON, content)
 }
 
-func (s *server) deleteSpare(j *job) error {
+func (s *server) deleteSpare(j *web.Job) error {
 	key, known := keyOf(j)
 	if known {
 		if err := s.spares.Delete(key, j.QueryParam("id")); err != nil {
 			return err
 		}
 	}
-	return sendJSON(j, http.StatusOK, known)
+	return web.SendJSON(j, http.StatusOK, known)
 }

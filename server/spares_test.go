@@ -7,6 +7,8 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"marginalia/server/internal/web"
 )
 
 const listSpares = "/ui/spares?root=http://example.org/"
@@ -43,7 +45,7 @@ func TestTheKeyLivesInOneRenewedCookie(t *testing.T) {
 	if set := site.get("/").header.Get("Set-Cookie"); set != "" {
 		t.Errorf("a page sets %s", set)
 	}
-	site.post(listSpares, "", "Sec-Fetch-Site", "cross-site").refuses(http.StatusForbidden, codeCrossSite, "")
+	site.post(listSpares, "", "Sec-Fetch-Site", "cross-site").refuses(http.StatusForbidden, web.CodeCrossSite, "")
 }
 
 func TestSparesBelongToOneBrowserAndOutliveTheServer(t *testing.T) {

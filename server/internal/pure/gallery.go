@@ -1,4 +1,4 @@
-package server
+package pure
 
 import (
 	"context"
@@ -7,20 +7,21 @@ import (
 	"sync"
 
 	"marginalia/models"
+	"marginalia/server/internal/web"
 	"marginalia/static"
 	"marginalia/views"
 )
 
-func exhibit(j *job) error {
+func exhibit(j *web.Job) error {
 	gallery, err := static.Gallery()
 	if err != nil {
 		return err
 	}
-	at := slices.IndexFunc(gallery, func(e static.Exhibit) bool { return e.Name == j.name() })
+	at := slices.IndexFunc(gallery, func(e static.Exhibit) bool { return e.Name == j.Name() })
 	if at < 0 {
-		return models.Errorf(codeNotFound, "There is no figure of that name. The gallery has them all.")
+		return models.Errorf(web.CodeNotFound, "There is no figure of that name. The gallery has them all.")
 	}
-	return sendPage(j, views.Page{Notebook: gallery[at].Notebook})
+	return web.SendPage(j, views.Page{Notebook: gallery[at].Notebook})
 }
 
 // galleryCards are drawn once for all readers, so no one reader's leaving may stop them.
@@ -32,10 +33,10 @@ var galleryCards = sync.OnceValues(func() ([]views.GalleryCard, error) {
 	return views.GalleryCards(context.Background(), gallery)
 })
 
-func galleryList(j *job) error {
+func galleryList(j *web.Job) error {
 	cards, err := galleryCards()
 	if err != nil {
 		return err
 	}
-	return sendHTML(j, http.StatusOK, views.Gallery(cards))
+	return web.SendHTML(j, http.StatusOK, views.Gallery(cards))
 }

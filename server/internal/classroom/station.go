@@ -1,4 +1,4 @@
-package server
+package classroom
 
 import (
 	"context"
@@ -11,7 +11,8 @@ import (
 	"time"
 
 	"marginalia/models/notebook"
-	"marginalia/server/internal/room"
+	"marginalia/server/internal/classroom/room"
+	"marginalia/server/internal/web"
 )
 
 // audience is a group of listeners who all get the same bytes.
@@ -29,19 +30,19 @@ const newsGap = 25 * time.Millisecond
 
 // station turns a room's changes into feeds, once for all who listen on this server.
 type station struct {
-	server *server
-	room   *room.Room
-	stop   context.CancelFunc
-	feeds  [audiences]room.Feed
-	sizes  [audiences]atomic.Int32
+	classes *Classes
+	room    *room.Room
+	stop    context.CancelFunc
+	feeds   [audiences]room.Feed
+	sizes   [audiences]atomic.Int32
 	// listeners, by seat, is guarded by the mutex of classes.
 	listeners map[string][]*listener
 	// newcomers wake the painters when an audience gains its first listener.
 	newcomers []chan struct{}
 }
 
-func (s *server) openStation(r *room.Room) *station {
-	st := &station{server: s, room: r, listeners: map[string][]*listener{}}
+func (s *Classes) openStation(r *room.Room) *station {
+	st := &station{classes: s, room: r, listeners: map[string][]*listener{}}
 	var ctx context.Context
 	ctx, st.stop = context.WithCancel(context.Background())
 	go st.run(ctx, nil, (&reporter{station: st}).report)
@@ -67,8 +68,8 @@ func (st *station) run(ctx context.Context, also <-chan struct{}, step func(cont
 	for {
 		changed, retry := st.room.Changed(), (<-chan time.Time)(nil)
 		if err := guarded(ctx, step); err != nil && ctx.Err() == nil {
-			if retry = time.After(time.Second); explain(err).Code == codeInternal {
-				st.server.Log.Error("a class was not updated", "error", err)
+			if retry = time.After(time.Second); web.Explain(err).Code == web.CodeInternal {
+				st.classes.Log.Error("a class was not updated", "error", err)
 			}
 		}
 		time.Sleep(newsGap)

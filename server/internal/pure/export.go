@@ -1,4 +1,4 @@
-package server
+package pure
 
 import (
 	"context"
@@ -8,22 +8,23 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"marginalia/models/notebook"
+	"marginalia/server/internal/web"
 	"marginalia/views"
 )
 
 // exportTime bounds all the fits of a notebook together.
 const exportTime = time.Minute
 
-func exportHTML(j *job) error {
-	n, err := notebook.Decode(j.body)
+func exportHTML(j *web.Job) error {
+	n, err := notebook.Decode(j.Body)
 	if err != nil {
 		return err
 	}
-	ctx, cancel := context.WithTimeout(j.ctx, exportTime)
+	ctx, cancel := context.WithTimeout(j.Ctx, exportTime)
 	defer cancel()
 	page, err := views.ExportHTML(ctx, n)
 	if err != nil {
 		return err
 	}
-	return send(j, http.StatusOK, echo.MIMETextHTMLCharsetUTF8, page)
+	return web.Send(j, http.StatusOK, echo.MIMETextHTMLCharsetUTF8, page)
 }

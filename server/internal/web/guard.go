@@ -1,4 +1,4 @@
-package server
+package web
 
 import (
 	"net/http"
@@ -11,13 +11,14 @@ import (
 )
 
 const (
-	embedRoute = "/embed/:name"
+	// EmbedRoute is the only page that other sites may frame.
+	EmbedRoute = "/embed/:name"
 	policy     = "default-src 'none'; script-src 'self'; style-src 'self'; font-src 'self'; img-src 'self'; " +
 		"connect-src 'self'; base-uri 'self'; form-action 'none'"
 )
 
 // guard sets the security headers, and refuses posts from other sites.
-func (s *server) guard() echo.MiddlewareFunc {
+func (s Setup) guard() echo.MiddlewareFunc {
 	origins := http.NewCrossOriginProtection()
 	// Over plain HTTP the check compares Origin with Host, which a proxy may have rewritten.
 	if public, err := url.Parse(s.PublicURL); err == nil && public.Host != "" {
@@ -30,7 +31,7 @@ func (s *server) guard() echo.MiddlewareFunc {
 			header.Set(echo.HeaderReferrerPolicy, "same-origin")
 			header.Set(echo.HeaderCacheControl, "no-cache")
 			header.Set("Permissions-Policy", "camera=(), microphone=(), geolocation=()")
-			if c.Path() == embedRoute {
+			if c.Path() == EmbedRoute {
 				header.Set(echo.HeaderContentSecurityPolicy, policy)
 			} else {
 				header.Set(echo.HeaderContentSecurityPolicy, policy+"; frame-ancestors 'none'")
@@ -38,7 +39,7 @@ func (s *server) guard() echo.MiddlewareFunc {
 			}
 			if origins.Check(c.Request()) != nil {
 				return models.Errorf(
-					codeCrossSite,
+					CodeCrossSite,
 					"Requests from other sites are refused. Behind a proxy, pass on the Host header or set --public-url.",
 				)
 			}
@@ -48,7 +49,7 @@ func (s *server) guard() echo.MiddlewareFunc {
 }
 
 // logRequests names the route and never the path, which may hold a snapshot's name or a column's.
-func (s *server) logRequests(next echo.HandlerFunc) echo.HandlerFunc {
+func (s Setup) logRequests(next echo.HandlerFunc) echo.HandlerFunc {
 	return func(c echo.Context) error {
 		start := time.Now()
 		if err := next(c); err != nil {

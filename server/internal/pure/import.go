@@ -1,4 +1,4 @@
-package server
+package pure
 
 import (
 	"archive/zip"
@@ -17,6 +17,7 @@ import (
 	"marginalia/models/analysis"
 	"marginalia/models/dataset/reader"
 	"marginalia/models/notebook"
+	"marginalia/server/internal/web"
 	"marginalia/views"
 )
 
@@ -30,7 +31,7 @@ func importOptions(c echo.Context) (reader.Options, error) {
 	}
 	binder := echo.QueryParamsBinder(c).Bool("across", &options.Across).Bool("sample", &options.Sample)
 	if binder.Uint64("seed", &options.Seed).BindError() != nil {
-		return options, invalid("across and sample are true or false, and seed is a whole number from 0.")
+		return options, web.Invalid("across and sample are true or false, and seed is a whole number from 0.")
 	}
 	return options, nil
 }
@@ -38,15 +39,15 @@ func importOptions(c echo.Context) (reader.Options, error) {
 // importTime bounds the reading of one file.
 const importTime = 30 * time.Second
 
-func (j *job) readTable(options reader.Options) (*reader.Import, error) {
-	if unpackedSize(j.body) > 5*quickBody {
-		if err := j.slowDown(); err != nil {
+func readTable(j *web.Job, options reader.Options) (*reader.Import, error) {
+	if unpackedSize(j.Body) > 5*web.QuickBody {
+		if err := j.SlowDown(); err != nil {
 			return nil, err
 		}
 	}
-	ctx, cancel := context.WithTimeout(j.ctx, importTime)
+	ctx, cancel := context.WithTimeout(j.Ctx, importTime)
 	defer cancel()
-	table, err := reader.Read(ctx, j.body, options)
+	table, err := reader.Read(ctx, j.Body, options)
 	if errors.Is(err, context.DeadlineExceeded) {
 		return nil, models.Errorf(models.CodeTooLarge,
 			"The file could not be read within %.0f seconds. Save only the columns or rows you need.",
@@ -57,7 +58,7 @@ func (j *job) readTable(options reader.Options) (*reader.Import, error) {
 
 // unpackedSize is what a small workbook grows to, or 0 for any other file.
 func unpackedSize(file []byte) (size float64) {
-	if len(file) > quickBody {
+	if len(file) > web.QuickBody {
 		return 0
 	}
 	if archive, err := zip.NewReader(bytes.NewReader(file), int64(len(file))); err == nil {
@@ -68,45 +69,45 @@ func unpackedSize(file []byte) (size float64) {
 	return size
 }
 
-func importFile(j *job) error {
+func importFile(j *web.Job) error {
 	options, err := importOptions(j)
 	if err != nil {
 		return err
 	}
-	table, err := j.readTable(options)
+	table, err := readTable(j, options)
 	if err != nil {
 		return err
 	}
-	return sendJSON(j, http.StatusOK, table)
+	return web.SendJSON(j, http.StatusOK, table)
 }
 
 // previewImport shows what a file would do to a cell. A refusal is part of the preview, beside the choices that
 // could lift it.
-func previewImport(j *job) error {
+func previewImport(j *web.Job) error {
 	options, err := importOptions(j)
 	if err != nil {
 		return err
 	}
 	cell := notebook.Cell{ID: "preview", Type: j.QueryParam("type")}
 	if !cell.HasFigure() {
-		return invalid("A preview needs the type of a regression or SVM cell.")
+		return web.Invalid("A preview needs the type of a regression or SVM cell.")
 	}
 	options.WantClass, options.NoClass = cell.Type == notebook.SVM, cell.Type != notebook.SVM
 	preview := views.Preview{Name: j.QueryParam("name"), Options: options}
 	width, _ := strconv.Atoi(j.QueryParam("width")) // 0 takes the default
 	preview.Width = float64(width)
 	if err := fillPreview(j, &preview, cell); err != nil {
-		refusal := explain(err)
-		if refusal.Code == codeInternal || refusal.Code == codeBusy {
+		refusal := web.Explain(err)
+		if refusal.Code == web.CodeInternal || refusal.Code == web.CodeBusy {
 			return err
 		}
 		preview.Refusal, preview.TooLarge = refusal.Message, refusal.Code == models.CodeTooLarge
 	}
-	return sendHTML(j, http.StatusOK, views.Import(preview, options.WantClass))
+	return web.SendHTML(j, http.StatusOK, views.Import(preview, options.WantClass))
 }
 
-func fillPreview(j *job, preview *views.Preview, cell notebook.Cell) (err error) {
-	if preview.Table, err = j.readTable(preview.Options); err != nil {
+func fillPreview(j *web.Job, preview *views.Preview, cell notebook.Cell) (err error) {
+	if preview.Table, err = readTable(j, preview.Options); err != nil {
 		return err
 	}
 	for _, warning := range preview.Table.Warnings {
@@ -126,7 +127,7 @@ func fillPreview(j *job, preview *views.Preview, cell notebook.Cell) (err error)
 }
 
 // describeJoining sets the file's points beside the cell's own, which the query describes without listing them.
-func describeJoining(j *job, preview *views.Preview, cell notebook.Cell, data notebook.Data) {
+func describeJoining(j *web.Job, preview *views.Preview, cell notebook.Cell, data notebook.Data) {
 	var own notebook.Data
 	if json.Unmarshal([]byte(j.QueryParam("own")), &own) != nil {
 		return
@@ -138,7 +139,7 @@ func describeJoining(j *job, preview *views.Preview, cell notebook.Cell, data no
 			return fmt.Sprintf("A cell holds at most %d points.", models.MaxPoints)
 		}
 		if _, err := analysis.JoinedClasses(cell, own, data, asTest); err != nil {
-			return explain(err).Message
+			return web.Explain(err).Message
 		}
 		return ""
 	}

@@ -1,4 +1,4 @@
-package server
+package pure
 
 import (
 	"bytes"
@@ -13,6 +13,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"marginalia/models/analysis"
+	"marginalia/server/internal/web"
 	"marginalia/views"
 )
 
@@ -42,11 +43,11 @@ func readMemo(text string, live bool) (m memo) {
 }
 
 // sendCell answers without the pieces that the page holds already.
-func sendCell(j *job, e *analysis.Evaluation, screen views.Screen, last memo) error {
+func sendCell(j *web.Job, e *analysis.Evaluation, screen views.Screen, last memo) error {
 	whole, out := templ.GetBuffer(), templ.GetBuffer()
 	defer templ.ReleaseBuffer(whole)
 	defer templ.ReleaseBuffer(out)
-	if err := views.Cell(e, screen).Render(j.ctx, whole); err != nil {
+	if err := views.Cell(e, screen).Render(j.Ctx, whole); err != nil {
 		return err
 	}
 	next := memo{Pieces: omitHeld(out, whole.Bytes(), last.Pieces)}
@@ -58,7 +59,7 @@ func sendCell(j *job, e *analysis.Evaluation, screen views.Screen, last memo) er
 		return err
 	}
 	out.WriteString("<!--memo " + string(text) + "-->")
-	return send(j, http.StatusOK, echo.MIMETextHTMLCharsetUTF8, out.Bytes())
+	return web.Send(j, http.StatusOK, echo.MIMETextHTMLCharsetUTF8, out.Bytes())
 }
 
 // omitHeld copies markup, with a piece's number in place of each that is held. It returns every piece's checksum.

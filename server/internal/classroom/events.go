@@ -1,4 +1,4 @@
-package server
+package classroom
 
 import (
 	"bufio"
@@ -11,7 +11,8 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"marginalia/models"
-	"marginalia/server/internal/room"
+	"marginalia/server/internal/classroom/room"
+	"marginalia/server/internal/web"
 )
 
 const (
@@ -32,7 +33,7 @@ type listener struct {
 }
 
 // events streams a room. Each event is a JSON object of the parts that have changed, and the first has them all.
-func (s *server) events(c echo.Context) error {
+func (s *Classes) events(c echo.Context) error {
 	m, err := s.identify(c)
 	if err != nil {
 		return err
@@ -78,7 +79,7 @@ func (s *server) events(c echo.Context) error {
 			return nil
 		case <-m.Done():
 			return nil
-		case <-s.classes.leaving:
+		case <-s.leaving:
 			return nil
 		}
 	}
@@ -97,18 +98,18 @@ func writeEvent(out *bufio.Writer, members [][]byte) {
 }
 
 // tuneIn adds a listener to a room's station, and starts that for the first.
-func (s *server) tuneIn(r *room.Room, l *listener) (*station, error) {
-	s.classes.mutex.Lock()
-	defer s.classes.mutex.Unlock()
-	if s.classes.listeners >= maxListeners {
-		return nil, models.Errorf(codeBusy, "This server has %d listeners, which is its limit.", maxListeners)
+func (s *Classes) tuneIn(r *room.Room, l *listener) (*station, error) {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	if s.listeners >= maxListeners {
+		return nil, models.Errorf(web.CodeBusy, "This server has %d listeners, which is its limit.", maxListeners)
 	}
-	st := s.classes.stations[r]
+	st := s.stations[r]
 	if st == nil {
 		st = s.openStation(r)
-		s.classes.stations[r] = st
+		s.stations[r] = st
 	}
-	s.classes.listeners++
+	s.listeners++
 	if st.listeners[l.seat] = append(st.listeners[l.seat], l); len(st.listeners[l.seat]) > streamsEach {
 		st.listeners[l.seat][0].end()
 		st.listeners[l.seat] = st.listeners[l.seat][1:]
@@ -119,14 +120,14 @@ func (s *server) tuneIn(r *room.Room, l *listener) (*station, error) {
 	return st, nil
 }
 
-func (s *server) tuneOut(st *station, l *listener) {
-	s.classes.mutex.Lock()
-	defer s.classes.mutex.Unlock()
-	s.classes.listeners--
+func (s *Classes) tuneOut(st *station, l *listener) {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	s.listeners--
 	st.sizes[l.audience].Add(-1)
 	st.listeners[l.seat] = slices.DeleteFunc(st.listeners[l.seat], func(other *listener) bool { return other == l })
 	if st.sizes[teachers].Load()+st.sizes[phones].Load()+st.sizes[laptops].Load() == 0 {
 		st.stop()
-		delete(s.classes.stations, st.room)
+		delete(s.stations, st.room)
 	}
 }

@@ -1,6 +1,7 @@
-package server
+package web
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -11,40 +12,35 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"marginalia/models"
-	"marginalia/server/internal/room"
 	"marginalia/views"
 )
 
 // Codes of refusals that arise in the server itself.
 const (
-	codeBusy      = "busy"
-	codeNotFound  = "not_found"
-	codeCrossSite = "cross_site"
-	codeMethod    = "method_not_allowed"
-	codeTimeout   = "timeout"
-	codeInternal  = "internal"
+	CodeBusy      = "busy"
+	CodeNotFound  = "not_found"
+	CodeCrossSite = "cross_site"
+	CodeMethod    = "method_not_allowed"
+	CodeTimeout   = "timeout"
+	CodeInternal  = "internal"
 )
 
 // statuses maps codes to HTTP. Any other code means that nothing can be fitted or drawn: 422.
 var statuses = map[string]int{
 	models.CodeInvalid:  http.StatusBadRequest,
 	models.CodeTooLarge: http.StatusRequestEntityTooLarge,
-	codeBusy:            http.StatusServiceUnavailable,
-	codeNotFound:        http.StatusNotFound,
-	codeCrossSite:       http.StatusForbidden,
-	codeMethod:          http.StatusMethodNotAllowed,
-	codeTimeout:         http.StatusRequestTimeout,
-	codeInternal:        http.StatusInternalServerError,
-
-	room.CodeNoRoom:      http.StatusNotFound,
-	room.CodeRefused:     http.StatusForbidden,
-	room.CodeTooFast:     http.StatusTooManyRequests,
-	room.CodeUnreachable: http.StatusServiceUnavailable,
+	CodeBusy:            http.StatusServiceUnavailable,
+	CodeNotFound:        http.StatusNotFound,
+	CodeCrossSite:       http.StatusForbidden,
+	CodeMethod:          http.StatusMethodNotAllowed,
+	CodeTimeout:         http.StatusRequestTimeout,
+	CodeInternal:        http.StatusInternalServerError,
 }
 
-var errBusy = &models.Error{Code: codeBusy, Message: "The server is busy. Try again in a moment."}
+var errBusy = &models.Error{Code: CodeBusy, Message: "The server is busy. Try again in a moment."}
 
-func invalid(format string, args ...any) error {
+// Invalid refuses a request that is wrong in itself.
+func Invalid(format string, args ...any) error {
 	return models.Errorf(models.CodeInvalid, format, args...)
 }
 
@@ -54,20 +50,20 @@ func withStack(_ echo.Context, err error, stack []byte) error {
 
 var snapshotFile = regexp.MustCompile(`\b\w{16}\.snapshot`)
 
-// withoutNames words an error for the log. Whoever knows a snapshot's name can read it.
-func withoutNames(err error) string { return snapshotFile.ReplaceAllString(err.Error(), "*.snapshot") }
+// WithoutNames words an error for the log. Whoever knows a snapshot's name can read it.
+func WithoutNames(err error) string { return snapshotFile.ReplaceAllString(err.Error(), "*.snapshot") }
 
-// explain turns any error into one that a user can be shown.
-func explain(err error) *models.Error {
+// Explain turns any error into one that a user can be shown.
+func Explain(err error) *models.Error {
 	if known, ok := errors.AsType[*models.Error](err); ok {
 		return known
 	}
 	switch {
 	case errors.Is(err, echo.ErrNotFound):
-		return &models.Error{Code: codeNotFound, Message: "There is nothing at this address."}
+		return &models.Error{Code: CodeNotFound, Message: "There is nothing at this address."}
 	case errors.Is(err, echo.ErrMethodNotAllowed):
 		return &models.Error{
-			Code:    codeMethod,
+			Code:    CodeMethod,
 			Message: "This address does not take that method. Pages take GET, and the API takes POST.",
 		}
 	case errors.Is(err, context.DeadlineExceeded):
@@ -76,25 +72,22 @@ func explain(err error) *models.Error {
 		return errBusy // the client has gone
 	}
 	return &models.Error{
-		Code:    codeInternal,
+		Code:    CodeInternal,
 		Message: "Marginalia failed here, through no fault of yours. Your notebook is untouched.",
 	}
 }
 
 // report is the one place where errors become responses.
-func (s *server) report(err error, c echo.Context) {
+func (s Setup) report(err error, c echo.Context) {
 	if c.Response().Committed {
 		return
 	}
 	c.Response().Header().Del(echo.HeaderContentEncoding) // of an answer that was not sent
-	refusal := explain(err)
-	if refusal.Code == codeInternal {
-		s.Log.Error("request failed", "route", c.Path(), "error", withoutNames(err))
+	refusal := Explain(err)
+	if refusal.Code == CodeInternal {
+		s.Log.Error("request failed", "route", c.Path(), "error", WithoutNames(err))
 	}
-	status, listed := statuses[refusal.Code]
-	if !listed {
-		status = http.StatusUnprocessableEntity
-	}
+	status := cmp.Or(statuses[refusal.Code], s.Statuses[refusal.Code], http.StatusUnprocessableEntity)
 	if status == http.StatusServiceUnavailable || status == http.StatusTooManyRequests {
 		c.Response().Header().Set(echo.HeaderRetryAfter, "1")
 	}
@@ -104,8 +97,8 @@ func (s *server) report(err error, c echo.Context) {
 		if status == http.StatusServiceUnavailable {
 			c.Response().Header().Set("Refresh", "2")
 		}
-		_ = sendHTML(c, status, views.Failure(refusal.Message, depth(c)))
+		_ = SendHTML(c, status, views.Failure(refusal.Message, depth(c)))
 		return
 	}
-	_ = sendJSON(c, status, map[string]any{"error": refusal})
+	_ = SendJSON(c, status, map[string]any{"error": refusal})
 }

@@ -1,4 +1,4 @@
-package server
+package pure
 
 import (
 	"bytes"
@@ -12,31 +12,32 @@ import (
 	"marginalia/models/notebook"
 	"marginalia/models/study"
 	"marginalia/plots"
+	"marginalia/server/internal/web"
 	"marginalia/views"
 )
 
-func fit(j *job) error {
-	request, err := parse(j, models.ParseRequest)
+func fit(j *web.Job) error {
+	request, err := web.Parse(j, models.ParseRequest)
 	if err != nil {
 		return err
 	}
-	result, err := models.Fit(j.ctx, request)
+	result, err := models.Fit(j.Ctx, request)
 	if err != nil {
 		return err
 	}
-	return sendJSON(j, http.StatusOK, result)
+	return web.SendJSON(j, http.StatusOK, result)
 }
 
-func crossValidate(j *job) error {
-	request, err := parse(j, study.ParseCrossValidation)
+func crossValidate(j *web.Job) error {
+	request, err := web.Parse(j, study.ParseCrossValidation)
 	if err != nil {
 		return err
 	}
-	scores, err := study.CrossValidate(j.ctx, request, nil)
+	scores, err := study.CrossValidate(j.Ctx, request, nil)
 	if err != nil {
 		return err
 	}
-	return sendJSON(j, http.StatusOK, scores)
+	return web.SendJSON(j, http.StatusOK, scores)
 }
 
 // figureOfCell is the second form of a figure's request.
@@ -47,7 +48,7 @@ type figureOfCell struct {
 	plots.Size
 }
 
-func figure(j *job) error {
+func figure(j *web.Job) error {
 	format := cmp.Or(j.QueryParam("format"), "svg")
 	mediaType, err := plots.MediaType(format)
 	if err != nil {
@@ -59,7 +60,7 @@ func figure(j *job) error {
 	}
 	// Painting cannot be stopped, and a large PNG takes 60 MB.
 	if format != "svg" {
-		if err := j.slowDown(); err != nil {
+		if err := j.SlowDown(); err != nil {
 			return err
 		}
 	}
@@ -67,14 +68,14 @@ func figure(j *job) error {
 	if err != nil {
 		return err
 	}
-	return send(j, http.StatusOK, mediaType, file)
+	return web.Send(j, http.StatusOK, mediaType, file)
 }
 
-func requestedFigure(j *job) (plots.Figure, error) {
+func requestedFigure(j *web.Job) (plots.Figure, error) {
 	var of figureOfCell
 	// The search spares the first form a second pass over its points.
-	if bytes.Contains(j.body, []byte(`"notebook"`)) {
-		if err := j.decode(&of); err != nil {
+	if bytes.Contains(j.Body, []byte(`"notebook"`)) {
+		if err := j.Decode(&of); err != nil {
 			return plots.Figure{}, err
 		}
 	}
@@ -83,13 +84,13 @@ func requestedFigure(j *job) (plots.Figure, error) {
 		if err != nil {
 			return plots.Figure{}, err
 		}
-		return views.CellFigure(j.ctx, n, of.Cell, of.Panel, of.Size)
+		return views.CellFigure(j.Ctx, n, of.Cell, of.Panel, of.Size)
 	}
-	request, err := parse(j, models.ParseRequest)
+	request, err := web.Parse(j, models.ParseRequest)
 	if err != nil {
 		return plots.Figure{}, err
 	}
-	e, err := analysis.EvaluateRequest(j.ctx, request, dataset.Set{})
+	e, err := analysis.EvaluateRequest(j.Ctx, request, dataset.Set{})
 	if err != nil {
 		return plots.Figure{}, err
 	}

@@ -1,4 +1,4 @@
-package server
+package web
 
 import (
 	"fmt"
@@ -35,7 +35,7 @@ func (l *load) add(took time.Duration, now time.Time) bool {
 }
 
 // timing words a Server-Timing header, by which the page tells the network's wait from the server's.
-func (j *job) timing() string {
+func (j *Job) timing() string {
 	now := time.Now()
 	took := now.Sub(j.arrived)
 	header := fmt.Sprintf("app;dur=%.1f", took.Seconds()*1000)

@@ -1,4 +1,4 @@
-package server
+package web
 
 import (
 	"bytes"
@@ -16,23 +16,23 @@ import (
 	"marginalia/models/notebook"
 )
 
-// Past maxHeldBytes, large bodies and answers are refused. The reserve is for those of quick work.
+// Past MaxHeldBytes, large bodies and answers are refused. The reserve is for those of quick work.
 const (
-	maxHeldBytes = 192 << 20
+	MaxHeldBytes = 192 << 20
 	heldReserve  = 64 << 20
 	tinyBody     = 16 << 10 // no more than a connection costs anyway
 )
 
 // hold counts more bytes in memory, and reports whether a body or answer of that size in all may stay there.
-func (l *lanes) hold(more, size int) bool {
-	held := l.heldBytes.Add(int64(more))
-	return held <= maxHeldBytes || size <= tinyBody || size <= quickBody && held <= maxHeldBytes+heldReserve
+func (l *Lanes) hold(more, size int) bool {
+	held := l.HeldBytes.Add(int64(more))
+	return held <= MaxHeldBytes || size <= tinyBody || size <= QuickBody && held <= MaxHeldBytes+heldReserve
 }
 
 // heldBuffer is a body on its way in.
 type heldBuffer struct {
 	content bytes.Buffer
-	lanes   *lanes
+	lanes   *Lanes
 }
 
 func (b *heldBuffer) Write(p []byte) (int, error) {
@@ -43,8 +43,8 @@ func (b *heldBuffer) Write(p []byte) (int, error) {
 	return len(p), nil
 }
 
-// readBody leaves the bytes that it returns counted in heldBytes.
-func (l *lanes) readBody(c echo.Context, limit int64) ([]byte, error) {
+// readBody leaves the bytes that it returns counted in HeldBytes.
+func (l *Lanes) readBody(c echo.Context, limit int64) ([]byte, error) {
 	request, body := c.Request(), heldBuffer{lanes: l}
 	var err error
 	if request.ContentLength <= limit && request.ContentLength != 0 {
@@ -57,11 +57,11 @@ func (l *lanes) readBody(c echo.Context, limit int64) ([]byte, error) {
 	case err == nil:
 		return body.content.Bytes(), nil
 	case errors.Is(err, os.ErrDeadlineExceeded):
-		err = models.Errorf(codeTimeout, "The request did not arrive within a minute.")
+		err = models.Errorf(CodeTimeout, "The request did not arrive within a minute.")
 	case !errors.Is(err, errBusy):
-		err = invalid("The request broke off before its end.")
+		err = Invalid("The request broke off before its end.")
 	}
-	l.heldBytes.Add(-size)
+	l.HeldBytes.Add(-size)
 	return nil, err
 }
 
@@ -76,34 +76,36 @@ func refuseUnread(c echo.Context, refusal error) {
 	}
 }
 
-// parse reads a job's JSON with a parser that may allocate for every value in it.
-func parse[T any](j *job, parser func([]byte) (T, error)) (none T, err error) {
-	if err := notebook.CheckBulk(j.body); err != nil {
+// Parse reads a job's JSON with a parser that may allocate for every value in it.
+func Parse[T any](j *Job, parser func([]byte) (T, error)) (none T, err error) {
+	if err := notebook.CheckBulk(j.Body); err != nil {
 		return none, err
 	}
-	return parser(j.body)
+	return parser(j.Body)
 }
 
-func (j *job) decode(into any) error { return j.decodeWith(json.Unmarshal, into) }
+// Decode reads the body as JSON.
+func (j *Job) Decode(into any) error { return j.DecodeWith(json.Unmarshal, into) }
 
-func (j *job) decodeWith(unmarshal func([]byte, any) error, into any) error {
-	if err := notebook.CheckBulk(j.body); err != nil {
+// DecodeWith does so with another decoder.
+func (j *Job) DecodeWith(unmarshal func([]byte, any) error, into any) error {
+	if err := notebook.CheckBulk(j.Body); err != nil {
 		return err
 	}
-	switch err := unmarshal(j.body, into); {
+	switch err := unmarshal(j.Body, into); {
 	case err != nil && strings.Contains(j.Path(), "/ui/"): // only the page posts there
-		return invalid("The server cannot read this page’s request, which is not valid. " +
+		return Invalid("The server cannot read this page’s request, which is not valid. " +
 			"It may have been upgraded: reload the page.")
 	case err != nil:
-		return invalid("The request is not valid: %.200s.", strings.TrimPrefix(err.Error(), "json: "))
+		return Invalid("The request is not valid: %.200s.", strings.TrimPrefix(err.Error(), "json: "))
 	}
 	return nil
 }
 
-// decodeLarger reads a notebook that a small request stands for: a link's, or a snapshot's.
-func (j *job) decodeLarger(text []byte) (*notebook.Notebook, error) {
-	if len(text) > 5*quickBody {
-		if err := j.slowDown(); err != nil {
+// DecodeLarger reads a notebook that a small request stands for: a link's, or a snapshot's.
+func (j *Job) DecodeLarger(text []byte) (*notebook.Notebook, error) {
+	if len(text) > 5*QuickBody {
+		if err := j.SlowDown(); err != nil {
 			return nil, err
 		}
 	}

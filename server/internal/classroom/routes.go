@@ -1,7 +1,9 @@
-package server
+// Package classroom holds live classes: their routes, and what is streamed to teacher and students.
+package classroom
 
 import (
 	"errors"
+	"log/slog"
 	"net/http"
 	"net/netip"
 	"net/url"
@@ -13,15 +15,34 @@ import (
 
 	"marginalia/models"
 	"marginalia/models/notebook"
-	"marginalia/server/internal/room"
+	"marginalia/server/internal/classroom/room"
+	"marginalia/server/internal/web"
 	"marginalia/views"
 )
 
 // keyHeader carries a teacher's or a student's secret. Authorization is left to a proxy's own password.
 const keyHeader = "X-Class-Key"
 
-// classes is a server's part in live classes. All that lasts is in rooms.
-type classes struct {
+// Statuses gives the HTTP status of each of a class's own refusals.
+var Statuses = map[string]int{
+	room.CodeNoRoom:      http.StatusNotFound,
+	room.CodeRefused:     http.StatusForbidden,
+	room.CodeTooFast:     http.StatusTooManyRequests,
+	room.CodeUnreachable: http.StatusServiceUnavailable,
+}
+
+// Config is what classes need of their server.
+type Config struct {
+	// Dir is the data folder. Classes are kept there, unless NATS names outside servers.
+	Dir, NATS string
+	Log       *slog.Logger
+	Address   web.Address
+	Work      *web.Lanes
+}
+
+// Classes is a server's part in live classes. All that lasts is in rooms.
+type Classes struct {
+	Config
 	rooms *room.Rooms
 	door  room.Door
 	// leaving closes when the server stops, and ends the event streams.
@@ -33,19 +54,19 @@ type classes struct {
 	listeners int
 }
 
-// Class routes take a lane only to draw, so that a busy server still takes answers.
-func (s *server) routeClasses(e *echo.Echo, dir string) {
+// Route adds the routes of classes to a site. They take a lane only to draw, so that a busy server still takes answers.
+func Route(e *echo.Echo, config Config) *Classes {
 	leaving := make(chan struct{})
-	s.classes = &classes{
-		rooms:   room.Open(room.Options{Dir: dir, URL: s.NATS, Log: s.Log}),
+	s := &Classes{
+		Config:  config,
+		rooms:   room.Open(room.Options{Dir: config.Dir, URL: config.NATS, Log: config.Log}),
 		leaving: leaving, leave: sync.OnceFunc(func() { close(leaving) }), stations: map[*room.Room]*station{},
 	}
-	pages := []string{http.MethodGet, http.MethodHead}
-	e.Match(pages, "/join", s.quick(joinPage))
-	e.Match(pages, "/join/", s.quick(joinPage))
-	e.Match(pages, "/join/:name", s.quick(joinPage))
+	e.Match(web.PageMethods, "/join", s.Work.Quick(joinPage))
+	e.Match(web.PageMethods, "/join/", s.Work.Quick(joinPage))
+	e.Match(web.PageMethods, "/join/:name", s.Work.Quick(joinPage))
 
-	e.POST("/ui/class", s.work.admit(notebook.MaxBytes, s.startClass))
+	e.POST("/ui/class", s.Work.Anytime(s.startClass))
 	e.POST("/ui/class/:code/open", s.asTeacher(s.openClass))
 	e.POST("/ui/class/:code/steer", s.asTeacher(steer))
 	e.POST("/ui/class/:code/notebook", s.asTeacher(publish))
@@ -53,14 +74,27 @@ func (s *server) routeClasses(e *echo.Echo, dir string) {
 	e.POST("/ui/class/:code/board", s.asTeacher(board))
 	e.POST("/ui/class/:code/points", s.asTeacher(classPoints))
 	e.POST("/ui/class/:code/results", s.asTeacher(downloadResults))
-	e.POST("/ui/class/:code/join", s.work.admit(notebook.MaxBytes, s.join))
+	e.POST("/ui/class/:code/join", s.Work.Anytime(s.join))
 	e.POST("/ui/class/:code/work", s.asStudent(give))
 	e.POST("/ui/class/:code/sample", s.asStudent(dealSample))
 	e.GET("/ui/class/:code/events", s.events)
+	return s
 }
 
-// checkNATS never repeats an address, which may hold a password.
-func checkNATS(addresses string) error {
+// Announce logs the classes that are still running.
+func (s *Classes) Announce() { s.rooms.Announce() }
+
+// EndStreams lets a server that is stopping finish.
+func (s *Classes) EndStreams() { s.leave() }
+
+// Close ends the event streams, and lets go of the classes.
+func (s *Classes) Close() {
+	s.leave()
+	s.rooms.Close()
+}
+
+// CheckNATS never repeats an address, which may hold a password.
+func CheckNATS(addresses string) error {
 	for text := range strings.SplitSeq(addresses, ",") {
 		if text = strings.TrimSpace(text); !strings.Contains(text, "://") {
 			text = "nats://" + text
@@ -98,20 +132,20 @@ func addressOf(c echo.Context) string {
 }
 
 // knock finds the room that a request names, when it is that address's turn.
-func (s *server) knock(c echo.Context) (*room.Room, error) {
+func (s *Classes) knock(c echo.Context) (*room.Room, error) {
 	code, err := room.ParseCode(c.Param("code"))
 	if err != nil {
 		return nil, err
 	}
 	ctx := c.Request().Context()
-	if err := s.classes.door.Wait(ctx, addressOf(c), code); err != nil {
+	if err := s.door.Wait(ctx, addressOf(c), code); err != nil {
 		return nil, err
 	}
-	return s.classes.rooms.Find(ctx, code)
+	return s.rooms.Find(ctx, code)
 }
 
 // identify answers a wrong key as it does a wrong code.
-func (s *server) identify(c echo.Context) (member, error) {
+func (s *Classes) identify(c echo.Context) (member, error) {
 	r, err := s.knock(c)
 	if err != nil {
 		return member{}, err
@@ -122,15 +156,15 @@ func (s *server) identify(c echo.Context) (member, error) {
 	} else if !r.IsTeacher(classKey(c)) {
 		return member{}, room.ErrNoRoom
 	}
-	s.classes.door.Admit(addressOf(c), r.Code)
+	s.door.Admit(addressOf(c), r.Code)
 	return m, nil
 }
 
 // maxStudentMessage has room for the longest answer, however it is escaped.
 const maxStudentMessage = 16 << 10
 
-func (s *server) asTeacher(handle func(*job, member) error) echo.HandlerFunc {
-	return s.work.admit(notebook.MaxBytes, func(j *job) error {
+func (s *Classes) asTeacher(handle func(*web.Job, member) error) echo.HandlerFunc {
+	return s.Work.Anytime(func(j *web.Job) error {
 		m, err := s.identify(j)
 		if err != nil {
 			return err
@@ -141,9 +175,9 @@ func (s *server) asTeacher(handle func(*job, member) error) echo.HandlerFunc {
 	})
 }
 
-func (s *server) asStudent(handle func(*job, member) error) echo.HandlerFunc {
-	return s.work.admit(notebook.MaxBytes, func(j *job) error {
-		if len(j.body) > maxStudentMessage {
+func (s *Classes) asStudent(handle func(*web.Job, member) error) echo.HandlerFunc {
+	return s.Work.Anytime(func(j *web.Job) error {
+		if len(j.Body) > maxStudentMessage {
 			return models.Errorf(models.CodeTooLarge, "A student’s message is at most %d KB.", maxStudentMessage>>10)
 		}
 		m, err := s.identify(j)
@@ -157,50 +191,50 @@ func (s *server) asStudent(handle func(*job, member) error) echo.HandlerFunc {
 }
 
 // hear reads a message that changes the room, unless its sender is past the rate.
-func (m member) hear(j *job, into any) error {
+func (m member) hear(j *web.Job, into any) error {
 	if err := m.Pace(m.seat); err != nil {
 		return err
 	}
-	return j.decode(into)
+	return j.Decode(into)
 }
 
-func acknowledge(j *job, err error) error {
+func acknowledge(j *web.Job, err error) error {
 	if err != nil {
 		return err
 	}
-	return sendJSON(j, http.StatusOK, struct{}{})
+	return web.SendJSON(j, http.StatusOK, struct{}{})
 }
 
 // joinPage is the same for every code, so that it tells a guesser nothing.
-func joinPage(j *job) error {
+func joinPage(j *web.Job) error {
 	empty := &notebook.Notebook{
 		Format: notebook.Format, Version: notebook.Version, Title: "Join a class",
 		Cells: []notebook.Cell{}, Data: map[string]notebook.Data{},
 	}
-	return sendPage(j, views.Page{Notebook: empty, Joining: true})
+	return web.SendPage(j, views.Page{Notebook: empty, Joining: true})
 }
 
-func (s *server) join(j *job) error {
+func (s *Classes) join(j *web.Job) error {
 	r, err := s.knock(j)
 	if err != nil {
 		return err
 	}
-	s.classes.door.Admit(addressOf(j), r.Code)
+	s.door.Admit(addressOf(j), r.Code)
 	if r.IsTeacher(classKey(j)) {
 		return models.Errorf(room.CodeRefused, "Only a student can do this.")
 	}
-	seat, err := r.Join(j.ctx, classKey(j))
+	seat, err := r.Join(j.Ctx, classKey(j))
 	if err != nil {
 		return err
 	}
-	bar, err := markup(j.ctx, views.StudentBar(room.Spoken(r.Code)))
+	bar, err := markup(j.Ctx, views.StudentBar(room.Spoken(r.Code)))
 	if err != nil {
 		return err
 	}
-	return sendJSON(j, http.StatusOK, map[string]any{"code": r.Code, "bar": bar, "work": r.WorkOf(seat)})
+	return web.SendJSON(j, http.StatusOK, map[string]any{"code": r.Code, "bar": bar, "work": r.WorkOf(seat)})
 }
 
-func give(j *job, m member) error {
+func give(j *web.Job, m member) error {
 	var request struct {
 		Cell string `json:"cell"`
 		room.Work
@@ -208,5 +242,5 @@ func give(j *job, m member) error {
 	if err := m.hear(j, &request); err != nil {
 		return err
 	}
-	return acknowledge(j, m.Give(j.ctx, m.seat, request.Cell, request.Work))
+	return acknowledge(j, m.Give(j.Ctx, m.seat, request.Cell, request.Work))
 }

@@ -1,4 +1,4 @@
-package server
+package pure
 
 import (
 	"bytes"
@@ -12,6 +12,7 @@ import (
 
 	"marginalia/models/analysis"
 	"marginalia/models/notebook"
+	"marginalia/server/internal/web"
 	"marginalia/views"
 )
 
@@ -34,12 +35,12 @@ type drawRequest struct {
 // plainData decodes without the checks that a file's points get.
 type plainData notebook.Data
 
-func readDrawRequest(j *job) (request drawRequest, err error) {
-	if err := j.decodeWith(fastjson.Unmarshal, &request); err != nil {
+func readDrawRequest(j *web.Job) (request drawRequest, err error) {
+	if err := j.DecodeWith(fastjson.Unmarshal, &request); err != nil {
 		return request, err
 	}
 	if len(request.Screen.Peers) > notebook.MaxCells {
-		return request, invalid("A notebook has at most %d cells to share points with.", notebook.MaxCells)
+		return request, web.Invalid("A notebook has at most %d cells to share points with.", notebook.MaxCells)
 	}
 	return request, nil
 }
@@ -52,22 +53,22 @@ func (r drawRequest) evaluate(ctx context.Context, hints analysis.Hints) (*analy
 	return hints.Evaluate(ctx, r.Cell, sets)
 }
 
-func evaluated(j *job) (*analysis.Evaluation, views.Screen, error) {
+func evaluated(j *web.Job) (*analysis.Evaluation, views.Screen, error) {
 	request, err := readDrawRequest(j)
 	if err != nil {
 		return nil, request.Screen, err
 	}
-	e, err := request.evaluate(j.ctx, nil)
+	e, err := request.evaluate(j.Ctx, nil)
 	return e, request.Screen, err
 }
 
-func renderCell(j *job) error {
+func renderCell(j *web.Job) error {
 	request, err := readDrawRequest(j)
 	if err != nil {
 		return err
 	}
 	last := readMemo(request.Memo, request.Screen.Live)
-	e, err := request.evaluate(j.ctx, last.Hints)
+	e, err := request.evaluate(j.Ctx, last.Hints)
 	if err != nil {
 		return err
 	}
@@ -75,18 +76,18 @@ func renderCell(j *job) error {
 }
 
 // renderPanel reports slow work's progress as HTML comments, ahead of the panel itself.
-func renderPanel(j *job) error {
+func renderPanel(j *web.Job) error {
 	e, screen, err := evaluated(j)
 	if err != nil {
 		return err
 	}
 	if views.IsSlow(e.Cell.Tab) {
-		if err := j.slowDown(); err != nil {
+		if err := j.SlowDown(); err != nil {
 			return err
 		}
 	}
 	response, reported := j.Response(), time.Now()
-	panel, err := views.Open(j.ctx, e, e.Cell.Tab, func(done, total int) {
+	panel, err := views.Open(j.Ctx, e, e.Cell.Tab, func(done, total int) {
 		if time.Since(reported) < 150*time.Millisecond {
 			return
 		}
@@ -101,29 +102,29 @@ func renderPanel(j *job) error {
 		return err
 	case response.Committed:
 		var out bytes.Buffer
-		if err := views.PanelBody(panel, screen).Render(j.ctx, &out); err != nil {
+		if err := views.PanelBody(panel, screen).Render(j.Ctx, &out); err != nil {
 			return err
 		}
-		j.finish()
+		j.Finish()
 		_, _ = out.WriteTo(response) // if this fails, the client has gone
 		return nil
 	}
-	return sendHTML(j, http.StatusOK, views.PanelBody(panel, screen))
+	return web.SendHTML(j, http.StatusOK, views.PanelBody(panel, screen))
 }
 
-func applyEdit(j *job) error {
+func applyEdit(j *web.Job) error {
 	var request cellRequest
-	if err := j.decode(&request); err != nil {
+	if err := j.Decode(&request); err != nil {
 		return err
 	}
-	edited, err := request.Edit.Apply(j.ctx, request.Cell, request.Data)
+	edited, err := request.Edit.Apply(j.Ctx, request.Cell, request.Data)
 	if err != nil {
 		return err
 	}
-	return sendJSON(j, http.StatusOK, edited)
+	return web.SendJSON(j, http.StatusOK, edited)
 }
 
-func exportCSV(j *job) error {
+func exportCSV(j *web.Job) error {
 	e, _, err := evaluated(j)
 	if err != nil {
 		return err
@@ -132,10 +133,10 @@ func exportCSV(j *job) error {
 	if err := e.WriteCSV(&out); err != nil {
 		return err
 	}
-	return send(j, http.StatusOK, "text/csv; charset=utf-8", out.Bytes())
+	return web.Send(j, http.StatusOK, "text/csv; charset=utf-8", out.Bytes())
 }
 
-func exportPython(j *job) error {
+func exportPython(j *web.Job) error {
 	e, _, err := evaluated(j)
 	if err != nil {
 		return err
@@ -144,5 +145,5 @@ func exportPython(j *job) error {
 	if err != nil {
 		return err
 	}
-	return send(j, http.StatusOK, echo.MIMETextPlainCharsetUTF8, []byte(script))
+	return web.Send(j, http.StatusOK, echo.MIMETextPlainCharsetUTF8, []byte(script))
 }

@@ -1,17 +1,17 @@
-package server
+package classroom
 
 import (
 	"bytes"
 	"context"
 	"encoding/json"
-	"net"
 	"net/http"
 	"strings"
 
 	"github.com/a-h/templ"
 
 	"marginalia/models/notebook"
-	"marginalia/server/internal/room"
+	"marginalia/server/internal/classroom/room"
+	"marginalia/server/internal/web"
 	"marginalia/views"
 )
 
@@ -22,12 +22,12 @@ func markup(ctx context.Context, component templ.Component) (string, error) {
 }
 
 // readBook reads a teacher's notebook, and the clean copy that the page has made of it for students.
-func readBook(j *job) (book room.Book, err error) {
+func readBook(j *web.Job) (book room.Book, err error) {
 	var request struct {
 		Stamp             room.Stamp
 		Notebook, Handout json.RawMessage
 	}
-	if err := j.decode(&request); err != nil {
+	if err := j.Decode(&request); err != nil {
 		return book, err
 	}
 	if max(len(request.Notebook), len(request.Handout)) > room.MaxNotebookBytes {
@@ -43,44 +43,44 @@ func readBook(j *job) (book room.Book, err error) {
 	return book, err
 }
 
-func (s *server) startClass(j *job) error {
+func (s *Classes) startClass(j *web.Job) error {
 	book, err := readBook(j)
 	if err != nil {
 		return err
 	}
-	r, err := s.classes.rooms.Start(j.ctx, classKey(j), book)
+	r, err := s.rooms.Start(j.Ctx, classKey(j), book)
 	if err != nil {
 		return err
 	}
-	s.classes.door.Admit(addressOf(j), r.Code)
+	s.door.Admit(addressOf(j), r.Code)
 	return s.openClass(j, member{Room: r})
 }
 
 // openClass gives a teacher's page what it needs to run a room.
-func (s *server) openClass(j *job, m member) error {
-	root, localOnly := s.shareRoot(j.QueryParam("root"))
+func (s *Classes) openClass(j *web.Job, m member) error {
+	root, localOnly := s.Address.ShareRoot(j.QueryParam("root"))
 	invitation := views.Invitation{Root: root, Code: m.Code, Spoken: room.Spoken(m.Code), LocalOnly: localOnly}
-	_, invitation.Port, _ = net.SplitHostPort(s.Addr) // the server listens there
-	bar, err := markup(j.ctx, views.TeacherBar(invitation))
+	invitation.Port = s.Address.Port()
+	bar, err := markup(j.Ctx, views.TeacherBar(invitation))
 	if err != nil {
 		return err
 	}
 	book := m.Book()
-	return sendJSON(j, http.StatusOK, map[string]any{
+	return web.SendJSON(j, http.StatusOK, map[string]any{
 		"code": m.Code, "root": root, "bar": bar, "notebook": book.Notebook, "handout": book.Handout,
 		"author": book.Stamp.Page, "revision": book.Revision, "slide": m.Steering().Slide, "ended": m.Steering().Ended,
 	})
 }
 
-func steer(j *job, m member) error {
+func steer(j *web.Job, m member) error {
 	var request room.Steer
 	if err := m.hear(j, &request); err != nil {
 		return err
 	}
-	return acknowledge(j, m.Steer(j.ctx, request))
+	return acknowledge(j, m.Steer(j.Ctx, request))
 }
 
-func publish(j *job, m member) error {
+func publish(j *web.Job, m member) error {
 	if err := m.Pace(m.seat); err != nil {
 		return err
 	}
@@ -88,10 +88,10 @@ func publish(j *job, m member) error {
 	if err != nil {
 		return err
 	}
-	return acknowledge(j, m.Publish(j.ctx, book))
+	return acknowledge(j, m.Publish(j.Ctx, book))
 }
 
-func drag(j *job, m member) error {
+func drag(j *web.Job, m member) error {
 	var draft room.Draft
 	if err := m.hear(j, &draft); err != nil {
 		return err
@@ -99,10 +99,10 @@ func drag(j *job, m member) error {
 	return acknowledge(j, m.Drag(draft))
 }
 
-func downloadResults(j *job, m member) error {
+func downloadResults(j *web.Job, m member) error {
 	var out bytes.Buffer
 	if err := m.WriteCSV(&out); err != nil {
 		return err
 	}
-	return send(j, http.StatusOK, "text/csv; charset=utf-8", out.Bytes())
+	return web.Send(j, http.StatusOK, "text/csv; charset=utf-8", out.Bytes())
 }

@@ -1,4 +1,4 @@
-package server
+package classroom
 
 import (
 	"net/http"
@@ -9,7 +9,8 @@ import (
 	"marginalia/models/analysis"
 	"marginalia/models/notebook"
 	"marginalia/plots"
-	"marginalia/server/internal/room"
+	"marginalia/server/internal/classroom/room"
+	"marginalia/server/internal/web"
 	"marginalia/views"
 )
 
@@ -34,13 +35,13 @@ func (m member) cellNow(id string) (notebook.Cell, notebook.Sets, error) {
 }
 
 // board draws what the class has given for one cell: a part to set into it, or during an activity the whole cell.
-func board(j *job, m member) error {
+func board(j *web.Job, m member) error {
 	var request boardRequest
-	if err := j.decode(&request); err != nil {
+	if err := j.Decode(&request); err != nil {
 		return err
 	}
 	if _, found := m.Book().Cell(request.Cell); !found {
-		return send(j, http.StatusOK, echo.MIMETextHTMLCharsetUTF8, nil) // it has just been deleted
+		return web.Send(j, http.StatusOK, echo.MIMETextHTMLCharsetUTF8, nil) // it has just been deleted
 	}
 	cell, sets, err := m.cellNow(request.Cell)
 	if err != nil {
@@ -59,9 +60,9 @@ func board(j *job, m member) error {
 		b.Typed = append(b.Typed, views.Typed(typed))
 	}
 	if !room.HasActivity(cell) {
-		return sendHTML(j, http.StatusOK, views.ClassBoard(b))
+		return web.SendHTML(j, http.StatusOK, views.ClassBoard(b))
 	}
-	return j.tryQuickly(func(j *job) error {
+	return j.TryQuickly(func(j *web.Job) error {
 		a := views.Activity{
 			Board: b, Size: request.Size, Beside: request.Beside, Each: moment.Each, MostEach: room.MaxPointsEach,
 			Obstacle: analysis.ActivityObstacle(cell, sets),
@@ -71,12 +72,12 @@ func board(j *job, m member) error {
 				return err
 			}
 		}
-		return sendHTML(j, http.StatusOK, views.ClassActivity(a))
+		return web.SendHTML(j, http.StatusOK, views.ClassActivity(a))
 	})
 }
 
 // gatherCrowd counts those who have taken part, and draws on their work only once that is shown.
-func gatherCrowd(j *job, a *views.Activity, sets notebook.Sets, moment room.Moment, entries []room.Entry) (err error) {
+func gatherCrowd(j *web.Job, a *views.Activity, sets notebook.Sets, moment room.Moment, entries []room.Entry) (err error) {
 	entries = slices.DeleteFunc(slices.Clone(entries), func(e room.Entry) bool { return !e.TakesPart(a.Cell.Activity) })
 	if a.Answered = len(entries); !moment.Shown {
 		entries = nil
@@ -87,13 +88,13 @@ func gatherCrowd(j *job, a *views.Activity, sets notebook.Sets, moment room.Mome
 		for _, entry := range entries {
 			lines = append(lines, entry.Line.Line)
 		}
-		a.Crowd, err = analysis.ClassLines(j.ctx, a.Cell, sets, lines, moment.Revealed)
+		a.Crowd, err = analysis.ClassLines(j.Ctx, a.Cell, sets, lines, moment.Revealed)
 	case notebook.Samples:
 		var seeds []uint32
 		for _, entry := range entries {
 			seeds = append(seeds, room.Seed(entry.Seat, a.Cell.ID))
 		}
-		a.Crowd, err = analysis.ClassSamples(j.ctx, a.Cell, sets, seeds, moment.Revealed)
+		a.Crowd, err = analysis.ClassSamples(j.Ctx, a.Cell, sets, seeds, moment.Revealed)
 	default:
 		given := room.Gather(moment, entries)
 		for _, p := range given {
@@ -102,15 +103,15 @@ func gatherCrowd(j *job, a *views.Activity, sets notebook.Sets, moment room.Mome
 			}
 		}
 		a.Removed = len(given) - len(a.Points)
-		a.Crowd, err = analysis.ClassFit(j.ctx, a.Cell, sets, room.Kept(given))
+		a.Crowd, err = analysis.ClassFit(j.Ctx, a.Cell, sets, room.Kept(given))
 	}
 	return err
 }
 
 // classPoints returns the class's data, for the teacher to keep.
-func classPoints(j *job, m member) error {
+func classPoints(j *web.Job, m member) error {
 	var request boardRequest
-	if err := j.decode(&request); err != nil {
+	if err := j.Decode(&request); err != nil {
 		return err
 	}
 	cell, sets, err := m.cellNow(request.Cell)
@@ -118,11 +119,11 @@ func classPoints(j *job, m member) error {
 		return err
 	}
 	given := room.Gather(m.Steering().Moment(cell.ID), m.Entries(cell.ID))
-	return sendJSON(j, http.StatusOK, analysis.ClassData(cell, sets, room.Kept(given)))
+	return web.SendJSON(j, http.StatusOK, analysis.ClassData(cell, sets, room.Kept(given)))
 }
 
 // dealSample returns a student's own sample, and notes that the student has one.
-func dealSample(j *job, m member) error {
+func dealSample(j *web.Job, m member) error {
 	var request boardRequest
 	if err := m.hear(j, &request); err != nil {
 		return err
@@ -132,16 +133,16 @@ func dealSample(j *job, m member) error {
 		return err
 	}
 	if cell.Activity != notebook.Samples || m.Steering().Ended {
-		return sendJSON(j, http.StatusOK, nil) // the teacher has just moved on
+		return web.SendJSON(j, http.StatusOK, nil) // the teacher has just moved on
 	}
-	if err := m.Deal(j.ctx, m.seat, cell.ID); err != nil {
+	if err := m.Deal(j.Ctx, m.seat, cell.ID); err != nil {
 		return err
 	}
-	return j.tryQuickly(func(j *job) error {
+	return j.TryQuickly(func(j *web.Job) error {
 		sample, err := analysis.AnotherSample(cell, sets, room.Seed(m.seat, cell.ID))
 		if err != nil {
 			return err
 		}
-		return sendJSON(j, http.StatusOK, sample)
+		return web.SendJSON(j, http.StatusOK, sample)
 	})
 }

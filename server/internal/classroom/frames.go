@@ -1,10 +1,9 @@
-package server
+package classroom
 
 import (
 	"context"
 	"errors"
 	"slices"
-	"time"
 
 	"github.com/a-h/templ"
 
@@ -12,7 +11,8 @@ import (
 	"marginalia/models/analysis"
 	"marginalia/models/notebook"
 	"marginalia/plots"
-	"marginalia/server/internal/room"
+	"marginalia/server/internal/classroom/room"
+	"marginalia/server/internal/web"
 	"marginalia/views"
 )
 
@@ -152,7 +152,7 @@ func (p *painter) deliver(ctx context.Context, wanted map[string]subject, presen
 			}
 		}
 		pictures, err := p.draw(ctx, s, lacking)
-		if refusal, ok := errors.AsType[*models.Error](err); err != nil && (!ok || refusal.Code == codeBusy) {
+		if refusal, ok := errors.AsType[*models.Error](err); err != nil && (!ok || refusal.Code == web.CodeBusy) {
 			return err
 		}
 		for _, a := range lacking {
@@ -179,13 +179,11 @@ func (p *painter) draw(ctx context.Context, s subject, lacking []audience) (pict
 	if len(lacking) == 0 {
 		return pictures, nil
 	}
-	j := &job{ctx: ctx, lanes: p.server.work}
-	defer j.finish()
-	if err := j.enter(j.lanes.quick, j.lanes.quickWait); err != nil {
+	leave, err := p.classes.Work.Enter(ctx)
+	if err != nil {
 		return pictures, err
 	}
-	overrun := time.AfterFunc(j.lanes.quickTime, func() { j.mayRunOn() })
-	defer overrun.Stop()
+	defer leave()
 	e, err := analysis.Evaluate(ctx, s.Cell, s.Data)
 	if err != nil {
 		return pictures, err

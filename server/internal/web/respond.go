@@ -1,4 +1,4 @@
-package server
+package web
 
 import (
 	"bytes"
@@ -36,8 +36,8 @@ func compress(compressor *gzip.Writer, content []byte) []byte {
 	return out.Bytes()
 }
 
-// send writes a whole response, compressed where that pays.
-func send(c echo.Context, status int, mediaType string, content []byte) error {
+// Send writes a whole response, compressed where that pays.
+func Send(c echo.Context, status int, mediaType string, content []byte) error {
 	if takesGzip(c) && len(content) > 1400 && mediaType != "image/png" {
 		compressor := compressors.Get().(*gzip.Writer)
 		content = compress(compressor, content)
@@ -49,10 +49,10 @@ func send(c echo.Context, status int, mediaType string, content []byte) error {
 
 // sendAsIs frees the request's lane first, so that a client that reads slowly holds none.
 func sendAsIs(c echo.Context, status int, mediaType string, content []byte) error {
-	if j, ok := c.(*job); ok {
-		j.finish()
+	if j, ok := c.(*Job); ok {
+		j.Finish()
 		c.Response().Header().Set("Server-Timing", j.timing())
-		defer j.lanes.heldBytes.Add(-int64(len(content)))
+		defer j.lanes.HeldBytes.Add(-int64(len(content)))
 		if !j.lanes.hold(len(content), len(content)) {
 			return errBusy
 		}
@@ -62,32 +62,33 @@ func sendAsIs(c echo.Context, status int, mediaType string, content []byte) erro
 	return nil
 }
 
-// sendHTML renders into a buffer first, so that a failure never sends half a page.
-func sendHTML(c echo.Context, status int, component templ.Component) error {
+// SendHTML renders into a buffer first, so that a failure never sends half a page.
+func SendHTML(c echo.Context, status int, component templ.Component) error {
 	out := templ.GetBuffer()
 	defer templ.ReleaseBuffer(out)
 	ctx := c.Request().Context()
-	if j, ok := c.(*job); ok {
-		ctx = j.ctx // a page of much Markdown can outstay its lane too
+	if j, ok := c.(*Job); ok {
+		ctx = j.Ctx // a page of much Markdown can outstay its lane too
 	}
 	if err := component.Render(ctx, out); err != nil {
 		return err
 	}
-	return send(c, status, echo.MIMETextHTMLCharsetUTF8, out.Bytes())
+	return Send(c, status, echo.MIMETextHTMLCharsetUTF8, out.Bytes())
 }
 
-func sendJSON(c echo.Context, status int, value any) error {
+// SendJSON answers with a value.
+func SendJSON(c echo.Context, status int, value any) error {
 	text, err := json.Marshal(value)
 	if err != nil {
 		return err
 	}
-	return send(c, status, echo.MIMEApplicationJSON, append(text, '\n'))
+	return Send(c, status, echo.MIMEApplicationJSON, append(text, '\n'))
 }
 
 var compressedAssets sync.Map
 
-// asset serves an embedded file. Under the present hash it may be cached for good.
-func asset(c echo.Context) error {
+// Asset serves an embedded file. Under the present hash it may be cached for good.
+func Asset(c echo.Context) error {
 	name := c.Param("*")
 	content, found := static.Files()[name]
 	if !found {

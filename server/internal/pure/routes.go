@@ -1,0 +1,38 @@
+// Package pure has the routes whose answers are functions of their requests. They need no disk and no network, so
+// they can also run in a browser.
+package pure
+
+import (
+	"net/http"
+
+	"github.com/labstack/echo/v4"
+
+	"marginalia/server/internal/web"
+)
+
+// Route adds them to a site.
+func Route(e *echo.Echo, work *web.Lanes) {
+	e.Match(web.PageMethods, "/", work.Quick(home))
+	e.Match(web.PageMethods, "/lessons", work.Quick(lessonList))
+	e.Match(web.PageMethods, "/lessons/", func(c echo.Context) error { return c.Redirect(http.StatusFound, "../lessons") })
+	e.Match(web.PageMethods, "/lessons/:name", work.Quick(lesson))
+	e.Match(web.PageMethods, "/gallery", work.Quick(galleryList))
+	e.Match(web.PageMethods, "/gallery/", func(c echo.Context) error { return c.Redirect(http.StatusFound, "../gallery") })
+	e.Match(web.PageMethods, "/gallery/:name", work.Quick(exhibit))
+
+	e.POST("/api/v1/fit", work.Quick(fit))
+	e.POST("/api/v1/figure", work.Quick(figure))
+	e.POST("/api/v1/crossval", work.Slow(crossValidate))
+	e.POST("/api/v1/import", work.Upload(importFile))
+
+	// The routes under /ui serve this program's own page, and change with it.
+	e.POST("/ui/cell", work.Quick(renderCell))
+	e.POST("/ui/panel", work.Quick(renderPanel))
+	e.POST("/ui/edit", work.Quick(applyEdit))
+	e.POST("/ui/csv", work.Quick(exportCSV))
+	e.POST("/ui/python", work.Quick(exportPython))
+	e.POST("/ui/preview", work.Upload(previewImport))
+	e.POST("/ui/open", work.Quick(openNotebook))
+	e.POST("/ui/export", work.Slow(exportHTML))
+	e.POST("/ui/link", work.Quick(packNotebook))
+}
