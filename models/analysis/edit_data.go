@@ -28,7 +28,6 @@ func SourceOf(data notebook.Data) (dataset.Source, bool) {
 	return dataset.Find(data.Source.Name)
 }
 
-// importPoints gives the fit in focus the edit's points, and standardizes if the edit says that they need it.
 // adopt gives the fit in focus new points, and chooses again whatever was chosen for the old ones.
 func (d *Edited) adopt(ctx context.Context, data notebook.Data, standardize bool) error {
 	d.Data[d.key()] = data
@@ -37,15 +36,17 @@ func (d *Edited) adopt(ctx context.Context, data notebook.Data, standardize bool
 	}
 	d.split()
 	d.Cell.Input = 0
-	d.suggestStandardize(standardize || !d.Cell.Classifies() && unlikeInputs(data))
+	return d.startAfresh(ctx, standardize)
+}
+
+// startAfresh suits a cell to points that are new to it.
+func (d *Edited) startAfresh(ctx context.Context, standardize bool) error {
+	d.Cell = d.Cell.Without(notebook.OfPoints)
+	d.suggestStandardize(standardize || !d.Cell.Classifies() && unlikeInputs(d.Data[d.key()]))
 	d.placeMyLine(d.Cell.MyLine != nil)
 	if err := d.placeMyBoundary(ctx, d.Cell.MyBoundary != nil); err != nil {
 		return err
 	}
-	s := &d.Cell.Study
-	s.Probe, s.Step, s.Budget, s.Values = nil, 0, 0, nil
-	s.ProbeY, s.Height, s.Rise = nil, "", nil
-	d.Cell.Machine, s.Threshold = nil, 0
 	return d.tune(ctx)
 }
 

@@ -30,20 +30,12 @@ func (d *Edited) importPoints(ctx context.Context, edit Edit) error {
 
 // follow chooses a cell's automatic settings again, after an import with this name into points that it shares.
 func (d *Edited) follow(ctx context.Context, edit Edit) error {
-	if edit.Name == "" {
-		d.Cell.Study.TestShare = 0
-		d.suggestStandardize(edit.on())
-		d.placeMyLine(d.Cell.MyLine != nil)
-		if err := d.placeMyBoundary(ctx, d.Cell.MyBoundary != nil); err != nil {
-			return err
-		}
-		s := &d.Cell.Study
-		s.Probe, s.Step, s.Budget, s.Values = nil, 0, 0, nil
-		s.ProbeY, s.Height, s.Rise = nil, "", nil
+	defer func() { d.Message = "" }() // the cell that took the import has spoken
+	if edit.Name != "" {
+		return d.tune(ctx)
 	}
-	err := d.tune(ctx)
-	d.Message = "" // the cell that took the import has spoken
-	return err
+	d.Cell.Study.TestShare = 0
+	return d.startAfresh(ctx, edit.on())
 }
 
 func (d *Edited) join(ctx context.Context, more notebook.Data, asTest bool) error {

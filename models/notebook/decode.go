@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"math"
 	"strings"
 
 	"marginalia/models"
@@ -42,14 +43,15 @@ func Decode(file []byte) (*Notebook, error) {
 	if head.Format != Format {
 		return nil, invalid(`This is not a Marginalia notebook: it lacks "format": "marginalia".`)
 	}
-	switch version, _ := head.Version.(float64); {
+	version, _ := head.Version.(float64)
+	switch {
 	case version > Version:
 		return nil, invalid("This notebook is from a newer Marginalia (format %v; this one reads up to %d). "+
 			"Update Marginalia to open it.", version, Version)
-	case version != 1 && version != Version:
+	case version < 1 || version != math.Trunc(version):
 		return nil, invalid("The notebook is damaged: it has no valid format version.")
 	}
-	n, err := decodeVersion(file, head.Version == 1.0)
+	n, err := decodeVersion(file, int(version))
 	if err != nil {
 		return nil, err
 	}
@@ -59,16 +61,22 @@ func Decode(file []byte) (*Notebook, error) {
 	return n, nil
 }
 
-func decodeVersion(file []byte, isFirst bool) (*Notebook, error) {
-	if !isFirst {
-		var n Notebook
-		return &n, damaged(file, decodeStrictly(file, &n))
+func decodeVersion(file []byte, version int) (*Notebook, error) {
+	switch version {
+	case 1:
+		var old notebook1
+		if err := decodeStrictly(file, &old); err != nil {
+			return nil, damaged(file, err)
+		}
+		second, err := old.migrate()
+		return second.migrate(), err
+	case 2:
+		var old notebook2
+		err := decodeStrictly(file, &old)
+		return old.migrate(), damaged(file, err)
 	}
-	var old notebook1
-	if err := decodeStrictly(file, &old); err != nil {
-		return nil, damaged(file, err)
-	}
-	return old.migrate()
+	var n Notebook
+	return &n, damaged(file, decodeStrictly(file, &n))
 }
 
 func decodeStrictly(text []byte, into any) error {

@@ -30,7 +30,8 @@ func fixture(t testing.TB, version string) (file []byte, link string) {
 func version1(t testing.TB) (file []byte, link string) { return fixture(t, "1") }
 
 func TestEveryVersionOpensWhole(t *testing.T) {
-	for version, becomes := range map[string]string{"1": "testdata/version1-as-2.json", "2": "testdata/version2.json"} {
+	for _, version := range []string{"1", "2"} {
+		becomes := "testdata/version" + version + "-as-3.json"
 		file, link := fixture(t, version)
 		var want any
 		if text, err := os.ReadFile(becomes); err != nil || json.Unmarshal(text, &want) != nil {
@@ -91,7 +92,7 @@ func TestAuthorsWhoHidTabsGetNoNewOnes(t *testing.T) {
 func TestDamageIsNamed(t *testing.T) {
 	file, _ := version1(t)
 	for _, c := range []struct{ old, new, message string }{
-		{`"version": 1`, `"version": 3, "novel": true`, "newer Marginalia"},
+		{`"version": 1`, `"version": 4, "novel": true`, "newer Marginalia"},
 		{`"version": 1`, `"version": "one"`, "no valid format version"},
 		{`"format": "marginalia"`, `"format": "other"`, "not a Marginalia notebook"},
 		{`"lesson": "least-squares",`, `"lesson": "least-squares"`, "line 6"},

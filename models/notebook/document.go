@@ -11,7 +11,7 @@ import (
 // Format and Version identify the documents that this package writes.
 const (
 	Format  = "marginalia"
-	Version = 2
+	Version = 3
 )
 
 // Limits on one notebook.

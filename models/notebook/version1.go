@@ -38,9 +38,8 @@ var (
 	newControls = []string{"overlays", "tab_residuals", "tab_variance"}
 )
 
-func (old notebook1) migrate() (*Notebook, error) {
-	n := old.Notebook
-	n.Version = Version
+func (old notebook1) migrate() (notebook2, error) {
+	n := notebook2{old.Notebook}
 	if old.Cells != nil {
 		n.Cells = make([]Cell, len(old.Cells))
 	}
@@ -52,14 +51,14 @@ func (old notebook1) migrate() (*Notebook, error) {
 		data := n.Data[cell.Data]
 		var err error
 		if n.Cells[i], err = cell.migrate(data); err != nil {
-			return nil, inCell(i, err)
+			return notebook2{}, inCell(i, err)
 		}
 		// A new split replaced every test point.
 		for j, p := range data.Points {
 			data.Points[j].Split = p.Split || p.Test && cell.Study.TestShare > 0
 		}
 	}
-	return &n, nil
+	return n, nil
 }
 
 func (old cell1) migrate(data Data) (Cell, error) {

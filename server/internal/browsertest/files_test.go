@@ -56,7 +56,7 @@ func TestBadFileChangesNothing(t *testing.T) {
 	start, whole := b.book(), asJSON(bookOf(marginCell))
 	for _, bad := range []struct{ name, content, complaint string }{
 		{"cut.json", whole[:len(whole)/2], "damaged"},
-		{"newer.json", strings.Replace(whole, `"version":2`, `"version":99`, 1), "newer"},
+		{"newer.json", strings.Replace(whole, `"version":3`, `"version":99`, 1), "newer"},
 		{"page.html", "<p>Hello</p>", "not one exported"},
 	} {
 		b.drop(b.file(bad.name, bad.content), "#title")
