@@ -11,7 +11,7 @@ import (
 	"marginalia/plots"
 	"marginalia/server/internal/classroom/room"
 	"marginalia/server/internal/web"
-	"marginalia/views"
+	classviews "marginalia/views/classroom"
 )
 
 type boardRequest struct {
@@ -49,7 +49,7 @@ func board(j *web.Job, m member) error {
 	}
 	moment, entries := m.Steering().Moment(cell.ID), m.Entries(cell.ID)
 	tally := room.Count(cell, moment, entries)
-	b := views.Board{
+	b := classviews.Board{
 		Cell: cell, Students: m.Students(), Shown: moment.Shown, Revealed: moment.Revealed, Picking: request.Picking,
 		Answered: tally.Answered, Counts: tally.Counts, TasksShown: moment.TasksShown,
 	}
@@ -57,13 +57,13 @@ func board(j *web.Job, m member) error {
 		b.Solved = room.CountSolved(cell, entries)
 	}
 	for _, typed := range tally.Typed {
-		b.Typed = append(b.Typed, views.Typed(typed))
+		b.Typed = append(b.Typed, classviews.Typed(typed))
 	}
 	if !room.HasActivity(cell) {
-		return web.SendHTML(j, http.StatusOK, views.ClassBoard(b))
+		return web.SendHTML(j, http.StatusOK, classviews.ClassBoard(b))
 	}
 	return j.TryQuickly(func(j *web.Job) error {
-		a := views.Activity{
+		a := classviews.Activity{
 			Board: b, Size: request.Size, Beside: request.Beside, Each: moment.Each, MostEach: room.MaxPointsEach,
 			Obstacle: analysis.ActivityObstacle(cell, sets),
 		}
@@ -72,12 +72,12 @@ func board(j *web.Job, m member) error {
 				return err
 			}
 		}
-		return web.SendHTML(j, http.StatusOK, views.ClassActivity(a))
+		return web.SendHTML(j, http.StatusOK, classviews.ClassActivity(a))
 	})
 }
 
 // gatherCrowd counts those who have taken part, and draws on their work only once that is shown.
-func gatherCrowd(j *web.Job, a *views.Activity, sets notebook.Sets, moment room.Moment, entries []room.Entry) (err error) {
+func gatherCrowd(j *web.Job, a *classviews.Activity, sets notebook.Sets, moment room.Moment, entries []room.Entry) (err error) {
 	entries = slices.DeleteFunc(slices.Clone(entries), func(e room.Entry) bool { return !e.TakesPart(a.Cell.Activity) })
 	if a.Answered = len(entries); !moment.Shown {
 		entries = nil
@@ -99,7 +99,7 @@ func gatherCrowd(j *web.Job, a *views.Activity, sets notebook.Sets, moment room.
 		given := room.Gather(moment, entries)
 		for _, p := range given {
 			if !p.Removed {
-				a.Points = append(a.Points, views.GivenPoint{Point: p.Stored(), ID: p.ID})
+				a.Points = append(a.Points, classviews.GivenPoint{Point: p.Stored(), ID: p.ID})
 			}
 		}
 		a.Removed = len(given) - len(a.Points)

@@ -18,6 +18,7 @@ import (
 	"marginalia/server/internal/classroom/room"
 	"marginalia/server/internal/web"
 	"marginalia/views"
+	classviews "marginalia/views/classroom"
 )
 
 // keyHeader carries a teacher's or a student's secret. Authorization is left to a proxy's own password.
@@ -227,7 +228,7 @@ func (s *Classes) join(j *web.Job) error {
 	if err != nil {
 		return err
 	}
-	bar, err := markup(j.Ctx, views.StudentBar(room.Spoken(r.Code)))
+	bar, err := markup(j.Ctx, classviews.StudentBar(room.Spoken(r.Code)))
 	if err != nil {
 		return err
 	}

@@ -12,7 +12,7 @@ import (
 	"marginalia/models/notebook"
 	"marginalia/server/internal/classroom/room"
 	"marginalia/server/internal/web"
-	"marginalia/views"
+	classviews "marginalia/views/classroom"
 )
 
 func markup(ctx context.Context, component templ.Component) (string, error) {
@@ -59,9 +59,9 @@ func (s *Classes) startClass(j *web.Job) error {
 // openClass gives a teacher's page what it needs to run a room.
 func (s *Classes) openClass(j *web.Job, m member) error {
 	root, localOnly := s.Address.ShareRoot(j.QueryParam("root"))
-	invitation := views.Invitation{Root: root, Code: m.Code, Spoken: room.Spoken(m.Code), LocalOnly: localOnly}
+	invitation := classviews.Invitation{Root: root, Code: m.Code, Spoken: room.Spoken(m.Code), LocalOnly: localOnly}
 	invitation.Port = s.Address.Port()
-	bar, err := markup(j.Ctx, views.TeacherBar(invitation))
+	bar, err := markup(j.Ctx, classviews.TeacherBar(invitation))
 	if err != nil {
 		return err
 	}
