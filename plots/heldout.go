@@ -34,8 +34,13 @@ func errorBars(e *analysis.Evaluation, fits []*analysis.Fit, size Size) Figure {
 		X: chart.Axis{Range: [2]float64{-0.6, float64(len(fits)) - 0.4}}, Y: chart.Axis{Label: errorName(e, "RMSE")},
 	}
 	heights := []float64{0}
-	for at, fit := range fits {
-		c.X.Ticks = append(c.X.Ticks, plot.Tick{Value: float64(at), Label: shortened(fit.Short, (size.Width-90)/float64(len(fits)))})
+	var names []string
+	for _, fit := range fits {
+		names = append(names, fit.Short)
+	}
+	for at, name := range shortened(names, (size.Width-90)/float64(len(fits))) {
+		fit := fits[at]
+		c.X.Ticks = append(c.X.Ticks, plot.Tick{Value: float64(at), Label: name})
 		training, test := fit.Errors()
 		heights = append(heights, 1.2*training, 1.2*test)
 		c.Marks = append(
@@ -49,8 +54,9 @@ func errorBars(e *analysis.Evaluation, fits []*analysis.Fit, size Size) Figure {
 		"The test points took no part in the fit, so their error says how it does on new data.", size, c)
 }
 
-func shortened(name string, width float64) string {
-	return canvas.Fit(name, canvas.TextStyle{Size: chart.TextSize}, vg.Length(width))
+// shortened fits names to a width, and keeps them apart.
+func shortened(names []string, width float64) []string {
+	return canvas.FitApart(names, canvas.TextStyle{Size: chart.TextSize}, vg.Length(width))
 }
 
 func bar(x, height float64, ink *canvas.Ink, name string) chart.Mark {
@@ -69,8 +75,7 @@ func confusion(counts [][]int, names []string, size Size) chart.Chart {
 	c := chart.Chart{
 		X: chart.Axis{Range: [2]float64{0, n}, Label: "predicted class"}, Y: chart.Axis{Range: [2]float64{0, n}, Label: "true class"},
 	}
-	for class, name := range names {
-		name = shortened(name, min(90, (size.Width-130)/n))
+	for class, name := range shortened(names, min(90, (size.Width-130)/n)) {
 		c.X.Ticks = append(c.X.Ticks, plot.Tick{Value: float64(class) + 0.5, Label: name})
 		c.Y.Ticks = append(c.Y.Ticks, plot.Tick{Value: n - 0.5 - float64(class), Label: name})
 	}

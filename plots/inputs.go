@@ -78,7 +78,7 @@ func (s scene) ownFitsKey() []keyEntry {
 	if !s.showsOwnFits() {
 		return nil
 	}
-	return []keyEntry{{"a point’s own fitted value", func(surface canvas.Surface, at vg.Point) {
+	return []keyEntry{{text: "a point’s own fitted value", draw: func(surface canvas.Surface, at vg.Point) {
 		surface.Shape(fittedTick(nil, at, 5), stroke(styleOf(s.lead).Stroke, 2))
 	}}}
 }

@@ -48,7 +48,7 @@ func gram(e *analysis.Evaluation, k *analysis.KernelView, size Size, clickable b
 			for to < n && e.Data.Points[k.Rows[to]].Class == class {
 				to++
 			}
-			name, middle := shortened(e.Data.Classes[class], 70), float64(from+to)/2
+			name, middle := shortened(e.Data.Classes, 70)[class], float64(from+to)/2
 			x, y = append(x, plot.Tick{Value: middle, Label: name}), append(y, plot.Tick{Value: float64(n) - middle, Label: name})
 			marks = append(marks, chart.Post(float64(to), nowStyle, ""), chart.Level(float64(n-to), nowStyle, ""))
 			from = to

@@ -12,28 +12,30 @@ const keyHeight, keyMarkRoom, keyGap = 20, 18, 14
 
 type keyEntry struct {
 	text string
+	// sign follows the text, and is never cut.
+	sign string
 	draw func(s canvas.Surface, at vg.Point)
 }
 
 func glyphEntry(text string, g glyph) keyEntry {
-	return keyEntry{text, func(s canvas.Surface, at vg.Point) { g.draw(s, at, 4.5) }}
+	return keyEntry{text: text, draw: func(s canvas.Surface, at vg.Point) { g.draw(s, at, 4.5) }}
 }
 
 // markKey explains the marks of a sample. With a fit of two classes, it says which is +1.
 func markKey(sample *analysis.Sample, fit *analysis.Fit) (entries []keyEntry) {
 	data := sample.Data
 	for class, name := range data.Classes {
-		text := shortened(name, 150)
+		entry := glyphEntry(name, classGlyph(class))
 		if fit.OK() && len(fit.Classes) == 2 {
 			switch minus := fit.ClassIndex(0); {
 			case class == fit.ClassIndex(1):
-				text += " (+1)"
+				entry.sign = " (+1)"
 			case class == minus:
-				text += " (−1)"
+				entry.sign = " (−1)"
 			}
 		}
 		if sample.Classified {
-			entries = append(entries, glyphEntry(text, classGlyph(class)))
+			entries = append(entries, entry)
 		}
 	}
 	if data.Outliers() > 0 && sample.Excluding {
@@ -42,7 +44,7 @@ func markKey(sample *analysis.Sample, fit *analysis.Fit) (entries []keyEntry) {
 		entries = append(entries, glyphEntry("outlier", outlierGlyph))
 	}
 	if data.HeldOut() > 0 {
-		entries = append(entries, keyEntry{"test point", func(s canvas.Surface, at vg.Point) {
+		entries = append(entries, keyEntry{text: "test point", draw: func(s canvas.Surface, at vg.Point) {
 			g := glyph{circle, canvas.Green, true}
 			if sample.Classified {
 				g.ink = canvas.Muted
@@ -60,13 +62,13 @@ func (s scene) key() []keyEntry {
 	entries = append(entries, s.ownFitsKey()...)
 	entries = append(entries, s.boundKey()...)
 	if !s.InThreeD() && len(s.sample.Points) <= mostSeparateMarks && len(stackSizes(dotsOf(s.sample, nil))) > mostCountedStacks {
-		entries = append(entries, keyEntry{"larger: stacked", func(s canvas.Surface, at vg.Point) {
+		entries = append(entries, keyEntry{text: "larger: stacked", draw: func(s canvas.Surface, at vg.Point) {
 			glyph{ink: canvas.Muted}.draw(s, at, 6)
 		}})
 	}
 	if s.alone && s.lead != nil {
 		for _, ring := range s.lead.Rings() {
-			entries = append(entries, keyEntry{ring.Title, func(s canvas.Surface, at vg.Point) { s.Dot(at, 6.5, ringStyles[ring.Role]) }})
+			entries = append(entries, keyEntry{text: ring.Title, draw: func(s canvas.Surface, at vg.Point) { s.Dot(at, 6.5, ringStyles[ring.Role]) }})
 		}
 	}
 	return entries
@@ -74,37 +76,42 @@ func (s scene) key() []keyEntry {
 
 // drawKey sets entries at the right of a strip across the top of an area, and returns the area below.
 func drawKey(s canvas.Surface, area vg.Rectangle, entries []keyEntry) vg.Rectangle {
-	const mostCutShort = 2 // more entries than these take a second strip, so that their names can still be read
-	if len(entries) > mostCutShort && keyWidth(entries) > area.Size().X-keyGap {
-		half := (len(entries) + 1) / 2
-		area, entries = drawKeyStrip(s, area, entries[:half]), entries[half:]
-	}
-	return drawKeyStrip(s, area, entries)
-}
-
-func keyWidth(entries []keyEntry) (width vg.Length) {
+	// More entries than mostCutShort take a second strip, so that their names can still be read.
+	const longest, mostCutShort = 150, 2
+	style, room := canvas.TextStyle{Ink: canvas.Muted, Size: chart.TextSize}, area.Size().X-keyGap
+	var names []string
+	var signs vg.Length
 	for _, entry := range entries {
-		width += keyMarkRoom + canvas.Width(entry.text, canvas.TextStyle{Size: chart.TextSize}) + keyGap
+		names, signs = append(names, entry.text), max(signs, canvas.Width(entry.sign, style))
 	}
-	return width
-}
-
-func drawKeyStrip(s canvas.Surface, area vg.Rectangle, entries []keyEntry) vg.Rectangle {
-	const markRoom, gap = keyMarkRoom, keyGap
-	style := canvas.TextStyle{Ink: canvas.Muted, Size: chart.TextSize}
-	room, width := area.Size().X-gap, keyWidth(entries)
-	s.Group(func() {
-		at := vg.Point{X: area.Min.X + gap + max(0, room-width), Y: area.Max.Y - keyHeight/2 - 2}
-		for _, entry := range entries {
-			text := entry.text
-			if width > room {
-				text = canvas.Fit(text, style, room/vg.Length(len(entries))-markRoom-gap)
-			}
-			entry.draw(s, at.Add(vg.Point{X: 6}))
-			s.Text(text, at.Add(vg.Point{X: markRoom, Y: -4.5}), style)
-			at.X += markRoom + canvas.Width(text, style) + gap
+	// texts returns the entries from first to end, each cut to a width, and the room that they take.
+	texts := func(first, end int, width vg.Length) (texts []string, total vg.Length) {
+		for i, text := range canvas.FitApart(names, style, min(longest, width-signs))[first:end] {
+			texts = append(texts, text+entries[first+i].sign)
+			total += keyMarkRoom + canvas.Width(texts[i], style) + keyGap
 		}
-	})
-	area.Max.Y -= keyHeight
+		return texts, total
+	}
+	strips := [][2]int{{0, len(entries)}}
+	if _, width := texts(0, len(entries), room+longest); width > room && len(entries) > mostCutShort {
+		half := (len(entries) + 1) / 2
+		strips = [][2]int{{0, half}, {half, len(entries)}}
+	}
+	for _, strip := range strips {
+		first, end := strip[0], strip[1]
+		row, width := texts(first, end, room+longest)
+		if width > room {
+			row, _ = texts(first, end, room/vg.Length(end-first)-keyMarkRoom-keyGap)
+		}
+		s.Group(func() {
+			at := vg.Point{X: area.Min.X + keyGap + max(0, room-width), Y: area.Max.Y - keyHeight/2 - 2}
+			for i, text := range row {
+				entries[first+i].draw(s, at.Add(vg.Point{X: 6}))
+				s.Text(text, at.Add(vg.Point{X: keyMarkRoom, Y: -4.5}), style)
+				at.X += keyMarkRoom + canvas.Width(text, style) + keyGap
+			}
+		})
+		area.Max.Y -= keyHeight
+	}
 	return area
 }

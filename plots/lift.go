@@ -162,7 +162,7 @@ func subdivided(line []vg.Point, step vg.Length) []vg.Point {
 	fine := line[:1:1]
 	for k := 1; k < len(line); k++ {
 		stride := line[k].Sub(line[k-1])
-		pieces := int(lengthOf(stride)/step) + 1
+		pieces := int(chart.Length(stride)/step) + 1
 		for piece := range pieces {
 			fine = append(fine, line[k-1].Add(stride.Scale(vg.Length(piece+1)/vg.Length(pieces))))
 		}

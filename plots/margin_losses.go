@@ -65,12 +65,16 @@ func alphaBounds(fit *analysis.Fit) (marks []chart.Mark, top float64, caption st
 		return nil, top, "Points outside the margin have α = 0. A hard margin puts no upper bound on α."
 	}
 	var unseen []string
+	var classes []string
 	for _, bound := range fit.Bounds() {
+		classes = append(classes, bound.Class)
+	}
+	for i, bound := range fit.Bounds() {
 		if bound.C > farAbove*largest {
 			unseen = append(unseen, bound.String())
 			continue
 		}
-		bound.Class = shortened(bound.Class, 90)
+		bound.Class = shortened(classes, 90)[i]
 		top, marks = max(top, bound.C), append(marks, chart.Level(bound.C, guideStyle, bound.String()))
 	}
 	if unseen != nil {

@@ -57,7 +57,7 @@ func (s scene) boundKey() []keyEntry {
 	if len(s.lead.Bounds()) > 1 {
 		text = "α = its class’s C"
 	}
-	return []keyEntry{{text, func(surface canvas.Surface, at vg.Point) { surface.Dot(at, 7, boundTint) }}}
+	return []keyEntry{{text: text, draw: func(surface canvas.Surface, at vg.Point) { surface.Dot(at, 7, boundTint) }}}
 }
 
 // values writes α beside each support vector and ξ beside each slack, where there is room.
@@ -97,10 +97,10 @@ func (s scene) values(f *chart.Frame) {
 			// At the slack's far end, the label could be taken for that of a point on the margin.
 			foot := f.At(straight.Foot(d.x, d.y, fit.Sign(i)))
 			byAnother := slices.ContainsFunc(dots, func(other dot) bool {
-				return (other.x != d.x || other.y != d.y) && lengthOf(f.At(other.x, other.y).Sub(foot)) < slack.Size.X
+				return (other.x != d.x || other.y != d.y) && chart.Length(f.At(other.x, other.y).Sub(foot)) < slack.Size.X
 			})
-			if lengthOf(foot.Sub(at)) > reach && !byAnother {
-				slack = slack.Beside(foot, 4, unit(foot.Sub(at)))
+			if chart.Length(foot.Sub(at)) > reach && !byAnother {
+				slack = slack.Beside(foot, 4, chart.Unit(foot.Sub(at)))
 			}
 		}
 		slack.Centres = append(slack.Centres, beside.Centres...)
@@ -116,7 +116,7 @@ func onlyBy(f *chart.Frame, dots []dot, own int, label chart.Inset) chart.Inset 
 		for i, d := range dots {
 			off := f.At(d.x, d.y).Sub(centre)
 			gap := vg.Point{X: max(0, max(off.X, -off.X)-label.Size.X/2), Y: max(0, max(off.Y, -off.Y)-label.Size.Y/2)}
-			if i != own && lengthOf(gap) < d.ringRadius(mark)+air {
+			if i != own && chart.Length(gap) < d.ringRadius(mark)+air {
 				return true
 			}
 		}
@@ -141,7 +141,7 @@ func (s slab) forces(fit *analysis.Fit) {
 			side := int(fit.Sign(i)+1) / 2
 			pushes[side] = append(pushes[side], fit.Alpha[i])
 			tail := f.At(s.Foot(p.X, p.Y, fit.Sign(i)))
-			tip := tail.Sub(unit(s.step).Scale(longest * vg.Length(fit.Sign(i)*fit.Alpha[i]/top)))
+			tip := tail.Sub(chart.Unit(s.step).Scale(longest * vg.Length(fit.Sign(i)*fit.Alpha[i]/top)))
 			f.Lines(f.Clip([]vg.Point{tail, tip}), stroke(inks[side], 2.6), "", "data-force", strconv.Itoa(i))
 			if f.Holds(tip) {
 				f.Shape(arrowHead(nil, tail, tip, 9), filled(inks[side]))

@@ -19,7 +19,7 @@ func (s scene) myBoundary(f *chart.Frame) {
 		return
 	}
 	mine, inks := slabIn(f, s.MyBoundary.Slab), [2]*canvas.Ink{canvas.Purple, canvas.Purple}
-	reach := mine.along.Scale(lengthOf(f.Size()) + lengthOf(mine.step))
+	reach := mine.along.Scale(chart.Length(f.Size()) + chart.Length(mine.step))
 	low, high := mine.centre.Sub(mine.step), mine.centre.Add(mine.step)
 	if band := f.Crop([]vg.Point{low.Sub(reach), low.Add(reach), high.Add(reach), high.Sub(reach)}); band != nil {
 		f.Polylines([][]vg.Point{band}, tint(canvas.Purple, 0.09))
@@ -78,8 +78,8 @@ func marginHandle(f *chart.Frame, mine slab, margin float64) {
 	f.Group(func() {
 		f.Dot(at, 10, canvas.Style{Fill: canvas.Purple, Stroke: canvas.Paper, Width: 1.5})
 		var arrows vg.Path
-		for _, way := range []vg.Point{leftOf(mine.along), leftOf(mine.along).Scale(-1)} {
-			base, side := at.Add(way.Scale(2.5)), leftOf(way).Scale(3)
+		for _, way := range []vg.Point{chart.LeftOf(mine.along), chart.LeftOf(mine.along).Scale(-1)} {
+			base, side := at.Add(way.Scale(2.5)), chart.LeftOf(way).Scale(3)
 			arrows = canvas.Join(arrows, []vg.Point{base.Add(side), at.Add(way.Scale(5.5)), base.Sub(side)})
 		}
 		f.Shape(arrows, stroke(canvas.Paper, 1.6))

@@ -70,7 +70,7 @@ func inPanes(figure Figure, e *analysis.Evaluation, size Size) Figure {
 				surface,
 				vg.Point{X: tile.Min.X + indent, Y: tile.Max.Y},
 				tile.Size().X-indent-14,
-				fit.Label,
+				fitLabels(e), i,
 				e.Brief(fit, true),
 				e.Brief(fit, false),
 			)
@@ -81,11 +81,19 @@ func inPanes(figure Figure, e *analysis.Evaluation, size Size) Figure {
 	return figure
 }
 
-// heading sets a name below a corner, and at the right the first of the scores that there is room for.
-func heading(s canvas.Surface, corner vg.Point, width vg.Length, name string, scores ...string) {
+func fitLabels(e *analysis.Evaluation) (labels []string) {
+	for _, fit := range e.Fits {
+		labels = append(labels, fit.Label)
+	}
+	return labels
+}
+
+// heading sets the i-th of some names below a corner, and at the right the first of the scores that there is room for.
+func heading(s canvas.Surface, corner vg.Point, width vg.Length, names []string, i int, scores ...string) {
 	bold := canvas.TextStyle{Ink: canvas.Black, Size: chart.TextSize, Bold: true}
 	small := canvas.TextStyle{Ink: canvas.Muted, Size: chart.TextSize - 1, Anchor: canvas.End}
-	name, corner.Y = canvas.Fit(name, bold, width), corner.Y-16
+	name := canvas.FitApart(names, bold, width)[i]
+	corner.Y -= 16
 	s.Text(name, corner, bold)
 	for _, text := range scores {
 		if canvas.Width(name, bold)+10+canvas.Width(text, small) <= width {

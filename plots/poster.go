@@ -32,7 +32,7 @@ func Poster(e *analysis.Evaluation, size Size) Figure {
 		grid.Rows = (len(e.Fits) + grid.Cols - 1) / grid.Cols
 		for i, fit := range e.Fits {
 			tile := grid.At(draw.Canvas{Rectangle: area}, i%grid.Cols, i/grid.Cols).Rectangle
-			heading(surface, vg.Point{X: tile.Min.X + 4, Y: tile.Max.Y}, tile.Size().X-8, fit.Label)
+			heading(surface, vg.Point{X: tile.Min.X + 4, Y: tile.Max.Y}, tile.Size().X-8, fitLabels(e), i)
 			tile.Max.Y -= headingHeight
 			bare(surface, tile, paneOf(e, fit))
 		}

@@ -29,7 +29,7 @@ func (s scene) decision(fit *analysis.Fit, style canvas.Style, label string) (re
 	case !fit.Has(models.OffersProbabilities):
 		return decision(fit, style, label)
 	}
-	name := "P(" + shortened(fit.Classes[1], 90) + ") = "
+	name := "P(" + shortened(fit.Classes, 90)[1] + ") = "
 	if label == "" {
 		label = name + "0.5"
 	}
@@ -41,7 +41,7 @@ func (s scene) decision(fit *analysis.Fit, style canvas.Style, label string) (re
 // thresholded moves the regions and the boundary to f = threshold, and leaves a trace of where they were.
 func thresholded(fit *analysis.Fit, threshold float64, style canvas.Style) (regions, line chart.Mark) {
 	return divided(fit, threshold, style, "f = "+notation.Brief(threshold), func(f *chart.Frame, sampled contour.Field) {
-		f.Lines(sampled.Beyond(1, 0).Lines, ghostStyle, "f = 0")
+		f.Contour(sampled.Beyond(1, 0).Lines, ghostStyle, "f = 0")
 	})
 }
 
@@ -63,7 +63,7 @@ func divided(
 		more(f, sampled)
 	}
 	return regions, func(f *chart.Frame) {
-		if f.Lines(edge, style, label, fitAttrs(fit)...); len(edge) == 0 {
+		if f.Contour(edge, style, label, fitAttrs(fit)...); len(edge) == 0 {
 			f.Badge("No boundary in view: all is "+sole, "data-no-boundary", "")
 		}
 	}
@@ -87,6 +87,6 @@ func probabilities(f *chart.Frame, sampled contour.Field, inks [2]*canvas.Ink, n
 		case outer:
 			label = name + label
 		}
-		f.Lines(region.Lines, stroke(ink, 1), label, attrs...)
+		f.Contour(region.Lines, stroke(ink, 1), label, attrs...)
 	}
 }

@@ -1,8 +1,6 @@
 package plots
 
 import (
-	"math"
-
 	"gonum.org/v1/plot/vg"
 
 	"marginalia/models/analysis"
@@ -18,12 +16,6 @@ type slab struct {
 	centre, along, step vg.Point
 }
 
-func lengthOf(v vg.Point) vg.Length { return vg.Length(math.Hypot(float64(v.X), float64(v.Y))) }
-
-func unit(v vg.Point) vg.Point { return v.Scale(1 / lengthOf(v)) }
-
-func leftOf(v vg.Point) vg.Point { return vg.Point{X: -v.Y, Y: v.X} }
-
 // dataAt maps pixels to data.
 func dataAt(f *chart.Frame, at vg.Point) (x, y float64) {
 	xs, ys := f.XAxis.Range, f.YAxis.Range
@@ -37,9 +29,9 @@ func slabIn(f *chart.Frame, of analysis.Slab) slab {
 	gradient, step := vg.Point{X: vg.Length(of.W[0] * across), Y: vg.Length(of.W[1] * up)}, of.Step()
 	middle := f.Min.Add(f.Size().Scale(0.5))
 	return slab{
-		Slab: of, frame: f, along: leftOf(unit(gradient)),
+		Slab: of, frame: f, along: chart.LeftOf(chart.Unit(gradient)),
 		step:   vg.Point{X: vg.Length(step[0] / across), Y: vg.Length(step[1] / up)},
-		centre: middle.Sub(unit(gradient).Scale(vg.Length(of.At(dataAt(f, middle))) / lengthOf(gradient))),
+		centre: middle.Sub(chart.Unit(gradient).Scale(vg.Length(of.At(dataAt(f, middle))) / chart.Length(gradient))),
 	}
 }
 
@@ -47,7 +39,7 @@ func slabIn(f *chart.Frame, of analysis.Slab) slab {
 func (s slab) line(level float64) [][]vg.Point {
 	on := s.centre.Add(s.step.Scale(vg.Length(level)))
 	on = on.Sub(s.along.Scale(on.Sub(s.centre).Dot(s.along)))
-	reach := s.along.Scale(lengthOf(s.frame.Size()))
+	reach := s.along.Scale(chart.Length(s.frame.Size()))
 	return s.frame.Clip([]vg.Point{on.Sub(reach), on.Add(reach)})
 }
 

@@ -47,12 +47,12 @@ func symbolStyle(ink *canvas.Ink) canvas.TextStyle {
 
 // arrowHead appends the head of an arrow that ends at tip, no longer than half of it.
 func arrowHead(path vg.Path, tail, tip vg.Point, size vg.Length) vg.Path {
-	length := lengthOf(tip.Sub(tail))
+	length := chart.Length(tip.Sub(tail))
 	if length == 0 {
 		return path
 	}
-	back := unit(tail.Sub(tip)).Scale(min(size, length/2))
-	side := leftOf(back).Scale(0.4)
+	back := chart.Unit(tail.Sub(tip)).Scale(min(size, length/2))
+	side := chart.LeftOf(back).Scale(0.4)
 	path = canvas.Join(path, []vg.Point{tip, tip.Add(back).Add(side), tip.Add(back).Sub(side)})
 	path.Close()
 	return path
@@ -77,11 +77,11 @@ func (s slab) weightArrow() {
 	const shortest = 18
 	f, factor := s.frame, 1.0
 	w, longest := s.step.Scale(vg.Length(s.Norm()*s.Norm())), min(f.Size().X, f.Size().Y)/2.5
-	if length := lengthOf(w); length < shortest || length > longest {
+	if length := chart.Length(w); length < shortest || length > longest {
 		factor = roundBelow(float64(0.8 * longest / length))
 	}
 	w = w.Scale(vg.Length(factor))
-	tail, fits := s.stand(0.25, w.Add(unit(w).Scale(shortest)))
+	tail, fits := s.stand(0.25, w.Add(chart.Unit(w).Scale(shortest)))
 	if !fits {
 		return
 	}
@@ -91,7 +91,7 @@ func (s slab) weightArrow() {
 	}
 	f.Lines([][]vg.Point{{tail, tip}}, stroke(canvas.Black, 2), "", "data-w", fmt.Sprint(factor))
 	f.Shape(arrowHead(nil, tail, tip, 10), filled(canvas.Black))
-	f.Inset(f.Tag(label, symbolStyle(canvas.Black)).Beside(tip, 4, unit(w)))
+	f.Inset(f.Tag(label, symbolStyle(canvas.Black)).Beside(tip, 4, chart.Unit(w)))
 }
 
 // bracket spans the margin along w. An end that is out of view has no head.

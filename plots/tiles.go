@@ -53,6 +53,10 @@ func tiles(e *analysis.Evaluation, s *analysis.Sweep, room Room) Figure {
 	if !room.Static {
 		figure.Caption += " Click one to adopt its setting, or keep it as a fit of its own."
 	}
+	var captions []string
+	for _, tile := range s.Tiles {
+		captions = append(captions, tile.Caption)
+	}
 	figure.draw = func(surface canvas.Surface, area vg.Rectangle, _ bool) {
 		for i, tile := range s.Tiles {
 			box := grid.At(draw.Canvas{Rectangle: area}, i%grid.Cols, i/grid.Cols).Rectangle
@@ -60,7 +64,7 @@ func tiles(e *analysis.Evaluation, s *analysis.Sweep, room Room) Figure {
 			c.X.Mute, c.Y.Mute = i < len(s.Tiles)-grid.Cols, i%grid.Cols > 0
 			c.Draw(surface, vg.Rectangle{Min: box.Min, Max: box.Max.Sub(vg.Point{Y: tileCaption})})
 			corner, width := vg.Point{X: box.Min.X, Y: box.Max.Y}, box.Size().X
-			heading(surface, corner, width, tile.Caption)
+			heading(surface, corner, width, captions, i)
 			small := canvas.TextStyle{Ink: canvas.Muted, Size: chart.TextSize - 1}
 			scores := e.Brief(tile.Fit, true)
 			if canvas.Width(scores, small) > width-keepWidth {

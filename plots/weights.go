@@ -109,12 +109,13 @@ func weightPaths(along dial, names []string, steps []analysis.PathStep, leaves [
 			}
 			f.Lines(f.Trace(xs, ys), weightStyle(j), "", "data-weight", names[j])
 		}
+		short := canvas.FitApart(names, text, gutter-leader)
 		for j, y := range spaced(ends, f.Min.Y+nameHeight/2, f.Max.Y-nameHeight/2) {
 			from, ink := vg.Point{X: f.At(xs[end], 0).X, Y: ends[j]}, weightStyle(j).Stroke
 			to := vg.Point{X: from.X + way*(leader-4), Y: y}
 			f.Shape(chart.Segment(nil, from, to), faded(stroke(ink, 1), 0.6))
 			text.Ink = ink.ForText()
-			f.Text(canvas.Fit(names[j], text, gutter-leader), to.Add(vg.Point{X: way * 3, Y: -4}), text)
+			f.Text(short[j], to.Add(vg.Point{X: way * 3, Y: -4}), text)
 		}
 		edge := f.At(xs[end], 0).X
 		f.Reserve(vg.Rectangle{
@@ -211,7 +212,7 @@ func weightBars(e *analysis.Evaluation, w *analysis.Weights, size Size) Figure {
 		for _, text := range w.Names {
 			names = max(names, min(canvas.Width(text, name), 0.3*area.Size().X))
 		}
-		drawn := c
+		drawn, short := c, canvas.FitApart(w.Names, name, names)
 		drawn.Marks = []chart.Mark{chart.Post(0, stroke(canvas.Muted, 1), ""), func(f *chart.Frame) {
 			half := min(0.33*f.Size().Y/vg.Length(rows), 14)
 			for row, j := range order {
@@ -227,10 +228,8 @@ func weightBars(e *analysis.Evaluation, w *analysis.Weights, size Size) Figure {
 				if name.Ink = ink.ForText(); w.Now[j] == 0 {
 					name.Ink, value.Ink = canvas.Muted, canvas.Muted
 				}
-				name.Bold = true
-				text := canvas.Fit(w.Names[j], name, names)
 				name.Bold = w.Now[j] != 0
-				f.Text(text, vg.Point{X: f.Min.X - 6, Y: zero.Y - 4}, name)
+				f.Text(short[j], vg.Point{X: f.Min.X - 6, Y: zero.Y - 4}, name)
 				f.Text(notation.Number(w.Now[j], 3), vg.Point{X: area.Max.X - 2, Y: zero.Y - 4}, value)
 			}
 		}}

@@ -2,6 +2,7 @@ package canvas
 
 import (
 	"image/color"
+	"math"
 
 	"golang.org/x/image/font/sfnt"
 	"golang.org/x/image/math/fixed"
@@ -76,12 +77,13 @@ func Circle(path vg.Path, centre vg.Point, radius vg.Length) vg.Path {
 func (p Painter) Text(text string, at vg.Point, style TextStyle) {
 	face, text := typeface(style.Bold), norm.NFC.String(text)
 	advance := -vg.Length(style.Anchor) * Width(text, style)
+	sin, cos := math.Sincos(style.Slant)
+	if style.Upright {
+		sin, cos = 1, 0
+	}
 	place := func(q fixed.Point26_6) vg.Point {
 		x, y := advance+vg.Length(q.X)*style.Size/unitsPerEm, -vg.Length(q.Y)*style.Size/unitsPerEm
-		if style.Upright {
-			x, y = -y, x
-		}
-		return at.Add(vg.Point{X: x, Y: y})
+		return at.Add(vg.Point{X: x*vg.Length(cos) - y*vg.Length(sin), Y: x*vg.Length(sin) + y*vg.Length(cos)})
 	}
 	var path vg.Path
 	var buffer sfnt.Buffer

@@ -91,6 +91,8 @@ type TextStyle struct {
 	Ink    *Ink
 	Size   vg.Length
 	Anchor float64
+	// Slant turns the text about its point, in radians and against the clock.
+	Slant float64
 	// Upright text reads from bottom to top. A Halo keeps text legible over lines.
 	Bold, Upright, Halo bool
 }

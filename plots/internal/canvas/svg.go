@@ -112,11 +112,18 @@ func (s *SVG) Dot(centre vg.Point, radius vg.Length, style Style, attrs ...strin
 
 // Text implements Surface.
 func (s *SVG) Text(text string, at vg.Point, style TextStyle) {
+	if style.Halo && !s.themed {
+		// Programs that do not know paint-order would paint a halo over its letters, so a file has a patch of paper.
+		s.Shape(style.box(text, at).Path(), Style{Fill: Paper, Opacity: 0.6})
+		style.Halo = false
+	}
 	s.out.WriteString("<text")
 	x, y := at.X, s.height-at.Y
 	if style.Upright {
 		x, y = -y, x
 		s.out.WriteString(` transform="rotate(-90)"`)
+	} else if style.Slant != 0 {
+		fmt.Fprintf(s.out, ` transform="rotate(%.1f %.2f %.2f)"`, -style.Slant*180/math.Pi, x, y)
 	}
 	s.length("x", x)
 	s.length("y", y)

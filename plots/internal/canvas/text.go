@@ -20,11 +20,24 @@ func Fit(line string, style TextStyle, width vg.Length) string {
 	if Width(line, style) <= width {
 		return line
 	}
-	runes := []rune(line)
-	for len(runes) > 0 && Width(string(runes)+"…", style) > width {
-		runes = runes[:len(runes)-1]
+	f, used := typeface(style.Bold), Width("…", style)
+	for at, r := range line {
+		if used += f.advance(r) * style.Size; used > width {
+			return line[:at] + "…"
+		}
 	}
-	return string(runes) + "…"
+	return line
+}
+
+// box returns the room that a line of text takes, unless it slants.
+func (style TextStyle) box(line string, at vg.Point) vg.Rectangle {
+	width := Width(line, style)
+	low := vg.Point{X: -vg.Length(style.Anchor) * width, Y: -descent * style.Size}
+	high := low.Add(vg.Point{X: width, Y: style.Size})
+	if style.Upright {
+		low, high = vg.Point{X: -high.Y, Y: low.X}, vg.Point{X: -low.Y, Y: high.X}
+	}
+	return vg.Rectangle{Min: at.Add(low), Max: at.Add(high)}
 }
 
 // TextHandler lets gonum/plot measure and set its text on a Surface.

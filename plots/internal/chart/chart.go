@@ -78,8 +78,15 @@ func (c Chart) layOut(s canvas.Surface, area vg.Rectangle) *Frame {
 	f.XAxis.Ticks, f.YAxis.Ticks = f.XAxis.ticks(f.Size().X, true), f.YAxis.ticks(f.Size().Y, false)
 	if n := len(f.XAxis.Ticks); n > 0 {
 		last := f.XAxis.Ticks[n-1:]
-		if c.X.Ticks == nil && f.At(last[0].Value, 0).X+widest(last)/2 > area.Max.X+2 && (!c.Flush || n > 1) {
+		over := f.At(last[0].Value, 0).X + widest(last)/2 - area.Max.X
+		switch {
+		case c.X.Ticks != nil || over <= 2:
+		case n > 2 || n == 2 && c.Flush:
 			f.XAxis.Ticks = f.XAxis.Ticks[:n-1]
+		case !c.Flush:
+			// It takes two ticks to give a scale, so the frame makes room for the last label.
+			f.Max.X -= over
+			f.equalize(c.Equal)
 		}
 	}
 	f.XAxis.Label, f.YAxis.Label = shortened(c.X.Label, f.Size().X), shortened(c.Y.Label, f.Size().Y)

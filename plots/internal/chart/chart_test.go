@@ -6,7 +6,9 @@ import (
 	"reflect"
 	"slices"
 	"testing"
+	"time"
 
+	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/recorder"
 
@@ -119,6 +121,42 @@ func TestLabelsOfCoincidentLinesDoNotOverlap(t *testing.T) {
 			for _, other := range names[:i] {
 				if b := boxes[other]; a.Min.X < b.Max.X && b.Min.X < a.Max.X && a.Min.Y < b.Max.Y && b.Min.Y < a.Max.Y {
 					t.Errorf("slope %v: %q overlaps %q", slope, name, other)
+				}
+			}
+		}
+	}
+}
+
+func TestASecondIsDivided(t *testing.T) {
+	const second = 1.0 / 3600
+	noon := notation.DecimalYear(time.Date(2024, 3, 10, 12, 0, 0, 0, time.UTC))
+	want := []string{"12:00:00.0", "12:00:00.2", "12:00:00.4", "12:00:00.6", "12:00:00.8", "12:00:01.0"}
+	for _, axis := range []Axis{
+		{Range: [2]float64{12 - 0.08*second, 12 + 1.08*second}, Scale: notation.Hours},
+		{Range: [2]float64{noon - 0.08*second/8784, noon + 1.08*second/8784}, Scale: notation.Dates},
+	} {
+		if got := labels(axis); !slices.Equal(got, want) {
+			t.Errorf("got %q", got)
+		}
+	}
+}
+
+func TestEverySpanOfTimeGivesAScale(t *testing.T) {
+	random := rand.New(rand.NewPCG(5, 6))
+	for trial := range 1500 {
+		hours := math.Pow(10, 13*random.Float64()-6.3) // from 2 ms to 500 years
+		low := 48*random.Float64() - 12
+		axis := Axis{Range: [2]float64{low, low + hours}, Scale: notation.Hours}
+		if year := 1900 + 200*random.Float64(); trial%2 == 0 {
+			axis = Axis{Range: [2]float64{year, year + hours/8766}, Scale: notation.Dates}
+		}
+		area := vg.Rectangle{Max: vg.Point{X: vg.Length(340 + 600*random.Float64()), Y: 260}}
+		for _, c := range []Chart{{X: axis, Y: Axis{Range: [2]float64{0, 1}}}, {X: Axis{Range: [2]float64{0, 1}}, Y: axis}} {
+			f := c.layOut(nil, area)
+			for _, ticks := range [][]plot.Tick{f.XAxis.Ticks, f.YAxis.Ticks} {
+				distinct := slices.CompactFunc(slices.Clone(ticks), func(a, b plot.Tick) bool { return a.Label == b.Label })
+				if len(ticks) < 2 || len(distinct) < len(ticks) {
+					t.Fatalf("%g hours from %v in %v have the ticks %v", hours, axis.Range[0], area.Max, ticks)
 				}
 			}
 		}

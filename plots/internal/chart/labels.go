@@ -13,6 +13,8 @@ type label struct {
 	text  string
 	ink   *canvas.Ink
 	lines [][]vg.Point
+	// inline sets it in its line, and not beside it.
+	inline bool
 }
 
 // Avoid keeps labels off a mark.
@@ -111,9 +113,16 @@ func (f *Frame) placeLabels() {
 		crowd.cover(around(at, 5), markCost)
 	}
 	f.Group(func() {
-		for _, l := range f.labels {
-			style := canvas.TextStyle{Ink: l.ink, Size: TextSize, Bold: true, Halo: true}
-			text := canvas.Fit(l.text, style, f.Size().X-8)
+		style, texts := canvas.TextStyle{Size: TextSize, Bold: true, Halo: true}, make([]string, len(f.labels))
+		for i, l := range f.labels {
+			texts[i] = l.text
+		}
+		for i, text := range canvas.FitApart(texts, style, f.Size().X-8) {
+			l := f.labels[i]
+			if style.Ink = l.ink; l.inline {
+				taken = append(taken, f.placeInline(crowd, taken, l)...)
+				continue
+			}
 			box := f.bestPlace(crowd, l.lines, vg.Point{X: canvas.Width(text, style), Y: TextSize})
 			crowd.cover(widened(box, 4), labelCost)
 			f.Text(text, box.Min.Add(vg.Point{Y: 2}), style)

@@ -4,7 +4,6 @@ import (
 	"math"
 	"strconv"
 	"strings"
-	"time"
 
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/vg"
@@ -41,11 +40,18 @@ func (a Axis) ticks(length vg.Length, horizontal bool) []plot.Tick {
 	for most := 2 * count; count < most && len(a.atMost(count)) < 2; {
 		count *= 1.25
 	}
-	for ; ; count *= 0.7 {
-		ticks := a.atMost(count)
-		if !horizontal || len(ticks) < 2 || widest(ticks)+10 < length*vg.Length(closest(ticks)/span(a.Range)) {
+	fit := func(ticks []plot.Tick) bool {
+		return !horizontal || len(ticks) < 2 || widest(ticks)+10 < length*vg.Length(closest(ticks)/span(a.Range))
+	}
+	for ticks := a.atMost(count); ; count *= 0.7 {
+		if fit(ticks) {
 			return ticks
-		} else if count < 1.5 {
+		}
+		if fewer := a.atMost(0.7 * count); len(fewer) >= 2 && count >= 1.5 {
+			ticks = fewer
+		} else if ends := []plot.Tick{ticks[0], ticks[len(ticks)-1]}; fit(ends) {
+			return ends
+		} else {
 			return ticks[:1]
 		}
 	}
@@ -116,56 +122,6 @@ func (a Axis) label(value float64, power int) string {
 		return notation.Number(value, min(max(digits, 1), 17))
 	}
 	return strings.Replace(strconv.FormatFloat(value, 'f', max(0, -power), 64), "-", "−", 1)
-}
-
-func dateTicks(low, high, rough float64) (ticks []plot.Tick) {
-	const day = 24 * time.Hour
-	start := notation.Time(low)
-	at, layout := time.Date(start.Year(), 1, 1, 0, 0, 0, 0, time.UTC), "Jan 2006"
-	var next func(time.Time) time.Time
-	for _, months := range []int{12, 6, 3, 2, 1} {
-		if float64(months) >= rough*12*0.8 {
-			next = func(t time.Time) time.Time { return t.AddDate(0, months, 0) }
-		}
-	}
-	for _, step := range []time.Duration{
-		14 * day, 7 * day, 2 * day, day, 6 * time.Hour, time.Hour,
-		15 * time.Minute, time.Minute, 10 * time.Second, time.Second,
-	} {
-		if step.Hours() < rough*365*24 {
-			break
-		}
-		at, next = start.Truncate(step), func(t time.Time) time.Time { return t.Add(step) }
-		switch {
-		case step >= day:
-			layout = "2 Jan 2006"
-		case step >= time.Minute:
-			layout = "2 Jan 15:04"
-		default:
-			layout = time.TimeOnly
-		}
-	}
-	for ; notation.DecimalYear(at) <= high; at = next(at) {
-		if value := notation.DecimalYear(at); value >= low {
-			ticks = append(ticks, plot.Tick{Value: value, Label: at.Format(layout)})
-		}
-	}
-	return ticks
-}
-
-func clockTicks(low, high, rough float64) (ticks []plot.Tick) {
-	step := 24.0 * 3600
-	for _, seconds := range []float64{12 * 3600, 6 * 3600, 3 * 3600, 2 * 3600, 3600, 1800, 900, 600, 300, 120, 60, 30, 10, 5, 1} {
-		if seconds >= 3600*rough {
-			step = seconds
-		}
-	}
-	for i := 0.0; i < mostTicks; i++ {
-		if value := (math.Ceil(3600*low/step) + i) * step / 3600; value <= high {
-			ticks = append(ticks, plot.Tick{Value: value, Label: notation.Clock(value, step < 60)})
-		}
-	}
-	return ticks
 }
 
 // ticksWithinDecades marks 1, 2 and 5 in each decade of a logarithmic axis, or within one decade, even steps.
