@@ -42,7 +42,7 @@ func TestTheLargestImportCanBeFittedSavedAndOpened(t *testing.T) {
 	site := openSite(t, Config{})
 	site.post("/api/v1/fit", `{"model": "ols", "points": `+text(data.Points)+"}").has(http.StatusOK, `"converged":true`)
 	site.post("/ui/cell", text(drawRequest{Cell: cell, Data: sets})).has(http.StatusOK, `data-fit="ols"`)
-	site.post("/ui/spares/put?id=a&revision=1", book, "Cookie", site.newKey()).has(http.StatusOK, "true")
+	site.spareClient().put(site, "a", 1, book).has(http.StatusOK, "true")
 	var opened notebook.Notebook
 	site.post("/ui/open", file).has(http.StatusOK).into(&opened)
 	if points := opened.Data["d"].Points; len(points) != models.MaxPoints || points[len(points)-1] != data.Points[len(points)-1] {

@@ -54,7 +54,6 @@ const (
 type server struct {
 	Config
 	snapshots *store.Store
-	spares    *store.Spares
 	address   web.Address
 	work      *web.Lanes
 }

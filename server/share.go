@@ -30,6 +30,7 @@ func (s *server) share(j *web.Job) error {
 		}
 		switch name, err := s.snapshots.Put(content); {
 		case errors.Is(err, store.ErrFull):
+			s.Log.Warn("snapshot not stored: the store is full; raise --quota")
 			sharing.Refusal = "This server has no room for more short links; those already made still work. " +
 				"Use the long link or a file, or have its owner raise --quota."
 		case err != nil:

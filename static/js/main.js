@@ -21,6 +21,8 @@ import { startKeeping } from './keeping/start.js';
 // The page's state, for the browser's console and for tests.
 export { notebook };
 export { list, read } from './keeping/storage.js';
+export { keepRecord, listRecords } from './keeping/records.js';
+export { syncSpares } from './keeping/spares.js';
 export { views } from './cell/cell_view.js';
 
 const main = byId('notebook');

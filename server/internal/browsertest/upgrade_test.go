@@ -60,6 +60,7 @@ func TestStoredVersion1OpensWithItsHistory(t *testing.T) {
 
 	// From its spare, and with an edit that a closing tab of the first release left behind.
 	left.Store(100)
+	b.click(fileMenu, action("recent"), "[data-recent=allow]")
 	b.spares(1)
 	rescued := eval[map[string]any](b, "{revision: 7, notebook: {..."+storedOld+".notebook, title: 'Step 7'}}")
 	b.stayAway()

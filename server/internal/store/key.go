@@ -8,7 +8,11 @@ import (
 	"crypto/rand"
 	"crypto/sha256"
 	"encoding/hex"
+	"errors"
 	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
 
 	"github.com/klauspost/compress/gzip"
 )
@@ -34,6 +38,9 @@ func ParseKey(secret string) (Key, bool) {
 // Secret is the key as text, for the browser alone.
 func (k Key) Secret() string { return hex.EncodeToString(k[:]) }
 
+// Label tells keys apart without giving them away.
+func (k Key) Label() string { return k.folder()[:8] }
+
 func (k Key) folder() string {
 	hash := sha256.Sum256(k[:])
 	return hex.EncodeToString(hash[:])
@@ -47,20 +54,35 @@ func (k Key) cipher() cipher.AEAD {
 	return sealer
 }
 
-// seal packs and encrypts content, so that it opens only with this key and under this name.
+// seal encrypts content, so that it opens only with this key and under this name.
 func (k Key) seal(name string, content []byte) []byte {
+	return k.cipher().Seal(nil, nil, content, []byte(name))
+}
+
+// open reads a file that seal wrote.
+func (k Key) open(path string) ([]byte, error) {
+	sealed, err := os.ReadFile(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, ErrNotFound
+	} else if err != nil {
+		return nil, err
+	}
+	content, err := k.cipher().Open(nil, nil, sealed, []byte(filepath.Base(path)))
+	if err != nil {
+		return nil, ErrDamaged
+	}
+	return content, nil
+}
+
+func pack(content []byte) []byte {
 	var packed bytes.Buffer
 	packer := gzip.NewWriter(&packed)
 	_, _ = packer.Write(content) // a Buffer never fails
 	_ = packer.Close()
-	return k.cipher().Seal(nil, nil, packed.Bytes(), []byte(name))
+	return packed.Bytes()
 }
 
-func (k Key) open(name string, sealed []byte) ([]byte, error) {
-	packed, err := k.cipher().Open(nil, nil, sealed, []byte(name))
-	if err != nil {
-		return nil, ErrDamaged
-	}
+func unpack(packed []byte) ([]byte, error) {
 	unpacker, err := gzip.NewReader(bytes.NewReader(packed))
 	if err != nil {
 		return nil, err

@@ -27,8 +27,12 @@ const (
 	block = 4 << 10
 )
 
-// ErrBadName refuses an id or a revision that no browser makes.
-var ErrBadName = errors.New("not the name of a spare")
+var (
+	// ErrBadName refuses an id or a revision that no browser makes.
+	ErrBadName = errors.New("not the name of a spare")
+	// ErrShareFull is the kind of ErrFull where one key has used up its own share.
+	ErrShareFull = fmt.Errorf("%w for this key", ErrFull)
+)
 
 var (
 	spareName  = regexp.MustCompile(`^([0-9a-z]{1,40})\.([0-9]{1,15})\.spare$`)
@@ -45,7 +49,7 @@ type Spares struct {
 	turns [256]sync.Mutex
 }
 
-// OpenSpares returns the spares in dir, which may total quota bytes. It touches nothing until the first Put.
+// OpenSpares returns the spares in dir, which may total quota bytes. It touches nothing yet.
 func OpenSpares(dir string, quota int64) *Spares {
 	return &Spares{
 		dir: dir, perKey: int(min(maxPerKey, quota/minKeys)),
@@ -62,6 +66,34 @@ type spare struct {
 func inBlocks(size int) int { return (size + block - 1) / block * block }
 
 func (s *Spares) folder(key Key) string { return filepath.Join(s.dir, key.folder()) }
+
+// lock waits for the keys' turns. They are taken in order, so that two callers cannot wait for each other.
+func (s *Spares) lock(keys ...Key) (unlock func()) {
+	var turns []byte
+	for _, key := range keys {
+		turns = append(turns, key[0])
+	}
+	slices.Sort(turns)
+	turns = slices.Compact(turns)
+	for _, turn := range turns {
+		s.turns[turn].Lock()
+	}
+	return func() {
+		for _, turn := range turns {
+			s.turns[turn].Unlock()
+		}
+	}
+}
+
+func (one spare) opensWith(key Key) bool {
+	_, err := key.open(one.path)
+	return err == nil
+}
+
+// holds reports whether an intact copy is as new as the revision.
+func holds(key Key, copies []spare, revision int64) bool {
+	return len(copies) > 0 && copies[0].revision >= revision && copies[0].opensWith(key)
+}
 
 // sparesIn lists one key's folder, and removes abandoned temporary files.
 func sparesIn(folder string) (found []spare, err error) {
@@ -108,21 +140,31 @@ func removeAll(spares []spare) error {
 	return nil
 }
 
-// List returns the revision of each of a key's spares, by id. It counts as a visit.
+// List returns the revision of each of a key's spares, by id, and 0 for one that is damaged.
+// It counts as a visit.
 func (s *Spares) List(key Key) (map[string]int64, error) {
+	defer s.lock(key)()
 	_ = os.Chtimes(s.folder(key), time.Time{}, time.Now()) // a new key has no folder
 	all, err := sparesIn(s.folder(key))
 	revisions := map[string]int64{}
+	var damaged []string
 	for _, one := range all {
 		revisions[one.id] = max(revisions[one.id], one.revision)
+	}
+	for _, one := range all {
+		if one.revision == revisions[one.id] && !one.opensWith(key) {
+			damaged = append(damaged, one.id)
+		}
+	}
+	for _, id := range damaged {
+		revisions[id] = 0
 	}
 	return revisions, err
 }
 
 // Get returns a notebook's newest spare.
 func (s *Spares) Get(key Key, id string) ([]byte, error) {
-	s.turns[key[0]].Lock()
-	defer s.turns[key[0]].Unlock()
+	defer s.lock(key)()
 	all, err := sparesIn(s.folder(key))
 	if err != nil {
 		return nil, err
@@ -131,30 +173,29 @@ func (s *Spares) Get(key Key, id string) ([]byte, error) {
 	if len(copies) == 0 {
 		return nil, ErrNotFound
 	}
-	sealed, err := os.ReadFile(copies[0].path)
+	packed, err := key.open(copies[0].path)
 	if err != nil {
 		return nil, err
 	}
-	return key.open(filepath.Base(copies[0].path), sealed)
+	return unpack(packed)
 }
 
-// Put replaces a notebook's spare, unless that is as new. After ErrFull the earlier spare is still there.
+// Put replaces a notebook's spare, unless that is intact and as new. After ErrFull the earlier spare is still there.
 func (s *Spares) Put(key Key, id string, revision int64, content []byte) error {
 	name := fmt.Sprintf("%s.%d.spare", id, revision)
 	if !spareName.MatchString(name) {
 		return ErrBadName
 	}
-	sealed := key.seal(name, content)
-	s.turns[key[0]].Lock()
-	defer s.turns[key[0]].Unlock()
+	sealed := key.seal(name, pack(content))
+	defer s.lock(key)()
 	all, err := sparesIn(s.folder(key))
 	earlier := copiesOf(id, all)
-	if err != nil || len(earlier) > 0 && earlier[0].revision >= revision {
+	if err != nil || holds(key, earlier, revision) {
 		return err
 	}
 	growth := inBlocks(len(sealed)) - sizeOf(earlier)
 	if growth > 0 && sizeOf(all)+growth > s.perKey {
-		return ErrFull
+		return ErrShareFull
 	}
 	if len(all) == 0 {
 		growth += block // the folder
@@ -164,24 +205,87 @@ func (s *Spares) Put(key Key, id string, revision int64, content []byte) error {
 	} else if err := s.space.spend(growth, func() error { return makeDir(s.folder(key)) }); err != nil {
 		return err
 	}
-	if err := atomic.WriteFile(filepath.Join(s.folder(key), name), bytes.NewReader(sealed)); err != nil {
-		return err
-	}
-	if err := syncDir(s.folder(key)); err != nil {
-		return err
-	}
-	return removeAll(earlier)
+	return replace(earlier, filepath.Join(s.folder(key), name), sealed)
 }
 
-// Delete removes a notebook's spare, if it has one.
-func (s *Spares) Delete(key Key, id string) error {
-	s.turns[key[0]].Lock()
-	defer s.turns[key[0]].Unlock()
+// replace removes the earlier copies once the new one is on the disk.
+func replace(earlier []spare, path string, sealed []byte) error {
+	if err := atomic.WriteFile(path, bytes.NewReader(sealed)); err != nil {
+		return err
+	}
+	if err := syncDir(filepath.Dir(path)); err != nil {
+		return err
+	}
+	return removeAll(slices.DeleteFunc(earlier, func(one spare) bool { return one.path == path }))
+}
+
+// Has reports whether a key has any spares.
+func (s *Spares) Has(key Key) bool {
+	all, _ := sparesIn(s.folder(key)) // a folder that cannot be read cannot be moved either
+	return len(all) > 0
+}
+
+// Move puts one key's spares under another, after which the first opens nothing. It takes no further room, so the
+// quota does not apply. If it fails, it can be done again.
+func (s *Spares) Move(from, to Key) error {
+	if from == to {
+		return nil
+	}
+	defer s.lock(from, to)()
+	moving, err := sparesIn(s.folder(from))
+	if err != nil {
+		return err
+	}
+	for _, one := range moving {
+		if err := s.copyTo(one, from, to); err != nil {
+			return err
+		}
+	}
+	return os.RemoveAll(s.folder(from))
+}
+
+func (s *Spares) copyTo(one spare, from, to Key) error {
+	if err := makeDir(s.folder(to)); err != nil {
+		return err
+	}
+	there, err := sparesIn(s.folder(to))
+	earlier := copiesOf(one.id, there)
+	if err != nil || holds(to, earlier, one.revision) {
+		return err
+	}
+	name := filepath.Base(one.path)
+	switch packed, err := from.open(one.path); {
+	case err == nil:
+		return replace(earlier, filepath.Join(s.folder(to), name), to.seal(name, packed))
+	case errors.Is(err, ErrDamaged) && len(earlier) == 0:
+		// It stays listed as damaged, which tells the browser to send it again.
+		return os.Rename(one.path, filepath.Join(s.folder(to), name))
+	case errors.Is(err, ErrNotFound):
+		return nil
+	default:
+		return err
+	}
+}
+
+// Forget removes all of a key's spares.
+func (s *Spares) Forget(key Key) error {
+	defer s.lock(key)()
+	all, err := sparesIn(s.folder(key))
+	if err := cmp.Or(err, os.RemoveAll(s.folder(key))); err != nil {
+		return err
+	}
+	s.space.refund(sizeOf(all))
+	return nil
+}
+
+// Delete removes the spares of the notebooks that have one.
+func (s *Spares) Delete(key Key, ids ...string) error {
+	defer s.lock(key)()
 	all, err := sparesIn(s.folder(key))
 	if err != nil {
 		return err
 	}
-	copies := copiesOf(id, all)
+	copies := slices.DeleteFunc(all, func(one spare) bool { return !slices.Contains(ids, one.id) })
 	if err := removeAll(copies); err != nil {
 		return err
 	}

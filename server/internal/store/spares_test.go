@@ -138,3 +138,24 @@ func TestASparesNameStaysInItsFolder(t *testing.T) {
 	}
 	putSpare(t, spares, NewKey(), "a", -1, nil, ErrBadName)
 }
+
+func TestServersOnOneFolderAgreeOnItsIdentity(t *testing.T) {
+	dir := t.TempDir()
+	var found [8]Identity
+	var servers sync.WaitGroup
+	for i := range found {
+		servers.Go(func() {
+			var err error
+			if found[i], err = OpenSpares(dir, 1<<30).Identity(); err != nil {
+				t.Error(err)
+			}
+		})
+	}
+	servers.Wait()
+	other, _ := OpenSpares(t.TempDir(), 1<<30).Identity() // an error leaves it empty
+	for _, identity := range found {
+		if identity != found[0] || identity.OldKeys || other.ID == "" || identity.ID == other.ID {
+			t.Fatalf("one folder is %v, and another %v", found, other)
+		}
+	}
+}

@@ -5,20 +5,26 @@ import { aside, loadAside } from './aside.js';
 import { views } from '../cell/cell_view.js';
 import { clearCells } from '../notebook/cells.js';
 import { countPoints, load, notebook, past, subscribe } from '../notebook/document.js';
-import { banner, byId, preference, randomId, root } from '../page/page.js';
+import { banner, byId, preference, randomId, root, toast } from '../page/page.js';
 import { forgetLeftBehind, leaveBehind } from './rescue.js';
-import { afterSync, hasSpare, spareSoon, syncSpares } from './spares.js';
+import { afterSync, deleteWithSpare, presentStores, spareSoon, syncSpares } from './spares.js';
+import { showStatus } from './status.js';
 import * as storage from './storage.js';
 import { taskName } from './summary.js';
 import { isCurrent, upgrade } from './upgrade.js';
 
 const conflict = 'Another tab changed this notebook at the same time. ' +
   'This tab now has a copy of its own; both are in your recent notebooks.';
+const spareRemains = 'Deleted from this browser. The server cannot be reached, so its spare will be deleted later.';
 const otherTabs = new BroadcastChannel('marginalia');
 
-/** Where the open notebook is stored. Revision 0 means that it is not stored yet. */
-let place = { id: randomId(), revision: 0 };
+/** @param {string[]} stores A copy keeps those of its original. */
+const newEntry = (stores = presentStores()) => ({ id: randomId(), revision: 0, stores });
+
+/** The open notebook's entry in the storage. Revision 0 means that it is not stored yet. */
+let place = newEntry();
 let unsaved = false;
+let failed = false;
 /** @type {Promise<void> | null} */
 let saving = null;
 let timer = 0;
@@ -29,22 +35,22 @@ let askedToPersist = false;
 export const openId = () => place.id;
 export const isStored = () => place.revision > 0;
 
-/** @param {string} text */
-function showState(text) {
-  byId('saved').textContent = text;
-  byId('saved').removeAttribute('data-spare');
-}
-
 function remember() {
   preference('last', place.id);
   const address = new URL(`?n=${place.id}`, root).href;
   if (location.href !== address) history.replaceState(null, '', address);
-  showState('Saved in this browser');
-  showSpare();
+  showSaved();
 }
 
-function showSpare() {
-  byId('saved').toggleAttribute('data-spare', !unsaved && hasSpare(place.id));
+const showSaved = () => showStatus('saved', { ...place, revision: unsaved ? Infinity : place.revision });
+
+/**
+ * The spare's standing changes with each edit, and with each exchange with the server.
+ * @param {storage.Summary[]} [stored]
+ */
+function refreshStatus(stored = []) {
+  place.stores = stored.find(({ id }) => id === place.id)?.stores ?? place.stores;
+  if (isStored() && !saving && !failed) showSaved();
 }
 
 /** Browsers that agree never clear the storage by themselves. Over plain HTTP there is nobody to ask. */
@@ -68,16 +74,17 @@ async function saveUntilDone() {
       unsaved = false;
       const steps = countPoints(notebook) > 5000 ? 2 : 30;
       const content = { notebook, past: past.slice(-steps), aside };
-      const summary = await storage.write(place.id, place.revision, content);
+      const summary = await storage.write(place.id, place.revision, content, place.stores);
       if (summary) {
-        place.revision++;
+        place.revision = summary.revision;
         otherTabs.postMessage(place.id);
         spareSoon({ ...summary, ...content });
         continue;
       }
       if (!(await storage.wasDeleted(place.id))) banner('conflict', conflict, ['Dismiss', 'dismiss']);
-      [place, unsaved] = [{ id: randomId(), revision: 0 }, true];
+      [place, unsaved] = [newEntry(place.stores), true];
     }
+    failed = false;
     banner('storage');
     banner('deleted');
     askToPersist();
@@ -85,11 +92,11 @@ async function saveUntilDone() {
     forgetLeftBehind(place.id);
     remember();
   } catch (error) {
-    unsaved = true;
+    [unsaved, failed] = [true, true];
     const cause = error instanceof DOMException && error.name === 'QuotaExceededError' ? 'is full' : 'is blocked';
     const message = `This browser’s storage ${cause}, so your edits are not being saved.`;
     banner('storage', message, ['Download the notebook', 'download']);
-    showState('Not saved');
+    showStatus('failed');
   }
 }
 
@@ -115,12 +122,12 @@ async function mayLeave() {
  */
 export async function openCopy(next, keep, origin = { address: '', title: '' }) {
   if (!(await mayLeave())) return;
-  [place, unsaved] = [{ id: randomId(), revision: 0 }, keep];
+  [place, unsaved, failed] = [newEntry(), keep, false];
   clearCells();
   banner('deleted');
   loadAside({ origin });
   load(next);
-  showState('');
+  showStatus('new');
   await save();
 }
 
@@ -145,12 +152,13 @@ export async function openStored(id) {
   const stored = await readCurrent(id);
   if (!stored) return false;
   if (!(await mayLeave())) return true; // an upgrade leaves time for further edits
-  [place, unsaved] = [{ id, revision: stored.revision }, false];
+  [place, unsaved, failed] = [{ id, revision: stored.revision, stores: stored.stores ?? [] }, false, false];
   clearCells();
   banner('deleted');
   loadAside(stored.aside);
   load(stored.notebook, stored.past);
   remember();
+  spareSoon(); // what this page knows of the notebook's spare may be old
   return true;
 }
 
@@ -169,25 +177,26 @@ export async function renameStored(id, title) {
 
 /** The open notebook stays on the screen, but is no longer stored. */
 function detach() {
-  place = { id: randomId(), revision: 0 };
+  place = newEntry(place.stores);
   history.replaceState(null, '', root);
-  showState('Deleted; an edit saves it again');
+  showStatus('deleted');
 }
 
 /** @param {string} id */
 export async function deleteStored(id) {
   await save();
-  await storage.remove(id);
+  const { synced } = await deleteWithSpare(id);
   otherTabs.postMessage(id);
-  syncSpares();
   if (id === place.id) detach();
+  synced.then((reached) => reached || toast(spareRemains));
 }
 
 /**
  * Takes on another tab's edit, unless this tab has one of its own, which will then become a copy.
  * @param {string} id
+ * @param {boolean} [returning] The page has come back from the browser's history.
  */
-async function follow(id) {
+async function follow(id, returning) {
   if (id !== place.id || !isStored()) return;
   const [stored, deleted] = await Promise.all([readCurrent(id), storage.wasDeleted(id)]);
   if (id !== place.id || unsaved || saving) return;
@@ -199,6 +208,10 @@ async function follow(id) {
     place.revision = stored.revision;
     loadAside(stored.aside);
     load(stored.notebook, stored.past);
+    showSaved();
+    spareSoon();
+  } else if (!stored && returning) {
+    location.reload(); // the browser was forgotten or erased while this page lay in its history
   }
 }
 
@@ -208,20 +221,23 @@ export function startAutosave(restoring) {
   subscribe((edited) => {
     if (!edited) return;
     unsaved = true;
-    // Storing takes time, more with more points, which a drag cannot spare on every frame.
+    refreshStatus();
+    // Storing is too slow to do on every frame of a drag, and slower with more points.
     if ([...views.values()].some((view) => view.live)) timer ||= setTimeout(save, 1000 + countPoints(notebook) / 4);
     else save();
   });
   // If following fails, this tab's next edit becomes a copy.
   otherTabs.onmessage = ({ data }) => follow(data).catch(() => {});
-  addEventListener('pageshow', ({ persisted }) => persisted && follow(place.id).catch(() => {}));
-  afterSync(showSpare);
+  addEventListener('pageshow', ({ persisted }) => persisted && follow(place.id, true).catch(() => {}));
+  afterSync(({ stored }) => refreshStatus(stored));
   new MutationObserver(noteSolved).observe(byId('cells'), { subtree: true, attributeFilter: ['data-solved'] });
   addEventListener('pointerup', save);
   document.addEventListener('visibilitychange', save);
-  addEventListener('pagehide', () => (unsaved || saving) && leaveBehind(place, notebook, aside));
+  addEventListener('pagehide', () => {
+    if ((unsaved || saving) && !storage.isClosed()) leaveBehind(place, notebook, aside);
+  });
   addEventListener('beforeunload', (event) => {
-    if (unsaved && !saving && !timer) event.preventDefault();
+    if (unsaved && !saving && !timer && !storage.isClosed()) event.preventDefault();
     save();
   });
 }

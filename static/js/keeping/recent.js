@@ -3,7 +3,7 @@ import { aside } from './aside.js';
 import { deleteStored, openId, openStored, renameStored, save } from './autosave.js';
 import { commit, notebook, subscribe } from '../notebook/document.js';
 import { byId, complain, dialog } from '../page/page.js';
-import { foundNoRoom, sparesAreKept } from './spares.js';
+import { allowSpare, sparesAreKept, standingOf } from './spares.js';
 import * as storage from './storage.js';
 import { isCopyOf, progressOf } from './summary.js';
 
@@ -12,6 +12,14 @@ import { isCopyOf, progressOf } from './summary.js';
  * @param {string} thing
  */
 const counted = (count, thing) => `${count.toLocaleString('en')} ${thing}${count === 1 ? '' : 's'}`;
+
+/** @type {Partial<Record<import('../core/spares.js').Standing, string>>} */
+const spareNotes = {
+  foreign: 'not made with this server, so it has no spare here',
+  refused: 'no up-to-date spare: the server could not keep it',
+  unreached: 'no up-to-date spare: the server cannot be reached',
+  overtaken: 'its spare is of a newer version, which is in this list too',
+};
 
 /** @param {storage.Summary} summary */
 function whereFrom({ origin, outline, title }) {
@@ -40,7 +48,7 @@ function describe(summary, all) {
     total > 0 && `${done} of ${total} done`,
     outline && `${counted(outline.cells, 'cell')}, ${counted(outline.points, 'point')}`,
     opensOtherwise && outline?.opening && `“${outline.opening}…”`,
-    foundNoRoom(id) && 'no up-to-date spare on the server',
+    spareNotes[standingOf(summary)],
   ].filter(Boolean).join(' · ');
 }
 
@@ -52,9 +60,11 @@ function row(summary, all) {
   const { id, title } = summary;
   const template = /** @type {HTMLTemplateElement} */ (byId('recent-row'));
   const item = /** @type {HTMLElement} */ (template.content.firstElementChild?.cloneNode(true));
-  const [name, open, remove, about] = /** @type {[HTMLInputElement, ...HTMLElement[]]} */ ([...item.children]);
+  const [name, open, remove, about, allow] = /** @type {[HTMLInputElement, ...HTMLElement[]]} */ ([...item.children]);
   name.value = title;
   about.textContent = describe(summary, all);
+  allow.hidden = standingOf(summary) !== 'foreign';
+  allow.onclick = () => allowSpare(id).then(showRecent, complain);
   // The click on Open is also what ends a renaming, so it waits for that.
   let renamed = Promise.resolve();
   name.onchange = () => {

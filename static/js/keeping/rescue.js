@@ -7,13 +7,13 @@ import * as storage from './storage.js';
 const prefix = 'marginalia.unsaved.';
 
 /**
- * @param {{id: string, revision: number}} place
+ * @param {{id: string, revision: number, stores?: string[]}} place
  * @param {Notebook} notebook
  * @param {Aside} aside It is left out if there is room only for the notebook.
  */
-export function leaveBehind({ id, revision }, notebook, aside) {
+export function leaveBehind({ id, revision, stores }, notebook, aside) {
   const leave = (/** @type {object} */ what) => preference(`unsaved.${id}`, JSON.stringify(what));
-  if (leave({ revision, notebook, aside }) || leave({ revision, notebook })) preference('last', id);
+  if (leave({ revision, stores, notebook, aside }) || leave({ revision, stores, notebook })) preference('last', id);
 }
 
 /** @param {string} id */
@@ -29,11 +29,13 @@ export function forgetLeftBehind(id) {
 export async function rescue() {
   for (const key of Object.keys(localStorage).filter((name) => name.startsWith(prefix))) {
     const id = key.slice(prefix.length);
-    const { revision, notebook, aside } = JSON.parse(localStorage[key]);
+    const { revision, stores, notebook, aside } = JSON.parse(localStorage[key]);
     const stored = await storage.read(id);
     const content = { notebook, past: stored ? [...stored.past, stored.notebook] : [], aside: aside ?? stored?.aside };
     const arrived = JSON.stringify([stored?.notebook, stored?.aside]) === JSON.stringify([notebook, content.aside]);
-    if (!arrived && !(await storage.write(id, revision, content))) await storage.write(randomId(), 0, content);
+    if (!arrived && !(await storage.write(id, revision, content, stores))) {
+      await storage.write(randomId(), 0, content, stored?.stores ?? stores);
+    }
     forgetLeftBehind(id);
   }
 }

@@ -3,6 +3,7 @@ import { aside, loadAside } from './aside.js';
 import { isStored, openId, openStored, startAutosave } from './autosave.js';
 import { notebook } from '../notebook/document.js';
 import { watchEmbed } from './embed.js';
+import { watchForgetting } from './forget.js';
 import { banner, byId, preference, root, toast } from '../page/page.js';
 import { offerEarlierCopy } from './recent.js';
 import { rescue } from './rescue.js';
@@ -10,6 +11,7 @@ import { hasLink, openLink } from '../notebook/share.js';
 import { afterSync, startSpares } from './spares.js';
 import { watchStarts } from './starts.js';
 
+const newerCopy = 'The server had a newer spare of a notebook. Both versions are in your recent notebooks.';
 const { dataset } = byId('notebook');
 const namedId = () => new URLSearchParams(location.search).get('n');
 
@@ -42,10 +44,12 @@ function followHistory() {
   if (!hasLink() && (showsLink || (isStored() && namedId() !== openId()))) location.reload();
 }
 
-/** @param {unknown[]} restored */
-function announceRestored({ length }) {
+/** @param {import('./spares.js').Outcome} outcome */
+function announceRestored({ restored, newer }) {
+  const { length } = restored.filter((summary) => !summary.record);
   const what = length === 1 ? 'notebook is back from its spare' : `${length} notebooks are back from their spares`;
   if (length) toast(`This browser had cleared its storage. Your ${what}.`);
+  else if (newer.some((summary) => !summary.record)) toast(newerCopy);
 }
 
 /** Resolves once the notebook to show is the open one. */
@@ -55,6 +59,7 @@ export async function startKeeping() {
   const address = location.pathname.slice(root.pathname.length).replace(/\/$/, '').toLowerCase();
   loadAside({ origin: { address, title: address && notebook.title } });
   watchStarts();
+  watchForgetting();
   afterSync(announceRestored);
   const restored = startSpares(namedId()).then(rescue).catch(unusable);
   startAutosave(restored);

@@ -1,17 +1,30 @@
-// Notebooks in IndexedDB. docs/format.md describes the two stores.
+// Notebooks and small records in IndexedDB. docs/format.md describes what it holds.
 /** @import {Notebook} from '../types.js' */
 /** @import {Aside, Origin} from './aside.js' */
 /** @import {Outline} from './summary.js' */
 import { outlineOf } from './summary.js';
 
 /**
- * @typedef {{id: string, title: string, updated: number, revision: number, origin?: Origin, outline?: Outline,
- *   solved?: string[]}} Summary
+ * @typedef {object} Summary
+ * @property {string} id
+ * @property {string} title
+ * @property {number} updated
+ * @property {number} revision
+ * @property {string[]} [stores] The servers' stores that may be sent its spare.
+ * @property {Origin} [origin]
+ * @property {Outline} [outline]
+ * @property {string[]} [solved]
+ * @property {{kind: string, name: string, value: unknown}} [record] A record has this, and no content.
+ */
+
+/**
  * @typedef {{notebook: Notebook, past: Notebook[], aside?: Aside}} Content
+ * @typedef {{id: string, at: number, stores: string[]}} Deletion
  */
 
 /** @type {Promise<IDBDatabase> | null} */
 let database = null;
+let closed = false;
 
 /**
  * @template T
@@ -30,6 +43,7 @@ const result = (request) => new Promise((resolve, reject) => {
  * @param {(summaries: IDBObjectStore, contents: IDBObjectStore) => Promise<T>} work
  */
 async function transact(mode, work) {
+  if (closed) throw new Error('This browser has been forgotten. Reload the page.');
   try {
     database ??= result(Object.assign(indexedDB.open('marginalia', 1), {
       /** @this {IDBOpenDBRequest} */
@@ -52,7 +66,7 @@ async function transact(mode, work) {
   }
 }
 
-/** A deleted notebook leaves this key among the contents, so that neither a tab nor a spare brings it back. */
+/** Whatever is deleted leaves this key among the contents, so that neither a tab nor a spare brings it back. */
 const tombstone = (/** @type {string} */ id) => `deleted:${id}`;
 
 /**
@@ -61,13 +75,24 @@ const tombstone = (/** @type {string} */ id) => `deleted:${id}`;
  */
 const hasTombstone = async (contents, id) => (await result(contents.count(tombstone(id)))) > 0;
 
-/** @returns {Promise<Summary[]>} The most recent first. */
-export const list = () => transact('readonly', async (summaries, contents) => {
+/**
+ * A revision is the time of the save, so that two histories of one notebook never use the same number.
+ * @param {number} revision
+ */
+const after = (revision) => Math.max(revision + 1, Date.now());
+
+/** @returns {Promise<Summary[]>} Notebooks and records, the most recent first. */
+export const listAll = () => transact('readonly', async (summaries, contents) => {
   /** @type {Summary[]} */
   const all = await result(summaries.getAll());
-  for (const summary of all) summary.outline ??= outlineOf(await result(contents.get(summary.id)));
+  for (const summary of all) {
+    if (!summary.record) summary.outline ??= outlineOf(await result(contents.get(summary.id)));
+  }
   return all.sort((a, b) => b.updated - a.updated);
 });
+
+/** The notebooks, the most recent first. */
+export const list = async () => (await listAll()).filter((summary) => !summary.record);
 
 /**
  * @param {string} id
@@ -83,18 +108,43 @@ export const read = (id) => transact('readonly', async (summaries, contents) => 
  * @param {string} id
  * @param {number} revision
  * @param {Content} content
+ * @param {string[]} [stores] Used only if the notebook is new.
  * @returns {Promise<Summary | undefined>}
  */
-export const write = (id, revision, { notebook, past, aside }) => transact('readwrite', async (summaries, contents) => {
+export const write = (id, revision, content, stores) => transact('readwrite', async (summaries, contents) => {
+  const { notebook, past, aside } = content;
   const stored = await result(summaries.get(id));
   if (stored ? stored.revision !== revision : await hasTombstone(contents, id)) return undefined;
   const summary = {
-    ...stored, id, title: notebook.title, updated: Date.now(), revision: revision + 1,
+    ...(stored ?? { stores }), id, title: notebook.title, updated: Date.now(), revision: after(revision),
     origin: aside?.origin, outline: outlineOf({ notebook, past }),
   };
   contents.put({ notebook, past, aside }, id);
   summaries.put(summary);
   return summary;
+});
+
+/**
+ * Stores a record in place of the one of its kind and name.
+ * @param {NonNullable<Summary['record']>} record
+ * @param {{id: string, stores: string[]}} ifNew
+ */
+export const writeRecord = (record, ifNew) => transact('readwrite', async (summaries) => {
+  /** @type {Summary[]} */
+  const all = await result(summaries.getAll());
+  const stored = all.find((other) => other.record?.kind === record.kind && other.record.name === record.name);
+  const { id, stores } = stored ?? ifNew;
+  summaries.put({ id, stores, title: '', updated: Date.now(), revision: after(stored?.revision ?? 0), record });
+});
+
+/**
+ * Lets a store have a notebook's spare. That is no edit, so it makes no revision.
+ * @param {string} id
+ * @param {string} store
+ */
+export const allowStore = (id, store) => transact('readwrite', async (summaries) => {
+  const stored = await result(summaries.get(id));
+  if (stored) summaries.put({ ...stored, stores: [...new Set([...(stored.stores ?? []), store])] });
 });
 
 /**
@@ -118,23 +168,48 @@ export const markSolved = (id, tasks) => transact('readwrite', async (summaries)
 });
 
 /**
- * Puts a notebook back as it was, and returns false if this browser has it or has deleted it.
+ * Puts a notebook or a record back as it was, and returns false if this browser has it or has deleted it.
  * @param {Summary} summary
- * @param {Content} content
+ * @param {Content} [content]
  */
 export const restore = (summary, content) => transact('readwrite', async (summaries, contents) => {
   if ((await result(summaries.count(summary.id))) || (await hasTombstone(contents, summary.id))) return false;
-  contents.put(content, summary.id);
+  if (content) contents.put(content, summary.id);
   summaries.put(summary);
   return true;
 });
 
-/** @param {string} id */
-export const remove = (id) => transact('readwrite', async (summaries, contents) => {
+/**
+ * @param {string} id
+ * @param {string[]} present The store that serves the page, which may have a spare that the summary does not know of.
+ */
+export const remove = (id, present) => transact('readwrite', async (summaries, contents) => {
+  const stores = [...new Set([...((await result(summaries.get(id)))?.stores ?? []), ...present])];
   summaries.delete(id);
   contents.delete(id);
-  contents.put(true, tombstone(id));
+  contents.put({ at: Date.now(), stores }, tombstone(id));
 });
 
 /** @param {string} id */
 export const wasDeleted = (id) => transact('readonly', (_, contents) => hasTombstone(contents, id));
+
+/** @returns {Promise<Deletion[]>} Release 32854b7 noted neither the time nor the stores. */
+export const deletions = () => transact('readonly', async (_, contents) => {
+  const range = IDBKeyRange.bound(tombstone(''), tombstone('\uffff'));
+  const [keys, notes] = await Promise.all([result(contents.getAllKeys(range)), result(contents.getAll(range))]);
+  return keys.map((key, i) => ({ id: String(key).slice(tombstone('').length), at: 0, stores: [], ...notes[i] }));
+});
+
+/** From now on this page neither reads nor stores anything. */
+export const close = () => void (closed = true);
+
+export const isClosed = () => closed;
+
+/** Erases everything, and closes. */
+export async function erase() {
+  await transact('readwrite', async (summaries, contents) => {
+    summaries.clear();
+    contents.clear();
+    close();
+  });
+}

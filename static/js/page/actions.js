@@ -18,6 +18,7 @@ import { play } from '../cell/player.js';
 import { atMeans } from '../figure/inputs.js';
 import { clearPoints, newPoint, zoom } from '../figure/points.js';
 import { advance, togglePresenting } from './present.js';
+import { offerToForget } from '../keeping/forget.js';
 import { showRecent } from '../keeping/recent.js';
 import { showAnswer, toggleBeside } from '../notebook/scenes.js';
 import { copyField, share } from '../notebook/share.js';
@@ -31,6 +32,7 @@ const pageActions = {
   add: (control, view) => addCell(control.dataset.type ?? '', view),
   new: () => openCopy({ format: notebook.format, version: notebook.version, title: '', cells: [], data: {} }, true),
   recent: showRecent,
+  forget: offerToForget,
   open: () => pickFile('', openFile),
   download: downloadNotebook,
   'export-html': exportHTML,

@@ -1,0 +1,41 @@
+// Says in the header where the open notebook is kept, and asks before its spare goes to a server that is new to it.
+import { banner, byId, complain, preference } from '../page/page.js';
+import { allowSpare, presentStores, standingOf } from './spares.js';
+
+const words = { new: '', saved: 'Saved in this browser', failed: 'Not saved', deleted: 'Deleted; an edit saves it again' };
+
+/** @type {Partial<Record<import('../core/spares.js').Standing, string>>} */
+const endings = { spared: ', with a spare', foreign: ' only', refused: ' only', unreached: ' only', overtaken: ' only' };
+
+const question = 'This notebook was not made with this server, so the server has no spare of it. ' +
+  'A spare brings it back if the browser clears its storage.';
+
+/** @param {string} id */
+function askAboutSpare(id) {
+  const declined = `declined.${id}.${presentStores()}`;
+  if (preference(declined)) return banner('spare');
+  banner('spare', question);
+  const notice = byId('banner-spare');
+  if (notice.childElementCount === 0) {
+    notice.append(/** @type {HTMLTemplateElement} */ (byId('spare-answers')).content.cloneNode(true));
+  }
+  const [yes, no] = notice.querySelectorAll('button');
+  yes.onclick = () => allowSpare(id).catch(complain);
+  no.onclick = () => {
+    preference(declined, 'yes');
+    banner('spare');
+  };
+}
+
+/**
+ * @param {keyof typeof words} state
+ * @param {Parameters<typeof standingOf>[0]} [entry] The notebook's, once it is saved.
+ */
+export function showStatus(state, entry) {
+  const standing = entry ? standingOf(entry) : 'off';
+  const text = words[state] + (endings[standing] ?? '');
+  if (byId('saved').textContent !== text) byId('saved').textContent = text;
+  byId('saved').toggleAttribute('data-spare', standing === 'spared');
+  if (entry && standing === 'foreign') askAboutSpare(entry.id);
+  else banner('spare');
+}
