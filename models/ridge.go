@@ -7,7 +7,7 @@ import (
 
 // Ridge minimises ‖e‖² + λ‖w‖² on the powers of x and the further inputs.
 var ridgeSpec = Spec{
-	Name: Ridge, Title: "Ridge", Help: "shrinks every weight", Task: Regression,
+	Name: Ridge, Title: "Ridge", Help: "shrinks ‖w‖, the weights’ length", Task: Regression,
 	Parameters: []Parameter{degreeParameter, lambdaParameter(0, 1), interceptParameter, standardizeParameter},
 	Strength:   "lambda",
 	Offers:     OffersWeights | OffersDual | OffersSmoother | OffersNormalEquation | OffersBudget | OffersBands,

@@ -16,7 +16,7 @@ import (
 // ghostLabel is short in a pane, whose heading already names the fit.
 func (s scene) ghostLabel() string {
 	if s.SideBySide() {
-		return "without outliers"
+		return s.Ghost.Detail
 	}
 	return s.Ghost.Label
 }

@@ -18,8 +18,6 @@ const (
 	threeAbreast = 900
 	// namedCount is how many of the notable points are numbered in each chart.
 	namedCount = 3
-	// notableCook is the Cook's distance from which a point is usually looked into.
-	notableCook = 0.5
 )
 
 // Residuals returns the residuals against the fitted values, the normal quantiles and, if there is any, leverage.
@@ -52,11 +50,8 @@ func Residuals(e *analysis.Evaluation, d *analysis.Diagnosis, room Room) []Figur
 	}
 	guides, caption := []chart.Mark{zero}, "A point far to the right steers the fit. Cook’s distance needs a fit without a penalty."
 	if d.Standardized {
-		guides = append(guides, cookContour(d, notableCook, 1.2), cookContour(d, 1, 1.8))
-		caption = "A point beyond the red curves has a Cook’s distance D above 0.5 or 1: it moves the fit a lot."
-		if largest := d.Notable[0].Cook; largest < notableCook {
-			caption = "No point moves the fit much: the largest Cook’s distance D is " + notation.Number(largest, 2) + "."
-		}
+		guides = append(guides, cookContour(d, analysis.NotableCook, 1.2), cookContour(d, 1, 1.8))
+		caption = d.Influence()
 	} else if d.Fit.Penalty == 0 {
 		caption = "A point far to the right steers the fit."
 	}

@@ -110,7 +110,7 @@ func tileButtons(s canvas.Surface, box vg.Rectangle, e *analysis.Evaluation, til
 		outline, current = stroke(canvas.Black, 1.5), "true"
 	}
 	rim := vg.Point{X: 4, Y: 2}
-	adopts := append(sets(e.Adoption(tile.Settings)), "aria-current", current)
+	adopts := append(sets(tile.Changes), "aria-current", current)
 	s.Shape(vg.Rectangle{Min: box.Min.Sub(rim), Max: box.Max.Add(vg.Point{X: rim.X, Y: -1})}.Path(), outline,
 		button("Use "+tile.Caption+". "+e.Brief(tile.Fit, true), adopts...)...)
 	if tile.Current || !e.Cell.Offers("fits") {

@@ -2,7 +2,6 @@ package analysis
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 
 	"marginalia/models"
@@ -22,26 +21,6 @@ type Control struct {
 	Alone bool
 	// Void says that a switch has overruled it.
 	Void bool
-}
-
-// PathOf returns where a fit's value of a parameter is kept.
-func (e *Evaluation) PathOf(fit *Fit, name string) string {
-	if e.Cell.Owns(fit.Stored, name) {
-		return fmt.Sprintf("cell.fits.%d.params.%s", fit.Index, name)
-	}
-	return "cell.params." + name
-}
-
-// Adoption returns the changes, by path, that give the fit in focus these settings and alter nothing else.
-func (e *Evaluation) Adoption(settings models.Params) map[string]any {
-	changes := map[string]any{}
-	if leavesPolynomials(settings) && e.Focus.Stored.Params["degree"] != nil {
-		changes[e.PathOf(e.Focus, "degree")] = nil
-	}
-	for name, value := range settings {
-		changes[e.PathOf(e.Focus, name)] = value
-	}
-	return changes
 }
 
 // Controls lists a fit's settings: its kernel, what it owns, and then what it can share.

@@ -8,7 +8,7 @@ import (
 	"marginalia/models/study"
 )
 
-// MaxHeatMapPoints is the most points for which cross-validation also varies γ, which takes hundreds of fits more.
+// MaxHeatMapPoints is the most fitted points for which cross-validation also varies γ, which takes hundreds of fits more.
 const MaxHeatMapPoints = 400
 
 // Validation is the fit in focus, cross-validated across one of its parameters.
@@ -61,7 +61,7 @@ func (e *Evaluation) CrossValidate(ctx context.Context, progress Progress) (*Val
 		Request: fit.Request, Parameter: v.Varied.Name, Folds: e.Cell.Study.Folds, Seed: uint64(e.Cell.Study.FoldSeed),
 	}
 	if gamma, has := fit.Form.Parameter("gamma"); has && v.Varied.Name != gamma.Name {
-		if v.Gamma, v.TooMany = gamma, len(e.Points) > MaxHeatMapPoints; !v.TooMany {
+		if v.Gamma, v.TooMany = gamma, len(fit.Whole().Sample.Used()) > MaxHeatMapPoints; !v.TooMany {
 			cv.Gammas = study.GammaGrid(fit.Request)
 		}
 	}

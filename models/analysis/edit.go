@@ -39,6 +39,7 @@ var actions = map[string]func(*Edited, context.Context, Edit) error{
 	"remove_fit":       (*Edited).removeFit,
 	"own_points":       (*Edited).ownPoints,
 	"load":             (*Edited).load,
+	"one_pane":         (*Edited).onePane,
 	"import":           (*Edited).importPoints,
 	"follow":           (*Edited).follow,
 	"generate":         (*Edited).regenerate,

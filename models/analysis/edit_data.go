@@ -55,10 +55,9 @@ func (d *Edited) load(ctx context.Context, edit Edit) error {
 	if !found || source.Classes != d.Cell.Classifies() {
 		return invalid("There is no data set called %.40q for this cell.", edit.Name)
 	}
-	if source.Parts != nil {
+	if d.leaveParts(); source.Parts != nil {
 		return d.loadParts(ctx, source, edit.Key)
 	}
-	d.leaveParts()
 	data, err := generate(source.Title, usualDraw(source))
 	if err != nil {
 		return err
@@ -77,6 +76,7 @@ func (d *Edited) loadParts(ctx context.Context, whole dataset.Source, key string
 		return err
 	}
 	cell, model := &d.Cell, d.Cell.Fits[0]
+	cell.Shelved = slices.DeleteFunc(cell.Fits[1:], func(fit notebook.Fit) bool { return cell.DataOf(fit) != cell.Data })
 	cell.Fits, cell.Focus, cell.Layout = nil, 1, notebook.SideBySide
 	for i, name := range whole.Parts {
 		part, _ := dataset.Find(name)
@@ -89,22 +89,45 @@ func (d *Edited) loadParts(ctx context.Context, whole dataset.Source, key string
 		}
 		cell.Fits, d.Data[cell.DataOf(model)] = append(cell.Fits, model), data
 	}
-	d.Message = "Each set has a pane of its own. Undo brings back the fits that were here."
+	if d.Message = "Each set has a pane of its own."; len(cell.Shelved) > 0 {
+		d.Message += " The cell’s other fits come back with other data."
+	}
 	return d.adopt(ctx, d.Data[cell.Data], false)
 }
 
-// leaveParts makes one pane of several that show the parts of one built-in set, since those belong together.
+// ShowsParts reports whether a cell's panes hold the parts of one built-in set, which come and go together.
+func ShowsParts(cell notebook.Cell, sets notebook.Sets) bool {
+	keys := cell.DataKeys()
+	return len(cell.Shelved) > 0 || len(keys) > 1 && slices.ContainsFunc(dataset.Sources(), func(whole dataset.Source) bool {
+		parts := map[string]bool{}
+		for _, key := range keys {
+			if part, _ := SourceOf(sets[key]); slices.Contains(whole.Parts, part.Name) {
+				parts[part.Name] = true
+			}
+		}
+		return len(parts) > 1
+	})
+}
+
+// leaveParts undoes loadParts, but for the first set's points.
 func (d *Edited) leaveParts() {
-	var names []string
-	for _, key := range d.Cell.DataKeys() {
-		source, _ := SourceOf(d.Data[key])
-		names = append(names, source.Name)
+	cell := &d.Cell
+	if !ShowsParts(*cell, d.Data) {
+		return
 	}
-	if slices.ContainsFunc(dataset.Sources(), func(s dataset.Source) bool { return slices.Equal(s.Parts, names) }) {
-		cell := &d.Cell
-		cell.Fits = slices.DeleteFunc(cell.Fits, func(fit notebook.Fit) bool { return cell.DataOf(fit) != cell.Data })
-		cell.Focus, cell.Layout = min(1, len(cell.Fits)), notebook.Overlaid
+	cell.Fits = slices.DeleteFunc(cell.Fits, func(fit notebook.Fit) bool { return cell.DataOf(fit) != cell.Data })
+	for _, fit := range cell.Shelved[:min(len(cell.Shelved), notebook.MaxFits-len(cell.Fits))] {
+		if cell.Styled(fit.Style) >= 0 {
+			fit.Style = cell.FreeStyle()
+		}
+		cell.Fits = append(cell.Fits, fit)
 	}
+	cell.Shelved, cell.Focus, cell.Layout = nil, len(cell.Fits), notebook.Overlaid
+}
+
+func (d *Edited) onePane(context.Context, Edit) error {
+	d.leaveParts()
+	return nil
 }
 
 func generate(title string, source notebook.Source) (notebook.Data, error) {

@@ -13,47 +13,23 @@ import (
 
 // set changes settings of the fit in focus where they are kept, and lets the automatic ones follow.
 func (d *Edited) set(ctx context.Context, edit Edit) error {
-	fit, err := d.focused()
-	if err != nil {
+	if _, err := d.focused(); err != nil {
 		return err
 	}
 	settings, i := edit.Settings, d.Cell.Focus-1
 	if edit.Name != "" {
 		settings = models.Params{edit.Name: edit.To}
 	}
-	if leavesPolynomials(settings) {
-		fit.Set("degree", nil)
-	}
-	d.keepKernels(settings.Text("kernel"))
-	shared := false
-	// The kernel comes first, since it decides where a degree is kept.
-	names := append([]string{"kernel"}, slices.Sorted(maps.Keys(settings))...)
-	for _, name := range names {
-		if value, given := settings[name]; given {
-			shared = shared || !d.Cell.Owns(*fit, name)
-			d.Cell.Holder(i, name).Set(name, value)
-		}
-	}
+	var shared bool
+	d.Cell, shared = WithSettings(d.Cell, settings)
+	retunes := func(name string) bool { return settings[name] != nil && Retunes(name) }
 	switch {
-	case !slices.ContainsFunc(names, func(name string) bool { return settings[name] != nil && Retunes(name) }):
+	case !slices.ContainsFunc(slices.Collect(maps.Keys(settings)), retunes):
 		return nil
 	case shared:
 		return d.tune(ctx)
 	}
 	return d.tune(ctx, i)
-}
-
-// keepKernels lets each other fit that cannot take the cell's next kernel keep its present one.
-func (d *Edited) keepKernels(next string) {
-	if next == "" || d.Cell.Owns(d.Cell.Fits[d.Cell.Focus-1], "kernel") {
-		return
-	}
-	for i, fit := range d.Cell.Fits {
-		form := d.Cell.Form(fit)
-		if own := form.Spec.Kernels(); own != nil && !slices.Contains(own, next) && i != d.Cell.Focus-1 {
-			d.Cell.Fits[i].Set("kernel", form.Kernel.Name)
-		}
-	}
 }
 
 // Retunes reports whether a parameter changes what the other settings mean, so that they must be chosen again.
@@ -124,16 +100,36 @@ func (d *Edited) repeatFit(ctx context.Context) error {
 	return d.setApart(ctx)
 }
 
-// keep adds the fit in focus with other settings, as a tile of the sweep shows it.
-func (d *Edited) keep(_ context.Context, edit Edit) error {
+// keep adds the fit in focus as a tile of the sweep shows it. All its settings are its own, so it stays so.
+func (d *Edited) keep(ctx context.Context, edit Edit) error {
 	fit, err := d.focused()
 	if err != nil {
 		return err
 	}
+	settings := maps.Clone(edit.Settings)
+	delete(settings, "kernel")
+	tile, err := WithKernel(ctx, d.Cell, d.Data, edit.Settings.Text("kernel"))
+	if err != nil {
+		return err
+	}
+	tile, _ = WithSettings(tile, settings)
+	if tile, _, err = notebook.Normalized(tile, d.Data); err != nil {
+		return err
+	}
 	focus := d.Cell.Focus
-	err = d.append(withOwn(*fit, edit.Settings))
+	err = d.append(withOwn(*fit, AllSettings(tile)))
 	d.Cell.Focus = focus // so that the tiles stay as they are
 	return err
+}
+
+// WithKernel returns a cell as choosing a kernel for its fit in focus would leave it. Without one, it is unchanged.
+func WithKernel(ctx context.Context, cell notebook.Cell, sets notebook.Sets, kernel string) (notebook.Cell, error) {
+	if kernel == "" || kernel == cell.Form(cell.Fits[cell.Focus-1]).Kernel.Name {
+		return cell, nil
+	}
+	d := &Edited{Cell: cell, Data: sets}
+	err := d.set(ctx, Edit{Name: "kernel", To: kernel})
+	return d.Cell, err
 }
 
 func (d *Edited) append(fit notebook.Fit) error {

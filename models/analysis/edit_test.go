@@ -223,8 +223,14 @@ func TestAnscombesQuartetIsOneCell(t *testing.T) {
 			t.Errorf("%q names %q, in the view %v", fit.Label, fit.Data.Name, e.View)
 		}
 	}
-	if after := d.then(t, Edit{Action: "load", Name: "wave"}); len(after.Data) != 1 || len(after.Cell.Fits) != 1 {
-		t.Errorf("other data leaves %d sets", len(after.Data))
+	fewer := d.then(t, Edit{Action: "remove_fit", To: 2.0})
+	for _, start := range []*Edited{d, fewer, d.then(t, Edit{Action: "load", Name: "anscombe", Key: "again"})} {
+		for _, edit := range []Edit{{Action: "load", Name: "wave"}, {Action: "import", Points: new(five())}, {Action: "one_pane"}} {
+			after := start.then(t, edit).evaluated(t)
+			if len(after.Sets) != 1 || len(after.Fits) != 2 || after.Focus.Model != models.Ridge || after.SideBySide() {
+				t.Errorf("%s leaves %d sets and the fits %v", edit.Action, len(after.Sets), after.Cell.Fits)
+			}
+		}
 	}
 }
 

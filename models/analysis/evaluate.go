@@ -27,7 +27,7 @@ type Evaluation struct {
 	Fits []*Fit
 	// Focus is nil in a cell without fits.
 	Focus *Fit
-	// Ghost is a fit with the outliers switched the other way, or nil.
+	// Ghost is a fit with the outliers switched the other way, or nil. Its Detail says which way.
 	Ghost *Fit
 	// MyLine is nil without a hand-drawn line, or points to judge it by.
 	MyLine *LineScore
@@ -151,10 +151,10 @@ func (e *Evaluation) addGhost(ctx context.Context) error {
 	if err := ghost.run(ctx); err != nil || !ghost.OK() || ghost.Provisional() {
 		return err
 	}
-	ghost.Label = ghost.Short + " with outliers"
-	if ghost.Request.ExcludeOutliers {
-		ghost.Label = ghost.Short + " without outliers"
+	if ghost.Detail = "with outliers"; ghost.Request.ExcludeOutliers {
+		ghost.Detail = "without outliers"
 	}
+	ghost.Label = ghost.Short + " " + ghost.Detail
 	e.Ghost = &ghost
 	return nil
 }

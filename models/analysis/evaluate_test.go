@@ -120,7 +120,7 @@ func TestNamesSayWhatDiffers(t *testing.T) {
 		"degree 0 | line | degree 3":    {ols(models.Params{"degree": 0}), ols(nil), ols(models.Params{"degree": 3})},
 		"OLS, line | Ridge, RBF, λ = 1": {ols(nil), ridge(models.Params{"kernel": "rbf"})},
 		"OLS | no intercept":            {ols(nil), ols(models.Params{"intercept": false})},
-		"OLS | OLS, (2)":                {ols(nil), ols(nil)},
+		"OLS | OLS, no. 2":                {ols(nil), ols(nil)},
 	} {
 		var labels []string
 		for _, fit := range evaluate(t, cellOf(notebook.Regression, nil, fits...), five()).Fits {

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat/combin"
 
 	"marginalia/models"
 	"marginalia/models/notation"
@@ -34,11 +35,20 @@ type KernelView struct {
 	Pair *Pair
 }
 
-// Pair is the kernel (u·v + 1)² for two points, worked directly and through its features.
+// Pair is the fit's kernel for two points in fitted units, worked directly and, for a polynomial, through its features.
 type Pair struct {
-	U, V                 [2]float64
-	PhiU, PhiV           []float64
-	Direct, WithFeatures float64
+	U, V   [2]float64
+	Direct float64
+	// Features is nil unless the kernel is a polynomial.
+	Features     []Monomial
+	PhiU, PhiV   []float64
+	WithFeatures float64
+}
+
+// Monomial is the feature Factor × x₁^Powers[0] × x₂^Powers[1].
+type Monomial struct {
+	Factor float64
+	Powers [2]int
 }
 
 // Kernel computes the Kernel tab.
@@ -72,7 +82,7 @@ func (e *Evaluation) Kernel(_ context.Context, _ Progress) (*KernelView, error) 
 		k.Gram = append(k.Gram, row)
 	}
 	if e.Classified {
-		k.Pair = newPair(inFittedUnits(fit, e.Points[k.Selected]), inFittedUnits(fit, e.Points[k.Other]))
+		k.Pair = newPair(fit, e.Points[k.Selected], e.Points[k.Other])
 		return k, nil
 	}
 	k.Offset, k.slice = fit.dualOffset(), e.Slice()
@@ -114,13 +124,26 @@ func inFittedUnits(fit *Fit, p models.Point) [2]float64 {
 	return [2]float64{(p.X - centre[0]) / scale[0], (p.Y - centre[1]) / scale[1]}
 }
 
-func newPair(u, v [2]float64) *Pair {
-	features := func(p [2]float64) []float64 {
-		x, y := p[0], p[1]
-		return []float64{1, math.Sqrt2 * x, math.Sqrt2 * y, x * x, math.Sqrt2 * x * y, y * y}
+func newPair(fit *Fit, u, v models.Point) *Pair {
+	p := &Pair{U: inFittedUnits(fit, u), V: inFittedUnits(fit, v), Direct: fit.Similarity(u, v)}
+	if !fit.Kernel().Powers {
+		return p
 	}
-	p := &Pair{U: u, V: v, PhiU: features(u), PhiV: features(v)}
-	base := u[0]*v[0] + u[1]*v[1] + 1
-	p.Direct, p.WithFeatures = base*base, floats.Dot(p.PhiU, p.PhiV)
+	// By the multinomial theorem, (γ u·v + coef0)^degree has one term for each product of powers.
+	degree, gamma, coef0 := int(fit.Params.Number("degree")), fit.Params.Number("gamma"), fit.Params.Number("coef0")
+	for total := range degree + 1 {
+		for second := range total + 1 {
+			count := float64(combin.Binomial(degree, total) * combin.Binomial(total, second))
+			factor := math.Sqrt(count * math.Pow(gamma, float64(total)) * math.Pow(coef0, float64(degree-total)))
+			if m := (Monomial{factor, [2]int{total - second, second}}); factor != 0 {
+				p.Features, p.PhiU, p.PhiV = append(p.Features, m), append(p.PhiU, m.at(p.U)), append(p.PhiV, m.at(p.V))
+			}
+		}
+	}
+	p.WithFeatures = floats.Dot(p.PhiU, p.PhiV)
 	return p
+}
+
+func (m Monomial) at(x [2]float64) float64 {
+	return m.Factor * math.Pow(x[0], float64(m.Powers[0])) * math.Pow(x[1], float64(m.Powers[1]))
 }

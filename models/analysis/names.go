@@ -19,6 +19,9 @@ type Names struct {
 	Label string
 	// Short is the least that is unique, for sentences: the Title, or else the Label.
 	Short string
+
+	// differences is Detail, without a strength that is only worth knowing.
+	differences string
 }
 
 // A trait is one thing that may tell fits apart.
@@ -37,7 +40,7 @@ const (
 // traits lists a fit's form, settings and points.
 func (f *Fit) traits(digits int) []trait {
 	form := f.Form
-	traits := []trait{{key: formTrait, text: formText(form, f.Sample.Inputs())}}
+	traits := []trait{{key: formTrait, text: formText(form, f.Sample.InputNames())}}
 	for _, p := range form.Spec.ParametersWith(form.Kernel.Name) {
 		if p.Name == "kernel" || p.Name == "degree" {
 			continue
@@ -61,19 +64,23 @@ func overrules(form notebook.Form, p models.Parameter) bool {
 	return slices.ContainsFunc(form.Spec.Parameters, func(other models.Parameter) bool { return other.Unless == p.Name })
 }
 
-func formText(form notebook.Form, inputs int) string {
+func formText(form notebook.Form, inputs []string) string {
 	degree, hasDegree := form.Params["degree"].(float64)
 	switch {
 	case form.Spec.Task == models.Classification && form.Kernel.Straight:
 		return "linear"
 	case form.Spec.Kernels() != nil && !form.Kernel.Straight && !form.Kernel.Powers:
 		return form.Kernel.Title
+	case len(inputs) > 1 && degree > 1 && form.Spec.Kernels() != nil:
+		return fmt.Sprintf("degree %.0f in all inputs", degree)
+	case len(inputs) > 1 && degree > 1:
+		return fmt.Sprintf("degree %.0f in %s only", degree, inputs[0])
 	case form.Plain && degree > 1:
 		return fmt.Sprintf("powers to %.0f", degree)
 	case hasDegree && (degree != 1 || form.Spec.Kernels() != nil):
 		return fmt.Sprintf("degree %.0f", degree)
 	case hasDegree || form.Spec.Kernels() != nil:
-		return flatShape(inputs)
+		return flatShape(len(inputs))
 	}
 	return ""
 }
@@ -98,16 +105,14 @@ func (e *Evaluation) nameFits() {
 	}
 	seen := map[string]int{}
 	for _, fit := range e.Fits {
-		key := fit.Title + fit.Detail
+		kin, key := len(e.kinOf(fit)), fit.Title+fit.Detail
+		titled := kin == 1 || kin < len(e.Fits) || fit.Detail == ""
 		if seen[key]++; seen[key] > 1 {
-			fit.Detail = strings.TrimSpace(fmt.Sprintf("%s (%d)", fit.Detail, seen[key]))
+			fit.Detail = strings.TrimPrefix(fmt.Sprintf("%s, no. %d", fit.Detail, seen[key]), ", ")
+			fit.differences = fit.Detail
 		}
-	}
-	for _, fit := range e.Fits {
-		kin := len(e.kinOf(fit))
-		fit.Label = strings.TrimSuffix(fit.Title+", "+fit.Detail, ", ")
-		if kin > 1 && kin == len(e.Fits) && fit.Detail != "" && fit.Detail[0] != '(' {
-			fit.Label = fit.Detail
+		if fit.Label = fit.Detail; titled {
+			fit.Label = strings.TrimSuffix(fit.Title+", "+fit.Detail, ", ")
 		}
 		if fit.Short = fit.Title; kin > 1 {
 			fit.Short = fit.Label
@@ -134,7 +139,7 @@ func (e *Evaluation) describeFits(digits int) {
 	}
 	for i, fit := range e.Fits {
 		kin := e.kinOf(fit)
-		var details []string
+		var details, differences []string
 		for _, t := range traits[i] {
 			// Form and points tell a fit from all others. A setting tells it only from those that have it too.
 			shared := t.key == formTrait || strings.HasPrefix(t.key, "data ")
@@ -145,11 +150,15 @@ func (e *Evaluation) describeFits(digits int) {
 				}
 				return traits[other.Index][at].text != t.text && (shared || !t.always || other.Title == fit.Title)
 			})
-			if t.text != "" && (differs && (shared || len(kin) > 1 || !isOwn(fit, t)) || t.always && len(kin) == 1) {
+			differs = differs && (shared || len(kin) > 1 || !isOwn(fit, t))
+			if t.text != "" && differs {
+				differences = append(differences, t.text)
+			}
+			if t.text != "" && (differs || t.always && len(kin) == 1) {
 				details = append(details, t.text)
 			}
 		}
-		fit.Detail = strings.Join(details, ", ")
+		fit.Detail, fit.differences = strings.Join(details, ", "), strings.Join(differences, ", ")
 	}
 }
 

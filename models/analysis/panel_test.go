@@ -139,11 +139,16 @@ func TestKernelOfARegression(t *testing.T) {
 
 func TestPair(t *testing.T) {
 	rings := notebook.Data{Points: []notebook.Point{{X: 1}, {Y: -1}, {X: -1}, {X: 1, Y: 2, Class: 1}, {X: -2, Y: 1, Class: 1}, {X: 2, Y: -1, Class: 1}}}
-	cell := cellOf(notebook.SVM, models.Params{"kernel": "rbf"})
-	cell.Study.Selected, cell.Study.Other = 4, 1
-	k := open(t, cell, rings, (*Evaluation).Kernel)
-	near(t, "((1, 2)·(1, 0) + 1)²", k.Pair.Direct, 4, 1e-12)
-	near(t, "φ·φ", k.Pair.WithFeatures, 4, 1e-12)
+	// The points are (1, 2) and (1, 0), whose dot product is 1 and whose distance is 2.
+	for kernel, want := range map[string]float64{"linear": 1, "poly": 2.5 * 2.5 * 2.5, "rbf": math.Exp(-2), "sigmoid": math.Tanh(2.5)} {
+		cell := cellOf(notebook.SVM, models.Params{"kernel": kernel, "gamma": 0.5, "coef0": 2.0, "degree": 3.0})
+		cell.Study.Selected, cell.Study.Other = 4, 1
+		pair := open(t, cell, rings, (*Evaluation).Kernel).Pair
+		if near(t, kernel, pair.Direct, want, 1e-12); kernel == "poly" {
+			near(t, "φ·φ", pair.WithFeatures, want, 1e-12)
+			near(t, "features", float64(len(pair.Features)), 10, 0)
+		}
+	}
 }
 
 func TestHeldOutPoints(t *testing.T) {

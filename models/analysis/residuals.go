@@ -3,17 +3,23 @@ package analysis
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"math"
 	"slices"
+	"strconv"
 
 	"gonum.org/v1/gonum/stat"
 	"gonum.org/v1/gonum/stat/distuv"
 
 	"marginalia/models"
+	"marginalia/models/notation"
 )
 
 // notableCount is how many points the Residuals tab lists.
 const notableCount = 5
+
+// NotableCook is the Cook's distance from which a point is usually looked into.
+const NotableCook = 0.5
 
 // Residual is what the Residuals tab knows of one fitted point. What is undefined is NaN.
 type Residual struct {
@@ -38,10 +44,13 @@ type Diagnosis struct {
 	Freedom float64
 	// Normal residuals would lie along Centre + Spread × Quantile, the line through the quartiles.
 	Centre, Spread float64
+	// Masked holds points that move the fit a lot together, though none does alone. MaskedCook is their joint distance.
+	Masked     []int
+	MaskedCook float64
 }
 
 // Diagnose computes the Residuals tab.
-func (e *Evaluation) Diagnose(context.Context, Progress) (*Diagnosis, error) {
+func (e *Evaluation) Diagnose(ctx context.Context, _ Progress) (*Diagnosis, error) {
 	fit, err := e.need()
 	if err != nil {
 		return nil, err
@@ -68,7 +77,63 @@ func (e *Evaluation) Diagnose(context.Context, Progress) (*Diagnosis, error) {
 	}
 	d.rank()
 	d.pickNotable()
+	if d.Standardized && d.Notable[0].Cook < NotableCook {
+		return d, d.findMasked(ctx, noise)
+	}
 	return d, nil
+}
+
+// findMasked leaves out all the points that a robust fit misses by far. Their joint Cook's distance is
+// ‖ŷ − ŷ without them‖² / (p s²).
+func (d *Diagnosis) findMasked(ctx context.Context, noise float64) error {
+	const mostPoints = 2000 // the tab follows a drag
+	if len(d.Points) > mostPoints {
+		return nil
+	}
+	without := &Fit{Request: d.Fit.Request}
+	without.Request.Points = d.Fit.Result.Sample()
+	far, err := models.SuggestOutliers(ctx, without.Request)
+	if err != nil || len(far) < 2 {
+		return ctx.Err()
+	}
+	for _, k := range far {
+		without.Request.Points[k].Test = true
+	}
+	if err := without.run(ctx); err != nil || !without.OK() {
+		return err
+	}
+	for k, r := range d.Points {
+		d.MaskedCook += math.Pow((r.Fitted-without.Fitted[k])/noise, 2) / d.Freedom
+	}
+	if d.MaskedCook > 2*NotableCook {
+		for _, k := range far {
+			d.Masked = append(d.Masked, d.Points[k].Index)
+		}
+	}
+	return nil
+}
+
+// Influence says what Cook's distances show, for a diagnosis that is Standardized.
+func (d *Diagnosis) Influence() string {
+	const mostNamed = 8
+	largest := d.Notable[0].Cook
+	if !(largest < NotableCook) {
+		return "A point beyond the red curves has a Cook’s distance D above 0.5 or 1: it moves the fit a lot."
+	}
+	alone := "Taken one at a time, the points have a Cook’s distance D of at most " + notation.Number(largest, 2) + "."
+	if d.Masked == nil {
+		return alone + " Several together can still move the fit."
+	}
+	group := notation.Plural(len(d.Masked), "far point")
+	if len(d.Masked) <= mostNamed {
+		var numbers []string
+		for _, i := range d.Masked {
+			numbers = append(numbers, strconv.Itoa(i+1))
+		}
+		group = "points " + joined(numbers)
+	}
+	return fmt.Sprintf("%s But %s mask one another: together they have D = %s, and move the fit a lot.",
+		alone, group, notation.Number(d.MaskedCook, 2))
 }
 
 // rank places the residuals as R's qqnorm and qqline do.

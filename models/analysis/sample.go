@@ -2,8 +2,11 @@ package analysis
 
 import (
 	"cmp"
+	"fmt"
+	"math"
 
 	"marginalia/models"
+	"marginalia/models/notation"
 	"marginalia/models/notebook"
 )
 
@@ -54,4 +57,26 @@ func (s *Sample) AxisNames() (x, y string) {
 		return cmp.Or(s.Data.XLabel, "x₁"), cmp.Or(s.Data.YLabel, "x₂")
 	}
 	return s.Data.InputName(s.Input), cmp.Or(s.Data.YLabel, "y")
+}
+
+// Extrapolation warns of a prediction at a place far beyond the fitted points, and is empty for any other.
+func (s *Sample) Extrapolation(at models.Point) string {
+	const far = 0.5 // of the points' range
+	beyond := func(name string, scale notation.Scale, of func(models.Point) float64) string {
+		low, high := math.Inf(1), math.Inf(-1)
+		for _, i := range s.Used() {
+			low, high = min(low, of(s.Points[i])), max(high, of(s.Points[i]))
+		}
+		if max(low-of(at), of(at)-high) <= far*(high-low) {
+			return ""
+		}
+		return fmt.Sprintf("This prediction lies far outside the data, where %s runs from %s to %s. "+
+			"Nothing says that the fit holds there.", name, scale.Typed(low), scale.Typed(high))
+	}
+	x, y := s.AxisNames()
+	across := beyond(x, s.AcrossScale(), func(p models.Point) float64 { return p.Input(s.Input) })
+	if across != "" || !s.Classified {
+		return across
+	}
+	return beyond(y, s.Data.YScale(), func(p models.Point) float64 { return p.Y })
 }

@@ -96,7 +96,7 @@ func (f *Fit) RightCount() (right, of int) {
 
 // Brief is a fit's scores in a few words, for a pane or a tile. A wide one has room for more.
 func (e *Evaluation) Brief(f *Fit, wide bool) string {
-	switch {
+	switch f = f.Whole(); {
 	case !f.OK():
 		return ""
 	case f.Sample.Classified:

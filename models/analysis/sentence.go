@@ -5,6 +5,9 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat/combin"
+
 	"marginalia/models"
 	"marginalia/models/notation"
 )
@@ -30,12 +33,12 @@ func (e *Evaluation) Sentence() string {
 	return e.curveSentence(lead)
 }
 
-// subject names a fit where a sentence needs a noun.
+// subject names a fit where a sentence needs a noun. It says what differs, lest the model alone get the credit.
 func (f *Fit) subject() string {
-	if f.Short == f.Title {
+	if f.differences == "" {
 		return f.Title
 	}
-	return f.Title + " (" + f.Detail + ")"
+	return f.Title + " (" + f.differences + ")"
 }
 
 func (e *Evaluation) lineSentence(lead *Fit) string {
@@ -99,9 +102,46 @@ func (e *Evaluation) curveSentence(lead *Fit) string {
 		return text + fmt.Sprintf(", and the test points by %s.", miss(test))
 	}
 	if first := e.Fits[0]; first != lead && first.OK() && first.Sample == lead.Sample {
-		return text + fmt.Sprintf(", and %s by %s.", first.subject(), miss(first.Metrics.RMSE))
+		return text + fmt.Sprintf(", and %s by %s.", first.subject(), miss(first.Metrics.RMSE)) + featuresSentence(lead, first)
 	}
 	return text + "."
+}
+
+// featuresSentence tells of two polynomials in several inputs that do not weigh the same features.
+func featuresSentence(a, b *Fit) string {
+	first, second := a.featureCount(), b.featureCount()
+	if a.Sample.Inputs() == 1 || first == second || first == 0 || second == 0 {
+		return ""
+	}
+	return fmt.Sprintf(" The first has %s features, and the second %s.", notation.Brief(first), notation.Brief(second))
+}
+
+// featureCount counts a regression's features besides the constant. It is 0 where they have no end.
+func (f *Fit) featureCount() float64 {
+	if !f.Kernel().Powers {
+		return float64(len(f.Penalised()))
+	}
+	inputs, degree := float64(f.Sample.Inputs()), f.Params.Number("degree")
+	if f.Params.Number("coef0") == 0 { // only the products of the highest degree are left
+		return math.Round(combin.GeneralizedBinomial(inputs+degree-1, degree))
+	}
+	return math.Round(combin.GeneralizedBinomial(inputs+degree, degree)) - 1
+}
+
+// holders counts the support vectors, and those of them whose α is not 0. Only those hold the fit.
+// A fit of several machines has no α of its own.
+func (f *Fit) holders() (holding, ringed int) {
+	const rounding = 1e-7
+	least := rounding * floats.Norm(f.Alpha, math.Inf(1))
+	for i, role := range f.Roles {
+		if !role.Supports() || f.Several() {
+			continue
+		}
+		if ringed++; math.Abs(f.Alpha[i]) > least {
+			holding++
+		}
+	}
+	return holding, ringed
 }
 
 func (e *Evaluation) boundarySentence(fit *Fit) string {
@@ -127,6 +167,7 @@ func (e *Evaluation) boundarySentence(fit *Fit) string {
 		score = fmt.Sprintf("This machine, %s, gets %s right.", fit.Machine().Title(), count)
 	}
 	roles := fit.CountRoles()
+	holding, ringed := fit.holders()
 	switch sole := fit.solePrediction(); {
 	case sole != "":
 		return fmt.Sprintf("Every point is predicted as %s, so no boundary runs between them. %s", sole, score)
@@ -134,6 +175,8 @@ func (e *Evaluation) boundarySentence(fit *Fit) string {
 		return fit.electionSentence() + " " + score
 	case fit.Has(models.OffersProbabilities):
 		return "Every point pulls on this boundary, where both sides are equally likely. " + score
+	case holding < ringed && !fit.Kernel().Indefinite:
+		return fmt.Sprintf("Of the %d ringed points, the %d with α above 0 hold the boundary. %s", ringed, holding, score)
 	case e.hasLogisticRival(fit) && roles[models.RoleOutside] > 0 && !fit.Kernel().Indefinite:
 		return "Only the ringed points hold this boundary, while every point pulls on logistic regression’s. " + score
 	case fit.Kernel().Indefinite:

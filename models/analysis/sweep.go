@@ -5,7 +5,6 @@ import (
 	"maps"
 	"math"
 	"slices"
-	"strconv"
 	"strings"
 
 	"marginalia/models"
@@ -33,10 +32,12 @@ type Dimension struct {
 // Tile is one small multiple.
 type Tile struct {
 	*Fit
-	// Settings are what it changes, and Current says that those are the fit's own values.
+	// Settings are the values that it stands for, and Changes adopts them, by path.
 	Settings models.Params
-	Current  bool
-	Caption  string
+	Changes  map[string]any
+	// Current says that it is the fit in focus as it stands.
+	Current bool
+	Caption string
 }
 
 // PathStep holds what the path shows at one value. What the model does not offer is NaN.
@@ -76,23 +77,48 @@ func (e *Evaluation) Sweep(ctx context.Context, _ Progress) (*Sweep, error) {
 	if down, _ := choose(options, e.Cell.Study.SweepBy); down.Name == e.Cell.Study.SweepBy && down.Name != across.Name {
 		s.Across, s.Down = e.dimension(fit, across, gridColumns), e.dimension(fit, down, gridRows)
 	}
+	cells := map[string]notebook.Cell{"": e.Cell}
+	for _, kernel := range slices.Concat(s.Across.Choices, s.Down.Choices) {
+		if cells[kernel], err = WithKernel(ctx, e.Cell, e.Sets, kernel); err != nil {
+			return nil, err
+		}
+	}
 	for _, row := range s.Down.Values {
 		for _, value := range s.Across.Values {
-			tile := Tile{Settings: models.Params{across.Name: value}, Caption: notation.Setting(across, value)}
-			if row != nil {
-				tile.Settings[s.Down.Name], tile.Caption = row, tile.Caption+", "+notation.Setting(s.Down.Parameter, row)
-			}
-			if tile.Fit, err = e.refit(ctx, fit, tile.Settings); err != nil {
+			if err := s.addTile(ctx, e, cells, models.Params{across.Name: value, s.Down.Name: row}); err != nil {
 				return nil, err
 			}
-			tile.Current = tile.Request.Model == fit.Request.Model && maps.Equal(tile.Form.Params, fit.Form.Params)
-			s.Tiles = append(s.Tiles, tile)
 		}
 	}
 	if s.Down.Name == "" {
 		s.Path, err = e.path(ctx, fit, across)
 	}
 	return s, err
+}
+
+// addTile fits at some values, starting from the cell as it is with their kernel.
+func (s *Sweep) addTile(ctx context.Context, e *Evaluation, cells map[string]notebook.Cell, at models.Params) (err error) {
+	kernel := at.Text("kernel")
+	cell, tile, numbers := cells[kernel], Tile{Settings: models.Params{}}, models.Params{}
+	var captions []string
+	for _, p := range []models.Parameter{s.Across.Parameter, s.Down.Parameter} {
+		if at[p.Name] == nil || kernel != "" && AllSettings(cell)[p.Name] == nil && !p.Own {
+			continue // this kernel has no use for it
+		}
+		if tile.Settings[p.Name] = at[p.Name]; p.Choices == nil {
+			numbers[p.Name] = at[p.Name]
+		}
+		captions = append(captions, notation.Setting(p, at[p.Name]))
+	}
+	cell, _ = WithSettings(cell, numbers)
+	tile.Caption, tile.Changes = strings.Join(captions, ", "), Changes(e.Cell, cell, tile.Settings)
+	tile.Current = !slices.ContainsFunc(s.Tiles, func(t Tile) bool { return t.Current })
+	for name, value := range tile.Settings {
+		tile.Current = tile.Current && value == SettingOf(e.Focus.Form, name)
+	}
+	tile.Fit, err = e.refit(ctx, e.Focus, AllSettings(cell))
+	s.Tiles = append(s.Tiles, tile)
+	return err
 }
 
 // How many values a sweep takes unless they are typed.
@@ -203,31 +229,19 @@ func pathStep(value float64, fit *Fit) PathStep {
 	return step
 }
 
-// typeSweepValues reads a list as people type it: "0.1, 1, 10", or with decimal commas "0,1; 1; 10".
 func (d *Edited) typeSweepValues(_ context.Context, edit Edit) error {
 	p, known := d.Cell.Parameter(edit.Name)
 	if !known {
 		return invalid("There is no parameter %.40q to sweep across.", edit.Name)
 	}
 	text, _ := edit.To.(string)
-	if strings.Contains(text, ";") {
-		text = strings.ReplaceAll(text, ",", ".")
+	values, err := notation.ParseList(text)
+	if err != nil {
+		return err
 	}
-	var values []float64
-	for field := range strings.FieldsSeq(strings.NewReplacer(", ", " ", ";", " ", "−", "-").Replace(text)) {
-		// With spaces between the values, a comma within one is a decimal mark.
-		if field = strings.Trim(field, ","); strings.ContainsAny(strings.TrimSpace(text), " ") && strings.Count(field, ",") == 1 {
-			field = strings.Replace(field, ",", ".", 1)
-		}
-		for item := range strings.SplitSeq(field, ",") {
-			value, err := strconv.ParseFloat(item, 64)
-			if err != nil {
-				return invalid("%.20q is not a number. Type a list such as 0.1, 1, 10.", item)
-			}
-			if err := p.Check(value); err != nil {
-				return err
-			}
-			values = append(values, value)
+	for _, value := range values {
+		if err := p.Check(value); err != nil {
+			return err
 		}
 	}
 	typed := map[string][]float64{}

@@ -3,6 +3,7 @@ package analysis
 import (
 	"context"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -49,11 +50,14 @@ func (e *Evaluation) checkTasks(ctx context.Context) error {
 	return err
 }
 
+// holds forgives rounding: a slope of exactly ½ may be computed as 0.49999999999999994.
 func holds(condition notebook.Condition, value float64) bool {
+	const rounding = 1e-9
+	leeway := rounding * math.Abs(condition.Value)
 	if condition.Is == notebook.AtMost {
-		return value <= condition.Value
+		return value <= condition.Value+leeway
 	}
-	return value >= condition.Value
+	return value >= condition.Value-leeway
 }
 
 // ConditionText words a condition with its present value.

@@ -31,13 +31,18 @@ func (f *Fit) holdsAll() bool { return f.Warned("tube_holds_all") }
 func tubeSentence(fit *Fit) string {
 	roles, count := fit.CountRoles(), len(fit.Sample.Used())
 	half, _ := fit.HalfTube()
-	within, ringed := roles[models.RoleWithin], *fit.Metrics.SupportVectors
+	within := roles[models.RoleWithin]
+	holding, ringed := fit.holders()
 	switch {
 	case fit.holdsAll() || ringed == 0:
 		return "" // the warning says it
 	case within == 0:
 		return fmt.Sprintf("No point lies inside the tube of ±%s, so all %d are support vectors of %s.",
 			notation.Brief(half), count, fit.subject())
+	case holding < ringed:
+		return fmt.Sprintf("%s rests on %d of its %s: the others have α = 0. It ignores the %s inside its tube of ±%s.",
+			fit.subject(), holding, notation.Plural(ringed, "ringed point"), notation.Plural(within, "point"),
+			notation.Brief(half))
 	}
 	return fmt.Sprintf("%s rests on %s. It ignores the %s inside its tube of ±%s.", fit.subject(),
 		notation.Plural(ringed, "ringed point"), notation.Plural(within, "point"), notation.Brief(half))

@@ -120,7 +120,7 @@ func (w *Weights) followKnots(ctx context.Context, fit *Fit) error {
 		}
 	}
 	if own := fit.Params.Number(w.Along.Name); own > 0 {
-		low, high = min(low, own), max(high, own)
+		low, high = max(min(low, own), low/widest), min(max(high, own), high*widest)
 	}
 	var values []float64
 	for i := range steps + 1 {

@@ -266,7 +266,7 @@ func (d *Edited) spendBudget(ctx context.Context, edit Edit) error {
 	if !hasBudget(e.Focus) {
 		return invalid("The fit in focus has no budget.")
 	}
-	const leastPenalty, precision = 1e-8, 1e-6
+	const leastPenalty, precision = 1e-8, 1e-12
 	t, stored := edit.number(), &d.Cell.Fits[e.Focus.Index]
 	strength, _ := e.Focus.Form.Parameter(e.Focus.Form.Spec.Strength)
 	free, err := e.atPenalty(ctx, e.Focus, 0)
@@ -288,7 +288,7 @@ func (d *Edited) spendBudget(ctx context.Context, edit Edit) error {
 			high = middle
 		}
 	}
-	stored.Set(strength.Name, notation.Round(high, 5))
+	stored.Set(strength.Name, high) // rounded, it could spend more than t
 	d.Cell.Study.Budget = 0
 	return nil
 }

@@ -46,6 +46,8 @@ type Prediction struct {
 	Primal, Dual           float64
 	// DigitsLost is set where cancellation has spoilt the sum over α.
 	DigitsLost bool
+	// Caution is empty unless X lies far outside the data.
+	Caution string
 }
 
 func newDesign(fit *Fit) *Design {
@@ -152,7 +154,7 @@ func (e *Evaluation) Work(context.Context, Progress) (*Worked, error) {
 	}
 	w, at := &Worked{Design: newDesign(fit)}, e.Slice()(e.Probe())
 	p := &w.Prediction
-	*p = Prediction{X: e.Probe(), Primal: fit.Predict(at)}
+	*p = Prediction{X: e.Probe(), Primal: fit.Predict(at), Caution: e.Extrapolation(at)}
 	if w.W != nil {
 		p.Features = w.withoutRounding(fit.FeaturesAt(at))
 	}

@@ -76,6 +76,8 @@ type Cell struct {
 	Data string `json:"data,omitempty"`
 	Settings
 	Fits []Fit `json:"fits,omitzero"`
+	// Shelved holds the fits that have made way for a built-in set of several parts, until other data comes.
+	Shelved []Fit `json:"shelved,omitempty"`
 	// Focus counts Fits from 1. It is 0 where there are none.
 	Focus           int       `json:"focus,omitempty"`
 	Layout          string    `json:"layout,omitempty"`

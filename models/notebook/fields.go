@@ -43,6 +43,7 @@ var fates = map[string]Fate{
 	"params":           Kept,
 	"suggested":        Kept,
 	"fits":             Kept,
+	"shelved":          Kept,
 	"focus":            Kept,
 	"layout":           Kept,
 	"exclude_outliers": Kept,

@@ -19,6 +19,13 @@ func (c *Cell) normalizeFits(data Data) (err error) {
 	if c.Settings, err = c.checked(c.Settings); err != nil {
 		return err
 	}
+	if len(c.Shelved) > 0 {
+		shelf := Cell{Type: c.Type, Fits: c.Shelved}
+		if err := shelf.normalizeFits(data); err != nil {
+			return err
+		}
+		c.Shelved = shelf.Fits
+	}
 	c.Fits = slices.Clone(c.Fits)
 	for i := range c.Fits {
 		if err := c.normalizeFit(i); err != nil {

@@ -1,6 +1,7 @@
 package study
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -17,7 +18,7 @@ type Decision struct {
 }
 
 // Decisions returns those of a fit of two classes, or of one of a fit's Machines, at its fitted points
-// and at its held-out points of either class. Its error is a *models.Error.
+// and at its held-out points of either class, in rising order. Its error is a *models.Error.
 func Decisions(req models.Request, fit *models.Result) (fitted, heldOut []Decision, err error) {
 	if len(fit.Classes) != 2 {
 		return nil, nil, invalid("A threshold on f needs a fit of two classes.")
@@ -31,7 +32,32 @@ func Decisions(req models.Request, fit *models.Result) (fitted, heldOut []Decisi
 			fitted = append(fitted, decision)
 		}
 	}
-	return fitted, heldOut, nil
+	noBoundary := fit.Warned("no_boundary")
+	return withTies(fitted, noBoundary), withTies(heldOut, noBoundary), nil
+}
+
+// withTies sorts decisions, and makes equal those that differ only by the solver's rounding, such as two points on a
+// margin. If w is 0, that is all of them.
+func withTies(decisions []Decision, allTied bool) []Decision {
+	const solverNoise, lastDigits = 1e-7, 1e-13
+	if len(decisions) == 0 {
+		return nil
+	}
+	slices.SortFunc(decisions, func(a, b Decision) int { return cmp.Compare(a.Value, b.Value) })
+	spread := decisions[len(decisions)-1].Value - decisions[0].Value
+	tied := func(a, b float64) bool {
+		// At a small C all of f varies by little, and so does its noise.
+		return math.Abs(a-b) <= solverNoise*min(spread, max(1, math.Abs(a)))+lastDigits*math.Abs(a)
+	}
+	for i := range decisions {
+		switch value := &decisions[i].Value; {
+		case i > 0 && (allTied || tied(*value, decisions[i-1].Value)):
+			*value = decisions[i-1].Value
+		case tied(*value, math.Round(*value)):
+			*value = math.Round(*value) // so that a threshold on the boundary or a margin meets it exactly
+		}
+	}
+	return decisions
 }
 
 // A ROCCurve runs from (0, 0) to (1, 1) as the threshold falls.

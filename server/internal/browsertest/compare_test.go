@@ -193,6 +193,10 @@ func TestAnscombesQuartetIsOneCell(t *testing.T) {
 		equal(t, fmt.Sprint("set ", i+1, " is as it was"), slices.Equal(moved[i].Points, start[i].Points), i != 2)
 		b.drawnAsAPI(pane, "[data-fit]", moved[i], false, "ols", nil)
 	}
+	b.click(dataMenu(line), line+action("clear"))
+	b.gone(line + ".pane")
+	b.gone(line + "[data-point]")
+	equal(t, "the fit that is back", b.book().Cells[0].Fits[1].Model, models.Ridge)
 }
 
 func TestSweepTilesAreTypedGriddedAdoptedAndKept(t *testing.T) {

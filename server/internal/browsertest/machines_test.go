@@ -60,3 +60,15 @@ func TestBalancingAndTheThresholdFindTheSmallClass(t *testing.T) {
 	contains(t, "B's recall, balanced", b.text(margin+` [data-recall="B"]`), "100%")
 	contains(t, "the prices", b.text(margin+" [data-prices]"), "for B")
 }
+
+func TestAddStaysWithItsClassWhenAnotherIsRemoved(t *testing.T) {
+	data := clouds()
+	data.Classes = []string{"A", "B", "C", "D"}
+	b := serve(t).openWith(marginCell, data)
+	b.click(margin + ` .tools label:has([value*="add:2"])`)
+	b.click(margin+" .data-menu summary", margin+` [data-edit="remove_class"][data-name="A"]`)
+	b.gone(margin + ` .tools label:has([value*="add:3"])`)
+	b.clickAt(b.figure(margin).pixel(0, 0))
+	points := b.points("margin")
+	equal(t, "the new point's class, C", points[len(points)-1].Class, 1)
+}

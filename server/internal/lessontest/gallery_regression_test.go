@@ -135,6 +135,7 @@ var regressionExhibits = map[string]func(*passage, figure){
 		threeInputsMatter(w, f)
 		w.claims("the three largest weights", slices.Equal(heaviest(f.Focus.Weights), heaviest(trueSlopes(f))))
 		path := look(f, "paths", (*analysis.Evaluation).Weigh).Path
+		checkRidgePath(w, "One weight can grow", path)
 		w.claims("stay in the model", !slices.ContainsFunc(path, func(s analysis.PathStep) bool { return zeroWeights(s.Weights) > 0 }))
 	},
 	"lasso-path": func(w *passage, f figure) {

@@ -86,6 +86,8 @@ func checkTenInputs(l *lesson) {
 	drops.claims("Of these ten inputs, only three matter", shrunk.Inputs() == 10 && len(matter) == 3)
 	drops.answers("None", len(shrunk.textbook().kept()) == 10)
 
+	checkRidgePath(drops, "some weights grow", look(shrunk, "paths", (*analysis.Evaluation).Weigh).Path)
+
 	three := l.figure("paths").set("lambda", 80.0)
 	three.solves(0, "at most # inputs, with an RMSE of at most #")
 	l.text("leave").says("the true ones: $x_#$, $x_#$ and $x_#$", matter...)
@@ -128,4 +130,16 @@ func (t textbook) validationError(fold []int) (mean float64) {
 		mean += math.Pow(rest.testRMSE(points), 2) / float64(folds)
 	}
 	return mean
+}
+
+func checkRidgePath(w *passage, growth string, path []analysis.PathStep) {
+	shorter, grows := true, false
+	for i, step := range path[1:] {
+		shorter = shorter && floats.Norm(step.Weights, 2) <= floats.Norm(path[i].Weights, 2)
+		for j, weight := range step.Weights {
+			grows = grows || math.Abs(weight) > 1.1*math.Abs(path[0].Weights[j])
+		}
+	}
+	w.claims("shrinks ‖w‖", shorter)
+	w.claims(growth, grows)
 }

@@ -46,6 +46,8 @@ export class CellView {
   screen = { tool: '', editing: false, page: 0 };
   /** The class of new points: that of the last Add tool chosen. */
   chosenClass = 0;
+  /** @type {string[]} The classes that `chosenClass` counts in. */
+  #classes = [];
   /** Whether a point or a slider is being dragged. */
   live = false;
   /** The index of the point that the keyboard acts on, or −1. */
@@ -166,7 +168,18 @@ export class CellView {
     this.#markBusy();
   }
 
+  /** As classes come and go, Add stays with its own. If that has gone, it takes the first. */
+  #followClass() {
+    const [before, classes] = [this.#classes, this.data.classes ?? []];
+    this.#classes = classes;
+    if (before.length === classes.length || this.chosenClass >= before.length) return;
+    this.chosenClass = Math.max(classes.indexOf(before[this.chosenClass]), 0);
+    const tool = this.chosenClass ? `add:${this.chosenClass}` : 'add';
+    if (this.screen.tool.startsWith('add')) this.screen = { ...this.screen, tool };
+  }
+
   refresh() {
+    this.#followClass();
     this.channel.poke();
     this.panel.refresh();
     this.#echo();

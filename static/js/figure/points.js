@@ -142,11 +142,25 @@ export function select(view, index) {
   view.set(lightsKernel ? pair : {}, { quiet: true });
 }
 
-/** @param {CellView} view */
+/**
+ * The parts of one built-in set go together, so their panes first become one.
+ * @param {CellView} view
+ */
 export function clearPoints(view) {
+  const manner = { gesture: {} };
+  if (!view.slot.querySelector('[data-parts]')) emptyPoints(view);
+  else view.edit({ action: 'one_pane' }, { ...manner, afterwards: () => emptyPoints(view, manner) });
+}
+
+/**
+ * @param {CellView} view
+ * @param {Manner} [manner]
+ */
+function emptyPoints(view, manner) {
   const gone = Object.fromEntries(['name', 'credit', 'source', 'input_labels'].map((field) => [`data.${field}`, null]));
   // What is drawn by hand from here on has one input.
-  view.set({ ...gone, 'cell.input': null, 'data.view': view.cell.input ? null : currentView(view) ?? null, 'data.points': [] });
+  const axes = view.cell.input ? null : currentView(view) ?? null;
+  view.set({ ...gone, 'cell.input': null, 'data.view': axes, 'data.points': [] }, manner);
   toast('Points cleared. Undo brings them back.');
 }
 
