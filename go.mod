@@ -10,6 +10,7 @@ require (
 	github.com/chromedp/cdproto v0.160.1
 	github.com/chromedp/chromedp v0.24.0
 	github.com/evanw/esbuild v0.28.2
+	github.com/expr-lang/expr v1.18.2
 	github.com/goccy/go-json v0.12.0
 	github.com/gofrs/flock v0.13.0
 	github.com/klauspost/compress v1.20.5

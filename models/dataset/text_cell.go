@@ -1,6 +1,6 @@
 package dataset
 
-import "marginalia/models/dataset/internal/spelling"
+import "marginalia/models/internal/spelling"
 
 // TextCell spells a text for a CSV file, so that no spreadsheet runs it as a formula.
 func TextCell(text string) string { return spelling.EscapeText(text) }

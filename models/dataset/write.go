@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"marginalia/models"
-	"marginalia/models/dataset/internal/spelling"
+	"marginalia/models/internal/spelling"
 	"marginalia/models/notation"
 )
 

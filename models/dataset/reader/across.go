@@ -8,7 +8,7 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
-	"marginalia/models/dataset/internal/spelling"
+	"marginalia/models/internal/spelling"
 )
 
 // mostSeries bounds the lines of a table that is read across unasked.
@@ -135,7 +135,7 @@ func runsAcross(all []series, asked []string) bool {
 		}
 	}
 	switch {
-	case slices.ContainsFunc(asked, func(name string) bool { return matchName(names, name) > 0 }):
+	case slices.ContainsFunc(asked, func(name string) bool { return spelling.MatchName(names, name) > 0 }):
 		return named == lines
 	case named == 0 && all[0].name == "" && len(all) == lines:
 		return lines <= 3 && points >= 5*(lines-1)

@@ -7,7 +7,7 @@ import (
 	"unicode"
 
 	"marginalia/models"
-	"marginalia/models/dataset/internal/spelling"
+	"marginalia/models/internal/spelling"
 )
 
 // choice is the columns that Import does not show: those of the marks, or −1.
@@ -93,7 +93,7 @@ func findMarks(columns []columnProfile) choice {
 	case is(2, "outlier"):
 		c.outlier = 2
 	default:
-		c.outlier = slices.IndexFunc(columns, func(column columnProfile) bool { return fold(column.name) == "outlier" })
+		c.outlier = slices.IndexFunc(columns, func(column columnProfile) bool { return spelling.Fold(column.name) == "outlier" })
 		return c
 	}
 	c.exported = columns[0].isNumeric() && columns[1].isNumeric()

@@ -1,6 +1,10 @@
 package reader
 
-import "slices"
+import (
+	"slices"
+
+	"marginalia/models/internal/spelling"
+)
 
 // likeliestClass returns −1 if no column will do. Unless a class is wanted, only
 // one that is obvious and costs no row will.
@@ -44,7 +48,7 @@ func classScore(column *columnProfile, last bool) int {
 	}
 	repeats := classes < column.rows-column.unclassed
 	score := 0
-	switch name := fold(column.name); {
+	switch name := spelling.Fold(column.name); {
 	case column.target && (column.category || !column.isNumeric()):
 		score = 50
 	case slices.Contains([]string{"class", "label", "target", "species", "category", "group", "outcome", "diagnosis"},

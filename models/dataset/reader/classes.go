@@ -10,7 +10,7 @@ import (
 	"unicode"
 
 	"marginalia/models"
-	"marginalia/models/dataset/internal/spelling"
+	"marginalia/models/internal/spelling"
 )
 
 // settleClasses counts the classes, and maps each spelling that is kept to the name that its points get.
@@ -130,7 +130,7 @@ func caseMatters(names []string) bool {
 
 // isGenotype is true of pairs of one letter: Aa, AaBb, R/r.
 func isGenotype(name string) bool {
-	letters := []rune(fold(name))
+	letters := []rune(spelling.Fold(name))
 	for pair := range slices.Chunk(letters, 2) {
 		if len(pair) < 2 || pair[0] != pair[1] || unicode.IsDigit(pair[0]) {
 			return false
@@ -224,7 +224,7 @@ func findClasses(names, wanted []string) (found []string, err error) {
 	for _, name := range wanted {
 		i := slices.Index(names, name)
 		if i < 0 {
-			i = matchName(names, cmp.Or(spelling.ClassName(strings.TrimSpace(name)), name))
+			i = spelling.MatchName(names, cmp.Or(spelling.ClassName(strings.TrimSpace(name)), name))
 		}
 		if i < 0 {
 			return nil, invalid("There is no class %s. The classes are %s.", quote(name), quoteList(names))

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"marginalia/models"
-	"marginalia/models/dataset/internal/spelling"
+	"marginalia/models/internal/spelling"
 )
 
 const (

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"time"
 
-	"marginalia/models/dataset/internal/spelling"
+	"marginalia/models/internal/spelling"
 	"marginalia/models/notation"
 )
 

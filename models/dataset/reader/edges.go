@@ -8,7 +8,7 @@ import (
 	"strings"
 	"unicode"
 
-	"marginalia/models/dataset/internal/spelling"
+	"marginalia/models/internal/spelling"
 )
 
 // setSummariesAside gives the table's summary rows a fault, and says whether it has any.

@@ -1,6 +1,6 @@
 package reader
 
-import "marginalia/models/dataset/internal/spelling"
+import "marginalia/models/internal/spelling"
 
 // feetCounter counts a column's cells in feet, with or without inches.
 type feetCounter struct{ count, parted, overfull int }

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"unicode/utf8"
 
-	"marginalia/models/dataset/internal/spelling"
+	"marginalia/models/internal/spelling"
 )
 
 // form is what a column's values are. It is judged by the whole column, since one cell can pass for several.
@@ -162,7 +162,7 @@ func findDateParts(columns []columnProfile) map[int]int {
 			}
 			continue
 		}
-		name, counts := fold(c.name), c.ties >= 2 && c.falls == 0 && len(c.distinct) > 1
+		name, counts := spelling.Fold(c.name), c.ties >= 2 && c.falls == 0 && len(c.distinct) > 1
 		for rank, part := range dateParts {
 			if part.name.MatchString(name) && c.span.high <= part.most {
 				parts[j] = rank

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"marginalia/models"
-	"marginalia/models/dataset/internal/spelling"
+	"marginalia/models/internal/spelling"
 )
 
 // header is where a table starts and what its columns are called.

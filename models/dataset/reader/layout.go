@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"marginalia/models/dataset/internal/spelling"
+	"marginalia/models/internal/spelling"
 )
 
 // layout is how the start of a text looks when it is split by one separator.

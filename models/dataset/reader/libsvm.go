@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"strings"
 
-	"marginalia/models/dataset/internal/spelling"
+	"marginalia/models/internal/spelling"
 )
 
 // mostFeatures bounds the columns of a LIBSVM file, whose indices can run to billions.
@@ -120,7 +120,7 @@ func libsvmTable(text string, opts Options) *table {
 func featureIndices(text string, opts Options) (indices []int, complete bool) {
 	asked := map[int]bool{}
 	for _, name := range append(opts.askedColumns(), items(opts.Inputs, nil)...) {
-		asked[spelling.Integer(strings.TrimPrefix(fold(name), "x"))] = true
+		asked[spelling.Integer(strings.TrimPrefix(spelling.Fold(name), "x"))] = true
 	}
 	lowest, highest, later := 1, 0, map[int]bool{}
 	complete = true

@@ -5,7 +5,7 @@ import (
 	"regexp"
 	"strings"
 
-	"marginalia/models/dataset/internal/spelling"
+	"marginalia/models/internal/spelling"
 	"marginalia/models/notation"
 )
 

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"marginalia/models/dataset/internal/spelling"
+	"marginalia/models/internal/spelling"
 )
 
 // headerAbove finds the nearest rows with one name a column, and takes the best of them.
@@ -112,7 +112,7 @@ func (l *layout) nameScore(index int, asked []string) (score float64) {
 		!strings.Contains(l.sample[l.anchor()].text, ", ") {
 		score *= 0.2
 	}
-	if len(asked) > 0 && !slices.ContainsFunc(asked, func(name string) bool { return matchName(names, name) < 0 }) {
+	if len(asked) > 0 && !slices.ContainsFunc(asked, func(name string) bool { return spelling.MatchName(names, name) < 0 }) {
 		score++
 	}
 	return score

@@ -6,7 +6,7 @@ import (
 
 	"marginalia/models"
 	"marginalia/models/dataset"
-	"marginalia/models/dataset/internal/spelling"
+	"marginalia/models/internal/spelling"
 )
 
 // MaxFileSize is the most bytes that Read accepts.
@@ -107,6 +107,17 @@ func items(list, names []string) (split []string) {
 		}
 	}
 	return split
+}
+
+// lookUp finds a column or sheet by its name, or else by its position from 1. It returns −1 for none.
+func lookUp(names []string, wanted string) int {
+	if i := spelling.MatchName(names, wanted); i >= 0 {
+		return i
+	}
+	if position := spelling.Integer(strings.TrimSpace(wanted)); position >= 1 && position <= len(names) {
+		return position - 1
+	}
+	return -1
 }
 
 // askedColumns lists the columns that were given for x, y and the class.

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"marginalia/models/dataset/internal/spelling"
+	"marginalia/models/internal/spelling"
 )
 
 // sieve parts a column's numbers into rows of nines, which may be codes for a missing value, and the rest.

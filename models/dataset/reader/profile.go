@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"strings"
 
-	"marginalia/models/dataset/internal/spelling"
+	"marginalia/models/internal/spelling"
 )
 
 // mostClasses is the most distinct values of a column that is taken for classes unasked.
@@ -177,7 +177,7 @@ func (c *columnProfile) isIdentifier() bool {
 	if c.fractions || c.isDate() {
 		return false
 	}
-	switch fold(c.name) {
+	switch spelling.Fold(c.name) {
 	case "id", "idx", "index", "row", "rowid", "rowname", "rownames", "rownumber", "no", "nr", "obs", "unnamed0",
 		"serialno", "sno":
 		return true

@@ -6,7 +6,7 @@ import (
 	"testing"
 	"time"
 
-	"marginalia/models/dataset/internal/spelling"
+	"marginalia/models/internal/spelling"
 	"marginalia/models/notation"
 )
 

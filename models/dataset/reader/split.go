@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"marginalia/models/dataset/internal/spelling"
+	"marginalia/models/internal/spelling"
 )
 
 // maxColumns is as many as a spreadsheet has.

@@ -9,7 +9,7 @@ import (
 
 	"github.com/xuri/excelize/v2"
 
-	"marginalia/models/dataset/internal/spelling"
+	"marginalia/models/internal/spelling"
 )
 
 var (

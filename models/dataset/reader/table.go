@@ -6,7 +6,7 @@ import (
 	"iter"
 
 	"marginalia/models"
-	"marginalia/models/dataset/internal/spelling"
+	"marginalia/models/internal/spelling"
 )
 
 // table is a file as named columns of text. Its rows are split anew on each

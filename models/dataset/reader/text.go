@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"marginalia/models/dataset/internal/spelling"
+	"marginalia/models/internal/spelling"
 )
 
 // separatorHint is the first line that Excel understands as naming the separator.

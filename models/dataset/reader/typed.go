@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"marginalia/models/dataset/internal/spelling"
+	"marginalia/models/internal/spelling"
 )
 
 var (

@@ -13,7 +13,7 @@ import (
 	"github.com/xuri/excelize/v2"
 
 	"marginalia/models"
-	"marginalia/models/dataset/internal/spelling"
+	"marginalia/models/internal/spelling"
 )
 
 const (
