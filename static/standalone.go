@@ -4,6 +4,7 @@ import (
 	"crypto/sha256"
 	"encoding/base64"
 	"regexp"
+	"strings"
 	"sync"
 )
 
@@ -30,9 +31,7 @@ var Standalone = sync.OnceValue(func() Assets {
 	) + "*/\n(function () {" + file(
 		"third_party/katex/katex.min.js",
 	) + "\n}).call(window);\n" +
-		file(
-			"js/page/maths.js",
-		) + file(
+		file("js/core/tex.js") + strings.Replace(file("js/page/maths.js"), "\nimport ", "\n// ", 1) + file(
 		"js/page/overflow.js",
 	) + "\ntypeset(document.body);\nwatchOverflow();\n"
 	hash := sha256.Sum256([]byte(script))

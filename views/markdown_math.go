@@ -1,7 +1,7 @@
 package views
 
 import (
-	"context"
+	"fmt"
 	"strings"
 
 	"github.com/a-h/templ"
@@ -67,17 +67,19 @@ func (mathRenderer) RegisterFuncs(registry renderer.NodeRendererFuncRegisterer) 
 	registry.Register(kindMath, renderMath)
 }
 
+// renderMath marks a formula as written by the author, so that the notebook's macros hold in it.
 func renderMath(w util.BufWriter, _ []byte, node ast.Node, entering bool) (ast.WalkStatus, error) {
 	if !entering {
 		return ast.WalkContinue, nil
 	}
-	span, typeset := node.(*mathSpan), tex
+	span, look := node.(*mathSpan), `class="tex"`
 	if span.display {
-		typeset = displayTex
+		look = `class="tex display" tabindex="0"`
 	}
-	whole := typeset(span.tex)
+	whole := fmt.Sprintf(`<span %s data-tex="%s" data-written>%[2]s</span>`, look, templ.EscapeString(span.tex))
 	if span.stop != "" {
-		whole = templ.Join(templ.Raw(`<span class="unbroken">`), whole, templ.Raw(span.stop+"</span>"))
+		whole = `<span class="unbroken">` + whole + span.stop + "</span>"
 	}
-	return ast.WalkContinue, whole.Render(context.Background(), w)
+	_, err := w.WriteString(whole)
+	return ast.WalkContinue, err
 }

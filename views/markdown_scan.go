@@ -16,8 +16,10 @@ type formula struct {
 var (
 	opensFence       = regexp.MustCompile("^[ \t>]*(?:[-+*] +|\\d+[.)] +)?(?:(```+)[^`\n]*(?:\n|$)|(~~~+))")
 	opensEnvironment = regexp.MustCompile(`^\\begin\{([a-zA-Z]+\*?)\}`)
-	blankLine        = regexp.MustCompile(`\n[ \t>\r]*\n`)
-	quoteMarks       = regexp.MustCompile(`\n(?:[ \t]*>)+`)
+	opensDefinition  = regexp.MustCompile(`^\\(?:(?:(?:re)?new|provide)command|DeclareMathOperator|def)\*?` +
+		` *(?:\{\\[a-zA-Z]+\}|\\[a-zA-Z]+) *(?:(?:#\d)+|(?:\[[^\]\n]*\]){1,2})? *\{`)
+	blankLine  = regexp.MustCompile(`\n[ \t>\r]*\n`)
+	quoteMarks = regexp.MustCompile(`\n(?:[ \t]*>)+`)
 	// Maths has a sign that prose lacks, or else letters that each stand alone.
 	mathsSign     = regexp.MustCompile(`[\\^_=+<]`)
 	singleLetters = regexp.MustCompile(`^\s*\pL(?:\PL+\pL)*\PL*$`)
@@ -77,6 +79,8 @@ func formulaAt(before, text string) (f formula, ok bool) {
 	case environment != nil:
 		f, ok = between(text, environment[0], `\end{`+environment[1]+`}`)
 		f.tex, f.display = text[:f.length], true
+	case opensDefinition.MatchString(text): // as pasted from a preamble
+		f, ok = untilClosed(text, len(opensDefinition.FindString(text)))
 	case strings.HasPrefix(text, "$$"):
 		f, ok = between(text, "$$", "$$")
 		f.display = true
@@ -106,6 +110,23 @@ func between(text, opening, closing string) (formula, bool) {
 		}
 		if text[end] == '\\' {
 			end++
+		}
+	}
+	return formula{}, false
+}
+
+// untilClosed reads up to the brace that closes the one before an offset.
+func untilClosed(text string, from int) (formula, bool) {
+	for end, depth := from, 1; end < len(text); end++ {
+		switch text[end] {
+		case '\\':
+			end++
+		case '{':
+			depth++
+		case '}':
+			if depth--; depth == 0 {
+				return formula{length: end + 1, tex: text[:end+1]}, true
+			}
 		}
 	}
 	return formula{}, false

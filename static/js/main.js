@@ -2,7 +2,7 @@
 import { watchActions } from './page/actions.js';
 import { showCells } from './notebook/cells.js';
 import { watchControls } from './cell/controls.js';
-import { commit, future, notebook, past, subscribe } from './notebook/document.js';
+import { future, notebook, past, subscribe } from './notebook/document.js';
 import { watchImports } from './notebook/importing.js';
 import { watchKeyboard } from './figure/keyboard.js';
 import { watchLinks } from './figure/linking.js';
@@ -10,7 +10,7 @@ import { watchClasses } from './page/live.js';
 import { typeset } from './page/maths.js';
 import { watchMenus } from './page/menus.js';
 import { watchOverflow } from './page/overflow.js';
-import { fittedTitle, watchLimits, wholeTitle } from './notebook/overlong.js';
+import { setTitle, watchLimits, wholeTitle } from './notebook/overlong.js';
 import { byId, keepPlain, root } from './page/page.js';
 import { keepPlace } from './keeping/place.js';
 import { watchPointer } from './figure/pointer.js';
@@ -43,7 +43,7 @@ function watchTitle() {
   let gesture = {};
   keepPlain(title);
   title.onfocus = () => (gesture = {});
-  title.oninput = () => commit({ ...notebook, title: fittedTitle(title.textContent.replace(/\n/g, '')) }, { gesture });
+  title.oninput = () => setTitle(title.textContent.replace(/\n/g, ''), gesture);
   title.onkeydown = (event) => {
     if (event.key !== 'Enter') return;
     event.preventDefault();
@@ -53,8 +53,8 @@ function watchTitle() {
 
 typeset(main);
 watchOverflow();
-subscribe(showNotebook);
 watchLimits();
+subscribe(showNotebook);
 watchTurning();
 watchMenus();
 watchPointer();
@@ -67,6 +67,8 @@ watchTitle();
 watchLinks();
 // Saving changes the address, and not every browser then keeps a relative base where it was.
 document.querySelector('base')?.setAttribute('href', root.href);
+// Other pages refuse to be shown in a frame.
+if ('embed' in main.dataset) document.querySelector('base')?.setAttribute('target', '_blank');
 const opened = startKeeping();
 // The title can be typed in before this script has arrived.
 if (document.activeElement === title && title.textContent !== notebook.title) title.dispatchEvent(new Event('input'));

@@ -126,7 +126,4 @@ func TestPastedMathsIsTypeset(t *testing.T) {
 	equal(t, "formulas, and errors", []int{b.count(".prose .katex"), b.count(".tex-error")}, []int{4, 0})
 	b.see(".katex-tag|(7)")
 	b.until("all('.prose .katex svg')[0].style.width === '0.471em'")
-
-	macros := b.open(textBook(`$\def\a{x}\a$ $\gdef\a{x}\a$ $\newcommand{\a}{x}\a$ $\global\edef\a{x}\a$ $$\tag{\df@tag}$$`))
-	equal(t, "formulas refused for their macros", macros.count(".tex-error[title*=macros]"), 5)
 }

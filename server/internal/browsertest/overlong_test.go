@@ -49,3 +49,33 @@ func TestTitlePastItsLimitIsKept(t *testing.T) {
 	equal(t, "the title", b.text("#title"), title)
 	equal(t, "what the notebook holds", b.book().Title, title[:200])
 }
+
+func TestUndoAndDuplicateKeepTheEndOfALongText(t *testing.T) {
+	const field = "[data-bind='cell.choices.0']"
+	b := serve(t).open(bookOf(notebook.Cell{ID: "ask", Type: notebook.Question, Choices: []string{""}}))
+	fits := strings.Repeat("a", notebook.MaxNameLength)
+	b.edit(ask)
+	retype := func(text string) {
+		b.fill(field, text)
+		b.click("#title")
+	}
+	retype(fits + "the end")
+	for _, shortened := range []string{fits, fits + "x", "Short"} {
+		retype(shortened)
+		b.until("shown($1).value === $2", field, shortened)
+		b.click(action("undo"))
+		equal(t, "the field after Undo", b.value(field), fits+"the end")
+	}
+
+	b.click(ask+"button|Done", cellMenu(ask), ask+action("duplicate"))
+	b.click(cellMenu(ask), ask+action("delete"))
+	b.saved()
+	b.reload()
+	b.edit("[data-cell=question] ")
+	equal(t, "the duplicate's field", b.value(field), fits+"the end")
+	retype("Short")
+	b.saved()
+	b.reload()
+	b.click(action("undo"))
+	b.see("#banners|7 characters past")
+}

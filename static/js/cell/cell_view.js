@@ -64,6 +64,8 @@ export class CellView {
   whenSettled = null;
   /** Whether the reader changed this cell since its result was last announced. */
   #touched = false;
+  /** Whether the last request failed, so that what is shown is of an earlier state. */
+  #failed = false;
   edits = new Edits(this, () => views.get(this.id) === this, () => this.#markBusy());
   #size = { width: 0, height: 0 };
   #resizes = new ResizeObserver(() => this.measure());
@@ -85,6 +87,7 @@ export class CellView {
       show: (html, subject, stale) => this.#show(html, subject, stale),
       fail: (error) => {
         complain(error);
+        this.#failed = true;
         this.#markBusy();
       },
       waiting: () => this.#markSlow(),
@@ -144,12 +147,13 @@ export class CellView {
   }
 
   /**
-   * Brings the fit into focus whose pane holds an element, if there is one.
+   * Brings the fit into focus whose pane holds an element, if there is one. Reports whether the focus moved.
    * @param {Element | null} element
    */
   focusPane(element) {
     const fit = fitAt(this.cell, element);
-    if (fit) this.set({ 'cell.focus': (this.cell.fits ?? []).indexOf(fit) + 1 }, { quiet: true });
+    const focus = fit && (this.cell.fits ?? []).indexOf(fit) + 1;
+    return !!focus && focus !== (this.cell.focus ?? 1) && this.set({ 'cell.focus': focus }, { quiet: true });
   }
 
   /**
@@ -245,7 +249,8 @@ export class CellView {
   }
 
   #markSlow() {
-    this.slot.classList.toggle('slow', this.channel.slow || this.edits.slow);
+    this.slot.classList.toggle('slow', this.channel.slow || this.edits.slow || this.#failed);
+    this.slot.classList.toggle('failed', this.#failed && this.channel.idle);
   }
 
   measure() {
@@ -280,6 +285,7 @@ export class CellView {
     const whole = fresh.querySelector('.cell');
     const old = this.slot.firstElementChild;
     this.shown.results = subject;
+    this.#failed = false;
     if (whole && !old) this.slot.append(whole.cloneNode());
     if (whole && (!stale || !old)) {
       this.shown.controls = subject;

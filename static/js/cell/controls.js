@@ -16,6 +16,7 @@ import { viewAt } from './cell_view.js';
 import { watchFilms } from './film.js';
 import { overwritesEdits } from './lists.js';
 import { fromLogarithm, slidNumber, typedNumber } from './numbers.js';
+import { fitAt } from './panes.js';
 import { typedOnScale } from './scales.js';
 
 /** @type {WeakMap<Element, object>} One use of a control, from taking hold to letting go, is one step of undo. */
@@ -56,9 +57,11 @@ function valueOf(control, view) {
 function sendEdit(view, control, to, manner) {
   const { edit: action, name, settings } = control.dataset;
   const focused = (/** @type {Cell} */ { fits, focus = 1 }) => fits?.[focus - 1]?.style;
-  const meant = action === 'add_fit' && name ? undefined : focused(view.drawnFor(control).cell);
+  const meant = action === 'add_fit' && name ? undefined :
+    fitAt(view.cell, control)?.style ?? focused(view.drawnFor(control).cell);
   // An edit acts on the fit in focus, which may have changed while it waited its turn.
   const applies = () => meant === undefined || focused(view.cell) === meant || !!missed(view);
+  if (view.panel.refuses(control)) return;
   view.edit({ action, name, to, settings: settings && JSON.parse(settings) }, manner, applies);
 }
 
@@ -124,6 +127,7 @@ function left(event) {
 function setPaths(view, control) {
   const { set = '', focus } = control.dataset;
   const drawn = JSON.parse(set);
+  if (view.panel.refuses(control, drawn)) return;
   const changes = overwritesEdits(view.drawnFor(control), drawn, view) ? missed(view) : aim(view, control, drawn);
   if (!changes) return;
   if (focus) view.whenSettled = () => view.focus(`[data-bind="${focus}"]`);
@@ -214,8 +218,9 @@ export function watchControls() {
   document.addEventListener('submit', guessed);
   document.addEventListener('keydown', pressMark);
   document.addEventListener('focusout', left);
-  for (const type of ['pointerdown', 'focusin']) {
-    addEventListener(type, (event) => viewAt(event)?.focusPane(within(event, '.pane')), true);
+  // Passing through a pane, with Tab or a scrolling finger, does not choose it. Its plot judges its own clicks.
+  for (const type of ['click', 'input']) {
+    addEventListener(type, (event) => within(event, '.plot') || viewAt(event)?.focusPane(within(event, '.pane')), true);
   }
   watchAim();
   watchFilms();

@@ -28,8 +28,9 @@ export const namesItem = (path) => isIndex(path.slice(path.lastIndexOf('.') + 1)
 /** @type {(state: object, path: string) => any} */
 export const valueAt = (state, path) => path.split('.').reduce((/** @type {any} */ at, step) => at?.[step], state);
 
-/** @type {(a: unknown, b: unknown) => boolean} */
-const alike = (a, b) => a === b || JSON.stringify(a) === JSON.stringify(b);
+/** @type {(a: any, b: any) => boolean} Whether two values of JSON are equal, whatever the order of their keys. */
+export const alike = (a, b) => a === b || (a instanceof Object && b instanceof Object
+  && Object.keys({ ...a, ...b }).every((key) => alike(a[key], b[key])));
 
 /**
  * Returns a copy with the value at a path replaced, and notes what became of the items of each list on the way.

@@ -2,7 +2,9 @@
 /** @import {CellView} from './cell_view.js' */
 /** @import {Subject} from './channel.js' */
 import { Channel } from './channel.js';
-import { complain, magnification, scrollSmoothly } from '../page/page.js';
+import { alike } from './lists.js';
+import { changedCell } from './panes.js';
+import { magnification, scrollSmoothly, toast } from '../page/page.js';
 import { parse, patchById } from '../page/patch.js';
 
 export class PanelView {
@@ -11,6 +13,8 @@ export class PanelView {
   #boxes = {};
   /** Whether the reader has just opened a tab, and may need it scrolled into sight. */
   #opening = false;
+  /** Whether the results have been out of date for long enough to say so. Only a present answer ends that. */
+  #late = false;
 
   /** @param {CellView} view */
   constructor(view) {
@@ -20,10 +24,7 @@ export class PanelView {
     this.channel = new Channel('ui/panel', {
       want: () => this.#subject(),
       show: (html, subject, stale) => this.#show(html, subject, stale),
-      fail: (error) => {
-        complain(error);
-        this.#markBusy();
-      },
+      fail: (error) => this.#offerRepeat(error instanceof Error ? error.message : String(error)),
       waiting: (slow) => this.#showProgress(slow),
       onText: (text) => {
         const report = [...text.slice(0, 4000).matchAll(/<!--progress ([\d.]+)-->/g)].at(-1);
@@ -66,13 +67,43 @@ export class PanelView {
 
   cancel() {
     this.channel.cancel();
-    this.#markBusy();
-    const notice = Object.assign(document.createElement('p'), { className: 'notice', textContent: 'Cancelled. ' });
+    this.#offerRepeat('Cancelled.').focus();
+  }
+
+  /**
+   * Takes the place of results that no longer hold.
+   * @param {string} reason
+   */
+  #offerRepeat(reason) {
+    const notice = Object.assign(document.createElement('p'), { className: 'notice', textContent: `${reason} ` });
+    notice.setAttribute('role', 'status');
     const again = Object.assign(document.createElement('button'), { type: 'button', textContent: 'Run again' });
     again.dataset.action = 'repeat-panel';
     notice.append(again);
-    this.#body?.replaceChildren(notice);
-    again.focus();
+    const body = this.#body;
+    // The controls stay, since one of them may be what the server refused.
+    const results = body?.dataset.panel === this.view.cell.tab && body?.querySelector('.panel-result');
+    (results || body)?.replaceChildren(notice);
+    if (!results) body?.setAttribute('data-panel', this.view.cell.tab ?? '');
+    this.#late = false;
+    this.#markBusy();
+    return again;
+  }
+
+  /**
+   * Refuses a control among results that no longer hold. A setting that they recommend must have been worked out for
+   * the cell as it is, apart from that setting.
+   * @param {Element} control
+   * @param {Record<string, unknown>} [changes]
+   */
+  refuses(control, changes = {}) {
+    if (!control.closest('.panel-result')) return false;
+    const [then, now] = [this.view.drawnFor(control), this.view.state].map((state) =>
+      Object.entries(changes).reduce((whole, [path]) => changedCell(whole, path, 0), state));
+    const adopts = Object.keys(changes).some((path) => path.includes('.params.'));
+    const stale = this.#late || this.view.edits.slow || (adopts && !alike([then.cell, then.sets], [now.cell, now.sets]));
+    if (stale) toast('These results are out of date, so nothing was done. New ones are on their way.');
+    return stale;
   }
 
   /** @returns {Subject | null} */
@@ -81,7 +112,7 @@ export class PanelView {
     const body = this.#body;
     if (!cell.tab || !body) return null;
     const waits = live && !!body.parentElement?.hasAttribute('data-patient');
-    body.classList.toggle('outdated', waits || body.dataset.panel !== cell.tab);
+    this.#late ||= waits;
     return waits ? null : { ...state, screen: { page: screen.page, panel_width: this.width, boxes: this.#boxes } };
   }
 
@@ -96,6 +127,7 @@ export class PanelView {
     // The choice within a group opens a tab too.
     this.#opening ||= (this.#body?.dataset.panel ?? subject.cell.tab) !== subject.cell.tab;
     patchById(stale ? fresh.querySelectorAll('[data-live]') : fresh.children);
+    this.#late &&= stale;
     this.#markBusy();
     if (stale) return;
     this.#reveal();
@@ -118,7 +150,10 @@ export class PanelView {
   }
 
   #markBusy() {
-    this.#body?.setAttribute('aria-busy', String(!this.channel.idle));
+    const body = this.#body;
+    body?.setAttribute('aria-busy', String(!this.channel.idle));
+    body?.classList.toggle('outdated', body.dataset.panel !== this.view.cell.tab);
+    body?.classList.toggle('late', this.#late);
   }
 
   /**
@@ -126,6 +161,8 @@ export class PanelView {
    * @param {string} [share]
    */
   #showProgress(shown, share) {
+    this.#late ||= shown;
+    this.#markBusy();
     const bar = this.view.slot.querySelector('progress');
     if (!bar?.parentElement) return;
     bar.parentElement.hidden = !shown;

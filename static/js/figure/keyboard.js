@@ -194,7 +194,8 @@ export function watchKeyboard() {
     if (!(event.key in directions)) [gesture, steering] = [{}, true];
     event.preventDefault();
     showTip();
-    command();
+    // Like a click, the Enter that chooses a pane does no more.
+    if (!view.focusPane(within(event, '.pane')) || event.key !== 'Enter') command();
   });
   document.addEventListener('pointerdown', () => ([gesture, steering] = [{}, false]));
   document.addEventListener('focusin', (event) => {

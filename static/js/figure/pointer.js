@@ -5,13 +5,13 @@
 /** @import {Point, View} from '../types.js' */
 import { viewAt } from '../cell/cell_view.js';
 import { follow } from '../cell/lists.js';
-import { isSecondClick, isStrayClick } from '../page/double_click.js';
+import { isStrayClick } from '../page/double_click.js';
 import { within } from '../page/page.js';
 import { Frame } from './frame.js';
 import { moveHandle, readHandle } from './handles.js';
 import { showRow, showSelection, showTip } from './marks.js';
 import { addPoints, currentView, movePoint, moveView, select, zoom } from './points.js';
-import { pointTools, puff, strokeTools, toolOf } from './tools.js';
+import { clickUsesTool, pointTools, puff, strokeTools, toolOf } from './tools.js';
 
 /**
  * In pixels: how far off a point can be taken, how near a tap is on it and so adds no other, and how far a click may
@@ -87,7 +87,8 @@ function down(event) {
   if (press?.view === view && !event.isPrimary) return addFinger(press, frame, event);
   const handle = mark && readHandle(view, mark);
   if (mark && !handle) return;
-  const [hand, tool, { points }] = [event.pointerType === 'touch' ? finger : mouse, toolOf(view), view.data];
+  const [hand, tool] = [event.pointerType === 'touch' ? finger : mouse, toolOf(view)];
+  const { points } = plot ? view.paneAt(plot).data : view.data;
   const index = handle ? -1 : frame.nearest(points, pixel, hand.reach);
   const place = handle ? handle.drawnAt : points[index];
   const at = place && frame.holds(place) ? frame.toScreen(place) : pixel;
@@ -99,7 +100,7 @@ function down(event) {
   });
   fresh.holds ||= takesAtOnce(fresh);
   if (fresh.holds || index < 0) return;
-  setTimeout(() => press === fresh && !fresh.moved && showSelection(view, index), restTime);
+  setTimeout(() => press === fresh && !fresh.moved && plot === view.plot && showSelection(view, index), restTime);
 }
 
 /**
@@ -141,6 +142,7 @@ function move(event) {
   if (!press.moved || !press.holds) return;
   const { view, plot, index, handle, grip } = press;
   const stroke = !handle && strokeTools[press.tool];
+  view.focusPane(plot);
   if (!view.live) view.setLive(true);
   if (!handle && !stroke && index < 0) return slide(press);
   // What is held goes by the page as it is now, which may have moved. Measuring is too slow to do at every move.
@@ -184,13 +186,13 @@ function up(event) {
 }
 
 /** @param {Press} press */
-function tap({ view, frame, hand, tool, points, index: pressed, reached: pixel }) {
+function tap({ view, plot, frame, hand, tool: chosen, points, index: pressed, reached: pixel }) {
+  const tool = clickUsesTool(view, plot) ? chosen : 'none';
   const index = follow(points, pressed, view.data.points);
   const [at, useOnPoint] = [frame.toData(pixel), pointTools[tool]];
   showTip();
   if (useOnPoint && index >= 0) {
-    // Once a point is erased, the second click of a double click would take its neighbour.
-    if (tool !== 'erase' || !isSecondClick()) useOnPoint(view, index);
+    useOnPoint(view, index);
   } else if (tool === 'spray') {
     if (frame.holds(at)) puff(view, frame, pixel);
   } else if (tool === 'add' && frame.holds(at) && frame.nearest(points, pixel, hand.onPoint) < 0) {

@@ -2,6 +2,7 @@
 /** @import {CellView} from '../cell/cell_view.js' */
 /** @import {Frame, XY} from './frame.js' */
 /** @import {Manner} from '../types.js' */
+import { isSecondClick, isStrayClick, spendClick } from '../page/double_click.js';
 import { addPoints, erasePoints, flipClass, toggleOutlier } from './points.js';
 
 /** In pixels: how far a stroke goes for each point, and how far the points stray from it (a standard deviation). */
@@ -16,6 +17,18 @@ export function toolOf({ cell, screen, slot }) {
   // A student who is asked for a regression's point sees no tools, so one chosen earlier must not linger.
   if (slot.dataset.asks === 'data' && cell.type === 'regression') return 'add';
   return screen.tool.split(':')[0] || 'add';
+}
+
+/**
+ * Reports whether a click on a plot is to use the tool. One that chooses a pane is not. Nor is the second of a
+ * double click, which would add a twin, undo a flip or erase a neighbour; only Spray is meant to be repeated.
+ * @param {CellView} view
+ * @param {Element | null} plot
+ */
+export function clickUsesTool(view, plot) {
+  if (!view.focusPane(plot)) return !isStrayClick() && (!isSecondClick() || toolOf(view) === 'spray');
+  spendClick();
+  return false;
 }
 
 /** @type {Record<string, ((view: CellView, index: number) => void) | undefined>} The tools that act on one point. */

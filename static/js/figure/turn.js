@@ -6,10 +6,9 @@
 /** @import {Turn} from '../types.js' */
 import { viewAt } from '../cell/cell_view.js';
 import { follow } from '../cell/lists.js';
-import { isSecondClick } from '../page/double_click.js';
 import { announce, within } from '../page/page.js';
 import { clamp, ranges, tidied } from './frame.js';
-import { pointTools, toolOf } from './tools.js';
+import { clickUsesTool, pointTools, toolOf } from './tools.js';
 
 const degrees = { perPixel: 0.4, perKey: 5 };
 /** In pixels: how far off a point can be taken, and how far a click may slip before it is a drag. */
@@ -93,6 +92,7 @@ function press(event) {
   steering = false;
   if (!view || !box || event.button !== 0 || !event.isPrimary) return;
   const [from, pressed, letGo] = [anglesOf(view, box), pointNear(box, event), new AbortController()];
+  const usesTool = clickUsesTool(view, box);
   const index = follow(view.drawn, pressed, view.data.points);
   const [lift, tool] = [index >= 0 && lifting(view, box, index), toolOf(view)];
   const drag = lift || ((right, down) => turn(view, from, right * degrees.perPixel, down * degrees.perPixel));
@@ -114,7 +114,7 @@ function press(event) {
       if (last.pointerId !== event.pointerId) return;
       letGo.abort();
       if (moved) view.setLive(false);
-      else if (type === 'pointerup' && index >= 0 && (tool !== 'erase' || !isSecondClick())) pointTools[tool]?.(view, index);
+      else if (type === 'pointerup' && index >= 0 && usesTool) pointTools[tool]?.(view, index);
     }, listening);
   }
 }

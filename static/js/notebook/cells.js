@@ -2,6 +2,7 @@
 /** @import {Cell, Manner, Sets} from '../types.js' */
 import { CellView, views } from '../cell/cell_view.js';
 import { commit, notebook, withCell } from './document.js';
+import { typesetWritten } from '../page/maths.js';
 import { byId, randomId, toast } from '../page/page.js';
 import { showScenes } from './scenes.js';
 
@@ -9,6 +10,8 @@ import { showScenes } from './scenes.js';
 export function showCells() {
   const list = byId('cells');
   const ids = new Set(notebook.cells.map((cell) => cell.id));
+  const order = () => [...list.children].map((slot) => slot.getAttribute('data-id')).join();
+  const before = order();
   for (const view of views.values()) {
     if (!ids.has(view.id)) view.close();
   }
@@ -20,6 +23,7 @@ export function showCells() {
     if (known) known.refresh();
     else views.set(cell.id, new CellView(cell, slot));
   });
+  if (order() !== before) typesetWritten(); // macros may have moved or gone
   showScenes();
 }
 
@@ -81,10 +85,11 @@ export function addFigure(type, edit, after) {
 export function duplicate(view, sharePoints) {
   const { cell, sets } = view.state;
   const id = randomId();
-  if (sharePoints || cell.data === undefined) return void insert(view, { ...cell, id }, {});
+  if (sharePoints || cell.data === undefined) return insert(view, { ...cell, id }, {});
   const keys = new Map(Object.keys(sets).map((key) => [key, key === cell.data ? id : randomId()]));
   const fits = cell.fits?.map((fit) => (fit.data ? { ...fit, data: keys.get(fit.data) } : fit));
-  insert(view, { ...cell, id, data: id, fits }, Object.fromEntries([...keys].map(([key, copy]) => [copy, sets[key]])));
+  const copies = Object.fromEntries([...keys].map(([key, copy]) => [copy, sets[key]]));
+  return insert(view, { ...cell, id, data: id, fits }, copies);
 }
 
 /**

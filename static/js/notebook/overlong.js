@@ -1,9 +1,12 @@
 // Fields with data-limit="N". Nothing typed or pasted past the limit is cut: the notebook holds the start,
 // the whole is kept aside and stays in its field, and a notice says so until it is short enough.
 /** @import {Overlong} from '../keeping/aside.js' */
+/** @import {Notebook} from '../types.js' */
 import { aside, changeAside } from '../keeping/aside.js';
 import { viewAt, views } from '../cell/cell_view.js';
-import { commit, notebook, subscribe } from './document.js';
+import { valueAt } from '../cell/lists.js';
+import { changedCell } from '../cell/panes.js';
+import { commit, findCell, notebook, stateOf, subscribe, withCell } from './document.js';
 import { banner, byId, limits, within } from '../page/page.js';
 import { inUse } from '../page/patch.js';
 
@@ -21,36 +24,89 @@ function excess({ text, limit }) {
 }
 
 /**
- * What is kept aside counts only while the notebook holds its start, so Undo and Redo take it along.
- * @param {Overlong} overlong
+ * Each step of the history carries its whole texts under this key, so Undo and Redo take them along.
+ * A symbol is left out of files, requests and storage.
  */
-function applies(overlong) {
-  const holder = overlong.cell ? views.get(overlong.cell) : notebook;
-  return overlong.path.split('.').reduce((/** @type {any} */ at, key) => at?.[key], holder) === startOf(overlong);
+const wholeTexts = Symbol();
+/** @type {Overlong[]} Those of the steps that came from storage, which has one list for all. */
+let stored = [];
+/** How many texts are remembered for Undo after they have been shortened. */
+const mostFormer = 20;
+
+/** @returns {Overlong[]} Newest first. */
+const remembered = () => Object(notebook)[wholeTexts] ?? stored;
+
+/** @type {(book: Notebook, texts: Overlong[]) => Notebook} */
+const carrying = (book, texts) => ({ ...book, [wholeTexts]: texts });
+
+/** @param {string} id */
+function holderOf(id) {
+  const cell = findCell(id);
+  return cell && stateOf(cell);
+}
+
+/** Lists the texts whose start the notebook holds, each with the path that it has now. */
+function present() {
+  /** @type {Map<string, Overlong>} */
+  const found = new Map();
+  for (const overlong of remembered()) {
+    const [holder, start] = [overlong.cell ? holderOf(overlong.cell) : notebook, startOf(overlong)];
+    // An item moves up its list when one before it is removed.
+    const position = Number(/\d+/.exec(overlong.path) ?? 0);
+    const paths = Array.from({ length: position + 1 }, (_, up) => overlong.path.replace(/\d+/, `${position - up}`));
+    const path = holder && paths.find((one) => valueAt(holder, one) === start);
+    if (path && !found.has(overlong.cell + path)) found.set(overlong.cell + path, { ...overlong, path });
+  }
+  return [...found.values()].filter(({ text, limit }) => lengthOf(text) > limit);
+}
+
+/** Returns what is worth remembering: the texts that apply, and the latest others. */
+const worthKeeping = () => [...present(), ...remembered().slice(0, mostFormer)]
+  .filter((one, i, list) => list.findIndex((other) => JSON.stringify(other) === JSON.stringify(one)) === i);
+
+/** @type {WeakMap<object, Overlong[]>} What was remembered before each gesture. */
+const atStart = new WeakMap();
+
+/**
+ * Makes one edit of a text's start and its whole.
+ * One of exactly the limit is remembered too, or an earlier end would come back.
+ * @param {Notebook} next
+ * @param {Overlong} typed
+ * @param {object} gesture
+ */
+function commitWhole(next, typed, gesture) {
+  const earlier = atStart.get(gesture) ?? worthKeeping();
+  atStart.set(gesture, earlier);
+  commit(carrying(next, lengthOf(typed.text) < typed.limit ? earlier : [typed, ...earlier]), { gesture });
 }
 
 /**
- * Keeps a text aside if it is too long, and returns what the notebook can hold of it.
- * @param {Overlong} typed
+ * @param {string} text
+ * @param {object} gesture
  */
-function fitted(typed) {
-  const others = aside.overlong.filter(({ cell, path }) => cell !== typed.cell || path !== typed.path);
-  changeAside({ overlong: lengthOf(typed.text) > typed.limit ? [...others, typed] : others });
-  return startOf(typed);
+export function setTitle(text, gesture) {
+  const typed = { cell: '', path: 'title', text, limit: limits.name };
+  commitWhole({ ...notebook, title: startOf(typed) }, typed, gesture);
 }
 
-/** @param {string} text */
-export const fittedTitle = (text) => fitted({ cell: '', path: 'title', text, limit: limits.name });
+export const wholeTitle = () => present().find(({ cell }) => !cell)?.text ?? notebook.title;
 
-export const wholeTitle = () => aside.overlong.find((one) => !one.cell && applies(one))?.text ?? notebook.title;
+/**
+ * Gives a duplicate the whole texts of its source.
+ * @param {{id: string}} source
+ * @param {{id: string}} [copy]
+ */
+export function copyOverlong(source, copy) {
+  const texts = present().flatMap((one) => (copy && one.cell === source.id ? { ...one, cell: copy.id } : []));
+  if (texts.length) commit(carrying(notebook, [...texts, ...remembered()]), { quiet: true });
+}
 
 /** @type {Set<HTMLInputElement>} The fields that show more than the notebook holds. */
 let marked = new Set();
 
 /** Puts each whole text in its field, and keeps the server's answers out of there. */
 function showWhole() {
-  if (aside.overlong.length + marked.size === 0) return banner('overlong');
-  const active = aside.overlong.filter(applies);
+  const active = present();
   const earlier = marked;
   marked = new Set();
   for (const overlong of active) {
@@ -89,14 +145,15 @@ function typed(event) {
     if (tooLong) field.reportValidity();
     return;
   }
-  if (!tooLong && !marked.has(field)) return;
+  if (lengthOf(entry.text) < entry.limit && !marked.has(field)) return;
   event.stopPropagation();
-  if (!gestures.has(field)) gestures.set(field, {});
-  const before = notebook;
-  view.set({ [path]: fitted({ ...entry, cell: view.id, path }) }, { gesture: gestures.get(field) });
-  if (notebook === before) commit(notebook, { quiet: true }); // only the end has changed, and must be saved too
+  const gesture = gestures.get(field) ?? {};
+  gestures.set(field, gesture);
+  const { cell, sets } = changedCell(view.state, path, startOf(entry));
+  commitWhole(withCell(cell, sets), { ...entry, cell: view.id, path }, gesture);
 }
 
+/** Call this before anything else listens to the notebook. */
 export function watchLimits() {
   document.addEventListener('input', typed, { capture: true });
   // On the window, these come after the controls have let go of the field.
@@ -106,8 +163,12 @@ export function watchLimits() {
       showWhole();
     });
   }
-  subscribe(showWhole);
+  subscribe((edited) => {
+    if (!edited) stored = aside.overlong;
+    changeAside({ overlong: remembered() });
+    showWhole();
+  });
   // An editor that opens has only what the notebook holds.
-  new MutationObserver(() => aside.overlong.length && showWhole())
+  new MutationObserver(() => remembered().length && showWhole())
     .observe(byId('cells'), { childList: true, subtree: true });
 }

@@ -13,6 +13,7 @@ import { Frame, clamp } from '../figure/frame.js';
 import { askForPaste, preview } from '../notebook/importing.js';
 import { startClass } from './live.js';
 import { complain, dialog, isTextField, pickFile, preference, within } from './page.js';
+import { copyOverlong } from '../notebook/overlong.js';
 import { inUse } from './patch.js';
 import { play } from '../cell/player.js';
 import { atMeans } from '../figure/inputs.js';
@@ -54,8 +55,8 @@ const cellActions = {
   edit: toggleEditor,
   beside: toggleBeside,
   'show-answer': showAnswer,
-  duplicate: (view) => duplicate(view, false),
-  compare: (view) => duplicate(view, true),
+  duplicate: (view) => copyOverlong(view, duplicate(view, false)),
+  compare: (view) => copyOverlong(view, duplicate(view, true)),
   'move-up': (view) => moveCell(view, -1),
   'move-down': (view) => moveCell(view, 1),
   delete: deleteCell,

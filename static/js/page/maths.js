@@ -1,66 +1,68 @@
-// Typesets TeX. Exported pages carry this file as it is, so it imports nothing.
-
-const longestFormula = 4000;
-
-// A macro that repeats a long argument grows fast, so a formula may neither define one nor name KaTeX's inner ones.
-// KaTeX's own \tag and \nonumber are built on \gdef, so it is the source that is checked.
-const definesMacro = /^\\([egx]?def|(new|renew|provide)command|.*@.*)$/;
+// Typesets TeX. A macro that a notebook defines holds from there on, in what its author wrote (data-written).
+/** @import {Drawn, Macros} from '../core/tex.js' */
+import { firstMacros, layOut, newBudget } from '../core/tex.js';
 
 /**
- * Rewrites what LaTeX has and KaTeX lacks as its nearest match.
- * @param {string} source
- */
-const forKaTeX = (source) => source
-  .replace(/\\begin\{eqnarray\*?\}/g, '\\begin{darray}{rcl}')
-  .replace(/\\end\{eqnarray\*?\}/g, '\\end{darray}')
-  .replace(/\\(begin|end)\{multline\*?\}/g, '\\$1{gathered}')
-  .replace(/\\(begin|end)\{displaymath\}|\\label\{[^{}]*\}/g, '');
-
-/** @typedef {{attributes?: Record<string, string>, children?: Drawn[], toNode(): HTMLElement}} Drawn */
-
-/**
- * KaTeX sizes arrows such as \vec's with a style attribute, which the page's policy forbids. This sets those aside.
+ * KaTeX sizes arrows such as \vec's with a style attribute, which the page's policy forbids. This renames those.
  * @param {Drawn} node
  */
-function setStylesAside({ attributes, children }) {
+function renameStyles({ attributes, children }) {
   if (attributes?.style) {
     attributes['data-style'] = attributes.style;
     delete attributes.style;
   }
-  children?.forEach(setStylesAside);
+  children?.forEach(renameStyles);
 }
 
+/** @type {(area: ParentNode, selector: string) => NodeListOf<HTMLElement>} */
+const all = (area, selector) => area.querySelectorAll(selector);
+
 /**
- * @param {string} source
- * @param {boolean} displayMode
+ * Returns the macros that hold after the formula.
+ * @param {HTMLElement} formula
+ * @param {Macros} before
+ * @param {{spare: number}} budget
  */
-function draw(source, displayMode) {
-  if (source.length > longestFormula) throw new Error(`A formula can be at most ${longestFormula} characters.`);
-  const tex = forKaTeX(source);
-  const refused = tex.match(/\\([a-zA-Z@]+|.)/g)?.find((command) => definesMacro.test(command));
-  if (refused) throw new Error(`A formula cannot define macros, or use ${refused}.`);
-  /** @type {Drawn} */
-  const tree = /** @type {any} */ (katex).__renderToDomTree(tex, { displayMode, strict: false, maxSize: 20, maxExpand: 1000 });
-  setStylesAside(tree);
-  const drawn = tree.toNode();
-  for (const part of /** @type {NodeListOf<HTMLElement>} */ (drawn.querySelectorAll('[data-style]'))) {
-    part.style.cssText = part.dataset.style ?? '';
+function draw(formula, before, budget) {
+  const [source, displayMode] = [formula.dataset.tex ?? '', formula.classList.contains('display')];
+  formula.dataset.typeset = '';
+  formula.removeAttribute('title');
+  try {
+    const { tree, macros } = layOut(source, { displayMode, macros: before, budget });
+    renameStyles(tree);
+    const drawn = tree.toNode();
+    for (const part of all(drawn, '[data-style]')) part.style.cssText = part.dataset.style ?? '';
+    drawn.classList.toggle('numbered', drawn.querySelector('.katex-tag') !== null);
+    formula.replaceChildren(drawn);
+    formula.classList.remove('tex-error');
+    formula.hidden = macros !== before && !drawn.querySelector('.katex-html')?.textContent;
+    return macros;
+  } catch (error) {
+    Object.assign(formula, { textContent: source, hidden: false, title: error instanceof Error ? error.message : '' });
+    formula.classList.add('tex-error');
+    return before;
   }
-  drawn.classList.toggle('numbered', drawn.querySelector('.katex-tag') !== null);
-  return drawn;
+}
+
+/** @type {WeakMap<Element, {before: Macros, after: Macros}>} The macros that each formula was drawn with, and left. */
+const drawnWith = new WeakMap();
+
+/** Draws each formula of the notebook that is new, or whose macros have changed. */
+export function typesetWritten() {
+  let [macros, budget, cell] = [firstMacros, newBudget(), /** @type {Element | null} */ (null)];
+  for (const formula of all(document, '[data-written]')) {
+    let known = drawnWith.get(formula);
+    if (known?.before !== macros || !('typeset' in formula.dataset)) {
+      if (!cell?.contains(formula)) [budget, cell] = [newBudget(), formula.closest('.slot')];
+      drawnWith.set(formula, known = { before: macros, after: draw(formula, macros, budget) });
+    }
+    macros = known.after;
+  }
 }
 
 /** @param {Element} area */
 export function typeset(area) {
-  for (const formula of /** @type {NodeListOf<HTMLElement>} */ (area.querySelectorAll('[data-tex]:not([data-typeset])'))) {
-    const source = formula.dataset.tex ?? '';
-    formula.dataset.typeset = '';
-    try {
-      formula.replaceChildren(draw(source, formula.classList.contains('display')));
-    } catch (error) {
-      formula.textContent = source;
-      formula.classList.add('tex-error');
-      formula.title = error instanceof Error ? error.message : '';
-    }
-  }
+  // What follows a drag seldom gains or loses a written formula, and is patched too often to look through the page.
+  if (!area.matches('[data-live]') || area.querySelector('[data-written]:not([data-typeset])')) typesetWritten();
+  for (const formula of all(area, '[data-tex]:not([data-typeset])')) draw(formula, firstMacros, newBudget());
 }

@@ -2,8 +2,9 @@
 import { spendClick, watchDoubleClicks } from './double_click.js';
 import { reveal, within } from './page.js';
 
-/** @returns {HTMLDetailsElement[]} */
-const openMenus = () => /** @type {HTMLDetailsElement[]} */ ([...document.querySelectorAll('.menu[open]')]);
+/** A fold is a menu too wherever the layout has it float over the page, as More does side by side. */
+const openMenus = () => [...document.querySelectorAll('details')].filter((fold) =>
+  fold.open && (fold.matches('.menu') || getComputedStyle(fold.lastElementChild ?? fold).position === 'absolute'));
 
 /** @param {HTMLDetailsElement} menu */
 function close(menu) {
@@ -13,7 +14,7 @@ function close(menu) {
 
 /** @param {Event} event */
 function closeOthers(event) {
-  const others = openMenus().filter((menu) => menu !== within(event, '.menu'));
+  const others = openMenus().filter((menu) => !menu.contains(/** @type {Node} */ (event.target)));
   for (const menu of others) menu.open = false;
   // The click that dismisses a menu should not also drop a point.
   if (others.length === 0 || event.type !== 'pointerdown' || !within(event, '.plot')) return;
@@ -32,6 +33,9 @@ export function watchMenus() {
   addEventListener('focusin', closeOthers, true);
   addEventListener('click', (event) => {
     if (within(event, '.sheet button') && !within(event, '[data-stay]')) openMenus().forEach(close);
+    // This one brings panes to work in, and its fold would float over them.
+    const fold = within(event, '[data-edit=own_points]')?.closest('details');
+    if (fold) close(fold);
   }, true);
   addEventListener('keydown', (event) => {
     if (event.key !== 'Escape' || openMenus().length === 0) return;
