@@ -12,11 +12,11 @@ import { watchMenus } from './page/menus.js';
 import { watchOverflow } from './page/overflow.js';
 import { setTitle, watchLimits, wholeTitle } from './notebook/overlong.js';
 import { byId, keepPlain, root } from './page/page.js';
-import { keepPlace } from './keeping/place.js';
+import { keepPlace } from './keeping/scroll.js';
 import { watchPointer } from './figure/pointer.js';
 import { watchPresenting } from './page/present.js';
 import { watchTurning } from './figure/turn.js';
-import { startKeeping } from './keeping/start.js';
+import { startKeeping } from './keeping/opening.js';
 
 // The page's state, for the browser's console and for tests.
 export { notebook };

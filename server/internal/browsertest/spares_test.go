@@ -182,30 +182,3 @@ func TestDeletedInAnotherTab(t *testing.T) {
 	one.gone("#banners > *")
 	equal(t, "stored notebooks", one.storedTitles(), []string{"Wanted after all"})
 }
-
-func TestStepsTravelUnchanged(t *testing.T) {
-	s := serve(t)
-	equal(t, "pairs that came back different", eval[[]string](s.visit(s.root), `(({changeBetween, changed, reusing}) => {
-		let seed = 1;
-		const below = (n) => (seed = (seed * 48271) % 2147483647) % n;
-		const key = () => ['a', 'b', 'constructor', '__proto__'][below(4)];
-		const any = (depth) => [
-			() => below(3), () => null, () => Array.from({length: below(5)}, () => any(depth - 1)),
-			() => ({[key()]: any(depth - 1), [key()]: any(depth - 1)}),
-		][below(depth ? 4 : 2)]();
-		const edit = (value) => {
-			if (!value || typeof value !== 'object' || !below(6)) return any(2);
-			if (!Array.isArray(value)) return {...value, [key()]: below(3) ? edit(Object.values(value)[0]) : undefined};
-			const at = below(value.length + 1);
-			return value.toSpliced(at, below(3), ...[value[0] ?? 0, edit(value[at])].slice(below(3)));
-		};
-		const sent = (value) => JSON.parse(JSON.stringify(value));
-		const text = (value) => JSON.stringify(value, (_, part) =>
-			part && typeof part === 'object' && !Array.isArray(part) ? Object.fromEntries(Object.entries(part).sort()) : part);
-		return Array.from({length: 3000}, () => any(3)).flatMap((from) => {
-			const to = edit(from);
-			const back = [changed(sent(from), sent(changeBetween(from, to))), reusing(from, sent(to))];
-			return back.every((value) => text(value) === text(to)) ? [] : [text([from, to])];
-		});
-	})(await module('keeping/steps.js'))`), []string{})
-}

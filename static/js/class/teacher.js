@@ -2,7 +2,7 @@
 /** @import {CellView} from '../cell/cell_view.js' */
 /** @import {Notebook} from '../types.js' */
 /** @import {Pass} from './pass.js' */
-import { changeAside } from '../keeping/aside.js';
+import { changeExtras } from '../keeping/extras.js';
 import { Boards } from './boards.js';
 import { viewAt, views } from '../cell/cell_view.js';
 import { commit, notebook, onlyCell, withCell } from '../notebook/document.js';
@@ -30,7 +30,7 @@ export const bothCopies = () => ({ notebook, handout: cleanCopy(notebook) });
 
 /** @param {Notebook} handout On another device, this tells how each task began. */
 export function takeStarts(handout) {
-  changeAside({ starts: handout.cells.filter((cell) => cell.tasks?.length).map((cell) => onlyCell(handout, cell)) });
+  changeExtras({ starts: handout.cells.filter((cell) => cell.tasks?.length).map((cell) => onlyCell(handout, cell)) });
 }
 
 export class Teacher extends Session {

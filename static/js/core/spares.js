@@ -1,6 +1,7 @@
 // What a spare copy holds, and what must be sent, fetched or deleted for a browser and a server's store to agree.
-/** @import {Content, Deletion, Summary} from '../keeping/storage.js' */
-import { changeBetween, changed } from '../keeping/steps.js';
+/** @import {Content, Deletion, Summary} from './stored.js' */
+import { changeBetween, changed } from './changes.js';
+import { withExtras } from './stored.js';
 
 /**
  * What a page knows of the server's store.
@@ -67,7 +68,7 @@ export function plan(stored, deletions, known) {
 export const isDue = (summary, known) => ['waiting', 'unreached', 'refused'].includes(standing(summary, known)) &&
   known.refused.get(summary.id) !== summary.revision;
 
-/** So many ids fit in one cookie with room to spare. */
+/** So many ids fit in one cookie of 4 KB. */
 const deletionsInCookie = 200;
 
 /**
@@ -86,11 +87,11 @@ export function deletionCookies(deletions) {
  * @param {Summary & Partial<Content>} stored A record has no content.
  * @param {number} room In bytes.
  */
-export function pack({ notebook, past = [], aside, ...summary }, room) {
+export function pack({ notebook, past = [], extras, ...summary }, room) {
   let steps = past.map((step, i) => changeBetween(past[i + 1] ?? notebook, step));
-  let starts = aside?.starts.map((start) => changeBetween(notebook, start)) ?? [];
+  let starts = extras?.starts.map((start) => changeBetween(notebook, start)) ?? [];
   for (;;) {
-    const body = new Blob([JSON.stringify({ summary, notebook, steps, aside: aside && { ...aside, starts } })]);
+    const body = new Blob([JSON.stringify({ summary, notebook, steps, extras: extras && { ...extras, starts } })]);
     if (body.size <= room || steps.length + starts.length === 0) return body;
     if (steps.length) steps = steps.slice(Math.ceil(steps.length / 2));
     else starts = [];
@@ -101,11 +102,12 @@ export function pack({ notebook, past = [], aside, ...summary }, room) {
  * @param {any} spare What pack wrote, parsed.
  * @returns {{summary: Summary, content?: Content}}
  */
-export function unpack({ summary, notebook, steps, aside }) {
+export function unpack(spare) {
+  const { summary, notebook, steps, extras } = withExtras(spare);
   if (!notebook) return { summary };
   /** @type {Content['past']} */
   const past = [];
   for (const step of steps.toReversed()) past.unshift(changed(past[0] ?? notebook, step));
-  const starts = aside?.starts.map((/** @type {any} */ start) => changed(notebook, start));
-  return { summary, content: { notebook, past, aside: aside && { ...aside, starts } } };
+  const starts = extras?.starts.map((/** @type {any} */ start) => changed(notebook, start));
+  return { summary, content: { notebook, past, extras: extras && { ...extras, starts } } };
 }

@@ -1,28 +1,31 @@
 // Saves every edit in the browser, and keeps tabs from overwriting each other.
 /** @import {Notebook} from '../types.js' */
-/** @import {Origin} from './aside.js' */
-import { aside, loadAside } from './aside.js';
+/** @import {Origin, Summary} from '../core/stored.js' */
+import { extras, loadExtras } from './extras.js';
 import { views } from '../cell/cell_view.js';
 import { clearCells } from '../notebook/cells.js';
 import { countPoints, load, notebook, past, subscribe } from '../notebook/document.js';
 import { banner, byId, preference, randomId, root, toast } from '../page/page.js';
+import { postForJSON } from '../page/server.js';
 import { forgetLeftBehind, leaveBehind } from './rescue.js';
 import { afterSync, deleteWithSpare, presentStores, spareSoon, syncSpares } from './spares.js';
 import { showStatus } from './status.js';
 import * as storage from './storage.js';
-import { taskName } from './summary.js';
-import { isCurrent, upgrade } from './upgrade.js';
+import { taskName } from '../core/summary.js';
+import { isCurrent, upgrade } from '../core/upgrade.js';
 
 const conflict = 'Another tab changed this notebook at the same time. ' +
   'This tab now has a copy of its own; both are in your recent notebooks.';
 const spareRemains = 'Deleted from this browser. The server cannot be reached, so its spare will be deleted later.';
+/** @type {import('../core/upgrade.js').Format} The notebook that the page came with is of the present version. */
+const format = { version: notebook.version, migrate: (book) => postForJSON('ui/open', book) };
 const otherTabs = new BroadcastChannel('marginalia');
 
 /** @param {string[]} stores A copy keeps those of its original. */
 const newEntry = (stores = presentStores()) => ({ id: randomId(), revision: 0, stores });
 
 /** The open notebook's entry in the storage. Revision 0 means that it is not stored yet. */
-let place = newEntry();
+let entry = newEntry();
 let unsaved = false;
 let failed = false;
 /** @type {Promise<void> | null} */
@@ -32,28 +35,28 @@ let timer = 0;
 let restored = Promise.resolve();
 let askedToPersist = false;
 
-export const openId = () => place.id;
-export const isStored = () => place.revision > 0;
+export const openId = () => entry.id;
+export const isStored = () => entry.revision > 0;
 
 function remember() {
-  preference('last', place.id);
-  const address = new URL(`?n=${place.id}`, root).href;
+  preference('last', entry.id);
+  const address = new URL(`?n=${entry.id}`, root).href;
   if (location.href !== address) history.replaceState(null, '', address);
   showSaved();
 }
 
-const showSaved = () => showStatus('saved', { ...place, revision: unsaved ? Infinity : place.revision });
+const showSaved = () => showStatus('saved', { ...entry, revision: unsaved ? Infinity : entry.revision });
 
 /**
  * The spare's standing changes with each edit, and with each exchange with the server.
- * @param {storage.Summary[]} [stored]
+ * @param {Summary[]} [stored]
  */
 function refreshStatus(stored = []) {
-  place.stores = stored.find(({ id }) => id === place.id)?.stores ?? place.stores;
+  entry.stores = stored.find(({ id }) => id === entry.id)?.stores ?? entry.stores;
   if (isStored() && !saving && !failed) showSaved();
 }
 
-/** Browsers that agree never clear the storage by themselves. Over plain HTTP there is nobody to ask. */
+/** Asks the browser never to clear the storage by itself. Over plain HTTP there is no navigator.storage. */
 function askToPersist() {
   if (!askedToPersist) navigator.storage?.persist?.().catch(() => {});
   askedToPersist = true;
@@ -63,33 +66,33 @@ function askToPersist() {
 function noteSolved() {
   const solved = [...views.values()].flatMap(({ id, slot }) => [...slot.querySelectorAll('[data-solved]')]
     .flatMap((task, i) => (task.matches('[data-solved=true]') ? [taskName(id, i)] : [])));
-  if (solved.length && isStored()) storage.markSolved(place.id, solved).catch(() => {}); // a failed save says so
+  if (solved.length && isStored()) storage.markSolved(entry.id, solved).catch(() => {}); // saving reports broken storage
 }
 
 async function saveUntilDone() {
   try {
     await restored;
     // While a timer runs, a drag is under way, and its next save can wait.
-    while (unsaved && !(timer && place.revision)) {
+    while (unsaved && !(timer && entry.revision)) {
       unsaved = false;
       const steps = countPoints(notebook) > 5000 ? 2 : 30;
-      const content = { notebook, past: past.slice(-steps), aside };
-      const summary = await storage.write(place.id, place.revision, content, place.stores);
+      const content = { notebook, past: past.slice(-steps), extras };
+      const summary = await storage.write(entry.id, entry.revision, content, entry.stores);
       if (summary) {
-        place.revision = summary.revision;
-        otherTabs.postMessage(place.id);
+        entry.revision = summary.revision;
+        otherTabs.postMessage(entry.id);
         spareSoon({ ...summary, ...content });
         continue;
       }
-      if (!(await storage.wasDeleted(place.id))) banner('conflict', conflict, ['Dismiss', 'dismiss']);
-      [place, unsaved] = [newEntry(place.stores), true];
+      if (!(await storage.wasDeleted(entry.id))) banner('conflict', conflict, ['Dismiss', 'dismiss']);
+      [entry, unsaved] = [newEntry(entry.stores), true];
     }
     failed = false;
     banner('storage');
     banner('deleted');
     askToPersist();
     noteSolved();
-    forgetLeftBehind(place.id);
+    forgetLeftBehind(entry.id);
     remember();
   } catch (error) {
     [unsaved, failed] = [true, true];
@@ -122,10 +125,10 @@ async function mayLeave() {
  */
 export async function openCopy(next, keep, origin = { address: '', title: '' }) {
   if (!(await mayLeave())) return;
-  [place, unsaved, failed] = [newEntry(), keep, false];
+  [entry, unsaved, failed] = [newEntry(), keep, false];
   clearCells();
   banner('deleted');
-  loadAside({ origin });
+  loadExtras({ origin });
   load(next);
   showStatus('new');
   await save();
@@ -137,8 +140,8 @@ export async function openCopy(next, keep, origin = { address: '', title: '' }) 
  */
 async function readCurrent(id) {
   const stored = await storage.read(id);
-  if (!stored || isCurrent(stored)) return stored;
-  const content = await upgrade(stored);
+  if (!stored || isCurrent(stored, format)) return stored;
+  const content = await upgrade(stored, format);
   await storage.rewrite(id, stored.revision, content).catch(() => {}); // then it is upgraded again next time
   return { ...stored, ...content };
 }
@@ -151,11 +154,11 @@ export async function openStored(id) {
   await save();
   const stored = await readCurrent(id);
   if (!stored) return false;
-  if (!(await mayLeave())) return true; // an upgrade leaves time for further edits
-  [place, unsaved, failed] = [{ id, revision: stored.revision, stores: stored.stores ?? [] }, false, false];
+  if (!(await mayLeave())) return true; // the user may have edited during the upgrade
+  [entry, unsaved, failed] = [{ id, revision: stored.revision, stores: stored.stores ?? [] }, false, false];
   clearCells();
   banner('deleted');
-  loadAside(stored.aside);
+  loadExtras(stored.extras);
   load(stored.notebook, stored.past);
   remember();
   spareSoon(); // what this page knows of the notebook's spare may be old
@@ -177,7 +180,7 @@ export async function renameStored(id, title) {
 
 /** The open notebook stays on the screen, but is no longer stored. */
 function detach() {
-  place = newEntry(place.stores);
+  entry = newEntry(entry.stores);
   history.replaceState(null, '', root);
   showStatus('deleted');
 }
@@ -187,7 +190,7 @@ export async function deleteStored(id) {
   await save();
   const { synced } = await deleteWithSpare(id);
   otherTabs.postMessage(id);
-  if (id === place.id) detach();
+  if (id === entry.id) detach();
   synced.then((reached) => reached || toast(spareRemains));
 }
 
@@ -197,16 +200,16 @@ export async function deleteStored(id) {
  * @param {boolean} [returning] The page has come back from the browser's history.
  */
 async function follow(id, returning) {
-  if (id !== place.id || !isStored()) return;
+  if (id !== entry.id || !isStored()) return;
   const [stored, deleted] = await Promise.all([readCurrent(id), storage.wasDeleted(id)]);
-  if (id !== place.id || unsaved || saving) return;
+  if (id !== entry.id || unsaved || saving) return;
   if (deleted) {
     detach();
     const message = 'This notebook was deleted in another tab. It goes when this tab closes, unless you edit it.';
     banner('deleted', message, ['Download the notebook', 'download']);
-  } else if (stored && stored.revision > place.revision) {
-    place.revision = stored.revision;
-    loadAside(stored.aside);
+  } else if (stored && stored.revision > entry.revision) {
+    entry.revision = stored.revision;
+    loadExtras(stored.extras);
     load(stored.notebook, stored.past);
     showSaved();
     spareSoon();
@@ -228,13 +231,13 @@ export function startAutosave(restoring) {
   });
   // If following fails, this tab's next edit becomes a copy.
   otherTabs.onmessage = ({ data }) => follow(data).catch(() => {});
-  addEventListener('pageshow', ({ persisted }) => persisted && follow(place.id, true).catch(() => {}));
+  addEventListener('pageshow', ({ persisted }) => persisted && follow(entry.id, true).catch(() => {}));
   afterSync(({ stored }) => refreshStatus(stored));
   new MutationObserver(noteSolved).observe(byId('cells'), { subtree: true, attributeFilter: ['data-solved'] });
   addEventListener('pointerup', save);
   document.addEventListener('visibilitychange', save);
   addEventListener('pagehide', () => {
-    if ((unsaved || saving) && !storage.isClosed()) leaveBehind(place, notebook, aside);
+    if ((unsaved || saving) && !storage.isClosed()) leaveBehind(entry, notebook, extras);
   });
   addEventListener('beforeunload', (event) => {
     if (unsaved && !saving && !timer && !storage.isClosed()) event.preventDefault();

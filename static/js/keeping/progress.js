@@ -1,7 +1,7 @@
 // The script of the list of lessons: shows which are started and done, and leads back to the reader's copy.
 import { startSpares } from './spares.js';
 import * as storage from './storage.js';
-import { isCopyOf, progressOf } from './summary.js';
+import { isCopyOf, progressOf } from '../core/summary.js';
 
 async function showProgress() {
   const worked = (await storage.list()).filter((summary) => summary.outline?.worked);

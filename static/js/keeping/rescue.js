@@ -1,19 +1,20 @@
 // A closing page cannot wait for IndexedDB. It leaves what is unsaved in localStorage, for the next page to store.
 /** @import {Notebook} from '../types.js' */
-/** @import {Aside} from './aside.js' */
+/** @import {Extras} from '../core/stored.js' */
+import { withExtras } from '../core/stored.js';
 import { preference, randomId } from '../page/page.js';
 import * as storage from './storage.js';
 
 const prefix = 'marginalia.unsaved.';
 
 /**
- * @param {{id: string, revision: number, stores?: string[]}} place
+ * @param {{id: string, revision: number, stores?: string[]}} entry
  * @param {Notebook} notebook
- * @param {Aside} aside It is left out if there is room only for the notebook.
+ * @param {Extras} extras It is left out if there is room only for the notebook.
  */
-export function leaveBehind({ id, revision, stores }, notebook, aside) {
+export function leaveBehind({ id, revision, stores }, notebook, extras) {
   const leave = (/** @type {object} */ what) => preference(`unsaved.${id}`, JSON.stringify(what));
-  if (leave({ revision, stores, notebook, aside }) || leave({ revision, stores, notebook })) preference('last', id);
+  if (leave({ revision, stores, notebook, extras }) || leave({ revision, stores, notebook })) preference('last', id);
 }
 
 /** @param {string} id */
@@ -29,10 +30,10 @@ export function forgetLeftBehind(id) {
 export async function rescue() {
   for (const key of Object.keys(localStorage).filter((name) => name.startsWith(prefix))) {
     const id = key.slice(prefix.length);
-    const { revision, stores, notebook, aside } = JSON.parse(localStorage[key]);
+    const { revision, stores, notebook, extras } = withExtras(JSON.parse(localStorage[key]));
     const stored = await storage.read(id);
-    const content = { notebook, past: stored ? [...stored.past, stored.notebook] : [], aside: aside ?? stored?.aside };
-    const arrived = JSON.stringify([stored?.notebook, stored?.aside]) === JSON.stringify([notebook, content.aside]);
+    const content = { notebook, past: stored ? [...stored.past, stored.notebook] : [], extras: extras ?? stored?.extras };
+    const arrived = JSON.stringify([stored?.notebook, stored?.extras]) === JSON.stringify([notebook, content.extras]);
     if (!arrived && !(await storage.write(id, revision, content, stores))) {
       await storage.write(randomId(), 0, content, stored?.stores ?? stores);
     }

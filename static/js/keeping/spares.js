@@ -1,7 +1,7 @@
 // Keeps a spare of each stored notebook and record on the server, and brings back those that the browser has lost.
 // docs/deploying.md describes the routes and cookies. Failures are retried, since the browser has the originals.
 /** @import {Known} from '../core/spares.js' */
-/** @import {Content, Summary} from './storage.js' */
+/** @import {Content, Summary} from '../core/stored.js' */
 import { deletionCookies, isDue, pack, plan, standing, unpack } from '../core/spares.js';
 import { limits, preference, randomId, root } from '../page/page.js';
 import * as storage from './storage.js';

@@ -1,6 +1,6 @@
 // Remembers how each figure stood when its task was set, so that a copy for students can begin there.
 /** @import {Cell, Data, Notebook} from '../types.js' */
-import { aside, changeAside } from './aside.js';
+import { changeExtras as changeAside, extras as aside } from './extras.js';
 import { commit, findCell, future, notebook, onlyCell, past, pruned, subscribe } from '../notebook/document.js';
 import { notebookInPage } from '../notebook/format.js';
 import { root } from '../page/page.js';

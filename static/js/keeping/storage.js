@@ -1,26 +1,7 @@
 // Notebooks and small records in IndexedDB. docs/format.md describes what it holds.
-/** @import {Notebook} from '../types.js' */
-/** @import {Aside, Origin} from './aside.js' */
-/** @import {Outline} from './summary.js' */
-import { outlineOf } from './summary.js';
-
-/**
- * @typedef {object} Summary
- * @property {string} id
- * @property {string} title
- * @property {number} updated
- * @property {number} revision
- * @property {string[]} [stores] The servers' stores that may be sent its spare.
- * @property {Origin} [origin]
- * @property {Outline} [outline]
- * @property {string[]} [solved]
- * @property {{kind: string, name: string, value: unknown}} [record] A record has this, and no content.
- */
-
-/**
- * @typedef {{notebook: Notebook, past: Notebook[], aside?: Aside}} Content
- * @typedef {{id: string, at: number, stores: string[]}} Deletion
- */
+/** @import {Content, Deletion, Summary} from '../core/stored.js' */
+import { withExtras } from '../core/stored.js';
+import { outlineOf } from '../core/summary.js';
 
 /** @type {Promise<IDBDatabase> | null} */
 let database = null;
@@ -100,7 +81,7 @@ export const list = async () => (await listAll()).filter((summary) => !summary.r
  */
 export const read = (id) => transact('readonly', async (summaries, contents) => {
   const [summary, content] = await Promise.all([result(summaries.get(id)), result(contents.get(id))]);
-  return summary && content && { ...summary, ...content };
+  return summary && content && { ...summary, ...withExtras(content) };
 });
 
 /**
@@ -112,14 +93,14 @@ export const read = (id) => transact('readonly', async (summaries, contents) => 
  * @returns {Promise<Summary | undefined>}
  */
 export const write = (id, revision, content, stores) => transact('readwrite', async (summaries, contents) => {
-  const { notebook, past, aside } = content;
+  const { notebook, past, extras } = content;
   const stored = await result(summaries.get(id));
   if (stored ? stored.revision !== revision : await hasTombstone(contents, id)) return undefined;
   const summary = {
     ...(stored ?? { stores }), id, title: notebook.title, updated: Date.now(), revision: after(revision),
-    origin: aside?.origin, outline: outlineOf({ notebook, past }),
+    origin: extras?.origin, outline: outlineOf({ notebook, past }),
   };
-  contents.put({ notebook, past, aside }, id);
+  contents.put({ notebook, past, extras }, id);
   summaries.put(summary);
   return summary;
 });

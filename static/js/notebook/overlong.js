@@ -1,8 +1,8 @@
 // Fields with data-limit="N". Nothing typed or pasted past the limit is cut: the notebook holds the start,
-// the whole is kept aside and stays in its field, and a notice says so until it is short enough.
-/** @import {Overlong} from '../keeping/aside.js' */
+// the whole is kept in the extras and stays in its field, and a notice says so until it is short enough.
+/** @import {Overlong} from '../core/stored.js' */
 /** @import {Notebook} from '../types.js' */
-import { aside, changeAside } from '../keeping/aside.js';
+import { extras, changeExtras } from '../keeping/extras.js';
 import { viewAt, views } from '../cell/cell_view.js';
 import { valueAt } from '../cell/lists.js';
 import { changedCell } from '../cell/panes.js';
@@ -164,8 +164,8 @@ export function watchLimits() {
     });
   }
   subscribe((edited) => {
-    if (!edited) stored = aside.overlong;
-    changeAside({ overlong: remembered() });
+    if (!edited) stored = extras.overlong;
+    changeExtras({ overlong: remembered() });
     showWhole();
   });
   // An editor that opens has only what the notebook holds.

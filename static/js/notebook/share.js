@@ -7,7 +7,7 @@ import { byId, complain, copy, dialog, root, toast, within } from '../page/page.
 import { parse, patchById } from '../page/patch.js';
 import { postForJSON, postForText } from '../page/server.js';
 import { cleanCopy, learnLessonStarts, startFromHere } from '../keeping/starts.js';
-import { reusing } from '../keeping/steps.js';
+import { reusing } from '../core/changes.js';
 
 export const linkPrefix = '#notebook=';
 

@@ -1,7 +1,7 @@
 // Presenting: one cell, or one figure with its words, at a time. Full screen, and stepped with a clicker.
 import { stopPlaying } from '../cell/player.js';
 import { clamp } from '../figure/frame.js';
-import { holdInPlace } from '../keeping/place.js';
+import { holdInPlace } from '../keeping/scroll.js';
 import { notebook, subscribe } from '../notebook/document.js';
 import { scenes, slotsOf } from '../notebook/scenes.js';
 import { byId, isTextField, within } from './page.js';

@@ -1,5 +1,5 @@
 // Finds which notebook to show, and starts keeping it.
-import { aside, loadAside } from './aside.js';
+import { extras, loadExtras } from './extras.js';
 import { isStored, openId, openStored, startAutosave } from './autosave.js';
 import { notebook } from '../notebook/document.js';
 import { watchEmbed } from './embed.js';
@@ -18,7 +18,7 @@ const namedId = () => new URLSearchParams(location.search).get('n');
 /** @param {Error} error */
 const failedToOpen = (error) => banner('open', error.message, ['Dismiss', 'dismiss']);
 
-/** Such storage is reported at the first edit. */
+/** Ignores storage that is blocked or broken, which is reported at the first edit. */
 const unusable = () => {};
 
 /** Opens what the address names, or else the notebook last worked on. Otherwise the served one stays. */
@@ -38,9 +38,9 @@ async function resume() {
   }
 }
 
-/** Back from a link that was opened over another notebook loads no page by itself. */
+/** Opening a link changes only the address's fragment, so Back loads no page. This reloads if the notebook differs. */
 function followHistory() {
-  const showsLink = !isStored() && aside.origin?.address.startsWith('#');
+  const showsLink = !isStored() && extras.origin?.address.startsWith('#');
   if (!hasLink() && (showsLink || (isStored() && namedId() !== openId()))) location.reload();
 }
 
@@ -57,7 +57,7 @@ export async function startKeeping() {
   if ('embed' in dataset) return watchEmbed();
   // People type short links in either case, and with a slash at the end.
   const address = location.pathname.slice(root.pathname.length).replace(/\/$/, '').toLowerCase();
-  loadAside({ origin: { address, title: address && notebook.title } });
+  loadExtras({ origin: { address, title: address && notebook.title } });
   watchStarts();
   watchForgetting();
   afterSync(announceRestored);

@@ -1,4 +1,4 @@
-// Brings a reload, or Back, to the same place. The browser cannot, since the cells arrive after it has given up.
+// Restores the scroll position after a reload or Back. The browser cannot, since the cells arrive after the page.
 import { byId } from '../page/page.js';
 
 const key = () => `marginalia.place.${location.pathname}${location.search}${location.hash.slice(-20)}`;

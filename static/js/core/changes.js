@@ -1,4 +1,5 @@
-// The steps of a history share most of their parts. These keep it so when steps travel as JSON.
+// The notebooks in a history of undo share most of their parts in memory. JSON would repeat those parts, so a
+// notebook is written as its change from the next, and one that is read again reuses its neighbour's parts.
 
 /**
  * Null for no change; or a new value, a list's new middle, or an object's fields.
@@ -10,7 +11,7 @@
 const isRecord = (value) => typeof value === 'object' && value !== null && !Array.isArray(value);
 
 /**
- * A set of points may be called "constructor".
+ * Reads a field, but never an inherited one: a set of points may be called "constructor".
  * @param {any} record
  * @param {string} key
  */

@@ -1,0 +1,13 @@
+// What the browser keeps beside the open notebook. None of it goes into files or links.
+/** @import {Extras} from '../core/stored.js' */
+
+/** @type {Extras} */
+export let extras = { starts: [], overlong: [] };
+
+/** @param {Partial<Extras>} [next] */
+export function loadExtras(next) {
+  extras = { starts: [], overlong: [], ...next };
+}
+
+/** @param {Partial<Extras>} changes They are saved with the next edit. */
+export const changeExtras = (changes) => loadExtras({ ...extras, ...changes });
