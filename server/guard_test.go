@@ -46,13 +46,13 @@ func TestPostsFromOtherSitesAreRefused(t *testing.T) {
 
 func TestAssetsAreCompressedAndCachedByTheirHash(t *testing.T) {
 	site := openSite(t, Config{})
-	script := site.get("/").find(regexp.MustCompile(`(static/\w+/js/bundle/main\.js)`))
+	script := site.get("/").find(regexp.MustCompile(`(static/\w+/bundle/main\.js)`))
 	header := site.get("/"+script, "Accept-Encoding", "gzip").has(http.StatusOK).header
 	if !strings.Contains(header.Get("Cache-Control"), "immutable") || header.Get("Content-Encoding") != "gzip" || header.Get("Content-Type") != "text/javascript" {
 		t.Errorf("got %v", header)
 	}
 	// A page from before an upgrade still gets its files, which must not be kept under the old hash.
-	if got := site.get("/static/old/js/main.js", "Accept-Encoding", "identity").has(http.StatusOK, "import ").header.Get("Cache-Control"); got != "no-cache" {
+	if got := site.get("/static/old/bundle/main.js", "Accept-Encoding", "identity").has(http.StatusOK, "import").header.Get("Cache-Control"); got != "no-cache" {
 		t.Errorf("an old hash is cached: %s", got)
 	}
 	site.do(http.MethodHead, "/", nil).has(http.StatusOK)

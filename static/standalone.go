@@ -4,7 +4,6 @@ import (
 	"crypto/sha256"
 	"encoding/base64"
 	"regexp"
-	"strings"
 	"sync"
 )
 
@@ -26,14 +25,8 @@ var Standalone = sync.OnceValue(func() Assets {
 		return "src:url(data:font/woff2;base64," + base64.StdEncoding.EncodeToString(font) + ")"
 	})
 	// KaTeX attaches itself to `this`, which a module leaves undefined.
-	script := "/* KaTeX\n" + file(
-		"third_party/katex/LICENSE",
-	) + "*/\n(function () {" + file(
-		"third_party/katex/katex.min.js",
-	) + "\n}).call(window);\n" +
-		file("js/core/tex.js") + strings.Replace(file("js/page/maths.js"), "\nimport ", "\n// ", 1) + file(
-		"js/page/overflow.js",
-	) + "\ntypeset(document.body);\nwatchOverflow();\n"
+	script := "/* KaTeX\n" + file("third_party/katex/LICENSE") + "*/\n" +
+		"(function () {" + file("third_party/katex/katex.min.js") + "\n}).call(window);\n" + file("bundle/exported.js")
 	hash := sha256.Sum256([]byte(script))
 	return Assets{
 		Styles:     file(StyleSheet) + maths,

@@ -14,11 +14,20 @@ import (
 	"sync"
 )
 
-//go:embed icon.svg css gallery js lessons third_party
+//go:generate go run ./internal/jstypes
+//go:generate go run ./internal/bundler
+
+//go:embed icon.svg bundle css gallery js/early.js lessons third_party
 var embedded embed.FS
 
 // StyleSheet names the files of css/, joined.
 const StyleSheet = "style.css"
+
+// Script names the page's module, with all that it imports but what only a live class needs.
+const Script = "bundle/main.js"
+
+// SharedScripts lists what Script imports at once, so that a page can fetch them together.
+func SharedScripts() []string { return In("bundle/chunk-") }
 
 // Files returns every file by its path. Callers must not change it.
 var Files = sync.OnceValue(func() map[string][]byte {
@@ -35,7 +44,6 @@ var Files = sync.OnceValue(func() map[string][]byte {
 		}
 		return nil
 	})
-	addBundle(files)
 	return files
 })
 

@@ -1,7 +1,7 @@
 package notebook
 
 // Scenes groups the cells as they are shown: each figure with the words that stand beside it, and any other alone.
-// static/js/notebook/scenes.js does the same for a notebook that is being edited.
+// static/js/core/slides.js does the same for a notebook that is being edited.
 func (n *Notebook) Scenes() (scenes [][]Cell) {
 	for start := 0; start < len(n.Cells); {
 		end := start

@@ -1,20 +1,22 @@
 // Starts the page, and sets everything listening.
-import { watchActions } from './page/actions.js';
-import { showCells } from './notebook/cells.js';
+import { watchActions } from './app/actions.js';
+import { showCells } from './cell/cells.js';
 import { watchControls } from './cell/controls.js';
-import { future, notebook, past, subscribe } from './notebook/document.js';
+import { begin, future, notebook, past, subscribe } from './core/document.js';
+import { isNotebookFile, openFile } from './notebook/files.js';
+import { setWhole, wholeTitle } from './core/overlong.js';
 import { watchImports } from './notebook/importing.js';
 import { watchKeyboard } from './figure/keyboard.js';
 import { watchLinks } from './figure/linking.js';
-import { watchClasses } from './page/live.js';
+import { watchClasses } from './app/live.js';
 import { typeset } from './page/maths.js';
 import { watchMenus } from './page/menus.js';
 import { watchOverflow } from './page/overflow.js';
-import { setTitle, watchLimits, wholeTitle } from './notebook/overlong.js';
-import { byId, keepPlain, root } from './page/page.js';
+import { watchLimits } from './notebook/overlong.js';
+import { byId, keepPlain, limits, root, toast } from './page/page.js';
 import { keepPlace } from './keeping/scroll.js';
 import { watchPointer } from './figure/pointer.js';
-import { watchPresenting } from './page/present.js';
+import { watchPresenting } from './app/present.js';
 import { watchTurning } from './figure/turn.js';
 import { startKeeping } from './keeping/opening.js';
 
@@ -23,7 +25,7 @@ export { notebook };
 export { list, read } from './keeping/storage.js';
 export { keepRecord, listRecords } from './keeping/records.js';
 export { syncSpares } from './keeping/spares.js';
-export { views } from './cell/cell_view.js';
+export { views } from './page/views.js';
 
 const main = byId('notebook');
 const title = byId('title');
@@ -43,7 +45,8 @@ function watchTitle() {
   let gesture = {};
   keepPlain(title);
   title.onfocus = () => (gesture = {});
-  title.oninput = () => setTitle(title.textContent.replace(/\n/g, ''), gesture);
+  title.oninput = () =>
+    setWhole({ cell: '', path: 'title', text: title.textContent.replace(/\n/g, ''), limit: limits.name }, gesture);
   title.onkeydown = (event) => {
     if (event.key !== 'Enter') return;
     event.preventDefault();
@@ -51,6 +54,7 @@ function watchTitle() {
   };
 }
 
+begin(JSON.parse(byId('marginalia-notebook').textContent), { limits, refuse: toast });
 typeset(main);
 watchOverflow();
 watchLimits();
@@ -61,7 +65,7 @@ watchPointer();
 watchKeyboard();
 watchControls();
 watchActions();
-watchImports();
+watchImports({ isNotebookFile, openFile });
 watchPresenting();
 watchTitle();
 watchLinks();

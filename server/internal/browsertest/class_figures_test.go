@@ -83,7 +83,7 @@ func everyoneGives(teacher, ann, bob, cy *tab) {
 	teacher.see(cell + ".plot")
 	equal(teacher.t, "the points kept", asJSON(teacher.points("give")), `[{"x":1,"y":1},{"x":3,"y":5},{"x":4,"y":7}]`)
 	cy.counts(cell+"[data-point]", 3)
-	cy.until("(await module('notebook/document.js')).notebook.cells.some((cell) => cell.title === 'My version')")
+	cy.until("(await module('core/document.js')).notebook.cells.some((cell) => cell.title === 'My version')")
 }
 
 func oneSampleEach(teacher *tab, students ...*tab) {

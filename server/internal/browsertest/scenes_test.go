@@ -74,7 +74,7 @@ func TestAnAnswerWaitsUntilItIsTried(t *testing.T) {
 	b.reload()
 	b.see(".answer|Slack is cheap.")
 
-	clean := eval[notebook.Cell](b, "(await module('keeping/starts.js')).cleanCopy((await module('notebook/document.js')).notebook).cells[0]")
+	clean := eval[notebook.Cell](b, "(await module('keeping/starts.js')).cleanCopy((await module('core/document.js')).notebook).cells[0]")
 	equal(t, "the clean copy", clean, tryFirst)
 
 	b.set("ask", map[string]any{"cell.revealed": nil})

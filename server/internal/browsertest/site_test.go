@@ -59,7 +59,14 @@ func (s *site) start() {
 	check(s.t, err)
 	s.config.Addr = listener.Addr().String()
 	s.handler = server.Handler(s.config)
-	handler := http.StripPrefix(s.prefix, s.handler)
+	site, sources := http.StripPrefix(s.prefix, s.handler), http.FileServer(http.Dir("../../../static"))
+	handler := http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if strings.HasPrefix(r.URL.Path, "/sources/") {
+			http.StripPrefix("/sources", sources).ServeHTTP(w, r)
+		} else {
+			site.ServeHTTP(w, r)
+		}
+	})
 	s.server = &httptest.Server{Listener: listener, Config: &http.Server{Handler: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		time.Sleep(*lag)
 		if f := s.filter.Load(); f == nil || !(*f)(w, r) {

@@ -142,9 +142,9 @@ const helpers = `
 	};
 	const shown = (query) => all(query).find((element) => element.checkVisibility({visibilityProperty: true}));
 	const frame = () => new Promise(requestAnimationFrame);
-	// The page's own state is in its bundle. Other modules are loaded afresh.
-	const module = (name) => import(document.querySelector('script[src$="main.js"]').src
-		.replace('bundle/main.js', /(document|cell_view|storage)\.js/.test(name) ? '$&' : name));
+	// The page's own state is in its bundle. Other modules are loaded afresh, from their sources.
+	const module = (name) => import(/(document|views?|storage)\.js/.test(name)
+		? document.querySelector('script[src$="main.js"]').src : '/sources/js/' + name);
 `
 
 func attempt[T any](b *tab, expression string, args ...any) (T, error) {
@@ -254,7 +254,7 @@ func (b *tab) address() string { return eval[string](b, "location.href") }
 // book returns the notebook that the page holds.
 func (b *tab) book() notebook.Notebook {
 	b.t.Helper()
-	return eval[notebook.Notebook](b, "JSON.parse(JSON.stringify((await module('notebook/document.js')).notebook))")
+	return eval[notebook.Notebook](b, "JSON.parse(JSON.stringify((await module('core/document.js')).notebook))")
 }
 
 func (b *tab) cell(id string) (notebook.Cell, notebook.Data) {
@@ -275,7 +275,7 @@ func (b *tab) points(id string) []notebook.Point {
 func (b *tab) saved() {
 	b.t.Helper()
 	b.until(`JSON.stringify((await (await module('keeping/storage.js')).read(new URLSearchParams(location.search).get('n') ?? ''))?.notebook)
-		=== JSON.stringify((await module('notebook/document.js')).notebook)`)
+		=== JSON.stringify((await module('core/document.js')).notebook)`)
 }
 
 func equal[T any](t *testing.T, what string, got, want T) {

@@ -83,7 +83,7 @@ func TestFlipGoesRoundTheClasses(t *testing.T) {
 	eval[bool](b, "(await module('cell/cell_view.js')).views.get('margin').set({'data.classes.2': 'C'})")
 	for _, want := range []int{1, 2, 0} {
 		b.clickAt(at)
-		got := eval[int](b, "(await module('notebook/document.js')).notebook.data.clouds.points[0].class ?? 0")
+		got := eval[int](b, "(await module('core/document.js')).notebook.data.clouds.points[0].class ?? 0")
 		equal(t, "the class", got, want)
 	}
 }

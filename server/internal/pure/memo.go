@@ -17,7 +17,7 @@ import (
 	"marginalia/views"
 )
 
-// memo ends each answer about a cell, and the page sends one back with its next request (static/js/cell/memo.js).
+// memo ends each answer about a cell, and the page sends one back with its next request (static/js/core/memo.js).
 // It only saves work: the request is whole without it.
 type memo struct {
 	// Pieces has a checksum for each piece of that answer, which the page still holds.

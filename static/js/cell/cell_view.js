@@ -1,15 +1,17 @@
 // One cell on the screen: what it shows, and how it is changed.
-/** @import {Cell, Manner, Point, State} from '../types.js' */
+/** @import {Cell, Point} from '../types.js' */
+/** @import {Manner, State} from '../core/document.js' */
 /** @import {EditManner} from './edits.js' */
-/** @import {Subject} from './channel.js' */
-import { Channel } from './channel.js';
-import { commit, dataKeys, findCell, keyOf, notebook, sameState, stateOf, withCell } from '../notebook/document.js';
+/** @import {Subject} from '../core/channel.js' */
+import { Channel } from '../core/channel.js';
+import { commit, dataKeys, findCell, keyOf, notebook, sameState, stateOf, withCell } from '../core/document.js';
 import { echoPoints } from '../figure/echo.js';
 import { Edits } from './edits.js';
-import { follow } from './lists.js';
-import { changedCell, fitAt } from './panes.js';
+import { changedCell, follow } from '../core/lists.js';
+import { fitAt, views } from '../page/views.js';
 import { refreshTip, showSelection, showTip } from '../figure/marks.js';
-import { announce, complain, magnification, within } from '../page/page.js';
+import { announce, complain, magnification } from '../page/page.js';
+import { postForText } from '../page/server.js';
 import { PanelView } from './panel_view.js';
 import { parse, patch, patchById } from '../page/patch.js';
 
@@ -18,9 +20,6 @@ import { parse, patch, patchById } from '../page/patch.js';
  * @typedef {Pick<CellView, 'cell' | 'data' | 'plot' | 'drawn'>} Pane
  */
 
-/** @type {Map<string, CellView>} */
-export const views = new Map();
-
 // A change that the server has yet to make is not in the saved notebook.
 addEventListener('beforeunload', (event) => {
   if ([...views.values()].some((view) => view.edits.slow)) event.preventDefault();
@@ -28,9 +27,6 @@ addEventListener('beforeunload', (event) => {
 
 /** The results that are read out after a change. */
 const announced = '.figure-note, .my-line, .sentence, .reading .notice, [data-solved=true] .badge';
-
-/** @param {Event} event */
-export const viewAt = (event) => views.get(within(event, '.slot')?.dataset.id ?? '');
 
 /**
  * Lists the other cells' points that a cell could use, once each.
@@ -43,6 +39,9 @@ function peersOf(cell) {
 }
 
 export class CellView {
+  /** @type {(view: CellView) => boolean} Says which cells a live class draws, so that they ask for no picture. */
+  static isHeld = () => false;
+
   screen = { tool: '', editing: false, page: 0 };
   /** The class of new points: that of the last Add tool chosen. */
   chosenClass = 0;
@@ -82,8 +81,8 @@ export class CellView {
     this.shown = { controls: state, results: state };
     this.#counted = state.data.points;
     this.panel = new PanelView(this);
-    this.channel = new Channel('ui/cell', {
-      want: () => this.#subject(),
+    this.channel = new Channel((body, sending) => postForText('ui/cell', body, sending), {
+      want: () => (this.held ? null : this.#subject()),
       show: (html, subject, stale) => this.#show(html, subject, stale),
       fail: (error) => {
         complain(error);
@@ -94,6 +93,10 @@ export class CellView {
     });
     this.#resizes.observe(slot);
     this.measure();
+  }
+
+  get held() {
+    return CellView.isHeld(this);
   }
 
   get cell() {

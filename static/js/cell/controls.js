@@ -6,18 +6,17 @@
 //   data-pick-x, -y   set a path to the place clicked on an axis: a logarithmic one, unless data-linear
 // A path with a position in it follows the item that was drawn there: see aim.js.
 /** @import {CellView} from './cell_view.js' */
-/** @import {Cell, Manner} from '../types.js' */
+/** @import {Cell} from '../types.js' */
+/** @import {Manner} from '../core/document.js' */
 import { Frame, clamp } from '../figure/frame.js';
 import { followTyped } from '../figure/points.js';
 import { complain, isTextField, within } from '../page/page.js';
 import { inUse } from '../page/patch.js';
-import { aim, aimAt, hold, missed, release, watchAim } from './aim.js';
-import { viewAt } from './cell_view.js';
+import { aim, aimAt, hold, missed, release, watchAim } from '../page/aim.js';
+import { fitAt, viewAt } from '../page/views.js';
 import { watchFilms } from './film.js';
-import { overwritesEdits } from './lists.js';
-import { fromLogarithm, slidNumber, typedNumber } from './numbers.js';
-import { fitAt } from './panes.js';
-import { typedOnScale } from './scales.js';
+import { overwritesEdits } from '../core/lists.js';
+import { fromLogarithm, slidNumber, typedNumber, typedOnScale } from './numbers.js';
 
 /** @type {WeakMap<Element, object>} One use of a control, from taking hold to letting go, is one step of undo. */
 const gestures = new WeakMap();

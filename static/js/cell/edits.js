@@ -1,8 +1,9 @@
 // The changes to a cell that the server makes. They wait their turn, and Undo takes back one that is still waiting.
 /** @import {CellView} from './cell_view.js' */
-/** @import {Edited, Manner, Notebook} from '../types.js' */
-import { forServer, patience } from './channel.js';
-import { isLastStep, past, sameState, undo } from '../notebook/document.js';
+/** @import {Cell, Notebook, Sets} from '../types.js' */
+/** @import {Manner} from '../core/document.js' */
+import { forServer, patience } from '../core/channel.js';
+import { isLastStep, past, sameState, undo } from '../core/document.js';
 import { complain, randomId, toast } from '../page/page.js';
 import { postForJSON } from '../page/server.js';
 
@@ -66,7 +67,7 @@ export class Edits {
     const timer = setTimeout(() => this.#setSlow(true), patience);
     try {
       const request = { ...forServer(state), edit: { ...waiting.edit, key: randomId() } };
-      /** @type {Edited} */
+      /** @type {{cell: Cell, data: Sets, message?: string}} */
       const edited = await postForJSON('ui/edit', request, { patient: true });
       if (waiting.withdrawn || !sameState(state, view.state)) return false;
       if (!view.set({ cell: edited.cell, sets: edited.data }, waiting.manner)) view.redraw();

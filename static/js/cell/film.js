@@ -2,7 +2,7 @@
 // The film is a slider with data-film="seconds". Unlike one that is played, it always comes to rest at its end.
 /** @import {CellView} from './cell_view.js' */
 import { within } from '../page/page.js';
-import { viewAt } from './cell_view.js';
+import { viewAt } from '../page/views.js';
 
 /** Milliseconds between looks at whether the server has drawn the last frame. */
 const beat = 25;

@@ -1,4 +1,5 @@
 // Reads the number in a box or on a slider.
+import { hoursIn, yearIn } from '../core/scales.js';
 import { clamp } from '../figure/frame.js';
 
 /** @param {number} value */
@@ -65,4 +66,23 @@ export function slidNumber(range) {
   const box = range.parentElement?.querySelector('input');
   if (box && box !== range) box.value = brief(value);
   return value;
+}
+
+/**
+ * Reads a box whose data-scale is date, time or log, or throws why it cannot be.
+ * @param {HTMLInputElement} box
+ */
+export function typedOnScale(box) {
+  const [{ scale }, text] = [box.dataset, box.value.trim().toLowerCase().replace(/\s+/g, ' ')];
+  if (scale === 'log') {
+    const value = typedNumber(box);
+    if (!value || value < 0) throw new Error('This axis has a log scale, so a value on it must be above 0.');
+    return Math.log10(value);
+  }
+  if (/^[-−]?\d+(\.\d+)?$/.test(text)) return typedNumber(box); // years, or hours
+  const value = scale === 'date' ? yearIn(text) : hoursIn(text);
+  if (!Number.isNaN(value)) return value;
+  const example = scale === 'date' ? '2021-03-14 or 14 March 2021' : '9:30 or 14:05:30';
+  const fault = text ? `“${box.value}” is not a ${scale}` : 'This cannot be empty';
+  throw new Error(`${fault}. Type one such as ${example}.`);
 }

@@ -1,10 +1,10 @@
 // The open tab under a figure. It has requests of its own, so that it never holds up the figure.
 /** @import {CellView} from './cell_view.js' */
-/** @import {Subject} from './channel.js' */
-import { Channel } from './channel.js';
-import { alike } from './lists.js';
-import { changedCell } from './panes.js';
+/** @import {Subject} from '../core/channel.js' */
+import { Channel } from '../core/channel.js';
+import { alike, changedCell } from '../core/lists.js';
 import { magnification, scrollSmoothly, toast } from '../page/page.js';
+import { postForText } from '../page/server.js';
 import { parse, patchById } from '../page/patch.js';
 
 export class PanelView {
@@ -21,7 +21,7 @@ export class PanelView {
     this.view = view;
     /** What the server last drew the tab's controls and results from. */
     this.shown = { ...view.shown };
-    this.channel = new Channel('ui/panel', {
+    this.channel = new Channel((body, sending) => postForText('ui/panel', body, sending), {
       want: () => this.#subject(),
       show: (html, subject, stale) => this.#show(html, subject, stale),
       fail: (error) => this.#offerRepeat(error instanceof Error ? error.message : String(error)),
@@ -110,7 +110,7 @@ export class PanelView {
   #subject() {
     const { cell, state, live, screen } = this.view;
     const body = this.#body;
-    if (!cell.tab || !body) return null;
+    if (!cell.tab || !body || this.view.held) return null;
     const waits = live && !!body.parentElement?.hasAttribute('data-patient');
     this.#late ||= waits;
     return waits ? null : { ...state, screen: { page: screen.page, panel_width: this.width, boxes: this.#boxes } };

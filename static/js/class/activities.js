@@ -2,7 +2,7 @@
 /** @import {CellView} from '../cell/cell_view.js' */
 /** @import {Cell, Data, Notebook} from '../types.js' */
 /** @import {Student} from './student.js' */
-import { viewAt, views } from '../cell/cell_view.js';
+import { viewAt, views } from '../page/views.js';
 import { latest } from './line.js';
 import { within } from '../page/page.js';
 

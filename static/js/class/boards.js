@@ -1,8 +1,8 @@
 // The class's results, on the teacher's cells. The server draws them, and says when each has changed.
 /** @import {CellView} from '../cell/cell_view.js' */
 /** @import {Line} from './line.js' */
-import { views } from '../cell/cell_view.js';
-import { display, holdCells, reconsider } from './hold.js';
+import { views } from '../page/views.js';
+import { display, holdCells } from './hold.js';
 import { latest } from './line.js';
 import { typeset } from '../page/maths.js';
 import { magnification } from '../page/page.js';
@@ -119,7 +119,7 @@ export class Boards {
       const held = isTakenOver(view) && this.#boards.has(view.id);
       if (held === (this.#held.get(view) ?? false)) continue;
       this.#held.set(view, held);
-      reconsider(view);
+      view.refresh();
     }
     for (const board of this.#boards.values()) {
       board.seat();

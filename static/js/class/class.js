@@ -2,7 +2,7 @@
 /** @import {Pass} from './pass.js' */
 /** @import {Session} from './session.js' */
 import { openCopy, openId, openStored, save } from '../keeping/autosave.js';
-import { commit, notebook, subscribe } from '../notebook/document.js';
+import { commit, notebook, subscribe } from '../core/document.js';
 import { Line, newKey, stamp } from './line.js';
 import { byId, root, toast } from '../page/page.js';
 import { keep, recall } from './pass.js';

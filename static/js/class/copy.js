@@ -1,6 +1,6 @@
 // A student's copy of the notebook. It takes on the teacher's changes wherever the student has made none.
 /** @import {Cell, Data, Notebook} from '../types.js' */
-import { dataKeys } from '../notebook/document.js';
+import { dataKeys } from '../core/document.js';
 import { randomId } from '../page/page.js';
 
 const lineFields = ['my_line', 'my_boundary'];

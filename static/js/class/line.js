@@ -1,6 +1,7 @@
 // A page's line to its room: posts that are safe to repeat, and an event stream that mends itself.
-import { complain, randomId, root } from '../page/page.js';
+import { complain, randomId } from '../page/page.js';
 import { postForFile, postForJSON, postForText } from '../page/server.js';
+import { request } from '../page/request.js';
 
 /** The server speaks every 10 s, so a stream that is silent for this long is dead. */
 const longestSilence = 25_000;
@@ -120,7 +121,7 @@ export class Line {
   async #read(query, stream, hear) {
     let watchdog = setTimeout(() => stream.abort(), longestSilence);
     const options = { headers: { ...this.sending.headers, Accept: 'text/event-stream' }, signal: stream.signal };
-    const response = await fetch(new URL(`${this.path}/events?${query}`, root), options).catch(() => null);
+    const response = await request(`${this.path}/events?${query}`, options).catch(() => null);
     const reader = response?.ok ? response.body?.pipeThrough(new TextDecoderStream()).getReader() : null;
     for (let unread = ''; reader; ) {
       const chunk = await reader.read().catch(() => null);

@@ -1,7 +1,7 @@
 // A follower's view of the teacher's slide. The server draws each cell once for everyone, and this page asks for nothing.
 /** @import {CellView} from '../cell/cell_view.js' */
-import { viewAt, views } from '../cell/cell_view.js';
-import { display, holdCells, reconsider } from './hold.js';
+import { viewAt, views } from '../page/views.js';
+import { display, holdCells } from './hold.js';
 
 /** @typedef {{cell: string, html: string, same: boolean}} Frame */
 
@@ -51,7 +51,7 @@ export class Mirror {
       if (drag && drag !== shown?.drag) display(view, drag.html);
       if (drag && !shown?.drag) view.plot?.scrollIntoView({ block: 'nearest' });
       if (panel && (panel !== shown?.panel || frame !== shown?.frame)) display(view, panel.html, view.panel.channel);
-      reconsider(view);
+      view.refresh();
     }
   }
 

@@ -1,12 +1,12 @@
 // Sends a student's answers. They are read from the notebook, so one that was never acknowledged is sent after a reload.
-/** @import {Cell, Notebook, Point} from '../types.js' */
+/** @import {Boundary, Cell, Notebook, Point} from '../types.js' */
 /** @import {Student} from './student.js' */
-import { views } from '../cell/cell_view.js';
-import { findCell, notebook } from '../notebook/document.js';
+import { views } from '../page/views.js';
+import { findCell, notebook } from '../core/document.js';
 import { latest } from './line.js';
 import { complain } from '../page/page.js';
 
-/** @typedef {{guess?: string, solved?: number[], line?: {x: number[], y: number[]}, points?: Point[]}} Work */
+/** @typedef {{guess?: string, solved?: number[], line?: Boundary, points?: Point[]}} Work */
 
 export class Outbox {
   status = '';

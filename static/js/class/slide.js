@@ -1,6 +1,6 @@
 // Which cells the teacher is showing.
-import { views } from '../cell/cell_view.js';
-import { notebook } from '../notebook/document.js';
+import { views } from '../page/views.js';
+import { notebook } from '../core/document.js';
 
 const mostCells = 8;
 

@@ -3,9 +3,9 @@
 /** @import {Cell, Notebook} from '../types.js' */
 /** @import {Pass} from './pass.js' */
 import { Activities } from './activities.js';
-import { views } from '../cell/cell_view.js';
+import { views } from '../page/views.js';
 import { Copy } from './copy.js';
-import { commit, dataKeys, findCell, future, notebook } from '../notebook/document.js';
+import { commit, dataKeys, findCell, future, notebook } from '../core/document.js';
 import { Mirror } from './mirror.js';
 import { Outbox } from './outbox.js';
 import { banner, byId } from '../page/page.js';

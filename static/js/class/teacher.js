@@ -4,8 +4,8 @@
 /** @import {Pass} from './pass.js' */
 import { changeExtras } from '../keeping/extras.js';
 import { Boards } from './boards.js';
-import { viewAt, views } from '../cell/cell_view.js';
-import { commit, notebook, onlyCell, withCell } from '../notebook/document.js';
+import { viewAt, views } from '../page/views.js';
+import { commit, notebook, onlyCell, withCell } from '../core/document.js';
 import { latest, page } from './line.js';
 import { byId, complain, copy, dialog, download, root, toast, within } from '../page/page.js';
 import { Session } from './session.js';

@@ -1,6 +1,6 @@
 // Shows an edit of the points before the server has answered.
 /** @import {Point} from '../types.js' */
-import { serialsOf } from '../cell/lists.js';
+import { serialsOf } from '../core/lists.js';
 import { Frame } from './frame.js';
 
 /** Past this many changes the points are new ones, not moved ones, and the server's drawing is worth waiting for. */

@@ -1,6 +1,6 @@
 // The mapping between the screen, a figure's own units and the data.
-/** @import {Range, View} from '../types.js' */
-import { placeOn } from './inputs.js';
+/** @import {View} from '../types.js' */
+import { placeOn } from '../core/inputs.js';
 import { limits } from '../page/page.js';
 
 /** @typedef {{x: number, y: number}} XY */
@@ -20,7 +20,7 @@ export const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
 /**
  * Brings a value into a range that is so many pixels long, and rounds it to under a pixel.
  * @param {number} value
- * @param {Range} range
+ * @param {View['x']} range
  * @param {number} pixels
  */
 export function tidied(value, [low, high], pixels) {

@@ -8,9 +8,9 @@
 // N and P reach those in a cell's figure. One in any other figure needs a tabindex.
 /** @import {CellView} from '../cell/cell_view.js' */
 /** @import {XY} from './frame.js' */
-/** @import {Manner} from '../types.js' */
-import { aimAt } from '../cell/aim.js';
-import { valueAt } from '../cell/lists.js';
+/** @import {Manner} from '../core/document.js' */
+import { aimAt } from '../page/aim.js';
+import { valueAt } from '../core/document.js';
 
 /** @typedef {{paths: [axis: 'x' | 'y', path: string][], drawnAt: XY | null, gauge?: number[]}} Handle */
 

@@ -1,7 +1,7 @@
 // Editing a figure without a pointer. The arrows move a cursor, or else the point or handle that N or P has reached.
 /** @import {CellView} from '../cell/cell_view.js' */
 /** @import {XY} from './frame.js' */
-import { viewAt } from '../cell/cell_view.js';
+import { viewAt } from '../page/views.js';
 import { announce, within } from '../page/page.js';
 import { Frame } from './frame.js';
 import { describeHandle, handleMarks, moveHandle, placeOf, reachedHandle, readHandle } from './handles.js';

@@ -1,7 +1,7 @@
 // Lights one point everywhere: on the figure, and in the charts and tables of the open tab.
 /** @import {CellView} from '../cell/cell_view.js' */
-import { viewAt } from '../cell/cell_view.js';
-import { follow } from '../cell/lists.js';
+import { viewAt } from '../page/views.js';
+import { follow } from '../core/lists.js';
 import { within } from '../page/page.js';
 import { Frame } from './frame.js';
 import { showSelection } from './marks.js';

@@ -1,12 +1,12 @@
 // What the browser adds to a figure: the selection and the tooltip.
 /** @import {CellView, Pane} from '../cell/cell_view.js' */
 /** @import {Point} from '../types.js' */
-import { follow } from '../cell/lists.js';
-import { coordinate } from '../cell/scales.js';
+import { follow } from '../core/lists.js';
+import { coordinate } from '../core/scales.js';
 import { byId } from '../page/page.js';
 import { Frame } from './frame.js';
 import { reachedHandle } from './handles.js';
-import { inputName } from './inputs.js';
+import { inputName } from '../core/inputs.js';
 
 /**
  * Lights a point, by default the one that the keyboard acts on, or else the keyboard's cursor or handle.

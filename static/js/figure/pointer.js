@@ -3,8 +3,8 @@
 /** @import {XY} from './frame.js' */
 /** @import {Handle} from './handles.js' */
 /** @import {Point, View} from '../types.js' */
-import { viewAt } from '../cell/cell_view.js';
-import { follow } from '../cell/lists.js';
+import { viewAt } from '../page/views.js';
+import { follow } from '../core/lists.js';
 import { isStrayClick } from '../page/double_click.js';
 import { within } from '../page/page.js';
 import { Frame } from './frame.js';

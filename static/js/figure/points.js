@@ -1,9 +1,10 @@
 // Edits to a cell's points and view, shared by the pointer, the keyboard and the table.
 /** @import {CellView} from '../cell/cell_view.js' */
 /** @import {XY} from './frame.js' */
-/** @import {Manner, Point, Range, View} from '../types.js' */
+/** @import {Manner} from '../core/document.js' */
+/** @import {Point, View} from '../types.js' */
 import { Frame } from './frame.js';
-import { atMeans, movedTo, placeOn } from './inputs.js';
+import { atMeans, movedTo, placeOn } from '../core/inputs.js';
 import { limits, toast } from '../page/page.js';
 
 /**
@@ -42,7 +43,7 @@ function holding(view, edits) {
     const [low, high] = view?.[axis] ?? [0, 0];
     const middle = (low + high) / 2;
     const reach = Math.max(0, ...places.map((point) => Math.abs(point[axis] - middle)));
-    return reach > high - middle ? /** @type {Range} */ ([middle - reach, middle + reach]) : undefined;
+    return reach > high - middle ? /** @type {View['x']} */ ([middle - reach, middle + reach]) : undefined;
   });
   return view && (x || y) ? { ...view, x: x ?? view.x, y: y ?? view.y } : view;
 }
@@ -174,7 +175,7 @@ function emptyPoints(view, manner) {
 export function moveView(view, from, { scale = 1, about, shift }, manner) {
   const [x, y] = /** @type {const} */ (['x', 'y']).map((axis) => {
     const pivot = about?.[axis] ?? (from[axis][0] + from[axis][1]) / 2;
-    return /** @type {Range} */ (from[axis].map((end) => pivot + (end - pivot) * scale + (shift?.[axis] ?? 0)));
+    return /** @type {View['x']} */ (from[axis].map((end) => pivot + (end - pivot) * scale + (shift?.[axis] ?? 0)));
   });
   const usable = [x, y].every(([low, high]) => {
     const size = Math.max(Math.abs(low), Math.abs(high));

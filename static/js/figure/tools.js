@@ -1,7 +1,7 @@
 // What each tool does at a place or along a stroke, for the pointer and the keyboard alike.
 /** @import {CellView} from '../cell/cell_view.js' */
 /** @import {Frame, XY} from './frame.js' */
-/** @import {Manner} from '../types.js' */
+/** @import {Manner} from '../core/document.js' */
 import { isSecondClick, isStrayClick, spendClick } from '../page/double_click.js';
 import { addPoints, erasePoints, flipClass, toggleOutlier } from './points.js';
 

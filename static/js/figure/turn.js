@@ -4,8 +4,8 @@
 // In a cell's own figure, a [data-point] can be dragged up and down, or clicked with a tool.
 /** @import {CellView} from '../cell/cell_view.js' */
 /** @import {Turn} from '../types.js' */
-import { viewAt } from '../cell/cell_view.js';
-import { follow } from '../cell/lists.js';
+import { viewAt } from '../page/views.js';
+import { follow } from '../core/lists.js';
 import { announce, within } from '../page/page.js';
 import { clamp, ranges, tidied } from './frame.js';
 import { clickUsesTool, pointTools, toolOf } from './tools.js';

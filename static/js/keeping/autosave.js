@@ -2,10 +2,12 @@
 /** @import {Notebook} from '../types.js' */
 /** @import {Origin, Summary} from '../core/stored.js' */
 import { extras, loadExtras } from './extras.js';
-import { views } from '../cell/cell_view.js';
-import { clearCells } from '../notebook/cells.js';
-import { countPoints, load, notebook, past, subscribe } from '../notebook/document.js';
+import { views } from '../page/views.js';
+import { clearCells } from '../cell/cells.js';
+import { countPoints } from '../core/limits.js';
+import { load, notebook, past, subscribe } from '../core/document.js';
 import { banner, byId, preference, randomId, root, toast } from '../page/page.js';
+import { formatVersion } from '../core/fields.js';
 import { postForJSON } from '../page/server.js';
 import { forgetLeftBehind, leaveBehind } from './rescue.js';
 import { afterSync, deleteWithSpare, presentStores, spareSoon, syncSpares } from './spares.js';
@@ -17,8 +19,8 @@ import { isCurrent, upgrade } from '../core/upgrade.js';
 const conflict = 'Another tab changed this notebook at the same time. ' +
   'This tab now has a copy of its own; both are in your recent notebooks.';
 const spareRemains = 'Deleted from this browser. The server cannot be reached, so its spare will be deleted later.';
-/** @type {import('../core/upgrade.js').Format} The notebook that the page came with is of the present version. */
-const format = { version: notebook.version, migrate: (book) => postForJSON('ui/open', book) };
+/** @type {import('../core/upgrade.js').Format} */
+const format = { version: formatVersion, migrate: (book) => postForJSON('ui/open', book) };
 const otherTabs = new BroadcastChannel('marginalia');
 
 /** @param {string[]} stores A copy keeps those of its original. */

@@ -1,8 +1,8 @@
 // An embed stores nothing, so its edits go to Marginalia inside the link that opens it.
-import { notebook, subscribe } from '../notebook/document.js';
+import { notebook, subscribe } from '../core/document.js';
 import { byId, complain, root } from '../page/page.js';
 import { postForJSON } from '../page/server.js';
-import { linkPrefix } from '../notebook/share.js';
+import { linkPrefix } from './link.js';
 
 /** The link is packed once edits have paused for this many milliseconds. */
 const pause = 400;

@@ -1,13 +1,13 @@
 // Finds which notebook to show, and starts keeping it.
 import { extras, loadExtras } from './extras.js';
 import { isStored, openId, openStored, startAutosave } from './autosave.js';
-import { notebook } from '../notebook/document.js';
+import { notebook } from '../core/document.js';
 import { watchEmbed } from './embed.js';
 import { watchForgetting } from './forget.js';
 import { banner, byId, preference, root, toast } from '../page/page.js';
 import { offerEarlierCopy } from './recent.js';
 import { rescue } from './rescue.js';
-import { hasLink, openLink } from '../notebook/share.js';
+import { hasLink, openLink } from './link.js';
 import { afterSync, startSpares } from './spares.js';
 import { watchStarts } from './starts.js';
 

@@ -2,7 +2,7 @@
 /** @import {Summary} from '../core/stored.js' */
 import { extras } from './extras.js';
 import { deleteStored, openId, openStored, renameStored, save } from './autosave.js';
-import { commit, notebook, subscribe } from '../notebook/document.js';
+import { commit, notebook, subscribe } from '../core/document.js';
 import { byId, complain, dialog } from '../page/page.js';
 import { allowSpare, sparesAreKept, standingOf } from './spares.js';
 import * as storage from './storage.js';

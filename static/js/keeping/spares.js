@@ -5,6 +5,7 @@
 import { deletionCookies, isDue, pack, plan, standing, unpack } from '../core/spares.js';
 import { limits, preference, randomId, root } from '../page/page.js';
 import * as storage from './storage.js';
+import { request } from '../page/request.js';
 
 /**
  * @typedef {object} Outcome What an exchange with the server found.
@@ -61,7 +62,7 @@ export const afterSync = (listener) => void listeners.push(listener);
 async function ask(route, query, options) {
   const address = new URL(`ui/spares${route}?${new URLSearchParams(query)}`, root);
   const signal = AbortSignal.timeout('root' in query ? listPatience : transferPatience);
-  const response = await fetch(address, { method: 'POST', signal, ...options });
+  const response = await request(address, { method: 'POST', signal, ...options });
   if (response.status === 413) return false;
   if (!response.ok) throw new Error(`The server answered ${response.status}.`);
   return response.json();

@@ -1,9 +1,9 @@
 // Remembers how each figure stood when its task was set, so that a copy for students can begin there.
 /** @import {Cell, Data, Notebook} from '../types.js' */
 import { changeExtras as changeAside, extras as aside } from './extras.js';
-import { commit, findCell, future, notebook, onlyCell, past, pruned, subscribe } from '../notebook/document.js';
-import { notebookInPage } from '../notebook/format.js';
-import { root } from '../page/page.js';
+import { commit, findCell, future, notebook, onlyCell, past, pruned, subscribe } from '../core/document.js';
+import { notebookInPage } from '../core/format.js';
+import { request } from '../page/request.js';
 
 /** @param {Cell | undefined} cell */
 const hasTasks = (cell) => !!cell?.tasks?.length;
@@ -79,7 +79,7 @@ export function startFromHere(id) {
 export async function learnLessonStarts() {
   const { lesson } = notebook;
   if (!lesson || aside.origin?.address || aside.startsKnown) return;
-  const response = await fetch(new URL(`lessons/${lesson}`, root)).catch(() => null);
+  const response = await request(`lessons/${lesson}`).catch(() => null);
   const text = response?.ok && notebookInPage(await response.text());
   if (!text || notebook.lesson !== lesson) return;
   /** @type {Notebook} */

@@ -1,10 +1,10 @@
 // Notebooks and results as files.
 /** @import {CellView} from '../cell/cell_view.js' */
 /** @import {Notebook} from '../types.js' */
-import { forServer } from '../cell/channel.js';
+import { forServer } from '../core/channel.js';
 import { openCopy } from '../keeping/autosave.js';
-import { notebook, onlyCell } from './document.js';
-import { fileText, notebookInPage } from './format.js';
+import { notebook, onlyCell } from '../core/document.js';
+import { fileText, notebookInPage } from '../core/format.js';
 import { preview } from './importing.js';
 import { importAsCell } from './open_data.js';
 import { byId, complain, copy, dialog, download, limits, preference, toast } from '../page/page.js';

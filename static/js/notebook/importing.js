@@ -1,8 +1,7 @@
 // Bringing points in from a file or the clipboard, by way of a preview.
 /** @import {CellView} from '../cell/cell_view.js' */
-import { viewAt, views } from '../cell/cell_view.js';
-import { dataKeys, keyOf, notebook } from './document.js';
-import { isNotebookFile, openFile } from './files.js';
+import { viewAt, views } from '../page/views.js';
+import { dataKeys, keyOf, notebook } from '../core/document.js';
 import { byId, complain, dialog, isTextField, limits, toast, within } from '../page/page.js';
 import { parse, patchById } from '../page/patch.js';
 import { postForText } from '../page/server.js';
@@ -139,7 +138,8 @@ function markTarget(slot) {
   for (const other of document.querySelectorAll('.slot')) other.classList.toggle('drop-target', other === slot);
 }
 
-export function watchImports() {
+/** @param {{isNotebookFile(file: File): boolean, openFile(file: File): Promise<void>}} notebooks What opens those. */
+export function watchImports({ isNotebookFile, openFile }) {
   document.addEventListener('dragover', (event) => {
     if (!event.dataTransfer?.types.includes('Files')) return;
     event.preventDefault();

@@ -1,6 +1,6 @@
 // A data file that comes with no cell to go into: File, Open gives it a new one, once its preview is accepted.
 /** @import {CellView} from '../cell/cell_view.js' */
-import { addFigure } from './cells.js';
+import { addFigure } from '../cell/cells.js';
 import { preview } from './importing.js';
 import { byId, complain, dialog } from '../page/page.js';
 

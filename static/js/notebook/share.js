@@ -1,15 +1,12 @@
-// The share dialog, and opening a link that holds a notebook.
+// The share dialog.
 /** @import {Cell, Notebook} from '../types.js' */
-import { openCopy } from '../keeping/autosave.js';
-import { dataKeys } from './document.js';
+import { dataKeys } from '../core/document.js';
 import { saveNotebook } from './files.js';
 import { byId, complain, copy, dialog, root, toast, within } from '../page/page.js';
 import { parse, patchById } from '../page/patch.js';
-import { postForJSON, postForText } from '../page/server.js';
+import { postForText } from '../page/server.js';
 import { cleanCopy, learnLessonStarts, startFromHere } from '../keeping/starts.js';
 import { reusing } from '../core/changes.js';
-
-export const linkPrefix = '#notebook=';
 
 /** Counts requests, so that a slow answer cannot show the links of the other kind of copy. */
 let asked = 0;
@@ -80,14 +77,4 @@ export async function copyField(id) {
   if (await copy(field.value)) return toast('Copied.');
   field.select();
   toast('The browser would not copy it. It is selected: press Ctrl + C.');
-}
-
-export const hasLink = () => location.hash.startsWith(linkPrefix);
-
-export async function openLink() {
-  const link = location.hash.slice(linkPrefix.length);
-  /** @type {Notebook} */
-  const book = await postForJSON('ui/open?link', link, { patient: true });
-  // A link ends in a checksum of all that it holds, so its length and its end tell it from others.
-  await openCopy(book, false, { address: `#${link.length}.${link.slice(-24)}`, title: book.title });
 }

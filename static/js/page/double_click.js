@@ -1,6 +1,6 @@
 // The first click of a double click can close a menu or remove a row, and the second then lands on whatever took its
 // place. So a second click counts only on the same control, and on a button only if that is one to click again.
-import { namesItem } from '../cell/lists.js';
+import { namesItem } from '../core/lists.js';
 import { within } from './page.js';
 
 const controls = 'button, a, summary, label, input, select, textarea, [data-set], [data-edit], .plot';

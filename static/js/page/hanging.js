@@ -1,12 +1,13 @@
 // A connection that hangs never fails by itself. This tells one from a slow fit, by asking the server if it is there.
-import { banner, root } from './page.js';
+import { banner } from './page.js';
+import { request } from './request.js';
 
 /** In milliseconds: how long a request is left alone, and how long the server has to say that it is there. */
 const [checkEvery, checkTime] = [4000, 4000];
 /** A fit has ten seconds. Past the first of these the reader is told; past the second, no queue explains the wait. */
 const [tooLong, longest] = [15_000, 60_000];
 
-const isThere = () => fetch(new URL('healthz', root), { cache: 'no-store', signal: AbortSignal.timeout(checkTime) })
+const isThere = () => request('healthz', { cache: 'no-store', signal: AbortSignal.timeout(checkTime) })
   .then(() => true, () => false);
 
 /** Whether the server was silent when last asked. What is sent then is likely lost, even if the line comes back. */

@@ -1,5 +1,4 @@
 // Marks the sides on which a table or formula runs out of sight, since phones show no scroll bar.
-// Exported pages carry this file as it is, so it imports nothing.
 
 /** @param {HTMLElement} box */
 function hiddenSides({ scrollLeft, scrollWidth, clientWidth }) {

@@ -1,7 +1,7 @@
 // Small helpers for the page itself: finding elements, and telling the reader things.
 
 /** The site's root, whatever sub-path it is served under. */
-export const root = new URL('../../../../', import.meta.url);
+export const root = new URL(document.baseURI);
 
 /** @param {string} id */
 export const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));

@@ -1,6 +1,7 @@
 // Requests to the server, which wait out its busy spells and its absences.
 import { watchForHanging } from './hanging.js';
-import { banner, root } from './page.js';
+import { banner } from './page.js';
+import { request } from './request.js';
 
 /**
  * @typedef {object} Sending
@@ -26,7 +27,7 @@ async function post(path, body, read, { signal, patient, headers, onHeaders }) {
     // A file on its way up may fill the line, and so pass for a connection that hangs.
     const watch = body instanceof Blob ? null : watchForHanging(signal);
     try {
-      const response = await fetch(new URL(path, root),
+      const response = await request(path,
         { method: 'POST', body: content, headers, signal: watch?.signal ?? signal, cache: 'no-store' });
       onHeaders?.(response.headers);
       if (response.headers.has('Retry-After')) busy = (await refusal(response)).message;

@@ -1,39 +1,21 @@
-// Words beside their figure: which cells belong together, and when a question offers the answer that it held back.
-/** @import {Cell, State} from '../types.js' */
-/** @import {CellView} from '../cell/cell_view.js' */
-import { views } from '../cell/cell_view.js';
-import { notebook, sameState, stateOf } from './document.js';
+// Words beside their figure: where they stand, and when a question offers the answer that it held back.
+/** @import {Cell} from '../types.js' */
+/** @import {State} from '../core/document.js' */
+/** @import {CellView} from './cell_view.js' */
+import { views } from '../page/views.js';
+import { notebook, sameState, stateOf } from '../core/document.js';
+import { hasFigure, slides } from '../core/slides.js';
 import { toast } from '../page/page.js';
 
 /** Milliseconds after which an answer is offered to a reader who has tried nothing. */
 const patience = 15000;
 
-/** @param {Cell | undefined} cell */
-const hasFigure = (cell) => cell?.data !== undefined && ['regression', 'svm'].includes(cell.type);
-
-/**
- * Groups the cells as Scenes does in models/notebook: each figure with the words beside it, and any other alone.
- * @returns {Cell[][]}
- */
-export function scenes() {
-  const { cells } = notebook;
-  const found = [];
-  for (let start = 0; start < cells.length;) {
-    let end = start;
-    while (cells[end]?.beside && !hasFigure(cells[end])) end++;
-    if (!hasFigure(cells[end])) end = start;
-    found.push(cells.slice(start, end + 1));
-    start = end + 1;
-  }
-  return found;
-}
-
-/** @param {Cell[]} scene */
-export const slotsOf = (scene) => scene.flatMap(({ id }) => views.get(id)?.slot ?? []);
+/** @param {Cell[]} slide */
+export const slotsOf = (slide) => slide.flatMap(({ id }) => views.get(id)?.slot ?? []);
 
 /** On a phone the words lie over a gap under the figure, inside its card, so that it can stick above them. */
 function measureGaps() {
-  for (const words of scenes().filter((scene) => scene.length > 1).map(slotsOf)) {
+  for (const words of slides().filter((slide) => slide.length > 1).map(slotsOf)) {
     const figure = words.pop();
     const foot = figure?.querySelector('.viewbar');
     if (!figure || !foot) continue;
@@ -68,16 +50,16 @@ function offerAnswer(question, slot) {
 }
 
 /** Keeps the slots' classes in step with the notebook. */
-export function showScenes() {
-  const all = scenes();
-  document.querySelector('main:not([data-embed])')?.classList.toggle('one-scene', all.length === 1 && all[0].length > 1);
-  for (const scene of all) {
-    scene.forEach((cell, i) => {
+export function showSlides() {
+  const all = slides();
+  document.querySelector('main:not([data-embed])')?.classList.toggle('one-slide', all.length === 1 && all[0].length > 1);
+  for (const slide of all) {
+    slide.forEach((cell, i) => {
       const slot = views.get(cell.id)?.slot;
       if (!slot) return;
-      slot.classList.toggle('beside', i < scene.length - 1);
-      slot.classList.toggle('with-words', i > 0 && i === scene.length - 1);
-      resizes[scene.length > 1 ? 'observe' : 'unobserve'](slot);
+      slot.classList.toggle('beside', i < slide.length - 1);
+      slot.classList.toggle('with-words', i > 0 && i === slide.length - 1);
+      resizes[slide.length > 1 ? 'observe' : 'unobserve'](slot);
       offerAnswer(cell, slot);
     });
   }

@@ -1,9 +1,9 @@
 // Finds what a control means, given that the notebook may have moved on since the control was drawn.
-/** @import {CellView} from './cell_view.js' */
-/** @import {Changes} from './lists.js' */
-import { viewAt } from './cell_view.js';
-import { rebase, relocate } from './lists.js';
-import { toast, within } from '../page/page.js';
+/** @import {CellView} from '../cell/cell_view.js' */
+/** @import {Changes} from '../core/lists.js' */
+import { viewAt } from './views.js';
+import { rebase, relocate } from '../core/lists.js';
+import { toast, within } from './page.js';
 
 /** @type {WeakMap<Element, object>} A control in use is not redrawn, so it stands for the state at its first use. */
 const held = new WeakMap();

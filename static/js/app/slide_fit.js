@@ -1,6 +1,6 @@
 // Makes a slide fit the screen. It gives up, in turn, large words, its figures' captions, and a little of everything.
 // What is still too tall scrolls as one page. static/css/5-present.css reads what is set here.
-import { views } from '../cell/cell_view.js';
+import { views } from '../page/views.js';
 
 const page = document.documentElement;
 

@@ -1,5 +1,5 @@
 // Points of several inputs on a figure that shows one of them. Input 0 is x, and the rest are a point's "inputs".
-/** @import {XY} from './frame.js' */
+/** @import {XY} from '../figure/frame.js' */
 /** @import {Cell, Data, Point} from '../types.js' */
 
 /**

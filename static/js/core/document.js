@@ -1,18 +1,36 @@
 // The notebook, and its history. Every edit is a new value that shares what it did not change.
-/** @import {Cell, Data, Manner, Notebook, Sets, State} from '../types.js' */
-import { fileText } from './format.js';
-import { byId, limits, toast } from '../page/page.js';
+/** @import {Cell, Data, Notebook, Sets} from '../types.js' */
+import { fields } from './fields.js';
+import { pastLimit } from './limits.js';
+
+/**
+ * @typedef {{cell: Cell, sets: Sets, data: Data}} State A cell with its points; data holds those in focus.
+ * @typedef {{gesture?: object, quiet?: boolean}} Manner How a change enters the history. Changes with the same
+ *   gesture make one step, and a quiet one makes none.
+ */
 
 const historyLength = 500;
 
 /** @type {Notebook} */
-export let notebook = JSON.parse(byId('marginalia-notebook').textContent);
+export let notebook;
 /** @type {Notebook[]} */
 export let past = [];
 /** @type {Notebook[]} */
 export let future = [];
 /** @type {object | undefined} */
 let lastGesture;
+
+/** @type {{limits: Record<string, number>, refuse: (reason: string) => void}} */
+let rules;
+
+/**
+ * Sets the first notebook, and what to do with an edit that passes a limit.
+ * @param {Notebook} first
+ * @param {typeof rules} given
+ */
+export function begin(first, given) {
+  [notebook, rules] = [first, given];
+}
 
 /** @type {((edited: boolean) => void)[]} */
 const listeners = [];
@@ -70,9 +88,9 @@ export const onlyCell = (book, cell) => pruned({ ...book, lesson: undefined, aut
  */
 export function commit(next, { gesture, quiet } = {}) {
   next = pruned(next);
-  const refusal = pastLimit(next);
+  const refusal = pastLimit(next, notebook, rules.limits);
   if (refusal) {
-    toast(refusal);
+    rules.refuse(refusal);
     return false;
   }
   if (!quiet) {
@@ -83,51 +101,8 @@ export function commit(next, { gesture, quiet } = {}) {
   return true;
 }
 
-/** @param {Notebook} book */
-export const countPoints = (book) => Object.values(book.data).reduce((sum, data) => sum + data.points.length, 0);
-
-/** @param {Data} data */
-const inputsIn = (data) => data.points[0]?.inputs?.length ?? 0;
-
 /**
- * Returns at least the bytes of a set of points, without writing it out. A number takes up to 25, and its comma 2.
- * @param {Data} data
- */
-const mostRoomFor = (data) => 50_000 + (150 + 27 * inputsIn(data)) * data.points.length;
-
-/** @type {WeakMap<Cell | Data, number>} */
-const sizes = new WeakMap();
-
-/**
- * Returns at least the bytes that a cell or a set of points takes in a file.
- * @param {Cell | Data} part
- */
-function roomFor(part) {
-  const spare = 'points' in part ? 50_000 + (24 + inputsIn(part)) * part.points.length : 10_000;
-  if (!sizes.has(part)) sizes.set(part, spare + ('points' in part ? 1 : 4) * JSON.stringify(part).length);
-  return sizes.get(part) ?? 0;
-}
-
-/** @param {Notebook} next */
-function pastLimit(next) {
-  const points = countPoints(next);
-  if (next.cells.length > limits.cells) return `A notebook holds at most ${limits.cells} cells.`;
-  if (points > limits.points) return `A notebook holds at most ${limits.points.toLocaleString('en')} points.`;
-  if (Object.values(next.data).some((data) => data.points.length > limits.cellPoints)) {
-    return `A cell holds at most ${limits.cellPoints.toLocaleString('en')} points.`;
-  }
-  // Writing the file out is slow, so do it only where a generous estimate is too large.
-  let estimate = next.cells.reduce((sum, cell) => sum + roomFor(cell), 0);
-  for (const [key, data] of Object.entries(next.data)) {
-    estimate += data === notebook.data[key] ? roomFor(data) : mostRoomFor(data);
-  }
-  const room = 0.97 * limits.bytes; // the server spells out defaults, which adds a little
-  const fits = estimate <= room || new Blob([fileText(next)]).size <= room;
-  return fits ? '' : `A notebook can be at most ${limits.bytes >> 20} MB.`;
-}
-
-/**
- * Steps through the history. Open tabs stay as they are, since opening one is no step.
+ * Steps through the history. What is no step to change, such as the open tab, stays as it is.
  * @param {Notebook[]} from
  * @param {Notebook[]} to
  */
@@ -138,7 +113,7 @@ function travel(from, to) {
   lastGesture = undefined;
   const cells = target.cells.map((cell) => {
     const now = findCell(cell.id);
-    return now && now.tab !== cell.tab ? { ...cell, tab: now.tab } : cell;
+    return now ? withFields(cell, fields.noUndo, now) : cell;
   });
   show({ ...target, cells }, true);
 }
@@ -185,6 +160,19 @@ export const withCell = (cell, sets) => ({
   cells: notebook.cells.map((other) => (other.id === cell.id ? cell : other)),
   data: { ...notebook.data, ...sets },
 });
+
+/** @type {(holder: object, path: string) => any} */
+export const valueAt = (holder, path) => path.split('.').reduce((/** @type {any} */ at, step) => at?.[step], holder);
+
+/**
+ * Returns a cell with some fields as another cell has them, or with no other cell without them.
+ * @param {Cell} cell
+ * @param {string[]} paths
+ * @param {Partial<Cell>} [other]
+ * @returns {Cell}
+ */
+export const withFields = (cell, paths, other = {}) =>
+  paths.reduce((whole, path) => setIn(whole, path.split('.'), valueAt(other, path) ?? null), cell);
 
 /**
  * Returns a copy with the value at a path replaced. Null removes it.

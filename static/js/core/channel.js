@@ -1,10 +1,10 @@
 // Keeps one part of the page up with the notebook: the last value wins, and no answer is shown after a newer one.
-/** @import {State} from '../types.js' */
+/** @import {State} from './document.js' */
+/** @import {Sending} from '../page/server.js' */
 /** @import {Memo} from './memo.js' */
-import { sameState } from '../notebook/document.js';
+import { sameState } from './document.js';
 import { completed } from './memo.js';
 import { Pace } from './pace.js';
-import { postForText } from '../page/server.js';
 
 /** @typedef {State & {screen: Record<string, unknown>}} Subject */
 
@@ -46,11 +46,11 @@ export class Channel {
   #memo = null;
 
   /**
-   * @param {string} path
+   * @param {(body: object, sending: Sending) => Promise<string>} post
    * @param {Reader} reader
    */
-  constructor(path, reader) {
-    this.path = path;
+  constructor(post, reader) {
+    this.post = post;
     this.reader = reader;
   }
 
@@ -127,7 +127,7 @@ export class Channel {
     this.#answered = null;
     this.#keep([...this.#flights, flight]);
     const memo = this.#memo;
-    const answer = await postForText(this.path, { ...forServer(subject), screen: subject.screen, memo: memo?.text }, {
+    const answer = await this.post({ ...forServer(subject), screen: subject.screen, memo: memo?.text }, {
       signal: flight.stop.signal,
       patient: true,
       onText: this.reader.onText,

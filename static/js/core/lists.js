@@ -1,7 +1,8 @@
 // Controls name an item of a list by its position, and the list may change before the server draws them again.
 // This follows each item through those changes, so that a control acts on what it was drawn for, or not at all.
 /** @import {Fit} from '../types.js' */
-import { setIn } from '../notebook/document.js';
+/** @import {State} from './document.js' */
+import { keyOf, setIn, valueAt } from './document.js';
 
 /** @typedef {Record<string, unknown>} Changes New values by their paths. */
 
@@ -24,9 +25,6 @@ const isIndex = (step) => /^\d+$/.test(step);
 
 /** @param {string} path */
 export const namesItem = (path) => isIndex(path.slice(path.lastIndexOf('.') + 1));
-
-/** @type {(state: object, path: string) => any} */
-export const valueAt = (state, path) => path.split('.').reduce((/** @type {any} */ at, step) => at?.[step], state);
 
 /** @type {(a: any, b: any) => boolean} Whether two values of JSON are equal, whatever the order of their keys. */
 export const alike = (a, b) => a === b || (a instanceof Object && b instanceof Object
@@ -58,6 +56,20 @@ export function changed(state, path, value) {
     [before, after] = [before?.[step], after?.[step]];
   }
   return result;
+}
+
+/**
+ * Sets a path. "data" means the points in focus, but the view of the cell's own points is that of all.
+ * @template {State} Whole
+ * @param {Whole} state
+ * @param {string} path
+ * @param {unknown} value
+ */
+export function changedCell(state, path, value) {
+  const key = (path === 'data.view' ? state.cell.data : keyOf(state.cell)) ?? '';
+  if (path.split('.')[0] !== 'data') return changed(state, path, value);
+  const { data } = changed({ data: state.sets[key] }, path, value);
+  return data === state.sets[key] ? state : { ...state, sets: { ...state.sets, [key]: data } };
 }
 
 /**

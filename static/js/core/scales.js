@@ -1,7 +1,6 @@
 // Values on an axis of dates, times or logarithms, as people read and type them. They are stored as
 // decimal years, hours and base-10 logarithms.
 /** @import {Data} from '../types.js' */
-import { typedNumber } from './numbers.js';
 
 const months = 'january february march april may june july august september october november december'.split(' ');
 
@@ -12,7 +11,7 @@ const twoDigits = (value) => String(value).padStart(2, '0');
 const yearSpan = (year) => [Date.UTC(year, 0), Date.UTC(year + 1, 0)];
 
 /**
- * Writes what a point's coordinate stands for.
+ * Writes what a point's coordinate stands for. Dates and times are as Scale.Typed writes them in Go.
  * @param {Data} data
  * @param {'x' | 'y'} axis
  * @param {number} value
@@ -22,8 +21,8 @@ export function coordinate(data, axis, value) {
   const year = Math.floor(value);
   if (has('date') && year >= 1000 && year <= 9998) {
     const [start, end] = yearSpan(year);
-    const minute = Math.round((start + (value - year) * (end - start)) / 60_000) * 60_000;
-    return new Date(minute).toISOString().slice(0, 16).replace('T00:00', '').replace('T', ' ');
+    const second = Math.round(Math.round(start + (value - year) * (end - start)) / 1000) * 1000;
+    return new Date(second).toISOString().slice(0, 19).replace(/:00$/, '').replace('T', ' ').replace(/ 00:00$/, '');
   }
   if (has('time')) {
     const seconds = Math.round(Math.abs(value) * 3600);
@@ -37,7 +36,7 @@ export function coordinate(data, axis, value) {
  * Reads 8:30, 8:30:15.5 or 8:30 pm as hours, or else NaN.
  * @param {string} text
  */
-function hoursIn(text) {
+export function hoursIn(text) {
   const [, sign, hour, minute, second = '0', half] =
     text.match(/^([-−]?)(\d{1,6}):([0-5]\d)(?::([0-5]\d(?:\.\d+)?))? ?(?:([ap])m)?$/) ?? [];
   if (half && Number(hour) > 12) return NaN;
@@ -50,7 +49,7 @@ function hoursIn(text) {
  * Slashes leave the order of day and month open, so they are not read.
  * @param {string} text
  */
-function yearIn(text) {
+export function yearIn(text) {
   const [, date, clock = '0:00'] = text.match(/^(.*?)(?:[ t](\d\d?:.*))?$/) ?? [];
   const fields = date.match(/^(?<year>\d{4})-(?<month>\d\d?)(?:-(?<day>\d\d?))?$/)
     ?? date.match(/^(?<day>\d\d?)[. ] ?(?<month>\d\d?(?=\.)|[a-z]{3,})[. ] ?(?<year>\d{4})$/);
@@ -61,23 +60,4 @@ function yearIn(text) {
   const [midnight, [start, end]] = [Date.UTC(year, month, day), yearSpan(year)];
   const exists = year >= 1000 && new Date(midnight).getUTCMonth() === month && hours < 24;
   return exists ? year + (midnight + hours * 3_600_000 - start) / (end - start) : NaN;
-}
-
-/**
- * Reads a box whose data-scale is date, time or log, or throws why it cannot be.
- * @param {HTMLInputElement} box
- */
-export function typedOnScale(box) {
-  const [{ scale }, text] = [box.dataset, box.value.trim().toLowerCase().replace(/\s+/g, ' ')];
-  if (scale === 'log') {
-    const value = typedNumber(box);
-    if (!value || value < 0) throw new Error('This axis has a log scale, so a value on it must be above 0.');
-    return Math.log10(value);
-  }
-  if (/^[-−]?\d+(\.\d+)?$/.test(text)) return typedNumber(box); // years, or hours
-  const value = scale === 'date' ? yearIn(text) : hoursIn(text);
-  if (!Number.isNaN(value)) return value;
-  const example = scale === 'date' ? '2021-03-14 or 14 March 2021' : '9:30 or 14:05:30';
-  const fault = text ? `“${box.value}” is not a ${scale}` : 'This cannot be empty';
-  throw new Error(`${fault}. Type one such as ${example}.`);
 }

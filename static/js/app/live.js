@@ -1,14 +1,14 @@
 // The way into a live class. Its scripts and styles are fetched only by a page that starts, joins or is in one.
 import { openId } from '../keeping/autosave.js';
-import { subscribe } from '../notebook/document.js';
-import { complain, preference } from './page.js';
+import { subscribe } from '../core/document.js';
+import { complain, preference } from '../page/page.js';
 
 /** @type {Promise<unknown> | undefined} */
 let styled;
 
 const fetchStyles = () => new Promise((resolve, reject) => {
   const link = Object.assign(document.createElement('link'), { rel: 'stylesheet', onload: resolve });
-  link.href = new URL('../../css/class/class.css', import.meta.url).href;
+  link.href = new URL('../css/class/class.css', import.meta.url).href;
   link.onerror = (event) => {
     link.remove();
     styled = undefined;

@@ -2,9 +2,10 @@
 import { stopPlaying } from '../cell/player.js';
 import { clamp } from '../figure/frame.js';
 import { holdInPlace } from '../keeping/scroll.js';
-import { notebook, subscribe } from '../notebook/document.js';
-import { scenes, slotsOf } from '../notebook/scenes.js';
-import { byId, isTextField, within } from './page.js';
+import { notebook, subscribe } from '../core/document.js';
+import { slides } from '../core/slides.js';
+import { slotsOf } from '../cell/slides.js';
+import { byId, isTextField, within } from '../page/page.js';
 import { fitSlide, forgetFit } from './slide_fit.js';
 
 const page = document.documentElement;
@@ -15,15 +16,15 @@ let leftAt = null;
 const presenting = () => page.classList.contains('presenting');
 
 function showSlide() {
-  const slides = scenes();
-  slide = clamp(slide, 0, Math.max(0, slides.length - 1));
-  slides.forEach((scene, i) => slotsOf(scene).forEach((slot) => slot.classList.toggle('current', i === slide)));
-  page.classList.toggle('first-slide', slide === 0 && slides[0]?.at(-1)?.type === 'text');
+  const all = slides();
+  slide = clamp(slide, 0, Math.max(0, all.length - 1));
+  all.forEach((cells, i) => slotsOf(cells).forEach((slot) => slot.classList.toggle('current', i === slide)));
+  page.classList.toggle('first-slide', slide === 0 && all[0]?.at(-1)?.type === 'text');
   // Words beside a figure leave no room for the title above them, so it heads those that have no heading.
-  const first = slotsOf(slides[0] ?? [])[0];
+  const first = slotsOf(all[0] ?? [])[0];
   for (const slot of byId('cells').querySelectorAll('[data-heading]')) slot.removeAttribute('data-heading');
-  if (first && notebook.title && !slides[0].some((cell) => cell.title)) first.dataset.heading = notebook.title;
-  byId('slide-number').textContent = `${slide + 1} of ${slides.length}`;
+  if (first && notebook.title && !all[0].some((cell) => cell.title)) first.dataset.heading = notebook.title;
+  byId('slide-number').textContent = `${slide + 1} of ${all.length}`;
 }
 
 /** @param {number} step */
@@ -51,7 +52,7 @@ function scrollOn(step) {
 
 /** @param {number} step */
 export function advance(step) {
-  const atEnd = !scenes()[slide + step];
+  const atEnd = !slides()[slide + step];
   if (!scrollOn(step) && !atEnd) turn(step);
 }
 
@@ -59,7 +60,7 @@ async function leave() {
   stopPlaying();
   page.classList.remove('presenting');
   forgetFit();
-  const [slot] = slotsOf(scenes()[slide] ?? []);
+  const [slot] = slotsOf(slides()[slide] ?? []);
   const underBar = () => (document.querySelector('.bar')?.clientHeight ?? 0) + 12;
   if (slot) scrollBy(0, slot.getBoundingClientRect().top - underBar());
   leftAt = null;
@@ -73,8 +74,8 @@ export function togglePresenting() {
   if (presenting()) return void leave();
   if (leftAt !== scrollY) {
     // Start at the first slide that is mostly in sight.
-    slide = scenes().findIndex((scene) => {
-      const box = slotsOf(scene).at(-1)?.getBoundingClientRect();
+    slide = slides().findIndex((cells) => {
+      const box = slotsOf(cells).at(-1)?.getBoundingClientRect();
       return box && box.top + box.height / 2 > 0;
     });
   }

@@ -1,10 +1,13 @@
 // The list of cells: adding, copying, moving and deleting them, and keeping the page in step.
-/** @import {Cell, Manner, Sets} from '../types.js' */
-import { CellView, views } from '../cell/cell_view.js';
-import { commit, notebook, withCell } from './document.js';
+/** @import {Cell, Sets} from '../types.js' */
+/** @import {Manner} from '../core/document.js' */
+import { CellView } from './cell_view.js';
+import { views } from '../page/views.js';
+import { commit, notebook, withCell } from '../core/document.js';
 import { typesetWritten } from '../page/maths.js';
+import { copyOverlong } from '../core/overlong.js';
 import { byId, randomId, toast } from '../page/page.js';
-import { showScenes } from './scenes.js';
+import { showSlides } from './slides.js';
 
 /** Gives every cell a view in its place on the page, and drops the views of cells that are gone. */
 export function showCells() {
@@ -24,7 +27,7 @@ export function showCells() {
     else views.set(cell.id, new CellView(cell, slot));
   });
   if (order() !== before) typesetWritten(); // macros may have moved or gone
-  showScenes();
+  showSlides();
 }
 
 /** Empties the page for another notebook, whose cells may have the same ids. */
@@ -85,11 +88,12 @@ export function addFigure(type, edit, after) {
 export function duplicate(view, sharePoints) {
   const { cell, sets } = view.state;
   const id = randomId();
-  if (sharePoints || cell.data === undefined) return insert(view, { ...cell, id }, {});
-  const keys = new Map(Object.keys(sets).map((key) => [key, key === cell.data ? id : randomId()]));
+  const own = sharePoints ? [] : Object.keys(sets);
+  const keys = new Map(own.map((key) => [key, key === cell.data ? id : randomId()]));
   const fits = cell.fits?.map((fit) => (fit.data ? { ...fit, data: keys.get(fit.data) } : fit));
-  const copies = Object.fromEntries([...keys].map(([key, copy]) => [copy, sets[key]]));
-  return insert(view, { ...cell, id, data: id, fits }, copies);
+  const copy = keys.size ? { ...cell, id, data: id, fits } : { ...cell, id };
+  const copies = Object.fromEntries([...keys].map(([key, fresh]) => [fresh, sets[key]]));
+  if (insert(view, copy, copies)) copyOverlong(cell.id, id);
 }
 
 /**

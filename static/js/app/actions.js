@@ -1,27 +1,26 @@
 // What each data-action does.
 /** @import {CellView} from '../cell/cell_view.js' */
 import { openCopy } from '../keeping/autosave.js';
-import { aimAt } from '../cell/aim.js';
-import { viewAt, views } from '../cell/cell_view.js';
-import { addCell, deleteCell, duplicate, moveCell, toggleEditor, usePoints } from '../notebook/cells.js';
+import { aimAt } from '../page/aim.js';
+import { viewAt, views } from '../page/views.js';
+import { addCell, deleteCell, duplicate, moveCell, toggleEditor, usePoints } from '../cell/cells.js';
 import { undoAmong } from '../cell/edits.js';
-import { notebook, redo } from '../notebook/document.js';
+import { notebook, redo } from '../core/document.js';
 import {
   alone, copyPython, downloadNotebook, exportCSV, exportFigure, exportHTML, openFile,
 } from '../notebook/files.js';
 import { Frame, clamp } from '../figure/frame.js';
 import { askForPaste, preview } from '../notebook/importing.js';
 import { startClass } from './live.js';
-import { complain, dialog, isTextField, pickFile, preference, within } from './page.js';
-import { copyOverlong } from '../notebook/overlong.js';
-import { inUse } from './patch.js';
+import { complain, dialog, isTextField, pickFile, preference, within } from '../page/page.js';
+import { inUse } from '../page/patch.js';
 import { play } from '../cell/player.js';
-import { atMeans } from '../figure/inputs.js';
+import { atMeans } from '../core/inputs.js';
 import { clearPoints, newPoint, zoom } from '../figure/points.js';
 import { advance, togglePresenting } from './present.js';
 import { offerToForget } from '../keeping/forget.js';
 import { showRecent } from '../keeping/recent.js';
-import { showAnswer, toggleBeside } from '../notebook/scenes.js';
+import { showAnswer, toggleBeside } from '../cell/slides.js';
 import { copyField, share } from '../notebook/share.js';
 
 const undo = () => undoAmong([...views.values()].map((view) => view.edits));
@@ -55,8 +54,8 @@ const cellActions = {
   edit: toggleEditor,
   beside: toggleBeside,
   'show-answer': showAnswer,
-  duplicate: (view) => copyOverlong(view, duplicate(view, false)),
-  compare: (view) => copyOverlong(view, duplicate(view, true)),
+  duplicate: (view) => duplicate(view, false),
+  compare: (view) => duplicate(view, true),
   'move-up': (view) => moveCell(view, -1),
   'move-down': (view) => moveCell(view, 1),
   delete: deleteCell,

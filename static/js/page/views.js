@@ -1,0 +1,20 @@
+// The cells on the screen, and which of them, or which of its fits, an event or an element belongs to.
+/** @import {CellView} from '../cell/cell_view.js' */
+/** @import {Cell, Fit} from '../types.js' */
+import { within } from './page.js';
+
+/** @type {Map<string, CellView>} */
+export const views = new Map();
+
+/** @param {Event} event */
+export const viewAt = (event) => views.get(within(event, '.slot')?.dataset.id ?? '');
+
+/**
+ * @param {Cell} cell
+ * @param {Element | null} element
+ * @returns {Fit | undefined}
+ */
+export function fitAt(cell, element) {
+  const style = Number(element?.closest('.pane')?.getAttribute('data-style'));
+  return cell.fits?.find((fit) => fit.style === style);
+}
