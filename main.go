@@ -81,6 +81,7 @@ type serveCommand struct {
 	Quota      string `default:"1GiB" placeholder:"SIZE" help:"The most disk space that shared notebooks may take (${default})."`
 	Spares     bool   `default:"true" negatable:"" help:"Keep an encrypted spare of each notebook that a browser saves."`
 	SpareQuota string `default:"1GiB" placeholder:"SIZE" help:"The most disk space that spares may take (${default})."`
+	ClassQuota string `default:"4GiB" placeholder:"SIZE" help:"The most space that live classes may take (${default})."`
 	NATS       string `name:"nats" env:"MARGINALIA_NATS" placeholder:"URL" help:"Keep live classes on this NATS server or cluster, not in the data folder."`
 	Verbose    bool   `help:"Log every request's route, status and time."`
 }
@@ -102,6 +103,10 @@ func (c *serveCommand) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	classQuota, err := diskSpace("--class-quota", c.ClassQuota)
+	if err != nil {
+		return err
+	}
 	level := slog.LevelInfo
 	if c.Verbose {
 		level = slog.LevelDebug
@@ -109,7 +114,7 @@ func (c *serveCommand) Run(ctx context.Context) error {
 	log := slog.New(slog.NewTextHandler(os.Stderr, &slog.HandlerOptions{Level: level}))
 	return server.Run(ctx, server.Config{
 		Addr: c.Addr, DataDir: c.DataDir, PublicURL: c.PublicURL, NATS: c.NATS, Log: log,
-		Quota: quota, SpareQuota: spareQuota, NoSpares: !c.Spares,
+		Quota: quota, SpareQuota: spareQuota, ClassQuota: classQuota, NoSpares: !c.Spares,
 	}, os.Stdout)
 }
 

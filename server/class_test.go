@@ -12,8 +12,8 @@ import (
 	"strings"
 	"testing"
 
-	"marginalia/server/internal/classroom"
 	"marginalia/server/internal/classroom/room"
+	"marginalia/server/internal/classroom/storage"
 )
 
 func TestNATSWaitsUntilAClassStarts(t *testing.T) {
@@ -243,7 +243,7 @@ func TestAWrongNATSAddressIsRefusedWithoutBeingRepeated(t *testing.T) {
 		"": true, "nats://a:4222, tls://user:hunter2@b": true, "localhost:4222": true,
 		"http://user:hunter2@a": false, "nats://a,": false, "nats://user:hunter2@a:port": false,
 	} {
-		if err := classroom.CheckNATS(address); (err == nil) != valid || err != nil && strings.Contains(err.Error(), "hunter2") {
+		if err := storage.CheckURL(address); (err == nil) != valid || err != nil && strings.Contains(err.Error(), "hunter2") {
 			t.Errorf("%q: %v", address, err)
 		}
 	}

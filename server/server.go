@@ -20,6 +20,8 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"marginalia/server/internal/classroom"
+	"marginalia/server/internal/classroom/room"
+	"marginalia/server/internal/classroom/storage"
 	"marginalia/server/internal/pure"
 	"marginalia/server/internal/store"
 	"marginalia/server/internal/web"
@@ -36,6 +38,8 @@ type Config struct {
 	// SpareQuota does the same for the spare copies of browsers' notebooks, and NoSpares keeps none.
 	SpareQuota int64
 	NoSpares   bool
+	// ClassQuota does the same for live classes; 4 GiB by default.
+	ClassQuota int64
 	// NATS names outside servers for live classes. Without it they are kept in DataDir.
 	NATS string
 	// PublicURL, if set, is the address that shared links begin with.
@@ -85,13 +89,16 @@ func routes(config Config, work *web.Lanes) *Site {
 	e.Match(web.PageMethods, web.EmbedRoute, s.work.Quick(s.snapshot))
 	e.POST("/ui/share", s.work.Quick(s.share))
 	s.routeSpares(e, dir)
-	classes := classroom.Route(e, classroom.Config{Dir: dir, NATS: s.NATS, Log: s.Log, Address: s.address, Work: work})
+	classes := classroom.Route(e, classroom.Config{
+		Options: room.Options{Options: storage.Options{Dir: dir, URL: s.NATS, Log: s.Log}, Quota: s.ClassQuota},
+		Address: s.address, Work: work,
+	})
 	return &Site{e, classes}
 }
 
 // Run serves until ctx ends, then lets the requests under way finish. It writes its address to out.
 func Run(ctx context.Context, config Config, out io.Writer) error {
-	if err := cmp.Or(checkPublicURL(config.PublicURL), classroom.CheckNATS(config.NATS)); err != nil {
+	if err := cmp.Or(checkPublicURL(config.PublicURL), storage.CheckURL(config.NATS)); err != nil {
 		return err
 	}
 	wanted := cmp.Or(config.Addr, defaultAddr)

@@ -2,13 +2,8 @@
 package classroom
 
 import (
-	"errors"
-	"log/slog"
 	"net/http"
 	"net/netip"
-	"net/url"
-	"slices"
-	"strings"
 	"sync"
 
 	"github.com/labstack/echo/v4"
@@ -34,11 +29,9 @@ var Statuses = map[string]int{
 
 // Config is what classes need of their server.
 type Config struct {
-	// Dir is the data folder. Classes are kept there, unless NATS names outside servers.
-	Dir, NATS string
-	Log       *slog.Logger
-	Address   web.Address
-	Work      *web.Lanes
+	room.Options
+	Address web.Address
+	Work    *web.Lanes
 }
 
 // Classes is a server's part in live classes. All that lasts is in rooms.
@@ -60,7 +53,7 @@ func Route(e *echo.Echo, config Config) *Classes {
 	leaving := make(chan struct{})
 	s := &Classes{
 		Config:  config,
-		rooms:   room.Open(room.Options{Dir: config.Dir, URL: config.NATS, Log: config.Log}),
+		rooms:   room.Open(config.Options),
 		leaving: leaving, leave: sync.OnceFunc(func() { close(leaving) }), stations: map[*room.Room]*station{},
 	}
 	e.Match(web.PageMethods, "/join", s.Work.Quick(joinPage))
@@ -93,22 +86,6 @@ func (s *Classes) Close() {
 	s.leave()
 	s.rooms.Close()
 }
-
-// CheckNATS never repeats an address, which may hold a password.
-func CheckNATS(addresses string) error {
-	for text := range strings.SplitSeq(addresses, ",") {
-		if text = strings.TrimSpace(text); !strings.Contains(text, "://") {
-			text = "nats://" + text
-		}
-		address, err := url.Parse(text)
-		if addresses != "" && (err != nil || address.Host == "" || !slices.Contains(natsSchemes, address.Scheme)) {
-			return errors.New("--nats takes an address such as nats://127.0.0.1:4222, or several with commas between")
-		}
-	}
-	return nil
-}
-
-var natsSchemes = []string{"nats", "tls", "ws", "wss"}
 
 // member is someone whose key has been checked. The teacher has no seat.
 type member struct {

@@ -6,14 +6,16 @@ import (
 	"time"
 
 	"marginalia/models"
+	"marginalia/server/internal/classroom/storage"
 )
 
 // Limits on classes. docs/deploying.md states them.
 const (
-	MaxRooms    = 200
-	MaxStudents = 600
+	// DefaultQuota bounds the space of all rooms, and each counts for roomSpace more than it holds.
+	DefaultQuota, roomSpace = 4 << 30, 1 << 20
+	MaxStudents             = 600
 	// Lifetime runs from a room's start until it is deleted.
-	Lifetime = 7 * 24 * time.Hour
+	Lifetime = storage.Lifetime
 	// MaxNotebookBytes lets the teacher's and the students' notebooks share one message of NATS's default 1 MiB.
 	MaxNotebookBytes = 500_000
 	// MaxWorkBytes bounds all that the students of one room have given.
@@ -25,7 +27,7 @@ const (
 	// MaxSlideCells is the most cells on one slide.
 	MaxSlideCells = 8
 
-	// emptyRoomGrace is how long a room that nobody has joined keeps its place when all are taken.
+	// emptyRoomGrace is how long a room that nobody has joined keeps its place when there is no space.
 	emptyRoomGrace = time.Hour
 	// maxChoices bounds the typed answers picked, and the points removed, for one cell.
 	maxChoices = 1000
@@ -39,18 +41,16 @@ const (
 
 // Codes of this package's refusals.
 const (
-	CodeNoRoom      = "no_class"
-	CodeRefused     = "class_refused"
-	CodeTooFast     = "too_fast"
+	CodeNoRoom  = "no_class"
+	CodeRefused = "class_refused"
+	CodeTooFast = "too_fast"
+	// CodeUnreachable passes: the same request may succeed in a moment.
 	CodeUnreachable = "class_unreachable"
 )
 
 // Refusals that callers tell apart.
 var (
-	ErrNoRoom = models.Errorf(CodeNoRoom, "No class has this code. Check it against the screen.")
-	// ErrUnreachable passes: the same request may succeed in a moment.
-	ErrUnreachable = models.Errorf(CodeUnreachable, "The server cannot reach NATS, where it keeps classes. "+
-		"Try again in a moment, or have its owner check --nats.")
+	ErrNoRoom       = models.Errorf(CodeNoRoom, "No class has this code. Check it against the screen.")
 	ErrSharedFolder = refuse("Another copy of Marginalia is using this data folder, and copies can hold a class " +
 		"only through an outside NATS server. Start them with --nats, or stop the other copy.")
 	ErrEnded = refuse("This class has ended.")
@@ -59,8 +59,8 @@ var (
 var (
 	errStoreTaken = models.Errorf(CodeUnreachable, "Another copy of Marginalia holds this data folder’s classes. "+
 		"Stop one copy, or start both with --nats.")
-	errTooManyRooms = refuse("This server already holds %d classes, which is its limit. Each is deleted after %.0f days.",
-		MaxRooms, Lifetime.Hours()/24)
+	errNoSpace = refuse("This server has no space left for classes. Each is deleted after %.0f days. "+
+		"Delete one that you no longer need, or have its owner raise --class-quota.", Lifetime.Hours()/24)
 	errFull    = refuse("This class is full: it holds %d students.", MaxStudents)
 	errLocked  = refuse("The teacher has closed the door of this class.")
 	errTooFast = models.Errorf(CodeTooFast, "That is too many messages at once. Wait a moment.")
@@ -72,14 +72,30 @@ func invalid(format string, args ...any) error {
 	return models.Errorf(models.CodeInvalid, format, args...)
 }
 
-// explain turns a failure of NATS or the disk into a refusal, and logs its cause.
+// explain turns a failure of NATS or the disk into a refusal that names the cause, and logs that.
 func (rs *Rooms) explain(err error) error {
-	if _, known := errors.AsType[*models.Error](err); known || err == nil || errors.Is(err, context.Canceled) {
+	_, known := errors.AsType[*models.Error](err)
+	switch {
+	case known, err == nil, errors.Is(err, context.Canceled):
 		return err
+	case errors.Is(err, storage.ErrSharedFolder):
+		return ErrSharedFolder
+	case errors.Is(err, storage.ErrFolderTaken):
+		return errStoreTaken
+	case errors.Is(err, errAstray):
+		return models.Errorf(CodeUnreachable, "The server is reading this class again. Try again in a moment.")
 	}
-	rs.options.Log.Error("classes are unavailable", "error", err)
-	if errors.Is(err, errFolder) {
-		return refuse("This server could not write to its data folder. Have its owner check --data-dir.")
+	message, cause := rs.store.Explain(err)
+	rs.logOnce(message, cause)
+	return models.Errorf(CodeUnreachable, "%s", message)
+}
+
+// logOnce logs each failure once a minute, however many phones meet it.
+func (rs *Rooms) logOnce(failure string, cause error) {
+	rs.mutex.Lock()
+	defer rs.mutex.Unlock()
+	if time.Since(rs.logged[failure]) > time.Minute {
+		rs.logged[failure] = time.Now()
+		rs.log.Error(failure, "error", storage.Scrub(cause))
 	}
-	return ErrUnreachable
 }

@@ -1,113 +1,71 @@
-// Package room keeps live classes in NATS JetStream, inside the program or outside it, by one code path.
-// It serves the marginalia program alone: nothing here is offered to other programs.
-//
-// One stream holds the latest message on each of these subjects:
+// Package room holds the state and the rules of live classes. A class is the latest message on each of its subjects:
 //
 //	marginalia.class.CODE.steering         what the teacher has decided
 //	marginalia.class.CODE.book             the notebook
 //	marginalia.class.CODE.seat.ID          a student
 //	marginalia.class.CODE.work.CELL.ID     what that student has given for a cell
 //
-// A server that is asked about a room follows its subjects into memory. Every write goes to the stream first.
+// A server that is asked about a room follows its subjects into memory. Every write goes to the store first.
 package room
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"log/slog"
-	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
-	"github.com/nats-io/nats.go/jetstream"
+	"marginalia/server/internal/classroom/storage"
 )
 
-const (
-	// checkEvery is how often a server compares its rooms with the stream, which mends a feed that broke in silence.
-	checkEvery = 5 * time.Second
-	// forgetAfter is how long a room that nobody asks about stays in memory.
-	forgetAfter = time.Minute
-	sweepEvery  = time.Hour
-	// patience bounds one operation, with its retries.
-	patience = 8 * time.Second
-)
+// patience bounds one operation, with its retries.
+const patience = 8 * time.Second
 
 // Options says where rooms are kept.
 type Options struct {
-	// Dir is the data folder.
-	Dir string
-	// URL names outside NATS servers, with commas between. Without it, one runs inside the program.
-	URL string
-	Log *slog.Logger
+	storage.Options
+	// Quota bounds the bytes that all rooms take; DefaultQuota if it is 0.
+	Quota int64
 }
 
-// Rooms is every class that a server can reach. NATS starts, or is dialled, when first needed.
+// Rooms is every class that a server can reach.
 type Rooms struct {
-	options Options
-	folder  folder
+	store   *storage.Store
+	log     *slog.Logger
 	ctx     context.Context
 	stop    context.CancelFunc
+	tending sync.Once
 
-	connecting sync.Mutex
-	link       *link
+	// used is the space that was taken when it was last measured. searched is when no room was last found that could
+	// make way. starting guards the two times.
+	quota              int64
+	used               atomic.Int64
+	measured, searched time.Time
+	starting           sync.Mutex
 
-	starting sync.Mutex
-	mutex    sync.Mutex
-	open     map[string]*Room
+	mutex sync.Mutex
+	open  map[string]*Room
+	// logged is when each kind of failure was last logged.
+	logged map[string]time.Time
 }
 
 // Open returns the rooms of a data folder or of outside servers.
 func Open(options Options) *Rooms {
-	rs := &Rooms{options: options, folder: folder{dir: options.Dir}, open: map[string]*Room{}}
+	rs := &Rooms{
+		store: storage.Open(options.Options), log: options.Log, quota: cmp.Or(options.Quota, DefaultQuota),
+		open: map[string]*Room{}, logged: map[string]time.Time{},
+	}
 	rs.ctx, rs.stop = context.WithCancel(context.Background())
 	return rs
-}
-
-// Announce lets other copies of the program on this data folder know of this one, until Close.
-// Meanwhile old classes are deleted from the folder, also if NATS never starts.
-func (rs *Rooms) Announce() {
-	_ = rs.folder.announce() // a folder that cannot be written is reported when a class is started in it
-	go func() {
-		for tick := time.Tick(sweepEvery); ; {
-			rs.folder.discardStale()
-			select {
-			case <-tick:
-			case <-rs.ctx.Done():
-				return
-			}
-		}
-	}()
 }
 
 // Close stops following rooms, and stops NATS if it runs inside the program.
 func (rs *Rooms) Close() {
 	rs.stop()
-	rs.connecting.Lock()
-	defer rs.connecting.Unlock()
-	if rs.link != nil {
-		rs.link.close()
-		rs.link = nil
-	}
-	rs.folder.leave()
-}
-
-func (rs *Rooms) connect(ctx context.Context) (*link, error) {
-	rs.connecting.Lock()
-	defer rs.connecting.Unlock()
-	if rs.link != nil {
-		return rs.link, nil
-	}
-	if rs.ctx.Err() != nil || ctx.Err() != nil {
-		return nil, ErrUnreachable
-	}
-	l, err := dial(ctx, rs.options.URL, &rs.folder)
-	if err != nil {
-		return nil, err
-	}
-	rs.link = l
-	go rs.tend(l)
-	return l, nil
+	rs.store.Close()
 }
 
 // Start opens a room for a teacher's secret key. Starting again with the same key returns the same room.
@@ -115,10 +73,8 @@ func (rs *Rooms) Start(ctx context.Context, key string, book Book) (*Room, error
 	if err := errors.Join(checkKey(key), book.check()); err != nil {
 		return nil, err
 	}
-	if rs.options.URL == "" {
-		if err := rs.folder.checkAlone(); err != nil {
-			return nil, rs.explain(err)
-		}
+	if err := rs.store.CheckAlone(); err != nil {
+		return nil, rs.explain(err)
 	}
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
@@ -127,156 +83,205 @@ func (rs *Rooms) Start(ctx context.Context, key string, book Book) (*Room, error
 }
 
 func (rs *Rooms) start(ctx context.Context, key string, book Book) (*Room, error) {
-	l, err := rs.connect(ctx)
-	if err != nil {
-		return nil, err
-	}
 	rs.starting.Lock()
 	defer rs.starting.Unlock()
 	for attempt := 0; ; attempt++ {
 		code := codeFor(key, attempt)
-		r, err := rs.find(ctx, l, code)
+		r, err := rs.find(ctx, code)
 		if errors.Is(err, ErrNoRoom) {
-			if err = create(ctx, l, code, key); err == nil || isConflict(err) {
-				r, err = rs.find(ctx, l, code)
+			if err = rs.create(ctx, code, key); err == nil || errors.Is(err, storage.ErrConflict) {
+				r, err = rs.find(ctx, code)
 			}
 		}
 		switch {
-		case errors.Is(err, ErrNoRoom): // the code belongs to an expired room that is not yet swept
+		case errors.Is(err, ErrNoRoom): // the code belongs to a room that has expired or been deleted
 		case err != nil:
 			return nil, err
 		case r.IsTeacher(key) && r.Book().Notebook == nil:
-			return r, r.Publish(ctx, book)
+			if err := r.Publish(ctx, book); err != nil {
+				return nil, err
+			}
+			return r, cmp.Or(r.repeat(ctx, kindSteering), r.repeat(ctx, kindBook))
 		case r.IsTeacher(key):
 			return r, nil
 		}
 	}
 }
 
-func create(ctx context.Context, l *link, code, key string) error {
-	codes, err := l.codes(ctx)
-	if err != nil {
+func (rs *Rooms) create(ctx context.Context, code, key string) error {
+	if err := rs.reserveSpace(ctx); err != nil {
 		return err
 	}
-	if len(codes) >= MaxRooms {
-		if left, err := sweep(ctx, l, true); err != nil {
-			return err
-		} else if left >= MaxRooms {
-			return errTooManyRooms
-		}
+	if err := rs.store.Prepare(ctx, code); err != nil {
+		return err
 	}
 	steering, _ := json.Marshal(Steering{Teacher: digest(key), Started: time.Now().UTC(), Follow: true}) // plain values
-	_, err = l.put(ctx, subject(code, kindSteering), steering, 0)
+	_, err := rs.store.Put(ctx, storage.Message{Subject: subject(code, kindSteering), Value: steering, Version: 1}, 0)
 	return err
 }
 
-// Find returns a room as the stream holds it now. The code must have come through ParseCode.
+// repeat stores a message a second time. A room cannot do without it, and one of the two outlives damage to the other.
+func (r *Room) repeat(ctx context.Context, kind string) error {
+	return r.write(ctx, subject(r.Code, kind), func(old storage.Message) (storage.Message, error) { return old, nil })
+}
+
+// Find returns a room as the store holds it now. The code must have come through ParseCode.
 func (rs *Rooms) Find(ctx context.Context, code string) (*Room, error) {
-	if rs.options.URL == "" && !rs.folder.hasStore() {
+	if rs.store.IsUnused() {
 		return nil, ErrNoRoom
 	}
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
-	l, err := rs.connect(ctx)
-	if err != nil {
-		return nil, rs.explain(err)
-	}
-	r, err := rs.find(ctx, l, code)
+	r, err := rs.find(ctx, code)
 	if err == nil && r.Book().Notebook == nil {
 		return nil, ErrNoRoom // its start broke off
+	} else if err == nil {
+		r.Touch()
 	}
 	return r, rs.explain(err)
 }
 
-func (rs *Rooms) find(ctx context.Context, l *link, code string) (*Room, error) {
-	last, err := l.lastOf(ctx, code)
-	if err != nil {
-		return nil, err
+func (rs *Rooms) find(ctx context.Context, code string) (*Room, error) {
+	rs.tending.Do(func() { go rs.tend() })
+	for {
+		r, session, err := rs.copyOf(ctx, code)
+		switch {
+		case err != nil:
+			return nil, err
+		case session != r.session:
+			err = errAstray
+		case session.Fault() == nil || r.Book().Notebook == nil: // nothing is written during a fault, so memory will do
+			err = r.refresh(ctx)
+		}
+		if errors.Is(err, errAstray) {
+			if err = rs.replace(ctx, r); err == nil {
+				continue
+			}
+		}
+		if err != nil {
+			return nil, err
+		} else if r.Steering().expired() {
+			rs.forget(r)
+			return nil, ErrNoRoom
+		}
+		return r, nil
 	}
+}
+
+// copyOf returns the copy of a room that is in memory, or an empty one if the store has such a room.
+func (rs *Rooms) copyOf(ctx context.Context, code string) (*Room, storage.Session, error) {
 	rs.mutex.Lock()
 	r := rs.open[code]
-	if r == nil {
-		r = newRoom(rs, l, code)
-		rs.open[code] = r
-	}
-	r.Touch()
 	rs.mutex.Unlock()
-	if err := r.reach(ctx, last); err != nil {
-		return nil, err
-	}
-	if r.Steering().expired() {
-		return nil, ErrNoRoom
-	}
-	return r, nil
-}
-
-// tend looks after the rooms in memory, and deletes old ones from the stream.
-func (rs *Rooms) tend(l *link) {
-	var swept time.Time
-	for tick := time.Tick(checkEvery); ; {
-		ctx, cancel := context.WithTimeout(rs.ctx, patience)
-		if time.Since(swept) > sweepEvery {
-			if _, err := sweep(ctx, l, false); err == nil {
-				swept = time.Now()
-			}
+	if r == nil {
+		if err := rs.store.Check(ctx, code); err != nil {
+			return nil, storage.Session{}, err
 		}
-		for _, r := range rs.dropUnused() {
-			if err := r.refresh(ctx); errors.Is(err, ErrNoRoom) || err == nil && r.Steering().expired() {
-				r.stop()
-			}
-		}
-		cancel()
-		select {
-		case <-tick:
-		case <-rs.ctx.Done():
-			return
+		if _, err := rs.store.Last(ctx, subject(code, ">")); err != nil {
+			return nil, storage.Session{}, noRoomIfNothing(err)
 		}
 	}
-}
-
-// dropUnused returns the rooms that stay in memory.
-func (rs *Rooms) dropUnused() (kept []*Room) {
+	session, err := rs.store.Session(ctx)
+	if err != nil {
+		return nil, session, err
+	}
 	rs.mutex.Lock()
 	defer rs.mutex.Unlock()
-	for code, r := range rs.open {
-		if r.ctx.Err() == nil && time.Since(time.Unix(r.touched.Load(), 0)) < forgetAfter {
-			kept = append(kept, r)
-			continue
-		}
-		r.stop()
-		delete(rs.open, code)
+	if rs.open[code] == nil {
+		rs.open[code] = newRoom(rs, session, code)
+		rs.open[code].Touch()
 	}
-	return kept
+	return rs.open[code], session, nil
 }
 
-// sweep deletes expired rooms and counts the rest. To make space, it also deletes those that nobody ever joined.
-func sweep(ctx context.Context, l *link, makeSpace bool) (left int, err error) {
-	codes, err := l.codes(ctx)
+func noRoomIfNothing(err error) error {
+	if errors.Is(err, storage.ErrNothing) {
+		return ErrNoRoom
+	}
+	return err
+}
+
+// replace reads a room afresh, and gives NATS back whatever it has lost of the old copy. Until that has worked the old
+// copy stays, since it may be the only one.
+func (rs *Rooms) replace(ctx context.Context, old *Room) error {
+	old.replacing.Lock()
+	defer old.replacing.Unlock()
+	session, err := rs.store.Session(ctx)
+	if err != nil || old.ctx.Err() != nil {
+		return err
+	}
+	fresh, restored := newRoom(rs, session, old.Code), 0
+	fresh.touched.Store(old.touched.Load())
+	if err = fresh.refresh(ctx); err == nil && !old.Steering().expired() && !fresh.isDeleted() {
+		restored, err = fresh.restore(ctx, old)
+	}
 	if err != nil {
-		return 0, err
+		fresh.stop()
+		return err
 	}
-	for _, code := range codes {
-		message, err := l.stream.GetLastMsgForSubject(ctx, subject(code, kindSteering))
-		if errors.Is(err, jetstream.ErrMsgNotFound) {
-			continue // another server has just deleted it
-		} else if err != nil {
-			return 0, err
-		}
-		var steering Steering
-		stale := json.Unmarshal(message.Data, &steering) != nil || steering.expired()
-		if !stale && makeSpace && (steering.Ended || time.Since(steering.Started) > emptyRoomGrace) {
-			_, err := l.stream.GetLastMsgForSubject(ctx, subject(code, kindSeat, "*"))
-			stale = errors.Is(err, jetstream.ErrMsgNotFound)
-		}
-		if !stale {
-			left++
-		} else if err := l.stream.Purge(ctx, jetstream.WithPurgeSubject(subject(code, ">"))); err != nil {
-			return 0, err
-		}
+	if restored > 0 {
+		rs.log.Warn("NATS had lost some of a class's messages, which were written again", "messages", restored)
 	}
-	return left, nil
+	rs.mutex.Lock()
+	defer rs.mutex.Unlock()
+	if old.stop(); rs.open[old.Code] == old {
+		rs.open[old.Code] = fresh
+	} else {
+		fresh.stop()
+	}
+	return nil
 }
 
-func subject(code string, tokens ...string) string {
-	return storedPrefix + code + "." + strings.Join(tokens, ".")
+// forget takes a copy out of memory, which ends its listeners' streams.
+func (rs *Rooms) forget(r *Room) {
+	rs.mutex.Lock()
+	defer rs.mutex.Unlock()
+	if r.stop(); rs.open[r.Code] == r {
+		delete(rs.open, r.Code)
+	}
+}
+
+// deletedMark stands in for a deleted room's steering, so that other servers do not take the room for lost.
+const deletedMark = "{}"
+
+func (r *Room) isDeleted() bool {
+	r.mutex.RLock()
+	defer r.mutex.RUnlock()
+	return string(r.stored[r.steeringSubject()].Value) == deletedMark
+}
+
+// Delete removes a room for good.
+func (rs *Rooms) Delete(ctx context.Context, code string) error {
+	ctx, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	rs.starting.Lock()
+	defer rs.starting.Unlock()
+	return rs.explain(rs.delete(ctx, code))
+}
+
+func (rs *Rooms) delete(ctx context.Context, code string) error {
+	r, err := rs.find(ctx, code)
+	if err != nil {
+		return err
+	}
+	r.replacing.Lock() // or the room could be written back from memory
+	defer r.replacing.Unlock()
+	var marked uint64
+	for marked == 0 {
+		steering, err := rs.store.Last(ctx, r.steeringSubject())
+		if err == nil {
+			mark := storage.Message{Subject: steering.Subject, Value: []byte(deletedMark), Version: steering.Version + 1}
+			marked, err = rs.store.Put(ctx, mark, steering.Sequence)
+		}
+		if r.session.Fault() != nil {
+			break // deleting is a way out of a full disk, and no other server needs the mark
+		} else if err != nil && !errors.Is(err, storage.ErrConflict) {
+			return err
+		}
+	}
+	if err := rs.store.EraseBefore(ctx, code, marked); err != nil {
+		return err
+	}
+	rs.forget(r)
+	return rs.measure(ctx)
 }

@@ -257,7 +257,7 @@ func (r *Room) Drag(draft Draft) error {
 	} else if len(value) > MaxNotebookBytes {
 		return ErrLargeNotebook
 	}
-	return r.rooms.explain(r.link.conn.Publish(draftPrefix+r.Code, value))
+	return r.pass(value)
 }
 
 // Draft returns the drag under way, or nil.

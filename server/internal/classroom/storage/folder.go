@@ -1,62 +1,54 @@
-package room
+package storage
 
 import (
 	"crypto/rand"
 	"errors"
-	"fmt"
 	"io/fs"
+	"log/slog"
 	"os"
 	"path/filepath"
+	"strings"
 	"sync"
 	"time"
 
 	"github.com/gofrs/flock"
 )
 
-var errFolder = errors.New("the data folder cannot hold classes")
-
 // folder guards a data folder, which NATS does not do for itself. Each running copy of the program locks a file of
 // its own under running/, and the one whose NATS uses classes/ locks that too. The system frees a dead copy's locks.
 type folder struct {
 	dir string
+	log *slog.Logger
 
 	mutex           sync.Mutex
 	presence, store *flock.Flock
+	// tried is when writing was last tried, and failure is how that ended.
+	tried   time.Time
+	failure error
 }
 
 func (f *folder) storeDir() string { return filepath.Join(f.dir, "classes") }
 
-func (f *folder) hasStore() bool {
-	_, err := os.Stat(f.storeDir())
-	return err == nil
+func (f *folder) damagedDir() string { return filepath.Join(f.storeDir(), "damaged") }
+
+// streamDir is where NATS keeps a stream of its default account.
+func (f *folder) streamDir(name string) string {
+	return filepath.Join(f.storeDir(), "jetstream", "$G", "streams", name)
 }
 
 // lock returns nil if another holds the file.
 func lock(dir, name string) (*flock.Flock, error) {
 	if err := os.MkdirAll(dir, 0o700); err != nil {
-		return nil, fmt.Errorf("%w: %w", errFolder, err)
+		return nil, err
 	}
 	file := flock.New(filepath.Join(dir, name))
 	switch taken, err := file.TryLock(); {
 	case err != nil:
-		return nil, fmt.Errorf("%w: %w", errFolder, err)
+		return nil, err
 	case !taken:
 		return nil, nil
 	}
 	return file, nil
-}
-
-func (f *folder) announce() error {
-	_, err := f.countOthers()
-	return err
-}
-
-func (f *folder) checkAlone() error {
-	others, err := f.countOthers()
-	if err == nil && others > 0 {
-		return ErrSharedFolder
-	}
-	return err
 }
 
 // countOthers makes this copy known, counts the other live ones, and clears away the files of dead ones.
@@ -73,7 +65,7 @@ func (f *folder) countOthers() (others int, err error) {
 	}
 	entries, err := os.ReadDir(running)
 	if err != nil {
-		return 0, fmt.Errorf("%w: %w", errFolder, err)
+		return 0, err
 	}
 	for _, entry := range entries {
 		if entry.Name() == filepath.Base(f.presence.Path()) {
@@ -105,35 +97,76 @@ func release(file *flock.Flock) {
 	}
 }
 
-// takeStore returns the folder for NATS, which this copy then has to itself.
-func (f *folder) takeStore() (dir string, err error) {
+// takeStore gives this copy the folder for NATS to itself.
+func (f *folder) takeStore() (err error) {
 	f.mutex.Lock()
 	defer f.mutex.Unlock()
 	if f.store == nil {
 		if f.store, err = lock(f.storeDir(), "lock"); err == nil && f.store == nil {
-			err = errStoreTaken
+			err = ErrFolderTaken
 		}
 	}
-	return f.storeDir(), err
+	return err
 }
 
-// discardStale deletes a store that no NATS is using, once all that it holds has expired.
+// tryWriting tells what keeps the folder from being written, if anything.
+func (f *folder) tryWriting() error {
+	f.mutex.Lock()
+	defer f.mutex.Unlock()
+	if f.store != nil && time.Since(f.tried) > 100*time.Millisecond {
+		trial := filepath.Join(f.storeDir(), "trial")
+		f.failure = errors.Join(writeDurably(trial, make([]byte, 64<<10)), os.RemoveAll(trial))
+		f.tried = time.Now()
+	}
+	return f.failure
+}
+
+// list returns the codes of the classes in the folder, and the size of their files.
+func (f *folder) list() (codes []string, size int64, err error) {
+	streams, err := os.ReadDir(f.streamDir(""))
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, 0, nil
+	}
+	for _, stream := range streams {
+		if code, isClass := strings.CutPrefix(stream.Name(), ownPrefix); isClass {
+			bytes, _ := survey(f.streamDir(stream.Name()))
+			codes, size = append(codes, code), size+bytes
+		}
+	}
+	return codes, size, err
+}
+
+// survey adds up the files at or under a path, and tells whether none has changed for as long as a message lasts.
+func survey(path string) (size int64, stale bool) {
+	stale = true
+	_ = filepath.Walk(path, func(_ string, info fs.FileInfo, err error) error {
+		if stale = stale && err == nil && time.Since(info.ModTime()) > Lifetime; err == nil {
+			size += info.Size()
+		}
+		return nil // files come and go meanwhile
+	})
+	return size, stale
+}
+
+// discardStale deletes old copies of damaged files, and the expired streams of a store that no NATS is using.
+// What it cannot delete, it tries again the next time.
 func (f *folder) discardStale() {
 	f.mutex.Lock()
 	defer f.mutex.Unlock()
-	if f.store != nil || !f.hasStore() {
-		return
+	discard := func(dir string) {
+		entries, _ := os.ReadDir(dir)
+		for _, entry := range entries {
+			if _, stale := survey(filepath.Join(dir, entry.Name())); stale {
+				_ = os.RemoveAll(filepath.Join(dir, entry.Name()))
+			}
+		}
 	}
-	content, stale := filepath.Join(f.storeDir(), "jetstream"), true
-	err := filepath.Walk(content, func(_ string, info fs.FileInfo, err error) error {
-		stale = stale && err == nil && time.Since(info.ModTime()) > Lifetime
-		return err
-	})
-	if err != nil || !stale {
+	if discard(f.damagedDir()); f.store != nil || !exists(f.streamDir("")) {
 		return
 	}
 	if held, _ := lock(f.storeDir(), "lock"); held != nil {
-		_, _ = os.RemoveAll(content), held.Close() // whatever is left, NATS expires when it next starts
+		discard(f.streamDir(""))
+		_ = held.Close()
 	}
 }
 
