@@ -4,9 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"log/slog"
-	"os"
-	"path/filepath"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -15,14 +12,14 @@ import (
 	"time"
 
 	"marginalia/models/notebook"
+	"marginalia/server/internal/classroom/storage"
 )
 
 func keyNumber(i int) string { return fmt.Sprintf("%032d", i) }
 
 func openRooms(t *testing.T) (*Rooms, Book) {
 	t.Helper()
-	rs := Open(Options{Dir: t.TempDir(), Log: slog.Default()})
-	t.Cleanup(rs.Close)
+	rs := roomsAt(t, storage.Options{Dir: t.TempDir()}, 0)
 	n := &notebook.Notebook{Cells: []notebook.Cell{{ID: "a", Type: notebook.Question}}}
 	return rs, Book{Notebook: n, Handout: n}
 }
@@ -64,50 +61,6 @@ func age(t *testing.T, r *Room, by time.Duration) {
 	})
 	if err != nil {
 		t.Fatal(err)
-	}
-}
-
-func TestRoomsAreCountedAndExpire(t *testing.T) {
-	rs, book := openRooms(t)
-	var all []*Room
-	for i := range MaxRooms {
-		all = append(all, must(rs.Start(t.Context(), keyNumber(i), book)))
-	}
-	attended, empty := all[0], all[1]
-	must(attended.Join(t.Context(), keyNumber(1)))
-	age(t, attended, Lifetime-time.Hour)
-	if _, err := rs.Start(t.Context(), keyNumber(MaxRooms), book); !errors.Is(err, errTooManyRooms) {
-		t.Fatalf("a room past the limit: %v", err)
-	}
-	age(t, attended, 2*time.Hour)
-	if _, err := rs.Find(t.Context(), attended.Code); !errors.Is(err, ErrNoRoom) {
-		t.Errorf("an expired room: %v", err)
-	}
-	age(t, empty, 2*emptyRoomGrace)
-	for i := range 2 {
-		must(rs.Start(t.Context(), keyNumber(MaxRooms+i), book))
-	}
-	for _, r := range []*Room{attended, empty} {
-		if _, err := rs.link.lastOf(t.Context(), r.Code); !errors.Is(err, ErrNoRoom) {
-			t.Errorf("a deleted room has left messages: %v", err)
-		}
-	}
-}
-
-func TestAStoreThatNobodyHasOpenedForAWeekIsDeleted(t *testing.T) {
-	rs, book := openRooms(t)
-	must(rs.Start(t.Context(), keyNumber(0), book))
-	rs.Close()
-	content := filepath.Join(rs.folder.storeDir(), "jetstream")
-	if rs.folder.discardStale(); !exists(content) {
-		t.Fatal("a fresh store was deleted")
-	}
-	longAgo := time.Now().Add(-Lifetime - time.Minute)
-	err := filepath.WalkDir(content, func(path string, _ os.DirEntry, _ error) error {
-		return os.Chtimes(path, longAgo, longAgo)
-	})
-	if rs.folder.discardStale(); err != nil || exists(content) {
-		t.Errorf("the store is still there: %v", err)
 	}
 }
 

@@ -113,7 +113,7 @@ func (f *folder) takeStore() (err error) {
 func (f *folder) tryWriting() error {
 	f.mutex.Lock()
 	defer f.mutex.Unlock()
-	if f.store != nil && time.Since(f.tried) > 100*time.Millisecond {
+	if f.store != nil && (f.failure == nil || time.Since(f.tried) > 100*time.Millisecond) {
 		trial := filepath.Join(f.storeDir(), "trial")
 		f.failure = errors.Join(writeDurably(trial, make([]byte, 64<<10)), os.RemoveAll(trial))
 		f.tried = time.Now()
