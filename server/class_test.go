@@ -60,13 +60,14 @@ func TestAPollFromStartToEnd(t *testing.T) {
 
 	teacher.does("steer", `{"cell": "poll", "revealed": true}`)
 	phone.hears("cell/poll", `"correct":2,"answer":"BECAUSE`)
-	bob.does("work", `{"cell": "poll", "guess": "Yes"}`) // too late to change
+	bob.say("work", `{"cell": "poll", "guess": "Yes"}`).refuses(http.StatusForbidden, room.CodeRefused, "stands")
 	cy.does("work", `{"cell": "poll", "guess": "Sometimes"}`)
 	teacher.board("poll").has(http.StatusOK, `data-answered="3"`, `data-count="0"`, `data-count="2"`, "BECAUSE")
 
 	teacher.does("steer", `{"locked": true}`)
 	stranger(site, teacher.code).say("join", "{}").refuses(http.StatusForbidden, room.CodeRefused, "closed the door")
-	ann.does("join", "{}").has(http.StatusOK, `"guess":"No"`).lacks("Sometimes")
+	ann.does("join", "{}")
+	reply{t: t, body: ann.listen().hears("work", `"guess":"No"`)}.lacks("Sometimes")
 	teacher.does("steer", `{"end": true}`)
 	phone.hears("room", `"ended":true`)
 	phone.soFar().lacks("HENCE")
@@ -119,7 +120,7 @@ func TestOnlyTheTeachersKeySteersOrReads(t *testing.T) {
 	site := openSite(t, Config{Log: log.logger(slog.LevelDebug)})
 	teacher, other := startClassOn(site, classNotebook), startClassOn(site, classNotebook)
 	student, neighbour := teacher.newStudent(), other.newStudent()
-	for _, route := range []string{"open", "steer", "notebook", "drag", "board", "points", "results"} {
+	for _, route := range []string{"open", "steer", "notebook", "drag", "board", "points", "results", "summary", "seats", "delete"} {
 		student.say(route, "{}").refuses(http.StatusForbidden, room.CodeRefused, "Only the teacher")
 		for _, key := range []string{"", other.key, neighbour.key} {
 			person{site, teacher.code, key}.say(route, "{}").refuses(http.StatusNotFound, room.CodeNoRoom, "No class")

@@ -5,6 +5,7 @@ var (
 	Part, Change   = part, change
 	CellName       = cellName
 	Heading        = heading
+	Dialog         = dialog
 	Inline, QR     = inline, qr
 	Markdown       = markdown
 	FitList        = fitList

@@ -40,7 +40,8 @@ func board(j *web.Job, m member) error {
 	if err := j.Decode(&request); err != nil {
 		return err
 	}
-	if _, found := m.Book().Cell(request.Cell); !found {
+	book := m.Book()
+	if _, found := book.Cell(request.Cell); !found {
 		return web.Send(j, http.StatusOK, echo.MIMETextHTMLCharsetUTF8, nil) // it has just been deleted
 	}
 	cell, sets, err := m.cellNow(request.Cell)
@@ -48,13 +49,15 @@ func board(j *web.Job, m member) error {
 		return err
 	}
 	moment, entries := m.Steering().Moment(cell.ID), m.Entries(cell.ID)
-	tally := room.Count(cell, moment, entries)
+	items := book.Items(cell.ID)
+	students, _ := m.Students()
+	tally := room.Count(cell, items, moment, entries)
 	b := classviews.Board{
-		Cell: cell, Students: m.Students(), Shown: moment.Shown, Revealed: moment.Revealed, Picking: request.Picking,
+		Cell: cell, Students: students, Shown: moment.Shown, Revealed: moment.Revealed, Picking: request.Picking,
 		Answered: tally.Answered, Counts: tally.Counts, TasksShown: moment.TasksShown,
 	}
 	if analysis.KeepsTasks(cell) {
-		b.Solved = room.CountSolved(cell, entries)
+		b.Solved = room.CountSolved(cell, items, entries)
 	}
 	for _, typed := range tally.Typed {
 		b.Typed = append(b.Typed, classviews.Typed(typed))
@@ -92,7 +95,7 @@ func gatherCrowd(j *web.Job, a *classviews.Activity, sets notebook.Sets, moment 
 	case notebook.Samples:
 		var seeds []uint32
 		for _, entry := range entries {
-			seeds = append(seeds, room.Seed(entry.Seat, a.Cell.ID))
+			seeds = append(seeds, entry.Seed())
 		}
 		a.Crowd, err = analysis.ClassSamples(j.Ctx, a.Cell, sets, seeds, moment.Revealed)
 	default:

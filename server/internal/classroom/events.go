@@ -3,6 +3,7 @@ package classroom
 import (
 	"bufio"
 	"context"
+	"encoding/json"
 	"errors"
 	"net/http"
 	"slices"
@@ -22,17 +23,21 @@ const (
 	stallTime    = 30 * time.Second
 	maxListeners = 5000
 	// streamsEach is how many streams one person may hold. A further one ends the oldest, which is usually dead.
-	streamsEach = 4
+	streamsEach   = 4
+	maxDeviceName = 40
 )
 
 // listener is one open event stream.
 type listener struct {
-	seat     string
+	seat string
+	// device tells a teacher's pages apart.
+	device   string
 	audience audience
 	end      context.CancelFunc
 }
 
 // events streams a room. Each event is a JSON object of the parts that have changed, and the first has them all.
+// For a student, the first also has their own work.
 func (s *Classes) events(c echo.Context) error {
 	m, err := s.identify(c)
 	if err != nil {
@@ -45,7 +50,10 @@ func (s *Classes) events(c echo.Context) error {
 	defer end()
 	l := &listener{seat: m.seat, audience: phones, end: end}
 	if m.isTeacher() {
-		l.audience = teachers
+		l.audience, l.device = teachers, c.QueryParam("device")
+		if len(l.device) > maxDeviceName {
+			return web.Invalid("A device’s name is at most %d characters.", maxDeviceName)
+		}
 	} else if c.QueryParams().Has("wide") {
 		l.audience = laptops
 	}
@@ -63,9 +71,17 @@ func (s *Classes) events(c echo.Context) error {
 	_ = connection.SetReadDeadline(time.Time{}) // a writer without deadlines has none to lift
 	out, beat := bufio.NewWriter(response), time.NewTicker(heartbeat)
 	defer beat.Stop()
+	var own [][]byte
+	if !m.isTeacher() {
+		work, _ := json.Marshal(m.WorkOf(m.seat)) // it came from JSON
+		own = [][]byte{append([]byte(`"work":`), work...)}
+	}
 	for version := uint64(0); ; {
 		members, now, changed := st.feeds[l.audience].Since(version)
-		version = now
+		if version = now; m.IsRemoved(m.seat) {
+			return nil // the page learns why when it connects again
+		}
+		members, own = append(members, own...), nil
 		_ = connection.SetWriteDeadline(time.Now().Add(stallTime))
 		writeEvent(out, members)
 		if errors.Join(out.Flush(), connection.Flush()) != nil {
@@ -117,6 +133,7 @@ func (s *Classes) tuneIn(r *room.Room, l *listener) (*station, error) {
 	if st.sizes[l.audience].Add(1) == 1 {
 		st.poke()
 	}
+	nudge(st.comings)
 	return st, nil
 }
 
@@ -126,6 +143,7 @@ func (s *Classes) tuneOut(st *station, l *listener) {
 	s.listeners--
 	st.sizes[l.audience].Add(-1)
 	st.listeners[l.seat] = slices.DeleteFunc(st.listeners[l.seat], func(other *listener) bool { return other == l })
+	nudge(st.comings)
 	if st.sizes[teachers].Load()+st.sizes[phones].Load()+st.sizes[laptops].Load() == 0 {
 		st.stop()
 		delete(s.stations, st.room)

@@ -23,6 +23,7 @@ const keyHeader = "X-Class-Key"
 var Statuses = map[string]int{
 	room.CodeNoRoom:      http.StatusNotFound,
 	room.CodeRefused:     http.StatusForbidden,
+	room.CodeRemoved:     http.StatusForbidden,
 	room.CodeTooFast:     http.StatusTooManyRequests,
 	room.CodeUnreachable: http.StatusServiceUnavailable,
 }
@@ -61,6 +62,10 @@ func Route(e *echo.Echo, config Config) *Classes {
 	e.Match(web.PageMethods, "/join/:name", s.Work.Quick(joinPage))
 
 	e.POST("/ui/class", s.Work.Anytime(s.startClass))
+	e.POST("/ui/class/list", s.Work.Quick(classList))
+	e.POST("/ui/class/:code/summary", s.asTeacher(summary))
+	e.POST("/ui/class/:code/delete", s.asTeacher(s.deleteClass))
+	e.POST("/ui/class/:code/seats", s.asTeacher(seats))
 	e.POST("/ui/class/:code/open", s.asTeacher(s.openClass))
 	e.POST("/ui/class/:code/steer", s.asTeacher(steer))
 	e.POST("/ui/class/:code/notebook", s.asTeacher(publish))
@@ -129,7 +134,9 @@ func (s *Classes) identify(c echo.Context) (member, error) {
 		return member{}, err
 	}
 	m := member{Room: r}
-	if seat, joined := r.SeatOf(classKey(c)); joined {
+	if seat, number := r.SeatOf(classKey(c)); r.IsRemoved(seat) {
+		return member{}, room.ErrRemoved
+	} else if number > 0 {
 		m.seat = seat
 	} else if !r.IsTeacher(classKey(c)) {
 		return member{}, room.ErrNoRoom
@@ -201,24 +208,27 @@ func (s *Classes) join(j *web.Job) error {
 	if r.IsTeacher(classKey(j)) {
 		return models.Errorf(room.CodeRefused, "Only a student can do this.")
 	}
-	seat, err := r.Join(j.Ctx, classKey(j))
+	if _, err := r.Join(j.Ctx, classKey(j)); err != nil {
+		return err
+	}
+	_, number := r.SeatOf(classKey(j))
+	bar, err := markup(j.Ctx, classviews.StudentBar(room.Spoken(r.Code), number))
 	if err != nil {
 		return err
 	}
-	bar, err := markup(j.Ctx, classviews.StudentBar(room.Spoken(r.Code)))
-	if err != nil {
-		return err
-	}
-	return web.SendJSON(j, http.StatusOK, map[string]any{"code": r.Code, "bar": bar, "work": r.WorkOf(seat)})
+	return web.SendJSON(j, http.StatusOK, map[string]any{
+		"code": r.Code, "bar": bar, "expires": r.Expires(),
+	})
 }
 
+// give answers with all that the class now holds of this student's for the cell.
 func give(j *web.Job, m member) error {
-	var request struct {
-		Cell string `json:"cell"`
-		room.Work
-	}
-	if err := m.hear(j, &request); err != nil {
+	var answer room.Answer
+	if err := m.hear(j, &answer); err != nil {
 		return err
 	}
-	return acknowledge(j, m.Give(j.Ctx, m.seat, request.Cell, request.Work))
+	if err := m.Give(j.Ctx, m.seat, answer); err != nil {
+		return err
+	}
+	return web.SendJSON(j, http.StatusOK, m.WorkOf(m.seat)[answer.Cell])
 }

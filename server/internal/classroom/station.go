@@ -1,7 +1,9 @@
 package classroom
 
 import (
+	"cmp"
 	"context"
+	"crypto/rand"
 	"encoding/json"
 	"fmt"
 	"hash/fnv"
@@ -39,12 +41,15 @@ type station struct {
 	listeners map[string][]*listener
 	// newcomers wake the painters when an audience gains its first listener.
 	newcomers []chan struct{}
+	// comings hears of each listener that comes or goes.
+	comings chan struct{}
 }
 
 func (s *Classes) openStation(r *room.Room) *station {
-	st := &station{classes: s, room: r, listeners: map[string][]*listener{}}
+	st := &station{classes: s, room: r, listeners: map[string][]*listener{}, comings: make(chan struct{}, 1)}
 	var ctx context.Context
 	ctx, st.stop = context.WithCancel(context.Background())
+	go st.reportConnected(ctx)
 	go st.run(ctx, nil, (&reporter{station: st}).report)
 	for _, kind := range []string{cellParts, panelParts} {
 		newcomer := make(chan struct{}, 1)
@@ -56,10 +61,36 @@ func (s *Classes) openStation(r *room.Room) *station {
 
 func (st *station) poke() {
 	for _, newcomer := range st.newcomers {
+		nudge(newcomer)
+	}
+}
+
+func nudge(wake chan<- struct{}) {
+	select {
+	case wake <- struct{}{}:
+	default:
+	}
+}
+
+// reportConnected tells the class who listens here, until nobody does.
+func (st *station) reportConnected(ctx context.Context) {
+	const gap = 250 * time.Millisecond // a reload or a crowd makes one report
+	for server, last := rand.Text(), false; !last; time.Sleep(gap) {
 		select {
-		case newcomer <- struct{}{}:
-		default:
+		case <-st.comings:
+		case <-time.After(room.ReportEvery):
+		case <-ctx.Done():
+			last = true
 		}
+		var names []string
+		st.classes.mutex.Lock()
+		for _, listeners := range st.listeners {
+			for _, l := range listeners {
+				names = append(names, cmp.Or(l.seat, l.device))
+			}
+		}
+		st.classes.mutex.Unlock()
+		_ = st.room.ReportConnected(server, names) // the next report makes up for it
 	}
 }
 
@@ -105,12 +136,14 @@ type reporter struct {
 
 func (r *reporter) report(context.Context) error {
 	steering, book := r.room.Steering(), r.room.Book()
+	students, connected := r.room.Students()
 	if err := r.tellStudents(steering, book); err != nil {
 		return err
 	}
 	return r.feeds[teachers].Set(map[string]any{
 		"room": map[string]any{
-			"students": r.room.Students(), "follow": steering.Follow, "locked": steering.Locked, "ended": steering.Ended,
+			"students": students, "connected": connected, "leader": steering.Leader, "presenting": steering.Presenting,
+			"follow": steering.Follow, "locked": steering.Locked, "ended": steering.Ended,
 			"author": book.Stamp.Page, "revision": book.Revision,
 		},
 		"boards": r.boardVersions(steering, book),
@@ -121,17 +154,21 @@ func (r *reporter) tellStudents(steering room.Steering, book room.Book) error {
 	type asked struct {
 		Each     int  `json:"each"`
 		Revealed bool `json:"revealed"`
+		// IDs are those of the cell's choices or tasks.
+		IDs   []int  `json:"ids"`
+		Takes string `json:"takes,omitempty"`
 	}
 	moments := map[string]asked{}
-	for _, cell := range book.Handout.Cells {
-		if moment := steering.Moment(cell.ID); moment.Revealed || moment.Each > 1 {
-			moments[cell.ID] = asked{moment.Each, moment.Revealed}
+	for _, cell := range book.Notebook.Cells {
+		if moment := steering.Moment(cell.ID); !room.AsksNothing(cell) {
+			takes := map[string]string{notebook.Lines: "line", notebook.Gathering: "points", notebook.Samples: "sample"}
+			moments[cell.ID] = asked{moment.Each, moment.Revealed, book.Items(cell.ID).IDs(), takes[cell.Activity]}
 		}
 	}
 	parts := map[string]any{"room": map[string]any{
 		"slide": append([]string{}, steering.Slide...), "follow": steering.Follow, "ended": steering.Ended,
-		"moments": moments,
-	}}
+		"removed": r.room.Removed(), // a change wakes the streams that must end
+	}, "asked": moments}
 	var drop func(string) bool
 	handed := fmt.Sprint(book.Revision, moments, steering.Ended)
 	if handed != r.handed {
@@ -164,7 +201,7 @@ func (r *reporter) boardVersions(steering room.Steering, book room.Book) map[str
 	if r.revision != book.Revision {
 		r.revision, r.marks = book.Revision, map[string]uint64{}
 		for _, cell := range slices.DeleteFunc(slices.Clone(book.Notebook.Cells), room.AsksNothing) {
-			r.marks[cell.ID] = fingerprint(cell, room.DataOf(book.Notebook, cell))
+			r.marks[cell.ID] = fingerprint(cell, room.DataOf(book.Notebook, cell), book.Items(cell.ID))
 		}
 	}
 	versions, draft := map[string]string{}, r.room.Draft()

@@ -68,8 +68,47 @@ func (s *Classes) openClass(j *web.Job, m member) error {
 	book := m.Book()
 	return web.SendJSON(j, http.StatusOK, map[string]any{
 		"code": m.Code, "root": root, "bar": bar, "notebook": book.Notebook, "handout": book.Handout,
-		"author": book.Stamp.Page, "revision": book.Revision, "slide": m.Steering().Slide, "ended": m.Steering().Ended,
+		"author": book.Stamp.Page, "revision": book.Revision, "slide": m.Steering().Slide, "summary": m.summary(),
 	})
+}
+
+// summary is a class's line in the teacher's list.
+func (m member) summary() map[string]any {
+	steering, seats := m.Steering(), m.Seats()
+	answers := 0
+	for _, seat := range seats {
+		answers += seat.Answered
+	}
+	return map[string]any{
+		"title": m.Book().Notebook.Title, "started": steering.Started, "expires": m.Expires(),
+		"ended": steering.Ended, "students": len(seats), "answers": answers,
+	}
+}
+
+func summary(j *web.Job, m member) error { return web.SendJSON(j, http.StatusOK, m.summary()) }
+
+func (s *Classes) deleteClass(j *web.Job, m member) error {
+	return acknowledge(j, s.rooms.Delete(j.Ctx, m.Code))
+}
+
+// classList is the empty dialog of a teacher's classes. Only their browser knows which those are.
+func classList(j *web.Job) error { return web.SendHTML(j, http.StatusOK, classviews.List()) }
+
+// seats removes the seats that the request names, and lists the rest.
+func seats(j *web.Job, m member) error {
+	var request struct {
+		Stamp  room.Stamp `json:"stamp"`
+		Remove []int      `json:"remove"`
+	}
+	if err := m.hear(j, &request); err != nil {
+		return err
+	}
+	if len(request.Remove) > 0 {
+		if err := m.Remove(j.Ctx, request.Remove); err != nil {
+			return err
+		}
+	}
+	return web.SendJSON(j, http.StatusOK, m.Seats())
 }
 
 func steer(j *web.Job, m member) error {

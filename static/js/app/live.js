@@ -1,6 +1,9 @@
 // The way into a live class. Its scripts and styles are fetched only by a page that starts, joins or is in one.
 import { openId } from '../keeping/autosave.js';
 import { subscribe } from '../core/document.js';
+import { allKeys, keyFor } from '../class/keys.js';
+import { formatVersion } from '../core/fields.js';
+import { onRecords } from '../keeping/records.js';
 import { complain, preference } from '../page/page.js';
 
 /** @type {Promise<unknown> | undefined} */
@@ -44,12 +47,32 @@ joinForm?.addEventListener('submit', (event) => {
 });
 
 export const startClass = async () => (await load()).start();
+export const listClasses = async () => (await load()).listClasses();
+
+/** Call this before any stored notebook is opened. What fails now is tried again at the next visit. */
+export async function upgradeClasses() {
+  try {
+    for (const key of Object.keys(localStorage).filter((name) => /^marginalia\.(class|seat)\./.test(name))) {
+      if (JSON.parse(localStorage[key]).version === formatVersion) continue;
+      await (await import('../class/older.js')).bringUpToDate(key.slice('marginalia.'.length)).catch(() => {});
+    }
+  } catch {
+    // Where storage is blocked, there is nothing to upgrade.
+  }
+}
+
+async function offerList() {
+  document.querySelector('.bar [data-action=classes]')?.toggleAttribute('hidden', !(await allKeys()).length);
+}
 
 /** Call this once the page has its notebook. */
 export function watchClasses() {
   /** @param {string} [link] */
   const follow = (link) => link && load().then((live) => live.takeOver(link)).catch(complain);
-  const resume = () => preference(`class.${openId()}`) && load().then((live) => live.resume()).catch(complain);
+  const resume = async () => (preference(`class.${openId()}`) || (await keyFor(openId()))) &&
+    load().then((live) => live.resume()).catch(complain);
+  onRecords(offerList);
+  offerList();
   addEventListener('hashchange', () => follow(takePrivateLink()));
   subscribe((edited) => edited || resume());
   if (joinForm) load().then((live) => live.offerToJoin()).catch(complain);

@@ -42,6 +42,8 @@ export class CellView {
   /** @type {(view: CellView) => boolean} Says which cells a live class draws, so that they ask for no picture. */
   static isHeld = () => false;
 
+  /** @type {(point: Point) => boolean} Says which points a live class keeps from being moved or erased. */
+  isFixed = () => false;
   screen = { tool: '', editing: false, page: 0 };
   /** The class of new points: that of the last Add tool chosen. */
   chosenClass = 0;

@@ -1,31 +1,41 @@
-// A student's side of a figure's activity: its prompt, the limit on points, and a sample of their own.
+// A student's side of a figure's activity: its prompt, the points given, and a sample of their own.
 /** @import {CellView} from '../cell/cell_view.js' */
-/** @import {Cell, Data, Notebook} from '../types.js' */
-/** @import {Student} from './student.js' */
+/** @import {Cell, Data, Notebook, Point} from '../types.js' */
+/** @import {Answers} from '../core/answers.js' */
+/** @import {Session} from './session.js' */
 import { viewAt, views } from '../page/views.js';
+import { typedNumber } from '../cell/numbers.js';
+import { commit, withCell } from '../core/document.js';
 import { latest } from './line.js';
-import { within } from '../page/page.js';
+import { limits, within } from '../page/page.js';
 
 export class Activities {
   /** @type {Map<string, {of: Data, sample: Data | null}>} By cell: the teacher's points, and the sample dealt. */
   #dealt = new Map();
 
   /**
-   * @param {Student} student
+   * @param {Session} session
+   * @param {Answers} answers
    * @param {() => void} dealt Hears when a sample has come.
    */
-  constructor(student, dealt) {
-    this.student = student;
+  constructor(session, answers, dealt) {
+    this.session = session;
+    this.answers = answers;
     this.deal = latest(async () => {
       for (const { id, slot } of views.values()) {
-        const cell = student.teachersCell(id);
-        const of = student.parts[`data/${cell?.data}`];
-        if (cell?.activity !== 'samples' || this.#dealt.get(id)?.of === of || !slot.getClientRects().length) continue;
-        this.#dealt.set(id, { of, sample: await student.line.post('sample', { cell: id }) });
+        const cell = session.parts[`cell/${id}`];
+        const of = session.parts[`data/${cell?.data}`];
+        if (!cell || answers.takes(cell) !== 'sample' || this.#dealt.get(id)?.of === of) continue;
+        if (!slot.getClientRects().length) continue;
+        this.#dealt.set(id, { of, sample: await session.line.post('sample', { cell: id }) });
         dealt();
       }
     }, 250);
-    student.on('submit', (event) => this.#typed(event));
+    session.on('submit', (event) => this.#typed(event));
+    session.on('click', (event) => {
+      const [view, place] = [viewAt(event), within(event, '.given button')?.dataset.place];
+      if (view && place) this.#give(view, view.data.points.filter((_, i) => i !== Number(place)));
+    });
   }
 
   /**
@@ -35,43 +45,30 @@ export class Activities {
    */
   withSamples(theirs, mine) {
     const data = { ...theirs.data };
-    for (const { id, activity, data: key = '' } of theirs.cells) {
-      if (activity !== 'samples') continue;
+    for (const { id, activity, data: key = '' } of theirs.cells.filter((cell) => this.answers.takes(cell) === 'sample')) {
       const earlier = mine.cells.find((cell) => cell.id === id && cell.activity === activity);
-      const kept = earlier && !this.student.copy.isOwn(earlier, mine) ? mine.data[key] : undefined;
+      const kept = earlier && !this.answers.copy.isOwn(earlier, mine) ? mine.data[key] : undefined;
       data[key] = this.#dealt.get(id)?.sample ?? kept ?? { ...data[key], points: [] };
     }
     return { ...theirs, data };
   }
 
   /**
-   * Returns a cell's activity, if the class is still at it.
+   * Returns what a cell's activity takes, while the class is still at it.
    * @param {Cell} cell
    */
-  of({ id, activity }) {
-    if (activity === 'lines' && this.student.parts.room?.moments[id]?.revealed) return '';
-    return activity && this.student.teachersCell(id)?.activity === activity ? activity : '';
-  }
-
-  /** @param {string} id */
-  #each(id) {
-    return this.student.parts.room?.moments[id]?.each ?? 1;
-  }
-
-  /**
-   * Returns the points that the student is giving.
-   * @param {CellView} view
-   */
-  points(view) {
-    return view.data.points.slice(-this.#each(view.id));
+  #takes(cell) {
+    const takes = this.answers.takes(cell);
+    return takes === 'line' && this.answers.isRevealed(cell.id) ? '' : takes;
   }
 
   show() {
     for (const view of views.values()) {
-      const activity = this.of(view.cell);
-      this.#prompt(view, activity);
-      if (activity !== 'data' || view.live || view.data.points.length <= this.#each(view.id)) continue;
-      queueMicrotask(() => view.set({ 'data.points': this.points(view) }, { quiet: true }));
+      const takes = this.#takes(view.cell);
+      const prompt = this.#prompt(view, takes ? (view.cell.activity ?? '') : '');
+      if (view.slot.dataset.asks !== takes) view.slot.dataset.asks = takes;
+      view.isFixed = (point) => takes === 'line' || (takes === 'points' && this.answers.isTyped(view.id, point));
+      if (prompt && takes === 'points') this.#showPoints(view, prompt);
     }
     this.deal();
   }
@@ -80,30 +77,56 @@ export class Activities {
    * @param {CellView} view
    * @param {string} activity
    */
-  #prompt({ id, slot, data }, activity) {
-    let prompt = slot.querySelector('.class-prompt');
-    const template = this.student.element.querySelector(`template[data-prompt="${activity}"]`);
-    if ((slot.dataset.asks ?? '') !== activity || !prompt) {
-      prompt?.remove();
-      slot.dataset.asks = activity;
-      if (!(template instanceof HTMLTemplateElement)) return;
-      prompt = Object.assign(document.createElement('div'), { id: `${id}.class-prompt`, className: 'class-prompt' });
-      prompt.setAttribute('data-guest', '');
-      prompt.append(template.content.cloneNode(true));
-      slot.querySelector('.stage')?.prepend(prompt);
+  #prompt({ id, slot }, activity) {
+    const old = slot.querySelector('.class-prompt');
+    if (old?.getAttribute('data-prompt') === activity) return old;
+    old?.remove();
+    const template = this.session.element.querySelector(`template[data-prompt="${activity}"]`);
+    if (!(template instanceof HTMLTemplateElement)) return null;
+    const prompt = Object.assign(document.createElement('div'), { id: `${id}.class-prompt`, className: 'class-prompt' });
+    Object.assign(prompt.dataset, { guest: '', prompt: activity });
+    prompt.append(template.content.cloneNode(true));
+    slot.querySelector('.stage')?.prepend(prompt);
+    return prompt;
+  }
+
+  /**
+   * @param {CellView} view
+   * @param {Element} prompt
+   */
+  #showPoints({ id, cell, data }, prompt) {
+    const most = this.answers.mostPoints(id);
+    prompt.querySelector('[data-each]')?.replaceChildren(most === 1 ? 'a point' : `up to ${most} points`);
+    const names = cell.type === 'svm' ? { x: 'x₁', y: 'x₂' } : { x: 'x', y: 'y' };
+    for (const axis of /** @type {const} */ (['x', 'y'])) {
+      const name = data[`${axis}_label`] || names[axis];
+      const box = /** @type {HTMLInputElement} */ (prompt.querySelector(`[name=${axis}]`));
+      box.previousElementSibling?.replaceChildren(name);
+      box.setAttribute('aria-label', name);
+      Object.assign(box.dataset, { min: -limits.coordinate, max: limits.coordinate });
+      box.inputMode = (data.view?.[axis][0] ?? -1) < 0 ? 'text' : 'decimal'; // a phone's number pad has no minus
     }
-    if (activity !== 'data') return;
-    const each = this.#each(id);
-    const [x, y] = slot.dataset.type === 'svm' ? ['x₁', 'x₂'] : ['x', 'y'];
-    const words = {
-      '[data-each]': each === 1 ? 'a point' : `up to ${each} points`,
-      '[data-axis=x]': data.x_label || x,
-      '[data-axis=y]': data.y_label || y,
-    };
-    for (const [selector, text] of Object.entries(words)) prompt.querySelector(selector)?.replaceChildren(text);
     // On such an axis a coordinate is not the number that one would type.
     const scaled = Object.keys(data).some((field) => /^[xy]_(date|time|log)$/.test(field));
     prompt.querySelector('form')?.toggleAttribute('hidden', scaled);
+    const labels = data.points.map(({ x, y }, i) => `${scaled ? `Point ${i + 1}` : `(${x}, ${y})`} ✕`);
+    const list = prompt.querySelector('.given');
+    if (list?.textContent === labels.join('')) return;
+    list?.replaceChildren(...labels.map((textContent, place) => {
+      const [item, button] = [document.createElement('li'), document.createElement('button')];
+      Object.assign(button, { type: 'button', textContent }).dataset.place = String(place);
+      button.setAttribute('aria-label', `Remove ${textContent.slice(0, -2)}`);
+      item.append(button);
+      return item;
+    }));
+  }
+
+  /**
+   * @param {CellView} view
+   * @param {Point[]} points
+   */
+  #give({ id, cell, data }, points) {
+    commit(withCell(cell, { [cell.data ?? '']: this.answers.withPoints(id, data, points) }));
   }
 
   /** @param {Event} event */
@@ -111,15 +134,23 @@ export class Activities {
     const [view, form] = [viewAt(event), within(event, '.class-prompt form')];
     if (!view || !(form instanceof HTMLFormElement)) return;
     event.preventDefault();
-    const [x, y] = [...form.querySelectorAll('input')].map((field) => field.valueAsNumber);
-    const { points, view: axes } = view.data;
-    const inSight = axes && x >= axes.x[0] && x <= axes.x[1] && y >= axes.y[0] && y <= axes.y[1];
-    const point = view.chosenClass ? { x, y, class: view.chosenClass } : { x, y };
-    view.set({ [`data.points.${points.length}`]: point, 'data.view': inSight ? axes : null });
-    form.reset();
+    const problem = form.parentElement?.querySelector('.problem');
+    try {
+      const [x, y] = [...form.querySelectorAll('input')].map((box) => Number(typedNumber(box)));
+      this.answers.markTyped(view.id, { x, y });
+      this.session.remember();
+      this.#give(view, [...view.data.points, view.chosenClass ? { x, y, class: view.chosenClass } : { x, y }]);
+      problem?.replaceChildren();
+      form.reset();
+    } catch (error) {
+      problem?.replaceChildren(/** @type {Error} */ (error).message);
+    }
   }
 
   close() {
-    for (const { slot } of views.values()) delete slot.dataset.asks;
+    for (const view of views.values()) {
+      delete view.slot.dataset.asks;
+      view.isFixed = () => false;
+    }
   }
 }

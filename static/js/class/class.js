@@ -1,14 +1,17 @@
 // The ways into a class: starting one, joining one, a teacher's private link, and coming back.
+/** @import {Key} from './keys.js' */
 /** @import {Pass} from './pass.js' */
 /** @import {Session} from './session.js' */
 import { openCopy, openId, openStored, save } from '../keeping/autosave.js';
 import { commit, notebook, subscribe } from '../core/document.js';
-import { Line, newKey, stamp } from './line.js';
+import { detach, keyFor } from './keys.js';
+import { Line, isGone, newKey, stamp } from './line.js';
+import { showList } from './list.js';
 import { byId, root, toast } from '../page/page.js';
 import { keep, recall } from './pass.js';
 import { postForJSON } from '../page/server.js';
 import { learnLessonStarts } from '../keeping/starts.js';
-import { Student } from './student.js';
+import { Student, forgetSeat } from './student.js';
 import { Teacher, bothCopies, takeStarts } from './teacher.js';
 
 const rootQuery = new URLSearchParams({ root: root.href });
@@ -24,7 +27,7 @@ subscribe((edited) => {
     session.notebookId = openId(); // this one has become a copy
     session.remember();
   }
-  session.edited();
+  session.edited(edited);
 });
 
 /**
@@ -51,40 +54,58 @@ export async function start() {
     const opening = await postForJSON(`ui/class?${rootQuery}`, { stamp: stamp(), ...bothCopies() }, sending);
     commit(notebook, { quiet: true }); // stores a lesson or the example, so that a reload finds the class
     await save();
-    const teacher = new Teacher({ role: 'teacher', code: opening.code, key, revision: opening.revision }, opening);
+    const teacher = new Teacher({ code: opening.code, key }, opening, true);
     teacher.toggleLobby();
     return teacher;
   });
 }
 
-/** @param {string} link The code and the teacher's key. */
-export const takeOver = (link) => enter(async () => {
-  const [code, key = ''] = link.split('.');
-  const opening = await new Line({ code, key }).post(`open?${rootQuery}`).catch((error) => {
-    throw new Error(`That private link opens no class. ${error.cause === 404 ? 'Copy it again.' : error.message}`);
-  });
+/**
+ * Opens a class in a copy of its own notebook.
+ * @param {{code: string, key: string}} pass
+ */
+async function openAsCopy({ code, key }) {
+  const opening = await new Line({ code, key }).post(`open?${rootQuery}`);
   await openCopy(opening.notebook, true);
   takeStarts(opening.handout);
-  const teacher = new Teacher({ role: 'teacher', code: opening.code, key, revision: opening.revision }, opening);
+  const teacher = new Teacher({ code: opening.code, key }, opening, true);
   teacher.goTo(opening.slide?.[0]);
   return teacher;
+}
+
+/** @param {string} link The code and the teacher's key. */
+export const takeOver = (link) => enter(() => {
+  const [code, key = ''] = link.split('.');
+  return openAsCopy({ code, key }).catch((error) => {
+    throw new Error(`That private link opens no class. ${isGone(error) ? 'Copy it again.' : error.message}`);
+  });
 });
 
-export async function resume() {
+export const listClasses = () => showList((key) => enter(async () => {
+  for (const id of key.notebooks) if (await openStored(id)) return comeBack();
+  return openAsCopy(key);
+}));
+
+/** Enters the open notebook's class. One that the server lacks may be back later, so it is asked for until it expires. */
+async function comeBack() {
   const id = openId();
-  if (session && !session.closed && session.notebookId === id) return;
-  await enter(async () => {
-    /** @type {Pass} */
-    const pass = recall(`class.${id}`);
-    const route = pass.role === 'teacher' ? `open?${rootQuery}` : 'join';
-    const opening = await new Line(pass).post(route).catch((error) => {
-      if (error.cause !== 404) throw error;
-      keep(`class.${id}`, null);
-      toast('This notebook’s class is no longer on the server.');
-    });
-    if (!opening || openId() !== id) return undefined;
-    return pass.role === 'teacher' ? new Teacher(pass, opening) : new Student(pass, opening);
+  /** @type {[Key | undefined, Pass]} */
+  const [key, pass] = [await keyFor(id), recall(`class.${id}`)];
+  if (!key && !pass) return undefined;
+  const opening = await new Line(key ?? pass).post(key ? `open?${rootQuery}` : 'join').catch(async (error) => {
+    if (!isGone(error)) throw error;
+    const expired = !(Date.parse((key ? key.summary?.expires : pass.expires) ?? '') > Date.now());
+    if (error.code === 'seat_removed') forgetSeat(pass.code, id);
+    else if (expired && key) await detach(key.code, id);
+    else if (expired) keep(`class.${id}`, null);
+    toast(error.code === 'no_class' ? 'This notebook’s class is not on the server.' : error.message);
   });
+  if (!opening || openId() !== id) return undefined;
+  return key ? new Teacher(key, opening, false) : new Student(pass, opening);
+}
+
+export async function resume() {
+  if (!session || session.closed || session.notebookId !== openId()) await enter(comeBack);
 }
 
 /**
@@ -94,18 +115,18 @@ export async function resume() {
 const join = (typed) => enter(async () => {
   const code = typed.replace(/[\s\p{Pd}]/gu, '').toUpperCase();
   if (!/^\w{6}$/.test(code)) throw new Error('A code has six letters and digits.');
-  const seat = recall(`seat.${code}`) ?? { key: newKey() };
+  const seat = recall(`seat.${code}`) ?? { key: newKey(), version: notebook.version };
   keep(`seat.${code}`, seat);
   const opening = await new Line({ code, key: seat.key }).post('join').catch((error) => {
-    if (!seat.notebook) keep(`seat.${code}`, null);
+    if (!seat.notebook || error.code === 'seat_removed') forgetSeat(code, seat.notebook);
     throw error;
   });
   const returning = seat.notebook && (await openStored(seat.notebook).catch(() => false));
   if (!returning) await openCopy({ ...notebook, title: '' }, true);
   byId('join').remove();
   /** @type {Pass} */
-  const pass = recall(`class.${openId()}`) ?? { role: 'student', code, key: seat.key, seen: returning ? seat.seen : [] };
-  keep(`seat.${code}`, { key: seat.key, notebook: openId() });
+  const pass = recall(`class.${openId()}`) ?? { ...(returning && seat), code, key: seat.key };
+  keep(`seat.${code}`, { key: seat.key, notebook: openId(), version: notebook.version });
   return new Student(pass, opening);
 });
 

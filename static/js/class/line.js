@@ -9,6 +9,9 @@ const longestSilence = 25_000;
 export const newKey = () =>
   [...crypto.getRandomValues(new Uint8Array(16))].map((byte) => byte.toString(16).padStart(2, '0')).join('');
 
+/** @param {{code?: string} | null} [error] */
+export const isGone = (error) => error?.code === 'no_class' || error?.code === 'seat_removed';
+
 /** @param {number} time */
 export const pause = (time) => new Promise((resume) => setTimeout(resume, time));
 
@@ -42,18 +45,21 @@ export function latest(task, gap = 0) {
  * @typedef {object} Listener
  * @property {(parts: Record<string, any>) => void} hear Gets the parts that changed; after a break, all of them.
  * @property {(connected: boolean) => void} connection
- * @property {() => void} gone The room has been deleted.
+ * @property {(error: {code: string, message: string}) => void} gone The server has no such class, or no such seat.
  */
 
 export class Line {
   #closing = new AbortController();
   #stream = new AbortController();
 
-  /** @param {{code: string, key: string}} pass */
-  constructor({ code, key }) {
+  /**
+   * @param {{code: string, key: string}} pass
+   * @param {boolean} [patient] Whether posts wait out the server's absence.
+   */
+  constructor({ code, key }, patient = true) {
     this.path = `ui/class/${encodeURIComponent(code)}`;
     this.signal = this.#closing.signal;
-    this.sending = { headers: { 'X-Class-Key': key }, signal: this.signal, patient: true };
+    this.sending = { headers: { 'X-Class-Key': key }, signal: this.signal, patient };
   }
 
   close() {
@@ -67,7 +73,22 @@ export class Line {
    * @param {object} [body]
    */
   post(route, body = {}) {
-    return postForJSON(`${this.path}/${route}`, { ...body, stamp: stamp() }, this.sending);
+    const stamped = { ...body, stamp: stamp() };
+    return this.#pastProxy(() => postForJSON(`${this.path}/${route}`, stamped, this.sending));
+  }
+
+  /**
+   * Some proxies answer 404 while the server restarts. The server's own refusals have a code.
+   * @template T
+   * @param {() => Promise<T>} send
+   * @returns {Promise<T>}
+   */
+  #pastProxy(send) {
+    return send().catch(async (error) => {
+      if (error.cause !== 404 || error.code || !this.sending.patient) throw error;
+      await pause(1000);
+      return this.#pastProxy(send);
+    });
   }
 
   /**
@@ -75,7 +96,7 @@ export class Line {
    * @param {object} body
    */
   text(route, body) {
-    return postForText(`${this.path}/${route}`, body, this.sending);
+    return this.#pastProxy(() => postForText(`${this.path}/${route}`, body, this.sending));
   }
 
   /** @param {string} route */
@@ -100,12 +121,12 @@ export class Line {
         await restarted;
         continue;
       }
-      const status = await this.#read(query, stream, (parts) => {
+      const refusal = await this.#read(query, stream, (parts) => {
         failures = 0;
         listener.connection(true);
         listener.hear(parts);
       });
-      if (status === 404) return listener.gone();
+      if (isGone(refusal)) return listener.gone(refusal);
       if (stream.signal.aborted) continue;
       if (failures++) listener.connection(false);
       await Promise.race([restarted, pause(Math.min(150 * 2 ** failures, 2000) * (0.5 + Math.random()))]);
@@ -134,6 +155,6 @@ export class Line {
       if (events.length) hear(Object.assign({}, ...events.map((event) => JSON.parse(event.slice('data:'.length)))));
     }
     clearTimeout(watchdog);
-    return response?.status;
+    return reader ? null : response?.json().then(({ error }) => error, () => null);
   }
 }

@@ -2,13 +2,15 @@
 import { preference } from '../page/page.js';
 
 /**
+ * A student's, stored under "class." and the id of their notebook.
  * @typedef {object} Pass
- * @property {'teacher' | 'student'} role
  * @property {string} code
- * @property {string} key The holder's secret.
- * @property {number} [revision] The teacher's: that of the room's notebook which this copy has caught up with.
- * @property {string[]} [seen] A student's: fingerprints of all that came from the teacher.
- * @property {Record<string, number[]>} [solved] A student's: the tasks solved, by cell.
+ * @property {string} key The student's secret.
+ * @property {string} [expires]
+ * @property {string[]} [seen] Fingerprints of all that came from the teacher.
+ * @property {number} [version] The notebook format that those are of.
+ * @property {[string, number[]][]} [lists] As answers.js needs them.
+ * @property {string[]} [typed]
  */
 
 /**

@@ -1,9 +1,7 @@
 // What a teacher's and a student's page have in common while they are in a class.
-/** @import {Pass} from './pass.js' */
 import { openId } from '../keeping/autosave.js';
 import { Line } from './line.js';
-import { byId, complain, toast, within } from '../page/page.js';
-import { keep } from './pass.js';
+import { banner, byId, complain, within } from '../page/page.js';
 import { parse } from '../page/patch.js';
 
 export class Session {
@@ -16,16 +14,18 @@ export class Session {
   connected = true;
 
   /**
-   * @param {Pass} pass
+   * @param {'teacher' | 'student'} role
+   * @param {{code: string, key: string}} pass
    * @param {string} bar The server's markup.
    */
-  constructor(pass, bar) {
-    this.pass = pass;
-    this.line = new Line(pass);
+  constructor(role, { code, key }, bar) {
+    this.code = code;
+    this.key = key;
+    this.line = new Line({ code, key });
     byId('notebook').after(parse(bar));
     this.element = byId('class');
-    document.documentElement.dataset.inClass = pass.role;
-    this.remember();
+    banner('class');
+    document.documentElement.dataset.inClass = role;
     this.on('click', async (event) => {
       const control = within(event, 'button[data-class]');
       try {
@@ -72,10 +72,7 @@ export class Session {
         this.connected = connected;
         this.showStatus();
       },
-      gone: () => {
-        this.leave();
-        toast('This class is no longer on the server. The notebook is yours to keep.');
-      },
+      gone: (refusal) => this.gone(refusal),
     }).catch(complain);
   }
 
@@ -85,14 +82,20 @@ export class Session {
     if (!this.closed && byId('class-status').textContent !== text) byId('class-status').textContent = text;
   }
 
-  remember() {
-    keep(`class.${this.notebookId}`, this.pass);
+  /** Makes the class come back when the open notebook is next opened. */
+  remember() {}
+
+  /** @param {{code: string, message: string}} refusal */
+  gone({ code, message }) {
+    this.close();
+    banner('class', code === 'no_class' ? 'This class is not on the server. The notebook is yours to keep.' : message,
+      ['Dismiss', 'dismiss']);
   }
 
   /** @type {(changed: Record<string, any>) => void} Hears from the room. */
   heard() {}
 
-  /** Hears that the notebook has changed. */
+  /** @type {(here: boolean) => void} Hears that the notebook has changed, here or in another tab. */
   edited() {}
 
   /** Takes the class off the page. It comes back when its notebook is next opened. */
@@ -103,8 +106,8 @@ export class Session {
     delete document.documentElement.dataset.inClass;
   }
 
+  /** Takes the class off the page, and off its notebook. */
   leave() {
-    keep(`class.${this.notebookId}`, null);
     this.close();
   }
 }

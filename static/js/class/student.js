@@ -3,36 +3,50 @@
 /** @import {Cell, Notebook} from '../types.js' */
 /** @import {Pass} from './pass.js' */
 import { Activities } from './activities.js';
+import { Answers } from '../core/answers.js';
 import { views } from '../page/views.js';
-import { Copy } from './copy.js';
+import { StudentCopy } from '../core/student_copy.js';
 import { commit, dataKeys, findCell, future, notebook } from '../core/document.js';
 import { Mirror } from './mirror.js';
 import { Outbox } from './outbox.js';
-import { banner, byId } from '../page/page.js';
+import { banner, byId, isShown, randomId, toast } from '../page/page.js';
 import { keep } from './pass.js';
+import { holdInPlace } from '../keeping/scroll.js';
 import { Session } from './session.js';
 
 export class Student extends Session {
-  copy = new Copy(this.pass.seen ?? []);
-  #mirror = new Mirror();
-  activities = new Activities(this, () => this.#merge(() => false));
+  #copy;
+  #answers;
+  #activities;
+  /** @type {Outbox} */
   #outbox;
+  #mirror = new Mirror();
   /** @type {Set<string>} The cells of this slide where the student has turned to their own copy. */
   #trying = new Set();
   /** @type {Notebook | null} The teacher's notebook, as students get it. */
   #theirs = null;
   /** The notebook as this last saw it, by which the student's edits are told from the teacher's. */
   #known = notebook;
+  /** Whether the last change came from another tab, which knows the answers better than this one. */
+  #followed = false;
   #slide = '';
   #undone = future.length;
 
   /**
    * @param {Pass} pass
-   * @param {{bar: string, work: Record<string, import('./outbox.js').Work>}} opening
+   * @param {{bar: string, expires: string}} opening
    */
   constructor(pass, opening) {
-    super(pass, opening.bar);
-    this.#outbox = new Outbox(this, opening.work);
+    super('student', pass, opening.bar);
+    this.expires = opening.expires;
+    this.#copy = new StudentCopy(pass.seen ?? [], randomId);
+    this.#answers = new Answers(this.#copy, pass, (id) => this.#outbox.save(id));
+    this.#activities = new Activities(this, this.#answers, () => this.#merge(() => false));
+    this.#outbox = new Outbox(this.line, `unsent.${pass.code}`, this.#answers, (refused) => {
+      if (refused) this.#showAnswers(refused);
+      this.showStatus();
+    });
+    this.remember();
     Object.assign(this.actions, {
       return: () => this.#try([]),
       try: () => this.#try(this.parts.room.slide),
@@ -42,69 +56,106 @@ export class Student extends Session {
       this.on(type, (event) => this.#touched(event), { capture: true });
     }
     this.observe(byId('cells'), { subtree: true, attributeFilter: ['aria-busy'] }, () => {
-      this.activities.show();
+      this.#showAnswers();
+      this.#activities.show();
       this.#noteSolved();
+      this.showStatus();
     });
     this.#show();
     this.listen(matchMedia('(min-width: 44rem)').matches ? 'wide' : '');
   }
 
+  /** @returns {Pass} */
+  get #pass() {
+    const { code, key, expires } = this;
+    return { code, key, expires, seen: [...this.#copy.seen], version: notebook.version, ...this.#answers.memory };
+  }
+
+  remember() {
+    keep(`class.${this.notebookId}`, this.#pass);
+  }
+
   /** @param {Record<string, any>} changed */
   heard(changed) {
     const { room } = this.parts;
+    // A stream begins with all that the class holds of this student's, which another tab may have changed.
+    for (const [id, work] of Object.entries(changed.work ?? {})) this.#answers.store(id, work);
+    if (changed.work) this.#outbox.load();
     if (!room) return;
     const slide = room.follow ? room.slide.join() : '';
+    const inSight = slide || !this.#slide ? null : byId('cells').querySelector('.followed');
+    const top = inSight?.getBoundingClientRect().top ?? 0;
     if (slide && slide !== this.#slide) scrollTo(0, 0);
     if (slide !== this.#slide) this.#trying = new Set([...this.#trying].filter((id) => room.slide.includes(id)));
     this.#slide = slide;
     this.#choose(); // first, so that no cell asks for a picture of what is merged
-    if (Object.keys(changed).some((name) => /^(outline$|cell\/|data\/)/.test(name))) this.#merge(() => false);
-    if (!room.ended) return this.#show();
+    if (Object.keys(changed).some((name) => /^(outline$|asked$|work$|cell\/|data\/)/.test(name))) this.#merge(() => false);
+    if (room.ended) this.#end();
+    else this.#show();
+    // The rest of the notebook appears around the slide, which stays where it is, clear of the header.
+    const underHeader = (document.querySelector('.bar')?.clientHeight ?? 0) + 12;
+    if (inSight instanceof HTMLElement) holdInPlace(inSight, top < 0 ? top : Math.max(top, underHeader));
+    if (!this.closed) this.#outbox.send();
+  }
+
+  #end() {
+    const late = this.#answers.unsent.size ? ' Your last answer may have come too late to count.' : '';
     this.leave();
-    banner('class', 'The class has ended. This copy is yours, with your answers.', ['Dismiss', 'dismiss']);
+    banner('class', `The class has ended. This copy is yours, with your answers.${late}`, ['Dismiss', 'dismiss']);
   }
 
   /** @param {(cell: Cell) => boolean} startAgain */
   #merge(startAgain) {
-    const { outline } = this.parts;
+    const { outline, asked } = this.parts;
     if (this.closed) return;
+    const first = !this.#theirs;
     const data = Object.entries(this.parts)
       .flatMap(([name, part]) => (name.startsWith('data/') ? [[name.slice(5), part]] : []));
     const cells = outline.cells.map((/** @type {string} */ id) => this.parts[`cell/${id}`]);
     this.#theirs = { ...notebook, title: outline.title, cells, data: Object.fromEntries(data) };
+    this.#answers.learn(this.#theirs, asked);
+    if (first) this.#answers.adopt(notebook);
     // An activity needs everyone on the same points, so earlier work on its cell moves to one of its own.
     /** @type {(mine: Cell, theirs: Cell, own: boolean) => boolean} */
     const mustYield = (mine, theirs, own) => {
       if (startAgain(mine)) return true;
       if ((mine.activity ?? '') !== (theirs.activity ?? '')) return own || !!theirs.activity;
-      return own && theirs.activity === 'lines' && !mine.fits?.length && !!theirs.fits?.length; // the optimum is out
+      return own && this.#answers.takes(theirs) === 'line' && !mine.fits?.length && !!theirs.fits?.length; // revealed
     };
-    const theirs = this.activities.withSamples(this.#theirs, notebook);
-    const merged = this.#outbox.restore(this.copy.merge(notebook, theirs, mustYield));
-    this.pass.seen = [...this.copy.seen];
+    const theirs = this.#activities.withSamples(this.#theirs, notebook);
+    this.#commit(this.#answers.shownIn(this.#copy.merge(notebook, theirs, mustYield), notebook));
     this.remember();
-    this.#known = merged;
-    commit(merged, { quiet: true });
   }
 
-  /** @param {string} id */
-  teachersCell(id) {
-    return this.#theirs?.cells.find((cell) => cell.id === id);
+  /** @param {Notebook} next A change that is not the student's. */
+  #commit(next) {
+    this.#known = next;
+    commit(next, { quiet: true });
   }
 
-  edited() {
+  /** @param {string} [refused] */
+  #showAnswers(refused) {
+    if (this.closed || this.#followed || [...views.values()].some((view) => view.live)) return;
+    const next = this.#answers.shownIn(notebook, notebook, refused);
+    if (next !== notebook) this.#commit(next);
+  }
+
+  /** @param {boolean} here */
+  edited(here) {
     const before = this.#known;
-    this.#known = notebook;
+    [this.#known, this.#followed] = [notebook, !here];
     for (const cell of notebook.cells) {
       const old = before.cells.find(({ id }) => id === cell.id);
-      const changed = cell !== old || dataKeys(cell).some((key) => notebook.data[key] !== before.data[key]);
-      if (changed && this.#mirror.has(cell.id)) this.#trying.add(cell.id);
+      if (cell === old && dataKeys(cell).every((key) => notebook.data[key] === before.data[key])) continue;
+      if (this.#mirror.has(cell.id)) this.#trying.add(cell.id);
+      const objection = here && this.#answers.edited(cell, notebook);
+      if (objection) toast(objection);
     }
     // A step through the history also brings back the teacher's cells as they were then.
-    if (future.length !== this.#undone && this.#theirs) queueMicrotask(() => this.#merge(() => false));
+    if (here && future.length !== this.#undone && this.#theirs) queueMicrotask(() => this.#merge(() => false));
     this.#undone = future.length;
+    queueMicrotask(() => this.#showAnswers());
     this.#show();
-    this.#outbox.send();
   }
 
   /**
@@ -136,13 +187,13 @@ export class Student extends Session {
   }
 
   /** @param {CellView} view */
-  #hasWork = ({ cell }) => this.copy.isOwn(cell, notebook) || Object.keys(this.copy.personal(cell)).length > 0;
+  #hasWork = ({ cell }) => this.#copy.isOwn(cell, notebook) || Object.keys(this.#copy.personal(cell)).length > 0;
 
   #show() {
     if (this.closed) return;
     this.#choose();
     this.#mirror.show(this.parts, this.#hasWork);
-    this.activities.show();
+    this.#activities.show();
     const following = this.parts.room?.follow ?? true;
     const away = following && [...this.#trying].some((id) => findCell(id)?.data && !findCell(id)?.activity);
     const hidesWork = [...views.values()].some((view) => this.#mirror.has(view.id) && this.#hasWork(view));
@@ -162,7 +213,8 @@ export class Student extends Session {
   }
 
   showStatus() {
-    super.showStatus(this.#outbox?.status);
+    const tapped = [...document.querySelectorAll('[data-guess] :checked')].some(isShown);
+    super.showStatus(tapped && !this.#answers.unsent.size ? 'Not counted until you commit' : this.#outbox.status);
   }
 
   /** A task counts once the student's own change has solved it. */
@@ -170,21 +222,37 @@ export class Student extends Session {
     for (const view of views.values()) {
       if (this.#mirror.has(view.id) || view.slot.matches('[aria-busy=true]') || !this.#hasWork(view)) continue;
       const tasks = [...view.slot.querySelectorAll('[data-solved]')];
-      this.#outbox.solve(view.id, tasks.flatMap((task, i) => (task.matches('[data-solved=true]') ? [i] : [])));
+      this.#answers.solve(view.cell, tasks.flatMap((task, i) => (task.matches('[data-solved=true]') ? [i] : [])));
     }
-    this.#outbox.send();
   }
 
   close() {
     super.close();
     this.#mirror.close();
-    this.activities.close();
+    this.#activities.close();
+  }
+
+  /** @param {{code: string, message: string}} refusal */
+  gone(refusal) {
+    if (refusal.code === 'seat_removed') forgetSeat(this.code, this.notebookId);
+    super.gone(refusal);
   }
 
   leave() {
     // Whoever joins again has the same seat, and a copy that still knows what came from the teacher.
-    const { code, key, seen } = this.pass;
-    keep(`seat.${code}`, { key, notebook: this.notebookId, seen: this.parts.room?.ended ? [] : seen });
+    const { code, key } = this;
+    const pass = this.parts.room?.ended ? { code, key, version: notebook.version } : this.#pass;
+    keep(`seat.${code}`, { ...pass, notebook: this.notebookId });
+    for (const name of [`class.${this.notebookId}`, `unsent.${code}`]) keep(name, null);
     super.leave();
   }
+}
+
+/**
+ * After this, joining the class again takes a new seat.
+ * @param {string} code
+ * @param {string} [notebookId]
+ */
+export function forgetSeat(code, notebookId) {
+  for (const name of [`seat.${code}`, `unsent.${code}`, `class.${notebookId}`]) keep(name, null);
 }

@@ -1,13 +1,18 @@
 // The teacher's page: it tells the room what is on the screen, and shows what comes back.
 /** @import {CellView} from '../cell/cell_view.js' */
 /** @import {Notebook} from '../types.js' */
-/** @import {Pass} from './pass.js' */
+/** @import {Summary} from './keys.js' */
 import { changeExtras } from '../keeping/extras.js';
 import { Boards } from './boards.js';
 import { viewAt, views } from '../page/views.js';
 import { commit, notebook, onlyCell, withCell } from '../core/document.js';
-import { latest, page } from './line.js';
-import { byId, complain, copy, dialog, download, root, toast, within } from '../page/page.js';
+import { allKeys, attach, changeKey, dateOf, detach, forgetKey } from './keys.js';
+import { latest, page, pause } from './line.js';
+import { downloadResults } from './list.js';
+import { byId, complain, copy, dialog, randomId, root, toast, within } from '../page/page.js';
+import { keep, recall } from './pass.js';
+import { onRecords } from '../keeping/records.js';
+import { showSeats } from './seats.js';
 import { Session } from './session.js';
 import { cellsInSight } from './slide.js';
 import { cleanCopy, startFromHere } from '../keeping/starts.js';
@@ -22,11 +27,25 @@ const sendingGap = 125;
  * @property {Notebook} notebook
  * @property {number} revision
  * @property {string} author
- * @property {boolean} ended
+ * @property {Summary} summary
  */
 
+/** This tab's name among the teacher's devices. It outlasts a reload, where storage allows. */
+const device = (() => {
+  try {
+    return (sessionStorage['marginalia.device'] ??= randomId());
+  } catch {
+    return randomId();
+  }
+})();
+
+const isPresenting = () => document.documentElement.classList.contains('presenting');
+
+/** @param {Notebook} book */
+const countItems = (book) => book.cells.reduce((sum, cell) => sum + ((cell.choices ?? cell.tasks)?.length ?? 0), 0);
+
 /** The room keeps the teacher's notebook, and one without the teacher's work for the students. */
-export const bothCopies = () => ({ notebook, handout: cleanCopy(notebook) });
+export const bothCopies = (book = notebook) => ({ notebook: book, handout: cleanCopy(book) });
 
 /** @param {Notebook} handout On another device, this tells how each task began. */
 export function takeStarts(handout) {
@@ -39,20 +58,35 @@ export class Teacher extends Session {
   #published = null;
   /** @type {Notebook | null} */
   #dragged = null;
+  /** @type {Notebook[]} Each is sent, so that a choice removed and another added are not taken for one reworded. */
+  #afterRemovals = [];
+  #items = countItems(notebook);
   #slide = '';
+  /** Whether the teacher asked for this device to lead, although it is not presenting. */
+  #insists = false;
+  /** The revision of the class's notebook that this copy has caught up with, where storage is blocked. */
+  #caughtUp = 0;
+  /** Whether the browser has this class's key. */
+  #kept = false;
   /** @type {Promise<unknown>} Steering goes in the order of the clicks. */
   #steering = Promise.resolve();
   #boards = new Boards(this.line, () => this.#showSize());
 
   /**
-   * @param {Pass} pass
+   * @param {{code: string, key: string}} pass
    * @param {Opening} opening
+   * @param {boolean} upToDate Whether the open notebook is known to be the class's latest.
    */
-  constructor(pass, opening) {
-    super(pass, opening.bar);
+  constructor(pass, opening, upToDate) {
+    super('teacher', pass, opening.bar);
+    this.summary = opening.summary;
     Object.assign(this.actions, {
       lobby: () => this.toggleLobby(),
-      results: async () => download(await this.line.file('results'), `${notebook.title} class ${pass.code}`, 'csv'),
+      results: () => downloadResults({ code: this.code, summary: { title: notebook.title } }, this.line),
+      seats: () => showSeats(this.line),
+      lead: () => this.#lead(true),
+      'ask-to-sign-off': () => dialog('class-sign-off').showModal(),
+      'sign-off': () => this.#signOff(),
       'private-link': () => this.#copyLink(opening.root),
       'ask-to-end': () => dialog('class-end').showModal(),
       ask: (/** @type {HTMLElement} */ button) => this.#ask(button.getAttribute('value')),
@@ -62,15 +96,53 @@ export class Teacher extends Session {
       /** @type {Session['actions'][string]} */
       pick: (_, event) => this.#boards.togglePicking(viewAt(event)?.id ?? ''),
     });
-    this.ended = opening.ended;
+    this.ended = opening.summary.ended;
+    this.element.querySelector('[data-class-expires]')?.replaceChildren(dateOf(opening.summary.expires));
+    this.remember();
     this.#watch();
+    // A notebook that has been worked on since its class ended stays as it is.
+    if (upToDate || (this.ended && !this.#revision)) this.#revision = opening.revision;
     this.#catchUp(opening);
-    this.listen('');
+    this.listen(`device=${device}`);
     this.#publish();
     this.#turn();
   }
 
+  get #revision() {
+    return recall(`revision.${this.code}.${this.notebookId}`) ?? this.#caughtUp;
+  }
+
+  set #revision(revision) {
+    keep(`revision.${this.code}.${this.notebookId}`, (this.#caughtUp = revision));
+  }
+
+  remember() {
+    attach(this, this.notebookId).then(() => (this.#kept = true), () => {
+      toast('This browser cannot keep the class’s key. Copy the private link from the Class menu, to get back in.');
+    });
+  }
+
+  async leave() {
+    await detach(this.code, this.notebookId);
+    super.leave();
+    toast('The results are under File, Your classes.');
+  }
+
+  async #signOff() {
+    this.#kept = false;
+    await forgetKey(this.code);
+    // The key is forgotten also if the server is away.
+    await Promise.race([this.steer({ device, sign_off: true }), pause(2000)]);
+    this.close();
+    toast('Signed off. This browser no longer has the class’s key.');
+  }
+
   #watch() {
+    // The class may be deleted from the list, or signed off in another tab.
+    onRecords(async () => {
+      if (this.closed || !this.#kept) return;
+      if (!(await allKeys()).some(({ code }) => code === this.code) && this.#kept) this.close();
+    });
     this.on('click', (event) => {
       const change = within(event, '[data-steer]')?.dataset.steer;
       if (change) this.steer(JSON.parse(change));
@@ -104,7 +176,7 @@ export class Teacher extends Session {
 
   toggleLobby() {
     const lobby = byId('class-lobby');
-    const atTop = scrollY === 0 && !document.documentElement.classList.contains('presenting');
+    const atTop = scrollY === 0 && !isPresenting();
     (atTop ? byId('notebook') : this.element).prepend(lobby);
     lobby.hidden = !lobby.hidden || this.ended;
     this.#turn();
@@ -139,25 +211,39 @@ export class Teacher extends Session {
     this.#slide = 'arriving';
     setTimeout(() => {
       view.slot.scrollIntoView();
-      this.#slide = cellsInSight().join();
+      this.#slide = [cellsInSight(), false].join();
     }, 500); // by when the cells above have their heights
   }
 
+  /** The class takes the slide only from the device that leads. One that presents takes the lead. */
   #turn = latest(async () => {
-    const slide = cellsInSight();
+    const [slide, presenting] = [cellsInSight(), this.#insists || isPresenting()];
     if (!slide.length && !this.#slide && notebook.cells.length) slide.push(notebook.cells[0].id);
-    if (this.ended || this.#slide === 'arriving' || !slide.length || slide.join() === this.#slide) return;
-    this.#slide = slide.join();
-    await this.steer({ slide });
+    if (this.ended || this.#slide === 'arriving' || !slide.length || [slide, presenting].join() === this.#slide) return;
+    this.#slide = [slide, presenting].join();
+    await this.steer({ slide, device, presenting });
   }, 100);
+
+  /** @param {boolean} insists */
+  #lead(insists) {
+    [this.#insists, this.#slide] = [insists, ''];
+    this.#turn();
+  }
 
   /** @type {() => Promise<void>} */
   #publish = latest(async () => {
-    if (this.ended || notebook === this.#published) return;
+    for (const step of this.#afterRemovals.splice(0)) {
+      if (!this.ended && step !== notebook) await this.line.post('notebook', bothCopies(step));
+    }
+    if (this.ended || notebook === this.#published || this.#afterRemovals.length) return;
     const held = [...views.values()].find((view) => view.live);
     if (!held) {
-      this.#published = notebook;
-      return this.line.post('notebook', bothCopies());
+      const sent = (this.#published = notebook);
+      await this.line.post('notebook', bothCopies(sent));
+      if (this.#published === sent) return undefined;
+      // Another device's edit was taken on meanwhile, and this post may have overwritten it.
+      this.#published = null;
+      return this.#publish();
     }
     this.#publish(); // until it is let go
     if (notebook === this.#dragged) return undefined;
@@ -165,7 +251,11 @@ export class Teacher extends Session {
     return this.line.post('drag', { cell: held.cell, data: onlyCell(notebook, held.cell).data });
   }, sendingGap);
 
-  edited() {
+  /** @param {boolean} here Another tab publishes its own edits. */
+  edited(here) {
+    if (!here) this.#published = notebook;
+    else if (countItems(notebook) < this.#items) this.#afterRemovals.push(notebook);
+    this.#items = countItems(notebook);
     this.#boards.refresh();
     this.#publish();
     this.#turn();
@@ -176,39 +266,51 @@ export class Teacher extends Session {
    * @param {Opening} opening
    */
   #catchUp(opening) {
-    if (opening.revision > (this.pass.revision ?? 0) && opening.author !== page) {
+    if (this.parts.room?.author === page) return; // this page has published since
+    if (this.#isBehind(opening.revision) && opening.author !== page) {
       commit(opening.notebook);
-      this.#published = notebook;
+      [this.#published, this.#afterRemovals] = [notebook, []];
     }
-    this.pass.revision = opening.revision;
-    this.remember();
+    this.#revision = opening.revision;
   }
 
+  /** @param {number} revision A store that was restored or migrated may count afresh. */
+  #isBehind = (revision) => (this.ended ? revision > this.#revision : revision !== this.#revision);
+
   #fetchNotebook = latest(async () => {
-    if (this.parts.room.revision > (this.pass.revision ?? 0)) this.#catchUp(await this.line.post('open'));
+    if (this.#isBehind(this.parts.room.revision)) this.#catchUp(await this.line.post('open'));
+  });
+
+  /** The list of classes shows this if the class expires before it is looked at again. */
+  #noteSummary = latest(async () => {
+    const summary = await this.line.post('summary');
+    await changeKey(this.code, () => ({ summary }));
   });
 
   /** @param {Record<string, any>} changed */
   heard({ room, boards }) {
     if (boards) this.#boards.update(boards);
     if (!room) return;
+    if (room.ended && !this.ended) this.#noteSummary();
     this.ended = room.ended;
     this.element.dataset.state = room.ended ? 'ended' : room.locked ? 'locked' : 'open';
     if (room.ended) byId('class-lobby').hidden = true;
     const pace = `[name=class-pace][value=${room.follow ? 'follow' : 'own'}]`;
     /** @type {HTMLInputElement} */ (this.element.querySelector(pace)).checked = true;
     this.#showSize();
+    const [leads, offer] = [room.leader === device, this.element.querySelector('[data-class=lead]')];
+    if (!leads && offer?.hasAttribute('hidden')) this.#insists = false; // another device has just taken over
+    offer?.toggleAttribute('hidden', leads || !room.leader);
+    if (!leads && !room.presenting && isPresenting()) this.#lead(false);
     if (room.author !== page) this.#fetchNotebook();
-    else if (room.revision !== this.pass.revision) {
-      this.pass.revision = room.revision;
-      this.remember();
-    }
+    else this.#revision = room.revision;
   }
 
   #showSize() {
     const size = String(this.parts.room?.students ?? 0);
     this.element.querySelector('[data-students]')?.setAttribute('data-students', size);
     for (const place of document.querySelectorAll('[data-class-size]')) place.textContent = size;
+    for (const place of document.querySelectorAll('[data-class-here]')) place.textContent = this.parts.room?.connected ?? 0;
   }
 
   /**
@@ -216,7 +318,7 @@ export class Teacher extends Session {
    * @param {string} publicRoot
    */
   async #copyLink(publicRoot) {
-    const copied = await copy(`${publicRoot || root}#teach=${this.pass.code}.${this.pass.key}`);
+    const copied = await copy(`${publicRoot || root}#teach=${this.code}.${this.key}`);
     toast(copied ? 'Copied. Whoever has this link can run the class, so send it only to yourself.'
       : 'The browser would not copy it.');
   }

@@ -89,7 +89,8 @@ function down(event) {
   if (mark && !handle) return;
   const [hand, tool] = [event.pointerType === 'touch' ? finger : mouse, toolOf(view)];
   const { points } = plot ? view.paneAt(plot).data : view.data;
-  const index = handle ? -1 : frame.nearest(points, pixel, hand.reach);
+  const nearest = handle ? -1 : frame.nearest(points, pixel, hand.reach);
+  const index = nearest >= 0 && view.isFixed(points[nearest]) ? -1 : nearest;
   const place = handle ? handle.drawnAt : points[index];
   const at = place && frame.holds(place) ? frame.toScreen(place) : pixel;
   const fresh = (press = {

@@ -27,6 +27,7 @@ export const classCount = (view) => (view.cell.type === 'svm' ? Math.max(2, view
  * @param {Manner} [manner]
  */
 function setPoints(view, edits, manner) {
+  edits = edits.filter(([index]) => index >= view.data.points.length || !view.isFixed(view.data.points[index]));
   const changes = Object.fromEntries(edits.map(([index, point]) => [`data.points.${index}`, point]));
   return edits.length > 0 && view.set({ ...changes, 'data.view': holding(currentView(view), edits) }, manner);
 }

@@ -15,7 +15,7 @@ const spray = { spacing: 10, spread: 11, pointsInPuff: 5 };
 export function toolOf({ cell, screen, slot }) {
   if (cell.hidden?.includes('tools')) return 'none';
   // A student who is asked for a regression's point sees no tools, so one chosen earlier must not linger.
-  if (slot.dataset.asks === 'data' && cell.type === 'regression') return 'add';
+  if (slot.dataset.asks === 'points' && cell.type === 'regression') return 'add';
   return screen.tool.split(':')[0] || 'add';
 }
 

@@ -20,7 +20,7 @@ const conflict = 'Another tab changed this notebook at the same time. ' +
   'This tab now has a copy of its own; both are in your recent notebooks.';
 const spareRemains = 'Deleted from this browser. The server cannot be reached, so its spare will be deleted later.';
 /** @type {import('../core/upgrade.js').Format} */
-const format = { version: formatVersion, migrate: (book) => postForJSON('ui/open', book) };
+export const format = { version: formatVersion, migrate: (book) => postForJSON('ui/open', book) };
 const otherTabs = new BroadcastChannel('marginalia');
 
 /** @param {string[]} stores A copy keeps those of its original. */

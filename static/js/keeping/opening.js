@@ -52,8 +52,11 @@ function announceRestored({ restored, newer }) {
   else if (newer.some((summary) => !summary.record)) toast(newerCopy);
 }
 
-/** Resolves once the notebook to show is the open one. */
-export async function startKeeping() {
+/**
+ * Resolves once the notebook to show is the open one.
+ * @param {() => Promise<void>} beforeOpening Sees the stored notebooks before any of them is upgraded.
+ */
+export async function startKeeping(beforeOpening) {
   if ('embed' in dataset) return watchEmbed();
   // People type short links in either case, and with a slash at the end.
   const address = location.pathname.slice(root.pathname.length).replace(/\/$/, '').toLowerCase();
@@ -64,6 +67,7 @@ export async function startKeeping() {
   const restored = startSpares(namedId()).then(rescue).catch(unusable);
   startAutosave(restored);
   await restored;
+  await beforeOpening();
   if ('home' in dataset) await resume().catch(failedToOpen);
   else await offerEarlierCopy().catch(unusable);
   addEventListener('hashchange', () => hasLink() && resume().catch(failedToOpen));

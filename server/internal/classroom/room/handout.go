@@ -26,13 +26,11 @@ func DataOf(n *notebook.Notebook, cell notebook.Cell) notebook.Sets {
 
 // Withhold takes from a cell the teacher's guess, and an answer that is not yet revealed.
 func (s Steering) Withhold(cell notebook.Cell) notebook.Cell {
-	cell.Guess, cell.Chosen, cell.Draft, cell.Revealed = "", 0, "", false
-	if s.Moment(cell.ID).Revealed {
-		cell.TryFirst = false // the teacher has chosen the moment
-	} else {
-		cell.Correct, cell.Answer = 0, ""
+	if !s.Moment(cell.ID).Revealed {
+		return cell.Without(notebook.Reply | notebook.Secret)
 	}
-	return cell
+	cell.TryFirst = false // the teacher has chosen when to show it
+	return cell.Without(notebook.Reply)
 }
 
 // ForStudents returns the notebook that students get. An activity is on the points that the teacher sees.

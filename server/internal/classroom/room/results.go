@@ -16,7 +16,7 @@ type Tally struct {
 	Answered int
 	// Counts has a number for each of the cell's choices.
 	Counts []int
-	// Typed holds the answers that are none of the choices, in the order of the students who gave them.
+	// Typed holds the answers to a question without choices, in the order of the students who gave them.
 	Typed []Typed
 }
 
@@ -29,14 +29,14 @@ type Typed struct {
 }
 
 // Count tallies the guesses for a question.
-func Count(cell notebook.Cell, moment Moment, entries []Entry) Tally {
+func Count(cell notebook.Cell, items Items, moment Moment, entries []Entry) Tally {
 	tally, places := Tally{Counts: make([]int, len(cell.Choices))}, map[string]int{}
 	for _, entry := range entries {
-		if entry.Guess == "" {
+		if !items.counts(cell, entry.Work) {
 			continue
 		}
 		tally.Answered++
-		if choice := slices.Index(cell.Choices, entry.Guess); choice >= 0 {
+		if choice := items.chosen(cell, entry.Work); choice != removed {
 			tally.Counts[choice]++
 			continue
 		}
@@ -52,11 +52,11 @@ func Count(cell notebook.Cell, moment Moment, entries []Entry) Tally {
 }
 
 // CountSolved returns how many students have solved each of a cell's tasks.
-func CountSolved(cell notebook.Cell, entries []Entry) []int {
+func CountSolved(cell notebook.Cell, items Items, entries []Entry) []int {
 	counts := make([]int, len(cell.Tasks))
 	for _, entry := range entries {
-		for _, task := range entry.Solved {
-			if task < len(counts) {
+		for _, id := range entry.Solved {
+			if task := items.place(id); task != removed && task < len(counts) {
 				counts[task]++
 			}
 		}

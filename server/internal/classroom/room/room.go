@@ -38,6 +38,8 @@ type Room struct {
 	// seats has each student's place in the order of joining, from 1. Those in joining are still being written.
 	seats     map[string]int
 	joining   map[string]bool
+	removed   map[string]bool
+	presence  map[string]presence
 	work      map[string]map[string]Work
 	workBytes int
 	// worked has, for each cell, the sequence number of the latest work on it.
@@ -85,7 +87,9 @@ func (r *Room) take(message storage.Message) {
 		r.book.Revision = message.Version
 	case kind == kindSeat && len(tokens) == 2:
 		r.seats[tokens[1]] = len(r.seats) + 1
-	case kind == kindWork && len(tokens) == 3:
+	case kind == kindRemoved:
+		r.takeRemoved(decoded[[]string](value), sequence)
+	case kind == kindWork && len(tokens) == 3 && !r.removed[tokens[2]]:
 		cell, seat := tokens[1], tokens[2]
 		if r.work[cell] == nil {
 			r.work[cell] = map[string]Work{}
@@ -97,7 +101,11 @@ func (r *Room) take(message storage.Message) {
 	r.signal()
 }
 
+// takeDraft applies a message that is not stored: a draft, or who is connected.
 func (r *Room) takeDraft(value []byte) {
+	if r.takePresence(value) {
+		return
+	}
 	draft := decoded[*Draft](value)
 	r.mutex.Lock()
 	defer r.mutex.Unlock()

@@ -48,8 +48,8 @@ func TestARushAtTheDoorFillsARoomExactly(t *testing.T) {
 		})
 	}
 	students.Wait()
-	if r.Students() != MaxStudents || refused.Load() != 20 {
-		t.Errorf("%d seated and %d refused", r.Students(), refused.Load())
+	if seated, _ := r.Students(); seated != MaxStudents || refused.Load() != 20 {
+		t.Errorf("%d seated and %d refused", seated, refused.Load())
 	}
 }
 

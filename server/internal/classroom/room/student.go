@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"context"
 	"math"
+	"reflect"
 	"slices"
-	"strings"
 	"unicode/utf8"
 
 	"marginalia/models"
@@ -14,11 +14,13 @@ import (
 
 // Work is all that one student has given for one cell.
 type Work struct {
-	Stamp Stamp  `json:"stamp,omitzero"`
-	Guess string `json:"guess,omitempty"`
+	Stamp Stamp `json:"stamp,omitzero"`
+	// Guess is a typed answer, or a choice as it was worded at the vote. Choice is that choice's id: see Items.
+	Guess  string `json:"guess,omitempty"`
+	Choice *int   `json:"choice,omitempty"`
 	// Late marks a guess that arrived after the answer was given out.
 	Late bool `json:"late,omitempty"`
-	// Solved counts the cell's tasks from 0. A task that was once solved stays so.
+	// Solved lists the ids of tasks. A task that was once solved stays so.
 	Solved []int `json:"solved,omitempty"`
 	// Line is My line, or My boundary.
 	Line   *notebook.Boundary `json:"line,omitempty"`
@@ -44,88 +46,55 @@ func (w Work) TakesPart(activity string) bool {
 	}[activity]
 }
 
-// SeatOf returns the seat of a student's key, if that has joined.
-func (r *Room) SeatOf(key string) (seat string, joined bool) {
-	seat = digest(r.Code + key)
-	r.mutex.RLock()
-	defer r.mutex.RUnlock()
-	return seat, r.seats[seat] > 0
+// Answer is a change to a student's work. What it holds replaces what was given before, and the rest stays.
+type Answer struct {
+	Work
+	Cell string `json:"cell"`
+	// Withdraw takes back the "guess" or the "line".
+	Withdraw []string `json:"withdraw"`
 }
 
-// Students counts those who have joined.
-func (r *Room) Students() int {
-	r.mutex.RLock()
-	defer r.mutex.RUnlock()
-	return len(r.seats)
-}
-
-// Join seats the holder of a key. Whoever has a seat keeps it, also behind a closed door.
-func (r *Room) Join(ctx context.Context, key string) (seat string, err error) {
-	if err := checkKey(key); err != nil {
-		return "", err
-	}
-	seat, joined := r.SeatOf(key)
-	if joined {
-		return seat, nil
-	}
-	if err := r.reserve(seat); err != nil {
-		return "", err
-	}
-	defer func() {
-		r.mutex.Lock()
-		defer r.mutex.Unlock()
-		delete(r.joining, seat)
-	}()
-	return seat, update(ctx, r, subject(r.Code, kindSeat, seat), func(bool) (bool, error) { return true, nil })
-}
-
-func (r *Room) reserve(seat string) error {
-	r.mutex.Lock()
-	defer r.mutex.Unlock()
-	taken := len(r.seats)
-	for other := range r.joining {
-		if other != seat && r.seats[other] == 0 {
-			taken++
-		}
-	}
-	switch {
-	case r.steering.Ended:
-		return ErrEnded
-	case r.steering.Locked:
-		return errLocked
-	case taken >= MaxStudents:
-		return errFull
-	}
-	r.joining[seat] = true
-	return nil
-}
-
-// Give records a student's work on a cell. What it holds replaces what that student gave before, and the rest stays.
-func (r *Room) Give(ctx context.Context, seat, cellID string, work Work) error {
-	book, steering := r.Book(), r.Steering()
-	cell, found := book.Cell(cellID)
+// Give records a student's answer.
+func (r *Room) Give(ctx context.Context, seat string, a Answer) error {
+	book := r.Book()
+	cell, found := book.Cell(a.Cell)
 	if !found {
 		return ErrNoCell
 	}
-	moment := steering.Moment(cellID)
-	if err := work.check(cell); err != nil {
+	items := book.Items(a.Cell)
+	if place := slices.Index(cell.Choices, a.Guess); a.Choice == nil && a.Guess != "" && place >= 0 {
+		a.Choice = new(items.at(place))
+	}
+	if err := a.check(cell, items); err != nil {
 		return err
 	}
-	return update(ctx, r, subject(r.Code, kindWork, cellID, seat), func(old Work) (Work, error) {
+	return update(ctx, r, subject(r.Code, kindWork, a.Cell, seat), func(old Work) (Work, error) {
+		steering := r.Steering()
+		moment, next := steering.Moment(a.Cell), a.after(items.vote(old))
+		revoted := !sameGuess(next, items.vote(old))
 		switch {
-		case work.Stamp.repeats(old.Stamp):
+		case a.Stamp.repeats(old.Stamp):
 			return old, nil
 		case steering.Ended:
 			return old, ErrEnded
-		case work.Line != nil && moment.Revealed && (old.Line == nil || *old.Line != *work.Line):
+		case moment.Revealed && revoted && items.counts(cell, old):
+			return old, refuse("The answer is out, so your earlier guess stands.")
+		case moment.Revealed && !reflect.DeepEqual(next.Line, old.Line):
 			return old, refuse("The optimum is out, so the class’s lines stand as they were.")
-		case len(work.Points) > max(moment.Each, len(old.Points)):
+		case len(next.Points) > max(moment.Each, len(old.Points)):
 			return old, refuse("The teacher asks each student for no more than %d.", moment.Each)
 		case r.isFull():
 			return old, refuse("This class has given %d MB of answers, which is its limit.", MaxWorkBytes>>20)
 		}
-		return work.after(old, moment), nil
+		if revoted {
+			next.Late = moment.Revealed && next.Guess != ""
+		}
+		return next, nil
 	})
+}
+
+func sameGuess(a, b Work) bool {
+	return reflect.DeepEqual(a.Choice, b.Choice) && (a.Choice != nil || a.Guess == b.Guess)
 }
 
 // Deal notes that a student has been given a sample for a cell.
@@ -142,31 +111,30 @@ func (r *Room) isFull() bool {
 	return r.workBytes > MaxWorkBytes
 }
 
-// after keeps of earlier work what cannot be taken back. Once the answer is out, a guess stands.
-func (w Work) after(old Work, moment Moment) Work {
-	w.Late = moment.Revealed && w.Guess != ""
-	if old.Guess != "" && (moment.Revealed || w.Guess == "") {
-		w.Guess, w.Late = old.Guess, old.Late
+// after returns earlier work with the answer applied.
+func (a Answer) after(work Work) Work {
+	work.Stamp = a.Stamp
+	if a.Guess != "" || slices.Contains(a.Withdraw, "guess") {
+		work.Guess, work.Choice = a.Guess, a.Choice
 	}
-	if w.Line == nil {
-		w.Line = old.Line
+	if a.Line != nil || slices.Contains(a.Withdraw, "line") {
+		work.Line = a.Line
 	}
-	w.Solved = slices.Compact(slices.Sorted(slices.Values(slices.Concat(old.Solved, w.Solved))))
-	if w.Sampled = old.Sampled; w.Points == nil {
-		w.Points = old.Points
+	if a.Points != nil {
+		work.Points = a.Points
 	}
-	return w
+	work.Solved = slices.Compact(slices.Sorted(slices.Values(slices.Concat(work.Solved, a.Solved))))
+	return work
 }
 
-func (w Work) check(cell notebook.Cell) error {
-	hasChoices := slices.ContainsFunc(cell.Choices, func(choice string) bool { return choice != "" })
+func (w Work) check(cell notebook.Cell, items Items) error {
 	switch {
 	case utf8.RuneCountInString(w.Guess) > MaxGuessLength:
 		return models.Errorf(models.CodeTooLarge, "An answer is at most %d characters.", MaxGuessLength)
-	case w.Guess != "" && (cell.Type != notebook.Question || strings.TrimSpace(w.Guess) == ""),
-		w.Guess != "" && hasChoices && !slices.Contains(cell.Choices, w.Guess):
-		return invalid("That is not an answer to this question.")
-	case slices.ContainsFunc(w.Solved, func(task int) bool { return task < 0 || task >= len(cell.Tasks) }):
+	case (w.Guess != "" || w.Choice != nil) &&
+		(cell.Type != notebook.Question || !isWritten(w.Guess) || !items.counts(cell, w)):
+		return invalid("That is not an answer to this question as it now stands.")
+	case slices.ContainsFunc(w.Solved, func(id int) bool { return id < 0 || id >= len(items) || !cell.HasFigure() }):
 		return invalid("This cell has no such task.")
 	case (w.Line != nil || len(w.Points) > 0) && !cell.HasFigure():
 		return invalid("This cell has no figure.")
@@ -192,17 +160,20 @@ func (w Work) check(cell notebook.Cell) error {
 // Entry is one student's work on a cell.
 type Entry struct {
 	Work
-	Seat string
+	Seat, Cell string
 	// Student is the place in the order of joining, from 1.
 	Student int
 }
+
+// Seed returns the seed of the student's own sample for the cell.
+func (e Entry) Seed() uint32 { return Seed(e.Seat, e.Cell) }
 
 // Entries returns the work on a cell, in the order that the students joined.
 func (r *Room) Entries(cell string) []Entry {
 	r.mutex.RLock()
 	entries := make([]Entry, 0, len(r.work[cell]))
 	for seat, work := range r.work[cell] {
-		entries = append(entries, Entry{work, seat, r.seats[seat]})
+		entries = append(entries, Entry{work, seat, cell, r.seats[seat]})
 	}
 	r.mutex.RUnlock()
 	slices.SortFunc(entries, func(a, b Entry) int { return cmp.Compare(a.Student, b.Student) })
@@ -223,7 +194,7 @@ func (r *Room) WorkOf(seat string) map[string]Work {
 	all := map[string]Work{}
 	for cell, bySeat := range r.work {
 		if work, found := bySeat[seat]; found {
-			all[cell] = work
+			all[cell] = r.book.Items(cell).vote(work)
 		}
 	}
 	return all

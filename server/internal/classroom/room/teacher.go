@@ -7,9 +7,6 @@ import (
 	"maps"
 	"slices"
 	"time"
-
-	"marginalia/models"
-	"marginalia/models/notebook"
 )
 
 // Steering is what the teacher has decided.
@@ -19,10 +16,13 @@ type Steering struct {
 	Started time.Time `json:"started"`
 	Stamp   Stamp     `json:"stamp"`
 	// Slide lists the cells that the teacher is showing.
-	Slide  []string `json:"slide"`
-	Follow bool     `json:"follow"`
-	Locked bool     `json:"locked"`
-	Ended  bool     `json:"ended"`
+	Slide []string `json:"slide"`
+	// Leader is the teacher's device whose slide that is, and Presenting says that it is in Present or was told to lead.
+	Leader     string `json:"leader,omitempty"`
+	Presenting bool   `json:"presenting,omitempty"`
+	Follow     bool   `json:"follow"`
+	Locked     bool   `json:"locked"`
+	Ended      bool   `json:"ended"`
 	// AllRevealed gives out every question's answer.
 	AllRevealed bool              `json:"all_revealed"`
 	Moments     map[string]Moment `json:"moments"`
@@ -53,12 +53,18 @@ func (s Steering) expired() bool { return time.Since(s.Started) > Lifetime }
 
 // Steer is a change to the steering. What it leaves out stays, and none of it depends on what was there.
 type Steer struct {
-	Stamp     Stamp    `json:"stamp"`
-	Slide     []string `json:"slide"`
-	Follow    *bool    `json:"follow"`
-	Locked    *bool    `json:"locked"`
-	End       bool     `json:"end"`
-	RevealAll bool     `json:"reveal_all"`
+	Stamp Stamp `json:"stamp"`
+	// Slide counts only if its Device leads. A device that is Presenting takes the lead.
+	Slide      []string `json:"slide"`
+	Device     string   `json:"device"`
+	Presenting bool     `json:"presenting"`
+	// SignOff gives up the device's lead.
+	SignOff bool `json:"sign_off"`
+
+	Follow    *bool `json:"follow"`
+	Locked    *bool `json:"locked"`
+	End       bool  `json:"end"`
+	RevealAll bool  `json:"reveal_all"`
 
 	// The rest is about this cell.
 	Cell       string `json:"cell"`
@@ -74,7 +80,7 @@ type Steer struct {
 }
 
 func (s Steer) check() error {
-	for _, name := range append([]string{s.Cell, s.Pick, s.Unpick, s.Remove}, s.Slide...) {
+	for _, name := range append([]string{s.Device, s.Cell, s.Pick, s.Unpick, s.Remove}, s.Slide...) {
 		if len(name) > maxKeyLength {
 			return invalid("A name is at most %d characters.", maxKeyLength)
 		}
@@ -144,8 +150,12 @@ func (r *Room) Steer(ctx context.Context, s Steer) error {
 		next.Stamp, next.Ended, next.AllRevealed = s.Stamp, next.Ended || s.End, next.AllRevealed || s.RevealAll
 		set(&next.Follow, s.Follow)
 		set(&next.Locked, s.Locked)
-		if s.Slide != nil {
-			next.Slide = s.Slide
+		vacant := next.Leader == "" || !next.Presenting && !r.isConnected(next.Leader)
+		if s.Slide != nil && (s.Device == next.Leader || s.Presenting || vacant) {
+			next.Slide, next.Leader, next.Presenting = s.Slide, s.Device, s.Presenting
+		}
+		if s.SignOff && s.Device == next.Leader {
+			next.Leader, next.Presenting = "", false
 		}
 		if s.Cell == "" {
 			return next, nil
@@ -156,113 +166,4 @@ func (r *Room) Steer(ctx context.Context, s Steer) error {
 		next.Moments = moments
 		return next, err
 	})
-}
-
-// ErrNoCell refuses a message about a cell that the room does not have.
-var ErrNoCell = refuse("This cell is not in the teacher’s notebook.")
-
-// Book is a class's notebook.
-type Book struct {
-	Stamp Stamp `json:"stamp"`
-	// Notebook is the teacher's, whole.
-	Notebook *notebook.Notebook `json:"notebook"`
-	// Handout is the same without the teacher's work on the tasks. It still holds the questions' answers.
-	Handout *notebook.Notebook `json:"handout"`
-	// Revision rises with each change.
-	Revision uint64 `json:"-"`
-}
-
-func (b Book) check() error {
-	for _, n := range []*notebook.Notebook{b.Notebook, b.Handout} {
-		if text, err := encode(n); err != nil {
-			return err
-		} else if len(text) > MaxNotebookBytes {
-			return ErrLargeNotebook
-		}
-	}
-	return b.Stamp.check()
-}
-
-// ErrLargeNotebook refuses a notebook past MaxNotebookBytes.
-var ErrLargeNotebook = models.Errorf(models.CodeTooLarge,
-	"A class’s notebook goes to every phone, and can be at most %d KB. Use fewer points.", MaxNotebookBytes/1000)
-
-// Cell returns one of the teacher's cells.
-func (b Book) Cell(id string) (notebook.Cell, bool) {
-	at := slices.IndexFunc(b.Notebook.Cells, func(cell notebook.Cell) bool { return cell.ID == id })
-	if at < 0 {
-		return notebook.Cell{}, false
-	}
-	return b.Notebook.Cells[at], true
-}
-
-// Book returns the notebook as the teacher last published it.
-func (r *Room) Book() Book {
-	r.mutex.RLock()
-	defer r.mutex.RUnlock()
-	return r.book
-}
-
-// Publish replaces the notebook.
-func (r *Room) Publish(ctx context.Context, book Book) error {
-	if err := book.check(); err != nil {
-		return err
-	}
-	if r.Steering().Ended {
-		return ErrEnded
-	}
-	if err := r.hideNewActivities(ctx, book); err != nil {
-		return err
-	}
-	return update(ctx, r, subject(r.Code, kindBook), func(old Book) (Book, error) {
-		if book.Stamp.repeats(old.Stamp) {
-			return old, nil
-		}
-		return book, nil
-	})
-}
-
-// hideNewActivities keeps what was shown or revealed for one activity from giving away the cell's next.
-func (r *Room) hideNewActivities(ctx context.Context, book Book) error {
-	old := r.Book()
-	if book.Stamp.repeats(old.Stamp) {
-		return nil
-	}
-	return update(ctx, r, subject(r.Code, kindSteering), func(next Steering) (Steering, error) {
-		for id, m := range next.Moments {
-			before, _ := old.Cell(id)
-			if after, _ := book.Cell(id); after.Activity != "" && after.Activity != before.Activity {
-				m.Shown, m.TasksShown, m.Revealed = false, false, false
-				next.Moments[id] = m
-			}
-		}
-		return next, nil
-	})
-}
-
-// Draft is a cell in the middle of the teacher's drag. It is passed on and never stored: the next Publish ends it.
-type Draft struct {
-	Cell notebook.Cell `json:"cell"`
-	Data notebook.Sets `json:"data"`
-	// After is the revision of the notebook that the drag began from.
-	After uint64 `json:"after"`
-}
-
-// Drag passes a draft to every server that follows the room.
-func (r *Room) Drag(draft Draft) error {
-	draft.After = r.Book().Revision
-	value, err := encode(draft)
-	if err != nil {
-		return err
-	} else if len(value) > MaxNotebookBytes {
-		return ErrLargeNotebook
-	}
-	return r.pass(value)
-}
-
-// Draft returns the drag under way, or nil.
-func (r *Room) Draft() *Draft {
-	r.mutex.RLock()
-	defer r.mutex.RUnlock()
-	return r.draft
 }

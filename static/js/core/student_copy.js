@@ -1,11 +1,11 @@
 // A student's copy of the notebook. It takes on the teacher's changes wherever the student has made none.
 /** @import {Cell, Data, Notebook} from '../types.js' */
-import { dataKeys } from '../core/document.js';
-import { randomId } from '../page/page.js';
+import { dataKeys } from './document.js';
+import { fields } from './fields.js';
 
 const lineFields = ['my_line', 'my_boundary'];
 /** These are each student's own, and setting one does not stop a cell from following the teacher. */
-const personalFields = ['guess', 'chosen', 'draft', 'revealed', 'tab', ...lineFields];
+const personalFields = fields.personal;
 /** How many fingerprints are kept. Undo cannot reach further back than a few hundred of the teacher's edits. */
 const mostSeen = 3000;
 
@@ -21,7 +21,7 @@ function withKeys(cell, rename) {
 }
 
 /** @param {string} text FNV-1a, twice over with different primes. */
-function hash(text) {
+export function hash(text) {
   let [a, b] = [0x811c9dc5, 0x811c9dc5];
   for (let i = 0; i < text.length; i++) {
     a = Math.imul(a ^ text.charCodeAt(i), 0x01000193);
@@ -50,9 +50,13 @@ function fingerprint(part) {
  */
 const fieldPrint = (holder, field) => hash(JSON.stringify([holder.id, field, holder[field]]));
 
-export class Copy {
-  /** @param {string[]} seen Fingerprints of all that has come from the teacher. Anything else is the student's work. */
-  constructor(seen) {
+export class StudentCopy {
+  /**
+   * @param {string[]} seen Fingerprints of all that has come from the teacher. Anything else is the student's work.
+   * @param {() => string} newId
+   */
+  constructor(seen, newId) {
+    this.newId = newId;
     this.seen = new Set(seen);
   }
 
@@ -72,6 +76,23 @@ export class Copy {
   personal(cell) {
     const set = personalFields.filter((field) => cell[field] !== undefined && !this.seen.has(fieldPrint(cell, field)));
     return Object.fromEntries(set.map((field) => [field, cell[field]]));
+  }
+
+  /**
+   * Learns which parts of a notebook came from the teacher, now that it is written in a newer format.
+   * @param {Notebook} old
+   * @param {Notebook} upgraded
+   */
+  carryOver(old, upgraded) {
+    for (const cell of upgraded.cells) {
+      const before = old.cells.find(({ id }) => id === cell.id);
+      if (!before) continue;
+      const parts = this.isOwn(before, old) ? [] : [cell, ...dataKeys(cell).map((key) => upgraded.data[key])];
+      const fields = personalFields.filter((field) => field in cell && !(field in this.personal(before)));
+      for (const print of [...parts.map(fingerprint), ...fields.map((field) => fieldPrint(cell, field))]) {
+        this.seen.add(print);
+      }
+    }
   }
 
   /** @param {Notebook} theirs */
@@ -98,7 +119,7 @@ export class Copy {
     const moved = new Map();
     for (const [key, points] of Object.entries(theirs.data)) {
       if (Object.hasOwn(mine.data, key) && fingerprint(mine.data[key]) === fingerprint(points)) continue;
-      if (Object.hasOwn(mine.data, key)) moved.set(key, randomId());
+      if (Object.hasOwn(mine.data, key)) moved.set(key, this.newId());
       if (moved.has(key)) data[moved.get(key) ?? ''] = mine.data[key];
       data[key] = points;
     }
@@ -111,13 +132,13 @@ export class Copy {
       const own = this.isOwn(old, mine);
       const drew = lineFields.some((field) => field in this.personal(old));
       if ((own || drew) && mustYield(old, cell, own)) {
-        return [old.activity && old.activity === cell.activity ? taken : cell, setAside(kept(old))];
+        return [old.activity && old.activity === cell.activity ? taken : cell, ownVersion(kept(old), this.newId())];
       }
       if (own) return [kept(old)];
       return [JSON.stringify(taken) === JSON.stringify(old) ? old : taken];
     });
     mine.cells.forEach((cell, i) => {
-      const isWork = this.isOwn(cell, mine) || Object.keys(this.personal(cell)).some((field) => field !== 'tab');
+      const isWork = this.isOwn(cell, mine) || Object.keys(this.personal(cell)).some((field) => !fields.noUndo.includes(field));
       if (!isWork || cells.some(({ id }) => id === cell.id)) return;
       const afterNeighbour = cells.findIndex(({ id }) => id === mine.cells[i - 1]?.id) + 1;
       cells.splice(afterNeighbour || i, 0, kept(cell));
@@ -127,8 +148,11 @@ export class Copy {
   }
 }
 
-/** @param {Cell} cell */
-function setAside(cell) {
+/**
+ * @param {Cell} cell
+ * @param {string} id
+ */
+function ownVersion(cell, id) {
   const title = cell.title ? `${[...cell.title].slice(0, 150).join('')} (my version)` : 'My version';
-  return { ...cell, id: randomId(), title, activity: undefined };
+  return { ...cell, id, title, activity: undefined };
 }
