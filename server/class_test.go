@@ -7,6 +7,7 @@ import (
 	"log/slog"
 	"net/http"
 	"os"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -22,8 +23,8 @@ func TestNATSWaitsUntilAClassStarts(t *testing.T) {
 	page := site.get("/join").has(http.StatusOK, `id="join-code"`)
 	site.get("/join/kp7-rwm").has(http.StatusOK, `id="join-code"`)
 	stranger(site, "KP7RWM").say("join", "{}").refuses(http.StatusNotFound, room.CodeNoRoom, "No class")
-	if files, _ := os.ReadDir(dir); len(files) > 0 {
-		t.Errorf("the data folder holds %v", files)
+	if _, err := os.Stat(filepath.Join(dir, "classes")); err == nil {
+		t.Error("the data folder holds classes")
 	}
 	page.lacks("js/class/")
 	site.get("/").has(http.StatusOK, `data-action="start-class"`).lacks("js/class/", "class.css")

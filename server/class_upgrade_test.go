@@ -82,6 +82,7 @@ func opensWhole(site testSite, class releasedClass) {
 	t, teacher := site.t, person{site, class.Code, class.Key}
 	var opened releasedClass
 	teacher.does("open", "{}").has(http.StatusOK, "Lines, edited", `"slide":["poll"]`, "BECAUSE").into(&opened)
+	teacher.does("summary", "{}").into(&opened)
 	if opened.Ended != class.Ended || opened.Revision != class.Revision {
 		t.Errorf("%s opens as %+v", class.Key, opened)
 	}
@@ -90,7 +91,7 @@ func opensWhole(site testSite, class releasedClass) {
 		t.Errorf("the results are\n%v, want\n%v", got, want)
 	}
 	teacher.board("poll").has(http.StatusOK, `data-answered="3"`, `data-count="2"`, "BECAUSE")
-	person{site, class.Code, class.Students[1]}.does("join", "{}").has(http.StatusOK, "Answer 1, é")
+	person{site, class.Code, class.Students[1]}.listen().hears("work", "Answer 1, é")
 }
 
 func carriesOn(site testSite, class releasedClass) {

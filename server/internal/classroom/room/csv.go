@@ -41,7 +41,7 @@ func (r *Room) deletedCells(book Book) map[string]description {
 	deleted := map[string]description{}
 	for id := range r.work {
 		if _, found := book.Cell(id); !found {
-			deleted[id] = decoded[description](r.stored[subject(r.Code, kindDeleted, id)].value)
+			deleted[id] = decoded[description](r.stored[subject(r.Code, kindDeleted, id)].Value)
 		}
 	}
 	return deleted

@@ -85,7 +85,7 @@ func (r *Room) take(message storage.Message) {
 	case kind == kindBook:
 		r.book, r.draft = decoded[Book](value), nil
 		r.book.Revision = message.Version
-	case kind == kindSeat && len(tokens) == 2:
+	case kind == kindSeat && len(tokens) == 2 && r.seats[tokens[1]] == 0:
 		r.seats[tokens[1]] = len(r.seats) + 1
 	case kind == kindRemoved:
 		r.takeRemoved(decoded[[]string](value), sequence)

@@ -159,7 +159,7 @@ func (r *Room) takeRemoved(seats []string, sequence uint64) {
 			if _, found := bySeat[seat]; found {
 				delete(bySeat, seat)
 				r.worked[cell] = sequence
-				r.workBytes -= len(r.stored[subject(r.Code, kindWork, cell, seat)].value)
+				r.workBytes -= len(r.stored[subject(r.Code, kindWork, cell, seat)].Value)
 			}
 		}
 	}

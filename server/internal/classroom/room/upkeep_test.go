@@ -111,7 +111,7 @@ func TestADeletedRoomStaysDeleted(t *testing.T) {
 			t.Errorf("found: %v", err)
 		}
 		<-r.Done()
-		if again := must(first.Start(t.Context(), keyNumber(0), book)); again.Students() != 0 {
+		if again := must(first.Start(t.Context(), keyNumber(0), book)); len(again.Seats()) != 0 {
 			t.Error("the same key got the old students back")
 		}
 	})
