@@ -19,7 +19,7 @@ const harmlessStyle = [
 export default [
   {
     files: ["**/*.js"],
-    languageOptions: { sourceType: "module", globals: { ...globals.browser, katex: "readonly" } },
+    languageOptions: { sourceType: "module", globals: { ...globals["shared-node-browser"], katex: "readonly" } },
     rules: {
       ...js.configs.recommended.rules,
       eqeqeq: ["error", "smart"],
@@ -30,12 +30,20 @@ export default [
       "prefer-const": "error",
     },
   },
+  // The core has no DOM, and so runs under Node.
+  { files: ["**/*.js"], ignores: ["static/js/core/**"], languageOptions: { globals: globals.browser } },
+  {
+    files: ["static/js/**/*.js"],
+    ignores: ["static/js/page/request.js"],
+    rules: { "no-restricted-globals": ["error", "fetch", "EventSource", "XMLHttpRequest", "WebSocket"] },
+  },
   // Tests and benchmarks run these in the page.
   { files: ["server/**/*.js"], languageOptions: { sourceType: "script" } },
   // Browsers far below the floor must be able to read the script that tells them so.
   { files: ["static/js/early.js"], languageOptions: { sourceType: "script", ecmaVersion: 2015 } },
   {
     files: ["static/js/**/*.js"],
+    ignores: ["**/*.test.js"],
     plugins: { floor },
     rules: { "floor/js": ["error", harmlessScript] },
   },

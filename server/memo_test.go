@@ -15,18 +15,15 @@ import (
 	"marginalia/views"
 )
 
-var (
-	piece     = regexp.MustCompile(`(?s)<g data-batch="" id=".*?</g>|<details .*?</details>`)
-	heldPiece = regexp.MustCompile(`<!--held \d+-->`)
-)
-
 // completed puts the pieces of an earlier answer back into a later one, as the page does.
 func completed(short, earlier string) string {
-	held := piece.FindAllString(earlier, -1)
-	return heldPiece.ReplaceAllStringFunc(short, func(comment string) string {
-		i, _ := strconv.Atoi(strings.Trim(comment, "<!->held "))
-		return held[i]
-	})
+	parts, held := strings.Split(short, "<!--piece-->"), strings.Split(earlier, "<!--piece-->")
+	for i := 1; i < len(parts); i += 2 {
+		if number, err := strconv.Atoi(parts[i]); err == nil {
+			parts[i] = held[2*number+1]
+		}
+	}
+	return strings.Join(parts, "")
 }
 
 // dragged is a cell of 200 points and two fits, of which one point moves.
@@ -80,7 +77,7 @@ func TestAnAnswerLeavesOutWhatThePageHolds(t *testing.T) {
 		if len(short) > len(whole)*2/3 || !strings.Contains(short, `data-point="0"`) {
 			t.Errorf("%v: %d bytes, for %d", live, len(short), len(whole))
 		}
-		if completed(short, first) != whole {
+		if completed(short, first) != completed(whole, "") {
 			t.Errorf("%v: with its pieces back, the answer differs from a whole one", live)
 		}
 	}
@@ -95,7 +92,7 @@ func TestAMemoChangesNoResult(t *testing.T) {
 	}
 	misleading := `{"hints": [[[` + strings.Repeat("1e300,-1,7,0,", 49) + `1,1,1,1]], [[1], [2]], null, [[3]]]}`
 	for _, memo := range []string{memo, misleading, "{", `{"pieces": [-1]}`, `{"pieces": [1, 2, 3]}`} {
-		if got, _ := d.frame(false, memo); completed(got, moving) != atRest {
+		if got, _ := d.frame(false, memo); completed(got, moving) != completed(atRest, "") {
 			t.Errorf("%.40s changes the cell at rest", memo)
 		}
 		got, _ := d.frame(true, memo)

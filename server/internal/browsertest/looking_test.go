@@ -99,13 +99,14 @@ func TestOldResultsAreNeitherShownAsCurrentNorAdopted(t *testing.T) {
 	equal(t, "λ was adopted", b.params("line")["lambda"] != start["lambda"], true)
 }
 
-func TestLinkInAnEmbedOpensBesideIt(t *testing.T) {
+func TestEmbedHasItsMacrosAndOpensLinksBesideIt(t *testing.T) {
 	cell := marginCell
-	cell.Text = "See [the lessons](lessons)."
-	author := serve(t).open(bookOf(cell))
+	cell.Text = `See [the lessons](lessons) on $\w$.`
+	author := serve(t).open(bookOf(notebook.Cell{ID: "notes", Type: notebook.Text, Text: `\def\w{W}`}, cell))
 	author.click(cellMenu(margin), margin+action("embed"))
 	address := strings.Split(author.value("#embed-code"), `"`)[1]
 	b := author.visit(address)
+	b.see(".prose .katex-html|W")
 	arrived, release := b.holdNext("/lessons")
 	release()
 	b.press(".prose a")

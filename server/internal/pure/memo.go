@@ -62,7 +62,11 @@ func sendCell(j *web.Job, e *analysis.Evaluation, screen views.Screen, last memo
 	return web.Send(j, http.StatusOK, echo.MIMETextHTMLCharsetUTF8, out.Bytes())
 }
 
-// omitHeld copies markup, with a piece's number in place of each that is held. It returns every piece's checksum.
+// pieceMark stands before and after each piece of an answer, so that the page has only to split it there.
+const pieceMark = "<!--piece-->"
+
+// omitHeld copies markup with its pieces marked, and a piece's number in place of each that is held.
+// It returns every piece's checksum.
 func omitHeld(out *bytes.Buffer, markup []byte, held []uint32) (sums []uint32) {
 	numbers := make(map[uint32]int, len(held))
 	for i, sum := range held {
@@ -70,20 +74,23 @@ func omitHeld(out *bytes.Buffer, markup []byte, held []uint32) (sums []uint32) {
 	}
 	copied := 0
 	for start, end := range pieces(markup) {
-		sum := crc32.ChecksumIEEE(markup[start:end])
+		piece := markup[start:end]
+		sum := crc32.ChecksumIEEE(piece)
 		if i, isHeld := numbers[sum]; isHeld {
-			out.Write(markup[copied:start])
-			out.WriteString("<!--held " + strconv.Itoa(i) + "-->")
-			copied = end
+			piece = []byte(strconv.Itoa(i))
 		}
-		sums = append(sums, sum)
+		out.Write(markup[copied:start])
+		out.WriteString(pieceMark)
+		out.Write(piece)
+		out.WriteString(pieceMark)
+		sums, copied = append(sums, sum), end
 	}
 	out.Write(markup[copied:])
 	return sums
 }
 
 // pieces yields the bounds of what seldom changes: each menu, and each batch of a figure's marks.
-// A regular expression, as in memo.js, would take longer than drawing the cell.
+// A regular expression would take longer than drawing the cell.
 func pieces(markup []byte) iter.Seq2[int, int] {
 	kinds := [...][2]string{{`<g data-batch="" id="`, "</g>"}, {"<details ", "</details>"}}
 	find := func(text string, from int) int {

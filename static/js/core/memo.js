@@ -1,4 +1,4 @@
-// An answer leaves out the menus and marks that an earlier one held. This puts them back; see server/memo.go.
+// An answer leaves out the menus and marks that an earlier one held. This puts them back; see memo.go in the server.
 
 /**
  * @typedef {object} Memo
@@ -7,7 +7,6 @@
  */
 
 const opening = '<!--memo ';
-const piece = /<!--held (\d+)-->|<g data-batch="" id=".*?<\/g>|<details .*?<\/details>/gs;
 
 /**
  * @param {string} answer
@@ -17,11 +16,9 @@ const piece = /<!--held (\d+)-->|<g data-batch="" id=".*?<\/g>|<details .*?<\/de
 export function completed(answer, sent) {
   const end = answer.lastIndexOf(opening);
   if (end < 0) return { html: answer, memo: null };
-  /** @type {string[]} */
-  const pieces = [];
-  const html = answer.slice(0, end).replace(piece, (found, held) => {
-    pieces.push(held ? sent?.pieces[held] ?? '' : found);
-    return pieces[pieces.length - 1];
-  });
-  return { html, memo: { text: answer.slice(end + opening.length, -'-->'.length), pieces } };
+  // Every second part is a piece, or the number of one that is held.
+  const parts = answer.slice(0, end).split('<!--piece-->')
+    .map((part, i) => (i % 2 && !part.startsWith('<') ? sent?.pieces[Number(part)] ?? '' : part));
+  const pieces = parts.filter((_, i) => i % 2);
+  return { html: parts.join(''), memo: { text: answer.slice(end + opening.length, -'-->'.length), pieces } };
 }

@@ -7,6 +7,7 @@ import { notebook, onlyCell } from '../core/document.js';
 import { fileText, notebookInPage } from '../core/format.js';
 import { preview } from './importing.js';
 import { importAsCell } from './open_data.js';
+import { definitionsFor } from '../page/maths.js';
 import { byId, complain, copy, dialog, download, limits, preference, toast } from '../page/page.js';
 import { postForFile, postForJSON, postForText } from '../page/server.js';
 
@@ -67,8 +68,14 @@ export function exportHTML() {
   name.select();
 }
 
-/** @param {CellView} view */
-export const alone = ({ cell }) => onlyCell(notebook, cell);
+/**
+ * Returns a notebook of one cell, with the macros that it needs.
+ * @param {CellView} view
+ */
+export function alone({ cell, slot }) {
+  const definitions = definitionsFor(slot);
+  return onlyCell(notebook, definitions ? { ...cell, text: `${definitions}\n${cell.text ?? ''}` } : cell);
+}
 
 /** @param {CellView} view */
 const nameOf = ({ cell }) => cell.title || `${notebook.title} ${cell.type}`;
@@ -83,7 +90,7 @@ export async function exportFigure(view, panel, format) {
   const { width, height } = /** @type {SVGSVGElement} */ (view.slot.querySelector('[data-figure=main]')).viewBox.baseVal;
   const ownSize = view.plots.length > 1 ? {} : { width, height }; // panes are set out afresh
   const size = panel === 'main' ? ownSize : { width: view.panel.width };
-  const request = { notebook: alone(view), cell: view.id, panel, ...size };
+  const request = { notebook: onlyCell(notebook, view.cell), cell: view.id, panel, ...size };
   const name = panel === 'main' ? nameOf(view) : `${nameOf(view)} ${panel}`;
   /** @param {string} as */
   const save = async (as) => download(await postForFile(`api/v1/figure?format=${as}`, request), name, as);

@@ -60,6 +60,16 @@ export function typesetWritten() {
   }
 }
 
+/**
+ * Returns, as Markdown, the definitions that a cell's formulas may need from earlier cells.
+ * @param {Element} slot
+ */
+export function definitionsFor(slot) {
+  const [written, first] = [[...all(document, '[data-written]')], slot.querySelector('[data-written]')];
+  const earlier = written.slice(0, Math.max(0, written.findIndex((formula) => formula === first)));
+  return earlier.flatMap(({ hidden, dataset }) => (hidden ? `$$${dataset.tex}$$\n` : [])).join('');
+}
+
 /** @param {Element} area */
 export function typeset(area) {
   // What follows a drag seldom gains or loses a written formula, and is patched too often to look through the page.
