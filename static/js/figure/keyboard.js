@@ -20,7 +20,7 @@ const cursorReach = 15;
 /** Nudges in a row make one step of the history. */
 let gesture = {};
 /** Whether the keyboard, and not the pointer, last acted on a figure. */
-let steering = false;
+let byKeyboard = false;
 
 /**
  * @param {CellView} view
@@ -182,7 +182,7 @@ function commandFor(view, event) {
   if (!frame) return false;
   if (!isArrow) return commands(view, frame)[event.key.toLowerCase()];
   // After a click on the figure, a clicker's arrows must still turn the page.
-  const holding = steering && (view.selected >= 0 || view.cursor || view.handle);
+  const holding = byKeyboard && (view.selected >= 0 || view.cursor || view.handle);
   return (holding || !document.documentElement.matches('.presenting')) && (() => nudge(view, frame, event));
 }
 
@@ -191,13 +191,13 @@ export function watchKeyboard() {
     const view = viewAt(event);
     const command = view && !event.ctrlKey && !event.metaKey && commandFor(view, event);
     if (!command) return;
-    if (!(event.key in directions)) [gesture, steering] = [{}, true];
+    if (!(event.key in directions)) [gesture, byKeyboard] = [{}, true];
     event.preventDefault();
     showTip();
     // Like a click, the Enter that chooses a pane does no more.
     if (!view.focusPane(within(event, '.pane')) || event.key !== 'Enter') command();
   });
-  document.addEventListener('pointerdown', () => ([gesture, steering] = [{}, false]));
+  document.addEventListener('pointerdown', () => ([gesture, byKeyboard] = [{}, false]));
   document.addEventListener('focusin', (event) => {
     const [view, row] = [viewAt(event), within(event, 'tr[data-index]')];
     if (view && row) showRow(view, row);

@@ -18,7 +18,7 @@ const [reach, slip] = [11, 4];
 const directions = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
 /** Whether the keyboard, and not the pointer, brought the focus. */
-let steering = false;
+let byKeyboard = false;
 
 /** @param {Event} event */
 function boxAt(event) {
@@ -89,7 +89,7 @@ function lifting(view, box, index) {
 /** @param {PointerEvent} event */
 function press(event) {
   const [view, box] = [viewAt(event), boxAt(event)];
-  steering = false;
+  byKeyboard = false;
   if (!view || !box || event.button !== 0 || !event.isPrimary) return;
   const [from, pressed, letGo] = [anglesOf(view, box), pointNear(box, event), new AbortController()];
   const usesTool = clickUsesTool(view, box);
@@ -120,12 +120,12 @@ function press(event) {
 }
 
 /** @param {KeyboardEvent} event */
-function steer(event) {
+function turnByKey(event) {
   const [view, box, way] = [viewAt(event), boxAt(event), directions[event.key]];
-  steering ||= event.key === 'Tab';
+  byKeyboard ||= event.key === 'Tab';
   if (!view || !box || event.ctrlKey || event.metaKey || event.altKey || (!way && event.key !== '0')) return;
   // After a click on the figure, a clicker's arrows must still turn the page.
-  if (way && !steering && document.documentElement.matches('.presenting')) return;
+  if (way && !byKeyboard && document.documentElement.matches('.presenting')) return;
   event.preventDefault();
   if (!way) return void view.set({ 'cell.turn': null }, { quiet: true });
   const stride = degrees.perKey * (event.shiftKey ? 3 : 1);
@@ -136,5 +136,5 @@ function steer(event) {
 
 export function watchTurning() {
   document.addEventListener('pointerdown', press);
-  document.addEventListener('keydown', steer);
+  document.addEventListener('keydown', turnByKey);
 }
