@@ -51,7 +51,7 @@ func bandEnds(intervals []models.Interval, of func(models.Interval) [2]float64) 
 func band(xs, low, high []float64, fill, edge canvas.Style, label string) chart.Mark {
 	return func(f *chart.Frame) {
 		chart.Band(xs, low, high, fill)(f)
-		f.Lines(append(f.Trace(xs, low), f.Trace(xs, high)...), edge, label)
+		f.Contour(append(f.Trace(xs, low), f.Trace(xs, high)...), edge, label)
 	}
 }
 
