@@ -11,6 +11,8 @@ import (
 	"marginalia/models/notebook"
 	"marginalia/plots/internal/canvas"
 	"marginalia/plots/internal/chart"
+	"marginalia/plots/internal/fitted"
+	"marginalia/plots/internal/mark"
 )
 
 // A Target makes a place on a figure clickable.
@@ -24,17 +26,16 @@ type Target struct {
 func Class(c *analysis.Crowd, targets []Target, size Size) Figure {
 	return Figure{
 		Name: "class", Size: size.bounded(), Title: mainTitle(c.Evaluation, c.Sample), Caption: c.Summary,
-		draw: func(surface canvas.Surface, area vg.Rectangle, alone bool) {
-			s := overlaid(c.Evaluation)
-			s.alone = alone
-			plot := s.chart()
-			plot.Marks = append([]chart.Mark{layer("class", everyones(c))}, plot.Marks...)
+		Draw: func(surface canvas.Surface, area vg.Rectangle, forFile bool) {
+			p := overlaid(c.Evaluation, forFile)
+			plot := p.chart()
+			plot.Marks = append([]chart.Mark{mark.Layer("class", everyones(c))}, plot.Marks...)
 			if c.Truth != nil {
-				dotted := stroke(canvas.Black, 2.5, 2, 4)
-				plot.Marks = append(plot.Marks, curve(graph{at: c.Truth}, dotted, "truth", "data-truth", ""))
+				dotted := canvas.Stroke(canvas.Black, 2.5, 2, 4)
+				plot.Marks = append(plot.Marks, mark.Curve(mark.Graph{At: c.Truth}, dotted, "truth", "data-truth", ""))
 			}
 			plot.Marks = append(plot.Marks, clickable(targets))
-			plot.Draw(surface, drawKey(surface, area, s.key()))
+			plot.Draw(surface, mark.DrawKey(surface, area, p.key()))
 		},
 	}
 }
@@ -45,7 +46,7 @@ func everyones(c *analysis.Crowd) chart.Mark {
 	if len(c.Others) > 0 {
 		noun = "fit"
 	}
-	style := faded(stroke(canvas.Purple, 1.5), min(0.75, max(0.1, 2/math.Sqrt(float64(count)))))
+	style := canvas.Faded(canvas.Stroke(canvas.Purple, 1.5), min(0.75, max(0.1, 2/math.Sqrt(float64(count)))))
 	// A curve among hundreds can be coarser than one alone.
 	step := vg.Length(min(2+count/40, 8))
 	return func(f *chart.Frame) {
@@ -58,9 +59,9 @@ func everyones(c *analysis.Crowd) chart.Mark {
 		}
 		for _, fit := range c.Others {
 			if !c.Classified {
-				all = append(all, f.Graph(graphOf(fit).at, step))
-			} else if field := fieldOf(fit); field.on != nil {
-				all = append(all, field.sample(f).Beyond(1, 0).Lines)
+				all = append(all, f.Graph(fitted.Graph(fit).At, step))
+			} else if !fit.Boundless() {
+				all = append(all, fitted.Field(fit).Sample(f).Beyond(1, 0).Lines)
 			}
 		}
 		for _, parts := range all {

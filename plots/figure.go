@@ -16,7 +16,6 @@ import (
 
 	"marginalia/models"
 	"marginalia/plots/internal/canvas"
-	"marginalia/plots/internal/chart"
 )
 
 // Size is a figure's size in CSS pixels. A zero side takes the default, 760 × 470.
@@ -48,17 +47,10 @@ type Figure struct {
 	// Wide takes a whole row of its panel, and Interactive holds buttons.
 	Wide, Interactive bool
 
-	// leastWidth and leastHeight, if set, are what its columns and rows need.
-	leastWidth, leastHeight float64
-	// draw is told whether the figure stands alone, without the page to explain it.
-	draw func(s canvas.Surface, area vg.Rectangle, alone bool)
-}
-
-func single(name, title, caption string, size Size, c chart.Chart) Figure {
-	return Figure{
-		Name: name, Title: title, Caption: caption, Size: size,
-		draw: func(s canvas.Surface, area vg.Rectangle, _ bool) { c.Draw(s, area) },
-	}
+	// LeastWidth and LeastHeight, if set, are what its columns and rows need.
+	LeastWidth, LeastHeight float64
+	// Draw is told whether the figure is for a file, which has no page to explain it.
+	Draw func(s canvas.Surface, area vg.Rectangle, forFile bool)
 }
 
 func (f Figure) area() vg.Rectangle {
@@ -71,24 +63,24 @@ func (f Figure) Inline() []byte { return f.svg(new(bytes.Buffer), false) }
 // AppendInline is Inline in a buffer that can be used again.
 func (f Figure) AppendInline(out *bytes.Buffer) []byte { return f.svg(out, false) }
 
-func (f Figure) svg(out *bytes.Buffer, alone bool) []byte {
+func (f Figure) svg(out *bytes.Buffer, forFile bool) []byte {
 	size := f.area().Max
 	role := "img"
 	if f.Interactive {
 		role = "group"
 	}
-	svg := canvas.NewSVG(out, size.X, size.Y, !alone,
+	svg := canvas.NewSVG(out, size.X, size.Y, !forFile,
 		"data-figure", f.Name, "role", role, "aria-label", f.Title+". "+f.Caption)
-	f.paint(svg, alone)
+	f.paint(svg, forFile)
 	svg.Close()
 	return out.Bytes()
 }
 
-func (f Figure) paint(s canvas.Surface, alone bool) {
-	if alone {
+func (f Figure) paint(s canvas.Surface, forFile bool) {
+	if forFile {
 		s.Shape(f.area().Path(), canvas.Style{Fill: canvas.Paper})
 	}
-	f.draw(s, f.area(), alone)
+	f.Draw(s, f.area(), forFile)
 }
 
 // MediaType returns the media type of a format, which is svg, png or pdf.

@@ -13,7 +13,7 @@ import (
 )
 
 func lettered(text string, bold bool) Figure {
-	return Figure{Size: Size{Width: 90, Height: 30}, draw: func(s canvas.Surface, _ vg.Rectangle, _ bool) {
+	return Figure{Size: Size{Width: 90, Height: 30}, Draw: func(s canvas.Surface, _ vg.Rectangle, _ bool) {
 		s.Text(text, vg.Point{X: 5, Y: 8}, canvas.TextStyle{Ink: canvas.Black, Size: 16, Bold: bold})
 	}}
 }

@@ -59,7 +59,7 @@ func TestTiesFillTheTriangleBetweenThreeBoundaries(t *testing.T) {
 			data.Points = append(data.Points, notebook.Point{X: cos - along*sin, Y: sin + along*cos, Class: class})
 		}
 	}
-	cell := notebook.Cell{Settings: notebook.Settings{Params: models.Params{"c": 100}}, Show: []string{TiesOverlay}}
+	cell := notebook.Cell{Settings: notebook.Settings{Params: models.Params{"c": 100}}, Show: []string{"ties"}}
 	fit, svg := classifierDrawn(t, cell, data)
 	if _, tied := fit.ClassAt(0, 0); !tied {
 		t.Fatal("the centre is no tie")

@@ -14,16 +14,16 @@ var OnSlide = Room{Width: 1060}
 func (f Figure) Tall() bool { return f.Size.Height > tallFrom }
 
 // Broad reports whether a figure has too many columns to stand beside the cell's own.
-func (f Figure) Broad() bool { return f.leastWidth > twoAbreast }
+func (f Figure) Broad() bool { return f.LeastWidth > twoAbreast }
 
 // Filling returns the figure in the shape of the box that a slide has left for it, or as it is if there is none.
 func (f Figure) Filling(box Size) Figure {
 	if box.Width < 1 || box.Height < 1 {
 		return f
 	}
-	least := Size{Width: max(leastBoxWidth, f.leastWidth), Height: leastBoxHeight}
-	if f.leastHeight > 0 {
-		least.Height = max(least.Height, f.leastHeight)
+	least := Size{Width: max(leastBoxWidth, f.LeastWidth), Height: leastBoxHeight}
+	if f.LeastHeight > 0 {
+		least.Height = max(least.Height, f.LeastHeight)
 	} else if f.Tall() {
 		least.Height = mostPressed * f.Size.Height
 	}

@@ -141,8 +141,8 @@ func TestSymbolsMeasureAsTheAPISays(t *testing.T) {
 				t.Fatal(err)
 			}
 			if c.params.Bool("standardize") {
-				m.unit[0] = stat.PopStdDev(each(c.data.Points, xOf), nil)
-				m.unit[1] = stat.PopStdDev(each(m.points, func(p models.Point) float64 { return p.Y }), nil)
+				m.unit[0] = stat.PopStdDev(chart.Each(c.data.Points, func(p notebook.Point) float64 { return p.X }), nil)
+				m.unit[1] = stat.PopStdDev(chart.Each(m.points, func(p models.Point) float64 { return p.Y }), nil)
 			}
 			m.checkArrowAndBracket()
 			m.checkForces()

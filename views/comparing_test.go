@@ -18,7 +18,7 @@ func timidAndBold(t *testing.T, layout string) string {
 	for i := range 12 {
 		data.Points = append(data.Points, notebook.Point{X: float64(i % 4), Y: float64(i % 3)})
 	}
-	cell := notebook.Cell{ID: "c", Type: notebook.SVM, Layout: layout, Focus: 2, Show: []string{analysis.ShowLevels}}
+	cell := notebook.Cell{ID: "c", Type: notebook.SVM, Layout: layout, Focus: 2, Show: []string{"levels"}}
 	for _, c := range []float64{1e-3, 100} {
 		cell.Fits = append(cell.Fits, notebook.Fit{
 			Model: models.SVM, Settings: notebook.Settings{Params: models.Params{"c": c}},

@@ -204,13 +204,6 @@ func inputPath(point, input int) string {
 	return path("data.points", point, "inputs", input-1)
 }
 
-func bestLine(e *analysis.Evaluation) string {
-	if e.Inputs() == 1 {
-		return "The best line’s"
-	}
-	return "That of the best line on " + e.Data.InputName(e.Input) + " alone"
-}
-
 func probeName(e *analysis.Evaluation) string {
 	if e.Inputs() == 1 {
 		return "x"

@@ -40,7 +40,7 @@ func TestEveryTabTakesSeveralInputs(t *testing.T) {
 			for i, kernel := range notebook.Kernels(spec.Name) {
 				t.Run(fmt.Sprint(name, "/", spec.Name, "/", kernel), func(t *testing.T) {
 					cell.Fits, cell.Params = []notebook.Fit{{Model: spec.Name}}, models.Params{"kernel": kernel, "degree": 2.0, "standardize": true}
-					cell.Show = [][]string{{notebook.ThreeD}, {analysis.ShowConfidence}}[i%2]
+					cell.Show = [][]string{{notebook.ThreeD}, {"confidence"}}[i%2]
 					renderEverything(t, cell, data)
 				})
 			}

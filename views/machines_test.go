@@ -18,6 +18,7 @@ import (
 	"marginalia/models/dataset/reader"
 	"marginalia/models/notebook"
 	"marginalia/plots"
+	"marginalia/plots/overlays"
 )
 
 // unevenClasses has classes of 9, 4, 3 and 1 points, some marked or held out, and a class of none.
@@ -33,8 +34,10 @@ func unevenClasses() notebook.Data {
 
 func TestEveryTabAndOverlayTakesSeveralClassesAndEachMachine(t *testing.T) {
 	var everything []string
-	for _, o := range overlays {
-		everything = append(everything, o.name)
+	for _, o := range overlays.All {
+		if o.Hand == nil && o.Unasked == nil {
+			everything = append(everything, o.Name)
+		}
 	}
 	for _, model := range []string{models.SVM, models.Logistic} {
 		for scheme, machine := range map[string][]int{models.OneAgainstOne: {2, 3}, models.OneAgainstRest: {3}} {

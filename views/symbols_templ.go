@@ -13,12 +13,8 @@ import (
 	"marginalia/models"
 	"marginalia/models/analysis"
 	"marginalia/models/notation"
+	"marginalia/plots/overlays"
 )
-
-// symbol is an overlay that the fit in focus may have the mathematics for.
-func symbol(name, title, help string) overlay {
-	return overlay{name, title, help, func(e *analysis.Evaluation) bool { return e.Focus.Offers(name) }}
-}
 
 // weightsLine states a linear classifier's w and b.
 func weightsLine(e *analysis.Evaluation) templ.Component {
@@ -38,7 +34,7 @@ func weightsLine(e *analysis.Evaluation) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		if straight, ok := e.Lead().Slab(); ok && (e.Cell.Offers("objective") || e.Cell.Draws(analysis.ShowW)) {
+		if straight, ok := e.Lead().Slab(); ok && (e.Cell.Offers("objective") || overlays.W.On(e)) {
 			line, _ := e.Focus.ShortLine()
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 1, "<p data-weights><i>w</i> = ")
 			if templ_7745c5c3_Err != nil {
@@ -47,7 +43,7 @@ func weightsLine(e *analysis.Evaluation) templ.Component {
 			var templ_7745c5c3_Var2 string
 			templ_7745c5c3_Var2, templ_7745c5c3_Err = templ.JoinStringErrs(pairText(line.Weights, notation.InFull))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/symbols.templ`, Line: 19, Col: 55}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/symbols.templ`, Line: 15, Col: 55}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var2))
 			if templ_7745c5c3_Err != nil {
@@ -60,7 +56,7 @@ func weightsLine(e *analysis.Evaluation) templ.Component {
 			var templ_7745c5c3_Var3 string
 			templ_7745c5c3_Var3, templ_7745c5c3_Err = templ.JoinStringErrs(notation.InFull(line.Intercept))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/symbols.templ`, Line: 19, Col: 103}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/symbols.templ`, Line: 15, Col: 103}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var3))
 			if templ_7745c5c3_Err != nil {
@@ -78,7 +74,7 @@ func weightsLine(e *analysis.Evaluation) templ.Component {
 				var templ_7745c5c3_Var4 string
 				templ_7745c5c3_Var4, templ_7745c5c3_Err = templ.JoinStringErrs(note)
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/symbols.templ`, Line: 22, Col: 17}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/symbols.templ`, Line: 18, Col: 17}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var4))
 				if templ_7745c5c3_Err != nil {

@@ -11,6 +11,7 @@ import (
 	"marginalia/models"
 	"marginalia/models/analysis"
 	"marginalia/plots"
+	"marginalia/plots/tabplots"
 )
 
 // A tab is one way to look into the fit in focus. Tabs of one group share a button.
@@ -35,54 +36,56 @@ var tabs = []tab{
 	},
 	{
 		name: analysis.EquationsTab, title: "Equations", group: "Equations",
-		open: shows((*analysis.Evaluation).Work, plots.Equations, equationControls, equations),
+		open: shows((*analysis.Evaluation).Work, tabplots.Equations, equationControls, equations),
 	},
 	{
 		name: "weights", title: "Weight space", group: "Inside", only: (*analysis.Evaluation).HasWeightSpace,
 		needs: []models.Offer{models.OffersNormalEquation, models.OffersBudget, models.OffersDiamond},
-		open:  shows((*analysis.Evaluation).WeightSpace, plots.WeightSpace, budgetControls, nil),
+		open:  shows((*analysis.Evaluation).WeightSpace, tabplots.WeightSpace, budgetControls, nil),
 	},
 	{
 		name: "paths", title: "Weights", group: "Inside", only: (*analysis.Evaluation).HasWeights,
-		open: shows((*analysis.Evaluation).Weigh, plots.Weights, weightControls, nil).then(wholeFormula),
+		open: shows((*analysis.Evaluation).Weigh, tabplots.Weights, weightControls, nil).then(wholeFormula),
 	},
 	{
 		name: "kernel", title: "Kernel", group: "Inside", needs: []models.Offer{models.OffersDual},
-		open: shows((*analysis.Evaluation).Kernel, plots.Kernel, kernelControls, nil).then(kernelPair),
+		open: shows((*analysis.Evaluation).Kernel, tabplots.Kernel, kernelControls, nil).then(kernelPair),
 	},
 	{
 		name: "lift", title: "Lift", group: "Inside", only: classifies,
-		open: shows((*analysis.Evaluation).Lift, plots.Lift, liftControls, nil),
+		open: shows((*analysis.Evaluation).Lift, tabplots.Lift, liftControls, nil),
 	},
 	{
 		name: "sgd", title: "SGD", group: "Inside", needs: []models.Offer{models.OffersMargins},
-		open: shows((*analysis.Evaluation).Descend, plots.Descent, descentControls, descentStory),
+		open: shows((*analysis.Evaluation).Descend, tabplots.Descent, descentControls, descentStory),
 	},
 	{
 		name: "sweep", title: "Sweep", group: "Sweep",
-		open: shows((*analysis.Evaluation).Sweep, plots.Sweep, sweepControls, nil),
+		open: shows((*analysis.Evaluation).Sweep, tabplots.Sweep, sweepControls, nil),
 	},
 	{
 		name: "crossval", title: "Cross-validate", group: "Validate", allClasses: true, patient: true, slow: true,
-		open: shows((*analysis.Evaluation).CrossValidate, plots.CrossValidation, foldControls, validationVerdict),
+		open: shows((*analysis.Evaluation).CrossValidate, tabplots.CrossValidation, foldControls, validationVerdict),
 	},
 	{
 		name: "test", title: "Test points", group: "Validate", allClasses: true,
-		open: shows((*analysis.Evaluation).Test, plots.Testing, splitControls, testingNote),
+		open: shows((*analysis.Evaluation).Test, tabplots.Testing, splitControls, testingNote),
 	},
 	{
 		name: analysis.ROCTab, title: "ROC", group: "Validate", only: classifies,
-		open: shows((*analysis.Evaluation).ROC, plots.ROC, thresholdControls, thresholdVerdict),
+		open: shows((*analysis.Evaluation).ROC, tabplots.ROC, thresholdControls, thresholdVerdict),
 	},
 	{
 		name: "variance", title: "Bias and variance", group: "Validate", only: regresses, patient: true, slow: true,
-		open: shows((*analysis.Evaluation).SplitError, plots.Tradeoff, tradeoffControls, tradeoffVerdict).then(tradeoffWarnings),
+		open: shows((*analysis.Evaluation).SplitError, tabplots.Tradeoff, tradeoffControls, tradeoffVerdict).then(tradeoffWarnings),
 	},
 	{
 		name: "residuals", title: "Residuals", group: "Residuals", only: regresses,
-		open: shows((*analysis.Evaluation).Diagnose, plots.Residuals, nil, nil).then(notablePoints),
+		open: shows((*analysis.Evaluation).Diagnose, tabplots.Residuals, nil, nil).then(notablePoints),
 	},
 }
+
+func regresses(e *analysis.Evaluation) bool { return !e.Classified }
 
 var nothing = func(*analysis.Evaluation, context.Context, analysis.Progress) (*struct{}, error) { return nil, nil }
 

@@ -28,7 +28,7 @@ func TestDiagnosisOfAwkwardPoints(t *testing.T) {
 		"collinear": {two(1, 2, 1), two(2, 4, 3), two(3, 6, 2), two(4, 8, 5), two(5, 10, 4)},
 	}
 	cell := notebook.Cell{ID: "c", Type: notebook.Regression, Data: "d", Show: []string{
-		analysis.ShowTruth, analysis.ShowSamples, analysis.ShowConfidence, analysis.ShowPrediction,
+		"truth", "samples", "confidence", "prediction",
 	}}
 	for name, points := range sets {
 		for _, spec := range analysis.Addable(cell) {

@@ -109,9 +109,7 @@ func ForStudent(cell notebook.Cell, sets notebook.Sets, revealed bool) (notebook
 	if cell.Classifies() {
 		cell.MyBoundary = facingRight(levelBoundary(cell, sets), data)
 	} else {
-		d := Edited{Cell: cell, Data: sets}
-		d.placeMyLine(true)
-		cell.MyLine = d.Cell.MyLine
+		cell.MyLine = new(levelLine(cell.View(sets), 0.1, 0.9))
 	}
 	if revealed {
 		return cell, sets

@@ -50,14 +50,19 @@ var actions = map[string]func(*Edited, context.Context, Edit) error{
 	"budget":           (*Edited).spendBudget,
 	"input":            (*Edited).showInput,
 	"remove_class":     (*Edited).removeClass,
-	"my_line":          (*Edited).switchMyLine,
-	"my_boundary":      (*Edited).switchMyBoundary,
 	"sweep_values":     (*Edited).typeSweepValues,
 }
 
 // Apply returns the cell and its points after the edit.
 func (edit Edit) Apply(ctx context.Context, cell notebook.Cell, sets notebook.Sets) (*Edited, error) {
 	action, known := actions[edit.Action]
+	for _, mark := range HandMarks {
+		if mark.Name() == edit.Action {
+			known, action = true, func(d *Edited, ctx context.Context, edit Edit) error {
+				return mark.Place(ctx, &d.Cell, d.Data, edit.on())
+			}
+		}
+	}
 	if !known {
 		return nil, invalid("There is no edit called %.40q.", edit.Action)
 	}

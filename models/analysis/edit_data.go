@@ -7,7 +7,6 @@ import (
 	"strconv"
 
 	"marginalia/models/dataset"
-	"marginalia/models/notation"
 	"marginalia/models/notebook"
 	"marginalia/models/study"
 )
@@ -43,8 +42,7 @@ func (d *Edited) adopt(ctx context.Context, data notebook.Data, standardize bool
 func (d *Edited) startAfresh(ctx context.Context, standardize bool) error {
 	d.Cell = d.Cell.Without(notebook.OfPoints)
 	d.suggestStandardize(standardize || !d.Cell.Classifies() && unlikeInputs(d.Data[d.key()]))
-	d.placeMyLine(d.Cell.MyLine != nil)
-	if err := d.placeMyBoundary(ctx, d.Cell.MyBoundary != nil); err != nil {
+	if err := RestartHandMarks(ctx, &d.Cell, d.Data); err != nil {
 		return err
 	}
 	return d.tune(ctx)
@@ -235,19 +233,4 @@ func (d *Edited) split() {
 		}
 	}
 	d.Data[d.key()] = data
-}
-
-func (d *Edited) switchMyLine(_ context.Context, edit Edit) error {
-	d.placeMyLine(edit.on())
-	return nil
-}
-
-// placeMyLine starts the line level, across the middle of the view.
-func (d *Edited) placeMyLine(on bool) {
-	if d.Cell.MyLine = nil; !on {
-		return
-	}
-	v := d.Cell.View(d.Data)
-	at := func(r [2]float64, share float64) float64 { return notation.RoundWithin(r, along(r, share)) }
-	d.Cell.MyLine = &notebook.Line{X: [2]float64{at(v.X, 0.1), at(v.X, 0.9)}, Y: [2]float64{at(v.Y, 0.5), at(v.Y, 0.5)}}
 }

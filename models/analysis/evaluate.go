@@ -60,14 +60,17 @@ func (hints Hints) Evaluate(ctx context.Context, cell notebook.Cell, sets notebo
 	if e.Focus != nil {
 		e.Sample = e.Focus.Sample // running may have narrowed it to one machine's
 	}
-	steps := []func(context.Context) error{e.addGhost, e.scoreMyLine, e.scoreMyBoundary, e.noticeFlattening, e.checkTasks}
+	steps := []func(context.Context) error{e.addGhost, e.scoreHandMarks, e.noticeFlattening, e.checkTasks}
 	for _, step := range steps {
 		if err := step(ctx); err != nil {
 			return nil, err
 		}
 	}
-	return e, e.addUncertainty(ctx)
+	return e, Finish(ctx, e)
 }
+
+// Finish is the last step of an evaluation. plots/overlays sets it, to compute what the cell's overlays draw.
+var Finish = func(context.Context, *Evaluation) error { return nil }
 
 // Unfitted checks a cell, and returns it with fits that have not been run.
 func Unfitted(cell notebook.Cell, sets notebook.Sets) (*Evaluation, error) {

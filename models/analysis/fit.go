@@ -22,8 +22,8 @@ type Fit struct {
 	Sample *Sample
 	Data   notebook.Data
 	Names
-	// Uncertainty is nil unless the cell shows bands or other samples around this fit.
-	Uncertainty *Uncertainty
+	// Computed holds what overlays have computed for the fit, by the work that did it.
+	Computed map[any]any
 
 	whole *Fit
 }

@@ -105,7 +105,7 @@ func (f *Fit) Flat() bool {
 }
 
 // showInput lays another input along the horizontal axis, or with the name "3d" shows two in a box.
-func (d *Edited) showInput(_ context.Context, edit Edit) error {
+func (d *Edited) showInput(ctx context.Context, edit Edit) error {
 	cell := &d.Cell
 	cell.Show = slices.DeleteFunc(slices.Clone(cell.Show), func(name string) bool { return name == notebook.ThreeD })
 	if edit.To == notebook.ThreeD {
@@ -118,7 +118,7 @@ func (d *Edited) showInput(_ context.Context, edit Edit) error {
 	}
 	if int(input) != cell.Input {
 		cell.Input, cell.Study.Probe = int(input), nil
-		d.placeMyLine(cell.MyLine != nil)
+		return RestartHandMarks(ctx, cell, d.Data)
 	}
 	return nil
 }

@@ -161,13 +161,6 @@ func percentAbove(value, best float64) *float64 {
 	return new(max(0, 100*(value/best-1)))
 }
 
-func myLineExcess(_ context.Context, e *Evaluation, _ *Fit) *float64 {
-	if e.MyLine == nil {
-		return nil
-	}
-	return percentAbove(e.MyLine.Mine, e.MyLine.Best)
-}
-
 func descentExcess(ctx context.Context, e *Evaluation, fit *Fit) *float64 {
 	if !fit.OK() || !fit.Has(models.OffersMargins) {
 		return nil

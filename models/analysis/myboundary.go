@@ -15,35 +15,6 @@ import (
 // roundingSlack is the ξ up to which a point counts as on a hand-placed margin.
 const roundingSlack = 1e-9
 
-// Slab is a straight f, with its boundary and margins.
-type Slab struct {
-	// F is its value at Origin, a place near the points. W is its gradient in the data's units.
-	F         float64
-	Origin, W [2]float64
-	// Scale is one fitted unit of each input.
-	Scale [2]float64
-}
-
-// At returns f at a place.
-func (s Slab) At(x, y float64) float64 { return s.F + s.W[0]*(x-s.Origin[0]) + s.W[1]*(y-s.Origin[1]) }
-
-// Norm returns ‖w‖ in fitted units.
-func (s Slab) Norm() float64 { return math.Hypot(s.W[0]*s.Scale[0], s.W[1]*s.Scale[1]) }
-
-// Step returns the move that raises f by 1, along w as it was fitted: w / ‖w‖², in the data's units.
-func (s Slab) Step() (step [2]float64) {
-	for j := range step {
-		step[j] = s.W[j] * s.Scale[j] / s.Norm() * s.Scale[j] / s.Norm()
-	}
-	return step
-}
-
-// Foot returns where a move along w from a place reaches f = level.
-func (s Slab) Foot(x, y, level float64) (float64, float64) {
-	step, rise := s.Step(), level-s.At(x, y)
-	return x + rise*step[0], y + rise*step[1]
-}
-
 // slabOf returns the f of a hand-placed boundary: w = n / m, with both n and m in fitted units.
 // It reports false where the two points coincide or the margin is 0.
 func slabOf(b notebook.Boundary, scale [2]float64) (Slab, bool) {
@@ -88,9 +59,6 @@ func (s *BoundaryScore) Excess() *float64 {
 	return nil
 }
 
-// TakesBoundary reports whether the figure has two sides for a hand-placed boundary to divide.
-func (e *Evaluation) TakesBoundary() bool { return e.Classified && !e.Focus.Several() }
-
 // linearRival returns the linear SVM with the settings of the fit in focus, which may be that fit itself.
 func (e *Evaluation) linearRival(ctx context.Context, changes models.Params) (*Fit, error) {
 	stored := notebook.Fit{}
@@ -105,8 +73,13 @@ func (e *Evaluation) linearRival(ctx context.Context, changes models.Params) (*F
 	return rival, rival.run(ctx)
 }
 
-func (e *Evaluation) scoreMyBoundary(ctx context.Context) error {
-	if e.Cell.MyBoundary == nil || !e.TakesBoundary() {
+type myBoundary struct{}
+
+func (myBoundary) Name() string                   { return "my_boundary" }
+func (myBoundary) Placed(cell notebook.Cell) bool { return cell.MyBoundary != nil }
+
+func (myBoundary) score(ctx context.Context, e *Evaluation) error {
+	if e.Focus.Several() {
 		return nil
 	}
 	rival, err := e.linearRival(ctx, models.Params{})
@@ -162,18 +135,14 @@ func myBoundaryExcess(_ context.Context, e *Evaluation, _ *Fit) *float64 {
 	return e.MyBoundary.Excess()
 }
 
-func (d *Edited) switchMyBoundary(ctx context.Context, edit Edit) error {
-	return d.placeMyBoundary(ctx, edit.on())
-}
-
-// placeMyBoundary starts the boundary level across the middle of the view, facing the way that gets more right.
-func (d *Edited) placeMyBoundary(ctx context.Context, on bool) error {
-	if d.Cell.MyBoundary = nil; !on || !d.Cell.Classifies() {
+// Place starts the boundary level across the middle of the view, facing the way that gets more right.
+func (myBoundary) Place(ctx context.Context, cell *notebook.Cell, sets notebook.Sets, on bool) error {
+	if cell.MyBoundary = nil; !on || !cell.Classifies() {
 		return nil
 	}
-	b := levelBoundary(d.Cell, d.Data)
-	d.Cell.MyBoundary = b
-	e, err := Evaluate(ctx, d.Cell, d.Data)
+	b := levelBoundary(*cell, sets)
+	cell.MyBoundary = b
+	e, err := Evaluate(ctx, *cell, sets)
 	if err == nil && e.MyBoundary != nil && e.MyBoundary.Backward {
 		b.X[0], b.X[1] = b.X[1], b.X[0]
 	}
@@ -194,7 +163,5 @@ func levelBoundary(cell notebook.Cell, sets notebook.Sets) *notebook.Boundary {
 	if params.Bool("standardize") && len(heights) > 0 && slices.Min(heights) < slices.Max(heights) {
 		margin /= stat.PopStdDev(heights, nil)
 	}
-	at := func(r [2]float64, share float64) float64 { return notation.RoundWithin(r, along(r, share)) }
-	line := notebook.Line{X: [2]float64{at(v.X, 0.25), at(v.X, 0.75)}, Y: [2]float64{at(v.Y, 0.5), at(v.Y, 0.5)}}
-	return &notebook.Boundary{Line: line, Margin: notation.Round(margin, 3)}
+	return &notebook.Boundary{Line: levelLine(v, 0.25, 0.75), Margin: notation.Round(margin, 3)}
 }

@@ -5,13 +5,33 @@ import (
 	"slices"
 
 	"marginalia/models"
+	"marginalia/models/notation"
+	"marginalia/models/notebook"
 )
 
 // LineScore is the squared error of the hand-drawn line, and that of the best line on the input on show.
 type LineScore struct{ Mine, Best float64 }
 
-func (e *Evaluation) scoreMyLine(ctx context.Context) error {
-	if e.Cell.MyLine == nil || e.InThreeD() {
+type myLine struct{}
+
+func (myLine) Name() string                   { return "my_line" }
+func (myLine) Placed(cell notebook.Cell) bool { return cell.MyLine != nil }
+
+func (myLine) Place(_ context.Context, cell *notebook.Cell, sets notebook.Sets, on bool) error {
+	if cell.MyLine = nil; on {
+		cell.MyLine = new(levelLine(cell.View(sets), 0.1, 0.9))
+	}
+	return nil
+}
+
+// levelLine runs across the middle of a view, from one share of its width to another.
+func levelLine(v notebook.View, from, to float64) notebook.Line {
+	at := func(r [2]float64, share float64) float64 { return notation.RoundWithin(r, along(r, share)) }
+	return notebook.Line{X: [2]float64{at(v.X, from), at(v.X, to)}, Y: [2]float64{at(v.Y, 0.5), at(v.Y, 0.5)}}
+}
+
+func (myLine) score(ctx context.Context, e *Evaluation) error {
+	if e.InThreeD() {
 		return nil
 	}
 	points := e.Points
@@ -32,4 +52,11 @@ func (e *Evaluation) scoreMyLine(ctx context.Context) error {
 		e.MyLine.Mine += residual * residual
 	}
 	return nil
+}
+
+func myLineExcess(_ context.Context, e *Evaluation, _ *Fit) *float64 {
+	if e.MyLine == nil {
+		return nil
+	}
+	return percentAbove(e.MyLine.Mine, e.MyLine.Best)
 }

@@ -55,7 +55,4 @@ func TestAFarPredictionSaysSo(t *testing.T) {
 			t.Errorf("at %v: %q", x, caution)
 		}
 	}
-	cell = cellOf(notebook.SVM, nil)
-	cell.Show, cell.Study.Probe, cell.Study.ProbeY = []string{ShowProbe}, new(40.0), new(0.0)
-	says(t, strings.Join(evaluate(t, cell, gap()).Warnings(), " "), "far outside the data")
 }

@@ -2,24 +2,15 @@ package analysis
 
 import (
 	"context"
-	"errors"
 	"math"
 	"slices"
-	"time"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 
 	"marginalia/models"
+	"marginalia/models/notation"
 	"marginalia/models/study"
-)
-
-// Names, in a cell's Show, of what says how far a regression can be trusted.
-const (
-	ShowTruth      = "truth"
-	ShowSamples    = "samples"
-	ShowConfidence = "confidence"
-	ShowPrediction = "prediction"
 )
 
 const (
@@ -27,24 +18,23 @@ const (
 	BandLevel = 0.95
 	// curveSteps is at how many places across the view bands and other samples are computed.
 	curveSteps = 241
-	// uncertaintyTime is short, since the figure waits for it.
-	uncertaintyTime = 3 * time.Second
 )
 
-// Uncertainty holds what is drawn around one fit. Each curve has a value for each of X.
-type Uncertainty struct {
-	X []float64
-	// Samples are the fit on other samples, and Mean is their mean.
-	Samples [][]float64
-	Mean    []float64
-	// Truth is what those were drawn around, or nil if the points were resampled.
+// Bands holds a fit's confidence and prediction bands at each of X.
+type Bands struct {
+	X         []float64
+	Intervals []models.Interval
+}
+
+// OtherSamples holds the same fit on other samples. Each of the Curves, and their Mean, has a value for each of X.
+type OtherSamples struct {
+	X, Mean []float64
+	Curves  [][]float64
+	// Truth is what the samples were drawn around, or nil if the points were resampled.
 	Truth *Truth
-	// Wander is the root mean square distance of the samples' fits from their mean, at the fitted points.
+	// Wander is the root mean square distance of the curves from their mean, at the fitted points.
 	// Miss is that of the mean from the truth, if there is one.
 	Wander, Miss float64
-	Bands        []models.Interval
-	// Problems say why something that was asked for is missing.
-	Problems []string
 }
 
 // Leading lists the fits that lead a pair of axes: all of them side by side, and else the one in focus.
@@ -58,85 +48,41 @@ func (e *Evaluation) Leading() []*Fit {
 	return []*Fit{e.Focus}
 }
 
-// ShowsBands reports whether either band is switched on.
-func (e *Evaluation) ShowsBands() bool {
-	return e.Cell.Draws(ShowConfidence) || e.Cell.Draws(ShowPrediction)
-}
-
-func (e *Evaluation) addUncertainty(ctx context.Context) error {
-	if e.Classified || e.InThreeD() || !e.ShowsBands() && !e.Cell.Draws(ShowSamples) {
-		return nil
-	}
-	ctx, cancel := context.WithTimeout(ctx, uncertaintyTime)
-	defer cancel()
-	for _, fit := range e.Leading() {
-		if !fit.OK() {
-			continue
-		}
-		u := &Uncertainty{X: e.acrossView(fit)}
-		place, places := fit.Sample.Slice(), make([]models.Point, len(u.X))
-		for i, x := range u.X {
-			places[i] = place(x)
-		}
-		if e.ShowsBands() {
-			if err := u.excuse("bands", u.addBands(ctx, fit, places)); err != nil {
-				return err
-			}
-		}
-		if e.Cell.Draws(ShowSamples) {
-			if err := u.excuse("other samples", u.addSamples(ctx, fit, places)); err != nil {
-				return err
-			}
-		}
-		fit.Uncertainty = u
-	}
-	return nil
-}
-
 // acrossView returns even steps, and the points themselves where a narrow kernel may peak between two steps.
-func (e *Evaluation) acrossView(fit *Fit) []float64 {
-	xs := floats.Span(make([]float64, curveSteps), e.View.X[0], e.View.X[1])
+func (e *Evaluation) acrossView(fit *Fit) (xs []float64, places []models.Point) {
+	xs = floats.Span(make([]float64, curveSteps), e.View.X[0], e.View.X[1])
 	if fit.Kernel().Width != nil && fit.InputCount() == 1 && len(fit.Sample.Points) <= curveSteps {
 		for _, p := range fit.Sample.Points {
 			xs = append(xs, min(max(p.X, e.View.X[0]), e.View.X[1]))
 		}
 		slices.Sort(xs)
 	}
-	return xs
-}
-
-// excuse turns a refusal into one of Problems, and returns any other error.
-func (u *Uncertainty) excuse(what string, err error) error {
-	problem, refused := errors.AsType[*models.Error](err)
-	switch {
-	case refused:
-		u.Problems = append(u.Problems, problem.Message)
-	case errors.Is(err, context.DeadlineExceeded):
-		u.Problems = append(u.Problems, "Time ran out before the "+what+" were computed. Use fewer points.")
-	default:
-		return err
+	place := fit.Sample.Slice()
+	for _, x := range xs {
+		places = append(places, place(x))
 	}
-	return nil
+	return xs, places
 }
 
-func (u *Uncertainty) addBands(ctx context.Context, fit *Fit, places []models.Point) (err error) {
-	if !fit.Has(models.OffersBands) {
-		return invalid("%s has no formula for bands. “Other samples” shows how far it can be trusted.", fit.Title)
-	}
-	u.Bands, err = fit.Bands(ctx, BandLevel, places)
-	return err
+// Bands computes a fit's bands across the view.
+func (e *Evaluation) Bands(ctx context.Context, fit *Fit) (*Bands, error) {
+	xs, places := e.acrossView(fit)
+	intervals, err := fit.Bands(ctx, BandLevel, places)
+	return &Bands{xs, intervals}, err
 }
 
-func (u *Uncertainty) addSamples(ctx context.Context, fit *Fit, places []models.Point) error {
-	u.Truth = fit.Sample.Truth()
+// Resample fits other samples, and traces them across the view.
+func (e *Evaluation) Resample(ctx context.Context, fit *Fit) (*OtherSamples, error) {
+	xs, places := e.acrossView(fit)
+	u := &OtherSamples{X: xs, Truth: fit.Sample.Truth()}
 	others, err := study.Resample(ctx, fit.resampling(u.Truth))
 	if err != nil {
-		return err
+		return nil, err
 	}
 	curves, mean := make([][]float64, len(others.Fits)), make([]float64, len(places))
 	for k, other := range others.Fits {
 		if err := ctx.Err(); err != nil {
-			return err
+			return nil, err
 		}
 		curves[k] = make([]float64, len(places))
 		for i, place := range places {
@@ -144,12 +90,12 @@ func (u *Uncertainty) addSamples(ctx context.Context, fit *Fit, places []models.
 		}
 		floats.AddScaled(mean, 1/float64(len(curves)), curves[k])
 	}
-	u.Samples, u.Mean = curves, mean
+	u.Curves, u.Mean = curves, mean
 	u.measure(others, fit.Result.Sample())
-	return nil
+	return u, nil
 }
 
-func (u *Uncertainty) measure(others *study.Resampled, points []models.Point) {
+func (u *OtherSamples) measure(others *study.Resampled, points []models.Point) {
 	var variances, misses []float64
 	heights := make([]float64, len(others.Fits))
 	for i := 0; i < len(points); i += 1 + len(points)/curveSteps {
@@ -162,4 +108,19 @@ func (u *Uncertainty) measure(others *study.Resampled, points []models.Point) {
 		}
 	}
 	u.Wander, u.Miss = math.Sqrt(stat.Mean(variances, nil)), floats.Norm(misses, 2)/math.Sqrt(float64(len(variances)))
+}
+
+// SamplesNote says how other samples are drawn, around a truth or without one.
+func (s *Sample) SamplesNote(truth *Truth) string {
+	if truth == nil {
+		return "Samples are drawn from these points with replacement, which shows variance but says nothing of bias."
+	}
+	note := "Samples have the same inputs, and fresh noise around the truth."
+	if truth.ByHand > 0 {
+		note += " That also replaces the y of the " + notation.Plural(truth.ByHand, "point") + " placed by hand."
+	}
+	if s.Data.Outliers() > 0 && !s.Excluding {
+		note += " Marked outliers stay where they are."
+	}
+	return note
 }

@@ -3,7 +3,6 @@ package analysis_test
 import (
 	"math"
 	"slices"
-	"strings"
 	"testing"
 
 	"marginalia/models"
@@ -56,9 +55,10 @@ func textbook() notebook.Data {
 
 func TestBandsAndStandardErrorsByHand(t *testing.T) {
 	const t3 = 3.182446305 // Student's t at 97.5% on 3 degrees of freedom
-	fit := fitted(t, cellWith(models.OLS, nil, analysis.ShowConfidence), textbook()).Focus
-	for i, x := range fit.Uncertainty.X {
-		f, h, got := 2.2+0.6*x, 0.2+(x-3)*(x-3)/10, fit.Uncertainty.Bands[i]
+	e := fitted(t, cellWith(models.OLS, nil), textbook())
+	fit, bands := e.Focus, succeeds(e.Bands(t.Context(), e.Focus))(t)
+	for i, x := range bands.X {
+		f, h, got := 2.2+0.6*x, 0.2+(x-3)*(x-3)/10, bands.Intervals[i]
 		closeTo(t, "the confidence band's top", got.Confidence[1], f+t3*math.Sqrt(0.8*h), 1e-7)
 		closeTo(t, "the prediction band's bottom", got.Prediction[0], f-t3*math.Sqrt(0.8*(1+h)), 1e-7)
 	}
@@ -68,17 +68,6 @@ func TestBandsAndStandardErrorsByHand(t *testing.T) {
 	}
 	closeTo(t, "the intercept's error", rows[0].Error, math.Sqrt(0.88), 1e-12)
 	closeTo(t, "the slope's error", rows[1].Error, math.Sqrt(0.08), 1e-12)
-}
-
-func TestMissingBandsSayWhy(t *testing.T) {
-	for why, cell := range map[string]notebook.Cell{
-		"no formula":               cellWith(models.Huber, nil, analysis.ShowPrediction),
-		"pass through every point": cellWith(models.OLS, models.Params{"degree": 4}, analysis.ShowPrediction),
-	} {
-		if u := fitted(t, cell, textbook()).Focus.Uncertainty; u.Bands != nil || !strings.Contains(strings.Join(u.Problems, ""), why) {
-			t.Errorf("want no bands and %q, got %v", why, u.Problems)
-		}
-	}
 }
 
 func TestEstimatesNamePowersAndInputs(t *testing.T) {
@@ -94,10 +83,16 @@ func TestEstimatesNamePowersAndInputs(t *testing.T) {
 	}
 }
 
+func resampled(t *testing.T, cell notebook.Cell, data notebook.Data) *analysis.OtherSamples {
+	t.Helper()
+	e := fitted(t, cell, data)
+	return succeeds(e.Resample(t.Context(), e.Focus))(t)
+}
+
 func TestTheTruthStandsWhileMostPointsDo(t *testing.T) {
-	cell, data := loaded(t, cellWith(models.OLS, nil, analysis.ShowSamples), "line")
+	cell, data := loaded(t, cellWith(models.OLS, nil), "line")
 	for moved := range len(data.Points) {
-		truth := fitted(t, cell, data).Focus.Uncertainty.Truth
+		truth := resampled(t, cell, data).Truth
 		if stands := 2*moved < len(data.Points); stands != (truth != nil) || stands && truth.ByHand != moved {
 			t.Fatalf("with %d of %d points moved, the truth is %+v", moved, len(data.Points), truth)
 		}
@@ -106,7 +101,7 @@ func TestTheTruthStandsWhileMostPointsDo(t *testing.T) {
 }
 
 func TestSamplesOfNoiselessPointsAreTheTruthAlongAnyInput(t *testing.T) {
-	cell, data := loaded(t, cellWith(models.OLS, nil, analysis.ShowSamples), "correlated")
+	cell, data := loaded(t, cellWith(models.OLS, nil), "correlated")
 	quiet := analysis.Edit{Action: "generate", Name: "noise", To: 0.0}
 	data = succeeds(quiet.Apply(t.Context(), cell, notebook.Sets{"d": data}))(t).Data["d"]
 	for cell.Input = range 2 {
@@ -114,28 +109,14 @@ func TestSamplesOfNoiselessPointsAreTheTruthAlongAnyInput(t *testing.T) {
 		for _, p := range data.Points {
 			other += p.Input(1-cell.Input) / float64(len(data.Points))
 		}
-		u := fitted(t, cell, data).Focus.Uncertainty
-		if len(u.Samples) != 20 {
-			t.Fatalf("%d samples", len(u.Samples))
+		u := resampled(t, cell, data)
+		if len(u.Curves) != 20 {
+			t.Fatalf("%d samples", len(u.Curves))
 		}
 		for i, x := range u.X {
 			closeTo(t, "the mean", u.Mean[i], 1+0.4*x+0.4*other, 1e-8)
 		}
 		closeTo(t, "their spread and miss", u.Wander+u.Miss, 0, 1e-8)
-	}
-}
-
-func TestEveryPaneHasItsSamples(t *testing.T) {
-	cell := cellWith(models.OLS, nil, analysis.ShowSamples)
-	cell.Fits = append(cell.Fits, notebook.Fit{Model: models.Ridge})
-	if fitted(t, cell, textbook()).Fits[1].Uncertainty != nil {
-		t.Error("overlaid, a fit out of focus has samples")
-	}
-	cell.Layout = notebook.SideBySide
-	for _, fit := range fitted(t, cell, textbook()).Fits {
-		if len(fit.Uncertainty.Samples) != 20 || fit.Uncertainty.Truth != nil {
-			t.Errorf("%s is not resampled 20 times", fit.Label)
-		}
 	}
 }
 

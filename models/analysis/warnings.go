@@ -5,8 +5,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-
-	"marginalia/models"
 )
 
 var numberInText = regexp.MustCompile(`\d+(?:[.,]\d+)*(?:e[-+]?\d+)?`)
@@ -36,12 +34,6 @@ func (e *Evaluation) Warnings() (messages []string) {
 	}
 	for _, n := range notices {
 		messages = append(messages, n.text(len(e.Fits)))
-	}
-	if e.Cell.Draws(ShowProbe) && e.Lead().Offers(ShowProbe) {
-		x, y := e.ProbePlace()
-		if caution := e.Extrapolation(models.Point{X: x, Y: y}); caution != "" {
-			messages = append(messages, caution)
-		}
 	}
 	return messages
 }

@@ -6,14 +6,13 @@ import (
 
 	"codeberg.org/go-fonts/dejavu/dejavusans"
 	"codeberg.org/go-fonts/dejavu/dejavusansbold"
+	"codeberg.org/go-fonts/liberation/liberationsansbold"
+	"codeberg.org/go-fonts/liberation/liberationsansregular"
 	xfont "golang.org/x/image/font"
 	"golang.org/x/image/font/sfnt"
 	"golang.org/x/image/math/fixed"
 	"golang.org/x/text/unicode/bidi"
-	"gonum.org/v1/plot/font"
 	"gonum.org/v1/plot/vg"
-
-	_ "gonum.org/v1/plot" // fills font.DefaultCache
 )
 
 // face is Liberation Sans, which has the same widths as Arial and Helvetica, and DejaVu Sans for the signs it lacks.
@@ -26,7 +25,10 @@ type face struct {
 // unitsPerEm is the grid on which both fonts are designed.
 const unitsPerEm = 2048
 
-var regular, bold = loadFace(xfont.WeightNormal, dejavusans.TTF), loadFace(xfont.WeightBold, dejavusansbold.TTF)
+var (
+	regular = loadFace(liberationsansregular.TTF, dejavusans.TTF)
+	bold    = loadFace(liberationsansbold.TTF, dejavusansbold.TTF)
+)
 
 func typeface(isBold bool) *face {
 	if isBold {
@@ -35,14 +37,15 @@ func typeface(isBold bool) *face {
 	return regular()
 }
 
-func loadFace(weight xfont.Weight, fallbackFile []byte) func() *face {
+func loadFace(files ...[]byte) func() *face {
 	return sync.OnceValue(func() *face {
-		first := font.DefaultCache.Lookup(font.Font{Typeface: "Liberation", Variant: "Sans", Weight: weight}, 1).Face
-		fallback, err := sfnt.Parse(fallbackFile)
-		if err != nil {
-			panic(err) // it is embedded
+		f := &face{}
+		for i, file := range files {
+			var err error
+			if f.fonts[i], err = sfnt.Parse(file); err != nil {
+				panic(err) // it is embedded
+			}
 		}
-		f := &face{fonts: [2]*sfnt.Font{first, fallback}}
 		var buffer sfnt.Buffer
 		for r := range f.advances {
 			f.advances[r] = f.measure(&buffer, rune(r))

@@ -7,10 +7,10 @@ import (
 	"gonum.org/v1/plot/vg"
 )
 
-// Surface is a vg.Canvas that also takes whole shapes with attributes, given as name, value pairs.
+// Surface takes whole shapes with attributes, given as name, value pairs.
 // As everywhere in vg, y runs upward.
 type Surface interface {
-	vg.Canvas
+	// Shape draws a path of lines and curves. It takes no arcs.
 	Shape(path vg.Path, style Style, attrs ...string)
 	// Polylines is Shape for straight pieces alone, and spares the making of a path.
 	Polylines(lines [][]vg.Point, style Style, attrs ...string)
@@ -95,4 +95,28 @@ type TextStyle struct {
 	Slant float64
 	// Upright text reads from bottom to top. A Halo keeps text legible over lines.
 	Bold, Upright, Halo bool
+}
+
+// Stroke is the style of a line.
+func Stroke(ink *Ink, width vg.Length, dashes ...vg.Length) Style {
+	return Style{Stroke: ink, Width: width, Dashes: dashes}
+}
+
+// Tint is the style of a translucent area.
+func Tint(ink *Ink, opacity float64) Style {
+	return Style{Fill: ink, Opacity: opacity}
+}
+
+// Solid is the style of a mark with a rim of paper.
+func Solid(ink *Ink) Style {
+	return Style{Fill: ink, Stroke: Paper, Width: 1}
+}
+
+// Filled is the style of a mark without such a rim.
+func Filled(ink *Ink) Style { return Style{Fill: ink, Stroke: ink, Width: 1} }
+
+// Faded returns a style at another opacity.
+func Faded(style Style, opacity float64) Style {
+	style.Opacity = opacity
+	return style
 }

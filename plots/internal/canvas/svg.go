@@ -16,8 +16,6 @@ type SVG struct {
 	out    *bytes.Buffer
 	height vg.Length
 	themed bool
-	state
-	saved []state
 	// text is room that escape uses again.
 	text []byte
 }
@@ -34,10 +32,7 @@ func NewSVG(out *bytes.Buffer, width, height vg.Length, themed bool, attrs ...st
 }
 
 // Close ends the image.
-func (s *SVG) Close() {
-	s.closeGroups(0)
-	s.out.WriteString("</svg>")
-}
+func (s *SVG) Close() { s.out.WriteString("</svg>") }
 
 // Icon returns a small ornament for a page.
 func Icon(width, height vg.Length, draw func(Surface)) []byte {
@@ -75,8 +70,6 @@ func (s *SVG) Shape(path vg.Path, style Style, attrs ...string) {
 				s.point(' ', part.Control[1])
 			}
 			s.point(' ', part.Pos)
-		case vg.ArcComp:
-			s.arc(part)
 		case vg.CloseComp:
 			s.out.WriteByte('Z')
 		}
@@ -189,7 +182,7 @@ func (s *SVG) paint(name string, ink *Ink) {
 		return
 	}
 	s.name(name)
-	if s.themed && ink.Name != "" {
+	if s.themed {
 		s.out.WriteString("var(--")
 		s.out.WriteString(ink.Name)
 		s.out.WriteString(`)"`)

@@ -1,8 +1,8 @@
 package canvas
 
 import (
-	"gonum.org/v1/plot/font"
-	"gonum.org/v1/plot/text"
+	"strings"
+
 	"gonum.org/v1/plot/vg"
 )
 
@@ -31,6 +31,7 @@ func Fit(line string, style TextStyle, width vg.Length) string {
 
 // box returns the room that a line of text takes, unless it slants.
 func (style TextStyle) box(line string, at vg.Point) vg.Rectangle {
+	const descent = 0.2
 	width := Width(line, style)
 	low := vg.Point{X: -vg.Length(style.Anchor) * width, Y: -descent * style.Size}
 	high := low.Add(vg.Point{X: width, Y: style.Size})
@@ -40,33 +41,17 @@ func (style TextStyle) box(line string, at vg.Point) vg.Rectangle {
 	return vg.Rectangle{Min: at.Add(low), Max: at.Add(high)}
 }
 
-// TextHandler lets gonum/plot measure and set its text on a Surface.
-type TextHandler struct{ Surface Surface }
-
-const ascent, descent = 0.9, 0.2
-
-// Cache implements text.Handler.
-func (TextHandler) Cache() *font.Cache { return font.DefaultCache }
-
-// Lines implements text.Handler. A label is always one line.
-func (TextHandler) Lines(line string) []string { return []string{line} }
-
-// Extents implements text.Handler.
-func (TextHandler) Extents(f font.Font) font.Extents {
-	return font.Extents{Ascent: ascent * f.Size, Descent: descent * f.Size, Height: (ascent + descent) * f.Size}
-}
-
-// Box implements text.Handler.
-func (TextHandler) Box(line string, f font.Font) (width, height, depth vg.Length) {
-	return Width(line, TextStyle{Size: f.Size}), ascent * f.Size, descent * f.Size
-}
-
-// Draw implements text.Handler. The only rotation is the quarter turn of a y axis's label.
-func (h TextHandler) Draw(_ vg.Canvas, line string, style text.Style, at vg.Point) {
-	ink, _ := style.Color.(*Ink)
-	set := TextStyle{Ink: ink, Size: style.Font.Size, Anchor: -float64(style.XAlign), Upright: style.Rotation != 0}
-	if !set.Upright {
-		at.Y += vg.Length(style.YAlign) * (ascent + descent) * set.Size
+// Wrap breaks a text into at most so many lines of a width. The last is shortened if it must be.
+func Wrap(text string, style TextStyle, width vg.Length, most int) (lines []string) {
+	for word := range strings.FieldsSeq(text) {
+		if last := len(lines) - 1; last >= 0 && (len(lines) == most || Width(lines[last]+" "+word, style) <= width) {
+			lines[last] += " " + word
+		} else {
+			lines = append(lines, word)
+		}
 	}
-	h.Surface.Text(line, at, set)
+	for i, line := range lines {
+		lines[i] = Fit(line, style, width)
+	}
+	return lines
 }

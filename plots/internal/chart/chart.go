@@ -1,4 +1,4 @@
-// Package chart lays out axes with gonum/plot, and holds the marks that figures are composed of.
+// Package chart lays out a pair of axes, and places the lines and labels between them.
 package chart
 
 import (
@@ -6,10 +6,7 @@ import (
 	"math"
 	"strings"
 
-	"gonum.org/v1/plot"
-	"gonum.org/v1/plot/font"
 	"gonum.org/v1/plot/vg"
-	"gonum.org/v1/plot/vg/draw"
 
 	"marginalia/plots/internal/canvas"
 )
@@ -36,38 +33,24 @@ type Chart struct {
 // Mark draws one layer of a chart.
 type Mark func(*Frame)
 
-// plotter hands a Mark to gonum/plot. It has no glyph boxes, so the frame never shifts as points near an edge.
-type plotter struct {
-	mark  Mark
-	frame *Frame
-}
-
-func (p plotter) Plot(draw.Canvas, *plot.Plot) { p.mark(p.frame) }
-
-// Draw draws the chart in an area of a surface.
+// Draw draws the chart in an area of a surface. The frame's place depends on the axes alone, so it never shifts
+// as points near an edge.
 func (c Chart) Draw(s canvas.Surface, area vg.Rectangle) {
-	frame := c.layOut(s, area)
-	p := plot.New()
-	p.BackgroundColor = nil
-	style(&p.X, frame.XAxis, s)
-	style(&p.Y, frame.YAxis, s)
-	for _, mark := range append([]Mark{c.backdrop}, append(c.Marks, (*Frame).placeLabels)...) {
-		p.Add(plotter{mark, frame})
-	}
-	// gonum/plot sizes its frame by the tick labels. Hand it the canvas that yields ours.
-	outer := draw.Canvas{Canvas: s, Rectangle: area}
-	for range 2 {
-		inner := p.DataCanvas(outer)
-		outer.Min = outer.Min.Add(frame.Min.Sub(inner.Min))
-		outer.Max = outer.Max.Add(frame.Max.Sub(inner.Max))
-	}
-	s.Group(func() { p.Draw(outer) })
+	f := c.layOut(s, area)
+	s.Group(func() {
+		f.nameAxes()
+		c.backdrop(f)
+		for _, mark := range c.Marks {
+			mark(f)
+		}
+		f.placeLabels()
+	})
 }
 
 func (c Chart) layOut(s canvas.Surface, area vg.Rectangle) *Frame {
 	f := &Frame{Surface: s, Rectangle: area, XAxis: c.X, YAxis: c.Y}
 	if c.Bare {
-		f.XAxis, f.YAxis = Axis{Range: c.X.Range, Ticks: []plot.Tick{}}, Axis{Range: c.Y.Range, Ticks: []plot.Tick{}}
+		f.XAxis, f.YAxis = Axis{Range: c.X.Range, Ticks: []Tick{}}, Axis{Range: c.Y.Range, Ticks: []Tick{}}
 		f.equalize(c.Equal)
 		return f
 	}
@@ -136,15 +119,33 @@ func (f *Frame) equalize(wanted bool) {
 
 func span(r [2]float64) float64 { return r[1] - r[0] }
 
-func style(axis *plot.Axis, a Axis, s canvas.Surface) {
-	axis.Min, axis.Max = a.Range[0], a.Range[1]
-	axis.Width, axis.Tick.Length, axis.Padding = 0, 0, 5
-	if axis.Tick.Marker = plot.ConstantTicks(a.Ticks); a.Mute {
-		axis.Tick.Marker = plot.ConstantTicks{}
+// nameAxes writes each axis's label and ticks outside the frame.
+func (f *Frame) nameAxes() {
+	const gap, labelGap, line, descent = 5, 3, 1.1 * TextSize, 0.2 * TextSize
+	style := canvas.TextStyle{Ink: canvas.Muted, Size: TextSize, Anchor: canvas.Middle}
+	write := func(text string, x, y vg.Length) {
+		if text != "" {
+			f.Text(text, vg.Point{X: x, Y: y}, style)
+		}
 	}
-	axis.Label.Text, axis.Label.Padding = a.Label, 3
-	for _, text := range []*draw.TextStyle{&axis.Tick.Label, &axis.Label.TextStyle} {
-		text.Color, text.Font, text.Handler = canvas.Muted, font.Font{Size: TextSize}, canvas.TextHandler{Surface: s}
+	middle, across, up := f.Min.Add(f.Size().Scale(0.5)), f.XAxis.labelled(), f.YAxis.labelled()
+	below, left := f.Min.Y-gap-line+descent, f.Min.X-gap-canvas.Width(" ", style)
+	labelAt := vg.Point{X: f.Min.X - gap, Y: below - labelGap}
+	if len(across) > 0 {
+		labelAt.Y -= line
+	}
+	if len(up) > 0 {
+		labelAt.X = left - widest(up)
+	}
+	write(f.XAxis.Label, middle.X, labelAt.Y)
+	for _, tick := range across {
+		write(tick.Label, f.At(tick.Value, 0).X, below)
+	}
+	style.Upright = true
+	write(f.YAxis.Label, labelAt.X-labelGap-2*descent, middle.Y)
+	style.Upright, style.Anchor = false, canvas.End
+	for _, tick := range up {
+		write(tick.Label, left, f.At(0, tick.Value).Y+descent-line/2)
 	}
 }
 

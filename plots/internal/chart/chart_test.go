@@ -8,7 +8,6 @@ import (
 	"testing"
 	"time"
 
-	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/recorder"
 
@@ -153,8 +152,8 @@ func TestEverySpanOfTimeGivesAScale(t *testing.T) {
 		area := vg.Rectangle{Max: vg.Point{X: vg.Length(340 + 600*random.Float64()), Y: 260}}
 		for _, c := range []Chart{{X: axis, Y: Axis{Range: [2]float64{0, 1}}}, {X: Axis{Range: [2]float64{0, 1}}, Y: axis}} {
 			f := c.layOut(nil, area)
-			for _, ticks := range [][]plot.Tick{f.XAxis.Ticks, f.YAxis.Ticks} {
-				distinct := slices.CompactFunc(slices.Clone(ticks), func(a, b plot.Tick) bool { return a.Label == b.Label })
+			for _, ticks := range [][]Tick{f.XAxis.Ticks, f.YAxis.Ticks} {
+				distinct := slices.CompactFunc(slices.Clone(ticks), func(a, b Tick) bool { return a.Label == b.Label })
 				if len(ticks) < 2 || len(distinct) < len(ticks) {
 					t.Fatalf("%g hours from %v in %v have the ticks %v", hours, axis.Range[0], area.Max, ticks)
 				}

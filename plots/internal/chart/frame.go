@@ -2,6 +2,7 @@ package chart
 
 import (
 	"math"
+	"slices"
 
 	"gonum.org/v1/plot/vg"
 
@@ -35,6 +36,20 @@ func (f *Frame) At(x, y float64) vg.Point {
 		return low + (high-low)*vg.Length(min(max(share, -far), far))
 	}
 	return vg.Point{X: scale(x, f.XAxis.Range, f.Min.X, f.Max.X), Y: scale(y, f.YAxis.Range, f.Min.Y, f.Max.Y)}
+}
+
+// DataAt maps pixels to data.
+func (f *Frame) DataAt(at vg.Point) (x, y float64) {
+	xs, ys := f.XAxis.Range, f.YAxis.Range
+	return xs[0] + span(xs)*float64((at.X-f.Min.X)/f.Size().X), ys[0] + span(ys)*float64((at.Y-f.Min.Y)/f.Size().Y)
+}
+
+// InView returns a place in the data, or if the frame misses it the nearest one that it holds.
+func (f *Frame) InView(x, y float64) (float64, float64) {
+	if at := f.At(x, y); !f.Holds(at) {
+		return f.DataAt(f.Nearest(at))
+	}
+	return x, y
 }
 
 // Holds reports whether a pixel position is in the frame.
@@ -185,9 +200,11 @@ func Band(xs, low, high []float64, style canvas.Style) Mark {
 	}
 }
 
-// Badge says something about the whole frame, in its top left corner and below any badge already there.
+// Badge says something about the whole frame, in its top left corner and below any other. It says nothing twice.
 func (f *Frame) Badge(text string, attrs ...string) {
-	f.badges = append(f.badges, badge{text, attrs})
+	if !slices.ContainsFunc(f.badges, func(b badge) bool { return b.text == text }) {
+		f.badges = append(f.badges, badge{text, attrs})
+	}
 }
 
 type badge struct {

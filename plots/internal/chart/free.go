@@ -1,7 +1,6 @@
 package chart
 
 import (
-	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/vg"
 
 	"marginalia/plots/internal/canvas"
@@ -16,7 +15,7 @@ func Free(s canvas.Surface, area vg.Rectangle, mark Mark) {
 }
 
 // TicksAlong returns the ticks that suit an axis of a given length, whatever its slant.
-func (a Axis) TicksAlong(length vg.Length) []plot.Tick { return a.ticks(length, false) }
+func (a Axis) TicksAlong(length vg.Length) []Tick { return a.ticks(length, false) }
 
 // Crop returns the part of a convex polygon that is in the frame (Sutherland and Hodgman).
 func (f *Frame) Crop(polygon []vg.Point) []vg.Point {

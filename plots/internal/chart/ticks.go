@@ -5,7 +5,6 @@ import (
 	"strconv"
 	"strings"
 
-	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/vg"
 
 	"marginalia/models/notation"
@@ -13,6 +12,12 @@ import (
 )
 
 const mostTicks = 50
+
+// Tick is a labelled value on an axis.
+type Tick struct {
+	Value float64
+	Label string
+}
 
 // Axis is one side of a chart.
 type Axis struct {
@@ -22,12 +27,19 @@ type Axis struct {
 	// Whole keeps ticks to integers, and Mute leaves them without labels.
 	Whole, Mute bool
 	// Ticks, if not nil, replaces the automatic ticks.
-	Ticks []plot.Tick
+	Ticks []Tick
+}
+
+func (a Axis) labelled() []Tick {
+	if a.Mute {
+		return nil
+	}
+	return a.Ticks
 }
 
 // ticks returns as many round ticks as fit along a length. gonum/plot's own ticker
 // hangs, panics or repeats labels on the extreme ranges that users' data can have.
-func (a Axis) ticks(length vg.Length, horizontal bool) []plot.Tick {
+func (a Axis) ticks(length vg.Length, horizontal bool) []Tick {
 	if a.Ticks != nil {
 		return a.Ticks
 	}
@@ -40,7 +52,7 @@ func (a Axis) ticks(length vg.Length, horizontal bool) []plot.Tick {
 	for most := 2 * count; count < most && len(a.atMost(count)) < 2; {
 		count *= 1.25
 	}
-	fit := func(ticks []plot.Tick) bool {
+	fit := func(ticks []Tick) bool {
 		return !horizontal || len(ticks) < 2 || widest(ticks)+10 < length*vg.Length(closest(ticks)/span(a.Range))
 	}
 	for ticks := a.atMost(count); ; count *= 0.7 {
@@ -49,7 +61,7 @@ func (a Axis) ticks(length vg.Length, horizontal bool) []plot.Tick {
 		}
 		if fewer := a.atMost(0.7 * count); len(fewer) >= 2 && count >= 1.5 {
 			ticks = fewer
-		} else if ends := []plot.Tick{ticks[0], ticks[len(ticks)-1]}; fit(ends) {
+		} else if ends := []Tick{ticks[0], ticks[len(ticks)-1]}; fit(ends) {
 			return ends
 		} else {
 			return ticks[:1]
@@ -57,7 +69,7 @@ func (a Axis) ticks(length vg.Length, horizontal bool) []plot.Tick {
 	}
 }
 
-func closest(ticks []plot.Tick) float64 {
+func closest(ticks []Tick) float64 {
 	gap := math.Inf(1)
 	for i := 1; i < len(ticks); i++ {
 		gap = min(gap, ticks[i].Value-ticks[i-1].Value)
@@ -65,14 +77,14 @@ func closest(ticks []plot.Tick) float64 {
 	return gap
 }
 
-func widest(ticks []plot.Tick) (width vg.Length) {
+func widest(ticks []Tick) (width vg.Length) {
 	for _, tick := range ticks {
 		width = max(width, canvas.Width(tick.Label, canvas.TextStyle{Size: TextSize}))
 	}
 	return width
 }
 
-func (a Axis) atMost(count float64) (ticks []plot.Tick) {
+func (a Axis) atMost(count float64) (ticks []Tick) {
 	low, high := a.Range[0], a.Range[1]
 	rough := max((high-low)/count, 4e-16*max(math.Abs(low), math.Abs(high)))
 	switch {
@@ -101,7 +113,7 @@ func (a Axis) atMost(count float64) (ticks []plot.Tick) {
 		if value > high+1e-9*step {
 			break
 		}
-		ticks = append(ticks, plot.Tick{Value: min(max(value, low), high), Label: a.label(value, power)})
+		ticks = append(ticks, Tick{Value: min(max(value, low), high), Label: a.label(value, power)})
 	}
 	return ticks
 }
@@ -125,7 +137,7 @@ func (a Axis) label(value float64, power int) string {
 }
 
 // ticksWithinDecades marks 1, 2 and 5 in each decade of a logarithmic axis, or within one decade, even steps.
-func ticksWithinDecades(low, high, count float64) (ticks []plot.Tick) {
+func ticksWithinDecades(low, high, count float64) (ticks []Tick) {
 	if high-low < 1 {
 		ticks = Axis{Range: [2]float64{math.Pow(10, low), math.Pow(10, high)}}.atMost(count)
 		for i := range ticks {
@@ -136,7 +148,7 @@ func ticksWithinDecades(low, high, count float64) (ticks []plot.Tick) {
 	for decade := math.Floor(low); decade <= high; decade++ {
 		for _, digit := range []float64{1, 2, 5} {
 			if value := decade + math.Log10(digit); value >= low && value <= high {
-				ticks = append(ticks, plot.Tick{Value: value, Label: notation.Number(math.Pow(10, value), 1)})
+				ticks = append(ticks, Tick{Value: value, Label: notation.Number(math.Pow(10, value), 1)})
 			}
 		}
 	}

@@ -6,8 +6,6 @@ import (
 	"strings"
 	"time"
 
-	"gonum.org/v1/plot"
-
 	"marginalia/models/notation"
 )
 
@@ -39,7 +37,7 @@ func timeStep(hours float64) (step time.Duration, decimals int) {
 }
 
 // dateTicks marks an axis of decimal years, about rough years apart.
-func dateTicks(low, high, rough float64) (ticks []plot.Tick) {
+func dateTicks(low, high, rough float64) (ticks []Tick) {
 	start := notation.Time(low).Add(-time.Millisecond) // Time rounds
 	step, decimals := timeStep(rough * 365 * 24)
 	at, next, layout := start.Truncate(step), func(t time.Time) time.Time { return t.Add(step) }, time.TimeOnly
@@ -60,14 +58,14 @@ func dateTicks(low, high, rough float64) (ticks []plot.Tick) {
 	}
 	for ; notation.DecimalYear(at) <= high; at = next(at) {
 		if value := notation.DecimalYear(at); value >= low {
-			ticks = append(ticks, plot.Tick{Value: value, Label: at.Format(layout)})
+			ticks = append(ticks, Tick{Value: value, Label: at.Format(layout)})
 		}
 	}
 	return ticks
 }
 
 // clockTicks marks an axis of hours, about rough hours apart, which is less than a day.
-func clockTicks(low, high, rough float64) (ticks []plot.Tick) {
+func clockTicks(low, high, rough float64) (ticks []Tick) {
 	step, decimals := timeStep(rough)
 	for i := 0.0; i < mostTicks; i++ {
 		seconds := (math.Ceil(3600*low/step.Seconds()) + i) * step.Seconds()
@@ -84,7 +82,7 @@ func clockTicks(low, high, rough float64) (ticks []plot.Tick) {
 				label = "−" + label
 			}
 		}
-		ticks = append(ticks, plot.Tick{Value: seconds / 3600, Label: label})
+		ticks = append(ticks, Tick{Value: seconds / 3600, Label: label})
 	}
 	return ticks
 }

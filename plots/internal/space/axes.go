@@ -3,7 +3,6 @@ package space
 import (
 	"math"
 
-	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/vg"
 
 	"marginalia/plots/internal/canvas"
@@ -11,7 +10,7 @@ import (
 )
 
 // back returns the corner of the unit cube that is furthest from the viewer.
-func (s *Scene) back() (corner Point) {
+func (s *Inside) back() (corner Point) {
 	for axis, way := range s.sight {
 		if way < 0 {
 			corner[axis] = 1
@@ -21,7 +20,7 @@ func (s *Scene) back() (corner Point) {
 }
 
 // ticks have their values in the unit cube. They go by the true length, so that they stay as the box turns.
-func (s *Scene) ticks(axis int) (ticks []plot.Tick) {
+func (s *Inside) ticks(axis int) (ticks []chart.Tick) {
 	const denser = 1.3 // than on a flat chart, since a number that would overlap is left out
 	a := s.axes[axis]
 	for _, tick := range a.TicksAlong(vg.Length(s.sides[axis] * denser)) {
@@ -37,7 +36,7 @@ func with(u Point, axis int, value float64) Point {
 }
 
 // drawWalls draws the three faces that are behind everything, with their grid.
-func (s *Scene) drawWalls() {
+func (s *Inside) drawWalls() {
 	var grid, edges vg.Path
 	back := s.back()
 	for axis := range back {
@@ -56,7 +55,7 @@ func (s *Scene) drawWalls() {
 }
 
 // drawAxes numbers the floor's two near edges, and the upright edge that is furthest left.
-func (s *Scene) drawAxes() {
+func (s *Inside) drawAxes() {
 	back := s.back()
 	s.Frame.Group(func() {
 		for axis := range 2 {
@@ -72,7 +71,7 @@ func (s *Scene) drawAxes() {
 }
 
 // outward returns the unit vector at right angles to an edge that leads away from the box.
-func (s *Scene) outward(axis int, edge Point) vg.Point {
+func (s *Inside) outward(axis int, edge Point) vg.Point {
 	sin, cos := math.Sincos(math.Atan2(s.up[axis], s.right[axis]))
 	out := vg.Point{X: vg.Length(sin), Y: vg.Length(-cos)}
 	if out.Dot(s.pixel(with(edge, axis, 0.5)).Sub(s.centre)) < 0 {
@@ -81,7 +80,7 @@ func (s *Scene) outward(axis int, edge Point) vg.Point {
 	return out
 }
 
-func (s *Scene) drawAxis(axis int, edge Point, out vg.Point) {
+func (s *Inside) drawAxis(axis int, edge Point, out vg.Point) {
 	const shortest, gap = 30, 5
 	if math.Hypot(s.right[axis], s.up[axis]) < shortest {
 		return // seen end on
@@ -124,7 +123,7 @@ func overlap(a, b vg.Rectangle) bool {
 }
 
 // write sets text in a rectangle, which is moved into the figure if need be.
-func (s *Scene) write(text string, box vg.Rectangle, style canvas.TextStyle) {
+func (s *Inside) write(text string, box vg.Rectangle, style canvas.TextStyle) {
 	const descent = 2
 	f, size := s.Frame, box.Size()
 	corner := vg.Point{X: max(min(box.Min.X, f.Max.X-size.X), f.Min.X), Y: max(min(box.Min.Y, f.Max.Y-size.Y), f.Min.Y+1)}

@@ -35,10 +35,10 @@ type Box struct {
 }
 
 // Mark puts things into a box. They are drawn later, from back to front.
-type Mark func(*Scene)
+type Mark func(*Inside)
 
-// Scene is the inside of a box, as a Mark sees it.
-type Scene struct {
+// Inside is a box as a Mark sees it.
+type Inside struct {
 	// Frame is the whole figure, in pixels. What is drawn on it directly lies behind everything in the box.
 	Frame *chart.Frame
 	axes  [3]chart.Axis
@@ -75,7 +75,7 @@ func (b Box) Draw(surface canvas.Surface, area vg.Rectangle) {
 	})
 }
 
-func (b Box) attrs(s *Scene) []string {
+func (b Box) attrs(s *Inside) []string {
 	if b.ID == "" {
 		return b.Attrs
 	}
@@ -91,7 +91,7 @@ func (b Box) attrs(s *Scene) []string {
 }
 
 // layOut sizes the box for its widest azimuth, so that it does not swell and shrink as it goes round.
-func (b Box) layOut(f *chart.Frame) *Scene {
+func (b Box) layOut(f *chart.Frame) *Inside {
 	const beside, below, above = 58, 34, 4
 	const flattest, tallest = 0.62, 0.9 // the height, as a share of a side of the floor
 	width, height := max(40, float64(f.Size().X)-2*beside), max(40, float64(f.Size().Y)-below-above)
@@ -99,7 +99,7 @@ func (b Box) layOut(f *chart.Frame) *Scene {
 	sinE, cosE := math.Sincos(b.Turn.Elevation * math.Pi / 180)
 	tall := min(max(height/width, flattest), tallest)
 	side := min(width/math.Sqrt2, height/(tall*cosE+math.Sqrt2*math.Abs(sinE)))
-	return &Scene{
+	return &Inside{
 		Frame: f, axes: b.Axes, sides: Point{side, side, tall * side},
 		centre: f.Min.Add(f.Size().Scale(0.5)).Add(vg.Point{Y: (below - above) / 2}),
 		right:  Point{side * cosA, side * sinA, 0},
@@ -110,7 +110,7 @@ func (b Box) layOut(f *chart.Frame) *Scene {
 }
 
 // unit maps data to the unit cube.
-func (s *Scene) unit(p Point) Point {
+func (s *Inside) unit(p Point) Point {
 	const far = 1e9
 	for axis, a := range s.axes {
 		p[axis] = min(max((p[axis]-a.Range[0])/(a.Range[1]-a.Range[0]), -far), far)
@@ -120,15 +120,15 @@ func (s *Scene) unit(p Point) Point {
 
 func along(way, u Point) float64 { return way[0]*(u[0]-0.5) + way[1]*(u[1]-0.5) + way[2]*(u[2]-0.5) }
 
-func (s *Scene) pixel(u Point) vg.Point {
+func (s *Inside) pixel(u Point) vg.Point {
 	return s.centre.Add(vg.Point{X: vg.Length(along(s.right, u)), Y: vg.Length(along(s.up, u))})
 }
 
 // At maps data to pixels.
-func (s *Scene) At(p Point) vg.Point { return s.pixel(s.unit(p)) }
+func (s *Inside) At(p Point) vg.Point { return s.pixel(s.unit(p)) }
 
 // Holds reports whether a point is in the box.
-func (s *Scene) Holds(p Point) bool { return inCube(s.unit(p)) }
+func (s *Inside) Holds(p Point) bool { return inCube(s.unit(p)) }
 
 func inCube(u Point) bool {
 	const slack = 1e-9
@@ -136,14 +136,14 @@ func inCube(u Point) bool {
 }
 
 // Put has something drawn at a point, if that is in the box. It is told whether the last surface hides it.
-func (s *Scene) Put(p Point, draw func(at vg.Point, hidden bool)) {
+func (s *Inside) Put(p Point, draw func(at vg.Point, hidden bool)) {
 	if u := s.unit(p); inCube(u) {
 		s.things = append(s.things, thing{u, along(s.toward, u), func(hidden bool) { draw(s.pixel(u), hidden) }})
 	}
 }
 
 // Lines draws the parts of lines that are in the box, under the points. A NaN breaks a line.
-func (s *Scene) Lines(lines [][]Point, style canvas.Style, attrs ...string) {
+func (s *Inside) Lines(lines [][]Point, style canvas.Style, attrs ...string) {
 	var path vg.Path
 	for _, line := range lines {
 		for i := 1; i < len(line); i++ {
@@ -156,7 +156,7 @@ func (s *Scene) Lines(lines [][]Point, style canvas.Style, attrs ...string) {
 // nowhere is a place that no surface hides.
 var nowhere = Point{-1, -1, -1}
 
-func (s *Scene) segment(path vg.Path, from, to Point) vg.Path {
+func (s *Inside) segment(path vg.Path, from, to Point) vg.Path {
 	if from, to, visible := clipped(from, to); visible {
 		return chart.Segment(path, s.pixel(from), s.pixel(to))
 	}
@@ -185,7 +185,7 @@ func between(from, to Point, share float64) Point {
 }
 
 // paint draws each thing under the surfaces that hide it. That is exact for the last surface.
-func (s *Scene) paint() {
+func (s *Inside) paint() {
 	slices.SortStableFunc(s.things, func(a, b thing) int { return cmp.Compare(a.depth, b.depth) })
 	layers := make([][]thing, len(s.surfaces)+1)
 	for _, t := range s.things {

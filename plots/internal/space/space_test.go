@@ -27,7 +27,7 @@ func TestWhichWayEachAxisRuns(t *testing.T) {
 		{90, 0}: {{0, 0}, {1, 0}, {0, 1}},
 		{0, 90}: {{1, 0}, {0, 1}, {0, 0}},
 	} {
-		drawn(turn, func(s *Scene) {
+		drawn(turn, func(s *Inside) {
 			for axis, way := range want {
 				step := s.At(with(Point{}, axis, 10)).Sub(s.At(Point{}))
 				if got := [2]float64{math.Tanh(float64(step.X)), math.Tanh(float64(step.Y))}; math.Hypot(got[0]-way[0], got[1]-way[1]) > 1e-9 {
@@ -41,7 +41,7 @@ func TestWhichWayEachAxisRuns(t *testing.T) {
 func TestTheBoxStaysInItsAreaAtEveryAngle(t *testing.T) {
 	for azimuth := -180.0; azimuth < 180; azimuth += 15 {
 		for elevation := -90.0; elevation <= 90; elevation += 15 {
-			svg := drawn(Turn{azimuth, elevation}, func(s *Scene) {
+			svg := drawn(Turn{azimuth, elevation}, func(s *Inside) {
 				for corner := range 8 {
 					if at := s.At(Point{float64(corner & 1 * 10), float64(corner >> 1 & 1 * 10), float64(corner >> 2 * 10)}); !s.Frame.Holds(at) {
 						t.Errorf("at %g, %g a corner is at %v", azimuth, elevation, at)
@@ -57,7 +57,7 @@ func TestTheBoxStaysInItsAreaAtEveryAngle(t *testing.T) {
 
 func TestASurfaceHidesWhatIsOnItsFarSide(t *testing.T) {
 	for elevation, want := range map[float64][]string{60: {"low", "level", "high"}, -60: {"high", "level", "low"}} {
-		svg := drawn(Turn{20, elevation}, func(s *Scene) {
+		svg := drawn(Turn{20, elevation}, func(s *Inside) {
 			for name, height := range map[string]float64{"high": 6, "low": 4, "outside": 11} {
 				s.Put(Point{5, 5, height}, func(at vg.Point, hidden bool) {
 					if s.Frame.Dot(at, 3, canvas.Style{}, "id", name); hidden != (name == want[0]) {

@@ -36,7 +36,7 @@ type sheet struct {
 }
 
 // Surface adds a surface. Add the one that matters most last.
-func (s *Scene) Surface(surface Surface) {
+func (s *Inside) Surface(surface Surface) {
 	sh := &sheet{Surface: surface, cells: meshCells}
 	if !surface.Flat {
 		sh.cells *= finer
@@ -82,7 +82,7 @@ func (sh *sheet) hides(u, sight Point) bool {
 	return false
 }
 
-func (sh *sheet) draw(s *Scene) {
+func (sh *sheet) draw(s *Inside) {
 	var fill, mesh vg.Path
 	var rim [][]vg.Point
 	stride := sh.cells / meshCells

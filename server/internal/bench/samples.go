@@ -5,7 +5,6 @@ import (
 	"fmt"
 
 	"marginalia/models"
-	"marginalia/models/analysis"
 	"marginalia/models/dataset"
 	"marginalia/models/notebook"
 )
@@ -24,7 +23,7 @@ func dragAmongSamples(ctx context.Context, s *site) error {
 		Cells: []notebook.Cell{{
 			ID: "cell", Type: notebook.Regression, Data: "wave", Fits: []notebook.Fit{{Model: models.Ridge}},
 			Settings: notebook.Settings{Params: models.Params{"kernel": "rbf", "gamma": 0.3, "lambda": 0.1}},
-			Show:     []string{analysis.ShowTruth, analysis.ShowSamples},
+			Show:     []string{"truth", "samples"},
 		}},
 	}
 	link, err := n.EncodeLink()

@@ -9,6 +9,7 @@ import (
 
 	"marginalia/models"
 	"marginalia/models/analysis"
+	"marginalia/plots/overlays"
 )
 
 func trueSine(p models.Point) float64 { return math.Sin(2 * math.Pi * p.X) }
@@ -53,7 +54,7 @@ func TestBiasAndVariance(t *testing.T) {
 		bias[i], variance[i] = cover.textbookOf(fit).expectedError(noise)
 	}
 	again.says("Degree # is steady, and steadily wrong. Degree # has little of either fault. Degree # has", degrees[:]...)
-	again.says("mean of # wobbles", float64(len(cover.Fits[2].Uncertainty.Samples)))
+	again.says("mean of # wobbles", float64(len(overlays.OtherSamples.Of(cover.Fits[2]).Curves)))
 	again.claims("steady, and steadily wrong", bias[0] > 10*variance[0])
 	again.claims("almost no bias, but is so wild", bias[2] < 1e-4 && variance[2] > 1)
 	again.claims("little of either fault", bias[1]+variance[1] < noise*noise/2)
@@ -92,8 +93,8 @@ func checkCures(l *lesson, noise float64) {
 	biasAfter, after := many.textbook().expectedError(noise)
 	more.answers("Less variance", after < before/5 && biasAfter >= biasBefore)
 	more.claims("about a third of their scatter", near(math.Sqrt(after/before), 1.0/3, 0.05) &&
-		near(many.Focus.Uncertainty.Wander/few.Focus.Uncertainty.Wander, 1.0/3, 0.1))
-	for _, miss := range []float64{math.Sqrt(biasAfter), few.Focus.Uncertainty.Miss, many.Focus.Uncertainty.Miss} {
+		near(overlays.OtherSamples.Of(many.Focus).Wander/overlays.OtherSamples.Of(few.Focus).Wander, 1.0/3, 0.1))
+	for _, miss := range []float64{math.Sqrt(biasAfter), overlays.OtherSamples.Of(few.Focus).Miss, overlays.OtherSamples.Of(many.Focus).Miss} {
 		more.says("misses the sine by about #", miss)
 	}
 

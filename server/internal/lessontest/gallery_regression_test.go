@@ -9,6 +9,7 @@ import (
 	"marginalia/models"
 	"marginalia/models/analysis"
 	"marginalia/models/dataset"
+	"marginalia/plots/overlays"
 )
 
 // generatedFrom returns the curve behind a figure's points.
@@ -76,11 +77,11 @@ var regressionExhibits = map[string]func(*passage, figure){
 			}
 			return result.Intervals
 		}
-		drawn := f.Focus.Uncertainty
+		drawn := overlays.Bands.Of(f.Focus)
 		w.says("about #% of new points", 100*level)
-		w.claims("The inner band", same(span(drawn.Bands[0].Confidence), span(bandsAt(f, models.Point{X: drawn.X[0]})[0].Confidence)))
+		w.claims("The inner band", same(span(drawn.Intervals[0].Confidence), span(bandsAt(f, models.Point{X: drawn.X[0]})[0].Confidence)))
 		middle := bandsAt(f, f.mean())[0]
-		w.claims("narrowest at the mean", !slices.ContainsFunc(drawn.Bands, func(b models.Interval) bool {
+		w.claims("narrowest at the mean", !slices.ContainsFunc(drawn.Intervals, func(b models.Interval) bool {
 			return span(b.Confidence) < span(middle.Confidence)-1e-9
 		}))
 		own := bandsAt(f, f.Points...)
@@ -128,8 +129,8 @@ var regressionExhibits = map[string]func(*passage, figure){
 		stiff, free := f.Fits[0], f.Fits[2]
 		w.says(`At $\lambda = #$ they agree`, stiff.Params.Number("lambda"))
 		w.says(`At $\lambda = #$ their mean`, free.Params.Number("lambda"))
-		w.claims("all miss the truth", stiff.Uncertainty.Miss > 3*stiff.Uncertainty.Wander)
-		w.claims("close to it, but they scatter", free.Uncertainty.Wander > 3*free.Uncertainty.Miss)
+		w.claims("all miss the truth", overlays.OtherSamples.Of(stiff).Miss > 3*overlays.OtherSamples.Of(stiff).Wander)
+		w.claims("close to it, but they scatter", overlays.OtherSamples.Of(free).Wander > 3*overlays.OtherSamples.Of(free).Miss)
 	},
 	"ridge-path": func(w *passage, f figure) {
 		threeInputsMatter(w, f)

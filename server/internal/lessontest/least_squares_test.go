@@ -7,8 +7,8 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"marginalia/models"
-	"marginalia/models/analysis"
 	"marginalia/models/notebook"
+	"marginalia/plots/overlays"
 )
 
 // holdLine drags My line's handles straight up or down.
@@ -65,13 +65,13 @@ func TestLeastSquares(t *testing.T) {
 	normal.says("$x = #$ the line predicts #", probe, ols.at(models.Point{X: probe}))
 
 	sure := l.text("sure")
-	band := l.figure("band").change("overlays", func(c *notebook.Cell) { c.Show = []string{analysis.ShowConfidence} })
+	band := l.figure("band").change("overlays", func(c *notebook.Cell) { c.Show = []string{"confidence"} })
 	var widths []float64
-	for _, interval := range band.Focus.Uncertainty.Bands {
+	for _, interval := range overlays.Bands.Of(band.Focus).Intervals {
 		widths = append(widths, interval.Confidence[1]-interval.Confidence[0])
 	}
 	sure.says(`$\bar x$, here #`, band.mean().X)
-	sure.answers("At the mean of x", near(band.Focus.Uncertainty.X[floats.MinIdx(widths)], band.mean().X, 0.1))
+	sure.answers("At the mean of x", near(overlays.Bands.Of(band.Focus).X[floats.MinIdx(widths)], band.mean().X, 0.1))
 
 	checkQuartet(l)
 }

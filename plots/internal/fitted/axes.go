@@ -1,0 +1,39 @@
+package fitted
+
+import (
+	"marginalia/models/analysis"
+	"marginalia/plots/internal/chart"
+	"marginalia/plots/internal/space"
+)
+
+// Plane is a chart on the cell's own axes.
+func Plane(e *analysis.Evaluation, marks ...chart.Mark) chart.Chart {
+	return PlaneOf(e, e.Sample, marks...)
+}
+
+// PlaneOf is Plane for another of the cell's sets of points.
+func PlaneOf(e *analysis.Evaluation, sample *analysis.Sample, marks ...chart.Mark) chart.Chart {
+	x, y := sample.AxisNames()
+	return chart.Chart{
+		X:     chart.Axis{Range: e.View.X, Scale: sample.AcrossScale(), Label: x},
+		Y:     chart.Axis{Range: e.View.Y, Scale: sample.Data.YScale(), Label: y},
+		Equal: equalAspect(e),
+		Marks: marks,
+	}
+}
+
+// equalAspect makes margins look perpendicular. Standardized inputs lose their own scales, so must be nearly alike.
+func equalAspect(e *analysis.Evaluation) bool {
+	if e.Cell.Params.Bool("standardize") {
+		return e.Classified && e.View.Within(2)
+	}
+	return e.Classified && e.View.Within(5)
+}
+
+// Turn returns the angles that a cell keeps, or until it has been turned the figure's usual ones.
+func Turn(e *analysis.Evaluation, usual space.Turn) space.Turn {
+	if e.Cell.Turn == nil {
+		return usual
+	}
+	return space.Turn(*e.Cell.Turn)
+}

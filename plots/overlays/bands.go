@@ -1,0 +1,76 @@
+package overlays
+
+import (
+	"marginalia/models"
+	"marginalia/models/analysis"
+	"marginalia/models/notation"
+	"marginalia/models/notebook"
+	"marginalia/plots/internal/canvas"
+	"marginalia/plots/internal/chart"
+	"marginalia/plots/internal/fitted"
+	"marginalia/plots/internal/mark"
+)
+
+// Bands computes both bands.
+var Bands = &Work[analysis.Bands]{"bands", (*analysis.Evaluation).Bands}
+
+var hasBands = offering(models.OffersBands, "least squares or ridge", models.OLS)
+
+var confidence = &Overlay{
+	Name: "confidence", Title: "Confidence band", Help: "Where the curve itself lies, at 95%.",
+	In: notebook.Regression, Needs: []Need{hasBands}, Stays: true, Computes: Bands,
+	Draws: func(_ *analysis.Evaluation, p *Pane) {
+		ink, ends := fitted.Style(p.Lead).Stroke, func(i models.Interval) [2]float64 { return i.Confidence }
+		drawBand(p, "confidence", ends, canvas.Tint(ink, 0.2), canvas.Faded(canvas.Stroke(ink, 1), 0.6))
+	},
+	Says: func(e *analysis.Evaluation, w *Words) {
+		if sayBands(e, w); e.Lead() != nil {
+			w.Estimates = e.Focus.Estimates()
+		}
+	},
+}
+
+var prediction = &Overlay{
+	Name: "prediction", Title: "Prediction band", Help: "Where a new point would fall, at 95%.",
+	In: notebook.Regression, Needs: []Need{hasBands}, Stays: true, Computes: Bands,
+	Draws: func(_ *analysis.Evaluation, p *Pane) {
+		ink, ends := fitted.Style(p.Lead).Stroke, func(i models.Interval) [2]float64 { return i.Prediction }
+		drawBand(p, "prediction", ends, canvas.Tint(ink, 0.08), canvas.Stroke(ink, 1.2, 5, 4))
+	},
+	Says: sayBands,
+}
+
+func drawBand(p *Pane, name string, ends func(models.Interval) [2]float64, fill, edge canvas.Style) {
+	if b := Bands.Of(p.Lead); b != nil {
+		low := chart.Each(b.Intervals, func(i models.Interval) float64 { return ends(i)[0] })
+		high := chart.Each(b.Intervals, func(i models.Interval) float64 { return ends(i)[1] })
+		p.addBeneath(name, mark.Band(b.X, low, high, fill, edge, notation.Percent(analysis.BandLevel)+" "+name))
+	}
+}
+
+func sayBands(e *analysis.Evaluation, w *Words) {
+	for _, fit := range e.Leading() {
+		if fit.OK() && !hasBands.Met(e, fit) {
+			w.addNotice(fit.Title + " has no formula for bands. “Other samples” shows how far it can be trusted.")
+		}
+		if Bands.Of(fit) == nil {
+			continue
+		}
+		if w.addNote(bandsNote(e)); fit.InputCount() > 1 {
+			w.addNote("Bands hold the other inputs at their means. The points have inputs of their own, so may lie outside.")
+		}
+		if fit.Params.Number("lambda") > 0 {
+			w.addNote("With a penalty, the bands are those of a Bayesian model whose prior is that penalty.")
+		}
+	}
+}
+
+func bandsNote(e *analysis.Evaluation) string {
+	switch {
+	case !e.Cell.Draws("prediction"):
+		return "The confidence band is for the curve at each x, not for the points."
+	case !e.Cell.Draws("confidence"):
+		return "The prediction band is for a new point at each x."
+	}
+	return "The confidence band is for the curve at each x, and the prediction band for a new point."
+}

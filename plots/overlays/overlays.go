@@ -1,0 +1,153 @@
+// Package overlays declares all that can be laid over a cell's own figure: what the Show menu switches on, the marks
+// that a reader places by hand, and what a fit brings with it.
+package overlays
+
+import (
+	"fmt"
+	"slices"
+
+	"marginalia/models/analysis"
+	"marginalia/models/notebook"
+)
+
+// All lists the overlays, in the order of the Show menu.
+var All = []*Overlay{
+	myLine, myBoundary,
+	W, width, levels, alpha, forces, values, field, probe, ties,
+	truth, samples, confidence, prediction,
+	tube, workedProbe,
+}
+
+// An Overlay is something more on a cell's own figure.
+type Overlay struct {
+	// Name switches it on, in the cell's "show". Title and Help are its words in the Show menu.
+	Name, Title, Help string
+	// Hand, if not nil, makes it a mark that the reader places, and that is on while the cell stores its place.
+	Hand analysis.HandMark
+	// Unasked, if not nil, says when it is on by itself. It is then not in the menu.
+	Unasked func(*analysis.Evaluation) bool
+
+	// In is the type of cell that has it, or empty for both.
+	In string
+	// Needs is what a fit must have for it.
+	Needs []Need
+	// WithoutFit draws it also where there is no fitted result.
+	WithoutFit bool
+	// Stays keeps it in the menu while it is on, or while any pane can draw it. It then Says why it is missing.
+	Stays bool
+
+	// Computes, if not nil, is slow work to be done for it before anything is drawn.
+	Computes worker
+	// Draws adds its marks to one pane.
+	Draws func(*analysis.Evaluation, *Pane)
+	// Says, if not nil, adds its words beside the figure.
+	Says func(*analysis.Evaluation, *Words)
+}
+
+// On reports whether the overlay is switched on.
+func (o *Overlay) On(e *analysis.Evaluation) bool {
+	switch {
+	case o.Unasked != nil:
+		return o.Unasked(e)
+	case o.Hand != nil:
+		return o.Hand.Placed(e.Cell)
+	}
+	return e.Cell.Draws(o.Name)
+}
+
+// Control is the name under which an author hides its switch.
+func (o *Overlay) Control() string {
+	if o.Hand != nil {
+		return o.Name
+	}
+	return "overlays"
+}
+
+// belongs reports whether the cell's figure is of a kind that can carry the overlay.
+func (o *Overlay) belongs(e *analysis.Evaluation) bool {
+	return (o.In == "" || o.In == e.Cell.Type) && !e.InThreeD()
+}
+
+func (o *Overlay) unmet(e *analysis.Evaluation, fit *analysis.Fit) []Need {
+	return slices.DeleteFunc(slices.Clone(o.Needs), func(n Need) bool { return n.Met(e, fit) })
+}
+
+// Applies reports whether the overlay has anything to draw for a fit, which may be nil.
+func (o *Overlay) Applies(e *analysis.Evaluation, fit *analysis.Fit) bool {
+	return o.belongs(e) && len(o.unmet(e, fit)) == 0
+}
+
+// Lacks returns the single change that would make the overlay apply to the fit in focus, if there is one.
+func (o *Overlay) Lacks(e *analysis.Evaluation) (Need, bool) {
+	if unmet := o.unmet(e, e.Focus); o.belongs(e) && len(unmet) == 1 && unmet[0].Words != "" {
+		return unmet[0], true
+	}
+	return Need{}, false
+}
+
+// Offered lists the overlays of a cell's Show menu.
+func Offered(e *analysis.Evaluation) []*Overlay {
+	return slices.DeleteFunc(slices.Clone(All), func(o *Overlay) bool {
+		if o.Unasked != nil || !o.belongs(e) || !e.Cell.Offers(o.Control()) {
+			return true
+		}
+		applies := func(fit *analysis.Fit) bool { return o.Applies(e, fit) }
+		stays := o.Stays && (o.On(e) || slices.ContainsFunc(e.Leading(), applies))
+		return !stays && !applies(e.Focus)
+	})
+}
+
+func switchedOn(e *analysis.Evaluation) []*Overlay {
+	return slices.DeleteFunc(slices.Clone(All), func(o *Overlay) bool { return !o.On(e) || !o.belongs(e) })
+}
+
+// Words are what the overlays say beside the figure.
+type Words struct {
+	Scores []Score
+	// Notices say what is missing, and Notes how to read what is there.
+	Notices, Notes []string
+	Estimates      []analysis.Estimate
+}
+
+// Score judges a hand-placed mark.
+type Score struct {
+	// Text holds bold and plain parts in turn.
+	Text []string
+	// Button, if not empty, offers to set values at paths of the cell.
+	Button string
+	Sets   map[string]any
+}
+
+func (w *Words) addNotice(text string) {
+	if !slices.Contains(w.Notices, text) {
+		w.Notices = append(w.Notices, text)
+	}
+}
+
+func (w *Words) addNote(text string) {
+	if !slices.Contains(w.Notes, text) {
+		w.Notes = append(w.Notes, text)
+	}
+}
+
+// Say gathers the words of the overlays that are on, and refuses any name that none has.
+func Say(e *analysis.Evaluation) (w Words) {
+	for _, name := range e.Cell.Show {
+		named := func(o *Overlay) bool { return o.Name == name && o.Hand == nil && o.Unasked == nil }
+		if name != notebook.ThreeD && !slices.ContainsFunc(All, named) {
+			w.addNotice(fmt.Sprintf("This cell asks to show %.40q, but there is no such overlay.", name))
+		}
+	}
+	for _, o := range switchedOn(e) {
+		for _, fit := range e.Leading() {
+			problem, _ := fit.Computed[o.Computes].(error)
+			if problem != nil {
+				w.addNotice(problem.Error())
+			}
+		}
+		if o.Says != nil && (o.Stays || o.Applies(e, e.Focus)) {
+			o.Says(e, &w)
+		}
+	}
+	return w
+}

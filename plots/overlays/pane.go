@@ -1,0 +1,53 @@
+package overlays
+
+import (
+	"slices"
+
+	"marginalia/models/analysis"
+	"marginalia/plots/internal/canvas"
+	"marginalia/plots/internal/chart"
+	"marginalia/plots/internal/mark"
+)
+
+// A Pane is what one pair of axes shows: some of a cell's fits, the points of one of them, and its overlays.
+type Pane struct {
+	Sample *analysis.Sample
+	// Lead is the fit whose residuals, margins and rings are drawn, or nil.
+	Lead *analysis.Fit
+	// InFocus says that the pane carries the reader's own marks, and ForFile that nothing in it can be dragged.
+	InFocus, ForFile bool
+	// Decision and Boundary are how a leading classifier divides the plane, and the style of its line.
+	Decision *mark.Decision
+	Boundary canvas.Style
+
+	// Overlays add to these layers, which are listed from the bottom up. Under lies over a classifier's regions
+	// but under all else. Slack lies over the residuals, Lines and Mine over the fits, and Top over the points.
+	Under, Slack, Lines, Mine, Top []chart.Mark
+	// They may also change the points, and add to the key.
+	Dots []mark.Dot
+	Key  []mark.KeyEntry
+	// Rival, if not nil, takes the leading fit's residuals, and OwnSlack says that Mine has slack in place of its.
+	Rival    func(x float64) float64
+	OwnSlack bool
+}
+
+// Draw lets each overlay that is on add to a pane. The fit is the pane's own, which may have failed, or nil.
+func Draw(e *analysis.Evaluation, fit *analysis.Fit, p *Pane) {
+	for _, o := range switchedOn(e) {
+		if (p.Lead != nil || o.WithoutFit) && (p.InFocus || o.Hand == nil) && o.Applies(e, fit) {
+			o.Draws(e, p)
+		}
+	}
+}
+
+// addHandle leaves it out of a file.
+func (p *Pane) addHandle(h mark.Handle) {
+	if !p.ForFile {
+		p.Top = append(p.Top, h.Draw)
+	}
+}
+
+// addBeneath puts a named layer under all that the pane has so far.
+func (p *Pane) addBeneath(name string, m chart.Mark) {
+	p.Under = slices.Insert(p.Under, 0, mark.Layer(name, m))
+}

@@ -1,0 +1,78 @@
+package overlays
+
+import (
+	"fmt"
+	"strconv"
+
+	"marginalia/models/analysis"
+	"marginalia/models/notation"
+	"marginalia/models/notebook"
+	"marginalia/plots/internal/canvas"
+	"marginalia/plots/internal/chart"
+	"marginalia/plots/internal/fitted"
+)
+
+var truth = &Overlay{
+	Name: "truth", Title: "The true curve", Help: "The curve that these points were generated from.",
+	In: notebook.Regression, WithoutFit: true, Stays: true,
+	Needs: []Need{{Met: func(e *analysis.Evaluation, fit *analysis.Fit) bool {
+		return fit == nil && e.Truth() != nil || fit != nil && fit.Sample.Truth() != nil
+	}}},
+	Draws: func(_ *analysis.Evaluation, p *Pane) {
+		known, place := p.Sample.Truth(), p.Sample.Slice()
+		height := func(x float64) float64 { return known.Curve(place(x)) }
+		p.addBeneath("truth", chart.Curve(height, canvas.Stroke(canvas.Black, 2.2, 0.5, 5), "truth"))
+	},
+	Says: func(e *analysis.Evaluation, w *Words) {
+		if e.Truth() == nil {
+			w.addNote("No truth is known for these points: it is drawn while most of them are as they were generated.")
+		}
+	},
+}
+
+// OtherSamples fits the same model to other samples.
+var OtherSamples = &Work[analysis.OtherSamples]{"other samples", (*analysis.Evaluation).Resample}
+
+var samples = &Overlay{
+	Name: "samples", Title: "Other samples", Help: "The same fit on 20 other samples, and their mean.",
+	In: notebook.Regression, Computes: OtherSamples,
+	Draws: func(_ *analysis.Evaluation, p *Pane) {
+		others := OtherSamples.Of(p.Lead)
+		if others == nil {
+			return
+		}
+		p.addBeneath("samples", func(f *chart.Frame) {
+			// Labels need not avoid lines so faint.
+			faint := canvas.Faded(canvas.Stroke(fitted.Style(p.Lead).Stroke, 1), 0.3)
+			for k, ys := range others.Curves {
+				f.Polylines(f.Trace(others.X, ys), faint, "data-sample", strconv.Itoa(k+1))
+			}
+			label := "mean of " + notation.Plural(len(others.Curves), "sample")
+			f.Lines(f.Trace(others.X, others.Mean), canvas.Faded(canvas.Stroke(canvas.Muted, 3), 0.7), label, "data-mean", "")
+		})
+	},
+	Says: func(e *analysis.Evaluation, w *Words) {
+		if OtherSamples.Of(e.Focus) != nil {
+			w.addNote(wanderNote(e, e.Focus))
+		}
+		for _, fit := range e.Leading() {
+			if others := OtherSamples.Of(fit); others != nil {
+				w.addNote(fit.Sample.SamplesNote(others.Truth))
+			}
+		}
+	},
+}
+
+func wanderNote(e *analysis.Evaluation, fit *analysis.Fit) string {
+	u, size := OtherSamples.Of(fit), func(v float64) string { return notation.Number(e.Tidy(v), 2) }
+	note := fmt.Sprintf("Each faint line is %s on another sample. At the points they stray from their mean by about %s",
+		fit.Title, size(u.Wander))
+	if e.SideBySide() {
+		note = fmt.Sprintf("Each faint line is a fit on another sample. For %s they stray from their mean by about %s",
+			fit.Short, size(u.Wander))
+	}
+	if u.Truth != nil {
+		note += ", and the mean misses the truth by " + size(u.Miss)
+	}
+	return note + "."
+}

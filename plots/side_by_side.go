@@ -1,0 +1,70 @@
+package plots
+
+import (
+	"cmp"
+	"strconv"
+
+	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
+
+	"marginalia/models/analysis"
+	"marginalia/plots/internal/canvas"
+	"marginalia/plots/internal/chart"
+	"marginalia/plots/internal/mark"
+)
+
+// PaneColumns says how many panes stand in a row where there is room: all of up to four, and else half.
+func PaneColumns(count int) int {
+	if count <= 4 {
+		return count
+	}
+	return (count + 1) / 2
+}
+
+func drawPane(surface canvas.Surface, area vg.Rectangle, e *analysis.Evaluation, fit *analysis.Fit, forFile bool) {
+	var notes []chart.Mark
+	if fit.Problem != nil && len(fit.Sample.Points) > 0 {
+		notes = append(notes, mark.Note(fit.Problem.Message))
+	}
+	surface.Group(func() { paneOf(e, fit, forFile).draw(surface, area, notes...) }, "data-pane", strconv.Itoa(fit.Index+1))
+}
+
+// Pane returns one fit of a cell that shows them side by side, for a page that sets its name above it.
+func Pane(e *analysis.Evaluation, fit *analysis.Fit, size Size) Figure {
+	smallest, usual := Size{Width: 130, Height: 110}, Size{Width: 1100 / float64(PaneColumns(len(e.Fits))), Height: 320}
+	size = Size{Width: cmp.Or(size.Width, usual.Width), Height: cmp.Or(size.Height, usual.Height)}
+	return Figure{
+		Name: "main", Size: size.atLeast(smallest), Title: fit.Label + ". " + mainTitle(e, fit.Sample), Caption: e.Brief(fit, true),
+		Draw: func(s canvas.Surface, area vg.Rectangle, _ bool) { drawPane(s, area, e, fit, false) },
+	}
+}
+
+// inPanes makes one figure of all panes. Without a size, it takes one that suits their number.
+func inPanes(figure Figure, e *analysis.Evaluation, size Size) Figure {
+	const paneWidth, paneHeight = 380, 330
+	grid := draw.Tiles{Cols: PaneColumns(len(e.Fits)), PadX: 6, PadY: 8}
+	grid.Rows = (len(e.Fits) + grid.Cols - 1) / grid.Cols
+	figure.Size = Size{
+		Width:  cmp.Or(size.Width, float64(paneWidth*grid.Cols)),
+		Height: cmp.Or(size.Height, float64(paneHeight*grid.Rows+mark.KeyHeight)),
+	}.atLeast(Size{Width: float64(150 * grid.Cols), Height: float64(160 * grid.Rows)})
+	figure.Draw = func(surface canvas.Surface, area vg.Rectangle, forFile bool) {
+		below := draw.Canvas{Rectangle: mark.DrawKey(surface, area, overlaid(e, forFile).key())}
+		for i, fit := range e.Fits {
+			tile := grid.At(below, i%grid.Cols, i/grid.Cols).Rectangle
+			const indent = 42
+			corner, width := vg.Point{X: tile.Min.X + indent, Y: tile.Max.Y}, tile.Size().X-indent-14
+			mark.Heading(surface, corner, width, fitLabels(e), i, e.Brief(fit, true), e.Brief(fit, false))
+			tile.Max.Y -= mark.HeadingHeight
+			drawPane(surface, tile, e, fit, forFile)
+		}
+	}
+	return figure
+}
+
+func fitLabels(e *analysis.Evaluation) (labels []string) {
+	for _, fit := range e.Fits {
+		labels = append(labels, fit.Label)
+	}
+	return labels
+}

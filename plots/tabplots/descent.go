@@ -1,0 +1,59 @@
+package tabplots
+
+import (
+	"math"
+
+	"marginalia/models/analysis"
+	"marginalia/models/notation"
+	"marginalia/models/study"
+	"marginalia/plots"
+	"marginalia/plots/internal/canvas"
+	"marginalia/plots/internal/chart"
+	"marginalia/plots/internal/fitted"
+	"marginalia/plots/internal/mark"
+)
+
+// Descent returns the boundary at one step of SGD, and the objective along the whole run.
+func Descent(e *analysis.Evaluation, d *study.Descent, room plots.Room) []plots.Figure {
+	return []plots.Figure{descentStep(e, d, room.Half()), descentTrace(d, e.Cell.Study.Step, room.Half())}
+}
+
+func descentStep(e *analysis.Evaluation, d *study.Descent, size plots.Size) plots.Figure {
+	now := d.Current
+	c := fitted.Plane(e, func(f *chart.Frame) {
+		edge := mark.Sides(f, mark.PlaneField(now.W, now.B).Sample(f), 0, fitted.SignInks(e.Focus), true)
+		f.Lines(edge, mark.BoundaryStyle, "", "data-fit", e.Focus.Model)
+	})
+	effect := "only shrinks w"
+	if now.Pushed {
+		effect = "pushes"
+		c.Marks = append(c.Marks, mark.ZeroLine(mark.PlaneField(d.Previous.W, d.Previous.B), canvas.Faded(canvas.Stroke(canvas.Purple, 1.5), 0.7), "before"))
+	}
+	if !e.Focus.Boundless() {
+		c.Marks = append(c.Marks, mark.ZeroLine(fitted.Field(e.Focus), mark.GhostStyle, "exact"))
+	}
+	c.Marks = append(c.Marks, mark.Merged(fitted.Dots(e.Sample, nil)))
+	if now.Visited >= 0 {
+		c.Marks = append(c.Marks, mark.Spotlight(e.Points[now.Visited].X, e.Points[now.Visited].Y, effect))
+	}
+	return single("sgd/step", "The boundary at this step",
+		"The circled point is the one just visited. The dotted line is the exact solution.", size, c)
+}
+
+func descentTrace(d *study.Descent, step int, size plots.Size) plots.Figure {
+	stepAt := func(step int) float64 { return math.Log10(float64(max(step, 1))) }
+	xs := chart.Each(d.Trace, func(t study.TracePoint) float64 { return stepAt(t.Step) })
+	ys := chart.Each(d.Trace, func(t study.TracePoint) float64 { return t.Objective })
+	step = min(max(step, 0), d.Steps)
+	return single("sgd/objective", "The objective",
+		"It falls toward the optimum, though a single step may raise it. Click to go to a step.", size, chart.Chart{
+			X:     chart.Axis{Range: [2]float64{0, stepAt(d.Steps)}, Scale: notation.Log, Label: "step"},
+			Y:     chart.Axis{Range: chart.Around(append(ys, 0)...), Label: "½‖w‖² + C Σξ"},
+			Attrs: []string{"data-pick-x", "cell.study.step", "data-whole", ""},
+			Marks: []chart.Mark{
+				chart.Level(d.Optimum, mark.GhostStyle, "optimum, "+notation.Number(d.Optimum, 4)),
+				chart.Line(xs, ys, canvas.Stroke(canvas.Blue, 1.8), ""),
+				chart.Spot(stepAt(step), d.Current.Objective, canvas.Solid(canvas.Purple), "step "+notation.Thousands(step)),
+			},
+		})
+}

@@ -1,0 +1,145 @@
+package tabplots
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"marginalia/models"
+	"marginalia/models/analysis"
+	"marginalia/models/notation"
+	"marginalia/plots"
+	"marginalia/plots/internal/canvas"
+	"marginalia/plots/internal/chart"
+	"marginalia/plots/internal/fitted"
+	"marginalia/plots/internal/mark"
+)
+
+// Kernel returns the Gram matrix, and the kernel at work on the cell's points.
+func Kernel(e *analysis.Evaluation, k *analysis.KernelView, room plots.Room) []plots.Figure {
+	matrix := gram(e, k, room.Half(), !room.Static)
+	if e.Classified {
+		return []plots.Figure{matrix, similarity(e, k, room.Half())}
+	}
+	return []plots.Figure{matrix, bumps(e, k, room.Half())}
+}
+
+func gram(e *analysis.Evaluation, k *analysis.KernelView, size plots.Size, clickable bool) plots.Figure {
+	entries := slices.Concat(k.Gram...)
+	n, top, least := len(k.Rows), chart.Largest(entries), slices.Min(entries)
+	across, _ := e.AxisNames()
+	order, x, y := "points, in order of "+across, []chart.Tick{}, []chart.Tick{}
+	edges := floats.Span(make([]float64, n+1), 0, float64(n))
+	marks := []chart.Mark{chart.Heat(edges, edges, func(i, j int) float64 { return k.Gram[n-1-j][i] / top })}
+	if e.Classified {
+		order = "points, by class"
+		for from := 0; from < n; {
+			class, to := e.Data.Points[k.Rows[from]].Class, from
+			for to < n && e.Data.Points[k.Rows[to]].Class == class {
+				to++
+			}
+			name, middle := mark.Shortened(e.Data.Classes, 70)[class], float64(from+to)/2
+			x, y = append(x, chart.Tick{Value: middle, Label: name}), append(y, chart.Tick{Value: float64(n) - middle, Label: name})
+			marks = append(marks, chart.Post(float64(to), mark.NowStyle, ""), chart.Level(float64(n-to), mark.NowStyle, ""))
+			from = to
+		}
+	}
+	marks = append(marks, func(f *chart.Frame) {
+		for row, i := range k.Rows {
+			if !clickable {
+				return
+			}
+			style := canvas.Style{}
+			if i == k.Selected {
+				style = canvas.Stroke(canvas.Purple, 2)
+			}
+			f.Shape(f.Box(nil, f.At(0, float64(n-row-1)), f.At(float64(n), float64(n-row))), style,
+				mark.Sets(map[string]any{"cell.study.selected": i + 1})...)
+		}
+	})
+	caption := fmt.Sprintf("Each entry is k for two points: the stronger the blue, the larger, up to %s", notation.Number(top, 3))
+	if least < -top/48 {
+		caption += ", and orange is negative"
+	}
+	if params := k.Fit.Params; least > 0.9*top && k.Fit.Kernel().Width == nil && !params.Bool("standardize") {
+		caption += ". Far from 0, all inputs look alike: try Standardize, under More"
+	}
+	if caption += "."; clickable {
+		caption += fmt.Sprintf(" The outlined row is %s; click another.", pointName(k.Selected))
+	}
+	if used := len(e.Used()); used > n {
+		caption += fmt.Sprintf(" It shows %d of the %d points.", n, used)
+	}
+	entryAt := func(share float64) float64 { return min(least, 0) + share*(slices.Max(entries)-min(least, 0)) }
+	whole := [2]float64{0, float64(n)}
+	return single("kernel/gram", "The Gram matrix", caption, size, chart.Chart{
+		X:     chart.Axis{Range: whole, Label: order, Ticks: x},
+		Y:     chart.Axis{Range: whole, Label: order, Ticks: y},
+		Marks: marks,
+		Bar: &chart.ColourBar{
+			Shade: func(share float64) float64 { return entryAt(share) / top },
+			Value: func(share float64) string { return notation.Number(entryAt(share), 2) },
+		},
+	})
+}
+
+func bumps(e *analysis.Evaluation, k *analysis.KernelView, size plots.Size) plots.Figure {
+	height := k.Fit.Curve()
+	sum := func(x float64) float64 { return height(x) - k.Offset }
+	c := fitted.Plane(e)
+	sums, heights := []float64{0}, []float64{0}
+	for _, i := range k.Rows {
+		x := e.Across(i)
+		sums, heights = append(sums, sum(x)), append(heights, k.Bump(i, x))
+		c.Marks = append(c.Marks, func(f *chart.Frame) {
+			f.Polylines(f.Graph(func(x float64) float64 { return k.Bump(i, x) }, 2), canvas.Faded(canvas.Stroke(canvas.Blue, 1), 0.4))
+		})
+	}
+	// Terms that cancel may be far taller than their sum, which must stay readable.
+	const tallest = 3
+	reach, taller := tallest*chart.Largest(sums), chart.Largest(heights)/chart.Largest(sums)
+	for _, tall := range heights {
+		sums = append(sums, min(max(tall, -reach), reach))
+	}
+	c.Y = chart.Axis{Range: chart.Around(sums...), Label: "α k, and their sum"}
+	c.Marks = append(c.Marks,
+		chart.Curve(func(x float64) float64 { return k.Bump(k.Selected, x) }, canvas.Stroke(canvas.Purple, 2.5), pointName(k.Selected)),
+		chart.Curve(sum, mark.LineStyles[1], "sum, f − b"),
+	)
+	caption := "Each thin line is one point’s αᵢ k(xᵢ, x). They add up to the fitted curve, less b."
+	if held := e.Held(); held != "" {
+		caption += " All are drawn with " + held + "."
+	}
+	if taller > tallest && !math.IsInf(taller, 0) {
+		caption += fmt.Sprintf(
+			" They mostly cancel: the tallest is %s times the sum, and leaves the frame.",
+			notation.Number(taller, 2),
+		)
+	}
+	if k.DigitsLost {
+		caption += " Here they cancel so nearly that adding them loses every digit, so the sum is computed another way."
+	}
+	return single("kernel/bumps", "The curve as a sum", caption, size, c)
+}
+
+func similarity(e *analysis.Evaluation, k *analysis.KernelView, size plots.Size) plots.Figure {
+	selected := e.Points[k.Selected]
+	shading := func(f *chart.Frame) {
+		sampled := mark.FieldOf(func(x, y float64) float64 {
+			return k.Fit.Similarity(selected, models.Point{X: x, Y: y})
+		}).Sample(f)
+		top := chart.Largest(sampled.Values)
+		for level := 0.05; level < 1; level += 0.1 {
+			f.Polylines(sampled.Beyond(1, level*top).Rings, canvas.Tint(canvas.Green, 0.08))
+			f.Polylines(sampled.Beyond(-1, level*top).Rings, canvas.Tint(canvas.Amber, 0.08))
+		}
+	}
+	caption := "The deeper the green, the larger k between that place and the circled point."
+	if k.Fit.Kernel().Width == nil {
+		caption += " Amber, if any, is negative."
+	}
+	return single("kernel/similarity", "What "+pointName(k.Selected)+" resembles", caption, size,
+		fitted.Plane(e, shading, mark.Merged(fitted.Dots(e.Sample, nil)), mark.Spotlight(selected.X, selected.Y, pointName(k.Selected))))
+}

@@ -1,0 +1,87 @@
+package tabplots
+
+import (
+	"slices"
+	"strings"
+
+	"marginalia/models"
+	"marginalia/models/analysis"
+	"marginalia/plots"
+	"marginalia/plots/internal/canvas"
+	"marginalia/plots/internal/chart"
+	"marginalia/plots/internal/fitted"
+	"marginalia/plots/internal/mark"
+)
+
+// marginLosses sets every classifier's loss beside the count of mistakes that they stand in for. The points lie on
+// the fit's own.
+func marginLosses(fit *analysis.Fit, size plots.Size) plots.Figure {
+	const furthest = 6
+	order, stride, margin := byMargin(fit)
+	xs := chart.Around(-2, 3, margin(order[0]), min(margin(order[len(order)-1]), furthest))
+	marks := []chart.Mark{chart.Line([]float64{xs[1], 0, 0, xs[0]}, []float64{0, 0, 1, 1}, canvas.Stroke(canvas.Muted, 2, 1, 4), "0–1")}
+	top := 0.0
+	for _, spec := range models.Specs() {
+		if spec.Task != models.Classification || spec.Loss.At == nil {
+			continue
+		}
+		loss, style := func(m float64) float64 { return spec.Loss.At(fit.Params, m) }, canvas.Stroke(canvas.Purple, 1.8, 7, 4)
+		if spec == fit.Form.Spec {
+			style = canvas.Stroke(canvas.Black, 2.2)
+		}
+		marks, top = append(marks, chart.Curve(loss, style, strings.ToLower(spec.Loss.Title))), max(top, loss(xs[0]))
+	}
+	placed := func(f *chart.Frame) {
+		for ranks := range slices.Chunk(order, stride) {
+			m := min(margin(ranks[0]), xs[1])
+			at := f.At(m, fit.Form.Spec.Loss.At(fit.Params, m))
+			fitted.Glyph(fit.Sample, ranks[0]).Draw(f, at, mark.Radius(f, 2*len(order)))
+			f.Avoid(at)
+		}
+	}
+	caption := "A point’s height is its loss. " +
+		"The logistic loss never reaches 0, so every point pulls; the hinge is 0 from y·f = 1 on."
+	if fit.Has(models.OffersMargins) {
+		caption = "A point’s height is its slack ξ, the hinge loss: nothing beyond y·f = 1. The logistic loss never reaches 0."
+		marks = append(marks, chart.Post(1, mark.GuideStyle, "margin"))
+	}
+	if caption += " The 0–1 loss counts mistakes."; margin(order[len(order)-1]) > xs[1] {
+		caption += " Points further right are drawn at the edge."
+	}
+	return single("equations/hinge", "Hinge, logistic and 0–1 loss", caption, size, chart.Chart{
+		X:     chart.Axis{Range: xs, Label: "y·f"},
+		Y:     chart.Axis{Range: chart.Around(0, top), Label: "loss"},
+		Marks: append(marks, placed),
+	})
+}
+
+// alphaBounds draws each bound on α that is near enough to the largest α to be seen with it, and returns the
+// height that they need and what to say of them.
+func alphaBounds(fit *analysis.Fit) (marks []chart.Mark, top float64, caption string) {
+	const farAbove = 20
+	largest := slices.Max(fit.Alpha)
+	top, caption = largest, "Points outside the margin have α = 0, and those inside it or misclassified have α = C."
+	if !fit.Has(models.OffersMargins) {
+		caption = "Each α is C times the probability of the wrong class, so none is 0."
+	}
+	if fit.Hard() {
+		return nil, top, "Points outside the margin have α = 0. A hard margin puts no upper bound on α."
+	}
+	var unseen []string
+	var classes []string
+	for _, bound := range fit.Bounds() {
+		classes = append(classes, bound.Class)
+	}
+	for i, bound := range fit.Bounds() {
+		if bound.C > farAbove*largest {
+			unseen = append(unseen, bound.String())
+			continue
+		}
+		bound.Class = mark.Shortened(classes, 90)[i]
+		top, marks = max(top, bound.C), append(marks, chart.Level(bound.C, mark.GuideStyle, bound.String()))
+	}
+	if unseen != nil {
+		caption += " The bound, " + strings.Join(unseen, " and ") + ", is far above every α."
+	}
+	return marks, top, caption
+}
