@@ -82,8 +82,9 @@ func opensWhole(site testSite, class releasedClass) {
 	t, teacher := site.t, person{site, class.Code, class.Key}
 	var opened releasedClass
 	teacher.does("open", "{}").has(http.StatusOK, "Lines, edited", `"slide":["poll"]`, "BECAUSE").into(&opened)
-	teacher.does("summary", "{}").into(&opened)
-	if opened.Ended != class.Ended || opened.Revision != class.Revision {
+	var summary struct{ Ended bool }
+	teacher.does("summary", "{}").into(&summary)
+	if summary.Ended != class.Ended || opened.Revision != class.Revision {
 		t.Errorf("%s opens as %+v", class.Key, opened)
 	}
 	got, want := resultRows(t, teacher.does("results", "{}").body), resultRows(t, class.Results)
