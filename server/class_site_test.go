@@ -100,10 +100,11 @@ func (r reply) lacks(parts ...string) reply {
 
 // ear listens to a room, and connects again when its stream breaks.
 type ear struct {
-	t     *testing.T
-	mutex sync.Mutex
-	parts map[string]json.RawMessage
-	all   strings.Builder
+	t      *testing.T
+	mutex  sync.Mutex
+	parts  map[string]json.RawMessage
+	all    strings.Builder
+	hangUp func()
 }
 
 func (p person) openStream(ctx context.Context) (*http.Response, error) {
@@ -115,10 +116,12 @@ func (p person) openStream(ctx context.Context) (*http.Response, error) {
 	return http.DefaultClient.Do(request)
 }
 
-func (p person) listen() *ear {
+func (p person) listen() *ear { return p.listenUntil(p.t.Context()) }
+
+func (p person) listenUntil(ctx context.Context) *ear {
 	e := &ear{t: p.t, parts: map[string]json.RawMessage{}}
 	go func() {
-		for ctx := p.t.Context(); ctx.Err() == nil; time.Sleep(50 * time.Millisecond) {
+		for ; ctx.Err() == nil; time.Sleep(50 * time.Millisecond) {
 			if response, err := p.openStream(ctx); err == nil {
 				e.read(bufio.NewReader(response.Body))
 				_ = response.Body.Close()
