@@ -15,7 +15,7 @@ import (
 	"marginalia/plots/internal/space"
 )
 
-// usualTurn looks up the slope from a low corner, which shows both a plane's rise and its tilt.
+// usualTurn is a low view from one corner, which shows a plane's slope along both inputs.
 var usualTurn = space.Turn{Azimuth: -25, Elevation: 18}
 
 // box holds the points of two inputs, each fit's surface, and the residuals of the leading one.

@@ -112,3 +112,13 @@ func TestAnExportedLabelIsNotUnderItsHalo(t *testing.T) {
 		t.Error("the file relies on paint-order")
 	}
 }
+
+func TestANameThatFitsNoStretchOfItsLineIsStillWhole(t *testing.T) {
+	data := notebook.Data{Points: []notebook.Point{{Class: 1}, {X: 0.1, Class: 1}, {X: 1}, {X: -1}, {Y: 1}, {Y: -1}, {X: 9, Y: 9}}}
+	cell := notebook.Cell{Type: notebook.SVM, Fits: []notebook.Fit{{Model: models.SVM}, {Model: models.Logistic}}, Focus: 2}
+	cell.Params = models.Params{"kernel": "rbf", "gamma": 1.0, "c": 100.0}
+	e := evaluated(t, cell, data)
+	if !bytes.Contains(Main(e, Size{Width: 340}).Inline(), []byte(">"+e.Focus.Label+"<")) {
+		t.Errorf("the small loop of %s is not named", e.Focus.Label)
+	}
+}

@@ -107,7 +107,7 @@ func (p pane) key() []mark.KeyEntry {
 	return entries
 }
 
-// viewAttrs tell the browser the view, and which input it is of.
+// viewAttrs tell the browser the ranges of the axes, and which input runs across.
 func (p pane) viewAttrs() []string {
 	v := p.e.View
 	text := fmt.Sprint(v.X[0], v.X[1], v.Y[0], v.Y[1])
@@ -126,7 +126,7 @@ func (p pane) acrossLabel() string {
 	return x + " (curves hold " + p.Sample.Held() + ")"
 }
 
-// ghostLabel is short in a pane, whose heading already names the fit.
+// ghostLabel names the fit with the outliers switched the other way. Side by side, a heading has named the model.
 func (p pane) ghostLabel() string {
 	if p.e.SideBySide() {
 		return p.e.Ghost.Detail

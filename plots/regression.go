@@ -27,7 +27,7 @@ func (p pane) regressionMarks() []chart.Mark {
 	}
 }
 
-// labelOf is empty in a pane, which is named above it.
+// labelOf is empty side by side, where a heading names the fit.
 func (p pane) labelOf(fit *analysis.Fit) string {
 	if p.e.SideBySide() {
 		return ""

@@ -3,27 +3,37 @@ package chart
 import (
 	"math"
 	"slices"
-	"strings"
 
 	"gonum.org/v1/plot/vg"
 
 	"marginalia/plots/internal/canvas"
 )
 
-// Contour draws lines that run among others like them, where a label beside one could be taken for the next one's.
-// Its label breaks the line and follows its slant.
-func (f *Frame) Contour(lines [][]vg.Point, style canvas.Style, text string, attrs ...string) {
-	if f.Lines(lines, style, "", attrs...); text != "" && len(lines) > 0 {
-		f.labels = append(f.labels, label{text: text, ink: style.Stroke.ForText(), lines: lines, inline: true})
+// Among draws lines that run among others, where a name beside one could be taken for the next one's. The name
+// breaks the line and follows its slant, and stands beside it only if no stretch is straight enough.
+func (f *Frame) Among(lines [][]vg.Point, style canvas.Style, name string, attrs ...string) {
+	if f.Lines(lines, style, name, attrs...); name != "" && len(lines) > 0 {
+		f.labels[len(f.labels)-1].inline = []string{name}
 	}
 }
 
-// placeInline sets a label in a straight stretch of its line, and returns the boxes that it covers. Without room,
-// "P = 0.9" is tried as "0.9", and then left out.
+// Contour is Among for a value. Short of room it drops the prefix, and then the value too.
+func (f *Frame) Contour(lines [][]vg.Point, style canvas.Style, prefix, value string, attrs ...string) {
+	if f.Lines(lines, style, "", attrs...); value != "" {
+		inline := slices.Compact([]string{prefix + value, value})
+		f.labels = append(f.labels, label{ink: style.Stroke.ForText(), lines: lines, inline: inline})
+	}
+}
+
+// placeInline sets the first of a label's inline texts that fits a straight stretch of its line, and returns the
+// boxes that it covers.
 func (f *Frame) placeInline(crowd *crowding, taken []vg.Rectangle, l label) (boxes []vg.Rectangle) {
+	if len(l.inline) == 0 {
+		return nil
+	}
 	const step, half, mostBend, bendCost, endCost = 6, TextSize / 2.0, 3, 10, 12
 	style := canvas.TextStyle{Ink: l.ink, Size: TextSize, Bold: true, Anchor: canvas.Middle}
-	width := canvas.Width(l.text, style)
+	width := canvas.Width(l.inline[0], style)
 	reach, least := int(width/2/step)+1, math.Inf(1)
 	var centre, way vg.Point
 	for _, line := range l.lines {
@@ -51,11 +61,8 @@ func (f *Frame) placeInline(crowd *crowding, taken []vg.Rectangle, l label) (box
 		}
 	}
 	if boxes == nil {
-		if at := strings.LastIndex(l.text, "= "); at > 0 {
-			l.text = l.text[at+len("= "):]
-			return f.placeInline(crowd, taken, l)
-		}
-		return nil
+		l.inline = l.inline[1:]
+		return f.placeInline(crowd, taken, l)
 	}
 	if way.X < 0 {
 		way = way.Scale(-1)
@@ -64,7 +71,7 @@ func (f *Frame) placeInline(crowd *crowding, taken []vg.Rectangle, l label) (box
 	end := way.Scale(width/2 + 2)
 	f.Shape(Segment(nil, centre.Sub(end), centre.Add(end)), canvas.Style{Stroke: canvas.Paper, Width: TextSize + 1, Opacity: 0.9})
 	style.Slant = math.Atan2(float64(way.Y), float64(way.X))
-	f.Text(l.text, centre.Add(LeftOf(way).Scale(baseline)), style)
+	f.Text(l.inline[0], centre.Add(LeftOf(way).Scale(baseline)), style)
 	for _, box := range boxes {
 		crowd.cover(box, labelCost)
 	}

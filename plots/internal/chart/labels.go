@@ -13,8 +13,8 @@ type label struct {
 	text  string
 	ink   *canvas.Ink
 	lines [][]vg.Point
-	// inline sets it in its line, and not beside it.
-	inline bool
+	// inline lists what to try in the line itself, before the text is set beside it.
+	inline []string
 }
 
 // Avoid keeps labels off a mark.
@@ -119,10 +119,11 @@ func (f *Frame) placeLabels() {
 		}
 		for i, text := range canvas.FitApart(texts, style, f.Size().X-8) {
 			l := f.labels[i]
-			if style.Ink = l.ink; l.inline {
-				taken = append(taken, f.placeInline(crowd, taken, l)...)
+			if boxes := f.placeInline(crowd, taken, l); boxes != nil || text == "" {
+				taken = append(taken, boxes...)
 				continue
 			}
+			style.Ink = l.ink
 			box := f.bestPlace(crowd, l.lines, vg.Point{X: canvas.Width(text, style), Y: TextSize})
 			crowd.cover(widened(box, 4), labelCost)
 			f.Text(text, box.Min.Add(vg.Point{Y: 2}), style)
@@ -144,7 +145,7 @@ func (f *Frame) bestPlace(crowd *crowding, lines [][]vg.Point, size vg.Point) (b
 	}
 	least := math.Inf(1)
 	for i := 0; i < len(stops); i += 1 + len(stops)/80 {
-		// Where lines run together, or far from its own, a label may be taken for another's.
+		// Where other lines run close by, the label could be taken for one of theirs.
 		doubt := max(0, crowd.cost(around(stops[i], 12))-loneLineCost) / 2
 		for k, offset := range offsets {
 			cost := 12*float64(i)/float64(len(stops)) + 0.1*float64(k) + doubt

@@ -22,7 +22,8 @@ func PlaneOf(e *analysis.Evaluation, sample *analysis.Sample, marks ...chart.Mar
 	}
 }
 
-// equalAspect makes margins look perpendicular. Standardized inputs lose their own scales, so must be nearly alike.
+// equalAspect reports whether a unit should be as long on both axes, so that w looks perpendicular to the boundary.
+// That is not worth it where the ranges differ much, and less so if the fit does not use the data's units.
 func equalAspect(e *analysis.Evaluation) bool {
 	if e.Cell.Params.Bool("standardize") {
 		return e.Classified && e.View.Within(2)

@@ -54,7 +54,7 @@ func Tube(g Graph, half float64, ink *canvas.Ink) chart.Mark {
 func Band(xs, low, high []float64, fill, edge canvas.Style, label string) chart.Mark {
 	return func(f *chart.Frame) {
 		chart.Band(xs, low, high, fill)(f)
-		f.Contour(append(f.Trace(xs, low), f.Trace(xs, high)...), edge, label)
+		f.Among(append(f.Trace(xs, low), f.Trace(xs, high)...), edge, label)
 	}
 }
 

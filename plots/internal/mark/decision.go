@@ -1,7 +1,6 @@
 package mark
 
 import (
-	"cmp"
 	"strconv"
 
 	"gonum.org/v1/gonum/floats"
@@ -75,7 +74,7 @@ func (d *Decision) Regions(f *chart.Frame) {
 	case 1:
 		d.edge = Sides(f, sampled[0], d.Threshold, d.Inks(), d.Margins && d.Threshold == 0)
 		if d.sole = d.sideOf(sampled[0].Values[0]).Name; d.Threshold != 0 {
-			f.Contour(sampled[0].Beyond(1, 0).Lines, GhostStyle, "f = 0")
+			f.Among(sampled[0].Beyond(1, 0).Lines, GhostStyle, "f = 0")
 		} else if d.Probabilities {
 			probabilities(f, sampled[0], d.Inks(), d.Chance)
 		}
@@ -97,9 +96,11 @@ func (d *Decision) Boundary(style canvas.Style, label string, attrs ...string) c
 		case len(d.Machines) == 0:
 			return
 		case d.Threshold != 0:
-			f.Contour(d.edge, style, "f = "+notation.Brief(d.Threshold), attrs...)
+			f.Among(d.edge, style, "f = "+notation.Brief(d.Threshold), attrs...)
+		case d.Chance != "" && label == "":
+			f.Contour(d.edge, style, d.Chance, "0.5", attrs...)
 		case d.Chance != "":
-			f.Contour(d.edge, style, cmp.Or(label, d.Chance+"0.5"), attrs...)
+			f.Among(d.edge, style, label, attrs...)
 		default:
 			f.Lines(d.edge, style, label, attrs...)
 		}

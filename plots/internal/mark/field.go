@@ -89,13 +89,13 @@ func probabilities(f *chart.Frame, sampled contour.Field, inks [2]*canvas.Ink, n
 		level, ink := math.Log(chance/(1-chance)), inks[int(math.Round(chance))]
 		region, label := sampled.Beyond(math.Copysign(1, level), math.Abs(level)), notation.Brief(chance)
 		f.Polylines(region.Rings, canvas.Tint(ink, beyondOpacity/2))
-		attrs := []string{"data-probability", label}
+		attrs, prefix := []string{"data-probability", label}, ""
 		switch outer := math.Abs(chance-0.5) > 0.25; {
 		case name == "" || !outer && f.Size().X < roomy:
 			label = ""
 		case outer:
-			label = name + label
+			prefix = name
 		}
-		f.Contour(region.Lines, canvas.Stroke(ink, 1), label, attrs...)
+		f.Contour(region.Lines, canvas.Stroke(ink, 1), prefix, label, attrs...)
 	}
 }

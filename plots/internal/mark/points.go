@@ -58,7 +58,7 @@ func points(id string, dots []Dot) chart.Mark {
 func inBatches(f *chart.Frame, id, name string, count int, draw func(i int)) {
 	const size = 16
 	f.Group(func() {
-		// Chromium unites the boxes of a layer's marks, in quadratic time unless the first box holds them all.
+		// Chromium takes quadratic time to find a group's bounds, unless its first shape already spans them.
 		f.Shape(f.Path(), canvas.Style{})
 		for first := 0; first < count; first += size {
 			f.Group(func() {

@@ -48,8 +48,8 @@ func (s Slab) Line(level float64) [][]vg.Point {
 	return s.frame.Clip([]vg.Point{on.Sub(reach), on.Add(reach)})
 }
 
-// stand returns a place on the boundary from which all the given moves stay in the frame, a share of the way
-// through the stretch where they do. It reports false if there is none.
+// stand finds the stretch of the boundary from which all the given moves end in the frame, and returns the place a
+// share of the way along it. It reports false if there is no such stretch.
 func (s Slab) stand(share vg.Length, moves ...vg.Point) (vg.Point, bool) {
 	line := s.Line(0)
 	for _, move := range moves {
