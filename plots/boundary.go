@@ -33,7 +33,8 @@ func (p pane) boundaryMarks() []chart.Mark {
 			lines = append(lines, otherBoundary(fit, style, label))
 			continue
 		}
-		regions, lines = append(regions, p.Decision.Regions), append(lines, p.Decision.Boundary(style, label, fitted.Attrs(fit)...))
+		regions, lines = append(regions, p.Decision.Regions),
+			append(lines, p.Decision.Boundary(style, label, fitted.Attrs(fit)...))
 		if !p.OwnSlack {
 			regions = append(regions, slacks(fit))
 		}
@@ -88,7 +89,8 @@ func slacks(fit *analysis.Fit) chart.Mark {
 			paths[p.Class] = canvas.Join(paths[p.Class], f.Clip([]vg.Point{f.At(p.X, p.Y), foot})...)
 		}
 		for class, path := range paths {
-			f.Shape(path, canvas.Faded(canvas.Stroke(mark.ClassInks[class], 1.5), 0.7), "data-slack", strconv.Itoa(class))
+			f.Shape(path, canvas.Faded(canvas.Stroke(mark.ClassInks[class], 1.5), 0.7), "data-slack",
+				strconv.Itoa(class))
 		}
 	}
 }

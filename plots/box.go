@@ -23,7 +23,8 @@ func (p pane) box() space.Box {
 	data := p.Sample.Data
 	b := space.Box{Turn: fitted.Turn(p.e, usualTurn), Marks: []space.Mark{p.surfaces, p.pointsInSpace}}
 	for j := range 2 {
-		b.Axes[j] = chart.Axis{Range: p.e.Cell.InputRange(p.e.Sets, j), Label: data.InputName(j), Scale: data.InputScale(j)}
+		b.Axes[j] = chart.Axis{Range: p.e.Cell.InputRange(p.e.Sets, j), Label: data.InputName(j),
+			Scale: data.InputScale(j)}
 	}
 	_, y := p.Sample.AxisNames()
 	b.Axes[2] = chart.Axis{Range: p.e.View.Y, Label: y, Scale: data.YScale()}

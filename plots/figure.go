@@ -115,7 +115,8 @@ func (f Figure) Encode(format string) ([]byte, error) {
 	var undrawn string
 	f.paint(canvas.Painter{Canvas: file, Undrawn: func(text string) { undrawn = text }}, true)
 	if undrawn != "" {
-		return nil, models.Errorf(CodeNeedsSVG, "A %s cannot show the letters of %.60q. Save the figure as SVG, which can.",
+		return nil, models.Errorf(CodeNeedsSVG,
+			"A %s cannot show the letters of %.60q. Save the figure as SVG, which can.",
 			strings.ToUpper(format), undrawn)
 	}
 	var out bytes.Buffer

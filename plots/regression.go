@@ -13,7 +13,8 @@ import (
 func (p pane) regressionMarks() []chart.Mark {
 	var lines []chart.Mark
 	if ghost := p.e.Ghost; ghost != nil && p.InFocus {
-		lines = append(lines, mark.Curve(fitted.Graph(ghost), mark.GhostStyle, p.ghostLabel(), "data-ghost", ghost.Model))
+		lines = append(lines, mark.Curve(fitted.Graph(ghost), mark.GhostStyle, p.ghostLabel(), "data-ghost",
+			ghost.Model))
 	}
 	for _, fit := range p.fits {
 		style, label := fitted.Style(fit), p.labelOf(fit)
@@ -23,7 +24,8 @@ func (p pane) regressionMarks() []chart.Mark {
 		lines = append(lines, mark.Curve(fitted.Graph(fit), style, label, fitted.Attrs(fit)...))
 	}
 	return []chart.Mark{
-		mark.Together(p.Under...), mark.Layer("residuals", p.residuals(), p.ownFits), mark.Together(p.Slack...), p.withFits(lines),
+		mark.Together(p.Under...), mark.Layer("residuals", p.residuals(), p.ownFits), mark.Together(p.Slack...),
+		p.withFits(lines),
 	}
 }
 

@@ -26,7 +26,8 @@ func drawPane(surface canvas.Surface, area vg.Rectangle, e *analysis.Evaluation,
 	if fit.Problem != nil && len(fit.Sample.Points) > 0 {
 		notes = append(notes, mark.Note(fit.Problem.Message))
 	}
-	surface.Group(func() { paneOf(e, fit, forFile).draw(surface, area, notes...) }, "data-pane", strconv.Itoa(fit.Index+1))
+	surface.Group(func() { paneOf(e, fit, forFile).draw(surface, area, notes...) }, "data-pane",
+		strconv.Itoa(fit.Index+1))
 }
 
 // Pane returns one fit of a cell that shows them side by side, for a page that sets its name above it.
@@ -34,8 +35,9 @@ func Pane(e *analysis.Evaluation, fit *analysis.Fit, size Size) Figure {
 	smallest, usual := Size{Width: 130, Height: 110}, Size{Width: 1100 / float64(PaneColumns(len(e.Fits))), Height: 320}
 	size = Size{Width: cmp.Or(size.Width, usual.Width), Height: cmp.Or(size.Height, usual.Height)}
 	return Figure{
-		Name: "main", Size: size.atLeast(smallest), Title: fit.Label + ". " + mainTitle(e, fit.Sample), Caption: e.Brief(fit, true),
-		Draw: func(s canvas.Surface, area vg.Rectangle, _ bool) { drawPane(s, area, e, fit, false) },
+		Name: "main", Size: size.atLeast(smallest), Title: fit.Label + ". " + mainTitle(e, fit.Sample),
+		Caption: e.Brief(fit, true),
+		Draw:    func(s canvas.Surface, area vg.Rectangle, _ bool) { drawPane(s, area, e, fit, false) },
 	}
 }
 

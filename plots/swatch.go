@@ -31,5 +31,6 @@ func Swatch(fit *analysis.Fit) []byte {
 // ClassSwatch returns the mark of a class, as an SVG element for a page.
 func ClassSwatch(class int) []byte {
 	const size = 14
-	return canvas.Icon(size, size, func(s canvas.Surface) { mark.ClassGlyph(class).Draw(s, vg.Point{X: size / 2, Y: size / 2}, 4.7) })
+	return canvas.Icon(size, size,
+		func(s canvas.Surface) { mark.ClassGlyph(class).Draw(s, vg.Point{X: size / 2, Y: size / 2}, 4.7) })
 }

@@ -15,8 +15,9 @@ import (
 )
 
 var alpha = &Overlay{
-	Name: "alpha", Title: "α, as ring size", Help: "A ring grows with α, and is shaded where α has reached its bound C.",
-	In: notebook.SVM, Needs: []Need{oneF, margins},
+	Name: "alpha", Title: "α, as ring size",
+	Help: "A ring grows with α, and is shaded where α has reached its bound C.",
+	In:   notebook.SVM, Needs: []Need{oneF, margins},
 	Draws: forEachPoint(func(p *Pane) {
 		fit, text := p.Lead, "α = C"
 		top := cmp.Or(chart.Largest(fit.Alpha), 1)
@@ -90,7 +91,8 @@ func writeValues(f *chart.Frame, p *Pane) {
 			// At the slack's far end, the label could be taken for that of a point on the margin.
 			foot := f.At(slab.Foot(d.X, d.Y, fit.Sign(i)))
 			byAnother := slices.ContainsFunc(dots, func(other mark.Dot) bool {
-				return (other.X != d.X || other.Y != d.Y) && chart.Length(f.At(other.X, other.Y).Sub(foot)) < slack.Size.X
+				return (other.X != d.X || other.Y != d.Y) &&
+					chart.Length(f.At(other.X, other.Y).Sub(foot)) < slack.Size.X
 			})
 			if chart.Length(foot.Sub(at)) > reach && !byAnother {
 				slack = slack.Beside(foot, 4, chart.Unit(foot.Sub(at)))

@@ -44,7 +44,8 @@ func drawMyBoundary(e *analysis.Evaluation, p *Pane) {
 			f.Shape(mySlacks(f, mine), canvas.Faded(canvas.Stroke(canvas.Purple, 1.5), 0.75), "data-my-slack", "")
 		}
 		for side, level := range []float64{-1, 1} {
-			f.Lines(slab.Line(level), canvas.Stroke(inks[side], 2, 1, 4), "", "data-my-margin", strconv.Itoa(int(level)))
+			f.Lines(slab.Line(level), canvas.Stroke(inks[side], 2, 1, 4), "", "data-my-margin",
+				strconv.Itoa(int(level)))
 		}
 		f.Lines(slab.Line(0), canvas.Stroke(canvas.Purple, 2.5), "My boundary", "data-my-boundary", "")
 	})
@@ -109,7 +110,8 @@ func myOptimum(e *analysis.Evaluation) string {
 	case mine.Rival.Provisional():
 		subject = "The best found so far"
 	case e.Focus == nil:
-		subject = "With C = " + notation.Brief(mine.Rival.Params.Number(mine.Rival.Form.Spec.Strength)) + ", the optimum"
+		subject = "With C = " + notation.Brief(mine.Rival.Params.Number(mine.Rival.Form.Spec.Strength)) +
+			", the optimum"
 	case mine.Rival != e.Focus:
 		subject = "A linear SVM’s optimum"
 	}

@@ -48,7 +48,8 @@ var samples = &Overlay{
 				f.Polylines(f.Trace(others.X, ys), faint, "data-sample", strconv.Itoa(k+1))
 			}
 			label := "mean of " + notation.Plural(len(others.Curves), "sample")
-			f.Lines(f.Trace(others.X, others.Mean), canvas.Faded(canvas.Stroke(canvas.Muted, 3), 0.7), label, "data-mean", "")
+			f.Lines(f.Trace(others.X, others.Mean), canvas.Faded(canvas.Stroke(canvas.Muted, 3), 0.7), label,
+				"data-mean", "")
 		})
 	},
 	Says: func(e *analysis.Evaluation, w *Words) {

@@ -189,7 +189,8 @@ func (s *SVG) paint(name string, ink *Ink) {
 		return
 	}
 	const hex = "0123456789abcdef"
-	s.out.Write([]byte{'#', hex[ink.R>>4], hex[ink.R&15], hex[ink.G>>4], hex[ink.G&15], hex[ink.B>>4], hex[ink.B&15], '"'})
+	s.out.Write([]byte{'#', hex[ink.R>>4], hex[ink.R&15], hex[ink.G>>4], hex[ink.G&15], hex[ink.B>>4], hex[ink.B&15],
+		'"'})
 }
 
 func (s *SVG) attributes(attrs []string) {

@@ -64,7 +64,8 @@ func (b *ColourBar) draw(f *Frame) {
 		Min: vg.Point{X: f.Max.X + barGap, Y: f.Min.Y}, Max: f.Max.Add(vg.Point{X: barGap + barWidth}),
 	}}
 	f.Group(func() {
-		Heat(whole.Range[:], whole.Samples(steps, 1), func(_, j int) float64 { return b.Shade(float64(j) / (steps - 1)) })(bar)
+		Heat(whole.Range[:], whole.Samples(steps, 1),
+			func(_, j int) float64 { return b.Shade(float64(j) / (steps - 1)) })(bar)
 		for i := range barLabels {
 			share := float64(i) / (barLabels - 1)
 			at := bar.At(1, share).Add(vg.Point{X: 5, Y: -vg.Length(share) * (TextSize - 3)})

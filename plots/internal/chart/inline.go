@@ -69,7 +69,8 @@ func (f *Frame) placeInline(crowd *crowding, taken []vg.Rectangle, l label) (box
 	}
 	const baseline = -0.35 * TextSize
 	end := way.Scale(width/2 + 2)
-	f.Shape(Segment(nil, centre.Sub(end), centre.Add(end)), canvas.Style{Stroke: canvas.Paper, Width: TextSize + 1, Opacity: 0.9})
+	f.Shape(Segment(nil, centre.Sub(end), centre.Add(end)),
+		canvas.Style{Stroke: canvas.Paper, Width: TextSize + 1, Opacity: 0.9})
 	style.Slant = math.Atan2(float64(way.Y), float64(way.X))
 	f.Text(l.inline[0], centre.Add(LeftOf(way).Scale(baseline)), style)
 	for _, box := range boxes {

@@ -63,7 +63,8 @@ func sign(v vg.Length) vg.Length {
 // On offers the places along lines, the lowest first.
 func (i Inset) On(lines [][]vg.Point) Inset {
 	stops := walk(lines, 10)
-	slices.SortStableFunc(stops, func(a, b vg.Point) int { return int(math.Floor(float64(a.Y)) - math.Floor(float64(b.Y))) })
+	slices.SortStableFunc(stops,
+		func(a, b vg.Point) int { return int(math.Floor(float64(a.Y)) - math.Floor(float64(b.Y))) })
 	i.Centres = append(i.Centres, stops...)
 	return i
 }

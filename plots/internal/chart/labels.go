@@ -141,7 +141,8 @@ func (f *Frame) bestPlace(crowd *crowding, lines [][]vg.Point, size vg.Point) (b
 	const gap = 7
 	offsets := []vg.Point{
 		{X: -size.X - 2, Y: gap}, {X: -size.X - 2, Y: -size.Y - gap}, {X: gap, Y: gap}, {X: gap, Y: -size.Y - gap},
-		{X: -size.X - 2*gap, Y: -size.Y / 2}, {X: 2 * gap, Y: -size.Y / 2}, {X: -size.X, Y: 3 * gap}, {X: -size.X, Y: -size.Y - 3*gap},
+		{X: -size.X - 2*gap, Y: -size.Y / 2}, {X: 2 * gap, Y: -size.Y / 2}, {X: -size.X, Y: 3 * gap},
+		{X: -size.X, Y: -size.Y - 3*gap},
 	}
 	least := math.Inf(1)
 	for i := 0; i < len(stops); i += 1 + len(stops)/80 {

@@ -165,7 +165,8 @@ func (d *divider) triangle(nodes [3]int) {
 				signs |= 1 << other
 			}
 			if start > 0 != (end > 0) {
-				turns = append(turns, turn{joint{[2]int{nodes[0], nodes[1]}, 1<<k | 1<<other}, other, zeroShare(start, end)})
+				turns = append(turns, turn{joint{[2]int{nodes[0], nodes[1]}, 1<<k | 1<<other}, other,
+					zeroShare(start, end)})
 			}
 		})
 		d.walk(from, to, signs, turns, func(s Signs) sides { return sides{d.owner(s | 1<<k), d.owner(s)} })
@@ -176,7 +177,8 @@ func (d *divider) triangle(nodes [3]int) {
 func (d *divider) rim(a, b, beyond int) {
 	var turns []turn
 	(d.signs[a] ^ d.signs[b]).each(func(k int) {
-		turns = append(turns, turn{d.crossing(k, a, b).joint, k, zeroShare(d.value(k, atNode(a)), d.value(k, atNode(b)))})
+		turns = append(turns, turn{d.crossing(k, a, b).joint, k,
+			zeroShare(d.value(k, atNode(a)), d.value(k, atNode(b)))})
 	})
 	d.walk(atNode(a), atNode(b), d.signs[a], turns, func(s Signs) sides { return sides{d.owner(s), beyond} })
 }
@@ -187,7 +189,8 @@ func (d *divider) walk(from, to stop, signs Signs, turns []turn, owners func(Sig
 	start, end, last := d.place(from), d.place(to), turn{joint: from.joint}
 	for _, next := range append(turns, turn{joint: to.joint, share: 1}) {
 		if pair := owners(signs); pair.left != pair.right {
-			s := stroke{last.joint, next.joint, []vg.Point{between(start, end, last.share), between(start, end, next.share)}}
+			s := stroke{last.joint, next.joint,
+				[]vg.Point{between(start, end, last.share), between(start, end, next.share)}}
 			if pair.left < pair.right {
 				s, pair = s.reversed(), sides{pair.right, pair.left}
 			}

@@ -129,7 +129,8 @@ func balance(f *chart.Frame, pushes [2][]float64, inks [2]*canvas.Ink) chart.Ins
 	text := "Σα: " + notation.Brief(sums[0]) + " against " + notation.Brief(sums[1])
 	style := canvas.TextStyle{Ink: canvas.Black, Size: chart.TextSize - 1, Anchor: canvas.Middle}
 	size := vg.Point{X: canvas.Width(text, style) + 2*padding, Y: height}
-	low, high := f.Min.Add(size.Scale(0.5)).Add(vg.Point{X: 4, Y: 4}), f.Max.Sub(size.Scale(0.5)).Sub(vg.Point{X: 4, Y: 4})
+	low, high := f.Min.Add(size.Scale(0.5)).Add(vg.Point{X: 4, Y: 4}),
+		f.Max.Sub(size.Scale(0.5)).Sub(vg.Point{X: 4, Y: 4})
 	corners := []vg.Point{low, {X: high.X, Y: low.Y}, high, {X: low.X, Y: high.Y}}
 	return chart.Inset{Size: size, Centres: corners, Draw: func(box vg.Rectangle) {
 		f.Shape(box.Path(), canvas.Style{Fill: canvas.Paper, Stroke: canvas.Muted, Width: 1, Opacity: 0.9})
@@ -147,9 +148,11 @@ func balance(f *chart.Frame, pushes [2][]float64, inks [2]*canvas.Ink) chart.Ins
 				}
 				tip = tail
 			}
-			f.Shape(chart.Segment(nil, tip, post), canvas.Stroke(inks[side], 2.2), "data-force-sum", strconv.Itoa(int(way)))
+			f.Shape(chart.Segment(nil, tip, post), canvas.Stroke(inks[side], 2.2), "data-force-sum",
+				strconv.Itoa(int(way)))
 			f.Shape(heads, canvas.Filled(inks[side]))
 		}
-		f.Shape(chart.Segment(nil, post.Sub(vg.Point{Y: 7}), post.Add(vg.Point{Y: 7})), canvas.Stroke(canvas.Black, 1.5))
+		f.Shape(chart.Segment(nil, post.Sub(vg.Point{Y: 7}), post.Add(vg.Point{Y: 7})),
+			canvas.Stroke(canvas.Black, 1.5))
 	}}
 }

@@ -36,7 +36,8 @@ var polygons = map[Shape][]vg.Point{
 func spokes(count int, first float64, lengths ...float64) (corners []vg.Point) {
 	for i := range count {
 		sin, cos := math.Sincos(2 * math.Pi * (first/360 + float64(i)/float64(count)))
-		corners = append(corners, vg.Point{X: vg.Length(cos), Y: vg.Length(sin)}.Scale(vg.Length(lengths[i%len(lengths)])))
+		corners = append(corners,
+			vg.Point{X: vg.Length(cos), Y: vg.Length(sin)}.Scale(vg.Length(lengths[i%len(lengths)])))
 	}
 	return corners
 }

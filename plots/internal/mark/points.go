@@ -128,7 +128,8 @@ func stacks(f *chart.Frame, dots []Dot, radius vg.Length) {
 			dots[i].Draw(f, at, 1.4*radius)
 		default:
 			at = at.Add(vg.Point{X: 1.7 * radius, Y: -2.8 * radius})
-			f.Text("×"+strconv.Itoa(sizes[i]), at, canvas.TextStyle{Ink: canvas.Black, Size: 5 + 1.4*radius, Halo: true})
+			f.Text("×"+strconv.Itoa(sizes[i]), at,
+				canvas.TextStyle{Ink: canvas.Black, Size: 5 + 1.4*radius, Halo: true})
 		}
 	}
 }

@@ -126,7 +126,8 @@ func overlap(a, b vg.Rectangle) bool {
 func (s *Inside) write(text string, box vg.Rectangle, style canvas.TextStyle) {
 	const descent = 2
 	f, size := s.Frame, box.Size()
-	corner := vg.Point{X: max(min(box.Min.X, f.Max.X-size.X), f.Min.X), Y: max(min(box.Min.Y, f.Max.Y-size.Y), f.Min.Y+1)}
+	corner := vg.Point{X: max(min(box.Min.X, f.Max.X-size.X), f.Min.X),
+		Y: max(min(box.Min.Y, f.Max.Y-size.Y), f.Min.Y+1)}
 	at := corner.Add(vg.Point{X: size.X / 2, Y: descent})
 	if style.Upright {
 		at = corner.Add(vg.Point{X: size.X - descent, Y: size.Y / 2})

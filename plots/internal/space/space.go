@@ -85,7 +85,8 @@ func (b Box) attrs(s *Inside) []string {
 		"data-heights", fmt.Sprint(heights[0], heights[1], math.Round(100*s.up[2])/100),
 	}
 	if b.Focusable {
-		attrs = append(attrs, "tabindex", "0", "role", "application", "aria-label", "Drag, or use the arrows, to turn the box.")
+		attrs = append(attrs, "tabindex", "0", "role", "application", "aria-label",
+			"Drag, or use the arrows, to turn the box.")
 	}
 	return append(attrs, b.Attrs...)
 }

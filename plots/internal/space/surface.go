@@ -69,7 +69,8 @@ func (sh *sheet) over(u Point) float64 {
 // hides reports whether the way from a place to the viewer passes through the surface.
 func (sh *sheet) hides(u, sight Point) bool {
 	const beyondCube = 2
-	from, to, visible := clipped(u, Point{u[0] + beyondCube*sight[0], u[1] + beyondCube*sight[1], u[2] + beyondCube*sight[2]})
+	from, to, visible := clipped(u,
+		Point{u[0] + beyondCube*sight[0], u[1] + beyondCube*sight[1], u[2] + beyondCube*sight[2]})
 	if !visible || !inCube(u) {
 		return false
 	}
