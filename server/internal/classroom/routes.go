@@ -208,7 +208,7 @@ func (s *Classes) join(j *web.Job) error {
 	if r.IsTeacher(classKey(j)) {
 		return models.Errorf(room.CodeRefused, "Only a student can do this.")
 	}
-	if _, err := r.Join(j.Ctx, classKey(j)); err != nil {
+	if _, err := r.Join(j.Ctx, classKey(j), addressOf(j)); err != nil {
 		return err
 	}
 	_, number := r.SeatOf(classKey(j))

@@ -20,7 +20,7 @@ func keyNumber(i int) string { return fmt.Sprintf("%032d", i) }
 func openRooms(t *testing.T) (*Rooms, Book) {
 	t.Helper()
 	rs := roomsAt(t, storage.Options{Dir: t.TempDir()}, 0)
-	n := &notebook.Notebook{Cells: []notebook.Cell{{ID: "a", Type: notebook.Question}}}
+	n := must(notebook.Decode([]byte(`{"format": "marginalia", "version": 2, "cells": [{"id": "a", "type": "question"}]}`)))
 	return rs, Book{Notebook: n, Handout: n}
 }
 
@@ -39,7 +39,7 @@ func TestARushAtTheDoorFillsARoomExactly(t *testing.T) {
 	for range 16 {
 		students.Go(func() {
 			for i := int(next.Add(1)); i <= MaxStudents+20; i = int(next.Add(1)) {
-				if _, err := r.Join(t.Context(), keyNumber(i)); errors.Is(err, errFull) {
+				if _, err := r.Join(t.Context(), keyNumber(i), "school"); errors.Is(err, errFull) {
 					refused.Add(1)
 				} else if err != nil {
 					t.Error(err)

@@ -14,9 +14,6 @@ const (
 	kindDeleted = "deleted"
 )
 
-// mostSeatsEver bounds the seats of one class, the removed ones included.
-const mostSeatsEver = 10 * MaxStudents
-
 // CodeRemoved refuses a student whose seat the teacher has removed.
 const CodeRemoved = "seat_removed"
 
@@ -90,7 +87,7 @@ func (r *Room) Seats() []Seat {
 }
 
 // Join seats the holder of a key. Whoever has a seat keeps it, also in a class that is locked.
-func (r *Room) Join(ctx context.Context, key string) (seat string, err error) {
+func (r *Room) Join(ctx context.Context, key, address string) (seat string, err error) {
 	if err := checkKey(key); err != nil {
 		return "", err
 	}
@@ -100,7 +97,8 @@ func (r *Room) Join(ctx context.Context, key string) (seat string, err error) {
 	} else if number > 0 {
 		return seat, nil
 	}
-	if err := r.reserve(seat); err != nil {
+	network := networkOf(r.Code, address)
+	if err := r.reserve(seat, network); err != nil {
 		return "", err
 	}
 	defer func() {
@@ -108,40 +106,22 @@ func (r *Room) Join(ctx context.Context, key string) (seat string, err error) {
 		defer r.mutex.Unlock()
 		delete(r.joining, seat)
 	}()
-	return seat, update(ctx, r, subject(r.Code, kindSeat, seat), func(bool) (bool, error) { return true, nil })
-}
-
-func (r *Room) reserve(seat string) error {
-	r.mutex.Lock()
-	defer r.mutex.Unlock()
-	taken := len(r.seats) - len(r.removed)
-	for other := range r.joining {
-		if other != seat && r.seats[other] == 0 {
-			taken++
-		}
-	}
-	switch {
-	case r.steering.Ended:
-		return ErrEnded
-	case r.steering.Locked:
-		return errLocked
-	case taken >= MaxStudents || len(r.seats) >= mostSeatsEver:
-		return errFull
-	}
-	r.joining[seat] = true
-	return nil
+	return seat, update(ctx, r, subject(r.Code, kindSeat, seat), func(old string) (string, error) {
+		return cmp.Or(old, network), nil
+	})
 }
 
 // Remove takes the seats of these numbers out of the class, with all that they have given.
 func (r *Room) Remove(ctx context.Context, numbers []int) error {
-	if len(numbers) > MaxStudents {
-		return invalid("A class has at most %d seats.", MaxStudents)
+	if len(numbers) > 2*mostSeatsEver {
+		return invalid("A class has at most %d seats.", 2*mostSeatsEver)
 	}
+	numbers = slices.Sorted(slices.Values(numbers))
 	return update(ctx, r, subject(r.Code, kindRemoved), func(seats []string) ([]string, error) {
 		r.mutex.RLock()
 		defer r.mutex.RUnlock()
 		for seat, number := range r.seats {
-			if slices.Contains(numbers, number) {
+			if _, found := slices.BinarySearch(numbers, number); found {
 				seats = append(seats, seat)
 			}
 		}

@@ -72,12 +72,12 @@ func TestRoomsAreBoundedBySpaceAndExpire(t *testing.T) {
 			}
 		}
 		attended, ended, deserted := must(start()), must(start()), must(start())
-		must(attended.Join(t.Context(), keyNumber(100)))
+		must(attended.Join(t.Context(), keyNumber(100), "school"))
 		do(t, ended.Steer(t.Context(), Steer{End: true}))
 		age(t, attended, Lifetime-time.Hour)
 		age(t, ended, Lifetime-time.Hour)
 		startsJustOne("at first")
-		must(attended.Join(t.Context(), keyNumber(101)))
+		must(attended.Join(t.Context(), keyNumber(101), "school"))
 
 		age(t, deserted, 2*emptyRoomGrace)
 		startsJustOne("a room is deserted")
@@ -101,7 +101,7 @@ func TestADeletedRoomStaysDeleted(t *testing.T) {
 		_, book := openRooms(t)
 		first := roomsAt(t, where, 0)
 		r, second := must(first.Start(t.Context(), keyNumber(0), book)), first
-		must(r.Join(t.Context(), keyNumber(1)))
+		must(r.Join(t.Context(), keyNumber(1), "school"))
 		if where.URL != "" {
 			second = roomsAt(t, where, 0)
 		}
