@@ -22,6 +22,7 @@ import (
 
 	"marginalia/models"
 	"marginalia/models/analysis"
+	"marginalia/models/analysis/edit"
 	"marginalia/models/dataset"
 	"marginalia/models/dataset/reader"
 	"marginalia/models/flags"
@@ -30,6 +31,7 @@ import (
 	"marginalia/plots"
 	"marginalia/server"
 	"marginalia/views"
+	"marginalia/views/tabview"
 )
 
 // version is set by .ci/release.
@@ -190,7 +192,7 @@ func (c *fitCommand) Run(ctx context.Context) error {
 			"warning: The inputs differ greatly in scale, so they were standardized. Use --no-standardize to fit them as they are.",
 		)
 	}
-	if request.Params, err = analysis.Suited(ctx, request); err != nil {
+	if request.Params, err = edit.Suited(ctx, request); err != nil {
 		return err
 	}
 	result, err := c.fit(ctx, request, table.Set)
@@ -319,7 +321,7 @@ func (c *exportCommand) exportFigure(ctx context.Context, n *notebook.Notebook) 
 	if err := checkExtension(c.Output, "svg", "png", "pdf"); err != nil {
 		return err
 	}
-	figure, err := views.CellFigure(ctx, n, c.Cell, c.Panel, plots.Size{})
+	figure, err := tabview.CellFigure(ctx, n, c.Cell, c.Panel, plots.Size{})
 	if err != nil {
 		return err
 	}

@@ -6,6 +6,7 @@ import (
 	"gonum.org/v1/plot/vg"
 
 	"marginalia/models/analysis"
+	"marginalia/models/analysis/sentence"
 	"marginalia/plots/internal/canvas"
 	"marginalia/plots/internal/fitted"
 	"marginalia/plots/internal/mark"
@@ -13,7 +14,7 @@ import (
 
 // Main returns a cell's own figure: its points and fits, overlaid or in panes.
 func Main(e *analysis.Evaluation, size Size) Figure {
-	figure := Figure{Name: "main", Size: size.bounded(), Title: mainTitle(e, e.Sample), Caption: e.Sentence()}
+	figure := Figure{Name: "main", Size: size.bounded(), Title: mainTitle(e, e.Sample), Caption: sentence.Of(e)}
 	if problem := e.Problem(); problem != nil {
 		figure.Caption = problem.Message
 	}

@@ -6,7 +6,7 @@ import (
 
 	"gonum.org/v1/plot/vg"
 
-	"marginalia/models/analysis"
+	"marginalia/models/analysis/activity"
 	"marginalia/models/notation"
 	"marginalia/models/notebook"
 	"marginalia/plots/internal/canvas"
@@ -23,7 +23,7 @@ type Target struct {
 }
 
 // Class returns a cell's figure with a whole class's lines or fits behind its own.
-func Class(c *analysis.Crowd, targets []Target, size Size) Figure {
+func Class(c *activity.Crowd, targets []Target, size Size) Figure {
 	return Figure{
 		Name: "class", Size: size.bounded(), Title: mainTitle(c.Evaluation, c.Sample), Caption: c.Summary,
 		Draw: func(surface canvas.Surface, area vg.Rectangle, forFile bool) {
@@ -41,7 +41,7 @@ func Class(c *analysis.Crowd, targets []Target, size Size) Figure {
 }
 
 // everyones draws each line fainter the more there are, so that it is darkest where they agree.
-func everyones(c *analysis.Crowd) chart.Mark {
+func everyones(c *activity.Crowd) chart.Mark {
 	count, noun := len(c.Lines)+len(c.Others), "line"
 	if len(c.Others) > 0 {
 		noun = "fit"

@@ -11,7 +11,7 @@ import (
 	"marginalia/models"
 	"marginalia/models/dataset"
 	"marginalia/models/notebook"
-	"marginalia/views"
+	"marginalia/views/ui"
 )
 
 // BenchmarkCell is one edit without the network, for profiling. server/internal/bench measures the whole program.
@@ -23,7 +23,7 @@ func BenchmarkCell(b *testing.B) {
 	}{{notebook.Regression, 60, false}, {notebook.SVM, 60, false}, {notebook.SVM, 200, true}, {notebook.SVM, 2000, true}} {
 		b.Run(fmt.Sprint(c.cellType, c.points), func(b *testing.B) {
 			set, _ := dataset.Load("moons", c.points, 0.5, 1)
-			request := drawRequest{Cell: notebook.Cell{ID: "c", Type: c.cellType}, Screen: views.Screen{Live: c.live}}
+			request := drawRequest{Cell: notebook.Cell{ID: "c", Type: c.cellType}, Screen: ui.Screen{Live: c.live}}
 			data, _ := notebook.NewData("", set)
 			if request.Data = (notebook.Sets{"": data}); c.cellType == notebook.SVM {
 				request.Cell.Params = models.Params{"kernel": "rbf", "gamma": 0.25}

@@ -16,7 +16,7 @@ import (
 
 	"marginalia/models/analysis"
 	"marginalia/models/notebook"
-	"marginalia/views"
+	"marginalia/views/tabview"
 )
 
 // needTool skips a test where a program is missing, except in CI.
@@ -97,7 +97,7 @@ func TestTheAPIDrawsEveryFigureOfThePage(t *testing.T) {
 	}
 	tabsDrawn := map[string]bool{}
 	for _, cell := range n.Cells[1:] {
-		for _, cell.Tab = range append(views.TabNames(), "") {
+		for _, cell.Tab = range append(tabview.TabNames(), "") {
 			route := map[bool]string{true: "/ui/cell", false: "/ui/panel"}[cell.Tab == ""]
 			page := site.post(route, asJSON(t, map[string]any{"cell": cell, "data": n.Data})).has(http.StatusOK).body
 			if _, err := checkDrawings(page); err != nil {

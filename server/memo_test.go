@@ -12,7 +12,7 @@ import (
 	"marginalia/models/analysis"
 	"marginalia/models/dataset"
 	"marginalia/models/notebook"
-	"marginalia/views"
+	"marginalia/views/ui"
 )
 
 // completed puts the pieces of an earlier answer back into a later one, as the page does.
@@ -35,7 +35,7 @@ type dragged struct {
 type drawRequest struct {
 	Cell   notebook.Cell `json:"cell"`
 	Data   notebook.Sets `json:"data"`
-	Screen views.Screen  `json:"screen"`
+	Screen ui.Screen     `json:"screen"`
 	Memo   string        `json:"memo"`
 }
 
@@ -62,7 +62,7 @@ func startDrag(t *testing.T) *dragged {
 
 func (d *dragged) frame(live bool, memo string) (markup, next string) {
 	d.t.Helper()
-	d.request.Screen, d.request.Memo = views.Screen{Live: live}, memo
+	d.request.Screen, d.request.Memo = ui.Screen{Live: live}, memo
 	markup, next, _ = strings.Cut(d.post("/ui/cell", asJSON(d.t, d.request)).has(http.StatusOK).body, "<!--memo ")
 	return markup, strings.TrimSuffix(next, "-->")
 }

@@ -13,7 +13,7 @@ import (
 
 	"marginalia/models"
 	"marginalia/models/notebook"
-	"marginalia/views"
+	"marginalia/views/tabview"
 )
 
 var (
@@ -93,7 +93,7 @@ func (m mutator) soundCell(n object) (cell, data object) {
 	if cell["type"] == "svm" {
 		params["hard_margin"] = m.IntN(4) == 0
 	}
-	cell["params"], cell["tab"] = params, pick(m, views.TabNames())
+	cell["params"], cell["tab"] = params, pick(m, tabview.TabNames())
 	cell["layout"] = pick(m, []string{notebook.Overlaid, notebook.SideBySide})
 	return cell, n["data"].(object)[cell["data"].(string)].(object)
 }

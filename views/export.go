@@ -1,3 +1,4 @@
+// Package views renders whole pages. Its sub-packages render their parts. None is offered to other programs.
 package views
 
 import (
@@ -9,6 +10,7 @@ import (
 	"marginalia/models"
 	"marginalia/models/analysis"
 	"marginalia/models/notebook"
+	"marginalia/views/tabview"
 )
 
 // maxExportSize is a limit of its own, since many cells can share one large set of points.
@@ -17,15 +19,15 @@ const maxExportSize = 64 << 20
 // ExportHTML returns a notebook, with its figures and open tabs, as one self-contained page.
 func ExportHTML(ctx context.Context, n *notebook.Notebook) ([]byte, error) {
 	var cells, page bytes.Buffer
-	parts := sceneParts(n)
+	parts := slideParts(n)
 	for _, cell := range n.Cells {
 		e, err := analysis.Evaluate(ctx, cell, n.Data)
 		if err != nil {
 			return nil, err
 		}
-		var panel *Panel
+		var panel *tabview.Panel
 		if cell.HasFigure() && cell.Tab != "" {
-			if panel, err = Open(ctx, e, cell.Tab, nil); err != nil {
+			if panel, err = tabview.Open(ctx, e, cell.Tab, nil); err != nil {
 				return nil, err
 			}
 		}

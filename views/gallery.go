@@ -7,6 +7,7 @@ import (
 	"marginalia/models/analysis"
 	"marginalia/plots"
 	"marginalia/static"
+	"marginalia/views/tabview"
 )
 
 // GalleryCard is one entry of the gallery's list.
@@ -36,7 +37,7 @@ func GalleryCards(ctx context.Context, gallery []static.Exhibit) (cards []Galler
 func thumbnail(ctx context.Context, exhibit static.Exhibit) (plots.Figure, error) {
 	cell := exhibit.Cells[len(exhibit.Cells)-1]
 	if cell.ID != "main" {
-		figure, err := CellFigure(ctx, exhibit.Notebook, cell.ID, strings.Replace(cell.ID, "-", "/", 1), plots.Size{})
+		figure, err := tabview.CellFigure(ctx, exhibit.Notebook, cell.ID, strings.Replace(cell.ID, "-", "/", 1), plots.Size{})
 		return figure.Filling(thumbnailSize), err
 	}
 	cell.ID = exhibit.Name // which keeps the ids in the page apart

@@ -8,6 +8,7 @@ import (
 
 	"marginalia/models"
 	"marginalia/models/dataset/reader"
+	"marginalia/views/ui"
 )
 
 const (
@@ -79,10 +80,10 @@ func (p Preview) sharing() string {
 		p.Sharers)
 }
 
-func (p Preview) columnOptions(numericOnly bool) (options []option) {
+func (p Preview) columnOptions(numericOnly bool) (options []ui.Option) {
 	for i, name := range p.Table.Columns[:min(len(p.Table.Columns), shownColumns)] {
 		if !numericOnly || p.Table.Numeric[i] {
-			options = append(options, option{name, name})
+			options = append(options, ui.Option{name, name})
 		}
 	}
 	return options
@@ -116,10 +117,10 @@ func (p Preview) classTicks() (ticks []tick) {
 	return ticks
 }
 
-func (p Preview) rivalOptions() []option {
-	options := []option{{"", "each class"}}
+func (p Preview) rivalOptions() []ui.Option {
+	options := []ui.Option{{"", "each class"}}
 	for _, class := range p.Table.Classes[:min(len(p.Table.Classes), shownClasses)] {
-		options = append(options, option{class.Name, class.Name + " against the rest"})
+		options = append(options, ui.Option{class.Name, class.Name + " against the rest"})
 	}
 	return options
 }
@@ -153,19 +154,19 @@ func (p Preview) otherTicks() []tick {
 	return ticks
 }
 
-func (p Preview) headerOptions() []option {
-	options := []option{{"", "as found"}, {"none", "none"}}
+func (p Preview) headerOptions() []ui.Option {
+	options := []ui.Option{{"", "as found"}, {"none", "none"}}
 	if line := p.Table.HeaderLine; p.Options.Header == "" && line > 0 {
-		options[0].label = fmt.Sprintf("as found, on line %d", line)
+		options[0].Label = fmt.Sprintf("as found, on line %d", line)
 	}
 	for _, line := range p.Table.HeaderChoices {
-		options = append(options, option{strconv.Itoa(line), fmt.Sprintf("line %d", line)})
+		options = append(options, ui.Option{strconv.Itoa(line), fmt.Sprintf("line %d", line)})
 	}
 	return options
 }
 
-func encodingOptions() []option {
-	return []option{
+func encodingOptions() []ui.Option {
+	return []ui.Option{
 		{"", "UTF-8"},
 		{"windows-1252", "Western European"},
 		{"windows-1250", "Central European"},
@@ -184,9 +185,9 @@ func encodingOptions() []option {
 	}
 }
 
-func named(names []string) (options []option) {
+func named(names []string) (options []ui.Option) {
 	for _, name := range names {
-		options = append(options, option{name, name})
+		options = append(options, ui.Option{name, name})
 	}
 	return options
 }
@@ -198,9 +199,9 @@ func (p Preview) uses(column int) bool {
 
 // withoutNoise shortens a workbook's 18.100000000000001 to the same number, 18.1.
 func withoutNoise(field string) string {
-	if value, err := strconv.ParseFloat(field, 64); err == nil && len(field) > 16 && len(exact(value)) < len(field) &&
+	if value, err := strconv.ParseFloat(field, 64); err == nil && len(field) > 16 && len(ui.Exact(value)) < len(field) &&
 		strings.Contains(field, ".") {
-		return exact(value)
+		return ui.Exact(value)
 	}
 	return field
 }

@@ -192,7 +192,7 @@ func Share(s Sharing) templ.Component {
 					return templ_7745c5c3_Err
 				}
 			} else {
-				templ_7745c5c3_Err = qr(s.Short).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = QR(s.Short).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -232,7 +232,7 @@ func iframe(address string) string {
 	return `<iframe src="` + templ.EscapeString(address) + `" title="Marginalia" width="100%" height="720" style="border: 0"></iframe>`
 }
 
-func qr(address string) templ.Component {
+func QR(address string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

@@ -1,4 +1,4 @@
-package analysis
+package analysis_test
 
 import (
 	"fmt"
@@ -7,6 +7,8 @@ import (
 	"testing"
 
 	"marginalia/models"
+	"marginalia/models/analysis"
+	"marginalia/models/analysis/activity"
 	"marginalia/models/notebook"
 )
 
@@ -45,12 +47,12 @@ func TestDrawnLinesAreJudgedAgainstTheStraightOptimum(t *testing.T) {
 		cell := notebook.Cell{Type: c.cellType, Settings: curved, Activity: notebook.Lines}
 		cell, sets := classCell(t, cell, notebook.Data{Points: c.points})
 		for _, revealed := range []bool{false, true} {
-			crowd, err := ClassLines(t.Context(), cell, sets, c.lines, revealed)
+			crowd, err := activity.ClassLines(t.Context(), cell, sets, c.lines, revealed)
 			if err != nil || strings.Contains(crowd.Summary, want) != revealed || (crowd.Lead() != nil) != revealed {
 				t.Errorf("revealed %v: %+v, %v", revealed, crowd, err)
 			}
-			theirs, theirSets := ForStudent(cell, sets, revealed)
-			e, err := Evaluate(t.Context(), theirs, theirSets)
+			theirs, theirSets := activity.ForStudent(cell, sets, revealed)
+			e, err := analysis.Evaluate(t.Context(), theirs, theirSets)
 			if err != nil || (e.Lead() != nil) != revealed || e.Cell.MyLine == nil && e.Cell.MyBoundary == nil {
 				t.Errorf("revealed %v: a student gets %+v, %v", revealed, theirs, err)
 			}
@@ -66,21 +68,20 @@ func TestAStudentsBoundaryFacesTheRightWayAndPaysTheTeachersPrice(t *testing.T) 
 	for above := range 2 {
 		data := notebook.Data{Points: []notebook.Point{{Y: 1, Class: above}, {X: 1, Y: -1, Class: 1 - above}}}
 		cell, sets := classCell(t, notebook.Cell{Type: notebook.SVM, Fits: fits, Activity: notebook.Lines}, data)
-		cell, sets = ForStudent(cell, sets, false)
-		e, err := Evaluate(t.Context(), cell, sets)
+		cell, sets = activity.ForStudent(cell, sets, false)
+		e, err := analysis.Evaluate(t.Context(), cell, sets)
 		if err != nil {
 			t.Fatal(err)
 		}
-		rival, err := e.linearRival(t.Context(), models.Params{})
-		if err != nil || e.MyBoundary.Backward || rival.Params.Number("c") != 7 {
-			t.Errorf("%+v against %v: %v", e.MyBoundary, rival.Params, err)
+		if e.MyBoundary.Backward || e.MyBoundary.Rival.Params.Number("c") != 7 {
+			t.Errorf("%+v against %v", e.MyBoundary, e.MyBoundary.Rival.Params)
 		}
 	}
 }
 
 func TestTheClassesSamplesScatterAsTheoryHasIt(t *testing.T) {
 	const size, noise = 50, 0.8
-	data, err := generate("Line", notebook.Source{Name: "line", Size: size, Noise: noise, Seed: 1})
+	data, err := analysis.Generate("Line", notebook.Source{Name: "line", Size: size, Noise: noise, Seed: 1})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -90,7 +91,7 @@ func TestTheClassesSamplesScatterAsTheoryHasIt(t *testing.T) {
 	for seed := range uint32(400) {
 		seeds = append(seeds, seed+2)
 	}
-	crowd, err := ClassSamples(t.Context(), cell, sets, seeds, true)
+	crowd, err := activity.ClassSamples(t.Context(), cell, sets, seeds, true)
 	if err != nil || len(crowd.Others) != len(seeds) {
 		t.Fatal(err)
 	}
@@ -109,13 +110,13 @@ func TestTheClassesSamplesScatterAsTheoryHasIt(t *testing.T) {
 func TestMeasurementsOffTheAxesAreBroughtIntoView(t *testing.T) {
 	view := &notebook.View{X: [2]float64{0, 10}, Y: [2]float64{0, 10}}
 	cell, sets := classCell(t, notebook.Cell{Type: notebook.Regression}, notebook.Data{View: view, XLabel: "height"})
-	near := ClassData(cell, sets, []notebook.Point{{X: 1, Y: 1}})
-	far := ClassData(cell, sets, []notebook.Point{{X: 170, Class: 9}})
+	near := activity.ClassData(cell, sets, []notebook.Point{{X: 1, Y: 1}})
+	far := activity.ClassData(cell, sets, []notebook.Point{{X: 170, Class: 9}})
 	if *near.View != *view || far.View != nil || far.XLabel != "height" || far.Points[0].Class != 0 {
 		t.Errorf("near %+v, far %+v", near, far)
 	}
 	cell.Activity = notebook.Samples
-	if !strings.Contains(ActivityObstacle(cell, sets), "generated") {
+	if !strings.Contains(activity.ActivityObstacle(cell, sets), "generated") {
 		t.Error("points without a truth were sampled")
 	}
 }
@@ -130,7 +131,7 @@ func TestOnlyTasksAboutTheDrawnLineStandWhileEveryoneDraws(t *testing.T) {
 	} {
 		for _, tasks := range lists {
 			cell, sets := classCell(t, notebook.Cell{Type: notebook.Regression, Activity: notebook.Lines, Tasks: tasks}, five())
-			if theirs, _ := ForStudent(cell, sets, false); len(theirs.Tasks) != want {
+			if theirs, _ := activity.ForStudent(cell, sets, false); len(theirs.Tasks) != want {
 				t.Errorf("of %v, a student is set %v", tasks, theirs.Tasks)
 			}
 		}

@@ -1,5 +1,5 @@
-// Package analysis turns a notebook's cell into numbers: its fits, its tabs, its tasks, and the edits that take
-// computing. It is not offered to other programs.
+// Package analysis turns a notebook's cell into its fits, their names and their measures. Its sub-packages build on
+// that: tabs, edits, the sentence, and each point's numbers. None is offered to other programs.
 package analysis
 
 import (
@@ -13,8 +13,8 @@ import (
 	"marginalia/models/notebook"
 )
 
-// timeBudget is shared by all the fits of a cell, and again by those of its open tab.
-const timeBudget = 10 * time.Second
+// TimeBudget is shared by all the fits of a cell, and again by those of its open tab.
+const TimeBudget = 10 * time.Second
 
 // Evaluation is a cell with its numbers.
 type Evaluation struct {
@@ -52,7 +52,7 @@ func (hints Hints) Evaluate(ctx context.Context, cell notebook.Cell, sets notebo
 	if err != nil || !cell.HasFigure() {
 		return e, err
 	}
-	ctx, cancel := context.WithTimeout(ctx, timeBudget)
+	ctx, cancel := context.WithTimeout(ctx, TimeBudget)
 	defer cancel()
 	if err := e.runFits(ctx, hints); err != nil {
 		return nil, err
@@ -94,7 +94,7 @@ func Unfitted(cell notebook.Cell, sets notebook.Sets) (*Evaluation, error) {
 		e.Focus = e.Fits[cell.Focus-1]
 		e.Sample = e.Focus.Sample
 	}
-	e.nameFits()
+	nameFits(e.Fits)
 	return e, nil
 }
 
@@ -114,8 +114,8 @@ func (e *Evaluation) Problem() *models.Error {
 	return e.Focus.Problem
 }
 
-// need returns the fit in focus, or why there is none.
-func (e *Evaluation) need() (*Fit, error) {
+// Need returns the fit in focus, or why there is none.
+func (e *Evaluation) Need() (*Fit, error) {
 	switch {
 	case e.Focus == nil:
 		return nil, &Obstacle{Message: "This cell has no fit yet. Add one."}
@@ -135,23 +135,23 @@ func (e *Evaluation) SideBySide() bool {
 	return e.Cell.Layout == notebook.SideBySide && len(e.Fits) > 1
 }
 
-// baseline is the line that the fit in focus is read against: the cell's first, if both are lines on the same points.
-func (e *Evaluation) baseline() *Fit {
+// Baseline is the line that the fit in focus is read against: the cell's first, if both are lines on the same points.
+func (e *Evaluation) Baseline() *Fit {
 	lead := e.Lead()
-	if lead != nil && !e.SideBySide() && lead.isLine() && e.Fits[0].isLine() && e.Fits[0].Sample == lead.Sample {
+	if lead != nil && !e.SideBySide() && lead.IsLine() && e.Fits[0].IsLine() && e.Fits[0].Sample == lead.Sample {
 		return e.Fits[0]
 	}
 	return lead
 }
 
 func (e *Evaluation) addGhost(ctx context.Context) error {
-	of := e.baseline()
+	of := e.Baseline()
 	if of == nil || of.Data.Outliers() == 0 {
 		return nil
 	}
 	ghost := *of.Whole()
 	ghost.Request.ExcludeOutliers, ghost.Request.Predict = !of.Request.ExcludeOutliers, nil
-	if err := ghost.run(ctx); err != nil || !ghost.OK() || ghost.Provisional() {
+	if err := ghost.Run(ctx); err != nil || !ghost.OK() || ghost.Provisional() {
 		return err
 	}
 	if ghost.Detail = "with outliers"; ghost.Request.ExcludeOutliers {
@@ -177,7 +177,7 @@ type Progress func(done, total int)
 
 // Compute runs one tab's work within its time. What keeps the tab from showing anything is no error, but an Obstacle.
 func Compute[T any](ctx context.Context, work func(context.Context) (T, error)) (T, *Obstacle, error) {
-	ctx, cancel := context.WithTimeout(ctx, timeBudget)
+	ctx, cancel := context.WithTimeout(ctx, TimeBudget)
 	defer cancel()
 	numbers, err := work(ctx)
 	if err == nil {
@@ -196,7 +196,7 @@ func Compute[T any](ctx context.Context, work func(context.Context) (T, error)) 
 
 func asProblem(err error) (*models.Error, error) {
 	if errors.Is(err, context.DeadlineExceeded) {
-		message := fmt.Sprintf("This took more than %.0f seconds. Try fewer points, or standardize.", timeBudget.Seconds())
+		message := fmt.Sprintf("This took more than %.0f seconds. Try fewer points, or standardize.", TimeBudget.Seconds())
 		return &models.Error{Code: models.CodeOutOfReach, Message: message}, nil
 	}
 	if problem, ok := errors.AsType[*models.Error](err); ok {

@@ -1,4 +1,4 @@
-package analysis
+package analysis_test
 
 import (
 	"bytes"
@@ -12,6 +12,10 @@ import (
 	"testing"
 
 	"marginalia/models"
+	"marginalia/models/analysis"
+	"marginalia/models/analysis/columns"
+	"marginalia/models/analysis/edit"
+	"marginalia/models/analysis/sentence"
 	"marginalia/models/dataset/reader"
 	"marginalia/models/notebook"
 )
@@ -55,7 +59,7 @@ func TestSentences(t *testing.T) {
 		{cellOf(notebook.SVM, models.Params{"c": 0.001}), gap(), "Every point has a say in this boundary. It gets all 4 right."},
 		{cellOf(notebook.SVM, models.Params{"c": 0.001}), uneven, "Every point is predicted as A, so no boundary runs between them. It gets 3 of 5 right."},
 	} {
-		if got := evaluate(t, c.cell, c.data).Sentence(); got != c.want {
+		if got := sentence.Of(evaluate(t, c.cell, c.data)); got != c.want {
 			t.Errorf("got %q, want %q", got, c.want)
 		}
 	}
@@ -71,7 +75,7 @@ func TestUnfittableDataIsAProblemNotAnError(t *testing.T) {
 func TestCancelling(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	if _, err := Evaluate(ctx, cellOf(notebook.SVM, nil), notebook.Sets{"": gap()}); !errors.Is(err, context.Canceled) {
+	if _, err := analysis.Evaluate(ctx, cellOf(notebook.SVM, nil), notebook.Sets{"": gap()}); !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v", err)
 	}
 }
@@ -97,7 +101,7 @@ func TestCSVImportsAgain(t *testing.T) {
 	data.Classes, data.XLabel = []string{"=1+1", "b, c"}, "@width"
 	data.Points[0].Outlier, data.Points[3].Y = true, 0.1+0.2
 	var out bytes.Buffer
-	if err := evaluate(t, cellOf(notebook.SVM, nil), data).WriteCSV(&out); err != nil {
+	if err := columns.WriteCSV(evaluate(t, cellOf(notebook.SVM, nil), data), &out); err != nil {
 		t.Fatal(err)
 	}
 	table, err := reader.Read(t.Context(), out.Bytes(), reader.Options{WantClass: true})
@@ -120,7 +124,7 @@ func TestNamesSayWhatDiffers(t *testing.T) {
 		"degree 0 | line | degree 3":    {ols(models.Params{"degree": 0}), ols(nil), ols(models.Params{"degree": 3})},
 		"OLS, line | Ridge, RBF, λ = 1": {ols(nil), ridge(models.Params{"kernel": "rbf"})},
 		"OLS | no intercept":            {ols(nil), ols(models.Params{"intercept": false})},
-		"OLS | OLS, no. 2":                {ols(nil), ols(nil)},
+		"OLS | OLS, no. 2":              {ols(nil), ols(nil)},
 	} {
 		var labels []string
 		for _, fit := range evaluate(t, cellOf(notebook.Regression, nil, fits...), five()).Fits {
@@ -147,9 +151,9 @@ func TestCSVCoversEveryFitAndSet(t *testing.T) {
 	cell := cellOf(notebook.Regression, nil, storedFit(models.OLS, nil), storedFit(models.Ridge, models.Params{"lambda": 10}))
 	cell.Fits[1].Data = "other"
 	other := notebook.Data{Name: "=two", Points: []notebook.Point{{X: -1, Y: 0}, {X: 1, Y: 12}}}
-	e, err := Evaluate(t.Context(), cell, notebook.Sets{"": five(), "other": other})
+	e, err := analysis.Evaluate(t.Context(), cell, notebook.Sets{"": five(), "other": other})
 	var out bytes.Buffer
-	if err != nil || e.WriteCSV(&out) != nil {
+	if err != nil || columns.WriteCSV(e, &out) != nil {
 		t.Fatal(err)
 	}
 	rows, _ := csv.NewReader(&out).ReadAll()
@@ -169,7 +173,7 @@ func TestAHardMarginOnBadlyScaledPointsIsSolvedOrOffersToStandardize(t *testing.
 	for _, kernel := range []string{"linear", "poly"} {
 		e := evaluate(t, cellOf(notebook.SVM, models.Params{"hard_margin": true, "kernel": kernel}), data)
 		if !e.Focus.OK() || e.Focus.Provisional() {
-			e = apply(t, Edit{Action: "set", Settings: e.Remedies()[0].Settings}, e.Cell, data).evaluated(t)
+			e = apply(t, edit.Edit{Action: "set", Settings: e.Remedies()[0].Settings}, e.Cell, data).evaluated(t)
 		}
 		if !e.Focus.OK() || !e.Focus.Hard() || *e.Focus.Metrics.Accuracy != 1 {
 			t.Errorf("%s: %v", kernel, e.Warnings())

@@ -39,29 +39,29 @@ func (e *Evaluation) newFit(i int, stored notebook.Fit) *Fit {
 	}
 }
 
-// run returns an error only when the work was cancelled; a refusal becomes the fit's Problem.
-func (f *Fit) run(ctx context.Context) (err error) {
+// Run returns an error only when the work was cancelled; a refusal becomes the fit's Problem.
+func (f *Fit) Run(ctx context.Context) (err error) {
 	f.Result, err = models.Fit(ctx, f.Request)
 	f.Problem, err = asProblem(err)
 	f.narrow()
 	return err
 }
 
-// varied returns a fit with some of its settings changed, not yet run.
-func (e *Evaluation) varied(fit *Fit, changes models.Params) *Fit {
-	other := e.newFit(fit.Index, withOwn(fit.Stored, changes))
+// Vary returns a fit with some of its settings changed, not yet run.
+func (e *Evaluation) Vary(fit *Fit, changes models.Params) *Fit {
+	other := e.newFit(fit.Index, WithOwn(fit.Stored, changes))
 	other.Names = fit.Names
 	return other
 }
 
-// refit runs a fit again with some of its settings changed.
-func (e *Evaluation) refit(ctx context.Context, fit *Fit, changes models.Params) (*Fit, error) {
-	other := e.varied(fit, changes)
-	return other, other.run(ctx)
+// Refit runs a fit again with some of its settings changed.
+func (e *Evaluation) Refit(ctx context.Context, fit *Fit, changes models.Params) (*Fit, error) {
+	other := e.Vary(fit, changes)
+	return other, other.Run(ctx)
 }
 
-// withOwn gives a fit values of its own.
-func withOwn(fit notebook.Fit, changes models.Params) notebook.Fit {
+// WithOwn gives a fit values of its own.
+func WithOwn(fit notebook.Fit, changes models.Params) notebook.Fit {
 	if leavesPolynomials(changes) {
 		fit.Set("degree", nil)
 	}
@@ -108,7 +108,7 @@ func (f *Fit) LineSlope() (float64, bool) {
 	return f.Slope()
 }
 
-func (f *Fit) isLine() bool {
+func (f *Fit) IsLine() bool {
 	_, straight := f.LineSlope()
 	return straight && !f.Unsettled()
 }

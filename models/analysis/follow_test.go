@@ -1,8 +1,9 @@
-package analysis
+package analysis_test
 
 import (
 	"testing"
 
+	"marginalia/models/analysis/edit"
 	"marginalia/models/dataset"
 	"marginalia/models/notebook"
 )
@@ -17,7 +18,7 @@ func TestACellThatSharesNewPointsForgetsWhatItKnewOfTheOld(t *testing.T) {
 		t.Fatal(err)
 	}
 	cell := notebook.Cell{ID: "c", Type: notebook.SVM, Data: "d", Machine: []int{0, 2}, Study: notebook.Study{Threshold: 2}}
-	d, err := Edit{Action: "follow"}.Apply(t.Context(), cell, notebook.Sets{"d": data})
+	d, err := edit.Edit{Action: "follow"}.Apply(t.Context(), cell, notebook.Sets{"d": data})
 	if err != nil || d.Cell.Machine != nil || d.Cell.Study.Threshold != 0 {
 		t.Errorf("got %+v, %v", d, err)
 	}

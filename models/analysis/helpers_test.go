@@ -1,4 +1,4 @@
-package analysis
+package analysis_test
 
 import (
 	"context"
@@ -6,6 +6,8 @@ import (
 	"testing"
 
 	"marginalia/models"
+	"marginalia/models/analysis"
+	"marginalia/models/analysis/edit"
 	"marginalia/models/notebook"
 )
 
@@ -35,48 +37,51 @@ func storedFit(model string, params models.Params) notebook.Fit {
 	return notebook.Fit{Model: model, Settings: notebook.Settings{Params: params}}
 }
 
-func evaluate(t *testing.T, cell notebook.Cell, data notebook.Data) *Evaluation {
+func evaluate(t *testing.T, cell notebook.Cell, data notebook.Data) *analysis.Evaluation {
 	t.Helper()
-	e, err := Evaluate(t.Context(), cell, notebook.Sets{"": data})
+	e, err := analysis.Evaluate(t.Context(), cell, notebook.Sets{"": data})
 	if err != nil {
 		t.Fatal(err)
 	}
 	return e
 }
 
-// open computes a tab, such as (*Evaluation).Sweep.
+// open computes a tab, such as NewSweep.
 func open[T any](
-	t *testing.T, cell notebook.Cell, data notebook.Data, tab func(*Evaluation, context.Context, Progress) (T, error),
+	t *testing.T, cell notebook.Cell, data notebook.Data, tab func(context.Context, *analysis.Evaluation, analysis.Progress) (T, error),
 ) T {
 	t.Helper()
-	numbers, err := tab(evaluate(t, cell, data), t.Context(), nil)
+	numbers, err := tab(t.Context(), evaluate(t, cell, data), nil)
 	if err != nil {
 		t.Fatal(err)
 	}
 	return numbers
 }
 
-func apply(t *testing.T, edit Edit, cell notebook.Cell, data notebook.Data) *Edited {
+// outcome lets edits follow one another.
+type outcome struct{ *edit.Edited }
+
+func apply(t *testing.T, change edit.Edit, cell notebook.Cell, data notebook.Data) outcome {
 	t.Helper()
-	return (&Edited{Cell: cell, Data: notebook.Sets{"": data}}).then(t, edit)
+	return outcome{&edit.Edited{Cell: cell, Data: notebook.Sets{"": data}}}.then(t, change)
 }
 
-func (d *Edited) then(t *testing.T, edit Edit) *Edited {
+func (d outcome) then(t *testing.T, change edit.Edit) outcome {
 	t.Helper()
-	edited, err := edit.Apply(t.Context(), d.Cell, d.Data)
+	edited, err := change.Apply(t.Context(), d.Cell, d.Data)
 	if err != nil {
 		t.Fatal(err)
 	}
-	return edited
+	return outcome{edited}
 }
 
-func (d *Edited) evaluated(t *testing.T) *Evaluation {
+func (d outcome) evaluated(t *testing.T) *analysis.Evaluation {
 	t.Helper()
-	e, err := Evaluate(t.Context(), d.Cell, d.Data)
+	e, err := analysis.Evaluate(t.Context(), d.Cell, d.Data)
 	if err != nil {
 		t.Fatal(err)
 	}
 	return e
 }
 
-func (d *Edited) points() []notebook.Point { return d.Data[d.key()].Points }
+func (d outcome) points() []notebook.Point { return d.Data[d.Key()].Points }

@@ -1,7 +1,6 @@
 package analysis
 
 import (
-	"context"
 	"math"
 	"slices"
 
@@ -80,8 +79,8 @@ func (s *Sample) Slice() func(x float64) models.Point {
 	return func(x float64) models.Point { return mean.WithInput(s.Input, x) }
 }
 
-// roundPlace is the Slice at x, with its means rounded to read well in a table.
-func (s *Sample) roundPlace(x float64) notebook.Point {
+// RoundPlace is the Slice at x, with its means rounded to read well in a table.
+func (s *Sample) RoundPlace(x float64) notebook.Point {
 	p := s.Slice()(x)
 	for j := range s.Inputs() {
 		if j != s.Input {
@@ -104,27 +103,8 @@ func (f *Fit) Flat() bool {
 		(f.Form.Kernel.Straight || f.Params.Number("degree") == 1)
 }
 
-// showInput lays another input along the horizontal axis, or with the name "3d" shows two in a box.
-func (d *Edited) showInput(ctx context.Context, edit Edit) error {
-	cell := &d.Cell
-	cell.Show = slices.DeleteFunc(slices.Clone(cell.Show), func(name string) bool { return name == notebook.ThreeD })
-	if edit.To == notebook.ThreeD {
-		cell.Show, cell.MyLine = append(cell.Show, notebook.ThreeD), nil
-		return nil
-	}
-	input, count := edit.number(), d.Data[d.key()].InputCount()
-	if input < 0 || input >= float64(count) {
-		return invalid("These points have %s, which count from 0.", notation.Plural(count, "input"))
-	}
-	if int(input) != cell.Input {
-		cell.Input, cell.Study.Probe = int(input), nil
-		return RestartHandMarks(ctx, cell, d.Data)
-	}
-	return nil
-}
-
-// unlikeInputs reports whether a penalty would fall far more heavily on some of a regression's inputs than on others.
-func unlikeInputs(data notebook.Data) bool {
+// UnlikeInputs reports whether a penalty would fall far more heavily on some of a regression's inputs than on others.
+func UnlikeInputs(data notebook.Data) bool {
 	narrowest, widest := math.Inf(1), 0.0
 	values := make([]float64, len(data.Points))
 	for j := range data.InputCount() {
@@ -135,5 +115,8 @@ func unlikeInputs(data notebook.Data) bool {
 			narrowest, widest = min(narrowest, spread), max(widest, spread)
 		}
 	}
-	return widest > unlikeScales*narrowest
+	return widest > UnlikeScales*narrowest
 }
+
+// UnlikeScales is how many times one input may spread as far as another before they are standardized.
+const UnlikeScales = 5

@@ -1,4 +1,4 @@
-package analysis
+package analysis_test
 
 import (
 	"math"
@@ -7,6 +7,10 @@ import (
 	"testing"
 
 	"marginalia/models"
+	"marginalia/models/analysis"
+	"marginalia/models/analysis/edit"
+	"marginalia/models/analysis/sentence"
+	"marginalia/models/analysis/tabs"
 	"marginalia/models/notebook"
 )
 
@@ -26,8 +30,8 @@ func penalised(model string, lambda float64) notebook.Fit {
 }
 
 func TestTheFigureHoldsOtherInputsAtTheirMeans(t *testing.T) {
-	d := apply(t, Edit{Action: "input", To: 1.0}, regression(storedFit(models.OLS, nil)), cross())
-	d = d.then(t, Edit{Action: "my_line", To: true})
+	d := apply(t, edit.Edit{Action: "input", To: 1.0}, regression(storedFit(models.OLS, nil)), cross())
+	d = d.then(t, edit.Edit{Action: "my_line", To: true})
 	e := d.evaluated(t)
 	near(t, "f against b", e.Focus.Curve()(20), 1+3*2+0.5*20, 1e-9)
 	near(t, "the best line on b alone", e.MyLine.Best, 9*4, 1e-9)
@@ -37,10 +41,10 @@ func TestTheFigureHoldsOtherInputsAtTheirMeans(t *testing.T) {
 	if got := strings.ReplaceAll(e.Focus.Formula(), "\u00a0", " "); got != "y = 1 + 3 a + 0.5 b" {
 		t.Errorf("the formula is %q", got)
 	}
-	worked := open(t, d.Cell, cross(), (*Evaluation).Work)
+	worked := open(t, d.Cell, cross(), tabs.NewWorked)
 	near(t, "the worked prediction", worked.Prediction.Primal, 7+0.5*worked.Prediction.X, 1e-9)
 
-	added := d.then(t, Edit{Action: "add_outlier"}).points()[4]
+	added := d.then(t, edit.Edit{Action: "add_outlier"}).points()[4]
 	if b := added.Inputs.At(0); added.X != 2 || b < 10 || b > 11.2 || !added.Outlier {
 		t.Errorf("the outlier is %+v at b = %g", added, b)
 	}
@@ -63,14 +67,14 @@ func TestAViewBelongsToItsInput(t *testing.T) {
 func TestEveryPointNeedsAsManyInputs(t *testing.T) {
 	data := cross()
 	data.Points[2].Inputs = models.Inputs{}
-	if _, err := Unfitted(regression(), notebook.Sets{"": data}); err == nil || !strings.Contains(err.Error(), "point 3 has 1") {
+	if _, err := analysis.Unfitted(regression(), notebook.Sets{"": data}); err == nil || !strings.Contains(err.Error(), "point 3 has 1") {
 		t.Errorf("got %v", err)
 	}
 }
 
 func TestInputsOfUnlikeScalesAreStandardized(t *testing.T) {
 	for name, want := range map[string]bool{"penguin_measures": true, "correlated": false} {
-		if d := apply(t, Edit{Action: "load", Name: name}, regression(), five()); d.Cell.Params.Bool("standardize") != want {
+		if d := apply(t, edit.Edit{Action: "load", Name: name}, regression(), five()); d.Cell.Params.Bool("standardize") != want {
 			t.Errorf("%s is standardized: %t", name, !want)
 		}
 	}
@@ -88,7 +92,7 @@ func TestWarningsCallInputsByName(t *testing.T) {
 }
 
 func TestADraggedPointSwingsOLSAndNotRidge(t *testing.T) {
-	d := apply(t, Edit{Action: "load", Name: "correlated"}, regression(), five())
+	d := apply(t, edit.Edit{Action: "load", Name: "correlated"}, regression(), five())
 	tilts := func() (free, held float64) {
 		fits := d.evaluated(t).Fits
 		return fits[0].Weights[0] - fits[0].Weights[1], fits[1].Weights[0] - fits[1].Weights[1]
@@ -106,7 +110,7 @@ func TestADraggedPointSwingsOLSAndNotRidge(t *testing.T) {
 // On uncorrelated inputs, lasso takes λ / (2·4) off each weight.
 func TestEachLassoWeightLeaves(t *testing.T) {
 	cell := regression(penalised(models.Lasso, 8), storedFit(models.OLS, nil))
-	w := open(t, cell, cross(), (*Evaluation).Weigh)
+	w := open(t, cell, cross(), tabs.NewWeights)
 	if !slices.Equal(w.Names, []string{"a", "b"}) || w.Now[1] != 0 || w.Rival == nil {
 		t.Fatalf("got %+v", w)
 	}
@@ -115,28 +119,28 @@ func TestEachLassoWeightLeaves(t *testing.T) {
 	for _, step := range w.Path {
 		near(t, "a on the path", step.Weights[0], max(0, 3-step.Value/8), 1e-9)
 	}
+	cell.Tasks = []notebook.Task{{Text: "Drop b.", Conditions: []notebook.Condition{{Measure: "nonzero_weights", Is: notebook.AtMost}}}}
 	e := evaluate(t, cell, cross())
-	measure, _ := MeasureNamed(e.Cell, "nonzero_weights")
-	near(t, "the weights that are not 0", *measure.value(t.Context(), e, e.Focus), 1, 0)
-	if got := e.Sentence(); got != "Lasso keeps 1 of the 2 inputs: a." {
+	near(t, "the weights that are not 0", *e.Solved[0].Now[0], 1, 0)
+	if got := sentence.Of(e); got != "Lasso keeps 1 of the 2 inputs: a." {
 		t.Errorf("the sentence is %q", got)
 	}
 }
 
 func TestEachBudgetHasItsOwnNorm(t *testing.T) {
 	cell := regression(penalised(models.Lasso, 2), penalised(models.Ridge, 4))
-	s := open(t, cell, cross(), (*Evaluation).WeightSpace)
+	s := open(t, cell, cross(), tabs.NewWeightSpace)
 	if !s.Diamond || len(s.Others) != 1 || s.Others[0].Diamond {
 		t.Fatalf("got %+v", s)
 	}
 	near(t, "the diamond", s.Budget, 2.75+0.25, 1e-9)
 	near(t, "the disc", s.Others[0].Budget, 1.5*1.5+0.25*0.25, 1e-9)
-	spending := apply(t, Edit{Action: "budget", To: 1.0}, cell, cross())
+	spending := apply(t, edit.Edit{Action: "budget", To: 1.0}, cell, cross())
 	near(t, "the λ of a budget of 1", spending.Cell.Fits[0].Params.Number("lambda"), 16, 1e-3)
 }
 
 func TestRidgesDualRisesToThePrimal(t *testing.T) {
-	s := open(t, regression(penalised(models.Ridge, 4)), cross(), (*Evaluation).WeightSpace)
+	s := open(t, regression(penalised(models.Ridge, 4)), cross(), tabs.NewWeightSpace)
 	const length = 3*3 + 0.5*0.5
 	for i, lambda := range s.Lambdas {
 		want := length*4*lambda/(4+lambda) - lambda*length/4
@@ -148,7 +152,7 @@ func TestRidgesDualRisesToThePrimal(t *testing.T) {
 
 func TestRidgesDualIsTracedOnBothSidesOfAnyPenalty(t *testing.T) {
 	for _, own := range []float64{0.001, 4, 1e5} {
-		s := open(t, regression(penalised(models.Ridge, own)), cross(), (*Evaluation).WeightSpace)
+		s := open(t, regression(penalised(models.Ridge, own)), cross(), tabs.NewWeightSpace)
 		if peak := slices.Index(s.Lambdas, own); peak < 5 || peak >= len(s.Lambdas)-5 {
 			t.Errorf("λ = %g is at %d of %d", own, peak, len(s.Lambdas))
 		}
@@ -181,7 +185,7 @@ func TestFormulasOfSeveralInputsHoldOnLogAxes(t *testing.T) {
 	for _, name := range []string{"a", "x"} {
 		data, cell := cross(), regression(storedFit(models.OLS, nil))
 		data.XLabel, data.XLog, data.YLog = name, true, true
-		inList, inTab := evaluate(t, cell, data).Focus.Formula(), open(t, cell, data, (*Evaluation).Weigh).Formula
+		inList, inTab := evaluate(t, cell, data).Focus.Formula(), open(t, cell, data, tabs.NewWeights).Formula
 		for _, got := range []string{inList, inTab} {
 			if strings.ReplaceAll(got, "\u00a0", " ") != "log₁₀ y = 1 + 3 log₁₀ "+name+" + 0.5 b" {
 				t.Errorf("the formula is %q", got)
@@ -193,9 +197,9 @@ func TestFormulasOfSeveralInputsHoldOnLogAxes(t *testing.T) {
 func TestMyLineIsASpotAmongAllLines(t *testing.T) {
 	cell := regression(storedFit(models.OLS, nil))
 	cell.MyLine = &notebook.Line{X: [2]float64{1, 3}, Y: [2]float64{3, 7}}
-	p := open(t, cell, five(), (*Evaluation).WeightSpace).Lines
+	p := open(t, cell, five(), tabs.NewWeightSpace).Lines
 	mine, want := p.Spots[len(p.Spots)-1], 0.0
-	if mine != (LineSpot{Slope: 2, Intercept: 1}) {
+	if mine != (tabs.LineSpot{Slope: 2, Intercept: 1}) {
 		t.Fatalf("my line is %+v", mine)
 	}
 	for _, q := range five().Points {

@@ -1,9 +1,11 @@
-package analysis
+package analysis_test
 
 import (
 	"testing"
 
 	"marginalia/models"
+	"marginalia/models/analysis/edit"
+	"marginalia/models/analysis/tabs"
 	"marginalia/models/notebook"
 )
 
@@ -19,7 +21,7 @@ func diamonds(shift float64) (data notebook.Data) {
 
 func TestTheLiftsPlaneHasTheWidestMargin(t *testing.T) {
 	for _, shift := range []float64{0, 1.7e9} {
-		l := open(t, cellOf(notebook.SVM, nil), diamonds(shift), (*Evaluation).Lift)
+		l := open(t, cellOf(notebook.SVM, nil), diamonds(shift), tabs.NewLift)
 		if l.Name != "squares" || l.Right != 8 {
 			t.Fatalf("shifted by %g: %s puts %d right", shift, l.Name, l.Right)
 		}
@@ -31,8 +33,8 @@ func TestTheLiftsPlaneHasTheWidestMargin(t *testing.T) {
 
 func TestTheLiftStartsWithAHeightThatWorks(t *testing.T) {
 	for source, want := range map[string]string{"circles": "squares", "xor": "product", "moons": "f"} {
-		d := apply(t, Edit{Action: "load", Name: source}, cellOf(notebook.SVM, models.Params{"kernel": "rbf"}), gap())
-		if l := open(t, d.Cell, d.Data[""], (*Evaluation).Lift); l.Name != want || 10*l.Right < 9*len(l.Indices) {
+		d := apply(t, edit.Edit{Action: "load", Name: source}, cellOf(notebook.SVM, models.Params{"kernel": "rbf"}), gap())
+		if l := open(t, d.Cell, d.Data[""], tabs.NewLift); l.Name != want || 10*l.Right < 9*len(l.Indices) {
 			t.Errorf("%s: %s puts %d of %d right, and %s was expected", source, l.Name, l.Right, len(l.Indices), want)
 		}
 	}
@@ -41,7 +43,7 @@ func TestTheLiftStartsWithAHeightThatWorks(t *testing.T) {
 func TestAHeightThatCannotHelpFindsNoPlane(t *testing.T) {
 	cell := cellOf(notebook.SVM, nil)
 	cell.Study.Height = "product" // 0 at every point
-	if l := open(t, cell, diamonds(0), (*Evaluation).Lift); l.Found {
+	if l := open(t, cell, diamonds(0), tabs.NewLift); l.Found {
 		t.Errorf("found the plane %+v", l.Floor)
 	}
 }

@@ -1,4 +1,4 @@
-package analysis
+package analysis_test
 
 import (
 	"maps"
@@ -8,6 +8,11 @@ import (
 	"testing"
 
 	"marginalia/models"
+	"marginalia/models/analysis"
+	"marginalia/models/analysis/columns"
+	"marginalia/models/analysis/edit"
+	"marginalia/models/analysis/sentence"
+	"marginalia/models/analysis/tabs"
 	"marginalia/models/notebook"
 )
 
@@ -18,13 +23,13 @@ func trio(names ...string) notebook.Data {
 
 func builtIn(t *testing.T, name string) notebook.Data {
 	t.Helper()
-	return apply(t, Edit{Action: "load", Name: name}, cellOf(notebook.SVM, nil), gap()).Data[""]
+	return apply(t, edit.Edit{Action: "load", Name: name}, cellOf(notebook.SVM, nil), gap()).Data[""]
 }
 
-func measured(t *testing.T, e *Evaluation, name string) float64 {
+func measured(t *testing.T, e *analysis.Evaluation, name string) float64 {
 	t.Helper()
-	measure, _ := MeasureNamed(e.Cell, name)
-	return orNaN(measure.value(t.Context(), e, e.Focus))
+	measure, _ := analysis.MeasureNamed(e.Cell, name)
+	return analysis.OrNaN(measure.Value(t.Context(), e, e.Focus))
 }
 
 func TestAPairIsAFitOfTwoClassesWhateverTheyAreCalled(t *testing.T) {
@@ -47,7 +52,7 @@ func TestAClassAgainstTheRest(t *testing.T) {
 	cell.Machine = []int{0}
 	e := evaluate(t, cell, trio("a", "b", "c"))
 	near(t, "the width, the triangle's height", *e.Focus.Metrics.MarginWidth, 3*4/5.0, 1e-6)
-	if got := e.Sentence(); !strings.HasSuffix(got, "This machine, a against the rest, gets all 3 right.") {
+	if got := sentence.Of(e); !strings.HasSuffix(got, "This machine, a against the rest, gets all 3 right.") {
 		t.Error(got)
 	}
 }
@@ -89,11 +94,11 @@ func TestAnEmptiedClassIsNamedAndCanBeRemoved(t *testing.T) {
 	if got := e.Warnings(); len(got) != 1 || !strings.Contains(got[0], "“b” has no points") {
 		t.Errorf("warnings: %q", got)
 	}
-	d := apply(t, Edit{Action: "remove_class", Name: "b"}, e.Cell, trio("a", "b", "c"))
+	d := apply(t, edit.Edit{Action: "remove_class", Name: "b"}, e.Cell, trio("a", "b", "c"))
 	if want := []notebook.Point{{}, {Y: 4, Class: 1}}; !slices.Equal(d.points(), want) || !slices.Equal(d.Data[""].Classes, []string{"a", "c"}) {
 		t.Errorf("left: %+v", d.Data[""])
 	}
-	if _, err := (Edit{Action: "remove_class", Name: "a"}).Apply(t.Context(), d.Cell, d.Data); err == nil {
+	if _, err := (edit.Edit{Action: "remove_class", Name: "a"}).Apply(t.Context(), d.Cell, d.Data); err == nil {
 		t.Error("one of the last two classes was removed")
 	}
 }
@@ -102,7 +107,7 @@ func TestTheCSVOfSeveralClassesHasEveryMachine(t *testing.T) {
 	cell := cellOf(notebook.SVM, nil)
 	cell.Machine = []int{0, 1}
 	var csv strings.Builder
-	if err := evaluate(t, cell, trio("a", "b", "c")).WriteCSV(&csv); err != nil {
+	if err := columns.WriteCSV(evaluate(t, cell, trio("a", "b", "c")), &csv); err != nil {
 		t.Fatal(err)
 	}
 	if want := "predicted,decision (a against b),decision (a against c),decision (b against c)"; !strings.Contains(csv.String(), want) {
@@ -139,11 +144,11 @@ func TestTheROCCountsPairsInOrderAndFollowsTheThreshold(t *testing.T) {
 	// f rises with x, and of the 16 pairs only (−1, −1.5) is out of order.
 	near(t, "the area", measured(t, e, "roc_area"), 15.0/16, 1e-12)
 	cell.Study.Threshold = e.Focus.At(-2.5, 0)
-	if r := open(t, cell, data, (*Evaluation).ROC); r.OnTest || r.Counts.TruePositive != 2 || r.Counts.FalsePositive != 2 {
+	if r := open(t, cell, data, tabs.NewROC); r.OnTest || r.Counts.TruePositive != 2 || r.Counts.FalsePositive != 2 {
 		t.Errorf("beyond x = −2.5: %+v", r.Counts)
 	}
 	data.Points[0].Test, data.Points[9].Test = true, true
-	if r := open(t, cell, data, (*Evaluation).ROC); !r.OnTest || r.Points != 2 || r.Area != 1 {
+	if r := open(t, cell, data, tabs.NewROC); !r.OnTest || r.Points != 2 || r.Area != 1 {
 		t.Errorf("with two test points: %+v", r)
 	}
 }
@@ -157,7 +162,7 @@ func TestAPointOutsideTheMarginMovesLogisticRegressionAndNotTheSVM(t *testing.T)
 		t.Fatal("b is the midpoint of an interval, which the nearest point outside the margin may bound")
 	}
 	for i, role := range svm.Roles {
-		if role == models.RoleOutside && (nearest < 0 || svm.leastMargin(i) < svm.leastMargin(nearest)) {
+		if role == models.RoleOutside && (nearest < 0 || svm.LeastMargin(i) < svm.LeastMargin(nearest)) {
 			nearest = i
 		}
 	}
@@ -179,7 +184,7 @@ func TestAPointOutsideTheMarginMovesLogisticRegressionAndNotTheSVM(t *testing.T)
 
 func TestLogisticRegressionIsNeverGivenTheSigmoidKernel(t *testing.T) {
 	cell := cellOf(notebook.SVM, models.Params{"kernel": "rbf"}, storedFit(models.SVM, nil), storedFit(models.Logistic, nil))
-	e := apply(t, Edit{Action: "set", Name: "kernel", To: "sigmoid"}, cell, gap()).evaluated(t)
+	e := apply(t, edit.Edit{Action: "set", Name: "kernel", To: "sigmoid"}, cell, gap()).evaluated(t)
 	kernels := map[string]string{}
 	for _, fit := range e.Succeeded() {
 		kernels[fit.Model] = fit.Kernel().Name

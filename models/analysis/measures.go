@@ -13,10 +13,10 @@ import (
 type Measure struct {
 	Name, Title string
 	cellType    string // "" for both
-	value       measuring
+	Value       measuring
 }
 
-const slopeSuffix, myLineMeasure, myBoundaryMeasure = "_slope", "my_line_excess", "my_boundary_excess"
+const slopeSuffix, MyLineMeasure, MyBoundaryMeasure = "_slope", "my_line_excess", "my_boundary_excess"
 
 // aboveBest ends the title of a measure that is in per cent above the optimum.
 const aboveBest = " above the best (%)"
@@ -28,17 +28,17 @@ var measures = []Measure{
 	{"rmse", "RMSE", notebook.Regression, ofFit(func(f *Fit) *float64 { return f.Metrics.RMSE })},
 	{"test_rmse", "test RMSE", notebook.Regression, ofFit(func(f *Fit) *float64 { return f.Metrics.TestRMSE })},
 	{"r2", "R²", notebook.Regression, ofFit(func(f *Fit) *float64 { return f.Metrics.R2 })},
-	{myLineMeasure, "my line’s error" + aboveBest, notebook.Regression, myLineExcess},
+	{MyLineMeasure, "my line’s error" + aboveBest, notebook.Regression, myLineExcess},
 	{"leverage", "largest leverage", notebook.Regression, ofFit(largestLeverage)},
 	{"nonzero_weights", "weights that are not 0", notebook.Regression, ofFit(nonZeroWeights)},
-	{"support_vectors", "support vectors", "", ofWhole(supportVectors)},
+	{"support_vectors", "support vectors", "", ofWhole(SupportVectors)},
 	{"misclassified", "misclassified points", notebook.SVM, ofWhole(misclassified)},
 	{"accuracy", "accuracy", notebook.SVM, ofWhole(func(f *Fit) *float64 { return f.Metrics.Accuracy })},
 	{"test_accuracy", "test accuracy", notebook.SVM, ofWhole(func(f *Fit) *float64 { return f.Metrics.TestAccuracy })},
 	{"least_recall", "least recall", notebook.SVM, ofWhole(leastRecall)},
 	{"roc_area", "area under the ROC curve", notebook.SVM, ofFit(rocArea)},
 	{"margin_width", "margin width", notebook.SVM, ofFit(func(f *Fit) *float64 { return f.Metrics.MarginWidth })},
-	{myBoundaryMeasure, "my boundary’s score" + aboveBest, notebook.SVM, myBoundaryExcess},
+	{MyBoundaryMeasure, "my boundary’s score" + aboveBest, notebook.SVM, myBoundaryExcess},
 	{"sgd_excess", "SGD’s objective" + aboveBest, notebook.SVM, descentExcess},
 	{"validation_error", "validation error", "", validationError},
 	{"norm", "‖w‖²", "", ofFit(func(f *Fit) *float64 { return &f.NormSquared })},
@@ -53,12 +53,12 @@ func Measures(cell notebook.Cell) []Measure {
 	})
 	for _, spec := range Addable(cell) {
 		if spec.Task == models.Regression {
-			list = append(list, Measure{Name: spec.Name + slopeSuffix, Title: spec.Title + " slope", value: slopeOf(spec.Name)})
+			list = append(list, Measure{Name: spec.Name + slopeSuffix, Title: spec.Title + " slope", Value: slopeOf(spec.Name)})
 		}
 	}
 	for _, p := range cell.Parameters() {
 		if p.Kind == "number" || p.Kind == "integer" {
-			list = append(list, Measure{Name: p.Name, Title: notation.Symbol(p), value: settingOf(p.Name)})
+			list = append(list, Measure{Name: p.Name, Title: notation.Symbol(p), Value: settingOf(p.Name)})
 		}
 	}
 	return list
@@ -132,7 +132,7 @@ func settingOf(name string) measuring {
 	}
 }
 
-func supportVectors(f *Fit) *float64 {
+func SupportVectors(f *Fit) *float64 {
 	if f.Metrics.SupportVectors == nil {
 		return nil
 	}
@@ -165,7 +165,7 @@ func descentExcess(ctx context.Context, e *Evaluation, fit *Fit) *float64 {
 	if !fit.OK() || !fit.Has(models.OffersMargins) {
 		return nil
 	}
-	descent, err := e.descend(ctx, fit)
+	descent, err := fit.Descend(ctx, e.Cell.Study)
 	if err != nil {
 		return nil
 	}
@@ -177,7 +177,7 @@ func validationError(ctx context.Context, e *Evaluation, fit *Fit) *float64 {
 	if !fit.OK() {
 		return nil
 	}
-	if miss, ok := validationErrorOf(ctx, fit.Request, e.Cell.Study.Folds, e.Cell.Study.FoldSeed); ok {
+	if miss, ok := ValidationError(ctx, fit.Request, e.Cell.Study.Folds, e.Cell.Study.FoldSeed); ok {
 		return &miss
 	}
 	return nil

@@ -69,13 +69,14 @@ func (e *Evaluation) linearRival(ctx context.Context, changes models.Params) (*F
 		stored, changes["multiclass"] = focus.Stored, focus.Form.Params["multiclass"]
 	}
 	stored.Model, changes["kernel"] = models.SVM, models.LookupKernel("").Name
-	rival := e.newFit(0, withOwn(stored, changes))
-	return rival, rival.run(ctx)
+	rival := e.newFit(0, WithOwn(stored, changes))
+	return rival, rival.Run(ctx)
 }
 
 type myBoundary struct{}
 
-func (myBoundary) Name() string                   { return "my_boundary" }
+func (myBoundary) Name() string { return "my_boundary" }
+
 func (myBoundary) Placed(cell notebook.Cell) bool { return cell.MyBoundary != nil }
 
 func (myBoundary) score(ctx context.Context, e *Evaluation) error {
@@ -140,7 +141,7 @@ func (myBoundary) Place(ctx context.Context, cell *notebook.Cell, sets notebook.
 	if cell.MyBoundary = nil; !on || !cell.Classifies() {
 		return nil
 	}
-	b := levelBoundary(*cell, sets)
+	b := LevelBoundary(*cell, sets)
 	cell.MyBoundary = b
 	e, err := Evaluate(ctx, *cell, sets)
 	if err == nil && e.MyBoundary != nil && e.MyBoundary.Backward {
@@ -149,8 +150,8 @@ func (myBoundary) Place(ctx context.Context, cell *notebook.Cell, sets notebook.
 	return err
 }
 
-// levelBoundary runs across the middle of a checked cell's view, with margins a tenth of its height away.
-func levelBoundary(cell notebook.Cell, sets notebook.Sets) *notebook.Boundary {
+// LevelBoundary runs across the middle of a checked cell's view, with margins a tenth of its height away.
+func LevelBoundary(cell notebook.Cell, sets notebook.Sets) *notebook.Boundary {
 	v, params, key := cell.View(sets), cell.Params, cell.Data
 	if cell.Focus > 0 {
 		params, key = cell.Form(cell.Fits[cell.Focus-1]).Params, cell.DataOf(cell.Fits[cell.Focus-1])
@@ -163,5 +164,5 @@ func levelBoundary(cell notebook.Cell, sets notebook.Sets) *notebook.Boundary {
 	if params.Bool("standardize") && len(heights) > 0 && slices.Min(heights) < slices.Max(heights) {
 		margin /= stat.PopStdDev(heights, nil)
 	}
-	return &notebook.Boundary{Line: levelLine(v, 0.25, 0.75), Margin: notation.Round(margin, 3)}
+	return &notebook.Boundary{Line: LevelLine(v, 0.25, 0.75), Margin: notation.Round(margin, 3)}
 }

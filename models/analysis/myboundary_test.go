@@ -1,9 +1,11 @@
-package analysis
+package analysis_test
 
 import (
 	"testing"
 
 	"marginalia/models"
+	"marginalia/models/analysis"
+	"marginalia/models/analysis/edit"
 	"marginalia/models/notebook"
 )
 
@@ -12,7 +14,7 @@ func upright(at, margin float64) *notebook.Boundary {
 	return &notebook.Boundary{Line: notebook.Line{X: [2]float64{at, at}, Y: [2]float64{1, -1}}, Margin: margin}
 }
 
-func scored(t *testing.T, b *notebook.Boundary, data notebook.Data, params models.Params, fits ...notebook.Fit) *BoundaryScore {
+func scored(t *testing.T, b *notebook.Boundary, data notebook.Data, params models.Params, fits ...notebook.Fit) *analysis.BoundaryScore {
 	t.Helper()
 	cell := cellOf(notebook.SVM, params, fits...)
 	cell.MyBoundary = b
@@ -22,7 +24,7 @@ func scored(t *testing.T, b *notebook.Boundary, data notebook.Data, params model
 func TestMyBoundaryIsJudgedByTheLinearSVM(t *testing.T) {
 	// f = (x − ½) / 2 leaves ξ = 0, ¼, ¾ and ¼, so with C = 2 the objective is ⅛ + 2½. The optimum is ½.
 	c := models.Params{"c": 2.0}
-	for name, mine := range map[string]*BoundaryScore{
+	for name, mine := range map[string]*analysis.BoundaryScore{
 		"linear":   scored(t, upright(0.5, 2), gap(), nil, storedFit(models.SVM, c)),
 		"curved":   scored(t, upright(0.5, 2), gap(), models.Params{"kernel": "rbf"}, storedFit(models.SVM, c)),
 		"cubic":    scored(t, upright(0.5, 2), gap(), models.Params{"kernel": "poly"}, storedFit(models.SVM, c)),
@@ -56,7 +58,7 @@ func TestMyBoundaryUnderAHardMargin(t *testing.T) {
 }
 
 func TestMyBoundaryWithoutAScore(t *testing.T) {
-	for name, mine := range map[string]*BoundaryScore{
+	for name, mine := range map[string]*analysis.BoundaryScore{
 		"no margin":    scored(t, upright(0, 0), gap(), nil),
 		"no direction": scored(t, &notebook.Boundary{Margin: 1}, gap(), nil),
 		"no points":    scored(t, upright(0, 1), notebook.Data{}, nil),
@@ -68,9 +70,9 @@ func TestMyBoundaryWithoutAScore(t *testing.T) {
 }
 
 func TestMyBoundaryFollowsNewData(t *testing.T) {
-	on := apply(t, Edit{Action: "my_boundary", To: true}, cellOf(notebook.SVM, nil), gap())
-	for _, source := range Sources(on.Cell) {
-		e := on.then(t, Edit{Action: "load", Name: source.Name}).evaluated(t)
+	on := apply(t, edit.Edit{Action: "my_boundary", To: true}, cellOf(notebook.SVM, nil), gap())
+	for _, source := range analysis.Sources(on.Cell) {
+		e := on.then(t, edit.Edit{Action: "load", Name: source.Name}).evaluated(t)
 		b := e.Cell.MyBoundary
 		if !e.View.Holds(notebook.Point{X: b.X[0], Y: b.Y[0]}, notebook.Point{X: b.X[1], Y: b.Y[1]}) {
 			t.Errorf("%s: %v is out of view", source.Name, b)

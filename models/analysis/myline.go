@@ -14,19 +14,20 @@ type LineScore struct{ Mine, Best float64 }
 
 type myLine struct{}
 
-func (myLine) Name() string                   { return "my_line" }
+func (myLine) Name() string { return "my_line" }
+
 func (myLine) Placed(cell notebook.Cell) bool { return cell.MyLine != nil }
 
 func (myLine) Place(_ context.Context, cell *notebook.Cell, sets notebook.Sets, on bool) error {
 	if cell.MyLine = nil; on {
-		cell.MyLine = new(levelLine(cell.View(sets), 0.1, 0.9))
+		cell.MyLine = new(LevelLine(cell.View(sets), 0.1, 0.9))
 	}
 	return nil
 }
 
-// levelLine runs across the middle of a view, from one share of its width to another.
-func levelLine(v notebook.View, from, to float64) notebook.Line {
-	at := func(r [2]float64, share float64) float64 { return notation.RoundWithin(r, along(r, share)) }
+// LevelLine runs across the middle of a view, from one share of its width to another.
+func LevelLine(v notebook.View, from, to float64) notebook.Line {
+	at := func(r [2]float64, share float64) float64 { return notation.RoundWithin(r, Along(r, share)) }
 	return notebook.Line{X: [2]float64{at(v.X, from), at(v.X, to)}, Y: [2]float64{at(v.Y, 0.5), at(v.Y, 0.5)}}
 }
 
@@ -42,7 +43,7 @@ func (myLine) score(ctx context.Context, e *Evaluation) error {
 		}
 	}
 	best := &Fit{Request: models.Request{Model: models.OLS, Points: points, ExcludeOutliers: e.Excluding}}
-	if err := best.run(ctx); err != nil || !best.OK() {
+	if err := best.Run(ctx); err != nil || !best.OK() {
 		return err
 	}
 	e.MyLine = &LineScore{Best: best.Loss}

@@ -95,18 +95,18 @@ func flatShape(inputs int) string {
 	return "line"
 }
 
-func (e *Evaluation) nameFits() {
-	for _, fit := range e.Fits {
+func nameFits(fits []*Fit) {
+	for _, fit := range fits {
 		spec, _ := models.Lookup(fit.Stored.Model)
 		fit.Title = spec.Title
 	}
-	if e.describeFits(fewDigits); e.hasTwins() {
-		e.describeFits(manyDigits)
+	if describeFits(fits, fewDigits); hasTwins(fits) {
+		describeFits(fits, manyDigits)
 	}
 	seen := map[string]int{}
-	for _, fit := range e.Fits {
-		kin, key := len(e.kinOf(fit)), fit.Title+fit.Detail
-		titled := kin == 1 || kin < len(e.Fits) || fit.Detail == ""
+	for _, fit := range fits {
+		kin, key := len(kinOf(fits, fit)), fit.Title+fit.Detail
+		titled := kin == 1 || kin < len(fits) || fit.Detail == ""
 		if seen[key]++; seen[key] > 1 {
 			fit.Detail = strings.TrimPrefix(fmt.Sprintf("%s, no. %d", fit.Detail, seen[key]), ", ")
 			fit.differences = fit.Detail
@@ -120,30 +120,30 @@ func (e *Evaluation) nameFits() {
 	}
 }
 
-func (e *Evaluation) kinOf(fit *Fit) []*Fit {
-	return slices.DeleteFunc(slices.Clone(e.Fits), func(other *Fit) bool { return other.Title != fit.Title })
+func kinOf(fits []*Fit, fit *Fit) []*Fit {
+	return slices.DeleteFunc(slices.Clone(fits), func(other *Fit) bool { return other.Title != fit.Title })
 }
 
-func (e *Evaluation) hasTwins() bool {
-	return slices.ContainsFunc(e.Fits, func(fit *Fit) bool {
-		return slices.ContainsFunc(e.Fits[:fit.Index], func(other *Fit) bool {
+func hasTwins(fits []*Fit) bool {
+	return slices.ContainsFunc(fits, func(fit *Fit) bool {
+		return slices.ContainsFunc(fits[:fit.Index], func(other *Fit) bool {
 			return other.Title == fit.Title && other.Detail == fit.Detail
 		})
 	})
 }
 
-func (e *Evaluation) describeFits(digits int) {
-	traits := make([][]trait, len(e.Fits))
-	for i, fit := range e.Fits {
+func describeFits(fits []*Fit, digits int) {
+	traits := make([][]trait, len(fits))
+	for i, fit := range fits {
 		traits[i] = fit.traits(digits)
 	}
-	for i, fit := range e.Fits {
-		kin := e.kinOf(fit)
+	for i, fit := range fits {
+		kin := kinOf(fits, fit)
 		var details, differences []string
 		for _, t := range traits[i] {
 			// Form and points tell a fit from all others. A setting tells it only from those that have it too.
 			shared := t.key == formTrait || strings.HasPrefix(t.key, "data ")
-			differs := slices.ContainsFunc(e.Fits, func(other *Fit) bool {
+			differs := slices.ContainsFunc(fits, func(other *Fit) bool {
 				at := slices.IndexFunc(traits[other.Index], func(u trait) bool { return u.key == t.key })
 				if at < 0 {
 					return shared
@@ -180,13 +180,10 @@ func (f *Fit) Describe() string {
 	return strings.Join(parts, ", ")
 }
 
-func joined(names []string) string {
-	if len(names) == 1 {
-		return names[0]
+// Subject names a fit where a sentence needs a noun. It says what differs, lest the model alone get the credit.
+func (f *Fit) Subject() string {
+	if f.differences == "" {
+		return f.Title
 	}
-	between := ", "
-	if strings.Contains(strings.Join(names, ""), ",") {
-		between = "; "
-	}
-	return strings.Join(names[:len(names)-1], between) + " and " + names[len(names)-1]
+	return f.Title + " (" + f.differences + ")"
 }

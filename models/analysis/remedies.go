@@ -27,7 +27,7 @@ func (e *Evaluation) Remedies() (remedies []Remedy) {
 	if e.Flattened > 0 {
 		return []Remedy{use(e.Flattened)}
 	}
-	if fit.OK() && fit.holdsAll() {
+	if fit.OK() && fit.HoldsAll() {
 		return narrowerTube(fit)
 	}
 	refused := func(code string) bool { return fit.Problem != nil && fit.Problem.Code == code }
@@ -54,7 +54,7 @@ func (e *Evaluation) badlyScaled() bool {
 	const far = 100.0
 	v := e.View
 	return max(-v.X[0], v.X[1], -v.Y[0], v.Y[1]) > far || min(v.Width(), v.Height()) < 1/far || !v.Within(far) ||
-		!e.Classified && unlikeInputs(e.Data)
+		!e.Classified && UnlikeInputs(e.Data)
 }
 
 const (
@@ -70,11 +70,11 @@ func (e *Evaluation) noticeFlattening(ctx context.Context) error {
 		return nil
 	}
 	strength, _ := fit.Form.Parameter(fit.Form.Spec.Strength)
-	usual := suggestions(fit).Number(strength.Name)
+	usual := fit.Suggestions().Number(strength.Name)
 	if usual == 0 || (fit.Params.Number(strength.Name)-usual)*float64(strength.Smoother) <= 0 {
 		return nil
 	}
-	other, err := e.refit(ctx, fit, models.Params{strength.Name: usual})
+	other, err := e.Refit(ctx, fit, models.Params{strength.Name: usual})
 	if err == nil && other.OK() && *other.Metrics.R2 >= leastExplained && *fit.Metrics.R2 < flatShare**other.Metrics.R2 {
 		e.Flattened = usual
 	}

@@ -2,7 +2,6 @@ package analysis
 
 import (
 	"context"
-	"maps"
 	"slices"
 
 	"marginalia/models"
@@ -13,7 +12,7 @@ import (
 // EvaluateRequest fits an API request as a cell would, with that fit in focus. Any other regression comes with OLS,
 // for comparison. The names, if any, label the axes.
 func EvaluateRequest(ctx context.Context, request models.Request, names dataset.Set) (*Evaluation, error) {
-	ctx, cancel := context.WithTimeout(ctx, timeBudget)
+	ctx, cancel := context.WithTimeout(ctx, TimeBudget)
 	defer cancel()
 	result, err := models.Fit(ctx, request)
 	if err != nil {
@@ -43,41 +42,11 @@ func EvaluateRequest(ctx context.Context, request models.Request, names dataset.
 	}
 	e.Focus.Request, e.Focus.Result = request, result
 	for _, fit := range e.Fits[:e.Focus.Index] {
-		if err := fit.run(ctx); err != nil {
+		if err := fit.Run(ctx); err != nil {
 			return nil, err
 		}
 	}
 	return e, e.addGhost(ctx)
-}
-
-// Suited returns a request's parameters. For a tube, whose ε and C are in the units of y, it adds those that were not
-// given, as the page would choose them.
-func Suited(ctx context.Context, request models.Request) (models.Params, error) {
-	spec, err := models.Lookup(request.Model)
-	if err != nil || !spec.Has(models.OffersTube) || models.Suggest(request) == nil {
-		return request.Params, nil // fitting says what is wrong
-	}
-	data, err := notebook.NewData("", dataset.Set{Points: request.Points})
-	if err != nil {
-		return nil, err
-	}
-	params := models.Params{}
-	maps.Copy(params, request.Params)
-	if params["gamma"] == nil {
-		params["gamma"] = models.DefaultGamma(request.Model, request.Points, params.Bool("standardize"))
-	}
-	d := Edited{Data: notebook.Sets{"": data}, Cell: notebook.Cell{
-		ID: "figure", Type: notebook.Regression, ExcludeOutliers: request.ExcludeOutliers, Focus: 1,
-		Fits: []notebook.Fit{{Model: request.Model, Settings: notebook.Settings{Params: params}}},
-	}}
-	if err := d.tune(ctx, 0); err != nil {
-		return nil, err
-	}
-	suited := request.Params
-	for name, value := range d.Cell.Fits[0].Suggested {
-		suited = suited.With(name, value)
-	}
-	return suited, nil
 }
 
 func cellFor(request models.Request, result *models.Result) notebook.Cell {

@@ -80,3 +80,6 @@ func (s *Sample) Extrapolation(at models.Point) string {
 	}
 	return beyond(y, s.Data.YScale(), func(p models.Point) float64 { return p.Y })
 }
+
+// Along returns the value a given share of the way through a range.
+func Along(r [2]float64, share float64) float64 { return r[0] + share*(r[1]-r[0]) }

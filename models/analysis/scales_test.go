@@ -1,8 +1,10 @@
-package analysis
+package analysis_test
 
 import (
 	"testing"
 
+	"marginalia/models/analysis/columns"
+	"marginalia/models/analysis/edit"
 	"marginalia/models/notebook"
 )
 
@@ -13,7 +15,7 @@ func TestAFitIsShownAsItsAxisIs(t *testing.T) {
 		{"2:00", "Residual in hours"}: {YTime: true, Points: line},
 	} {
 		e := evaluate(t, cellOf(notebook.Regression, nil, storedFit("ols", nil)), data)
-		columns := e.Columns(e.Focus, true)
+		columns := columns.Of(e, e.Focus, true)
 		if got := [2]string{columns[0].Show(1), columns[1].Title}; got != want {
 			t.Errorf("got %q, want %q", got, want)
 		}
@@ -24,11 +26,11 @@ func TestPointsJoinOnlyTheirLike(t *testing.T) {
 	cell := cellOf(notebook.Regression, nil, storedFit("ols", nil))
 	own := notebook.Data{XLabel: "a", YLabel: "b"}
 	for _, more := range []notebook.Data{{XDate: true}, {YLog: true}, {XLabel: "b", YLabel: "a"}, {InputLabels: []string{"c"}}} {
-		if _, err := JoinedClasses(cell, own, more, false); err == nil {
+		if _, err := edit.JoinedClasses(cell, own, more, false); err == nil {
 			t.Errorf("%+v was let in", more)
 		}
 	}
-	if _, err := JoinedClasses(cell, own, notebook.Data{XLabel: "other"}, true); err != nil {
+	if _, err := edit.JoinedClasses(cell, own, notebook.Data{XLabel: "other"}, true); err != nil {
 		t.Error(err)
 	}
 }

@@ -37,11 +37,11 @@ func (e *Evaluation) Scores() []Score {
 }
 
 func (e *Evaluation) regressionScores() (usual []Score, unmarked, test Score) {
-	miss := func(rmse *float64) string { return notation.Steady(e.Tidy(orNaN(rmse)), 3) }
+	miss := func(rmse *float64) string { return notation.Steady(e.Tidy(OrNaN(rmse)), 3) }
 	return []Score{
 			{"RMSE", "The root mean square error on the fitted points", func(f *Fit) string { return miss(f.Metrics.RMSE) }},
 			{"R²", "The share of y’s variance that the fit explains", func(f *Fit) string {
-				return notation.Score(orNaN(f.Metrics.R2))
+				return notation.Score(OrNaN(f.Metrics.R2))
 			}},
 		},
 		Score{"R² unmarked", "R² on the points not marked as outliers", func(f *Fit) string { return notation.Score(f.Unmarked()) }},
@@ -50,7 +50,7 @@ func (e *Evaluation) regressionScores() (usual []Score, unmarked, test Score) {
 
 func classifierScores() (usual []Score, unmarked, test Score) {
 	share := func(of func(*Fit) *float64) func(*Fit) string {
-		return func(f *Fit) string { return notation.Percent(orNaN(of(f.Whole()))) }
+		return func(f *Fit) string { return notation.Percent(OrNaN(of(f.Whole()))) }
 	}
 	return []Score{
 			{"accuracy", "The share of fitted points that it gets right", share(func(f *Fit) *float64 { return f.Metrics.Accuracy })},
@@ -59,7 +59,7 @@ func classifierScores() (usual []Score, unmarked, test Score) {
 		Score{"test", "Accuracy on the held-out points", share(func(f *Fit) *float64 { return f.Metrics.TestAccuracy })}
 }
 
-func orNaN(value *float64) float64 {
+func OrNaN(value *float64) float64 {
 	if value == nil {
 		return math.NaN()
 	}
@@ -115,36 +115,9 @@ func (e *Evaluation) Brief(f *Fit, wide bool) string {
 		return notation.Plural(*f.Metrics.SupportVectors, "support vector") + " · " + text
 	}
 	if wide {
-		text += " · R² " + notation.Score(orNaN(f.Metrics.R2))
+		text += " · R² " + notation.Score(OrNaN(f.Metrics.R2))
 	}
 	return text
-}
-
-// Formula writes a regression's curve, or is empty where it has no short form.
-func (f *Fit) Formula() string { return f.onScales(f.plainFormula()) }
-
-func (f *Fit) onScales(formula string) string {
-	x := f.Sample.Data.XScale()
-	if x == notation.Log && f.Sample.Inputs() > 1 { // the weights' names say so already
-		x = notation.Plain
-	}
-	return notation.OnScales(formula, x, f.Sample.Data.YScale())
-}
-
-func (f *Fit) plainFormula() string {
-	if !f.OK() || f.Sample.Classified {
-		return ""
-	}
-	if f.Sample.Inputs() > 1 && f.Weights != nil {
-		return f.inputsFormula()
-	}
-	if equation, explicit := f.Equation(); explicit {
-		return notation.Equation(equation)
-	}
-	if f.Has(models.OffersDual) && f.Weights == nil {
-		return "y = Σ αᵢ k(xᵢ, x) " + notation.Signed(f.Intercept, 3) + ", with ‖w‖ = " + notation.Brief(math.Sqrt(f.NormSquared))
-	}
-	return ""
 }
 
 // Tidy returns 0 for a difference in y that is only rounding noise.
@@ -154,4 +127,13 @@ func (e *Evaluation) Tidy(difference float64) float64 {
 		return 0
 	}
 	return difference
+}
+
+// Errors returns a fit's error on the fitted and on the test points: RMSE, or a classifier's share misclassified.
+// An error that is undefined is NaN.
+func (f *Fit) Errors() (training, test float64) {
+	if f = f.Whole(); f.Sample.Classified {
+		return 1 - OrNaN(f.Metrics.Accuracy), 1 - OrNaN(f.Metrics.TestAccuracy)
+	}
+	return OrNaN(f.Metrics.RMSE), OrNaN(f.Metrics.TestRMSE)
 }

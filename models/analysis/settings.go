@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"marginalia/models"
+	"marginalia/models/notation"
 	"marginalia/models/notebook"
 )
 
@@ -94,4 +95,30 @@ func Changes(before, after notebook.Cell, adopted models.Params) map[string]any 
 		compare(fmt.Sprint("cell.fits.", i), before.Fits[i].Settings, fit.Settings)
 	}
 	return changes
+}
+
+// Retunes reports whether a parameter changes what the other settings mean, so that they must be chosen again.
+func Retunes(name string) bool {
+	return name == "kernel" || name == "standardize" || name == notebook.Powers.Name
+}
+
+// SettingOf returns the value that a fit's control shows for a parameter. It is nil if the model chooses it.
+func SettingOf(form notebook.Form, name string) any {
+	switch name {
+	case "kernel":
+		return form.Kernel.Name
+	case notebook.Powers.Name:
+		return form.Plain
+	}
+	return form.Params[name]
+}
+
+// Suggestions returns the model's own advice for a fit, rounded to read well and within its range.
+func (f *Fit) Suggestions() models.Params {
+	advice := models.Suggest(f.Request)
+	for name := range advice {
+		p, _ := f.Form.Parameter(name)
+		advice[name] = min(max(notation.Round(advice.Number(name), 1), p.Min), p.Max)
+	}
+	return advice
 }

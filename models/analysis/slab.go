@@ -1,8 +1,6 @@
 package analysis
 
-import (
-	"math"
-)
+import "math"
 
 // nearBound is the share of its price within which an α counts as at the bound.
 const nearBound = 1e-6
@@ -59,5 +57,5 @@ func (e *Evaluation) ProbePlace() (x, y float64) {
 	if s := e.Cell.Study; s.Probe != nil && s.ProbeY != nil {
 		return *s.Probe, *s.ProbeY
 	}
-	return along(e.View.X, 0.62), along(e.View.Y, 0.68)
+	return Along(e.View.X, 0.62), Along(e.View.Y, 0.68)
 }

@@ -38,7 +38,7 @@ func (e *Evaluation) checkTasks(ctx context.Context) error {
 			subject := notebook.Condition{Measure: condition.Measure, Fit: condition.Fit}
 			now, known := values[subject]
 			if measure, exists := MeasureNamed(e.Cell, condition.Measure); exists && !known {
-				now = measure.value(ctx, e, e.Measured(condition))
+				now = measure.Value(ctx, e, e.Measured(condition))
 				values[subject] = now
 			}
 			state.Now, state.Met = append(state.Now, now), append(state.Met, now != nil && holds(condition, *now))

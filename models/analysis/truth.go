@@ -19,7 +19,7 @@ func (s *Sample) Truth() *Truth {
 	if !found || source.Truth == nil || s.Classified {
 		return nil
 	}
-	drawn, err := generate("", *s.Data.Source)
+	drawn, err := Generate("", *s.Data.Source)
 	if err != nil {
 		return nil
 	}
@@ -44,8 +44,8 @@ func (s *Sample) Truth() *Truth {
 	return truth
 }
 
-// resampling asks for a fit on other samples: around the truth if there is one, and else of its own points.
-func (f *Fit) resampling(truth *Truth) study.Resampling {
+// Resampling asks for a fit on other samples: around the truth if there is one, and else of its own points.
+func (f *Fit) Resampling(truth *Truth) study.Resampling {
 	r := study.Resampling{Request: f.Request}
 	if truth != nil {
 		r.Truth, r.Seed = &truth.Truth, uint64(f.Data.Source.Seed)

@@ -1,7 +1,6 @@
 package analysis
 
 import (
-	"fmt"
 	"math"
 	"slices"
 
@@ -9,8 +8,8 @@ import (
 	"marginalia/models/notation"
 )
 
-// tubeWidth names the parameter that is half a tube's height.
-const tubeWidth = "epsilon"
+// TubeWidth names the parameter that is half a tube's height.
+const TubeWidth = "epsilon"
 
 var tubeRings = []Ring{
 	{models.RoleEdge, "on the tube’s edge", "ξ = 0"},
@@ -22,44 +21,24 @@ func (f *Fit) HalfTube() (float64, bool) {
 	if !f.OK() || !f.Has(models.OffersTube) {
 		return 0, false
 	}
-	return f.Params.Number(tubeWidth), true
+	return f.Params.Number(TubeWidth), true
 }
 
-// holdsAll reports whether a level tube holds every point, so that none pulls on it.
-func (f *Fit) holdsAll() bool { return f.Warned("tube_holds_all") }
-
-func tubeSentence(fit *Fit) string {
-	roles, count := fit.CountRoles(), len(fit.Sample.Used())
-	half, _ := fit.HalfTube()
-	within := roles[models.RoleWithin]
-	holding, ringed := fit.holders()
-	switch {
-	case fit.holdsAll() || ringed == 0:
-		return "" // the warning says it
-	case within == 0:
-		return fmt.Sprintf("No point lies inside the tube of ±%s, so all %d are support vectors of %s.",
-			notation.Brief(half), count, fit.subject())
-	case holding < ringed:
-		return fmt.Sprintf("%s rests on %d of its %s: the others have α = 0. It ignores the %s inside its tube of ±%s.",
-			fit.subject(), holding, notation.Plural(ringed, "ringed point"), notation.Plural(within, "point"),
-			notation.Brief(half))
-	}
-	return fmt.Sprintf("%s rests on %s. It ignores the %s inside its tube of ±%s.", fit.subject(),
-		notation.Plural(ringed, "ringed point"), notation.Plural(within, "point"), notation.Brief(half))
-}
+// HoldsAll reports whether a level tube holds every point, so that none pulls on it.
+func (f *Fit) HoldsAll() bool { return f.Warned("tube_holds_all") }
 
 // narrowerTube offers the ε that suits the points, if that is less than the fit's.
 func narrowerTube(fit *Fit) []Remedy {
-	p, _ := fit.Form.Parameter(tubeWidth)
-	usual := suggestions(fit).Number(tubeWidth)
+	p, _ := fit.Form.Parameter(TubeWidth)
+	usual := fit.Suggestions().Number(TubeWidth)
 	if half, _ := fit.HalfTube(); fit.Metrics.R2 == nil || usual >= half {
 		return nil
 	}
-	return []Remedy{{"Use " + notation.Setting(p, usual), models.Params{tubeWidth: usual}}}
+	return []Remedy{{"Use " + notation.Setting(p, usual), models.Params{TubeWidth: usual}}}
 }
 
-// middlePull returns the middle one of some points. Of a tube's it prefers a support vector, whose α is not 0.
-func (f *Fit) middlePull(indices []int) int {
+// MiddlePull returns the middle one of some points. Of a tube's it prefers a support vector, whose α is not 0.
+func (f *Fit) MiddlePull(indices []int) int {
 	if f.Has(models.OffersTube) {
 		if pulling := slices.DeleteFunc(slices.Clone(indices), func(i int) bool { return f.Alpha[i] == 0 }); len(pulling) > 0 {
 			indices = pulling
@@ -68,8 +47,8 @@ func (f *Fit) middlePull(indices []int) int {
 	return indices[len(indices)/2]
 }
 
-// dualOffset returns the b of f = Σ αᵢ k(xᵢ, ·) + b, whose kernel takes inputs in the units that were fitted.
-func (f *Fit) dualOffset() float64 {
+// DualOffset returns the b of f = Σ αᵢ k(xᵢ, ·) + b, whose kernel takes inputs in the units that were fitted.
+func (f *Fit) DualOffset() float64 {
 	if weights, b := f.FeatureWeights(); weights != nil {
 		return b
 	}
@@ -95,12 +74,4 @@ func (f *Fit) TubeSums() (sums TubeSums) {
 		sums.Up, sums.Down = sums.Up+math.Max(f.Alpha[i], 0), sums.Down+math.Max(-f.Alpha[i], 0)
 	}
 	return sums
-}
-
-// tubeValues runs from a tube that holds hardly any point to one that holds about all.
-func tubeValues(usual float64) (values []float64) {
-	for _, factor := range []float64{0.1, 0.5, 1, 2, 4, 8} {
-		values = append(values, notation.Round(factor*usual, 2))
-	}
-	return values
 }

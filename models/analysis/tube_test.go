@@ -7,6 +7,9 @@ import (
 
 	"marginalia/models"
 	"marginalia/models/analysis"
+	"marginalia/models/analysis/edit"
+	"marginalia/models/analysis/sentence"
+	"marginalia/models/analysis/tabs"
 	"marginalia/models/notebook"
 )
 
@@ -18,15 +21,15 @@ func diagonal() notebook.Data {
 func TestATubeByHand(t *testing.T) {
 	e := fitted(t, cellWith(models.SVR, models.Params{"c": 100, "epsilon": 0.5}), diagonal())
 	sums := e.Focus.TubeSums()
-	closeTo(t, "Σ αy", sums.Targets, 0.5, 1e-8)
-	closeTo(t, "the pull up", sums.Up, 0.25, 1e-8)
-	closeTo(t, "the pull down", sums.Down, 0.25, 1e-8)
-	if want := "SVR rests on 2 ringed points. It ignores the 1 point inside its tube of ±0.5."; e.Sentence() != want {
-		t.Errorf("the sentence is %q", e.Sentence())
+	near(t, "Σ αy", sums.Targets, 0.5, 1e-8)
+	near(t, "the pull up", sums.Up, 0.25, 1e-8)
+	near(t, "the pull down", sums.Down, 0.25, 1e-8)
+	if want := "SVR rests on 2 ringed points. It ignores the 1 point inside its tube of ±0.5."; sentence.Of(e) != want {
+		t.Errorf("the sentence is %q", sentence.Of(e))
 	}
 	wide := fitted(t, cellWith(models.SVR, models.Params{"epsilon": 3}), diagonal())
-	if wide.Sentence() != "" || !strings.Contains(strings.Join(wide.Warnings(), ""), "hold every point") {
-		t.Errorf("a wide tube says %q and %q", wide.Sentence(), wide.Warnings())
+	if sentence.Of(wide) != "" || !strings.Contains(strings.Join(wide.Warnings(), ""), "hold every point") {
+		t.Errorf("a wide tube says %q and %q", sentence.Of(wide), wide.Warnings())
 	}
 	// A quarter of y's deviation, √(2/3), is 0.2.
 	if remedies := wide.Remedies(); len(remedies) != 1 || remedies[0].Offer != "Use ε = 0.2" {
@@ -38,11 +41,11 @@ func TestATubesDualPredictsItsCurve(t *testing.T) {
 	for _, name := range []string{"wave", "correlated"} {
 		for _, kernel := range notebook.Kernels(models.SVR) {
 			for _, standardize := range []bool{false, true} {
-				cell, data := loaded(t, cellWith(models.SVR, models.Params{"kernel": kernel, "standardize": standardize}), name)
+				cell, data := loadedInto(t, cellWith(models.SVR, models.Params{"kernel": kernel, "standardize": standardize}), name)
 				e := fitted(t, cell, data)
-				at := succeeds(e.Work(t.Context(), nil))(t).Prediction
-				closeTo(t, name+", "+kernel+": the sum over α", at.Dual, at.Primal, 1e-6)
-				if succeeds(e.Kernel(t.Context(), nil))(t).DigitsLost {
+				at := succeeds(tabs.NewWorked(t.Context(), e, nil))(t).Prediction
+				near(t, name+", "+kernel+": the sum over α", at.Dual, at.Primal, 1e-6)
+				if succeeds(tabs.NewKernelView(t.Context(), e, nil))(t).DigitsLost {
 					t.Errorf("%s, %s: the bumps do not add up", name, kernel)
 				}
 			}
@@ -52,12 +55,12 @@ func TestATubesDualPredictsItsCurve(t *testing.T) {
 
 func TestANewTubeSuitsTheScaleOfY(t *testing.T) {
 	for _, scale := range []float64{1e-3, 1, 1e7} {
-		cell, data := loaded(t, cellWith(models.OLS, nil), "line")
+		cell, data := loadedInto(t, cellWith(models.OLS, nil), "line")
 		for i := range data.Points {
 			data.Points[i].Y *= scale
 		}
 		data.View = nil
-		added := succeeds(analysis.Edit{Action: "add_fit", Name: models.SVR}.Apply(t.Context(), cell, notebook.Sets{"d": data}))(t)
+		added := succeeds(edit.Edit{Action: "add_fit", Name: models.SVR}.Apply(t.Context(), cell, notebook.Sets{"d": data}))(t)
 		e := fitted(t, added.Cell, data)
 		if roles := e.Focus.CountRoles(); roles[models.RoleWithin] == 0 || roles[models.RoleBeyond] == 0 || *e.Focus.Metrics.R2 < 0.9 {
 			t.Errorf("at scale %g the roles are %v, and R² is %v", scale, roles, *e.Focus.Metrics.R2)

@@ -75,7 +75,7 @@ func (e *Evaluation) Bands(ctx context.Context, fit *Fit) (*Bands, error) {
 func (e *Evaluation) Resample(ctx context.Context, fit *Fit) (*OtherSamples, error) {
 	xs, places := e.acrossView(fit)
 	u := &OtherSamples{X: xs, Truth: fit.Sample.Truth()}
-	others, err := study.Resample(ctx, fit.resampling(u.Truth))
+	others, err := study.Resample(ctx, fit.Resampling(u.Truth))
 	if err != nil {
 		return nil, err
 	}

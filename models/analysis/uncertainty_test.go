@@ -7,15 +7,10 @@ import (
 
 	"marginalia/models"
 	"marginalia/models/analysis"
+	"marginalia/models/analysis/edit"
+	"marginalia/models/analysis/tabs"
 	"marginalia/models/notebook"
 )
-
-func closeTo(t *testing.T, what string, got, want, tolerance float64) {
-	t.Helper()
-	if !(math.Abs(got-want) <= tolerance) {
-		t.Errorf("%s = %v, want %v", what, got, want)
-	}
-}
 
 func succeeds[T any](value T, err error) func(*testing.T) T {
 	return func(t *testing.T) T {
@@ -39,9 +34,9 @@ func fitted(t *testing.T, cell notebook.Cell, data notebook.Data) *analysis.Eval
 	return succeeds(analysis.Evaluate(t.Context(), cell, notebook.Sets{"d": data}))(t)
 }
 
-func loaded(t *testing.T, cell notebook.Cell, name string) (notebook.Cell, notebook.Data) {
+func loadedInto(t *testing.T, cell notebook.Cell, name string) (notebook.Cell, notebook.Data) {
 	t.Helper()
-	edited := succeeds(analysis.Edit{Action: "load", Name: name}.Apply(t.Context(), cell, notebook.Sets{"d": {}}))(t)
+	edited := succeeds(edit.Edit{Action: "load", Name: name}.Apply(t.Context(), cell, notebook.Sets{"d": {}}))(t)
 	return edited.Cell, edited.Data["d"]
 }
 
@@ -59,20 +54,20 @@ func TestBandsAndStandardErrorsByHand(t *testing.T) {
 	fit, bands := e.Focus, succeeds(e.Bands(t.Context(), e.Focus))(t)
 	for i, x := range bands.X {
 		f, h, got := 2.2+0.6*x, 0.2+(x-3)*(x-3)/10, bands.Intervals[i]
-		closeTo(t, "the confidence band's top", got.Confidence[1], f+t3*math.Sqrt(0.8*h), 1e-7)
-		closeTo(t, "the prediction band's bottom", got.Prediction[0], f-t3*math.Sqrt(0.8*(1+h)), 1e-7)
+		near(t, "the confidence band's top", got.Confidence[1], f+t3*math.Sqrt(0.8*h), 1e-7)
+		near(t, "the prediction band's bottom", got.Prediction[0], f-t3*math.Sqrt(0.8*(1+h)), 1e-7)
 	}
 	rows := fit.Estimates()
 	if len(rows) != 2 || rows[0].Name != "intercept" || rows[1].Name != "hours" {
 		t.Fatalf("the estimates are %v", rows)
 	}
-	closeTo(t, "the intercept's error", rows[0].Error, math.Sqrt(0.88), 1e-12)
-	closeTo(t, "the slope's error", rows[1].Error, math.Sqrt(0.08), 1e-12)
+	near(t, "the intercept's error", rows[0].Error, math.Sqrt(0.88), 1e-12)
+	near(t, "the slope's error", rows[1].Error, math.Sqrt(0.08), 1e-12)
 }
 
 func TestEstimatesNamePowersAndInputs(t *testing.T) {
 	for degree, want := range map[int][]string{0: {"intercept", "x₂"}, 2: {"intercept", "x₁", "x₁²", "x₂"}} {
-		cell, data := loaded(t, cellWith(models.OLS, models.Params{"degree": degree}), "correlated")
+		cell, data := loadedInto(t, cellWith(models.OLS, models.Params{"degree": degree}), "correlated")
 		var names []string
 		for _, row := range fitted(t, cell, data).Focus.Estimates() {
 			names = append(names, row.Name)
@@ -90,7 +85,7 @@ func resampled(t *testing.T, cell notebook.Cell, data notebook.Data) *analysis.O
 }
 
 func TestTheTruthStandsWhileMostPointsDo(t *testing.T) {
-	cell, data := loaded(t, cellWith(models.OLS, nil), "line")
+	cell, data := loadedInto(t, cellWith(models.OLS, nil), "line")
 	for moved := range len(data.Points) {
 		truth := resampled(t, cell, data).Truth
 		if stands := 2*moved < len(data.Points); stands != (truth != nil) || stands && truth.ByHand != moved {
@@ -101,8 +96,8 @@ func TestTheTruthStandsWhileMostPointsDo(t *testing.T) {
 }
 
 func TestSamplesOfNoiselessPointsAreTheTruthAlongAnyInput(t *testing.T) {
-	cell, data := loaded(t, cellWith(models.OLS, nil), "correlated")
-	quiet := analysis.Edit{Action: "generate", Name: "noise", To: 0.0}
+	cell, data := loadedInto(t, cellWith(models.OLS, nil), "correlated")
+	quiet := edit.Edit{Action: "generate", Name: "noise", To: 0.0}
 	data = succeeds(quiet.Apply(t.Context(), cell, notebook.Sets{"d": data}))(t).Data["d"]
 	for cell.Input = range 2 {
 		other := 0.0
@@ -114,9 +109,9 @@ func TestSamplesOfNoiselessPointsAreTheTruthAlongAnyInput(t *testing.T) {
 			t.Fatalf("%d samples", len(u.Curves))
 		}
 		for i, x := range u.X {
-			closeTo(t, "the mean", u.Mean[i], 1+0.4*x+0.4*other, 1e-8)
+			near(t, "the mean", u.Mean[i], 1+0.4*x+0.4*other, 1e-8)
 		}
-		closeTo(t, "their spread and miss", u.Wander+u.Miss, 0, 1e-8)
+		near(t, "their spread and miss", u.Wander+u.Miss, 0, 1e-8)
 	}
 }
 
@@ -124,8 +119,8 @@ func TestTheErrorSplitsFromDegreeZero(t *testing.T) {
 	if testing.Short() {
 		t.Skip("under the race detector, this work outlasts its time budget")
 	}
-	cell, data := loaded(t, cellWith(models.OLS, nil), "line")
-	split := succeeds(fitted(t, cell, data).SplitError(t.Context(), nil))(t)
+	cell, data := loadedInto(t, cellWith(models.OLS, nil), "line")
+	split := succeeds(tabs.NewTradeoff(t.Context(), fitted(t, cell, data), nil))(t)
 	low, high, mean := math.Inf(1), math.Inf(-1), 0.0
 	for _, p := range data.Points {
 		low, high, mean = min(low, p.X), max(high, p.X), mean+p.X/float64(len(data.Points))
@@ -133,29 +128,29 @@ func TestTheErrorSplitsFromDegreeZero(t *testing.T) {
 	// The mean misses a line of slope 0.62 by 0.62 (x − x̄), and x is even over its range.
 	offset := (low+high)/2 - mean
 	want := 0.62 * 0.62 * ((high-low)*(high-low)/12 + offset*offset)
-	closeTo(t, "bias² at degree 0", split.BiasSquared[0], want, 1e-3*want)
-	closeTo(t, "bias² at degree 1", split.BiasSquared[1], 0, 1e-12)
-	closeTo(t, "the noise", split.Noise, 0.25, 0)
-	closeTo(t, "the best degree", split.Values[split.Best], 1, 0)
+	near(t, "bias² at degree 0", split.BiasSquared[0], want, 1e-3*want)
+	near(t, "bias² at degree 1", split.BiasSquared[1], 0, 1e-12)
+	near(t, "the noise", split.Noise, 0.25, 0)
+	near(t, "the best degree", split.Values[split.Best], 1, 0)
 
-	own := succeeds(fitted(t, cell, textbook()).SplitError(t.Context(), nil))(t)
+	own := succeeds(tabs.NewTradeoff(t.Context(), fitted(t, cell, textbook()), nil))(t)
 	if own.Truth != nil || own.BiasSquared != nil || !slices.Equal(own.Values, []float64{0, 1, 2, 3, 4}) {
 		t.Errorf("the user's own points have bias %v at %v", own.BiasSquared, own.Values)
 	}
 }
 
 func TestDiagnosisByHand(t *testing.T) {
-	d := succeeds(fitted(t, cellWith(models.OLS, nil), textbook()).Diagnose(t.Context(), nil))(t)
+	d := succeeds(tabs.NewDiagnosis(t.Context(), fitted(t, cellWith(models.OLS, nil), textbook()), nil))(t)
 	first := d.Notable[0]
-	closeTo(t, "the most influential point", float64(first.Index), 0, 0)
-	closeTo(t, "its leverage", first.Leverage, 0.6, 1e-12)
-	closeTo(t, "its standardized residual", first.Scaled, -math.Sqrt2, 1e-12)
-	closeTo(t, "its Cook's distance", first.Cook, 1.5, 1e-12)
-	closeTo(t, "the contour through it", d.AtCook(1.5, 0.6), math.Sqrt2, 1e-12)
-	closeTo(t, "its quantile, Φ⁻¹(0.625 / 5.25)", first.Quantile, -1.1797611, 1e-6)
+	near(t, "the most influential point", float64(first.Index), 0, 0)
+	near(t, "its leverage", first.Leverage, 0.6, 1e-12)
+	near(t, "its standardized residual", first.Scaled, -math.Sqrt2, 1e-12)
+	near(t, "its Cook's distance", first.Cook, 1.5, 1e-12)
+	near(t, "the contour through it", d.AtCook(1.5, 0.6), math.Sqrt2, 1e-12)
+	near(t, "its quantile, Φ⁻¹(0.625 / 5.25)", first.Quantile, -1.1797611, 1e-6)
 	// The quartiles are the second and fourth points, at ±0.6 / √(0.8 × 0.7).
-	closeTo(t, "the line's slope", d.Spread, 0.6/math.Sqrt(0.56)/0.6744898, 1e-6)
-	closeTo(t, "the line's centre", d.Centre, 0, 1e-12)
+	near(t, "the line's slope", d.Spread, 0.6/math.Sqrt(0.56)/0.6744898, 1e-6)
+	near(t, "the line's centre", d.Centre, 0, 1e-12)
 }
 
 func TestLossesTakeTheCellsOwnBends(t *testing.T) {
@@ -166,6 +161,6 @@ func TestLossesTakeTheCellsOwnBends(t *testing.T) {
 		t.Fatalf("the losses are %+v", losses)
 	}
 	for i, want := range []float64{9, 5, 2.5} {
-		closeTo(t, losses[i].Label, losses[i].At(-3), want, 1e-12)
+		near(t, losses[i].Label, losses[i].At(-3), want, 1e-12)
 	}
 }

@@ -1,4 +1,4 @@
-package analysis
+package analysis_test
 
 import (
 	"encoding/json"
@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"testing"
 
+	"marginalia/models/analysis"
 	"marginalia/models/notebook"
 )
 
@@ -32,7 +33,7 @@ func TestVersion1GivesTheSameNumbers(t *testing.T) {
 			// A task must mean the same whichever fit the reader goes on to look at.
 			for focus := range max(1, len(cell.Fits)) {
 				cell.Focus = min(focus+1, len(cell.Fits))
-				e, err := Evaluate(t.Context(), cell, n.Data)
+				e, err := analysis.Evaluate(t.Context(), cell, n.Data)
 				if err != nil {
 					t.Fatal(key, err)
 				}
@@ -59,7 +60,7 @@ func decodeFile(t *testing.T, name string) *notebook.Notebook {
 	return n
 }
 
-func sameCurves(t *testing.T, key string, e *Evaluation, want [][4]float64) {
+func sameCurves(t *testing.T, key string, e *analysis.Evaluation, want [][4]float64) {
 	t.Helper()
 	fits := e.Succeeded()
 	if len(fits) != len(want) {
@@ -69,12 +70,12 @@ func sameCurves(t *testing.T, key string, e *Evaluation, want [][4]float64) {
 		near(t, key+" objective", fit.Objective, want[i][0], 1e-6*max(1, want[i][0]))
 		for j, share := range []float64{0.2, 0.5, 0.8} {
 			was := want[i][j+1]
-			near(t, key+" "+fit.Label, fit.At(along(e.View.X, share), along(e.View.Y, share)), was, 1e-6*max(1, math.Abs(was)))
+			near(t, key+" "+fit.Label, fit.At(analysis.Along(e.View.X, share), analysis.Along(e.View.Y, share)), was, 1e-6*max(1, math.Abs(was)))
 		}
 	}
 }
 
-func sameTasks(t *testing.T, key string, e *Evaluation, want []*float64) {
+func sameTasks(t *testing.T, key string, e *analysis.Evaluation, want []*float64) {
 	t.Helper()
 	var got []*float64
 	for _, state := range e.Solved {
@@ -91,7 +92,7 @@ func sameTasks(t *testing.T, key string, e *Evaluation, want []*float64) {
 
 func TestVersion2Fixture(t *testing.T) {
 	n := decodeFile(t, "../notebook/testdata/version2.json")
-	e, err := Evaluate(t.Context(), n.Cells[1], n.Data)
+	e, err := analysis.Evaluate(t.Context(), n.Cells[1], n.Data)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -5,6 +5,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"marginalia/models/notation"
 )
 
 var numberInText = regexp.MustCompile(`\d+(?:[.,]\d+)*(?:e[-+]?\d+)?`)
@@ -47,12 +49,12 @@ func (n *notice) text(fitsInCell int) string {
 		}
 		value := values[0]
 		if slices.Min(values) != slices.Max(values) {
-			value, named = joined(values)+" respectively", true
+			value, named = notation.List(values)+" respectively", true
 		}
 		parts = append(parts, value, words)
 	}
 	if named {
-		return joined(n.fits) + ": " + strings.Join(parts, "")
+		return notation.List(n.fits) + ": " + strings.Join(parts, "")
 	}
 	return strings.Join(parts, "")
 }

@@ -10,132 +10,40 @@ import (
 
 	"marginalia/models"
 	"marginalia/models/notation"
-	"marginalia/models/study"
 )
 
-// Weights are those of the fit in focus by name, in fitted units: now, and along the range of its strength.
-type Weights struct {
-	Names []string
-	Now   []float64
-	// Formula is the whole fit in the data's units, where it has several inputs.
-	Formula string
-	// Rival is the first other fit that weighs the same features, or nil.
-	Rival *Fit
-	// Along is the strength. Path is empty if that is no number on a logarithmic scale.
-	Along models.Parameter
-	Path  []PathStep
-	// Leaves holds, for a lasso, the λ from which each weight stays 0.
-	Leaves []float64
+// Estimate is one coefficient in the data's units. Its Error is NaN where the fit had to fix it at 0.
+type Estimate struct {
+	Name         string
+	Value, Error float64
 }
 
-// HasWeights reports whether the fit in focus is a regression whose weights can be written out, or may be once it fits.
-func (e *Evaluation) HasWeights() bool {
-	return !e.Classified && e.Focus != nil && (!e.Focus.OK() || len(e.Focus.Penalised()) > 0)
-}
-
-// Weigh computes the Weights tab.
-func (e *Evaluation) Weigh(ctx context.Context, _ Progress) (*Weights, error) {
-	fit, err := e.need()
-	if err != nil {
-		return nil, err
+// Estimates lists a fit's intercept and weights with their standard errors, or is nil if it has none.
+func (f *Fit) Estimates() (estimates []Estimate) {
+	if !f.OK() || f.Warned(models.WarnWeightsLeftOut) {
+		return nil
 	}
-	w := &Weights{Names: fit.WeightNames(), Now: fit.Penalised(), Formula: fit.onScales(fit.FormulaInFull())}
-	if rivals := e.rivalsOf(fit); len(rivals) > 0 {
-		w.Rival = rivals[0]
+	deviations := f.WeightErrors()
+	if deviations == nil {
+		return nil
 	}
-	switch w.Along, _ = fit.Form.Parameter(fit.Form.Spec.Strength); {
-	case fit.Has(models.OffersDiamond):
-		err = w.followKnots(ctx, fit)
-	case w.Along.Log:
-		err = w.followRefits(ctx, e, fit)
+	if f.Params.Bool("intercept") {
+		estimates = append(estimates, Estimate{Name: "intercept", Value: f.Intercept})
 	}
-	return w, err
-}
-
-// rivalsOf lists the other fits whose weights multiply the same features in the same units.
-func (e *Evaluation) rivalsOf(fit *Fit) []*Fit {
-	return slices.DeleteFunc(e.Succeeded(), func(other *Fit) bool {
-		alike := func(name string) bool { return other.Params.Bool(name) == fit.Params.Bool(name) }
-		scaled := func(name string) bool { return other.Params[name] == fit.Params[name] }
-		return other == fit || other.Sample != fit.Sample || !alike("standardize") || !alike("intercept") ||
-			!slices.Equal(other.WeightNames(), fit.WeightNames()) ||
-			fit.Kernel().Powers && (!scaled("gamma") || !scaled("coef0"))
-	})
-}
-
-func (w *Weights) followRefits(ctx context.Context, e *Evaluation, fit *Fit) error {
-	// The steps are as many as so many numbers allow.
-	const fewestSteps, mostSteps, effort = 10, 60, 400_000
-	low, high := study.Range(fit.Request, w.Along.Name)
-	steps := effort / (len(e.Points) * len(w.Now))
-	if fit.Has(models.OffersSupportVectors) {
-		steps /= 100 // each takes a search
-	}
-	for _, value := range logSpaced(low, high, min(max(steps, fewestSteps), mostSteps)) {
-		other, err := e.refit(ctx, fit, models.Params{w.Along.Name: value})
-		if err != nil {
-			return err
+	powers := len(f.Weights) - (f.InputCount() - 1)
+	for j, weight := range f.Weights {
+		name := f.Data.InputName(max(0, j-powers+1))
+		if j > 0 && j < powers {
+			name += notation.Superscript(j + 1)
 		}
-		if weights := other.Penalised(); len(weights) == len(w.Now) && !other.Provisional() {
-			w.Path = append(w.Path, PathStep{Value: value, Weights: weights})
+		estimates = append(estimates, Estimate{Name: name, Value: weight})
+	}
+	for j := range estimates {
+		if estimates[j].Error = deviations[j]; deviations[j] == 0 && estimates[j].Value == 0 {
+			estimates[j].Error = math.NaN()
 		}
 	}
-	if usual := suggestions(fit).Number(w.Along.Name); usual > 0 && w.Along.Smoother > 0 && len(w.Path) > 0 {
-		w.trim(usual, fit.Params.Number(w.Along.Name))
-	}
-	return nil
-}
-
-// trim drops the ends of a path where the weights dwarf, or vanish beside, those at the usual penalty.
-// It keeps the fit's own value well inside.
-func (w *Weights) trim(usual, own float64) {
-	const dwarfs, vanishes, room = 8, 0.002, 3
-	size := func(step PathStep) float64 { return floats.Norm(step.Weights, math.Inf(1)) }
-	scale := size(w.Path[max(0, slices.IndexFunc(w.Path, func(step PathStep) bool { return step.Value >= usual }))])
-	w.Path = slices.DeleteFunc(w.Path, func(step PathStep) bool {
-		return step.Value < min(usual, own/room) && size(step) > dwarfs*scale ||
-			step.Value > max(usual, own*room) && size(step) < vanishes*scale
-	})
-}
-
-// followKnots takes the exact path, from a little before the first weight leaves to a little after the last.
-func (w *Weights) followKnots(ctx context.Context, fit *Fit) error {
-	const steps, before, after, widest = 120, 4, 2, 1e7
-	knots, err := fit.Path(ctx)
-	if err != nil || len(knots) == 0 || knots[0].Lambda == 0 {
-		return err
-	}
-	w.Leaves = make([]float64, len(w.Now))
-	for k := len(knots) - 1; k > 0; k-- {
-		for j, weight := range knots[k].Weights {
-			if weight != 0 {
-				w.Leaves[j] = knots[k-1].Lambda
-			}
-		}
-	}
-	high, low := after*knots[0].Lambda, knots[0].Lambda/100
-	for _, lambda := range w.Leaves {
-		if lambda > 0 {
-			low = max(min(low, lambda/before), high/widest)
-		}
-	}
-	if own := fit.Params.Number(w.Along.Name); own > 0 {
-		low, high = max(min(low, own), low/widest), min(max(high, own), high*widest)
-	}
-	var values []float64
-	for i := range steps + 1 {
-		values = append(values, low*math.Pow(high/low, float64(i)/steps))
-	}
-	for _, knot := range knots {
-		if knot.Lambda > low {
-			values = append(values, knot.Lambda)
-		}
-	}
-	slices.Sort(values)
-	for _, value := range values {
-		w.Path = append(w.Path, PathStep{Value: value, Weights: knots.At(value)})
-	}
-	return nil
+	return estimates
 }
 
 // WeightNames says what each of a regression's penalised weights multiplies.
@@ -193,3 +101,26 @@ func nonZeroWeights(f *Fit) *float64 {
 	}
 	return counted(len(slices.DeleteFunc(slices.Clone(weights), func(w float64) bool { return w == 0 })))
 }
+
+// HasBudget reports whether a fit's penalty can be seen as a bound on its weights.
+func (f *Fit) HasBudget() bool { return f.Has(models.OffersBudget) || f.Has(models.OffersDiamond) }
+
+// Spent returns what a fit's penalty charges for: ‖w‖₁ or ‖w‖².
+func (f *Fit) Spent() float64 {
+	if f.Has(models.OffersDiamond) {
+		return floats.Norm(f.Penalised(), 1)
+	}
+	return f.NormSquared
+}
+
+// AtPenalty fits again at another λ, or at the nearest that the model takes.
+func (e *Evaluation) AtPenalty(ctx context.Context, fit *Fit, lambda float64) (*Fit, error) {
+	other, err := e.Refit(ctx, fit, models.Params{fit.Form.Spec.Strength: lambda})
+	if err == nil && other.Problem != nil {
+		return nil, other.Problem
+	}
+	return other, err
+}
+
+// Unpenalised reports whether a fit is plain least squares.
+func (f *Fit) Unpenalised() bool { return f.Has(models.OffersNormalEquation) && !f.HasBudget() }

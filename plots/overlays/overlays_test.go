@@ -17,6 +17,8 @@ import (
 	"marginalia/plots/internal/chart"
 	"marginalia/plots/overlays"
 	"marginalia/views"
+	"marginalia/views/cellview"
+	"marginalia/views/ui"
 )
 
 // addToy declares an overlay that draws the mean of y.
@@ -60,7 +62,7 @@ func evaluate(t *testing.T, cell notebook.Cell) *analysis.Evaluation {
 func page(t *testing.T, cell notebook.Cell) string {
 	t.Helper()
 	var html strings.Builder
-	if err := views.Cell(evaluate(t, cell), views.Screen{}).Render(t.Context(), &html); err != nil {
+	if err := cellview.Cell(evaluate(t, cell), ui.Screen{}).Render(t.Context(), &html); err != nil {
 		t.Fatal(err)
 	}
 	return html.String()

@@ -7,6 +7,7 @@ import (
 	"gonum.org/v1/plot/vg"
 
 	"marginalia/models/analysis"
+	"marginalia/models/analysis/tabs"
 	"marginalia/models/notation"
 	"marginalia/models/study"
 	"marginalia/plots"
@@ -17,7 +18,7 @@ import (
 )
 
 // CrossValidation returns the error curves, any heat map, and the folds.
-func CrossValidation(e *analysis.Evaluation, v *analysis.Validation, room plots.Room) []plots.Figure {
+func CrossValidation(e *analysis.Evaluation, v *tabs.Validation, room plots.Room) []plots.Figure {
 	figures := []plots.Figure{errorCurves(e, v, room.Half())}
 	if len(v.Grid) > 1 && len(v.Values) > 1 {
 		figures = append(figures, errorMap(e, v, room.Half()))
@@ -27,7 +28,7 @@ func CrossValidation(e *analysis.Evaluation, v *analysis.Validation, room plots.
 		room.Half(), fitted.Plane(e, foldNumbers(fitted.Dots(e.Sample, nil), v.Fold))))
 }
 
-func errorCurves(e *analysis.Evaluation, v *analysis.Validation, size plots.Size) plots.Figure {
+func errorCurves(e *analysis.Evaluation, v *tabs.Validation, size plots.Size) plots.Figure {
 	across := dial{v.Varied, e}
 	xs := chart.Each(v.Values, across.at)
 	// An overfitted curve's error can be vast; let it leave the frame.
@@ -65,7 +66,7 @@ func cellEdges(places []float64) []float64 {
 	return append(edges, 1.5*places[n-1]-0.5*places[n-2])
 }
 
-func errorMap(e *analysis.Evaluation, v *analysis.Validation, size plots.Size) plots.Figure {
+func errorMap(e *analysis.Evaluation, v *tabs.Validation, size plots.Size) plots.Figure {
 	across, up := dial{v.Varied, e}, dial{v.Gamma, e}
 	all := slices.Sorted(slices.Values(slices.Concat(v.Grid...)))
 	// Shading by rank keeps the valley visible however high its walls are.

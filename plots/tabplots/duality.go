@@ -8,6 +8,7 @@ import (
 
 	"marginalia/models"
 	"marginalia/models/analysis"
+	"marginalia/models/analysis/tabs"
 	"marginalia/plots"
 	"marginalia/plots/internal/canvas"
 	"marginalia/plots/internal/chart"
@@ -16,7 +17,7 @@ import (
 )
 
 // Equations returns the figures that go with a fit's worked equations.
-func Equations(e *analysis.Evaluation, w *analysis.Worked, room plots.Room) []plots.Figure {
+func Equations(e *analysis.Evaluation, w *tabs.Worked, room plots.Room) []plots.Figure {
 	if !e.Classified {
 		return regressionEquations(e, room)
 	}

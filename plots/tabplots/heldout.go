@@ -7,6 +7,7 @@ import (
 	"gonum.org/v1/plot/vg"
 
 	"marginalia/models/analysis"
+	"marginalia/models/analysis/tabs"
 	"marginalia/models/notation"
 	"marginalia/plots"
 	"marginalia/plots/internal/canvas"
@@ -15,7 +16,7 @@ import (
 )
 
 // Testing returns each fit's errors, and a classifier's confusion matrix.
-func Testing(e *analysis.Evaluation, t *analysis.Testing, room plots.Room) (figures []plots.Figure) {
+func Testing(e *analysis.Evaluation, t *tabs.Testing, room plots.Room) (figures []plots.Figure) {
 	if len(t.Fits) > 3 {
 		figures = append(figures, errorBars(e, t.Fits, room.Whole()))
 		figures[0].Wide = true

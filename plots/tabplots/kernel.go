@@ -9,6 +9,7 @@ import (
 
 	"marginalia/models"
 	"marginalia/models/analysis"
+	"marginalia/models/analysis/tabs"
 	"marginalia/models/notation"
 	"marginalia/plots"
 	"marginalia/plots/internal/canvas"
@@ -18,7 +19,7 @@ import (
 )
 
 // Kernel returns the Gram matrix, and the kernel at work on the cell's points.
-func Kernel(e *analysis.Evaluation, k *analysis.KernelView, room plots.Room) []plots.Figure {
+func Kernel(e *analysis.Evaluation, k *tabs.KernelView, room plots.Room) []plots.Figure {
 	matrix := gram(e, k, room.Half(), !room.Static)
 	if e.Classified {
 		return []plots.Figure{matrix, similarity(e, k, room.Half())}
@@ -26,7 +27,7 @@ func Kernel(e *analysis.Evaluation, k *analysis.KernelView, room plots.Room) []p
 	return []plots.Figure{matrix, bumps(e, k, room.Half())}
 }
 
-func gram(e *analysis.Evaluation, k *analysis.KernelView, size plots.Size, clickable bool) plots.Figure {
+func gram(e *analysis.Evaluation, k *tabs.KernelView, size plots.Size, clickable bool) plots.Figure {
 	entries := slices.Concat(k.Gram...)
 	n, top, least := len(k.Rows), chart.Largest(entries), slices.Min(entries)
 	across, _ := e.AxisNames()
@@ -85,7 +86,7 @@ func gram(e *analysis.Evaluation, k *analysis.KernelView, size plots.Size, click
 	})
 }
 
-func bumps(e *analysis.Evaluation, k *analysis.KernelView, size plots.Size) plots.Figure {
+func bumps(e *analysis.Evaluation, k *tabs.KernelView, size plots.Size) plots.Figure {
 	height := k.Fit.Curve()
 	sum := func(x float64) float64 { return height(x) - k.Offset }
 	c := fitted.Plane(e)
@@ -124,7 +125,7 @@ func bumps(e *analysis.Evaluation, k *analysis.KernelView, size plots.Size) plot
 	return single("kernel/bumps", "The curve as a sum", caption, size, c)
 }
 
-func similarity(e *analysis.Evaluation, k *analysis.KernelView, size plots.Size) plots.Figure {
+func similarity(e *analysis.Evaluation, k *tabs.KernelView, size plots.Size) plots.Figure {
 	selected := e.Points[k.Selected]
 	shading := func(f *chart.Frame) {
 		sampled := mark.FieldOf(func(x, y float64) float64 {

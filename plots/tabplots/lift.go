@@ -7,6 +7,7 @@ import (
 	"gonum.org/v1/plot/vg"
 
 	"marginalia/models/analysis"
+	"marginalia/models/analysis/tabs"
 	"marginalia/plots"
 	"marginalia/plots/internal/canvas"
 	"marginalia/plots/internal/chart"
@@ -23,7 +24,7 @@ const risenAt, cutAt = 0.55, 0.7
 var liftTurn = space.Turn{Azimuth: -25, Elevation: 14}
 
 // Lift returns the lifted points with their plane, and the floor with the plane's cut.
-func Lift(e *analysis.Evaluation, l *analysis.Lift, room plots.Room) []plots.Figure {
+func Lift(e *analysis.Evaluation, l *tabs.Lift, room plots.Room) []plots.Figure {
 	size := room.Half()
 	floor := fitted.Plane(e, liftedFloor(l), mark.Merged(fitted.Dots(e.Sample, nil)))
 	return []plots.Figure{
@@ -32,7 +33,7 @@ func Lift(e *analysis.Evaluation, l *analysis.Lift, room plots.Room) []plots.Fig
 	}
 }
 
-func liftCaption(l *analysis.Lift) string {
+func liftCaption(l *tabs.Lift) string {
 	text := "Each point rises to " + l.Title
 	switch {
 	case l.OwnF():
@@ -51,7 +52,7 @@ func liftCaption(l *analysis.Lift) string {
 	return fmt.Sprintf("%s. %s puts %d of %d points on their own side.", text, subject, l.Right, len(l.Indices))
 }
 
-func floorCaption(l *analysis.Lift) string {
+func floorCaption(l *tabs.Lift) string {
 	switch {
 	case !l.Found:
 		return "Without a plane, there is no cut."
@@ -68,14 +69,14 @@ func eased(now, from, to float64) float64 {
 }
 
 // sides is the plane's decision value over the floor.
-func sides(l *analysis.Lift) mark.Field {
+func sides(l *tabs.Lift) mark.Field {
 	if l.OwnF() {
 		return fitted.Field(l.Fit)
 	}
 	return mark.FieldOf(l.Side)
 }
 
-func liftedFloor(l *analysis.Lift) chart.Mark {
+func liftedFloor(l *tabs.Lift) chart.Mark {
 	return func(f *chart.Frame) {
 		if fallen := eased(l.Rise, cutAt, 1); l.Found && fallen > 0 {
 			edge := mark.Sides(f, sides(l).Sample(f), 0, fitted.SignInks(l.Fit), false)
@@ -84,7 +85,7 @@ func liftedFloor(l *analysis.Lift) chart.Mark {
 	}
 }
 
-func liftBox(e *analysis.Evaluation, l *analysis.Lift) space.Box {
+func liftBox(e *analysis.Evaluation, l *tabs.Lift) space.Box {
 	flat := fitted.Plane(e)
 	heights := chart.Around(l.Raised...)
 	// Room under the lowest point sets the floor's boundary apart from the cut.
@@ -114,7 +115,7 @@ func liftBox(e *analysis.Evaluation, l *analysis.Lift) space.Box {
 	}
 }
 
-func liftedPoints(in *space.Inside, e *analysis.Evaluation, l *analysis.Lift, raise func(float64) float64) {
+func liftedPoints(in *space.Inside, e *analysis.Evaluation, l *tabs.Lift, raise func(float64) float64) {
 	radius, stride := mark.Radius(in.Frame, 2*len(l.Indices)), 1+(len(l.Indices)-1)/mark.MostSeparate
 	for k := 0; k < len(l.Indices); k += stride {
 		i := l.Indices[k]
@@ -128,7 +129,7 @@ func liftedPoints(in *space.Inside, e *analysis.Evaluation, l *analysis.Lift, ra
 }
 
 // fallingCut draws where the plane meets the lifted surface, and a copy of that on its way down to the floor.
-func fallingCut(in *space.Inside, e *analysis.Evaluation, l *analysis.Lift, floor float64) {
+func fallingCut(in *space.Inside, e *analysis.Evaluation, l *tabs.Lift, floor float64) {
 	const side, step = 400, 5
 	xs, ys := chart.Axis{Range: e.View.X}.Samples(side, step), chart.Axis{Range: e.View.Y}.Samples(side, step)
 	area := vg.Rectangle{Max: vg.Point{X: side, Y: side}}

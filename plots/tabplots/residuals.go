@@ -8,6 +8,7 @@ import (
 	"gonum.org/v1/plot/vg"
 
 	"marginalia/models/analysis"
+	"marginalia/models/analysis/tabs"
 	"marginalia/models/notation"
 	"marginalia/plots"
 	"marginalia/plots/internal/canvas"
@@ -24,7 +25,7 @@ const (
 )
 
 // Residuals returns the residuals against the fitted values, the normal quantiles and, if there is any, leverage.
-func Residuals(e *analysis.Evaluation, d *analysis.Diagnosis, room plots.Room) []plots.Figure {
+func Residuals(e *analysis.Evaluation, d *tabs.Diagnosis, room plots.Room) []plots.Figure {
 	size := room.Half()
 	if width := room.Whole().Width; width >= threeAbreast {
 		size.Width = math.Floor((width - 2*plots.PanelGap) / 3)
@@ -35,10 +36,10 @@ func Residuals(e *analysis.Evaluation, d *analysis.Diagnosis, room plots.Room) [
 	}
 	zero := chart.Level(0, mark.GuideStyle, "")
 
-	byValue := residualChart(d, func(r analysis.Residual) (x, y float64) { return r.Fitted, r.Value }, zero)
+	byValue := residualChart(d, func(r tabs.Residual) (x, y float64) { return r.Fitted, r.Value }, zero)
 	byValue.X.Label, byValue.X.Scale, byValue.Y.Label = "fitted value", e.Data.YScale(), "residual"
 
-	normal := residualChart(d, func(r analysis.Residual) (x, y float64) { return r.Quantile, r.Scaled },
+	normal := residualChart(d, func(r tabs.Residual) (x, y float64) { return r.Quantile, r.Scaled },
 		chart.Curve(func(q float64) float64 { return d.Centre + d.Spread*q }, mark.GuideStyle, ""))
 	normal.X.Label, normal.Y.Label = "normal quantile", scaledName
 
@@ -53,18 +54,18 @@ func Residuals(e *analysis.Evaluation, d *analysis.Diagnosis, room plots.Room) [
 	}
 	guides, caption := []chart.Mark{zero}, "A point far to the right steers the fit. Cook’s distance needs a fit without a penalty."
 	if d.Standardized {
-		guides = append(guides, cookContour(d, analysis.NotableCook, 1.2), cookContour(d, 1, 1.8))
+		guides = append(guides, cookContour(d, tabs.NotableCook, 1.2), cookContour(d, 1, 1.8))
 		caption = d.Influence()
 	} else if d.Fit.Penalty == 0 {
 		caption = "A point far to the right steers the fit."
 	}
-	leverage := residualChart(d, func(r analysis.Residual) (x, y float64) { return r.Leverage, r.Scaled }, guides...)
+	leverage := residualChart(d, func(r tabs.Residual) (x, y float64) { return r.Leverage, r.Scaled }, guides...)
 	leverage.X.Label, leverage.X.Range[0], leverage.Y.Label = "leverage", 0, scaledName
 	return append(figures, single("residuals/leverage", "Against leverage", caption, size, leverage))
 }
 
 // residualChart places the points over some guides, and numbers the most notable.
-func residualChart(d *analysis.Diagnosis, place func(analysis.Residual) (x, y float64), guides ...chart.Mark) chart.Chart {
+func residualChart(d *tabs.Diagnosis, place func(tabs.Residual) (x, y float64), guides ...chart.Mark) chart.Chart {
 	var dots []mark.Dot
 	var xs []float64
 	reach := 0.0
@@ -87,7 +88,7 @@ func residualChart(d *analysis.Diagnosis, place func(analysis.Residual) (x, y fl
 	}
 }
 
-func cookContour(d *analysis.Diagnosis, distance float64, width vg.Length) chart.Mark {
+func cookContour(d *tabs.Diagnosis, distance float64, width vg.Length) chart.Mark {
 	return func(f *chart.Frame) {
 		above := f.Graph(func(h float64) float64 { return d.AtCook(distance, h) }, 2)
 		below := f.Graph(func(h float64) float64 { return -d.AtCook(distance, h) }, 2)

@@ -6,6 +6,7 @@ import (
 	"gonum.org/v1/plot/vg"
 
 	"marginalia/models/analysis"
+	"marginalia/models/analysis/tabs"
 	"marginalia/models/notation"
 	"marginalia/plots"
 	"marginalia/plots/internal/canvas"
@@ -15,14 +16,14 @@ import (
 )
 
 // ROC returns the curve of the fit in focus beside its rivals', and the confusion matrix at the threshold.
-func ROC(_ *analysis.Evaluation, r *analysis.ROC, room plots.Room) []plots.Figure {
+func ROC(_ *analysis.Evaluation, r *tabs.ROC, room plots.Room) []plots.Figure {
 	c, size := r.Counts, room.Half()
 	counts := [][]int{{c.TrueNegative, c.FalsePositive}, {c.FalseNegative, c.TruePositive}}
 	return []plots.Figure{rocCurve(r, size), single("roc/confusion", "Confusion matrix at the threshold",
 		"The "+r.Which()+" by their true class and the class predicted.", size, confusion(counts, r.Fit.Classes, size))}
 }
 
-func rocCurve(r *analysis.ROC, size plots.Size) plots.Figure {
+func rocCurve(r *tabs.ROC, size plots.Size) plots.Figure {
 	area := func(f *chart.Frame) {
 		outline := []vg.Point{f.At(1, 0)}
 		for _, part := range f.Trace(r.FalsePositive, r.TruePositive) {
@@ -31,7 +32,7 @@ func rocCurve(r *analysis.ROC, size plots.Size) plots.Figure {
 		f.Polylines([][]vg.Point{outline}, canvas.Tint(canvas.Muted, 0.1))
 	}
 	marks := []chart.Mark{area, chart.Line([]float64{0, 1}, []float64{0, 1}, mark.GuideStyle, "chance")}
-	for _, one := range slices.Concat(r.Rivals, []*analysis.ROC{r}) {
+	for _, one := range slices.Concat(r.Rivals, []*tabs.ROC{r}) {
 		label := "area " + notation.Score(one.Area)
 		if r.Rivals != nil {
 			label = one.Fit.Short + ": " + label

@@ -6,6 +6,7 @@ import (
 
 	"marginalia/models"
 	"marginalia/models/analysis"
+	"marginalia/models/analysis/tabs"
 	"marginalia/models/notation"
 	"marginalia/plots"
 	"marginalia/plots/internal/canvas"
@@ -17,18 +18,18 @@ import (
 type series struct {
 	label string
 	style canvas.Style
-	value func(analysis.PathStep) float64
+	value func(tabs.PathStep) float64
 }
 
 // Sweep returns the tiles, and what the fit offers along the whole range of the parameter.
-func Sweep(e *analysis.Evaluation, s *analysis.Sweep, room plots.Room) []plots.Figure {
+func Sweep(e *analysis.Evaluation, s *tabs.Sweep, room plots.Room) []plots.Figure {
 	figures, steps := []plots.Figure{tiles(e, s, room)}, s.Path
 	if len(steps) < 2 {
 		return figures
 	}
 	fit, across := e.Focus, dial{s.Across.Parameter, e}
 	symbol := notation.Symbol(across.Parameter)
-	xs := chart.Each(steps, func(s analysis.PathStep) float64 { return across.at(s.Value) })
+	xs := chart.Each(steps, func(s tabs.PathStep) float64 { return across.at(s.Value) })
 	path := func(name, title, caption string, y chart.Axis, lines ...series) {
 		c := chart.Chart{X: across.axis(steps[0].Value, steps[len(steps)-1].Value), Y: y, Attrs: across.picks("x")}
 		all := []float64{0}
@@ -39,14 +40,14 @@ func Sweep(e *analysis.Evaluation, s *analysis.Sweep, room plots.Room) []plots.F
 		c.Y.Range, c.Marks = chart.Around(all...), append(c.Marks, across.post())
 		figures = append(figures, single("sweep/"+name, title, caption, room.Half(), c))
 	}
-	one := func(value func(analysis.PathStep) float64) series { return series{"", mark.LineStyles[0], value} }
+	one := func(value func(tabs.PathStep) float64) series { return series{"", mark.LineStyles[0], value} }
 	const adopt = " Click to adopt a value."
-	if fit.Has(models.OffersWeights) && slices.ContainsFunc(steps, func(s analysis.PathStep) bool { return len(s.Weights) > 0 }) {
+	if fit.Has(models.OffersWeights) && slices.ContainsFunc(steps, func(s tabs.PathStep) bool { return len(s.Weights) > 0 }) {
 		figures = append(figures, sweptWeights(across, steps, room.Half()))
 	}
 	if fit.Has(models.OffersSmoother) {
 		path("freedom", "Effective degrees of freedom", "Roughly how many numbers the fit is free to choose at each "+symbol+".",
-			chart.Axis{Label: "tr H"}, one(func(s analysis.PathStep) float64 { return s.Freedom }))
+			chart.Axis{Label: "tr H"}, one(func(s tabs.PathStep) float64 { return s.Freedom }))
 	}
 	if fit.Has(models.OffersMargins) {
 		path(
@@ -57,20 +58,20 @@ func Sweep(e *analysis.Evaluation, s *analysis.Sweep, room plots.Room) []plots.F
 				Label: "2 / ‖w‖",
 				Scale: notation.Log,
 			},
-			one(func(s analysis.PathStep) float64 { return math.Log10(s.MarginWidth) }),
+			one(func(s tabs.PathStep) float64 { return math.Log10(s.MarginWidth) }),
 		)
 	}
 	if fit.Has(models.OffersSupportVectors) {
 		path("support", "Support vectors", "The count of ringed points, for each "+symbol+".",
-			chart.Axis{Label: "support vectors", Whole: true}, one(func(s analysis.PathStep) float64 { return s.SupportVectors }))
+			chart.Axis{Label: "support vectors", Whole: true}, one(func(s tabs.PathStep) float64 { return s.SupportVectors }))
 		path("terms", "The objective’s two terms", "The higher line is what the solver is mostly paying for.",
 			chart.Axis{Label: "value", Scale: notation.Log},
-			series{"½‖w‖²", mark.LineStyles[0], func(s analysis.PathStep) float64 { return visibleLog(s.Penalty, s.Loss) }},
-			series{"C Σξ", mark.LineStyles[1], func(s analysis.PathStep) float64 { return visibleLog(s.Loss, s.Penalty) }})
+			series{"½‖w‖²", mark.LineStyles[0], func(s tabs.PathStep) float64 { return visibleLog(s.Penalty, s.Loss) }},
+			series{"C Σξ", mark.LineStyles[1], func(s tabs.PathStep) float64 { return visibleLog(s.Loss, s.Penalty) }})
 	}
 	if len(figures)%2 == 0 || len(figures) == 1 {
 		path("error", "Error on the fitted points", "How closely the fit follows the points that it has seen."+adopt,
-			chart.Axis{Label: errorName(e, "RMSE")}, one(func(s analysis.PathStep) float64 { return s.Error }))
+			chart.Axis{Label: errorName(e, "RMSE")}, one(func(s tabs.PathStep) float64 { return s.Error }))
 	}
 	return figures
 }
@@ -85,8 +86,8 @@ func visibleLog(term, other float64) float64 {
 }
 
 // sweptWeights names the weights of every step, some of which a low degree lacks.
-func sweptWeights(across dial, steps []analysis.PathStep, size plots.Size) plots.Figure {
-	names := slices.MaxFunc(steps, func(a, b analysis.PathStep) int { return len(a.Names) - len(b.Names) }).Names
+func sweptWeights(across dial, steps []tabs.PathStep, size plots.Size) plots.Figure {
+	names := slices.MaxFunc(steps, func(a, b tabs.PathStep) int { return len(a.Names) - len(b.Names) }).Names
 	steps = slices.Clone(steps)
 	for i, step := range steps {
 		if len(step.Names) == len(names) {

@@ -7,6 +7,7 @@ import (
 	"gonum.org/v1/plot/vg/draw"
 
 	"marginalia/models/analysis"
+	"marginalia/models/analysis/tabs"
 	"marginalia/plots"
 	"marginalia/plots/internal/canvas"
 	"marginalia/plots/internal/chart"
@@ -24,7 +25,7 @@ const (
 )
 
 // tileGrid keeps a row of the sweep together if it fits, and else wraps it evenly.
-func tileGrid(s *analysis.Sweep, width float64) (grid draw.Tiles, height float64) {
+func tileGrid(s *tabs.Sweep, width float64) (grid draw.Tiles, height float64) {
 	grid = draw.Tiles{Cols: len(s.Across.Values), PadLeft: 44, PadRight: 6, PadBottom: 24, PadX: 12, PadY: 10}
 	least := float64(leastTileWidth)
 	if len(s.Tiles) > grid.Cols {
@@ -41,7 +42,7 @@ func tileGrid(s *analysis.Sweep, width float64) (grid draw.Tiles, height float64
 	return grid, math.Round(float64(grid.Rows)*(frame+tileCaption+float64(grid.PadY)) + float64(grid.PadBottom))
 }
 
-func tiles(e *analysis.Evaluation, s *analysis.Sweep, room plots.Room) plots.Figure {
+func tiles(e *analysis.Evaluation, s *tabs.Sweep, room plots.Room) plots.Figure {
 	size := room.Whole()
 	var grid draw.Tiles
 	grid, size.Height = tileGrid(s, size.Width)
@@ -82,7 +83,7 @@ func tiles(e *analysis.Evaluation, s *analysis.Sweep, room plots.Room) plots.Fig
 	return figure
 }
 
-func tileChart(e *analysis.Evaluation, tile analysis.Tile) chart.Chart {
+func tileChart(e *analysis.Evaluation, tile tabs.Tile) chart.Chart {
 	c := fitted.Plane(e)
 	c.X.Label, c.Y.Label, c.Flush = "", "", true
 	dots := mark.Merged(fitted.Dots(tile.Sample, tile.Fit))
@@ -104,7 +105,7 @@ func tileChart(e *analysis.Evaluation, tile analysis.Tile) chart.Chart {
 
 const keepWidth = 44
 
-func tileButtons(s canvas.Surface, box vg.Rectangle, e *analysis.Evaluation, tile analysis.Tile) {
+func tileButtons(s canvas.Surface, box vg.Rectangle, e *analysis.Evaluation, tile tabs.Tile) {
 	button := func(label string, attrs ...string) []string {
 		return append(attrs, "role", "button", "tabindex", "0", "aria-label", label)
 	}

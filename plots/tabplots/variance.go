@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"marginalia/models/analysis"
+	"marginalia/models/analysis/tabs"
 	"marginalia/models/notation"
 	"marginalia/models/study"
 	"marginalia/plots"
@@ -20,7 +21,7 @@ var testCaptions = map[study.TestBasis]string{
 }
 
 // Tradeoff returns the parts of the error across a parameter, and beside them the training and test error.
-func Tradeoff(e *analysis.Evaluation, t *analysis.Tradeoff, room plots.Room) []plots.Figure {
+func Tradeoff(e *analysis.Evaluation, t *tabs.Tradeoff, room plots.Room) []plots.Figure {
 	across := dial{t.Varied, e}
 	xs := chart.Each(t.Values, across.at)
 	figure := func(name, title, caption string, c chart.Chart) plots.Figure {
@@ -40,7 +41,7 @@ func Tradeoff(e *analysis.Evaluation, t *analysis.Tradeoff, room plots.Room) []p
 }
 
 // errorParts has a plain axis, on which the parts add up. Large errors leave the frame, so that the valley can be seen.
-func errorParts(t *analysis.Tradeoff, xs []float64) chart.Chart {
+func errorParts(t *tabs.Tradeoff, xs []float64) chart.Chart {
 	const valleyWalls, leastShare = 3.5, 0.02
 	variance := chart.Line(xs, t.Variance, canvas.Stroke(canvas.Purple, 2.8, 9, 5), "variance")
 	sum, marks := t.Variance, []chart.Mark{variance}
@@ -60,7 +61,7 @@ func errorParts(t *analysis.Tradeoff, xs []float64) chart.Chart {
 }
 
 // trainingAndTest has a logarithmic axis where the errors differ so much that a plain one would flatten the U.
-func trainingAndTest(t *analysis.Tradeoff, xs []float64) chart.Chart {
+func trainingAndTest(t *tabs.Tradeoff, xs []float64) chart.Chart {
 	// The frame reaches at most so many times above the largest training error, and below the least test error.
 	const plainSpan, above, below = 6, 10, 20
 	best, most := t.Test[t.Best], slices.Max(t.Training)

@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/plot/vg"
 
 	"marginalia/models/analysis"
+	"marginalia/models/analysis/tabs"
 	"marginalia/models/notation"
 	"marginalia/plots"
 	"marginalia/plots/internal/canvas"
@@ -23,7 +24,7 @@ const (
 )
 
 // Weights returns the weights of the fit in focus by name: as paths against its strength, and as bars.
-func Weights(e *analysis.Evaluation, w *analysis.Weights, room plots.Room) []plots.Figure {
+func Weights(e *analysis.Evaluation, w *tabs.Weights, room plots.Room) []plots.Figure {
 	size := tallFor(room.Half(), len(w.Names))
 	if len(w.Path) < 2 {
 		return []plots.Figure{weightBars(e, w, size)}
@@ -61,7 +62,7 @@ func weightStyle(j int) canvas.Style {
 }
 
 // pathsFigure lays out its chart only as it is drawn, since a slide or a thumbnail changes its width.
-func pathsFigure(along dial, names []string, steps []analysis.PathStep, leaves []float64) plots.Figure {
+func pathsFigure(along dial, names []string, steps []tabs.PathStep, leaves []float64) plots.Figure {
 	return plots.Figure{
 		Title: "The weights’ paths", LeastHeight: heightOfNames(len(names)),
 		Draw: func(s canvas.Surface, area vg.Rectangle, _ bool) {
@@ -71,9 +72,9 @@ func pathsFigure(along dial, names []string, steps []analysis.PathStep, leaves [
 }
 
 // weightPaths names the lines in a gutter, at the end where the penalty is weakest and so they lie furthest apart.
-func weightPaths(along dial, names []string, steps []analysis.PathStep, leaves []float64, room vg.Length) chart.Chart {
+func weightPaths(along dial, names []string, steps []tabs.PathStep, leaves []float64, room vg.Length) chart.Chart {
 	const margins, leader = 80, 22
-	xs := chart.Each(steps, func(s analysis.PathStep) float64 { return along.at(s.Value) })
+	xs := chart.Each(steps, func(s tabs.PathStep) float64 { return along.at(s.Value) })
 	text := canvas.TextStyle{Size: chart.TextSize, Bold: true, Anchor: canvas.End, Halo: true}
 	width, gutter := room-margins, vg.Length(0)
 	for _, name := range names {
@@ -89,7 +90,7 @@ func weightPaths(along dial, names []string, steps []analysis.PathStep, leaves [
 	}
 	lines, all := make([][]float64, len(names)), []float64{0}
 	for j := range lines {
-		lines[j] = chart.Each(steps, func(s analysis.PathStep) float64 {
+		lines[j] = chart.Each(steps, func(s tabs.PathStep) float64 {
 			if j >= len(s.Weights) {
 				return math.NaN()
 			}
@@ -174,7 +175,7 @@ func spaced(heights []vg.Length, low, high vg.Length) []vg.Length {
 }
 
 // barOrder keeps the inputs' order, but for a lasso puts first the weights that stay longest.
-func barOrder(w *analysis.Weights) []int {
+func barOrder(w *tabs.Weights) []int {
 	order := make([]int, len(w.Names))
 	for j := range order {
 		order[j] = j
@@ -185,7 +186,7 @@ func barOrder(w *analysis.Weights) []int {
 	return order
 }
 
-func weightBars(e *analysis.Evaluation, w *analysis.Weights, size plots.Size) plots.Figure {
+func weightBars(e *analysis.Evaluation, w *tabs.Weights, size plots.Size) plots.Figure {
 	order, all := barOrder(w), append([]float64{0}, w.Now...)
 	caption, rival := "Each bar is one weight of "+e.Focus.Label+", as it is fitted", []float64(nil)
 	if e.Focus.Params.Bool("standardize") && e.Focus.Flat() {

@@ -8,6 +8,7 @@ import (
 
 	"marginalia/models"
 	"marginalia/models/analysis"
+	"marginalia/models/analysis/tabs"
 	"marginalia/models/dataset"
 	"marginalia/models/notebook"
 	"marginalia/plots"
@@ -39,7 +40,7 @@ func TestWeightSpaceHoldsTheWholeBudgetOnStillAxes(t *testing.T) {
 		frames := map[string]bool{}
 		for _, lambda := range []float64{0.01, 10, 100} {
 			e := penalisedOn(t, "correlated", model, lambda)
-			space, err := e.WeightSpace(t.Context(), nil)
+			space, err := tabs.NewWeightSpace(t.Context(), e, nil)
 			if err != nil {
 				t.Fatal(err)
 			}

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"marginalia/models/analysis"
+	"marginalia/models/analysis/tabs"
 	"marginalia/models/notation"
 	"marginalia/plots"
 	"marginalia/plots/internal/canvas"
@@ -14,8 +15,8 @@ import (
 )
 
 // WeightSpace returns the squared error against the weights with each budget, and what else the fit has to show.
-func WeightSpace(e *analysis.Evaluation, s *analysis.WeightSpace, room plots.Room) []plots.Figure {
-	draws := []func(*analysis.Evaluation, *analysis.WeightSpace, plots.Size) plots.Figure{ellipses}
+func WeightSpace(e *analysis.Evaluation, s *tabs.WeightSpace, room plots.Room) []plots.Figure {
+	draws := []func(*analysis.Evaluation, *tabs.WeightSpace, plots.Size) plots.Figure{ellipses}
 	if len(s.Free) == 1 {
 		draws[0] = parabola
 	}
@@ -43,12 +44,12 @@ func WeightSpace(e *analysis.Evaluation, s *analysis.WeightSpace, room plots.Roo
 	return figures
 }
 
-func weightLabel(s *analysis.WeightSpace, j int) string {
+func weightLabel(s *tabs.WeightSpace, j int) string {
 	return "weight of " + s.Names[j] + ", as fitted"
 }
 
 // allowances lists the budgets to draw, that of the fit in focus last.
-func allowances(s *analysis.WeightSpace) []*analysis.Allowance {
+func allowances(s *tabs.WeightSpace) []*tabs.Allowance {
 	if s.Allowance == nil {
 		return s.Others
 	}
@@ -56,7 +57,7 @@ func allowances(s *analysis.WeightSpace) []*analysis.Allowance {
 }
 
 // reachOf returns how far a budget lets one weight go.
-func reachOf(a *analysis.Allowance) float64 {
+func reachOf(a *tabs.Allowance) float64 {
 	if a.Diamond {
 		return a.Budget
 	}
@@ -73,7 +74,7 @@ func freeInk(e *analysis.Evaluation) *canvas.Ink {
 	return canvas.Black
 }
 
-func parabola(e *analysis.Evaluation, s *analysis.WeightSpace, size plots.Size) plots.Figure {
+func parabola(e *analysis.Evaluation, s *tabs.WeightSpace, size plots.Size) plots.Figure {
 	free, ink := s.Free[0], freeInk(e)
 	errorAt := func(w float64) float64 { return s.Least + s.Curvature[0][0]*(w-free)*(w-free) }
 	xs, caption := []float64{-1.1 * free, 1.9 * free}, "OLS takes the weight at the bottom of the parabola."
@@ -103,10 +104,10 @@ func parabola(e *analysis.Evaluation, s *analysis.WeightSpace, size plots.Size) 
 // From this correlation on, the ellipses are a valley. Its floor is where the error is within valleyDepth of the least.
 const alike, valleyDepth = 0.9, 0.1
 
-func ellipses(e *analysis.Evaluation, s *analysis.WeightSpace, size plots.Size) plots.Figure {
+func ellipses(e *analysis.Evaluation, s *tabs.WeightSpace, size plots.Size) plots.Figure {
 	// The largest budget that binds passes through OLS. With that in view, the axes hold still as λ moves.
 	reach, ink := math.Hypot(s.Free[0], s.Free[1]), freeInk(e)
-	if slices.ContainsFunc(allowances(s), func(a *analysis.Allowance) bool { return a.Diamond }) {
+	if slices.ContainsFunc(allowances(s), func(a *tabs.Allowance) bool { return a.Diamond }) {
 		reach = math.Abs(s.Free[0]) + math.Abs(s.Free[1])
 	}
 	axis := func(j int) chart.Axis {
@@ -145,7 +146,7 @@ func ellipses(e *analysis.Evaluation, s *analysis.WeightSpace, size plots.Size) 
 	return single("weights/space", "Weight space", unspent(s, caption), size, c)
 }
 
-func touching(a *analysis.Allowance) string {
+func touching(a *tabs.Allowance) string {
 	where := "the budget’s disc"
 	switch {
 	case a.Diamond && (a.Weights[0] == 0) != (a.Weights[1] == 0):
@@ -157,7 +158,7 @@ func touching(a *analysis.Allowance) string {
 }
 
 // unspent replaces a caption that speaks of a budget that binds.
-func unspent(s *analysis.WeightSpace, caption string) string {
+func unspent(s *tabs.WeightSpace, caption string) string {
 	if s.Allowance != nil && s.Unspent {
 		return "The budget is larger than OLS needs, so some of it stays unspent and λ = 0."
 	}
@@ -167,7 +168,7 @@ func unspent(s *analysis.WeightSpace, caption string) string {
 const turnSteps = 1440
 
 // errorContour is the ellipse on which the squared error exceeds its least value by excess.
-func errorContour(s *analysis.WeightSpace, excess float64) mark.Loop {
+func errorContour(s *tabs.WeightSpace, excess float64) mark.Loop {
 	// With Curvature = RᵀR, the ellipse is Free + √excess · R⁻¹(cos, sin).
 	a, radius := s.Curvature, math.Sqrt(max(excess, 0))
 	r11 := math.Sqrt(a[0][0])
@@ -179,7 +180,7 @@ func errorContour(s *analysis.WeightSpace, excess float64) mark.Loop {
 	})
 }
 
-func budget(a *analysis.Allowance, inFocus bool) chart.Mark {
+func budget(a *tabs.Allowance, inFocus bool) chart.Mark {
 	style, reach, steps, label := fitted.Style(a.Fit), reachOf(a), 180, a.Norm()+" ≤ t"
 	if a.Diamond {
 		steps = 4

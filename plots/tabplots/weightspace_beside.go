@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"marginalia/models/analysis"
+	"marginalia/models/analysis/tabs"
 	"marginalia/models/notation"
 	"marginalia/plots"
 	"marginalia/plots/internal/canvas"
@@ -13,7 +14,7 @@ import (
 )
 
 // linePlane draws every straight line as a spot: its slope across, and its intercept up.
-func linePlane(e *analysis.Evaluation, s *analysis.WeightSpace, size plots.Size) plots.Figure {
+func linePlane(e *analysis.Evaluation, s *tabs.WeightSpace, size plots.Size) plots.Figure {
 	p, ink := s.Lines, freeInk(e)
 	excess := func(w, b float64) float64 {
 		tilt, lift := w-p.Slope, b+w*p.MeanX-p.MeanY
@@ -55,7 +56,7 @@ func linePlane(e *analysis.Evaluation, s *analysis.WeightSpace, size plots.Size)
 }
 
 // ridgeDual draws the dual against λ for a fixed budget. It is never above the primal, and touches it at the fit's λ.
-func ridgeDual(e *analysis.Evaluation, s *analysis.WeightSpace, size plots.Size) plots.Figure {
+func ridgeDual(e *analysis.Evaluation, s *tabs.WeightSpace, size plots.Size) plots.Figure {
 	strength, _ := s.Fit.Form.Parameter(s.Fit.Form.Spec.Strength)
 	across, ink := dial{strength, e}, fitted.Style(s.Fit).Stroke
 	// The gap that the dual has to close sets the scale. With none, a tenth of the error does.

@@ -11,7 +11,7 @@ import (
 	"marginalia/models/analysis"
 	"marginalia/models/notebook"
 	"marginalia/static"
-	"marginalia/views"
+	"marginalia/views/tabview"
 )
 
 // overflows lists what a slide cuts off or scrolls, and by how many pixels.
@@ -134,7 +134,7 @@ func tabsOf(t *testing.T, n *notebook.Notebook, scene []notebook.Cell) []string 
 		words += task.Text + "\n"
 	}
 	for _, match := range bold.FindAllStringSubmatch(words, -1) {
-		if name := views.TabTitled(e, match[1]); name != "" && !slices.Contains(names, name) {
+		if name := tabview.TabTitled(e, match[1]); name != "" && !slices.Contains(names, name) {
 			names = append(names, name)
 		}
 	}

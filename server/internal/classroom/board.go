@@ -6,7 +6,7 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"marginalia/models/analysis"
+	"marginalia/models/analysis/activity"
 	"marginalia/models/notebook"
 	"marginalia/plots"
 	"marginalia/server/internal/classroom/room"
@@ -56,7 +56,7 @@ func board(j *web.Job, m member) error {
 		Cell: cell, Students: students, Shown: moment.Shown, Revealed: moment.Revealed, Picking: request.Picking,
 		Answered: tally.Answered, Counts: tally.Counts, TasksShown: moment.TasksShown,
 	}
-	if analysis.KeepsTasks(cell) {
+	if activity.KeepsTasks(cell) {
 		b.Solved = room.CountSolved(cell, items, entries)
 	}
 	for _, typed := range tally.Typed {
@@ -68,7 +68,7 @@ func board(j *web.Job, m member) error {
 	return j.TryQuickly(func(j *web.Job) error {
 		a := classviews.Activity{
 			Board: b, Size: request.Size, Beside: request.Beside, Each: moment.Each, MostEach: room.MaxPointsEach,
-			Obstacle: analysis.ActivityObstacle(cell, sets),
+			Obstacle: activity.ActivityObstacle(cell, sets),
 		}
 		if a.Obstacle == "" {
 			if err := gatherCrowd(j, &a, sets, moment, entries); err != nil {
@@ -91,13 +91,13 @@ func gatherCrowd(j *web.Job, a *classviews.Activity, sets notebook.Sets, moment 
 		for _, entry := range entries {
 			lines = append(lines, entry.Line.Line)
 		}
-		a.Crowd, err = analysis.ClassLines(j.Ctx, a.Cell, sets, lines, moment.Revealed)
+		a.Crowd, err = activity.ClassLines(j.Ctx, a.Cell, sets, lines, moment.Revealed)
 	case notebook.Samples:
 		var seeds []uint32
 		for _, entry := range entries {
 			seeds = append(seeds, entry.Seed())
 		}
-		a.Crowd, err = analysis.ClassSamples(j.Ctx, a.Cell, sets, seeds, moment.Revealed)
+		a.Crowd, err = activity.ClassSamples(j.Ctx, a.Cell, sets, seeds, moment.Revealed)
 	default:
 		given := room.Gather(moment, entries)
 		for _, p := range given {
@@ -106,7 +106,7 @@ func gatherCrowd(j *web.Job, a *classviews.Activity, sets notebook.Sets, moment 
 			}
 		}
 		a.Removed = len(given) - len(a.Points)
-		a.Crowd, err = analysis.ClassFit(j.Ctx, a.Cell, sets, room.Kept(given))
+		a.Crowd, err = activity.ClassFit(j.Ctx, a.Cell, sets, room.Kept(given))
 	}
 	return err
 }
@@ -122,7 +122,7 @@ func classPoints(j *web.Job, m member) error {
 		return err
 	}
 	given := room.Gather(m.Steering().Moment(cell.ID), m.Entries(cell.ID))
-	return web.SendJSON(j, http.StatusOK, analysis.ClassData(cell, sets, room.Kept(given)))
+	return web.SendJSON(j, http.StatusOK, activity.ClassData(cell, sets, room.Kept(given)))
 }
 
 // dealSample returns a student's own sample, and notes that the student has one.
@@ -142,7 +142,7 @@ func dealSample(j *web.Job, m member) error {
 		return err
 	}
 	return j.TryQuickly(func(j *web.Job) error {
-		sample, err := analysis.AnotherSample(cell, sets, room.Seed(m.seat, cell.ID))
+		sample, err := activity.AnotherSample(cell, sets, room.Seed(m.seat, cell.ID))
 		if err != nil {
 			return err
 		}

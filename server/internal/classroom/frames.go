@@ -13,7 +13,9 @@ import (
 	"marginalia/plots"
 	"marginalia/server/internal/classroom/room"
 	"marginalia/server/internal/web"
-	"marginalia/views"
+	"marginalia/views/cellview"
+	"marginalia/views/tabview"
+	"marginalia/views/ui"
 )
 
 // screens has the sizes that followers' figures are drawn at. Each browser scales them to its own.
@@ -27,7 +29,7 @@ var screens = map[audience]struct {
 	laptops: {plots.Size{Width: 760, Height: 460}, 1100, 4},
 }
 
-func screenFor(a audience, e *analysis.Evaluation, of subject) views.Screen {
+func screenFor(a audience, e *analysis.Evaluation, of subject) ui.Screen {
 	s := screens[a]
 	if of.Beside {
 		s.width = min(s.width, s.figure.Width)
@@ -36,7 +38,7 @@ func screenFor(a audience, e *analysis.Evaluation, of subject) views.Screen {
 		width := s.width / float64(min(s.panes, plots.PaneColumns(len(e.Fits))))
 		s.figure = plots.Size{Width: width, Height: min(width, 340)}
 	}
-	return views.Screen{Figure: s.figure, PanelWidth: s.width, Live: of.Live, Beside: of.Beside}
+	return ui.Screen{Figure: s.figure, PanelWidth: s.width, Live: of.Live, Beside: of.Beside}
 }
 
 // frame is a part of the teacher's slide, drawn for all who follow.
@@ -193,13 +195,13 @@ func (p *painter) draw(ctx context.Context, s subject, lacking []audience) (pict
 		e.Solved[i].Solved = false
 		clear(e.Solved[i].Met)
 	}
-	render := func(screen views.Screen) templ.Component { return views.Cell(e, screen) }
+	render := func(screen ui.Screen) templ.Component { return cellview.Cell(e, screen) }
 	if p.kind == panelParts {
-		panel, err := views.Open(ctx, e, e.Cell.Tab, nil)
+		panel, err := tabview.Open(ctx, e, e.Cell.Tab, nil)
 		if err != nil {
 			return pictures, err
 		}
-		render = func(screen views.Screen) templ.Component { return views.PanelBody(panel, screen) }
+		render = func(screen ui.Screen) templ.Component { return tabview.Body(panel, screen) }
 	}
 	for _, a := range lacking {
 		if pictures[a], err = markup(ctx, render(screenFor(a, e, s))); err != nil {

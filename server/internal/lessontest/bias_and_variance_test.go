@@ -8,7 +8,8 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"marginalia/models"
-	"marginalia/models/analysis"
+	"marginalia/models/analysis/edit"
+	"marginalia/models/analysis/tabs"
 	"marginalia/plots/overlays"
 )
 
@@ -70,7 +71,7 @@ func TestBiasAndVariance(t *testing.T) {
 	unbiased.answers("The line, by far", wild.testRMSE(contest.Points) > 2*line.testRMSE(contest.Points))
 
 	parts, split := l.text("parts"), l.figure("split")
-	chart := look(split, "variance", (*analysis.Evaluation).SplitError)
+	chart := look(split, "variance", tabs.NewTradeoff)
 	var totals []float64
 	for _, degree := range chart.Values {
 		bias, variance := split.set("degree", degree).textbook().expectedError(noise)
@@ -88,7 +89,7 @@ func TestBiasAndVariance(t *testing.T) {
 
 func checkCures(l *lesson, noise float64) {
 	more, few := l.text("more"), l.figure("crowd")
-	many := few.edit("data", analysis.Edit{Action: "generate", Name: "size", To: more.asks("will # points")})
+	many := few.edit("data", edit.Edit{Action: "generate", Name: "size", To: more.asks("will # points")})
 	biasBefore, before := few.textbook().expectedError(noise)
 	biasAfter, after := many.textbook().expectedError(noise)
 	more.answers("Less variance", after < before/5 && biasAfter >= biasBefore)

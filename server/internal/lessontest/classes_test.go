@@ -5,7 +5,7 @@ import (
 	"slices"
 	"testing"
 
-	"marginalia/models/analysis"
+	"marginalia/models/analysis/tabs"
 	"marginalia/models/notebook"
 )
 
@@ -68,7 +68,7 @@ func checkThreshold(l *lesson) {
 	}
 	area := ordered / (sick * (roc.count() - sick))
 	lowered := look(roc.change("tab_roc", func(c *notebook.Cell) { c.Study.Threshold = to }),
-		"roc", (*analysis.Evaluation).ROC)
+		"roc", tabs.NewROC)
 	found, alarms := m.screening(to)
 	threshold.says("to # found and # false alarms", found, alarms)
 	threshold.says("to # found and # false alarms",

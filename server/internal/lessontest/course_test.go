@@ -16,7 +16,9 @@ import (
 	"marginalia/models/dataset"
 	"marginalia/models/notebook"
 	"marginalia/static"
-	"marginalia/views"
+	"marginalia/views/cellview"
+	"marginalia/views/tabview"
+	"marginalia/views/ui"
 )
 
 // syllabus holds the addresses, which must go on working.
@@ -77,12 +79,12 @@ func eachCell(t *testing.T, check func(t *testing.T, e *analysis.Evaluation)) {
 }
 
 // shownPanels opens every tab that a reader can.
-func shownPanels(t *testing.T, e *analysis.Evaluation) (panels []*views.Panel) {
+func shownPanels(t *testing.T, e *analysis.Evaluation) (panels []*tabview.Panel) {
 	if !e.Cell.HasFigure() {
 		return nil
 	}
-	for _, tab := range views.OfferedTabs(e) {
-		panel, err := views.Open(t.Context(), e, tab, nil)
+	for _, tab := range tabview.OfferedTabs(e) {
+		panel, err := tabview.Open(t.Context(), e, tab, nil)
 		if err != nil || panel.Obstacle != nil {
 			t.Fatal(tab, err, panel.Obstacle)
 		}
@@ -98,7 +100,7 @@ func TestCellsStartCleanAndUnsolved(t *testing.T) {
 		}
 		for _, p := range shownPanels(t, e) {
 			var page strings.Builder
-			if err := views.PanelBody(p, views.Screen{}).Render(t.Context(), &page); err != nil {
+			if err := tabview.Body(p, ui.Screen{}).Render(t.Context(), &page); err != nil {
 				t.Fatal(err)
 			}
 			// The cell called scale is there to show SGD falling short.
@@ -163,10 +165,10 @@ func TestEveryFormulaTypesets(t *testing.T) {
 	eachCell(t, func(t *testing.T, e *analysis.Evaluation) {
 		var page bytes.Buffer
 		e.Cell.Guess = "shows the answer"
-		err := views.Cell(e, views.Screen{}).Render(t.Context(), &page)
+		err := cellview.Cell(e, ui.Screen{}).Render(t.Context(), &page)
 		for _, p := range shownPanels(t, e) {
 			if err == nil {
-				err = views.PanelBody(p, views.Screen{}).Render(t.Context(), &page)
+				err = tabview.Body(p, ui.Screen{}).Render(t.Context(), &page)
 			}
 		}
 		if err != nil {

@@ -7,7 +7,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"marginalia/models/analysis"
+	"marginalia/models/analysis/edit"
 )
 
 // allow moves the Budget slider of the Weight space tab.
@@ -16,7 +16,7 @@ func (f figure) allow(t float64) figure {
 	if most := f.weightSpace().Generous(); t > most {
 		f.Fatalf("%s: the budget's slider ends at %g, before %g", f.Cell.ID, most, t)
 	}
-	return f.edit("tab_weights", analysis.Edit{Action: "budget", To: t})
+	return f.edit("tab_weights", edit.Edit{Action: "budget", To: t})
 }
 
 // alphasAreResiduals reports whether e = λα at every point.

@@ -7,8 +7,10 @@ import (
 
 	"marginalia/models"
 	"marginalia/models/analysis"
+	"marginalia/models/analysis/edit"
+	"marginalia/models/analysis/tabs"
 	"marginalia/models/notebook"
-	"marginalia/views"
+	"marginalia/views/tabview"
 )
 
 // figure is a cell as a reader has it. Each move returns a new figure, and fails unless its control is on show.
@@ -55,7 +57,7 @@ func (f figure) set(name string, value any) figure {
 	if number, ok := value.(float64); at < 0 || ok && (number < controls[at].SliderMin || number > controls[at].SliderMax) {
 		f.Fatalf("%s has no control that sets %s to %v", f.Cell.ID, name, value)
 	}
-	return f.edit(name, analysis.Edit{Action: "set", Name: name, To: value})
+	return f.edit(name, edit.Edit{Action: "set", Name: name, To: value})
 }
 
 func (f figure) change(control string, change func(*notebook.Cell)) figure {
@@ -66,10 +68,10 @@ func (f figure) change(control string, change func(*notebook.Cell)) figure {
 	return f.with(cell, f.Data)
 }
 
-func (f figure) edit(control string, edit analysis.Edit) figure {
+func (f figure) edit(control string, change edit.Edit) figure {
 	f.Helper()
 	f.needs(control)
-	edited, err := edit.Apply(f.Context(), f.Cell, f.Sets)
+	edited, err := change.Apply(f.Context(), f.Cell, f.Sets)
 	if err != nil {
 		f.Fatal(err)
 	}
@@ -87,33 +89,33 @@ func (f figure) drag(i int, x, y float64) figure {
 	return f.with(f.Cell, data)
 }
 
-// look opens a tab, such as (*analysis.Evaluation).Sweep.
-func look[T any](f figure, tab string, compute func(*analysis.Evaluation, context.Context, analysis.Progress) (T, error)) T {
+// look opens a tab, such as tabs.NewSweep.
+func look[T any](f figure, tab string, compute func(context.Context, *analysis.Evaluation, analysis.Progress) (T, error)) T {
 	f.Helper()
-	if !slices.Contains(views.OfferedTabs(f.Evaluation), tab) {
+	if !slices.Contains(tabview.OfferedTabs(f.Evaluation), tab) {
 		f.Fatalf("%s does not offer the tab %s", f.Cell.ID, tab)
 	}
-	numbers, err := compute(f.Evaluation, f.Context(), nil)
+	numbers, err := compute(f.Context(), f.Evaluation, nil)
 	if err != nil {
 		f.Fatalf("%s: %v", f.Cell.ID, err)
 	}
 	return numbers
 }
 
-func (f figure) worked() *analysis.Worked { return look(f, "equations", (*analysis.Evaluation).Work) }
+func (f figure) worked() *tabs.Worked { return look(f, "equations", tabs.NewWorked) }
 
-func (f figure) kernel() *analysis.KernelView {
-	return look(f, "kernel", (*analysis.Evaluation).Kernel)
+func (f figure) kernel() *tabs.KernelView {
+	return look(f, "kernel", tabs.NewKernelView)
 }
 
-func (f figure) sweep() *analysis.Sweep { return look(f, "sweep", (*analysis.Evaluation).Sweep) }
+func (f figure) sweep() *tabs.Sweep { return look(f, "sweep", tabs.NewSweep) }
 
-func (f figure) weightSpace() *analysis.WeightSpace {
-	return look(f, "weights", (*analysis.Evaluation).WeightSpace)
+func (f figure) weightSpace() *tabs.WeightSpace {
+	return look(f, "weights", tabs.NewWeightSpace)
 }
 
-func (f figure) scores() *analysis.Validation {
-	return look(f, "crossval", (*analysis.Evaluation).CrossValidate)
+func (f figure) scores() *tabs.Validation {
+	return look(f, "crossval", tabs.NewValidation)
 }
 
 // fit returns the cell's first fit of a model.

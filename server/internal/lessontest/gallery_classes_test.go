@@ -6,6 +6,7 @@ import (
 
 	"marginalia/models"
 	"marginalia/models/analysis"
+	"marginalia/models/analysis/tabs"
 )
 
 func perCentRight(fit *analysis.Fit) float64 { return 100 * *fit.Metrics.Accuracy }
@@ -61,12 +62,12 @@ var classifierExhibits = map[string]func(*passage, figure){
 		plain, balanced := f.Fits[0].Recall, f.Fits[1].Recall
 		w.says("finds #% of the rare class. With balanced weights it finds #%", 100*plain[rare].Recall, 100*balanced[rare].Recall)
 		w.claims("more false alarms", balanced[1-rare].Recall < plain[1-rare].Recall)
-		roc := look(f, "roc", (*analysis.Evaluation).ROC)
+		roc := look(f, "roc", tabs.NewROC)
 		w.says("are both #", roc.Rivals[0].Area)
 		w.says("are both #", roc.Area)
 	},
 	"lift": func(w *passage, f figure) {
-		lift := look(f, "lift", (*analysis.Evaluation).Lift)
+		lift := look(f, "lift", tabs.NewLift)
 		w.claims("its squared distance", same(lift.At(3, 4), 25))
 		w.says("has all # on the right side", f.count())
 		w.claims("a plane does", float64(lift.Right) == f.count())

@@ -8,6 +8,8 @@ import (
 
 	"marginalia/models"
 	"marginalia/models/analysis"
+	"marginalia/models/analysis/edit"
+	"marginalia/models/analysis/tabs"
 	"marginalia/models/dataset"
 	"marginalia/plots/overlays"
 )
@@ -87,7 +89,7 @@ var regressionExhibits = map[string]func(*passage, figure){
 		own := bandsAt(f, f.Points...)
 		held := f.where(func(i int) bool { return math.Abs(f.residual(i)) <= span(own[i].Prediction)/2 })
 		w.says("holds # of these #", float64(len(held)), f.count())
-		more := bandsAt(f.edit("data", analysis.Edit{Action: "generate", Name: "size", To: 300.0}), f.mean())[0]
+		more := bandsAt(f.edit("data", edit.Edit{Action: "generate", Name: "size", To: 300.0}), f.mean())[0]
 		w.claims("the inner band closes in", span(more.Confidence) < span(middle.Confidence)/2)
 		w.claims("the outer one stays wide", span(more.Prediction) > 0.8*span(middle.Prediction))
 	},
@@ -120,7 +122,7 @@ var regressionExhibits = map[string]func(*passage, figure){
 		}))
 	},
 	"training-and-test": func(w *passage, f figure) {
-		u := look(f, "variance", (*analysis.Evaluation).SplitError)
+		u := look(f, "variance", tabs.NewTradeoff)
 		w.claims("Training error only falls", slices.IsSortedFunc(u.Training, func(a, b float64) int { return int(math.Copysign(1, b-a)) }))
 		w.claims("and then climbs", u.Test[len(u.Test)-1] > 2*u.Test[u.Best])
 		w.says("least at degree #", u.Values[floats.MinIdx(u.Test)])
@@ -135,13 +137,13 @@ var regressionExhibits = map[string]func(*passage, figure){
 	"ridge-path": func(w *passage, f figure) {
 		threeInputsMatter(w, f)
 		w.claims("the three largest weights", slices.Equal(heaviest(f.Focus.Weights), heaviest(trueSlopes(f))))
-		path := look(f, "paths", (*analysis.Evaluation).Weigh).Path
+		path := look(f, "paths", tabs.NewWeights).Path
 		checkRidgePath(w, "One weight can grow", path)
-		w.claims("stay in the model", !slices.ContainsFunc(path, func(s analysis.PathStep) bool { return zeroWeights(s.Weights) > 0 }))
+		w.claims("stay in the model", !slices.ContainsFunc(path, func(s tabs.PathStep) bool { return zeroWeights(s.Weights) > 0 }))
 	},
 	"lasso-path": func(w *passage, f figure) {
 		threeInputsMatter(w, f)
-		leaves := look(f, "paths", (*analysis.Evaluation).Weigh).Leaves
+		leaves := look(f, "paths", tabs.NewWeights).Leaves
 		w.claims("the last to leave", slices.Equal(heaviest(leaves), heaviest(trueSlopes(f))))
 		w.says(`At $\lambda = #$`, f.param("lambda"))
 		w.claims("the other seven are gone", zeroWeights(f.Focus.Weights) == 7)

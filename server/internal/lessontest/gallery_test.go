@@ -8,7 +8,8 @@ import (
 	"testing"
 
 	"marginalia/static"
-	"marginalia/views"
+	"marginalia/views/tabview"
+	"marginalia/views/ui"
 )
 
 // exhibitChecks holds, by address, what checks the words beside each figure of the gallery.
@@ -60,12 +61,12 @@ func (f figure) opensClean() {
 	if f.Cell.Tab == "" {
 		return
 	}
-	panel, err := views.Open(f.Context(), f.Evaluation, f.Cell.Tab, nil)
-	if err != nil || !slices.Contains(views.OfferedTabs(f.Evaluation), f.Cell.Tab) {
+	panel, err := tabview.Open(f.Context(), f.Evaluation, f.Cell.Tab, nil)
+	if err != nil || !slices.Contains(tabview.OfferedTabs(f.Evaluation), f.Cell.Tab) {
 		f.Fatalf("the tab does not open: %v", err)
 	}
 	var page strings.Builder
-	if err := views.PanelBody(panel, views.Screen{}).Render(f.Context(), &page); err != nil {
+	if err := tabview.Body(panel, ui.Screen{}).Render(f.Context(), &page); err != nil {
 		f.Fatal(err)
 	}
 	if notice := regexp.MustCompile(`class="notice">[^<]*`).FindString(page.String()); notice != "" {

@@ -9,7 +9,8 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"marginalia/models"
-	"marginalia/models/analysis"
+	"marginalia/models/analysis/edit"
+	"marginalia/models/analysis/tabs"
 	"marginalia/models/notebook"
 )
 
@@ -31,7 +32,7 @@ func TestManyInputs(t *testing.T) {
 
 	const flipper, depth = 0, 2
 	company := l.text("company")
-	penguins := l.figure("penguins").edit("input", analysis.Edit{Action: "input", To: float64(depth)})
+	penguins := l.figure("penguins").edit("input", edit.Edit{Action: "input", To: float64(depth)})
 	birds := penguins.textbook()
 	masses := birds.each(func(p models.Point) float64 { return p.Y })
 	_, alone := stat.LinearRegression(birds.input(depth), masses, nil, false)
@@ -52,7 +53,7 @@ func TestManyInputs(t *testing.T) {
 	for range 3 {
 		w := fence.textbook().w
 		firsts, sums = append(firsts, w[0]), append(sums, floats.Sum(w))
-		fence = fence.edit("data", analysis.Edit{Action: "generate", Name: "seed"})
+		fence = fence.edit("data", edit.Edit{Action: "generate", Name: "seed"})
 	}
 	twins.says("goes from # to # to #", firsts...)
 	twins.says("stays near #", stat.Mean(sums, nil))
@@ -86,7 +87,7 @@ func checkTenInputs(l *lesson) {
 	drops.claims("Of these ten inputs, only three matter", shrunk.Inputs() == 10 && len(matter) == 3)
 	drops.answers("None", len(shrunk.textbook().kept()) == 10)
 
-	checkRidgePath(drops, "some weights grow", look(shrunk, "paths", (*analysis.Evaluation).Weigh).Path)
+	checkRidgePath(drops, "some weights grow", look(shrunk, "paths", tabs.NewWeights).Path)
 
 	three := l.figure("paths").set("lambda", 80.0)
 	three.solves(0, "at most # inputs, with an RMSE of at most #")
@@ -132,7 +133,7 @@ func (t textbook) validationError(fold []int) (mean float64) {
 	return mean
 }
 
-func checkRidgePath(w *passage, growth string, path []analysis.PathStep) {
+func checkRidgePath(w *passage, growth string, path []tabs.PathStep) {
 	shorter, grows := true, false
 	for i, step := range path[1:] {
 		shorter = shorter && floats.Norm(step.Weights, 2) <= floats.Norm(path[i].Weights, 2)

@@ -5,7 +5,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"marginalia/models/analysis"
+	"marginalia/models/analysis/tabs"
 	"marginalia/models/notebook"
 	"marginalia/models/study"
 )
@@ -17,7 +17,7 @@ func (f figure) atStep(step int) figure {
 
 func (f figure) descent() *study.Descent {
 	f.Helper()
-	return look(f, "sgd", (*analysis.Evaluation).Descend)
+	return look(f, "sgd", tabs.NewDescent)
 }
 
 // primalAt is ½‖w‖² + C Σξ for a step's boundary.

@@ -7,7 +7,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"marginalia/models"
-	"marginalia/models/analysis"
+	"marginalia/models/analysis/tabs"
 	"marginalia/models/notebook"
 )
 
@@ -84,7 +84,7 @@ func checkCurvedBoundaries(l *lesson) {
 	flat.claims("No line separates", *cover.set("kernel", "linear").Focus.Metrics.Accuracy < 1)
 	const planeHeight = 2.5
 	misplaced := func(p notebook.Point) bool { return side(p)*(p.X*p.X+p.Y*p.Y-planeHeight) < 0 }
-	lift := look(lifted, "lift", (*analysis.Evaluation).Lift)
+	lift := look(lifted, "lift", tabs.NewLift)
 	flat.claims("and a plane does", lift.Name == "squares" && lift.Right == len(lifted.Used()) &&
 		tally(lifted.Data.Points, misplaced) == 0)
 

@@ -12,6 +12,8 @@ import (
 
 	"marginalia/models"
 	"marginalia/models/analysis"
+	"marginalia/models/analysis/edit"
+	"marginalia/models/analysis/tabs"
 	"marginalia/models/notebook"
 )
 
@@ -40,7 +42,7 @@ func evaluated(t *testing.T, cell notebook.Cell, sets notebook.Sets) *analysis.E
 	return e
 }
 
-func edited(t *testing.T, cell notebook.Cell, sets notebook.Sets, change analysis.Edit) notebook.Cell {
+func edited(t *testing.T, cell notebook.Cell, sets notebook.Sets, change edit.Edit) notebook.Cell {
 	t.Helper()
 	d, err := change.Apply(t.Context(), cell, sets)
 	if err != nil {
@@ -119,12 +121,12 @@ func TestAdoptingAValueEqualsSettingIt(t *testing.T) {
 	withEveryModel(t, func(t *testing.T, n *notebook.Notebook) {
 		cell := n.Cells[0]
 		e := evaluated(t, cell, n.Data)
-		options := e.Sweepable(e.Focus)
+		options := tabs.Sweepable(e, e.Focus)
 		for i, p := range options {
 			if cell.Study.Sweep = p.Name; p.Choices != nil {
 				cell.Study.SweepBy = options[i-1].Name
 			}
-			sweep, err := evaluated(t, cell, n.Data).Sweep(t.Context(), nil)
+			sweep, err := tabs.NewSweep(t.Context(), evaluated(t, cell, n.Data), nil)
 			if err != nil {
 				t.Fatal(err)
 			}
@@ -141,21 +143,21 @@ func TestAdoptingAValueEqualsSettingIt(t *testing.T) {
 	})
 }
 
-func checkTile(t *testing.T, cell notebook.Cell, sets notebook.Sets, tile analysis.Tile) {
+func checkTile(t *testing.T, cell notebook.Cell, sets notebook.Sets, tile tabs.Tile) {
 	same := func(a, b notebook.Form) bool { return a.Spec == b.Spec && maps.Equal(a.Params, b.Params) }
 	set, numbers := cell, maps.Clone(tile.Settings)
 	delete(numbers, "kernel")
 	if kernel := tile.Settings["kernel"]; kernel != nil && kernel != cell.Params["kernel"] {
-		set = edited(t, set, sets, analysis.Edit{Action: "set", Name: "kernel", To: kernel})
+		set = edited(t, set, sets, edit.Edit{Action: "set", Name: "kernel", To: kernel})
 	}
-	set = edited(t, set, sets, analysis.Edit{Action: "set", Settings: numbers})
+	set = edited(t, set, sets, edit.Edit{Action: "set", Settings: numbers})
 	adopted := evaluated(t, clicked(t, cell, tile.Changes), sets)
 	for i, fit := range adopted.Fits {
 		if want := set.Form(set.Fits[i]); !fit.OK() || !same(fit.Form, want) {
 			t.Errorf("adopting %s gives fit %d %v and %v, but setting it %v", tile.Caption, i, fit.Form.Params, fit.Problem, want.Params)
 		}
 	}
-	kept := edited(t, cell, sets, analysis.Edit{Action: "keep", Settings: tile.Settings})
+	kept := edited(t, cell, sets, edit.Edit{Action: "keep", Settings: tile.Settings})
 	kept.Params = kept.Params.With("gamma", 77.0).With("degree", 7.0).With("kernel", "poly").With("intercept", false)
 	if form := kept.Form(kept.Fits[len(kept.Fits)-1]); !same(adopted.Focus.Form, tile.Form) || !same(form, tile.Form) {
 		t.Errorf("%s shows %v, is adopted as %v and kept as %v", tile.Caption, tile.Form.Params, adopted.Focus.Form.Params, form.Params)

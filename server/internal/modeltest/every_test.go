@@ -12,10 +12,11 @@ import (
 
 	"marginalia/models"
 	"marginalia/models/analysis"
+	"marginalia/models/analysis/edit"
 	"marginalia/models/dataset"
 	"marginalia/models/notebook"
 	"marginalia/server"
-	"marginalia/views"
+	"marginalia/views/tabview"
 )
 
 // post requires a status, unless it is 0.
@@ -75,12 +76,12 @@ func notebookOf(t *testing.T, cellType, model, kernel, source string) *notebook.
 	}
 	set.Points = few
 	data, _ := notebook.NewData(source, set)
-	d := &analysis.Edited{Cell: notebook.Cell{ID: "c", Type: cellType, Data: "d"}, Data: notebook.Sets{"d": data}}
-	for _, edit := range []analysis.Edit{
+	d := &edit.Edited{Cell: notebook.Cell{ID: "c", Type: cellType, Data: "d"}, Data: notebook.Sets{"d": data}}
+	for _, change := range []edit.Edit{
 		{Action: "set", Settings: models.Params{"kernel": kernel, "standardize": true}},
 		{Action: "add_fit", Name: model}, {Action: "hold_out", To: 20.0},
 	} {
-		if d, err = edit.Apply(t.Context(), d.Cell, d.Data); err != nil {
+		if d, err = change.Apply(t.Context(), d.Cell, d.Data); err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -105,10 +106,10 @@ func checkCell(t *testing.T, n *notebook.Notebook, spec *models.Spec) {
 	if err != nil || !e.Focus.OK() {
 		t.Fatal(err, e.Problem())
 	}
-	for _, cell.Tab = range views.TabNames() {
+	for _, cell.Tab = range tabview.TabNames() {
 		panel := ask("/ui/panel")
 		refused := strings.Contains(html.UnescapeString(panel), spec.Title+" does not offer")
-		offered := slices.Contains(views.OfferedTabs(e), cell.Tab)
+		offered := slices.Contains(tabview.OfferedTabs(e), cell.Tab)
 		if offered && refused || !offered && !refused && !strings.Contains(panel, "looks into one machine") {
 			t.Errorf("the tab %s is offered: %v, and refused: %v", cell.Tab, offered, refused)
 		}

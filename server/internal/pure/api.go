@@ -13,7 +13,7 @@ import (
 	"marginalia/models/study"
 	"marginalia/plots"
 	"marginalia/server/internal/web"
-	"marginalia/views"
+	"marginalia/views/tabview"
 )
 
 func fit(j *web.Job) error {
@@ -84,7 +84,7 @@ func requestedFigure(j *web.Job) (plots.Figure, error) {
 		if err != nil {
 			return plots.Figure{}, err
 		}
-		return views.CellFigure(j.Ctx, n, of.Cell, of.Panel, of.Size)
+		return tabview.CellFigure(j.Ctx, n, of.Cell, of.Panel, of.Size)
 	}
 	request, err := web.Parse(j, models.ParseRequest)
 	if err != nil {

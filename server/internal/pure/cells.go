@@ -11,24 +11,27 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"marginalia/models/analysis"
+	"marginalia/models/analysis/columns"
+	"marginalia/models/analysis/edit"
 	"marginalia/models/notebook"
 	"marginalia/server/internal/web"
-	"marginalia/views"
+	"marginalia/views/tabview"
+	"marginalia/views/ui"
 )
 
 // cellRequest is what the page sends about one cell.
 type cellRequest struct {
 	Cell   notebook.Cell `json:"cell"`
 	Data   notebook.Sets `json:"data"`
-	Screen views.Screen  `json:"screen"`
-	Edit   analysis.Edit `json:"edit"`
+	Screen ui.Screen     `json:"screen"`
+	Edit   edit.Edit     `json:"edit"`
 }
 
 // drawRequest is a cellRequest to draw from. Most requests are these, so they have a faster decoder (BenchmarkCell).
 type drawRequest struct {
 	Cell   notebook.Cell        `json:"cell"`
 	Data   map[string]plainData `json:"data"`
-	Screen views.Screen         `json:"screen"`
+	Screen ui.Screen            `json:"screen"`
 	Memo   string               `json:"memo"`
 }
 
@@ -53,7 +56,7 @@ func (r drawRequest) evaluate(ctx context.Context, hints analysis.Hints) (*analy
 	return hints.Evaluate(ctx, r.Cell, sets)
 }
 
-func evaluated(j *web.Job) (*analysis.Evaluation, views.Screen, error) {
+func evaluated(j *web.Job) (*analysis.Evaluation, ui.Screen, error) {
 	request, err := readDrawRequest(j)
 	if err != nil {
 		return nil, request.Screen, err
@@ -81,13 +84,13 @@ func renderPanel(j *web.Job) error {
 	if err != nil {
 		return err
 	}
-	if views.IsSlow(e.Cell.Tab) {
+	if tabview.IsSlow(e.Cell.Tab) {
 		if err := j.SlowDown(); err != nil {
 			return err
 		}
 	}
 	response, reported := j.Response(), time.Now()
-	panel, err := views.Open(j.Ctx, e, e.Cell.Tab, func(done, total int) {
+	panel, err := tabview.Open(j.Ctx, e, e.Cell.Tab, func(done, total int) {
 		if time.Since(reported) < 150*time.Millisecond {
 			return
 		}
@@ -102,14 +105,14 @@ func renderPanel(j *web.Job) error {
 		return err
 	case response.Committed:
 		var out bytes.Buffer
-		if err := views.PanelBody(panel, screen).Render(j.Ctx, &out); err != nil {
+		if err := tabview.Body(panel, screen).Render(j.Ctx, &out); err != nil {
 			return err
 		}
 		j.Finish()
 		_, _ = out.WriteTo(response) // if this fails, the client has gone
 		return nil
 	}
-	return web.SendHTML(j, http.StatusOK, views.PanelBody(panel, screen))
+	return web.SendHTML(j, http.StatusOK, tabview.Body(panel, screen))
 }
 
 func applyEdit(j *web.Job) error {
@@ -130,7 +133,7 @@ func exportCSV(j *web.Job) error {
 		return err
 	}
 	var out bytes.Buffer
-	if err := e.WriteCSV(&out); err != nil {
+	if err := columns.WriteCSV(e, &out); err != nil {
 		return err
 	}
 	return web.Send(j, http.StatusOK, "text/csv; charset=utf-8", out.Bytes())

@@ -15,6 +15,7 @@ import (
 
 	"marginalia/models"
 	"marginalia/models/analysis"
+	"marginalia/models/analysis/edit"
 	"marginalia/models/dataset/reader"
 	"marginalia/models/notebook"
 	"marginalia/server/internal/web"
@@ -119,7 +120,7 @@ func fillPreview(j *web.Job, preview *views.Preview, cell notebook.Cell) (err er
 	if err != nil {
 		return err
 	}
-	preview.Outcome = &analysis.Edit{Action: "import", Points: &data, To: cell.Classifies() &&
+	preview.Outcome = &edit.Edit{Action: "import", Points: &data, To: cell.Classifies() &&
 		preview.Table.Standardize}
 	describeJoining(j, preview, cell, data)
 	preview.Plot, err = analysis.Unfitted(cell, notebook.Sets{"": data})
@@ -138,7 +139,7 @@ func describeJoining(j *web.Job, preview *views.Preview, cell notebook.Cell, dat
 		if preview.Own > models.MaxPoints-len(data.Points) {
 			return fmt.Sprintf("A cell holds at most %d points.", models.MaxPoints)
 		}
-		if _, err := analysis.JoinedClasses(cell, own, data, asTest); err != nil {
+		if _, err := edit.JoinedClasses(cell, own, data, asTest); err != nil {
 			return web.Explain(err).Message
 		}
 		return ""

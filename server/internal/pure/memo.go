@@ -14,7 +14,8 @@ import (
 
 	"marginalia/models/analysis"
 	"marginalia/server/internal/web"
-	"marginalia/views"
+	"marginalia/views/cellview"
+	"marginalia/views/ui"
 )
 
 // memo ends each answer about a cell, and the page sends one back with its next request (static/js/core/memo.js).
@@ -43,11 +44,11 @@ func readMemo(text string, live bool) (m memo) {
 }
 
 // sendCell answers without the pieces that the page holds already.
-func sendCell(j *web.Job, e *analysis.Evaluation, screen views.Screen, last memo) error {
+func sendCell(j *web.Job, e *analysis.Evaluation, screen ui.Screen, last memo) error {
 	whole, out := templ.GetBuffer(), templ.GetBuffer()
 	defer templ.ReleaseBuffer(whole)
 	defer templ.ReleaseBuffer(out)
-	if err := views.Cell(e, screen).Render(j.Ctx, whole); err != nil {
+	if err := cellview.Cell(e, screen).Render(j.Ctx, whole); err != nil {
 		return err
 	}
 	next := memo{Pieces: omitHeld(out, whole.Bytes(), last.Pieces)}

@@ -3,7 +3,7 @@ package room
 import (
 	"maps"
 
-	"marginalia/models/analysis"
+	"marginalia/models/analysis/activity"
 	"marginalia/models/notebook"
 )
 
@@ -40,8 +40,8 @@ func (s Steering) ForStudents(book Book) *notebook.Notebook {
 	for _, cell := range n.Cells {
 		sets := DataOf(n, cell)
 		cell.Activity = ""
-		if own, _ := book.Cell(cell.ID); HasActivity(own) && analysis.ActivityObstacle(own, book.Notebook.Data) == "" {
-			cell, sets = analysis.ForStudent(own, book.Notebook.Data, s.Moment(cell.ID).Revealed || s.Ended)
+		if own, _ := book.Cell(cell.ID); HasActivity(own) && activity.ActivityObstacle(own, book.Notebook.Data) == "" {
+			cell, sets = activity.ForStudent(own, book.Notebook.Data, s.Moment(cell.ID).Revealed || s.Ended)
 		}
 		theirs.Cells = append(theirs.Cells, s.Withhold(cell))
 		maps.Copy(theirs.Data, sets)

@@ -1,0 +1,67 @@
+package edit
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"marginalia/models"
+	"marginalia/models/analysis"
+	"marginalia/models/notation"
+	"marginalia/models/notebook"
+)
+
+// addOutlier puts a marked point in view, where the others say that none should be.
+func (d *Edited) addOutlier(ctx context.Context, _ Edit) error {
+	data, cell := d.Data[d.Key()], d.Cell
+	if len(data.Points) < 2 {
+		return models.Errorf(models.CodeTooFewPoints, "An outlier needs other points to differ from. Add a few first.")
+	}
+	cell.ExcludeOutliers, cell.Tasks = true, nil
+	if len(cell.Fits) == 0 {
+		cell.Fits = nil // the usual ones will do
+	}
+	e, err := analysis.Evaluate(ctx, cell, d.Data)
+	if err != nil {
+		return err
+	}
+	fit, err := e.Need()
+	if err != nil {
+		return err
+	}
+	random, place := rand.New(rand.NewPCG(uint64(len(data.Points)), 1)), farFromCurve
+	if e.Classified {
+		place = deepInOtherClass
+	}
+	outlier, v := place(fit, e.View, random), e.View
+	if v.Input == 0 {
+		outlier.X = notation.RoundWithin(v.X, outlier.X)
+	}
+	outlier.Y, outlier.Outlier = notation.RoundWithin(v.Y, outlier.Y), true
+	data.Points = append(slices.Clone(data.Points), outlier)
+	d.Data[d.Key()] = data
+	d.setView(&v)
+	return nil
+}
+
+func farFromCurve(fit *analysis.Fit, v notebook.View, random *rand.Rand) notebook.Point {
+	p := fit.Sample.RoundPlace(notation.RoundWithin(v.X, analysis.Along(v.X, 0.7+0.22*random.Float64())))
+	inset := 0.05 + 0.1*random.Float64()
+	if p.Y = analysis.Along(v.Y, inset); fit.Predict(models.Point{X: p.X, Inputs: p.Inputs}) < analysis.Along(v.Y, 0.5) {
+		p.Y = analysis.Along(v.Y, 1-inset)
+	}
+	return p
+}
+
+func deepInOtherClass(fit *analysis.Fit, v notebook.View, random *rand.Rand) notebook.Point {
+	const beside = 0.04 // of the view
+	points, class := fit.Data.Points, fit.Data.Outliers()%len(fit.Data.Classes)
+	hosts := slices.DeleteFunc(fit.Sample.Used(), func(i int) bool { return points[i].Class == class })
+	depth := func(i int) float64 { return fit.LeastMargin(i) }
+	slices.SortStableFunc(hosts, func(a, b int) int { return cmp.Compare(depth(b), depth(a)) })
+	host := points[hosts[random.IntN(1+len(hosts)/3)]]
+	sin, cos := math.Sincos(2 * math.Pi * random.Float64())
+	return notebook.Point{X: host.X + beside*cos*v.Width(), Y: host.Y + beside*sin*v.Height(), Class: class}
+}

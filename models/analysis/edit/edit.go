@@ -1,0 +1,110 @@
+// Package edit makes the changes to a cell that take computing, one file an edit.
+package edit
+
+import (
+	"context"
+
+	"marginalia/models"
+	"marginalia/models/analysis"
+	"marginalia/models/notebook"
+)
+
+// Edit is a change to a cell that takes computing, and so cannot be made in the browser.
+type Edit struct {
+	Action string `json:"action"`
+	// Name says what the action is about, and To gives it a value: a number, a switch or a text.
+	Name string `json:"name,omitempty"`
+	To   any    `json:"to,omitempty"`
+	// Settings are for the fit in focus.
+	Settings models.Params  `json:"settings,omitempty"`
+	Points   *notebook.Data `json:"points,omitempty"`
+	// Key is unused in the notebook, for an edit that makes a new set of points.
+	Key string `json:"key,omitempty"`
+}
+
+func (edit Edit) number() float64 { return models.Params{"": edit.To}.Number("") }
+
+func (edit Edit) on() bool { return edit.To == true }
+
+// Edited is the outcome of an Edit, with a word for the user where the change alone would not explain itself.
+type Edited struct {
+	Cell    notebook.Cell `json:"cell"`
+	Data    notebook.Sets `json:"data"`
+	Message string        `json:"message,omitempty"`
+}
+
+var actions = map[string]func(*Edited, context.Context, Edit) error{
+	"set":              (*Edited).set,
+	"own":              (*Edited).own,
+	"add_fit":          (*Edited).addFit,
+	"keep":             (*Edited).keep,
+	"remove_fit":       (*Edited).removeFit,
+	"own_points":       (*Edited).ownPoints,
+	"load":             (*Edited).load,
+	"one_pane":         (*Edited).onePane,
+	"import":           (*Edited).importPoints,
+	"follow":           (*Edited).follow,
+	"generate":         (*Edited).regenerate,
+	"add_outlier":      (*Edited).addOutlier,
+	"suggest_outliers": (*Edited).suggestOutliers,
+	"hold_out":         (*Edited).holdOut,
+	"resplit":          (*Edited).resplit,
+	"budget":           (*Edited).spendBudget,
+	"input":            (*Edited).showInput,
+	"remove_class":     (*Edited).removeClass,
+	"sweep_values":     (*Edited).typeSweepValues,
+}
+
+// Apply returns the cell and its points after the edit.
+func (edit Edit) Apply(ctx context.Context, cell notebook.Cell, sets notebook.Sets) (*Edited, error) {
+	action, known := actions[edit.Action]
+	for _, mark := range analysis.HandMarks {
+		if mark.Name() == edit.Action {
+			known, action = true, func(d *Edited, ctx context.Context, edit Edit) error {
+				return mark.Place(ctx, &d.Cell, d.Data, edit.on())
+			}
+		}
+	}
+	if !known {
+		return nil, models.Errorf(models.CodeInvalid, "There is no edit called %.40q.", edit.Action)
+	}
+	if !cell.HasFigure() {
+		return nil, models.Errorf(models.CodeInvalid, "Only a regression or SVM cell has points to edit.")
+	}
+	// The copy shares its points, so an action must replace them.
+	d := &Edited{}
+	var err error
+	if d.Cell, d.Data, err = notebook.Normalized(cell, sets); err != nil {
+		return nil, err
+	}
+	if err := action(d, ctx, edit); err != nil {
+		return nil, err
+	}
+	d.Cell, d.Data, err = notebook.Normalized(d.Cell, d.Data)
+	return d, err
+}
+
+// Key names the points of the fit in focus.
+func (d *Edited) Key() string {
+	if fit, err := d.focused(); err == nil {
+		return d.Cell.DataOf(*fit)
+	}
+	return d.Cell.Data
+}
+
+// setView fixes the cell's axes, or with nil lets them follow the points.
+func (d *Edited) setView(view *notebook.View) {
+	home := d.Data[d.Cell.Data]
+	home.View = view
+	d.Data[d.Cell.Data] = home
+}
+
+func (d *Edited) unfitted() (*analysis.Evaluation, error) { return analysis.Unfitted(d.Cell, d.Data) }
+
+// focused returns the stored fit in focus.
+func (d *Edited) focused() (*notebook.Fit, error) {
+	if d.Cell.Focus == 0 {
+		return nil, models.Errorf(models.CodeInvalid, "This cell has no fit yet. Add one.")
+	}
+	return &d.Cell.Fits[d.Cell.Focus-1], nil
+}

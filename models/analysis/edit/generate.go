@@ -1,0 +1,79 @@
+package edit
+
+import (
+	"context"
+	"math"
+
+	"marginalia/models"
+	"marginalia/models/analysis"
+	"marginalia/models/notebook"
+)
+
+// regenerate draws the same kind of data again, with another setting or seed. Work done by hand stays.
+func (d *Edited) regenerate(_ context.Context, edit Edit) error {
+	data := d.Data[d.Key()]
+	if data.Source == nil {
+		return models.Errorf(models.CodeInvalid, "These points are not generated. Choose a data set first.")
+	}
+	source := *data.Source
+	switch edit.Name {
+	case "size":
+		source.Size = int(min(edit.number(), math.MaxInt32))
+	case "noise":
+		source.Noise = edit.number()
+	case "knob":
+		source.Knob = new(edit.number())
+	default:
+		source.Seed++
+	}
+	before, err := analysis.Generate("", *data.Source)
+	if err != nil {
+		return err
+	}
+	after, err := analysis.Generate("", source)
+	if err != nil {
+		return err
+	}
+	// A name that the author gave stays.
+	if kind, _ := analysis.SourceOf(data); data.Name == kind.Title || data.Name == kind.TitleAt(data.Source.Knob) {
+		data.Name = kind.TitleAt(source.Knob)
+	}
+	data.Points, data.Source = carryOver(before.Points, data.Points, after.Points), after.Source
+	if data.View == nil || !data.View.Holds(data.Points...) {
+		if data.View = after.View; data.View != nil && !data.View.Holds(data.Points...) {
+			data.View = nil
+		}
+	}
+	d.Data[d.Key()] = data
+	d.split()
+	return nil
+}
+
+// carryOver applies to a new draw what was done by hand to the old one. A generated point is known by its place,
+// and its successor by its index: it inherits the marks, or stays erased. All other points were placed by hand.
+func carryOver(drawn, present, fresh []notebook.Point) (points []notebook.Point) {
+	place := func(p notebook.Point) notebook.Point { return notebook.Point{X: p.X, Y: p.Y, Inputs: p.Inputs} }
+	indices := map[notebook.Point][]int{}
+	for i, p := range drawn {
+		indices[place(p)] = append(indices[place(p)], i)
+	}
+	kept := map[int]notebook.Point{}
+	var placed []notebook.Point
+	for _, p := range present {
+		if free := indices[place(p)]; len(free) > 0 {
+			kept[free[0]], indices[place(p)] = p, free[1:]
+		} else {
+			placed = append(placed, p)
+		}
+	}
+	for i, p := range fresh {
+		old, stands := kept[i]
+		if stands {
+			p.Class, p.Outlier, p.Test, p.Split = old.Class, old.Outlier, old.Test, old.Split
+		}
+		if stands || i >= len(drawn) {
+			points = append(points, p)
+		}
+	}
+	return append(points, placed...)
+}

@@ -1,0 +1,109 @@
+package edit
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"marginalia/models"
+	"marginalia/models/notation"
+	"marginalia/models/notebook"
+)
+
+// An import replaces the cell's points, unless the edit has one of these names.
+const (
+	ImportMore = "more"
+	ImportTest = "test"
+)
+
+func (d *Edited) importPoints(ctx context.Context, edit Edit) error {
+	switch {
+	case edit.Points == nil:
+		return models.Errorf(models.CodeInvalid, "An import needs points.")
+	case edit.Name == ImportMore || edit.Name == ImportTest:
+		return d.join(ctx, *edit.Points, edit.Name == ImportTest)
+	}
+	d.leaveParts()
+	d.Cell.Study.TestShare = 0
+	return d.adopt(ctx, *edit.Points, edit.on())
+}
+
+// follow chooses a cell's automatic settings again, after an import with this name into points that it shares.
+func (d *Edited) follow(ctx context.Context, edit Edit) error {
+	defer func() { d.Message = "" }() // the cell that took the import has spoken
+	if edit.Name != "" {
+		return d.tune(ctx)
+	}
+	d.Cell.Study.TestShare = 0
+	return d.startAfresh(ctx, edit.on())
+}
+
+func (d *Edited) join(ctx context.Context, more notebook.Data, asTest bool) error {
+	data := d.Data[d.Key()]
+	classes, err := JoinedClasses(d.Cell, data, more, asTest)
+	if err != nil {
+		return err
+	}
+	data.Points = slices.Clone(data.Points)
+	for _, p := range more.Points {
+		if d.Cell.Classifies() {
+			if p.Class < 0 || p.Class >= len(more.Classes) {
+				return models.Errorf(models.CodeInvalid, "An imported point has no class.")
+			}
+			p.Class = indexOfClass(classes, more.Classes[p.Class])
+		}
+		p.Test = p.Test || asTest
+		data.Points = append(data.Points, p)
+	}
+	data.Classes = classes
+	d.Data[d.Key()] = data
+	if view := d.Data[d.Cell.Data].View; view != nil && !view.Holds(more.Points...) {
+		d.setView(nil)
+	}
+	return d.tune(ctx)
+}
+
+// JoinedClasses returns the cell's classes once more points have joined its own, or says why they cannot.
+func JoinedClasses(cell notebook.Cell, own, more notebook.Data, asTest bool) ([]string, error) {
+	kinds := map[notation.Scale]string{
+		notation.Plain: "plain numbers", notation.Dates: "dates", notation.Hours: "times", notation.Log: "a log scale",
+	}
+	for i, scales := range [][2]notation.Scale{{own.XScale(), more.XScale()}, {own.YScale(), more.YScale()}} {
+		if scales[0] != scales[1] {
+			return nil, models.Errorf(models.CodeInvalid, "The cell’s %c axis has %s, and the file’s has %s.", "xy"[i], kinds[scales[0]],
+				kinds[scales[1]])
+		}
+	}
+	if own.XLabel != own.YLabel && own.XLabel == more.YLabel && own.YLabel == more.XLabel {
+		return nil, models.Errorf(models.CodeInvalid, "The cell has x and y the other way round.")
+	}
+	if !cell.Classifies() {
+		if !slices.Equal(own.InputLabels, more.InputLabels) {
+			return nil, models.Errorf(models.CodeInvalid, "The cell and the file have different further inputs.")
+		}
+		return own.Classes, nil
+	}
+	classes := slices.Clone(own.Classes)
+	for _, name := range more.Classes {
+		switch {
+		case indexOfClass(classes, name) >= 0:
+		case asTest:
+			return nil, models.Errorf(models.CodeInvalid, "The cell has no class %.40q to test.", name)
+		default:
+			classes = append(classes, name)
+		}
+	}
+	if len(classes) > models.MaxClasses {
+		return nil, models.Errorf(models.CodeInvalid, "Together they would have %d classes, and a cell takes %d.", len(classes),
+			models.MaxClasses)
+	}
+	return classes, nil
+}
+
+// indexOfClass lets a longer name differ in letter case, as the reader does. Short ones may be genotypes.
+func indexOfClass(classes []string, name string) int {
+	if i := slices.Index(classes, name); i >= 0 || len(name) <= 2 {
+		return i
+	}
+	return slices.IndexFunc(classes, func(class string) bool { return strings.EqualFold(class, name) })
+}

@@ -1,0 +1,86 @@
+package analysis
+
+import (
+	"fmt"
+	"math"
+	"strings"
+
+	"marginalia/models"
+	"marginalia/models/notation"
+)
+
+// mostTerms is how many weights an equation spells out.
+const mostTerms = 4
+
+// inputsFormula is FormulaInFull if that is short.
+func (f *Fit) inputsFormula() string {
+	if count := nonZeroWeights(f); count != nil && *count > mostTerms {
+		return fmt.Sprintf("y = Σ wⱼ xⱼ %s, with %.0f weights", notation.Signed(f.Intercept, 3), *count)
+	}
+	return f.FormulaInFull()
+}
+
+// FormulaInFull writes a fit of several inputs in the data's units. It is empty for any other.
+func (f *Fit) FormulaInFull() string {
+	names := f.WeightNames()
+	if f.Sample.Inputs() == 1 || len(names) == 0 || len(f.Weights) != len(names) {
+		return ""
+	}
+	var terms []string
+	digits := f.digitsForFormula()
+	for j, w := range f.Weights {
+		if w != 0 {
+			terms = append(terms, strings.ReplaceAll(notation.Signed(w, digits), " ", "\u00a0")+"\u00a0"+names[j])
+		}
+	}
+	return strings.Join(append([]string{"y = " + notation.Number(f.Intercept, digits)}, terms...), " ")
+}
+
+// digitsForFormula is at least 3, and more where terms cancel, so that rounding moves f by little of y's spread.
+func (f *Fit) digitsForFormula() int {
+	const least, most, tolerance = 3, 15, 0.01
+	used, powers := f.Sample.Used(), len(f.Weights)-f.Sample.Inputs()+1
+	size, low, high := 0.0, math.Inf(1), math.Inf(-1)
+	for _, i := range used {
+		p, sum := f.Sample.Points[i], math.Abs(f.Intercept)
+		for j, w := range f.Weights {
+			if j < powers {
+				sum += math.Abs(w * math.Pow(p.X, float64(j+1)))
+			} else {
+				sum += math.Abs(w * p.Input(j-powers+1))
+			}
+		}
+		size, low, high = max(size, sum), min(low, p.Y), max(high, p.Y)
+	}
+	if size == 0 || low == high {
+		return least
+	}
+	return int(min(max(math.Ceil(math.Log10(5*size/(tolerance*(high-low)))), least), most))
+}
+
+// Formula writes a regression's curve, or is empty where it has no short form.
+func (f *Fit) Formula() string { return f.OnScales(f.plainFormula()) }
+
+func (f *Fit) OnScales(formula string) string {
+	x := f.Sample.Data.XScale()
+	if x == notation.Log && f.Sample.Inputs() > 1 { // the weights' names say so already
+		x = notation.Plain
+	}
+	return notation.OnScales(formula, x, f.Sample.Data.YScale())
+}
+
+func (f *Fit) plainFormula() string {
+	if !f.OK() || f.Sample.Classified {
+		return ""
+	}
+	if f.Sample.Inputs() > 1 && f.Weights != nil {
+		return f.inputsFormula()
+	}
+	if equation, explicit := f.Equation(); explicit {
+		return notation.Equation(equation)
+	}
+	if f.Has(models.OffersDual) && f.Weights == nil {
+		return "y = Σ αᵢ k(xᵢ, x) " + notation.Signed(f.Intercept, 3) + ", with ‖w‖ = " + notation.Brief(math.Sqrt(f.NormSquared))
+	}
+	return ""
+}

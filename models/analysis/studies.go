@@ -1,0 +1,100 @@
+package analysis
+
+import (
+	"context"
+	"slices"
+
+	"marginalia/models"
+	"marginalia/models/notation"
+	"marginalia/models/notebook"
+	"marginalia/models/study"
+)
+
+// Python returns a script that reproduces every fit.
+func (e *Evaluation) Python() (string, error) {
+	var fits []study.Scripted
+	for _, fit := range e.Fits {
+		fits = append(fits, study.Scripted{
+			Name: fit.Label, Request: fit.Request, Result: fit.Whole().Result,
+			Scales: [2]notation.Scale{e.Data.XScale(), e.Data.YScale()},
+		})
+	}
+	return study.Script(fits)
+}
+
+// Varied lists the parameters across which a fit can be studied.
+func (f *Fit) Varied() []models.Parameter { return study.Varied(f.Request.Model, f.Request.Params) }
+
+// ValidationError cross-validates a request at its own settings.
+func ValidationError(ctx context.Context, request models.Request, folds int, seed uint32) (float64, bool) {
+	for _, p := range study.Varied(request.Model, request.Params) {
+		if request.Params[p.Name] == nil {
+			continue
+		}
+		scores, err := study.CrossValidate(ctx, study.CrossValidation{
+			Request: request, Parameter: p.Name, Values: []float64{request.Params.Number(p.Name)}, Folds: folds, Seed: uint64(seed),
+		}, nil)
+		unconverged := func(w models.Warning) bool { return w.Code == study.WarnNotConverged }
+		if err != nil || slices.ContainsFunc(scores.Warnings, unconverged) {
+			break
+		}
+		return scores.Validation.Mean[0], true
+	}
+	return 0, false
+}
+
+// Descend runs SGD on a fit's problem, up to the step that the cell shows.
+func (f *Fit) Descend(ctx context.Context, s notebook.Study) (*study.Descent, error) {
+	if !f.Form.Kernel.Straight || f.Hard() {
+		strength, _ := f.Form.Parameter(f.Form.Spec.Strength)
+		return nil, &Obstacle{
+			Message: "SGD here works on the soft-margin primal with the linear kernel.",
+			Remedy:  models.Params{"kernel": models.LookupKernel("").Name, strength.Unless: false},
+			Offer:   "Use a linear kernel and a soft margin",
+		}
+	}
+	if !f.OK() {
+		return nil, f.Problem
+	}
+	return study.Descend(ctx, f.Request, f.Result, uint64(s.StepSeed), 0, s.Step)
+}
+
+// ROCTab names the tab during which the figure's boundary follows the threshold.
+const ROCTab = "roc"
+
+// Threshold returns the f at which the figure draws a fit's boundary.
+func (e *Evaluation) Threshold(fit *Fit) float64 {
+	if e.Cell.Tab != ROCTab || fit != e.Lead() || !e.Classified || fit.Several() {
+		return 0
+	}
+	return e.Cell.Study.Threshold
+}
+
+// Decisions returns a classifier's f at its test points if they are of both classes, and else at the fitted ones.
+func (f *Fit) Decisions() (decisions []study.Decision, onTest bool, err error) {
+	fitted, test, err := study.Decisions(f.Request, f.Result)
+	if slices.ContainsFunc(test, func(d study.Decision) bool { return d.Positive != test[0].Positive }) {
+		return test, true, err
+	}
+	return fitted, false, err
+}
+
+func rocArea(f *Fit) *float64 {
+	decisions, _, _ := f.Decisions() // without any, there is no curve either
+	roc, err := study.ROC(decisions)
+	if err != nil {
+		return nil
+	}
+	return &roc.Area
+}
+
+// EquationsTab names the tab during which the figure shows the probe.
+const EquationsTab = "equations"
+
+// Probe returns the x of the worked prediction.
+func (e *Evaluation) Probe() float64 {
+	if e.Cell.Study.Probe != nil {
+		return *e.Cell.Study.Probe
+	}
+	return notation.RoundWithin(e.View.X, Along(e.View.X, 0.5))
+}

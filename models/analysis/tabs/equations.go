@@ -1,0 +1,178 @@
+package tabs
+
+import (
+	"context"
+	"math"
+
+	"gonum.org/v1/gonum/floats"
+
+	"marginalia/models"
+	"marginalia/models/analysis"
+)
+
+// Worked holds the equations of the fit in focus, with their numbers filled in.
+type Worked struct {
+	// Design is for a regression.
+	*Design
+	// DualWeights is Xᵀα, summed as written.
+	DualWeights []float64
+	Prediction  Prediction
+
+	// AlphaSums is Σ α over the −1 class and over the +1 class, for a classifier of two.
+	AlphaSums [2]float64
+}
+
+// Design is a regression fit's problem in matrix form, centred where there is an intercept.
+type Design struct {
+	*analysis.Fit
+	// X has a row per fitted point. It is nil for the RBF kernel, as are the fields made from it.
+	X      [][]float64
+	Y      []float64
+	XtX    [][]float64
+	Xty, W []float64
+	B      float64
+	// Rows are the indices of the fitted points.
+	Rows []int
+}
+
+// Prediction is f at one x by both routes.
+type Prediction struct {
+	X float64
+	// Features and Similarities are φ(x), and k(xᵢ, x) for each fitted point.
+	Features, Similarities []float64
+	Primal, Dual           float64
+	// DigitsLost is set where cancellation has spoilt the sum over α.
+	DigitsLost bool
+	// Caution is empty unless X lies far outside the data.
+	Caution string
+}
+
+func newDesign(fit *analysis.Fit) *Design {
+	points := fit.Sample.Points
+	d := &Design{Fit: fit, Rows: fit.Sample.Used()}
+	if d.W, d.B = fit.FeatureWeights(); len(d.W) == 0 {
+		d.W, d.B = nil, fit.DualOffset()
+	}
+	for _, i := range d.Rows {
+		d.Y = append(d.Y, points[i].Y)
+		if d.W != nil {
+			d.X = append(d.X, fit.FeaturesAt(points[i]))
+		}
+	}
+	if d.W == nil {
+		return d
+	}
+	columns := make([][]float64, len(d.W))
+	for j := range columns {
+		columns[j] = make([]float64, len(d.X))
+		for i, row := range d.X {
+			columns[j][i] = row[j]
+		}
+	}
+	if fit.Params.Bool("intercept") {
+		centre(d.Y)
+		for j, column := range columns {
+			centre(column)
+			for i, v := range column {
+				d.X[i][j] = v
+			}
+		}
+	}
+	for _, column := range columns {
+		row := make([]float64, len(columns))
+		for k, other := range columns {
+			row[k] = floats.Dot(column, other)
+		}
+		d.XtX, d.Xty = append(d.XtX, row), append(d.Xty, floats.Dot(column, d.Y))
+	}
+	return d
+}
+
+// withoutRounding gives 0 to a standardized input that is held at its mean.
+func (d *Design) withoutRounding(features []float64) []float64 {
+	const rounding = 1e-12
+	if d.Sample.Inputs() == 1 || !d.Params.Bool("standardize") {
+		return features
+	}
+	for j, v := range features {
+		if math.Abs(v) < rounding {
+			features[j] = 0
+		}
+	}
+	return features
+}
+
+// centre subtracts the mean. Going by way of the first value leaves a constant column exactly zero.
+func centre(values []float64) {
+	floats.AddConst(-values[0], values)
+	floats.AddConst(-floats.Sum(values)/float64(len(values)), values)
+}
+
+// Alphas returns α for the fitted points.
+func (d *Design) Alphas() []float64 {
+	alphas := make([]float64, len(d.Rows))
+	for row, i := range d.Rows {
+		alphas[row] = d.Alpha[i]
+	}
+	return alphas
+}
+
+// Balance returns Σ αᵢyᵢ, or 0 where it is only rounding.
+func (w *Worked) Balance() float64 {
+	const rounding = 1e-9
+	if balance := w.AlphaSums[1] - w.AlphaSums[0]; math.Abs(balance) > rounding*w.AlphaSums[1] {
+		return balance
+	}
+	return 0
+}
+
+// Gram returns entry (a, b) of the matrix in ridge's dual: XXᵀ, or K without explicit features.
+func (d *Design) Gram(a, b int) float64 {
+	if d.X != nil {
+		return floats.Dot(d.X[a], d.X[b])
+	}
+	return d.Similarity(d.Request.Points[d.Rows[a]], d.Request.Points[d.Rows[b]])
+}
+
+// NewWorked computes the Equations tab.
+func NewWorked(_ context.Context, e *analysis.Evaluation, _ analysis.Progress) (*Worked, error) {
+	fit, err := e.Need()
+	if err != nil {
+		return nil, err
+	}
+	if e.Classified {
+		w := &Worked{Design: &Design{Fit: fit}}
+		for _, i := range e.Used() {
+			if fit.Has(models.OffersDual) {
+				w.AlphaSums[int(fit.Sign(i)+1)/2] += fit.Alpha[i]
+			}
+		}
+		return w, nil
+	}
+	w, at := &Worked{Design: newDesign(fit)}, e.Slice()(e.Probe())
+	p := &w.Prediction
+	*p = Prediction{X: e.Probe(), Primal: fit.Predict(at), Caution: e.Extrapolation(at)}
+	if w.W != nil {
+		p.Features = w.withoutRounding(fit.FeaturesAt(at))
+	}
+	if fit.Alpha == nil {
+		return w, nil
+	}
+	p.Dual, w.DualWeights = w.B, make([]float64, len(w.W))
+	for row, i := range w.Rows {
+		similarity := fit.Similarity(e.Points[i], at)
+		p.Similarities = append(p.Similarities, similarity)
+		p.Dual += fit.Alpha[i] * similarity
+		if w.X != nil {
+			floats.AddScaled(w.DualWeights, fit.Alpha[i], w.X[row])
+		}
+	}
+	p.DigitsLost = !agree(e, p.Dual, p.Primal)
+	return w, nil
+}
+
+// agree reports whether two values of y are the same to the digits shown.
+func agree(e *analysis.Evaluation, a, b float64) bool {
+	const lastDigit, nearZero = 1e-4, 1e-3 // the second is a share of the view
+	return math.Abs(a-b) <= lastDigit*max(math.Abs(b), nearZero*e.View.Height())
+}

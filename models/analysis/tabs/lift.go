@@ -1,0 +1,166 @@
+package tabs
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat"
+
+	"marginalia/models/analysis"
+	"marginalia/models/internal/qp"
+)
+
+const (
+	// planeCost is the C of the plane's SVM, on standardized coordinates.
+	planeCost = 100
+	// nearlyAsGood is the share of the points that a simple height may get wrong beyond the fit's own f, and still
+	// be the one to start with.
+	nearlyAsGood = 0.02
+	// FullRise is Study.Rise at the end of the film.
+	FullRise = 100
+)
+
+// Height is a third coordinate for the points.
+type Height struct {
+	Name, Title string
+	// Cut says what shape a plane's cut can have on the floor.
+	Cut string
+	// of takes the inputs in fitted units. It is nil for the fit's own f.
+	of func(u, v float64) float64
+}
+
+// Heights lists what the points can be lifted by, the simplest first.
+var Heights = []Height{
+	{"squares", "x₁² + x₂²", "a circle", func(u, v float64) float64 { return u*u + v*v }},
+	{"product", "x₁x₂", "a hyperbola", func(u, v float64) float64 { return u * v }},
+	{"f", "the fit’s own f", "the fit’s boundary", nil},
+}
+
+// Lift is the fitted points raised to a height, with a plane between their classes.
+type Lift struct {
+	Height
+	Fit *analysis.Fit
+	// At returns the height over a place.
+	At func(x, y float64) float64
+	// Centred says that the inputs are measured from their means, as they lie far from 0.
+	Centred bool
+	// Indices are the fitted points, and Raised their heights.
+	Indices []int
+	Raised  []float64
+	// The plane is where Floor's f + Climb × height = 0. Found is false if the best one has w = 0.
+	Floor analysis.Slab
+	Climb float64
+	Found bool
+	// Right counts the points on their own side of it.
+	Right int
+	// Rise runs from 0, with the points on the floor, to 1, with the cut back on it.
+	Rise float64
+}
+
+// OwnF reports whether the height is the fit's own f, whose plane is f = 0.
+func (l *Lift) OwnF() bool { return l.of == nil }
+
+// Side returns the plane's decision value for a place on the floor, once that is lifted.
+func (l *Lift) Side(x, y float64) float64 { return l.Floor.At(x, y) + l.Climb*l.At(x, y) }
+
+// Plane returns the plane's height over a place.
+func (l *Lift) Plane(x, y float64) float64 { return -l.Floor.At(x, y) / l.Climb }
+
+// NewLift computes the Lift tab. Until a height is chosen, it takes the simplest that does about as well as the fit.
+func NewLift(ctx context.Context, e *analysis.Evaluation, _ analysis.Progress) (*Lift, error) {
+	fit, err := e.Need()
+	if err != nil {
+		return nil, err
+	}
+	if fit.Several() {
+		return nil, fit.NeedsMachine("Lift")
+	}
+	if at := slices.IndexFunc(Heights, func(h Height) bool { return h.Name == e.Cell.Study.Height }); at >= 0 {
+		return lifted(ctx, e, Heights[at]), ctx.Err()
+	}
+	best := lifted(ctx, e, Heights[len(Heights)-1])
+	// A height explains nothing unless it clearly beats a line on the floor.
+	line := lifted(ctx, e, Height{of: func(float64, float64) float64 { return 0 }})
+	leeway := nearlyAsGood * float64(len(best.Indices))
+	enough := max(float64(best.Right)-leeway, float64(line.Right)+max(2, leeway))
+	for _, height := range Heights[:len(Heights)-1] {
+		if l := lifted(ctx, e, height); float64(l.Right) >= enough {
+			best, enough = l, float64(l.Right+1)
+		}
+	}
+	return best, ctx.Err()
+}
+
+func lifted(ctx context.Context, e *analysis.Evaluation, height Height) *Lift {
+	fit := e.Focus
+	l := &Lift{Height: height, Fit: fit, Indices: e.Used(), At: fit.At, Climb: 1, Found: !fit.Boundless(), Rise: 1}
+	if rise := e.Cell.Study.Rise; rise != nil {
+		l.Rise = min(max(*rise/FullRise, 0), 1)
+	}
+	var xs, ys, signs []float64
+	for _, i := range l.Indices {
+		xs, ys, signs = append(xs, e.Points[i].X), append(ys, e.Points[i].Y), append(signs, fit.Sign(i))
+	}
+	if !l.OwnF() {
+		centre, scale := fit.Scaling()
+		// Far from 0 a square is nearly straight. A shift adds only linear terms, which the plane has anyway.
+		if l.Centred = isRemote(xs, centre[0]) || isRemote(ys, centre[1]); l.Centred {
+			centre = [2]float64{stat.Mean(xs, nil), stat.Mean(ys, nil)}
+		}
+		l.At = func(x, y float64) float64 { return height.of((x-centre[0])/scale[0], (y-centre[1])/scale[1]) }
+	}
+	for k := range xs {
+		l.Raised = append(l.Raised, l.At(xs[k], ys[k]))
+	}
+	if !l.OwnF() {
+		l.fitPlane(ctx, [][]float64{xs, ys, l.Raised}, signs)
+	}
+	for k, sign := range signs {
+		if (l.Floor.At(xs[k], ys[k])+l.Climb*l.Raised[k] > 0) == (sign > 0) {
+			l.Right++
+		}
+	}
+	return l
+}
+
+func isRemote(values []float64, origin float64) bool {
+	return origin < slices.Min(values) || origin > slices.Max(values)
+}
+
+// fitPlane fits a linear SVM to three coordinates, each standardized.
+func (l *Lift) fitPlane(ctx context.Context, coordinates [][]float64, signs []float64) {
+	// leastWeight is the standardized weight below which there is only the solver's rounding.
+	const leastWeight = 1e-4
+	n := len(signs)
+	problem := qp.Problem{Targets: signs, Lower: make([]float64, n), Upper: make([]float64, n)}
+	for k, sign := range signs {
+		problem.Lower[k], problem.Upper[k] = min(0, sign*planeCost), max(0, sign*planeCost)
+	}
+	var mean, spread [3]float64
+	features := make([][]float64, len(coordinates))
+	for j, values := range coordinates {
+		features[j], spread[j] = make([]float64, n), 1
+		if mean[j] = values[0]; slices.Min(values) < slices.Max(values) {
+			mean[j], spread[j] = stat.PopMeanStdDev(values, nil)
+		}
+		for k, value := range values {
+			features[j][k] = (value - mean[j]) / spread[j]
+		}
+	}
+	w := qp.Interior(ctx, problem, features).Weights
+	if l.Found = floats.Norm(w, 2) > leastWeight; !l.Found {
+		clear(w)
+	}
+	floats.Div(w, spread[:])
+	l.Floor, l.Climb = analysis.Slab{Origin: [2]float64(mean[:]), W: [2]float64(w), F: -w[2] * mean[2]}, w[2]
+	// The hinge loss bends at each b = y − w·x, and is least once as many bends are passed as there are +1 points.
+	bends, positives := make([]float64, n), 0
+	for k, sign := range signs {
+		bends[k] = sign - l.Floor.At(coordinates[0][k], coordinates[1][k]) - l.Climb*coordinates[2][k]
+		positives += int(math.Max(sign, 0))
+	}
+	slices.Sort(bends)
+	l.Floor.F += (bends[positives-1] + bends[positives]) / 2
+}

@@ -1,0 +1,40 @@
+// Package tabs computes the numbers of the tabs under a figure, one file a tab.
+package tabs
+
+import (
+	"math"
+	"slices"
+
+	"marginalia/models"
+	"marginalia/models/analysis"
+	"marginalia/models/notation"
+)
+
+// choose returns the parameter of that name, or else the first.
+func choose(options []models.Parameter, name string) (models.Parameter, error) {
+	if len(options) == 0 {
+		return models.Parameter{}, &analysis.Obstacle{Message: "This fit has no setting to vary."}
+	}
+	return options[max(0, slices.IndexFunc(options, func(p models.Parameter) bool { return p.Name == name }))], nil
+}
+
+// thinned keeps so many values, evenly spread and with both ends.
+func thinned(values []float64, count int) []float64 {
+	if len(values) <= count {
+		return values
+	}
+	kept := make([]float64, count)
+	for i := range kept {
+		kept[i] = values[int(math.Round(float64(i*(len(values)-1))/float64(count-1)))]
+	}
+	return kept
+}
+
+// logSpaced returns n values from low to high, evenly spaced in their logarithms.
+func logSpaced(low, high float64, n int) []float64 {
+	values := make([]float64, n)
+	for i := range values {
+		values[i] = notation.Round(low*math.Pow(high/low, float64(i)/float64(n-1)), 3)
+	}
+	return values
+}

@@ -1,0 +1,33 @@
+package cellview
+
+import (
+	"testing"
+
+	"marginalia/models/analysis"
+	"marginalia/models/notebook"
+	"marginalia/plots"
+	"marginalia/views/tabview"
+)
+
+func TestAnAuthorCanHideASideChart(t *testing.T) {
+	sets := notebook.Sets{"d": {Points: []notebook.Point{{X: 1, Y: 2}, {X: 2, Y: 3}, {X: 4, Y: 6}}}}
+	for chart, tab := range map[string]string{"losses": "equations", "dual": "weights"} {
+		count := func(hidden ...string) int {
+			cell := notebook.Cell{
+				ID: "c", Type: notebook.Regression, Data: "d", Fits: []notebook.Fit{{Model: "ridge"}}, Hidden: hidden,
+			}
+			e, err := analysis.Evaluate(t.Context(), cell, sets)
+			if err != nil {
+				t.Fatal(err)
+			}
+			panel, err := tabview.Open(t.Context(), e, tab, nil)
+			if err != nil {
+				t.Fatal(err)
+			}
+			return len(panel.Figures(plots.Room{}))
+		}
+		if all, left := count(), count(chart); left != all-1 {
+			t.Errorf("hiding %s leaves %d of %d figures", chart, left, all)
+		}
+	}
+}

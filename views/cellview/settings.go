@@ -1,0 +1,79 @@
+// Package cellview renders one cell: its figure, its controls and its result in words.
+package cellview
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/a-h/templ"
+
+	"marginalia/models"
+	"marginalia/models/analysis"
+	"marginalia/models/notation"
+	"marginalia/views/ui"
+)
+
+// offered lists the controls of a fit that the author left visible.
+func offered(e *analysis.Evaluation, fit *analysis.Fit) []analysis.Control {
+	return slices.DeleteFunc(e.Controls(fit), func(c analysis.Control) bool { return !e.Cell.Offers(c.Name) })
+}
+
+// underPane reports whether a control stands under its fit's pane, where there are panes.
+func underPane(c analysis.Control) bool { return c.Alone && !c.Minor && c.Choices == nil }
+
+// MarginControls divides the controls of the fit in focus between the margin and "More".
+func MarginControls(e *analysis.Evaluation) (main, more []analysis.Control) {
+	for _, c := range offered(e, e.Focus) {
+		switch {
+		case e.SideBySide() && underPane(c):
+		case isBalance(c) && e.Focus.Uneven():
+			main = append(main, c)
+		case c.Minor:
+			more = append(more, c)
+		default:
+			main = append(main, c)
+		}
+	}
+	// An author who leaves only a control or two has no need to tuck them away.
+	if len(more) <= 2 && len(e.Cell.Hidden) > 0 {
+		return append(main, more...), nil
+	}
+	return main, more
+}
+
+// shareable lists the controls of the fit in focus that it could share with others, or keep to itself.
+func shareable(e *analysis.Evaluation) []analysis.Control {
+	if len(e.Fits) < 2 || !e.Cell.Offers("fits") {
+		return nil
+	}
+	return slices.DeleteFunc(offered(e, e.Focus), func(c analysis.Control) bool { return c.Own })
+}
+
+func effectOf(c analysis.Control) templ.Attributes {
+	if analysis.Retunes(c.Name) {
+		return ui.EditOf("set", c.Name)
+	}
+	return ui.Bind(c.Path)
+}
+
+func choiceOptions(c analysis.Control) (options []ui.Option) {
+	for _, name := range c.Choices {
+		label := notation.Choice(name)
+		if c.Name == "kernel" {
+			label = models.LookupKernel(name).Title
+		}
+		options = append(options, ui.Option{name, label})
+	}
+	return options
+}
+
+// voidText stands in for a control that a switch has overruled.
+func voidText(fit *analysis.Fit, c analysis.Control) (bold, rest string) {
+	overruling, _ := fit.Form.Parameter(c.Unless)
+	return overruling.Label + ".", strings.TrimSuffix(
+		overruling.Help,
+		".",
+	) + ", so there is no " + notation.Symbol(
+		c.Parameter,
+	) + " to choose."
+}

@@ -1,0 +1,81 @@
+package tabview
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"marginalia/models"
+	"marginalia/models/analysis"
+	"marginalia/models/notebook"
+	"marginalia/plots"
+)
+
+const codeNoFigure = "no_figure"
+
+// CellFigure returns a figure of a notebook's cell, for a file: its own where panel is "" or "main",
+// or else that of a tab, such as "sweep" or "sweep/weights".
+func CellFigure(ctx context.Context, n *notebook.Notebook, id, panel string, size plots.Size) (plots.Figure, error) {
+	// The API names the lift as a figure of the Kernel tab.
+	if panel == "kernel/lift" {
+		figure, err := CellFigure(ctx, n, id, "lift", size)
+		figure.Name = panel
+		return figure, err
+	}
+	cell, err := n.Cell(id)
+	if err != nil {
+		return plots.Figure{}, err
+	}
+	if !cell.HasFigure() {
+		return plots.Figure{}, models.Errorf(models.CodeInvalid, "Cell %q is a %s cell, and has no figure.", id, cell.Type)
+	}
+	e, err := analysis.Evaluate(ctx, cell, n.Data)
+	if err != nil {
+		return plots.Figure{}, err
+	}
+	// The API's "pins" asks for the figure with all its fits.
+	if panel == "" || panel == "main" || panel == "pins" {
+		return plots.Main(e, size), nil
+	}
+	name, _, _ := strings.Cut(panel, "/")
+	// A figure that the fit in focus lacks is that of the first fit that has it.
+	if t, _ := tabNamed(name); !t.appliesTo(e) {
+		if at := slices.IndexFunc(e.Fits, func(f *analysis.Fit) bool { return slices.ContainsFunc(t.needs, f.Has) }); at >= 0 {
+			cell.Focus = at + 1
+			if e, err = analysis.Evaluate(ctx, cell, n.Data); err != nil {
+				return plots.Figure{}, err
+			}
+		}
+	}
+	p, err := Open(ctx, e, name, nil)
+	if err != nil {
+		return plots.Figure{}, err
+	}
+	return p.pick(panel, size.Width)
+}
+
+// pick returns the figure of that name; the tab's own name stands for its first.
+func (p *Panel) pick(name string, width float64) (plots.Figure, error) {
+	if p.tab.open == nil {
+		return plots.Figure{}, models.Errorf(models.CodeInvalid, "%s", p.Obstacle.Message)
+	}
+	if p.Obstacle != nil {
+		return plots.Figure{}, models.Errorf(codeNoFigure, "%s", p.Obstacle.Message)
+	}
+	var names []string
+	for _, figure := range p.Figures(plots.Room{Width: width, Static: true}) {
+		if figure.Name == name || name == p.tab.name {
+			return figure, nil
+		}
+		names = append(names, figure.Name)
+	}
+	if names == nil {
+		return plots.Figure{}, models.Errorf(codeNoFigure, "The %s tab has no figure for this cell.", p.tab.name)
+	}
+	return plots.Figure{}, models.Errorf(
+		models.CodeInvalid,
+		"There is no figure %.40q. This tab has: %s.",
+		name,
+		strings.Join(names, ", "),
+	)
+}

@@ -1,0 +1,267 @@
+// Package tabview declares the tabs under a figure, and renders their controls and words, one file a tab.
+package tabview
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/a-h/templ"
+
+	"marginalia/models"
+	"marginalia/models/analysis"
+	"marginalia/models/analysis/tabs"
+	"marginalia/plots"
+	"marginalia/plots/tabplots"
+	"marginalia/views/ui"
+)
+
+// A tab is one way to look into the fit in focus. Tabs of one group share a button.
+type tab struct {
+	name, title, group string
+	// needs is what the model must offer: any one of these. With none, any cell has the tab.
+	needs []models.Offer
+	// only, if not nil, further limits the cells that have it.
+	only func(*analysis.Evaluation) bool
+	// patient waits for a drag to end, and slow is work that may take seconds.
+	patient, slow bool
+	// allClasses marks a tab that judges the whole fit, whichever machine is looked into.
+	allClasses bool
+	open       opener
+}
+
+// allTabs is the one place where a tab is declared: what it computes, draws, lets be set, and says.
+var allTabs = []tab{
+	{
+		name: "points", title: "Points", group: "Points", patient: true,
+		open: shows(nothing, nil, nil, pointsTable),
+	},
+	{
+		name: analysis.EquationsTab, title: "Equations", group: "Equations",
+		open: shows(tabs.NewWorked, tabplots.Equations, equationControls, equations),
+	},
+	{
+		name: "weights", title: "Weight space", group: "Inside", only: tabs.HasWeightSpace,
+		needs: []models.Offer{models.OffersNormalEquation, models.OffersBudget, models.OffersDiamond},
+		open:  shows(tabs.NewWeightSpace, tabplots.WeightSpace, budgetControls, nil),
+	},
+	{
+		name: "paths", title: "Weights", group: "Inside", only: tabs.HasWeights,
+		open: shows(tabs.NewWeights, tabplots.Weights, weightControls, nil).then(wholeFormula),
+	},
+	{
+		name: "kernel", title: "Kernel", group: "Inside", needs: []models.Offer{models.OffersDual},
+		open: shows(tabs.NewKernelView, tabplots.Kernel, kernelControls, nil).then(kernelPair),
+	},
+	{
+		name: "lift", title: "Lift", group: "Inside", only: classifies,
+		open: shows(tabs.NewLift, tabplots.Lift, liftControls, nil),
+	},
+	{
+		name: "sgd", title: "SGD", group: "Inside", needs: []models.Offer{models.OffersMargins},
+		open: shows(tabs.NewDescent, tabplots.Descent, descentControls, descentStory),
+	},
+	{
+		name: "sweep", title: "Sweep", group: "Sweep",
+		open: shows(tabs.NewSweep, tabplots.Sweep, sweepControls, nil),
+	},
+	{
+		name: "crossval", title: "Cross-validate", group: "Validate", allClasses: true, patient: true, slow: true,
+		open: shows(tabs.NewValidation, tabplots.CrossValidation, foldControls, validationVerdict),
+	},
+	{
+		name: "test", title: "Test points", group: "Validate", allClasses: true,
+		open: shows(tabs.NewTesting, tabplots.Testing, splitControls, testingNote),
+	},
+	{
+		name: analysis.ROCTab, title: "ROC", group: "Validate", only: classifies,
+		open: shows(tabs.NewROC, tabplots.ROC, thresholdControls, thresholdVerdict),
+	},
+	{
+		name: "variance", title: "Bias and variance", group: "Validate", only: regresses, patient: true, slow: true,
+		open: shows(tabs.NewTradeoff, tabplots.Tradeoff, tradeoffControls, tradeoffVerdict).then(tradeoffWarnings),
+	},
+	{
+		name: "residuals", title: "Residuals", group: "Residuals", only: regresses,
+		open: shows(tabs.NewDiagnosis, tabplots.Residuals, nil, nil).then(notablePoints),
+	},
+}
+
+var nothing = func(context.Context, *analysis.Evaluation, analysis.Progress) (*struct{}, error) { return nil, nil }
+
+// Panel is an open tab with its numbers.
+type Panel struct {
+	*analysis.Evaluation
+	// Obstacle, if not nil, says why the tab has nothing to show.
+	Obstacle *analysis.Obstacle
+
+	tab      tab
+	figures  func(plots.Room) []plots.Figure
+	controls templ.Component
+	// text stands before the figures, and closing among them, last.
+	text    func(ui.Screen) templ.Component
+	closing templ.Component
+}
+
+type opener interface {
+	fill(context.Context, *Panel, analysis.Progress) error
+}
+
+// parts are a tab's functions, of numbers of one type. Any but compute may be nil.
+type parts[T any] struct {
+	compute func(context.Context, *analysis.Evaluation, analysis.Progress) (*T, error)
+	figures func(*analysis.Evaluation, *T, plots.Room) []plots.Figure
+	// controls gets nil numbers where there is an obstacle.
+	controls func(*analysis.Evaluation, *T) templ.Component
+	text     func(*analysis.Evaluation, *T, ui.Screen) templ.Component
+	closing  func(*T) templ.Component
+}
+
+func shows[T any](
+	compute func(context.Context, *analysis.Evaluation, analysis.Progress) (*T, error),
+	figures func(*analysis.Evaluation, *T, plots.Room) []plots.Figure,
+	controls func(*analysis.Evaluation, *T) templ.Component,
+	text func(*analysis.Evaluation, *T, ui.Screen) templ.Component,
+) parts[T] {
+	return parts[T]{compute: compute, figures: figures, controls: controls, text: text}
+}
+
+func (t parts[T]) then(closing func(*T) templ.Component) parts[T] {
+	t.closing = closing
+	return t
+}
+
+func (t parts[T]) fill(ctx context.Context, p *Panel, progress analysis.Progress) (err error) {
+	e := p.Evaluation
+	var numbers *T
+	numbers, p.Obstacle, err = analysis.Compute(ctx, func(ctx context.Context) (*T, error) {
+		return t.compute(ctx, e, progress)
+	})
+	if t.controls != nil {
+		p.controls = t.controls(e, numbers)
+	}
+	if err != nil || p.Obstacle != nil {
+		return err
+	}
+	if t.figures != nil {
+		p.figures = func(room plots.Room) []plots.Figure { return t.figures(e, numbers, room) }
+	}
+	if t.text != nil {
+		p.text = func(screen ui.Screen) templ.Component { return t.text(e, numbers, screen) }
+	}
+	if t.closing != nil {
+		p.closing = t.closing(numbers)
+	}
+	return nil
+}
+
+// TabNames lists every tab.
+func TabNames() (names []string) {
+	for _, t := range allTabs {
+		names = append(names, t.name)
+	}
+	return names
+}
+
+func tabNamed(name string) (tab, bool) {
+	if at := slices.IndexFunc(allTabs, func(t tab) bool { return t.name == name }); at >= 0 {
+		return allTabs[at], true
+	}
+	return tab{name: name, title: name, group: name}, false
+}
+
+// IsSlow reports whether a tab's work may take seconds.
+func IsSlow(name string) bool {
+	t, _ := tabNamed(name)
+	return t.slow
+}
+
+func (t tab) appliesTo(e *analysis.Evaluation) bool {
+	return (t.needs == nil || slices.ContainsFunc(t.needs, e.Focus.Has)) && (t.only == nil || t.only(e))
+}
+
+// Open computes one tab of a cell. A tab that the fit in focus does not have is no error, but an obstacle.
+func Open(ctx context.Context, e *analysis.Evaluation, name string, progress analysis.Progress) (*Panel, error) {
+	t, known := tabNamed(name)
+	p := &Panel{Evaluation: e, tab: t}
+	switch {
+	case !e.Cell.HasFigure():
+		return nil, models.Errorf(models.CodeInvalid, "A %s cell has no figure.", e.Cell.Type)
+	case !known:
+		p.Obstacle = &analysis.Obstacle{Message: fmt.Sprintf("A tab is one of %s, not %.40q.", strings.Join(TabNames(), ", "), name)}
+	case t.appliesTo(e):
+		return p, t.open.fill(ctx, p, progress)
+	case e.Focus == nil:
+		p.Obstacle = &analysis.Obstacle{Message: "This cell has no fit yet. Add one."}
+	case e.Focus.Several() && slices.ContainsFunc(t.needs, e.Focus.Form.Spec.Has):
+		p.Obstacle = e.Focus.NeedsMachine(t.title)
+	default:
+		p.Obstacle = &analysis.Obstacle{
+			Message: fmt.Sprintf("%s does not offer “%s”. Bring another fit into focus, or open another tab.", e.Focus.Title, t.title),
+		}
+	}
+	return p, nil
+}
+
+// Figures returns the tab's figures, if it has any.
+func (p *Panel) Figures(room plots.Room) []plots.Figure {
+	if p.figures == nil {
+		return nil
+	}
+	return p.figures(room)
+}
+
+// OfferedTabs lists the tabs that a reader of the cell can open now.
+func OfferedTabs(e *analysis.Evaluation) (names []string) {
+	for _, t := range allTabs {
+		if t.appliesTo(e) && e.Cell.Offers("tab_"+t.name) {
+			names = append(names, t.name)
+		}
+	}
+	return names
+}
+
+// tabGroups returns the offered tabs, and the open one, by their buttons.
+func tabGroups(e *analysis.Evaluation) (groups [][]tab) {
+	offered := OfferedTabs(e)
+	shown := slices.DeleteFunc(slices.Clone(allTabs), func(t tab) bool {
+		return t.name != e.Cell.Tab && !slices.Contains(offered, t.name)
+	})
+	if open, known := tabNamed(e.Cell.Tab); !known && open.name != "" {
+		shown = append(shown, open)
+	}
+	for _, t := range shown {
+		if last := len(groups) - 1; last >= 0 && groups[last][0].group == t.group {
+			groups[last] = append(groups[last], t)
+		} else {
+			groups = append(groups, []tab{t})
+		}
+	}
+	return groups
+}
+
+// TabSwitches lists the tabs that an author can hide, by their names in a cell.
+func TabSwitches(e *analysis.Evaluation) (switches []ui.Option) {
+	for _, t := range allTabs {
+		if t.appliesTo(e) {
+			switches = append(switches, ui.Option{"tab_" + t.name, t.title})
+		}
+	}
+	return switches
+}
+
+// TabTitled returns the offered tab that a reader opens by pressing what has this title, or "" if there is none.
+func TabTitled(e *analysis.Evaluation, title string) string {
+	offered := OfferedTabs(e)
+	for _, t := range allTabs {
+		if (t.title == title || t.group == title) && slices.Contains(offered, t.name) {
+			return t.name
+		}
+	}
+	return ""
+}
+
+func classifies(e *analysis.Evaluation) bool { return e.Classified }
+
+func regresses(e *analysis.Evaluation) bool { return !e.Classified }

@@ -1,0 +1,122 @@
+package ui
+
+import (
+	"cmp"
+	"math"
+	"unicode/utf8"
+
+	"github.com/a-h/templ"
+
+	"marginalia/models"
+	"marginalia/models/analysis"
+	"marginalia/models/notation"
+)
+
+// Option is one choice of a segmented control or a list.
+type Option = struct {
+	Value any
+	Label string
+}
+
+// Slider describes a range with a box for an exact value.
+type Slider struct {
+	models.Parameter
+	ID    string
+	Value float64
+	// Digits shortens a computed value; by default the box shows six.
+	Digits int
+	// Effect holds the attributes that say what moving it does.
+	Effect templ.Attributes
+	// Automatic marks a value that was chosen from the data; emptying the box restores that.
+	Automatic, Optional bool
+	// FromZero makes the low end of a logarithmic slider stand for 0.
+	FromZero bool
+	// Tag qualifies the label.
+	Tag string
+}
+
+func Bind(path string) templ.Attributes { return templ.Attributes{"data-bind": path} }
+
+// Look is bind for what changes only the view of a cell, and so is no step of undo.
+func Look(path string) templ.Attributes {
+	return templ.Attributes{"data-bind": path, "data-quiet": true}
+}
+
+func Edit(action string) templ.Attributes { return templ.Attributes{"data-edit": action} }
+
+func EditOf(action, name string) templ.Attributes {
+	return templ.Attributes{"data-edit": action, "data-name": name}
+}
+
+// Applies is a button's Effect: it gives the fit in focus these settings.
+func Applies(settings models.Params) templ.Attributes {
+	return templ.Attributes{"data-edit": "set", "data-settings": AsJSON(settings)}
+}
+
+func (s Slider) position(value float64) string {
+	value = min(max(value, s.SliderMin), s.SliderMax)
+	if s.Log {
+		value = math.Log10(value)
+	}
+	return Exact(value)
+}
+
+func (s Slider) low() string {
+	if s.FromZero {
+		return "0"
+	}
+	return Exact(s.SliderMin)
+}
+
+func (s Slider) step() string {
+	switch {
+	case s.Log && s.Kind == "integer":
+		return "0.01"
+	case s.Log:
+		return "0.05"
+	case s.Kind == "integer":
+		return "1"
+	}
+	return Exact(math.Pow10(int(math.Round(math.Log10(s.SliderMax-s.SliderMin))) - 2))
+}
+
+func (s Slider) text() string {
+	if s.Automatic {
+		return ""
+	}
+	return notation.Number(s.Value, cmp.Or(s.Digits, 6))
+}
+
+func (s Slider) placeholder() string { return "auto " + notation.Number(s.Value, 2) }
+
+// letters is how many the box must hold: a number that is cut off reads as another.
+func (s Slider) letters() int {
+	const ofASliderStep = 7 // as in 1000000, so that a drag never resizes the box
+	return max(ofASliderStep, utf8.RuneCountInString(cmp.Or(s.text(), s.placeholder())))
+}
+
+// keypad is the keyboard that a phone offers. The decimal one has no minus and no e.
+func keypad(whole bool, least float64) string {
+	if whole && least >= 0 {
+		return "numeric"
+	}
+	return "text"
+}
+
+func LooksInto(choice []int) templ.Attributes {
+	return templ.Attributes{"data-set": Change("cell.machine", choice), "data-quiet": true}
+}
+
+var FigureFormats = []string{"svg", "png", "pdf"}
+
+func ControlSlider(e *analysis.Evaluation, id string, c analysis.Control) Slider {
+	value, _ := c.Value.(float64)
+	s := Slider{Parameter: c.Parameter, ID: id, Value: value, Effect: Bind(c.Path)}
+	s.Automatic, s.Optional, s.FromZero = c.Chosen, c.Default == nil && c.Own, c.Default == 0.0
+	if len(e.Fits) > 1 && !e.SideBySide() {
+		if s.Tag = "shared"; c.Alone {
+			s.Tag = e.Focus.Title
+		}
+	}
+	return s
+}

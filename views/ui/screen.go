@@ -1,0 +1,109 @@
+// Package ui holds the controls and small parts that cells, tabs and pages are built from.
+//
+// Controls say what they do in attributes, which static/js/cell/controls.js acts on.
+package ui
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/a-h/templ"
+
+	"marginalia/models/notebook"
+	"marginalia/plots"
+)
+
+// Screen is how one reader is looking at a cell. None of it is saved in the notebook.
+type Screen struct {
+	// Figure is the size of the cell's figure, or of one pane.
+	Figure     plots.Size `json:"figure"`
+	PanelWidth float64    `json:"panel_width"`
+	Tool       string     `json:"tool"`
+	// Boxes holds, on a slide, the room for each figure of the open tab, by its name.
+	Boxes map[string]plots.Size `json:"boxes"`
+	// Class is that of new points.
+	Class int `json:"class"`
+	// Live asks for only the parts that follow a drag.
+	Live    bool `json:"live"`
+	Editing bool `json:"editing"`
+	// Page counts pages of the table of points from 0.
+	Page int `json:"page"`
+	// Peers are the other cells whose points this one could use.
+	Peers  []Peer `json:"peers"`
+	Shared bool   `json:"shared"`
+	// Beside says that words stand beside the figure, so that its margin follows them.
+	Beside bool `json:"beside"`
+	// Static leaves out every control.
+	Static bool `json:"-"`
+}
+
+// Room is what the figures of the open tab may take.
+func (s Screen) Room() plots.Room {
+	if len(s.Boxes) > 0 {
+		return plots.OnSlide
+	}
+	return plots.Room{Width: s.PanelWidth, Static: s.Static}
+}
+
+// Peer is another cell and the key of its points.
+type Peer struct {
+	Data  string `json:"data"`
+	Title string `json:"title"`
+}
+
+// Part names an element of a cell. Ids never hold a dot, so two cells' parts cannot collide.
+func Part(cell notebook.Cell, steps ...any) string { return cell.ID + "." + Path(steps...) }
+
+// Change is a click's effect: paths and their new values, in pairs. A nil value removes.
+func Change(pairs ...any) string {
+	values := map[string]any{}
+	for i := 0; i < len(pairs); i += 2 {
+		values[pairs[i].(string)] = pairs[i+1]
+	}
+	return AsJSON(values)
+}
+
+func AsJSON(value any) string {
+	text, _ := json.Marshal(value) // only plain, finite values get here
+	return string(text)
+}
+
+func Path(steps ...any) string {
+	names := make([]string, len(steps))
+	for i, step := range steps {
+		if names[i], _ = step.(string); names[i] == "" {
+			names[i] = fmt.Sprint(step)
+		}
+	}
+	return strings.Join(names, ".")
+}
+
+func Inline(figure plots.Figure) templ.Component {
+	return templ.ComponentFunc(func(_ context.Context, w io.Writer) error {
+		out := templ.GetBuffer()
+		defer templ.ReleaseBuffer(out)
+		_, err := w.Write(figure.AppendInline(out))
+		return err
+	})
+}
+
+func Markup(draw func() []byte) templ.Component {
+	return templ.ComponentFunc(func(_ context.Context, w io.Writer) error {
+		_, err := w.Write(draw())
+		return err
+	})
+}
+
+// Exact writes a value so that reading it back gives the same value.
+func Exact(v float64) string { return AsJSON(v) }
+
+func CellName(cell notebook.Cell) string {
+	kinds := map[string]string{
+		notebook.Regression: "Regression", notebook.SVM: "SVM", notebook.Text: "Text", notebook.Question: "Question",
+	}
+	return cmp.Or(cell.Title, kinds[cell.Type])
+}
