@@ -192,14 +192,16 @@ func TestForgettingInAnOutageIsCarriedOutLater(t *testing.T) {
 
 func TestTheHeaderClaimsOnlyASpareOfThisRevision(t *testing.T) {
 	b := serve(t).open(bookOf(lineCell))
-	b.resize(360, 740, true)
+	b.resize(320, 740, true)
 	b.enter("#title", "Old")
 	b.see("#saved|with a spare")
-	b.until("shown('#saved').scrollWidth <= shown('#saved').clientWidth && shown('#saved').clientHeight < 44")
+	const fits = "shown('#saved').scrollWidth <= shown('#saved').clientWidth && shown('#saved').clientHeight < 44"
+	b.until(fits + " && shown('#saved').innerText.includes('with a spare')")
 	down := b.cutOffSpares()
 	b.enter("#title", "New")
 	b.gone("#saved[data-spare]")
 	b.see("#saved|Saved in this browser only")
+	b.until(fits)
 	down.Store(false)
 	eval[bool](b, "dispatchEvent(new Event('online'))")
 	b.see("#saved|with a spare")

@@ -67,7 +67,7 @@ const counted = (count, thing) => `${count.toLocaleString('en')} ${thing}${count
 
 /** @type {Partial<Record<Standing, string>>} */
 const spareNotes = {
-  foreign: 'not made with this server, so it has no spare here',
+  foreign: 'no spare on this server',
   refused: 'no up-to-date spare: the server could not keep it',
   unreached: 'no up-to-date spare: the server cannot be reached',
   overtaken: 'its spare is of a newer version, which is in this list too',

@@ -2,13 +2,15 @@
 import { banner, byId, complain, preference } from '../page/page.js';
 import { allowSpare, presentStores, standingOf } from './spares.js';
 
-const words = { new: '', saved: 'Saved in this browser', failed: 'Not saved', deleted: 'Deleted; an edit saves it again' };
+const words = { new: '', saved: 'Saved', failed: 'Not saved', deleted: 'Deleted; an edit saves it again' };
 
 /** @type {Partial<Record<import('../core/spares.js').Standing, string>>} */
-const endings = { spared: ', with a spare', foreign: ' only', refused: ' only', unreached: ' only', overtaken: ' only' };
+const endings = {
+  spared: ', with a spare', foreign: ' only', refused: ' only', unreached: ' only', overtaken: ' only',
+};
 
-const question = 'This notebook was not made with this server, so the server has no spare of it. ' +
-  'A spare brings it back if the browser clears its storage.';
+const question = 'This notebook may come from another server, so it has no spare on this one. ' +
+  'A spare brings it back if the browser is erased.';
 
 /** @param {string} id */
 function askAboutSpare(id) {
@@ -33,8 +35,12 @@ function askAboutSpare(id) {
  */
 export function showStatus(state, entry) {
   const standing = entry ? standingOf(entry) : 'off';
-  const text = words[state] + (endings[standing] ?? '');
-  if (byId('saved').textContent !== text) byId('saved').textContent = text;
+  const parts = [words[state], state === 'saved' ? ' in this browser' : '', endings[standing] ?? ''];
+  if (byId('saved').textContent !== parts.join('')) {
+    // The styles shorten the middle part on a narrow phone.
+    byId('saved').replaceChildren(...parts.filter(Boolean)
+      .map((textContent) => Object.assign(document.createElement('span'), { textContent })));
+  }
   byId('saved').toggleAttribute('data-spare', standing === 'spared');
   if (entry && standing === 'foreign') askAboutSpare(entry.id);
   else banner('spare');
