@@ -7,8 +7,9 @@ import * as storage from './storage.js';
 const otherTabs = new BroadcastChannel('marginalia.forget');
 /** Tells the page that loads next to say that it is done. */
 const justForgotten = 'marginalia.forgotten';
-const sparesRemain = 'Your work has been deleted from this browser, but the server could not be reached. ' +
-  'Its spares will be deleted at the next visit. To be sure that nobody gets them back, clear this site’s cookies.';
+const sparesRemain = 'Your work has been deleted from this browser, but a server that keeps its spares ' +
+  'could not be reached. They will be deleted when it next is. To be sure that nobody gets them back, ' +
+  'clear this site’s cookies.';
 
 /**
  * Other programs at this address may keep things here too. The theme is nobody's work.

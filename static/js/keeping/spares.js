@@ -193,14 +193,14 @@ export async function deleteWithSpare(id) {
 
 /**
  * Has stores delete all of this browser's spares, and its key. Each does so when it is next reached.
- * Resolves to whether this server's has.
+ * Resolves to whether all have.
  * @param {string[]} stores
  */
 export async function forgetSpares(stores) {
   latest = null;
   for (const store of new Set([...stores, ...presentStores()])) leaveWord(store, 'forget', '1');
   await running;
-  return listSpares().then(() => true, () => false);
+  return listSpares().then(() => stores.every((store) => store === known.store), () => false);
 }
 
 /** @param {number} room */
