@@ -23,7 +23,7 @@ import { startKeeping } from './keeping/opening.js';
 // The page's state, for the browser's console and for tests.
 export { notebook };
 export { list, read } from './keeping/storage.js';
-export { keepRecord, listRecords } from './keeping/records.js';
+export { listRecords } from './keeping/records.js';
 export { syncSpares } from './keeping/spares.js';
 export { views } from './page/views.js';
 

@@ -153,12 +153,14 @@ func TestReleasedSparesComeBackToErasedStorage(t *testing.T) {
 func TestForgetThisBrowser(t *testing.T) {
 	b := serve(t).open(bookOf(lineCell))
 	b.enter("#title", "Private")
-	eval[any](b, pageState+".keepRecord('class', 'abc', {key: 'secret'}).then(() => 1)")
+	b.click(action("start-class"))
 	b.spares(2)
+	const classKeys = "(await " + pageState + ".listRecords('class')).map(({key}) => key)"
+	keys := eval[[]string](b, classKeys)
+	equal(t, "class keys", len(keys), 1)
 	b.stayAway()
 	b.navigate(b.root)
-	equal(t, "the record", eval[[]map[string]string](b, pageState+".listRecords('class')"),
-		[]map[string]string{{"key": "secret"}})
+	equal(t, "the class keys that are back", eval[[]string](b, classKeys), keys)
 	other := b.sibling(b.address())
 	other.see("#title|Private")
 
@@ -169,7 +171,7 @@ func TestForgetThisBrowser(t *testing.T) {
 	b.see("#toast|are deleted")
 	b.spares(0)
 	other.until("location.search === '' && shown('#notebook[data-ready]') && !shown('#title|Private')")
-	equal(t, "what is left", eval[int](b, "localStorage.length + (await "+pageState+".listRecords('class')).length"), 0)
+	equal(t, "what is left", eval[int](b, "localStorage.length + "+classKeys+".length"), 0)
 	equal(t, "stored notebooks", b.storedTitles(), []string{})
 	b.enter("#title", "The next person's")
 	b.spared()

@@ -66,7 +66,7 @@ func (s *Spares) makeIdentity() error {
 	if err != nil {
 		return err
 	}
-	defer os.RemoveAll(draft)
+	defer func() { _ = os.RemoveAll(draft) }() // a draft left behind is never read
 	if err := errors.Join(os.WriteFile(filepath.Join(draft, name), nil, 0o600), syncDir(draft)); err != nil {
 		return err
 	}

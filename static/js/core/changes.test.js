@@ -1,9 +1,9 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { changeBetween, changed, reusing } from './changes.js';
+import { seeded } from './testing.js';
 
-let seed = 1;
-const below = (n) => (seed = (seed * 48271) % 2147483647) % n;
+const { below } = seeded(1);
 const key = () => ['a', 'b', 'constructor', '__proto__'][below(4)];
 const any = (depth) => [
   () => below(3), () => null, () => Array.from({ length: below(5) }, () => any(depth - 1)),

@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { deletionCookies, pack, plan, standing, unpack } from './spares.js';
+import { seeded } from './testing.js';
 
 const knowing = (spares, more) =>
   ({ store: 'here', spares: new Map(Object.entries(spares)), refused: new Map(), reached: true, ...more });
@@ -22,8 +23,7 @@ test('only a spare of this very revision counts', () => {
 });
 
 test('from any state, following the plan loses, revives and leaks nothing, and comes to an end', () => {
-  let seed = 22;
-  const below = (n) => (seed = (seed * 48271) % 2147483647) % n;
+  const { below } = seeded(22);
   const ids = ['a', 'b', 'c', 'd', 'e'];
   for (let trial = 0; trial < 2000; trial++) {
     const deletions = ids.filter(() => !below(4)).map((id) => ({ id, at: 0, stores: [] }));
