@@ -33,8 +33,8 @@ func (p pane) boundaryMarks() []chart.Mark {
 			lines = append(lines, otherBoundary(fit, style, label))
 			continue
 		}
-		regions, lines = append(regions, p.Decision.Regions),
-			append(lines, p.Decision.Boundary(style, label, fitted.Attrs(fit)...))
+		regions = append(regions, p.Decision.Regions)
+		lines = append(lines, p.Decision.Boundary(style, label, fitted.Attrs(fit)...))
 		if !p.OwnSlack {
 			regions = append(regions, slacks(fit))
 		}

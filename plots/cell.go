@@ -45,8 +45,8 @@ func Preview(e *analysis.Evaluation, size Size) Figure {
 	return Figure{
 		Name: "preview", Size: size.bounded(), Title: mainTitle(e, e.Sample),
 		Draw: func(s canvas.Surface, area vg.Rectangle, _ bool) {
-			fitted.Plane(e, mark.Merged(fitted.Dots(e.Sample, nil))).Draw(s,
-				mark.DrawKey(s, area, fitted.Key(e.Sample, nil)))
+			below := mark.DrawKey(s, area, fitted.Key(e.Sample, nil))
+			fitted.Plane(e, mark.Merged(fitted.Dots(e.Sample, nil))).Draw(s, below)
 		},
 	}
 }

@@ -85,7 +85,8 @@ func (f Figure) paint(s canvas.Surface, forFile bool) {
 
 // MediaType returns the media type of a format, which is svg, png or pdf.
 func MediaType(format string) (string, error) {
-	if media, ok := map[string]string{"svg": "image/svg+xml", "png": "image/png", "pdf": "application/pdf"}[format]; ok {
+	types := map[string]string{"svg": "image/svg+xml", "png": "image/png", "pdf": "application/pdf"}
+	if media, ok := types[format]; ok {
 		return media, nil
 	}
 	return "", models.Errorf(models.CodeInvalid, "A figure's format is svg, png or pdf, not %.20q.", format)

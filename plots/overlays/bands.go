@@ -57,7 +57,8 @@ func sayBands(e *analysis.Evaluation, w *Words) {
 			continue
 		}
 		if w.addNote(bandsNote(e)); fit.InputCount() > 1 {
-			w.addNote("Bands hold the other inputs at their means. The points have inputs of their own, so may lie outside.")
+			w.addNote("Bands hold the other inputs at their means. " +
+				"The points have inputs of their own, so may lie outside.")
 		}
 		if fit.Params.Number("lambda") > 0 {
 			w.addNote("With a penalty, the bands are those of a Bayesian model whose prior is that penalty.")

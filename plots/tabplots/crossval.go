@@ -35,8 +35,9 @@ func errorCurves(e *analysis.Evaluation, v *tabs.Validation, size plots.Size) pl
 	training := slices.Max(v.Training.Mean)
 	top := max(training, min(slices.Max(v.Validation.Mean), 3*max(training, slices.Min(v.Validation.Mean))))
 	c := chart.Chart{
-		X:     across.axis(v.Values[0], v.Values[len(v.Values)-1]),
-		Y:     chart.Axis{Range: [2]float64{0, chart.Around(0, 1.15*top)[1]}, Label: errorName(e, "mean squared error")},
+		X: across.axis(v.Values[0], v.Values[len(v.Values)-1]),
+		Y: chart.Axis{Range: [2]float64{0, chart.Around(0, 1.15*top)[1]},
+			Label: errorName(e, "mean squared error")},
 		Attrs: across.picks("x"),
 	}
 	spread := func(curve study.Curve, style canvas.Style, label string) chart.Mark {
@@ -44,12 +45,15 @@ func errorCurves(e *analysis.Evaluation, v *tabs.Validation, size plots.Size) pl
 		for i, sd := range curve.Spread {
 			low[i], high[i] = low[i]-sd, high[i]+sd
 		}
-		return mark.Together(chart.Band(xs, low, high, canvas.Tint(style.Stroke, 0.13)), chart.Line(xs, curve.Mean, style, label))
+		return mark.Together(chart.Band(xs, low, high, canvas.Tint(style.Stroke, 0.13)),
+			chart.Line(xs, curve.Mean, style, label))
 	}
 	best := v.Best.Number(v.Parameter)
 	c.Marks = []chart.Mark{
-		spread(v.Training, mark.LineStyles[0], "training"), spread(v.Validation, mark.LineStyles[1], "validation"), across.post(),
-		chart.Spot(across.at(best), v.Validation.Mean[slices.Index(v.Values, best)], canvas.Solid(canvas.Orange), "best"),
+		spread(v.Training, mark.LineStyles[0], "training"), spread(v.Validation, mark.LineStyles[1], "validation"),
+		across.post(),
+		chart.Spot(across.at(best), v.Validation.Mean[slices.Index(v.Values, best)], canvas.Solid(canvas.Orange),
+			"best"),
 	}
 	return single("crossval/errors", "Training and validation error",
 		"Choose where the validation line is lowest; the bands are one standard deviation across folds. "+
@@ -81,7 +85,8 @@ func errorMap(e *analysis.Evaluation, v *tabs.Validation, size plots.Size) plots
 	c.Marks = []chart.Mark{
 		chart.Heat(xs, ys, shade),
 		chart.Spot(across.at(across.value()), up.at(up.value()), canvas.Solid(canvas.Black), "this fit"),
-		chart.Spot(across.at(v.BestInGrid.Number(v.Parameter)), up.at(v.BestInGrid.Number(up.Name)), canvas.Solid(canvas.Orange), "best"),
+		chart.Spot(across.at(v.BestInGrid.Number(v.Parameter)), up.at(v.BestInGrid.Number(up.Name)),
+			canvas.Solid(canvas.Orange), "best"),
 	}
 	c.Bar = &chart.ColourBar{Shade: shadeAt, Value: func(share float64) string {
 		return notation.Number(all[int(share*float64(len(all)-1))], 2)

@@ -27,7 +27,8 @@ func descentStep(e *analysis.Evaluation, d *study.Descent, size plots.Size) plot
 	effect := "only shrinks w"
 	if now.Pushed {
 		effect = "pushes"
-		c.Marks = append(c.Marks, mark.ZeroLine(mark.PlaneField(d.Previous.W, d.Previous.B), canvas.Faded(canvas.Stroke(canvas.Purple, 1.5), 0.7), "before"))
+		c.Marks = append(c.Marks, mark.ZeroLine(mark.PlaneField(d.Previous.W, d.Previous.B),
+			canvas.Faded(canvas.Stroke(canvas.Purple, 1.5), 0.7), "before"))
 	}
 	if !e.Focus.Boundless() {
 		c.Marks = append(c.Marks, mark.ZeroLine(fitted.Field(e.Focus), mark.GhostStyle, "exact"))
@@ -53,7 +54,8 @@ func descentTrace(d *study.Descent, step int, size plots.Size) plots.Figure {
 			Marks: []chart.Mark{
 				chart.Level(d.Optimum, mark.GhostStyle, "optimum, "+notation.Number(d.Optimum, 4)),
 				chart.Line(xs, ys, canvas.Stroke(canvas.Blue, 1.8), ""),
-				chart.Spot(stepAt(step), d.Current.Objective, canvas.Solid(canvas.Purple), "step "+notation.Thousands(step)),
+				chart.Spot(stepAt(step), d.Current.Objective, canvas.Solid(canvas.Purple),
+					"step "+notation.Thousands(step)),
 			},
 		})
 }

@@ -45,11 +45,9 @@ func errorBars(e *analysis.Evaluation, fits []*analysis.Fit, size plots.Size) pl
 		c.X.Ticks = append(c.X.Ticks, chart.Tick{Value: float64(at), Label: name})
 		training, test := fit.Errors()
 		heights = append(heights, 1.2*training, 1.2*test)
-		c.Marks = append(
-			c.Marks,
+		c.Marks = append(c.Marks,
 			bar(float64(at)-0.2, training, canvas.Blue, "training"),
-			bar(float64(at)+0.2, test, canvas.Green, "test"),
-		)
+			bar(float64(at)+0.2, test, canvas.Green, "test"))
 	}
 	c.Y.Range = [2]float64{0, chart.Around(heights...)[1]}
 	return single("test/errors", "Training error beside test error",
@@ -70,7 +68,8 @@ func bar(x, height float64, ink *canvas.Ink, name string) chart.Mark {
 func confusion(counts [][]int, names []string, size plots.Size) chart.Chart {
 	n, most := float64(len(names)), float64(max(1, slices.Max(slices.Concat(counts...))))
 	c := chart.Chart{
-		X: chart.Axis{Range: [2]float64{0, n}, Label: "predicted class"}, Y: chart.Axis{Range: [2]float64{0, n}, Label: "true class"},
+		X: chart.Axis{Range: [2]float64{0, n}, Label: "predicted class"},
+		Y: chart.Axis{Range: [2]float64{0, n}, Label: "true class"},
 	}
 	for class, name := range mark.Shortened(names, min(90, (size.Width-130)/n)) {
 		c.X.Ticks = append(c.X.Ticks, chart.Tick{Value: float64(class) + 0.5, Label: name})

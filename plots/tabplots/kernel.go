@@ -42,8 +42,10 @@ func gram(e *analysis.Evaluation, k *tabs.KernelView, size plots.Size, clickable
 				to++
 			}
 			name, middle := mark.Shortened(e.Data.Classes, 70)[class], float64(from+to)/2
-			x, y = append(x, chart.Tick{Value: middle, Label: name}), append(y, chart.Tick{Value: float64(n) - middle, Label: name})
-			marks = append(marks, chart.Post(float64(to), mark.NowStyle, ""), chart.Level(float64(n-to), mark.NowStyle, ""))
+			x, y = append(x, chart.Tick{Value: middle, Label: name}),
+				append(y, chart.Tick{Value: float64(n) - middle, Label: name})
+			marks = append(marks, chart.Post(float64(to), mark.NowStyle, ""),
+				chart.Level(float64(n-to), mark.NowStyle, ""))
 			from = to
 		}
 	}
@@ -60,7 +62,8 @@ func gram(e *analysis.Evaluation, k *tabs.KernelView, size plots.Size, clickable
 				mark.Sets(map[string]any{"cell.study.selected": i + 1})...)
 		}
 	})
-	caption := fmt.Sprintf("Each entry is k for two points: the stronger the blue, the larger, up to %s", notation.Number(top, 3))
+	caption := fmt.Sprintf("Each entry is k for two points: the stronger the blue, the larger, up to %s",
+		notation.Number(top, 3))
 	if least < -top/48 {
 		caption += ", and orange is negative"
 	}
@@ -95,7 +98,8 @@ func bumps(e *analysis.Evaluation, k *tabs.KernelView, size plots.Size) plots.Fi
 		x := e.Across(i)
 		sums, heights = append(sums, sum(x)), append(heights, k.Bump(i, x))
 		c.Marks = append(c.Marks, func(f *chart.Frame) {
-			f.Polylines(f.Graph(func(x float64) float64 { return k.Bump(i, x) }, 2), canvas.Faded(canvas.Stroke(canvas.Blue, 1), 0.4))
+			f.Polylines(f.Graph(func(x float64) float64 { return k.Bump(i, x) }, 2),
+				canvas.Faded(canvas.Stroke(canvas.Blue, 1), 0.4))
 		})
 	}
 	// Terms that cancel may be far taller than their sum, which must stay readable.
@@ -106,7 +110,8 @@ func bumps(e *analysis.Evaluation, k *tabs.KernelView, size plots.Size) plots.Fi
 	}
 	c.Y = chart.Axis{Range: chart.Around(sums...), Label: "α k, and their sum"}
 	c.Marks = append(c.Marks,
-		chart.Curve(func(x float64) float64 { return k.Bump(k.Selected, x) }, canvas.Stroke(canvas.Purple, 2.5), pointName(k.Selected)),
+		chart.Curve(func(x float64) float64 { return k.Bump(k.Selected, x) }, canvas.Stroke(canvas.Purple, 2.5),
+			pointName(k.Selected)),
 		chart.Curve(sum, mark.LineStyles[1], "sum, f − b"),
 	)
 	caption := "Each thin line is one point’s αᵢ k(xᵢ, x). They add up to the fitted curve, less b."
@@ -114,10 +119,8 @@ func bumps(e *analysis.Evaluation, k *tabs.KernelView, size plots.Size) plots.Fi
 		caption += " All are drawn with " + held + "."
 	}
 	if taller > tallest && !math.IsInf(taller, 0) {
-		caption += fmt.Sprintf(
-			" They mostly cancel: the tallest is %s times the sum, and leaves the frame.",
-			notation.Number(taller, 2),
-		)
+		caption += fmt.Sprintf(" They mostly cancel: the tallest is %s times the sum, and leaves the frame.",
+			notation.Number(taller, 2))
 	}
 	if k.DigitsLost {
 		caption += " Here they cancel so nearly that adding them loses every digit, so the sum is computed another way."
@@ -142,5 +145,6 @@ func similarity(e *analysis.Evaluation, k *tabs.KernelView, size plots.Size) plo
 		caption += " Amber, if any, is negative."
 	}
 	return single("kernel/similarity", "What "+pointName(k.Selected)+" resembles", caption, size,
-		fitted.Plane(e, shading, mark.Merged(fitted.Dots(e.Sample, nil)), mark.Spotlight(selected.X, selected.Y, pointName(k.Selected))))
+		fitted.Plane(e, shading, mark.Merged(fitted.Dots(e.Sample, nil)),
+			mark.Spotlight(selected.X, selected.Y, pointName(k.Selected))))
 }

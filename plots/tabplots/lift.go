@@ -59,7 +59,8 @@ func floorCaption(l *tabs.Lift) string {
 	case l.OwnF():
 		return "The plane’s cut falls onto the floor as " + l.Cut + "."
 	}
-	return "The plane’s cut falls onto the floor as " + l.Cut + " in the lifted units, or as a line if it stands upright."
+	return "The plane’s cut falls onto the floor as " + l.Cut +
+		" in the lifted units, or as a line if it stands upright."
 }
 
 // eased returns how far the film is from one moment to another, starting and ending gently.

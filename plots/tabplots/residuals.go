@@ -45,14 +45,17 @@ func Residuals(e *analysis.Evaluation, d *tabs.Diagnosis, room plots.Room) []plo
 
 	figures := []plots.Figure{
 		single("residuals/fitted", "Against fitted values",
-			"A shapeless cloud is good. A bend is a pattern that the fit has missed, and a funnel is uneven noise.", size, byValue),
+			"A shapeless cloud is good. A bend is a pattern that the fit has missed, and a funnel is uneven noise.",
+			size, byValue),
 		single("residuals/normal", "Normal quantiles",
-			"Normal noise keeps to the dashed line. Ends that peel away steeply are heavy tails, or outliers.", size, normal),
+			"Normal noise keeps to the dashed line. Ends that peel away steeply are heavy tails, or outliers.", size,
+			normal),
 	}
 	if math.IsNaN(d.Points[0].Leverage) {
 		return figures
 	}
-	guides, caption := []chart.Mark{zero}, "A point far to the right steers the fit. Cook’s distance needs a fit without a penalty."
+	guides, caption := []chart.Mark{zero},
+		"A point far to the right steers the fit. Cook’s distance needs a fit without a penalty."
 	if d.Standardized {
 		guides = append(guides, cookContour(d, tabs.NotableCook, 1.2), cookContour(d, 1, 1.8))
 		caption = d.Influence()

@@ -43,7 +43,8 @@ func rocCurve(r *tabs.ROC, size plots.Size) plots.Figure {
 	marks = append(marks, chart.Spot(alarms, hits, canvas.Solid(canvas.Blue), "f > "+notation.Brief(r.Threshold)))
 	shares := [2]float64{-0.03, 1.03}
 	return single("roc/curve", "The ROC curve",
-		"Lowering the threshold finds more of "+r.Fit.Classes[1]+", and raises more false alarms. Measured on the "+r.Which()+".",
+		"Lowering the threshold finds more of "+r.Fit.Classes[1]+", and raises more false alarms. "+
+			"Measured on the "+r.Which()+".",
 		size, chart.Chart{
 			X:     chart.Axis{Range: shares, Label: "false positive rate"},
 			Y:     chart.Axis{Range: shares, Label: "true positive rate"},

@@ -42,28 +42,24 @@ func Sweep(e *analysis.Evaluation, s *tabs.Sweep, room plots.Room) []plots.Figur
 	}
 	one := func(value func(tabs.PathStep) float64) series { return series{"", mark.LineStyles[0], value} }
 	const adopt = " Click to adopt a value."
-	if fit.Has(models.OffersWeights) && slices.ContainsFunc(steps, func(s tabs.PathStep) bool { return len(s.Weights) > 0 }) {
+	weighted := func(s tabs.PathStep) bool { return len(s.Weights) > 0 }
+	if fit.Has(models.OffersWeights) && slices.ContainsFunc(steps, weighted) {
 		figures = append(figures, sweptWeights(across, steps, room.Half()))
 	}
 	if fit.Has(models.OffersSmoother) {
-		path("freedom", "Effective degrees of freedom", "Roughly how many numbers the fit is free to choose at each "+symbol+".",
+		path("freedom", "Effective degrees of freedom",
+			"Roughly how many numbers the fit is free to choose at each "+symbol+".",
 			chart.Axis{Label: "tr H"}, one(func(s tabs.PathStep) float64 { return s.Freedom }))
 	}
 	if fit.Has(models.OffersMargins) {
-		path(
-			"margin",
-			"Margin width",
-			"How wide the margin is, for each "+symbol+"."+adopt,
-			chart.Axis{
-				Label: "2 / ‖w‖",
-				Scale: notation.Log,
-			},
-			one(func(s tabs.PathStep) float64 { return math.Log10(s.MarginWidth) }),
-		)
+		path("margin", "Margin width", "How wide the margin is, for each "+symbol+"."+adopt,
+			chart.Axis{Label: "2 / ‖w‖", Scale: notation.Log},
+			one(func(s tabs.PathStep) float64 { return math.Log10(s.MarginWidth) }))
 	}
 	if fit.Has(models.OffersSupportVectors) {
 		path("support", "Support vectors", "The count of ringed points, for each "+symbol+".",
-			chart.Axis{Label: "support vectors", Whole: true}, one(func(s tabs.PathStep) float64 { return s.SupportVectors }))
+			chart.Axis{Label: "support vectors", Whole: true},
+			one(func(s tabs.PathStep) float64 { return s.SupportVectors }))
 		path("terms", "The objective’s two terms", "The higher line is what the solver is mostly paying for.",
 			chart.Axis{Label: "value", Scale: notation.Log},
 			series{"½‖w‖²", mark.LineStyles[0], func(s tabs.PathStep) float64 { return visibleLog(s.Penalty, s.Loss) }},

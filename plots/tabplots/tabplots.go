@@ -1,4 +1,4 @@
-// Package tabplots draws the figures of the tabs, with one file for each tab.
+// Package tabplots draws the figures of the tabs, from the numbers of package tabs.
 package tabplots
 
 import (

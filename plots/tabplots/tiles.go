@@ -91,11 +91,13 @@ func tileChart(e *analysis.Evaluation, tile tabs.Tile) chart.Chart {
 	case !tile.OK():
 		c.Marks = []chart.Mark{dots, mark.Note(tile.Problem.Message)}
 	case e.Classified && tile.Boundless():
-		c.Marks = []chart.Mark{fitted.Regions(tile.Fit, mark.BoundaryStyle), dots, mark.Note("No boundary: the best w is 0.")}
+		c.Marks = []chart.Mark{fitted.Regions(tile.Fit, mark.BoundaryStyle), dots,
+			mark.Note("No boundary: the best w is 0.")}
 	case e.Classified:
 		c.Marks = []chart.Mark{fitted.Regions(tile.Fit, canvas.Stroke(canvas.Black, 1.8)), dots}
 	default:
-		c.Marks = []chart.Mark{fitted.Tube(tile.Fit), mark.Curve(fitted.Graph(tile.Fit), canvas.Stroke(fitted.Style(tile.Fit).Stroke, 2.2), ""), dots}
+		c.Marks = []chart.Mark{fitted.Tube(tile.Fit),
+			mark.Curve(fitted.Graph(tile.Fit), canvas.Stroke(fitted.Style(tile.Fit).Stroke, 2.2), ""), dots}
 	}
 	if tile.Provisional() {
 		c.Marks = append(c.Marks, func(f *chart.Frame) { f.Badge("provisional") })
@@ -120,9 +122,11 @@ func tileButtons(s canvas.Surface, box vg.Rectangle, e *analysis.Evaluation, til
 	if tile.Current || !e.Cell.Offers("fits") {
 		return
 	}
-	keep := vg.Rectangle{Min: box.Max.Sub(vg.Point{X: keepWidth, Y: tileCaption + 2}), Max: box.Max.Sub(vg.Point{Y: 16})}
+	keep := vg.Rectangle{Min: box.Max.Sub(vg.Point{X: keepWidth, Y: tileCaption + 2}),
+		Max: box.Max.Sub(vg.Point{Y: 16})}
 	s.Group(func() {
 		s.Shape(keep.Path(), canvas.Style{}, "pointer-events", "all")
-		s.Text("+ Keep", box.Max.Sub(vg.Point{Y: 32}), canvas.TextStyle{Ink: canvas.Blue, Size: chart.TextSize - 1, Anchor: canvas.End})
+		s.Text("+ Keep", box.Max.Sub(vg.Point{Y: 32}),
+			canvas.TextStyle{Ink: canvas.Blue, Size: chart.TextSize - 1, Anchor: canvas.End})
 	}, button("Keep "+tile.Caption+" as a fit", "data-edit", "keep", "data-settings", mark.JSON(tile.Settings))...)
 }

@@ -32,7 +32,8 @@ func Tradeoff(e *analysis.Evaluation, t *tabs.Tradeoff, room plots.Room) []plots
 	errors := figure("errors", "Training and test error", testCaptions[t.Basis], trainingAndTest(t, xs))
 	if t.Truth == nil {
 		return []plots.Figure{
-			figure("parts", "Variance", "How far the fit moves when the points are resampled.", errorParts(t, xs)), errors,
+			figure("parts", "Variance", "How far the fit moves when the points are resampled.", errorParts(t, xs)),
+			errors,
 		}
 	}
 	return []plots.Figure{figure("parts", "Bias², variance and noise",
@@ -53,7 +54,8 @@ func errorParts(t *tabs.Tradeoff, xs []float64) chart.Chart {
 		}
 		valley, marks = slices.Min(sum), []chart.Mark{
 			chart.Line(xs, t.BiasSquared, canvas.Stroke(canvas.Green, 2.8), "bias²"), variance,
-			chart.Level(t.Noise, canvas.Stroke(canvas.Muted, 2, 1, 5), "noise"), chart.Line(xs, sum, canvas.Stroke(canvas.Black, 1.6), "their sum"),
+			chart.Level(t.Noise, canvas.Stroke(canvas.Muted, 2, 1, 5), "noise"),
+			chart.Line(xs, sum, canvas.Stroke(canvas.Black, 1.6), "their sum"),
 		}
 	}
 	top := min(slices.Max(sum), max(valleyWalls*valley, leastShare*slices.Max(t.Training)))

@@ -56,7 +56,8 @@ func heightOfNames(names int) float64 {
 
 // weightStyle tells up to 28 weights apart.
 func weightStyle(j int) canvas.Style {
-	inks := []*canvas.Ink{canvas.Blue, canvas.Orange, canvas.Green, canvas.Purple, canvas.Amber, canvas.Black, canvas.Red}
+	inks := []*canvas.Ink{canvas.Blue, canvas.Orange, canvas.Green, canvas.Purple, canvas.Amber, canvas.Black,
+		canvas.Red}
 	dashes := [][]vg.Length{nil, {8, 3}, {2, 3}, {10, 3, 2, 3}}
 	return canvas.Stroke(inks[j%len(inks)], 2, dashes[j/len(inks)%len(dashes)]...)
 }
@@ -120,11 +121,13 @@ func weightPaths(along dial, names []string, steps []tabs.PathStep, leaves []flo
 		}
 		edge := f.At(xs[end], 0).X
 		f.Reserve(vg.Rectangle{
-			Min: vg.Point{X: min(edge, edge+way*gutter), Y: f.Min.Y}, Max: vg.Point{X: max(edge, edge+way*gutter), Y: f.Max.Y},
+			Min: vg.Point{X: min(edge, edge+way*gutter), Y: f.Min.Y},
+			Max: vg.Point{X: max(edge, edge+way*gutter), Y: f.Max.Y},
 		})
 		for j, lambda := range leaves {
 			if lambda >= steps[0].Value {
-				f.Dot(f.At(along.at(lambda), 0), 4, canvas.Style{Fill: canvas.Paper, Stroke: weightStyle(j).Stroke, Width: 2})
+				f.Dot(f.At(along.at(lambda), 0), 4,
+					canvas.Style{Fill: canvas.Paper, Stroke: weightStyle(j).Stroke, Width: 2})
 			}
 		}
 		if now := along.at(along.value()); now >= whole[0] && now <= whole[1] {
@@ -133,9 +136,11 @@ func weightPaths(along dial, names []string, steps []tabs.PathStep, leaves []flo
 		// A click among the names adopts nothing.
 		y := f.YAxis.Range
 		frame := []string{"data-frame", fmt.Sprint(whole[0], whole[1], y[0], y[1]), "pointer-events", "all"}
-		f.Shape(f.Box(nil, f.At(whole[0], y[0]), f.At(whole[1], y[1])), canvas.Style{}, append(frame, along.picks("x")...)...)
+		f.Shape(f.Box(nil, f.At(whole[0], y[0]), f.At(whole[1], y[1])), canvas.Style{},
+			append(frame, along.picks("x")...)...)
 	}
-	return chart.Chart{X: x, Y: chart.Axis{Range: chart.Around(all...), Label: "weight, as fitted"}, Marks: []chart.Mark{paths}}
+	return chart.Chart{X: x, Y: chart.Axis{Range: chart.Around(all...), Label: "weight, as fitted"},
+		Marks: []chart.Mark{paths}}
 }
 
 func finite(v float64) float64 {

@@ -78,13 +78,15 @@ func parabola(e *analysis.Evaluation, s *tabs.WeightSpace, size plots.Size) plot
 	free, ink := s.Free[0], freeInk(e)
 	errorAt := func(w float64) float64 { return s.Least + s.Curvature[0][0]*(w-free)*(w-free) }
 	xs, caption := []float64{-1.1 * free, 1.9 * free}, "OLS takes the weight at the bottom of the parabola."
-	marks := []chart.Mark{chart.Curve(errorAt, canvas.Stroke(ink, 2.5), ""), chart.Spot(free, s.Least, canvas.Solid(ink), "OLS")}
+	marks := []chart.Mark{chart.Curve(errorAt, canvas.Stroke(ink, 2.5), ""),
+		chart.Spot(free, s.Least, canvas.Solid(ink), "OLS")}
 	if s.Allowance != nil {
 		edge, ink, label := reachOf(s.Allowance), fitted.Style(s.Fit).Stroke, "w² = t"
 		if s.Diamond {
 			label = "|w| = t"
 		}
-		xs, caption = append(xs, -edge, edge), s.Fit.Title+" takes the lowest point of the parabola that the shaded budget allows."
+		xs, caption = append(xs, -edge, edge),
+			s.Fit.Title+" takes the lowest point of the parabola that the shaded budget allows."
 		marks = slices.Insert(marks, 0, func(f *chart.Frame) {
 			f.Shape(f.Box(nil, f.At(-edge, f.YAxis.Range[0]), f.At(edge, f.YAxis.Range[1])), canvas.Tint(ink, 0.12))
 			chart.Post(-edge, canvas.Stroke(ink, 1.5), label)(f)
@@ -121,13 +123,16 @@ func ellipses(e *analysis.Evaluation, s *tabs.WeightSpace, size plots.Size) plot
 	a := s.Curvature
 	atZero := a[0][0]*s.Free[0]*s.Free[0] + 2*a[0][1]*s.Free[0]*s.Free[1] + a[1][1]*s.Free[1]*s.Free[1]
 	for _, share := range []float64{0.2, 0.45, 0.7, 1, 1.4, 1.9} {
-		c.Marks = append(c.Marks, mark.Region(errorContour(s, share*share*atZero), canvas.Faded(canvas.Stroke(ink, 1), 0.35), 0, ""))
+		c.Marks = append(c.Marks,
+			mark.Region(errorContour(s, share*share*atZero), canvas.Faded(canvas.Stroke(ink, 1), 0.35), 0, ""))
 	}
 	caption := "Each ellipse joins weights of equal squared error."
 	if r := s.Correlation(); math.Abs(r) >= alike {
-		caption = "The two features move together, so the error has a long valley: all along its shaded floor it is within " +
+		caption = "The two features move together, so the error has a long valley: " +
+			"all along its shaded floor it is within " +
 			notation.Percent(valleyDepth) + " of the least."
-		c.Marks = append(c.Marks, mark.Region(errorContour(s, valleyDepth*s.Least), canvas.Faded(canvas.Stroke(ink, 1), 0.5), 0.25, ""))
+		c.Marks = append(c.Marks,
+			mark.Region(errorContour(s, valleyDepth*s.Least), canvas.Faded(canvas.Stroke(ink, 1), 0.5), 0.25, ""))
 	}
 	var spots []chart.Mark
 	for _, a := range allowances(s) {
@@ -138,7 +143,8 @@ func ellipses(e *analysis.Evaluation, s *tabs.WeightSpace, size plots.Size) plot
 	if s.Allowance != nil {
 		column := func(j int) []float64 { return chart.Each(s.Path, func(w []float64) float64 { return w[j] }) }
 		c.Marks = append(c.Marks,
-			mark.Region(errorContour(s, s.Error-s.Least), canvas.Stroke(ink, 2), 0, "‖e‖² = "+notation.Number(s.Error, 3)),
+			mark.Region(errorContour(s, s.Error-s.Least), canvas.Stroke(ink, 2), 0,
+				"‖e‖² = "+notation.Number(s.Error, 3)),
 			chart.Line(column(0), column(1), canvas.Stroke(canvas.Black, 2, 1, 5), ""))
 		caption += " " + touching(s.Allowance)
 	}

@@ -34,12 +34,15 @@ func linePlane(e *analysis.Evaluation, s *tabs.WeightSpace, size plots.Size) plo
 	}
 	c := chart.Chart{X: chart.Axis{Range: span(0), Label: "slope"}, Y: chart.Axis{Range: span(1), Label: "intercept"}}
 	for _, share := range []float64{0.25, 0.5, 0.75, 1, 1.25, 1.75, 2.5} {
-		c.Marks = append(c.Marks, mark.Region(ellipse(share*share*level), canvas.Faded(canvas.Stroke(ink, 1), 0.35), 0.04, ""))
+		c.Marks = append(c.Marks,
+			mark.Region(ellipse(share*share*level), canvas.Faded(canvas.Stroke(ink, 1), 0.35), 0.04, ""))
 	}
-	caption := "Each spot is a whole line, and each ellipse joins lines of equal squared error. The best is in the middle."
+	caption := "Each spot is a whole line, and each ellipse joins lines of equal squared error. " +
+		"The best is in the middle."
 	for _, spot := range p.Spots {
 		if spot.Fit != nil {
-			c.Marks = append(c.Marks, chart.Spot(spot.Slope, spot.Intercept, canvas.Solid(fitted.Style(spot.Fit).Stroke), spot.Fit.Short))
+			c.Marks = append(c.Marks,
+				chart.Spot(spot.Slope, spot.Intercept, canvas.Solid(fitted.Style(spot.Fit).Stroke), spot.Fit.Short))
 			continue
 		}
 		caption += " Drag an end of my line to move its spot."
@@ -78,9 +81,11 @@ func ridgeDual(e *analysis.Evaluation, s *tabs.WeightSpace, size plots.Size) plo
 			chart.Line(chart.Each(s.Lambdas, across.at), s.Duals, canvas.Stroke(ink, 2.5), "dual"),
 		},
 	}
-	caption := "The dual is the least that ‖e‖² + λ(‖w‖² − t) can be, here for t = " + notation.Number(s.Budget, 4) + ". "
+	caption := "The dual is the least that ‖e‖² + λ(‖w‖² − t) can be, here for t = " + notation.Number(s.Budget, 4) +
+		". "
 	if own := across.value(); own > strength.Min {
-		c.Marks = append(c.Marks, chart.Spot(across.at(own), s.Error, canvas.Solid(ink), notation.Setting(strength, own)))
+		c.Marks = append(c.Marks,
+			chart.Spot(across.at(own), s.Error, canvas.Solid(ink), notation.Setting(strength, own)))
 		caption += "It never passes the primal, the least error within the budget, and touches it at the fit’s own λ."
 	} else {
 		caption += "This budget does not bind, so the dual is highest at λ = 0, where it meets the primal."

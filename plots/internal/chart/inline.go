@@ -50,7 +50,8 @@ func (f *Frame) placeInline(crowd *crowding, taken []vg.Rectangle, l label) (box
 			for at := -width/2 + half/2; at < width/2+half/2 && cost < least; at += half {
 				box := around(stops[i].Add(along.Scale(at)), half)
 				covers := func(other vg.Rectangle) bool { return Overlap(box, other) }
-				if cost += crowd.cost(box); !f.Holds(box.Min) || !f.Holds(box.Max) || slices.ContainsFunc(taken, covers) {
+				cost += crowd.cost(box)
+				if !f.Holds(box.Min) || !f.Holds(box.Max) || slices.ContainsFunc(taken, covers) {
 					cost = math.Inf(1)
 				}
 				covered = append(covered, box)

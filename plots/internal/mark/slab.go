@@ -70,7 +70,8 @@ func (s Slab) stand(share vg.Length, moves ...vg.Point) (vg.Point, bool) {
 func (s Slab) Shade(style canvas.Style) {
 	reach := s.along.Scale(chart.Length(s.frame.Size()) + chart.Length(s.step))
 	low, high := s.centre.Sub(s.step), s.centre.Add(s.step)
-	if street := s.frame.Crop([]vg.Point{low.Sub(reach), low.Add(reach), high.Add(reach), high.Sub(reach)}); street != nil {
+	street := s.frame.Crop([]vg.Point{low.Sub(reach), low.Add(reach), high.Add(reach), high.Sub(reach)})
+	if street != nil {
 		s.frame.Polylines([][]vg.Point{street}, style)
 	}
 }

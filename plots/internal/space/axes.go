@@ -92,7 +92,8 @@ func (s *Inside) drawAxis(axis int, edge Point, out vg.Point) {
 		size := vg.Point{X: canvas.Width(tick.Label, style), Y: chart.TextSize}
 		box := beyond(s.pixel(with(edge, axis, tick.Value)), out, gap, size)
 		// A number at the very end of the floor would run into the next axis's.
-		if reach = max(reach, thickness(out, size)); !overlap(box, last) && (axis == 2 || math.Abs(tick.Value-0.5) < 0.48) {
+		reach = max(reach, thickness(out, size))
+		if !overlap(box, last) && (axis == 2 || math.Abs(tick.Value-0.5) < 0.48) {
 			s.write(tick.Label, box, style)
 			last = box
 		}

@@ -81,7 +81,8 @@ func lossName(row int, text string, style canvas.Style) chart.Mark {
 func pulls(fit *analysis.Fit, size plots.Size) plots.Figure {
 	half, _ := fit.HalfTube()
 	price, ink := fit.Params.Number("c"), fitted.Style(fit).Stroke
-	dots := fitted.Linked(fit, func(i int) (x, y float64) { return fit.Sample.Points[i].Y - fit.Fitted[i], fit.Alpha[i] })
+	dots := fitted.Linked(fit,
+		func(i int) (x, y float64) { return fit.Sample.Points[i].Y - fit.Fitted[i], fit.Alpha[i] })
 	reach, top := 1.5*half, 0.0
 	for _, d := range dots {
 		reach, top = max(reach, math.Abs(d.X)), max(top, math.Abs(d.Y))
@@ -91,10 +92,12 @@ func pulls(fit *analysis.Fit, size plots.Size) plots.Figure {
 		f.Shape(f.Box(nil, f.At(-half, f.YAxis.Range[0]), f.At(half, f.YAxis.Range[1])), canvas.Tint(ink, 0.14))
 	}}
 	if fit.CountRoles()[models.RoleBeyond] == 0 && price > 2*top {
-		caption = "Inside the tube α = 0. No point lies beyond it, so no α needs to reach C = " + notation.Brief(price) + "."
+		caption = "Inside the tube α = 0. No point lies beyond it, so no α needs to reach C = " +
+			notation.Brief(price) + "."
 	} else {
 		top = price
-		marks = append(marks, chart.Level(price, mark.GuideStyle, "C = "+notation.Brief(price)), chart.Level(-price, mark.GuideStyle, "−C"))
+		marks = append(marks, chart.Level(price, mark.GuideStyle, "C = "+notation.Brief(price)),
+			chart.Level(-price, mark.GuideStyle, "−C"))
 	}
 	return single("equations/alpha", "Each point’s pull", caption, size, chart.Chart{
 		X:     chart.Axis{Range: chart.Around(-reach, reach), Label: "residual e"},
