@@ -6,12 +6,15 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mathext"
 	"gonum.org/v1/gonum/stat/distuv"
+
+	"marginalia/models/internal/num"
 )
 
 // leastFreedom is the n − tr H below which the residuals say nothing of the noise: Student's t at 95%
-// is then above 1e128.
-const leastFreedom = 0.01
+// is then beyond float64.
+const leastFreedom = 0.004
 
 // Interval holds the low and high ends of both bands at one point.
 type Interval struct {
@@ -56,11 +59,11 @@ func (r *Result) Bands(ctx context.Context, level float64, points []Point) ([]In
 	if err != nil {
 		return nil, err
 	}
-	reach := -noise * distuv.StudentsT{Sigma: 1, Nu: freedom}.Quantile((1-level)/2)
+	reach := noise * studentsT(level, freedom)
 	intervals := make([]Interval, len(points))
 	for i, h := range variances {
 		f, curve, point := r.Predict(points[i]), reach*math.Sqrt(max(h, 0)), reach*math.Sqrt(1+h)
-		if !finite(f-point, f+point) {
+		if !num.Finite(f-point, f+point) {
 			return nil, Errorf(CodeOutOfReach, "The bands are too wide to compute. Add points, or lower the level.")
 		}
 		intervals[i] = Interval{
@@ -68,6 +71,17 @@ func (r *Result) Bands(ctx context.Context, level float64, points []Point) ([]In
 		}
 	}
 	return intervals, nil
+}
+
+// studentsT returns the t with P(|T| < t) = level. Far out, where the library's inverse underflows, the
+// chance of more is xᵃ / (a·B(a, ½)) to rounding error, with a = freedom / 2 and x = freedom / t².
+func studentsT(level, freedom float64) float64 {
+	const farOut = -40 // log x
+	a := freedom / 2
+	if logX := (math.Log(a*(1-level)) + mathext.Lbeta(a, 0.5)) / a; logX < farOut {
+		return math.Exp((math.Log(freedom) - logX) / 2)
+	}
+	return -distuv.StudentsT{Sigma: 1, Nu: freedom}.Quantile((1 - level) / 2)
 }
 
 // Noise returns s = √(‖e‖² / freedom) with freedom = n − tr H, which estimates the noise's standard
@@ -95,7 +109,7 @@ func (r *Result) WeightErrors() []float64 {
 	if !p.design.Intercept {
 		deviations = deviations[1:]
 	}
-	if floats.Scale(noise, deviations); freedom == 0 || !finite(deviations...) {
+	if floats.Scale(noise, deviations); freedom == 0 || !num.Finite(deviations...) {
 		return nil
 	}
 	return deviations

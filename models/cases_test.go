@@ -12,6 +12,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"marginalia/models"
+	"marginalia/models/internal/refusal"
 )
 
 // referenceCase is a request with its answer from testdata/exact.py, in 300-digit arithmetic.
@@ -33,7 +34,9 @@ type referenceCase struct {
 }
 
 func TestReferenceCases(t *testing.T) {
-	files := []string{"regression", "svm", "edge", "lasso", "inputs", "intervals", "svr", "classes", "logistic"}
+	files := []string{
+		"regression", "svm", "edge", "lasso", "inputs", "intervals", "svr", "classes", "logistic", "wide", "kernels", "robust",
+	}
 	for _, file := range files {
 		content, err := os.ReadFile(filepath.Join("testdata", file+".json"))
 		if err != nil {

@@ -5,6 +5,9 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"marginalia/models/internal/num"
+	"marginalia/models/internal/words"
 )
 
 // classes returns the classes of the fitted points, in order.
@@ -21,7 +24,7 @@ func (s *sample) classes() ([]string, error) {
 		}
 		if len(names) == MaxClasses {
 			return nil, Errorf(CodeTooManyClasses, "A classifier takes up to %d classes, and class %s is one more. "+
-				"Merge or leave out some, or set one against the rest.", MaxClasses, quote(class))
+				"Merge or leave out some, or set one against the rest.", MaxClasses, words.Quote(class))
 		}
 		names = append(names, class)
 	}
@@ -31,10 +34,10 @@ func (s *sample) classes() ([]string, error) {
 	}
 	if _, found := s.strayClass(names); found {
 		return nil, Errorf(CodeOneClass, "Only class %s is in the fit, because every point of the other class is "+
-			"left out. Add a point of the other class, or put one back in.", quote(names[0]))
+			"left out. Add a point of the other class, or put one back in.", words.Quote(names[0]))
 	}
 	return nil, Errorf(CodeOneClass, "Every point is of class %s, so there is nothing to separate. "+
-		"Add a point of the other class.", quote(names[0]))
+		"Add a point of the other class.", words.Quote(names[0]))
 }
 
 // strayClass finds a class that some point has, and that is not among these.
@@ -54,7 +57,7 @@ func SortClasses(names []string) {
 	values := make(map[string]float64, len(names))
 	for _, name := range names {
 		v, err := strconv.ParseFloat(name, 64)
-		if err != nil || !finite(v) {
+		if err != nil || !num.Finite(v) {
 			return
 		}
 		values[name] = v

@@ -5,6 +5,8 @@ import (
 	"errors"
 	"slices"
 	"time"
+
+	"marginalia/models/internal/words"
 )
 
 // The choices of the parameters multiclass and class_weight.
@@ -31,8 +33,7 @@ func multiclassParameter(initial string) Parameter {
 	}
 }
 
-// A pairFit fits two classes, from a result's Signs and Prices. It sets the function, and Fitted at
-// the fitted points.
+// A pairFit fits two classes, from a result's Signs and Prices. It sets the function and Fitted.
 type pairFit func(ctx context.Context, r *Result) error
 
 // classifier returns the Fit of a model that can separate two classes.
@@ -41,6 +42,11 @@ func classifier(fit pairFit) func(context.Context, *Result) error {
 		if r.Classes, err = r.sample.classes(); err != nil {
 			return err
 		}
+		if r.InputCount() > 2 && !r.Kernel().Straight {
+			if err := r.checkKernelSize(MaxWidePoints); err != nil {
+				return err
+			}
+		}
 		actual := make([]int, len(r.sample.points))
 		for i, p := range r.sample.points {
 			actual[i] = slices.Index(r.Classes, p.Class)
@@ -48,7 +54,7 @@ func classifier(fit pairFit) func(context.Context, *Result) error {
 		r.setPrices(actual)
 		if class, found := r.sample.strayClass(r.Classes); found {
 			r.warn(warnClassLeftOut, "Every point of class %s is left out of the fit, so it is never predicted.",
-				quote(class))
+				words.Quote(class))
 		}
 		if len(r.Classes) == 2 {
 			return r.fitPair(ctx, fit, actual)
@@ -76,7 +82,7 @@ func (r *Result) setPrices(actual []int) {
 // fitPair fits and scores a two-class result. Actual holds 0 or 1 for each input point, or −1 for neither.
 func (r *Result) fitPair(ctx context.Context, fit pairFit, actual []int) error {
 	n := len(actual)
-	r.Signs, r.Fitted = make([]float64, n), make([]float64, n)
+	r.Signs = make([]float64, n)
 	for i, class := range actual {
 		if class >= 0 {
 			r.Signs[i] = float64(2*class - 1)
@@ -85,30 +91,12 @@ func (r *Result) fitPair(ctx context.Context, fit pairFit, actual []int) error {
 	if err := fit(ctx, r); err != nil {
 		return err
 	}
-	r.evaluateLeftOut(ctx)
 	r.Predicted, r.Tied = make([]int, n), make([]bool, n)
 	for i := range r.Fitted {
 		r.Predicted[i], r.Tied[i] = r.Decide(r.Fitted[i : i+1])
 	}
 	r.scoreClasses(actual)
 	return nil
-}
-
-// evaluateLeftOut fills in Fitted at the points that were not fitted.
-func (r *Result) evaluateLeftOut(ctx context.Context) {
-	var indices []int
-	var points []Point
-	used := r.sample.used
-	for i, p := range r.sample.points {
-		if len(used) > 0 && used[0] == i {
-			used = used[1:]
-			continue
-		}
-		indices, points = append(indices, i), append(points, p)
-	}
-	for k, f := range r.function.values(ctx, points) {
-		r.Fitted[indices[k]] = f
-	}
 }
 
 // pairings lists the Sides of each machine.
@@ -175,19 +163,22 @@ func (r *Result) newPart(sides, actual []int) (*Result, []int) {
 			within[i] = -1
 		}
 	}
-	s := *r.sample
-	s.used, s.x, s.y = nil, nil, nil
+	var members []int
+	for k, i := range r.sample.used {
+		if within[i] >= 0 {
+			members = append(members, k)
+		}
+	}
 	m := &Result{
 		Model: r.Model, Params: r.Params, Warnings: []Warning{}, Sides: sides, Prices: make([]float64, len(actual)),
-		Classes: []string{"not " + r.Classes[sides[1]], r.Classes[sides[1]]}, spec: r.spec, sample: &s,
+		Classes: []string{"not " + r.Classes[sides[1]], r.Classes[sides[1]]},
+		spec:    r.spec, kernel: r.kernel, units: r.units, sample: r.sample.only(members),
 	}
 	if sides[0] != Rest {
 		m.Classes[0] = r.Classes[sides[0]]
 	}
-	for _, i := range r.sample.used {
-		if p := s.points[i]; within[i] >= 0 {
-			s.used, s.x, s.y, m.Prices[i] = append(s.used, i), append(s.x, p.X), append(s.y, p.Y), r.Prices[i]
-		}
+	for _, i := range m.sample.used {
+		m.Prices[i] = r.Prices[i]
 	}
 	return m, within
 }
@@ -195,9 +186,9 @@ func (r *Result) newPart(sides, actual []int) (*Result, []int) {
 // title names a machine in a message.
 func (r *Result) title() string {
 	if r.Sides[0] == Rest {
-		return "Class " + quote(r.Classes[1]) + " against the rest"
+		return "Class " + words.Quote(r.Classes[1]) + " against the rest"
 	}
-	return "Class " + quote(r.Classes[0]) + " against " + quote(r.Classes[1])
+	return "Class " + words.Quote(r.Classes[0]) + " against " + words.Quote(r.Classes[1])
 }
 
 // byViolation orders the roles.

@@ -233,7 +233,9 @@ func TestLossesSumToTheObjective(t *testing.T) {
 			if classifies(req) {
 				v = label(r, p) * r.Fitted[i]
 			}
-			sum += r.Spec().Loss.At(r.Params, v)
+			if r.Trimmed == nil || !r.Trimmed[i] {
+				sum += r.Spec().Loss.At(r.Params, v)
+			}
 		}
 		near(t, r.Spec().Loss.Title, sum, r.Loss, 1e-9)
 	})

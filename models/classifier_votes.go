@@ -58,22 +58,30 @@ func (r *Result) decideAll(values [][]float64) (classes []int, tied []bool) {
 	return classes, tied
 }
 
-// ClassAt returns the index in Classes that a classifier predicts at a place, and whether it won a tie.
-func (r *Result) ClassAt(x, y float64) (class int, tied bool) {
+// ClassOf returns the index in Classes that a classifier predicts at a point, and whether it won a tie.
+func (r *Result) ClassOf(p Point) (class int, tied bool) {
 	var values []float64
 	for _, m := range r.Parts() {
-		values = append(values, m.At(x, y))
+		values = append(values, m.Predict(p))
 	}
 	return r.Decide(values)
 }
 
-// ClassField is ClassAt on a grid, laid out as by Field.
-func (r *Result) ClassField(xs, ys []float64) (classes []int, tied []bool) {
+// ClassAt is ClassOf the point (x, y).
+func (r *Result) ClassAt(x, y float64) (class int, tied bool) { return r.ClassOf(Point{X: x, Y: y}) }
+
+// ClassSlice is ClassOf on a grid, laid out as by Slice.
+func (r *Result) ClassSlice(through Point, across, up int, xs, ys []float64) (classes []int, tied []bool) {
 	var fields [][]float64
 	for _, m := range r.Parts() {
-		fields = append(fields, m.Field(xs, ys))
+		fields = append(fields, m.Slice(through, across, up, xs, ys))
 	}
 	return r.decideAll(fields)
+}
+
+// ClassField is ClassAt on a grid, laid out as by Field.
+func (r *Result) ClassField(xs, ys []float64) (classes []int, tied []bool) {
+	return r.ClassSlice(Point{}, 0, 1, xs, ys)
 }
 
 // predict sets Predictions, and a classifier's Labels.
@@ -108,8 +116,8 @@ func (e election) values(ctx context.Context, points []Point) []float64 {
 	return asFloats(classes)
 }
 
-func (e election) field(xs, ys []float64) []float64 {
-	classes, _ := e.ClassField(xs, ys)
+func (e election) slice(through Point, across, up int, xs, ys []float64) []float64 {
+	classes, _ := e.ClassSlice(through, across, up, xs, ys)
 	return asFloats(classes)
 }
 

@@ -2,107 +2,138 @@ package models
 
 import (
 	"context"
-	"errors"
 	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
+
+	"marginalia/models/internal/kernel"
+	"marginalia/models/internal/machine"
+	"marginalia/models/internal/num"
+	"marginalia/models/internal/words"
 )
 
-// decision is the f of two classes.
+// A decision is the f of a machine: b + height × a sum of kernels.
 type decision struct {
-	units
-	surface surface
-	b       float64
+	units     units
+	kernel    kernel.Kernel
+	surface   kernel.Surface
+	b, height float64
 }
 
 func (d *decision) values(ctx context.Context, points []Point) []float64 {
-	inputs := make([]vector, len(points))
-	for i, p := range points {
-		inputs[i] = d.fitted(p.X, p.Y)
-	}
-	return evaluateSurface(ctx, d.surface, d.b, inputs)
+	return d.finish(kernel.Evaluate(ctx, d.kernel, d.surface, d.units.rows(points...)))
 }
 
-// evaluateSurface works in batches, so that it can stop once ctx is cancelled.
-func evaluateSurface(ctx context.Context, s surface, b float64, inputs []vector) []float64 {
-	batch := 64
-	if _, ok := s.(rbfSurface); ok {
-		batch = 8192 // each batch spreads a lattice
+func (d *decision) slice(through Point, across, up int, xs, ys []float64) []float64 {
+	fitted := func(input int, values []float64) []float64 {
+		scaled := make([]float64, len(values))
+		for i, v := range values {
+			scaled[i] = d.units.fitted(input, v)
+		}
+		return scaled
 	}
-	values := make([]float64, len(inputs))
-	for from := 0; from < len(inputs) && !errors.Is(ctx.Err(), context.Canceled); from += batch {
-		s.add(values[from:], inputs[from:min(from+batch, len(inputs))])
-	}
-	floats.AddConst(b, values)
-	return values
+	field := make([]float64, len(xs)*len(ys))
+	kernel.AddGrid(d.surface, field, kernel.Grid{
+		Through: d.units.rows(through).Data, Across: across, Up: up, Xs: fitted(across, xs), Ys: fitted(up, ys),
+	})
+	return d.finish(field)
 }
 
-func (d *decision) field(xs, ys []float64) []float64 {
-	us, vs := make([]float64, len(xs)), make([]float64, len(ys))
-	for i, x := range xs {
-		us[i] = d.fitted(x, 0)[0]
+func (d *decision) finish(sums []float64) []float64 {
+	if d.height != 1 {
+		floats.Scale(d.height, sums)
 	}
-	for j, y := range ys {
-		vs[j] = d.fitted(0, y)[1]
-	}
-	field := slices.Repeat([]float64{d.b}, len(xs)*len(ys))
-	d.surface.(gridSurface).addGrid(field, us, vs)
-	return field
+	floats.AddConst(d.b, sums)
+	return sums
 }
-
-// level is the surface of w = 0.
-var level = polySurface{{0, 0}, {0}}
 
 // remoteSpreads is how many times their own spread points must lie from the origin to count as far from it.
 const remoteSpreads = 2
 
-// workingUnits returns the units that a classifier is solved in, and whether their origin is far
-// from the data's. A shift changes only a line's b, and far from the origin it saves digits.
-func (r *Result) workingUnits() (u units, remote bool) {
-	s := r.sample
-	if u = s.units; !r.Kernel().Straight || r.Params.Bool("standardize") {
-		return u, false
-	}
-	u.centre = [2]float64{median(s.x), median(s.y)}
-	spread := math.Hypot(floats.Max(s.x)-floats.Min(s.x), floats.Max(s.y)-floats.Min(s.y))
-	return u, math.Hypot(u.centre[0], u.centre[1]) > remoteSpreads*spread
-}
-
-// adoptDecision makes d the result's f.
-func (r *Result) adoptDecision(d *decision) {
-	r.function, r.Intercept = d, d.b
-	if plane, ok := d.surface.(polySurface); ok && r.Kernel().Straight {
-		weights := []float64{plane[1][0] / d.scale[0], plane[0][1] / d.scale[1]}
-		r.adoptLine(Line{Centre: d.centre[:], Weights: weights, Intercept: d.b})
-	}
-}
-
-// The kernel cannot tell points apart whose squared distance in its features is below faintShare
-// of their own squares, or below faintSize.
-const faintShare, faintSize = 1e-6, 1e-140
-
-// warnFlat explains a constant f: either the best w is 0, or the kernel's values are all alike.
-func (r *Result) warnFlat(m *machine, b float64) {
-	var distance, net float64
-	own, cancels := m.kernel.at(m.sites[0], m.sites[0]), true
-	for i, site := range m.sites {
-		distance = max(distance, math.Abs(own+m.kernel.at(site, site)-2*m.kernel.at(m.sites[0], site)))
-		if net += m.signs[i] * m.counts[i]; i+1 == len(m.sites) || m.sites[i+1] != site {
-			cancels, net = cancels && net == 0, 0
+// problem returns the fitted points as a machine takes them, and their units. A shift changes only a
+// line's b, and far from the origin it saves digits.
+func (r *Result) problem() (machine.Problem, units) {
+	s, u := r.sample, r.sample.units()
+	p := machine.Problem{Kernel: r.kernel, Indefinite: r.Kernel().Indefinite}
+	if r.Kernel().Straight && !r.Params.Bool("standardize") {
+		var spread float64
+		for j, in := range s.inputs() {
+			u.centre[j], spread = num.Median(in.values), math.Hypot(spread, floats.Max(in.values)-floats.Min(in.values))
+		}
+		if s.planar && floats.Norm(u.centre, 2) > remoteSpreads*spread {
+			p.Origin = u.centre
 		}
 	}
-	oneSpot := m.sites[0] == m.sites[len(m.sites)-1]
+	if len(r.hint) == 1 && len(r.hint[0]) == len(s.points) {
+		p.Hint = num.Pick(r.hint[0], s.used)
+	}
+	points := s.points
+	if len(s.used) < len(points) {
+		points = r.Sample()
+	}
+	p.Points = u.rows(points...)
+	return p, u
+}
+
+// adopt makes a machine's solution the result. Roles, if it has any, names each of the places.
+func (r *Result) adopt(ctx context.Context, s machine.Solution, u units, roles ...Role) {
+	d := &decision{u, r.kernel, s.Surface, s.B, s.Height}
+	if d.surface == nil {
+		d.surface = make(kernel.Plane, r.InputCount())
+	}
+	r.function, r.Intercept = d, d.b
+	if plane, ok := d.surface.(kernel.Plane); ok && r.Kernel().Straight {
+		r.FittedWeights = floats.ScaleTo(make([]float64, len(plane)), d.height, plane)
+		r.adoptLine(Line{u.centre, floats.DivTo(make([]float64, len(plane)), r.FittedWeights, u.scale), d.b})
+	}
+	r.NormSquared, r.Dual, r.Converged = s.NormSquared, s.Dual, s.Certified
+	if r.setObjective(s.Loss, s.NormSquared/2); !r.Kernel().Indefinite {
+		r.DualityGap = new(s.Gap)
+	}
+	r.Fitted, r.Alpha = r.sample.scatter(s.Fitted), r.sample.scatter(s.Alpha)
+	if r.evaluateLeftOut(ctx); roles == nil {
+		return
+	}
+	r.Slack, r.Metrics.SupportVectors = r.sample.scatter(s.Slack), new(0)
+	r.Roles = slices.Repeat([]Role{RoleExcluded}, len(r.Fitted))
+	for k, i := range r.sample.used {
+		if r.Roles[i] = roles[s.Places[k]]; r.Roles[i].Supports() {
+			*r.Metrics.SupportVectors++
+		}
+	}
+}
+
+// evaluateLeftOut fills in Fitted at the points that were not fitted.
+func (r *Result) evaluateLeftOut(ctx context.Context) {
+	var indices []int
+	var points []Point
+	used := r.sample.used
+	for i, p := range r.sample.points {
+		if len(used) > 0 && used[0] == i {
+			used = used[1:]
+			continue
+		}
+		indices, points = append(indices, i), append(points, p)
+	}
+	for k, f := range r.function.values(ctx, points) {
+		r.Fitted[indices[k]] = f
+	}
+}
+
+// warnFlat explains a constant f: either the best w is 0, or the kernel's values are all alike.
+func (r *Result) warnFlat(s machine.Solution) {
 	switch {
-	case !cancels && !oneSpot && distance <= faintShare*math.Abs(own)+faintSize:
+	case s.Surface != nil:
+	case s.Faint:
 		r.warn(warnKernelFlat, "At this scale the kernel gives every pair of points almost the same value, so "+
 			"the boundary is lost in rounding. Standardize the inputs, or raise γ if the kernel has one.")
-	case b == 0:
+	case s.B == 0:
 		r.warn(warnNoBoundary, "There is no boundary: the best w is 0, and f = 0 favours neither class anywhere. "+
 			"Move a point, or try another kernel.")
 	default:
 		r.warn(warnNoBoundary, "There is no boundary: the best w is 0, so class %s is predicted everywhere. "+
-			"Move a point, or try another kernel.", quote(r.Classes[side(b)]))
+			"Move a point, or try another kernel.", words.Quote(r.Classes[side(s.B)]))
 	}
 }
 

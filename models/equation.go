@@ -3,11 +3,12 @@ package models
 import (
 	"math"
 	"slices"
-	"strconv"
 
 	"gonum.org/v1/gonum/floats"
 
 	"marginalia/models/internal/lsq"
+	"marginalia/models/internal/num"
+	"marginalia/models/internal/param"
 )
 
 // Equation is the polynomial Σ Coefficients[j]·uʲ, with u = (x − Centre) / Scale.
@@ -45,7 +46,7 @@ type expandable interface {
 func exactEquation(p expandable, x []float64) *Equation {
 	u := roundUnits(floats.Min(x), floats.Max(x))
 	coefficients, _ := p.expand(u, nil)
-	if !finite(coefficients...) {
+	if !num.Finite(coefficients...) {
 		return nil
 	}
 	return &Equation{Centre: u.Centre, Scale: u.Scale, Coefficients: coefficients}
@@ -53,11 +54,11 @@ func exactEquation(p expandable, x []float64) *Equation {
 
 // roundUnits returns a round centre near the middle of a range, and a power of 10 near its width.
 func roundUnits(low, high float64) lsq.Units {
-	if high-low < smallestPositive {
+	if high-low < param.Smallest {
 		return lsq.Units{Centre: low, Scale: 1}
 	}
 	scale := math.Pow10(int(math.Floor(math.Log10(high - low))))
-	centre := roundTo(math.Round((low+high)/2/scale*2)*scale/2, 15)
+	centre := num.Round(math.Round((low+high)/2/scale*2)*scale/2, 15)
 	if scale >= 0.1 && scale <= 10 {
 		scale = 1
 	}
@@ -70,7 +71,7 @@ func (p *polynomial) reproducedBy(powers, further []float64) bool {
 	largest := func(values []float64) float64 { return max(floats.Max(values), -floats.Min(values)) }
 	bottom, top := floats.Min(p.y), floats.Max(p.y)
 	tolerance := max(sampledMiss*(top-bottom), valueRounding*max(top, -bottom))
-	terms := horner(magnitudes(powers), largest(p.x))
+	terms := num.Horner(num.Magnitudes(powers), largest(p.x))
 	for j, w := range further {
 		terms += math.Abs(w) * largest(p.further[j].values)
 	}
@@ -87,9 +88,9 @@ func (p *polynomial) reproducedBy(powers, further []float64) bool {
 	return !slices.ContainsFunc(probes, func(point Point) bool {
 		rest, sum := p.at(point)-floats.Dot(further, point.Inputs.Values()), 0.0
 		for j, c := range powers {
-			sum += c * power(point.X, j)
+			sum += c * num.Power(point.X, j)
 		}
-		return !(max(math.Abs(sum-rest), math.Abs(horner(powers, point.X)-rest)) <= tolerance)
+		return !(max(math.Abs(sum-rest), math.Abs(num.Horner(powers, point.X)-rest)) <= tolerance)
 	})
 }
 
@@ -147,14 +148,14 @@ func shortEquation(p expandable, u lsq.Units, whole, fitted trace) (Equation, in
 	exact, _ := p.expand(u, nil)
 	reach := max(math.Abs(whole.x[0]-u.Centre), math.Abs(whole.x[len(whole.x)-1]-u.Centre)) / u.Scale
 	for j, c := range exact {
-		if reach > 0 && math.Abs(c)*power(reach, j) <= negligibleTerm*fitted.tolerance {
+		if reach > 0 && math.Abs(c)*num.Power(reach, j) <= negligibleTerm*fitted.tolerance {
 			exact[j] = 0 // rounding noise, such as the intercept of y = 2x
 		}
 	}
 	e := Equation{Centre: u.Centre, Scale: u.Scale, Coefficients: make([]float64, len(exact))}
 	for digits := 3; digits <= 17; digits++ {
 		for j, c := range exact {
-			e.Coefficients[j] = roundTo(c, digits)
+			e.Coefficients[j] = num.Round(c, digits)
 		}
 		if e.follows(whole) && e.follows(fitted) {
 			return e, digits
@@ -174,9 +175,4 @@ func (e Equation) follows(t trace) bool {
 		}
 	}
 	return true
-}
-
-func roundTo(v float64, digits int) float64 {
-	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(v, 'e', digits-1, 64), 64)
-	return rounded + 0 // turns −0 into 0
 }

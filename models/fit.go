@@ -4,8 +4,9 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"math"
 	"time"
+
+	"marginalia/models/internal/refusal"
 )
 
 // The names of the models.
@@ -15,6 +16,8 @@ const (
 	KernelRidge = "kernel_ridge"
 	Huber       = "huber"
 	Lasso       = "lasso"
+	LTS         = "lts"
+	TheilSen    = "theil_sen"
 	SVR         = "svr"
 	SVM         = "svm"
 	Logistic    = "logistic"
@@ -54,7 +57,7 @@ func Fit(ctx context.Context, req Request) (*Result, error) {
 	case err != nil:
 		return nil, err
 	case !r.finite():
-		return nil, errOverflow()
+		return nil, refusal.Overflow()
 	}
 	return r, nil
 }
@@ -66,7 +69,8 @@ func evaluationTime(req Request, s *sample) time.Duration {
 		return 0
 	}
 	others := len(req.Predict) + len(s.points) - len(s.used)
-	return min(time.Duration(others)*time.Duration(len(s.used))*10*time.Nanosecond, timeBudget*2/3)
+	each := time.Duration(10+len(s.further)) * time.Nanosecond
+	return min(time.Duration(others)*time.Duration(len(s.used))*each, timeBudget*2/3)
 }
 
 // prepare checks a request and returns a Result that holds only its sample and parameters.
@@ -76,6 +80,10 @@ func prepare(req Request) (*Result, error) {
 		return nil, err
 	}
 	params, err := spec.resolve(req.Params)
+	if err != nil {
+		return nil, err
+	}
+	k, err := FindKernel(cmp.Or(params.Text("kernel"), linear))
 	if err != nil {
 		return nil, err
 	}
@@ -98,22 +106,14 @@ func prepare(req Request) (*Result, error) {
 	default:
 		return nil, Errorf(CodeTooFewPoints, "There are no points yet. Add two or more to fit a line.")
 	}
-	if _, used := spec.Parameter("gamma", params.Text("kernel")); used && params["gamma"] == nil {
-		params["gamma"] = s.defaultGamma()
+	r := &Result{Model: req.Model, Params: params, Warnings: []Warning{}, spec: spec, sample: s, hint: req.Hint}
+	switch {
+	case len(s.further) > 0 && spec.OneInput:
+		return nil, Errorf(CodeInvalid, "%s fits one input, and there are %d. Leave the others out, or choose "+
+			"another model.", spec.Title, r.InputCount())
+	case r.InputCount() > 1 && k.Series:
+		return nil, Errorf(CodeInvalid, "The %s kernel is for one input, and there are %d. Leave the others out, or "+
+			"choose another kernel.", k.Name, r.InputCount())
 	}
-	return &Result{Model: req.Model, Params: params, Warnings: []Warning{}, spec: spec, sample: s, hint: req.Hint}, nil
-}
-
-func errOverflow() error {
-	return Errorf(CodeOutOfReach, "The numbers in this fit are too large or too small to compute with. "+
-		"Standardize the inputs, or lower the degree or γ.")
-}
-
-func finite(values ...float64) bool {
-	for _, v := range values {
-		if !(math.Abs(v) <= math.MaxFloat64) {
-			return false
-		}
-	}
-	return true
+	return r, r.buildKernel()
 }

@@ -5,13 +5,17 @@ import (
 	"math"
 
 	"gonum.org/v1/gonum/floats"
+
+	"marginalia/models/internal/num"
+	"marginalia/models/internal/param"
+	"marginalia/models/internal/python"
 )
 
 // Huber minimises Σ h(eᵢ) + λ‖w‖², where h(e) is e² up to |e| = δ and 2δ|e| − δ² beyond.
 var huberSpec = Spec{
 	Name: Huber, Title: "Huber", Help: "resists outliers", Task: Regression,
 	Parameters: []Parameter{
-		degreeParameter, lambdaParameter(0, 0).minor(), deltaParameter, interceptParameter, standardizeParameter,
+		degreeParameter, param.Minor(lambdaParameter(0, 0)), deltaParameter, interceptParameter, standardizeParameter,
 	},
 	Strength: "delta",
 	Offers:   OffersWeights,
@@ -21,7 +25,7 @@ var huberSpec = Spec{
 		}
 		return `\min \sum h_\delta(e_i)`
 	},
-	Python: huberRecipe,
+	Python: scripted(python.Huber),
 	Loss:   huberPointLoss,
 	Fit:    fitHuber,
 }
@@ -29,7 +33,7 @@ var huberSpec = Spec{
 var deltaParameter = Parameter{
 	Name: "delta", Label: "Threshold δ",
 	Help: "A residual larger than δ counts by its size instead of its square, which limits an outlier's pull.",
-	Kind: "number", Min: smallestPositive, Max: largestNumber, SliderMin: 1e-2, SliderMax: 1e2, Log: true,
+	Kind: "number", Min: param.Smallest, Max: param.Largest, SliderMin: 1e-2, SliderMax: 1e2, Log: true,
 	Low: "resists outliers", High: "like least squares", Symbol: "δ", Own: true,
 }
 
@@ -69,17 +73,17 @@ func fitHuber(ctx context.Context, r *Result) error {
 // fit in coordinates. Plain iteration can crawl, so it takes secant steps within a bracket.
 func (p *polynomial) settleDelta(ctx context.Context, coordinates []float64) (delta float64, settled bool) {
 	// Where most points lie exactly on the curve the rule gives 0, which is no threshold.
-	sizes := magnitudes(p.targets)
-	spread := median(sizes)
+	sizes := num.Magnitudes(p.targets)
+	spread := num.Median(sizes)
 	if spread == 0 {
 		spread = floats.Max(sizes)
 	}
 	if spread == 0 {
 		spread = 1
 	}
-	floor := max(leastDelta*spread, smallestPositive)
+	floor := max(leastDelta*spread, param.Smallest)
 	rule := func() float64 {
-		return max(floor, huberTuning/medianDeviation*median(magnitudes(p.basis.Residuals(p.targets, coordinates))))
+		return max(floor, huberTuning/medianDeviation*num.Median(num.Magnitudes(p.basis.Residuals(p.targets, coordinates))))
 	}
 
 	low, high := 0.0, math.Inf(1)
@@ -105,7 +109,7 @@ func (p *polynomial) settleDelta(ctx context.Context, coordinates []float64) (de
 		if step > 1 && secant > low && secant < high {
 			next = secant
 		}
-		if slow := step > 20 && step%2 == 0 && finite(high); slow || next <= low || next >= high {
+		if slow := step > 20 && step%2 == 0 && num.Finite(high); slow || next <= low || next >= high {
 			next = max(floor, (low+high)/2)
 		}
 		lastDelta, lastExcess, delta = delta, excess, next

@@ -21,11 +21,11 @@ func with(x, y float64, inputs ...float64) models.Point {
 func TestInputsAreChecked(t *testing.T) {
 	two := []models.Point{with(0, 1, 2), with(1, 2, 5)}
 	for phrase, req := range map[string]models.Request{
-		"points[1] has 0":   {Model: models.OLS, Points: []models.Point{with(0, 1, 2), with(1, 2)}},
-		"predict[0] has 2":  {Model: models.OLS, Points: two, Predict: []models.Point{with(0, 0, 1, 2)}},
-		"up to 19":          {Model: models.OLS, Points: []models.Point{with(0, 1, make([]float64, 20)...)}},
-		"finite number":     {Model: models.OLS, Points: []models.Point{with(0, 1, math.NaN())}},
-		"no further inputs": {Model: models.SVM, Points: two},
+		"points[1] has 0":               {Model: models.OLS, Points: []models.Point{with(0, 1, 2), with(1, 2)}},
+		"predict[0] has 2":              {Model: models.OLS, Points: two, Predict: []models.Point{with(0, 0, 1, 2)}},
+		"up to 63":                      {Model: models.OLS, Points: []models.Point{with(0, 1, make([]float64, 64)...)}},
+		"finite number":                 {Model: models.OLS, Points: []models.Point{with(0, 1, math.NaN())}},
+		"up to 62 inputs after x and y": {Model: models.SVM, Points: []models.Point{with(0, 1, make([]float64, 63)...)}},
 	} {
 		_, err := models.Fit(t.Context(), req)
 		wantRefusal(t, err, models.CodeInvalid, phrase)
@@ -107,7 +107,7 @@ func TestNearTwinsAreNotRedundant(t *testing.T) {
 func TestMoreInputsThanPoints(t *testing.T) {
 	points := plane(6, models.MaxInputs, 1)
 	r := mustFit(t, models.OLS, nil, points)
-	wantWarning(t, r, "not_unique", "too few points for 20 inputs")
+	wantWarning(t, r, "not_unique", "too few points for 64 inputs")
 	near(t, "RMSE", *r.Metrics.RMSE, 0, 1e-12)
 }
 
@@ -116,6 +116,11 @@ func TestEveryRegressionTakesAwkwardInputs(t *testing.T) {
 	forEachModel(t, func(t *testing.T, req models.Request) {
 		spec, _ := models.Lookup(req.Model)
 		if spec.Task != models.Regression {
+			return
+		}
+		if spec.OneInput || models.LookupKernel(req.Params.Text("kernel")).Series {
+			_, err := models.Fit(t.Context(), models.Request{Model: req.Model, Params: req.Params, Points: points})
+			wantRefusal(t, err, models.CodeInvalid, "one input, and there are 3")
 			return
 		}
 		if req.Predict = points[:1]; spec.Has(models.OffersBands) {

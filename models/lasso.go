@@ -8,19 +8,24 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"marginalia/models/internal/lsq"
+	"marginalia/models/internal/num"
+	"marginalia/models/internal/python"
+	"marginalia/models/internal/refusal"
 )
 
 // Lasso minimises ‖e‖² + λ‖w‖₁ on the powers of x and the further inputs.
 var lassoSpec = Spec{
 	Name: Lasso, Title: "Lasso", Help: "sets weights to zero", Task: Regression,
-	Parameters: []Parameter{degreeParameter, lambdaParameter(0, 1), interceptParameter, standardizeParameter},
-	Strength:   "lambda",
-	Offers:     OffersWeights | OffersDiamond,
+	Parameters: []Parameter{
+		degreeParameter, lambdaParameter(0, 1), interceptParameter, standardizeParameter, standardizePowersParameter,
+	},
+	Strength: "lambda",
+	Offers:   OffersWeights | OffersDiamond,
 	Objective: func(p Params) string {
 		return `\min \|Xw` + interceptTerm(p) + ` - y\|^2 + \lambda\|w\|_1`
 	},
 	Suggest: suggestSparsity,
-	Python:  lassoRecipe,
+	Python:  scripted(python.Lasso),
 	Fit:     fitLasso,
 }
 
@@ -28,7 +33,7 @@ func fitLasso(ctx context.Context, r *Result) error {
 	p := newPolynomial(r, plainPowers(r.Params))
 	lasso, ok := lsq.NewLasso(p.design, p.targets)
 	if !ok {
-		return errOverflow()
+		return refusal.Overflow()
 	}
 	r.Converged = lasso.Descend(ctx, p.design.Lambda, nil)
 	switch {
@@ -84,18 +89,18 @@ func (r *Result) Path(ctx context.Context) (Path, error) {
 	p := newPolynomial(r, plainPowers(r.Params))
 	lasso, ok := lsq.NewLasso(p.design, p.targets)
 	if !ok {
-		return nil, errOverflow()
+		return nil, refusal.Overflow()
 	}
 	var path Path
 	reached := lasso.Descend(ctx, 0, func(k lsq.Knot) {
-		ok = ok && finite(k.Lambda) && finite(k.Weights...)
+		ok = ok && num.Finite(k.Lambda) && num.Finite(k.Weights...)
 		path = append(path, Knot{Lambda: k.Lambda, Weights: k.Weights, Loss: k.Loss})
 	})
 	switch {
 	case ctx.Err() != nil:
 		return nil, ctx.Err()
 	case !reached || !ok:
-		return nil, errOverflow()
+		return nil, refusal.Overflow()
 	}
 	return path, nil
 }

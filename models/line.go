@@ -5,6 +5,8 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
+
+	"marginalia/models/internal/num"
 )
 
 const (
@@ -70,7 +72,7 @@ func (l Line) miss(other Line, b box) float64 {
 	miss := math.Abs(other.At(b.low...) - l.At(b.low...))
 	for j, w := range other.Weights {
 		reach := max(math.Abs(b.low[j]-other.Centre[j]), math.Abs(b.high[j]-other.Centre[j]))
-		miss += math.Abs(w-l.Weights[j])*(b.high[j]-b.low[j]) + epsilon*math.Abs(w)*reach
+		miss += math.Abs(w-l.Weights[j])*(b.high[j]-b.low[j]) + num.Epsilon*math.Abs(w)*reach
 	}
 	return miss
 }
@@ -80,7 +82,7 @@ func (r *Result) adoptLine(l Line) {
 	b := r.sample.box()
 	plain := l.centredOn(make([]float64, len(l.Weights)))
 	r.Line, r.Intercept = new(l.centredOn(b.roundCentre())), plain.Intercept
-	if !(l.miss(plain, b) > l.tolerance(r.sample)+2*epsilon*math.Abs(l.Intercept)) {
+	if !(l.miss(plain, b) > l.tolerance(r.sample)+2*num.Epsilon*math.Abs(l.Intercept)) {
 		r.Weights = slices.Clone(l.Weights)
 		return
 	}
@@ -101,7 +103,7 @@ func (r *Result) ShortLine() (Line, bool) {
 			if math.Abs(v)*reach <= negligibleTerm*tolerance {
 				return 0
 			}
-			return roundTo(v, digits)
+			return num.Round(v, digits)
 		}
 		for digits = leastLineDigits; digits <= allDigits; digits++ {
 			short = Line{slices.Clone(l.Centre), make([]float64, len(l.Weights)), round(l.Intercept, 1)}

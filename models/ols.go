@@ -1,6 +1,10 @@
 package models
 
-import "context"
+import (
+	"context"
+
+	"marginalia/models/internal/python"
+)
 
 // Ordinary least squares minimises ‖e‖², where e = y − Xw − b and X holds the powers of x and
 // the further inputs. At degree 0 with one input, it is the mean.
@@ -10,13 +14,13 @@ var olsSpec = Spec{
 	Strength:   "degree",
 	Offers:     OffersWeights | OffersSmoother | OffersNormalEquation | OffersBands | OffersStandardErrors,
 	Objective:  func(p Params) string { return `\min \|Xw` + interceptTerm(p) + ` - y\|^2` },
-	Python:     ridgeRecipe,
+	Python:     scripted(python.Ridge),
 	Fit:        func(_ context.Context, r *Result) error { return fitPolynomial(r, plainPowers(r.Params)) },
 }
 
 // olsDegree reaches down to the mean.
 func olsDegree() Parameter {
-	p := degreeParameter.from(0)
-	p.SliderMin, p.Low = 0, "level"
+	p := degreeParameter
+	p.Min, p.SliderMin, p.Low = 0, 0, "level"
 	return p
 }

@@ -6,6 +6,9 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
+	"marginalia/models/internal/num"
 	"marginalia/models/internal/robust"
 )
 
@@ -16,7 +19,7 @@ const exactFit = 1e-9
 // regression request. It ignores existing outlier marks, the penalty and held-out points.
 //
 // A polynomial is fitted by least trimmed squares, which also exposes a group of outliers far out
-// in x. For the RBF kernel each point is compared with a robust curve through its neighbours.
+// in x. For any other kernel each point is compared with a robust curve through its neighbours.
 // With several inputs and a kernel that bends, it is compared with kernel ridge on the other points.
 func SuggestOutliers(ctx context.Context, req Request) ([]int, error) {
 	if classifies(req.Model) {
@@ -28,26 +31,14 @@ func SuggestOutliers(ctx context.Context, req Request) ([]int, error) {
 		return nil, err
 	}
 	s := r.sample
-	order := slices.Clone(s.used)
-	slices.SortStableFunc(order, func(i, j int) int {
-		return cmp.Or(cmp.Compare(s.points[i].X, s.points[j].X), cmp.Compare(s.points[i].Y, s.points[j].Y))
-	})
-	data, level := robust.Data{Further: make([][]float64, len(s.further))}, median(s.y)
-	sorted := make([]Point, len(order))
-	for k, i := range order {
-		sorted[k] = s.points[i]
-		data.X, data.Y = append(data.X, sorted[k].X), append(data.Y, sorted[k].Y-level)
-		for j := range data.Further {
-			data.Further[j] = append(data.Further[j], sorted[k].Inputs.At(j))
-		}
-	}
-	noise := exactFit*median(magnitudes(data.Y)) + valueRounding*math.Abs(level)
+	order, data, level := s.inOrder()
+	noise := exactFit*num.Median(num.Magnitudes(data.Y)) + valueRounding*math.Abs(level)
 
 	var outlying []bool
-	switch kernel := r.Kernel(); {
-	case len(s.further) > 0 && !kernel.Straight:
-		outlying, err = r.kernelOutliers(ctx, sorted, noise)
-	case kernel.Width != nil:
+	switch k := r.Kernel(); {
+	case len(s.further) > 0 && !k.Straight:
+		outlying, err = r.kernelOutliers(ctx, num.Pick(r.Sample(), order), noise)
+	case !k.Straight && !k.Powers:
 		outlying = robust.LocalOutliers(ctx, data.X, data.Y, noise)
 	default:
 		degree := 1
@@ -62,11 +53,30 @@ func SuggestOutliers(ctx context.Context, req Request) ([]int, error) {
 	found := []int{}
 	for k, is := range outlying {
 		if is {
-			found = append(found, order[k])
+			found = append(found, s.used[order[k]])
 		}
 	}
 	slices.Sort(found)
 	return found, nil
+}
+
+// inOrder sorts the fitted points, so that the order of the rows changes nothing. It returns their
+// positions in used, and their values with a level taken out of y.
+func (s *sample) inOrder() (order []int, data robust.Data, level float64) {
+	order, level = num.Indices(len(s.used)), num.Median(s.y)
+	slices.SortStableFunc(order, func(i, j int) int {
+		by := cmp.Or(cmp.Compare(s.x[i], s.x[j]), cmp.Compare(s.y[i], s.y[j]))
+		for k := 0; by == 0 && k < len(s.further); k++ {
+			by = cmp.Compare(s.further[k].values[i], s.further[k].values[j])
+		}
+		return by
+	})
+	data = robust.Data{X: num.Pick(s.x, order), Y: num.Pick(s.y, order)}
+	floats.AddConst(-level, data.Y)
+	for _, in := range s.further {
+		data.Further = append(data.Further, num.Pick(in.values, order))
+	}
+	return order, data, level
 }
 
 // kernelOutliers judges by kernel ridge. Its bands are right where λ is the noise's variance over the
@@ -74,11 +84,11 @@ func SuggestOutliers(ctx context.Context, req Request) ([]int, error) {
 func (r *Result) kernelOutliers(ctx context.Context, points []Point, noise float64) ([]bool, error) {
 	const leastPenalty = 1e-4
 	lambda := gentlePenalty
-	_, spread := meanAndDeviation(r.sample.y)
+	_, spread := num.MeanAndDeviation(r.sample.y)
 	return robust.SmootherOutliers(len(points), noise, func(out []bool) ([]float64, error) {
 		sizes, err := r.surprises(ctx, points, out, lambda)
 		if err == nil && spread > 0 {
-			share := median(sizes) / medianDeviation / spread
+			share := num.Median(sizes) / medianDeviation / spread
 			lambda = min(max(share*share, leastPenalty), 1)
 		}
 		return sizes, err

@@ -8,6 +8,8 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"marginalia/models/internal/lsq"
+	"marginalia/models/internal/num"
+	"marginalia/models/internal/refusal"
 )
 
 // powers describes the explicit features gains[j]·zʲ, for j from first, of the fitted input z.
@@ -29,7 +31,7 @@ type polynomial struct {
 	// lone is d > 1 where zᵈ is the only feature; the design is then a line in zᵈ.
 	lone      int
 	design    lsq.Design
-	basis     *lsq.Basis // nil for lasso
+	basis     *lsq.Basis // nil for lasso and Theil–Sen
 	offset    float64    // taken out of the targets, so that their level costs no digits
 	targets   []float64  // y − offset
 	curve     lsq.Polynomial
@@ -55,13 +57,15 @@ func newPolynomial(r *Result, features powers) *polynomial {
 	p := &polynomial{powers: features, sample: s}
 	p.design = lsq.Design{
 		X: s.x, Units: p.unitsOfX(), Gains: features.gains,
-		Lambda: r.Params.Number("lambda"), Intercept: r.Params.Bool("intercept"),
+		Lambda: r.Params.Number("lambda"), Intercept: r.Params["intercept"] != false,
 	}
 	for _, in := range s.further {
 		units := lsq.Units{Centre: in.centre, Scale: in.scale}
 		p.design.Further = append(p.design.Further, lsq.Input{Values: in.values, Units: units})
 	}
-	if degree > 1 && floats.Max(features.gains[:degree]) == 0 {
+	if r.Params.Bool(standardizePowersParameter.Name) {
+		p.standardizeColumns()
+	} else if degree > 1 && floats.Max(features.gains[:degree]) == 0 {
 		p.lone = degree
 		p.design.X, p.design.Units = make([]float64, len(s.x)), lsq.DataUnits
 		p.design.Gains = []float64{0, features.gains[degree]}
@@ -73,18 +77,46 @@ func newPolynomial(r *Result, features powers) *polynomial {
 	return p
 }
 
+// standardizeColumns gives each feature that varies a standard deviation of 1. Centring them would change
+// only b.
+func (p *polynomial) standardizeColumns() {
+	for j, in := range p.further {
+		if _, sd := num.MeanAndDeviation(in.values); sd > 0 {
+			p.design.Further[j].Scale = sd
+		}
+	}
+	// zʲ − cʲ = z·(zʲ⁻¹ − cʲ⁻¹) + cʲ⁻¹·(z − c) has the deviation of zʲ, and keeps its digits far from 0.
+	middle, rises, z := num.Median(p.x), make([]float64, len(p.x)), make([]float64, len(p.x))
+	for i, x := range p.x {
+		z[i] = p.fittedX(x)
+	}
+	sizes := num.Magnitudes(z)
+	for j := 1; j < len(p.gains); j++ {
+		lower := num.Power(p.fittedX(middle), j-1)
+		for i, x := range p.x {
+			rises[i] = z[i]*rises[i] + lower*((x-middle)/p.scale[0])
+		}
+		constant := j%2 == 0 && floats.Min(sizes) == floats.Max(sizes)
+		if _, sd := num.MeanAndDeviation(rises); sd > 0 && !constant {
+			p.gains[j] = 1 / sd
+		}
+	}
+}
+
+func (p *polynomial) fittedX(x float64) float64 { return (x - p.centre[0]) / p.scale[0] }
+
 func (p *polynomial) unitsOfX() lsq.Units { return lsq.Units{Centre: p.centre[0], Scale: p.scale[0]} }
 
 func (p *polynomial) degree() int { return len(p.gains) - 1 }
 
 // factorise finds the basis, and warns of the weights that the data cannot determine.
 func (p *polynomial) factorise(r *Result) error {
-	if !finite(p.gains...) {
-		return errOverflow()
+	if !num.Finite(p.gains...) {
+		return refusal.Overflow()
 	}
 	var ok bool
 	if p.basis, ok = lsq.NewBasis(p.design); !ok {
-		return errOverflow()
+		return refusal.Overflow()
 	}
 	if p.design.Lambda > 0 {
 		p.warnRedundant(r, p.basis.Degree, p.basis.Redundant)
@@ -103,7 +135,7 @@ func (p *polynomial) settle(coordinates []float64) {
 func (p *polynomial) report(r *Result) {
 	inFitted, further := p.expand(p.unitsOfX(), p.design.Further)
 	inData, furtherInData := slices.Clone(inFitted), further
-	if r.Params.Bool("standardize") {
+	if r.Params.Bool("standardize") || r.Params.Bool(standardizePowersParameter.Name) {
 		inData, furtherInData = p.expand(lsq.DataUnits, nil)
 	}
 	if p.design.Intercept {
@@ -131,7 +163,7 @@ func (p *polynomial) report(r *Result) {
 	if inFitted[0] != 0 {
 		return
 	}
-	if fitted := p.weights[1-p.first:]; finite(fitted...) {
+	if fitted := p.weights[1-p.first:]; num.Finite(fitted...) {
 		r.FittedWeights = slices.Clone(fitted)
 	}
 	r.Intercept = inData[0]
@@ -155,7 +187,7 @@ func (p *polynomial) expand(x lsq.Units, further []lsq.Input) (powers, weights [
 		line, _ := p.curve.Expand(lsq.DataUnits, nil)
 		shift, stretch := (x.Centre-p.centre[0])/p.scale[0], x.Scale/p.scale[0]
 		for j := range powers {
-			powers[j] = line[1] * binomial(p.lone, j) * power(stretch, j) * power(shift, p.lone-j)
+			powers[j] = line[1] * num.Binomial(p.lone, j) * num.Power(stretch, j) * num.Power(shift, p.lone-j)
 		}
 		powers[0] += line[0]
 	}
@@ -165,7 +197,7 @@ func (p *polynomial) expand(x lsq.Units, further []lsq.Input) (powers, weights [
 
 func (p *polynomial) variable(x float64) float64 {
 	if p.lone > 0 {
-		return power(p.fitted(x, 0)[0], p.lone)
+		return num.Power(p.fittedX(x), p.lone)
 	}
 	return x
 }
@@ -197,12 +229,15 @@ func (r *Result) FeaturesAt(point Point) []float64 {
 	if !ok {
 		return nil
 	}
-	row := p.row(p.complete(point))
+	point = p.complete(point)
 	features := make([]float64, 0, len(p.weights))
 	for j := p.first; j < len(p.gains); j++ {
-		features = append(features, p.gains[j]*math.Pow(row[0], float64(j)))
+		features = append(features, p.gains[j]*math.Pow(p.fittedX(point.X), float64(j)))
 	}
-	return append(features, row[1:]...)
+	for j, in := range p.design.Further {
+		features = append(features, (point.Inputs.At(j)-in.Centre)/in.Scale)
+	}
+	return features
 }
 
 // Features is FeaturesAt x, with any further inputs at their means.

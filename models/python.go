@@ -1,99 +1,35 @@
 package models
 
 import (
-	"fmt"
-	"strconv"
-	"strings"
+	"math"
+	"slices"
 
 	"marginalia/models/internal/python"
 )
 
-// A script is a Recipe being written for a result.
-type script struct {
-	*Result
-	Recipe
-	// centred and scaled say what its scaler does to the inputs.
-	centred, scaled bool
-}
-
-// line adds a line of Python. The only text that reaches it is the product's own.
-func (s *script) line(format string, args ...any) { s.Body += fmt.Sprintf(format, args...) + "\n" }
-
-// function defines a function, which is set off by blank lines.
-func (s *script) function(signature string, body ...string) {
-	s.Body = strings.TrimRight(s.Body, "\n") + "\n"
-	s.line("\n\ndef %s:\n    %s\n\n", signature, strings.Join(body, "\n    "))
-}
-
-// define adds the definitions of one file of package python.
-func (s *script) define(part string) {
-	imports, definitions := python.Part(part)
-	s.Imports = append(s.Imports, imports...)
-	s.Body = strings.TrimRight(s.Body, "\n") + "\n"
-	s.line("\n\n%s\n", definitions)
-}
-
-func (s *script) use(module, name string) {
-	s.Imports = append(s.Imports, "from "+module+" import "+name)
-}
-
-func (s *script) number(name string) string {
-	return strconv.FormatFloat(s.Params.Number(name), 'g', -1, 64)
-}
-
-// intercept reports whether the fit has a b. A model without the switch always does.
-func (s *script) intercept() bool { return s.Params["intercept"] != false }
-
-// newScript starts a script with its scaler. That standardizes, or else does whatever the fit is
-// indifferent to, which spares scikit-learn's rounding.
-func newScript(r *Result, ignoresScale bool) *script {
-	s, standardize := &script{Result: r}, r.Params.Bool("standardize")
-	straight := r.Kernel().Straight && r.Params.Number("degree") <= 1
-	s.scaled = standardize || ignoresScale
-	s.centred = s.intercept() && (s.scaled || straight) || r.Kernel().Width != nil
-	switch {
-	case standardize:
-		s.line("# Standardize, over the fitted points.")
-	case s.centred || s.scaled:
-		s.line("# This does not change the fit, and keeps rounding errors small.")
-	default:
-		s.line("# The inputs are used as they are.")
+// scripted makes a Spec's Python of a writer of package python.
+func scripted(write func(python.Fit) python.Recipe) func(*Result) Recipe {
+	return func(r *Result) Recipe {
+		fit := python.Fit{
+			Params: r.Params, Kernel: r.Kernel(), Inputs: r.InputCount(), Y: r.sample.y, Classes: len(r.Classes),
+			Objective: r.Objective, Weights: r.FittedWeights, Undetermined: r.Warned(warnNotUnique),
+			LooseIntercept: slices.ContainsFunc(r.Parts(), func(m *Result) bool { return m.Warned(warnInterceptNotUnique) }),
+		}
+		points := r.Sample()
+		for k, p := range points {
+			features := r.FeaturesAt(p)
+			fit.FeatureSizes = append(fit.FeatureSizes, make([]float64, len(features)-len(fit.FeatureSizes))...)
+			for j, feature := range features {
+				fit.FeatureSizes[j] = max(fit.FeatureSizes[j], math.Abs(feature))
+			}
+			fit.KernelSize += r.Similarity(p, p) / float64(len(points))
+			if r.Trimmed != nil && r.Trimmed[r.sample.used[k]] {
+				fit.Trimmed = append(fit.Trimmed, k)
+			}
+		}
+		if r.Kernel().Straight {
+			fit.KernelSize -= r.Similarity(r.MeanPoint(), r.MeanPoint()) // the script centres them
+		}
+		return Recipe(write(fit))
 	}
-	s.use("sklearn.preprocessing", "StandardScaler")
-	s.line("scaler = StandardScaler(with_mean=%s, with_std=%s).fit(X)\n", pythonBool(s.centred), pythonBool(s.scaled))
-	return s
-}
-
-// kernelArguments passes the kernel to scikit-learn, whose names are the same, under a keyword.
-func (s *script) kernelArguments(keyword string) string {
-	arguments := fmt.Sprintf("%s=%q", keyword, s.Kernel().Name)
-	for _, p := range s.Kernel().Parameters {
-		arguments += fmt.Sprintf(", %s=%s", p.Name, s.number(p.Name))
-	}
-	return arguments
-}
-
-// printCoefficients prints a fitted model's b, and with the linear kernel its w, in the data's units.
-// The model may have fitted y less a middle, and divided by a height: both are Python, or empty.
-func (s *script) printCoefficients(middle, height string) {
-	if !s.Kernel().Straight {
-		s.line(`print("intercept:", %s%smodel.intercept_[0])`, middle, height)
-		return
-	}
-	s.line(`print("intercept:", predict(np.zeros((1, X.shape[1])))[0])`)
-	s.line(`print("weights:", (%smodel.coef_[0]%s).tolist())`, height, when(s.scaled, " / scaler.scale_"))
-}
-
-func pythonBool(value bool) string {
-	if value {
-		return "True"
-	}
-	return "False"
-}
-
-func when(condition bool, text string) string {
-	if condition {
-		return text
-	}
-	return ""
 }

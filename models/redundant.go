@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"gonum.org/v1/gonum/floats"
+
+	"marginalia/models/internal/words"
 )
 
 // warnUndetermined says what an unpenalised fit had to leave out: the powers of x above degree, and
@@ -90,13 +92,11 @@ func (s *sample) nameInputs(further []int) string {
 			names[k] = "“" + s.names[j+1] + "”"
 		}
 	}
-	last, noun := len(names)-1, "input "
-	list := names[last]
-	if last > 0 {
-		list, noun = strings.Join(names[:last], ", ")+" and "+list, "inputs "
+	switch {
+	case s.names != nil:
+		return words.List(names)
+	case len(names) > 1:
+		return "inputs " + words.List(names)
 	}
-	if s.names != nil {
-		return list
-	}
-	return noun + list
+	return "input " + names[0]
 }

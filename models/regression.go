@@ -6,6 +6,8 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
+
+	"marginalia/models/internal/num"
 )
 
 func evaluate(f pointFunction, points []Point) []float64 {
@@ -20,8 +22,8 @@ func evaluate(f pointFunction, points []Point) []float64 {
 // costs no digits.
 func (r *Result) targets() (targets []float64, offset float64) {
 	targets = slices.Clone(r.sample.y)
-	if r.Params.Bool("intercept") {
-		offset = median(targets)
+	if r.Params["intercept"] != false {
+		offset = num.Median(targets)
 		floats.AddConst(-offset, targets)
 	}
 	return targets, offset
@@ -51,7 +53,7 @@ func (r *Result) scoreErrors(residuals []float64) {
 	s := r.sample
 	rmse := rootMeanSquare(residuals)
 	r.Metrics.RMSE = &rmse
-	if _, sd := meanAndDeviation(s.y); sd > 0 {
+	if _, sd := num.MeanAndDeviation(s.y); sd > 0 {
 		r.Metrics.R2 = new(1 - (rmse/sd)*(rmse/sd))
 	}
 	var heldOut []float64

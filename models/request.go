@@ -11,6 +11,8 @@ import (
 	"strings"
 
 	"github.com/goccy/go-json"
+
+	"marginalia/models/internal/words"
 )
 
 // Request describes one fit.
@@ -142,7 +144,7 @@ func readPoints(field string, wire []wirePoint, needY bool) ([]Point, error) {
 			p.Class = strconv.FormatFloat(class+0, 'f', -1, 64) // adding 0 turns −0 into 0
 		default:
 			return nil, Errorf(CodeInvalid, "The class of %s[%d] must be a string or a number, not %s.",
-				field, i, quote(class))
+				field, i, words.Quote(class))
 		}
 		points[i] = p
 	}
@@ -174,26 +176,27 @@ func checkPoints(field string, points []Point) error {
 	return nil
 }
 
-// checkInputs requires as many further inputs on every point, and none for a classifier.
+// checkInputs requires as many further inputs on every point.
 func checkInputs(req Request) error {
 	if len(req.Points) == 0 {
 		return nil
 	}
 	count := req.Points[0].Inputs.Len()
-	switch {
-	case count > 0 && classifies(req.Model):
-		return Errorf(CodeInvalid, "A classifier has the two inputs x and y, so its points take no further inputs.")
-	case count >= MaxInputs:
-		return Errorf(CodeInvalid, "A point takes up to %d inputs after x, and points[0] has %d. Leave some out.",
-			MaxInputs-1, count)
+	most, after := MaxInputs-1, "x"
+	if classifies(req.Model) {
+		most, after = MaxInputs-2, "x and y"
+	}
+	if count > most {
+		return Errorf(CodeInvalid, "A point takes up to %d inputs after %s, and points[0] has %d. Leave some out.",
+			most, after, count)
 	}
 	check := func(field string, points []Point) error {
 		at := slices.IndexFunc(points, func(p Point) bool { return p.Inputs.Len() != count })
 		if at < 0 {
 			return nil
 		}
-		return Errorf(CodeInvalid, "Every point needs as many inputs after x: points[0] has %d, and %s[%d] has %d.",
-			count, field, at, points[at].Inputs.Len())
+		return Errorf(CodeInvalid, "Every point needs as many inputs after %s: points[0] has %d, and %s[%d] has %d.",
+			after, count, field, at, points[at].Inputs.Len())
 	}
 	return cmp.Or(check("points", req.Points), check("predict", req.Predict))
 }

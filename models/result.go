@@ -2,8 +2,12 @@ package models
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"slices"
+
+	"marginalia/models/internal/kernel"
+	"marginalia/models/internal/num"
 )
 
 // Role says where a point stands relative to an SVM's margin, or to a tube.
@@ -61,7 +65,7 @@ type Metrics struct {
 // concurrent use.
 type Result struct {
 	Model string `json:"model"`
-	// Params holds every parameter that applies, with an automatic γ or δ as its number.
+	// Params holds every parameter that applies, with an automatic γ, δ or period as its number.
 	Params    Params  `json:"params"`
 	Objective float64 `json:"objective"`
 	// Converged says that Objective is the optimum. DualityGap, where there is one, proves it.
@@ -71,7 +75,7 @@ type Result struct {
 	// Labels holds a classifier's class at each of them.
 	Labels []string `json:"labels,omitzero"`
 	// Intercept and Weights are in the data's units. Weights multiply x, x², … and then the further
-	// inputs in regression, and x and y in a linear SVM. Where a kernel has no Weights,
+	// inputs in regression, and every input in a linear classifier. Where a kernel has no Weights,
 	// f = Σ αᵢ k(xᵢ, ·) + Intercept (an SVM signs α). See also [WarnWeightsLeftOut] and [Result.Slope].
 	Intercept float64   `json:"intercept"`
 	Weights   []float64 `json:"weights,omitempty"`
@@ -88,7 +92,10 @@ type Result struct {
 	Alpha []float64 `json:"alpha,omitempty"`
 	Slack []float64 `json:"slack,omitempty"`
 	Roles []Role    `json:"roles,omitempty"`
-	// DualityGap is (primal − dual) / primal. It is nil for least squares, Huber, lasso and the sigmoid kernel.
+	// Trimmed says of each input point whether a model that OffersTrimmed chose to leave it out.
+	Trimmed []bool `json:"trimmed,omitempty"`
+	// DualityGap is (primal − dual) / primal. Only the SVM, SVR and logistic regression have one, and not with
+	// an indefinite kernel.
 	DualityGap *float64  `json:"duality_gap,omitempty"`
 	Metrics    Metrics   `json:"metrics"`
 	Warnings   []Warning `json:"warnings"`
@@ -123,6 +130,8 @@ type Result struct {
 
 	spec     *Spec
 	sample   *sample
+	kernel   kernel.Kernel
+	units    units
 	function function
 	hint     [][]float64
 }
@@ -141,7 +150,7 @@ type pointFunction interface {
 
 // A gridFunction is a function that is quicker on a grid.
 type gridFunction interface {
-	field(xs, ys []float64) []float64
+	slice(through Point, across, up int, xs, ys []float64) []float64
 }
 
 // Warned reports whether the result has a warning with this code.
@@ -153,8 +162,8 @@ func (r *Result) warn(code, format string, args ...any) {
 	r.Warnings = append(r.Warnings, Warning{Code: code, Message: fmt.Sprintf(format, args...)})
 }
 
-// Predict returns f at a point in the data's units. Regression ignores Y, and holds the further
-// inputs at their means unless the point has all of them.
+// Predict returns f at a point in the data's units. Regression ignores Y. The further inputs are held
+// at their means unless the point has all of them. [Task.Point] makes a point of a vector.
 func (r *Result) Predict(p Point) float64 {
 	p = r.sample.complete(p)
 	if f, ok := r.function.(pointFunction); ok {
@@ -167,19 +176,35 @@ func (r *Result) Predict(p Point) float64 {
 func (r *Result) At(x, y float64) float64 { return r.Predict(Point{X: x, Y: y}) }
 
 // InputCount returns how many inputs the fit has, x included.
-func (r *Result) InputCount() int { return len(r.sample.inputs()) }
+func (r *Result) InputCount() int { return r.sample.inputCount() }
 
 // MeanPoint returns the point whose X, Y and Inputs are their means over the fitted points.
 func (r *Result) MeanPoint() Point {
-	x, _ := meanAndDeviation(r.sample.x)
-	y, _ := meanAndDeviation(r.sample.y)
+	x, _ := num.MeanAndDeviation(r.sample.x)
+	y, _ := num.MeanAndDeviation(r.sample.y)
 	return Point{X: x, Y: y, Inputs: r.sample.means}
 }
 
-// Field returns f on a grid, with f(xs[i], ys[j]) at index j*len(xs)+i.
+// Slice returns f on a grid of two different inputs, which are counted from 0 as in [Task.Inputs]. The
+// others are held as Predict reads them from through. Index j*len(xs)+i has across = xs[i] and up = ys[j].
+func (r *Result) Slice(through Point, across, up int, xs, ys []float64) []float64 {
+	through = r.sample.complete(through)
+	if f, ok := r.function.(gridFunction); ok {
+		return f.slice(through, across, up, xs, ys)
+	}
+	inputs, field := r.spec.Task.Inputs(through), make([]float64, 0, len(xs)*len(ys))
+	for _, inputs[up] = range ys {
+		for _, inputs[across] = range xs {
+			field = append(field, r.Predict(r.spec.Task.Point(inputs...)))
+		}
+	}
+	return field
+}
+
+// Field returns At on a grid, with f(xs[i], ys[j]) at index j*len(xs)+i.
 func (r *Result) Field(xs, ys []float64) []float64 {
-	if d, ok := r.function.(gridFunction); ok {
-		return d.field(xs, ys)
+	if r.sample.planar {
+		return r.Slice(Point{}, 0, 1, xs, ys)
 	}
 	field := make([]float64, 0, len(xs)*len(ys))
 	for _, y := range ys {
@@ -190,45 +215,61 @@ func (r *Result) Field(xs, ys []float64) []float64 {
 	return field
 }
 
-// Similarity returns the kernel k(u, v) as fitted, for points in the data's units. For a model
-// without a kernel it is the dot product of the two points' FeaturesAt.
-func (r *Result) Similarity(u, v Point) float64 {
-	if r.Params.Text("kernel") == "" {
-		var dot float64
-		other := r.FeaturesAt(v)
-		for j, feature := range r.FeaturesAt(u) {
-			dot += feature * other[j]
-		}
-		return dot
-	}
-	s := r.sample
-	return r.rowKernel()(s.row(s.complete(u)), s.row(s.complete(v)))
-}
-
 // Scaling returns what standardizing did to x and y: fitted = (value − centre) / scale.
 func (r *Result) Scaling() (centre, scale [2]float64) { return r.sample.centre, r.sample.scale }
 
 // InputScaling is Scaling for each of the fit's inputs, x first.
 func (r *Result) InputScaling() (centre, scale []float64) {
-	for _, in := range r.sample.inputs() {
-		centre, scale = append(centre, in.centre), append(scale, in.scale)
-	}
-	return centre, scale
+	return slices.Clone(r.units.centre), slices.Clone(r.units.scale)
 }
 
 func (r *Result) finite() bool {
 	if slices.ContainsFunc(r.Machines, func(m *Result) bool { return !m.finite() }) {
 		return false
 	}
-	if r.Line != nil && !(finite(r.Line.Weights...) && finite(r.Line.Intercept)) {
+	if r.Line != nil && !(num.Finite(r.Line.Weights...) && num.Finite(r.Line.Intercept)) {
 		return false
 	}
 	m := r.Metrics
 	for _, v := range []*float64{r.DualityGap, m.R2, m.RMSE, m.MarginWidth, m.TestRMSE} {
-		if v != nil && !finite(*v) {
+		if v != nil && !num.Finite(*v) {
 			return false
 		}
 	}
-	return finite(r.Objective, r.Intercept, r.NormSquared, r.Dual) && finite(r.Predictions...) &&
-		finite(r.Weights...) && finite(r.Alpha...) && finite(r.Slack...) && finite(r.Fitted...)
+	return num.Finite(r.Objective, r.Intercept, r.NormSquared, r.Dual) && num.Finite(r.Predictions...) &&
+		num.Finite(r.Weights...) && num.Finite(r.Alpha...) && num.Finite(r.Slack...) && num.Finite(r.Fitted...)
+}
+
+// MarshalJSON writes only the model's own keys.
+func (m Metrics) MarshalJSON() ([]byte, error) {
+	keys := map[string]any{"r2": m.R2, "rmse": m.RMSE}
+	if m.Accuracy != nil {
+		keys = map[string]any{"accuracy": m.Accuracy}
+	}
+	if m.SupportVectors != nil {
+		keys["support_vectors"] = m.SupportVectors
+		if m.Accuracy != nil {
+			keys["margin_width"] = m.MarginWidth
+		}
+	}
+	if m.TestRMSE != nil {
+		keys["test_rmse"] = m.TestRMSE
+	}
+	if m.TestAccuracy != nil {
+		keys["test_accuracy"] = m.TestAccuracy
+	}
+	return json.Marshal(keys)
+}
+
+// MarshalJSON leaves out the predictions and intercept of a result that has Machines, and so no one f.
+func (r Result) MarshalJSON() ([]byte, error) {
+	type fields Result
+	if len(r.Machines) == 0 {
+		return json.Marshal((*fields)(&r))
+	}
+	return json.Marshal(struct {
+		*fields
+		Predictions *struct{} `json:"predictions,omitempty"`
+		Intercept   *struct{} `json:"intercept,omitempty"`
+	}{fields: (*fields)(&r)})
 }

@@ -2,10 +2,11 @@ package models
 
 import (
 	"cmp"
-	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/floats"
+	"marginalia/models/internal/kernel"
+	"marginalia/models/internal/num"
+	"marginalia/models/internal/param"
 )
 
 // A sample is the data of one fit: which points are used, and how their inputs are scaled.
@@ -13,11 +14,12 @@ type sample struct {
 	points  []Point   // every input point
 	used    []int     // the indices of the fitted ones
 	x, y    []float64 // their coordinates, in the data's units
-	further []input   // a regression's inputs after x
+	further []input   // the inputs after those
 	means   Inputs    // of those
 	names   []string  // of the inputs, x first, if they are known
 	planar  bool      // y is a second input, not the target
-	units
+	// In fitted units x and y are (value − centre) / scale.
+	centre, scale [2]float64
 }
 
 // An input is one input's value at each fitted point, in the data's units.
@@ -25,13 +27,6 @@ type sample struct {
 type input struct {
 	values        []float64
 	centre, scale float64
-}
-
-// units take the data's coordinates to the fitted ones.
-type units struct{ centre, scale [2]float64 }
-
-func (u units) fitted(x, y float64) vector {
-	return vector{(x - u.centre[0]) / u.scale[0], (y - u.centre[1]) / u.scale[1]}
 }
 
 func classifies(model string) bool {
@@ -42,7 +37,7 @@ func classifies(model string) bool {
 func newSample(req Request, params Params) *sample {
 	n := len(req.Points)
 	s := &sample{
-		points: slices.Clone(req.Points), planar: classifies(req.Model), units: units{scale: [2]float64{1, 1}},
+		points: slices.Clone(req.Points), planar: classifies(req.Model), scale: [2]float64{1, 1},
 		used: make([]int, 0, n), x: make([]float64, 0, n), y: make([]float64, 0, n),
 	}
 	for i, p := range req.Points {
@@ -51,14 +46,14 @@ func newSample(req Request, params Params) *sample {
 		}
 		s.used, s.x, s.y = append(s.used, i), append(s.x, p.X), append(s.y, p.Y)
 	}
-	if s.gatherFurther(); len(req.InputNames) == 1+len(s.further) {
+	if s.gatherFurther(); len(req.InputNames) == s.inputCount() {
 		s.names = slices.Clone(req.InputNames)
 	}
 	if !params.Bool("standardize") {
 		return s
 	}
 	standard := func(values []float64) (centre, scale float64) {
-		centre, scale = meanAndDeviation(values)
+		centre, scale = num.MeanAndDeviation(values)
 		if params["intercept"] == false {
 			centre = 0
 		}
@@ -85,16 +80,23 @@ func (s *sample) gatherFurther() {
 			values[k] = s.points[i].Inputs.At(j)
 		}
 		s.further = append(s.further, input{values: values, scale: 1})
-		means[j], _ = meanAndDeviation(values)
+		means[j], _ = num.MeanAndDeviation(values)
 	}
 	s.means = NewInputs(means...)
 }
 
-// inputs returns x, and then a classifier's y or a regression's further inputs.
+func (s *sample) inputCount() int {
+	if s.planar {
+		return 2 + len(s.further)
+	}
+	return 1 + len(s.further)
+}
+
+// inputs returns x, a classifier's y, and the further inputs.
 func (s *sample) inputs() []input {
 	all := []input{{s.x, s.centre[0], s.scale[0]}}
 	if s.planar {
-		return append(all, input{s.y, s.centre[1], s.scale[1]})
+		all = append(all, input{s.y, s.centre[1], s.scale[1]})
 	}
 	return append(all, s.further...)
 }
@@ -107,35 +109,49 @@ func (s *sample) complete(p Point) Point {
 	return p
 }
 
-// row returns all of a complete point's inputs, in fitted units.
-func (s *sample) row(p Point) []float64 {
-	pair := s.fitted(p.X, p.Y)
-	if s.planar {
-		return []float64{pair[0], pair[1]}
-	}
-	row := append(make([]float64, 0, 1+len(s.further)), pair[0])
-	for j, in := range s.further {
-		row = append(row, (p.Inputs.At(j)-in.centre)/in.scale)
-	}
-	return row
+// units take the inputs to fitted units, as (value − centre) / scale.
+type units struct {
+	centre, scale []float64
+	planar        bool
 }
 
-// rows returns the row of each fitted point.
-func (s *sample) rows() [][]float64 {
-	rows := make([][]float64, len(s.used))
-	for k, i := range s.used {
-		rows[k] = s.row(s.points[i])
+func (s *sample) units() units {
+	u := units{planar: s.planar}
+	for _, in := range s.inputs() {
+		u.centre, u.scale = append(u.centre, in.centre), append(u.scale, in.scale)
+	}
+	return u
+}
+
+func (u units) fitted(input int, value float64) float64 {
+	return (value - u.centre[input]) / u.scale[input]
+}
+
+// rows returns the inputs of complete points.
+func (u units) rows(points ...Point) kernel.Rows {
+	rows := kernel.NewRows(len(points), len(u.scale))
+	for i, p := range points {
+		row, first := rows.Row(i), 1
+		if row[0] = u.fitted(0, p.X); u.planar {
+			row[1], first = u.fitted(1, p.Y), 2
+		}
+		for j := first; j < len(row); j++ {
+			row[j] = u.fitted(j, p.Inputs.At(j-first))
+		}
 	}
 	return rows
 }
 
-// checkKernelSize refuses a fit of several inputs that would need too large a kernel matrix.
-func (s *sample) checkKernelSize() error {
-	if len(s.further) == 0 || len(s.used) <= MaxKernelPoints {
-		return nil
+// only returns the sample with just some of its fitted points, given by their positions in used.
+// The units and the further inputs' means stay as they are.
+func (s *sample) only(positions []int) *sample {
+	part := *s
+	part.used, part.x, part.y = num.Pick(s.used, positions), num.Pick(s.x, positions), num.Pick(s.y, positions)
+	part.further = slices.Clone(s.further)
+	for j, in := range s.further {
+		part.further[j].values = num.Pick(in.values, positions)
 	}
-	return Errorf(CodeOutOfReach, "With several inputs this kernel can fit up to %d points, and there are %d. "+
-		"Use a sample of them, or the linear kernel.", MaxKernelPoints, len(s.used))
+	return &part
 }
 
 // scatter spreads one value per fitted point over all input points, with 0 for the others.
@@ -159,34 +175,12 @@ func DefaultGamma(model string, points []Point, standardize bool) float64 {
 func (s *sample) defaultGamma() float64 {
 	var variance float64
 	for _, in := range s.inputs() {
-		_, sd := meanAndDeviation(in.values)
+		_, sd := num.MeanAndDeviation(in.values)
 		sd /= in.scale
 		variance += sd * sd
 	}
 	if !(variance > 0) {
 		return 1
 	}
-	return min(max(1/variance, smallestPositive), largestNumber)
-}
-
-// meanAndDeviation divides by n. It is exact for constant values, and works on differences so
-// that an offset costs no digits.
-func meanAndDeviation(values []float64) (mean, sd float64) {
-	if len(values) == 0 {
-		return 0, 0
-	}
-	n, least := float64(len(values)), floats.Min(values)
-	offsets := slices.Clone(values)
-	floats.AddConst(-least, offsets)
-	mean = floats.SumCompensated(offsets) / n
-	floats.AddConst(-mean, offsets)
-	return least + mean, floats.Norm(offsets, 2) / math.Sqrt(n)
-}
-
-func magnitudes(values []float64) []float64 {
-	sizes := make([]float64, len(values))
-	for i, v := range values {
-		sizes[i] = math.Abs(v)
-	}
-	return sizes
+	return min(max(1/variance, param.Smallest), param.Largest)
 }

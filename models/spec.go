@@ -4,6 +4,10 @@ import (
 	"context"
 	"slices"
 	"strings"
+
+	"marginalia/models/internal/kernel"
+	"marginalia/models/internal/num"
+	"marginalia/models/internal/words"
 )
 
 // Task says what a model predicts.
@@ -12,8 +16,24 @@ type Task string
 // The tasks.
 const (
 	Regression     Task = "regression"     // y, from x and any further inputs
-	Classification Task = "classification" // the class, from x and y
+	Classification Task = "classification" // the class, from x, y and any further inputs
 )
+
+// Inputs returns what this task predicts from: x, a classifier's y, and the further inputs.
+func (t Task) Inputs(p Point) []float64 {
+	if t == Classification {
+		return append([]float64{p.X, p.Y}, p.Inputs.Values()...)
+	}
+	return append([]float64{p.X}, p.Inputs.Values()...)
+}
+
+// Point returns the point that has these Inputs. It needs one for a regression, and two for a classifier.
+func (t Task) Point(inputs ...float64) Point {
+	if t == Classification {
+		return Point{X: inputs[0], Y: inputs[1], Inputs: NewInputs(inputs[2:]...)}
+	}
+	return Point{X: inputs[0], Inputs: NewInputs(inputs[1:]...)}
+}
 
 // Offer is something that a model's results have, beyond predictions and scores.
 type Offer uint
@@ -32,6 +52,7 @@ const (
 	OffersDiamond                          // the penalty is λ‖w‖₁, so its budget is a diamond; Path has its knots
 	OffersTube                             // f ± ε is a tube, within which errors cost nothing
 	OffersProbabilities                    // [Probability] turns f into the chance of the +1 class
+	OffersTrimmed                          // Trimmed: the fit itself leaves some points out
 )
 
 // Spec declares a model. Checks, controls, flags, tabs, studies and exports all read it, and what
@@ -46,6 +67,8 @@ type Spec struct {
 	Offers   Offer
 	// WithKernel names the model that this one becomes when it is given a kernel, if there is one.
 	WithKernel string
+	// OneInput says that it refuses further inputs.
+	OneInput bool
 
 	// Objective returns what is minimised, in TeX.
 	Objective func(Params) string
@@ -58,6 +81,9 @@ type Spec struct {
 	// Fit fills in a result from its sample and Params; see [Result.Sample] and [Result.Adopt].
 	// Once ctx is done it stops, with the best answer so far if it has one.
 	Fit func(ctx context.Context, r *Result) error
+
+	// takes says which of the registered kernels are among the choices of its parameter "kernel".
+	takes func(*KernelSpec) bool
 }
 
 // Recipe is a model's part of a Python script.
@@ -73,9 +99,12 @@ var specs []*Spec
 
 func init() {
 	for _, spec := range []Spec{
-		olsSpec, ridgeSpec, kernelRidgeSpec, huberSpec, lassoSpec, svrSpec, svmSpec, logisticSpec,
+		olsSpec, ridgeSpec, kernelRidgeSpec, huberSpec, lassoSpec, svrSpec, ltsSpec, theilSenSpec, svmSpec, logisticSpec,
 	} {
 		Register(spec)
+	}
+	for _, k := range kernel.BuiltIn {
+		RegisterKernel(k)
 	}
 }
 
@@ -87,6 +116,7 @@ func Register(spec Spec) {
 	if spec.Loss.At == nil && spec.Task != Classification {
 		spec.Loss = squaredLoss
 	}
+	spec.Parameters = slices.Clone(spec.Parameters)
 	specs = append(specs, &spec)
 }
 
@@ -109,7 +139,7 @@ func Lookup(model string) (*Spec, error) {
 			return spec, nil
 		}
 	}
-	return nil, Errorf(CodeInvalid, "The model must be one of %s, not %s.", strings.Join(Models(), ", "), quote(model))
+	return nil, Errorf(CodeInvalid, "The model must be one of %s, not %s.", strings.Join(Models(), ", "), words.Quote(model))
 }
 
 // Has reports whether the model offers all of these.
@@ -117,8 +147,8 @@ func (s *Spec) Has(offers Offer) bool { return s.Offers&offers == offers }
 
 // Kernels lists the kernels that the model takes.
 func (s *Spec) Kernels() []string {
-	kernel, _ := s.Parameter("kernel", "")
-	return kernel.Choices
+	choice, _ := s.Parameter("kernel", "")
+	return choice.Choices
 }
 
 // ParametersWith returns the model's parameters, and after its choice of kernel those of that kernel.
@@ -166,11 +196,7 @@ func (r *Result) Spec() *Spec { return r.spec }
 
 // Sample returns the points that are fitted.
 func (r *Result) Sample() []Point {
-	points := make([]Point, len(r.sample.used))
-	for k, i := range r.sample.used {
-		points[k] = r.sample.points[i]
-	}
-	return points
+	return num.Pick(r.sample.points, r.sample.used)
 }
 
 // Adopt makes f the fit of a regression, and scores it. It is for the Fit of a registered model.

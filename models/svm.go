@@ -2,20 +2,20 @@ package models
 
 import (
 	"context"
+	"errors"
 	"math"
-	"slices"
+	"sync"
 
-	"gonum.org/v1/gonum/floats"
-
-	"marginalia/models/internal/qp"
+	"marginalia/models/internal/machine"
+	"marginalia/models/internal/num"
+	"marginalia/models/internal/python"
 )
 
-// The SVM minimises ½‖w‖² + C Σ ξᵢ subject to yᵢ f(xᵢ) ≥ 1 − ξᵢ and ξᵢ ≥ 0. It is solved through
-// its dual, in the signed multipliers βᵢ = αᵢyᵢ.
+// The SVM minimises ½‖w‖² + C Σ ξᵢ subject to yᵢ f(xᵢ) ≥ 1 − ξᵢ and ξᵢ ≥ 0.
 var svmSpec = Spec{
 	Name: SVM, Title: "SVM", Help: "the widest margin", Task: Classification,
 	Parameters: []Parameter{
-		kernelParameter("linear", "poly", "rbf", "sigmoid"),
+		kernelParameter,
 		costParameter("The price of each unit of slack: a small C buys a wider margin with more violations.",
 			"wide margin", "few violations", "hard_margin"),
 		{
@@ -34,8 +34,9 @@ var svmSpec = Spec{
 	},
 	Loss:    hingeLoss,
 	Suggest: func(*Result) Params { return Params{"c": firmCost} },
-	Python:  svmRecipe,
+	Python:  scripted(python.SVM),
 	Fit:     classifier(fitSVM),
+	takes:   func(k *KernelSpec) bool { return !k.Series },
 }
 
 // firmCost is a C at which a boundary follows inputs of about unit scale, and its margin still shows.
@@ -60,133 +61,71 @@ func pricedSum(p Params) string {
 	return `C\sum`
 }
 
-func fitSVM(ctx context.Context, r *Result) error {
-	m := newClassMachine(r)
-	solve := m.solveSoft
-	if m.hard {
-		solve = func(ctx context.Context) (certificate, error) { return m.solveHard(ctx, r) }
+func fitSVM(ctx context.Context, r *Result) (err error) {
+	p, u := r.problem()
+	var s machine.Solution
+	if signs := num.Pick(r.Signs, r.sample.used); r.Params.Bool("hard_margin") {
+		s, err = r.separate(ctx, p, signs)
+		r.Prices = nil
+	} else {
+		s, err = machine.Soft(ctx, p, signs, num.Pick(r.Prices, r.sample.used))
 	}
-	c, err := solve(ctx)
 	if err != nil {
 		return err
 	}
-	m.report(ctx, r, c)
+	r.adopt(ctx, s, u, RoleOutside, RoleMargin, RoleInside, RoleMisclassified)
+	if p.Indefinite {
+		r.warn(warnNotConvex, "The %s kernel is not a true inner product, so this boundary may not be the "+
+			"best one and no optimum is claimed. Choose the RBF kernel for a certified fit.", r.Kernel().Name)
+	} else if s.NormSquared > 0 {
+		r.Metrics.MarginWidth = new(2 / math.Sqrt(s.NormSquared))
+	}
+	if !s.Certified && !(p.Indefinite && s.Settled) {
+		r.warnProvisional(ctx, "boundary")
+		return nil
+	}
+	if r.warnFlat(s); s.Leeway > 0 {
+		r.warn(warnInterceptNotUnique, "No point on the margin pins the boundary down: every b in an interval of "+
+			"width %.3g is equally good, and this is its midpoint. A larger C usually settles it.", s.Leeway)
+	}
 	return nil
 }
 
-// newClassMachine asks y·f ≥ 1 of each fitted point.
-func newClassMachine(r *Result) *machine {
-	s, hard := r.sample, r.Params.Bool("hard_margin")
-	units, remote := r.workingUnits()
-	demands := make([]demand, len(s.used))
-	for k, i := range s.used {
-		demands[k] = demand{units.fitted(s.x[k], s.y[k]), r.Signs[i], r.Signs[i], r.Prices[i]}
-		if hard {
-			demands[k].price = 1
-		}
+// separate fits a hard margin, or says why there is none.
+func (r *Result) separate(ctx context.Context, p machine.Problem, signs []float64) (machine.Solution, error) {
+	helps := sync.OnceValue(func() bool { return r.separableIfStandardized(ctx, signs) })
+	s, err := machine.Hard(ctx, p, signs, helps)
+	remedy := "try the RBF kernel"
+	if r.Kernel().Width != nil && r.Params["gamma"] != nil {
+		remedy = "raise γ"
 	}
-	m := newMachine(newKernel(r.Params), demands)
-	m.units, m.remote, m.hard, m.convex = units, remote, hard, !r.Kernel().Indefinite
-	m.takeHint(r, func(k int, alpha float64) (int, float64) { return k, alpha })
-	return m
-}
-
-const (
-	// While |f − b| cannot pass faintReach, the multipliers are proportional to C.
-	faintReach = 0.25
-	// mostGain keeps the multipliers' squares within range.
-	mostGain = 1e140
-)
-
-// solveSoft solves for a larger C where f − b is so small that it would vanish beside the targets ±1.
-func (m *machine) solveSoft(ctx context.Context) (certificate, error) {
-	reach := floats.Dot(m.prices, m.counts) * floats.Max(m.diagonal)
-	if !m.convex || !(reach < faintReach/2) {
-		return m.solve(ctx)
-	}
-	_, exponent := math.Frexp(min(faintReach/reach, mostGain))
-	gain := math.Ldexp(1, exponent-1)
-	floats.Scale(gain, m.prices)
-	floats.Scale(gain, m.hint)
-	scaled, err := m.solve(ctx)
-	if err != nil {
-		return scaled, err
-	}
-	for _, v := range [][]float64{m.prices, scaled.beta, scaled.values} {
-		floats.Scale(1/gain, v)
-	}
-	c := m.certify(qp.Solution{Beta: scaled.beta, Product: scaled.values, Noise: epsilon, Settled: scaled.settled})
-	c.flat = scaled.flat
-	return c, nil
-}
-
-// report fills in the result from a certificate.
-func (m *machine) report(ctx context.Context, r *Result, c certificate) {
-	if c.flat {
-		// What is left of w is rounding noise, which would draw contours.
-		c.surface, c.b, c.normSquared = level, math.Round(c.b+c.values[0])+0, 0
-		clear(c.values)
-	}
-	r.adoptDecision(&decision{units: m.units, surface: m.surface(&c), b: c.b})
-	r.NormSquared, r.Loss, r.Penalty, r.Dual = c.normSquared, c.loss, c.normSquared/2, c.dual
-	r.Objective = r.Loss + r.Penalty
-	if m.convex {
-		r.DualityGap, r.Converged = new(c.gap), c.gap <= certifiedGap
-	}
-	if c.normSquared > 0 && m.convex {
-		r.Metrics.MarginWidth = new(2 / math.Sqrt(c.normSquared))
-	}
-	if m.hard {
-		r.Prices = nil
-	}
-	m.reportPoints(r, &c)
-	m.reportWarnings(ctx, r, &c)
-}
-
-func (m *machine) reportPoints(r *Result, c *certificate) {
-	n := len(r.sample.points)
-	r.Alpha, r.Slack = make([]float64, n), make([]float64, n)
-	r.Roles, r.Metrics.SupportVectors = slices.Repeat([]Role{RoleExcluded}, n), new(0)
-	for k, i := range r.sample.used {
-		site := m.siteOf[k]
-		sign, f := m.signs[site], c.values[site]+c.b
-		r.Fitted[i], r.Roles[i] = f, c.role(sign*f)
-		r.Alpha[i] = m.alpha(c, k)
-		if r.Roles[i].Supports() {
-			*r.Metrics.SupportVectors++
-		}
-		if r.Roles[i] == RoleInside || r.Roles[i] == RoleMisclassified {
-			r.Slack[i] = 1 - sign*f
-		}
-	}
-}
-
-func (c *certificate) role(margin float64) Role {
 	switch {
-	case margin > 1+c.tolerance:
-		return RoleOutside
-	case margin >= 1-c.tolerance:
-		return RoleMargin
-	case margin >= -c.tolerance:
-		return RoleInside
+	case !errors.Is(err, machine.ErrNoBoundary):
+		return s, err
+	case helps():
+		return s, &Error{Code: CodeNotSeparable, Remedy: "standardize", Message: "The classes can be separated, " +
+			"but at this scale no such boundary was found. Standardize the inputs, or switch the hard margin off."}
+	case ctx.Err() != nil:
+		return s, Errorf(CodeNotSeparable, "No boundary that separates the classes was found in time. "+
+			"Switch the hard margin off to allow violations.")
 	}
-	return RoleMisclassified
+	return s, Errorf(CodeNotSeparable, "No boundary was found that separates the two classes with this kernel. "+
+		"Switch the hard margin off to allow violations, or %s.", remedy)
 }
 
-func (m *machine) reportWarnings(ctx context.Context, r *Result, c *certificate) {
-	if !m.convex {
-		r.warn(warnNotConvex, "The sigmoid kernel is not a true inner product, so this boundary may not be the "+
-			"best one and no optimum is claimed. Choose the RBF kernel for a certified fit.")
+// separableIfStandardized reports whether switching standardize on would make the same request succeed.
+func (r *Result) separableIfStandardized(ctx context.Context, signs []float64) bool {
+	if r.Params.Bool("standardize") {
+		return false
 	}
-	if m.convex && !r.Converged || !m.convex && !c.settled {
-		r.warnProvisional(ctx, "boundary")
-		return
+	params := r.Params.With("standardize", true)
+	if r.Params.Number("gamma") == r.sample.defaultGamma() || r.Kernel().Powers {
+		delete(params, "gamma")
 	}
-	if c.flat {
-		r.warnFlat(m, c.b)
+	probe, err := prepare(Request{Model: r.Model, Params: params, Points: r.Sample()})
+	if err != nil {
+		return false
 	}
-	if m.convex && !m.hard && c.loose() {
-		r.warn(warnInterceptNotUnique, "No point on the margin pins the boundary down: every b in an interval of "+
-			"width %.3g is equally good, and this is its midpoint. A larger C usually settles it.", c.leeway)
-	}
+	p, _ := probe.problem()
+	return machine.Separable(ctx, p, signs)
 }

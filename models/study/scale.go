@@ -85,7 +85,7 @@ func measure(spec *models.Spec, req models.Request) measures {
 	m.centred = req.Params["intercept"] != false
 	points, _ := fittedPoints(req)
 	for _, point := range points {
-		for j, value := range inputsOf(spec, point) {
+		for j, value := range spec.Task.Inputs(point) {
 			if j == len(m.inputs) {
 				m.inputs = append(m.inputs, nil)
 			}
@@ -110,14 +110,6 @@ func measure(spec *models.Spec, req models.Request) measures {
 	return m
 }
 
-// inputsOf returns what a model predicts from.
-func inputsOf(spec *models.Spec, p models.Point) []float64 {
-	if spec.Task == models.Classification {
-		return []float64{p.X, p.Y}
-	}
-	return append([]float64{p.X}, p.Inputs.Values()...)
-}
-
 // number returns a parameter's value or its default, held to its limits; 0 if it has neither.
 func (m measures) number(name string) float64 {
 	p, applies := m.spec.Parameter(name, m.req.Params.Text("kernel"))
@@ -132,6 +124,9 @@ func (m measures) featureVariance() (total, narrowest float64) {
 	kernel := models.LookupKernel(m.req.Params.Text("kernel"))
 	if !kernel.Straight && !kernel.Powers {
 		return 1, 1 // such a kernel is at most 1
+	}
+	if m.req.Params.Bool("standardize_powers") {
+		return m.number("degree") + float64(len(m.inputs)-1), 1
 	}
 	narrowest = math.Inf(1)
 	for _, input := range m.inputs {

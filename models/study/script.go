@@ -37,6 +37,8 @@ func Script(fits []Scripted) (string, error) {
 			omitted = append(omitted, fmt.Sprintf("%q is left out, because it could not be fitted.", fit.Name))
 		case fit.Result.Spec().Python == nil:
 			omitted = append(omitted, fmt.Sprintf("%q is left out, because its model has no Python recipe.", fit.Name))
+		case !fit.Result.Kernel().InScikit && fit.Result.Kernel().Python == "":
+			omitted = append(omitted, fmt.Sprintf("%q is left out, because its kernel has no Python.", fit.Name))
 		default:
 			tables = addToTable(tables, fit)
 		}

@@ -11,6 +11,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"marginalia/models"
+	"marginalia/models/internal/python"
 	"marginalia/models/notation"
 )
 
@@ -39,7 +40,7 @@ func newTable(fit Scripted) *table {
 	var rows, leftOut, heldOut []string
 	_, fitted := fittedPoints(fit.Request)
 	for i, point := range fit.Request.Points {
-		rows = append(rows, pythonRow(append(inputsOf(t.spec, point), t.target(point))))
+		rows = append(rows, pythonRow(append(t.spec.Task.Inputs(point), t.target(point))))
 		if _, found := slices.BinarySearch(fitted, i); !found {
 			leftOut = append(leftOut, strconv.Itoa(i))
 		}
@@ -47,15 +48,15 @@ func newTable(fit Scripted) *table {
 			heldOut = append(heldOut, strconv.Itoa(i))
 		}
 	}
-	t.source = t.legend() + t.scalesNote() + "points = np.array(" + pythonList(rows) + ", dtype=float)\n"
+	t.source = t.legend() + t.scalesNote() + "points = np.array(" + python.List(rows) + ", dtype=float)\n"
 	if leftOut == nil {
 		t.source += "X, y = points[:, :-1], points[:, -1]\n"
 	} else {
-		t.source += "left_out = " + pythonList(leftOut) + "\nfitted = np.delete(points, left_out, axis=0)\n" +
+		t.source += "left_out = " + python.List(leftOut) + "\nfitted = np.delete(points, left_out, axis=0)\n" +
 			"X, y = fitted[:, :-1], fitted[:, -1]\n"
 	}
 	if t.heldOut = heldOut != nil; t.heldOut {
-		t.source += "held_out = " + pythonList(heldOut) +
+		t.source += "held_out = " + python.List(heldOut) +
 			"\nX_test, y_test = points[held_out, :-1], points[held_out, -1]\n"
 	}
 	return t
@@ -88,7 +89,11 @@ func (t *table) legend() string {
 		for k, class := range t.classes {
 			entries[k] = fmt.Sprintf("%g: %q", t.target(models.Point{Class: class}), class)
 		}
-		return "classes = {" + strings.Join(entries, ", ") + "}\n# Each row is x1, x2 and the class.\n"
+		inputs := "x1, x2"
+		if count := t.fits[0].Result.InputCount(); count > 2 {
+			inputs = fmt.Sprintf("x1 to x%d,", count)
+		}
+		return "classes = {" + strings.Join(entries, ", ") + "}\n# Each row is " + inputs + " and the class.\n"
 	case t.fits[0].Request.Points[0].Inputs.Len() > 0:
 		return "# Each row is x, the further inputs, and y.\n"
 	}
@@ -129,7 +134,7 @@ func (t *table) check(predict string, fit Scripted) string {
 		allowed = share*stat.PopStdDev(ys, nil) + 1e-12*floats.Norm(ys, math.Inf(1))
 	}
 	return fmt.Sprintf("check(%s(points[%s, :-1]), %s, allowed=%.1g)\n",
-		predict, pythonList(rows), pythonList(pythonNumbers(values)), allowed)
+		predict, python.List(rows), python.List(pythonNumbers(values)), allowed)
 }
 
 // scores returns the lines that check and score a prediction function, and apply it to any further points.
@@ -151,10 +156,10 @@ func (t *table) scores(predict string, fit Scripted) string {
 	}
 	rows := make([]string, len(at))
 	for i, point := range at {
-		rows[i] = pythonRow(inputsOf(t.spec, point))
+		rows[i] = pythonRow(t.spec.Task.Inputs(point))
 	}
 	return lines + fmt.Sprintf("print(\"%s:\", %s(np.array(%s, dtype=float)).tolist())\n",
-		answers, predict, pythonList(rows))
+		answers, predict, python.List(rows))
 }
 
 func pythonRow(values []float64) string { return "[" + strings.Join(pythonNumbers(values), ", ") + "]" }
@@ -165,22 +170,4 @@ func pythonNumbers(values []float64) []string {
 		texts[i] = strconv.FormatFloat(value, 'g', -1, 64)
 	}
 	return texts
-}
-
-// pythonList writes a short list on one line, and wraps a long one.
-func pythonList(texts []string) string {
-	const shortList, columns = 60, 100
-	if line := strings.Join(texts, ", "); len(line) <= shortList {
-		return "[" + line + "]"
-	}
-	var list strings.Builder
-	column := math.MaxInt32
-	for _, text := range texts {
-		if column += len(text) + 2; column > columns {
-			list.WriteString("\n   ")
-			column = len(text) + 5
-		}
-		list.WriteString(" " + text + ",")
-	}
-	return "[" + list.String() + "\n]"
 }

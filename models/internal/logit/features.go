@@ -18,6 +18,8 @@ type Solution struct {
 	Weights []float64
 	// Terms is w as a sum over the points, where time ran out before Beta came to be that.
 	Terms []float64
+	// Product returns Kv, where there is a kernel matrix.
+	Product func(v []float64) []float64
 }
 
 // featureSpace holds (b, w) as coordinates in a basis.

@@ -16,13 +16,14 @@ const (
 	leastStiffness = 1e-8
 	// tinyStiffness stands in for one that has underflowed.
 	tinyStiffness = 1e-200
-	// maxStored is the most points whose K is held whole: 8 MB.
+	// maxStored is the most points whose K is held, in 4 MB, even though its products are cheap.
 	maxStored = 1000
 )
 
 // Matrix gives access to a positive semi-definite K.
 type Matrix interface {
 	At(i, j int) float64
+	// Column sets dst to the start of column j.
 	Column(dst []float64, j int)
 	// AddProduct adds Kv to dst.
 	AddProduct(dst, v []float64)
@@ -31,7 +32,7 @@ type Matrix interface {
 // kernelSpace holds w as Σ βᵢφᵢ, with Σβ = 0.
 type kernelSpace struct {
 	matrix        Matrix
-	stored        []float64
+	stored        [][]float64 // the rows of K, up to the diagonal
 	sketch        *sketch
 	beta, product []float64 // β and Kβ
 	b             float64
@@ -41,21 +42,23 @@ type kernelSpace struct {
 }
 
 // Kernel fits a kernel matrix. Newton's equations are solved by conjugate gradients, which need
-// only products with K.
-func Kernel(ctx context.Context, p Problem, matrix Matrix) Solution {
+// only products with K. Unless those are cheap it holds half of K.
+func Kernel(ctx context.Context, p Problem, matrix Matrix, cheapProducts bool) Solution {
 	n := len(p.Signs)
 	s := &kernelSpace{
 		matrix: matrix, sketch: newSketch(matrix, n), b: p.Prior(), beta: filled(0, n), product: filled(0, n),
 		dBeta: filled(0, n), dProduct: filled(0, n), change: filled(0, n),
 	}
-	if n <= maxStored {
-		s.stored = make([]float64, n*n)
-		for j := range n {
-			matrix.Column(s.stored[j*n:][:n], j)
+	if n <= maxStored || !cheapProducts {
+		room := make([]float64, n*(n+1)/2)
+		for j := 0; j < n && ctx.Err() == nil; j++ {
+			matrix.Column(room[:j+1], j)
+			s.stored, room = append(s.stored, room[:j+1]), room[j+1:]
 		}
 	}
 	p.descend(ctx, s, filled(s.b, n))
 	solution := Solution{Beta: make([]float64, n), Intercept: s.b}
+	solution.Product = func(v []float64) []float64 { return s.multiply(make([]float64, n), v) }
 	for i, sign := range p.Signs {
 		solution.Beta[i] = sign * min(max(sign*s.beta[i], 0), p.Costs[i])
 	}
@@ -65,15 +68,16 @@ func Kernel(ctx context.Context, p Problem, matrix Matrix) Solution {
 	return solution
 }
 
-func (s *kernelSpace) multiply(dst, v []float64) {
-	if s.stored == nil {
-		clear(dst)
+func (s *kernelSpace) multiply(dst, v []float64) []float64 {
+	if clear(dst); len(s.stored) < len(v) {
 		s.matrix.AddProduct(dst, v)
-		return
+		return dst
 	}
-	for i := range dst {
-		dst[i] = floats.Dot(s.stored[i*len(v):][:len(v)], v)
+	for i, row := range s.stored {
+		dst[i] = floats.Dot(row, v[:i+1])
+		floats.AddScaled(dst[:i], v[i], row[:i])
 	}
+	return dst
 }
 
 // direction solves (K + W⁻¹)dβ + db = W⁻¹(pulls − β) with Σdβ = 0, where W holds the stiffness.

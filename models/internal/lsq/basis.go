@@ -25,7 +25,7 @@ type Design struct {
 	X []float64
 	Units
 	Further []Input
-	// Gains is read only where Lambda > 0, and must then be positive from j = 1.
+	// Gains is read only where there is a penalty, and must then be positive from j = 1.
 	// Gains[0] = 0 means that there is no constant feature.
 	Gains  []float64
 	Lambda float64

@@ -15,7 +15,7 @@ const (
 	// mostRounding bounds that allowance as a share of the input's range, for inputs far from 0.
 	mostRounding = 1e-7
 	// usualColumns is room for a frame's values that needs no allocation.
-	usualColumns = 36
+	usualColumns = 80
 )
 
 // A frame is a list of well-conditioned functions that span a Design's: what Gaussian elimination

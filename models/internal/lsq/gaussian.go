@@ -36,8 +36,7 @@ type stretch struct {
 
 // Gaussian is a kernel ridge fit with the kernel exp(−(rate·(u − v))²).
 type Gaussian struct {
-	Intercept, NormSquared float64
-	Residuals              []float64
+	Fit
 
 	x         []float64
 	order     []int   // of x, rising

@@ -8,19 +8,13 @@ import (
 	"gonum.org/v1/gonum/floats"
 )
 
-// Leverage returns the diagonal of the matrix that takes y to the fitted values.
-func (g *Gaussian) Leverage() []float64 {
-	leverage, _ := g.Variances(context.Background(), g.x) // nothing here can fail
-	return leverage
-}
-
 // A probe is a point's features among the nodes of one stretch.
 type probe struct {
 	index    int
 	position float64
 }
 
-// Variances extends Leverage to any x, as φᵀ(ΦᵀΦ + λI)⁻¹φ plus the intercept's share.
+// Variances extends the leverage to any x, as φᵀ(ΦᵀΦ + λI)⁻¹φ plus the intercept's share.
 // It factors again, so that a fit need not hold on to the factor. Its only error is that of ctx.
 func (g *Gaussian) Variances(ctx context.Context, xs []float64) ([]float64, error) {
 	probes := map[int][]probe{} // by the first node of their stretch

@@ -20,7 +20,7 @@ const (
 	tieRounding = 1e-9
 )
 
-// A Lasso minimises ‖y − p(X)‖² + λ‖w‖₁ over a Design's polynomials, with gains of 1.
+// A Lasso minimises ‖y − p(X)‖² + λ‖w‖₁ over a Design's polynomials.
 //
 // Between knots, where a weight leaves 0 or returns to it, the weights are linear in λ (Osborne,
 // Presnell and Turlach, 2000). It follows them down from w = 0. The inner products come from the
@@ -58,20 +58,32 @@ func NewLasso(d Design, y []float64) (*Lasso, bool) {
 	}
 	l.table = newTable(d, 1-l.free, true)
 	products, ok := l.products()
-	if !ok {
+	if !ok || !(floats.Max(d.Gains) <= math.MaxFloat64) {
 		return nil, false
 	}
 	// Sweeping a column in costs the digits of the condition number squared, and so does sweeping it out.
-	l.bits = baseBits + 4*exponentRange(l.monomials(d.Units, d.Further, baseBits))
+	l.bits = baseBits + 4*exponentRange(l.inFeatures(baseBits))
 	if l.bits > maxBits {
 		return nil, false
 	}
-	l.invert(l.monomials(d.Units, d.Further, l.bits))
+	l.invert(l.inFeatures(l.bits))
 	l.assemble(products)
 	if d.Intercept {
 		l.sweep(0)
 	}
 	return l, true
+}
+
+// inFeatures returns each function of the frame as weights of the features.
+func (l *Lasso) inFeatures(bits uint) wideMatrix {
+	d := l.design
+	m := l.monomials(d.Units, d.Further, bits)
+	for _, column := range m {
+		for j := 1; j < min(len(column), len(d.Gains)); j++ {
+			column[j].Quo(&column[j], big.NewFloat(d.Gains[j]))
+		}
+	}
+	return m
 }
 
 // invert finds the features in the frame, from the frame in the features.
@@ -284,6 +296,9 @@ func (l *Lasso) Fit() (Polynomial, []float64) {
 		addScaled(inFrame, &p.wide[j], feature)
 	}
 	p.rounded = narrow(inFrame)
+	for j := 1; j <= degree; j++ {
+		p.wide[j-l.first].Mul(&p.wide[j-l.first], big.NewFloat(d.Gains[j]))
+	}
 	residuals := slices.Clone(l.y)
 	floats.Sub(residuals, combine(l.values, p.rounded))
 	return p, residuals

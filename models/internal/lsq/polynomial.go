@@ -26,6 +26,15 @@ func (b *Basis) Polynomial(u []float64) Polynomial {
 	return p
 }
 
+// Line returns the polynomial level + slope·(x − centre).
+func Line(centre, level, slope float64) Polynomial {
+	f := frame{nodes: []float64{centre}, spans: []float64{1}}
+	p := Polynomial{frame: f, source: f, rounded: []float64{level, slope}, wide: wideVector(2, baseBits), bits: baseBits}
+	p.wide[0].SetFloat64(level)
+	p.wide[1].SetFloat64(slope)
+	return p
+}
+
 // At evaluates the polynomial.
 func (p *Polynomial) At(x float64, further []float64) float64 {
 	return p.frame.sum(p.rounded, x, further)

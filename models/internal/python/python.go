@@ -1,8 +1,10 @@
-// Package python holds the definitions that exported scripts need beyond scikit-learn and SciPy.
+// Package python writes each model's part of an exported script. Its .py files hold the definitions that
+// scripts need beyond scikit-learn and SciPy.
 package python
 
 import (
 	"embed"
+	"math"
 	"strings"
 )
 
@@ -22,4 +24,22 @@ func Part(name string) (imports []string, definitions string) {
 		}
 	}
 	return imports, definitions
+}
+
+// List writes a short list on one line, and wraps a long one.
+func List(texts []string) string {
+	const shortList, columns = 60, 100
+	if line := strings.Join(texts, ", "); len(line) <= shortList {
+		return "[" + line + "]"
+	}
+	var list strings.Builder
+	column := math.MaxInt32
+	for _, text := range texts {
+		if column += len(text) + 2; column > columns {
+			list.WriteString("\n   ")
+			column = len(text) + 5
+		}
+		list.WriteString(" " + text + ",")
+	}
+	return "[" + list.String() + "\n]"
 }

@@ -202,9 +202,15 @@ func (a *activeSet) violators() []int {
 
 // enter moves variable j, and the basis with it, until j is at a bound or can join the basis.
 func (a *activeSet) enter(j int) {
-	residual := a.residual[j]
+	residual, column := a.residual[j], a.columns.columns[j]
+	entry := func(i int) float64 {
+		if column != nil {
+			return column[i]
+		}
+		return a.Matrix.At(i, j)
+	}
 	for _, i := range a.touched {
-		residual -= a.Matrix.At(i, j) * (a.beta[i] - a.start[i])
+		residual -= entry(i) * (a.beta[i] - a.start[i])
 	}
 	pull := residual - a.b
 	sign := math.Copysign(1, pull)
@@ -213,7 +219,7 @@ func (a *activeSet) enter(j int) {
 	}
 	solved := a.solved[:0]
 	for _, i := range a.basis {
-		solved = append(solved, a.Matrix.At(i, j)+a.shift)
+		solved = append(solved, entry(i)+a.shift)
 	}
 	a.solved = solved
 	a.factor.Forward(solved)

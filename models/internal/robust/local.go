@@ -4,6 +4,8 @@ import (
 	"context"
 	"math"
 	"slices"
+
+	"marginalia/models/internal/num"
 )
 
 // fewestForCurves is the least number of points that can tell an outlier from a bend.
@@ -60,19 +62,19 @@ func medianLine(x, y []float64, at int) float64 {
 			}
 		}
 		if len(inner) > 0 {
-			outer = append(outer, median(inner))
+			outer = append(outer, num.Median(inner))
 		}
 	}
 	var slope float64
 	if len(outer) > 0 {
-		slope = median(outer)
+		slope = num.Median(outer)
 	}
 	for i := range x {
 		if i != at {
 			levels = append(levels, y[i]-slope*(x[i]-x[at]))
 		}
 	}
-	return median(levels)
+	return num.Median(levels)
 }
 
 // parabolaError is how far point i lies from a parabola through its trusted neighbours, scaled

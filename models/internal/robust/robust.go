@@ -1,12 +1,13 @@
-// Package robust finds the points that do not follow the trend of the rest. Its functions take
-// points sorted by x, and the size below which a residual is only rounding noise.
+// Package robust fits the trend of most points, and finds those that do not follow it. Its functions
+// take points sorted by x. Noise is the size below which a residual is only rounding error.
 package robust
 
 import (
 	"math"
-	"slices"
 
 	"gonum.org/v1/gonum/stat/distuv"
+
+	"marginalia/models/internal/num"
 )
 
 // cutoff returns how many standard deviations make an outlier among n points. It is at least 3,
@@ -16,16 +17,10 @@ func cutoff(n, freedom int) float64 {
 	return max(3, t.Quantile(1-0.025/float64(n)))
 }
 
-// median reorders its argument.
-func median(values []float64) float64 {
-	slices.Sort(values)
-	return (values[(len(values)-1)/2] + values[len(values)/2]) / 2
-}
-
 // deviation estimates the standard deviation of the errors from their sizes. The median gives a
 // first estimate, and the errors within 3 of those a more precise one.
 func deviation(sizes []float64) float64 {
-	rough := median(slices.Clone(sizes)) / 0.6745
+	rough := num.Median(sizes) / 0.6745
 	var sum, count float64
 	for _, e := range sizes {
 		if e <= 3*rough {

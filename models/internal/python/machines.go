@@ -1,10 +1,11 @@
-package models
+package python
 
 import (
 	"cmp"
 	"fmt"
 	"math"
-	"slices"
+
+	"marginalia/models/internal/num"
 )
 
 // libsvmLimits make LIBSVM go on to the optimum, but not for ever.
@@ -17,23 +18,10 @@ const (
 	mostComponents = 2000
 )
 
-// kernelSize is the mean of k(x, x), on the inputs as the script has them.
-func (s *script) kernelSize() (size float64) {
-	points := s.Sample()
-	for _, p := range points {
-		size += s.Similarity(p, p) / float64(len(points))
-	}
-	if s.Kernel().Straight {
-		mean := s.MeanPoint()
-		size -= s.Similarity(mean, mean) // the script centres them
-	}
-	return size
-}
-
 // stalls reports whether LIBSVM should give way to a solver of the script's own. It then defines that one.
 func (s *script) stalls(cost float64) bool {
-	tooMany := !s.Kernel().Straight && len(s.sample.used) > mostComponents
-	if cost*s.kernelSize() <= stallingCost || s.Kernel().Indefinite || tooMany {
+	tooMany := !s.Kernel.Straight && len(s.Y) > mostComponents
+	if cost*s.KernelSize <= stallingCost || s.Kernel.Indefinite || tooMany {
 		return false
 	}
 	s.line("# At this C and in these units scikit-learn's solver stalls, so minimise its objective directly.")
@@ -43,13 +31,12 @@ func (s *script) stalls(cost float64) bool {
 
 // explicitFeatures returns the name of a transformer whose dot products are the kernel.
 func (s *script) explicitFeatures() string {
-	if s.Kernel().Straight {
+	if s.Kernel.Straight {
 		return "scaler"
 	}
-	s.use("sklearn.metrics.pairwise", "pairwise_kernels")
 	s.use("sklearn.preprocessing", "FunctionTransformer")
 	s.line("U = scaler.transform(X)")
-	s.function("kernel(X)", "return pairwise_kernels(scaler.transform(X), U, "+s.kernelArguments("metric")+")")
+	s.defineColumns()
 	s.line(`# This solver takes no kernel, so give it features whose dot products are the kernel.
 values, vectors = np.linalg.eigh(kernel(X))
 kept = values > 1e-14 * values[-1]  # the others are rounding errors
@@ -57,7 +44,8 @@ features = FunctionTransformer(lambda X: kernel(X) @ vectors[:, kept] / np.sqrt(
 	return "features"
 }
 
-func svmRecipe(r *Result) Recipe {
+// SVM writes a soft or a hard margin.
+func SVM(r Fit) Recipe {
 	const meaning = "The decision value f: 0 on the boundary, and -1 and 1 on the margins."
 	s, estimator, cost := newScript(r, false), "SVC", r.Params.Number("c")
 	if r.Params.Bool("hard_margin") {
@@ -69,11 +57,11 @@ func svmRecipe(r *Result) Recipe {
 		s.classify(fmt.Sprintf("LeastSlack(C=%g)", cost), s.explicitFeatures(), meaning)
 		return s.Recipe
 	}
-	if slices.ContainsFunc(r.Parts(), func(m *Result) bool { return m.Warned(warnInterceptNotUnique) }) {
+	if r.LooseIntercept {
 		estimator = "MidpointSVC"
 		s.define("midpoint_svc")
 	}
-	if r.Kernel().Indefinite {
+	if r.Kernel.Indefinite {
 		s.line("# This kernel's problem is not convex, so two solvers may end at different fits.")
 	}
 	s.use("sklearn.svm", "SVC")
@@ -81,9 +69,10 @@ func svmRecipe(r *Result) Recipe {
 	return s.Recipe
 }
 
-func svrRecipe(r *Result) Recipe {
+// SVR writes support-vector regression.
+func SVR(r Fit) Recipe {
 	s, transformer := newScript(r, false), "scaler"
-	mean, sd := meanAndDeviation(r.sample.y)
+	mean, sd := num.MeanAndDeviation(r.Y)
 	sd = cmp.Or(sd, 1)
 	var middle, height, over string
 	target := "y"
@@ -106,10 +95,11 @@ func svrRecipe(r *Result) Recipe {
 	return s.Recipe
 }
 
-func logisticRecipe(r *Result) Recipe {
+// Logistic writes logistic regression.
+func Logistic(r Fit) Recipe {
 	const vanishingLoss = 1e6 // beyond this C, for a kernel of unit size, the loss can fall below any tolerance
 	s, estimator := newScript(r, false), `LogisticRegression(C=%s, solver="newton-cholesky", tol=1e-10)`
-	if r.Params.Number("c")*s.kernelSize() > vanishingLoss {
+	if r.Params.Number("c")*s.KernelSize > vanishingLoss {
 		s.line("# At this C and in these units LogisticRegression stops early, so minimise its objective directly.")
 		s.define("least_log_loss")
 		estimator = "LeastLogLoss(C=%s)"
@@ -130,7 +120,7 @@ func (s *script) classify(estimator, transformer, meaning string) {
 		s.line(`prices = compute_sample_weight("balanced", y)  # each multiplies its point's C`)
 	}
 	inputs, prices := transformer+".transform(X)", when(balanced, ", sample_weight=prices")
-	if len(s.Classes) == 2 {
+	if s.Classes == 2 {
 		s.line("model = %s\nmodel.fit(%s, y%s)", estimator, inputs, prices)
 		s.function("predict(X)", `"""`+meaning+`"""`, "return model.decision_function("+inputs+")")
 		s.printCoefficients("", "")
@@ -143,7 +133,7 @@ func (s *script) classify(estimator, transformer, meaning string) {
 		fmt.Sprintf("return model.fit(%s.transform(X[rows]), y[rows] == positive%s)",
 			transformer, prices+when(balanced, "[rows]")),
 	)
-	if s.Params.Text("multiclass") == OneAgainstRest {
+	if s.Params.Text("multiclass") == "ovr" {
 		s.line("machines = [machine(slice(None), k) for k in classes]")
 		s.function("predict(X)", `"""The class whose machine gives the largest f."""`,
 			"return np.argmax([model.decision_function("+inputs+") for model in machines], axis=0)")

@@ -1,4 +1,4 @@
-package models
+package kernel
 
 import (
 	"maps"
@@ -6,11 +6,8 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/blas"
-	"gonum.org/v1/gonum/blas/gonum"
 	"gonum.org/v1/gonum/floats"
 )
-
-var matrices gonum.Implementation
 
 // A Gaussian is the convolution of two narrower ones, and the trapezoid rule gives that integral to
 // rounding error. So on each axis exp(−γ(u − v)²) = gain · Σ exp(−2γ(u − g)²)·exp(−2γ(v − g)²), over
@@ -41,7 +38,7 @@ type latticeAxis struct {
 	falls   [window/2 + 1]float64 // the narrow Gaussian at each number of spacings
 }
 
-func newLatticeAxis(gamma float64, axis int, groups ...[]vector) (a *latticeAxis, ok bool) {
+func newLatticeAxis(gamma float64, axis int, groups ...Rows) (a *latticeAxis, ok bool) {
 	fraction, exponent := math.Frexp(nodeSpacing / math.Sqrt(gamma))
 	spacing := math.Ldexp(math.Round(math.Ldexp(fraction, spacingBits)), exponent-spacingBits)
 	a = &latticeAxis{
@@ -50,12 +47,13 @@ func newLatticeAxis(gamma float64, axis int, groups ...[]vector) (a *latticeAxis
 	}
 	constant, last := true, int64(-1)
 	for _, points := range groups {
-		for _, p := range points {
-			if !(math.Abs(p[axis]) < farthestNode/2*spacing) {
+		for i := range points.Len() {
+			u := points.at(i, axis)
+			if !(math.Abs(u) < farthestNode/2*spacing) {
 				return nil, false
 			}
-			constant = constant && p[axis] == groups[0][0][axis]
-			if block := (a.firstNode(p[axis]) + farthestNode) / window; block != last {
+			constant = constant && u == groups[0].at(0, axis)
+			if block := (a.firstNode(u) + farthestNode) / window; block != last {
 				a.blocks[block], a.blocks[block+1], last = 0, 0, block
 			}
 		}
@@ -102,7 +100,7 @@ type lattice struct {
 }
 
 // spread returns the sum's lattice for reading at these points, or nil if it would be too large.
-func (s rbfSurface) spread(points []vector) *lattice {
+func (s rbfSum) spread(points Rows) *lattice {
 	x, okX := newLatticeAxis(s.gamma, 0, s.centres, points)
 	y, okY := newLatticeAxis(s.gamma, 1, s.centres, points)
 	if !okX || !okY || x.size > maxNodes/y.size {
@@ -110,27 +108,27 @@ func (s rbfSurface) spread(points []vector) *lattice {
 	}
 	l := &lattice{x, y, make([]float64, x.size*y.size)}
 	across, up := make([]float64, x.width), make([]float64, y.width)
-	for c, centre := range s.centres {
-		corner := x.touch(across, centre[0]) + y.touch(up, centre[1])*x.size
-		weight := s.weights[c] * x.gain * y.gain
+	for c, weight := range s.weights {
+		corner := x.touch(across, s.centres.at(c, 0)) + y.touch(up, s.centres.at(c, 1))*x.size
+		weight = weight * x.gain * y.gain
 		matrices.Dger(len(up), len(across), weight, up, 1, across, 1, l.nodes[corner:], x.size)
 	}
 	return l
 }
 
 // spreadFor is spread for a grid. It also returns nil if the lattice has more rows than there are centres.
-func (s rbfSurface) spreadFor(xs, ys []float64) *lattice {
-	edges := make([]vector, 0, len(xs)+len(ys))
+func (s rbfSum) spreadFor(xs, ys []float64) *lattice {
+	edges := make([]float64, 0, 2*(len(xs)+len(ys)))
 	for _, x := range xs {
-		edges = append(edges, vector{x, ys[0]})
+		edges = append(edges, x, ys[0])
 	}
 	for _, y := range ys {
-		edges = append(edges, vector{xs[0], y})
+		edges = append(edges, xs[0], y)
 	}
-	if rows := (floats.Max(ys) - floats.Min(ys)) * math.Sqrt(s.gamma) / nodeSpacing; rows > float64(len(s.centres)) {
+	if rows := (floats.Max(ys) - floats.Min(ys)) * math.Sqrt(s.gamma) / nodeSpacing; rows > float64(len(s.weights)) {
 		return nil
 	}
-	return s.spread(edges)
+	return s.spread(Rows{2, edges})
 }
 
 // addGrid reads the rows of nodes at every x, once, and then combines them for each y.
@@ -149,10 +147,10 @@ func (l *lattice) addGrid(dst, xs, ys []float64) {
 	}
 }
 
-func (l *lattice) add(dst []float64, points []vector) {
+func (l *lattice) add(dst []float64, points Rows) {
 	across, up, sums := make([]float64, l.x.width), make([]float64, l.y.width), make([]float64, l.y.width)
-	for i, p := range points {
-		corner := l.x.touch(across, p[0]) + l.y.touch(up, p[1])*l.x.size
+	for i := range points.Len() {
+		corner := l.x.touch(across, points.at(i, 0)) + l.y.touch(up, points.at(i, 1))*l.x.size
 		matrices.Dgemv(blas.NoTrans, len(up), len(across), 1, l.nodes[corner:], l.x.size, across, 1, 0, sums, 1)
 		dst[i] += floats.Dot(up, sums)
 	}

@@ -1,4 +1,4 @@
-package models
+package machine
 
 import (
 	"cmp"
@@ -7,6 +7,8 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"marginalia/models/internal/kernel"
+	"marginalia/models/internal/num"
 	"marginalia/models/internal/qp"
 )
 
@@ -33,7 +35,7 @@ const (
 	harmlessSlack = 1e-11
 	// tubeRounding, times the size of a target, or 1 for a typical one, is the rounding error
 	// in its distance from f.
-	tubeRounding = 8 * epsilon
+	tubeRounding = 8 * num.Epsilon
 )
 
 // A certificate judges multipliers by the primal and dual objectives alone, whatever found them.
@@ -41,11 +43,11 @@ type certificate struct {
 	beta, values []float64 // at each site: sign·α, and f − b
 	shares       []float64 // for each demand: its equal part of its site's β
 	b            float64
-	surface      surface // f − b where it is not the sum over beta
-	leeway       float64 // the width of the interval of best b
-	tolerance    float64 // how near to its target an f counts as on it
-	noise        float64 // the rounding error in f
-	flat         bool    // w = 0
+	surface      kernel.Surface // f − b where it is not the sum over beta
+	leeway       float64        // the width of the interval of best b
+	tolerance    float64        // how near to its target an f counts as on it
+	noise        float64        // the rounding error in f
+	flat         bool           // w = 0
 	separates    bool
 	settled      bool // the solver met its own conditions
 
@@ -92,7 +94,7 @@ func (m *machine) certify(s qp.Solution) certificate {
 			c.shares[k] = m.signs[site] * m.prices[site]
 		}
 	}
-	if m.remote {
+	if m.origin != nil {
 		m.balance(&c)
 	}
 	m.measure(&c)
@@ -131,10 +133,10 @@ func (m *machine) loss(c *certificate) (loss float64) {
 
 // withWeights takes f from weights that were found directly. On badly scaled inputs they still draw
 // the right boundary. The gap stays that of the multipliers, so the fit remains provisional.
-func (m *machine) withWeights(c certificate, k explicitKernel, weights []float64) certificate {
-	c.surface, c.values, c.normSquared = k.weigh(weights), make([]float64, len(m.sites)), floats.Dot(weights, weights)
+func (m *machine) withWeights(c certificate, k kernel.LowRank, weights []float64) certificate {
+	c.surface, c.values, c.normSquared = k.Weigh(weights), make([]float64, len(m.signs)), floats.Dot(weights, weights)
 	c.flat, c.tolerance = false, primalMargin
-	c.surface.add(c.values, m.sites)
+	c.surface.Add(c.values, m.sites)
 	m.chooseIntercept(&c)
 	c.loss = m.loss(&c)
 	return c
@@ -199,11 +201,11 @@ func (m *machine) lift(c *certificate, least, noise float64) {
 
 // interceptNoise is the rounding error that b takes on in the data's own coordinates.
 func (m *machine) interceptNoise(beta []float64) float64 {
-	if !m.remote {
+	if m.origin == nil {
 		return 0
 	}
-	plane := gram{m.kernel, m.sites}.surface(beta).(polySurface)
-	return epsilon * (math.Abs(plane[1][0]*m.units.centre[0]) + math.Abs(plane[0][1]*m.units.centre[1]))
+	plane := gram{m.kernel, m.sites}.surface(beta).(kernel.Plane)
+	return num.Epsilon * floats.Dot(num.Magnitudes(plane), num.Magnitudes(m.origin))
 }
 
 // balance makes Σαy exactly 0, by rounding every α to the last place of the largest and giving
@@ -217,17 +219,15 @@ func (m *machine) balance(c *certificate) {
 		places := math.Round(share / place)
 		c.shares[k], excess = places*place, excess+int64(places)
 	}
-	centres := make([]vector, len(c.shares))
 	for k, share := range c.shares {
-		centres[k] = m.sites[m.siteOf[k]]
 		rest := share - float64(excess)*place
 		if rest*share > 0 && max(math.Abs(share), math.Abs(rest)) < m.prices[m.siteOf[k]] {
 			c.shares[k], excess = rest, 0
 		}
 	}
-	c.surface = m.kernel.sum(centres, c.shares)
+	c.surface = kernel.Sum(m.kernel, m.sites.Pick(m.siteOf), c.shares)
 	clear(c.values)
-	c.surface.add(c.values, m.sites)
+	c.surface.Add(c.values, m.sites)
 }
 
 // alpha returns demand k's multiplier, exactly on a bound where f says that it is there but for rounding.

@@ -1,20 +1,21 @@
-package models
+package python
 
 import (
-	"math"
 	"slices"
 	"strconv"
 	"strings"
 )
 
-// ridgeRecipe is also that of OLS, whose λ is 0.
-func ridgeRecipe(r *Result) Recipe { return featureRecipe(r, (*featureScript).solveRidge) }
+// Ridge also writes OLS, whose λ is 0.
+func Ridge(r Fit) Recipe { return featureRecipe(r, (*featureScript).solveRidge) }
 
-func huberRecipe(r *Result) Recipe { return featureRecipe(r, (*featureScript).solveHuber) }
+// Huber writes a Huber fit.
+func Huber(r Fit) Recipe { return featureRecipe(r, (*featureScript).solveHuber) }
 
-func lassoRecipe(r *Result) Recipe {
+// Lasso writes a lasso.
+func Lasso(r Fit) Recipe {
 	if r.Params.Number("lambda") == 0 {
-		return ridgeRecipe(r)
+		return Ridge(r)
 	}
 	return featureRecipe(r, func(s *featureScript) {
 		s.line("# scikit-learn's Lasso(alpha=%s / (2 * len(y))) has this objective, but crawls on features that are much",
@@ -24,21 +25,25 @@ func lassoRecipe(r *Result) Recipe {
 	})
 }
 
-func kernelRidgeRecipe(r *Result) Recipe {
-	if r.Kernel().Straight || r.Kernel().Powers && r.InputCount() == 1 {
-		return ridgeRecipe(r)
+// KernelRidge writes kernel ridge.
+func KernelRidge(r Fit) Recipe {
+	if r.Kernel.Straight || r.Kernel.Powers && r.Inputs == 1 {
+		return Ridge(r)
 	}
 	s := newScript(r, false)
 	s.use("sklearn.kernel_ridge", "KernelRidge")
 	s.line("U = scaler.transform(X)")
-	if !s.intercept() {
+	if !s.intercept() && s.Kernel.InScikit {
 		s.line("model = KernelRidge(alpha=%s, %s).fit(U, y)", s.number("lambda"), s.kernelArguments("kernel"))
 		s.function("predict(X)", "return model.predict(scaler.transform(X))")
 		return s.Recipe
 	}
-	s.use("sklearn.metrics.pairwise", "pairwise_kernels")
+	if s.defineColumns(); !s.intercept() {
+		s.line(`model = KernelRidge(alpha=%s, kernel="precomputed").fit(kernel(X), y)`, s.number("lambda"))
+		s.function("predict(X)", "return model.predict(kernel(X))")
+		return s.Recipe
+	}
 	s.use("sklearn.preprocessing", "KernelCenterer")
-	s.function("kernel(X)", "return pairwise_kernels(scaler.transform(X), U, "+s.kernelArguments("metric")+")")
 	s.line(`# KernelRidge has no intercept. Centring the kernel and y gives it one that is not penalised.
 K = kernel(X)
 model = KernelRidge(alpha=%s, kernel="precomputed")
@@ -48,6 +53,41 @@ intercept = np.mean(y - K @ alpha)`, s.number("lambda"))
 	s.function("predict(X)", "return kernel(X) @ alpha + intercept")
 	s.line(`print("intercept:", intercept)`)
 	return s.Recipe
+}
+
+// TheilSen writes the Theil–Sen line.
+func TheilSen(r Fit) Recipe {
+	s := &script{Fit: r}
+	if r.Undetermined {
+		s.line("slope, intercept = 0, np.median(y)  # every x is the same")
+	} else {
+		s.use("scipy.stats", "theilslopes")
+		s.line(`slope, intercept = theilslopes(y, X[:, 0], method="joint")[:2]`)
+	}
+	s.function("predict(X)", "return slope * X[:, 0] + intercept")
+	s.line(`print("intercept:", intercept)`)
+	s.line(`print("weights:", [float(slope)])`)
+	return s.Recipe
+}
+
+// Trimmed writes least trimmed squares.
+func Trimmed(r Fit) Recipe {
+	return featureRecipe(r, func(s *featureScript) {
+		rows := make([]string, len(r.Trimmed))
+		for k, row := range r.Trimmed {
+			rows[k] = strconv.Itoa(row)
+		}
+		s.define("least_trimmed")
+		s.line("# The search starts from the rows of X that Marginalia trimmed. Raise starts to search afresh too.")
+		s.line("trimmed = %s\nA = %s", List(rows), s.design)
+		solution := "solution, 0"
+		if s.intercept() {
+			s.line("A = np.column_stack([A, np.ones(len(A))])")
+			solution = "solution[:-1], solution[-1]"
+		}
+		s.line("solution, objective = least_trimmed(A, y, trimmed, starts=0)\nw, b = %s", solution)
+		s.line(`print("objective:", objective)`)
+	})
 }
 
 // A featureScript fits w and b on the powers of x, then any further inputs.
@@ -61,23 +101,32 @@ type featureScript struct {
 	design string
 }
 
-func featureRecipe(r *Result, solve func(*featureScript)) Recipe {
+func featureRecipe(r Fit, solve func(*featureScript)) Recipe {
 	unpenalised := r.Params.Number("lambda") == 0
 	s := &featureScript{
 		script:  newScript(r, unpenalised),
 		degree:  1,
-		further: r.InputCount() > 1,
+		further: r.Inputs > 1,
 		design:  "features(X)",
 	}
 	if _, given := r.Params["degree"]; given {
 		s.degree = int(r.Params.Number("degree"))
 	}
 	s.defineFeatures()
-	if unpenalised && r.Warned(warnNotUnique) {
+	rescaled := r.Params.Bool("standardize_powers") && !unpenalised
+	if rescaled {
+		s.line("# Standardize each column, after the powers are taken.")
+		s.line("columns = StandardScaler(with_mean=%s).fit(features(X))", pythonBool(s.intercept()))
+		s.design = "columns.transform(features(X))"
+	}
+	if unpenalised && r.Undetermined {
 		s.solveDetermined(solve)
 	} else {
 		s.constant = s.degree == 0 && !s.further
 		solve(s)
+	}
+	if rescaled {
+		s.line("w = w / columns.scale_%s", when(s.intercept(), "\nb -= w @ columns.mean_"))
 	}
 	s.function("predict(X)", "return features(X) @ w + b")
 	s.printWeights()
@@ -87,7 +136,7 @@ func featureRecipe(r *Result, solve func(*featureScript)) Recipe {
 // solveDetermined fits only the features whose weights the points determine, which may be none.
 func (s *featureScript) solveDetermined(solve func(*featureScript)) {
 	var kept []string
-	for j, weight := range s.FittedWeights {
+	for j, weight := range s.Weights {
 		if weight != 0 {
 			kept = append(kept, strconv.Itoa(j))
 		}
@@ -99,7 +148,7 @@ func (s *featureScript) solveDetermined(solve func(*featureScript)) {
 }
 
 func (s *featureScript) defineFeatures() {
-	if s.Kernel().Powers {
+	if s.Kernel.Powers {
 		s.use("scipy.special", "binom")
 		s.line(`# The polynomial kernel is ridge on these features, which lose fewer digits than the kernel does.
 degree, gamma, coef0 = %d, %s, %s
@@ -127,7 +176,7 @@ func (s *featureScript) printWeights() {
 	s.line("# The same fit in the data's units, lowest power first.")
 	s.line("u = np.polynomial.Polynomial([%s, 1])%s", origin, when(s.scaled, " / scaler.scale_[0]"))
 	s.line("curve = b * u**0 + sum(weight * u ** int(power) for weight, power in zip(%sw, powers))",
-		when(s.Kernel().Powers, "factors * "))
+		when(s.Kernel.Powers, "factors * "))
 	s.line("coefficients = np.pad(curve.coef, (0, degree + 1 - len(curve.coef)))")
 	if s.further {
 		s.line("slopes = w[degree:]%s", when(s.scaled, " / scaler.scale_[1:]"))
@@ -136,7 +185,7 @@ func (s *featureScript) printWeights() {
 		}
 		s.line("coefficients = np.append(coefficients, slopes)")
 	}
-	if s.Kernel().Powers && !s.intercept() && s.Params.Number("coef0") > 0 {
+	if s.Kernel.Powers && !s.intercept() && s.Params.Number("coef0") > 0 {
 		s.line(`print("coefficients:", coefficients.tolist())  # the first is the kernel's constant feature`)
 		return
 	}
@@ -153,7 +202,7 @@ func (s *featureScript) solveRidge() {
 		s.line("w, b = np.zeros(0), y.mean()  # the best constant")
 	case unpenalised && s.degree <= 1 && !s.further:
 		s.solveWith("LinearRegression", "")
-	case !unpenalised && s.uneven():
+	case !unpenalised && s.uneven() && !s.Params.Bool("standardize_powers"):
 		s.line("# This is scikit-learn's Ridge(alpha=%s), which would round away the smaller features.", s.number("lambda"))
 		s.solveByOwn("ridge")
 	default:
@@ -166,19 +215,11 @@ func (s *featureScript) solveRidge() {
 
 // uneven reports whether the features differ so much in size that one SVD cannot resolve them all.
 func (s *featureScript) uneven() bool {
-	var sizes []float64
-	for _, p := range s.Sample() {
-		features := s.FeaturesAt(p)
-		sizes = append(sizes, make([]float64, len(features)-len(sizes))...)
-		for j, feature := range features {
-			sizes[j] = max(sizes[j], math.Abs(feature))
-		}
-	}
-	sizes = slices.DeleteFunc(sizes, func(size float64) bool { return size == 0 })
+	sizes := slices.DeleteFunc(slices.Clone(s.FeatureSizes), func(size float64) bool { return size == 0 })
 	return len(sizes) > 0 && slices.Max(sizes) > 1e8*slices.Min(sizes)
 }
 
-// solveByOwn fits with a function of package python, which has no intercept.
+// solveByOwn fits with the function of a .py file, which has no intercept.
 func (s *featureScript) solveByOwn(solver string) {
 	s.define(solver)
 	s.line("A = %s", s.design)

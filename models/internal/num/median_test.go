@@ -1,4 +1,4 @@
-package models
+package num
 
 import (
 	"math/rand/v2"
@@ -14,8 +14,8 @@ func TestMedianAgreesWithSorting(t *testing.T) {
 			values[i] = float64(random.IntN([]int{1, 3, 1e6}[n%3]))
 		}
 		sorted := slices.Sorted(slices.Values(values))
-		if want := (sorted[(n-1)/2] + sorted[n/2]) / 2; median(values) != want || median(sorted) != want {
-			t.Fatalf("%v: got %v, want %v", values, median(values), want)
+		if want := (sorted[(n-1)/2] + sorted[n/2]) / 2; Median(values) != want || Median(sorted) != want {
+			t.Fatalf("%v: got %v, want %v", values, Median(values), want)
 		}
 	}
 }

@@ -1,17 +1,12 @@
 package robust
 
 import (
-	"cmp"
 	"context"
 	"math"
-	"math/rand/v2"
-	"slices"
 
 	"marginalia/models/internal/lsq"
+	"marginalia/models/internal/num"
 )
-
-// searchSize bounds the points on which starts are tried.
-const searchSize = 300
 
 // Data holds points: their x and y, and a column for each further input.
 type Data struct {
@@ -30,13 +25,7 @@ func fitSubset(data Data, subset []int, degree int) (*subsetFit, bool) {
 	if len(subset) == 0 {
 		return nil, false
 	}
-	pick := func(values []float64) []float64 {
-		picked := make([]float64, len(subset))
-		for k, i := range subset {
-			picked[k] = values[i]
-		}
-		return picked
-	}
+	pick := func(values []float64) []float64 { return num.Pick(values, subset) }
 	design := lsq.Design{X: pick(data.X), Units: lsq.DataUnits, Gains: make([]float64, degree+1), Intercept: true}
 	for _, column := range data.Further {
 		design.Further = append(design.Further, lsq.Input{Values: pick(column), Units: lsq.DataUnits})
@@ -65,7 +54,7 @@ func (f *subsetFit) surprise(i int) float64 {
 }
 
 // PolynomialOutliers marks the points that are far from a polynomial through the majority. It
-// starts from the least-trimmed-squares fit, and takes back every point that the fit so far
+// starts from the least-trimmed-squares fit of two thirds, and takes back every point that the fit so far
 // predicts to within its own uncertainty.
 func PolynomialOutliers(ctx context.Context, data Data, degree int, noise float64) []bool {
 	n := len(data.X)
@@ -73,7 +62,7 @@ func PolynomialOutliers(ctx context.Context, data Data, degree int, noise float6
 	if n < degree+len(data.Further)+4 {
 		return outlying
 	}
-	kept := trimmedSubset(ctx, data, degree)
+	kept, _ := Trim(ctx, data, degree, true, (2*n+degree+len(data.Further)+3)/3)
 	for ctx.Err() == nil {
 		f, ok := fitSubset(data, kept, degree)
 		if !ok {
@@ -99,52 +88,4 @@ func PolynomialOutliers(ctx context.Context, data Data, degree int, noise float6
 		}
 	}
 	return outlying
-}
-
-// trimmedSubset returns the two thirds of the points that one polynomial fits best, by the
-// concentration steps of Rousseeuw and Van Driessen (2006) from seeded random starts.
-func trimmedSubset(ctx context.Context, data Data, degree int) []int {
-	random := rand.New(rand.NewPCG(1, 2))
-	all, weights := random.Perm(len(data.X)), degree+len(data.Further)
-	pool := all[:min(len(all), searchSize)]
-	best, least := pool, math.Inf(1)
-	for start := 0; start < 30+200/max(weights, 1) && ctx.Err() == nil; start++ {
-		subset := pool
-		if start > 0 {
-			random.Shuffle(len(pool), func(i, j int) { pool[i], pool[j] = pool[j], pool[i] })
-			subset = pool[:weights+1]
-		}
-		var squares float64
-		for range 3 {
-			subset, squares = concentrate(data, pool, subset, degree)
-		}
-		if squares < least {
-			best, least = subset, squares
-		}
-	}
-	for step := 0; step < 4 && ctx.Err() == nil; step++ {
-		best, _ = concentrate(data, all, best, degree)
-	}
-	return best
-}
-
-// concentrate fits a subset, and returns the points of the pool nearest to that fit.
-func concentrate(data Data, pool, subset []int, degree int) (nearest []int, squares float64) {
-	f, ok := fitSubset(data, subset, degree)
-	if !ok {
-		return slices.Clone(pool), math.Inf(1)
-	}
-	type miss struct {
-		index int
-		size  float64
-	}
-	misses := make([]miss, len(pool))
-	for k, i := range pool {
-		misses[k] = miss{i, f.miss(i)}
-	}
-	slices.SortFunc(misses, func(a, b miss) int { return cmp.Compare(a.size, b.size) })
-	for _, m := range misses[:(2*len(pool)+degree+len(data.Further)+3)/3] {
-		nearest, squares = append(nearest, m.index), squares+m.size*m.size
-	}
-	return nearest, squares
 }

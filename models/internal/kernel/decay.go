@@ -1,0 +1,96 @@
+package kernel
+
+import (
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/blas"
+	"gonum.org/v1/gonum/blas/gonum"
+	"gonum.org/v1/gonum/floats"
+)
+
+// This file serves the kernels of the form exp(−Σ d(uⱼ − vⱼ)), which are products over the inputs.
+
+var matrices gonum.Implementation
+
+// negligibleExponent is where exp(−t) falls below 1e-26, and no legal C makes it matter.
+const negligibleExponent = 60
+
+// decayTable holds exp(−i/decaySteps).
+const decaySteps = 64
+
+var decayTable = func() (table [4096]float64) {
+	for i := range table {
+		table[i] = math.Exp(-float64(i) / decaySteps)
+	}
+	return table
+}()
+
+// decay replaces each t ≥ 0 by exp(−rate·t). It is the SVM's inner loop. A table and a short series give
+// that to within two units in the last place, several times faster than math.Exp.
+func decay(values []float64, rate float64) {
+	const rounder = 3 << 45 // adding it rounds to a multiple of 1/decaySteps, counted in the low bits
+	for i, t := range values {
+		if t *= rate; !(t < negligibleExponent) {
+			values[i] = 0
+			continue
+		}
+		shifted := t + rounder
+		r := (shifted - rounder) - t
+		r2 := r * r
+		base := decayTable[math.Float64bits(shifted)%uint64(len(decayTable))]
+		values[i] = base + base*(r+r2*((1.0/2+r*(1.0/6))+r2*((1.0/24+r*(1.0/120))+r2*(1.0/720))))
+	}
+}
+
+func decayed(t, rate float64) float64 {
+	value := [1]float64{t}
+	decay(value[:], rate)
+	return value[0]
+}
+
+// onGrid returns the same sum in the grid's two inputs. The other inputs' factors join the weights.
+func (s terms) onGrid(g Grid) terms {
+	if s.centres.Width == 2 && g.Across == 0 {
+		return s
+	}
+	flat, nearest := terms{s.kernel, NewRows(len(s.weights), 2), slices.Clone(s.weights)}, slices.Clone(g.Through)
+	for i := range s.weights {
+		centre := s.centres.Row(i)
+		nearest[g.Across], nearest[g.Up] = centre[g.Across], centre[g.Up]
+		flat.centres.Data[2*i], flat.centres.Data[2*i+1] = centre[g.Across], centre[g.Up]
+		flat.weights[i] *= s.kernel.At(centre, nearest)
+	}
+	return flat
+}
+
+// gridBatch is how many centres are multiplied out at a time.
+const gridBatch = 16
+
+// addProducts adds a sum in two inputs on a grid, which is one matrix product.
+func (s terms) addProducts(dst, xs, ys []float64) {
+	k, across := s.kernel.(columnKernel), make([]float64, gridBatch*len(xs))
+	onY, factors := make([]float64, gridBatch), make([]float64, gridBatch)
+	for first := 0; first < len(s.weights); first += gridBatch {
+		// Centres come in order of x, so that a narrow kernel leaves most of a row untouched.
+		count, from, to := min(gridBatch, len(s.weights)-first), len(xs), 0
+		for c := range count {
+			centre, row := s.centres.Row(first+c), across[c*len(xs):][:len(xs)]
+			k.column(row, Rows{1, xs}, centre[:1])
+			for i, v := range row {
+				if v != 0 {
+					from, to = min(from, i), max(to, i+1)
+				}
+			}
+			onY[c] = centre[1]
+		}
+		for j := 0; j < len(ys) && from < to; j++ {
+			up := factors[:count]
+			k.column(up, Rows{1, onY[:count]}, ys[j:j+1])
+			if floats.Max(up) > 0 {
+				floats.Mul(up, s.weights[first:][:count])
+				matrices.Dgemv(blas.Trans, count, to-from, 1, across[from:], len(xs), up, 1, 1, dst[j*len(xs)+from:], 1)
+			}
+		}
+	}
+}

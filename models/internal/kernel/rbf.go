@@ -1,0 +1,127 @@
+package kernel
+
+import (
+	"context"
+	"math"
+	"sort"
+
+	"gonum.org/v1/gonum/floats"
+
+	"marginalia/models/internal/lsq"
+	"marginalia/models/internal/num"
+	"marginalia/models/internal/param"
+	"marginalia/models/internal/refusal"
+)
+
+var rbfSpec = Spec{
+	Name: "rbf", Title: "RBF", Formula: `\exp(-\gamma\|u - v\|^2)`, InScikit: true,
+	Parameters: []param.Parameter{Gamma},
+	Width:      func(p param.Params) float64 { return 1 / math.Sqrt(2*p.Number("gamma")) },
+	New:        func(p param.Params, inputs int) Kernel { return rbf{p.Number("gamma"), inputs} },
+}
+
+// rbf is exp(−γ‖u − v‖²).
+type rbf struct {
+	gamma  float64
+	inputs int
+}
+
+func (k rbf) At(u, v []float64) float64 { return decayed(squaredDistance(u, v), k.gamma) }
+
+func (k rbf) column(dst []float64, points Rows, v []float64) {
+	switch data := points.Data; len(v) {
+	case 1:
+		for i, x := range data {
+			dst[i] = (x - v[0]) * (x - v[0])
+		}
+	case 2:
+		x, y := v[0], v[1]
+		for i := 0; i < len(dst) && len(data) >= 2; i, data = i+1, data[2:] {
+			dx, dy := data[0]-x, data[1]-y
+			dst[i] = dx*dx + dy*dy
+		}
+	default:
+		for i := range dst {
+			dst[i] = squaredDistance(points.Row(i), v)
+		}
+	}
+	decay(dst, k.gamma)
+}
+
+// squaredDistance subtracts before it squares, so that an offset costs no digits. It keeps two sums,
+// which the processor can add to at once.
+func squaredDistance(u, v []float64) float64 {
+	var even, odd float64
+	v = v[:len(u)]
+	j := 0
+	for ; j < len(u)-3; j += 4 {
+		a, b, c, d := u[j]-v[j], u[j+1]-v[j+1], u[j+2]-v[j+2], u[j+3]-v[j+3]
+		even, odd = even+(a*a+b*b), odd+(c*c+d*d)
+	}
+	for ; j < len(u); j++ {
+		even += (u[j] - v[j]) * (u[j] - v[j])
+	}
+	return even + odd
+}
+
+func (k rbf) Ridge(ctx context.Context, x, y []float64, scale, lambda float64, intercept bool) (lsq.Curve, error) {
+	rate := math.Sqrt(k.gamma) / scale
+	if !num.Finite(rate) {
+		return nil, refusal.Overflow()
+	}
+	return lsq.FitGaussian(ctx, x, y, rate, lambda, intercept)
+}
+
+func (k rbf) productCost() int {
+	if k.inputs > 2 {
+		return 0
+	}
+	return windowCost
+}
+
+func (k rbf) sum(centres Rows, weights []float64) Surface {
+	return rbfSum{terms{k, centres, weights}, k}
+}
+
+type rbfSum struct {
+	terms
+	rbf
+}
+
+// Add takes a large sum of one or two inputs through a lattice, and any other term by term.
+func (s rbfSum) Add(dst []float64, points Rows) {
+	count, n := len(s.weights), points.Len()
+	if s.productCost() > 0 && count*n > windowCost*(count+n) {
+		if l := s.spread(points); l != nil {
+			l.add(dst, points)
+			return
+		}
+	}
+	// Where the centres are in order of their first input, those out of reach are passed over.
+	prune := n > windowCost
+	for c := 1; c < count && prune; c++ {
+		prune = s.centres.at(c-1, 0) <= s.centres.at(c, 0)
+	}
+	reach, column := math.Sqrt(negligibleExponent/s.gamma), make([]float64, count)
+	for i := range n {
+		p, from, to := points.Row(i), 0, count
+		if prune {
+			from = sort.Search(to, func(c int) bool { return p[0]-s.centres.at(c, 0) <= reach })
+			to = sort.Search(to, func(c int) bool { return s.centres.at(c, 0)-p[0] > reach })
+		}
+		s.column(column[:to-from], s.centres.Range(from, to), p)
+		dst[i] += floats.Dot(column[:to-from], s.weights[from:to])
+	}
+}
+
+// addGrid multiplies out over the centres, or if they are many over a lattice's nodes.
+func (s rbfSum) addGrid(dst []float64, g Grid) {
+	s.terms = s.onGrid(g)
+	if len(s.weights) > 2*window && len(dst) > window*window {
+		if l := s.spreadFor(g.Xs, g.Ys); l != nil {
+			l.addGrid(dst, g.Xs, g.Ys)
+			return
+		}
+	}
+	s.addProducts(dst, g.Xs, g.Ys)
+}
