@@ -12,7 +12,6 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"marginalia/models"
-	"marginalia/models/internal/refusal"
 )
 
 // referenceCase is a request with its answer from testdata/exact.py, in 300-digit arithmetic.
