@@ -12,9 +12,9 @@ import (
 	"marginalia/models/internal/num"
 )
 
-// leastFreedom is the n − tr H below which the residuals say nothing of the noise: Student's t at 95%
-// is then beyond float64.
-const leastFreedom = 0.004
+// leastFreedom is the n − tr H below which the residuals say nothing of the noise. Below slightFreedom they
+// say next to nothing: Student's t at 95% is then above 1e128.
+const leastFreedom, slightFreedom = 0.001, 0.01
 
 // Interval holds the low and high ends of both bands at one point.
 type Interval struct {
@@ -74,12 +74,13 @@ func (r *Result) Bands(ctx context.Context, level float64, points []Point) ([]In
 }
 
 // studentsT returns the t with P(|T| < t) = level. Far out, where the library's inverse underflows, the
-// chance of more is xᵃ / (a·B(a, ½)) to rounding error, with a = freedom / 2 and x = freedom / t².
+// chance of more is xᵃ / (a·B(a, ½)) to rounding error, with a = freedom / 2 and x = freedom / t². As in
+// SciPy, x stops at the least normal float64, which holds t to about 1e152.
 func studentsT(level, freedom float64) float64 {
-	const farOut = -40 // log x
+	const farOut, leastX = -40, 0x1p-1022
 	a := freedom / 2
 	if logX := (math.Log(a*(1-level)) + mathext.Lbeta(a, 0.5)) / a; logX < farOut {
-		return math.Exp((math.Log(freedom) - logX) / 2)
+		return math.Sqrt(freedom) / math.Sqrt(max(math.Exp(logX), leastX))
 	}
 	return -distuv.StudentsT{Sigma: 1, Nu: freedom}.Quantile((1 - level) / 2)
 }
@@ -120,6 +121,10 @@ func (r *Result) reportIntervals(ctx context.Context, req Request) {
 	var err error
 	r.StandardErrors = r.WeightErrors()
 	if r.Intervals, err = r.Bands(ctx, req.Interval, req.Predict); err == nil {
+		if _, freedom := r.Noise(); freedom < slightFreedom {
+			r.warn(warnBoundlessIntervals, "The fit all but passes through every point, so the intervals are too "+
+				"wide to mean anything. Add points, or make the fit smoother.")
+		}
 		return
 	}
 	if ctx.Err() != nil {

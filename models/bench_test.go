@@ -159,3 +159,17 @@ func BenchmarkDrag(b *testing.B) {
 		}
 	}
 }
+
+// BenchmarkWide has the size of the Wisconsin breast cancer table.
+func BenchmarkWide(b *testing.B) {
+	points := spread(569, 30, 2, 1)
+	for _, model := range []string{models.SVM, models.Logistic} {
+		for _, kernel := range []string{"linear", "poly", "rbf", "laplacian"} {
+			b.Run(model+"-"+kernel, func(b *testing.B) {
+				for b.Loop() {
+					mustFit(b, model, models.Params{"kernel": kernel, "standardize": true}, points)
+				}
+			})
+		}
+	}
+}

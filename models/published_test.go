@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+	"time"
 
 	"marginalia/models"
 )
@@ -64,13 +65,18 @@ func TestNISTCertifiedCoefficients(t *testing.T) {
 	}
 }
 
-// Rousseeuw and Leroy (1987) name stars 11, 20, 30 and 34 as giants; 7 and 9 are borderline.
-func TestGiantStarsAreSuggested(t *testing.T) {
+func stars(t *testing.T) []models.Point {
 	var points []models.Point
 	for _, text := range publishedLines(t, "starsCYG.csv")[1:] {
 		fields := strings.Split(text, ",")
 		points = append(points, models.Point{X: number(t, fields[1]), Y: number(t, fields[2])})
 	}
+	return points
+}
+
+// Rousseeuw and Leroy (1987) name stars 11, 20, 30 and 34 as giants; 7 and 9 are borderline.
+func TestGiantStarsAreSuggested(t *testing.T) {
+	points := stars(t)
 	found, err := models.SuggestOutliers(t.Context(), models.Request{Model: models.OLS, Points: points})
 	if giants := slices.DeleteFunc(found, func(i int) bool { return i == 6 || i == 8 }); err != nil || !slices.Equal(giants, []int{10, 19, 29, 33}) {
 		t.Errorf("got %v, %v", giants, err)
@@ -91,5 +97,52 @@ func TestAdvertising(t *testing.T) {
 	got := fmt.Sprintf("%.3f %.3f ± %.4f", r.Intercept, r.Weights, r.StandardErrors)
 	if want := "2.939 [0.046 0.189 -0.001] ± [0.3119 0.0014 0.0086 0.0059]"; got != want {
 		t.Errorf("got %s, want %s", got, want)
+	}
+}
+
+func TestRobustLinesThroughTheStars(t *testing.T) {
+	points := stars(t)
+	median, trimmed := mustFit(t, models.TheilSen, nil, points), mustFit(t, models.LTS, nil, points)
+	near(t, "the median slope", median.Weights[0], 1.7273, 3e-5)
+	near(t, "the trimmed slope", trimmed.Weights[0], 3.71, 2e-3)
+	if trimmed.Objective > 2.69304 || !trimmed.Converged {
+		t.Errorf("trimmed squares reaches %v, with warnings %v", trimmed.Objective, trimmed.Warnings)
+	}
+}
+
+// The counts are LIBSVM's.
+func TestHeartScale(t *testing.T) {
+	var points []models.Point
+	for _, text := range publishedLines(t, "heart_scale") {
+		fields, vector := strings.Fields(text), make([]float64, 13)
+		for _, field := range fields[1:] {
+			index, value, _ := strings.Cut(field, ":")
+			vector[int(number(t, index))-1] = number(t, value)
+		}
+		points = append(points, models.Classification.Point(vector...))
+		points[len(points)-1].Class = fields[0]
+	}
+	for kernel, right := range map[string]float64{"linear": 229, "rbf": 234} {
+		r := mustFit(t, models.SVM, models.Params{"kernel": kernel, "gamma": 1.0 / 13}, points)
+		if near(t, kernel, 270**r.Metrics.Accuracy, right, 1e-12); !r.Converged {
+			t.Error(r.Warnings)
+		}
+	}
+}
+
+func TestMelbournesTemperaturesAreForecast(t *testing.T) {
+	var points []models.Point
+	for _, text := range publishedLines(t, "daily-min-temperatures.csv")[1:] {
+		date, value, _ := strings.Cut(strings.ReplaceAll(text, `"`, ""), ",")
+		day, err := time.Parse(time.DateOnly, date)
+		if err != nil {
+			t.Fatal(err)
+		}
+		points = append(points, models.Point{X: float64(day.Unix() / 86400), Y: number(t, value), Test: day.Year() > 1988})
+	}
+	r := mustFit(t, models.KernelRidge, models.Params{"kernel": "periodic", "gamma": 1}, points)
+	near(t, "the period, in days", r.Params.Number("period"), 365.25, 3e-3)
+	if mean := mustFit(t, models.OLS, models.Params{"degree": 0}, points); *r.Metrics.TestRMSE > 0.7**mean.Metrics.TestRMSE {
+		t.Errorf("the last two years are missed by %v, and by the mean by %v", *r.Metrics.TestRMSE, *mean.Metrics.TestRMSE)
 	}
 }

@@ -86,10 +86,10 @@ func TestResolvedParameters(t *testing.T) {
 func TestResultKeys(t *testing.T) {
 	for model, want := range map[string]string{
 		models.OLS: "converged equation fitted_weights intercept metrics model objective params predictions warnings weights; r2 rmse",
-		models.SVM: "alpha classes converged duality_gap intercept labels line metrics model objective params " +
-			"predictions recall roles slack warnings weights; accuracy margin_width support_vectors",
-		models.Logistic: "alpha classes converged duality_gap intercept labels line metrics model objective params " +
-			"predictions recall warnings weights; accuracy",
+		models.SVM: "alpha classes converged duality_gap fitted_weights intercept labels line metrics model " +
+			"objective params predictions recall roles slack warnings weights; accuracy margin_width support_vectors",
+		models.Logistic: "alpha classes converged duality_gap fitted_weights intercept labels line metrics model " +
+			"objective params predictions recall warnings weights; accuracy",
 		models.SVR: "alpha converged duality_gap equation fitted_weights intercept line metrics model objective " +
 			"params predictions roles slack warnings weights; r2 rmse support_vectors",
 	} {

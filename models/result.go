@@ -43,6 +43,7 @@ const (
 	warnDefaultsUnsuited   = "defaults_unsuited"
 	warnNotConvex          = "not_convex"
 	warnRedundantInputs    = "redundant_inputs"
+	warnBoundlessIntervals = "boundless_intervals"
 	warnNoIntervals        = "no_intervals"
 
 	// WarnWeightsLeftOut explains a missing Result.Weights. It does not concern a figure of the fit.

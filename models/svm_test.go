@@ -29,13 +29,25 @@ func label(r *models.Result, p models.Point) float64 {
 // plainKernel is the textbook formula, written apart from the package's own.
 func plainKernel(params models.Params) func(u, v models.Point) float64 {
 	gamma, coef0, degree := params.Number("gamma"), params.Number("coef0"), params.Number("degree")
+	sum := func(u, v models.Point, term func(a, b float64) float64) float64 {
+		total := term(u.X, v.X) + term(u.Y, v.Y)
+		for j := range u.Inputs.Len() {
+			total += term(u.Inputs.At(j), v.Inputs.At(j))
+		}
+		return total
+	}
+	product, square := func(a, b float64) float64 { return a * b }, func(a, b float64) float64 { return (a - b) * (a - b) }
 	return map[string]func(u, v models.Point) float64{
-		"linear": func(u, v models.Point) float64 { return u.X*v.X + u.Y*v.Y },
-		"poly":   func(u, v models.Point) float64 { return math.Pow(gamma*(u.X*v.X+u.Y*v.Y)+coef0, degree) },
-		"rbf": func(u, v models.Point) float64 {
-			return math.Exp(-gamma * ((u.X-v.X)*(u.X-v.X) + (u.Y-v.Y)*(u.Y-v.Y)))
+		"linear": func(u, v models.Point) float64 { return sum(u, v, product) },
+		"poly":   func(u, v models.Point) float64 { return math.Pow(gamma*sum(u, v, product)+coef0, degree) },
+		"rbf":    func(u, v models.Point) float64 { return math.Exp(-gamma * sum(u, v, square)) },
+		"laplacian": func(u, v models.Point) float64 {
+			return math.Exp(-gamma * sum(u, v, func(a, b float64) float64 { return math.Abs(a - b) }))
 		},
-		"sigmoid": func(u, v models.Point) float64 { return math.Tanh(gamma*(u.X*v.X+u.Y*v.Y) + coef0) },
+		"periodic": func(u, v models.Point) float64 {
+			return math.Exp(-gamma * math.Pow(math.Sin(math.Pi*(u.X-v.X)/params.Number("period")), 2))
+		},
+		"sigmoid": func(u, v models.Point) float64 { return math.Tanh(gamma*sum(u, v, product) + coef0) },
 	}[params.Text("kernel")]
 }
 

@@ -20,8 +20,10 @@ func Parameters() any {
 				all = append(all, p)
 			}
 			users[p.Name] = slices.Compact(append(users[p.Name], spec.Name))
-			if len(p.Choices) > len(choices[p.Name]) {
-				choices[p.Name] = p.Choices
+			for _, choice := range p.Choices {
+				if !slices.Contains(choices[p.Name], choice) {
+					choices[p.Name] = append(choices[p.Name], choice)
+				}
 			}
 		}
 	}

@@ -55,7 +55,7 @@ func Summary(w io.Writer, request models.Request, r *models.Result, names Column
 	powers := len(weights) - len(names.Inputs)
 	for j, weight := range weights {
 		switch {
-		case r.Classes != nil:
+		case r.Classes != nil && j < len(axes):
 			row("weight of "+axes[j], "%.10g", weight)
 		case j >= powers:
 			row("weight of "+strings.Map(blankControl, names.Inputs[j-powers]), "%.10g", weight)
@@ -82,6 +82,10 @@ func Summary(w io.Writer, request models.Request, r *models.Result, names Column
 	}
 	if m.SupportVectors != nil {
 		row("support vectors", "%d", *m.SupportVectors)
+	}
+	if r.Trimmed != nil {
+		kept := slices.DeleteFunc(slices.Clone(r.Trimmed), func(trimmed bool) bool { return trimmed })
+		row("trimmed", "%s (--json says which)", Plural(len(r.Trimmed)-len(kept), "point"))
 	}
 	measure("margin width", m.MarginWidth)
 	if r.Converged {

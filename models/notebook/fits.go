@@ -176,8 +176,10 @@ func widened(all []models.Parameter, p models.Parameter) []models.Parameter {
 		return append(all, p)
 	}
 	all[at].Min, all[at].Max = min(all[at].Min, p.Min), max(all[at].Max, p.Max)
-	if len(p.Choices) > len(all[at].Choices) {
-		all[at].Choices = p.Choices
+	for _, choice := range p.Choices {
+		if !slices.Contains(all[at].Choices, choice) {
+			all[at].Choices = append(slices.Clip(all[at].Choices), choice)
+		}
 	}
 	return all
 }

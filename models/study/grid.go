@@ -17,6 +17,7 @@ const (
 	gamma   = "gamma"
 	tube    = "epsilon"
 	elbow   = "delta"
+	period  = "period"
 )
 
 // Varied lists the numeric parameters that act on a fit: its strength first, and the minor ones
@@ -63,7 +64,7 @@ func variedParameter(req models.Request, name string) (models.Parameter, error) 
 }
 
 // Range returns the ends of a parameter's slider: the declared ones, widened by whole decades where
-// the data's scale needs it, within the parameter's limits; for ε, those that y's spread needs.
+// the data's scale needs it, within the parameter's limits; for ε and a period, just those that it needs.
 // They are 0 if the model has no such parameter.
 func Range(req models.Request, parameter string) (low, high float64) {
 	spec, err := models.Lookup(req.Model)
@@ -76,7 +77,7 @@ func Range(req models.Request, parameter string) (low, high float64) {
 	if !scaled {
 		return low, high
 	}
-	if p.Name == tube {
+	if p.Name == tube || p.Name == period {
 		// Beyond a few decades around y's spread, every tube is either a line or holds all points.
 		return max(need.low, p.Min), min(need.high, p.Max)
 	}

@@ -36,7 +36,7 @@ const (
 
 // needed says which values of a parameter the request's points call for, if that depends on their scale.
 func needed(spec *models.Spec, req models.Request, parameter string) (n need, scaled bool) {
-	if !slices.Contains([]string{penalty, cost, gamma, tube, elbow}, parameter) {
+	if !slices.Contains([]string{penalty, cost, gamma, tube, elbow, period}, parameter) {
 		return n, false
 	}
 	m := measure(spec, req)
@@ -47,7 +47,12 @@ func needed(spec *models.Spec, req models.Request, parameter string) (n need, sc
 			variance += m.steadyVariance(input)
 		}
 		centre := nearestDecade(usualGamma / cmp.Or(variance, usualGamma))
+		centre = cmp.Or(models.LookupKernel(req.Params.Text("kernel")).UsualGamma, centre)
 		return need{low: shifted(centre, -2), high: shifted(centre, 2), stride: 1, whole: true}, true
+	case period:
+		// A period lies between the points' spacing and their range.
+		reach := nearestDecade(cmp.Or(math.Sqrt(trimmedVariance(m.inputs[0])), 1))
+		return need{low: shifted(reach, -2), high: shifted(reach, 1), stride: 1, whole: true}, true
 	case tube, elbow:
 		unit := m.targetUnit()
 		return need{low: shifted(unit, -2), high: shifted(unit, 1), stride: 1, whole: true}, true
@@ -83,6 +88,7 @@ type measures struct {
 func measure(spec *models.Spec, req models.Request) measures {
 	m := measures{spec: spec, req: req, inputs: [][]float64{nil}, standardized: req.Params.Bool("standardize")}
 	m.centred = req.Params["intercept"] != false
+	m.standardized = m.standardized && !models.LookupKernel(req.Params.Text("kernel")).Series
 	points, _ := fittedPoints(req)
 	for _, point := range points {
 		for j, value := range spec.Task.Inputs(point) {

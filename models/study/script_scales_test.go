@@ -43,7 +43,11 @@ func awkwardRequests(t *testing.T, spec *models.Spec) (requests []models.Request
 	if spec.Task == models.Classification {
 		base, units = samplePoints(t, "classes"), [][2]float64{{1e-8, 1e-8}, {1e-3, 1e-3}, {6e3, 6e3}, {6e3, 1}, {1e9, 1e9}}
 	}
-	requests = append(requests, models.Request{Model: spec.Name, Points: factorial(spec.Task)})
+	ties := factorial(spec.Task)
+	for i := 0; spec.OneInput && i < len(ties); i++ {
+		ties[i].Inputs = models.Inputs{}
+	}
+	requests = append(requests, models.Request{Model: spec.Name, Points: ties})
 	for _, params := range variants {
 		for _, unit := range units {
 			points := slices.Clone(base)

@@ -70,6 +70,7 @@ func scriptRequests(t *testing.T) (requests []models.Request) {
 		return points
 	}
 	centred := changed(classes, func(p *models.Point) { p.X, p.Y = p.X/2-5, p.Y+3 })
+	wide := changed(centred, func(p *models.Point) { p.Inputs = models.NewInputs(math.Sin(5*p.X), 3*math.Cos(p.X*p.Y)) })
 
 	several := changed(
 		wave,
@@ -97,6 +98,12 @@ func scriptRequests(t *testing.T) (requests []models.Request) {
 				add(models.KernelRidge, p.With("kernel", kernel).With("lambda", 0.05), wave)
 				add(models.KernelRidge, p.With("kernel", kernel).With("lambda", 0.05), several)
 			}
+			add(models.KernelRidge, p.With("kernel", "laplacian"), several)
+			add(models.KernelRidge, p.With("kernel", "periodic").With("period", 5), wave)
+			add(models.LTS, p.With("degree", 2), several)
+			for _, model := range []string{models.Ridge, models.Lasso} {
+				add(model, p.With("degree", 3).With("standardize_powers", true), several)
+			}
 			add(models.KernelRidge, p.With("kernel", "poly").With("coef0", 0).With("gamma", 2), wave)
 			add(models.KernelRidge, p.With("kernel", "poly").With("coef0", 3).With("degree", 6), wave)
 		}
@@ -110,6 +117,11 @@ func scriptRequests(t *testing.T) (requests []models.Request) {
 				add(models.SVR, p.With("epsilon", 0.3), changed(wave, func(p *models.Point) { p.X -= 4 }))
 				add(models.SVR, p.With("degree", 2), changed(several, func(p *models.Point) { p.X -= 4 }))
 			}
+			for _, kernel := range []string{"linear", "poly", "rbf", "laplacian"} {
+				add(models.SVM, p.With("kernel", kernel), wide)
+				add(models.Logistic, p.With("kernel", kernel), wide)
+			}
+			add(models.SVR, p.With("kernel", "periodic"), wave)
 			add(models.SVM, p, classes)
 			add(models.SVM, p.With("kernel", "rbf"), classes)
 			add(models.SVM, p.With("kernel", "poly"), centred)
@@ -136,6 +148,8 @@ func scriptRequests(t *testing.T) (requests []models.Request) {
 		}
 	}
 	add(models.OLS, models.Params{"degree": 15}, wave)
+	add(models.TheilSen, nil, wave)
+	add(models.LTS, models.Params{"keep": 1}, wave)
 	add(models.KernelRidge, models.Params{"kernel": "rbf", "gamma": 1, "lambda": 1e-6}, wave)
 
 	years := changed(wave, func(p *models.Point) { p.X += 2000 })

@@ -13,7 +13,7 @@ import (
 
 var polySpec = Spec{
 	Name: "poly", Title: "Polynomial", Powers: true, InScikit: true,
-	Formula: `(\gamma\, u \cdot v + \text{coef0})^\text{degree}`,
+	Formula: `(\gamma\, u \cdot v + \text{coef0})^{\text{degree}}`,
 	Parameters: []param.Parameter{
 		{
 			Name: "degree", Label: "Degree", Help: "The highest power of the inputs that the kernel can use.",

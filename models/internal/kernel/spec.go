@@ -6,7 +6,7 @@ import "marginalia/models/internal/param"
 type Spec struct {
 	// Name is for requests, and Title for people.
 	Name, Title string
-	// Formula is k(u, v) in TeX.
+	// Formula is k(u, v) in TeX. A parameter in it is written \gamma, or like \text{degree}.
 	Formula    string
 	Parameters []param.Parameter
 	// New returns the kernel for vectors of this many inputs. Every parameter has its value.

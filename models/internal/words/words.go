@@ -6,13 +6,17 @@ import (
 	"strings"
 )
 
-// List joins names as in "a, b and c".
+// List joins names as in "a, b and c", or with semicolons if a name has a comma.
 func List(names []string) string {
 	last := len(names) - 1
 	if last < 1 {
 		return strings.Join(names, "")
 	}
-	return strings.Join(names[:last], ", ") + " and " + names[last]
+	between := ", "
+	if strings.Contains(strings.Join(names, ""), ",") {
+		between = "; "
+	}
+	return strings.Join(names[:last], between) + " and " + names[last]
 }
 
 // Quote shows a user's value in a message, cut short if it is long.
