@@ -1,3 +1,15 @@
+// Package models fits regressions and classifiers of up to 64 inputs:
+//
+//   - least squares ([OLS]), [Ridge], [Lasso] and [KernelRidge];
+//   - the fits that resist outliers: [Huber], least trimmed squares ([LTS]) and [TheilSen];
+//   - support-vector regression ([SVR]), the soft- and hard-margin [SVM], and [Logistic] regression.
+//
+// The kernels are linear, polynomial, RBF, Laplacian, periodic and sigmoid. [Register] adds a model,
+// and [RegisterKernel] a kernel.
+//
+// [Fit] takes a [Request] and returns a [Result] that is either the optimum of the model's
+// objective or carries a [Warning] that says why not. Losses are sums, the intercept is never
+// penalised, and names and scaling follow scikit-learn. docs/models.md states each objective.
 package models
 
 import (
@@ -22,6 +34,24 @@ const (
 	SVM         = "svm"
 	Logistic    = "logistic"
 )
+
+// Codes of an Error. Every code but the first two means that nothing can be fitted.
+const (
+	CodeInvalid        = refusal.Invalid
+	CodeTooLarge       = "too_large"
+	CodeTooFewPoints   = "too_few_points"
+	CodeOneClass       = "one_class"
+	CodeTooManyClasses = "too_many_classes"
+	CodeNotSeparable   = refusal.NotSeparable
+	CodeOutOfReach     = refusal.OutOfReach // the numbers overflow, or no answer came in time
+)
+
+// Error is a refusal. It has a Code from the list above, and a Message that names the cause and can be
+// shown to a user. Its Remedy may name a switch, such as "standardize", that is known to end the refusal.
+type Error = refusal.Error
+
+// Errorf returns an *Error with a formatted message.
+func Errorf(code, format string, args ...any) error { return refusal.Errorf(code, format, args...) }
 
 // timeBudget leaves room within 10 s to assemble the best result so far.
 const timeBudget = 9 * time.Second

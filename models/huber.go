@@ -30,6 +30,11 @@ var huberSpec = Spec{
 	Fit:    fitHuber,
 }
 
+var huberPointLoss = PointLoss{"Huber", `h(e)`, func(p Params, e float64) float64 {
+	inner := min(math.Abs(e), p.Number("delta"))
+	return inner * (2*math.Abs(e) - inner)
+}}
+
 var deltaParameter = Parameter{
 	Name: "delta", Label: "Threshold δ",
 	Help: "A residual larger than δ counts by its size instead of its square, which limits an outlier's pull.",

@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"marginalia/models/internal/kernel"
+	"marginalia/models/internal/logit"
 	"marginalia/models/internal/machine"
 	"marginalia/models/internal/num"
 	"marginalia/models/internal/python"
@@ -30,6 +31,10 @@ var logisticSpec = Spec{
 	Fit:     classifier(fitLogistic),
 	takes:   func(k *KernelSpec) bool { return definite(k) && !k.Series },
 }
+
+var logisticLoss = PointLoss{"Logistic", `\log(1 + e^{-yf})`, func(_ Params, margin float64) float64 {
+	return logit.Loss(margin)
+}}
 
 // Probability returns the chance of the +1 class where a model that OffersProbabilities has the value f.
 func Probability(f float64) float64 { return 1 / (1 + math.Exp(-f)) }

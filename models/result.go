@@ -31,6 +31,12 @@ func (role Role) Supports() bool {
 	return role != RoleOutside && role != RoleWithin && role != RoleExcluded
 }
 
+// Warning qualifies a result that was still returned.
+type Warning struct {
+	Code    string `json:"code"`
+	Message string `json:"message"`
+}
+
 // Codes of a Warning.
 const (
 	warnNotConverged       = "not_converged"

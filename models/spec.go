@@ -86,6 +86,16 @@ type Spec struct {
 	takes func(*KernelSpec) bool
 }
 
+// PointLoss declares what one point adds to the objective, before any price C.
+type PointLoss struct {
+	// Title is short, for a chart's key. Formula is in TeX.
+	Title, Formula string
+	// At takes a result's Params, and the residual y − f of a regression or the y·f of a classifier.
+	At func(p Params, v float64) float64
+}
+
+var squaredLoss = PointLoss{"Squared", `e^2`, func(_ Params, e float64) float64 { return e * e }}
+
 // Recipe is a model's part of a Python script.
 type Recipe struct {
 	// Imports are whole import lines. NumPy is there already, as np.

@@ -39,6 +39,10 @@ var svmSpec = Spec{
 	takes:   func(k *KernelSpec) bool { return !k.Series },
 }
 
+var hingeLoss = PointLoss{"Hinge", `\max(0, 1 - yf)`, func(_ Params, margin float64) float64 {
+	return max(0, 1-margin)
+}}
+
 // firmCost is a C at which a boundary follows inputs of about unit scale, and its margin still shows.
 const firmCost = 3.0
 

@@ -3,6 +3,7 @@ package models
 import (
 	"cmp"
 	"context"
+	"math"
 	"slices"
 
 	"marginalia/models/internal/kernel"
@@ -38,6 +39,10 @@ var svrSpec = Spec{
 	Fit:     fitSVR,
 	takes:   definite,
 }
+
+var tubeLoss = PointLoss{"ε-insensitive", `\max(0, |e| - \varepsilon)`, func(p Params, e float64) float64 {
+	return max(0, math.Abs(e)-p.Number("epsilon"))
+}}
 
 const (
 	// visibleTube, times y's deviation, is an ε that shows as a tube and leaves points on both sides of it.
