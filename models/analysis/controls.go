@@ -88,6 +88,9 @@ func (e *Evaluation) kernelControl(fit *Fit) (Control, bool) {
 	p, _ := e.Cell.Parameter("kernel")
 	c := Control{Parameter: p, Value: fit.Form.Kernel.Name, Alone: e.Cell.Owns(fit.Stored, p.Name)}
 	c.Choices = slices.DeleteFunc(slices.Clone(p.Choices), func(kernel string) bool {
+		if models.LookupKernel(kernel).Series && fit.Sample.Inputs() > 1 {
+			return kernel != c.Value
+		}
 		if own := fit.Form.Spec.Kernels(); own != nil {
 			return kernel != c.Value && !slices.Contains(own, kernel)
 		}

@@ -41,10 +41,22 @@ func (e *Evaluation) newFit(i int, stored notebook.Fit) *Fit {
 
 // Run returns an error only when the work was cancelled; a refusal becomes the fit's Problem.
 func (f *Fit) Run(ctx context.Context) (err error) {
-	f.Result, err = models.Fit(ctx, f.Request)
+	if err = drawable(f.Request); err == nil {
+		f.Result, err = models.Fit(ctx, f.Request)
+	}
 	f.Problem, err = asProblem(err)
 	f.narrow()
 	return err
+}
+
+// drawable refuses a classifier that does not lie in the plane of a figure.
+func drawable(request models.Request) error {
+	spec, err := models.Lookup(request.Model)
+	if err != nil || spec.Task != models.Classification || len(request.Points) == 0 || request.Points[0].Inputs.Len() == 0 {
+		return nil
+	}
+	return invalid("A figure shows a classifier of two inputs, and these points have %d. Leave the others out.",
+		2+request.Points[0].Inputs.Len())
 }
 
 // Vary returns a fit with some of its settings changed, not yet run.

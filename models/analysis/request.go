@@ -14,6 +14,9 @@ import (
 func EvaluateRequest(ctx context.Context, request models.Request, names dataset.Set) (*Evaluation, error) {
 	ctx, cancel := context.WithTimeout(ctx, TimeBudget)
 	defer cancel()
+	if err := drawable(request); err != nil {
+		return nil, err
+	}
 	result, err := models.Fit(ctx, request)
 	if err != nil {
 		return nil, err

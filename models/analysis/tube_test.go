@@ -40,6 +40,9 @@ func TestATubeByHand(t *testing.T) {
 func TestATubesDualPredictsItsCurve(t *testing.T) {
 	for _, name := range []string{"wave", "correlated"} {
 		for _, kernel := range notebook.Kernels(models.SVR) {
+			if name == "correlated" && models.LookupKernel(kernel).Series {
+				continue // it has two inputs
+			}
 			for _, standardize := range []bool{false, true} {
 				cell, data := loadedInto(t, cellWith(models.SVR, models.Params{"kernel": kernel, "standardize": standardize}), name)
 				e := fitted(t, cell, data)

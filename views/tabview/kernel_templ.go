@@ -200,16 +200,15 @@ const mostFeatures = 10
 
 // kernelFormula writes a fit's kernel with its settings filled in, up to the sign that equals it to its value.
 func kernelFormula(fit *analysis.Fit) string {
-	filled := strings.NewReplacer(
-		"γ", notation.TeX(fit.Params.Number("gamma")), "coef0", notation.TeXFactor(fit.Params.Number("coef0")),
-		"degree", notation.TeX(fit.Params.Number("degree")),
-	)
-	return filled.Replace(map[string]string{
-		"linear":  `u \cdot v = `,
-		"poly":    `(γ\, u \cdot v + coef0)^{degree} = `,
-		"rbf":     `\exp(-γ\, \|u - v\|^2) = `,
-		"sigmoid": `\tanh(γ\, u \cdot v + coef0) = `,
-	}[fit.Kernel().Name])
+	formula := fit.Kernel().Formula
+	if formula == "" {
+		return ""
+	}
+	for _, p := range fit.Kernel().Parameters {
+		value := notation.TeXFactor(fit.Params.Number(p.Name))
+		formula = strings.NewReplacer(`\`+p.Name, value, `\text{`+p.Name+`}`, value).Replace(formula)
+	}
+	return formula + " = "
 }
 
 func monomials(features []tabs.Monomial) string {

@@ -108,8 +108,10 @@ func middleOf(e *analysis.Evaluation, fit *analysis.Fit, name string) float64 {
 func neighbours(p models.Parameter, now float64) (values []float64) {
 	for _, steps := range []float64{1, -1, 2, -2, 3, -3, 4, -4, 5, -5, 6, -6, 7, -7} {
 		value := now + 2*steps
-		if p.Kind != "integer" {
+		if p.Log {
 			value = notation.Round(max(now, p.SliderMin)*math.Pow(10, steps), 2)
+		} else if p.Kind != "integer" {
+			value = notation.Round(now+steps*(p.SliderMax-p.SliderMin)/4, 3)
 		}
 		if p.Check(value) == nil {
 			values = append(values, value)

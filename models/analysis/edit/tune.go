@@ -61,6 +61,7 @@ func (d *Edited) tune(ctx context.Context, only ...int) error {
 		if e, err = d.unfitted(); err != nil {
 			return err
 		}
+		d.suitKernel(e.Fits[i], gammaFree)
 		for name, value := range e.Fits[i].Suggestions() {
 			if d.Cell.Fits[i].Automatic(name) {
 				d.Cell.Fits[i].Suggest(name, value)
@@ -81,6 +82,29 @@ func (d *Edited) tune(ctx context.Context, only ...int) error {
 		return ctx.Err()
 	}
 	return nil
+}
+
+// suitKernel writes down what a fit's kernel would choose, such as a period, so that moving a point leaves it alone.
+func (d *Edited) suitKernel(fit *analysis.Fit, gammaFree bool) {
+	kernel := fit.Form.Kernel
+	var xs, ys []float64
+	for _, i := range fit.Sample.Used() {
+		xs, ys = append(xs, fit.Sample.Points[i].X), append(ys, fit.Sample.Points[i].Y)
+	}
+	for _, p := range kernel.Parameters {
+		switch holder := d.Cell.Holder(fit.Index, p.Name); {
+		case !holder.Automatic(p.Name) || p.Default != nil || fit.Form.Spec.Kernels() == nil:
+		case p.Name != "gamma":
+			if kernel.Choose != nil && xs != nil {
+				holder.Suggest(p.Name, kernel.Choose(p.Name, xs, ys))
+			}
+		case kernel.UsualGamma == 0:
+		case gammaFree:
+			holder.Suggest(p.Name, kernel.UsualGamma)
+		case d.Cell.Owns(fit.Stored, "kernel"):
+			d.Cell.Fits[fit.Index].Suggest(p.Name, kernel.UsualGamma)
+		}
+	}
 }
 
 func (d *Edited) tuneShared(e *analysis.Evaluation) {

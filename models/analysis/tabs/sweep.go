@@ -1,6 +1,7 @@
 package tabs
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"slices"
@@ -153,7 +154,8 @@ func usualValues(e *analysis.Evaluation, fit *analysis.Fit, p models.Parameter) 
 	usual, factors := fit.Suggestions().Number(p.Name), []float64{0.01, 0.1, 1, 10, 100, 1e4}
 	switch {
 	case p.Name == "gamma":
-		usual, factors = e.Cell.UsualGamma(fit.Data, fit.Form.Params.Bool("standardize")), []float64{0.03, 0.3, 1, 3, 30, 300}
+		usual = cmp.Or(fit.Form.Kernel.UsualGamma, e.Cell.UsualGamma(fit.Data, fit.Form.Params.Bool("standardize")))
+		factors = []float64{0.03, 0.3, 1, 3, 30, 300}
 	case usual == 0:
 		return thinned(study.Grid(fit.Request, p.Name), tilesInRow)
 	case p.Name == analysis.TubeWidth:

@@ -14,7 +14,7 @@ import (
 )
 
 var rbfSpec = Spec{
-	Name: "rbf", Title: "RBF", Formula: `\exp(-\gamma\|u - v\|^2)`, InScikit: true,
+	Name: "rbf", Title: "RBF", Formula: `\exp(-\gamma\, \|u - v\|^2)`, InScikit: true,
 	Parameters: []param.Parameter{Gamma},
 	Width:      func(p param.Params) float64 { return 1 / math.Sqrt(2*p.Number("gamma")) },
 	New:        func(p param.Params, inputs int) Kernel { return rbf{p.Number("gamma"), inputs} },

@@ -48,12 +48,15 @@ func TestEveryModelInEveryTabAndExport(t *testing.T) {
 		if spec.Task == models.Classification {
 			cellType, sources = notebook.SVM, []string{"moons", "penguins_all"}
 		}
+		if spec.OneInput {
+			sources = sources[:1]
+		}
 		kernels := notebook.Kernels(spec.Name)
 		if kernels == nil || testing.Short() {
 			kernels = []string{"linear"}
 		}
 		for i, kernel := range kernels {
-			for _, source := range sources[:max(1, 2-i)] {
+			for _, source := range sources[:max(1, len(sources)-i)] {
 				t.Run(spec.Name+"/"+kernel+"/"+source, func(t *testing.T) {
 					t.Parallel()
 					checkCell(t, notebookOf(t, cellType, spec.Name, kernel, source), spec)
