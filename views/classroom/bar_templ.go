@@ -144,7 +144,7 @@ func TeacherBar(i Invitation) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 10, "</b></button> <button type=\"button\" class=\"badge\" data-class=\"seats\" data-students=\"0\" title=\"List the students\"><span data-class-here>0</span> here</button> <span id=\"class-status\" role=\"status\"></span> <button type=\"button\" class=\"while-running\" data-class=\"lead\" title=\"The phones follow another device\" hidden>Lead from here</button><div class=\"segmented while-running\" role=\"radiogroup\" aria-label=\"What students see\">")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 10, "</b></button> <button type=\"button\" class=\"badge\" data-class=\"seats\" data-students=\"0\" title=\"List the students\"><span data-class-here>0</span> here</button> <span id=\"class-status\" role=\"status\"></span> <button type=\"button\" class=\"while-running\" data-class=\"lead\" title=\"The phones follow another device\" hidden>Lead <span>from here</span></button><div class=\"segmented while-running\" role=\"radiogroup\" aria-label=\"What students see\">")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -140,7 +140,7 @@ func followADrag(teacher, busy, follower *tab) {
 
 func TestTheTeacherReloadsAndMovesToAnotherDevice(t *testing.T) {
 	s := serveUnder(t, "/stats")
-	teacher := s.open(lecture, before("navigator.clipboard.writeText = async (text) => void (window.copied = text)"))
+	teacher := s.open(lecture, catchCopies)
 	code := teacher.startClass()
 	student := s.join(code)
 	student.vote("poll", "No")

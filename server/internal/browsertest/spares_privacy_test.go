@@ -106,6 +106,12 @@ func (s *site) asReleased() (*tab, releasedBrowser) {
 	b.leave()
 	name, value, _ := strings.Cut(released.Cookie, "=")
 	call(b, network.SetCookie, network.SetCookieParams{Name: name, Value: value, URL: s.root, Path: s.prefix + "/"})
+	b.storeAsSecondRelease(text)
+	return b, released
+}
+
+// storeAsSecondRelease fills the storage of a browser that is on no page of the site.
+func (b *tab) storeAsSecondRelease(stored json.RawMessage) {
 	eval[bool](b, `(async ({summaries, contents, localStorage: preferences}) => {
 		Object.assign(localStorage, preferences);
 		const opening = indexedDB.open('marginalia', 1);
@@ -116,8 +122,7 @@ func (s *site) asReleased() (*tab, releasedBrowser) {
 		};
 		await new Promise((resolve) => (opening.onsuccess = resolve));
 		return !opening.result.close();
-	})($1)`, json.RawMessage(text))
-	return b, released
+	})($1)`, stored)
 }
 
 func (b *tab) opensAsReleased(released releasedBrowser, id string) {

@@ -90,7 +90,12 @@ func (st *station) reportConnected(ctx context.Context) {
 			}
 		}
 		st.classes.mutex.Unlock()
-		_ = st.room.ReportConnected(server, names) // the next report makes up for it
+		select {
+		case <-st.classes.leaving:
+			return
+		default:
+			_ = st.room.ReportConnected(server, names) // the next report makes up for it
+		}
 	}
 }
 

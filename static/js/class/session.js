@@ -101,6 +101,7 @@ export class Session {
   /** Takes the class off the page. It comes back when its notebook is next opened. */
   close() {
     this.line.close();
+    if (this.element.contains(byId('toast'))) document.body.append(byId('toast')); // from one of the class's dialogs
     this.element.remove();
     for (const guest of document.querySelectorAll('[data-guest]')) guest.remove();
     delete document.documentElement.dataset.inClass;
