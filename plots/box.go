@@ -60,7 +60,7 @@ func (p pane) surfaces(in *space.Inside) {
 func surfaceOf(fit *analysis.Fit, style canvas.Style, label string) space.Surface {
 	style.Width = min(style.Width, 2)
 	return space.Surface{
-		Flat: fit.Flat(), Style: style, Label: label,
+		Flat: fit.IsLinear(), Style: style, Label: label,
 		Height: func(x, y float64) float64 { return fit.Predict(models.Point{X: x, Inputs: models.NewInputs(y)}) },
 	}
 }

@@ -36,7 +36,7 @@ func Pane(e *analysis.Evaluation, fit *analysis.Fit, size Size) Figure {
 	size = Size{Width: cmp.Or(size.Width, usual.Width), Height: cmp.Or(size.Height, usual.Height)}
 	return Figure{
 		Name: "main", Size: size.atLeast(smallest), Title: fit.Label + ". " + mainTitle(e, fit.Sample),
-		Caption: e.Brief(fit, true),
+		Caption: e.ScoreLine(fit, true),
 		Draw:    func(s canvas.Surface, area vg.Rectangle, _ bool) { drawPane(s, area, e, fit, false) },
 	}
 }
@@ -56,7 +56,7 @@ func inPanes(figure Figure, e *analysis.Evaluation, size Size) Figure {
 			tile := grid.At(below, i%grid.Cols, i/grid.Cols).Rectangle
 			const indent = 42
 			corner, width := vg.Point{X: tile.Min.X + indent, Y: tile.Max.Y}, tile.Size().X-indent-14
-			mark.Heading(surface, corner, width, fitLabels(e), i, e.Brief(fit, true), e.Brief(fit, false))
+			mark.Heading(surface, corner, width, fitLabels(e), i, e.ScoreLine(fit, true), e.ScoreLine(fit, false))
 			tile.Max.Y -= mark.HeadingHeight
 			drawPane(surface, tile, e, fit, forFile)
 		}

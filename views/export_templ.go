@@ -151,7 +151,7 @@ func exportedPage(n *notebook.Notebook) templ.Component {
 }
 
 // exportedCell renders a cell without its controls, and its open tab if the panel is not nil.
-func exportedCell(e *analysis.Evaluation, panel *tabview.Panel, scenePart string) templ.Component {
+func exportedCell(e *analysis.Evaluation, panel *tabview.Panel, slidePart string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -168,7 +168,7 @@ func exportedCell(e *analysis.Evaluation, panel *tabview.Panel, scenePart string
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		screen := ui.Screen{Static: true, Beside: scenePart == withWords}
+		screen := ui.Screen{Static: true, Beside: slidePart == withWords}
 		{
 			templ_7745c5c3_ElementWriter := templ_7745c5c3_Buffer
 			templ_7745c5c3_Buffer := templ.GetBuffer()
@@ -177,7 +177,7 @@ func exportedCell(e *analysis.Evaluation, panel *tabview.Panel, scenePart string
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			var templ_7745c5c3_Var8 = []any{"slot", scenePart}
+			var templ_7745c5c3_Var8 = []any{"slot", slidePart}
 			templ_7745c5c3_Err = templ.RenderCSSItems(ctx, templ_7745c5c3_ElementWriter, templ_7745c5c3_Var8...)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err

@@ -2,7 +2,7 @@ package views
 
 import "marginalia/models/notebook"
 
-// The classes by which static/css/4-scene.css sets words beside their figure.
+// The classes by which static/css/4-slide.css sets words beside their figure.
 const (
 	beside    = "beside"
 	withWords = "with-words"
@@ -11,10 +11,10 @@ const (
 // slideParts gives one of those classes, by id, to each cell that does not stand alone.
 func slideParts(n *notebook.Notebook) map[string]string {
 	parts := map[string]string{}
-	for _, scene := range n.Scenes() {
-		last := len(scene) - 1
-		for _, words := range scene[:last] {
-			parts[words.ID], parts[scene[last].ID] = beside, withWords
+	for _, slide := range n.Slides() {
+		last := len(slide) - 1
+		for _, words := range slide[:last] {
+			parts[words.ID], parts[slide[last].ID] = beside, withWords
 		}
 	}
 	return parts

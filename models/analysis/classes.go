@@ -31,15 +31,15 @@ func leastRecall(f *Fit) *float64 {
 	return &least
 }
 
-// A Bound is the price C of some of a fit's points, which also bounds their α.
-type Bound struct {
+// A ClassPrice is the price C of some of a fit's points, which also bounds their α.
+type ClassPrice struct {
 	// Class is "" where all points have the same price.
 	Class string
 	C     float64
 }
 
 // Bounds lists a classifier's prices: one for each class where they differ, and none for a hard margin.
-func (f *Fit) Bounds() (bounds []Bound) {
+func (f *Fit) Bounds() (bounds []ClassPrice) {
 	if f.Prices == nil {
 		return nil
 	}
@@ -49,16 +49,16 @@ func (f *Fit) Bounds() (bounds []Bound) {
 	}
 	for class, name := range f.Data.Classes {
 		if prices[class] > 0 {
-			bounds = append(bounds, Bound{name, prices[class]})
+			bounds = append(bounds, ClassPrice{name, prices[class]})
 		}
 	}
-	if !slices.ContainsFunc(bounds, func(b Bound) bool { return b.C != bounds[0].C }) {
-		return []Bound{{C: bounds[0].C}}
+	if !slices.ContainsFunc(bounds, func(b ClassPrice) bool { return b.C != bounds[0].C }) {
+		return []ClassPrice{{C: bounds[0].C}}
 	}
 	return bounds
 }
 
-func (b Bound) String() string {
+func (b ClassPrice) String() string {
 	return strings.TrimSuffix("C = "+notation.Brief(b.C)+" for "+b.Class, " for ")
 }
 

@@ -19,7 +19,7 @@ type Control struct {
 	// Path is where the value is kept, and Alone says that it is kept for this fit alone.
 	Path  string
 	Alone bool
-	// Void says that a switch has overruled it.
+	// Void says that it has no effect now, as C has none with a hard margin.
 	Void bool
 }
 
@@ -76,7 +76,7 @@ func (e *Evaluation) Control(fit *Fit, p models.Parameter) Control {
 	if p.Log {
 		c.SliderMin, c.SliderMax = study.Range(fit.Request, p.Name)
 	}
-	// Raw powers can need more than the parameter allows, and then its end must not promise it.
+	// With raw powers even the largest λ may not flatten the fit, so the slider's end must not say "flat".
 	if p.Log && p.Smoother > 0 && c.SliderMax == p.Max {
 		c.High = "smoother"
 	}

@@ -160,7 +160,7 @@ func TestASetPenaltyStaysAndSaysThatItFlattens(t *testing.T) {
 		t.Fatal(got)
 	}
 	mended := apply(t, edit.Edit{Action: "set", Settings: e.Remedies()[0].Settings}, e.Cell, e.Data).evaluated(t)
-	if mended.Flattened != 0 || *mended.Focus.Metrics.R2 < 0.7 {
+	if mended.UsualStrength != 0 || *mended.Focus.Metrics.R2 < 0.7 {
 		t.Errorf("the remedy leaves R² = %v", *mended.Focus.Metrics.R2)
 	}
 }

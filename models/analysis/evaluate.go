@@ -27,14 +27,15 @@ type Evaluation struct {
 	Fits []*Fit
 	// Focus is nil in a cell without fits.
 	Focus *Fit
-	// Ghost is a fit with the outliers switched the other way, or nil. Its Detail says which way.
+	// Ghost is the dotted fit for comparison: without the marked outliers, or with them where the cell leaves them
+	// out. Its Detail says which. It is nil if no point is marked.
 	Ghost *Fit
 	// MyLine is nil without a hand-drawn line, or points to judge it by.
 	MyLine *LineScore
 	// MyBoundary is nil without a hand-placed boundary, or while the fit in focus has more than two sides.
 	MyBoundary *BoundaryScore
-	// Flattened is a value of its strength that would revive the fit in focus, or 0 if it is not flattened.
-	Flattened float64
+	// UsualStrength is 0 unless too strong a penalty has flattened the fit in focus. Then it is a λ or C that works.
+	UsualStrength float64
 	// Solved has an entry for each of the cell's tasks.
 	Solved []TaskState
 
@@ -162,7 +163,7 @@ func (e *Evaluation) addGhost(ctx context.Context) error {
 	return nil
 }
 
-// Obstacle is a refusal that other settings would lift.
+// Obstacle says why a tab has nothing to show. Other settings may change that.
 type Obstacle struct {
 	Message string
 	// Remedy, if not nil, holds settings of the fit in focus that clear it, and Offer says so on a button.
@@ -172,10 +173,10 @@ type Obstacle struct {
 
 func (o *Obstacle) Error() string { return o.Message }
 
-// Progress hears from work that may be slow. It may be nil.
+// Progress is called as slow work advances. It may be nil.
 type Progress func(done, total int)
 
-// Compute runs one tab's work within its time. What keeps the tab from showing anything is no error, but an Obstacle.
+// Compute runs one tab's work within TimeBudget. A refusal or a time-out comes back as an Obstacle, not as an error.
 func Compute[T any](ctx context.Context, work func(context.Context) (T, error)) (T, *Obstacle, error) {
 	ctx, cancel := context.WithTimeout(ctx, TimeBudget)
 	defer cancel()
@@ -203,8 +204,4 @@ func asProblem(err error) (*models.Error, error) {
 		return problem, nil
 	}
 	return nil, err
-}
-
-func invalid(format string, args ...any) error {
-	return models.Errorf(models.CodeInvalid, format, args...)
 }

@@ -55,7 +55,7 @@ func drawable(request models.Request) error {
 	if err != nil || spec.Task != models.Classification || len(request.Points) == 0 || request.Points[0].Inputs.Len() == 0 {
 		return nil
 	}
-	return invalid("A figure shows a classifier of two inputs, and these points have %d. Leave the others out.",
+	return models.Errorf(models.CodeInvalid, "A figure shows a classifier of two inputs, and these points have %d. Leave the others out.",
 		2+request.Points[0].Inputs.Len())
 }
 
@@ -97,16 +97,16 @@ func (f *Fit) Has(offers models.Offer) bool {
 	return f != nil && f.Form.Spec.Has(offers) && (!f.Several() || offers&machineOffers == 0)
 }
 
-// Provisional reports whether the fit stopped short of a proven optimum that exists.
+// Provisional reports whether the fit stopped before it reached its optimum.
 func (f *Fit) Provisional() bool { return f.OK() && f.Warned("not_converged") }
 
 // Boundless reports whether a classifier's best w is 0.
 func (f *Fit) Boundless() bool { return f.Warned("no_boundary") && !f.Several() }
 
-// Unsettled reports whether the points leave a regression's weights open.
+// Unsettled reports whether several sets of weights fit the points equally well.
 func (f *Fit) Unsettled() bool { return f.Warned("not_unique") }
 
-// Hard reports whether a switch has made the fit's strength void, as a hard margin does C.
+// Hard reports whether the fit has a hard margin, and so no use for C.
 func (f *Fit) Hard() bool {
 	strength, _ := f.Form.Parameter(f.Form.Spec.Strength)
 	return f.Form.Params.Bool(strength.Unless)
@@ -120,6 +120,7 @@ func (f *Fit) LineSlope() (float64, bool) {
 	return f.Slope()
 }
 
+// IsLine reports whether the fit is a straight line that the points settle.
 func (f *Fit) IsLine() bool {
 	_, straight := f.LineSlope()
 	return straight && !f.Unsettled()

@@ -61,6 +61,7 @@ func (f *Fit) digitsForFormula() int {
 // Formula writes a regression's curve, or is empty where it has no short form.
 func (f *Fit) Formula() string { return f.OnScales(f.plainFormula()) }
 
+// OnScales rewrites a formula so that it holds for what the axes show: dates, or a log scale.
 func (f *Fit) OnScales(formula string) string {
 	x := f.Sample.Data.XScale()
 	if x == notation.Log && f.Sample.Inputs() > 1 { // the weights' names say so already
@@ -80,7 +81,8 @@ func (f *Fit) plainFormula() string {
 		return notation.Equation(equation)
 	}
 	if f.Has(models.OffersDual) && f.Weights == nil {
-		return "y = Σ αᵢ k(xᵢ, x) " + notation.Signed(f.Intercept, 3) + ", with ‖w‖ = " + notation.Brief(math.Sqrt(f.NormSquared))
+		return "y = Σ αᵢ k(xᵢ, x) " + notation.Signed(f.Intercept, 3) +
+			", with ‖w‖ = " + notation.Brief(math.Sqrt(f.NormSquared))
 	}
 	return ""
 }

@@ -19,8 +19,9 @@ type HandMark interface {
 
 // The marks that a reader can place.
 var (
-	MyLine, MyBoundary HandMark = myLine{}, myBoundary{}
-	HandMarks                   = []HandMark{MyLine, MyBoundary}
+	MyLine     HandMark = myLine{}
+	MyBoundary HandMark = myBoundary{}
+	HandMarks           = []HandMark{MyLine, MyBoundary}
 )
 
 func (e *Evaluation) scoreHandMarks(ctx context.Context) error {

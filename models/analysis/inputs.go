@@ -97,8 +97,8 @@ func (f *Fit) Curve() func(x float64) float64 {
 	return func(x float64) float64 { return f.Predict(slice(x)) }
 }
 
-// Flat reports whether a regression has one weight for each input: it is a line, a plane, or the like.
-func (f *Fit) Flat() bool {
+// IsLinear reports whether a regression has one weight for each input: it is a line, a plane, or the like.
+func (f *Fit) IsLinear() bool {
 	return f.OK() && !f.Sample.Classified && len(f.Weights) == f.Sample.Inputs() &&
 		(f.Form.Kernel.Straight || f.Params.Number("degree") == 1)
 }

@@ -11,7 +11,8 @@ import (
 // a Fit stands for that machine: its Result and Sample are those of a fit of two classes, and Whole has the rest.
 
 // machineOffers are what only a single f can offer.
-const machineOffers = models.OffersDual | models.OffersSupportVectors | models.OffersMargins | models.OffersProbabilities
+const machineOffers = models.OffersDual | models.OffersSupportVectors | models.OffersMargins |
+	models.OffersProbabilities
 
 // Several reports whether the fit is made of machines, and so has no f of its own.
 func (f *Fit) Several() bool { return f.OK() && len(f.Machines) > 0 }

@@ -16,7 +16,13 @@ type Measure struct {
 	Value       measuring
 }
 
-const slopeSuffix, MyLineMeasure, MyBoundaryMeasure = "_slope", "my_line_excess", "my_boundary_excess"
+const slopeSuffix = "_slope"
+
+// The measures of what the reader places by hand.
+const (
+	MyLineMeasure     = "my_line_excess"
+	MyBoundaryMeasure = "my_boundary_excess"
+)
 
 // aboveBest ends the title of a measure that is in per cent above the optimum.
 const aboveBest = " above the best (%)"
@@ -64,7 +70,7 @@ func Measures(cell notebook.Cell) []Measure {
 	return list
 }
 
-// Addable lists the models that a cell offers. One that is another's form with a kernel is reached through that one.
+// Addable lists the models that a cell offers. Kernel ridge is left out: it is ridge, given a kernel.
 func Addable(cell notebook.Cell) []*models.Spec {
 	all := cell.Models()
 	return slices.DeleteFunc(slices.Clone(all), func(spec *models.Spec) bool {
@@ -132,6 +138,7 @@ func settingOf(name string) measuring {
 	}
 }
 
+// SupportVectors counts them, or is nil for a model that has none.
 func SupportVectors(f *Fit) *float64 {
 	if f.Metrics.SupportVectors == nil {
 		return nil

@@ -20,7 +20,7 @@ type Names struct {
 	// Short is the least that is unique, for sentences: the Title, or else the Label.
 	Short string
 
-	// differences is Detail, without a strength that is only worth knowing.
+	// differences is the part of Detail in which it differs from the cell's other fits.
 	differences string
 }
 
@@ -168,7 +168,7 @@ func isOwn(fit *Fit, t trait) bool {
 	return p.Own
 }
 
-// Describe names a fit by all its settings, for paper.
+// Describe names a fit by all its settings, for a printed page, which has no controls.
 func (f *Fit) Describe() string {
 	traits := f.traits(fewDigits)
 	parts := []string{f.Title}

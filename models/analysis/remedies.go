@@ -24,8 +24,8 @@ func (e *Evaluation) Remedies() (remedies []Remedy) {
 	use := func(value float64) Remedy {
 		return Remedy{"Use " + notation.Setting(strength, value), models.Params{strength.Name: value}}
 	}
-	if e.Flattened > 0 {
-		return []Remedy{use(e.Flattened)}
+	if e.UsualStrength > 0 {
+		return []Remedy{use(e.UsualStrength)}
 	}
 	if fit.OK() && fit.HoldsAll() {
 		return narrowerTube(fit)
@@ -76,7 +76,7 @@ func (e *Evaluation) noticeFlattening(ctx context.Context) error {
 	}
 	other, err := e.Refit(ctx, fit, models.Params{strength.Name: usual})
 	if err == nil && other.OK() && *other.Metrics.R2 >= leastExplained && *fit.Metrics.R2 < flatShare**other.Metrics.R2 {
-		e.Flattened = usual
+		e.UsualStrength = usual
 	}
 	return err
 }

@@ -8,13 +8,13 @@ import (
 	"github.com/sourcegraph/conc/iter"
 )
 
-// fewPoints are fitted sooner than another core could be woken.
+// With fewer than fewPoints, starting goroutines takes longer than the fits do.
 const fewPoints = 100
 
 // Hints holds, for each of a cell's fits, where its solver may start; see models.Request.Hint.
 type Hints [][][]float64
 
-// Hints returns what would speed up the fits of a cell that is nearly this one, or nil if that is more numbers than most.
+// Hints returns the fits' solutions, for the next frame of a drag to start from. It is nil if they exceed most numbers.
 func (e *Evaluation) Hints(most int) Hints {
 	hints, count := make(Hints, len(e.Fits)), 0
 	for i, fit := range e.Fits {
@@ -31,7 +31,7 @@ func (e *Evaluation) Hints(most int) Hints {
 	return hints
 }
 
-// runFits shares the fits among the cores. Should time run short, the fit in focus has had its turn.
+// runFits shares the fits among the cores. The fit in focus goes first, in case time runs out.
 func (e *Evaluation) runFits(ctx context.Context, hints Hints) error {
 	if e.Focus == nil {
 		return nil

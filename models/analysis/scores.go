@@ -44,7 +44,9 @@ func (e *Evaluation) regressionScores() (usual []Score, unmarked, test Score) {
 				return notation.Score(OrNaN(f.Metrics.R2))
 			}},
 		},
-		Score{"R² unmarked", "R² on the points not marked as outliers", func(f *Fit) string { return notation.Score(f.Unmarked()) }},
+		Score{"R² unmarked", "R² on the points not marked as outliers", func(f *Fit) string {
+			return notation.Score(f.Unmarked())
+		}},
 		Score{"test RMSE", "The error on the held-out points", func(f *Fit) string { return miss(f.Metrics.TestRMSE) }}
 }
 
@@ -53,12 +55,15 @@ func classifierScores() (usual []Score, unmarked, test Score) {
 		return func(f *Fit) string { return notation.Percent(OrNaN(of(f.Whole()))) }
 	}
 	return []Score{
-			{"accuracy", "The share of fitted points that it gets right", share(func(f *Fit) *float64 { return f.Metrics.Accuracy })},
+			{"accuracy", "The share of fitted points that it gets right",
+				share(func(f *Fit) *float64 { return f.Metrics.Accuracy })},
 		},
-		Score{"unmarked", "Accuracy on the points not marked as outliers", share(func(f *Fit) *float64 { return new(f.Unmarked()) })},
+		Score{"unmarked", "Accuracy on the points not marked as outliers",
+			share(func(f *Fit) *float64 { return new(f.Unmarked()) })},
 		Score{"test", "Accuracy on the held-out points", share(func(f *Fit) *float64 { return f.Metrics.TestAccuracy })}
 }
 
+// OrNaN returns a score, or NaN where there is none.
 func OrNaN(value *float64) float64 {
 	if value == nil {
 		return math.NaN()
@@ -94,8 +99,8 @@ func (f *Fit) RightCount() (right, of int) {
 	return int(math.Round(*f.Metrics.Accuracy * float64(of))), of
 }
 
-// Brief is a fit's scores in a few words, for a pane or a tile. A wide one has room for more.
-func (e *Evaluation) Brief(f *Fit, wide bool) string {
+// ScoreLine gives a fit's scores in a few words, for a pane or a tile. If that is wide, it gives more.
+func (e *Evaluation) ScoreLine(f *Fit, wide bool) string {
 	switch f = f.Whole(); {
 	case !f.OK():
 		return ""

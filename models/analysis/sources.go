@@ -57,6 +57,7 @@ func SourceOf(data notebook.Data) (dataset.Source, bool) {
 	return dataset.Find(data.Source.Name)
 }
 
+// Generate draws built-in points, and notes where they came from.
 func Generate(title string, source notebook.Source) (notebook.Data, error) {
 	set, err := dataset.LoadWithKnob(source.Name, source.Size, source.Noise, uint64(source.Seed), source.Knob)
 	if err != nil {

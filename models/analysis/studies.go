@@ -32,7 +32,8 @@ func ValidationError(ctx context.Context, request models.Request, folds int, see
 			continue
 		}
 		scores, err := study.CrossValidate(ctx, study.CrossValidation{
-			Request: request, Parameter: p.Name, Values: []float64{request.Params.Number(p.Name)}, Folds: folds, Seed: uint64(seed),
+			Request: request, Parameter: p.Name, Values: []float64{request.Params.Number(p.Name)},
+			Folds: folds, Seed: uint64(seed),
 		}, nil)
 		unconverged := func(w models.Warning) bool { return w.Code == study.WarnNotConverged }
 		if err != nil || slices.ContainsFunc(scores.Warnings, unconverged) {

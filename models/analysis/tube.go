@@ -37,10 +37,11 @@ func narrowerTube(fit *Fit) []Remedy {
 	return []Remedy{{"Use " + notation.Setting(p, usual), models.Params{TubeWidth: usual}}}
 }
 
-// MiddlePull returns the middle one of some points. Of a tube's it prefers a support vector, whose α is not 0.
-func (f *Fit) MiddlePull(indices []int) int {
+// MiddlePoint returns the middle one of some points. Of a tube's it prefers a support vector, whose α is not 0.
+func (f *Fit) MiddlePoint(indices []int) int {
 	if f.Has(models.OffersTube) {
-		if pulling := slices.DeleteFunc(slices.Clone(indices), func(i int) bool { return f.Alpha[i] == 0 }); len(pulling) > 0 {
+		pulling := slices.DeleteFunc(slices.Clone(indices), func(i int) bool { return f.Alpha[i] == 0 })
+		if len(pulling) > 0 {
 			indices = pulling
 		}
 	}

@@ -37,7 +37,7 @@ type OtherSamples struct {
 	Wander, Miss float64
 }
 
-// Leading lists the fits that lead a pair of axes: all of them side by side, and else the one in focus.
+// Leading lists the fits whose bands and samples are drawn: all of them side by side, and else the one in focus.
 func (e *Evaluation) Leading() []*Fit {
 	if e.Focus == nil {
 		return nil

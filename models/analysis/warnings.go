@@ -17,7 +17,7 @@ type notice struct {
 	numbers     [][]string
 }
 
-// Warnings gathers what qualifies the fits, each wording once. Unless it is alike for all, it is led by their names.
+// Warnings gathers the fits' warnings, each wording once. One that does not hold for all fits starts with their names.
 func (e *Evaluation) Warnings() (messages []string) {
 	var notices []*notice
 	for _, fit := range e.Fits {

@@ -69,7 +69,7 @@ type Cell struct {
 	Title string `json:"title,omitempty"`
 	// Text is Markdown: a text cell's body, a question's prompt, or the note above a figure.
 	Text string `json:"text,omitempty"`
-	// Beside sets a text or question beside the figure that follows it. See [Notebook.Scenes].
+	// Beside sets a text or question beside the figure that follows it. See [Notebook.Slides].
 	Beside bool `json:"beside,omitempty"`
 
 	// Data is a key of Notebook.Data. Its view is that of every fit.

@@ -70,9 +70,9 @@ func tiles(e *analysis.Evaluation, s *tabs.Sweep, room plots.Room) plots.Figure 
 			corner, width := vg.Point{X: box.Min.X, Y: box.Max.Y}, box.Size().X
 			mark.Heading(surface, corner, width, captions, i)
 			small := canvas.TextStyle{Ink: canvas.Muted, Size: chart.TextSize - 1}
-			scores := e.Brief(tile.Fit, true)
+			scores := e.ScoreLine(tile.Fit, true)
 			if canvas.Width(scores, small) > width-keepWidth {
-				scores = e.Brief(tile.Fit, false)
+				scores = e.ScoreLine(tile.Fit, false)
 			}
 			surface.Text(scores, corner.Sub(vg.Point{Y: 32}), small)
 			if !room.Static {
@@ -118,7 +118,7 @@ func tileButtons(s canvas.Surface, box vg.Rectangle, e *analysis.Evaluation, til
 	rim := vg.Point{X: 4, Y: 2}
 	adopts := append(mark.Sets(tile.Changes), "aria-current", current)
 	s.Shape(vg.Rectangle{Min: box.Min.Sub(rim), Max: box.Max.Add(vg.Point{X: rim.X, Y: -1})}.Path(), outline,
-		button("Use "+tile.Caption+". "+e.Brief(tile.Fit, true), adopts...)...)
+		button("Use "+tile.Caption+". "+e.ScoreLine(tile.Fit, true), adopts...)...)
 	if tile.Current || !e.Cell.Offers("fits") {
 		return
 	}

@@ -194,7 +194,7 @@ func barOrder(w *tabs.Weights) []int {
 func weightBars(e *analysis.Evaluation, w *tabs.Weights, size plots.Size) plots.Figure {
 	order, all := barOrder(w), append([]float64{0}, w.Now...)
 	caption, rival := "Each bar is one weight of "+e.Focus.Label+", as it is fitted", []float64(nil)
-	if e.Focus.Params.Bool("standardize") && e.Focus.Flat() {
+	if e.Focus.Params.Bool("standardize") && e.Focus.IsLinear() {
 		caption += ": for one standard deviation of its input"
 	}
 	if caption += "."; w.Rival != nil {

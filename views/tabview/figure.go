@@ -40,7 +40,8 @@ func CellFigure(ctx context.Context, n *notebook.Notebook, id, panel string, siz
 	name, _, _ := strings.Cut(panel, "/")
 	// A figure that the fit in focus lacks is that of the first fit that has it.
 	if t, _ := tabNamed(name); !t.appliesTo(e) {
-		if at := slices.IndexFunc(e.Fits, func(f *analysis.Fit) bool { return slices.ContainsFunc(t.needs, f.Has) }); at >= 0 {
+		at := slices.IndexFunc(e.Fits, func(f *analysis.Fit) bool { return slices.ContainsFunc(t.needs, f.Has) })
+		if at >= 0 {
 			cell.Focus = at + 1
 			if e, err = analysis.Evaluate(ctx, cell, n.Data); err != nil {
 				return plots.Figure{}, err

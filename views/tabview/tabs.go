@@ -189,7 +189,9 @@ func Open(ctx context.Context, e *analysis.Evaluation, name string, progress ana
 	case !e.Cell.HasFigure():
 		return nil, models.Errorf(models.CodeInvalid, "A %s cell has no figure.", e.Cell.Type)
 	case !known:
-		p.Obstacle = &analysis.Obstacle{Message: fmt.Sprintf("A tab is one of %s, not %.40q.", strings.Join(TabNames(), ", "), name)}
+		p.Obstacle = &analysis.Obstacle{
+			Message: fmt.Sprintf("A tab is one of %s, not %.40q.", strings.Join(TabNames(), ", "), name),
+		}
 	case t.appliesTo(e):
 		return p, t.open.fill(ctx, p, progress)
 	case e.Focus == nil:
@@ -198,7 +200,8 @@ func Open(ctx context.Context, e *analysis.Evaluation, name string, progress ana
 		p.Obstacle = e.Focus.NeedsMachine(t.title)
 	default:
 		p.Obstacle = &analysis.Obstacle{
-			Message: fmt.Sprintf("%s does not offer “%s”. Bring another fit into focus, or open another tab.", e.Focus.Title, t.title),
+			Message: fmt.Sprintf("%s does not offer “%s”. Bring another fit into focus, or open another tab.",
+				e.Focus.Title, t.title),
 		}
 	}
 	return p, nil

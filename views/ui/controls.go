@@ -35,15 +35,18 @@ type Slider struct {
 	Tag string
 }
 
+// Bind makes a control set the value at a path.
 func Bind(path string) templ.Attributes { return templ.Attributes{"data-bind": path} }
 
-// Look is bind for what changes only the view of a cell, and so is no step of undo.
+// Look is Bind for what changes only the view of a cell, and so is no step of undo.
 func Look(path string) templ.Attributes {
 	return templ.Attributes{"data-bind": path, "data-quiet": true}
 }
 
+// Edit makes a control ask the server for an edit.
 func Edit(action string) templ.Attributes { return templ.Attributes{"data-edit": action} }
 
+// EditOf is Edit about something with a name.
 func EditOf(action, name string) templ.Attributes {
 	return templ.Attributes{"data-edit": action, "data-name": name}
 }
@@ -103,12 +106,15 @@ func keypad(whole bool, least float64) string {
 	return "text"
 }
 
+// LooksInto makes a button choose one machine of a fit, or with nil the whole fit.
 func LooksInto(choice []int) templ.Attributes {
 	return templ.Attributes{"data-set": Change("cell.machine", choice), "data-quiet": true}
 }
 
+// FigureFormats are those that a figure can be saved in.
 var FigureFormats = []string{"svg", "png", "pdf"}
 
+// ControlSlider returns the slider for one of a fit's settings.
 func ControlSlider(e *analysis.Evaluation, id string, c analysis.Control) Slider {
 	value, _ := c.Value.(float64)
 	s := Slider{Parameter: c.Parameter, ID: id, Value: value, Effect: Bind(c.Path)}

@@ -67,11 +67,13 @@ func Change(pairs ...any) string {
 	return AsJSON(values)
 }
 
+// AsJSON writes a value for an attribute.
 func AsJSON(value any) string {
 	text, _ := json.Marshal(value) // only plain, finite values get here
 	return string(text)
 }
 
+// Path joins steps with dots, as in "cell.fits.0".
 func Path(steps ...any) string {
 	names := make([]string, len(steps))
 	for i, step := range steps {
@@ -82,6 +84,7 @@ func Path(steps ...any) string {
 	return strings.Join(names, ".")
 }
 
+// Inline renders a figure as SVG within the page.
 func Inline(figure plots.Figure) templ.Component {
 	return templ.ComponentFunc(func(_ context.Context, w io.Writer) error {
 		out := templ.GetBuffer()
@@ -91,6 +94,7 @@ func Inline(figure plots.Figure) templ.Component {
 	})
 }
 
+// Markup renders what draw returns, unescaped.
 func Markup(draw func() []byte) templ.Component {
 	return templ.ComponentFunc(func(_ context.Context, w io.Writer) error {
 		_, err := w.Write(draw())
@@ -101,6 +105,7 @@ func Markup(draw func() []byte) templ.Component {
 // Exact writes a value so that reading it back gives the same value.
 func Exact(v float64) string { return AsJSON(v) }
 
+// CellName is a cell's title, or else its kind.
 func CellName(cell notebook.Cell) string {
 	kinds := map[string]string{
 		notebook.Regression: "Regression", notebook.SVM: "SVM", notebook.Text: "Text", notebook.Question: "Question",

@@ -76,7 +76,8 @@ func Of(e *analysis.Evaluation, fit *analysis.Fit, detail bool) (columns []Colum
 	}
 	supported := fit.Has(models.OffersSupportVectors)
 	add(supported, "slack", "ξ", false, func(i int) float64 { return fit.Slack[i] })
-	add(fit.Alpha != nil && (detail || supported || e.Classified), "alpha", "α", false, func(i int) float64 { return fit.Alpha[i] })
+	hasAlpha := fit.Alpha != nil && (detail || supported || e.Classified)
+	add(hasAlpha, "alpha", "α", false, func(i int) float64 { return fit.Alpha[i] })
 	if supported {
 		roles := Column{Title: "Role", Column: dataset.Column{Name: "role", Texts: make([]string, len(fit.Roles))}}
 		for i, role := range fit.Roles {

@@ -51,7 +51,7 @@ func (d *Edited) repeatFit(ctx context.Context) error {
 
 func (d *Edited) append(fit notebook.Fit) error {
 	if len(d.Cell.Fits) == notebook.MaxFits {
-		return models.Errorf(models.CodeInvalid, "A cell holds up to %d fits. Remove one first.", notebook.MaxFits)
+		return invalid("A cell holds up to %d fits. Remove one first.", notebook.MaxFits)
 	}
 	fit.Style = d.Cell.FreeStyle()
 	d.Cell.Fits = append(d.Cell.Fits, fit)
@@ -68,7 +68,8 @@ func (d *Edited) setApart(ctx context.Context) error {
 	fit, stored := e.Focus, &d.Cell.Fits[d.Cell.Focus-1]
 	taken := func(other *analysis.Fit) bool {
 		return slices.ContainsFunc(e.Fits[:fit.Index], func(f *analysis.Fit) bool {
-			return f.Request.Model == other.Request.Model && f.Sample == other.Sample && maps.Equal(f.Form.Params, other.Form.Params)
+			return f.Request.Model == other.Request.Model && f.Sample == other.Sample &&
+				maps.Equal(f.Form.Params, other.Form.Params)
 		})
 	}
 	strength, has := fit.Form.Parameter(fit.Form.Spec.Strength)

@@ -3,8 +3,6 @@ package edit
 import (
 	"context"
 	"math"
-
-	"marginalia/models"
 )
 
 // spendBudget finds the λ at which a fit spends t, by bisection: it spends less as λ rises.
@@ -14,7 +12,7 @@ func (d *Edited) spendBudget(ctx context.Context, edit Edit) error {
 		return err
 	}
 	if !e.Focus.HasBudget() {
-		return models.Errorf(models.CodeInvalid, "The fit in focus has no budget.")
+		return invalid("The fit in focus has no budget.")
 	}
 	const leastPenalty, precision = 1e-8, 1e-12
 	t, stored := edit.number(), &d.Cell.Fits[e.Focus.Index]

@@ -18,7 +18,7 @@ type Edit struct {
 	// Settings are for the fit in focus.
 	Settings models.Params  `json:"settings,omitempty"`
 	Points   *notebook.Data `json:"points,omitempty"`
-	// Key is unused in the notebook, for an edit that makes a new set of points.
+	// Key is a name that no set of points has yet, for an edit that makes a new set.
 	Key string `json:"key,omitempty"`
 }
 
@@ -66,10 +66,10 @@ func (edit Edit) Apply(ctx context.Context, cell notebook.Cell, sets notebook.Se
 		}
 	}
 	if !known {
-		return nil, models.Errorf(models.CodeInvalid, "There is no edit called %.40q.", edit.Action)
+		return nil, invalid("There is no edit called %.40q.", edit.Action)
 	}
 	if !cell.HasFigure() {
-		return nil, models.Errorf(models.CodeInvalid, "Only a regression or SVM cell has points to edit.")
+		return nil, invalid("Only a regression or SVM cell has points to edit.")
 	}
 	// The copy shares its points, so an action must replace them.
 	d := &Edited{}
@@ -104,7 +104,11 @@ func (d *Edited) unfitted() (*analysis.Evaluation, error) { return analysis.Unfi
 // focused returns the stored fit in focus.
 func (d *Edited) focused() (*notebook.Fit, error) {
 	if d.Cell.Focus == 0 {
-		return nil, models.Errorf(models.CodeInvalid, "This cell has no fit yet. Add one.")
+		return nil, invalid("This cell has no fit yet. Add one.")
 	}
 	return &d.Cell.Fits[d.Cell.Focus-1], nil
+}
+
+func invalid(format string, args ...any) error {
+	return models.Errorf(models.CodeInvalid, format, args...)
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"math"
 
-	"marginalia/models"
 	"marginalia/models/analysis"
 	"marginalia/models/notebook"
 )
@@ -13,7 +12,7 @@ import (
 func (d *Edited) regenerate(_ context.Context, edit Edit) error {
 	data := d.Data[d.Key()]
 	if data.Source == nil {
-		return models.Errorf(models.CodeInvalid, "These points are not generated. Choose a data set first.")
+		return invalid("These points are not generated. Choose a data set first.")
 	}
 	source := *data.Source
 	switch edit.Name {

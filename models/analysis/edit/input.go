@@ -4,7 +4,6 @@ import (
 	"context"
 	"slices"
 
-	"marginalia/models"
 	"marginalia/models/analysis"
 	"marginalia/models/notation"
 	"marginalia/models/notebook"
@@ -20,7 +19,7 @@ func (d *Edited) showInput(ctx context.Context, edit Edit) error {
 	}
 	input, count := edit.number(), d.Data[d.Key()].InputCount()
 	if input < 0 || input >= float64(count) {
-		return models.Errorf(models.CodeInvalid, "These points have %s, which count from 0.", notation.Plural(count, "input"))
+		return invalid("These points have %s, which count from 0.", notation.Plural(count, "input"))
 	}
 	if int(input) != cell.Input {
 		cell.Input, cell.Study.Probe = int(input), nil

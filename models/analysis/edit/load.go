@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strconv"
 
-	"marginalia/models"
 	"marginalia/models/analysis"
 	"marginalia/models/dataset"
 	"marginalia/models/notebook"
@@ -35,7 +34,7 @@ func (d *Edited) startAfresh(ctx context.Context, standardize bool) error {
 func (d *Edited) load(ctx context.Context, edit Edit) error {
 	source, found := dataset.Find(edit.Name)
 	if !found || source.Classes != d.Cell.Classifies() {
-		return models.Errorf(models.CodeInvalid, "There is no data set called %.40q for this cell.", edit.Name)
+		return invalid("There is no data set called %.40q for this cell.", edit.Name)
 	}
 	if d.leaveParts(); source.Parts != nil {
 		return d.loadParts(ctx, source, edit.Key)
@@ -80,7 +79,10 @@ func (d *Edited) loadParts(ctx context.Context, whole dataset.Source, key string
 // ShowsParts reports whether a cell's panes hold the parts of one built-in set, which come and go together.
 func ShowsParts(cell notebook.Cell, sets notebook.Sets) bool {
 	keys := cell.DataKeys()
-	return len(cell.Shelved) > 0 || len(keys) > 1 && slices.ContainsFunc(dataset.Sources(), func(whole dataset.Source) bool {
+	if len(cell.Shelved) > 0 || len(keys) < 2 {
+		return len(cell.Shelved) > 0
+	}
+	return slices.ContainsFunc(dataset.Sources(), func(whole dataset.Source) bool {
 		parts := map[string]bool{}
 		for _, key := range keys {
 			if part, _ := analysis.SourceOf(sets[key]); slices.Contains(whole.Parts, part.Name) {

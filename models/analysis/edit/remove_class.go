@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 
-	"marginalia/models"
 	"marginalia/models/notation"
 	"marginalia/models/notebook"
 )
@@ -18,7 +17,7 @@ func (d *Edited) removeClass(_ context.Context, edit Edit) error {
 	case class < 0:
 		return nil
 	case len(data.Classes) <= 2:
-		return models.Errorf(models.CodeInvalid, "A classifier needs two classes, so neither of these can be removed.")
+		return invalid("A classifier needs two classes, so neither of these can be removed.")
 	}
 	before := len(data.Points)
 	data.Classes = slices.Delete(slices.Clone(data.Classes), class, class+1)
@@ -30,7 +29,8 @@ func (d *Edited) removeClass(_ context.Context, edit Edit) error {
 	}
 	if gone := before - len(data.Points); gone > 0 {
 		data.Source = nil // drawing again would bring the class back
-		d.Message = fmt.Sprintf("Removed class “%s” and its %s. Undo brings them back.", edit.Name, notation.Plural(gone, "point"))
+		d.Message = fmt.Sprintf("Removed class “%s” and its %s. Undo brings them back.",
+			edit.Name, notation.Plural(gone, "point"))
 	}
 	d.Data[d.Key()], d.Cell.Machine = data, nil
 	return nil

@@ -19,7 +19,8 @@ func (d *Edited) removeFit(_ context.Context, edit Edit) error {
 		cell.Focus = min(max(cell.Focus-1, 1), len(cell.Fits))
 	}
 	// Points that no fit uses any more must not hold the axes.
-	if len(cell.Fits) > 0 && !slices.ContainsFunc(cell.Fits, func(f notebook.Fit) bool { return cell.DataOf(f) == cell.Data }) {
+	atHome := func(f notebook.Fit) bool { return cell.DataOf(f) == cell.Data }
+	if len(cell.Fits) > 0 && !slices.ContainsFunc(cell.Fits, atHome) {
 		view := d.Data[cell.Data].View
 		cell.Data, cell.Fits[0].Data = cell.Fits[0].Data, ""
 		d.setView(view)

@@ -4,14 +4,13 @@ import (
 	"context"
 	"maps"
 
-	"marginalia/models"
 	"marginalia/models/notation"
 )
 
 func (d *Edited) typeSweepValues(_ context.Context, edit Edit) error {
 	p, known := d.Cell.Parameter(edit.Name)
 	if !known {
-		return models.Errorf(models.CodeInvalid, "There is no parameter %.40q to sweep across.", edit.Name)
+		return invalid("There is no parameter %.40q to sweep across.", edit.Name)
 	}
 	text, _ := edit.To.(string)
 	values, err := notation.ParseList(text)

@@ -109,7 +109,9 @@ func (d *Edited) suitKernel(fit *analysis.Fit, gammaFree bool) {
 
 func (d *Edited) tuneShared(e *analysis.Evaluation) {
 	cell, v := &d.Cell, e.View
-	takesPowers := slices.ContainsFunc(e.Fits, func(f *analysis.Fit) bool { return f.Form.Kernel.Powers || f.Form.Kernel.Indefinite })
+	takesPowers := slices.ContainsFunc(e.Fits, func(f *analysis.Fit) bool {
+		return f.Form.Kernel.Powers || f.Form.Kernel.Indefinite
+	})
 	reach := max(-v.X[0], v.X[1], -v.Y[0], v.Y[1])
 	switch {
 	case !cell.Automatic("standardize") || !cell.Offers("standardize"):

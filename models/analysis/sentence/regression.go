@@ -74,7 +74,8 @@ func curveSentence(e *analysis.Evaluation, lead *analysis.Fit) string {
 		return text + fmt.Sprintf(", and the test points by %s.", miss(test))
 	}
 	if first := e.Fits[0]; first != lead && first.OK() && first.Sample == lead.Sample {
-		return text + fmt.Sprintf(", and %s by %s.", first.Subject(), miss(first.Metrics.RMSE)) + featuresSentence(lead, first)
+		return text + fmt.Sprintf(", and %s by %s.", first.Subject(), miss(first.Metrics.RMSE)) +
+			featuresSentence(lead, first)
 	}
 	return text + "."
 }
@@ -132,14 +133,17 @@ func inputsSentence(e *analysis.Evaluation, lead *analysis.Fit) string {
 		}
 	}
 	slopes := func(f *analysis.Fit) string { return notation.Brief(f.Weights[e.Input]) }
-	pattern := "With the other inputs held still, %s finds a slope of %s for " + strings.ReplaceAll(names[e.Input], "%", "%%") + "."
+	pattern := "With the other inputs held still, %s finds a slope of %s for " +
+		strings.ReplaceAll(names[e.Input], "%", "%%") + "."
 	if e.Inputs() == 2 {
 		slopes = func(f *analysis.Fit) string {
 			return notation.Brief(f.Weights[0]) + " and " + notation.Brief(f.Weights[1])
 		}
 		pattern = "%s gives " + strings.ReplaceAll(notation.List(names), "%", "%%") + " the slopes %s."
 	}
-	at := slices.IndexFunc(e.Fits, func(f *analysis.Fit) bool { return f != lead && f.Flat() && f.Sample == lead.Sample && !f.Unsettled() })
+	at := slices.IndexFunc(e.Fits, func(f *analysis.Fit) bool {
+		return f != lead && f.IsLinear() && f.Sample == lead.Sample && !f.Unsettled()
+	})
 	if at < 0 {
 		return fmt.Sprintf(pattern, lead.Subject(), slopes(lead))
 	}
@@ -147,7 +151,8 @@ func inputsSentence(e *analysis.Evaluation, lead *analysis.Fit) string {
 	if at < lead.Index {
 		first, second = second, first
 	}
-	return fmt.Sprintf(pattern, first.Subject(), slopes(first)) + fmt.Sprintf(" %s gives %s.", second.Subject(), slopes(second))
+	return fmt.Sprintf(pattern, first.Subject(), slopes(first)) +
+		fmt.Sprintf(" %s gives %s.", second.Subject(), slopes(second))
 }
 
 func tubeSentence(fit *analysis.Fit) string {

@@ -20,12 +20,13 @@ func Of(e *analysis.Evaluation) string {
 		return ""
 	case e.Classified:
 		return boundarySentence(e, lead)
-	case e.Flattened > 0:
+	case e.UsualStrength > 0:
 		strength, _ := lead.Form.Parameter(lead.Form.Spec.Strength)
-		return fmt.Sprintf("At %s the penalty has flattened %s.", notation.Setting(strength, lead.Params[strength.Name]), lead.Title)
+		return fmt.Sprintf("At %s the penalty has flattened %s.",
+			notation.Setting(strength, lead.Params[strength.Name]), lead.Title)
 	case lead.Has(models.OffersTube):
 		return tubeSentence(lead)
-	case e.Inputs() > 1 && lead.Flat() && !lead.Unsettled():
+	case e.Inputs() > 1 && lead.IsLinear() && !lead.Unsettled():
 		return inputsSentence(e, lead)
 	case lead.IsLine():
 		return lineSentence(e, lead)

@@ -8,7 +8,7 @@ import (
 	"marginalia/models/study"
 )
 
-// MaxHeatMapPoints is the most fitted points for which cross-validation also varies γ, which takes hundreds of fits more.
+// MaxHeatMapPoints is the most fitted points for which cross-validation also varies γ, at hundreds of fits.
 const MaxHeatMapPoints = 400
 
 // Validation is the fit in focus, cross-validated across one of its parameters.
@@ -25,7 +25,9 @@ func softened(fit *analysis.Fit, err error) error {
 		return err
 	}
 	strength, _ := fit.Form.Parameter(fit.Form.Spec.Strength)
-	return &analysis.Obstacle{Message: err.Error(), Remedy: models.Params{strength.Unless: false}, Offer: "Use a soft margin"}
+	return &analysis.Obstacle{
+		Message: err.Error(), Remedy: models.Params{strength.Unless: false}, Offer: "Use a soft margin",
+	}
 }
 
 // Validated returns the parameter across which the fit in focus is cross-validated.

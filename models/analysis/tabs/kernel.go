@@ -62,7 +62,8 @@ func NewKernelView(_ context.Context, e *analysis.Evaluation, _ analysis.Progres
 		strength, _ := fit.Form.Parameter(fit.Form.Spec.Strength)
 		return nil, &analysis.Obstacle{
 			Message: "Without a penalty there is no α, and so no bumps.",
-			Remedy:  models.Params{strength.Name: strength.Default}, Offer: "Use " + notation.Setting(strength, strength.Default),
+			Remedy:  models.Params{strength.Name: strength.Default},
+			Offer:   "Use " + notation.Setting(strength, strength.Default),
 		}
 	}
 	fitted := e.Used()
@@ -72,7 +73,7 @@ func NewKernelView(_ context.Context, e *analysis.Evaluation, _ analysis.Progres
 		}
 		return otherwise
 	}
-	k := &KernelView{Fit: fit, Selected: among(e.Cell.Study.Selected, fit.MiddlePull(fitted))}
+	k := &KernelView{Fit: fit, Selected: among(e.Cell.Study.Selected, fit.MiddlePoint(fitted))}
 	k.Other = among(e.Cell.Study.Other, fitted[0])
 	k.Rows = gramRows(e, fitted, k.Selected)
 	for _, a := range k.Rows {

@@ -104,7 +104,8 @@ func (d *Diagnosis) findMasked(ctx context.Context, noise float64) error {
 		return err
 	}
 	for k, r := range d.Points {
-		d.MaskedCook += math.Pow((r.Fitted-without.Fitted[k])/noise, 2) / d.Freedom
+		shift := (r.Fitted - without.Fitted[k]) / noise
+		d.MaskedCook += shift * shift / d.Freedom
 	}
 	if d.MaskedCook > 2*NotableCook {
 		for _, k := range far {

@@ -31,7 +31,7 @@ type Dimension struct {
 	Typed  bool
 }
 
-// Tile is one small multiple.
+// Tile is one small figure of the sweep.
 type Tile struct {
 	*analysis.Fit
 	// Settings are the values that it stands for, and Changes adopts them, by path.
@@ -99,7 +99,9 @@ func NewSweep(ctx context.Context, e *analysis.Evaluation, _ analysis.Progress) 
 }
 
 // addTile fits at some values, starting from the cell as it is with their kernel.
-func (s *Sweep) addTile(ctx context.Context, e *analysis.Evaluation, cells map[string]notebook.Cell, at models.Params) (err error) {
+func (s *Sweep) addTile(
+	ctx context.Context, e *analysis.Evaluation, cells map[string]notebook.Cell, at models.Params,
+) (err error) {
 	kernel := at.Text("kernel")
 	cell, tile, numbers := cells[kernel], Tile{Settings: models.Params{}}, models.Params{}
 	var captions []string
@@ -172,7 +174,9 @@ func usualValues(e *analysis.Evaluation, fit *analysis.Fit, p models.Parameter) 
 	return values
 }
 
-func sweepPath(ctx context.Context, e *analysis.Evaluation, fit *analysis.Fit, p models.Parameter) (path []PathStep, err error) {
+func sweepPath(
+	ctx context.Context, e *analysis.Evaluation, fit *analysis.Fit, p models.Parameter,
+) (path []PathStep, err error) {
 	const manyPoints, mostSteps = 300, 46
 	values := study.Grid(fit.Request, p.Name)
 	if low, high := study.Range(fit.Request, p.Name); p.Log {

@@ -18,7 +18,7 @@ func choose(options []models.Parameter, name string) (models.Parameter, error) {
 	return options[max(0, slices.IndexFunc(options, func(p models.Parameter) bool { return p.Name == name }))], nil
 }
 
-// thinned keeps so many values, evenly spread and with both ends.
+// thinned keeps count values, evenly spread and with both ends.
 func thinned(values []float64, count int) []float64 {
 	if len(values) <= count {
 		return values

@@ -46,7 +46,7 @@ func NewTradeoff(ctx context.Context, e *analysis.Evaluation, progress analysis.
 	if err != nil {
 		return nil, err
 	}
-	// Which of several equally good intercepts a sample got is no news about the curves.
+	// A sample whose intercept is not unique does not affect these curves, so the warning is dropped.
 	t.Warnings = slices.DeleteFunc(t.Warnings, func(w models.Warning) bool { return w.Code == "intercept_not_unique" })
 	t.Best = floats.MinIdx(t.Test)
 	t.From, t.To = 0, len(t.Values)-1

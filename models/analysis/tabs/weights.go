@@ -63,7 +63,7 @@ func rivalsOf(e *analysis.Evaluation, fit *analysis.Fit) []*analysis.Fit {
 }
 
 func (w *Weights) followRefits(ctx context.Context, e *analysis.Evaluation, fit *analysis.Fit) error {
-	// The steps are as many as so many numbers allow.
+	// Steps × points × weights stays near effort, so that larger data gets a coarser path.
 	const fewestSteps, mostSteps, effort = 10, 60, 400_000
 	low, high := study.Range(fit.Request, w.Along.Name)
 	steps := effort / (len(e.Points) * len(w.Now))

@@ -55,14 +55,14 @@ func measureSlides(t *testing.T, address string, n *notebook.Notebook) {
 	s := serve(t)
 	b := s.visit(s.root+address, windowed)
 	b.click(action("present"))
-	for i, scene := range n.Scenes() {
+	for i, slide := range n.Slides() {
 		b.see(fmt.Sprintf("#slide-number|%d of", i+1))
-		last := scene[len(scene)-1]
+		last := slide[len(slide)-1]
 		for _, answered := range []bool{false, true} {
-			if answered && !b.answerAll(scene) {
+			if answered && !b.answerAll(slide) {
 				continue
 			}
-			for _, tab := range tabsOf(t, n, scene) {
+			for _, tab := range tabsOf(t, n, slide) {
 				if last.HasFigure() {
 					b.set(last.ID, map[string]any{"cell.tab": tab})
 				}
@@ -98,8 +98,8 @@ func (b *tab) set(id string, changes map[string]any) {
 }
 
 // answerAll gives each question its longest wrong guess, which takes the most room. It reports whether there was one.
-func (b *tab) answerAll(scene []notebook.Cell) (found bool) {
-	for _, cell := range scene {
+func (b *tab) answerAll(slide []notebook.Cell) (found bool) {
+	for _, cell := range slide {
 		if cell.Type != notebook.Question {
 			continue
 		}
@@ -118,8 +118,8 @@ func (b *tab) answerAll(scene []notebook.Cell) (found bool) {
 var bold = regexp.MustCompile(`\*\*([^*]+)\*\*`)
 
 // tabsOf lists the tab that is open on a slide, which may be none, and those that its words name in bold.
-func tabsOf(t *testing.T, n *notebook.Notebook, scene []notebook.Cell) []string {
-	figure := scene[len(scene)-1]
+func tabsOf(t *testing.T, n *notebook.Notebook, slide []notebook.Cell) []string {
+	figure := slide[len(slide)-1]
 	names := []string{figure.Tab}
 	if !figure.HasFigure() {
 		return names
@@ -127,7 +127,7 @@ func tabsOf(t *testing.T, n *notebook.Notebook, scene []notebook.Cell) []string 
 	e, err := analysis.Evaluate(t.Context(), figure, n.Data)
 	check(t, err)
 	words := ""
-	for _, cell := range scene {
+	for _, cell := range slide {
 		words += cell.Text + "\n" + cell.Answer + "\n"
 	}
 	for _, task := range figure.Tasks {

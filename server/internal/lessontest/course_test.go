@@ -53,7 +53,7 @@ func TestEachLessonHasItsParts(t *testing.T) {
 				t.Errorf("%s has no %s", n.Lesson, part)
 			}
 		}
-		if opening := n.Scenes()[0]; !opening[len(opening)-1].HasFigure() {
+		if opening := n.Slides()[0]; !opening[len(opening)-1].HasFigure() {
 			t.Errorf("%s does not open on a figure", n.Lesson)
 		}
 		if i+1 < len(all) {
@@ -144,7 +144,7 @@ func TestBuiltInDataIsUnchangedAndCredited(t *testing.T) {
 	}
 }
 
-var texSpan = regexp.MustCompile(`<span class="tex( display)?"[^>]* data-tex="([^"]*)">[^<]*</span>`)
+var texSpan = regexp.MustCompile(`<span class="tex( display)?"[^>]* data-tex="([^"]*)"[^>]*>[^<]*</span>`)
 
 const typesetAll = `
 const katex = require('../../../static/third_party/katex/katex.min.js');

@@ -30,7 +30,7 @@ func TestGallery(t *testing.T) {
 	}
 	for _, exhibit := range gallery {
 		t.Run(exhibit.Name, func(t *testing.T) {
-			if len(exhibit.Cells) != 2 || len(exhibit.Scenes()) != 1 || checks[exhibit.Name] == nil {
+			if len(exhibit.Cells) != 2 || len(exhibit.Slides()) != 1 || checks[exhibit.Name] == nil {
 				t.Fatal("an exhibit is words beside a figure, with a check")
 			}
 			l := audit(t, exhibit.Notebook)

@@ -74,7 +74,7 @@ func TestLabelsAndScoresAreTheSameInEveryLayoutAndExport(t *testing.T) {
 					for _, fit := range overlaid.Fits {
 						score := overlaid.Scores()[0].Of(fit)
 						if cell.Layout == notebook.SideBySide && overlaid.Classified {
-							score = overlaid.Brief(fit, false)
+							score = overlaid.ScoreLine(fit, false)
 						}
 						scored := place != "file" || cell.Layout == notebook.SideBySide
 						if !strings.Contains(drawn, fit.Label) || scored && !strings.Contains(drawn, score) {

@@ -17,15 +17,15 @@ func TestWordsJoinOnlyTheFigureThatFollowsThem(t *testing.T) {
 			n.Cells = append(n.Cells, cell)
 		}
 		var got []string
-		for _, scene := range n.Scenes() {
+		for _, slide := range n.Slides() {
 			letters := ""
-			for _, cell := range scene {
+			for _, cell := range slide {
 				letters += cell.ID
 			}
 			got = append(got, letters)
 		}
 		if strings.Join(got, " ") != want {
-			t.Errorf("scenes are %q, want %q", got, want)
+			t.Errorf("slides are %q, want %q", got, want)
 		}
 	}
 }

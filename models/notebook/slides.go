@@ -1,8 +1,8 @@
 package notebook
 
-// Scenes groups the cells as they are shown: each figure with the words that stand beside it, and any other alone.
+// Slides groups the cells as they are shown: each figure with the words that stand beside it, and any other alone.
 // static/js/core/slides.js does the same for a notebook that is being edited.
-func (n *Notebook) Scenes() (scenes [][]Cell) {
+func (n *Notebook) Slides() (slides [][]Cell) {
 	for start := 0; start < len(n.Cells); {
 		end := start
 		for end < len(n.Cells) && n.Cells[end].Beside && !n.Cells[end].HasFigure() {
@@ -11,9 +11,9 @@ func (n *Notebook) Scenes() (scenes [][]Cell) {
 		if end == len(n.Cells) || !n.Cells[end].HasFigure() {
 			end = start
 		}
-		scenes, start = append(scenes, n.Cells[start:end+1]), end+1
+		slides, start = append(slides, n.Cells[start:end+1]), end+1
 	}
-	return scenes
+	return slides
 }
 
 // HoldsAnswerBack reports whether a question has its guess, and waits for the reader to try it.
