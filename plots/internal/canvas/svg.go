@@ -107,7 +107,9 @@ func (s *SVG) Dot(centre vg.Point, radius vg.Length, style Style, attrs ...strin
 func (s *SVG) Text(text string, at vg.Point, style TextStyle) {
 	if style.Halo && !s.themed {
 		// Programs that do not know paint-order would paint a halo over its letters, so a file has a patch of paper.
-		s.Shape(style.box(text, at).Path(), Style{Fill: Paper, Opacity: 0.6})
+		if style.Slant == 0 {
+			s.Shape(style.box(text, at).Path(), Style{Fill: Paper, Opacity: 0.6})
+		}
 		style.Halo = false
 	}
 	s.out.WriteString("<text")

@@ -61,7 +61,12 @@ func (f *Frame) placeInline(crowd *crowding, taken []vg.Rectangle, l label) (box
 			}
 		}
 	}
-	if boxes == nil {
+	onPoint := slices.ContainsFunc(f.obstacles, func(at vg.Point) bool {
+		off := at.Sub(centre)
+		along, across := off.Dot(way), off.Dot(LeftOf(way))
+		return max(along, -along) < width/2+half && max(across, -across) < 1.5*half
+	})
+	if boxes == nil || onPoint && len(l.inline) > 1 {
 		l.inline = l.inline[1:]
 		return f.placeInline(crowd, taken, l)
 	}
@@ -69,9 +74,11 @@ func (f *Frame) placeInline(crowd *crowding, taken []vg.Rectangle, l label) (box
 		way = way.Scale(-1)
 	}
 	const baseline = -0.35 * TextSize
-	end := way.Scale(width/2 + 2)
-	f.Shape(Segment(nil, centre.Sub(end), centre.Add(end)),
-		canvas.Style{Stroke: canvas.Paper, Width: TextSize + 1, Opacity: 0.9})
+	// A strip of paper would hide a point, where a halo leaves most of it.
+	if style.Halo = onPoint; !onPoint {
+		end := way.Scale(width/2 + 2)
+		f.Shape(Segment(nil, centre.Sub(end), centre.Add(end)), canvas.Faded(canvas.Stroke(canvas.Paper, TextSize+1), 0.9))
+	}
 	style.Slant = math.Atan2(float64(way.Y), float64(way.X))
 	f.Text(l.inline[0], centre.Add(LeftOf(way).Scale(baseline)), style)
 	for _, box := range boxes {
