@@ -55,7 +55,8 @@ func drawable(request models.Request) error {
 	if err != nil || spec.Task != models.Classification || len(request.Points) == 0 || request.Points[0].Inputs.Len() == 0 {
 		return nil
 	}
-	return models.Errorf(models.CodeInvalid, "A figure shows a classifier of two inputs, and these points have %d. Leave the others out.",
+	return models.Errorf(models.CodeInvalid,
+		"A figure shows a classifier of two inputs, and these points have %d. Leave the others out.",
 		2+request.Points[0].Inputs.Len())
 }
 

@@ -5,9 +5,8 @@ import (
 	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/stat"
-
 	"marginalia/models"
+	"marginalia/models/internal/num"
 	"marginalia/models/notation"
 )
 
@@ -31,8 +30,7 @@ func (e *Evaluation) Losses() (losses []Loss) {
 	for _, i := range e.Used() {
 		sizes = append(sizes, math.Abs(e.Tidy(e.Points[i].Y-e.Focus.Fitted[i])))
 	}
-	slices.Sort(sizes)
-	typical := cmp.Or(stat.Quantile(0.5, stat.Empirical, sizes, nil), sizes[len(sizes)-1], e.View.Height()/10)
+	typical := cmp.Or(num.Median(sizes), slices.Max(sizes), e.View.Height()/10)
 	usual := models.Params{"delta": notation.Round(usualElbow*typical, 2), "epsilon": notation.Round(usualTube*typical, 1)}
 	seen := map[string]bool{}
 	for _, spec := range e.Cell.Models() {

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"marginalia/models/notation"
+	"marginalia/models/internal/words"
 )
 
 var numberInText = regexp.MustCompile(`\d+(?:[.,]\d+)*(?:e[-+]?\d+)?`)
@@ -23,12 +23,12 @@ func (e *Evaluation) Warnings() (messages []string) {
 	for _, fit := range e.Fits {
 		name, earlier := cmp.Or(fit.Label, fit.Title), len(notices)
 		for _, message := range fit.messages() {
-			words := numberInText.Split(message, -1)
+			wording := numberInText.Split(message, -1)
 			at := slices.IndexFunc(notices[:earlier], func(n *notice) bool {
-				return slices.Equal(n.words, words) && !slices.Contains(n.fits, name)
+				return slices.Equal(n.words, wording) && !slices.Contains(n.fits, name)
 			})
 			if at < 0 {
-				at, notices = len(notices), append(notices, &notice{words: words})
+				at, notices = len(notices), append(notices, &notice{words: wording})
 			}
 			n := notices[at]
 			n.fits, n.numbers = append(n.fits, name), append(n.numbers, numberInText.FindAllString(message, -1))
@@ -42,19 +42,19 @@ func (e *Evaluation) Warnings() (messages []string) {
 
 func (n *notice) text(fitsInCell int) string {
 	parts, named := []string{n.words[0]}, len(n.fits) < fitsInCell
-	for place, words := range n.words[1:] {
+	for place, after := range n.words[1:] {
 		var values []string
 		for _, numbers := range n.numbers {
 			values = append(values, numbers[place])
 		}
 		value := values[0]
 		if slices.Min(values) != slices.Max(values) {
-			value, named = notation.List(values)+" respectively", true
+			value, named = words.List(values)+" respectively", true
 		}
-		parts = append(parts, value, words)
+		parts = append(parts, value, after)
 	}
 	if named {
-		return notation.List(n.fits) + ": " + strings.Join(parts, "")
+		return words.List(n.fits) + ": " + strings.Join(parts, "")
 	}
 	return strings.Join(parts, "")
 }

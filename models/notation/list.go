@@ -49,15 +49,3 @@ func ParseList(text string) (values []float64, err error) {
 func unreadable(format, text string) error {
 	return models.Errorf(models.CodeInvalid, format+" Type a list such as 0.1, 10, 1000.", text)
 }
-
-// List writes "a, b and c". Where an item has a comma of its own, semicolons part them.
-func List(items []string) string {
-	last, between := len(items)-1, ", "
-	if last < 1 {
-		return strings.Join(items, "")
-	}
-	if strings.Contains(strings.Join(items, ""), ",") {
-		between = "; "
-	}
-	return strings.Join(items[:last], between) + " and " + items[last]
-}

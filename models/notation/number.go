@@ -6,6 +6,8 @@ import (
 	"math"
 	"strconv"
 	"strings"
+
+	"marginalia/models/internal/num"
 )
 
 // Missing stands for a number that has no value.
@@ -92,10 +94,7 @@ func signOf(v float64) string {
 }
 
 // Round rounds to significant digits.
-func Round(v float64, digits int) float64 {
-	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(v, 'e', digits-1, 64), 64)
-	return rounded
-}
+func Round(v float64, digits int) float64 { return num.Round(v, digits) }
 
 // DigitsWithin returns how many digits tell v from values a thousandth of a range away.
 func DigitsWithin(r [2]float64, v float64) int {

@@ -43,8 +43,7 @@ func (s Scale) Unit() string { return map[Scale]string{Dates: "years", Hours: "h
 func (s Scale) Typed(v float64) string {
 	switch {
 	case s == Log:
-		rounded, _ := strconv.ParseFloat(strconv.FormatFloat(math.Pow(10, v), 'e', 9, 64), 64)
-		return strconv.FormatFloat(rounded, 'g', 10, 64)
+		return strconv.FormatFloat(Round(math.Pow(10, v), 10), 'g', 10, 64)
 	case s == Hours:
 		return strings.TrimSuffix(Clock(v, true), ":00")
 	case s == Dates && v >= 1000 && v < 9999:

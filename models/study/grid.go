@@ -1,13 +1,14 @@
 package study
 
 import (
-	"cmp"
 	"math"
 	"slices"
 	"strconv"
 	"strings"
 
 	"marginalia/models"
+	"marginalia/models/internal/num"
+	"marginalia/models/notation"
 )
 
 // The parameters whose useful values depend on the data's scale.
@@ -152,8 +153,7 @@ func evenGrid(low, high, step float64) []float64 {
 
 // shifted returns value × 10^decades as the number that its short decimal form stands for.
 func shifted(value float64, decades int) float64 {
-	short, _ := strconv.ParseFloat(strconv.FormatFloat(value*math.Pow10(decades), 'g', 12, 64), 64)
-	return short
+	return num.Round(value*math.Pow10(decades), 12)
 }
 
 // setting writes a value as in "λ = 0.1".
@@ -162,9 +162,7 @@ func setting(p models.Parameter, values ...float64) string {
 	for i, value := range values {
 		texts[i] = exponents.Replace(strconv.FormatFloat(value, 'g', -1, 64))
 	}
-	return symbol(p) + " = " + strings.Join(texts, ", ")
+	return notation.Symbol(p) + " = " + strings.Join(texts, ", ")
 }
 
 var exponents = strings.NewReplacer("e+0", "e", "e+", "e", "e-0", "e-")
-
-func symbol(p models.Parameter) string { return cmp.Or(p.Symbol, p.Name) }

@@ -10,6 +10,7 @@ import (
 
 	"marginalia/models"
 	"marginalia/models/analysis"
+	"marginalia/models/internal/words"
 	"marginalia/models/notation"
 )
 
@@ -129,7 +130,7 @@ func inputsSentence(e *analysis.Evaluation, lead *analysis.Fit) string {
 		case len(kept) == 0 || len(kept) > mostNamed:
 			return text + "."
 		default:
-			return text + ": " + notation.List(kept) + "."
+			return text + ": " + words.List(kept) + "."
 		}
 	}
 	slopes := func(f *analysis.Fit) string { return notation.Brief(f.Weights[e.Input]) }
@@ -139,7 +140,7 @@ func inputsSentence(e *analysis.Evaluation, lead *analysis.Fit) string {
 		slopes = func(f *analysis.Fit) string {
 			return notation.Brief(f.Weights[0]) + " and " + notation.Brief(f.Weights[1])
 		}
-		pattern = "%s gives " + strings.ReplaceAll(notation.List(names), "%", "%%") + " the slopes %s."
+		pattern = "%s gives " + strings.ReplaceAll(words.List(names), "%", "%%") + " the slopes %s."
 	}
 	at := slices.IndexFunc(e.Fits, func(f *analysis.Fit) bool {
 		return f != lead && f.IsLinear() && f.Sample == lead.Sample && !f.Unsettled()

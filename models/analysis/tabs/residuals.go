@@ -13,6 +13,7 @@ import (
 
 	"marginalia/models"
 	"marginalia/models/analysis"
+	"marginalia/models/internal/words"
 	"marginalia/models/notation"
 )
 
@@ -132,7 +133,7 @@ func (d *Diagnosis) Influence() string {
 		for _, i := range d.Masked {
 			numbers = append(numbers, strconv.Itoa(i+1))
 		}
-		group = "points " + notation.List(numbers)
+		group = "points " + words.List(numbers)
 	}
 	return fmt.Sprintf("%s But %s mask one another: together they have D = %s, and move the fit a lot.",
 		alone, group, notation.Number(d.MaskedCook, 2))
