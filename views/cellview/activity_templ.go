@@ -10,31 +10,12 @@ import "github.com/a-h/templ"
 import templruntime "github.com/a-h/templ/runtime"
 
 import (
+	"marginalia/models/analysis/activity"
 	"marginalia/models/notebook"
 	"marginalia/views/ui"
-	"slices"
 )
 
-// ActivityWords is how the page speaks of one of a figure's activities.
-type ActivityWords struct {
-	Name string
-	// Title offers it, Given ends "12 of 60 have…", and Results is what the teacher shows.
-	Title, Given, Results string
-}
-
-// Activities lists them all.
-var Activities = []ActivityWords{
-	{notebook.Lines, "Everyone draws a line", "drawn one", "the lines"},
-	{notebook.Gathering, "Everyone gives a point", "given a point", "the points"},
-	{notebook.Samples, "One sample each", "a sample", "the fits"},
-}
-
-// ActivityOf is for a cell that has one.
-func ActivityOf(cell notebook.Cell) ActivityWords {
-	return Activities[slices.IndexFunc(Activities, func(a ActivityWords) bool { return a.Name == cell.Activity })]
-}
-
-// activityField lets an author mark a figure as a moment for a live class.
+// activityField lets an author choose what a figure asks of a live class.
 func activityField(cell notebook.Cell) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
@@ -53,7 +34,7 @@ func activityField(cell notebook.Cell) templ.Component {
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
 		options := []ui.Option{{"", "Nothing is asked"}}
-		for _, a := range Activities {
+		for _, a := range activity.All {
 			options = append(options, ui.Option{a.Name, a.Title})
 		}
 		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 1, "<label class=\"field\" id=\"")
@@ -63,7 +44,7 @@ func activityField(cell notebook.Cell) templ.Component {
 		var templ_7745c5c3_Var2 string
 		templ_7745c5c3_Var2, templ_7745c5c3_Err = templruntime.NewAttributeExpression(ui.Part(cell, "activity")).Resolve(ctx)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/cellview/activity.templ`, Line: 34, Col: 52}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/cellview/activity.templ`, Line: 15, Col: 52}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var2)
 		if templ_7745c5c3_Err != nil {

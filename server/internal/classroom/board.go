@@ -56,19 +56,20 @@ func board(j *web.Job, m member) error {
 		Cell: cell, Students: students, Shown: moment.Shown, Revealed: moment.Revealed, Picking: request.Picking,
 		Answered: tally.Answered, Counts: tally.Counts, TasksShown: moment.TasksShown,
 	}
-	if activity.KeepsTasks(cell) {
+	if activity.HasTasks(cell) {
 		b.Solved = room.CountSolved(cell, items, entries)
 	}
 	for _, typed := range tally.Typed {
 		b.Typed = append(b.Typed, classviews.Typed(typed))
 	}
-	if !room.HasActivity(cell) {
+	asked, found := activity.Of(cell)
+	if !found {
 		return web.SendHTML(j, http.StatusOK, classviews.ClassBoard(b))
 	}
 	return j.TryQuickly(func(j *web.Job) error {
 		a := classviews.Activity{
-			Board: b, Size: request.Size, Beside: request.Beside, Each: moment.Each, MostEach: room.MaxPointsEach,
-			Obstacle: activity.ActivityObstacle(cell, sets),
+			Board: b, Asked: asked, Size: request.Size, Beside: request.Beside, Each: moment.Each, MostEach: room.MaxPointsEach,
+			Obstacle: activity.Obstacle(cell, sets),
 		}
 		if a.Obstacle == "" {
 			if err := gatherCrowd(j, &a, sets, moment, entries); err != nil {
@@ -80,34 +81,27 @@ func board(j *web.Job, m member) error {
 }
 
 // gatherCrowd counts those who have taken part, and draws on their work only once that is shown.
-func gatherCrowd(j *web.Job, a *classviews.Activity, sets notebook.Sets, moment room.Moment, entries []room.Entry) (err error) {
-	entries = slices.DeleteFunc(slices.Clone(entries), func(e room.Entry) bool { return !e.TakesPart(a.Cell.Activity) })
+func gatherCrowd(
+	j *web.Job, a *classviews.Activity, sets notebook.Sets, moment room.Moment, entries []room.Entry,
+) (err error) {
+	entries = slices.DeleteFunc(slices.Clone(entries), func(e room.Entry) bool { return !e.Has(a.Asked.Takes) })
 	if a.Answered = len(entries); !moment.Shown {
 		entries = nil
 	}
-	switch a.Cell.Activity {
-	case notebook.Lines:
-		var lines []notebook.Line
-		for _, entry := range entries {
-			lines = append(lines, entry.Line.Line)
+	var given activity.Given
+	for _, entry := range entries {
+		if given.Seeds = append(given.Seeds, entry.Seed()); entry.Line != nil {
+			given.Lines = append(given.Lines, entry.Line.Line)
 		}
-		a.Crowd, err = activity.ClassLines(j.Ctx, a.Cell, sets, lines, moment.Revealed)
-	case notebook.Samples:
-		var seeds []uint32
-		for _, entry := range entries {
-			seeds = append(seeds, entry.Seed())
-		}
-		a.Crowd, err = activity.ClassSamples(j.Ctx, a.Cell, sets, seeds, moment.Revealed)
-	default:
-		given := room.Gather(moment, entries)
-		for _, p := range given {
-			if !p.Removed {
-				a.Points = append(a.Points, classviews.GivenPoint{Point: p.Stored(), ID: p.ID})
-			}
-		}
-		a.Removed = len(given) - len(a.Points)
-		a.Crowd, err = activity.ClassFit(j.Ctx, a.Cell, sets, room.Kept(given))
 	}
+	points := room.Gather(moment, entries)
+	for _, p := range points {
+		if !p.Removed {
+			a.Points = append(a.Points, classviews.GivenPoint{Point: p.Stored(), ID: p.ID})
+		}
+	}
+	given.Points, a.Removed = room.Kept(points), len(points)-len(a.Points)
+	a.Crowd, err = a.Asked.Gather(j.Ctx, a.Cell, sets, given, moment.Revealed)
 	return err
 }
 
@@ -122,7 +116,7 @@ func classPoints(j *web.Job, m member) error {
 		return err
 	}
 	given := room.Gather(m.Steering().Moment(cell.ID), m.Entries(cell.ID))
-	return web.SendJSON(j, http.StatusOK, activity.ClassData(cell, sets, room.Kept(given)))
+	return web.SendJSON(j, http.StatusOK, activity.GivenData(cell, sets, room.Kept(given)))
 }
 
 // dealSample returns a student's own sample, and notes that the student has one.
@@ -135,7 +129,7 @@ func dealSample(j *web.Job, m member) error {
 	if err != nil {
 		return err
 	}
-	if cell.Activity != notebook.Samples || m.Steering().Ended {
+	if asked, _ := activity.Of(cell); asked.Takes != activity.TakesSample || m.Steering().Ended {
 		return web.SendJSON(j, http.StatusOK, nil) // the teacher has just moved on
 	}
 	if err := m.Deal(j.Ctx, m.seat, cell.ID); err != nil {

@@ -12,6 +12,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"marginalia/models/analysis/activity"
 	"marginalia/models/notebook"
 	"marginalia/server/internal/classroom/room"
 	"marginalia/server/internal/web"
@@ -160,14 +161,14 @@ func (r *reporter) tellStudents(steering room.Steering, book room.Book) error {
 		Each     int  `json:"each"`
 		Revealed bool `json:"revealed"`
 		// IDs are those of the cell's choices or tasks.
-		IDs   []int  `json:"ids"`
-		Takes string `json:"takes,omitempty"`
+		IDs   []int         `json:"ids"`
+		Takes activity.Kind `json:"takes,omitempty"`
 	}
 	moments := map[string]asked{}
 	for _, cell := range book.Notebook.Cells {
 		if moment := steering.Moment(cell.ID); !room.AsksNothing(cell) {
-			takes := map[string]string{notebook.Lines: "line", notebook.Gathering: "points", notebook.Samples: "sample"}
-			moments[cell.ID] = asked{moment.Each, moment.Revealed, book.Items(cell.ID).IDs(), takes[cell.Activity]}
+			a, _ := activity.Of(cell)
+			moments[cell.ID] = asked{moment.Each, moment.Revealed, book.Items(cell.ID).IDs(), a.Takes}
 		}
 	}
 	parts := map[string]any{"room": map[string]any{

@@ -40,8 +40,10 @@ func (s Steering) ForStudents(book Book) *notebook.Notebook {
 	for _, cell := range n.Cells {
 		sets := DataOf(n, cell)
 		cell.Activity = ""
-		if own, _ := book.Cell(cell.ID); HasActivity(own) && activity.ActivityObstacle(own, book.Notebook.Data) == "" {
-			cell, sets = activity.ForStudent(own, book.Notebook.Data, s.Moment(cell.ID).Revealed || s.Ended)
+		own, _ := book.Cell(cell.ID)
+		revealed := s.Moment(cell.ID).Revealed || s.Ended
+		if begun, begunSets, active := activity.ForStudent(own, book.Notebook.Data, revealed); active {
+			cell, sets = begun, begunSets
 		}
 		theirs.Cells = append(theirs.Cells, s.Withhold(cell))
 		maps.Copy(theirs.Data, sets)

@@ -9,6 +9,7 @@ import (
 	"unicode/utf8"
 
 	"marginalia/models"
+	"marginalia/models/analysis/activity"
 	"marginalia/models/notebook"
 )
 
@@ -39,11 +40,11 @@ type Point struct {
 // Stored returns the point as a notebook holds it.
 func (p Point) Stored() notebook.Point { return notebook.Point{X: p.X, Y: p.Y, Class: p.Class} }
 
-// TakesPart tells whether the work has anything for an activity.
-func (w Work) TakesPart(activity string) bool {
-	return map[string]bool{
-		notebook.Lines: w.Line != nil, notebook.Gathering: len(w.Points) > 0, notebook.Samples: w.Sampled,
-	}[activity]
+// Has tells whether the work has a thing that an activity takes.
+func (w Work) Has(kind activity.Kind) bool {
+	return map[activity.Kind]bool{
+		activity.TakesLine: w.Line != nil, activity.TakesPoints: len(w.Points) > 0, activity.TakesSample: w.Sampled,
+	}[kind]
 }
 
 // Answer is a change to a student's work. What it holds replaces what was given before, and the rest stays.

@@ -44,14 +44,14 @@ func TestDrawnLinesAreJudgedAgainstTheStraightOptimum(t *testing.T) {
 			[]notebook.Line{through(1.5, 1, 1.5, 0), through(0, 0, 0, 1)},
 		},
 	} {
-		cell := notebook.Cell{Type: c.cellType, Settings: curved, Activity: notebook.Lines}
+		cell := notebook.Cell{Type: c.cellType, Settings: curved, Activity: activity.Lines.Name}
 		cell, sets := classCell(t, cell, notebook.Data{Points: c.points})
 		for _, revealed := range []bool{false, true} {
-			crowd, err := activity.ClassLines(t.Context(), cell, sets, c.lines, revealed)
+			crowd, err := activity.Lines.Gather(t.Context(), cell, sets, activity.Given{Lines: c.lines}, revealed)
 			if err != nil || strings.Contains(crowd.Summary, want) != revealed || (crowd.Lead() != nil) != revealed {
 				t.Errorf("revealed %v: %+v, %v", revealed, crowd, err)
 			}
-			theirs, theirSets := activity.ForStudent(cell, sets, revealed)
+			theirs, theirSets, _ := activity.ForStudent(cell, sets, revealed)
 			e, err := analysis.Evaluate(t.Context(), theirs, theirSets)
 			if err != nil || (e.Lead() != nil) != revealed || e.Cell.MyLine == nil && e.Cell.MyBoundary == nil {
 				t.Errorf("revealed %v: a student gets %+v, %v", revealed, theirs, err)
@@ -67,8 +67,8 @@ func TestAStudentsBoundaryFacesTheRightWayAndPaysTheTeachersPrice(t *testing.T) 
 	fits := []notebook.Fit{{Model: models.SVM, Settings: notebook.Settings{Params: models.Params{"c": 7.0}}}}
 	for above := range 2 {
 		data := notebook.Data{Points: []notebook.Point{{Y: 1, Class: above}, {X: 1, Y: -1, Class: 1 - above}}}
-		cell, sets := classCell(t, notebook.Cell{Type: notebook.SVM, Fits: fits, Activity: notebook.Lines}, data)
-		cell, sets = activity.ForStudent(cell, sets, false)
+		cell, sets := classCell(t, notebook.Cell{Type: notebook.SVM, Fits: fits, Activity: activity.Lines.Name}, data)
+		cell, sets, _ = activity.ForStudent(cell, sets, false)
 		e, err := analysis.Evaluate(t.Context(), cell, sets)
 		if err != nil {
 			t.Fatal(err)
@@ -85,13 +85,13 @@ func TestTheClassesSamplesScatterAsTheoryHasIt(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	cell := notebook.Cell{Type: notebook.Regression, Fits: []notebook.Fit{{Model: models.OLS}}, Activity: notebook.Samples}
+	cell := notebook.Cell{Type: notebook.Regression, Fits: []notebook.Fit{{Model: models.OLS}}, Activity: activity.Samples.Name}
 	cell, sets := classCell(t, cell, data)
 	var seeds []uint32
 	for seed := range uint32(400) {
 		seeds = append(seeds, seed+2)
 	}
-	crowd, err := activity.ClassSamples(t.Context(), cell, sets, seeds, true)
+	crowd, err := activity.Samples.Gather(t.Context(), cell, sets, activity.Given{Seeds: seeds}, true)
 	if err != nil || len(crowd.Others) != len(seeds) {
 		t.Fatal(err)
 	}
@@ -110,13 +110,13 @@ func TestTheClassesSamplesScatterAsTheoryHasIt(t *testing.T) {
 func TestMeasurementsOffTheAxesAreBroughtIntoView(t *testing.T) {
 	view := &notebook.View{X: [2]float64{0, 10}, Y: [2]float64{0, 10}}
 	cell, sets := classCell(t, notebook.Cell{Type: notebook.Regression}, notebook.Data{View: view, XLabel: "height"})
-	near := activity.ClassData(cell, sets, []notebook.Point{{X: 1, Y: 1}})
-	far := activity.ClassData(cell, sets, []notebook.Point{{X: 170, Class: 9}})
+	near := activity.GivenData(cell, sets, []notebook.Point{{X: 1, Y: 1}})
+	far := activity.GivenData(cell, sets, []notebook.Point{{X: 170, Class: 9}})
 	if *near.View != *view || far.View != nil || far.XLabel != "height" || far.Points[0].Class != 0 {
 		t.Errorf("near %+v, far %+v", near, far)
 	}
-	cell.Activity = notebook.Samples
-	if !strings.Contains(activity.ActivityObstacle(cell, sets), "generated") {
+	cell.Activity = activity.Samples.Name
+	if !strings.Contains(activity.Obstacle(cell, sets), "generated") {
 		t.Error("points without a truth were sampled")
 	}
 }
@@ -130,8 +130,8 @@ func TestOnlyTasksAboutTheDrawnLineStandWhileEveryoneDraws(t *testing.T) {
 		1: {{on("my_line_excess")}},
 	} {
 		for _, tasks := range lists {
-			cell, sets := classCell(t, notebook.Cell{Type: notebook.Regression, Activity: notebook.Lines, Tasks: tasks}, five())
-			if theirs, _ := activity.ForStudent(cell, sets, false); len(theirs.Tasks) != want {
+			cell, sets := classCell(t, notebook.Cell{Type: notebook.Regression, Activity: activity.Lines.Name, Tasks: tasks}, five())
+			if theirs, _, _ := activity.ForStudent(cell, sets, false); len(theirs.Tasks) != want {
 				t.Errorf("of %v, a student is set %v", tasks, theirs.Tasks)
 			}
 		}
