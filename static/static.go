@@ -3,6 +3,7 @@
 package static
 
 import (
+	"bytes"
 	"crypto/sha256"
 	"embed"
 	"encoding/hex"
@@ -27,7 +28,11 @@ const StyleSheet = "style.css"
 const Script = "bundle/main.js"
 
 // SharedScripts lists what Script imports at once, so that a page can fetch them together.
-func SharedScripts() []string { return In("bundle/chunk-") }
+var SharedScripts = sync.OnceValue(func() []string {
+	return slices.DeleteFunc(In("bundle/chunk-"), func(name string) bool {
+		return !bytes.Contains(Files()[Script], []byte(path.Base(name)))
+	})
+})
 
 // Files returns every file by its path. Callers must not change it.
 var Files = sync.OnceValue(func() map[string][]byte {

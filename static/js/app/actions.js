@@ -74,7 +74,7 @@ const cellActions = {
     view.set({ 'cell.study.step': clamp(now + Number(by), 0, Number(last)) });
   },
   'cancel-panel': (view) => view.panel.cancel(),
-  'repeat-panel': (view) => view.panel.repeat(),
+  'repeat-panel': (view) => view.redraw(),
   'export-figure': (view, { dataset }) => exportFigure(view, dataset.figureName ?? '', dataset.format ?? ''),
   'export-csv': exportCSV,
   'copy-python': copyPython,

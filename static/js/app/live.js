@@ -5,12 +5,13 @@ import { allKeys, keyFor } from '../class/keys.js';
 import { formatVersion } from '../core/fields.js';
 import { onRecords } from '../keeping/records.js';
 import { complain, preference } from '../page/page.js';
+import { create } from '../page/dom.js';
 
 /** @type {Promise<unknown> | undefined} */
 let styled;
 
 const fetchStyles = () => new Promise((resolve, reject) => {
-  const link = Object.assign(document.createElement('link'), { rel: 'stylesheet', onload: resolve });
+  const link = create('link', { rel: 'stylesheet', onload: resolve });
   link.href = new URL('../css/class/class.css', import.meta.url).href;
   link.onerror = (event) => {
     link.remove();

@@ -105,7 +105,8 @@ export function watchPresenting() {
   document.fonts.addEventListener('loadingdone', () => refit(true));
   document.addEventListener('fullscreenchange', () => !document.fullscreenElement && presenting() && leave());
   const drawing = (/** @type {MutationRecord} */ { target }) => (target.parentElement ?? page).closest('.plot, svg');
+  const watched = { subtree: true, childList: true, characterData: true, attributeFilter: ['open', 'data-panel'] };
   new MutationObserver((changes) => presenting() && !changes.every(drawing) && fitSlide())
-    .observe(byId('cells'), { subtree: true, childList: true, characterData: true, attributeFilter: ['open', 'data-panel'] });
+    .observe(byId('cells'), watched);
   subscribe(() => presenting() && showSlide());
 }

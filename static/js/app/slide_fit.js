@@ -48,7 +48,8 @@ function layOut() {
   const controls = onSlide('.current .pane > .settings').map((part) => part.offsetHeight);
   page.style.setProperty('--pane-controls', `${Math.max(0, ...controls)}px`);
   let top = 0;
-  for (const [name, parts] of [['words', '.current.beside'], ['intro', '.current .intro'], ['margin', '.current .margin']]) {
+  const columns = { words: '.current.beside', intro: '.current .intro', margin: '.current .margin' };
+  for (const [name, parts] of Object.entries(columns)) {
     top += heightOf(parts);
     page.style.setProperty(`--${name}-end`, `${top}px`);
   }
@@ -79,7 +80,8 @@ export function fitSlide(afresh) {
   const slots = onSlide('.slot.current');
   const shown = slots.flatMap((slot) => views.get(slot.dataset.id ?? '') ?? []);
   const panel = onSlide('.current .panel-body')[0];
-  const parts = onSlide('.current :is(.cell, .worked, figure, .tall, .pane, .editor, .answer, .try-it, details.more[open])').length;
+  const kinds = '.cell, .worked, figure, .tall, .pane, .editor, .answer, .try-it, details.more[open]';
+  const parts = onSlide(`.current :is(${kinds})`).length;
   const showing = [shown.map(({ id }) => id), panel?.dataset.panel, parts, innerWidth, innerHeight].join();
   if (afresh || showing !== reached.showing) reached = { showing, words: 0, scale: 0, terse: false };
   const arrangement = panel ? arrangementOf(panel) : '';

@@ -14,6 +14,7 @@ import { announce, complain, magnification } from '../page/page.js';
 import { postForText } from '../page/server.js';
 import { PanelView } from './panel_view.js';
 import { parse, patch, patchById } from '../page/patch.js';
+import { findAll } from '../page/dom.js';
 
 /**
  * One plot of a cell, with the points that it shows now and those that it was drawn from.
@@ -119,15 +120,15 @@ export class CellView {
     return this.state.sets[this.cell.data ?? ''] ?? this.data;
   }
 
-  /** @returns {HTMLElement[]} */
   get plots() {
-    return [.../** @type {NodeListOf<HTMLElement>} */ (this.slot.querySelectorAll('.plot'))];
+    return findAll(this.slot, '.plot');
   }
 
   /** @returns {HTMLElement | null} The plot of the fit in focus. */
   get plot() {
     const { fits, focus = 1 } = this.cell;
-    return this.slot.querySelector(`.pane[data-style="${fits?.[focus - 1]?.style}"] .plot`) ?? this.slot.querySelector('.plot');
+    const inPane = `.pane[data-style="${fits?.[focus - 1]?.style}"] .plot`;
+    return this.slot.querySelector(inPane) ?? this.slot.querySelector('.plot');
   }
 
   /** @returns {Point[]} The points in that plot as the server last drew it. */
@@ -275,8 +276,8 @@ export class CellView {
     const shared = notebook.cells.some((other) => other !== cell && dataKeys(other).some((key) => key in state.sets));
     const peers = this.screen.editing ? peersOf(cell) : [];
     const beside = !!cell.data && !!notebook.cells[notebook.cells.indexOf(cell) - 1]?.beside;
-    const screen = { ...this.screen, page: 0, class: this.chosenClass, figure: this.#size, live, peers, shared, beside };
-    return { ...state, screen };
+    const screen = { ...this.screen, page: 0, class: this.chosenClass, figure: this.#size };
+    return { ...state, screen: { ...screen, live, peers, shared, beside } };
   }
 
   /**

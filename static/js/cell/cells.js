@@ -8,6 +8,7 @@ import { typesetWritten } from '../page/maths.js';
 import { copyOverlong } from '../core/overlong.js';
 import { byId, randomId, toast } from '../page/page.js';
 import { showSlides } from './slides.js';
+import { create } from '../page/dom.js';
 
 /** Gives every cell a view in its place on the page, and drops the views of cells that are gone. */
 export function showCells() {
@@ -38,7 +39,7 @@ export function clearCells() {
 
 /** @param {Cell} cell */
 function newSlot(cell) {
-  const slot = Object.assign(document.createElement('div'), { className: 'slot' });
+  const slot = create('div', { className: 'slot' });
   Object.assign(slot.dataset, { id: cell.id, type: cell.type });
   return slot;
 }

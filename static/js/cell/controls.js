@@ -95,8 +95,9 @@ function changed(event) {
   if (inUse.has(control)) hold(view, control);
   if (finished) gestures.delete(control);
   else if (continuous && !gestures.has(control)) gestures.set(control, {});
+  const manner = { gesture: gestures.get(control), quiet: 'quiet' in control.dataset };
   try {
-    if (continuous !== finished) apply(view, control, { gesture: gestures.get(control), quiet: 'quiet' in control.dataset });
+    if (continuous !== finished) apply(view, control, manner);
   } catch (error) {
     control.setAttribute('aria-invalid', 'true');
     complain(error);

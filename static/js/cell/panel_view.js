@@ -6,6 +6,7 @@ import { alike, changedCell } from '../core/lists.js';
 import { magnification, scrollSmoothly, toast } from '../page/page.js';
 import { postForText } from '../page/server.js';
 import { parse, patchById } from '../page/patch.js';
+import { create, findAll } from '../page/dom.js';
 
 export class PanelView {
   width = 0;
@@ -42,10 +43,11 @@ export class PanelView {
     const width = this.#body?.clientWidth;
     if (width) this.width = Math.floor(width / magnification()) - 1;
     if (!width || this.view.live) return;
-    const figures = [...this.#body?.querySelectorAll('svg[data-figure]') ?? []];
+    const figures = findAll(this.#body, 'svg[data-figure]');
     const boxed = figures.filter((figure) => getComputedStyle(figure).flexGrow !== '0');
     this.#boxes = Object.fromEntries(boxed.map((figure) => [figure.getAttribute('data-figure'), {
-      width: Math.round(figure.clientWidth / magnification()), height: Math.round(figure.clientHeight / magnification()),
+      width: Math.round(figure.clientWidth / magnification()),
+      height: Math.round(figure.clientHeight / magnification()),
     }]));
   }
 
@@ -75,9 +77,9 @@ export class PanelView {
    * @param {string} reason
    */
   #offerRepeat(reason) {
-    const notice = Object.assign(document.createElement('p'), { className: 'notice', textContent: `${reason} ` });
+    const notice = create('p', { className: 'notice', textContent: `${reason} ` });
     notice.setAttribute('role', 'status');
-    const again = Object.assign(document.createElement('button'), { type: 'button', textContent: 'Run again' });
+    const again = create('button', { type: 'button', textContent: 'Run again' });
     again.dataset.action = 'repeat-panel';
     notice.append(again);
     const body = this.#body;
@@ -101,7 +103,8 @@ export class PanelView {
     const [then, now] = [this.view.drawnFor(control), this.view.state].map((state) =>
       Object.entries(changes).reduce((whole, [path]) => changedCell(whole, path, 0), state));
     const adopts = Object.keys(changes).some((path) => path.includes('.params.'));
-    const stale = this.#late || this.view.edits.slow || (adopts && !alike([then.cell, then.sets], [now.cell, now.sets]));
+    const stale = this.#late || this.view.edits.slow
+      || (adopts && !alike([then.cell, then.sets], [now.cell, now.sets]));
     if (stale) toast('These results are out of date, so nothing was done. New ones are on their way.');
     return stale;
   }

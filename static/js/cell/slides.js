@@ -28,7 +28,7 @@ function measureGaps() {
 
 const resizes = new ResizeObserver(() => requestAnimationFrame(measureGaps));
 
-/** @type {WeakMap<HTMLElement, {figure?: State, timer: number}>} Each waiting question's figure, as it was at the guess. */
+/** @type {WeakMap<HTMLElement, {figure?: State, timer: number}>} Each waiting question's figure at its guess. */
 const waiting = new WeakMap();
 
 /**
@@ -52,7 +52,8 @@ function offerAnswer(question, slot) {
 /** Keeps the slots' classes in step with the notebook. */
 export function showSlides() {
   const all = slides();
-  document.querySelector('main:not([data-embed])')?.classList.toggle('one-slide', all.length === 1 && all[0].length > 1);
+  document.querySelector('main:not([data-embed])')
+    ?.classList.toggle('one-slide', all.length === 1 && all[0].length > 1);
   for (const slide of all) {
     slide.forEach((cell, i) => {
       const slot = views.get(cell.id)?.slot;

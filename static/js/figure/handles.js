@@ -11,6 +11,7 @@
 /** @import {Manner} from '../core/document.js' */
 import { aimAt } from '../page/aim.js';
 import { valueAt } from '../core/document.js';
+import { findAll } from '../page/dom.js';
 
 /** @typedef {{paths: [axis: 'x' | 'y', path: string][], drawnAt: XY | null, gauge?: number[]}} Handle */
 
@@ -64,8 +65,7 @@ export function moveHandle(view, { paths, gauge }, to, manner) {
 }
 
 /** @param {CellView} view */
-export const handleMarks = (view) =>
-  /** @type {HTMLElement[]} */ ([...(view.plot?.querySelectorAll('[data-handle]') ?? [])]);
+export const handleMarks = (view) => findAll(view.plot, '[data-handle]');
 
 /**
  * Returns the mark of the handle that N or P has reached.

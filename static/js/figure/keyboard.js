@@ -107,7 +107,8 @@ function nudge(view, frame, event) {
   } else if (point && !frame.holds(point)) {
     centreOn(view, frame, point); // a nudge would pull it all the way into the frame
   } else if (point) {
-    movePoint(view, view.selected, shifted(frame, frame.placeOf(point), shiftFor(frame, event, strides.held)), { gesture });
+    const to = shifted(frame, frame.placeOf(point), shiftFor(frame, event, strides.held));
+    movePoint(view, view.selected, to, { gesture });
   } else {
     view.cursor = shifted(frame, view.cursor ?? frame.middle, shiftFor(frame, event, strides.cursor));
     showSelection(view);

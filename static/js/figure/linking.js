@@ -5,26 +5,13 @@ import { follow } from '../core/lists.js';
 import { within } from '../page/page.js';
 import { Frame } from './frame.js';
 import { showSelection } from './marks.js';
+import { findAll, nearestMark } from '../page/dom.js';
 
 /** How far from a mark, in pixels, the pointer still means it. */
 const reach = 14;
 
 /** @type {CellView | undefined} */
 let litView;
-
-/**
- * @param {Element} chart
- * @param {PointerEvent} event
- */
-function markNear(chart, { clientX, clientY }, marks = '[data-index]') {
-  let [nearest, least] = [/** @type {Element | null} */ (null), reach];
-  for (const mark of chart.querySelectorAll(marks)) {
-    const { x, y, width, height } = mark.getBoundingClientRect();
-    const distance = Math.hypot(x + width / 2 - clientX, y + height / 2 - clientY);
-    if (distance < least) [nearest, least] = [mark, distance];
-  }
-  return nearest;
-}
 
 /**
  * Returns the index of the point that the pointer means, or −1.
@@ -39,9 +26,9 @@ function pointAt(view, event) {
     if (points !== view.data.points) return -1;
     // A figure in three dimensions has no frame, only its marks.
     return Frame.in(plot)?.nearest(points, pixel, reach) ??
-      Number(markNear(plot, event, '[data-point]')?.getAttribute('data-point') ?? -1);
+      Number(nearestMark(findAll(plot, '[data-point]'), event, reach)?.dataset.point ?? -1);
   }
-  const mark = chart ? markNear(chart, event) : within(event, 'tr[data-index]');
+  const mark = chart ? nearestMark(findAll(chart, '[data-index]'), event, reach) : within(event, 'tr[data-index]');
   return mark ? follow(view.drawnFor(mark).data.points, Number(mark.getAttribute('data-index')), view.data.points) : -1;
 }
 

@@ -7,6 +7,7 @@ import { byId } from '../page/page.js';
 import { Frame } from './frame.js';
 import { reachedHandle } from './handles.js';
 import { inputName } from '../core/inputs.js';
+import { create } from '../page/dom.js';
 
 /**
  * Lights a point, by default the one that the keyboard acts on, or else the keyboard's cursor or handle.
@@ -56,7 +57,8 @@ export function describePoint(view, index) {
   const rows = [
     [`Point ${index + 1}`, marks.filter(Boolean).join(', ')],
     [data.x_label || (classifies || point.inputs ? 'x₁' : 'x'), coordinate(data, 'x', point.x)],
-    ...(classifies ? [] : point.inputs ?? []).map((value, j) => [inputName(data, j + 1), String(value).replace('-', '−')]),
+    ...(classifies ? [] : point.inputs ?? [])
+      .map((value, j) => [inputName(data, j + 1), String(value).replace('-', '−')]),
     [data.y_label || (classifies ? 'x₂' : 'y'), coordinate(data, 'y', point.y)],
   ];
   const source = view.drawn === data.points && view.plot?.querySelector('[data-tips]')?.getAttribute('data-tips');
@@ -73,7 +75,8 @@ let tipped = null;
  * @param {CellView} view
  */
 export function refreshTip(view) {
-  if (tipped?.view.cell.id === view.id) showTip(tipped.view, follow(tipped.points, tipped.index, tipped.view.data.points));
+  if (tipped?.view.cell.id !== view.id) return;
+  showTip(tipped.view, follow(tipped.points, tipped.index, tipped.view.data.points));
 }
 
 /**
@@ -88,7 +91,7 @@ export function showTip(view, index = -1) {
   tip.hidden = !tipped;
   if (!tipped || !frame) return;
   const texts = describePoint(tipped.view, index).flat();
-  tip.replaceChildren(...texts.map((textContent) => Object.assign(document.createElement('span'), { textContent })));
+  tip.replaceChildren(...texts.map((textContent) => create('span', { textContent })));
   const at = frame.toScreen(tipped.points[index]);
   const fitsRight = at.x + 18 + tip.offsetWidth < document.documentElement.clientWidth;
   tip.style.left = `${Math.max(4, fitsRight ? at.x + 18 : at.x - 18 - tip.offsetWidth)}px`;

@@ -15,7 +15,8 @@ import { limits, toast } from '../page/page.js';
 const ofShownInput = (view, axes) => ((axes?.input ?? 0) === (view.cell.input ?? 0) ? axes : undefined);
 
 /** @param {CellView} view */
-export const currentView = (view) => ofShownInput(view, view.home.view) ?? ofShownInput(view, Frame.in(view.plot)?.view);
+export const currentView = (view) =>
+  ofShownInput(view, view.home.view) ?? ofShownInput(view, Frame.in(view.plot)?.view);
 
 /** @param {CellView} view */
 export const classCount = (view) => (view.cell.type === 'svm' ? Math.max(2, view.data.classes?.length ?? 0) : 1);

@@ -9,6 +9,7 @@ import { follow } from '../core/lists.js';
 import { announce, within } from '../page/page.js';
 import { clamp, ranges, tidied } from './frame.js';
 import { clickUsesTool, pointTools, toolOf } from './tools.js';
+import { findAll, nearestMark } from '../page/dom.js';
 
 const degrees = { perPixel: 0.4, perKey: 5 };
 /** In pixels: how far off a point can be taken, and how far a click may slip before it is a drag. */
@@ -54,21 +55,6 @@ function turn(view, from, right, down) {
 }
 
 /**
- * Returns the index of the point that is drawn nearest the pointer, or −1.
- * @param {SVGGraphicsElement} box
- * @param {PointerEvent} event
- */
-function pointNear(box, event) {
-  let [nearest, least] = [-1, reach];
-  for (const mark of box.closest('.plot')?.querySelectorAll('[data-point]') ?? []) {
-    const { x, y, width, height } = mark.getBoundingClientRect();
-    const distance = Math.hypot(x + width / 2 - event.clientX, y + height / 2 - event.clientY);
-    if (distance <= least) [nearest, least] = [Number(mark.getAttribute('data-point')), distance];
-  }
-  return nearest;
-}
-
-/**
  * Returns what a drag does to a point, or null if the box is seen from too far above to tell heights.
  * @param {CellView} view
  * @param {SVGGraphicsElement} box
@@ -91,7 +77,8 @@ function press(event) {
   const [view, box] = [viewAt(event), boxAt(event)];
   byKeyboard = false;
   if (!view || !box || event.button !== 0 || !event.isPrimary) return;
-  const [from, pressed, letGo] = [anglesOf(view, box), pointNear(box, event), new AbortController()];
+  const [from, letGo] = [anglesOf(view, box), new AbortController()];
+  const pressed = Number(nearestMark(findAll(box.closest('.plot'), '[data-point]'), event, reach)?.dataset.point ?? -1);
   const usesTool = clickUsesTool(view, box);
   const index = follow(view.drawn, pressed, view.data.points);
   const [lift, tool] = [index >= 0 && lifting(view, box, index), toolOf(view)];
@@ -100,7 +87,7 @@ function press(event) {
   let [moved, holds] = [false, event.pointerType !== 'touch' || !!lift];
   const listening = { signal: letGo.signal, passive: false };
   (box.closest('.plot') ?? box.ownerSVGElement)?.setPointerCapture(event.pointerId);
-  event.target?.addEventListener('touchmove', (touch) => holds && touch.cancelable && touch.preventDefault(), listening);
+  event.target?.addEventListener('touchmove', (move) => holds && move.cancelable && move.preventDefault(), listening);
   document.addEventListener('pointermove', (now) => {
     const [right, down] = [now.clientX - event.clientX, now.clientY - event.clientY];
     if (now.pointerId !== event.pointerId || (!moved && Math.hypot(right, down) < slip)) return;

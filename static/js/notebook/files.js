@@ -87,7 +87,8 @@ const nameOf = ({ cell }) => cell.title || `${notebook.title} ${cell.type}`;
  * @param {string} format
  */
 export async function exportFigure(view, panel, format) {
-  const { width, height } = /** @type {SVGSVGElement} */ (view.slot.querySelector('[data-figure=main]')).viewBox.baseVal;
+  const figure = /** @type {SVGSVGElement} */ (view.slot.querySelector('[data-figure=main]'));
+  const { width, height } = figure.viewBox.baseVal;
   const ownSize = view.plots.length > 1 ? {} : { width, height }; // panes are set out afresh
   const size = panel === 'main' ? ownSize : { width: view.panel.width };
   const request = { notebook: onlyCell(notebook, view.cell), cell: view.id, panel, ...size };

@@ -7,6 +7,8 @@ const [checkEvery, checkTime] = [4000, 4000];
 /** A fit has ten seconds. Past the first of these the reader is told; past the second, no queue explains the wait. */
 const [tooLong, longest] = [15_000, 60_000];
 
+const warning = 'No answer has come: the connection hangs, or the server is very busy. Your edits are kept.';
+
 const isThere = () => request('healthz', { cache: 'no-store', signal: AbortSignal.timeout(checkTime) })
   .then(() => true, () => false);
 
@@ -43,7 +45,7 @@ export function watchForHanging(cancelled) {
     watch.hung = silent || sentInSilence || waited > longest;
     if (watch.hung) return abort();
     told = waited > tooLong;
-    if (told) banner('hanging', 'No answer has come: the connection hangs, or the server is very busy. Your edits are kept.');
+    if (told) banner('hanging', warning);
     timer = setTimeout(check, checkEvery);
   }
 

@@ -1,6 +1,7 @@
 // Typesets TeX. A macro that a notebook defines holds from there on, in what its author wrote (data-written).
 /** @import {Drawn, Macros} from '../core/tex.js' */
 import { firstMacros, layOut, newBudget } from '../core/tex.js';
+import { findAll } from './dom.js';
 
 /**
  * KaTeX sizes arrows such as \vec's with a style attribute, which the page's policy forbids. This renames those.
@@ -13,9 +14,6 @@ function renameStyles({ attributes, children }) {
   }
   children?.forEach(renameStyles);
 }
-
-/** @type {(area: ParentNode, selector: string) => NodeListOf<HTMLElement>} */
-const all = (area, selector) => area.querySelectorAll(selector);
 
 /**
  * Returns the macros that hold after the formula.
@@ -31,7 +29,7 @@ function draw(formula, before, budget) {
     const { tree, macros } = layOut(source, { displayMode, macros: before, budget });
     renameStyles(tree);
     const drawn = tree.toNode();
-    for (const part of all(drawn, '[data-style]')) part.style.cssText = part.dataset.style ?? '';
+    for (const part of findAll(drawn, '[data-style]')) part.style.cssText = part.dataset.style ?? '';
     drawn.classList.toggle('numbered', drawn.querySelector('.katex-tag') !== null);
     formula.replaceChildren(drawn);
     formula.classList.remove('tex-error');
@@ -50,7 +48,7 @@ const drawnWith = new WeakMap();
 /** Draws each formula of the notebook that is new, or whose macros have changed. */
 export function typesetWritten() {
   let [macros, budget, cell] = [firstMacros, newBudget(), /** @type {Element | null} */ (null)];
-  for (const formula of all(document, '[data-written]')) {
+  for (const formula of findAll(document, '[data-written]')) {
     let known = drawnWith.get(formula);
     if (known?.before !== macros || !('typeset' in formula.dataset)) {
       if (!cell?.contains(formula)) [budget, cell] = [newBudget(), formula.closest('.slot')];
@@ -65,7 +63,7 @@ export function typesetWritten() {
  * @param {Element} slot
  */
 export function definitionsFor(slot) {
-  const [written, first] = [[...all(document, '[data-written]')], slot.querySelector('[data-written]')];
+  const [written, first] = [findAll(document, '[data-written]'), slot.querySelector('[data-written]')];
   const earlier = written.slice(0, Math.max(0, written.findIndex((formula) => formula === first)));
   return earlier.flatMap(({ hidden, dataset }) => (hidden ? `$$${dataset.tex}$$\n` : [])).join('');
 }
@@ -74,5 +72,5 @@ export function definitionsFor(slot) {
 export function typeset(area) {
   // What follows a drag seldom gains or loses a written formula, and is patched too often to look through the page.
   if (!area.matches('[data-live]') || area.querySelector('[data-written]:not([data-typeset])')) typesetWritten();
-  for (const formula of all(area, '[data-tex]:not([data-typeset])')) draw(formula, firstMacros, newBudget());
+  for (const formula of findAll(area, '[data-tex]:not([data-typeset])')) draw(formula, firstMacros, newBudget());
 }

@@ -1,13 +1,15 @@
 // Marks the sides on which a table or formula runs out of sight, since phones show no scroll bar.
+import { findAll } from './dom.js';
 
 /** @param {HTMLElement} box */
 function hiddenSides({ scrollLeft, scrollWidth, clientWidth }) {
   const slack = 3; // an italic letter overhangs its box
-  return [scrollLeft > slack && 'left', scrollWidth - clientWidth - scrollLeft > slack && 'right'].filter(Boolean).join(' ');
+  const sides = [scrollLeft > slack && 'left', scrollWidth - clientWidth - scrollLeft > slack && 'right'];
+  return sides.filter(Boolean).join(' ');
 }
 
 function markOverflow() {
-  const boxes = [.../** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll('.scroller, .tex.display, .prose pre'))];
+  const boxes = findAll(document, '.scroller, .tex.display, .prose pre');
   boxes.map(hiddenSides).forEach((sides, i) => {
     if (!sides) delete boxes[i].dataset.more;
     else if (boxes[i].dataset.more !== sides) boxes[i].dataset.more = sides;

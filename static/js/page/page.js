@@ -1,4 +1,5 @@
 // Small helpers for the page itself: finding elements, and telling the reader things.
+import { create } from './dom.js';
 
 /** The site's root, whatever sub-path it is served under. */
 export const root = new URL(document.baseURI);
@@ -80,12 +81,13 @@ export function banner(name, message, button) {
   const old = document.getElementById(`banner-${name}`);
   if (old?.firstChild?.textContent === message) return;
   old?.remove();
-  const unanswered = ['offline', 'hanging'].some((kind) => (kind === name ? message : document.getElementById(`banner-${kind}`)));
+  const unanswered = ['offline', 'hanging']
+    .some((kind) => (kind === name ? message : document.getElementById(`banner-${kind}`)));
   document.body.classList.toggle('unanswered', unanswered);
   if (!message) return;
-  const notice = Object.assign(document.createElement('p'), { id: `banner-${name}`, className: 'notice', textContent: message });
+  const notice = create('p', { id: `banner-${name}`, className: 'notice', textContent: message });
   if (button) {
-    const control = Object.assign(document.createElement('button'), { type: 'button', textContent: button[0] });
+    const control = create('button', { type: 'button', textContent: button[0] });
     control.dataset.action = button[1];
     notice.append(control);
   }
@@ -99,7 +101,7 @@ export function banner(name, message, button) {
  */
 export function download(content, title, extension) {
   const name = title.replace(/[^\p{L}\p{N}]+/gu, '-').replace(/^-|-$/g, '').slice(0, 80) || 'marginalia';
-  const link = Object.assign(document.createElement('a'),
+  const link = create('a',
     { href: URL.createObjectURL(content), download: `${name}.${extension}` });
   link.click();
   setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
@@ -115,7 +117,7 @@ export async function copy(text) {
     return true;
   } catch {
     const focused = /** @type {HTMLElement} */ (document.activeElement);
-    const field = Object.assign(document.createElement('textarea'), { value: text, className: 'unseen' });
+    const field = create('textarea', { value: text, className: 'unseen' });
     (document.querySelector('dialog[open]') ?? document.body).append(field);
     field.select();
     const copied = document.execCommand('copy');

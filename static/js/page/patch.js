@@ -16,7 +16,8 @@ export const inUse = new WeakSet();
 const sources = new WeakMap();
 
 /**
- * Parses an answer for patching. Batches that the page already shows are left empty, which spares a drag most of its work.
+ * Parses an answer for patching. Batches that the page already shows are left empty,
+ * which spares a drag most of its work.
  * @param {string} html
  */
 export function parse(html) {
