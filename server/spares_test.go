@@ -119,7 +119,8 @@ func TestTheKeyLivesInOneRenewedCookie(t *testing.T) {
 		first.MaxAge != 400*24*60*60 {
 		t.Errorf("over HTTP: %v", first)
 	}
-	again := site.post(path+"/list?root=https://example.org/my%2520stats/", "", "Cookie", first.Name+"="+first.Value).cookie()
+	secure := path + "/list?root=https://example.org/my%2520stats/"
+	again := site.post(secure, "", "Cookie", first.Name+"="+first.Value).cookie()
 	if again.Value != first.Value || !again.Secure || again.Path != "/my%20stats"+path || again.MaxAge != first.MaxAge {
 		t.Errorf("renewed over HTTPS: %v", again)
 	}
@@ -136,7 +137,8 @@ func TestTheKeyLivesInOneRenewedCookie(t *testing.T) {
 func TestAnotherPortGetsNoCookie(t *testing.T) {
 	site, other := openSite(t, Config{}), openSite(t, Config{})
 	v := site.spareClient()
-	for _, path := range []string{"/", "/ui/cell", "/ui/spares", "/ui/spares/old", "/ui/spares" + other.spareStore() + "/list"} {
+	itsList := "/ui/spares" + other.spareStore() + "/list"
+	for _, path := range []string{"/", "/ui/cell", "/ui/spares", "/ui/spares/old", itsList} {
 		if sent := v.carries(other.url + path); sent != "" {
 			t.Errorf("%s gets %s", path, sent)
 		}
@@ -161,7 +163,8 @@ func TestSparesBelongToOneBrowserAndOutliveTheServer(t *testing.T) {
 	mine.get(site, "a").has(http.StatusOK, `"mine"`)
 	mine.ask(site, site.spareStore()+"/delete", "id=a", "").has(http.StatusOK)
 	mine.lists(site, nil)
-	if _, key, _ := strings.Cut(mine.carries(site.url+"/ui/spares"+site.spareStore()), "="); strings.Contains(log.String(), key) {
+	_, key, _ := strings.Cut(mine.carries(site.url+"/ui/spares"+site.spareStore()), "=")
+	if strings.Contains(log.String(), key) {
 		t.Error("the key is in the log")
 	}
 }

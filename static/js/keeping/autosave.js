@@ -68,7 +68,8 @@ function askToPersist() {
 function noteSolved() {
   const solved = [...views.values()].flatMap(({ id, slot }) => [...slot.querySelectorAll('[data-solved]')]
     .flatMap((task, i) => (task.matches('[data-solved=true]') ? [taskName(id, i)] : [])));
-  if (solved.length && isStored()) storage.markSolved(entry.id, solved).catch(() => {}); // saving reports broken storage
+  // Broken storage is reported by the next save.
+  if (solved.length && isStored()) storage.markSolved(entry.id, solved).catch(() => {});
 }
 
 async function saveUntilDone() {

@@ -32,7 +32,8 @@ export async function rescue() {
     const id = key.slice(prefix.length);
     const { revision, stores, notebook, extras } = withExtras(JSON.parse(localStorage[key]));
     const stored = await storage.read(id);
-    const content = { notebook, past: stored ? [...stored.past, stored.notebook] : [], extras: extras ?? stored?.extras };
+    const past = stored ? [...stored.past, stored.notebook] : [];
+    const content = { notebook, past, extras: extras ?? stored?.extras };
     const arrived = JSON.stringify([stored?.notebook, stored?.extras]) === JSON.stringify([notebook, content.extras]);
     if (!arrived && !(await storage.write(id, revision, content, stores))) {
       await storage.write(randomId(), 0, content, stored?.stores ?? stores);
