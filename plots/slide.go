@@ -8,7 +8,7 @@ const (
 )
 
 // OnSlide is the room for which a slide's figures are laid out, before each fills its box. It holds a row of six tiles.
-var OnSlide = Room{Width: 1060}
+var OnSlide = TabSpace{Width: 1060}
 
 // Tall reports whether a figure of a tab needs more height than the others.
 func (f Figure) Tall() bool { return f.Size.Height > tallFrom }

@@ -18,14 +18,14 @@ import (
 )
 
 // CrossValidation returns the error curves, any heat map, and the folds.
-func CrossValidation(e *analysis.Evaluation, v *tabs.Validation, room plots.Room) []plots.Figure {
-	figures := []plots.Figure{errorCurves(e, v, room.Half())}
+func CrossValidation(e *analysis.Evaluation, v *tabs.Validation, within plots.TabSpace) []plots.Figure {
+	figures := []plots.Figure{errorCurves(e, v, within.Half())}
 	if len(v.Grid) > 1 && len(v.Values) > 1 {
-		figures = append(figures, errorMap(e, v, room.Half()))
+		figures = append(figures, errorMap(e, v, within.Half()))
 	}
 	return append(figures, single("crossval/folds", "The folds",
 		"Each point is drawn as the number of its fold. Every fold is left out once, and predicted from the rest.",
-		room.Half(), fitted.Plane(e, foldNumbers(fitted.Dots(e.Sample, nil), v.Fold))))
+		within.Half(), fitted.Plane(e, foldNumbers(fitted.Dots(e.Sample, nil), v.Fold))))
 }
 
 func errorCurves(e *analysis.Evaluation, v *tabs.Validation, size plots.Size) plots.Figure {

@@ -14,8 +14,8 @@ import (
 )
 
 // Descent returns the boundary at one step of SGD, and the objective along the whole run.
-func Descent(e *analysis.Evaluation, d *study.Descent, room plots.Room) []plots.Figure {
-	return []plots.Figure{descentStep(e, d, room.Half()), descentTrace(d, e.Cell.Study.Step, room.Half())}
+func Descent(e *analysis.Evaluation, d *study.Descent, within plots.TabSpace) []plots.Figure {
+	return []plots.Figure{descentStep(e, d, within.Half()), descentTrace(d, e.Cell.Study.Step, within.Half())}
 }
 
 func descentStep(e *analysis.Evaluation, d *study.Descent, size plots.Size) plots.Figure {

@@ -18,14 +18,14 @@ import (
 )
 
 // Equations returns the figures that go with a fit's worked equations.
-func Equations(e *analysis.Evaluation, w *tabs.Worked, room plots.Room) []plots.Figure {
+func Equations(e *analysis.Evaluation, w *tabs.Worked, within plots.TabSpace) []plots.Figure {
 	if !e.Classified {
-		return regressionEquations(e, room)
+		return regressionEquations(e, within)
 	}
 	if !w.Has(models.OffersDual) {
 		return nil
 	}
-	return []plots.Figure{multipliers(w.Fit, room.Half()), marginLosses(w.Fit, room.Half())}
+	return []plots.Figure{multipliers(w.Fit, within.Half()), marginLosses(w.Fit, within.Half())}
 }
 
 // byMargin returns the fitted points in order of y·f, thinned to as many as can be drawn.

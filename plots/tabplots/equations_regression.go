@@ -17,13 +17,13 @@ import (
 )
 
 // regressionEquations returns the figures that go with a regression's worked equations.
-func regressionEquations(e *analysis.Evaluation, room plots.Room) []plots.Figure {
+func regressionEquations(e *analysis.Evaluation, within plots.TabSpace) []plots.Figure {
 	var figures []plots.Figure
 	if e.Focus.Has(models.OffersTube) {
-		figures = append(figures, pulls(e.Focus, room.Half()))
+		figures = append(figures, pulls(e.Focus, within.Half()))
 	}
 	if e.Cell.Offers("losses") {
-		figures = append(figures, lossChart(e, room.Half()))
+		figures = append(figures, lossChart(e, within.Half()))
 	}
 	return figures
 }

@@ -16,17 +16,17 @@ import (
 )
 
 // Testing returns each fit's errors, and a classifier's confusion matrix.
-func Testing(e *analysis.Evaluation, t *tabs.Testing, room plots.Room) (figures []plots.Figure) {
+func Testing(e *analysis.Evaluation, t *tabs.Testing, within plots.TabSpace) (figures []plots.Figure) {
 	if len(t.Fits) > 3 {
-		figures = append(figures, errorBars(e, t.Fits, room.Whole()))
+		figures = append(figures, errorBars(e, t.Fits, within.Whole()))
 		figures[0].Wide = true
 	} else if len(t.Fits) > 0 {
-		figures = append(figures, errorBars(e, t.Fits, room.Half()))
+		figures = append(figures, errorBars(e, t.Fits, within.Half()))
 	}
 	if t.Confusion != nil {
 		figures = append(figures, single("test/confusion", "Confusion matrix",
 			"Test points by their true class and the class predicted: the diagonal is right, the rest wrong.",
-			room.Half(), confusion(t.Confusion, e.Data.Classes, room.Half())))
+			within.Half(), confusion(t.Confusion, e.Data.Classes, within.Half())))
 	}
 	return figures
 }

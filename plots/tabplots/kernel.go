@@ -19,12 +19,12 @@ import (
 )
 
 // Kernel returns the Gram matrix, and the kernel at work on the cell's points.
-func Kernel(e *analysis.Evaluation, k *tabs.KernelView, room plots.Room) []plots.Figure {
-	matrix := gram(e, k, room.Half(), !room.Static)
+func Kernel(e *analysis.Evaluation, k *tabs.KernelView, within plots.TabSpace) []plots.Figure {
+	matrix := gram(e, k, within.Half(), !within.Static)
 	if e.Classified {
-		return []plots.Figure{matrix, similarity(e, k, room.Half())}
+		return []plots.Figure{matrix, similarity(e, k, within.Half())}
 	}
-	return []plots.Figure{matrix, bumps(e, k, room.Half())}
+	return []plots.Figure{matrix, bumps(e, k, within.Half())}
 }
 
 func gram(e *analysis.Evaluation, k *tabs.KernelView, size plots.Size, clickable bool) plots.Figure {

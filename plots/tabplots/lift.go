@@ -24,8 +24,8 @@ const risenAt, cutAt = 0.55, 0.7
 var liftTurn = space.Turn{Azimuth: -25, Elevation: 14}
 
 // Lift returns the lifted points with their plane, and the floor with the plane's cut.
-func Lift(e *analysis.Evaluation, l *tabs.Lift, room plots.Room) []plots.Figure {
-	size := room.Half()
+func Lift(e *analysis.Evaluation, l *tabs.Lift, within plots.TabSpace) []plots.Figure {
+	size := within.Half()
 	floor := fitted.Plane(e, liftedFloor(l), mark.Merged(fitted.Dots(e.Sample, nil)))
 	return []plots.Figure{
 		turnable(e, "lift/space", "Lifted to a third dimension", liftCaption(l), size, liftBox(e, l)),

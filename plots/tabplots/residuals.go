@@ -25,9 +25,9 @@ const (
 )
 
 // Residuals returns the residuals against the fitted values, the normal quantiles and, if there is any, leverage.
-func Residuals(e *analysis.Evaluation, d *tabs.Diagnosis, room plots.Room) []plots.Figure {
-	size := room.Half()
-	if width := room.Whole().Width; width >= threeAbreast {
+func Residuals(e *analysis.Evaluation, d *tabs.Diagnosis, within plots.TabSpace) []plots.Figure {
+	size := within.Half()
+	if width := within.Whole().Width; width >= threeAbreast {
 		size.Width = math.Floor((width - 2*plots.PanelGap) / 3)
 	}
 	scaledName := "residual"

@@ -16,8 +16,8 @@ import (
 )
 
 // ROC returns the curve of the fit in focus beside its rivals', and the confusion matrix at the threshold.
-func ROC(_ *analysis.Evaluation, r *tabs.ROC, room plots.Room) []plots.Figure {
-	c, size := r.Counts, room.Half()
+func ROC(_ *analysis.Evaluation, r *tabs.ROC, within plots.TabSpace) []plots.Figure {
+	c, size := r.Counts, within.Half()
 	counts := [][]int{{c.TrueNegative, c.FalsePositive}, {c.FalseNegative, c.TruePositive}}
 	return []plots.Figure{rocCurve(r, size), single("roc/confusion", "Confusion matrix at the threshold",
 		"The "+r.Which()+" by their true class and the class predicted.", size, confusion(counts, r.Fit.Classes, size))}

@@ -22,8 +22,8 @@ type series struct {
 }
 
 // Sweep returns the tiles, and what the fit offers along the whole range of the parameter.
-func Sweep(e *analysis.Evaluation, s *tabs.Sweep, room plots.Room) []plots.Figure {
-	figures, steps := []plots.Figure{tiles(e, s, room)}, s.Path
+func Sweep(e *analysis.Evaluation, s *tabs.Sweep, within plots.TabSpace) []plots.Figure {
+	figures, steps := []plots.Figure{tiles(e, s, within)}, s.Path
 	if len(steps) < 2 {
 		return figures
 	}
@@ -38,13 +38,13 @@ func Sweep(e *analysis.Evaluation, s *tabs.Sweep, room plots.Room) []plots.Figur
 			all, c.Marks = append(all, ys...), append(c.Marks, chart.Line(xs, ys, line.style, line.label))
 		}
 		c.Y.Range, c.Marks = chart.Around(all...), append(c.Marks, across.post())
-		figures = append(figures, single("sweep/"+name, title, caption, room.Half(), c))
+		figures = append(figures, single("sweep/"+name, title, caption, within.Half(), c))
 	}
 	one := func(value func(tabs.PathStep) float64) series { return series{"", mark.LineStyles[0], value} }
 	const adopt = " Click to adopt a value."
 	weighted := func(s tabs.PathStep) bool { return len(s.Weights) > 0 }
 	if fit.Has(models.OffersWeights) && slices.ContainsFunc(steps, weighted) {
-		figures = append(figures, sweptWeights(across, steps, room.Half()))
+		figures = append(figures, sweptWeights(across, steps, within.Half()))
 	}
 	if fit.Has(models.OffersSmoother) {
 		path("freedom", "Effective degrees of freedom",

@@ -42,19 +42,19 @@ func tileGrid(s *tabs.Sweep, width float64) (grid draw.Tiles, height float64) {
 	return grid, math.Round(float64(grid.Rows)*(frame+tileCaption+float64(grid.PadY)) + float64(grid.PadBottom))
 }
 
-func tiles(e *analysis.Evaluation, s *tabs.Sweep, room plots.Room) plots.Figure {
-	size := room.Whole()
+func tiles(e *analysis.Evaluation, s *tabs.Sweep, within plots.TabSpace) plots.Figure {
+	size := within.Whole()
 	var grid draw.Tiles
 	grid, size.Height = tileGrid(s, size.Width)
 	figure := plots.Figure{
 		Name: "sweep/tiles", Title: e.Focus.Title + ", fitted several ways", Size: size, Wide: true,
-		Caption: "All share the same axes.", Interactive: !room.Static,
+		Caption: "All share the same axes.", Interactive: !within.Static,
 		LeastWidth: float64(grid.PadLeft) + float64(grid.Cols)*leastTileWidth,
 	}
 	if across, _ := e.AxisNames(); e.Inputs() > 1 {
 		figure.Caption = "Each is drawn against " + across + ", and its curve holds " + e.Held() + "."
 	}
-	if !room.Static {
+	if !within.Static {
 		figure.Caption += " Click one to adopt its setting, or keep it as a fit of its own."
 	}
 	var captions []string
@@ -75,7 +75,7 @@ func tiles(e *analysis.Evaluation, s *tabs.Sweep, room plots.Room) plots.Figure 
 				scores = e.ScoreLine(tile.Fit, false)
 			}
 			surface.Text(scores, corner.Sub(vg.Point{Y: 32}), small)
-			if !room.Static {
+			if !within.Static {
 				tileButtons(surface, box, e, tile)
 			}
 		}

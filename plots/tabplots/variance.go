@@ -21,13 +21,13 @@ var testCaptions = map[study.TestBasis]string{
 }
 
 // Tradeoff returns the parts of the error across a parameter, and beside them the training and test error.
-func Tradeoff(e *analysis.Evaluation, t *tabs.Tradeoff, room plots.Room) []plots.Figure {
+func Tradeoff(e *analysis.Evaluation, t *tabs.Tradeoff, within plots.TabSpace) []plots.Figure {
 	across := dial{t.Varied, e}
 	xs := chart.Each(t.Values, across.at)
 	figure := func(name, title, caption string, c chart.Chart) plots.Figure {
 		c.X, c.Y.Label = across.axis(t.Values[t.From], t.Values[t.To]), "mean squared error"
 		c.Attrs, c.Marks = across.picks("x"), append(c.Marks, across.post())
-		return single("variance/"+name, title, caption+" Click to adopt a value.", room.Half(), c)
+		return single("variance/"+name, title, caption+" Click to adopt a value.", within.Half(), c)
 	}
 	errors := figure("errors", "Training and test error", testCaptions[t.Basis], trainingAndTest(t, xs))
 	if t.Truth == nil {

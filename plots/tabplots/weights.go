@@ -24,8 +24,8 @@ const (
 )
 
 // Weights returns the weights of the fit in focus by name: as paths against its strength, and as bars.
-func Weights(e *analysis.Evaluation, w *tabs.Weights, room plots.Room) []plots.Figure {
-	size := tallFor(room.Half(), len(w.Names))
+func Weights(e *analysis.Evaluation, w *tabs.Weights, within plots.TabSpace) []plots.Figure {
+	size := tallFor(within.Half(), len(w.Names))
 	if len(w.Path) < 2 {
 		return []plots.Figure{weightBars(e, w, size)}
 	}
@@ -36,7 +36,7 @@ func Weights(e *analysis.Evaluation, w *tabs.Weights, room plots.Room) []plots.F
 	}
 	bars, wide := weightBars(e, w, size), w.Leaves != nil && len(w.Names) > mostRingsAbreast
 	if wide {
-		size.Width, size.Height = room.Whole().Width, size.Height+30
+		size.Width, size.Height = within.Whole().Width, size.Height+30
 	}
 	paths := pathsFigure(along, w.Names, w.Path, w.Leaves)
 	paths.Name, paths.Caption, paths.Size, paths.Wide = "paths/lines", caption+" Click to adopt a value.", size, wide

@@ -44,7 +44,7 @@ func TestWeightSpaceHoldsTheWholeBudgetOnStillAxes(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			frame := string(regexp.MustCompile(`data-frame="([^"]*)"`).FindSubmatch(WeightSpace(e, space, plots.Room{})[0].Inline())[1])
+			frame := string(regexp.MustCompile(`data-frame="([^"]*)"`).FindSubmatch(WeightSpace(e, space, plots.TabSpace{})[0].Inline())[1])
 			var left, right, bottom, top float64
 			if _, err := fmt.Sscan(frame, &left, &right, &bottom, &top); err != nil {
 				t.Fatal(err)

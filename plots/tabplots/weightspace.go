@@ -15,7 +15,7 @@ import (
 )
 
 // WeightSpace returns the squared error against the weights with each budget, and what else the fit has to show.
-func WeightSpace(e *analysis.Evaluation, s *tabs.WeightSpace, room plots.Room) []plots.Figure {
+func WeightSpace(e *analysis.Evaluation, s *tabs.WeightSpace, within plots.TabSpace) []plots.Figure {
 	draws := []func(*analysis.Evaluation, *tabs.WeightSpace, plots.Size) plots.Figure{ellipses}
 	if len(s.Free) == 1 {
 		draws[0] = parabola
@@ -32,9 +32,9 @@ func WeightSpace(e *analysis.Evaluation, s *tabs.WeightSpace, room plots.Room) [
 	}
 	var figures []plots.Figure
 	for _, draw := range draws {
-		size := room.Half()
+		size := within.Half()
 		if len(draws) == 1 {
-			size = room.Whole()
+			size = within.Whole()
 		}
 		size.Height += 30
 		figure := draw(e, s, size)

@@ -24,7 +24,7 @@ func TestAnAuthorCanHideASideChart(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			return len(panel.Figures(plots.Room{}))
+			return len(panel.Figures(plots.TabSpace{}))
 		}
 		if all, left := count(), count(chart); left != all-1 {
 			t.Errorf("hiding %s leaves %d of %d figures", chart, left, all)

@@ -30,7 +30,7 @@ func (i Invitation) typed() string {
 	return strings.TrimPrefix(strings.TrimPrefix(i.Root, "https://"), "http://") + "join"
 }
 
-// TeacherBar renders the teacher's controls. static/js/class/teacher.js acts on data-class and data-steer.
+// TeacherBar renders the teacher's controls. static/js/class/teacher.js acts on data-class and data-decide.
 func TeacherBar(i Invitation) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
@@ -239,53 +239,53 @@ func TeacherBar(i Invitation) templ.Component {
 				return templ_7745c5c3_Err
 			}
 		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 21, "</div></details> <details class=\"menu\" id=\"class-menu\"><summary class=\"button caret\">Class</summary><div class=\"sheet\"><button type=\"button\" class=\"while-running\" data-class=\"lobby\">Show the QR code</button> <button type=\"button\" class=\"while-open\" data-steer=\"")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 21, "</div></details> <details class=\"menu\" id=\"class-menu\"><summary class=\"button caret\">Class</summary><div class=\"sheet\"><button type=\"button\" class=\"while-running\" data-class=\"lobby\">Show the QR code</button> <button type=\"button\" class=\"while-open\" data-decide=\"")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
 		var templ_7745c5c3_Var13 string
 		templ_7745c5c3_Var13, templ_7745c5c3_Err = templruntime.NewAttributeExpression(ui.Change("locked", true)).Resolve(ctx)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/classroom/bar.templ`, Line: 85, Col: 84}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/classroom/bar.templ`, Line: 85, Col: 85}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var13)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 22, "\">Close the door</button> <button type=\"button\" class=\"while-locked\" data-steer=\"")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 22, "\">Close the door</button> <button type=\"button\" class=\"while-locked\" data-decide=\"")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
 		var templ_7745c5c3_Var14 string
 		templ_7745c5c3_Var14, templ_7745c5c3_Err = templruntime.NewAttributeExpression(ui.Change("locked", false)).Resolve(ctx)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/classroom/bar.templ`, Line: 86, Col: 87}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/classroom/bar.templ`, Line: 86, Col: 88}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var14)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 23, "\">Open the door</button> <button type=\"button\" data-class=\"seats\">Students…</button> <button type=\"button\" data-class=\"results\">Download the results as CSV</button> <button type=\"button\" data-class=\"private-link\">Copy a private link, for another device</button> <button type=\"button\" data-action=\"classes\">Your classes…</button><hr><button type=\"button\" data-class=\"ask-to-sign-off\">Sign off this computer…</button> <button type=\"button\" class=\"while-running\" data-class=\"ask-to-end\">End the class…</button> <button type=\"button\" class=\"once-ended\" data-class=\"leave\">Put the results away</button></div></details></section><dialog id=\"class-end\" aria-labelledby=\"class-end-title\"><h2 id=\"class-end-title\">End the class?</h2><p>Each student keeps their copy, with their answers. Its results stay under File, Your classes, until <span data-class-expires></span>.</p><div class=\"line\"><button type=\"button\" class=\"primary\" data-steer=\"")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 23, "\">Open the door</button> <button type=\"button\" data-class=\"seats\">Students…</button> <button type=\"button\" data-class=\"results\">Download the results as CSV</button> <button type=\"button\" data-class=\"private-link\">Copy a private link, for another device</button> <button type=\"button\" data-action=\"classes\">Your classes…</button><hr><button type=\"button\" data-class=\"ask-to-sign-off\">Sign off this computer…</button> <button type=\"button\" class=\"while-running\" data-class=\"ask-to-end\">End the class…</button> <button type=\"button\" class=\"once-ended\" data-class=\"leave\">Put the results away</button></div></details></section><dialog id=\"class-end\" aria-labelledby=\"class-end-title\"><h2 id=\"class-end-title\">End the class?</h2><p>Each student keeps their copy, with their answers. Its results stay under File, Your classes, until <span data-class-expires></span>.</p><div class=\"line\"><button type=\"button\" class=\"primary\" data-decide=\"")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
 		var templ_7745c5c3_Var15 string
 		templ_7745c5c3_Var15, templ_7745c5c3_Err = templruntime.NewAttributeExpression(ui.Change("end", true)).Resolve(ctx)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/classroom/bar.templ`, Line: 102, Col: 77}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/classroom/bar.templ`, Line: 102, Col: 78}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var15)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 24, "\">End the class</button> <button type=\"button\" data-steer=\"")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 24, "\">End the class</button> <button type=\"button\" data-decide=\"")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
 		var templ_7745c5c3_Var16 string
 		templ_7745c5c3_Var16, templ_7745c5c3_Err = templruntime.NewAttributeExpression(ui.Change("end", true, "reveal_all", true)).Resolve(ctx)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/classroom/bar.templ`, Line: 103, Col: 81}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/classroom/bar.templ`, Line: 103, Col: 82}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var16)
 		if templ_7745c5c3_Err != nil {

@@ -64,7 +64,7 @@ func (p *Panel) pick(name string, width float64) (plots.Figure, error) {
 		return plots.Figure{}, models.Errorf(codeNoFigure, "%s", p.Obstacle.Message)
 	}
 	var names []string
-	for _, figure := range p.Figures(plots.Room{Width: width, Static: true}) {
+	for _, figure := range p.Figures(plots.TabSpace{Width: width, Static: true}) {
 		if figure.Name == name || name == p.tab.name {
 			return figure, nil
 		}

@@ -566,7 +566,7 @@ func Body(p *Panel, screen ui.Screen) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		for _, figure := range p.Figures(screen.Room()) {
+		for _, figure := range p.Figures(screen.TabSpace()) {
 			templ_7745c5c3_Err = panelFigure(figure, screen).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err

@@ -97,7 +97,7 @@ type Panel struct {
 	Obstacle *analysis.Obstacle
 
 	tab      tab
-	figures  func(plots.Room) []plots.Figure
+	figures  func(plots.TabSpace) []plots.Figure
 	controls templ.Component
 	// text stands before the figures, and closing among them, last.
 	text    func(ui.Screen) templ.Component
@@ -111,7 +111,7 @@ type opener interface {
 // parts are a tab's functions, of numbers of one type. Any but compute may be nil.
 type parts[T any] struct {
 	compute func(context.Context, *analysis.Evaluation, analysis.Progress) (*T, error)
-	figures func(*analysis.Evaluation, *T, plots.Room) []plots.Figure
+	figures func(*analysis.Evaluation, *T, plots.TabSpace) []plots.Figure
 	// controls gets nil numbers where there is an obstacle.
 	controls func(*analysis.Evaluation, *T) templ.Component
 	text     func(*analysis.Evaluation, *T, ui.Screen) templ.Component
@@ -120,7 +120,7 @@ type parts[T any] struct {
 
 func shows[T any](
 	compute func(context.Context, *analysis.Evaluation, analysis.Progress) (*T, error),
-	figures func(*analysis.Evaluation, *T, plots.Room) []plots.Figure,
+	figures func(*analysis.Evaluation, *T, plots.TabSpace) []plots.Figure,
 	controls func(*analysis.Evaluation, *T) templ.Component,
 	text func(*analysis.Evaluation, *T, ui.Screen) templ.Component,
 ) parts[T] {
@@ -145,7 +145,7 @@ func (t parts[T]) fill(ctx context.Context, p *Panel, progress analysis.Progress
 		return err
 	}
 	if t.figures != nil {
-		p.figures = func(room plots.Room) []plots.Figure { return t.figures(e, numbers, room) }
+		p.figures = func(room plots.TabSpace) []plots.Figure { return t.figures(e, numbers, room) }
 	}
 	if t.text != nil {
 		p.text = func(screen ui.Screen) templ.Component { return t.text(e, numbers, screen) }
@@ -208,11 +208,11 @@ func Open(ctx context.Context, e *analysis.Evaluation, name string, progress ana
 }
 
 // Figures returns the tab's figures, if it has any.
-func (p *Panel) Figures(room plots.Room) []plots.Figure {
+func (p *Panel) Figures(within plots.TabSpace) []plots.Figure {
 	if p.figures == nil {
 		return nil
 	}
-	return p.figures(room)
+	return p.figures(within)
 }
 
 // OfferedTabs lists the tabs that a reader of the cell can open now.

@@ -41,12 +41,12 @@ type Screen struct {
 	Static bool `json:"-"`
 }
 
-// Room is what the figures of the open tab may take.
-func (s Screen) Room() plots.Room {
+// TabSpace is what the figures of the open tab may take.
+func (s Screen) TabSpace() plots.TabSpace {
 	if len(s.Boxes) > 0 {
 		return plots.OnSlide
 	}
-	return plots.Room{Width: s.PanelWidth, Static: s.Static}
+	return plots.TabSpace{Width: s.PanelWidth, Static: s.Static}
 }
 
 // Peer is another cell and the key of its points.

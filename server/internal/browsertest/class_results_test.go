@@ -112,7 +112,7 @@ func TestThePresentingDeviceLeads(t *testing.T) {
 	lectern.turnTo("show", student)
 	other.see("[data-class=lead]")
 	other.reach(slot("give") + ".class-plot")
-	// Steering goes in order, so by the time that the door is closed the scrolling has been heard.
+	// Decisions go in order, so by the time that the door is closed the scrolling has been heard.
 	other.click(other.fromClassMenu("Close the door"))
 	lectern.see("#class-bar span|Door closed")
 	student.see(slot("show") + ".plot")

@@ -11,7 +11,7 @@ import (
 	"marginalia/plots"
 	"marginalia/server/internal/classroom/room"
 	"marginalia/server/internal/web"
-	classviews "marginalia/views/classroom"
+	roomviews "marginalia/views/classroom"
 )
 
 type boardRequest struct {
@@ -48,44 +48,44 @@ func board(j *web.Job, m member) error {
 	if err != nil {
 		return err
 	}
-	moment, entries := m.Steering().Moment(cell.ID), m.Entries(cell.ID)
+	decided, entries := m.Decisions().Of(cell.ID), m.Entries(cell.ID)
 	items := book.Items(cell.ID)
 	students, _ := m.Students()
-	tally := room.Count(cell, items, moment, entries)
-	b := classviews.Board{
-		Cell: cell, Students: students, Shown: moment.Shown, Revealed: moment.Revealed, Picking: request.Picking,
-		Answered: tally.Answered, Counts: tally.Counts, TasksShown: moment.TasksShown,
+	tally := room.Count(cell, items, decided, entries)
+	b := roomviews.Board{
+		Cell: cell, Students: students, Shown: decided.Shown, Revealed: decided.Revealed, Picking: request.Picking,
+		Answered: tally.Answered, Counts: tally.Counts, TasksShown: decided.TasksShown,
 	}
 	if activity.HasTasks(cell) {
 		b.Solved = room.CountSolved(cell, items, entries)
 	}
 	for _, typed := range tally.Typed {
-		b.Typed = append(b.Typed, classviews.Typed(typed))
+		b.Typed = append(b.Typed, roomviews.Typed(typed))
 	}
 	asked, found := activity.Of(cell)
 	if !found {
-		return web.SendHTML(j, http.StatusOK, classviews.ClassBoard(b))
+		return web.SendHTML(j, http.StatusOK, roomviews.BoardSection(b))
 	}
 	return j.TryQuickly(func(j *web.Job) error {
-		a := classviews.Activity{
-			Board: b, Asked: asked, Size: request.Size, Beside: request.Beside, Each: moment.Each, MostEach: room.MaxPointsEach,
+		a := roomviews.Activity{
+			Board: b, Asked: asked, Size: request.Size, Beside: request.Beside, Each: decided.Each, MostEach: room.MaxPointsEach,
 			Obstacle: activity.Obstacle(cell, sets),
 		}
 		if a.Obstacle == "" {
-			if err := gatherCrowd(j, &a, sets, moment, entries); err != nil {
+			if err := gatherCrowd(j, &a, sets, decided, entries); err != nil {
 				return err
 			}
 		}
-		return web.SendHTML(j, http.StatusOK, classviews.ClassActivity(a))
+		return web.SendHTML(j, http.StatusOK, roomviews.ActivityCell(a))
 	})
 }
 
 // gatherCrowd counts those who have taken part, and draws on their work only once that is shown.
 func gatherCrowd(
-	j *web.Job, a *classviews.Activity, sets notebook.Sets, moment room.Moment, entries []room.Entry,
+	j *web.Job, a *roomviews.Activity, sets notebook.Sets, decided room.CellDecisions, entries []room.Entry,
 ) (err error) {
 	entries = slices.DeleteFunc(slices.Clone(entries), func(e room.Entry) bool { return !e.Has(a.Asked.Takes) })
-	if a.Answered = len(entries); !moment.Shown {
+	if a.Answered = len(entries); !decided.Shown {
 		entries = nil
 	}
 	var given activity.Given
@@ -94,19 +94,19 @@ func gatherCrowd(
 			given.Lines = append(given.Lines, entry.Line.Line)
 		}
 	}
-	points := room.Gather(moment, entries)
+	points := room.Gather(decided, entries)
 	for _, p := range points {
 		if !p.Removed {
-			a.Points = append(a.Points, classviews.GivenPoint{Point: p.Stored(), ID: p.ID})
+			a.Points = append(a.Points, roomviews.GivenPoint{Point: p.Stored(), ID: p.ID})
 		}
 	}
 	given.Points, a.Removed = room.Kept(points), len(points)-len(a.Points)
-	a.Crowd, err = a.Asked.Gather(j.Ctx, a.Cell, sets, given, moment.Revealed)
+	a.Crowd, err = a.Asked.Gather(j.Ctx, a.Cell, sets, given, decided.Revealed)
 	return err
 }
 
-// classPoints returns the class's data, for the teacher to keep.
-func classPoints(j *web.Job, m member) error {
+// givenPoints returns the class's data, for the teacher to keep.
+func givenPoints(j *web.Job, m member) error {
 	var request boardRequest
 	if err := j.Decode(&request); err != nil {
 		return err
@@ -115,7 +115,7 @@ func classPoints(j *web.Job, m member) error {
 	if err != nil {
 		return err
 	}
-	given := room.Gather(m.Steering().Moment(cell.ID), m.Entries(cell.ID))
+	given := room.Gather(m.Decisions().Of(cell.ID), m.Entries(cell.ID))
 	return web.SendJSON(j, http.StatusOK, activity.GivenData(cell, sets, room.Kept(given)))
 }
 
@@ -129,7 +129,7 @@ func dealSample(j *web.Job, m member) error {
 	if err != nil {
 		return err
 	}
-	if asked, _ := activity.Of(cell); asked.Takes != activity.TakesSample || m.Steering().Ended {
+	if asked, _ := activity.Of(cell); asked.Takes != activity.TakesSample || m.Decisions().Ended {
 		return web.SendJSON(j, http.StatusOK, nil) // the teacher has just moved on
 	}
 	if err := m.Deal(j.Ctx, m.seat, cell.ID); err != nil {

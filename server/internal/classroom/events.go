@@ -57,11 +57,11 @@ func (s *Classes) events(c echo.Context) error {
 	} else if c.QueryParams().Has("wide") {
 		l.audience = laptops
 	}
-	st, err := s.tuneIn(m.Room, l)
+	b, err := s.addListener(m.Room, l)
 	if err != nil {
 		return err
 	}
-	defer s.tuneOut(st, l)
+	defer s.removeListener(b, l)
 
 	response := c.Response()
 	response.Header().Set(echo.HeaderContentType, "text/event-stream")
@@ -77,7 +77,7 @@ func (s *Classes) events(c echo.Context) error {
 		own = [][]byte{append([]byte(`"work":`), work...)}
 	}
 	for version := uint64(0); ; {
-		members, now, changed := st.feeds[l.audience].Since(version)
+		members, now, changed := b.feeds[l.audience].Since(version)
 		if version = now; m.IsRemoved(m.seat) {
 			return nil // the page learns why when it connects again
 		}
@@ -113,39 +113,39 @@ func writeEvent(out *bufio.Writer, members [][]byte) {
 	_, _ = out.WriteString("}\n\n")
 }
 
-// tuneIn adds a listener to a room's station, and starts that for the first.
-func (s *Classes) tuneIn(r *room.Room, l *listener) (*station, error) {
+// addListener adds a listener to a room's broadcaster, and starts that for the first.
+func (s *Classes) addListener(r *room.Room, l *listener) (*broadcaster, error) {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	if s.listeners >= maxListeners {
 		return nil, models.Errorf(web.CodeBusy, "This server has %d listeners, which is its limit.", maxListeners)
 	}
-	st := s.stations[r]
-	if st == nil {
-		st = s.openStation(r)
-		s.stations[r] = st
+	b := s.broadcasters[r]
+	if b == nil {
+		b = s.startBroadcaster(r)
+		s.broadcasters[r] = b
 	}
 	s.listeners++
-	if st.listeners[l.seat] = append(st.listeners[l.seat], l); len(st.listeners[l.seat]) > streamsEach {
-		st.listeners[l.seat][0].end()
-		st.listeners[l.seat] = st.listeners[l.seat][1:]
+	if b.listeners[l.seat] = append(b.listeners[l.seat], l); len(b.listeners[l.seat]) > streamsEach {
+		b.listeners[l.seat][0].end()
+		b.listeners[l.seat] = b.listeners[l.seat][1:]
 	}
-	if st.sizes[l.audience].Add(1) == 1 {
-		st.poke()
+	if b.sizes[l.audience].Add(1) == 1 {
+		b.poke()
 	}
-	nudge(st.comings)
-	return st, nil
+	nudge(b.listenersChanged)
+	return b, nil
 }
 
-func (s *Classes) tuneOut(st *station, l *listener) {
+func (s *Classes) removeListener(b *broadcaster, l *listener) {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	s.listeners--
-	st.sizes[l.audience].Add(-1)
-	st.listeners[l.seat] = slices.DeleteFunc(st.listeners[l.seat], func(other *listener) bool { return other == l })
-	nudge(st.comings)
-	if st.sizes[teachers].Load()+st.sizes[phones].Load()+st.sizes[laptops].Load() == 0 {
-		st.stop()
-		delete(s.stations, st.room)
+	b.sizes[l.audience].Add(-1)
+	b.listeners[l.seat] = slices.DeleteFunc(b.listeners[l.seat], func(other *listener) bool { return other == l })
+	nudge(b.listenersChanged)
+	if b.sizes[teachers].Load()+b.sizes[phones].Load()+b.sizes[laptops].Load() == 0 {
+		b.stop()
+		delete(s.broadcasters, b.room)
 	}
 }

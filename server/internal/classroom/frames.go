@@ -59,18 +59,18 @@ const (
 
 // painter draws the teacher's slide. Tabs have one of their own, since they can be slow.
 type painter struct {
-	*station
+	*broadcaster
 	kind string
 	// painted has what each audience's parts were last drawn from.
 	painted [audiences]map[string]uint64
 	// from is what all of those were last drawn from, which spares the work when only an answer has come.
-	from scene
+	from paintedFrom
 }
 
-type scene struct {
-	revision, steering uint64
-	draft              *room.Draft
-	present            [audiences]bool
+type paintedFrom struct {
+	revision, decisions uint64
+	draft               *room.Draft
+	present             [audiences]bool
 }
 
 // subject is all that a frame depends on.
@@ -83,29 +83,29 @@ type subject struct {
 }
 
 func (p *painter) paint(ctx context.Context) error {
-	steering, book := p.room.Steering(), p.room.Book()
-	now := scene{revision: book.Revision, steering: fingerprint(steering)}
+	decisions, book := p.room.Decisions(), p.room.Book()
+	now := paintedFrom{revision: book.Revision, decisions: fingerprint(decisions)}
 	if p.kind == cellParts {
 		now.draft = p.room.Draft()
 	}
 	for a := range screens {
-		now.present[a] = p.sizes[a].Load() > 0 && steering.Follow && !steering.Ended
+		now.present[a] = p.sizes[a].Load() > 0 && decisions.Follow && !decisions.Ended
 	}
 	if now == p.from {
 		return nil
 	}
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	go p.cancelWhenOvertaken(ctx, cancel, steering.Slide, book.Revision)
+	go p.cancelWhenOvertaken(ctx, cancel, decisions.Slide, book.Revision)
 
-	students, wanted := steering.ForStudents(book), map[string]subject{}
+	students, wanted := decisions.ForStudents(book), map[string]subject{}
 	for i, handed := range students.Cells {
 		cell, _ := book.Cell(handed.ID)
-		if !slices.Contains(steering.Slide, cell.ID) || room.HasActivity(handed) || p.kind == panelParts && cell.Tab == "" {
+		if !slices.Contains(decisions.Slide, cell.ID) || room.HasActivity(handed) || p.kind == panelParts && cell.Tab == "" {
 			continue
 		}
 		cell.Activity = ""
-		whole := subject{Cell: steering.Withhold(cell), Data: room.DataOf(book.Notebook, cell)}
+		whole := subject{Cell: decisions.Withhold(cell), Data: room.DataOf(book.Notebook, cell)}
 		whole.Same = fingerprint(whole.Cell, whole.Data) == fingerprint(handed, room.DataOf(students, handed))
 		whole.Beside = i > 0 && students.Cells[i-1].Beside && cell.HasFigure()
 		wanted[p.kind+cell.ID] = whole
@@ -124,7 +124,7 @@ func (p *painter) paint(ctx context.Context) error {
 func (p *painter) cancelWhenOvertaken(ctx context.Context, cancel func(), slide []string, revision uint64) {
 	for {
 		changed := p.room.Changed()
-		if !slices.Equal(p.room.Steering().Slide, slide) || p.kind == panelParts && p.room.Book().Revision != revision {
+		if !slices.Equal(p.room.Decisions().Slide, slide) || p.kind == panelParts && p.room.Book().Revision != revision {
 			cancel()
 		}
 		select {

@@ -13,7 +13,7 @@ import (
 	"marginalia/server/internal/classroom/room"
 	"marginalia/server/internal/web"
 	"marginalia/views"
-	classviews "marginalia/views/classroom"
+	roomviews "marginalia/views/classroom"
 )
 
 // keyHeader carries a teacher's or a student's secret. Authorization is left to a proxy's own password.
@@ -38,15 +38,15 @@ type Config struct {
 // Classes is a server's part in live classes. All that lasts is in rooms.
 type Classes struct {
 	Config
-	rooms *room.Rooms
-	door  room.Door
+	rooms   *room.Rooms
+	guesses room.GuessLimiter
 	// leaving closes when the server stops, and ends the event streams.
 	leaving chan struct{}
 	leave   func()
 
-	mutex     sync.Mutex
-	stations  map[*room.Room]*station
-	listeners int
+	mutex        sync.Mutex
+	broadcasters map[*room.Room]*broadcaster
+	listeners    int
 }
 
 // Route adds the routes of classes to a site. They take a lane only to draw, so that a busy server still takes answers.
@@ -55,23 +55,23 @@ func Route(e *echo.Echo, config Config) *Classes {
 	s := &Classes{
 		Config:  config,
 		rooms:   room.Open(config.Options),
-		leaving: leaving, leave: sync.OnceFunc(func() { close(leaving) }), stations: map[*room.Room]*station{},
+		leaving: leaving, leave: sync.OnceFunc(func() { close(leaving) }), broadcasters: map[*room.Room]*broadcaster{},
 	}
 	e.Match(web.PageMethods, "/join", s.Work.Quick(joinPage))
 	e.Match(web.PageMethods, "/join/", s.Work.Quick(joinPage))
 	e.Match(web.PageMethods, "/join/:name", s.Work.Quick(joinPage))
 
-	e.POST("/ui/class", s.Work.Anytime(s.startClass))
-	e.POST("/ui/class/list", s.Work.Quick(classList))
+	e.POST("/ui/class", s.Work.Anytime(s.startRoom))
+	e.POST("/ui/class/list", s.Work.Quick(roomList))
 	e.POST("/ui/class/:code/summary", s.asTeacher(summary))
-	e.POST("/ui/class/:code/delete", s.asTeacher(s.deleteClass))
+	e.POST("/ui/class/:code/delete", s.asTeacher(s.deleteRoom))
 	e.POST("/ui/class/:code/seats", s.asTeacher(seats))
-	e.POST("/ui/class/:code/open", s.asTeacher(s.openClass))
-	e.POST("/ui/class/:code/steer", s.asTeacher(steer))
+	e.POST("/ui/class/:code/open", s.asTeacher(s.openRoom))
+	e.POST("/ui/class/:code/steer", s.asTeacher(decide))
 	e.POST("/ui/class/:code/notebook", s.asTeacher(publish))
 	e.POST("/ui/class/:code/drag", s.asTeacher(drag))
 	e.POST("/ui/class/:code/board", s.asTeacher(board))
-	e.POST("/ui/class/:code/points", s.asTeacher(classPoints))
+	e.POST("/ui/class/:code/points", s.asTeacher(givenPoints))
 	e.POST("/ui/class/:code/results", s.asTeacher(downloadResults))
 	e.POST("/ui/class/:code/join", s.Work.Anytime(s.join))
 	e.POST("/ui/class/:code/work", s.asStudent(give))
@@ -100,7 +100,7 @@ type member struct {
 
 func (m member) isTeacher() bool { return m.seat == "" }
 
-func classKey(c echo.Context) string { return c.Request().Header.Get(keyHeader) }
+func keyOf(c echo.Context) string { return c.Request().Header.Get(keyHeader) }
 
 // A proxy on this machine is believed about who it speaks for.
 var clientIP = echo.ExtractIPFromXFFHeader(echo.TrustPrivateNet(false), echo.TrustLinkLocal(false))
@@ -114,14 +114,14 @@ func addressOf(c echo.Context) string {
 	return address.String()
 }
 
-// knock finds the room that a request names, when it is that address's turn.
-func (s *Classes) knock(c echo.Context) (*room.Room, error) {
+// findRoom finds the room that a request names, when it is that address's turn.
+func (s *Classes) findRoom(c echo.Context) (*room.Room, error) {
 	code, err := room.ParseCode(c.Param("code"))
 	if err != nil {
 		return nil, err
 	}
 	ctx := c.Request().Context()
-	if err := s.door.Wait(ctx, addressOf(c), code); err != nil {
+	if err := s.guesses.Wait(ctx, addressOf(c), code); err != nil {
 		return nil, err
 	}
 	return s.rooms.Find(ctx, code)
@@ -129,19 +129,19 @@ func (s *Classes) knock(c echo.Context) (*room.Room, error) {
 
 // identify answers a wrong key as it does a wrong code.
 func (s *Classes) identify(c echo.Context) (member, error) {
-	r, err := s.knock(c)
+	r, err := s.findRoom(c)
 	if err != nil {
 		return member{}, err
 	}
 	m := member{Room: r}
-	if seat, number := r.SeatOf(classKey(c)); r.IsRemoved(seat) {
+	if seat, number := r.SeatOf(keyOf(c)); r.IsRemoved(seat) {
 		return member{}, room.ErrRemoved
 	} else if number > 0 {
 		m.seat = seat
-	} else if !r.IsTeacher(classKey(c)) {
+	} else if !r.IsTeacher(keyOf(c)) {
 		return member{}, room.ErrNoRoom
 	}
-	s.door.Admit(addressOf(c), r.Code)
+	s.guesses.Admit(addressOf(c), r.Code)
 	return m, nil
 }
 
@@ -200,19 +200,19 @@ func joinPage(j *web.Job) error {
 }
 
 func (s *Classes) join(j *web.Job) error {
-	r, err := s.knock(j)
+	r, err := s.findRoom(j)
 	if err != nil {
 		return err
 	}
-	s.door.Admit(addressOf(j), r.Code)
-	if r.IsTeacher(classKey(j)) {
+	s.guesses.Admit(addressOf(j), r.Code)
+	if r.IsTeacher(keyOf(j)) {
 		return models.Errorf(room.CodeRefused, "Only a student can do this.")
 	}
-	if _, err := r.Join(j.Ctx, classKey(j), addressOf(j)); err != nil {
+	if _, err := r.Join(j.Ctx, keyOf(j), addressOf(j)); err != nil {
 		return err
 	}
-	_, number := r.SeatOf(classKey(j))
-	bar, err := markup(j.Ctx, classviews.StudentBar(room.Spoken(r.Code), number))
+	_, number := r.SeatOf(keyOf(j))
+	bar, err := markup(j.Ctx, roomviews.StudentBar(room.Spoken(r.Code), number))
 	if err != nil {
 		return err
 	}

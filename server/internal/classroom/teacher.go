@@ -12,7 +12,7 @@ import (
 	"marginalia/models/notebook"
 	"marginalia/server/internal/classroom/room"
 	"marginalia/server/internal/web"
-	classviews "marginalia/views/classroom"
+	roomviews "marginalia/views/classroom"
 )
 
 func markup(ctx context.Context, component templ.Component) (string, error) {
@@ -43,56 +43,56 @@ func readBook(j *web.Job) (book room.Book, err error) {
 	return book, err
 }
 
-func (s *Classes) startClass(j *web.Job) error {
+func (s *Classes) startRoom(j *web.Job) error {
 	book, err := readBook(j)
 	if err != nil {
 		return err
 	}
-	r, err := s.rooms.Start(j.Ctx, classKey(j), book)
+	r, err := s.rooms.Start(j.Ctx, keyOf(j), book)
 	if err != nil {
 		return err
 	}
-	s.door.Admit(addressOf(j), r.Code)
-	return s.openClass(j, member{Room: r})
+	s.guesses.Admit(addressOf(j), r.Code)
+	return s.openRoom(j, member{Room: r})
 }
 
-// openClass gives a teacher's page what it needs to run a room.
-func (s *Classes) openClass(j *web.Job, m member) error {
+// openRoom gives a teacher's page what it needs to run a room.
+func (s *Classes) openRoom(j *web.Job, m member) error {
 	root, localOnly := s.Address.ShareRoot(j.QueryParam("root"))
-	invitation := classviews.Invitation{Root: root, Code: m.Code, Spoken: room.Spoken(m.Code), LocalOnly: localOnly}
+	invitation := roomviews.Invitation{Root: root, Code: m.Code, Spoken: room.Spoken(m.Code), LocalOnly: localOnly}
 	invitation.Port = s.Address.Port()
-	bar, err := markup(j.Ctx, classviews.TeacherBar(invitation))
+	bar, err := markup(j.Ctx, roomviews.TeacherBar(invitation))
 	if err != nil {
 		return err
 	}
 	book := m.Book()
 	return web.SendJSON(j, http.StatusOK, map[string]any{
 		"code": m.Code, "root": root, "bar": bar, "notebook": book.Notebook, "handout": book.Handout,
-		"author": book.Stamp.Page, "revision": book.Revision, "slide": m.Steering().Slide, "summary": m.summary(),
+		"author": book.Stamp.Page, "revision": book.Revision, "slide": m.Decisions().Slide, "summary": m.summary(),
 	})
 }
 
 // summary is a class's line in the teacher's list.
 func (m member) summary() map[string]any {
-	steering, seats := m.Steering(), m.Seats()
+	decisions, seats := m.Decisions(), m.Seats()
 	answers := 0
 	for _, seat := range seats {
 		answers += seat.Answered
 	}
 	return map[string]any{
-		"title": m.Book().Notebook.Title, "started": steering.Started, "expires": m.Expires(),
-		"ended": steering.Ended, "students": len(seats), "answers": answers,
+		"title": m.Book().Notebook.Title, "started": decisions.Started, "expires": m.Expires(),
+		"ended": decisions.Ended, "students": len(seats), "answers": answers,
 	}
 }
 
 func summary(j *web.Job, m member) error { return web.SendJSON(j, http.StatusOK, m.summary()) }
 
-func (s *Classes) deleteClass(j *web.Job, m member) error {
+func (s *Classes) deleteRoom(j *web.Job, m member) error {
 	return acknowledge(j, s.rooms.Delete(j.Ctx, m.Code))
 }
 
-// classList is the empty dialog of a teacher's classes. Only their browser knows which those are.
-func classList(j *web.Job) error { return web.SendHTML(j, http.StatusOK, classviews.List()) }
+// roomList is the empty dialog of a teacher's classes. Only their browser knows which those are.
+func roomList(j *web.Job) error { return web.SendHTML(j, http.StatusOK, roomviews.List()) }
 
 // seats removes the seats that the request names, and lists the rest.
 func seats(j *web.Job, m member) error {
@@ -111,12 +111,12 @@ func seats(j *web.Job, m member) error {
 	return web.SendJSON(j, http.StatusOK, m.Seats())
 }
 
-func steer(j *web.Job, m member) error {
-	var request room.Steer
+func decide(j *web.Job, m member) error {
+	var request room.Decision
 	if err := m.hear(j, &request); err != nil {
 		return err
 	}
-	return acknowledge(j, m.Steer(j.Ctx, request))
+	return acknowledge(j, m.Decide(j.Ctx, request))
 }
 
 func publish(j *web.Job, m member) error {

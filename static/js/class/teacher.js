@@ -68,8 +68,8 @@ export class Teacher extends Session {
   #caughtUp = 0;
   /** Whether the browser has this class's key. */
   #kept = false;
-  /** @type {Promise<unknown>} Steering goes in the order of the clicks. */
-  #steering = Promise.resolve();
+  /** @type {Promise<unknown>} Decisions go in the order of the clicks. */
+  #deciding = Promise.resolve();
   #boards = new Boards(this.line, () => this.#showSize());
 
   /**
@@ -132,7 +132,7 @@ export class Teacher extends Session {
     this.#kept = false;
     await forgetKey(this.code);
     // The key is forgotten also if the server is away.
-    await Promise.race([this.steer({ device, sign_off: true }), pause(2000)]);
+    await Promise.race([this.decide({ device, sign_off: true }), pause(2000)]);
     this.close();
     toast('Signed off. This browser no longer has the class’s key.');
   }
@@ -144,16 +144,16 @@ export class Teacher extends Session {
       if (!(await allKeys()).some(({ code }) => code === this.code) && this.#kept) this.close();
     });
     this.on('click', (event) => {
-      const change = within(event, '[data-steer]')?.dataset.steer;
-      if (change) this.steer(JSON.parse(change));
+      const change = within(event, '[data-decide]')?.dataset.decide;
+      if (change) this.decide(JSON.parse(change));
       if (change) dialog('class-end').close();
       if (within(event, '[data-action=present]')) byId('class-lobby').hidden = true;
     });
     this.on('change', (event) => {
       const pace = /** @type {HTMLInputElement | null} */ (within(event, '[name=class-pace]'));
-      if (pace) this.steer({ follow: pace.value === 'follow' });
+      if (pace) this.decide({ follow: pace.value === 'follow' });
       const each = /** @type {HTMLSelectElement | null} */ (within(event, '[data-class=each]'));
-      if (each) this.steer({ cell: viewAt(event)?.id, each: Number(each.value) });
+      if (each) this.decide({ cell: viewAt(event)?.id, each: Number(each.value) });
     });
     this.on('keydown', (event) => {
       const { key } = /** @type {KeyboardEvent} */ (event);
@@ -168,8 +168,8 @@ export class Teacher extends Session {
   }
 
   /** @param {object} change */
-  steer(change) {
-    return (this.#steering = this.#steering.then(() => this.line.post('steer', change)).catch((error) => {
+  decide(change) {
+    return (this.#deciding = this.#deciding.then(() => this.line.post('steer', change)).catch((error) => {
       if (!this.closed) complain(error);
     }));
   }
@@ -221,7 +221,7 @@ export class Teacher extends Session {
     if (!slide.length && !this.#slide && notebook.cells.length) slide.push(notebook.cells[0].id);
     if (this.ended || this.#slide === 'arriving' || !slide.length || [slide, presenting].join() === this.#slide) return;
     this.#slide = [slide, presenting].join();
-    await this.steer({ slide, device, presenting });
+    await this.decide({ slide, device, presenting });
   }, 100);
 
   /** @param {boolean} insists */

@@ -82,7 +82,7 @@ func (r *Room) Publish(ctx context.Context, book Book) error {
 	if err := book.check(); err != nil {
 		return err
 	}
-	if r.Steering().Ended {
+	if r.Decisions().Ended {
 		return ErrEnded
 	}
 	if err := r.hideNewActivities(ctx, book); err != nil {
@@ -137,12 +137,12 @@ func (r *Room) hideNewActivities(ctx context.Context, book Book) error {
 	if book.Stamp.repeats(old.Stamp) {
 		return nil
 	}
-	return update(ctx, r, subject(r.Code, kindSteering), func(next Steering) (Steering, error) {
-		for id, m := range next.Moments {
+	return update(ctx, r, subject(r.Code, kindDecisions), func(next Decisions) (Decisions, error) {
+		for id, m := range next.Cells {
 			before, _ := old.Cell(id)
 			if after, _ := book.Cell(id); after.Activity != "" && after.Activity != before.Activity {
 				m.Shown, m.TasksShown, m.Revealed = false, false, false
-				next.Moments[id] = m
+				next.Cells[id] = m
 			}
 		}
 		return next, nil
@@ -171,7 +171,7 @@ func (r *Room) broadcast(message any) error {
 	} else if len(value) > MaxNotebookBytes {
 		return ErrLargeNotebook
 	}
-	return r.pass(value)
+	return r.sendUnstored(value)
 }
 
 // Draft returns the drag under way, or nil.

@@ -20,9 +20,9 @@ func (r *Room) reserve(seat, network string) error {
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
 	switch {
-	case r.steering.Ended:
+	case r.decisions.Ended:
 		return ErrEnded
-	case r.steering.Locked:
+	case r.decisions.Locked:
 		return errLocked
 	case r.isFullFor(seat, network):
 		return errFull

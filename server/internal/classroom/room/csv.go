@@ -52,11 +52,11 @@ func (r *Room) WriteCSV(w io.Writer) error {
 	if _, err := io.WriteString(w, "\uFEFF"); err != nil { // without it, Excel misreads all but ASCII
 		return err
 	}
-	book, steering := r.Book(), r.Steering()
+	book, decisions := r.Book(), r.Decisions()
 	records := [][]string{csvColumns}
 	add := func(id, number string, cell description) {
 		for _, entry := range r.Entries(id) {
-			for _, row := range rowsOf(cell, steering.Moment(id), entry) {
+			for _, row := range rowsOf(cell, decisions.Of(id), entry) {
 				row["cell"], row["student"], row["title"] = number, strconv.Itoa(entry.Student), dataset.TextCell(cell.Title)
 				record := make([]string, len(csvColumns))
 				for j, column := range csvColumns {
@@ -96,7 +96,7 @@ func guessRow(cell description, work Work) map[string]string {
 	return row
 }
 
-func rowsOf(cell description, moment Moment, entry Entry) (rows []map[string]string) {
+func rowsOf(cell description, decided CellDecisions, entry Entry) (rows []map[string]string) {
 	number := func(v float64) string { return strconv.FormatFloat(v, 'g', -1, 64) }
 	if entry.Guess != "" {
 		rows = append(rows, guessRow(cell, entry.Work))
@@ -117,7 +117,7 @@ func rowsOf(cell description, moment Moment, entry Entry) (rows []map[string]str
 		}
 		rows = append(rows, row)
 	}
-	for _, p := range Gather(moment, []Entry{entry}) {
+	for _, p := range Gather(decided, []Entry{entry}) {
 		row := map[string]string{"kind": "point", "x": number(p.X), "y": number(p.Y)}
 		if cell.Type == notebook.SVM && p.Class < len(cell.Labels) {
 			row["class"] = dataset.TextCell(cell.Labels[p.Class])

@@ -39,7 +39,7 @@ func (r *Room) Touch() { r.touched.Store(time.Now().Unix()) }
 func (r *Room) Done() <-chan struct{} { return r.ctx.Done() }
 
 // Expires is when the room is deleted.
-func (r *Room) Expires() time.Time { return r.Steering().Started.Add(Lifetime) }
+func (r *Room) Expires() time.Time { return r.Decisions().Started.Add(Lifetime) }
 
 // follow starts reading the room's messages after the last one seen, unless that was done since the time given.
 func (r *Room) follow(ctx context.Context, since time.Time) error {
@@ -54,7 +54,7 @@ func (r *Room) follow(ctx context.Context, since time.Time) error {
 	r.mutex.RLock()
 	from := r.last.Sequence + 1
 	r.mutex.RUnlock()
-	stop, err := r.rooms.store.Follow(ctx, r.Code, from, r.take, r.takeDraft)
+	stop, err := r.rooms.store.Follow(ctx, r.Code, from, r.take, r.takeUnstored)
 	if err != nil {
 		return err
 	}
@@ -71,9 +71,9 @@ func (r *Room) follow(ctx context.Context, since time.Time) error {
 	return nil
 }
 
-// pass sends a value to takeDraft on every server that follows the room, and does not store it.
-func (r *Room) pass(value []byte) error {
-	return r.rooms.explain(r.rooms.store.Pass(r.ctx, r.Code, value))
+// sendUnstored sends a value to takeUnstored on every server that follows the room, and does not store it.
+func (r *Room) sendUnstored(value []byte) error {
+	return r.rooms.explain(r.rooms.store.SendUnstored(r.ctx, r.Code, value))
 }
 
 // reach waits until this copy has taken in a message. If that is slow to come, it follows the stream afresh.
@@ -211,14 +211,14 @@ func update[T any](ctx context.Context, r *Room, subject string, change func(old
 			return old, err
 		case bytes.Equal(value, old.Value):
 			return old, errUnchanged
-		case len(value) > len(old.Value) && r.rooms.used.Load() > r.rooms.quota && subject != r.steeringSubject():
+		case len(value) > len(old.Value) && r.rooms.used.Load() > r.rooms.quota && subject != r.decisionsSubject():
 			return old, errNoSpace
 		}
 		return storage.Message{Subject: subject, Value: value, Version: old.Version + 1}, nil
 	}))
 }
 
-func (r *Room) steeringSubject() string { return subject(r.Code, kindSteering) }
+func (r *Room) decisionsSubject() string { return subject(r.Code, kindDecisions) }
 
 func subject(code string, tokens ...string) string { return storage.Subject(code, tokens...) }
 

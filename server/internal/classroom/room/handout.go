@@ -25,8 +25,8 @@ func DataOf(n *notebook.Notebook, cell notebook.Cell) notebook.Sets {
 }
 
 // Withhold takes from a cell the teacher's guess, and an answer that is not yet revealed.
-func (s Steering) Withhold(cell notebook.Cell) notebook.Cell {
-	if !s.Moment(cell.ID).Revealed {
+func (s Decisions) Withhold(cell notebook.Cell) notebook.Cell {
+	if !s.Of(cell.ID).Revealed {
 		return cell.Without(notebook.Reply | notebook.Secret)
 	}
 	cell.TryFirst = false // the teacher has chosen when to show it
@@ -34,14 +34,14 @@ func (s Steering) Withhold(cell notebook.Cell) notebook.Cell {
 }
 
 // ForStudents returns the notebook that students get. An activity is on the points that the teacher sees.
-func (s Steering) ForStudents(book Book) *notebook.Notebook {
+func (s Decisions) ForStudents(book Book) *notebook.Notebook {
 	n := book.Handout
 	theirs := &notebook.Notebook{Format: n.Format, Version: n.Version, Title: n.Title, Data: notebook.Sets{}}
 	for _, cell := range n.Cells {
 		sets := DataOf(n, cell)
 		cell.Activity = ""
 		own, _ := book.Cell(cell.ID)
-		revealed := s.Moment(cell.ID).Revealed || s.Ended
+		revealed := s.Of(cell.ID).Revealed || s.Ended
 		if begun, begunSets, active := activity.ForStudent(own, book.Notebook.Data, revealed); active {
 			cell, sets = begun, begunSets
 		}

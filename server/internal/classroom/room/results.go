@@ -29,7 +29,7 @@ type Typed struct {
 }
 
 // Count tallies the guesses for a question.
-func Count(cell notebook.Cell, items Items, moment Moment, entries []Entry) Tally {
+func Count(cell notebook.Cell, items Items, decided CellDecisions, entries []Entry) Tally {
 	tally, places := Tally{Counts: make([]int, len(cell.Choices))}, map[string]int{}
 	for _, entry := range entries {
 		if !items.counts(cell, entry.Work) {
@@ -44,7 +44,7 @@ func Count(cell notebook.Cell, items Items, moment Moment, entries []Entry) Tall
 		id := digest(strings.ToLower(text))
 		if _, seen := places[id]; !seen {
 			places[id] = len(tally.Typed)
-			tally.Typed = append(tally.Typed, Typed{ID: id, Text: text, Picked: slices.Contains(moment.Picked, id)})
+			tally.Typed = append(tally.Typed, Typed{ID: id, Text: text, Picked: slices.Contains(decided.Picked, id)})
 		}
 		tally.Typed[places[id]].Count++
 	}
@@ -73,12 +73,12 @@ type Given struct {
 }
 
 // Gather returns the points that the class has given, those that the teacher removed among them.
-func Gather(moment Moment, entries []Entry) (points []Given) {
+func Gather(decided CellDecisions, entries []Entry) (points []Given) {
 	for _, entry := range entries {
 		for i, p := range entry.Points {
 			earlier := len(slices.DeleteFunc(slices.Clone(entry.Points[:i]), func(other Point) bool { return other != p }))
 			id := digest(fmt.Sprint(entry.Seat, p, earlier))
-			points = append(points, Given{p, id, entry.Student, slices.Contains(moment.Removed, id)})
+			points = append(points, Given{p, id, entry.Student, slices.Contains(decided.Removed, id)})
 		}
 	}
 	return points

@@ -12,10 +12,10 @@ import (
 
 // The first token of a subject after the room's code.
 const (
-	kindSteering = "steering"
-	kindBook     = "book"
-	kindSeat     = "seat"
-	kindWork     = "work"
+	kindDecisions = "steering"
+	kindBook      = "book"
+	kindSeat      = "seat"
+	kindWork      = "work"
 )
 
 // Room is one server's copy of a class, which follows the stream. What its methods return must not be changed.
@@ -30,11 +30,11 @@ type Room struct {
 	mutex   sync.RWMutex
 	changed chan struct{}
 	// last is the latest message taken in, and stored has each subject's.
-	last     storage.Message
-	stored   map[string]storage.Message
-	steering Steering
-	book     Book
-	draft    *Draft
+	last      storage.Message
+	stored    map[string]storage.Message
+	decisions Decisions
+	book      Book
+	draft     *Draft
 	// seats has each student's place in the order of joining, from 1. Those in joining are still being written.
 	seats     map[string]int
 	joining   map[string]bool
@@ -80,8 +80,8 @@ func (r *Room) take(message storage.Message) {
 		return
 	}
 	switch kind := tokens[0]; {
-	case kind == kindSteering:
-		r.steering = decoded[Steering](value)
+	case kind == kindDecisions:
+		r.decisions = decoded[Decisions](value)
 	case kind == kindBook:
 		r.book, r.draft = decoded[Book](value), nil
 		r.book.Revision = message.Version
@@ -101,8 +101,8 @@ func (r *Room) take(message storage.Message) {
 	r.signal()
 }
 
-// takeDraft applies a message that is not stored: a draft, or who is connected.
-func (r *Room) takeDraft(value []byte) {
+// takeUnstored applies a message that is not stored: a draft, or who is connected.
+func (r *Room) takeUnstored(value []byte) {
 	if r.takePresence(value) {
 		return
 	}

@@ -31,7 +31,7 @@ func must[T any](value T, err error) T {
 	return value
 }
 
-func TestARushAtTheDoorFillsARoomExactly(t *testing.T) {
+func TestARushToJoinFillsARoomExactly(t *testing.T) {
 	rs, book := openRooms(t)
 	r := must(rs.Start(t.Context(), keyNumber(0), book))
 	var next, refused atomic.Int32
@@ -55,7 +55,7 @@ func TestARushAtTheDoorFillsARoomExactly(t *testing.T) {
 
 func age(t *testing.T, r *Room, by time.Duration) {
 	t.Helper()
-	err := update(t.Context(), r, subject(r.Code, kindSteering), func(s Steering) (Steering, error) {
+	err := update(t.Context(), r, subject(r.Code, kindDecisions), func(s Decisions) (Decisions, error) {
 		s.Started = s.Started.Add(-by)
 		return s, nil
 	})
@@ -66,11 +66,11 @@ func age(t *testing.T, r *Room, by time.Duration) {
 
 func TestGuessingIsSlowedButAClassIsNot(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		var door Door
-		door.Admit("school", "KP7RWM")
+		var limiter GuessLimiter
+		limiter.Admit("school", "KP7RWM")
 		start := time.Now()
 		for range freeGuesses + 100*guessRate {
-			if err := door.Wait(t.Context(), "school", "WWWWWW"); err != nil {
+			if err := limiter.Wait(t.Context(), "school", "WWWWWW"); err != nil {
 				t.Fatal(err)
 			}
 		}
@@ -81,18 +81,18 @@ func TestGuessingIsSlowedButAClassIsNot(t *testing.T) {
 		ctx, giveUp := context.WithCancel(t.Context())
 		defer giveUp()
 		queued := make(chan error, 1)
-		go func() { queued <- door.Wait(ctx, "school", "TTTTTT") }()
+		go func() { queued <- limiter.Wait(ctx, "school", "TTTTTT") }()
 		synctest.Wait()
 		for range 100 {
-			go func() { _ = door.Wait(ctx, "school", "WWWWWW") }()
+			go func() { _ = limiter.Wait(ctx, "school", "WWWWWW") }()
 		}
 		synctest.Wait()
 		start = time.Now()
-		if err := door.Wait(ctx, "school", "XXXXXX"); !errors.Is(err, errGuessing) {
+		if err := limiter.Wait(ctx, "school", "XXXXXX"); !errors.Is(err, errGuessing) {
 			t.Errorf("behind a full queue: %v", err)
 		}
-		door.Admit("school", "TTTTTT")
-		err := errors.Join(<-queued, door.Wait(ctx, "school", "KP7RWM"), door.Wait(ctx, "home", "XXXXXX"))
+		limiter.Admit("school", "TTTTTT")
+		err := errors.Join(<-queued, limiter.Wait(ctx, "school", "KP7RWM"), limiter.Wait(ctx, "home", "XXXXXX"))
 		if err != nil || time.Since(start) > 0 {
 			t.Errorf("known codes and other addresses waited %v: %v", time.Since(start), err)
 		}

@@ -4,6 +4,8 @@
 //	marginalia.class.CODE.book             the notebook
 //	marginalia.class.CODE.seat.ID          a student
 //	marginalia.class.CODE.work.CELL.ID     what that student has given for a cell
+//	marginalia.class.CODE.removed          the seats that the teacher has removed
+//	marginalia.class.CODE.deleted.CELL     what the results need of a deleted cell
 //
 // A server that is asked about a room follows its subjects into memory. Every write goes to the store first.
 package room
@@ -101,7 +103,7 @@ func (rs *Rooms) start(ctx context.Context, key string, book Book) (*Room, error
 			if err := r.Publish(ctx, book); err != nil {
 				return nil, err
 			}
-			return r, cmp.Or(r.repeat(ctx, kindSteering), r.repeat(ctx, kindBook))
+			return r, cmp.Or(r.repeat(ctx, kindDecisions), r.repeat(ctx, kindBook))
 		case r.IsTeacher(key):
 			return r, nil
 		}
@@ -115,8 +117,8 @@ func (rs *Rooms) create(ctx context.Context, code, key string) error {
 	if err := rs.store.Prepare(ctx, code); err != nil {
 		return err
 	}
-	steering, _ := json.Marshal(Steering{Teacher: digest(key), Started: time.Now().UTC(), Follow: true}) // plain values
-	_, err := rs.store.Put(ctx, storage.Message{Subject: subject(code, kindSteering), Value: steering, Version: 1}, 0)
+	decisions, _ := json.Marshal(Decisions{Teacher: digest(key), Started: time.Now().UTC(), Follow: true}) // plain values
+	_, err := rs.store.Put(ctx, storage.Message{Subject: subject(code, kindDecisions), Value: decisions, Version: 1}, 0)
 	return err
 }
 
@@ -160,7 +162,7 @@ func (rs *Rooms) find(ctx context.Context, code string) (*Room, error) {
 		}
 		if err != nil {
 			return nil, err
-		} else if r.Steering().expired() {
+		} else if r.Decisions().expired() {
 			rs.forget(r)
 			return nil, ErrNoRoom
 		}
@@ -212,7 +214,7 @@ func (rs *Rooms) replace(ctx context.Context, old *Room) error {
 	}
 	fresh, restored := newRoom(rs, session, old.Code), 0
 	fresh.touched.Store(old.touched.Load())
-	if err = fresh.refresh(ctx); err == nil && !old.Steering().expired() && !fresh.isDeleted() {
+	if err = fresh.refresh(ctx); err == nil && !old.Decisions().expired() && !fresh.isDeleted() {
 		restored, err = fresh.restore(ctx, old)
 	}
 	if err != nil {
@@ -241,13 +243,13 @@ func (rs *Rooms) forget(r *Room) {
 	}
 }
 
-// deletedMark stands in for a deleted room's steering, so that other servers do not take the room for lost.
+// deletedMark stands in for a deleted room's decisions, so that other servers do not take the room for lost.
 const deletedMark = "{}"
 
 func (r *Room) isDeleted() bool {
 	r.mutex.RLock()
 	defer r.mutex.RUnlock()
-	return string(r.stored[r.steeringSubject()].Value) == deletedMark
+	return string(r.stored[r.decisionsSubject()].Value) == deletedMark
 }
 
 // Delete removes a room for good.
@@ -268,10 +270,10 @@ func (rs *Rooms) delete(ctx context.Context, code string) error {
 	defer r.replacing.Unlock()
 	var marked uint64
 	for marked == 0 {
-		steering, err := rs.store.Last(ctx, r.steeringSubject())
+		decisions, err := rs.store.Last(ctx, r.decisionsSubject())
 		if err == nil {
-			mark := storage.Message{Subject: steering.Subject, Value: []byte(deletedMark), Version: steering.Version + 1}
-			marked, err = rs.store.Put(ctx, mark, steering.Sequence)
+			mark := storage.Message{Subject: decisions.Subject, Value: []byte(deletedMark), Version: decisions.Version + 1}
+			marked, err = rs.store.Put(ctx, mark, decisions.Sequence)
 		}
 		if r.session.Fault() != nil {
 			break // deleting is a way out of a full disk, and no other server needs the mark

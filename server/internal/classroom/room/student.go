@@ -70,25 +70,25 @@ func (r *Room) Give(ctx context.Context, seat string, a Answer) error {
 		return err
 	}
 	return update(ctx, r, subject(r.Code, kindWork, a.Cell, seat), func(old Work) (Work, error) {
-		steering := r.Steering()
-		moment, next := steering.Moment(a.Cell), a.after(items.vote(old))
+		decisions := r.Decisions()
+		decided, next := decisions.Of(a.Cell), a.after(items.vote(old))
 		revoted := !sameGuess(next, items.vote(old))
 		switch {
 		case a.Stamp.repeats(old.Stamp):
 			return old, nil
-		case steering.Ended:
+		case decisions.Ended:
 			return old, ErrEnded
-		case moment.Revealed && revoted && items.counts(cell, old):
+		case decided.Revealed && revoted && items.counts(cell, old):
 			return old, refuse("The answer is out, so your earlier guess stands.")
-		case moment.Revealed && !reflect.DeepEqual(next.Line, old.Line):
+		case decided.Revealed && !reflect.DeepEqual(next.Line, old.Line):
 			return old, refuse("The optimum is out, so the class’s lines stand as they were.")
-		case len(next.Points) > max(moment.Each, len(old.Points)):
-			return old, refuse("The teacher asks each student for no more than %d.", moment.Each)
+		case len(next.Points) > max(decided.Each, len(old.Points)):
+			return old, refuse("The teacher asks each student for no more than %d.", decided.Each)
 		case r.isFull():
 			return old, refuse("This class has given %d MB of answers, which is its limit.", MaxWorkBytes>>20)
 		}
 		if revoted {
-			next.Late = moment.Revealed && next.Guess != ""
+			next.Late = decided.Revealed && next.Guess != ""
 		}
 		return next, nil
 	})

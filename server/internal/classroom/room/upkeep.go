@@ -76,20 +76,20 @@ func (rs *Rooms) locked(step func() error) error {
 
 // sweep deletes the rooms that have expired. It goes slowly, since NATS keeps each file that it reads in memory awhile.
 func (rs *Rooms) sweep(ctx context.Context) error {
-	codes, _, err := rs.store.List(ctx, kindSteering)
+	codes, _, err := rs.store.List(ctx, kindDecisions)
 	for _, code := range codes {
 		time.Sleep(50 * time.Millisecond)
 		if ctx.Err() != nil {
 			break
 		}
 		err = errors.Join(err, rs.locked(func() error {
-			latest, err := rs.store.Last(ctx, subject(code, kindSteering))
-			steering := decoded[Steering](latest.Value)
-			// Where the steering is gone, the rest goes by its own age.
+			latest, err := rs.store.Last(ctx, subject(code, kindDecisions))
+			decisions := decoded[Decisions](latest.Value)
+			// Where the decisions are gone, the rest goes by its own age.
 			if errors.Is(err, storage.ErrNothing) {
 				_, err = rs.store.Last(ctx, subject(code, ">"))
 			}
-			if errors.Is(err, storage.ErrNothing) || err == nil && !steering.Started.IsZero() && steering.expired() {
+			if errors.Is(err, storage.ErrNothing) || err == nil && !decisions.Started.IsZero() && decisions.expired() {
 				return rs.store.Erase(ctx, code)
 			}
 			return err
@@ -135,9 +135,9 @@ func (rs *Rooms) deleteDeserted(ctx context.Context) error {
 	}
 	codes, _, err := rs.store.List(ctx, kindBook)
 	for _, code := range codes {
-		latest, err := rs.store.Last(ctx, subject(code, kindSteering))
-		if steering := decoded[Steering](latest.Value); err != nil || steering.Ended || steering.expired() ||
-			time.Since(steering.Started) < emptyRoomGrace {
+		latest, err := rs.store.Last(ctx, subject(code, kindDecisions))
+		if decisions := decoded[Decisions](latest.Value); err != nil || decisions.Ended || decisions.expired() ||
+			time.Since(decisions.Started) < emptyRoomGrace {
 			continue
 		}
 		if _, err := rs.store.Last(ctx, subject(code, kindSeat, "*")); errors.Is(err, storage.ErrNothing) {

@@ -47,7 +47,7 @@ func TestEndedRoomsNeitherBlockNorGo(t *testing.T) {
 	var codes []string
 	for i := range 210 {
 		r := must(rs.Start(t.Context(), keyNumber(i), book))
-		do(t, r.Steer(t.Context(), Steer{End: true}))
+		do(t, r.Decide(t.Context(), Decision{End: true}))
 		codes = append(codes, r.Code)
 	}
 	for _, code := range codes {
@@ -73,7 +73,7 @@ func TestRoomsAreBoundedBySpaceAndExpire(t *testing.T) {
 		}
 		attended, ended, deserted := must(start()), must(start()), must(start())
 		must(attended.Join(t.Context(), keyNumber(100), "school"))
-		do(t, ended.Steer(t.Context(), Steer{End: true}))
+		do(t, ended.Decide(t.Context(), Decision{End: true}))
 		age(t, attended, Lifetime-time.Hour)
 		age(t, ended, Lifetime-time.Hour)
 		startsJustOne("at first")

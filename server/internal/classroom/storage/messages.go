@@ -90,7 +90,7 @@ func (s *Store) Last(ctx context.Context, subject string) (Message, error) {
 	})
 }
 
-// Follow hands a class's messages to take in order, from a sequence number on, and those that only pass to hear.
+// Follow hands a class's messages to take in order, from a sequence number on, and those that are not stored to hear.
 func (s *Store) Follow(
 	ctx context.Context, code string, from uint64, take func(Message), hear func([]byte),
 ) (stop func(), err error) {
@@ -125,8 +125,8 @@ func (s *Store) Follow(
 	}, nil
 }
 
-// Pass sends a value to every server that follows a class, and does not store it.
-func (s *Store) Pass(ctx context.Context, code string, value []byte) error {
+// SendUnstored sends a value to every server that follows a class, and does not store it.
+func (s *Store) SendUnstored(ctx context.Context, code string, value []byte) error {
 	l, err := s.connect(ctx)
 	if err != nil {
 		return err

@@ -22,8 +22,8 @@ type Target struct {
 	Attrs []string
 }
 
-// Class returns a cell's figure with a whole class's lines or fits behind its own.
-func Class(c *activity.Crowd, targets []Target, size Size) Figure {
+// Crowd returns a cell's figure with a whole class's lines or fits behind its own.
+func Crowd(c *activity.Crowd, targets []Target, size Size) Figure {
 	return Figure{
 		Name: "class", Size: size.bounded(), Title: mainTitle(c.Evaluation, c.Sample), Caption: c.Summary,
 		Draw: func(surface canvas.Surface, area vg.Rectangle, forFile bool) {

@@ -31,8 +31,8 @@ const (
 // newsGap gathers a burst of answers into one event.
 const newsGap = 25 * time.Millisecond
 
-// station turns a room's changes into feeds, once for all who listen on this server.
-type station struct {
+// broadcaster turns a room's changes into feeds, once for all who listen on this server.
+type broadcaster struct {
 	classes *Classes
 	room    *room.Room
 	stop    context.CancelFunc
@@ -42,26 +42,26 @@ type station struct {
 	listeners map[string][]*listener
 	// newcomers wake the painters when an audience gains its first listener.
 	newcomers []chan struct{}
-	// comings hears of each listener that comes or goes.
-	comings chan struct{}
+	// listenersChanged hears of each listener that comes or goes.
+	listenersChanged chan struct{}
 }
 
-func (s *Classes) openStation(r *room.Room) *station {
-	st := &station{classes: s, room: r, listeners: map[string][]*listener{}, comings: make(chan struct{}, 1)}
+func (s *Classes) startBroadcaster(r *room.Room) *broadcaster {
+	b := &broadcaster{classes: s, room: r, listeners: map[string][]*listener{}, listenersChanged: make(chan struct{}, 1)}
 	var ctx context.Context
-	ctx, st.stop = context.WithCancel(context.Background())
-	go st.reportConnected(ctx)
-	go st.run(ctx, nil, (&reporter{station: st}).report)
+	ctx, b.stop = context.WithCancel(context.Background())
+	go b.reportConnected(ctx)
+	go b.run(ctx, nil, (&reporter{broadcaster: b}).report)
 	for _, kind := range []string{cellParts, panelParts} {
 		newcomer := make(chan struct{}, 1)
-		st.newcomers = append(st.newcomers, newcomer)
-		go st.run(ctx, newcomer, (&painter{station: st, kind: kind}).paint)
+		b.newcomers = append(b.newcomers, newcomer)
+		go b.run(ctx, newcomer, (&painter{broadcaster: b, kind: kind}).paint)
 	}
-	return st
+	return b
 }
 
-func (st *station) poke() {
-	for _, newcomer := range st.newcomers {
+func (b *broadcaster) poke() {
+	for _, newcomer := range b.newcomers {
 		nudge(newcomer)
 	}
 }
@@ -74,39 +74,39 @@ func nudge(wake chan<- struct{}) {
 }
 
 // reportConnected tells the class who listens here, until nobody does.
-func (st *station) reportConnected(ctx context.Context) {
+func (b *broadcaster) reportConnected(ctx context.Context) {
 	const gap = 250 * time.Millisecond // a reload or a crowd makes one report
 	for server, last := rand.Text(), false; !last; time.Sleep(gap) {
 		select {
-		case <-st.comings:
+		case <-b.listenersChanged:
 		case <-time.After(room.ReportEvery):
 		case <-ctx.Done():
 			last = true
 		}
 		var names []string
-		st.classes.mutex.Lock()
-		for _, listeners := range st.listeners {
+		b.classes.mutex.Lock()
+		for _, listeners := range b.listeners {
 			for _, l := range listeners {
 				names = append(names, cmp.Or(l.seat, l.device))
 			}
 		}
-		st.classes.mutex.Unlock()
+		b.classes.mutex.Unlock()
 		select {
-		case <-st.classes.leaving:
+		case <-b.classes.leaving:
 			return
 		default:
-			_ = st.room.ReportConnected(server, names) // the next report makes up for it
+			_ = b.room.ReportConnected(server, names) // the next report makes up for it
 		}
 	}
 }
 
 // run repeats a step after each change. A step that fails is tried again a little later.
-func (st *station) run(ctx context.Context, also <-chan struct{}, step func(context.Context) error) {
+func (b *broadcaster) run(ctx context.Context, also <-chan struct{}, step func(context.Context) error) {
 	for {
-		changed, retry := st.room.Changed(), (<-chan time.Time)(nil)
+		changed, retry := b.room.Changed(), (<-chan time.Time)(nil)
 		if err := guarded(ctx, step); err != nil && ctx.Err() == nil {
 			if retry = time.After(time.Second); web.Explain(err).Code == web.CodeInternal {
-				st.classes.Log.Error("a class was not updated", "error", err)
+				b.classes.Log.Error("a class was not updated", "error", err)
 			}
 		}
 		time.Sleep(newsGap)
@@ -130,33 +130,33 @@ func guarded(ctx context.Context, step func(context.Context) error) (err error) 
 	return step(ctx)
 }
 
-// reporter keeps everything but the pictures up to date.
+// reporter fills the feeds with all but the pictures: the students' notebook, the decisions and the counts.
 type reporter struct {
-	*station
-	// handed is what the students' notebook was last made from.
+	*broadcaster
+	// handed sums up what the students' notebook was last made from, so that it is made again only after a change.
 	handed string
-	// marks has a fingerprint of each cell that has a board, as of a revision.
+	// marks has a fingerprint of each cell that has a board, taken at this revision of the notebook.
 	marks    map[string]uint64
 	revision uint64
 }
 
 func (r *reporter) report(context.Context) error {
-	steering, book := r.room.Steering(), r.room.Book()
+	decisions, book := r.room.Decisions(), r.room.Book()
 	students, connected := r.room.Students()
-	if err := r.tellStudents(steering, book); err != nil {
+	if err := r.tellStudents(decisions, book); err != nil {
 		return err
 	}
 	return r.feeds[teachers].Set(map[string]any{
 		"room": map[string]any{
-			"students": students, "connected": connected, "leader": steering.Leader, "presenting": steering.Presenting,
-			"follow": steering.Follow, "locked": steering.Locked, "ended": steering.Ended,
+			"students": students, "connected": connected, "leader": decisions.Leader, "presenting": decisions.Presenting,
+			"follow": decisions.Follow, "locked": decisions.Locked, "ended": decisions.Ended,
 			"author": book.Stamp.Page, "revision": book.Revision,
 		},
-		"boards": r.boardVersions(steering, book),
+		"boards": r.boardVersions(decisions, book),
 	}, nil)
 }
 
-func (r *reporter) tellStudents(steering room.Steering, book room.Book) error {
+func (r *reporter) tellStudents(decisions room.Decisions, book room.Book) error {
 	type asked struct {
 		Each     int  `json:"each"`
 		Revealed bool `json:"revealed"`
@@ -164,21 +164,21 @@ func (r *reporter) tellStudents(steering room.Steering, book room.Book) error {
 		IDs   []int         `json:"ids"`
 		Takes activity.Kind `json:"takes,omitempty"`
 	}
-	moments := map[string]asked{}
+	asks := map[string]asked{}
 	for _, cell := range book.Notebook.Cells {
-		if moment := steering.Moment(cell.ID); !room.AsksNothing(cell) {
+		if decided := decisions.Of(cell.ID); !room.AsksNothing(cell) {
 			a, _ := activity.Of(cell)
-			moments[cell.ID] = asked{moment.Each, moment.Revealed, book.Items(cell.ID).IDs(), a.Takes}
+			asks[cell.ID] = asked{decided.Each, decided.Revealed, book.Items(cell.ID).IDs(), a.Takes}
 		}
 	}
 	parts := map[string]any{"room": map[string]any{
-		"slide": append([]string{}, steering.Slide...), "follow": steering.Follow, "ended": steering.Ended,
-		"removed": r.room.Removed(), // a change wakes the streams that must end
-	}, "asked": moments}
+		"slide": append([]string{}, decisions.Slide...), "follow": decisions.Follow, "ended": decisions.Ended,
+		"removed": r.room.Removed(), // so that a removed student's stream wakes up, and ends
+	}, "asked": asks}
 	var drop func(string) bool
-	handed := fmt.Sprint(book.Revision, moments, steering.Ended)
+	handed := fmt.Sprint(book.Revision, asks, decisions.Ended)
 	if handed != r.handed {
-		addNotebook(parts, steering.ForStudents(book))
+		addNotebook(parts, decisions.ForStudents(book))
 		drop = func(name string) bool { return strings.HasPrefix(name, "cell/") || strings.HasPrefix(name, "data/") }
 	}
 	for _, students := range []audience{phones, laptops} {
@@ -203,7 +203,7 @@ func addNotebook(parts map[string]any, n *notebook.Notebook) {
 }
 
 // boardVersions gives each cell that has a board a text that changes whenever the board would.
-func (r *reporter) boardVersions(steering room.Steering, book room.Book) map[string]string {
+func (r *reporter) boardVersions(decisions room.Decisions, book room.Book) map[string]string {
 	if r.revision != book.Revision {
 		r.revision, r.marks = book.Revision, map[string]uint64{}
 		for _, cell := range slices.DeleteFunc(slices.Clone(book.Notebook.Cells), room.AsksNothing) {
@@ -215,7 +215,7 @@ func (r *reporter) boardVersions(steering room.Steering, book room.Book) map[str
 		if draft != nil && draft.Cell.ID == id {
 			mark = fingerprint(draft)
 		}
-		versions[id] = fmt.Sprintf("%x", fingerprint(mark, r.room.Worked(id), steering.Moment(id)))
+		versions[id] = fmt.Sprintf("%x", fingerprint(mark, r.room.Worked(id), decisions.Of(id)))
 	}
 	return versions
 }

@@ -23,9 +23,9 @@ const (
 
 var errGuessing = models.Errorf(CodeTooFast, "Too many wrong codes have come from this network. Try again in a moment.")
 
-// Door slows the guessing of codes. Right and wrong codes wait in the same queue, so the wait tells a guesser nothing.
-// A code that has once worked from an address no longer waits there, so a class behind one router is not held up.
-type Door struct {
+// GuessLimiter slows the guessing of codes. Right and wrong codes wait in the same queue, so the wait tells a guesser
+// nothing. A code that has once worked from an address no longer waits there, so a class behind one router is not held up.
+type GuessLimiter struct {
 	mutex     sync.Mutex
 	addresses map[string]*visitor
 	cleared   time.Time
@@ -39,7 +39,7 @@ type visitor struct {
 	admitted chan struct{}
 }
 
-func (d *Door) visitor(address string) *visitor {
+func (d *GuessLimiter) visitor(address string) *visitor {
 	if d.addresses == nil {
 		d.addresses = map[string]*visitor{}
 	}
@@ -64,7 +64,7 @@ func (d *Door) visitor(address string) *visitor {
 }
 
 // Wait returns when it is an address's turn to try a code.
-func (d *Door) Wait(ctx context.Context, address, code string) error {
+func (d *GuessLimiter) Wait(ctx context.Context, address, code string) error {
 	d.mutex.Lock()
 	v := d.visitor(address)
 	known, admitted := v.known[code], v.admitted
@@ -95,7 +95,7 @@ func (d *Door) Wait(ctx context.Context, address, code string) error {
 }
 
 // Admit notes that someone at an address knows a code.
-func (d *Door) Admit(address, code string) {
+func (d *GuessLimiter) Admit(address, code string) {
 	d.mutex.Lock()
 	defer d.mutex.Unlock()
 	if v := d.visitor(address); !v.known[code] {

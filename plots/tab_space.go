@@ -5,8 +5,8 @@ import (
 	"math"
 )
 
-// Room is the space that a tab has for its figures.
-type Room struct {
+// TabSpace is the space that a tab has for its figures.
+type TabSpace struct {
 	// Width is that of the whole panel, or 0 for the usual one.
 	Width float64
 	// Static leaves out whatever only serves to be clicked.
@@ -23,11 +23,13 @@ const (
 )
 
 // Whole is the size of a figure across the panel.
-func (r Room) Whole() Size { return Size{Width: cmp.Or(r.Width, 1100), Height: panelHeight}.bounded() }
+func (t TabSpace) Whole() Size {
+	return Size{Width: cmp.Or(t.Width, 1100), Height: panelHeight}.bounded()
+}
 
 // Half is the size of a figure that shares its row, where two fit.
-func (r Room) Half() Size {
-	size := r.Whole()
+func (t TabSpace) Half() Size {
+	size := t.Whole()
 	if size.Width >= twoAbreast {
 		size.Width = math.Floor((size.Width - PanelGap) / 2)
 	}

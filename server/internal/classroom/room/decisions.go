@@ -9,8 +9,8 @@ import (
 	"time"
 )
 
-// Steering is what the teacher has decided.
-type Steering struct {
+// Decisions is all that the teacher has decided.
+type Decisions struct {
 	// Teacher is the digest of the teacher's key.
 	Teacher string    `json:"teacher"`
 	Started time.Time `json:"started"`
@@ -24,12 +24,12 @@ type Steering struct {
 	Locked     bool   `json:"locked"`
 	Ended      bool   `json:"ended"`
 	// AllRevealed gives out every question's answer.
-	AllRevealed bool              `json:"all_revealed"`
-	Moments     map[string]Moment `json:"moments"`
+	AllRevealed bool                     `json:"all_revealed"`
+	Cells       map[string]CellDecisions `json:"moments"`
 }
 
-// Moment is how far the class has come with one cell.
-type Moment struct {
+// CellDecisions are those about one cell.
+type CellDecisions struct {
 	// Shown puts a question's or an activity's results on the teacher's slide, and TasksShown those of the tasks.
 	Shown      bool `json:"shown,omitempty"`
 	TasksShown bool `json:"tasks_shown,omitempty"`
@@ -42,17 +42,18 @@ type Moment struct {
 	Removed []string `json:"removed,omitempty"`
 }
 
-// Moment returns a cell's moment, with its defaults.
-func (s Steering) Moment(cell string) Moment {
-	m := s.Moments[cell]
+// Of returns the decisions about one cell, with their defaults.
+func (s Decisions) Of(cell string) CellDecisions {
+	m := s.Cells[cell]
 	m.Revealed, m.Each = m.Revealed || s.AllRevealed, cmp.Or(m.Each, 1)
 	return m
 }
 
-func (s Steering) expired() bool { return time.Since(s.Started) > Lifetime }
+func (s Decisions) expired() bool { return time.Since(s.Started) > Lifetime }
 
-// Steer is a change to the steering. What it leaves out stays, and none of it depends on what was there.
-type Steer struct {
+// Decision is a change to Decisions.
+// What it leaves out stays. It holds new values and no toggles, so it is safe to repeat.
+type Decision struct {
 	Stamp Stamp `json:"stamp"`
 	// Slide counts only if its Device leads. A device that is Presenting takes the lead.
 	Slide      []string `json:"slide"`
@@ -79,7 +80,7 @@ type Steer struct {
 	Restore bool `json:"restore"`
 }
 
-func (s Steer) check() error {
+func (s Decision) check() error {
 	for _, name := range append([]string{s.Device, s.Cell, s.Pick, s.Unpick, s.Remove}, s.Slide...) {
 		if len(name) > maxKeyLength {
 			return invalid("A name is at most %d characters.", maxKeyLength)
@@ -94,7 +95,7 @@ func (s Steer) check() error {
 	return s.Stamp.check()
 }
 
-func (s Steer) apply(m Moment) (Moment, error) {
+func (s Decision) apply(m CellDecisions) (CellDecisions, error) {
 	set(&m.Shown, s.Shown)
 	set(&m.TasksShown, s.TasksShown)
 	set(&m.Revealed, s.Revealed)
@@ -124,18 +125,18 @@ func with(names []string, name string) []string {
 
 // IsTeacher tells whether a key is the one that started the room.
 func (r *Room) IsTeacher(key string) bool {
-	return subtle.ConstantTimeCompare([]byte(digest(key)), []byte(r.Steering().Teacher)) == 1
+	return subtle.ConstantTimeCompare([]byte(digest(key)), []byte(r.Decisions().Teacher)) == 1
 }
 
-// Steering returns what the teacher has decided so far.
-func (r *Room) Steering() Steering {
+// Decisions returns what the teacher has decided so far.
+func (r *Room) Decisions() Decisions {
 	r.mutex.RLock()
 	defer r.mutex.RUnlock()
-	return r.steering
+	return r.decisions
 }
 
-// Steer changes the steering. After the end, the teacher can still go through the results.
-func (r *Room) Steer(ctx context.Context, s Steer) error {
+// Decide applies a decision. After the end, the teacher can still go through the results.
+func (r *Room) Decide(ctx context.Context, s Decision) error {
 	if err := s.check(); err != nil {
 		return err
 	}
@@ -143,7 +144,7 @@ func (r *Room) Steer(ctx context.Context, s Steer) error {
 	if _, found := book.Cell(s.Cell); s.Cell != "" && !found {
 		return ErrNoCell
 	}
-	return update(ctx, r, subject(r.Code, kindSteering), func(next Steering) (_ Steering, err error) {
+	return update(ctx, r, subject(r.Code, kindDecisions), func(next Decisions) (_ Decisions, err error) {
 		if s.Stamp.repeats(next.Stamp) {
 			return next, nil
 		}
@@ -160,10 +161,10 @@ func (r *Room) Steer(ctx context.Context, s Steer) error {
 		if s.Cell == "" {
 			return next, nil
 		}
-		moments := map[string]Moment{}
-		maps.Copy(moments, next.Moments)
-		moments[s.Cell], err = s.apply(moments[s.Cell])
-		next.Moments = moments
+		cells := map[string]CellDecisions{}
+		maps.Copy(cells, next.Cells)
+		cells[s.Cell], err = s.apply(cells[s.Cell])
+		next.Cells = cells
 		return next, err
 	})
 }
