@@ -90,7 +90,7 @@ func kernelPair(k *tabs.KernelView) templ.Component {
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
 		if pair := k.Pair; pair != nil {
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 6, "<div class=\"pair\"><b>The kernel, worked for two points</b><p>For u, point ")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 6, "<div class=\"pair wide\"><b>The kernel, worked for two points</b><p>For u, point ")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
