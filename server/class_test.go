@@ -26,8 +26,8 @@ func TestNATSWaitsUntilAClassStarts(t *testing.T) {
 	if _, err := os.Stat(filepath.Join(dir, "classes")); err == nil {
 		t.Error("the data folder holds classes")
 	}
-	page.lacks("js/class/")
-	site.get("/").has(http.StatusOK, `data-action="start-class"`).lacks("js/class/", "class.css")
+	page.lacks("js/classroom/")
+	site.get("/").has(http.StatusOK, `data-action="start-class"`).lacks("js/classroom/", "classroom.css")
 }
 
 func TestAPollFromStartToEnd(t *testing.T) {

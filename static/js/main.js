@@ -8,7 +8,7 @@ import { setWhole, wholeTitle } from './core/overlong.js';
 import { watchImports } from './notebook/importing.js';
 import { watchKeyboard } from './figure/keyboard.js';
 import { watchLinks } from './figure/linking.js';
-import { upgradeClasses, watchClasses } from './app/live.js';
+import { upgradeRooms, watchRooms } from './app/live.js';
 import { typeset } from './page/maths.js';
 import { watchMenus } from './page/menus.js';
 import { watchOverflow } from './page/overflow.js';
@@ -73,12 +73,12 @@ watchLinks();
 document.querySelector('base')?.setAttribute('href', root.href);
 // Other pages refuse to be shown in a frame.
 if ('embed' in main.dataset) document.querySelector('base')?.setAttribute('target', '_blank');
-const opened = startKeeping(upgradeClasses);
+const opened = startKeeping(upgradeRooms);
 // The title can be typed in before this script has arrived.
 if (document.activeElement === title && title.textContent !== notebook.title) title.dispatchEvent(new Event('input'));
 await opened;
 document.documentElement.classList.remove('resuming');
 showNotebook();
 keepPlace();
-if (!('embed' in main.dataset)) watchClasses();
+if (!('embed' in main.dataset)) watchRooms();
 main.dataset.ready = '';

@@ -722,7 +722,7 @@ func gathering(a Activity) templ.Component {
 	})
 }
 
-// studentPrompts are copied above a student's figure by static/js/class/activities.js.
+// studentPrompts are copied above a student's figure by static/js/classroom/activities.js.
 func studentPrompts() templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context

@@ -30,7 +30,7 @@ func (i Invitation) typed() string {
 	return strings.TrimPrefix(strings.TrimPrefix(i.Root, "https://"), "http://") + "join"
 }
 
-// TeacherBar renders the teacher's controls. static/js/class/teacher.js acts on data-class and data-decide.
+// TeacherBar renders the teacher's controls. static/js/classroom/teacher.js acts on data-class and data-decide.
 func TeacherBar(i Invitation) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context

@@ -19,7 +19,7 @@ func TestAClassIsNeverShownWithoutItsStyles(t *testing.T) {
 }
 
 func TestAClassWhoseFileIsLostSaysSoAndStartsLater(t *testing.T) {
-	for _, pattern := range []string{"class.css", "class-*.js"} {
+	for _, pattern := range []string{"classroom.css", "classroom-*.js"} {
 		t.Run(pattern, func(t *testing.T) {
 			s := serve(t)
 			b := s.open(bookOf(lineCell))

@@ -122,7 +122,7 @@ func givenPoints(j *web.Job, m member) error {
 // dealSample returns a student's own sample, and notes that the student has one.
 func dealSample(j *web.Job, m member) error {
 	var request boardRequest
-	if err := m.hear(j, &request); err != nil {
+	if err := m.readPaced(j, &request); err != nil {
 		return err
 	}
 	cell, sets, err := m.cellNow(request.Cell)

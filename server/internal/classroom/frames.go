@@ -46,7 +46,7 @@ type frame struct {
 	Cell string `json:"cell"`
 	// HTML is empty if it cannot be drawn.
 	HTML string `json:"html"`
-	// Same says that this is the cell as the students' notebook has it, so that a touch can carry on from it.
+	// Same says that this is the cell as the students' notebook has it, so that a student can edit from this picture.
 	Same bool `json:"same"`
 }
 
@@ -63,7 +63,7 @@ type painter struct {
 	kind string
 	// painted has what each audience's parts were last drawn from.
 	painted [audiences]map[string]uint64
-	// from is what all of those were last drawn from, which spares the work when only an answer has come.
+	// from is the state of the room at the last painting. While it is the same, as after an answer, nothing is drawn.
 	from paintedFrom
 }
 

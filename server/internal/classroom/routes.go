@@ -175,8 +175,8 @@ func (s *Classes) asStudent(handle func(*web.Job, member) error) echo.HandlerFun
 	})
 }
 
-// hear reads a message that changes the room, unless its sender is past the rate.
-func (m member) hear(j *web.Job, into any) error {
+// readPaced reads a message that changes the room, unless its sender is past the rate.
+func (m member) readPaced(j *web.Job, into any) error {
 	if err := m.Pace(m.seat); err != nil {
 		return err
 	}
@@ -224,7 +224,7 @@ func (s *Classes) join(j *web.Job) error {
 // give answers with all that the class now holds of this student's for the cell.
 func give(j *web.Job, m member) error {
 	var answer room.Answer
-	if err := m.hear(j, &answer); err != nil {
+	if err := m.readPaced(j, &answer); err != nil {
 		return err
 	}
 	if err := m.Give(j.Ctx, m.seat, answer); err != nil {

@@ -100,7 +100,7 @@ func seats(j *web.Job, m member) error {
 		Stamp  room.Stamp `json:"stamp"`
 		Remove []int      `json:"remove"`
 	}
-	if err := m.hear(j, &request); err != nil {
+	if err := m.readPaced(j, &request); err != nil {
 		return err
 	}
 	if len(request.Remove) > 0 {
@@ -113,7 +113,7 @@ func seats(j *web.Job, m member) error {
 
 func decide(j *web.Job, m member) error {
 	var request room.Decision
-	if err := m.hear(j, &request); err != nil {
+	if err := m.readPaced(j, &request); err != nil {
 		return err
 	}
 	return acknowledge(j, m.Decide(j.Ctx, request))
@@ -132,7 +132,7 @@ func publish(j *web.Job, m member) error {
 
 func drag(j *web.Job, m member) error {
 	var draft room.Draft
-	if err := m.hear(j, &draft); err != nil {
+	if err := m.readPaced(j, &draft); err != nil {
 		return err
 	}
 	return acknowledge(j, m.Drag(draft))

@@ -11,7 +11,7 @@ import {
 } from '../notebook/files.js';
 import { Frame, clamp } from '../figure/frame.js';
 import { askForPaste, preview } from '../notebook/importing.js';
-import { listClasses, startClass } from './live.js';
+import { listRooms, startRoom } from './live.js';
 import { complain, dialog, isTextField, pickFile, preference, within } from '../page/page.js';
 import { inUse } from '../page/patch.js';
 import { play } from '../cell/player.js';
@@ -43,8 +43,8 @@ const pageActions = {
   share: () => share(notebook, ''),
   'short-link': () => share(notebook, 'short'),
   copy: (control) => copyField(control.dataset.from ?? ''),
-  'start-class': startClass,
-  classes: listClasses,
+  'start-class': startRoom,
+  classes: listRooms,
   present: togglePresenting,
   'previous-slide': () => advance(-1),
   'next-slide': () => advance(1),

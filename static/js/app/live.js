@@ -1,7 +1,7 @@
 // The way into a live class. Its scripts and styles are fetched only by a page that starts, joins or is in one.
 import { openId } from '../keeping/autosave.js';
 import { subscribe } from '../core/document.js';
-import { allKeys, keyFor } from '../class/keys.js';
+import { allKeys, keyFor } from '../classroom/keys.js';
 import { formatVersion } from '../core/fields.js';
 import { onRecords } from '../keeping/records.js';
 import { complain, preference } from '../page/page.js';
@@ -12,7 +12,7 @@ let styled;
 
 const fetchStyles = () => new Promise((resolve, reject) => {
   const link = create('link', { rel: 'stylesheet', onload: resolve });
-  link.href = new URL('../css/class/class.css', import.meta.url).href;
+  link.href = new URL('../css/classroom/classroom.css', import.meta.url).href;
   link.onerror = (event) => {
     link.remove();
     styled = undefined;
@@ -24,7 +24,7 @@ const fetchStyles = () => new Promise((resolve, reject) => {
 /** A class waits for its styles: without them it is a jumble, and a slide shrinks to make room for it. */
 async function load() {
   if (!joinForm) styled ??= fetchStyles(); // the form brings them
-  const [live] = await Promise.all([import('../class/class.js'), styled]).catch((cause) => {
+  const [live] = await Promise.all([import('../classroom/classroom.js'), styled]).catch((cause) => {
     throw new Error('The class could not be loaded. Check the connection, and reload the page.', { cause });
   });
   return live;
@@ -47,15 +47,15 @@ joinForm?.addEventListener('submit', (event) => {
   joinForm.dataset.submitted = '';
 });
 
-export const startClass = async () => (await load()).start();
-export const listClasses = async () => (await load()).listClasses();
+export const startRoom = async () => (await load()).start();
+export const listRooms = async () => (await load()).listRooms();
 
 /** Call this before any stored notebook is opened. What fails now is tried again at the next visit. */
-export async function upgradeClasses() {
+export async function upgradeRooms() {
   try {
     for (const key of Object.keys(localStorage).filter((name) => /^marginalia\.(class|seat)\./.test(name))) {
       if (JSON.parse(localStorage[key]).version === formatVersion) continue;
-      await (await import('../class/older.js')).bringUpToDate(key.slice('marginalia.'.length)).catch(() => {});
+      await (await import('../classroom/upgrade.js')).bringUpToDate(key.slice('marginalia.'.length)).catch(() => {});
     }
   } catch {
     // Where storage is blocked, there is nothing to upgrade.
@@ -67,7 +67,7 @@ async function offerList() {
 }
 
 /** Call this once the page has its notebook. */
-export function watchClasses() {
+export function watchRooms() {
   /** @param {string} [link] */
   const follow = (link) => link && load().then((live) => live.takeOver(link)).catch(complain);
   const resume = async () => (preference(`class.${openId()}`) || (await keyFor(openId()))) &&

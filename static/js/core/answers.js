@@ -234,7 +234,8 @@ export class Answers {
    */
   withPoints(id, data, points) {
     const axes = this.#asked.get(id)?.data?.view;
-    const held = axes && points.every(({ x, y }) => x >= axes.x[0] && x <= axes.x[1] && y >= axes.y[0] && y <= axes.y[1]);
+    const held = axes &&
+      points.every(({ x, y }) => x >= axes.x[0] && x <= axes.x[1] && y >= axes.y[0] && y <= axes.y[1]);
     return { ...data, points, view: held ? axes : undefined };
   }
 

@@ -35,7 +35,7 @@ class Phone {
   undo = () => this.#take(this.past.pop());
 
   reload() {
-    const { memory, unsent } = JSON.parse(JSON.stringify({ memory: this.answers.memory, unsent: [...this.answers.unsent] }));
+    const [memory, unsent] = JSON.parse(JSON.stringify([this.answers.memory, [...this.answers.unsent]]));
     this.answers = Object.assign(new Answers(this.copy, memory, () => {}), { unsent: new Map(unsent) });
   }
 }
@@ -50,7 +50,8 @@ test('a phone shows the vote that it sends, through edits, undo, reloads and out
       { q: { each: 1, revealed, ids: choices.map(({ id }) => id) } });
     tell();
     for (let step = 0; step < 40; step++) {
-      const [action, at] = [random.pick(['vote', 'vote', 'undo', 'reword', 'remove', 'add', 'reload']), random.below(choices.length)];
+      const action = random.pick(['vote', 'vote', 'undo', 'reword', 'remove', 'add', 'reload']);
+      const at = random.below(choices.length);
       if (action === 'vote' && !offered(vote)) {
         phone.edit({ chosen: at + 1, guess: choices[at].text });
         vote = choices[at].id;
@@ -83,7 +84,8 @@ test('a phone shows the vote that it sends, through edits, undo, reloads and out
 
 test('a tap replaces only a tapped point, and asking for fewer takes none away', () => {
   const phone = new Phone();
-  const ask = (each) => phone.hear(bookOf([{ id: 'f', type: 'regression', data: 'd', activity: 'data' }], { d: { points: [] } }),
+  const ask = (each) => phone.hear(
+    bookOf([{ id: 'f', type: 'regression', data: 'd', activity: 'data' }], { d: { points: [] } }),
     { f: { each, revealed: false, ids: null, takes: 'points' } });
   const points = () => phone.book.data[phone.book.cells[0].data].points;
   const add = (x, typed) => {

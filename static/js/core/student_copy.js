@@ -39,7 +39,8 @@ const fingerprints = new WeakMap();
  */
 function fingerprint(part) {
   if (!fingerprints.has(part)) {
-    fingerprints.set(part, hash(JSON.stringify(Object.entries(part).filter(([name]) => !personalFields.includes(name)))));
+    const shared = Object.entries(part).filter(([name]) => !personalFields.includes(name));
+    fingerprints.set(part, hash(JSON.stringify(shared)));
   }
   return fingerprints.get(part) ?? '';
 }
@@ -109,13 +110,13 @@ export class StudentCopy {
    * Returns the student's notebook with the teacher's changes.
    * @param {Notebook} mine
    * @param {Notebook} theirs
-   * @param {(mine: Cell, theirs: Cell, own: boolean) => boolean} mustYield Whether a student's work moves to a new cell.
+   * @param {(mine: Cell, theirs: Cell, own: boolean) => boolean} mustYield Whether the work moves to a new cell.
    * @returns {Notebook}
    */
   merge(mine, theirs, mustYield) {
     this.#note(theirs);
     const data = { ...mine.data };
-    /** @type {Map<string, string>} Points of the student's that need a new key, since the teacher's have the old one. */
+    /** @type {Map<string, string>} New keys for the student's points, where the teacher's have the old one. */
     const moved = new Map();
     for (const [key, points] of Object.entries(theirs.data)) {
       if (Object.hasOwn(mine.data, key) && fingerprint(mine.data[key]) === fingerprint(points)) continue;

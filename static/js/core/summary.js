@@ -63,7 +63,7 @@ export const isCopyOf = ({ origin, outline }, address) =>
  * @param {number} count
  * @param {string} thing
  */
-const counted = (count, thing) => `${count.toLocaleString('en')} ${thing}${count === 1 ? '' : 's'}`;
+export const counted = (count, thing) => `${count.toLocaleString('en')} ${thing}${count === 1 ? '' : 's'}`;
 
 /** @type {Partial<Record<Standing, string>>} */
 const spareNotes = {

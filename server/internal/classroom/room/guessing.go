@@ -24,7 +24,7 @@ const (
 var errGuessing = models.Errorf(CodeTooFast, "Too many wrong codes have come from this network. Try again in a moment.")
 
 // GuessLimiter slows the guessing of codes. Right and wrong codes wait in the same queue, so the wait tells a guesser
-// nothing. A code that has once worked from an address no longer waits there, so a class behind one router is not held up.
+// nothing. A code that has worked from an address no longer waits there, so a class behind one router is not held up.
 type GuessLimiter struct {
 	mutex     sync.Mutex
 	addresses map[string]*visitor

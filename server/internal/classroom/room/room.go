@@ -15,6 +15,8 @@ const (
 	kindDecisions = "steering"
 	kindBook      = "book"
 	kindSeat      = "seat"
+	kindRemoved   = "removed"
+	kindDeleted   = "deleted"
 	kindWork      = "work"
 )
 

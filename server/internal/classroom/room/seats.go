@@ -8,12 +8,6 @@ import (
 	"marginalia/models"
 )
 
-// The first tokens of the subjects that hold the removed seats, and the description of a deleted cell.
-const (
-	kindRemoved = "removed"
-	kindDeleted = "deleted"
-)
-
 // CodeRemoved refuses a student whose seat the teacher has removed.
 const CodeRemoved = "seat_removed"
 

@@ -1,4 +1,4 @@
-// A page's line to its room: posts that are safe to repeat, and an event stream that mends itself.
+// A page's connection to its room: posts that are safe to repeat, and an event stream that mends itself.
 import { complain, randomId } from '../page/page.js';
 import { postForFile, postForJSON, postForText } from '../page/server.js';
 import { request } from '../page/request.js';
@@ -44,16 +44,16 @@ export function latest(task, gap = 0) {
 /**
  * @typedef {object} Listener
  * @property {(parts: Record<string, any>) => void} hear Gets the parts that changed; after a break, all of them.
- * @property {(connected: boolean) => void} connection
+ * @property {(connected: boolean) => void} connected
  * @property {(error: {code: string, message: string}) => void} gone The server has no such class, or no such seat.
  */
 
-export class Line {
+export class Connection {
   #closing = new AbortController();
   #stream = new AbortController();
 
   /**
-   * @param {{code: string, key: string}} pass
+   * @param {{code: string, key: string}} membership
    * @param {boolean} [patient] Whether posts wait out the server's absence.
    */
   constructor({ code, key }, patient = true) {
@@ -105,7 +105,7 @@ export class Line {
   }
 
   /**
-   * Listens until the line is closed. A hidden tab lets go, since a browser has few connections to one host.
+   * Listens until the connection is closed. A hidden tab lets go, since a browser has few connections to one host.
    * @param {string} query
    * @param {Listener} listener
    */
@@ -123,12 +123,12 @@ export class Line {
       }
       const refusal = await this.#read(query, stream, (parts) => {
         failures = 0;
-        listener.connection(true);
+        listener.connected(true);
         listener.hear(parts);
       });
       if (isGone(refusal)) return listener.gone(refusal);
       if (stream.signal.aborted) continue;
-      if (failures++) listener.connection(false);
+      if (failures++) listener.connected(false);
       await Promise.race([restarted, pause(Math.min(150 * 2 ** failures, 2000) * (0.5 + Math.random()))]);
     }
   }

@@ -1,20 +1,21 @@
 // The dialog that lists a teacher's classes.
 /** @import {Key} from './keys.js' */
-import { allKeys, changeKey, dateOf, forgetKey } from './keys.js';
-import { Line } from './line.js';
+import { allKeys, changeKey, forgetKey } from './keys.js';
+import { Connection } from './connection.js';
 import { byId, complain, dialog, download } from '../page/page.js';
+import { counted } from '../core/summary.js';
 import { parse } from '../page/patch.js';
 import { postForText } from '../page/server.js';
 
 /**
  * @param {{code: string, summary?: {title: string}}} key
- * @param {Line} line
+ * @param {Connection} connection
  */
-export const downloadResults = async ({ code, summary }, line) =>
-  download(await line.file('results'), `${summary?.title ?? ''} class ${code}`, 'csv');
+export const downloadResults = async ({ code, summary }, connection) =>
+  download(await connection.file('results'), `${summary?.title ?? ''} class ${code}`, 'csv');
 
-/** @type {(count: number, thing: string) => string} */
-const counted = (count, thing) => `${count} ${thing}${count === 1 ? '' : 's'}`;
+/** @param {string} time */
+export const dateOf = (time) => new Date(time).toLocaleString([], { dateStyle: 'medium', timeStyle: 'short' });
 
 /**
  * @param {Key} key
@@ -36,7 +37,7 @@ function describe({ code, summary }, absent) {
 function row(key, open) {
   const template = /** @type {HTMLTemplateElement} */ (byId('class-row'));
   const item = /** @type {HTMLElement} */ (template.content.firstElementChild?.cloneNode(true));
-  const line = new Line(key, false);
+  const connection = new Connection(key, false);
   const drop = async () => {
     await forgetKey(key.code);
     item.remove();
@@ -44,9 +45,9 @@ function row(key, open) {
   /** @type {Record<string, () => Promise<unknown>>} */
   const actions = {
     open: () => open(key).then(() => dialog('classes').close()),
-    results: () => downloadResults(key, line),
+    results: () => downloadResults(key, connection),
     delete: async () => confirm('Delete this class and its results from the server? This cannot be undone.') &&
-      line.post('delete').then(drop),
+      connection.post('delete').then(drop),
     forget: async () => confirm('Forget the key to this class? Without it, its results cannot be opened.') && drop(),
   };
   const show = (/** @type {boolean} */ absent) => {
@@ -58,7 +59,7 @@ function row(key, open) {
     }
   };
   show(false);
-  line.post('summary').then(async (summary) => {
+  connection.post('summary').then(async (summary) => {
     key = { ...key, summary };
     show(false);
     await changeKey(key.code, () => ({ summary }));

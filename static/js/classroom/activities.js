@@ -6,7 +6,8 @@
 import { viewAt, views } from '../page/views.js';
 import { typedNumber } from '../cell/numbers.js';
 import { commit, withCell } from '../core/document.js';
-import { latest } from './line.js';
+import { latest } from './connection.js';
+import { create } from '../page/dom.js';
 import { limits, within } from '../page/page.js';
 
 export class Activities {
@@ -27,7 +28,7 @@ export class Activities {
         const of = session.parts[`data/${cell?.data}`];
         if (!cell || answers.takes(cell) !== 'sample' || this.#dealt.get(id)?.of === of) continue;
         if (!slot.getClientRects().length) continue;
-        this.#dealt.set(id, { of, sample: await session.line.post('sample', { cell: id }) });
+        this.#dealt.set(id, { of, sample: await session.connection.post('sample', { cell: id }) });
         dealt();
       }
     }, 250);
@@ -45,7 +46,8 @@ export class Activities {
    */
   withSamples(theirs, mine) {
     const data = { ...theirs.data };
-    for (const { id, activity, data: key = '' } of theirs.cells.filter((cell) => this.answers.takes(cell) === 'sample')) {
+    const sampled = theirs.cells.filter((cell) => this.answers.takes(cell) === 'sample');
+    for (const { id, activity, data: key = '' } of sampled) {
       const earlier = mine.cells.find((cell) => cell.id === id && cell.activity === activity);
       const kept = earlier && !this.answers.copy.isOwn(earlier, mine) ? mine.data[key] : undefined;
       data[key] = this.#dealt.get(id)?.sample ?? kept ?? { ...data[key], points: [] };
@@ -83,7 +85,7 @@ export class Activities {
     old?.remove();
     const template = this.session.element.querySelector(`template[data-prompt="${activity}"]`);
     if (!(template instanceof HTMLTemplateElement)) return null;
-    const prompt = Object.assign(document.createElement('div'), { id: `${id}.class-prompt`, className: 'class-prompt' });
+    const prompt = create('div', { id: `${id}.class-prompt`, className: 'class-prompt' });
     Object.assign(prompt.dataset, { guest: '', prompt: activity });
     prompt.append(template.content.cloneNode(true));
     slot.querySelector('.stage')?.prepend(prompt);
@@ -113,8 +115,8 @@ export class Activities {
     const list = prompt.querySelector('.given');
     if (list?.textContent === labels.join('')) return;
     list?.replaceChildren(...labels.map((textContent, place) => {
-      const [item, button] = [document.createElement('li'), document.createElement('button')];
-      Object.assign(button, { type: 'button', textContent }).dataset.place = String(place);
+      const [item, button] = [create('li'), create('button', { type: 'button', textContent })];
+      button.dataset.place = String(place);
       button.setAttribute('aria-label', `Remove ${textContent.slice(0, -2)}`);
       item.append(button);
       return item;

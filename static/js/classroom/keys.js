@@ -2,7 +2,8 @@
 import { dropRecord, keepRecord, listRecords } from '../keeping/records.js';
 
 /**
- * @typedef {{title: string, started: string, expires: string, ended: boolean, students: number, answers: number}} Summary
+ * @typedef {{title: string, started: string, expires: string, ended: boolean, students: number,
+ *   answers: number}} Summary
  * @typedef {object} Key
  * @property {string} code
  * @property {string} key The teacher's secret.
@@ -48,6 +49,3 @@ export async function attach({ code, key, summary }, notebookId) {
 
 /** @param {string} code */
 export const forgetKey = (code) => dropRecord('class', code);
-
-/** @param {string} time */
-export const dateOf = (time) => new Date(time).toLocaleString([], { dateStyle: 'medium', timeStyle: 'short' });

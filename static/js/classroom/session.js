@@ -1,6 +1,6 @@
 // What a teacher's and a student's page have in common while they are in a class.
 import { openId } from '../keeping/autosave.js';
-import { Line } from './line.js';
+import { Connection } from './connection.js';
 import { banner, byId, complain, within } from '../page/page.js';
 import { parse } from '../page/patch.js';
 
@@ -15,13 +15,13 @@ export class Session {
 
   /**
    * @param {'teacher' | 'student'} role
-   * @param {{code: string, key: string}} pass
+   * @param {{code: string, key: string}} membership
    * @param {string} bar The server's markup.
    */
   constructor(role, { code, key }, bar) {
     this.code = code;
     this.key = key;
-    this.line = new Line({ code, key });
+    this.connection = new Connection({ code, key });
     byId('notebook').after(parse(bar));
     this.element = byId('class');
     banner('class');
@@ -37,7 +37,7 @@ export class Session {
   }
 
   get closed() {
-    return this.line.signal.aborted;
+    return this.connection.signal.aborted;
   }
 
   /**
@@ -47,7 +47,7 @@ export class Session {
    * @param {AddEventListenerOptions} [options]
    */
   on(type, listener, options) {
-    document.addEventListener(type, listener, { ...options, signal: this.line.signal });
+    document.addEventListener(type, listener, { ...options, signal: this.connection.signal });
   }
 
   /**
@@ -58,17 +58,17 @@ export class Session {
   observe(target, what, listener) {
     const observer = new MutationObserver(listener);
     observer.observe(target, what);
-    this.line.signal.addEventListener('abort', () => observer.disconnect());
+    this.connection.signal.addEventListener('abort', () => observer.disconnect());
   }
 
   /** @param {string} query */
   listen(query) {
-    this.line.listen(query, {
+    this.connection.listen(query, {
       hear: (parts) => {
         Object.assign(this.parts, parts);
         if (Object.keys(parts).length) this.heard(parts);
       },
-      connection: (connected) => {
+      connected: (connected) => {
         this.connected = connected;
         this.showStatus();
       },
@@ -100,7 +100,7 @@ export class Session {
 
   /** Takes the class off the page. It comes back when its notebook is next opened. */
   close() {
-    this.line.close();
+    this.connection.close();
     if (this.element.contains(byId('toast'))) document.body.append(byId('toast')); // from one of the class's dialogs
     this.element.remove();
     for (const guest of document.querySelectorAll('[data-guest]')) guest.remove();

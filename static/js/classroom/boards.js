@@ -1,9 +1,9 @@
 // The class's results, on the teacher's cells. The server draws them, and says when each has changed.
 /** @import {CellView} from '../cell/cell_view.js' */
-/** @import {Line} from './line.js' */
+/** @import {Connection} from './connection.js' */
 import { views } from '../page/views.js';
 import { display, holdCells } from './hold.js';
-import { latest } from './line.js';
+import { latest } from './connection.js';
 import { typeset } from '../page/maths.js';
 import { magnification } from '../page/page.js';
 import { parse, patch } from '../page/patch.js';
@@ -25,14 +25,14 @@ class Board {
   /** @type {CellView | undefined} */
   #view;
   /** @type {Element | null} */
-  #guest = null;
+  #section = null;
 
   /**
    * @param {string} id
-   * @param {Line} line
+   * @param {Connection} connection
    * @param {() => void} drawn
    */
-  constructor(id, line, drawn) {
+  constructor(id, connection, drawn) {
     this.id = id;
     this.draw = latest(async () => {
       const view = views.get(id);
@@ -43,7 +43,7 @@ class Board {
       const request = { cell: id, picking: this.picking, version: this.version, whole, size, beside };
       if (JSON.stringify(request) === this.#drawn && view === this.#view) return;
       [this.#drawn, this.#view] = [JSON.stringify(request), view];
-      const html = await line.text('board', request);
+      const html = await connection.text('board', request);
       if (this.version) this.#show(view, html);
       drawn();
       this.draw(); // the figure's size is known only now
@@ -56,23 +56,23 @@ class Board {
    */
   #show(view, html) {
     const fresh = html.startsWith('<article') ? null : parse(html).firstElementChild;
-    if (fresh && this.#guest) return patch(this.#guest, fresh);
-    this.#guest?.remove();
-    this.#guest = fresh;
+    if (fresh && this.#section) return patch(this.#section, fresh);
+    this.#section?.remove();
+    this.#section = fresh;
     if (fresh) typeset(fresh);
     else if (html && isTakenOver(view)) display(view, html);
-    this.seat();
+    this.insert();
   }
 
   /** Puts the board into its cell, which may have been drawn afresh. */
-  seat() {
+  insert() {
     const host = views.get(this.id)?.slot.querySelector('.question, .margin');
-    if (host && this.#guest && this.#guest.parentElement !== host) host.append(this.#guest);
+    if (host && this.#section && this.#section.parentElement !== host) host.append(this.#section);
   }
 
   remove() {
     this.version = '';
-    this.#guest?.remove();
+    this.#section?.remove();
   }
 }
 
@@ -91,14 +91,14 @@ export class Boards {
   #held = new WeakMap();
 
   /**
-   * @param {Line} line
+   * @param {Connection} connection
    * @param {() => void} drawn Hears when a board has been drawn.
    */
-  constructor(line, drawn) {
-    this.line = line;
+  constructor(connection, drawn) {
+    this.connection = connection;
     this.drawn = drawn;
     holdCells((view) => isTakenOver(view) && this.#boards.has(view.id));
-    addEventListener('resize', () => this.refresh(), { signal: line.signal });
+    addEventListener('resize', () => this.refresh(), { signal: connection.signal });
   }
 
   /** @param {Record<string, string>} versions */
@@ -109,7 +109,8 @@ export class Boards {
       this.#boards.delete(id);
     }
     for (const [id, version] of Object.entries(versions)) {
-      this.#boards.set(id, Object.assign(this.#boards.get(id) ?? new Board(id, this.line, this.drawn), { version }));
+      const board = this.#boards.get(id) ?? new Board(id, this.connection, this.drawn);
+      this.#boards.set(id, Object.assign(board, { version }));
     }
     this.refresh();
   }
@@ -122,7 +123,7 @@ export class Boards {
       view.refresh();
     }
     for (const board of this.#boards.values()) {
-      board.seat();
+      board.insert();
       board.draw();
     }
   }

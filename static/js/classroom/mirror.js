@@ -1,4 +1,4 @@
-// A follower's view of the teacher's slide. The server draws each cell once for everyone, and this page asks for nothing.
+// A follower's view of the teacher's slide. The server draws each cell once for everyone, so this page asks for none.
 /** @import {CellView} from '../cell/cell_view.js' */
 import { viewAt, views } from '../page/views.js';
 import { display, holdCells } from './hold.js';
@@ -42,7 +42,7 @@ export class Mirror {
       const drag = frame && parts.drag?.cell === view.id ? parts.drag : null;
       const panel = frame && parts[`panel/${view.id}`];
       view.slot.classList.toggle('followed', !!this.#slide?.includes(view.id));
-      // A touch can carry straight on only from a picture of the student's own copy.
+      // A touch may edit at once only where the teacher's picture is also that of the student's own copy.
       view.slot.classList.toggle('look-only', !!frame && (!frame.same || !!drag || isOwn(view)));
       const shown = this.#shown.get(view);
       if (!frame) this.#shown.delete(view);

@@ -1,25 +1,26 @@
 // The teacher's list of students, from which seats are removed.
-/** @import {Line} from './line.js' */
+/** @import {Connection} from './connection.js' */
+import { counted } from '../core/summary.js';
+import { create } from '../page/dom.js';
 import { complain, dialog } from '../page/page.js';
 
 /** @typedef {{number: number, answered: number, connected: boolean}} Seat */
 
 /** @param {Seat} seat */
 function row({ number, answered, connected }) {
-  const item = document.createElement('li');
-  const label = Object.assign(item.appendChild(document.createElement('label')), { className: 'check' });
-  label.append(Object.assign(document.createElement('input'), { type: 'checkbox' }),
-    `Student ${number} · ${connected ? 'here' : 'away'} · ${answered} answer${answered === 1 ? '' : 's'}`);
+  const [item, label] = [create('li'), create('label', { className: 'check' })];
+  item.appendChild(label).append(create('input', { type: 'checkbox' }),
+    `Student ${number} · ${connected ? 'here' : 'away'} · ${counted(answered, 'answer')}`);
   return item;
 }
 
 /**
- * @param {Line} line
+ * @param {Connection} connection
  * @param {number[]} [remove] The numbers of the seats to remove first.
  */
-export async function showSeats(line, remove = []) {
+export async function showSeats(connection, remove = []) {
   /** @type {Seat[]} */
-  const seats = await line.post('seats', { remove });
+  const seats = await connection.post('seats', { remove });
   const list = dialog('class-seats');
   list.querySelector('ul')?.replaceChildren(...seats.map(row));
   const boxes = [...list.querySelectorAll('input')];
@@ -37,7 +38,7 @@ export async function showSeats(line, remove = []) {
     const numbers = seats.flatMap(({ number }, i) => (boxes[i].checked ? [number] : []));
     removal.disabled = !numbers.length;
     const question = `Remove ${numbers.length} of ${seats.length}, with their answers? This cannot be undone.`;
-    if (target === removal && confirm(question)) showSeats(line, numbers).catch(complain);
+    if (target === removal && confirm(question)) showSeats(connection, numbers).catch(complain);
   };
   if (!list.open) list.showModal();
 }

@@ -1,11 +1,11 @@
 // Sends a student's answers, and says how far they have got. What is unsent outlasts a reload.
 /** @import {Answers, Change, Work} from '../core/answers.js' */
-/** @import {Line} from './line.js' */
+/** @import {Connection} from './connection.js' */
 import { messageOf } from '../core/answers.js';
 import { views } from '../page/views.js';
-import { latest, pause } from './line.js';
+import { latest, pause } from './connection.js';
 import { complain } from '../page/page.js';
-import { keep, recall } from './pass.js';
+import { keep, recall } from './membership.js';
 
 /** Sending again would not help after these. */
 const refusals = ['class_refused', 'invalid', 'too_large', 'seat_removed'];
@@ -24,13 +24,13 @@ export class Outbox {
   #timer = 0;
 
   /**
-   * @param {Line} line
+   * @param {Connection} connection
    * @param {string} name Where unsent answers are stored. Each tab writes only the cells that it changed.
    * @param {Answers} answers
    * @param {(refused?: string) => void} changed Hears of a new status, and of the cell whose answer was refused.
    */
-  constructor(line, name, answers, changed) {
-    this.line = line;
+  constructor(connection, name, answers, changed) {
+    this.connection = connection;
     this.name = name;
     this.answers = answers;
     this.changed = changed;
@@ -45,8 +45,10 @@ export class Outbox {
   /** @param {string} id */
   save(id) {
     const change = this.answers.unsent.get(id);
-    const all = [...(recall(this.name) ?? []).filter((/** @type {string[]} */ [other]) => other !== id)];
-    keep(this.name, change || all.length ? [...all, ...(change ? [[id, change]] : [])] : null);
+    const all = new Map(recall(this.name));
+    if (change) all.set(id, change);
+    else all.delete(id);
+    keep(this.name, all.size ? [...all] : null);
     if (change) this.send();
   }
 
@@ -66,7 +68,7 @@ export class Outbox {
     for (const [id, change] of [...this.answers.unsent]) {
       if (!views.get(id)?.live) await this.#sendOne(id, change);
     }
-    if (this.answers.unsent.size && !this.line.signal.aborted) this.send();
+    if (this.answers.unsent.size && !this.connection.signal.aborted) this.send();
   }, 200);
 
   /**
@@ -76,12 +78,12 @@ export class Outbox {
   async #sendOne(id, change) {
     this.#say('Sending…');
     try {
-      const stored = await this.line.post('work', { cell: id, ...messageOf(change) });
+      const stored = await this.connection.post('work', { cell: id, ...messageOf(change) });
       this.answers.store(id, stored);
       this.answers.answered(id, change);
       this.#say(this.answers.unsent.size ? 'Sending…' : receipt(change, stored));
     } catch (error) {
-      if (this.line.signal.aborted) return;
+      if (this.connection.signal.aborted) return;
       if (!refusals.includes(/** @type {any} */ (error).code)) return void (await pause(2000));
       this.answers.answered(id, change);
       this.#say('Not counted', id);

@@ -1,7 +1,7 @@
 // A student's page: it follows the teacher, and sends what the student gives.
 /** @import {CellView} from '../cell/cell_view.js' */
 /** @import {Cell, Notebook} from '../types.js' */
-/** @import {Pass} from './pass.js' */
+/** @import {Membership} from './membership.js' */
 import { Activities } from './activities.js';
 import { Answers } from '../core/answers.js';
 import { views } from '../page/views.js';
@@ -10,7 +10,7 @@ import { commit, dataKeys, findCell, future, notebook } from '../core/document.j
 import { Mirror } from './mirror.js';
 import { Outbox } from './outbox.js';
 import { banner, byId, isShown, randomId, toast } from '../page/page.js';
-import { keep } from './pass.js';
+import { keep } from './membership.js';
 import { holdInPlace } from '../keeping/scroll.js';
 import { Session } from './session.js';
 
@@ -33,16 +33,16 @@ export class Student extends Session {
   #undone = future.length;
 
   /**
-   * @param {Pass} pass
+   * @param {Membership} membership
    * @param {{bar: string, expires: string}} opening
    */
-  constructor(pass, opening) {
-    super('student', pass, opening.bar);
+  constructor(membership, opening) {
+    super('student', membership, opening.bar);
     this.expires = opening.expires;
-    this.#copy = new StudentCopy(pass.seen ?? [], randomId);
-    this.#answers = new Answers(this.#copy, pass, (id) => this.#outbox.save(id));
-    this.#activities = new Activities(this, this.#answers, () => this.#merge(() => false));
-    this.#outbox = new Outbox(this.line, `unsent.${pass.code}`, this.#answers, (refused) => {
+    this.#copy = new StudentCopy(membership.seen ?? [], randomId);
+    this.#answers = new Answers(this.#copy, membership, (id) => this.#outbox.save(id));
+    this.#activities = new Activities(this, this.#answers, () => this.#merge());
+    this.#outbox = new Outbox(this.connection, `unsent.${membership.code}`, this.#answers, (refused) => {
       if (refused) this.#showAnswers(refused);
       this.showStatus();
     });
@@ -65,14 +65,14 @@ export class Student extends Session {
     this.listen(matchMedia('(min-width: 44rem)').matches ? 'wide' : '');
   }
 
-  /** @returns {Pass} */
-  get #pass() {
+  /** @returns {Membership} */
+  get #membership() {
     const { code, key, expires } = this;
     return { code, key, expires, seen: [...this.#copy.seen], version: notebook.version, ...this.#answers.memory };
   }
 
   remember() {
-    keep(`class.${this.notebookId}`, this.#pass);
+    keep(`class.${this.notebookId}`, this.#membership);
   }
 
   /** @param {Record<string, any>} changed */
@@ -89,7 +89,7 @@ export class Student extends Session {
     if (slide !== this.#slide) this.#trying = new Set([...this.#trying].filter((id) => room.slide.includes(id)));
     this.#slide = slide;
     this.#choose(); // first, so that no cell asks for a picture of what is merged
-    if (Object.keys(changed).some((name) => /^(outline$|asked$|work$|cell\/|data\/)/.test(name))) this.#merge(() => false);
+    if (Object.keys(changed).some((name) => /^(outline|asked|work|cell\/|data\/)/.test(name))) this.#merge();
     if (room.ended) this.#end();
     else this.#show();
     // The rest of the notebook appears around the slide, which stays where it is, clear of the header.
@@ -104,8 +104,8 @@ export class Student extends Session {
     banner('class', `The class has ended. This copy is yours, with your answers.${late}`, ['Dismiss', 'dismiss']);
   }
 
-  /** @param {(cell: Cell) => boolean} startAgain */
-  #merge(startAgain) {
+  /** @param {(cell: Cell) => boolean} startAgain Chooses cells that go back to the teacher's version. */
+  #merge(startAgain = () => false) {
     const { outline, asked } = this.parts;
     if (this.closed) return;
     const first = !this.#theirs;
@@ -152,7 +152,7 @@ export class Student extends Session {
       if (objection) toast(objection);
     }
     // A step through the history also brings back the teacher's cells as they were then.
-    if (here && future.length !== this.#undone && this.#theirs) queueMicrotask(() => this.#merge(() => false));
+    if (here && future.length !== this.#undone && this.#theirs) queueMicrotask(() => this.#merge());
     this.#undone = future.length;
     queueMicrotask(() => this.#showAnswers());
     this.#show();
@@ -241,8 +241,8 @@ export class Student extends Session {
   leave() {
     // Whoever joins again has the same seat, and a copy that still knows what came from the teacher.
     const { code, key } = this;
-    const pass = this.parts.room?.ended ? { code, key, version: notebook.version } : this.#pass;
-    keep(`seat.${code}`, { ...pass, notebook: this.notebookId });
+    const membership = this.parts.room?.ended ? { code, key, version: notebook.version } : this.#membership;
+    keep(`seat.${code}`, { ...membership, notebook: this.notebookId });
     for (const name of [`class.${this.notebookId}`, `unsent.${code}`]) keep(name, null);
     super.leave();
   }

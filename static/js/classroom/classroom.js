@@ -1,18 +1,19 @@
 // The ways into a class: starting one, joining one, a teacher's private link, and coming back.
 /** @import {Key} from './keys.js' */
-/** @import {Pass} from './pass.js' */
+/** @import {Membership} from './membership.js' */
 /** @import {Session} from './session.js' */
 import { openCopy, openId, openStored, save } from '../keeping/autosave.js';
 import { commit, notebook, subscribe } from '../core/document.js';
 import { detach, keyFor } from './keys.js';
-import { Line, isGone, newKey, stamp } from './line.js';
+import { Connection, isGone, newKey, stamp } from './connection.js';
 import { showList } from './list.js';
 import { byId, root, toast } from '../page/page.js';
-import { keep, recall } from './pass.js';
+import { keep, recall } from './membership.js';
 import { postForJSON } from '../page/server.js';
 import { learnLessonStarts } from '../keeping/starts.js';
 import { Student, forgetSeat } from './student.js';
-import { Teacher, bothCopies, takeStarts } from './teacher.js';
+import { bothCopies } from './publisher.js';
+import { Teacher, takeStarts } from './teacher.js';
 
 const rootQuery = new URLSearchParams({ root: root.href });
 
@@ -62,14 +63,14 @@ export async function start() {
 
 /**
  * Opens a class in a copy of its own notebook.
- * @param {{code: string, key: string}} pass
+ * @param {{code: string, key: string}} membership
  */
 async function openAsCopy({ code, key }) {
-  const opening = await new Line({ code, key }).post(`open?${rootQuery}`);
+  const opening = await new Connection({ code, key }).post(`open?${rootQuery}`);
   await openCopy(opening.notebook, true);
   takeStarts(opening.handout);
   const teacher = new Teacher({ code: opening.code, key }, opening, true);
-  teacher.goTo(opening.slide?.[0]);
+  teacher.lead.goTo(opening.slide?.[0]);
   return teacher;
 }
 
@@ -81,27 +82,28 @@ export const takeOver = (link) => enter(() => {
   });
 });
 
-export const listClasses = () => showList((key) => enter(async () => {
+export const listRooms = () => showList((key) => enter(async () => {
   for (const id of key.notebooks) if (await openStored(id)) return comeBack();
   return openAsCopy(key);
 }));
 
-/** Enters the open notebook's class. One that the server lacks may be back later, so it is asked for until it expires. */
+/** Enters the open notebook's class. If the server lacks it, it is asked for at each visit until it expires. */
 async function comeBack() {
   const id = openId();
-  /** @type {[Key | undefined, Pass]} */
-  const [key, pass] = [await keyFor(id), recall(`class.${id}`)];
-  if (!key && !pass) return undefined;
-  const opening = await new Line(key ?? pass).post(key ? `open?${rootQuery}` : 'join').catch(async (error) => {
+  /** @type {[Key | undefined, Membership]} */
+  const [key, membership] = [await keyFor(id), recall(`class.${id}`)];
+  if (!key && !membership) return undefined;
+  const route = key ? `open?${rootQuery}` : 'join';
+  const opening = await new Connection(key ?? membership).post(route).catch(async (error) => {
     if (!isGone(error)) throw error;
-    const expired = !(Date.parse((key ? key.summary?.expires : pass.expires) ?? '') > Date.now());
-    if (error.code === 'seat_removed') forgetSeat(pass.code, id);
+    const expired = !(Date.parse((key ? key.summary?.expires : membership.expires) ?? '') > Date.now());
+    if (error.code === 'seat_removed') forgetSeat(membership.code, id);
     else if (expired && key) await detach(key.code, id);
     else if (expired) keep(`class.${id}`, null);
     toast(error.code === 'no_class' ? 'This notebook’s class is not on the server.' : error.message);
   });
   if (!opening || openId() !== id) return undefined;
-  return key ? new Teacher(key, opening, false) : new Student(pass, opening);
+  return key ? new Teacher(key, opening, false) : new Student(membership, opening);
 }
 
 export async function resume() {
@@ -117,17 +119,17 @@ const join = (typed) => enter(async () => {
   if (!/^\w{6}$/.test(code)) throw new Error('A code has six letters and digits.');
   const seat = recall(`seat.${code}`) ?? { key: newKey(), version: notebook.version };
   keep(`seat.${code}`, seat);
-  const opening = await new Line({ code, key: seat.key }).post('join').catch((error) => {
+  const opening = await new Connection({ code, key: seat.key }).post('join').catch((error) => {
     if (!seat.notebook || error.code === 'seat_removed') forgetSeat(code, seat.notebook);
     throw error;
   });
   const returning = seat.notebook && (await openStored(seat.notebook).catch(() => false));
   if (!returning) await openCopy({ ...notebook, title: '' }, true);
   byId('join').remove();
-  /** @type {Pass} */
-  const pass = recall(`class.${openId()}`) ?? { ...(returning && seat), code, key: seat.key };
+  /** @type {Membership} */
+  const membership = recall(`class.${openId()}`) ?? { ...(returning && seat), code, key: seat.key };
   keep(`seat.${code}`, { key: seat.key, notebook: openId(), version: notebook.version });
-  return new Student(pass, opening);
+  return new Student(membership, opening);
 });
 
 export function offerToJoin() {

@@ -2,7 +2,7 @@
 import { StudentCopy } from '../core/student_copy.js';
 import { attach } from './keys.js';
 import { randomId } from '../page/page.js';
-import { keep, recall } from './pass.js';
+import { keep, recall } from './membership.js';
 import { format } from '../keeping/autosave.js';
 import * as storage from '../keeping/storage.js';
 import { isCurrent, upgrade } from '../core/upgrade.js';
@@ -20,7 +20,8 @@ export async function bringUpToDate(name) {
   const [stored, copy] = [await storage.read(notebookId), new StudentCopy(held.seen ?? [], randomId)];
   if (stored && !isCurrent(stored, format)) {
     const upgraded = await upgrade(stored, format);
-    if (upgraded.past.length === stored.past.length) stored.past.forEach((step, i) => copy.carryOver(step, upgraded.past[i]));
+    const steps = upgraded.past.length === stored.past.length ? stored.past : []; // none was dropped
+    steps.forEach((step, i) => copy.carryOver(step, upgraded.past[i]));
     copy.carryOver(stored.notebook, upgraded.notebook);
   }
   keep(name, { ...held, seen: [...copy.seen], version: format.version });

@@ -1,15 +1,15 @@
-// What a browser keeps of a class, beside its notebook and never in it.
+// What a student's browser keeps of a class in localStorage, beside the notebook and never in it.
 import { preference } from '../page/page.js';
 
 /**
  * A student's, stored under "class." and the id of their notebook.
- * @typedef {object} Pass
+ * @typedef {object} Membership
  * @property {string} code
  * @property {string} key The student's secret.
  * @property {string} [expires]
  * @property {string[]} [seen] Fingerprints of all that came from the teacher.
  * @property {number} [version] The notebook format that those are of.
- * @property {[string, number[]][]} [lists] As answers.js needs them.
+ * @property {[string, number[]][]} [lists] With the next, the memory of core/answers.js.
  * @property {string[]} [typed]
  */
 
