@@ -55,7 +55,7 @@ export async function upgradeRooms() {
   try {
     for (const key of Object.keys(localStorage).filter((name) => /^marginalia\.(class|seat)\./.test(name))) {
       if (JSON.parse(localStorage[key]).version === formatVersion) continue;
-      await (await import('../classroom/upgrade.js')).bringUpToDate(key.slice('marginalia.'.length)).catch(() => {});
+      await (await import('../classroom/classroom.js')).bringUpToDate(key.slice('marginalia.'.length)).catch(() => {});
     }
   } catch {
     // Where storage is blocked, there is nothing to upgrade.

@@ -15,6 +15,8 @@ import { Student, forgetSeat } from './student.js';
 import { bothCopies } from './publisher.js';
 import { Teacher, takeStarts } from './teacher.js';
 
+export { bringUpToDate } from './upgrade.js';
+
 const rootQuery = new URLSearchParams({ root: root.href });
 
 /** @type {Session | null} */
