@@ -132,8 +132,10 @@ func (m *machine) solve(ctx context.Context) (certificate, error) {
 
 func (m *machine) solveExplicit(ctx context.Context, problem qp.Problem, k kernel.LowRank) certificate {
 	// From nothing the active set costs about n², and the interior point n × rank².
+	// Many inputs leave fewer points on the wrong side, which favours the active set.
+	const pointsPerInput = 22
 	var estimate qp.Estimate
-	if rank := k.Rank() + 1; len(m.signs) > rank*rank/6+2*rank+20 {
+	if n, rank := len(m.signs), k.Rank()+1; n > rank*rank/6+2*rank+20 && n > pointsPerInput*(m.sites.Width-2) {
 		estimate = qp.Interior(ctx, problem, kernel.Features(k, m.sites))
 	}
 	c := m.certify(qp.Solve(ctx, problem, estimate.Beta))
