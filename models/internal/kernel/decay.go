@@ -26,27 +26,33 @@ var decayTable = func() (table [4096]float64) {
 	return table
 }()
 
-// decay replaces each t ≥ 0 by exp(−rate·t). It is the SVM's inner loop. A table and a short series give
-// that to within two units in the last place, several times faster than math.Exp.
-func decay(values []float64, rate float64) {
+// falloff returns exp(−t) for t from 0 to negligibleExponent. It is the SVM's inner loop, and just small enough
+// to be inlined. A table and a short series are right to two units in the last place, and several times faster
+// than math.Exp.
+func falloff(t float64) float64 {
 	const rounder = 3 << 45 // adding it rounds to a multiple of 1/decaySteps, counted in the low bits
+	r := (t + rounder - rounder) - t
+	r2, base := r*r, decayTable[math.Float64bits(t+rounder)%uint64(len(decayTable))]
+	return base + base*(r+r2*((1.0/2+r*(1.0/6))+r2*((1.0/24+r*(1.0/120))+r2*(1.0/720))))
+}
+
+// decay replaces each t ≥ 0 by exp(−rate·t).
+func decay(values []float64, rate float64) {
 	for i, t := range values {
-		if t *= rate; !(t < negligibleExponent) {
+		if t *= rate; t < negligibleExponent {
+			values[i] = falloff(t)
+		} else {
 			values[i] = 0
-			continue
 		}
-		shifted := t + rounder
-		r := (shifted - rounder) - t
-		r2 := r * r
-		base := decayTable[math.Float64bits(shifted)%uint64(len(decayTable))]
-		values[i] = base + base*(r+r2*((1.0/2+r*(1.0/6))+r2*((1.0/24+r*(1.0/120))+r2*(1.0/720))))
 	}
 }
 
+// decayed is decay for one value.
 func decayed(t, rate float64) float64 {
-	value := [1]float64{t}
-	decay(value[:], rate)
-	return value[0]
+	if t *= rate; t < negligibleExponent {
+		return falloff(t)
+	}
+	return 0
 }
 
 // onGrid returns the same sum in the grid's two inputs. The other inputs' factors join the weights.

@@ -47,8 +47,10 @@ func newMachine(p Problem, demands []demand) *machine {
 	order := num.Indices(n)
 	slices.SortFunc(order, func(i, j int) int {
 		a, b := &demands[i], &demands[j]
-		if u, v := data[a.point*width], data[b.point*width]; u != v {
-			return cmp.Compare(u, v)
+		if u, v := data[a.point*width], data[b.point*width]; u < v {
+			return -1
+		} else if u > v {
+			return 1
 		}
 		return cmp.Or(slices.Compare(p.Points.Row(a.point), p.Points.Row(b.point)), cmp.Compare(a.sign, b.sign),
 			cmp.Compare(a.target, b.target), cmp.Compare(a.price, b.price))
@@ -60,9 +62,10 @@ func newMachine(p Problem, demands []demand) *machine {
 	}
 	points := make([]int, 0, n)
 	for at, i := range order {
-		d, last := demands[i], demands[order[max(at-1, 0)]]
-		stacked := at > 0 && slices.Equal(p.Points.Row(d.point), p.Points.Row(last.point))
-		if last.point = d.point; !stacked || d != last {
+		d, last := &demands[i], &demands[order[max(at-1, 0)]]
+		stacked := at > 0 && data[d.point*width] == data[last.point*width] &&
+			slices.Equal(p.Points.Row(d.point), p.Points.Row(last.point))
+		if !stacked || d.sign != last.sign || d.target != last.target || d.price != last.price {
 			points, m.counts, m.stacked = append(points, d.point), append(m.counts, 0), append(m.stacked, stacked)
 			m.signs, m.targets, m.prices = append(m.signs, d.sign), append(m.targets, d.target), append(m.prices, d.price)
 		}
