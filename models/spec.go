@@ -69,6 +69,8 @@ type Spec struct {
 	WithKernel string
 	// OneInput says that it refuses further inputs.
 	OneInput bool
+	// ByRule says that it minimises nothing, and that Objective states its rule instead.
+	ByRule bool
 
 	// Objective returns what is minimised, in TeX.
 	Objective func(Params) string

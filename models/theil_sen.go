@@ -18,6 +18,7 @@ var theilSenSpec = Spec{
 	Name: TheilSen, Title: "Theil–Sen", Help: "the median slope of all pairs", Task: Regression,
 	Parameters: []Parameter{standardizeParameter},
 	OneInput:   true,
+	ByRule:     true,
 	Objective:  func(Params) string { return `w = \operatorname{median}\, (y_j - y_i) / (x_j - x_i)` },
 	Python:     scripted(python.TheilSen),
 	Fit:        fitTheilSen,

@@ -47,7 +47,7 @@ func lossChart(e *analysis.Evaluation, size plots.Size) plots.Figure {
 	caption := "What each point’s residual costs under each loss."
 	for k, loss := range losses {
 		style := mark.LineStyles[k%len(mark.LineStyles)]
-		if style.Width = 1.8; loss.Own {
+		if style.Width = 1.8; loss.Own && !fit.Form.Spec.ByRule {
 			style.Width = 3.2
 			caption += " The heavy line is the loss of " + fit.Title + "."
 		}

@@ -26,8 +26,8 @@ const (
 	mostPeaks = 5
 	// A fit has up to mostHarmonics, and one for each pointsPerHarmonic points.
 	mostHarmonics, pointsPerHarmonic = 3, 12
-	// allowedDrift is the part of a cycle by which rounding the period may shift the series' far end.
-	allowedDrift = 0.005
+	// Rounding the period may shift the series' far end by mostDrift of a cycle, and add allowedLoss to the squares.
+	mostDrift, allowedLoss = 0.05, 0.01
 )
 
 // A series holds y, less its trend, against a time t from 0 to 1.
@@ -53,18 +53,20 @@ func Find(x, y []float64) float64 {
 	}
 	best = s.refine(s.refine(best, 1.0/oversampling, 1), 0.25/oversampling, harmonics)
 	// The highest peak may be a harmonic, as with two rush hours a day.
-	cycles, least := best, s.score(best, harmonics)
+	cycles, used, least := best, harmonics, s.score(best, harmonics)
 	for multiple := 2; multiple <= 3 && best >= 2*float64(multiple); multiple++ {
 		if len(s.t) < pointsPerHarmonic*harmonics*multiple {
 			break
 		}
 		if score := s.score(best/float64(multiple), harmonics*multiple); score < least {
-			cycles, least = best/float64(multiple), score
+			cycles, used, least = best/float64(multiple), harmonics*multiple, score
 		}
 	}
-	period := max(span/cycles, param.Smallest)
+	period, squares := max(span/cycles, param.Smallest), s.squares(cycles, used)
 	for digits := 1; ; digits++ {
-		if short := num.Round(period, digits); math.Abs(short-period) <= allowedDrift*period/best {
+		short := num.Round(period, digits)
+		if short == period ||
+			math.Abs(short-period) <= mostDrift*period/best && s.squares(span/short, used) <= (1+allowedLoss)*squares {
 			return short
 		}
 	}
