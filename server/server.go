@@ -25,6 +25,7 @@ import (
 	"marginalia/server/internal/pure"
 	"marginalia/server/internal/store"
 	"marginalia/server/internal/web"
+	"marginalia/views/site"
 )
 
 // Config holds a server's settings. Its zero value is usable.
@@ -84,16 +85,25 @@ func routes(config Config, work *web.Lanes) *Site {
 	e := web.Setup{Log: s.Log, PublicURL: s.PublicURL, Statuses: classroom.Statuses}.Router()
 	pure.Route(e, work)
 	e.Match(web.PageMethods, "/healthz", func(c echo.Context) error { return c.String(http.StatusOK, "ok\n") })
-	e.Match(web.PageMethods, "/static/:hash/*", web.Asset)
 	e.Match(web.PageMethods, "/s/:name", s.work.Quick(s.snapshot))
 	e.Match(web.PageMethods, web.EmbedRoute, s.work.Quick(s.snapshot))
 	e.POST("/ui/share", s.work.Quick(s.share))
-	s.routeSpares(e, dir)
+	e.Use(offer(site.Services{ShortLinks: true, Classes: true, SpareStore: s.routeSpares(e, dir)}))
 	classes := classroom.Route(e, classroom.Config{
 		Options: room.Options{Options: storage.Options{Dir: dir, URL: s.NATS, Log: s.Log}, Quota: s.ClassQuota},
 		Address: s.address, Work: work,
 	})
 	return &Site{e, classes}
+}
+
+// offer tells the pages what they can offer.
+func offer(services site.Services) echo.MiddlewareFunc {
+	return func(next echo.HandlerFunc) echo.HandlerFunc {
+		return func(c echo.Context) error {
+			c.SetRequest(c.Request().WithContext(site.With(c.Request().Context(), services)))
+			return next(c)
+		}
+	}
 }
 
 // Run serves until ctx ends, then lets the requests under way finish. It writes its address to out.
@@ -111,11 +121,11 @@ func Run(ctx context.Context, config Config, out io.Writer) error {
 	}
 	config.Addr = listener.Addr().String()
 	config.Log = cmp.Or(config.Log, slog.Default())
-	site := Handler(config)
-	defer site.Close()
-	site.classes.Announce()
+	whole := Handler(config)
+	defer whole.Close()
+	whole.classes.Announce()
 	httpServer := &http.Server{
-		Handler:           site,
+		Handler:           whole,
 		ReadHeaderTimeout: 10 * time.Second,
 		ReadTimeout:       time.Minute,
 		WriteTimeout:      3 * time.Minute,
@@ -123,7 +133,7 @@ func Run(ctx context.Context, config Config, out io.Writer) error {
 		MaxHeaderBytes:    64 << 10,
 		ErrorLog:          slog.NewLogLogger(config.Log.Handler(), slog.LevelDebug),
 	}
-	httpServer.RegisterOnShutdown(site.classes.EndStreams)
+	httpServer.RegisterOnShutdown(whole.classes.EndStreams)
 	// With so little kept in memory, Go would collect garbage every few requests. This is never touched, so it takes no RAM.
 	defer runtime.KeepAlive(make([]byte, 32<<20))
 	fmt.Fprintf(out, "Marginalia is at %s\n", web.Address{Listen: config.Addr, Public: config.PublicURL}.Reachable())

@@ -5,7 +5,7 @@ import (
 	"net/http"
 
 	"marginalia/models"
-	"marginalia/models/notebook"
+	"marginalia/server/internal/pure"
 	"marginalia/server/internal/store"
 	"marginalia/server/internal/web"
 	"marginalia/views"
@@ -13,16 +13,12 @@ import (
 
 // share renders the share dialog. With ?store=short or ?store=embed it also stores a snapshot.
 func (s *server) share(j *web.Job) error {
-	n, err := notebook.Decode(j.Body)
-	if err != nil {
-		return err
-	}
-	link, err := n.EncodeLink()
-	if err != nil {
-		return err
-	}
 	root, localOnly := s.address.ShareRoot(j.QueryParam("root"))
-	sharing := views.Sharing{Link: root + "#notebook=" + link, LocalOnly: localOnly, Port: s.address.Port()}
+	n, link, err := pure.LongLink(j, root)
+	if err != nil {
+		return err
+	}
+	sharing := views.Sharing{Link: link, LocalOnly: localOnly, Port: s.address.Port()}
 	if purpose := j.QueryParam("store"); purpose != "" {
 		content, err := n.Encode()
 		if err != nil {

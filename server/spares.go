@@ -17,7 +17,6 @@ import (
 	"marginalia/models"
 	"marginalia/server/internal/store"
 	"marginalia/server/internal/web"
-	"marginalia/views"
 )
 
 // spareRoutes serve the copies from which a browser that has lost its storage gets its notebooks back.
@@ -28,8 +27,9 @@ type spareRoutes struct {
 	unusable, storeFull, shareFull, damaged rate.Sometimes
 }
 
-// routeSpares makes every route a POST, so that other sites are refused.
-func (s *server) routeSpares(e *echo.Echo, dataDir string) {
+// routeSpares makes every route a POST, so that other sites are refused. What it returns lets a page know its store
+// from the start, so that a notebook made in an outage has one.
+func (s *server) routeSpares(e *echo.Echo, dataDir string) (storeID func() string) {
 	r := &spareRoutes{
 		Config: s.Config, spares: store.OpenSpares(filepath.Join(dataDir, "spares"), cmp.Or(s.SpareQuota, defaultQuota)),
 	}
@@ -38,15 +38,15 @@ func (s *server) routeSpares(e *echo.Echo, dataDir string) {
 	}
 	e.POST("/ui/spares", s.work.Quick(r.introduce))
 	if s.NoSpares {
-		return
+		return nil
 	}
-	e.Use(r.nameStoreInPages)
 	e.POST("/ui/spares/old", s.work.Quick(r.collectOldKeys))
 	for name, handle := range map[string]func(*web.Job) error{
 		"list": r.list, "put": r.put, "get": r.get, "delete": r.delete,
 	} {
 		e.POST("/ui/spares/:store/"+name, s.work.Quick(r.inThisStore(handle)))
 	}
+	return func() string { return r.identity().ID }
 }
 
 // identity is empty if no spares can be kept.
@@ -59,17 +59,6 @@ func (r *spareRoutes) identity() store.Identity {
 		r.unusable.Do(func() { r.Log.Error("no spares can be kept; check --data-dir", "error", err) })
 	}
 	return identity
-}
-
-// nameStoreInPages lets a page know its store from the start, so that a notebook made in an outage has one.
-func (r *spareRoutes) nameStoreInPages(next echo.HandlerFunc) echo.HandlerFunc {
-	id := func() string { return r.identity().ID }
-	return func(c echo.Context) error {
-		if request := c.Request(); request.Method == http.MethodGet {
-			c.SetRequest(request.WithContext(views.WithSpareStore(request.Context(), id)))
-		}
-		return next(c)
-	}
 }
 
 // inThisStore refuses what was meant for a store that used to answer at this address.

@@ -37,16 +37,3 @@ func notebookOrLink(j *web.Job) (*notebook.Notebook, error) {
 	}
 	return j.DecodeLarger(text)
 }
-
-// packNotebook answers with what follows #notebook= in a link.
-func packNotebook(j *web.Job) error {
-	n, err := notebook.Decode(j.Body)
-	if err != nil {
-		return err
-	}
-	link, err := n.EncodeLink()
-	if err != nil {
-		return err
-	}
-	return web.SendJSON(j, http.StatusOK, link)
-}

@@ -3,6 +3,7 @@
 package pure
 
 import (
+	"log/slog"
 	"net/http"
 
 	"github.com/labstack/echo/v4"
@@ -10,8 +11,18 @@ import (
 	"marginalia/server/internal/web"
 )
 
-// Route adds them to a site.
+// Handler is a whole site of these routes alone. Its pages offer no short links, classes or spare copies.
+func Handler(log *slog.Logger) http.Handler {
+	e, work := web.Setup{Log: log}.Router(), web.NewLanes()
+	Route(e, work)
+	e.POST("/ui/share", work.Quick(share))
+	e.POST("/ui/spares", func(c echo.Context) error { return web.SendJSON(c, http.StatusOK, map[string]any{"store": ""}) })
+	return e
+}
+
+// Route adds to a site the routes that are the same on every site.
 func Route(e *echo.Echo, work *web.Lanes) {
+	e.Match(web.PageMethods, "/static/:hash/*", web.Asset)
 	e.Match(web.PageMethods, "/", work.Quick(home))
 	e.Match(web.PageMethods, "/lessons", work.Quick(lessonList))
 	e.Match(web.PageMethods, "/lessons/", func(c echo.Context) error { return c.Redirect(http.StatusFound, "../lessons") })

@@ -1,0 +1,39 @@
+package pure
+
+import (
+	"net/http"
+	"strings"
+
+	"marginalia/models/notebook"
+	"marginalia/server/internal/web"
+	"marginalia/views"
+)
+
+const linkPrefix = "#notebook="
+
+// LongLink reads a job's notebook, and makes the link that holds it, for a site at root.
+func LongLink(j *web.Job, root string) (n *notebook.Notebook, link string, err error) {
+	if n, err = notebook.Decode(j.Body); err != nil {
+		return nil, "", err
+	}
+	link, err = n.EncodeLink()
+	return n, root + linkPrefix + link, err
+}
+
+// packNotebook answers with what follows #notebook= in a link.
+func packNotebook(j *web.Job) error {
+	_, link, err := LongLink(j, "")
+	if err != nil {
+		return err
+	}
+	return web.SendJSON(j, http.StatusOK, strings.TrimPrefix(link, linkPrefix))
+}
+
+// share renders the share dialog of a site that stores nothing.
+func share(j *web.Job) error {
+	_, link, err := LongLink(j, j.QueryParam("root"))
+	if err != nil {
+		return err
+	}
+	return web.SendHTML(j, http.StatusOK, views.Share(views.Sharing{Link: link}))
+}
