@@ -82,8 +82,8 @@ func (rs *Rooms) explain(err error) error {
 		return ErrSharedFolder
 	case errors.Is(err, storage.ErrFolderTaken):
 		return errStoreTaken
-	case errors.Is(err, errAstray):
-		return models.Errorf(CodeUnreachable, "The server is reading this class again. Try again in a moment.")
+	case errors.Is(err, errAstray), rs.ctx.Err() != nil:
+		return models.Errorf(CodeUnreachable, "The server is opening this class again. Try again in a moment.")
 	}
 	message, cause := rs.store.Explain(err)
 	rs.logOnce(message, cause)
