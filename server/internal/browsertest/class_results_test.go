@@ -21,7 +21,7 @@ func TestATeacherLosesAClassOnlyBySayingSo(t *testing.T) {
 	s.join(teacher.startClass()).vote("poll", "No")
 	teacher.see(poll + "[data-answered='1']")
 	teacher.click(teacher.fromClassMenu("End the class"), "#class-end button|End the class")
-	teacher.see("#class-bar|Class ended")
+	teacher.see("#class-bar span|Class ended")
 	teacher.click(teacher.fromClassMenu("Put the results away"))
 	teacher.gone("#class-bar")
 

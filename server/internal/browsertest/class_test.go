@@ -101,7 +101,7 @@ func TestAClassFromStartToEnd(t *testing.T) {
 	teacher.click(teacher.fromClassMenu("End the class"), "#class-end button|End the class")
 	ann.see("#banners|The class has ended")
 	teacher.reload() // a refused post would be logged as an error
-	teacher.see("#class-bar|Class ended")
+	teacher.see("#class-bar span|Class ended")
 	ann.saved()
 	ann.reload()
 	ann.gone("#class-bar")

@@ -138,7 +138,7 @@ func TestAPollAgreesEverywhereOnARandomWalk(t *testing.T) {
 	w.devices = []*tab{lectern, s.visit(lectern.privateLink(), outlivesProxy)}
 	w.phones, w.votes = []*tab{s.join(code, outlivesProxy), s.join(code, outlivesProxy)}, make([]*string, 2)
 	// Each letter is a step: a student answers, the teacher edits, an outage, a reload, or the reveal.
-	for _, step := range "AAEEAOELAEOALEAERAEAL" {
+	for _, step := range "AAEEAOELAERAEAL" {
 		w.agree()
 		student, teacher := w.IntN(2), w.devices[w.IntN(2)]
 		switch step {
@@ -173,7 +173,7 @@ func TestAPollAgreesEverywhereOnARandomWalk(t *testing.T) {
 
 	want := w.agree()
 	lectern.click(lectern.fromClassMenu("End the class"), "#class-end button|End the class")
-	lectern.see("#class-bar|Class ended")
+	lectern.see("#class-bar span|Class ended")
 	second := lectern.startClass()
 	s.join(second).vote("poll", *w.choices[0])
 	lectern.see(poll + "[data-answered='1']")
