@@ -66,7 +66,7 @@ type server struct {
 // Site answers every request.
 type Site struct {
 	*echo.Echo
-	classes *classroom.Classes
+	classes *classroom.Service
 }
 
 // Close ends the event streams, and lets go of the live classes.

@@ -33,12 +33,12 @@ const newsGap = 25 * time.Millisecond
 
 // broadcaster turns a room's changes into feeds, once for all who listen on this server.
 type broadcaster struct {
-	classes *Classes
+	service *Service
 	room    *room.Room
 	stop    context.CancelFunc
 	feeds   [audiences]room.Feed
 	sizes   [audiences]atomic.Int32
-	// listeners, by seat, is guarded by the mutex of classes.
+	// listeners, by seat, is guarded by the mutex of the service.
 	listeners map[string][]*listener
 	// newcomers wake the painters when an audience gains its first listener.
 	newcomers []chan struct{}
@@ -46,8 +46,8 @@ type broadcaster struct {
 	listenersChanged chan struct{}
 }
 
-func (s *Classes) startBroadcaster(r *room.Room) *broadcaster {
-	b := &broadcaster{classes: s, room: r, listeners: map[string][]*listener{}, listenersChanged: make(chan struct{}, 1)}
+func (s *Service) startBroadcaster(r *room.Room) *broadcaster {
+	b := &broadcaster{service: s, room: r, listeners: map[string][]*listener{}, listenersChanged: make(chan struct{}, 1)}
 	var ctx context.Context
 	ctx, b.stop = context.WithCancel(context.Background())
 	go b.reportConnected(ctx)
@@ -84,15 +84,15 @@ func (b *broadcaster) reportConnected(ctx context.Context) {
 			last = true
 		}
 		var names []string
-		b.classes.mutex.Lock()
+		b.service.mutex.Lock()
 		for _, listeners := range b.listeners {
 			for _, l := range listeners {
 				names = append(names, cmp.Or(l.seat, l.device))
 			}
 		}
-		b.classes.mutex.Unlock()
+		b.service.mutex.Unlock()
 		select {
-		case <-b.classes.leaving:
+		case <-b.service.leaving:
 			return
 		default:
 			_ = b.room.ReportConnected(server, names) // the next report makes up for it
@@ -106,7 +106,7 @@ func (b *broadcaster) run(ctx context.Context, also <-chan struct{}, step func(c
 		changed, retry := b.room.Changed(), (<-chan time.Time)(nil)
 		if err := guarded(ctx, step); err != nil && ctx.Err() == nil {
 			if retry = time.After(time.Second); web.Explain(err).Code == web.CodeInternal {
-				b.classes.Log.Error("a class was not updated", "error", err)
+				b.service.Log.Error("a class was not updated", "error", err)
 			}
 		}
 		time.Sleep(newsGap)

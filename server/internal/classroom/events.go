@@ -38,7 +38,7 @@ type listener struct {
 
 // events streams a room. Each event is a JSON object of the parts that have changed, and the first has them all.
 // For a student, the first also has their own work.
-func (s *Classes) events(c echo.Context) error {
+func (s *Service) events(c echo.Context) error {
 	m, err := s.identify(c)
 	if err != nil {
 		return err
@@ -114,7 +114,7 @@ func writeEvent(out *bufio.Writer, members [][]byte) {
 }
 
 // addListener adds a listener to a room's broadcaster, and starts that for the first.
-func (s *Classes) addListener(r *room.Room, l *listener) (*broadcaster, error) {
+func (s *Service) addListener(r *room.Room, l *listener) (*broadcaster, error) {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	if s.listeners >= maxListeners {
@@ -137,7 +137,7 @@ func (s *Classes) addListener(r *room.Room, l *listener) (*broadcaster, error) {
 	return b, nil
 }
 
-func (s *Classes) removeListener(b *broadcaster, l *listener) {
+func (s *Service) removeListener(b *broadcaster, l *listener) {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	s.listeners--

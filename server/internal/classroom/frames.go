@@ -181,7 +181,7 @@ func (p *painter) draw(ctx context.Context, s subject, lacking []audience) (pict
 	if len(lacking) == 0 {
 		return pictures, nil
 	}
-	leave, err := p.classes.Work.Enter(ctx)
+	leave, err := p.service.Work.Enter(ctx)
 	if err != nil {
 		return pictures, err
 	}

@@ -1,4 +1,4 @@
-// Package classroom holds live classes: their routes, and what is streamed to teacher and students.
+// Package classroom holds live service: their routes, and what is streamed to teacher and students.
 package classroom
 
 import (
@@ -35,8 +35,8 @@ type Config struct {
 	Work    *web.Lanes
 }
 
-// Classes is a server's part in live classes. All that lasts is in rooms.
-type Classes struct {
+// Service is a server's part in live classes. All that lasts is in rooms.
+type Service struct {
 	Config
 	rooms   *room.Rooms
 	guesses room.GuessLimiter
@@ -50,9 +50,9 @@ type Classes struct {
 }
 
 // Route adds the routes of classes to a site. They take a lane only to draw, so that a busy server still takes answers.
-func Route(e *echo.Echo, config Config) *Classes {
+func Route(e *echo.Echo, config Config) *Service {
 	leaving := make(chan struct{})
-	s := &Classes{
+	s := &Service{
 		Config:  config,
 		rooms:   room.Open(config.Options),
 		leaving: leaving, leave: sync.OnceFunc(func() { close(leaving) }), broadcasters: map[*room.Room]*broadcaster{},
@@ -81,13 +81,13 @@ func Route(e *echo.Echo, config Config) *Classes {
 }
 
 // Announce logs the classes that are still running.
-func (s *Classes) Announce() { s.rooms.Announce() }
+func (s *Service) Announce() { s.rooms.Announce() }
 
 // EndStreams lets a server that is stopping finish.
-func (s *Classes) EndStreams() { s.leave() }
+func (s *Service) EndStreams() { s.leave() }
 
 // Close ends the event streams, and lets go of the classes.
-func (s *Classes) Close() {
+func (s *Service) Close() {
 	s.leave()
 	s.rooms.Close()
 }
@@ -115,7 +115,7 @@ func addressOf(c echo.Context) string {
 }
 
 // findRoom finds the room that a request names, when it is that address's turn.
-func (s *Classes) findRoom(c echo.Context) (*room.Room, error) {
+func (s *Service) findRoom(c echo.Context) (*room.Room, error) {
 	code, err := room.ParseCode(c.Param("code"))
 	if err != nil {
 		return nil, err
@@ -128,7 +128,7 @@ func (s *Classes) findRoom(c echo.Context) (*room.Room, error) {
 }
 
 // identify answers a wrong key as it does a wrong code.
-func (s *Classes) identify(c echo.Context) (member, error) {
+func (s *Service) identify(c echo.Context) (member, error) {
 	r, err := s.findRoom(c)
 	if err != nil {
 		return member{}, err
@@ -148,7 +148,7 @@ func (s *Classes) identify(c echo.Context) (member, error) {
 // maxStudentMessage has room for the longest answer, however it is escaped.
 const maxStudentMessage = 16 << 10
 
-func (s *Classes) asTeacher(handle func(*web.Job, member) error) echo.HandlerFunc {
+func (s *Service) asTeacher(handle func(*web.Job, member) error) echo.HandlerFunc {
 	return s.Work.Anytime(func(j *web.Job) error {
 		m, err := s.identify(j)
 		if err != nil {
@@ -160,7 +160,7 @@ func (s *Classes) asTeacher(handle func(*web.Job, member) error) echo.HandlerFun
 	})
 }
 
-func (s *Classes) asStudent(handle func(*web.Job, member) error) echo.HandlerFunc {
+func (s *Service) asStudent(handle func(*web.Job, member) error) echo.HandlerFunc {
 	return s.Work.Anytime(func(j *web.Job) error {
 		if len(j.Body) > maxStudentMessage {
 			return models.Errorf(models.CodeTooLarge, "A student’s message is at most %d KB.", maxStudentMessage>>10)
@@ -199,7 +199,7 @@ func joinPage(j *web.Job) error {
 	return web.SendPage(j, views.Page{Notebook: empty, Joining: true})
 }
 
-func (s *Classes) join(j *web.Job) error {
+func (s *Service) join(j *web.Job) error {
 	r, err := s.findRoom(j)
 	if err != nil {
 		return err

@@ -43,7 +43,7 @@ func readBook(j *web.Job) (book room.Book, err error) {
 	return book, err
 }
 
-func (s *Classes) startRoom(j *web.Job) error {
+func (s *Service) startRoom(j *web.Job) error {
 	book, err := readBook(j)
 	if err != nil {
 		return err
@@ -57,7 +57,7 @@ func (s *Classes) startRoom(j *web.Job) error {
 }
 
 // openRoom gives a teacher's page what it needs to run a room.
-func (s *Classes) openRoom(j *web.Job, m member) error {
+func (s *Service) openRoom(j *web.Job, m member) error {
 	root, localOnly := s.Address.ShareRoot(j.QueryParam("root"))
 	invitation := roomviews.Invitation{Root: root, Code: m.Code, Spoken: room.Spoken(m.Code), LocalOnly: localOnly}
 	invitation.Port = s.Address.Port()
@@ -87,7 +87,7 @@ func (m member) summary() map[string]any {
 
 func summary(j *web.Job, m member) error { return web.SendJSON(j, http.StatusOK, m.summary()) }
 
-func (s *Classes) deleteRoom(j *web.Job, m member) error {
+func (s *Service) deleteRoom(j *web.Job, m member) error {
 	return acknowledge(j, s.rooms.Delete(j.Ctx, m.Code))
 }
 
