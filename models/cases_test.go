@@ -34,7 +34,8 @@ type referenceCase struct {
 
 func TestReferenceCases(t *testing.T) {
 	files := []string{
-		"regression", "svm", "edge", "lasso", "inputs", "intervals", "svr", "classes", "logistic", "wide", "kernels", "robust",
+		"regression", "svm", "edge", "lasso", "inputs", "intervals", "svr", "classes", "logistic",
+		"wide", "kernels", "robust",
 	}
 	for _, file := range files {
 		content, err := os.ReadFile(filepath.Join("testdata", file+".json"))

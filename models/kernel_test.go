@@ -88,7 +88,8 @@ func TestThePeriodIsFound(t *testing.T) {
 				if c.n > 150 {
 					turns = c.count * random.Float64()
 				}
-				points[i] = models.Point{X: c.from + c.period*turns, Y: cycle(2*math.Pi*turns) + c.up*turns + 0.2*random.NormFloat64()}
+				y := cycle(2*math.Pi*turns) + c.up*turns + 0.2*random.NormFloat64()
+				points[i] = models.Point{X: c.from + c.period*turns, Y: y}
 			}
 			got := mustFit(t, models.KernelRidge, models.Params{"kernel": "periodic"}, points).Params.Number("period")
 			if drift := math.Abs(got/c.period-1) * c.count; !(drift < 0.1) {

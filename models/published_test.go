@@ -142,7 +142,8 @@ func TestMelbournesTemperaturesAreForecast(t *testing.T) {
 	}
 	r := mustFit(t, models.KernelRidge, models.Params{"kernel": "periodic", "gamma": 1}, points)
 	near(t, "the period, in days", r.Params.Number("period"), 365.25, 3e-3)
-	if mean := mustFit(t, models.OLS, models.Params{"degree": 0}, points); *r.Metrics.TestRMSE > 0.7**mean.Metrics.TestRMSE {
+	mean := mustFit(t, models.OLS, models.Params{"degree": 0}, points)
+	if *r.Metrics.TestRMSE > 0.7**mean.Metrics.TestRMSE {
 		t.Errorf("the last two years are missed by %v, and by the mean by %v", *r.Metrics.TestRMSE, *mean.Metrics.TestRMSE)
 	}
 }

@@ -151,7 +151,8 @@ func Lookup(model string) (*Spec, error) {
 			return spec, nil
 		}
 	}
-	return nil, Errorf(CodeInvalid, "The model must be one of %s, not %s.", strings.Join(Models(), ", "), words.Quote(model))
+	return nil, Errorf(CodeInvalid, "The model must be one of %s, not %s.",
+		strings.Join(Models(), ", "), words.Quote(model))
 }
 
 // Has reports whether the model offers all of these.

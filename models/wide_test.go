@@ -73,7 +73,9 @@ func TestASliceHoldsThePredictions(t *testing.T) {
 			return
 		}
 		// The polynomial kernel has too many features to list in 20 inputs.
-		for _, c := range []struct{ inputs, classes, across, up int }{{2, 2, 1, 0}, {5, 2, 3, 1}, {20, 2, 0, 19}, {4, 3, 2, 3}} {
+		for _, c := range []struct{ inputs, classes, across, up int }{
+			{2, 2, 1, 0}, {5, 2, 3, 1}, {20, 2, 0, 19}, {4, 3, 2, 3},
+		} {
 			points := spread(150, c.inputs, c.classes, 3)
 			if !classifies(req) {
 				points = plane(150, c.inputs, 3)
@@ -118,7 +120,8 @@ func TestEveryClassifierTakesAwkwardInputs(t *testing.T) {
 func TestWideKernelFitsStopAtTheirLimit(t *testing.T) {
 	points := spread(models.MaxWidePoints+1, 3, 2, 1)
 	for _, model := range []string{models.SVM, models.Logistic} {
-		_, err := models.Fit(t.Context(), models.Request{Model: model, Params: models.Params{"kernel": "rbf"}, Points: points})
+		req := models.Request{Model: model, Params: models.Params{"kernel": "rbf"}, Points: points}
+		_, err := models.Fit(t.Context(), req)
 		wantRefusal(t, err, models.CodeOutOfReach, "up to 5000 points")
 		if r := mustFit(t, model, nil, points); !r.Converged {
 			t.Error(r.Warnings)

@@ -40,7 +40,8 @@ func TestFastPathsAgreeWithTheFormula(t *testing.T) {
 				plain := Sum(Func(k.At), centres, weights)
 				want := Evaluate(t.Context(), k, plain, points)
 				simpler, lifted, back := Lift(k, centres)
-				for what, s := range map[string]Surface{"sum": Sum(k, centres, weights), "lift": back(Sum(simpler, lifted, weights))} {
+				sums := map[string]Surface{"sum": Sum(k, centres, weights), "lift": back(Sum(simpler, lifted, weights))}
+				for what, s := range sums {
 					same(what, Evaluate(t.Context(), k, s, points), want)
 					if inputs > 1 {
 						g := Grid{points.Row(1), inputs - 1, 0, draw(40, 1).Data, draw(40, 1).Data}

@@ -65,7 +65,8 @@ func SVM(r Fit) Recipe {
 		s.line("# This kernel's problem is not convex, so two solvers may end at different fits.")
 	}
 	s.use("sklearn.svm", "SVC")
-	s.classify(fmt.Sprintf("%s(C=%g, %s, %s)", estimator, cost, s.kernelArguments("kernel"), libsvmLimits), "scaler", meaning)
+	s.classify(fmt.Sprintf("%s(C=%g, %s, %s)", estimator, cost, s.kernelArguments("kernel"), libsvmLimits),
+		"scaler", meaning)
 	return s.Recipe
 }
 

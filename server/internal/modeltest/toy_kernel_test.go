@@ -52,7 +52,8 @@ func TestAToyKernelGivesItsOwnNumbers(t *testing.T) {
 		{models.Logistic, `"c": 7.43656365691809`, space, 2}, // a = C / (1 + exp(a/2)), and C = 2(1 + e)
 	} {
 		var answer models.Result
-		request := fmt.Sprintf(`{"model": %q, "params": {"kernel": "cauchy", "reach": 2, %s}, %s}`, c.model, c.params, c.points)
+		request := fmt.Sprintf(`{"model": %q, "params": {"kernel": "cauchy", "reach": 2, %s}, %s}`,
+			c.model, c.params, c.points)
 		if err := json.Unmarshal([]byte(post(t, "/api/v1/fit", request, http.StatusOK)), &answer); err != nil {
 			t.Fatal(err)
 		}
