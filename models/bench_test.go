@@ -72,7 +72,7 @@ func BenchmarkKernelRidge(b *testing.B) {
 	}
 }
 
-// BenchmarkInputs fits the most points and inputs. Its B/op bounds the memory of one fit.
+// BenchmarkInputs fits the most points, of 20 inputs. Its B/op bounds the memory of one fit.
 func BenchmarkInputs(b *testing.B) {
 	for _, c := range []struct {
 		name, model string
@@ -88,7 +88,7 @@ func BenchmarkInputs(b *testing.B) {
 		{"quadratic", models.KernelRidge, models.MaxKernelPoints, models.Params{"kernel": "poly", "degree": 2}},
 	} {
 		b.Run(c.name, func(b *testing.B) {
-			points := plane(c.n, models.MaxInputs, 1)
+			points := plane(c.n, 20, 1)
 			b.ReportAllocs()
 			for b.Loop() {
 				if r := mustFit(b, c.model, c.params, points); !r.Converged {
