@@ -117,7 +117,7 @@ func TestRefusalsNameTheirCause(t *testing.T) {
 		{"figure", ofCell(`"cell": "line", "panel": "sgd"`), 422, "no_figure", "does not offer"},
 		{"figure", ofCell(`"cell": "line", "panel": "kernel/none"`), 400, "invalid", "kernel/gram"},
 		{"figure", ofCell(`"cell": "line", "panel": "points"`), 422, "no_figure", "points tab"},
-		{"figure", `{"notebook": {"format": "marginalia", "version": 3}}`, 400, "invalid", "newer"},
+		{"figure", `{"notebook": {"format": "marginalia", "version": 99}}`, 400, "invalid", "newer"},
 		{"crossval", `{"model": "ridge", "folds": 1, "points": [{"x": 1, "y": 2}, {"x": 2, "y": 3}]}`, 400, "invalid", "folds"},
 		{"import", "", 400, "invalid", "empty"},
 		{"import?x=height", "a,b\n1,2\n", 400, "invalid", `The columns are "a", "b"`},
