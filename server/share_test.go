@@ -113,3 +113,10 @@ func TestSharedLinksUseAnAddressThatOthersCanReach(t *testing.T) {
 	openSite(t, Config{PublicURL: "https://example.org/stats/"}).post("/ui/share?store=short", titledNotebook("A")).
 		has(http.StatusOK, "https://example.org/stats/s/", "https://example.org/stats/#notebook=")
 }
+
+func TestAServerOffersShortLinksAndEmbeds(t *testing.T) {
+	site := openSite(t, Config{})
+	site.post("/ui/share", titledNotebook("A")).has(http.StatusOK, ` data-action="short-link"`)
+	site.post("/ui/cell", `{"cell": {"id": "a", "type": "regression"}, "data": {"": {"points": []}}}`).
+		has(http.StatusOK, ` data-action="embed"`)
+}
