@@ -326,3 +326,20 @@ func TestSVRSuitsItsTubeToSmallUnits(t *testing.T) {
 	}
 	mustHold(t, run(t, file, "fit - --model svr --epsilon 0.1 --json").stdout, `"epsilon":0.1`)
 }
+
+// Over all the birds together, it falls.
+func TestWithinEachSpeciesBillDepthRisesWithLength(t *testing.T) {
+	const fit = "fit models/dataset/data/penguins.csv --x bill_length_mm --y bill_depth_mm"
+	var result models.Result
+	if err := json.Unmarshal([]byte(run(t, "", fit+" --inputs species --json").stdout), &result); err != nil {
+		t.Fatal(err)
+	}
+	if got := fmt.Sprintf("%.4f", result.Weights); got != "[0.1999 -1.9332 -5.1060]" {
+		t.Errorf("the weights are %s", got)
+	}
+	mustHold(t, run(t, "", fit+" --where species=gentoo --where year>2006").stdout, " 123\n")
+	// A Gentoo's is 10.592 + 0.19989 × 50 − 5.106.
+	got := run(t, "species,bill_length_mm\nGentoo,50\nEmperor,80\n", fit+" --inputs species --predict -")
+	mustHold(t, got.stdout, "species,bill_length_mm,predicted\nGentoo,50,15.48", "\nEmperor,80,\n")
+	mustHold(t, got.stderr, `"Emperor" in "species" is not among`)
+}

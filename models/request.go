@@ -49,6 +49,7 @@ type wirePoint struct {
 	Class   any        `json:"class"`
 	Outlier bool       `json:"outlier"`
 	Test    bool       `json:"test"`
+	Name    any        `json:"name"` // an import gives it, and a fit ignores it
 }
 
 // ParseRequest reads a request from JSON. It refuses unknown fields and missing coordinates, and
@@ -101,7 +102,7 @@ func explainJSON(body []byte) error {
 		return Errorf(CodeInvalid, "The request could not be read as JSON.")
 	case !errors.As(err, &mismatch):
 		return Errorf(CodeInvalid, "The request has an %.60s. It takes model, params, points, exclude_outliers, "+
-			"predict and interval; a point takes x, y, inputs, class, outlier and test.",
+			"predict and interval; a point takes x, y, inputs, class, outlier, test and name.",
 			strings.TrimPrefix(err.Error(), "json: "))
 	case mismatch.Field == "":
 		return Errorf(CodeInvalid, "The request must be a JSON object with a model and points.")

@@ -19,3 +19,15 @@ func TestImportTakesListsAndReadingsFromTheQuery(t *testing.T) {
 		site.post("/api/v1/import?"+query, c.file).has(http.StatusOK, c.want)
 	}
 }
+
+func TestNamedPointsGoFromAnImportToAFit(t *testing.T) {
+	site := openSite(t, Config{DataDir: t.TempDir()})
+	const file = "a,b,kind,who\n5,6,u,Al\n7,9,v,Bo\n1,2,w,Cy\n3,3,u,Di\n8,9,v,Ed\n"
+	const points = `[{"x":5,"y":6,"inputs":[0],"name":"Al"},{"x":7,"y":9,"inputs":[1],"name":"Bo"},` +
+		`{"x":3,"y":3,"inputs":[0],"name":"Di"}]`
+	site.post("/api/v1/import?x=a&y=b&name=who&inputs=all&where=kind!=w&where=a<8", file).
+		has(http.StatusOK, `"points":`+points, `"input_labels":["kind = v"]`)
+	request := `{"model":"ridge","points":` + points + `,"predict":` + points + `}`
+	site.post("/api/v1/fit", request).has(http.StatusOK)
+	site.post("/api/v1/figure", request).has(http.StatusOK)
+}

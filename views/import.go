@@ -7,7 +7,8 @@ import (
 	"strings"
 
 	"marginalia/models"
-	"marginalia/models/dataset/reader"
+	"marginalia/models/table"
+	"marginalia/models/table/reader"
 	"marginalia/views/ui"
 )
 
@@ -72,6 +73,26 @@ func (p Preview) replacing() string {
 	return text
 }
 
+// question asks whether the file's columns are the cell's under other names, with the box that says so.
+func (p Preview) question() []importNotice {
+	if len(p.Unlike) == 0 {
+		return nil
+	}
+	var own, claims []string
+	for _, pair := range p.Unlike {
+		own, claims = append(own, "“"+pair[0]+"”"), append(claims, "“"+pair[1]+"” stands for “"+pair[0]+"”")
+	}
+	claim := strings.Join(claims, ", and ")
+	text := "To be added to the cell’s points, these need " + strings.Join(own, " and ") +
+		". Which column is that here? Choose it above, and tick the box."
+	return []importNotice{{"alike", []string{text}, &tick{"alike", claim, claim, p.Confirmed == claim}}}
+}
+
+// mayJoin says whether the file's points can be offered to the cell's own, given any obstacle.
+func (p Preview) mayJoin(obstacle string) bool {
+	return p.Own > 0 && obstacle == "" && (len(p.Unlike) == 0 || p.question()[0].box.checked)
+}
+
 func (p Preview) sharing() string {
 	if p.Sharers == 1 {
 		return "Another cell shares this cell’s points. It changes too, and its automatic settings follow."
@@ -82,7 +103,7 @@ func (p Preview) sharing() string {
 
 func (p Preview) columnOptions(numericOnly bool) (options []ui.Option) {
 	for i, name := range p.Table.Columns[:min(len(p.Table.Columns), shownColumns)] {
-		if !numericOnly || p.Table.Numeric[i] {
+		if !numericOnly || p.Table.Kinds[i].Numeric() || i == p.Table.X || i == p.Table.Y {
 			options = append(options, ui.Option{name, name})
 		}
 	}
@@ -99,7 +120,7 @@ func (p Preview) column(i int) string {
 func (p Preview) inputTicks() (ticks []tick) {
 	t := p.Table
 	for i, name := range t.Columns[:min(len(t.Columns), shownColumns)] {
-		if t.Numeric[i] && i != t.X && i != t.Y {
+		if (t.Kinds[i] != table.Text || slices.Contains(t.Inputs, i)) && i != t.X && i != t.Y && i != t.Class {
 			ticks = append(ticks, tick{"inputs", name, name, slices.Contains(t.Inputs, i)})
 		}
 	}
@@ -199,7 +220,8 @@ func (p Preview) uses(column int) bool {
 
 // withoutNoise shortens a workbook's 18.100000000000001 to the same number, 18.1.
 func withoutNoise(field string) string {
-	if value, err := strconv.ParseFloat(field, 64); err == nil && len(field) > 16 && len(ui.Exact(value)) < len(field) &&
+	if value, err := strconv.ParseFloat(field, 64); err == nil && len(field) > 16 &&
+		len(ui.Exact(value)) < len(field) &&
 		strings.Contains(field, ".") {
 		return ui.Exact(value)
 	}

@@ -16,8 +16,8 @@ import (
 	"marginalia/models/analysis/columns"
 	"marginalia/models/analysis/edit"
 	"marginalia/models/analysis/sentence"
-	"marginalia/models/dataset/reader"
 	"marginalia/models/notebook"
+	"marginalia/models/table/reader"
 )
 
 func TestEachKernelChoosesItsModels(t *testing.T) {

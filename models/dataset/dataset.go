@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"marginalia/models"
+	"marginalia/models/notation"
+	"marginalia/models/table"
 )
 
 // Set is a list of points and what a figure needs to label them.
@@ -28,6 +30,18 @@ type Set struct {
 	Credit      string   `json:"credit,omitempty"`
 	// Frame is a generator's view as x0, x1, y0, y1, the same for every seed.
 	Frame []float64 `json:"frame,omitempty"`
+	// Table and Choice are what the points come from. A generated set has none.
+	Table  *table.Table `json:"-"`
+	Choice table.Choice `json:"-"`
+}
+
+// SetOf returns the set that a choice has given.
+func SetOf(t *table.Table, c table.Choice, s *table.Selection) Set {
+	return Set{
+		Points: s.Points, XLabel: s.XLabel, YLabel: s.YLabel, InputLabels: s.InputLabels, Table: t, Choice: c,
+		XDate: s.XScale == notation.Dates, XTime: s.XScale == notation.Hours, XLog: s.XScale == notation.Log,
+		YDate: s.YScale == notation.Dates, YTime: s.YScale == notation.Hours, YLog: s.YScale == notation.Log,
+	}
 }
 
 // Source describes a set that Load can return.

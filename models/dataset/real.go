@@ -1,12 +1,14 @@
 package dataset
 
 import (
+	"bytes"
 	"embed"
 	"encoding/csv"
+	"math"
 	"slices"
 	"strconv"
 
-	"marginalia/models"
+	"marginalia/models/table"
 )
 
 //go:embed data/*.csv
@@ -15,19 +17,17 @@ var realFiles embed.FS
 // realSet is a choice of columns from an embedded file.
 type realSet struct {
 	Source
-	file           string
-	x, y           string   // the names of the columns
-	further        []string // and of any further inputs
-	classes        []string // those to keep, from the first column; none for a regression
-	xLabel, yLabel string
-	credit         string
+	file    string
+	x, y    string   // the names of the columns
+	further []string // and of any further inputs
+	classes []string // those to keep, of the column species; none for a regression
+	credit  string
 }
 
 var realSets = []realSet{
 	{
 		Source: Source{Name: "temperature", Title: "Global temperature"},
 		file:   "temperature.csv", x: "year", y: "temp",
-		xLabel: "Year", yLabel: "Temperature anomaly (°C)",
 		credit: "NASA Goddard Institute for Space Studies, GISTEMP (US government work)",
 	},
 	quartet(),
@@ -44,24 +44,22 @@ var realSets = []realSet{
 		Source: Source{Name: "iris", Title: "Iris: three species", Classes: true},
 		file:   "iris.csv", x: "Petal length (cm)", y: "Petal width (cm)",
 		classes: []string{"setosa", "versicolor", "virginica"},
-		xLabel:  "Petal length (cm)", yLabel: "Petal width (cm)",
-		credit: "Iris: Edgar Anderson, in R. A. Fisher (1936); from scikit-learn (BSD 3-Clause)",
+		credit:  "Iris: Edgar Anderson, in R. A. Fisher (1936); from scikit-learn (BSD 3-Clause)",
 	},
 }
 
 // The columns of penguins.csv.
 const (
-	billLength = "Bill length (mm)"
-	billDepth  = "Bill depth (mm)"
-	flipper    = "Flipper length (mm)"
-	mass       = "Body mass (g)"
+	billLength = "bill_length_mm"
+	billDepth  = "bill_depth_mm"
+	flipper    = "flipper_length_mm"
+	mass       = "body_mass_g"
 )
 
 func anscombe(number, title string) realSet {
 	return realSet{
 		Source: Source{Name: "anscombe" + number, Title: title},
 		file:   "anscombe.csv", x: "x" + number, y: "y" + number,
-		xLabel: "x", yLabel: "y",
 		credit: "F. J. Anscombe (1973), Graphs in Statistical Analysis",
 	}
 }
@@ -76,7 +74,7 @@ func quartet() realSet {
 func penguins(name, title, x, y string, species ...string) realSet {
 	return realSet{
 		Source: Source{Name: name, Title: title, Classes: species != nil},
-		file:   "penguins.csv", x: x, y: y, classes: species, xLabel: x, yLabel: y,
+		file:   "penguins.csv", x: x, y: y, classes: species,
 		credit: "Palmer penguins: Kristen Gorman and Palmer Station LTER (CC0)",
 	}
 }
@@ -86,33 +84,65 @@ func (r realSet) with(further ...string) realSet {
 	return r
 }
 
+// titles are what an axis calls the columns whose own names are terse.
+var titles = map[string]string{
+	"penguins.csv " + billLength: "Bill length (mm)", "penguins.csv " + billDepth: "Bill depth (mm)",
+	"penguins.csv " + flipper: "Flipper length (mm)", "penguins.csv " + mass: "Body mass (g)",
+	"temperature.csv year": "Year", "temperature.csv temp": "Temperature anomaly (°C)",
+}
+
 func (r realSet) load() (Set, error) {
-	file, err := realFiles.Open("data/" + r.file)
+	t, err := realTable(r.file)
 	if err != nil {
 		return Set{}, err
 	}
-	defer func() { _ = file.Close() }()
-	rows, err := csv.NewReader(file).ReadAll()
+	choice := table.Choice{X: r.x, Y: r.y, Inputs: slices.Clone(r.further), Classes: slices.Clone(r.classes)}
+	if r.classes != nil {
+		choice.Class = "species"
+	}
+	if r.file == "anscombe.csv" { // four tables side by side
+		t.Column(r.x).Title, t.Column(r.y).Title = "x", "y"
+	}
+	chosen, err := t.Choose(choice)
 	if err != nil {
 		return Set{}, err
 	}
-	set := Set{XLabel: r.xLabel, YLabel: r.yLabel, InputLabels: slices.Clone(r.further), Credit: r.credit}
-	columns := append([]string{r.x, r.y}, r.further...)
-	for _, row := range rows[1:] {
-		var class string
-		if r.classes != nil {
-			if class = row[0]; !slices.Contains(r.classes, class) {
-				continue
-			}
-		}
-		values := make([]float64, len(columns))
-		for j, column := range columns {
-			if values[j], err = strconv.ParseFloat(row[slices.Index(rows[0], column)], 64); err != nil {
-				return Set{}, err
-			}
-		}
-		point := models.Point{X: values[0], Y: values[1], Inputs: models.NewInputs(values[2:]...), Class: class}
-		set.Points = append(set.Points, point)
-	}
+	set := SetOf(t, choice, chosen)
+	set.Credit = r.credit
 	return set, nil
+}
+
+// realTable reads an embedded file, whose columns are numbers or categories, with NA for a gap.
+func realTable(file string) (*table.Table, error) {
+	content, err := realFiles.ReadFile("data/" + file)
+	if err != nil {
+		return nil, err
+	}
+	rows, err := csv.NewReader(bytes.NewReader(content)).ReadAll()
+	if err != nil {
+		return nil, err
+	}
+	t := &table.Table{}
+	for j, name := range rows[0] {
+		var numbers []float64
+		var texts []string
+		c := table.Column{Name: name, Title: titles[file+" "+name], Kind: table.Number}
+		for _, row := range rows[1:] {
+			text := row[j]
+			v, err := strconv.ParseFloat(text, 64)
+			if text == "NA" {
+				text, v = "", math.NaN()
+			} else if err != nil {
+				c.Kind = table.Category
+			}
+			numbers, texts = append(numbers, v), append(texts, text)
+		}
+		if c.Kind == table.Number {
+			c.Numbers = numbers
+		} else {
+			c.Texts = texts
+		}
+		t.Columns = append(t.Columns, c)
+	}
+	return t, nil
 }

@@ -34,6 +34,9 @@ func WriteCSV(w io.Writer, set Set, extra []Column) error {
 		}
 		columns = append(columns, column)
 	}
+	if _, err := io.WriteString(w, "\ufeff"); err != nil { // without it, Excel does not take the file for UTF-8
+		return err
+	}
 	out := csv.NewWriter(w)
 	record := make([]string, len(columns))
 	for j, column := range columns {

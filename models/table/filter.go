@@ -42,7 +42,8 @@ func (f Filter) test(t *Table) (func(row int) (passes, gap bool), error) {
 	value := f.number(c.Kind)
 	if !value.Valid() || c.Kind == Date && value.Ambiguous() {
 		example := map[Kind]string{Number: "1234.5", Date: "2020-04-01", Time: "14:30"}[c.Kind]
-		return nil, invalid("To compare with %.40q, write a %s such as %s, not %.40q.", c.Name, c.Kind, example, f.Value)
+		return nil, invalid("To compare with %.40q, write a %s such as %s, not %.40q.", c.Name, c.Kind, example,
+			f.Value)
 	}
 	bound, sign := value.Under(0), map[int]string{-1: "<", 0: "=", 1: ">"}
 	return func(row int) (bool, bool) {

@@ -112,7 +112,8 @@ func (f *formula) compile(text string) (term, *FormulaError) {
 	if err == nil {
 		return f.term(tree.Node)
 	}
-	mistake = &FormulaError{Message: "This cannot stand here. Write 2*x for a product, and put a name with spaces in quotes."}
+	mistake = &FormulaError{
+		Message: "This cannot stand here. Write 2*x for a product, and put a name with spaces in quotes."}
 	if located, ok := errors.AsType[*file.Error](err); ok {
 		mistake.From, mistake.To = located.From, located.To
 		if strings.Contains(located.Message, "EOF") || strings.Contains(located.Message, "not terminated") {
@@ -226,10 +227,12 @@ func (f *formula) call(node ast.Node, name string, arguments []ast.Node) (term, 
 	case two != nil:
 		return nil, mistakeAt(node, "%s takes two values.", name)
 	}
-	return nil, mistakeAt(node, "There is no function %.40q. The functions are %s.", name, strings.Join(Functions(), ", "))
+	return nil, mistakeAt(node, "There is no function %.40q. The functions are %s.", name,
+		strings.Join(Functions(), ", "))
 }
 
-func (f *formula) apply(node ast.Node, operation func(a, b float64) float64, left, right ast.Node) (term, *FormulaError) {
+func (f *formula) apply(node ast.Node, operation func(a, b float64) float64, left, right ast.Node) (term,
+	*FormulaError) {
 	if f.operations++; f.operations > maxOperations {
 		return nil, mistakeAt(node, "The formulas of a table have at most %d operations in all.", maxOperations)
 	}

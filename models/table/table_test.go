@@ -129,7 +129,8 @@ func TestPointsKnowTheirRowsMarksAndGroups(t *testing.T) {
 	}
 	got := []any{s.Rows, s.Dropped, s.Groups, s.GroupOf, s.PointsOf(0), s.PointsOf(1), s.XScale, s.YLabel}
 	want := []any{[]int{0, 1, 2, 4}, []Drop{{3, Gap, "hours"}, {5, LeftOut, ""}}, []string{"a", "b", "c"},
-		[]int{2, 0, 1, -1}, []models.Point{{X: 2002, Y: 10, Outlier: true}}, []models.Point{{X: 2003, Y: 100, Test: true}},
+		[]int{2, 0, 1, -1}, []models.Point{{X: 2002, Y: 10, Outlier: true}},
+		[]models.Point{{X: 2003, Y: 100, Test: true}},
 		notation.Dates, "hours (h)"}
 	if !reflect.DeepEqual(got, want) {
 		t.Errorf("got %v", got)
@@ -164,7 +165,8 @@ func FuzzStoredTable(f *testing.F) {
 		if json.Unmarshal([]byte(text), &table) != nil {
 			return
 		}
-		if err := json.Unmarshal([]byte(stored(t, &table)), &again); err != nil || stored(t, &again) != stored(t, &table) {
+		if err := json.Unmarshal([]byte(stored(t, &table)), &again); err != nil ||
+			stored(t, &again) != stored(t, &table) {
 			t.Fatalf("stored and read again: %v", err)
 		}
 		for _, c := range table.Columns {

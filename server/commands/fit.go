@@ -14,9 +14,9 @@ import (
 	"marginalia/models/analysis"
 	"marginalia/models/analysis/edit"
 	"marginalia/models/dataset"
-	"marginalia/models/dataset/reader"
 	"marginalia/models/flags"
 	"marginalia/models/notation"
+	"marginalia/models/table/reader"
 	"marginalia/plots"
 )
 
@@ -25,7 +25,8 @@ type Fit struct {
 	File            string `arg:"" help:"A CSV, text, JSON, ARFF, LIBSVM or .xlsx file, or - for standard input."`
 	Model           string `default:"ols" enum:"${models}" placeholder:"NAME" help:"One of ${enum} (${default})."`
 	ExcludeOutliers bool   `help:"Leave out the rows marked in a column named outlier."`
-	JSON            bool   `help:"Print the result as /api/v1/fit returns it."`
+	JSON            bool   `xor:"print" help:"Print the result as /api/v1/fit returns it."`
+	Predict         string `xor:"print" placeholder:"FILE" help:"Print this file as CSV with a further column, predicted. Its columns are matched by name."`
 	Output          string `short:"o" placeholder:"FILE" help:"Also draw the fit, in an .svg, .png or .pdf file."`
 
 	Reader     readerFlags  `embed:"" group:"Reading the file (a column or sheet is given by name, or by position from 1)"`
@@ -35,7 +36,9 @@ type Fit struct {
 type readerFlags struct {
 	X         string   `placeholder:"COL" help:"The column of x."`
 	Y         string   `placeholder:"COL" help:"The column of y."`
-	Inputs    []string `placeholder:"COL,COL" sep:"none" help:"A regression's further inputs."`
+	Inputs    []string `placeholder:"COL,COL" sep:"none" help:"Further inputs, or all. A category becomes 0/1 inputs."`
+	Where     []string `placeholder:"COL=VALUE" sep:"none" help:"Keep these rows. It may be repeated, and takes !=, < and > too."`
+	Name      string   `placeholder:"COL" help:"The column that names the rows."`
 	Class     string   `placeholder:"COL" help:"The column of classes."`
 	Sheet     string   `placeholder:"SHEET" help:"The workbook's sheet."`
 	Classes   []string `placeholder:"CLASS,CLASS" sep:"none" help:"The classes to keep."`
@@ -59,6 +62,7 @@ func (Fit) Help() string {
 	marginalia fit cars.csv --x weight --y mpg
 	marginalia fit cars.csv --model ridge --degree 3 --lambda 0.1 -o fit.svg
 	marginalia fit iris.csv --model svm --kernel rbf --c 10 --positive setosa
+	marginalia fit cars.csv --y mpg --inputs all --where 'year>75' --predict new.csv
 	cat cars.csv | marginalia fit - --model huber --json`
 }
 
@@ -90,6 +94,13 @@ func (c *Fit) Run(ctx context.Context) error {
 	if request.Params, err = edit.Suited(ctx, request); err != nil {
 		return err
 	}
+	var unseen *reader.Unseen
+	if c.Predict != "" {
+		if unseen, err = c.readUnseen(ctx, table); err != nil {
+			return fmt.Errorf("%s: %w", c.Predict, err)
+		}
+		request.Predict = unseen.Points
+	}
 	result, err := c.fit(ctx, request, table.Set)
 	if refusal, ok := errors.AsType[*models.Error](err); ok && refusal.Code == models.CodeTooManyClasses {
 		return fmt.Errorf("%w Use --classes, or --positive and --negative.", err)
@@ -97,6 +108,9 @@ func (c *Fit) Run(ctx context.Context) error {
 		return err
 	}
 	warn(result.Warnings)
+	if unseen != nil {
+		return unseen.WriteCSV(os.Stdout, result)
+	}
 	if c.JSON {
 		return json.NewEncoder(os.Stdout).Encode(result)
 	}
@@ -122,12 +136,35 @@ func (c *Fit) read(ctx context.Context) (*reader.Import, error) {
 		X: r.X, Y: r.Y, Class: r.Class, Sheet: r.Sheet, Positive: r.Positive, Negative: r.Negative,
 		Decimal: r.Decimal, DateOrder: r.DateOrder, Sample: r.Sample, Seed: r.Seed,
 		Inputs: r.Inputs, Classes: r.Classes, Log: r.Log, Encoding: r.Encoding, Header: r.Header,
-		Across: r.Across, Overrule: r.Overrule,
+		Name: r.Name, Where: r.Where, Across: r.Across, Overrule: r.Overrule,
 		WantClass: classifies, NoClass: !classifies && r.Positive == "" && r.Negative == "" && r.Classes == nil,
 	})
 	if table == nil {
 		return nil, err
 	}
+	report(table)
+	if err != nil && table.Rows > models.MaxPoints {
+		err = fmt.Errorf("%w Use --sample.", err)
+	}
+	return table, err
+}
+
+func (c *Fit) readUnseen(ctx context.Context, fitted *reader.Import) (*reader.Unseen, error) {
+	file, err := readInput(ctx, c.Predict, reader.MaxFileSize)
+	if err != nil {
+		return nil, err
+	}
+	r := c.Reader
+	unseen, err := fitted.ReadUnseen(ctx, file,
+		reader.Options{Encoding: r.Encoding, Decimal: r.Decimal, DateOrder: r.DateOrder})
+	if err == nil && len(unseen.Skipped)+len(unseen.Warnings) > 0 {
+		fmt.Fprintf(os.Stderr, "in %s:\n", c.Predict)
+		report(unseen.Import)
+	}
+	return unseen, err
+}
+
+func report(table *reader.Import) {
 	const mostListed = 20
 	runs := table.SkippedRuns()
 	for _, run := range runs[:min(len(runs), mostListed)] {
@@ -142,10 +179,6 @@ func (c *Fit) read(ctx context.Context) (*reader.Import, error) {
 		}
 	}
 	warn(table.Warnings)
-	if err != nil && table.Rows > models.MaxPoints {
-		err = fmt.Errorf("%w Use --sample.", err)
-	}
-	return table, err
 }
 
 // fit also draws the figure, if one is wanted.
@@ -157,7 +190,10 @@ func (c *Fit) fit(ctx context.Context, request models.Request, names dataset.Set
 	if err != nil {
 		return nil, err
 	}
-	return e.Focus.Result, writeFigure(c.Output, plots.Main(e, plots.Size{}))
+	if err := writeFigure(c.Output, plots.Main(e, plots.Size{})); err != nil || request.Predict == nil {
+		return e.Focus.Result, err
+	}
+	return models.Fit(ctx, request) // a figure predicts nothing
 }
 
 func warn(warnings []models.Warning) {

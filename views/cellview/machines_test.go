@@ -16,7 +16,7 @@ import (
 	"marginalia/models/analysis"
 	"marginalia/models/analysis/columns"
 	"marginalia/models/dataset"
-	"marginalia/models/dataset/reader"
+	"marginalia/models/table/reader"
 	"marginalia/models/notebook"
 	"marginalia/plots"
 	"marginalia/plots/overlays"

@@ -1,11 +1,13 @@
 package edit
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
 
 	"marginalia/models"
+	"marginalia/models/internal/spelling"
 	"marginalia/models/notation"
 	"marginalia/models/notebook"
 )
@@ -45,7 +47,16 @@ func (d *Edited) join(ctx context.Context, more notebook.Data, asTest bool) erro
 		return err
 	}
 	data.Points = slices.Clone(data.Points)
+	order := inputOrder(data, more)
 	for _, p := range more.Points {
+		if p.Inputs.Len() != len(order) {
+			return models.Errorf(models.CodeInvalid, "An imported point lacks a further input.")
+		}
+		values := make([]float64, len(order))
+		for j, from := range order {
+			values[j] = p.Inputs.At(from)
+		}
+		p.Inputs = models.NewInputs(values...)
 		if d.Cell.Classifies() {
 			if p.Class < 0 || p.Class >= len(more.Classes) {
 				return models.Errorf(models.CodeInvalid, "An imported point has no class.")
@@ -63,6 +74,34 @@ func (d *Edited) join(ctx context.Context, more notebook.Data, asTest bool) erro
 	return d.tune(ctx)
 }
 
+// inputOrder gives the place of each further input of own among as many of more: by its name, or else in turn.
+func inputOrder(own, more notebook.Data) []int {
+	order := make([]int, len(own.InputLabels))
+	for j, label := range own.InputLabels {
+		if order[j] = spelling.MatchName(more.InputLabels, label); slices.Contains(order[:j], order[j]) {
+			order[j] = -1
+		}
+	}
+	for from := range more.InputLabels {
+		if j := slices.Index(order, -1); j >= 0 && !slices.Contains(order, from) {
+			order[j] = from
+		}
+	}
+	return order
+}
+
+// UnlikeColumns pairs each named column of own with the one of more that would join it, where their names differ.
+func UnlikeColumns(own, more notebook.Data) (pairs [][2]string) {
+	all := [][2]string{{own.XLabel, more.XLabel}, {own.YLabel, more.YLabel}}
+	if len(own.InputLabels) == len(more.InputLabels) {
+		for j, from := range inputOrder(own, more) {
+			all = append(all, [2]string{own.InputLabels[j], more.InputLabels[from]})
+		}
+	}
+	return slices.DeleteFunc(all,
+		func(pair [2]string) bool { return pair[0] == "" || spelling.MatchName(pair[1:], pair[0]) == 0 })
+}
+
 // JoinedClasses returns the cell's classes once more points have joined its own, or says why they cannot.
 func JoinedClasses(cell notebook.Cell, own, more notebook.Data, asTest bool) ([]string, error) {
 	kinds := map[notation.Scale]string{
@@ -70,17 +109,21 @@ func JoinedClasses(cell notebook.Cell, own, more notebook.Data, asTest bool) ([]
 	}
 	for i, scales := range [][2]notation.Scale{{own.XScale(), more.XScale()}, {own.YScale(), more.YScale()}} {
 		if scales[0] != scales[1] {
-			return nil, models.Errorf(models.CodeInvalid, "The cell’s %c axis has %s, and the file’s has %s.", "xy"[i], kinds[scales[0]],
+			return nil, models.Errorf(models.CodeInvalid, "The cell’s %c axis has %s, and the file’s has %s.", "xy"[i],
+				kinds[scales[0]],
 				kinds[scales[1]])
 		}
 	}
 	if own.XLabel != own.YLabel && own.XLabel == more.YLabel && own.YLabel == more.XLabel {
 		return nil, models.Errorf(models.CodeInvalid, "The cell has x and y the other way round.")
 	}
+	if len(own.InputLabels) != len(more.InputLabels) {
+		listed := func(d notebook.Data) string { return cmp.Or(strings.Join(d.InputLabels, ", "), "none") }
+		return nil, models.Errorf(models.CodeInvalid,
+			"The cell’s further inputs are %.200s, and the file’s are %.200s. Tick the columns that hold them.",
+			listed(own), listed(more))
+	}
 	if !cell.Classifies() {
-		if !slices.Equal(own.InputLabels, more.InputLabels) {
-			return nil, models.Errorf(models.CodeInvalid, "The cell and the file have different further inputs.")
-		}
 		return own.Classes, nil
 	}
 	classes := slices.Clone(own.Classes)
@@ -94,7 +137,8 @@ func JoinedClasses(cell notebook.Cell, own, more notebook.Data, asTest bool) ([]
 		}
 	}
 	if len(classes) > models.MaxClasses {
-		return nil, models.Errorf(models.CodeInvalid, "Together they would have %d classes, and a cell takes %d.", len(classes),
+		return nil, models.Errorf(models.CodeInvalid, "Together they would have %d classes, and a cell takes %d.",
+			len(classes),
 			models.MaxClasses)
 	}
 	return classes, nil

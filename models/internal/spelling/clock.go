@@ -11,8 +11,7 @@ import (
 var (
 	timePattern = regexp.MustCompile(`^([-−]?)(\d{1,6})(?::([0-5]\d)(?::([0-5]\d))?(?:[.,](\d+))?)?` +
 		`[\s\pZ]*(?:([ap])\.? ?m\.?|h|uhr)?$`)
-	ratioPattern  = regexp.MustCompile(`^\d+:\d+$`)
-	seasonPattern = regexp.MustCompile(`^(\d{4}) ?[-/–] ?(\d\d|\d{4})$`)
+	ratioPattern = regexp.MustCompile(`^\d+:\d+$`)
 )
 
 // The conventions of a time with two fields, such as 3:45, as indices of Readings.
@@ -78,17 +77,4 @@ func FormatClock(hours float64) (text string) {
 // IsRatio spots 2:1 and 1:100, which show that a column's 1:20 is no time.
 func IsRatio(cell string) bool {
 	return len(cell) < 20 && ratioPattern.MatchString(cell) && !Clock(cell).Valid()
-}
-
-// Season reads 2005-06 or 2005/2006 as the year in which it starts.
-func Season(cell string) (year int, ok bool) {
-	if len(cell) < 7 || len(cell) > 13 || !AllDigits(cell[:4]) {
-		return 0, false
-	}
-	m := seasonPattern.FindStringSubmatch(cell)
-	if m == nil {
-		return 0, false
-	}
-	year = Integer(m[1])
-	return year, strings.HasSuffix(strconv.Itoa(year+1), m[2])
 }

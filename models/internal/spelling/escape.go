@@ -82,10 +82,18 @@ func plainClassName(cell string) string {
 }
 
 // EscapeName spells a column's name so that Name gives it back.
-func EscapeName(text string) string { return escape(text, altersName) }
+func EscapeName(text string) string { return keepQuotes(escape(text, altersName)) }
 
 // EscapeClass spells a class so that ClassName gives it back.
-func EscapeClass(text string) string { return escape(text, altersClass) }
+func EscapeClass(text string) string { return keepQuotes(escape(text, altersClass)) }
+
+// keepQuotes leads '…' with a space, for which encoding/csv quotes the cell. The reader would take bare ones off.
+func keepQuotes(text string) string {
+	if len(text) > 2 && strings.HasPrefix(text, "'") && strings.HasSuffix(text, "'") {
+		return " " + text
+	}
+	return text
+}
 
 // EscapeText keeps any other text from running as a formula.
 func EscapeText(text string) string { return escape(text, altersNothing) }

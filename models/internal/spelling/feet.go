@@ -28,6 +28,7 @@ func FeetAndInches(cell string) (length Length, ok bool) {
 		return Length{}, false
 	}
 	whole, fraction, _ := strings.Cut(strings.Replace("0"+m[2], ",", ".", 1), ".")
-	inches, _ := strconv.ParseFloat(strconv.Itoa(inchesAFoot*Integer(m[1])+Integer(whole))+"."+fraction, 64) // only digits
+	inches, _ := strconv.ParseFloat(strconv.Itoa(inchesAFoot*Integer(m[1])+Integer(whole))+"."+fraction,
+		64) // only digits
 	return Length{inches, m[2] != "", Integer(whole) >= inchesAFoot}, true
 }

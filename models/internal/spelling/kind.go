@@ -1,6 +1,9 @@
 package spelling
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // Kind is what a cell looks like before its column is known.
 type Kind uint8
@@ -34,10 +37,7 @@ func KindOf(cell string) Kind {
 		return Value
 	case !hasDigit(cell):
 		return Word
-	case Date(cell).Valid() || Clock(cell).Valid():
-		return Value
-	}
-	if _, ok := Season(cell); ok {
+	case IsDate(cell) || Clock(cell).Valid():
 		return Value
 	}
 	return Word
@@ -64,6 +64,9 @@ func IsMissingClass(cell string) bool {
 	if len(cell) > 12 {
 		return strings.Trim(cell, "*") == ""
 	}
+	if cell == "Na" || cell == "Nan" || cell == "Null" { // sodium, a name, and a genotype
+		return false
+	}
 	switch strings.ToLower(cell) {
 	case "", "na", "n/a", "n.a.", "<na>", "nan", "null", `\n`, "?", ".", "#n/a", "#nv", "#div/0!", "#value!", "#ref!",
 		"#num!", "#name?":
@@ -72,10 +75,12 @@ func IsMissingClass(cell string) bool {
 	return len(cell) > 1 && strings.Trim(cell, "*") == ""
 }
 
+var missingWords = []string{"none", "missing", "na", "nan", "null"}
+
 // IsMissing says whether a cell stands for an absent number.
 func IsMissing(cell string) bool {
-	return IsMissingClass(cell) || strings.Trim(cell, "-–—.*?") == "" ||
-		strings.EqualFold(cell, "none") || strings.EqualFold(cell, "missing")
+	return IsMissingClass(cell) || strings.Trim(cell, "-–—.*?:…") == "" ||
+		slices.ContainsFunc(missingWords, func(word string) bool { return strings.EqualFold(cell, word) })
 }
 
 // IsRule says whether a row is a drawn line, such as "-----" or "|:--|--:|".

@@ -4,6 +4,7 @@ package spelling
 
 import (
 	"math"
+	"regexp"
 	"strconv"
 	"strings"
 	"unicode"
@@ -29,6 +30,9 @@ const (
 // Unanimous is a value that both conventions read alike.
 func Unanimous(v float64) Readings { return Readings{[2]float64{v, v}, [2]bool{true, true}} }
 
+// If is such a value if there is one, and otherwise no reading.
+func If(ok bool, v float64) Readings { return Readings{[2]float64{v, v}, [2]bool{ok, ok}} }
+
 // Valid says whether either convention can read the cell.
 func (r Readings) Valid() bool { return r.OK[0] || r.OK[1] }
 
@@ -43,7 +47,7 @@ func (r Readings) Under(convention int) float64 {
 	return r.Value[1-convention]
 }
 
-// Number reads 1234.5, 1.234,5, 1 234, −3e2, 1D-3, $5, 5 €, 12% (as 12) and (5) or 5- (as −5).
+// Number reads 1234.5, 1.234,5, 1 234, −3e2, 1D-3, $5, 5 €, 12% (as 12), 1200[1], and (5) or 5- (as −5).
 func Number(cell string) (r Readings) {
 	if len(cell) > longestValue {
 		return r
@@ -62,6 +66,9 @@ func Number(cell string) (r Readings) {
 	if !hasDigit(cell) || strings.ContainsAny(cell, "/:") {
 		return r
 	}
+	if strings.ContainsAny(cell, "[(*†‡ᵃᵇᶜ") {
+		cell = footnotePattern.ReplaceAllString(cell, "$1")
+	}
 	digits, sign := undress(cell)
 	for convention, mark := range []byte{'.', ','} {
 		if plain, ok := plainNumber(digits, mark); ok {
@@ -71,6 +78,9 @@ func Number(cell string) (r Readings) {
 	}
 	return r
 }
+
+// footnotePattern ends a number with marks such as [1], [a], (p), * or †.
+var footnotePattern = regexp.MustCompile(`([\d%])(?: ?(?:\[[\w ]{1,16}\]|\((?:[a-z]|est\.?)\)|[*†‡ᵃᵇᶜ]))+$`)
 
 // isSimple spots the usual cell, such as -12.5, whose point cannot stand for thousands.
 func isSimple(cell string) bool {

@@ -2,20 +2,51 @@ package spelling
 
 import (
 	"regexp"
+	"strconv"
 	"strings"
 	"unicode"
 )
 
 var (
-	quantityPattern = regexp.MustCompile(`^([-+−]?[\d.,]*\d(?:[eE][-+]?\d+)?)[\s\pZ]?((?:sq\.? |fl\.? |deg |° ` +
+	quantityPattern = regexp.MustCompile(`^([-+−]?[\d.,]*\d(?:[eE][-+]?\d+)?%?)[\s\pZ]?((?:sq\.? |fl\.? |deg |° ` +
 		`)?[\pL°℃℉‰′″"'](?:[\pL°/·²³⁻¹.]|\^-?\d)*(?:[23](?:/\pL+)?)?)$`)
-	ordinalEndings = []string{"st", "nd", "rd", "th"}
+	scorePattern    = regexp.MustCompile(`^(\d+(?:[.,]\d+)?)(?: ?/ ?| (?:out )?of )(\d+)(?:\.0+)?$`)
+	abridgedPattern = regexp.MustCompile(`^(.*\d)[\s\pZ]?([kKmMB]|[bm]n|(?i:thousand|million|billion))$`)
+	ordinalEndings  = []string{"st", "nd", "rd", "th"}
 )
 
-// Quantity splits "170 cm" or "9.8m/s²" into a number and its unit. The unit is empty for any other cell.
+// OutOf starts the unit of a score.
+const OutOf = "out of "
+
+// Abridged splits "1.2K" or "$3 million" into a number and its scale. The scale is empty for any other cell.
+func Abridged(cell string) (number, scale string) {
+	if len(cell) > 40 || !hasDigit(cell) {
+		return cell, ""
+	}
+	if m := abridgedPattern.FindStringSubmatch(cell); m != nil && Number(m[1]).Valid() {
+		return m[1], m[2]
+	}
+	return cell, ""
+}
+
+// Scaled reads what Abridged has split. It moves the decimal point, since 1.1 × 1000 is not quite 1100.
+func Scaled(number, scale string) Readings {
+	r, exponent := Number(number), map[byte]string{'k': "e3", 't': "e3", 'm': "e6",
+		'b': "e9"}[strings.ToLower(scale)[0]]
+	for i, v := range r.Value {
+		scaled, err := strconv.ParseFloat(strconv.FormatFloat(v, 'f', -1, 64)+exponent, 64)
+		r.Value[i], r.OK[i] = scaled, r.OK[i] && err == nil
+	}
+	return r
+}
+
+// Quantity splits "170 cm", "9.8m/s²" or "8 / 10" into a number and its unit. The unit is empty for any other cell.
 func Quantity(cell string) (number, unit string) {
 	if len(cell) < 2 || len(cell) > 40 || unicode.IsLetter(rune(cell[0])) && cell[0] < 0x80 {
 		return cell, ""
+	}
+	if m := scorePattern.FindStringSubmatch(cell); m != nil {
+		return m[1], OutOf + m[2]
 	}
 	m := quantityPattern.FindStringSubmatch(cell)
 	if m == nil || !Number(m[1]).Valid() {

@@ -16,8 +16,8 @@ import (
 	"marginalia/models"
 	"marginalia/models/analysis"
 	"marginalia/models/analysis/edit"
-	"marginalia/models/dataset/reader"
 	"marginalia/models/notebook"
+	"marginalia/models/table/reader"
 	"marginalia/server/internal/web"
 	"marginalia/views"
 )
@@ -28,7 +28,7 @@ func importOptions(c echo.Context) (reader.Options, error) {
 		X: query("x"), Y: query("y"), Class: query("class"), Inputs: lists["inputs"], Sheet: query("sheet"),
 		Classes: lists["classes"], Positive: query("positive"), Negative: query("negative"),
 		Decimal: query("decimal"), DateOrder: query("date_order"), Encoding: query("encoding"), Header: query("header"),
-		Log: lists["log"], Overrule: lists["overrule"],
+		Log: lists["log"], Overrule: lists["overrule"], Name: query("name"), Where: lists["where"],
 	}
 	binder := echo.QueryParamsBinder(c).Bool("across", &options.Across).Bool("sample", &options.Sample)
 	if binder.Uint64("seed", &options.Seed).BindError() != nil {
@@ -94,10 +94,27 @@ func previewImport(j *web.Job) error {
 		return web.Invalid("A preview needs the type of a regression or SVM cell.")
 	}
 	options.WantClass, options.NoClass = cell.Type == notebook.SVM, cell.Type != notebook.SVM
-	preview := views.Preview{Name: j.QueryParam("name"), Options: options}
+	// The query describes the cell's own points without listing them. A cell that is yet to be made has none.
+	var own notebook.Data
+	preview := views.Preview{Name: j.QueryParam("file"), Confirmed: j.QueryParam("alike")}
+	if json.Unmarshal([]byte(j.QueryParam("own")), &own) == nil {
+		preview.Own, _ = strconv.Atoi(j.QueryParam("count"))
+		preview.Sharers, _ = strconv.Atoi(j.QueryParam("sharers"))
+	}
+	if preview.Own > 0 {
+		options.Like = reader.Like{X: own.XLabel, Y: own.YLabel, XLog: own.XLog, YLog: own.YLog,
+			Inputs: own.InputLabels, Classes: own.Classes}
+	}
+	if options.WantClass && options.Like.Inputs == nil {
+		options.Inputs = []string{""}
+	}
+	if preview.Confirmed != "" { // the file's columns stand for the cell's, and so take their scales
+		options.Log = []string{map[bool]string{true: "x"}[own.XLog], map[bool]string{true: "y"}[own.YLog]}
+	}
+	preview.Options = options
 	width, _ := strconv.Atoi(j.QueryParam("width")) // 0 takes the default
 	preview.Width = float64(width)
-	if err := fillPreview(j, &preview, cell); err != nil {
+	if err := fillPreview(j, &preview, cell, own); err != nil {
 		refusal := web.Explain(err)
 		if refusal.Code == web.CodeInternal || refusal.Code == web.CodeBusy {
 			return err
@@ -107,7 +124,7 @@ func previewImport(j *web.Job) error {
 	return web.SendHTML(j, http.StatusOK, views.Import(preview, options.WantClass))
 }
 
-func fillPreview(j *web.Job, preview *views.Preview, cell notebook.Cell) (err error) {
+func fillPreview(j *web.Job, preview *views.Preview, cell notebook.Cell, own notebook.Data) (err error) {
 	if preview.Table, err = readTable(j, preview.Options); err != nil {
 		return err
 	}
@@ -122,19 +139,17 @@ func fillPreview(j *web.Job, preview *views.Preview, cell notebook.Cell) (err er
 	}
 	preview.Outcome = &edit.Edit{Action: "import", Points: &data, To: cell.Classifies() &&
 		preview.Table.Standardize}
-	describeJoining(j, preview, cell, data)
+	describeJoining(preview, cell, own, data)
 	preview.Plot, err = analysis.Unfitted(cell, notebook.Sets{"": data})
 	return err
 }
 
-// describeJoining sets the file's points beside the cell's own, which the query describes without listing them.
-func describeJoining(j *web.Job, preview *views.Preview, cell notebook.Cell, data notebook.Data) {
-	var own notebook.Data
-	if json.Unmarshal([]byte(j.QueryParam("own")), &own) != nil {
+// describeJoining sets the file's points beside the cell's own.
+func describeJoining(preview *views.Preview, cell notebook.Cell, own, data notebook.Data) {
+	if preview.Own == 0 {
 		return
 	}
-	preview.Own, _ = strconv.Atoi(j.QueryParam("count"))
-	preview.Sharers, _ = strconv.Atoi(j.QueryParam("sharers"))
+	preview.Unlike = edit.UnlikeColumns(own, data)
 	obstacle := func(asTest bool) string {
 		if preview.Own > models.MaxPoints-len(data.Points) {
 			return fmt.Sprintf("A cell holds at most %d points.", models.MaxPoints)

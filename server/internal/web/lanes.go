@@ -10,7 +10,7 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"marginalia/models/dataset/reader"
+	"marginalia/models/table/reader"
 	"marginalia/models/notebook"
 )
 

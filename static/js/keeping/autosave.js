@@ -114,8 +114,17 @@ export function save() {
   return saving;
 }
 
+/** Gives the changes that the server is still making, such as an import, a few seconds to arrive. */
+async function editsArrive() {
+  const arrived = () => [...views.values()].every(({ edits }) => edits.idle);
+  if (!arrived()) toast('Waiting for the last change to arrive…');
+  for (let tries = 0; tries < 100 && !arrived(); tries++) await new Promise((resolve) => setTimeout(resolve, 50));
+  return arrived();
+}
+
 /** Saves first, and asks before leaving work that could not be saved. */
 async function mayLeave() {
+  if (!(await editsArrive()) && !confirm('A change to this notebook has not arrived yet. Leave without it?')) return false;
   await save();
   return !unsaved || confirm('This notebook could not be saved in the browser. Leave it anyway?');
 }
@@ -154,6 +163,7 @@ async function readCurrent(id) {
  * @param {string} id
  */
 export async function openStored(id) {
+  if (id === place.id) await editsArrive();
   await save();
   const stored = await readCurrent(id);
   if (!stored) return false;

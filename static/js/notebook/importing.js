@@ -24,7 +24,7 @@ export async function preview(view, file, choices = []) {
   }
   latest.abort();
   const { signal } = (latest = new AbortController());
-  const about = { type: view.cell.type, name: file.name, width: String(byId('import-body').clientWidth) };
+  const about = { type: view.cell.type, file: file.name, width: String(byId('import-body').clientWidth) };
   const query = new URLSearchParams([...choices, ...Object.entries({ ...about, ...aboutPoints(view) })]);
   box.onclose = () => box.open || latest.abort();
   box.onchange = (event) => preview(view, file, chosen(event)).catch(complain);
@@ -54,7 +54,7 @@ function chosen(event) {
   const { name, value } = /** @type {HTMLSelectElement} */ (event.target);
   if (name === 'sheet') return [[name, value]];
   if (['encoding', 'header', 'across'].includes(name) || (name === 'overrule' && value === 'across')) {
-    return choices.filter(([key]) => !['x', 'y', 'class', 'inputs', 'classes', 'positive', 'log'].includes(key));
+    return choices.filter(([key]) => !['x', 'y', 'class', 'inputs', 'classes', 'positive', 'log', 'alike'].includes(key));
   }
   const newClasses = name === 'class' || (name === 'overrule' && value.includes('class'));
   const everyClass = !form.querySelector('[name=classes]:not(:checked)'); // which other columns may add to

@@ -1,0 +1,187 @@
+package reader
+
+import (
+	"cmp"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+
+	"marginalia/models"
+	"marginalia/models/internal/spelling"
+	"marginalia/models/table"
+)
+
+// class is a cell of a category, or empty.
+func (c *column) class(cell string) string {
+	switch {
+	case cell == "NA" && c.naIsClass:
+		return cell
+	case cell == spelling.Uncalculated:
+		return ""
+	case len(cell) > 2 && cell[0] == '\'' && cell[len(cell)-1] == '\'' && !c.verbatim:
+		cell = cell[1 : len(cell)-1]
+	}
+	return spelling.ClassName(cell)
+}
+
+// mergeSpellings gives texts that differ only in letter case the commonest of their spellings.
+// It keeps to its first verdict, so that some of the rows get the names that all of them did.
+func (c *column) mergeSpellings(texts []string, h habits) {
+	if h.verbatim || h.Overrules(readSimilar) {
+		return
+	}
+	if c.merged == nil {
+		c.merged = map[string]string{}
+		spellings := countClasses(texts)
+		slices.SortStableFunc(spellings, func(a, b ClassCount) int { return b.Count - a.Count })
+		if caseMatters(namesOf(spellings)) {
+			return
+		}
+		for _, s := range spellings {
+			key := strings.ToLower(s.Name)
+			if c.merged[key] = cmp.Or(c.merged[key], s.Name); c.merged[key] != s.Name &&
+				!hasCode(c.notes, readSimilar) {
+				c.note(readSimilar,
+					"In %s, names that differ only in letter case, such as %s and %s, were read as one.",
+					quote(c.merged[key]), quote(s.Name))
+			}
+		}
+	}
+	for i, text := range texts {
+		texts[i] = cmp.Or(c.merged[strings.ToLower(text)], text)
+	}
+}
+
+// countClasses counts texts in the order in which they first come.
+func countClasses(texts []string) (counts []ClassCount) {
+	place := map[string]int{}
+	for _, text := range texts {
+		if _, ok := place[text]; !ok && text != "" {
+			place[text], counts = len(counts), append(counts, ClassCount{Name: text})
+		}
+		if text != "" {
+			counts[place[text]].Count++
+		}
+	}
+	return counts
+}
+
+func namesOf(classes []ClassCount) (names []string) {
+	for _, class := range classes {
+		names = append(names, class.Name)
+	}
+	return names
+}
+
+// oddCase is a short name that nobody types by accident, such as aB or mM.
+var oddCase = regexp.MustCompile(`^\p{Ll}\p{Lu}\pL?$`)
+
+// caseMatters spots genotypes such as Aa and aa, the two alleles A and a, and gametes such as aB and Ab.
+func caseMatters(names []string) bool {
+	oneLetter := !slices.ContainsFunc(names,
+		func(name string) bool { return len(name) > 1 || !strings.EqualFold(name, names[0]) })
+	short := !slices.ContainsFunc(names, func(name string) bool { return len(name) > 2 })
+	return oneLetter || 2*countFunc(names, isGenotype) > len(names) ||
+		short && slices.ContainsFunc(names, oddCase.MatchString)
+}
+
+// isGenotype is true of pairs of one letter: Aa, AaBb, R/r.
+func isGenotype(name string) bool {
+	letters := []rune(spelling.Fold(name))
+	for pair := range slices.Chunk(letters, 2) {
+		if len(pair) < 2 || pair[0] != pair[1] || unicode.IsDigit(pair[0]) {
+			return false
+		}
+	}
+	return len(letters) > 0
+}
+
+// classCount counts a column's classes as they will be after mergeSpellings.
+func (c *column) classCount() int {
+	names := slices.Collect(maps.Keys(c.classes))
+	if caseMatters(names) {
+		return len(names)
+	}
+	lower := map[string]bool{}
+	for _, name := range names {
+		lower[strings.ToLower(name)] = true
+	}
+	return len(lower)
+}
+
+// regionCode is a code of the kind among which NA is North America or Namibia.
+var regionCode = regexp.MustCompile(`^(?:[A-Z]{2}|EMEA|APAC|LATAM)$`)
+
+func (c *column) settleNA(h habits) {
+	names := slices.Collect(maps.Keys(c.classes))
+	if len(names) == 0 || countFunc(names, regionCode.MatchString) < len(names) || h.Overrules(readNAClass) {
+		return
+	}
+	// AA, AG and GG are genotypes, of which NA is none.
+	letters := slices.Compact(slices.Sorted(slices.Values([]rune(strings.Join(names, "")))))
+	count := countFunc(c.cells, func(cell string) bool { return cell == "NA" })
+	if c.naIsClass = count > 0 && (len(letters) > 2 || !slices.ContainsFunc(names, isGenotype)); c.naIsClass {
+		c.classes["NA"], c.unclassed = count, c.unclassed-count
+		c.note(readNAClass, `In %s, "NA" stands among other codes, and was read as a class.`)
+	}
+}
+
+// pickClasses counts the classes of the usable rows, and puts those that the options pick into the choice.
+func (r *reading) pickClasses(t *table.Table) error {
+	imp, choice, opts, unclassed := r.imp, &r.imp.Choice, r.Options, 0
+	rows, err := t.Sift(*choice, func(d table.Drop) {
+		if d.Column == choice.Class && d.Cause == table.Gap {
+			unclassed++
+		}
+	})
+	if err != nil {
+		return err
+	}
+	texts, column := make([]string, len(rows)), t.Column(choice.Class)
+	for i, row := range rows {
+		texts[i] = column.Text(row)
+	}
+	counts := countClasses(texts)
+	if len(counts) > models.MaxPoints {
+		return models.Errorf(models.CodeTooManyClasses,
+			"The class column has more than %d different values. Choose another column.", models.MaxPoints)
+	}
+	if imp.Classes = counts; unclassed > 0 && opts.Class == "" {
+		imp.warn("missing_class", "%s was taken for the class, which left out %s without one.", quote(choice.Class),
+			counted(unclassed, "row"))
+	}
+	names := namesOf(counts)
+	find := func(wanted string) (name string) {
+		if wanted != "" && err == nil {
+			name, err = findLevel(names, wanted, "class", "classes")
+		}
+		return name
+	}
+	choice.Positive, choice.Negative = find(opts.Positive), find(opts.Negative)
+	for _, wanted := range items(opts.Classes, names) {
+		choice.Classes = append(choice.Classes, find(wanted))
+	}
+	if err == nil && choice.Positive != "" && choice.Positive == choice.Negative {
+		return invalid("Pick two different classes, not %s twice.", quote(choice.Positive))
+	}
+	if kept := cmp.Or(len(choice.Classes), len(names)); choice.Positive+choice.Negative == "" &&
+		kept > models.MaxClasses {
+		imp.warn(models.CodeTooManyClasses,
+			"%s has %d classes, and a fit takes at most %d. Choose the classes to keep, or set one against the rest.",
+			quote(choice.Class), kept, models.MaxClasses)
+	}
+	return err
+}
+
+func findLevel(levels []string, wanted, noun, plural string) (string, error) {
+	i := slices.Index(levels, wanted)
+	if i < 0 {
+		i = spelling.MatchName(levels, cmp.Or(spelling.ClassName(strings.TrimSpace(wanted)), wanted))
+	}
+	if i < 0 {
+		return "", invalid("There is no %s %s. The %s are %s.", noun, quote(wanted), plural, quoteList(levels))
+	}
+	return levels[i], nil
+}

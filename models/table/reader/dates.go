@@ -1,0 +1,205 @@
+package reader
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"marginalia/models/internal/spelling"
+	"marginalia/models/notation"
+	"marginalia/models/table"
+)
+
+func spellDate(year float64) string { return notation.Time(year).Format("2 January 2006") }
+
+func (c *column) readDates(read func(cell string) spelling.Readings) {
+	c.kind, c.read, c.unreadable = table.Date, read, "is not a date"
+}
+
+// asSpans reads 2005-06 or 2001-03 as the year in which it starts, if the spans are alike or some can be no months.
+func (c *column) asSpans(h habits) bool {
+	if len(c.dates) <= len(c.numbers) || len(c.classes) < 2 || h.Overrules(readSeasons) {
+		return false
+	}
+	alike, adjoin, months := true, true, true
+	var above, length int
+	for i, cell := range c.dates {
+		first, last, ok := spelling.Span(cell)
+		if !ok {
+			return false
+		}
+		alike, adjoin = alike && (i == 0 || last-first == length), adjoin && (i == 0 || first == above+1)
+		months, above, length = months && spelling.Date(cell).Valid(), last, last-first
+	}
+	if months && !alike && !adjoin {
+		return false
+	}
+	c.kind, c.seasonal, c.unreadable = table.Number, true, "is not a span of years"
+	c.read = func(cell string) spelling.Readings {
+		first, _, ok := spelling.Span(cell)
+		return spelling.If(ok, float64(first))
+	}
+	c.note(readSeasons, "%s holds spans of years, each read as the year in which it starts: %s is %s.",
+		quote(c.dates[0]), c.spell(c.dates[0]))
+	return true
+}
+
+// asDays reads Mar 10, Mar 17 as days of this year. Spreadsheets write months as Mar-10, and Dec 10, Jan 11 are months.
+func (c *column) asDays(h habits) bool {
+	var days []spelling.Day
+	for _, cell := range c.dates {
+		day, ok := spelling.DayOfYear(cell)
+		if !ok {
+			return false
+		}
+		days = append(days, day)
+	}
+	if len(days) <= len(c.numbers) {
+		return false
+	}
+	hyphen, months, newYear, year := strings.Contains(c.dates[0], "-"), true, 0, cmp.Or(h.thisYear, time.Now().Year())
+	for i := 1; i < len(days); i++ {
+		a, b := days[i-1], days[i]
+		nextYear := b.Day == a.Day+1 && (a.Month > b.Month || hyphen)
+		if months = months && (nextYear || b.Day == a.Day || hyphen && a.Month != b.Month); a.Month-b.Month > 6 {
+			newYear++
+		}
+	}
+	months = months && (hyphen || days[0].Day != days[len(days)-1].Day)
+	if couldBeMonths := spelling.Date(c.dates[0]).Valid(); couldBeMonths && (months || h.Overrules(readDays)) {
+		return false
+	}
+	// A log that runs on over New Year ends in this year.
+	first, last := days[0], days[len(days)-1]
+	before := func(d spelling.Day) int {
+		if newYear == 1 && last.Compare(first) < 0 && d.Compare(first) >= 0 {
+			return 1
+		}
+		return 0
+	}
+	for leap := (spelling.Day{Month: time.February, Day: 29}); slices.Contains(days, leap) &&
+		(year-before(leap))%4 != 0; {
+		year--
+	}
+	c.readDates(func(cell string) spelling.Readings {
+		day, ok := spelling.DayOfYear(cell)
+		return spelling.If(ok, notation.DecimalYear(time.Date(year-before(day), day.Month, day.Day, 0, 0, 0, 0,
+			time.UTC)))
+	})
+	c.note(readDays, "The dates in %s have no year, so %s was read as %s.", quote(c.dates[0]),
+		spellDate(c.read(c.dates[0]).Value[0]))
+	return true
+}
+
+func (c *column) asDates(h habits) bool {
+	if len(c.dates) <= len(c.numbers) || len(c.dates) < len(c.times) {
+		return false
+	}
+	var order evidence
+	var years shortYears
+	short := ""
+	for _, cell := range c.dates {
+		d := spelling.Date(cell)
+		if order.add(d.Readings, cell); d.ShortYear && d.Valid() {
+			years[d.YearDigits], short = true, cmp.Or(short, cell)
+		}
+	}
+	firstYear := years.firstYear(h.Options)
+	c.readDates(func(cell string) spelling.Readings { return spelling.DateFrom(cell, firstYear).Readings })
+
+	usualMark, usual, cell := spelling.DecimalPoint, spelling.MonthFirst, order.ambiguous
+	if h.separator == ';' {
+		usualMark = spelling.DecimalComma
+	}
+	if mark, _ := h.marks.verdict(usualMark); mark == spelling.DecimalComma || !strings.Contains(cell, "/") {
+		usual = spelling.DayFirst
+	}
+	convention, sure := order.verdict(usual)
+	if c.convention, c.strict = convention, true; h.DateOrder != "" {
+		c.convention, sure = slices.Index([]string{"dmy", "mdy"}, h.DateOrder), true
+	}
+	if r := c.read(cell); cell != "" && !sure {
+		c.note("ambiguous_date", "In %s, %s was read as %s. If it means %s, set the date order to %s.", quote(cell),
+			spellDate(r.Under(c.convention)), spellDate(r.Under(1-c.convention)), []string{"mdy", "dmy"}[c.convention])
+	}
+	if short != "" && !h.Overrules(readShortYears) {
+		c.note(readShortYears, "In %s the years have two digits, and %s was read as %s.", quote(short),
+			spellDate(c.read(short).Under(c.convention)))
+	}
+	return true
+}
+
+// shortYears says which years of two digits a column has.
+type shortYears [100]bool
+
+// firstYear starts the hundred years in which they lie. Those end with this year, unless that
+// would tear a run of years apart: the run then stays whole, and may reach a little into the future.
+func (s *shortYears) firstYear(opts Options) int {
+	const nearFuture, clearGap = 5, 3
+	now := cmp.Or(opts.thisYear, time.Now().Year())
+	var years []int
+	for year := now - 99; year <= now; year++ {
+		if s[year%100] {
+			years = append(years, year)
+		}
+	}
+	if years == nil {
+		return now - 99
+	}
+	first, last := years[0], years[len(years)-1]
+	widest := clearGap * (first + 100 - last)
+	for i, year := range years[1:] {
+		if gap := year - years[i]; gap > widest {
+			widest, first, last = gap, year, years[i]+100
+		}
+	}
+	if last > now+nearFuture {
+		first -= 100
+	}
+	switch {
+	case !opts.Overrules(readShortYears):
+		return first
+	case first < now-now%100:
+		return first + 100
+	}
+	return first - 100
+}
+
+var timeName = regexp.MustCompile(`(?i)month|date|period|time|^y+m+$|monat|datum|mois|^mes$`)
+
+// serialDate reads a spreadsheet's count of days, from the 1950s to the 2060s.
+func serialDate(cell string) (float64, bool) {
+	days := spelling.Integer(cell)
+	return notation.DecimalYear(time.Date(1899, time.December, 30+days, 0, 0, 0, 0, time.UTC)), days >= 20_000 &&
+		days < 60_000
+}
+
+// asCompactDates doubts six digits, which a few prices can fit by chance, unless their name or their closeness bears
+// them out. Five are a count of days only in a column called date.
+func (c *column) asCompactDates(h habits) bool {
+	var dates []float64
+	read := spelling.CompactDate
+	if len(c.numbers) > 0 && len(c.numbers[0]) == len("44259") && c.isNamed([]string{"date", "datum", "fecha"}) {
+		read = serialDate
+	}
+	for _, cell := range c.numbers {
+		date, ok := read(cell)
+		if !ok || len(cell) != len(c.numbers[0]) {
+			return false
+		}
+		dates = append(dates, date)
+	}
+	doubtful := !timeName.MatchString(c.title) && extentOf(dates).width() >= float64(len(dates))
+	if len(dates) < 2 || h.exported || c.isIdentifier() || h.Overrules(readCompact) ||
+		len(c.numbers[0]) == len("202010") && doubtful {
+		return false
+	}
+	c.readDates(func(cell string) spelling.Readings {
+		date, ok := read(cell)
+		return spelling.If(ok, date)
+	})
+	c.note(readCompact, "%s was read as dates: %s is %s.", quote(c.numbers[0]), spellDate(dates[0]))
+	return true
+}

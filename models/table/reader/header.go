@@ -1,0 +1,314 @@
+package reader
+
+import (
+	"math"
+	"regexp"
+	"slices"
+	"strings"
+
+	"marginalia/models"
+	"marginalia/models/internal/spelling"
+)
+
+// header is where a table starts and what its columns are called.
+type header struct {
+	names    []string // nil if the table has none
+	index    int      // in the sample: the header's row, or else the first row of data
+	last     int      // the lowest row of a header of several
+	warnings []models.Warning
+}
+
+const noHeader = "none"
+
+// findHeader looks upward from the data. It may change the layout's width.
+func (l *layout) findHeader(shifts bool, opts Options) (header, error) {
+	first := max(0, slices.IndexFunc(l.sample, l.isData))
+	if opts.Header != "" {
+		return l.askedHeader(opts.Header, first)
+	}
+	if h, ok := l.headerAbove(l.anchor(), opts.askedColumns()); ok {
+		return h, nil
+	}
+	if l.namesAreNumbers(first) {
+		return l.numberedHeader(first), nil
+	}
+	// Rows with gaps or slips in them may come before the first sound one.
+	for first > 0 && l.isFaultyData(l.sample[first-1]) {
+		first--
+	}
+	if first == 0 || l.sample[first-1].values > 0 {
+		if r := l.sample[first]; l.isNumberedHeader(r) {
+			return l.numberedHeader(first), nil
+		}
+		return header{index: first}, nil
+	}
+	return l.unevenHeader(first-1, shifts)
+}
+
+func (l *layout) askedHeader(line string, firstData int) (header, error) {
+	if line == noHeader {
+		return header{index: firstData}, nil
+	}
+	i := slices.IndexFunc(l.sample, func(r sampleRow) bool { return r.line == spelling.Integer(line) })
+	if i < 0 {
+		return header{}, invalid("Line %s cannot be the header: it is empty, or too far down.", line)
+	}
+	names := l.exactHeader(l.sample[i])
+	if names == nil {
+		names = slices.Clone(l.sample[i].cells)
+	}
+	return header{names: names, index: i}, nil
+}
+
+// headerChoices lists the last few lines down to the first row of data.
+func (l *layout) headerChoices(h header) (lines []int) {
+	const most = 10
+	last := min(max(h.index, h.last)+1, len(l.sample)-1)
+	for _, r := range l.sample[max(0, last-most) : last+1] {
+		lines = append(lines, r.line)
+	}
+	return slices.Compact(lines)
+}
+
+func (l *layout) isFaultyData(r sampleRow) bool {
+	values, words := l.inNumericColumns(r)
+	if words > 1 { // such as a line of counts and class names
+		return false
+	}
+	if l.separator.isWhite() {
+		return values > 0 && r.kinds[0] != spelling.Word &&
+			(l.fits(r.cells) || r.values == len(r.cells) && r.values > 1)
+	}
+	return values > 0 && len(r.cells) > 1 && !isComment(r.cells[0]) && (l.fits(r.cells) || r.kinds[0] == spelling.Value)
+}
+
+// exactHeader returns a row's names if it could be the header as it stands.
+func (l *layout) exactHeader(r sampleRow) []string {
+	values, words := l.inNumericColumns(r)
+	if words == 0 || values > 0 && (values >= words || !l.fits(r.cells) || r.kinds[0] == spelling.Value) ||
+		spelling.IsRule(r.cells) {
+		return nil
+	}
+	names := slices.Clone(r.cells)
+	lead := names[0]
+	if l.separator.isWhite() && (isComment(lead) && len(lead) <= 2 || strings.HasSuffix(lead, ":")) {
+		if len(names) == l.width+1 {
+			return names[1:] // "# x y" or "Data: y x"
+		}
+		if lead != "#" || !l.countsRows() {
+			return nil
+		}
+	}
+	if len(lead) > 1 && (lead[0] == '#' || isComment(lead)) {
+		names[0] = strings.TrimLeft(lead, "#%/ ")
+	}
+	// A spreadsheet pads a title with empty cells, where a header names most columns.
+	filled := len(slices.DeleteFunc(slices.Clone(names), func(name string) bool { return name == "" }))
+	if !l.fits(names) || filled == 1 && (l.width > 2 || lead != "") {
+		return nil
+	}
+	return names[:l.width]
+}
+
+func (l *layout) countsRows() bool {
+	r := l.sample[l.anchor()]
+	return r.cells[0] == "0" || r.cells[0] == "1"
+}
+
+// headingWord is what a first column is called, and no row.
+var headingWord = regexp.MustCompile(`(?i)^(?:names?|id|country|land|pays|region|state|student|pupil|subject|` +
+	`sample|item|product|team|school|company|species|year|month|date)(?: name)?$`)
+
+// namesAreNumbers spots a header of years ("Country,2019,2020"), of dates above numbers, or of positions (",0,1").
+func (l *layout) namesAreNumbers(first int) bool {
+	if first+1 >= len(l.sample) {
+		return false
+	}
+	r, below := l.sample[first], l.sample[first+1:]
+	positions := r.cells[:used(r.cells)]
+	if positions[0] == "" {
+		positions = positions[1:]
+	}
+	ratings := !slices.ContainsFunc(below[0].cells, func(cell string) bool { return len(cell) > 1 })
+	counts := len(positions) >= 4 && !ratings || len(positions) >= 2 && r.cells[0] == "" && below[0].cells[0] == "0"
+	for j, cell := range positions {
+		counts = counts && spelling.AllDigits(cell) && spelling.Integer(cell) == j
+	}
+	dates := r.values >= 2
+	for j, cell := range r.cells {
+		dates = dates && (r.kinds[j] != spelling.Value ||
+			!isNumber(cell) && spelling.IsDate(cell) && isNumber(below[0].cell(j)))
+	}
+	isHeading := func(r sampleRow) bool { return headingWord.MatchString(r.cells[0]) }
+	alike := func(widest int) int {
+		return countFunc(below, func(r sampleRow) bool { return r.yearsApart() > 0 && r.yearsApart() <= widest })
+	}
+	switch step := r.yearsApart(); {
+	case counts || dates || r.values >= 2 && isHeading(r) && !slices.ContainsFunc(below, isHeading):
+		return true
+	case r.kinds[0] == spelling.Value:
+		return step == 1 && len(below) > 2 && !slices.ContainsFunc(below,
+			func(r sampleRow) bool { return isYear(r.cells[0]) })
+	default:
+		return step > 0 && (alike(math.MaxInt) == 0 || (step == 1 || r.values > 2) && 3*alike(step) < len(below))
+	}
+}
+
+func isYear(cell string) bool {
+	return spelling.Integer(cell) >= 1800 && spelling.Integer(cell) <= 2100
+}
+
+// yearsApart is the widest step between a row's values, if they are two or more years in order, and otherwise 0.
+func (r sampleRow) yearsApart() (widest int) {
+	var years []int
+	for j, cell := range r.cells {
+		if r.kinds[j] == spelling.Value && !isYear(cell) {
+			return 0
+		} else if r.kinds[j] == spelling.Value {
+			years = append(years, spelling.Integer(cell))
+		}
+	}
+	for i := 1; i < len(years); i++ {
+		step := years[i] - years[i-1]
+		if step*(years[1]-years[0]) <= 0 {
+			return 0
+		}
+		widest = max(widest, step, -step)
+	}
+	return widest
+}
+
+// isNumberedHeader spots "dose,1,2,3" above a first column of numbers.
+func (l *layout) isNumberedHeader(r sampleRow) bool {
+	for j, cell := range r.cells {
+		if r.kinds[j] == spelling.Value && !spelling.AllDigits(cell) {
+			return false
+		}
+	}
+	return l.fits(r.cells) && r.kinds[0] == spelling.Word && l.numeric[0]
+}
+
+func (l *layout) numberedHeader(index int) header {
+	r := l.sample[index]
+	said := warning("header", "Line %d was read as the names of the columns, although it holds numbers.", r.line)
+	return header{names: r.cells[:l.width], index: index, warnings: []models.Warning{said}}
+}
+
+// isRowNamed says whether the row at index is a header in R's manner: one name
+// short, above a first column of distinct labels or rising row numbers.
+func (l *layout) isRowNamed(index int) bool {
+	if l.width < 3 || used(l.sample[index].cells) != l.width-1 ||
+		len(l.sample[index].cells) >= l.width && !l.endsInSeparator() {
+		return false
+	}
+	if !l.sample[index].quoted && (l.isSetApart(index) || l.endsInWords(l.width-1)) {
+		return false
+	}
+	seen := map[string]bool{}
+	for _, r := range l.sample[index+1:] {
+		label := r.cells[0]
+		if r.values >= 2 && used(r.cells) == l.width-1 && len(r.cells) == len(l.sample[index].cells) &&
+			l.separator == ',' {
+			return false
+		}
+		if !l.isData(r) {
+			continue
+		}
+		if seen[label] || spelling.Number(label).Valid() && !spelling.AllDigits(label) {
+			return false
+		}
+		seen[label] = true
+	}
+	return !isComment(l.sample[index].cells[0])
+}
+
+// isSetApart says whether a blank line follows a row, as it does a title, and not the row after it.
+func (l *layout) isSetApart(index int) bool {
+	gap := func(i int) bool { return i+1 < len(l.sample) && l.sample[i+1].line > l.sample[i].line+1 }
+	return gap(index) && !gap(index+1)
+}
+
+// endsInWords says whether spaced rows hold only words from the last of so many columns on.
+func (l *layout) endsInWords(columns int) bool {
+	return l.separator == spaces && columns < l.width && l.numeric[0] && !slices.Contains(l.numeric[columns-1:], true)
+}
+
+func (l *layout) endsInSeparator() bool { return len(l.sample[l.anchor()].cells) > l.width }
+
+// unevenHeader decides whether the text just above the data, which has too few
+// or too many cells, is a header or a title. Only where cells can shift is that a risk.
+func (l *layout) unevenHeader(index int, shifts bool) (header, error) {
+	r := l.sample[index]
+	names := r.cells[:used(r.cells)]
+	title := header{index: index + 1}
+	data := l.sample[index+1:]
+	switch {
+	case shifts && l.isRowNamed(index):
+		said := warning("header", "Line %d has one name fewer than the rows have fields, "+
+			"so the first field was read as a row name.", r.line)
+		return header{names: append([]string{""}, names...), index: index, warnings: []models.Warning{said}}, nil
+	case len(names) < 2 || isComment(names[0]) || len(names) > maxColumns || l.isProse(r) && len(names) == l.width:
+		return title, nil
+	case !shifts || l.oftenHasWidth(data, len(names)):
+		if shifts || len(names) > l.width {
+			l.setWidth(len(names))
+		}
+		return header{names: names, index: index}, nil
+	case l.endsInWords(len(names)):
+		l.width, l.numeric = len(names), l.numeric[:len(names)]
+		return header{names: names, index: index}, nil
+	case l.separator.isWhite():
+		return l.spacedHeader(index), nil
+	case l.isSetApart(index):
+		return title, nil
+	case l.separator == ',' && len(names) < l.width && splitsNumbers(data):
+		return header{}, invalid("Line %d names %d columns, but the rows below it have %d fields. "+
+			"If commas also stand inside the numbers, save the file with semicolons or tabs.", r.line, len(names),
+			l.width)
+	case len(names) < l.width-1:
+		return title, nil
+	}
+	said := warning("header", "Line %d names %d columns, but the rows below it have %d fields. "+
+		"The names were matched from the left.", r.line, len(names), l.width)
+	return header{names: names[:min(len(names), l.width)], index: index, warnings: []models.Warning{said}}, nil
+}
+
+// oftenHasWidth says whether enough rows bear a header out against the majority.
+func (l *layout) oftenHasWidth(rows []sampleRow, width int) bool {
+	count := 0
+	for _, r := range rows {
+		if r.values >= 2 && len(r.cells) == width &&
+			(!l.separator.isWhite() || !slices.Contains(r.kinds, spelling.Word)) {
+			count++
+		}
+	}
+	return count > len(rows)/20
+}
+
+// splitsNumbers says whether commas may have cut numbers apart: no row has a decimal point.
+func splitsNumbers(rows []sampleRow) bool {
+	return !slices.ContainsFunc(rows, func(r sampleRow) bool {
+		return r.values >= 2 && (r.quoted || strings.Contains(strings.Join(r.cells, ""), "."))
+	})
+}
+
+// spacedHeader tries names that hold spaces: "Time (s) Speed (m/s)", or names set apart by wider gaps.
+func (l *layout) spacedHeader(index int) header {
+	r := l.sample[index]
+	var joined []string
+	for _, cell := range r.cells {
+		if last := len(joined) - 1; last >= 0 && (strings.HasPrefix(cell, "(") || strings.HasPrefix(cell, "[")) {
+			joined[last] += " " + cell
+		} else {
+			joined = append(joined, cell)
+		}
+	}
+	if len(joined) == l.width {
+		return header{names: joined, index: index}
+	}
+	var wide row
+	if gaps.cutRow(r.text, &wide); len(wide.cells) == l.width {
+		return header{names: wide.cells, index: index}
+	}
+	return header{index: index + 1}
+}

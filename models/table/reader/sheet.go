@@ -1,0 +1,202 @@
+package reader
+
+import (
+	"archive/zip"
+	"cmp"
+	"context"
+	"encoding/xml"
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/xuri/excelize/v2"
+
+	"marginalia/models/internal/spelling"
+)
+
+// sheetFacts is what excelize's row iterator does not tell. Its other calls would load the whole sheet, at many
+// times its size.
+type sheetFacts struct {
+	marks          []cellMark // in the order of their rows
+	merges         []area     // by their top row
+	hiddenRows     map[int]bool
+	hiddenColumns  []area
+	resultsAreZero bool // every formula's is
+}
+
+// area counts rows and columns from 1.
+type area struct{ left, top, right, bottom int }
+
+// cellMark is a cell whose stored text is not the whole story.
+type cellMark struct {
+	row, column int32
+	style       cellStyle
+	formula     bool
+	hasResult   bool
+}
+
+type cellStyle uint8
+
+const (
+	plainStyle cellStyle = iota
+	dateStyle
+	timeStyle
+	booleanStyle
+	textStyle
+)
+
+// sheetScanner gathers the facts from a sheet's XML.
+type sheetScanner struct {
+	sheetFacts
+	styles  []cellStyle
+	cell    cellMark
+	isText  bool // the cell's formula gives text, which may be empty
+	inValue bool
+}
+
+func scanSheet(ctx context.Context, part *zip.File, styles []cellStyle) (sheetFacts, error) {
+	s := sheetScanner{sheetFacts: sheetFacts{hiddenRows: map[int]bool{}, resultsAreZero: true}, styles: styles}
+	err := walkXML(ctx, part, func(token xml.Token) {
+		switch token := token.(type) {
+		case xml.StartElement:
+			s.start(token)
+		case xml.CharData:
+			if s.inValue && s.cell.formula {
+				s.cell.hasResult, s.resultsAreZero = true, s.resultsAreZero && string(token) == "0"
+			}
+		case xml.EndElement:
+			if s.inValue = false; token.Name.Local == "c" && (s.cell.formula || s.cell.style != plainStyle) {
+				s.marks = append(s.marks, s.cell)
+			}
+		}
+	})
+	slices.SortFunc(s.merges, func(a, b area) int { return a.top - b.top })
+	return s.sheetFacts, err
+}
+
+func (s *sheetScanner) start(element xml.StartElement) {
+	attribute := func(name string) string {
+		for _, a := range element.Attr {
+			if a.Name.Local == name {
+				return a.Value
+			}
+		}
+		return ""
+	}
+	hidden := func() bool { return attribute("hidden") == "1" || attribute("hidden") == "true" }
+	number := func(name string) int { return min(max(spelling.Integer(attribute(name)), 0), excelize.TotalRows) }
+	switch element.Name.Local {
+	case "row":
+		s.cell = cellMark{row: cmp.Or(int32(number("r")), s.cell.row+1)}
+		if hidden() {
+			s.hiddenRows[int(s.cell.row)] = true
+		}
+	case "c":
+		s.cell = cellMark{row: s.cell.row, column: s.cell.column + 1}
+		if column, _, err := excelize.CellNameToCoordinates(attribute("r")); err == nil {
+			s.cell.column = int32(column)
+		}
+		kind, style := attribute("t"), number("s")
+		if s.isText = kind == "str"; kind == "b" {
+			s.cell.style = booleanStyle
+		} else if kind == "s" || kind == "str" || kind == "inlineStr" {
+			s.cell.style = textStyle
+		} else if (kind == "" || kind == "n") && style < len(s.styles) {
+			s.cell.style = s.styles[style]
+		}
+	case "f":
+		s.cell.formula = true
+	case "v", "is":
+		s.inValue, s.cell.hasResult = true, s.isText
+	case "col":
+		if hidden() && len(s.hiddenColumns) < maxColumns {
+			s.hiddenColumns = append(s.hiddenColumns, area{left: number("min"), right: number("max")})
+		}
+	case "mergeCell":
+		from, to, _ := strings.Cut(attribute("ref"), ":")
+		left, top, err1 := excelize.CellNameToCoordinates(from)
+		right, bottom, err2 := excelize.CellNameToCoordinates(to)
+		if err1 == nil && err2 == nil && left <= right {
+			s.merges = append(s.merges, area{left, top, right, bottom})
+		}
+	}
+}
+
+// sheetPart follows a sheet's relationship to its part of the archive.
+func sheetPart(archive *zip.Reader, book *excelize.File, sheet string) *zip.File {
+	var id string
+	for _, s := range book.WorkBook.Sheets.Sheet {
+		if s.Name == sheet {
+			id = s.ID
+		}
+	}
+	for _, part := range archive.File {
+		if !strings.HasSuffix(part.Name, ".rels") ||
+			!strings.Contains(strings.ToLower(path.Base(part.Name)), "workbook") {
+			continue
+		}
+		var list struct {
+			Relationship []struct {
+				ID     string `xml:"Id,attr"`
+				Target string `xml:",attr"`
+			}
+		}
+		content, err := fs.ReadFile(archive, strings.ReplaceAll(part.Name, `\`, "/"))
+		if err != nil || xml.Unmarshal(content, &list) != nil {
+			return nil
+		}
+		for _, r := range list.Relationship {
+			if r.ID == id {
+				return partEndingIn(archive, r.Target)
+			}
+		}
+	}
+	return nil
+}
+
+func partEndingIn(archive *zip.Reader, target string) *zip.File {
+	plain := func(name string) string { return path.Clean("/" + strings.ToLower(strings.ReplaceAll(name, `\`, "/"))) }
+	for _, part := range archive.File {
+		if strings.HasSuffix(plain(part.Name), plain(target)) {
+			return part
+		}
+	}
+	return nil
+}
+
+// merger fills merged ranges with their first cell's value, one row after another.
+type merger struct {
+	waiting []area
+	open    []mergedValue
+}
+
+type mergedValue struct {
+	area
+	value string
+}
+
+// fill also returns how many cells it went over.
+func (m *merger) fill(line int, cells []string) (filled []string, work int) {
+	m.open = slices.DeleteFunc(m.open, func(v mergedValue) bool { return v.bottom < line })
+	alone := len(m.open) == 0 && slices.IndexFunc(cells, func(cell string) bool { return cell != "" }) == used(cells)-1
+	for ; len(m.waiting) > 0 && m.waiting[0].top <= line; m.waiting = m.waiting[1:] {
+		a := m.waiting[0]
+		isTitle := alone && a.right > a.left
+		if value := (row{cells: cells}).cell(a.left - 1); value != "" && !isTitle {
+			m.open = append(m.open, mergedValue{a, value})
+		}
+	}
+	for _, v := range m.open {
+		cells = padded(cells, v.right)
+		for j := v.left - 1; j < v.right; j++ {
+			cells[j] = v.value
+		}
+		work += 1 + v.right - v.left
+	}
+	return cells, work
+}
+
+func padded(cells []string, width int) []string {
+	return append(cells, make([]string, max(0, width-len(cells)))...)
+}
