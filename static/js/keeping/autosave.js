@@ -124,7 +124,7 @@ async function editsArrive() {
 
 /** Saves first, and asks before leaving work that could not be saved. */
 async function mayLeave() {
-  if (!(await editsArrive()) && !confirm('A change to this notebook has not arrived yet. Leave without it?')) return false;
+  if (!(await editsArrive()) && !confirm('A change has not arrived yet. Leave without it?')) return false;
   await save();
   return !unsaved || confirm('This notebook could not be saved in the browser. Leave it anyway?');
 }
@@ -163,7 +163,7 @@ async function readCurrent(id) {
  * @param {string} id
  */
 export async function openStored(id) {
-  if (id === place.id) await editsArrive();
+  if (id === entry.id) await editsArrive();
   await save();
   const stored = await readCurrent(id);
   if (!stored) return false;
