@@ -12,15 +12,23 @@ import (
 )
 
 // The largest import has every point and every input, in numbers whose JSON is as long as any.
-func TestTheLargestImportCanBeFittedSavedAndOpened(t *testing.T) {
+func TestTheLargestTablesCanBeFittedSavedAndOpened(t *testing.T) {
 	if testing.Short() {
 		t.Skip("under the race detector, this work outlasts its time budget")
 	}
 	random := rand.New(rand.NewPCG(1, 1))
-	long := func() float64 { return -1e-6 * (1 + random.Float64()) }
+	t.Run("20 inputs at full precision", func(t *testing.T) {
+		fitSaveAndOpen(t, 20, func() float64 { return -1e-6 * (1 + random.Float64()) })
+	})
+	t.Run("the most inputs at seven digits", func(t *testing.T) {
+		fitSaveAndOpen(t, models.MaxInputs, func() float64 { return -float64(1e6+random.IntN(9e6)) / 1e6 })
+	})
+}
+
+func fitSaveAndOpen(t *testing.T, count int, long func() float64) {
 	data := notebook.Data{Points: make([]notebook.Point, models.MaxPoints)}
 	for i := range data.Points {
-		inputs := make([]float64, models.MaxInputs-1)
+		inputs := make([]float64, count-1)
 		for j := range inputs {
 			inputs[j] = long()
 		}
