@@ -11,7 +11,7 @@ import (
 	"marginalia/models/notebook"
 )
 
-// The largest import has every point and every input, in numbers whose JSON is as long as any.
+// These tables have every point, and as many digits as the limit on a notebook allows their inputs.
 func TestTheLargestTablesCanBeFittedSavedAndOpened(t *testing.T) {
 	if testing.Short() {
 		t.Skip("under the race detector, this work outlasts its time budget")
