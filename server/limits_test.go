@@ -213,7 +213,7 @@ func TestTheFullestNotebookIsNotTooBulky(t *testing.T) {
 	task := notebook.Task{Conditions: make([]notebook.Condition, notebook.MaxConditions)}
 	settings := notebook.Settings{Params: models.Params{"c": 1}, Suggested: models.Params{"c": 1}}
 	cell := notebook.Cell{
-		Text: `\"` + strings.Repeat("[{,", 50), Settings: settings, Hidden: make([]string, 40), Show: make([]string, 12),
+		Text: `\"` + strings.Repeat("[{,", 50), Settings: settings, Controls: make([]string, 40), Show: make([]string, 12),
 		Fits: slices.Repeat([]notebook.Fit{{Settings: settings}}, notebook.MaxFits), MyLine: &notebook.Line{},
 		Study: notebook.Study{Folds: 5, Values: map[string][]float64{"c": make([]float64, notebook.MaxSweepValues)}},
 	}

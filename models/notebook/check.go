@@ -16,7 +16,7 @@ const (
 	// shortestRun keeps the slope of a hand-placed line finite.
 	shortestRun  = 1e-110
 	defaultFolds = 5
-	// maxNames bounds a list of controls or overlays.
+	// maxNames bounds a list of overlays.
 	maxNames = 100
 )
 
@@ -39,12 +39,8 @@ func (n *Notebook) Normalize() error {
 	if n.Data == nil {
 		n.Data = Sets{}
 	}
-	total := 0
-	for _, data := range n.Data {
-		total += len(data.Points)
-	}
-	if total > MaxPoints {
-		return tooLarge("A notebook holds at most %s points, and this one has %d.", notation.Thousands(MaxPoints), total)
+	if err := n.checkTotal(); err != nil {
+		return err
 	}
 	seen := map[string]bool{}
 	for i, cell := range n.Cells {
@@ -60,12 +56,32 @@ func (n *Notebook) Normalize() error {
 			n.Data[key] = data
 		}
 	}
+	inUse := n.keysInUse()
+	for i := range n.Cells {
+		if err := n.normalizeSteps(&n.Cells[i], inUse); err != nil {
+			return inCell(i, err)
+		}
+	}
+	return n.checkTotal()
+}
+
+func (n *Notebook) checkTotal() error {
+	total := 0
+	for _, data := range n.Data {
+		total += len(data.Points)
+	}
+	if total > MaxPoints {
+		return tooLarge("A notebook holds at most %s points, and this one has %d.", notation.Thousands(MaxPoints), total)
+	}
 	return nil
 }
 
-func inCell(i int, err error) error {
+func inCell(i int, err error) error { return numbered("Cell", i, err) }
+
+// numbered says which cell or step a refusal is about.
+func numbered(what string, i int, err error) error {
 	if refusal, ok := errors.AsType[*models.Error](err); ok {
-		return models.Errorf(refusal.Code, "Cell %d: %s", i+1, refusal.Message)
+		return models.Errorf(refusal.Code, "%s %d: %s", what, i+1, refusal.Message)
 	}
 	return err
 }
@@ -87,7 +103,7 @@ func Normalized(cell Cell, all Sets) (Cell, Sets, error) {
 		cell.Chosen = slices.Index(cell.Choices, cell.Guess) + 1
 	}
 	if err != nil || !cell.HasFigure() {
-		return cell, sets, err
+		return cell.WithoutSteps(), sets, err
 	}
 	cell.Beside = false
 	for _, key := range cell.DataKeys() {
@@ -107,7 +123,7 @@ func Normalized(cell Cell, all Sets) (Cell, Sets, error) {
 		return cell, nil, err
 	}
 	err = first(cell.normalizeFits(sets[cell.Data]), cell.normalizeFigure(), cell.normalizeStudy(), cell.checkTasks())
-	err = first(err, cell.checkActivity())
+	err = first(err, cell.checkActivity(), cell.checkSteps())
 	return cell, sets, err
 }
 
@@ -142,7 +158,7 @@ func (c *Cell) normalizeFigure() error {
 	}
 	err := first(
 		oneOf("A layout", c.Layout, Overlaid, SideBySide),
-		atMost("hidden controls", len(c.Hidden), maxNames),
+		atMost("controls", len(c.Controls), maxControls),
 		atMost("classes in a machine", len(c.Machine), 2),
 		atMost("things to show", len(c.Show), maxNames),
 	)

@@ -42,6 +42,8 @@ type Point struct {
 	Test    bool          `json:"test,omitempty"`
 	// Split marks a test point that the seeded split chose, and so may take back.
 	Split bool `json:"split,omitempty"`
+	// Locked keeps the point from being moved, changed or erased on the figure.
+	Locked bool `json:"locked,omitempty"`
 }
 
 // Source records which built-in data set the points began as.

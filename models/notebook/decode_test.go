@@ -84,8 +84,8 @@ func TestAuthorsWhoHidTabsGetNoNewOnes(t *testing.T) {
 		t.Fatal(err)
 	}
 	bare := n.Cells[0]
-	if slices.ContainsFunc([]string{"fits", "c", "tab_kernel", "tab_residuals", "overlays"}, bare.Offers) || bare.Tab != "" || len(n.Cells[1].Hidden) > 0 {
-		t.Errorf("hidden are %v and %v", bare.Hidden, n.Cells[1].Hidden)
+	if slices.ContainsFunc([]string{"fits", "c", "tab_kernel", "tab_residuals", "overlays"}, bare.Offers) || bare.Tab != "" || n.Cells[1].ChoseControls() {
+		t.Errorf("the controls are %v and %v", bare.Controls, n.Cells[1].Controls)
 	}
 }
 

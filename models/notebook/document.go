@@ -92,11 +92,15 @@ type Cell struct {
 	// Machine names one part of a fit of several classes to look into: a pair of Data.Classes, or one against the rest.
 	Machine []int `json:"machine,omitempty"`
 	// Show names what else is drawn on the figure.
-	Show   []string `json:"show,omitempty"`
-	Tab    string   `json:"tab,omitempty"`
-	Study  Study    `json:"study,omitzero"`
-	Hidden []string `json:"hidden,omitempty"`
-	Tasks  []Task   `json:"tasks,omitempty"`
+	Show  []string `json:"show,omitempty"`
+	Tab   string   `json:"tab,omitempty"`
+	Study Study    `json:"study,omitzero"`
+	// Controls lists the controls to show. It is nil until the author has chosen: see [Cell.Offers].
+	Controls []string `json:"controls,omitzero"`
+	// Steps are the figure's saved states. Step counts them from 1, and names the one that the figure was last set to.
+	Steps []Step `json:"steps,omitempty"`
+	Step  int    `json:"step,omitempty"`
+	Tasks []Task `json:"tasks,omitempty"`
 	// Activity is what the figure asks of a live class.
 	Activity string `json:"activity,omitempty"`
 
@@ -118,9 +122,6 @@ func (c Cell) HasFigure() bool { return c.Type == Regression || c.Type == SVM }
 
 // Classifies reports whether the cell's points have classes.
 func (c Cell) Classifies() bool { return c.Type == SVM }
-
-// Offers reports whether the author left a control or tab visible.
-func (c Cell) Offers(control string) bool { return !slices.Contains(c.Hidden, control) }
 
 // Draws reports whether something is switched on under Show.
 func (c Cell) Draws(overlay string) bool { return slices.Contains(c.Show, overlay) }

@@ -22,7 +22,7 @@ const (
 	Personal
 	// Secret is withheld from students until the teacher reveals it.
 	Secret
-	// Authored is what the author wrote or chose to show. It stays when a figure goes back to its start.
+	// Authored is what the author wrote or chose to show. A step saves every field but these and the replies.
 	Authored
 	// NoUndo stays as it is through Undo, since changing it is no step.
 	NoUndo
@@ -35,7 +35,9 @@ var fates = map[string]Fate{
 	"title":    Authored,
 	"text":     Authored,
 	"beside":   Authored,
-	"hidden":   Authored,
+	"controls": Authored,
+	"steps":    Authored,
+	"step":     Authored,
 	"tasks":    Authored,
 	"activity": Authored,
 
@@ -54,7 +56,7 @@ var fates = map[string]Fate{
 	"machine":          OfPoints,
 	"my_line":          Personal,
 	"my_boundary":      Personal,
-	"tab":              Authored | Personal | NoUndo,
+	"tab":              Personal | NoUndo,
 
 	"study.sweep":      Kept,
 	"study.sweep_by":   Kept,
@@ -103,6 +105,16 @@ func (c Cell) Without(fate Fate) Cell {
 	for name, index := range cellFields {
 		if fates[name]&fate != 0 {
 			reflect.ValueOf(&c).Elem().FieldByIndex(index).SetZero()
+		}
+	}
+	return c
+}
+
+// withFigureOf returns the cell with the fields that a step saves as another has them.
+func (c Cell) withFigureOf(other Cell) Cell {
+	for name, index := range cellFields {
+		if fates[name]&(Authored|Reply) == 0 {
+			reflect.ValueOf(&c).Elem().FieldByIndex(index).Set(reflect.ValueOf(other).FieldByIndex(index))
 		}
 	}
 	return c

@@ -43,6 +43,8 @@ type Fit struct {
 	Data string `json:"data,omitempty"`
 	// Style, from 1, is the fit's colour and dash. No two fits of a cell share one, so it also identifies the fit.
 	Style int `json:"style,omitempty"`
+	// Hidden keeps the fit in the cell, while nothing shows it or speaks of it.
+	Hidden bool `json:"hidden,omitempty"`
 }
 
 // DataOf returns the key of the points that a fit is made on.

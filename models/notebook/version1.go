@@ -16,7 +16,7 @@ type notebook1 struct {
 }
 
 type cell1 struct {
-	Cell
+	cell2
 	Fits []string `json:"fits"`
 	Pins []struct {
 		Fit    string        `json:"fit"`
@@ -39,12 +39,12 @@ var (
 )
 
 func (old notebook1) migrate() (notebook2, error) {
-	n := notebook2{old.Notebook}
+	n := notebook2{Notebook: old.Notebook}
 	if old.Cells != nil {
-		n.Cells = make([]Cell, len(old.Cells))
+		n.Cells = make([]cell2, len(old.Cells))
 	}
 	for i, cell := range old.Cells {
-		n.Cells[i] = cell.Cell
+		n.Cells[i] = cell.cell2
 		if !cell.HasFigure() {
 			continue
 		}
@@ -61,8 +61,8 @@ func (old notebook1) migrate() (notebook2, error) {
 	return n, nil
 }
 
-func (old cell1) migrate(data Data) (Cell, error) {
-	c := old.Cell
+func (old cell1) migrate(data Data) (cell2, error) {
+	c := old.cell2
 	shown, allowed := old.Fits, regressions1
 	if c.Classifies() {
 		shown, allowed = []string{"svm"}, []string{"svm"}
@@ -134,7 +134,7 @@ func (c Cell) fit1(model string, setting models.Params, style int, keeps func(mo
 	return fit
 }
 
-func (c *Cell) migrateShared(setting models.Params, data Data) {
+func (c *cell2) migrateShared(setting models.Params, data Data) {
 	c.Params = maps.Clone(setting)
 	for _, names := range owned1 {
 		for _, name := range names {
@@ -145,7 +145,7 @@ func (c *Cell) migrateShared(setting models.Params, data Data) {
 	if c.Classifies() || !setting.Bool("standardize") {
 		c.Suggest("standardize", setting["standardize"])
 	}
-	if setting["gamma"] == c.UsualGamma(data, setting.Bool("standardize")) || !c.Offers("gamma") {
+	if setting["gamma"] == c.UsualGamma(data, setting.Bool("standardize")) || c.hides("gamma") {
 		c.Suggest("gamma", setting["gamma"])
 	}
 }
@@ -170,12 +170,12 @@ func (c *Cell) migrateTasks() {
 	}
 }
 
-func (c *Cell) migrateControls() {
+func (c *cell2) migrateControls() {
 	if c.Tab == "pins" {
 		c.Tab = ""
 	}
 	// An SVM cell could gain a fit only by pinning.
-	if c.Classifies() && !c.Offers("tab_pins") && c.Offers("fits") {
+	if c.Classifies() && c.hides("tab_pins") && !c.hides("fits") {
 		c.Hidden = append(c.Hidden, "fits")
 	}
 	c.Hidden = slices.DeleteFunc(c.Hidden, func(control string) bool { return control == "tab_pins" })
@@ -185,7 +185,7 @@ func (c *Cell) migrateControls() {
 			c.Hidden = append(c.Hidden, "my_boundary")
 		}
 	}
-	if !c.Offers("tab_kernel") {
+	if c.hides("tab_kernel") {
 		c.Hidden = append(c.Hidden, "tab_lift")
 	}
 }

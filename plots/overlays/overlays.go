@@ -55,12 +55,12 @@ func (o *Overlay) On(e *analysis.Evaluation) bool {
 	return e.Cell.Draws(o.Name)
 }
 
-// Control is the name under which an author hides its switch.
+// Control is the name under which an author offers its switch.
 func (o *Overlay) Control() string {
 	if o.Hand != nil {
 		return o.Name
 	}
-	return "overlays"
+	return "overlays:" + o.Name
 }
 
 // belongs reports whether the cell's figure is of a kind that can carry the overlay.

@@ -32,7 +32,9 @@
  * @property {string[]} [show]
  * @property {string} [tab]
  * @property {Study} [study]
- * @property {string[]} [hidden]
+ * @property {string[]} [controls]
+ * @property {Step[]} [steps]
+ * @property {number} [step]
  * @property {Task[]} [tasks]
  * @property {string} [activity]
  * @property {string[]} [choices]
@@ -73,12 +75,52 @@
  */
 
 /**
+ * @typedef {object} Figure
+ * @property {string} [title]
+ * @property {string} [text]
+ * @property {boolean} [beside]
+ * @property {string} [data]
+ * @property {Params} [params]
+ * @property {Params} [suggested]
+ * @property {Fit[]} [fits]
+ * @property {Fit[]} [shelved]
+ * @property {number} [focus]
+ * @property {string} [layout]
+ * @property {boolean} [exclude_outliers]
+ * @property {string} [residuals]
+ * @property {Line} [my_line]
+ * @property {Boundary} [my_boundary]
+ * @property {number} [input]
+ * @property {Turn} [turn]
+ * @property {number[]} [machine]
+ * @property {string[]} [show]
+ * @property {string} [tab]
+ * @property {Study} [study]
+ * @property {string[]} [controls]
+ * @property {Step[]} [steps]
+ * @property {number} [step]
+ * @property {Task[]} [tasks]
+ * @property {string} [activity]
+ * @property {string[]} [choices]
+ * @property {number} [correct]
+ * @property {number} [chosen]
+ * @property {string} [answer]
+ * @property {string} [guess]
+ * @property {string} [draft]
+ * @property {boolean} [try_first]
+ * @property {boolean} [revealed]
+ * @property {string} [id]
+ * @property {string} [type]
+ */
+
+/**
  * @typedef {object} Fit
  * @property {string} model
  * @property {Params} [params]
  * @property {Params} [suggested]
  * @property {string} [data]
  * @property {number} [style]
+ * @property {boolean} [hidden]
  */
 
 /**
@@ -111,6 +153,7 @@
  * @property {boolean} [outlier]
  * @property {boolean} [test]
  * @property {boolean} [split]
+ * @property {boolean} [locked]
  */
 
 /**
@@ -124,6 +167,13 @@
  * @property {number} noise
  * @property {number} seed
  * @property {number} [knob]
+ */
+
+/**
+ * @typedef {object} Step
+ * @property {string} [text]
+ * @property {Figure} figure
+ * @property {Record<string, string>} [sets]
  */
 
 /**

@@ -10,12 +10,21 @@ import (
 	"marginalia/models"
 	"marginalia/models/analysis"
 	"marginalia/models/notation"
+	"marginalia/models/notebook"
 	"marginalia/views/ui"
 )
 
 // offered lists the controls of a fit that the author left visible.
 func offered(e *analysis.Evaluation, fit *analysis.Fit) []analysis.Control {
-	return slices.DeleteFunc(e.Controls(fit), func(c analysis.Control) bool { return !e.Cell.Offers(c.Name) })
+	controls := slices.DeleteFunc(e.Controls(fit), func(c analysis.Control) bool {
+		return !e.Cell.Offers(c.Name) && (c.Name != fit.Form.Spec.Strength || !e.Cell.Offers(notebook.MainSlider))
+	})
+	for i, c := range controls {
+		controls[i].Choices = slices.DeleteFunc(slices.Clone(c.Choices), func(choice string) bool {
+			return c.Name == "kernel" && choice != c.Value && !e.Cell.Offers("kernel:"+choice)
+		})
+	}
+	return controls
 }
 
 // underPane reports whether a control stands under its fit's pane, where there are panes.
@@ -35,7 +44,7 @@ func MarginControls(e *analysis.Evaluation) (main, more []analysis.Control) {
 		}
 	}
 	// An author who leaves only a control or two has no need to tuck them away.
-	if len(more) <= 2 && len(e.Cell.Hidden) > 0 {
+	if len(more) <= 2 && e.Cell.ChoseControls() {
 		return append(main, more...), nil
 	}
 	return main, more

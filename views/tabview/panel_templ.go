@@ -26,7 +26,7 @@ func openIn(e *analysis.Evaluation, group []tab) (t tab, open bool) {
 
 // buttonTitle is the group's, unless the author has left one tab of it and so means that one.
 func buttonTitle(e *analysis.Evaluation, group []tab) string {
-	if len(group) == 1 && len(e.Cell.Hidden) > 0 {
+	if len(group) == 1 && e.Cell.ChoseControls() {
 		return group[0].title
 	}
 	return group[0].group

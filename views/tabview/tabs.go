@@ -244,14 +244,16 @@ func tabGroups(e *analysis.Evaluation) (groups [][]tab) {
 	return groups
 }
 
-// TabSwitches lists the tabs that an author can hide, by their names in a cell.
-func TabSwitches(e *analysis.Evaluation) (switches []ui.Option) {
-	for _, t := range allTabs {
-		if t.appliesTo(e) {
-			switches = append(switches, ui.Option{"tab_" + t.name, t.title})
-		}
-	}
-	return switches
+// Applies reports whether the fit in focus has a tab, whether or not the author offers it.
+func Applies(e *analysis.Evaluation, name string) bool {
+	t, known := tabNamed(name)
+	return known && t.appliesTo(e)
+}
+
+// Title is a tab's name in words.
+func Title(name string) string {
+	t, _ := tabNamed(name)
+	return t.title
 }
 
 // TabTitled returns the offered tab that a reader opens by pressing what has this title, or "" if there is none.

@@ -149,7 +149,7 @@ func onePane(cell notebook.Cell, data notebook.Data) (notebook.Cell, notebook.Se
 	for i := range cell.Fits {
 		cell.Fits[i].Data = ""
 	}
-	return cell, notebook.Sets{cell.Data: data}
+	return cell.WithoutSteps(), notebook.Sets{cell.Data: data}
 }
 
 func unfit(cell notebook.Cell) notebook.Cell {

@@ -75,7 +75,10 @@ func beginLines(cell notebook.Cell, sets notebook.Sets, revealed bool) (notebook
 	for name, value := range cell.Fits[0].Params {
 		cell.Set(name, value)
 	}
-	cell.Hidden = append(slices.Clone(cell.Hidden), "tools") // a tap that misses a handle must add no point
+	// A tap that misses a handle must add no point.
+	cell.Controls = slices.DeleteFunc([]string{"view", "residuals", "my_line", "my_boundary"}, func(control string) bool {
+		return !cell.Offers(control)
+	})
 	return unfit(cell), sets
 }
 

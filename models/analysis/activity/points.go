@@ -2,7 +2,6 @@ package activity
 
 import (
 	"context"
-	"slices"
 
 	"marginalia/models/analysis/sentence"
 	"marginalia/models/notebook"
@@ -15,8 +14,7 @@ var Points = Activity{
 	Takes: TakesPoints, Controls: true,
 	Begin: func(cell notebook.Cell, sets notebook.Sets, _ bool) (notebook.Cell, notebook.Sets) {
 		// A tap gives a point, whatever the author hid.
-		cell.Hidden = slices.DeleteFunc(slices.Clone(cell.Hidden), func(control string) bool { return control == "tools" })
-		return onePane(unfit(cell), blank(cell, sets))
+		return onePane(unfit(cell.WithControl("tools")), blank(cell, sets))
 	},
 	Gather: func(ctx context.Context, cell notebook.Cell, sets notebook.Sets, given Given, _ bool) (*Crowd, error) {
 		c, err := NewCrowd(ctx, cell, GivenData(cell, sets, given.Points))

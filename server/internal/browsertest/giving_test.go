@@ -3,14 +3,14 @@ package browsertest
 import "testing"
 
 func TestATapGivesAPointWhateverBecameOfTheTools(t *testing.T) {
-	for name, hidden := range map[string][]string{"hidden by the author": {"tools"}, "left on Erase": nil} {
+	for name, controls := range map[string][]string{"hidden by the author": {"list"}, "left on Erase": nil} {
 		t.Run(name, func(t *testing.T) {
 			s, cell := serve(t), lineCell
-			cell.Hidden = hidden
+			cell.Controls = controls
 			teacher := s.open(bookOf(cell))
 			student := s.join(teacher.startClass())
 			student.see(line + "[data-point]")
-			if hidden == nil {
+			if controls == nil {
 				student.click(line + "label|Erase")
 			}
 			teacher.ask(line, "data")

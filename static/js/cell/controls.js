@@ -21,6 +21,9 @@ import { fromLogarithm, slidNumber, typedNumber, typedOnScale } from './numbers.
 /** @type {WeakMap<Element, object>} One use of a control, from taking hold to letting go, is one step of undo. */
 const gestures = new WeakMap();
 
+/** @type {(names: string[], box: HTMLInputElement) => string[]} */
+const withMember = (names, { value, checked }) => [...names.filter((name) => name !== value), ...(checked ? [value] : [])];
+
 /**
  * @param {HTMLInputElement} control
  * @param {CellView} view
@@ -35,12 +38,9 @@ function valueOf(control, view) {
     case 'json':
       return JSON.parse(control.value);
     case 'member':
-    case 'absent': {
-      const isMember = control.dataset.as === 'member';
-      const names = (isMember ? view.cell.show : view.cell.hidden) ?? [];
-      const others = names.filter((name) => name !== control.value);
-      return control.checked === isMember ? [...others, control.value] : others;
-    }
+      return withMember(view.cell.show ?? [], control);
+    case 'control':
+      return withMember(view.cell.controls ?? JSON.parse(control.closest('fieldset')?.dataset.offered ?? '[]'), control);
     default:
       return control.value;
   }

@@ -65,12 +65,21 @@ export const dataKeys = (cell) =>
   [...new Set([cell, ...(cell.fits ?? [])].flatMap(({ data }) => (data === undefined ? [] : [data])))];
 
 /**
+ * Lists the keys of the copies of points that a cell's steps hold.
+ * @param {Cell} cell
+ */
+export const savedKeys = (cell) => [...new Set((cell.steps ?? []).flatMap(({ sets }) => Object.values(sets ?? {})))];
+
+/** @type {(cell: Cell, control: string) => boolean} Whether a cell shows a control that has no choices. */
+export const offers = (cell, control) => cell.controls?.includes(control) ?? true;
+
+/**
  * Drops the points that no cell uses.
  * @param {Notebook} book
  * @returns {Notebook}
  */
 export function pruned(book) {
-  const used = new Set(book.cells.flatMap(dataKeys));
+  const used = new Set(book.cells.flatMap((cell) => [...dataKeys(cell), ...savedKeys(cell)]));
   return { ...book, data: Object.fromEntries(Object.entries(book.data).filter(([key]) => used.has(key))) };
 }
 

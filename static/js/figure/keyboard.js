@@ -1,6 +1,7 @@
 // Editing a figure without a pointer. The arrows move a cursor, or else the point or handle that N or P has reached.
 /** @import {CellView} from '../cell/cell_view.js' */
 /** @import {XY} from './frame.js' */
+import { offers } from '../core/document.js';
 import { viewAt } from '../page/views.js';
 import { announce, within } from '../page/page.js';
 import { Frame } from './frame.js';
@@ -160,7 +161,7 @@ function commands(view, frame) {
     n: () => visit(view, frame, 1),
     p: () => visit(view, frame, -1),
     enter: editable && (() => useTool(view, frame)),
-    o: !view.cell.hidden?.includes('outliers') && use('outlier'),
+    o: offers(view.cell, 'outliers') && use('outlier'),
     f: classCount(view) > 1 && use('flip'),
     delete: use('erase'),
     backspace: use('erase'),

@@ -2,6 +2,7 @@
 /** @import {CellView} from '../cell/cell_view.js' */
 /** @import {Frame, XY} from './frame.js' */
 /** @import {Manner} from '../core/document.js' */
+import { offers } from '../core/document.js';
 import { isSecondClick, isStrayClick, spendClick } from '../page/double_click.js';
 import { addPoints, erasePoints, flipClass, toggleOutlier } from './points.js';
 
@@ -13,7 +14,7 @@ const spray = { spacing: 10, spread: 11, pointsInPuff: 5 };
  * @param {CellView} view
  */
 export function toolOf({ cell, screen, slot }) {
-  if (cell.hidden?.includes('tools')) return 'none';
+  if (!offers(cell, 'tools')) return 'none';
   // A student who is asked for a regression's point sees no tools, so one chosen earlier must not linger.
   if (slot.dataset.asks === 'points' && cell.type === 'regression') return 'add';
   return screen.tool.split(':')[0] || 'add';

@@ -96,8 +96,8 @@ export async function learnLessonStarts() {
  * @param {Cell} start
  * @returns {Cell}
  */
-const rewound = ({ title, text, tasks, hidden, tab, activity }, start) =>
-  ({ ...start, title, text, tasks, hidden, tab, activity });
+const rewound = ({ title, text, tasks, controls, tab, activity }, start) =>
+  ({ ...start, title, text, tasks, controls, tab, activity });
 
 /**
  * @param {Data | undefined} data
