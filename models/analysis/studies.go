@@ -3,6 +3,7 @@ package analysis
 import (
 	"context"
 	"slices"
+	"strconv"
 
 	"marginalia/models"
 	"marginalia/models/notation"
@@ -99,3 +100,25 @@ func (e *Evaluation) Probe() float64 {
 	}
 	return notation.RoundWithin(e.View.X, Along(e.View.X, 0.5))
 }
+
+// ProbePoint returns where the worked prediction is made. The inputs that are not on show are as typed, or else at
+// their means.
+func (e *Evaluation) ProbePoint() models.Point {
+	at := e.Slice()(e.Probe())
+	for j := range e.Inputs() {
+		if value, typed := e.Cell.Study.ProbeInputs[probeKey(j)]; typed && j != e.Input {
+			at = at.WithInput(j, value)
+		}
+	}
+	return at
+}
+
+// ProbePath is where a cell keeps one input of ProbePoint.
+func (e *Evaluation) ProbePath(input int) string {
+	if input == e.Input {
+		return "cell.study.probe"
+	}
+	return "cell.study.probe_inputs." + probeKey(input)
+}
+
+func probeKey(input int) string { return "x" + strconv.Itoa(input+1) }

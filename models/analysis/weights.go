@@ -7,15 +7,21 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat/distuv"
 
 	"marginalia/models"
 	"marginalia/models/notation"
 )
 
-// Estimate is one coefficient in the data's units. Its Error is NaN where the fit had to fix it at 0.
+// Estimate is one coefficient in the data's units. What cannot be said of it is NaN: all but the value, where the fit
+// had to fix that at 0, and the test, where the fit is exact.
 type Estimate struct {
 	Name         string
 	Value, Error float64
+	// T is Value / Error, and P the chance of one as far from 0 if the true coefficient were 0.
+	T, P float64
+	// Low and High are the ends of its 95% interval.
+	Low, High float64
 }
 
 // Estimates lists a fit's intercept and weights with their standard errors, or is nil if it has none.
@@ -38,9 +44,18 @@ func (f *Fit) Estimates() (estimates []Estimate) {
 		}
 		estimates = append(estimates, Estimate{Name: name, Value: weight})
 	}
+	noise, freedom := f.Noise()
+	student := distuv.StudentsT{Sigma: 1, Nu: freedom}
+	reach, exact := student.Quantile(0.975), noise <= 1e-14*floats.Norm(f.Fitted, math.Inf(1))
 	for j := range estimates {
-		if estimates[j].Error = deviations[j]; deviations[j] == 0 && estimates[j].Value == 0 {
-			estimates[j].Error = math.NaN()
+		c := &estimates[j]
+		if c.Error = deviations[j]; c.Error == 0 && c.Value == 0 {
+			c.Error = math.NaN()
+		}
+		c.T, c.P, c.Low, c.High = math.NaN(), math.NaN(), c.Value-reach*c.Error, c.Value+reach*c.Error
+		if c.Error > 0 && !exact {
+			c.T = c.Value / c.Error
+			c.P = 2 * student.CDF(-math.Abs(c.T))
 		}
 	}
 	return estimates

@@ -2,6 +2,7 @@ package notebook
 
 import (
 	"errors"
+	"maps"
 	"math"
 	"regexp"
 	"slices"
@@ -203,6 +204,8 @@ func (c *Cell) normalizeStudy() error {
 		return invalid("The share of test points is between 0 and %g, not %g.", MaxTestShare, s.TestShare)
 	case s.Probe != nil && !within(models.MaxCoordinate, *s.Probe):
 		return invalid("The x to predict at must be within ±%s.", notation.Brief(models.MaxCoordinate))
+	case len(s.ProbeInputs) > models.MaxInputs || !within(models.MaxCoordinate, slices.Collect(maps.Values(s.ProbeInputs))...):
+		return invalid("A prediction takes up to %d inputs, within ±%s.", models.MaxInputs, notation.Brief(models.MaxCoordinate))
 	case s.ProbeY != nil && !within(models.MaxCoordinate, *s.ProbeY):
 		return invalid("The probe must be within ±%s.", notation.Brief(models.MaxCoordinate))
 	case s.Height != "" && !identifier.MatchString(s.Height):

@@ -176,6 +176,8 @@ type Study struct {
 	// Probe is the x of the worked prediction. With ProbeY, it is where a classifier's f is read.
 	Probe  *float64 `json:"probe,omitempty"`
 	ProbeY *float64 `json:"probe_y,omitempty"`
+	// ProbeInputs holds the worked prediction's inputs that are not on show, as x1, x2, …. One left out is at its mean.
+	ProbeInputs map[string]float64 `json:"probe_inputs,omitempty"`
 	// Height names what the Lift tab raises the points by, and Rise is how many per cent of its film have run.
 	Height string   `json:"height,omitempty"`
 	Rise   *float64 `json:"rise,omitempty"`

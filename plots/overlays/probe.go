@@ -49,7 +49,7 @@ var workedProbe = &Overlay{
 		}
 		p.Top = append(p.Top, func(f *chart.Frame) {
 			x := e.Probe()
-			y := p.Lead.Curve()(x)
+			y := p.Lead.Predict(e.ProbePoint())
 			chart.Post(x, canvas.Stroke(canvas.Purple, 1.2, 4, 4), "")(f)
 			value := notation.Number(y, 4)
 			if f.YAxis.Scale != notation.Plain {

@@ -191,6 +191,7 @@
  * @property {number} [budget]
  * @property {number} [probe]
  * @property {number} [probe_y]
+ * @property {Record<string, number>} [probe_inputs]
  * @property {string} [height]
  * @property {number} [rise]
  * @property {number} [threshold]

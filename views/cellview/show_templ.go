@@ -309,7 +309,7 @@ func overlayNotes(words overlays.Words) templ.Component {
 				return templ_7745c5c3_Err
 			}
 		}
-		templ_7745c5c3_Err = ui.Estimates(words.Estimates).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.Estimates(words.Estimates, false).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

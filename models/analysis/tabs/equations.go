@@ -149,7 +149,7 @@ func NewWorked(_ context.Context, e *analysis.Evaluation, _ analysis.Progress) (
 		}
 		return w, nil
 	}
-	w, at := &Worked{Design: newDesign(fit)}, e.Slice()(e.Probe())
+	w, at := &Worked{Design: newDesign(fit)}, e.ProbePoint()
 	p := &w.Prediction
 	*p = Prediction{X: e.Probe(), Primal: fit.Predict(at), Caution: e.Extrapolation(at)}
 	if w.W != nil {

@@ -26,6 +26,7 @@ export const fields = {
     "study.budget",
     "study.height",
     "study.probe",
+    "study.probe_inputs",
     "study.probe_y",
     "study.rise",
     "study.step",
