@@ -1,8 +1,11 @@
 package overlays
 
 import (
+	"slices"
+
 	"marginalia/models"
 	"marginalia/models/analysis"
+	"marginalia/models/notebook"
 )
 
 // A Need is something that a fit must have for an overlay.
@@ -32,3 +35,46 @@ var (
 		Met: func(_ *analysis.Evaluation, fit *analysis.Fit) bool { return fit != nil && fit.Form.Kernel.Straight },
 	}
 )
+
+// A Lack is a single change, with the overlays that it would bring.
+type Lack struct {
+	Need
+	Titles []string
+}
+
+// Offer words the change for a button.
+func (n Need) Offer() string {
+	if n.Model != "" {
+		return "Needs " + n.Words + ": add one"
+	}
+	return "Needs " + n.Words + ": switch to it"
+}
+
+// Lacking lists the changes that would add to a cell's Show menu, if its author lets them be made.
+func Lacking(e *analysis.Evaluation) (lacks []Lack) {
+	offered := Offered(e)
+	for _, o := range All {
+		need, lacking := o.Lacks(e)
+		if !lacking || o.Unasked != nil || slices.Contains(offered, o) || !e.Cell.Offers(o.Control()) || !need.allowed(e) {
+			continue
+		}
+		at := slices.IndexFunc(lacks, func(l Lack) bool { return l.Words == need.Words })
+		if at < 0 {
+			at, lacks = len(lacks), append(lacks, Lack{Need: need})
+		}
+		lacks[at].Titles = append(lacks[at].Titles, o.Title)
+	}
+	return lacks
+}
+
+func (n Need) allowed(e *analysis.Evaluation) bool {
+	if n.Model != "" {
+		return e.Cell.Offers("fits") && len(e.Fits) < notebook.MaxFits
+	}
+	for name := range n.Settings {
+		if !e.Cell.Offers(name) {
+			return false
+		}
+	}
+	return e.Focus != nil
+}

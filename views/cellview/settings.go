@@ -3,7 +3,6 @@ package cellview
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/a-h/templ"
 
@@ -32,8 +31,11 @@ func underPane(c analysis.Control) bool { return c.Alone && !c.Minor && c.Choice
 
 // MarginControls divides the controls of the fit in focus between the margin and "More".
 func MarginControls(e *analysis.Evaluation) (main, more []analysis.Control) {
-	for _, c := range offered(e, e.Focus) {
+	controls := offered(e, e.Focus)
+	for _, c := range controls {
+		endsSlider := slices.ContainsFunc(controls, func(other analysis.Control) bool { return other.Unless == c.Name })
 		switch {
+		case endsSlider:
 		case e.SideBySide() && underPane(c):
 		case isBalance(c) && e.Focus.Uneven():
 			main = append(main, c)
@@ -76,13 +78,27 @@ func choiceOptions(c analysis.Control) (options []ui.Option) {
 	return options
 }
 
-// voidText stands in for a control that a switch has overruled.
-func voidText(fit *analysis.Fit, c analysis.Control) (bold, rest string) {
-	overruling, _ := fit.Form.Parameter(c.Unless)
-	return overruling.Label + ".", strings.TrimSuffix(
-		overruling.Help,
-		".",
-	) + ", so there is no " + notation.Symbol(
-		c.Parameter,
-	) + " to choose."
+// usualKernels is how many kernels have a button of their own.
+const usualKernels = 3
+
+// sliderOf returns a setting's slider, with the kernel's width beside γ, and at its end any switch that overrules it.
+func sliderOf(e *analysis.Evaluation, fit *analysis.Fit, id string, c analysis.Control) ui.Slider {
+	s := ui.ControlSlider(e, id, c)
+	if width := fit.Form.Kernel.Width; c.Name == "gamma" && width != nil && fit.OK() {
+		s.Note = "σ = " + notation.Number(width(fit.Params), 3)
+		s.NoteHelp = "The kernel’s width: about how far one point’s influence reaches."
+	}
+	if p, has := fit.Form.Parameter(c.Unless); has {
+		end := e.Control(fit, p)
+		s.End = &ui.SliderEnd{Parameter: p, Path: end.Path, On: c.Void, Offered: e.Cell.Offers(p.Name)}
+	}
+	return s
+}
+
+func isAmong(c analysis.Control, controls []analysis.Control) bool {
+	return slices.ContainsFunc(controls, func(other analysis.Control) bool { return other.Name == c.Name })
+}
+
+func hasOutliers(e *analysis.Evaluation) bool {
+	return e.Data.Outliers() > 0 || slices.ContainsFunc(e.Fits, func(f *analysis.Fit) bool { return f.Data.Outliers() > 0 })
 }

@@ -1,4 +1,4 @@
-// Package tabview declares the tabs under a figure, and renders their controls and words, one file a tab.
+// Package tabview declares the tabs of a figure, and renders their controls and words, one file a tab.
 package tabview
 
 import (

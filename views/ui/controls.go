@@ -33,6 +33,34 @@ type Slider struct {
 	FromZero bool
 	// Tag qualifies the label.
 	Tag string
+	// Note is a number that follows from the value, and NoteHelp says what it is.
+	Note, NoteHelp string
+	// End, if not nil, lies beyond the highest value.
+	End *SliderEnd
+}
+
+// SliderEnd is a switch that stands for an infinite value, as the hard margin does for C.
+type SliderEnd struct {
+	models.Parameter
+	Path string
+	// Offered lets the reader switch it.
+	On, Offered bool
+}
+
+// endRoom is the share of a logarithmic slider's length that is added for its end.
+const endRoom = 0.04
+
+func (s Slider) atEnd() bool { return s.End != nil && s.End.On }
+
+func (s Slider) reachesEnd() bool { return s.End != nil && s.End.Offered }
+
+// lastStop is the slider's highest position.
+func (s Slider) lastStop() string {
+	if !s.reachesEnd() {
+		return s.position(s.SliderMax)
+	}
+	const leastRoom = 0.1 // two steps, so that one stop is left for the highest value
+	return Exact(math.Log10(s.SliderMax) + max(leastRoom, endRoom*math.Log10(s.SliderMax/s.SliderMin)))
 }
 
 // Bind makes a control set the value at a path.
@@ -84,7 +112,7 @@ func (s Slider) step() string {
 }
 
 func (s Slider) text() string {
-	if s.Automatic {
+	if s.Automatic || s.atEnd() {
 		return ""
 	}
 	return notation.Number(s.Value, cmp.Or(s.Digits, 6))

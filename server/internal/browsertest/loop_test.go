@@ -181,7 +181,7 @@ func TestWheelScrollsThePageAndZoomIsDeliberate(t *testing.T) {
 	b.near("a point after panning", b.middles(mark(line, 4))[0], frame.pixel(5, 5.2).plus(60, 30))
 	equal(t, "the points after panning", b.points("line"), ramp().Points)
 
-	b.click(line+action("zoom-in"), line+action("zoom-in"), line+"button|Fit to data")
+	b.click(showMenu(line), line+action("zoom-in"), line+action("zoom-in"), line+"button|Fit to data", showMenu(line))
 	b.matchesAPI("line", "ols", models.Params{})
 }
 

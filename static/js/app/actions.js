@@ -73,6 +73,7 @@ const cellActions = {
     const now = Math.min(view.cell.study?.step ?? 0, Number(last));
     view.set({ 'cell.study.step': clamp(now + Number(by), 0, Number(last)) });
   },
+  'close-tab': (view) => view.panel.close(),
   'cancel-panel': (view) => view.panel.cancel(),
   'repeat-panel': (view) => view.redraw(),
   'export-figure': (view, { dataset }) => exportFigure(view, dataset.figureName ?? '', dataset.format ?? ''),

@@ -210,6 +210,15 @@ export class CellView {
     /** @type {HTMLElement | null} */ (this.slot.querySelector(selector))?.focus({ preventScroll: true });
   }
 
+  /**
+   * Focuses a part that has just appeared, and scrolls as little as brings it into sight.
+   * @param {string} selector
+   */
+  show(selector) {
+    this.focus(selector);
+    this.slot.querySelector(selector)?.scrollIntoView({ block: 'nearest' });
+  }
+
   /** @param {boolean} live */
   setLive(live) {
     this.live = live;

@@ -1,6 +1,7 @@
 // Acts on what the server's controls say in their attributes:
 //   data-bind="path"  sets the value at a path of the cell, read as data-as says
 //   data-edit="name"  has the server make the change, about data-name, with the value, data-to or data-settings
+//   data-end="path"   names a switch that is on while a slider stands beyond its highest number
 //   data-quiet        makes the change no step of undo
 //   data-set='{…}'    sets several paths on a click; with data-focus="path", that path's field then gets the focus
 //   data-pick-x, -y   set a path to the place clicked on an axis: a logarithmic one, unless data-linear
@@ -16,7 +17,7 @@ import { aim, aimAt, hold, missed, release, watchAim } from '../page/aim.js';
 import { fitAt, viewAt } from '../page/views.js';
 import { watchFilms } from './film.js';
 import { overwritesEdits } from '../core/lists.js';
-import { fromLogarithm, slidNumber, typedNumber, typedOnScale } from './numbers.js';
+import { fromLogarithm, isAtEnd, slidNumber, typedNumber, typedOnScale } from './numbers.js';
 
 /** @type {WeakMap<Element, object>} One use of a control, from taking hold to letting go, is one step of undo. */
 const gestures = new WeakMap();
@@ -70,13 +71,15 @@ function sendEdit(view, control, to, manner) {
  * @param {Manner} manner
  */
 function apply(view, control, manner) {
-  const { bind = '', edit } = control.dataset;
+  const { bind = '', edit, end } = control.dataset;
   const value = valueOf(control, view);
   control.removeAttribute('aria-invalid');
   if (edit) return sendEdit(view, control, value, manner);
   const path = aimAt(view, control, bind);
   if (!path) return;
-  const accepted = view.set({ [path]: value, ...followTyped(view, path, value) }, manner);
+  const endPath = end && aimAt(view, control, end);
+  const ending = endPath ? { [endPath]: isAtEnd(control) } : {};
+  const accepted = view.set({ [path]: value, ...ending, ...followTyped(view, path, value) }, manner);
   // Even if nothing changed, a box must go on to show the value in use, and not what was typed.
   if (!accepted || (isTextField(control) && !manner.gesture)) view.redraw();
 }
@@ -205,7 +208,7 @@ function guessed(event) {
   const [view, form] = [viewAt(event), within(event, '[data-guess]')];
   if (!view || !(form instanceof HTMLFormElement)) return;
   event.preventDefault();
-  view.whenSettled = () => view.focus('.answer');
+  view.whenSettled = () => view.show('.answer');
   view.set({ 'cell.guess': new FormData(form).get('guess'), 'cell.draft': null });
 }
 

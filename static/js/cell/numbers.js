@@ -58,13 +58,21 @@ function logarithmicNumber(range) {
 }
 
 /**
+ * Whether a control stands beyond its highest number, at the switch that its data-end names.
+ * @param {HTMLInputElement} control
+ */
+export function isAtEnd({ type, valueAsNumber, step, dataset: { end, high } }) {
+  return !!end && type === 'range' && valueAsNumber > Math.log10(Number(high)) + Number(step) - samePosition;
+}
+
+/**
  * Reads a slider, and shows its value in the box beside it.
  * @param {HTMLInputElement} range
  */
 export function slidNumber(range) {
   const value = range.dataset.log === undefined ? range.valueAsNumber : logarithmicNumber(range);
   const box = range.parentElement?.querySelector('input');
-  if (box && box !== range) box.value = brief(value);
+  if (box && box !== range) box.value = isAtEnd(range) ? '∞' : brief(value);
   return value;
 }
 

@@ -1,4 +1,4 @@
-// The open tab under a figure. It has requests of its own, so that it never holds up the figure.
+// A figure's open tab. It has requests of its own, so that it never holds up the figure.
 /** @import {CellView} from './cell_view.js' */
 /** @import {Subject} from '../core/channel.js' */
 import { Channel } from '../core/channel.js';
@@ -55,6 +55,13 @@ export class PanelView {
   toggle(tab) {
     this.#opening = tab !== this.view.cell.tab;
     this.view.set({ 'cell.tab': this.#opening ? tab : null }, { quiet: true });
+  }
+
+  close() {
+    const { view } = this;
+    const button = `[data-tab="${view.cell.tab}"]`;
+    view.whenSettled = () => view.focus(button);
+    view.set({ 'cell.tab': null }, { quiet: true });
   }
 
   refresh() {
@@ -137,19 +144,23 @@ export class PanelView {
     this.#opening = false;
   }
 
-  /** Scrolls until the tab's start is in sight, but no further than keeps the figure there too. */
+  /** Brings the start of a tab that has just been opened into sight, with its figure. */
   #reveal() {
     const [panel, top] = [this.#body?.parentElement, this.view.slot.querySelector('.top')];
     if (!panel || !top || !this.#opening || this.view.live || panel.closest('.presenting')) return;
-    const bar = document.querySelector('.bar')?.getBoundingClientRect().bottom ?? 0;
+    const bar = Math.max(0, document.querySelector('.bar')?.getBoundingClientRect().bottom ?? 0);
     const { top: start, bottom } = panel.getBoundingClientRect();
-    // On a phone the figure sticks by itself, and the tabs come to stand under it.
-    const sticks = getComputedStyle(top).display === 'contents';
-    const most = sticks ? start - 0.55 * innerHeight : top.getBoundingClientRect().top - bar;
-    // After a long tab was scrolled through, the next would begin behind the figure.
-    const hidden = sticks ? 0 : top.getBoundingClientRect().bottom - start;
-    if (hidden > 1) scrollBy(0, -hidden);
-    else scrollSmoothly(Math.min(bottom + 8 - innerHeight, most));
+    const toFigure = top.getBoundingClientRect().top - bar - 8;
+    if (getComputedStyle(top).display === 'contents') {
+      // On a phone the figure sticks by itself, and the tabs come to stand under it.
+      scrollSmoothly(Math.min(bottom + 8 - innerHeight, start - 0.7 * innerHeight));
+    } else if (getComputedStyle(top).display !== 'grid') {
+      scrollSmoothly(Math.min(bottom + 8 - innerHeight, start - 0.5 * innerHeight));
+    } else if (toFigure < -8) {
+      scrollBy(0, toFigure);
+    } else {
+      scrollSmoothly(Math.min(top.getBoundingClientRect().bottom + 8 - innerHeight, toFigure));
+    }
   }
 
   #markBusy() {

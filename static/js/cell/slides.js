@@ -51,15 +51,13 @@ function offerAnswer(question, slot) {
 
 /** Keeps the slots' classes in step with the notebook. */
 export function showSlides() {
-  const all = slides();
-  document.querySelector('main:not([data-embed])')
-    ?.classList.toggle('one-slide', all.length === 1 && all[0].length > 1);
-  for (const slide of all) {
+  for (const slide of slides()) {
     slide.forEach((cell, i) => {
       const slot = views.get(cell.id)?.slot;
       if (!slot) return;
       slot.classList.toggle('beside', i < slide.length - 1);
       slot.classList.toggle('with-words', i > 0 && i === slide.length - 1);
+      slot.classList.toggle('wide', slide.length > 1 && !!slide.at(-1)?.tab);
       resizes[slide.length > 1 ? 'observe' : 'unobserve'](slot);
       offerAnswer(cell, slot);
     });
@@ -74,6 +72,6 @@ export function toggleBeside(view) {
 
 /** @param {CellView} view */
 export function showAnswer(view) {
-  view.whenSettled = () => view.focus('.answer');
+  view.whenSettled = () => view.show('.answer');
   view.set({ 'cell.revealed': true });
 }
