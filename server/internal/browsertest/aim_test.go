@@ -67,6 +67,7 @@ func TestDoubleTapTakesOneItem(t *testing.T) {
 
 func TestButtonsToClickFastCountEveryClick(t *testing.T) {
 	b := serve(t).open(bookOf(lineCell))
+	b.click(showMenu(line))
 	b.doubleClick(line + action("zoom-in"))
 	span := b.axes(line).Span
 	equal(t, "the width after zooming twice", fmt.Sprintf("%.2f", span[1]-span[0]), "6.40")

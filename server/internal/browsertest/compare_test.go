@@ -23,7 +23,7 @@ const (
 func addFit(cell string) string { return cell + "summary|Add a fit" }
 
 func owns(cell, parameter string) string {
-	return cell + ".ownership [data-name=" + parameter + "]"
+	return cell + "[data-edit=own][data-name=" + parameter + "]"
 }
 
 // fitRow and paneOf find a fit by its style, which counts from 1 in the order of adding.
@@ -142,6 +142,7 @@ func TestAddFocusAndRemoveFits(t *testing.T) {
 	b.click(fitRow(line, 2))
 	equal(t, "the first ridge's λ", b.value(box(line, "lambda")), "1")
 	b.click(fitRow(line, 1))
+	b.hover(b.reach(line + ".fits .focused"))
 	b.doubleClick(line + removeFit) // the next fit's button comes to stand in the same place
 	expect("after a double click on Remove", []int{2, 3, 4}, 2)
 

@@ -18,7 +18,7 @@ const usePoints = "#import [data-outcome]"
 
 func (b *tab) slope(fit string) float64 {
 	b.t.Helper()
-	row := strings.NewReplacer("−", "-", "\u00a0", "").Replace(b.text(line + "[data-row=" + fit + "]"))
+	row := strings.NewReplacer("−", "-", "\u00a0", "").Replace(b.text(line + "[data-equation=" + fit + "]"))
 	term := regexp.MustCompile(`([-+][\d.]+)x`).FindStringSubmatch(row)
 	if term == nil {
 		b.t.Fatalf("there is no slope in %q", row)

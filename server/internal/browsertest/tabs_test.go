@@ -155,6 +155,7 @@ func TestFitWithItsOwnKernelStaysAndFollowsThePoints(t *testing.T) {
 	b.click(fitRow(line, 2))
 	b.see(kernel(line, "linear") + ":checked")
 	equal(t, "its λ", b.value(box(line, "lambda")), "80")
+	b.hover(b.reach(line + ".fits .focused"))
 	b.click(line + removeFit)
 	equal(t, "its lines", b.count("[data-fit=ridge]"), 0)
 }
