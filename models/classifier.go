@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"marginalia/models/budget"
 	"marginalia/models/internal/words"
 )
 
@@ -147,7 +148,7 @@ func shareOfTime(ctx context.Context, fits int) (context.Context, context.Cancel
 	if !limited {
 		return context.WithCancel(ctx)
 	}
-	return context.WithTimeout(ctx, time.Until(deadline)/time.Duration(fits+1)*2)
+	return budget.WithTimeout(ctx, time.Until(deadline)/time.Duration(fits+1)*2)
 }
 
 // newPart returns one unfitted machine, with each input point's side in it. It keeps the whole

@@ -18,6 +18,7 @@ import (
 	"errors"
 	"time"
 
+	"marginalia/models/budget"
 	"marginalia/models/internal/refusal"
 )
 
@@ -67,15 +68,15 @@ func Fit(ctx context.Context, req Request) (*Result, error) {
 	if errors.Is(ctx.Err(), context.Canceled) {
 		return nil, ctx.Err()
 	}
-	budget, release := context.WithTimeout(ctx, timeBudget-evaluationTime(req, r.sample))
+	limited, release := budget.WithTimeout(ctx, timeBudget-evaluationTime(req, r.sample))
 	defer release()
-	if err = r.spec.Fit(budget, r); err == nil {
+	if err = r.spec.Fit(limited, r); err == nil {
 		r.predict(ctx, req.Predict)
 		if r.spec.Has(OffersTube) {
 			r.warnOfTubeDefaults(req.Params)
 		}
 		if req.Interval != 0 {
-			r.reportIntervals(budget, req)
+			r.reportIntervals(limited, req)
 		}
 	}
 	switch {

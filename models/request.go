@@ -3,15 +3,14 @@ package models
 import (
 	"bytes"
 	"cmp"
-	stdjson "encoding/json"
+	"encoding/json"
 	"errors"
 	"math"
 	"slices"
 	"strconv"
 	"strings"
 
-	"github.com/goccy/go-json"
-
+	"marginalia/models/fastjson"
 	"marginalia/models/internal/words"
 )
 
@@ -61,11 +60,11 @@ func ParseRequest(body []byte) (Request, error) {
 			"The request holds too many points: the limit is %d. Fit a sample of them.", MaxPoints)
 	}
 	var wire wireRequest
-	fast := json.NewDecoder(bytes.NewReader(body))
+	fast := fastjson.NewDecoder(bytes.NewReader(body))
 	fast.DisallowUnknownFields()
 	// The fast decoder halves BenchmarkParseRequest, which is about 5% of the server's BenchmarkFigure.
 	// It is lax about syntax and vague about causes, so the standard one judges both.
-	if !stdjson.Valid(body) || fast.Decode(&wire) != nil {
+	if !json.Valid(body) || fast.Decode(&wire) != nil {
 		return Request{}, explainJSON(body)
 	}
 	points, err := readPoints("points", wire.Points, true)
@@ -89,14 +88,14 @@ func ParseRequest(body []byte) (Request, error) {
 }
 
 func explainJSON(body []byte) error {
-	var syntax *stdjson.SyntaxError
-	if errors.As(stdjson.Unmarshal(body, new(struct{})), &syntax) {
+	var syntax *json.SyntaxError
+	if errors.As(json.Unmarshal(body, new(struct{})), &syntax) {
 		return Errorf(CodeInvalid, "The request is not valid JSON: %v, at byte %d.", syntax, syntax.Offset)
 	}
-	decoder := stdjson.NewDecoder(bytes.NewReader(body))
+	decoder := json.NewDecoder(bytes.NewReader(body))
 	decoder.DisallowUnknownFields()
 	err := decoder.Decode(new(wireRequest))
-	var mismatch *stdjson.UnmarshalTypeError
+	var mismatch *json.UnmarshalTypeError
 	switch {
 	case err == nil:
 		return Errorf(CodeInvalid, "The request could not be read as JSON.")

@@ -15,6 +15,7 @@ import (
 	"gonum.org/v1/plot/vg/vgpdf"
 
 	"marginalia/models"
+	"marginalia/models/heavy"
 	"marginalia/plots/internal/canvas"
 )
 
@@ -100,14 +101,18 @@ func (f Figure) Encode(format string) ([]byte, error) {
 	if _, err := MediaType(format); err != nil {
 		return nil, err
 	}
+	if format == "svg" {
+		return f.svg(bytes.NewBuffer(make([]byte, 0, 32<<10)), true), nil
+	}
+	if heavy.Absent {
+		return nil, heavy.Refuse()
+	}
 	size := f.area().Max
 	var file interface {
 		vg.Canvas
 		io.WriterTo
 	}
 	switch format {
-	case "svg":
-		return f.svg(bytes.NewBuffer(make([]byte, 0, 32<<10)), true), nil
 	case "png":
 		file = vgimg.PngCanvas{Canvas: vgimg.NewWith(vgimg.UseWH(size.X, size.Y), vgimg.UseDPI(144))}
 	default:

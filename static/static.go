@@ -13,6 +13,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"marginalia/models/heavy"
 )
 
 //go:generate go run ./internal/jstypes
@@ -36,6 +38,9 @@ var SharedScripts = sync.OnceValue(func() []string {
 
 // Files returns every file by its path. Callers must not change it.
 var Files = sync.OnceValue(func() map[string][]byte {
+	if heavy.Absent {
+		panic(heavy.Refuse()) // the request ends here, and goes to the whole engine
+	}
 	files := map[string][]byte{}
 	// An embedded tree can always be read.
 	_ = fs.WalkDir(embedded, ".", func(name string, entry fs.DirEntry, _ error) error {

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"marginalia/models"
+	"marginalia/models/budget"
 	"marginalia/models/notebook"
 )
 
@@ -53,7 +54,7 @@ func (hints Hints) Evaluate(ctx context.Context, cell notebook.Cell, sets notebo
 	if err != nil || !cell.HasFigure() {
 		return e, err
 	}
-	ctx, cancel := context.WithTimeout(ctx, TimeBudget)
+	ctx, cancel := budget.WithTimeout(ctx, TimeBudget)
 	defer cancel()
 	if err := e.runFits(ctx, hints); err != nil {
 		return nil, err
@@ -178,7 +179,7 @@ type Progress func(done, total int)
 
 // Compute runs one tab's work within TimeBudget. A refusal or a time-out comes back as an Obstacle, not as an error.
 func Compute[T any](ctx context.Context, work func(context.Context) (T, error)) (T, *Obstacle, error) {
-	ctx, cancel := context.WithTimeout(ctx, TimeBudget)
+	ctx, cancel := budget.WithTimeout(ctx, TimeBudget)
 	defer cancel()
 	numbers, err := work(ctx)
 	if err == nil {

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"marginalia/models"
+	"marginalia/models/budget"
 	"marginalia/models/dataset"
 	"marginalia/models/notebook"
 )
@@ -12,7 +13,7 @@ import (
 // EvaluateRequest fits an API request as a cell would, with that fit in focus. Any other regression comes with OLS,
 // for comparison. The names, if any, label the axes.
 func EvaluateRequest(ctx context.Context, request models.Request, names dataset.Set) (*Evaluation, error) {
-	ctx, cancel := context.WithTimeout(ctx, TimeBudget)
+	ctx, cancel := budget.WithTimeout(ctx, TimeBudget)
 	defer cancel()
 	if err := drawable(request); err != nil {
 		return nil, err

@@ -8,6 +8,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"marginalia/models"
+	"marginalia/models/budget"
 )
 
 const (
@@ -61,7 +62,7 @@ func BiasVariance(
 	if err != nil {
 		return nil, err
 	}
-	ctx, cancel := context.WithTimeout(ctx, timeBudget)
+	ctx, cancel := budget.WithTimeout(ctx, timeBudget)
 	defer cancel()
 	if _, err := fitInFull(ctx, r.Request); err != nil && !dependsOnValue(ctx, err) {
 		return nil, outOfTime(ctx, err)

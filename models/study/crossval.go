@@ -11,6 +11,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"marginalia/models"
+	"marginalia/models/budget"
 )
 
 // timeBudget bounds a study of many fits.
@@ -62,7 +63,7 @@ func CrossValidate(ctx context.Context, cv CrossValidation, progress func(done, 
 	if err != nil {
 		return nil, err
 	}
-	ctx, cancel := context.WithTimeout(ctx, timeBudget)
+	ctx, cancel := budget.WithTimeout(ctx, timeBudget)
 	defer cancel()
 	run := &validation{CrossValidation: cv, varied: varied, progress: progress}
 	run.scores = &Scores{Parameter: varied.Name, Warnings: []models.Warning{}}

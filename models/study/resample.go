@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"marginalia/models"
+	"marginalia/models/budget"
 )
 
 // Limits on the number of samples.
@@ -55,7 +56,7 @@ func Resample(ctx context.Context, r Resampling) (*Resampled, error) {
 	if err := r.resolve(defaultSamples); err != nil {
 		return nil, err
 	}
-	ctx, cancel := context.WithTimeout(ctx, timeBudget)
+	ctx, cancel := budget.WithTimeout(ctx, timeBudget)
 	defer cancel()
 	resampled := &Resampled{}
 	var warnings tally

@@ -8,6 +8,7 @@ import (
 
 	"marginalia/models"
 	"marginalia/models/analysis"
+	"marginalia/models/budget"
 )
 
 // workTime is shared by all overlays. It is short, since the figure waits for it.
@@ -49,7 +50,7 @@ func (w *Work[T]) result(ctx context.Context, e *analysis.Evaluation, fit *analy
 func init() { analysis.Finish = compute }
 
 func compute(ctx context.Context, e *analysis.Evaluation) (err error) {
-	ctx, cancel := context.WithTimeout(ctx, workTime)
+	ctx, cancel := budget.WithTimeout(ctx, workTime)
 	defer cancel()
 	// The quick bands stand after the slow samples in the menu, and must not be left without time.
 	on := switchedOn(e)

@@ -9,6 +9,7 @@ import (
 
 	"marginalia/models"
 	"marginalia/models/analysis"
+	"marginalia/models/budget"
 	"marginalia/models/notation"
 	"marginalia/models/notebook"
 )
@@ -65,7 +66,7 @@ func gatherSamples(
 	if err != nil {
 		return nil, err
 	}
-	ctx, cancel := context.WithTimeout(ctx, analysis.TimeBudget)
+	ctx, cancel := budget.WithTimeout(ctx, analysis.TimeBudget)
 	defer cancel()
 	for _, seed := range given.Seeds {
 		sample, err := AnotherSample(c.Cell, c.Sets, seed)

@@ -12,6 +12,7 @@ import (
 
 	"marginalia/models"
 	"marginalia/models/analysis"
+	"marginalia/models/budget"
 	"marginalia/models/dataset"
 	"marginalia/models/notation"
 	"marginalia/models/notebook"
@@ -49,7 +50,7 @@ func (d *Edited) tune(ctx context.Context, only ...int) error {
 	if only == nil {
 		d.tuneShared(e)
 	}
-	ctx, cancel := context.WithTimeout(ctx, trialTime)
+	ctx, cancel := budget.WithTimeout(ctx, trialTime)
 	defer cancel()
 	// The fit in focus comes first, and chooses γ for those that share it.
 	gammaFree := only == nil

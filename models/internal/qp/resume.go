@@ -3,6 +3,8 @@ package qp
 import (
 	"context"
 	"time"
+
+	"marginalia/models/budget"
 )
 
 const (
@@ -17,7 +19,7 @@ const (
 func Resume(ctx context.Context, p Problem, guess []float64) (Solution, bool) {
 	if deadline, limited := ctx.Deadline(); limited {
 		var release context.CancelFunc
-		ctx, release = context.WithTimeout(ctx, time.Until(deadline)/resumedShare)
+		ctx, release = budget.WithTimeout(ctx, time.Until(deadline)/resumedShare)
 		defer release()
 	}
 	start := solver{Problem: p, beta: make([]float64, len(guess))}

@@ -7,10 +7,10 @@ import (
 	"net/http"
 	"strings"
 
-	"golang.org/x/text/encoding/htmlindex"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"marginalia/models/heavy"
 	"marginalia/models/internal/spelling"
 )
 
@@ -22,6 +22,9 @@ const encodingAdvice = "Choose the file's encoding, such as windows-1252, or sav
 func openTable(ctx context.Context, file []byte, opts Options, imp *Import) (*grid, error) {
 	switch {
 	case isArchive(file):
+		if heavy.Absent {
+			return nil, heavy.Refuse()
+		}
 		return workbookTable(ctx, file, opts, imp)
 	case bytes.HasPrefix(file, []byte("\xd0\xcf\x11\xe0")):
 		return nil, invalid("This is an old .xls workbook, or an Office file with a password. " +
@@ -51,7 +54,7 @@ func openTable(ctx context.Context, file []byte, opts Options, imp *Import) (*gr
 }
 
 func decode(file []byte, label string) (string, error) {
-	encoding, err := htmlindex.Get(label)
+	encoding, err := findEncoding(label)
 	if err != nil {
 		return "", invalid("There is no encoding %s. Give a label such as utf-8, windows-1252 or shift_jis.",
 			quote(label))

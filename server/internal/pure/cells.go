@@ -7,12 +7,12 @@ import (
 	"net/http"
 	"time"
 
-	fastjson "github.com/goccy/go-json"
 	"github.com/labstack/echo/v4"
 
 	"marginalia/models/analysis"
 	"marginalia/models/analysis/columns"
 	"marginalia/models/analysis/edit"
+	"marginalia/models/fastjson"
 	"marginalia/models/notebook"
 	"marginalia/server/internal/web"
 	"marginalia/views/tabview"

@@ -1,12 +1,12 @@
 package pure
 
 import (
-	"context"
 	"net/http"
 	"time"
 
 	"github.com/labstack/echo/v4"
 
+	"marginalia/models/budget"
 	"marginalia/models/notebook"
 	"marginalia/server/internal/web"
 	"marginalia/views"
@@ -20,7 +20,7 @@ func exportHTML(j *web.Job) error {
 	if err != nil {
 		return err
 	}
-	ctx, cancel := context.WithTimeout(j.Ctx, exportTime)
+	ctx, cancel := budget.WithTimeout(j.Ctx, exportTime)
 	defer cancel()
 	page, err := views.ExportHTML(ctx, n)
 	if err != nil {

@@ -16,6 +16,7 @@ import (
 	"marginalia/models"
 	"marginalia/models/analysis"
 	"marginalia/models/analysis/edit"
+	"marginalia/models/budget"
 	"marginalia/models/notebook"
 	"marginalia/models/table/reader"
 	"marginalia/server/internal/web"
@@ -46,7 +47,7 @@ func readTable(j *web.Job, options reader.Options) (*reader.Import, error) {
 			return nil, err
 		}
 	}
-	ctx, cancel := context.WithTimeout(j.Ctx, importTime)
+	ctx, cancel := budget.WithTimeout(j.Ctx, importTime)
 	defer cancel()
 	table, err := reader.Read(ctx, j.Body, options)
 	if errors.Is(err, context.DeadlineExceeded) {

@@ -9,10 +9,10 @@ import (
 	"strconv"
 
 	"github.com/a-h/templ"
-	"github.com/goccy/go-json"
 	"github.com/labstack/echo/v4"
 
 	"marginalia/models/analysis"
+	"marginalia/models/fastjson"
 	"marginalia/server/internal/web"
 	"marginalia/views/cellview"
 	"marginalia/views/ui"
@@ -34,7 +34,7 @@ const (
 
 // readMemo takes a damaged memo for none. A cell at rest depends on the notebook alone, and so takes no hints.
 func readMemo(text string, live bool) (m memo) {
-	if len(text) > maxMemo || json.Unmarshal([]byte(text), &m) != nil {
+	if len(text) > maxMemo || fastjson.Unmarshal([]byte(text), &m) != nil {
 		return memo{}
 	}
 	if !live {
@@ -55,7 +55,7 @@ func sendCell(j *web.Job, e *analysis.Evaluation, screen ui.Screen, last memo) e
 	if screen.Live {
 		next.Hints = e.Hints(mostHints)
 	}
-	text, err := json.Marshal(next)
+	text, err := fastjson.Marshal(next)
 	if err != nil {
 		return err
 	}

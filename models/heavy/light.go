@@ -1,0 +1,6 @@
+//go:build light
+
+package heavy
+
+// Absent is true in the light engine alone.
+const Absent = true
