@@ -19,19 +19,8 @@ const maxExportSize = 64 << 20
 // ExportHTML returns a notebook, with its figures and open tabs, as one self-contained page.
 func ExportHTML(ctx context.Context, n *notebook.Notebook) ([]byte, error) {
 	var cells, page bytes.Buffer
-	parts := slideParts(n)
-	for _, cell := range n.Cells {
-		e, err := analysis.Evaluate(ctx, cell, n.Data)
-		if err != nil {
-			return nil, err
-		}
-		var panel *tabview.Panel
-		if cell.HasFigure() && cell.Tab != "" {
-			if panel, err = tabview.Open(ctx, e, cell.Tab, nil); err != nil {
-				return nil, err
-			}
-		}
-		if err := exportedCell(e, panel, parts[cell.ID]).Render(ctx, &cells); err != nil {
+	for _, slide := range n.Slides() {
+		if err := exportSlide(ctx, n, slide, &cells); err != nil {
 			return nil, err
 		}
 		if cells.Len() > maxExportSize {
@@ -41,4 +30,25 @@ func ExportHTML(ctx context.Context, n *notebook.Notebook) ([]byte, error) {
 	}
 	err := exportedPage(n).Render(templ.WithChildren(ctx, templ.Raw(cells.String())), &page)
 	return page.Bytes(), err
+}
+
+func exportSlide(ctx context.Context, n *notebook.Notebook, slide []notebook.Cell, out *bytes.Buffer) error {
+	evaluated, err := analysis.EvaluateSlide(ctx, slide, n.Data)
+	if err != nil {
+		return err
+	}
+	for i, e := range evaluated {
+		var panel *tabview.Panel
+		if e.Cell.HasFigure() && e.Cell.Tab != "" {
+			if panel, err = tabview.Open(ctx, e, e.Cell.Tab, nil); err != nil {
+				return err
+			}
+		}
+		part, screen := placeOn(slide, i, evaluated[len(slide)-1])
+		screen.Static = true
+		if err := exportedCell(e, panel, part, screen).Render(ctx, out); err != nil {
+			return err
+		}
+	}
+	return nil
 }

@@ -151,7 +151,7 @@ func exportedPage(n *notebook.Notebook) templ.Component {
 }
 
 // exportedCell renders a cell without its controls, and its open tab if the panel is not nil.
-func exportedCell(e *analysis.Evaluation, panel *tabview.Panel, slidePart string) templ.Component {
+func exportedCell(e *analysis.Evaluation, panel *tabview.Panel, slidePart string, screen ui.Screen) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -168,7 +168,6 @@ func exportedCell(e *analysis.Evaluation, panel *tabview.Panel, slidePart string
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		screen := ui.Screen{Static: true, Beside: slidePart == withWords}
 		{
 			templ_7745c5c3_ElementWriter := templ_7745c5c3_Buffer
 			templ_7745c5c3_Buffer := templ.GetBuffer()

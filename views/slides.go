@@ -1,21 +1,19 @@
 package views
 
-import "marginalia/models/notebook"
-
-// The classes by which static/css/4-slide.css sets words beside their figure.
-const (
-	beside    = "beside"
-	withWords = "with-words"
+import (
+	"marginalia/models/analysis"
+	"marginalia/models/notebook"
+	"marginalia/views/ui"
 )
 
-// slideParts gives one of those classes, by id, to each cell that does not stand alone.
-func slideParts(n *notebook.Notebook) map[string]string {
-	parts := map[string]string{}
-	for _, slide := range n.Slides() {
-		last := len(slide) - 1
-		for _, words := range slide[:last] {
-			parts[words.ID], parts[slide[last].ID] = beside, withWords
-		}
+// placeOn returns how cell i of a slide is drawn, and the class by which static/css/4-slide.css sets words beside
+// their figure. The slide's last cell is given with its numbers.
+func placeOn(slide []notebook.Cell, i int, last *analysis.Evaluation) (class string, screen ui.Screen) {
+	switch {
+	case len(slide) == 1:
+		return "", ui.Screen{}
+	case i < len(slide)-1:
+		return "beside", ui.Screen{Figured: last}
 	}
-	return parts
+	return "with-words", ui.Screen{Beside: true}
 }

@@ -39,8 +39,11 @@ type Evaluation struct {
 	UsualStrength float64
 	// Solved has an entry for each of the cell's tasks.
 	Solved []TaskState
+	// Readings has the live numbers of the cell's own words, and any others that have been read.
+	Readings map[notebook.Mention]Reading
 
-	samples map[string]*Sample
+	samples  map[string]*Sample
+	measures map[measureOfFit]*float64
 }
 
 // Evaluate fits a cell. Data that cannot be fitted is no error: see Fit.Problem.
@@ -62,7 +65,9 @@ func (hints Hints) Evaluate(ctx context.Context, cell notebook.Cell, sets notebo
 	if e.Focus != nil {
 		e.Sample = e.Focus.Sample // running may have narrowed it to one machine's
 	}
-	steps := []func(context.Context) error{e.addGhost, e.scoreHandMarks, e.noticeFlattening, e.checkTasks}
+	steps := []func(context.Context) error{
+		e.addGhost, e.scoreHandMarks, e.noticeFlattening, e.checkTasks, e.readOwnWords,
+	}
 	for _, step := range steps {
 		if err := step(ctx); err != nil {
 			return nil, err

@@ -3,16 +3,19 @@ package analysis
 import (
 	"context"
 	"slices"
+	"strings"
+	"sync"
 
 	"marginalia/models"
 	"marginalia/models/notation"
 	"marginalia/models/notebook"
 )
 
-// Measure is a number that a task can put a condition on.
+// Measure is a number that a text can show, and a task can put a condition on.
 type Measure struct {
 	Name, Title string
 	cellType    string // "" for both
+	unit        unit
 	Value       measuring
 }
 
@@ -30,32 +33,75 @@ const aboveBest = " above the best (%)"
 // measuring returns nil where there is no value. The fit may be nil.
 type measuring func(context.Context, *Evaluation, *Fit) *float64
 
+// A unit says how a measure is written, and which bounds make sense for it.
+type unit int
+
+const (
+	signed unit = iota
+	// A size is not below 0. Nor is one inY, where a speck of the axis is only rounding.
+	size
+	inY
+	count
+	// A share is from 0 to 1, and a percentage is one that is written in per cent. R² is a share with no floor.
+	share
+	percentage
+	upToOne
+	// An excess is in per cent above the best.
+	excess
+	setting
+)
+
+const (
+	regression = notebook.Regression
+	classifier = notebook.SVM
+)
+
 var measures = []Measure{
-	{"rmse", "RMSE", notebook.Regression, ofFit(func(f *Fit) *float64 { return f.Metrics.RMSE })},
-	{"test_rmse", "test RMSE", notebook.Regression, ofFit(func(f *Fit) *float64 { return f.Metrics.TestRMSE })},
-	{"r2", "R²", notebook.Regression, ofFit(func(f *Fit) *float64 { return f.Metrics.R2 })},
-	{MyLineMeasure, "my line’s error" + aboveBest, notebook.Regression, myLineExcess},
-	{"leverage", "largest leverage", notebook.Regression, ofFit(largestLeverage)},
-	{"nonzero_weights", "weights that are not 0", notebook.Regression, ofFit(nonZeroWeights)},
-	{"support_vectors", "support vectors", "", ofWhole(SupportVectors)},
-	{"misclassified", "misclassified points", notebook.SVM, ofWhole(misclassified)},
-	{"accuracy", "accuracy", notebook.SVM, ofWhole(func(f *Fit) *float64 { return f.Metrics.Accuracy })},
-	{"test_accuracy", "test accuracy", notebook.SVM, ofWhole(func(f *Fit) *float64 { return f.Metrics.TestAccuracy })},
-	{"least_recall", "least recall", notebook.SVM, ofWhole(leastRecall)},
-	{"roc_area", "area under the ROC curve", notebook.SVM, ofFit(rocArea)},
-	{"margin_width", "margin width", notebook.SVM, ofFit(func(f *Fit) *float64 { return f.Metrics.MarginWidth })},
-	{MyBoundaryMeasure, "my boundary’s score" + aboveBest, notebook.SVM, myBoundaryExcess},
-	{"sgd_excess", "SGD’s objective" + aboveBest, notebook.SVM, descentExcess},
-	{"validation_error", "validation error", "", validationError},
-	{"norm", "‖w‖²", "", ofFit(func(f *Fit) *float64 { return &f.NormSquared })},
-	{"points", "points in the fit", "", ofSample(func(s *Sample) int { return len(s.Used()) })},
-	{"outliers", "marked outliers", "", ofSample(func(s *Sample) int { return s.Data.Outliers() })},
+	{"rmse", "RMSE", regression, inY, ofFit(func(f *Fit) *float64 { return f.Metrics.RMSE })},
+	{"test_rmse", "test RMSE", regression, inY, ofFit(func(f *Fit) *float64 { return f.Metrics.TestRMSE })},
+	{"r2", "R²", regression, upToOne, ofFit(func(f *Fit) *float64 { return f.Metrics.R2 })},
+	{"squared_error", "squared error", regression, size, squaredError},
+	{"slope", "slope", regression, signed, ofFit(lineSlope)},
+	{"intercept", "intercept b", "", signed, ofFit(intercept)},
+	{"weight_1", "first weight", "", signed, ofFit(weight(0))},
+	{"weight_2", "second weight", "", signed, ofFit(weight(1))},
+	{"prediction", "prediction at the probe", regression, signed, prediction},
+	{"dotted_slope", "slope of the dotted line", regression, signed, ghostSlope},
+	{MyLineMeasure, "my line’s error" + aboveBest, regression, excess, myLineExcess},
+	{"leverage", "largest leverage", regression, share, ofFit(largestLeverage)},
+	{"nonzero_weights", "weights that are not 0", regression, count, ofFit(nonZeroWeights)},
+	{"support_vectors", "support vectors", "", count, ofWhole(SupportVectors)},
+	{"with_slack", "points with slack", "", count, ofFit(withSlack)},
+	{"misclassified", "misclassified points", classifier, count, ofWhole(misclassified)},
+	{"accuracy", "accuracy", classifier, percentage, ofWhole(func(f *Fit) *float64 { return f.Metrics.Accuracy })},
+	{"test_accuracy", "test accuracy", classifier, percentage,
+		ofWhole(func(f *Fit) *float64 { return f.Metrics.TestAccuracy })},
+	{"least_recall", "least recall", classifier, percentage, ofWhole(leastRecall)},
+	{"found", "points of the +1 class that are found", classifier, count, ofFit(calledPositive(+1))},
+	{"false_alarms", "false alarms", classifier, count, ofFit(calledPositive(-1))},
+	{"roc_area", "area under the ROC curve", classifier, share, ofFit(rocArea)},
+	{"margin_width", "margin width", classifier, size, ofFit(func(f *Fit) *float64 { return f.Metrics.MarginWidth })},
+	{MyBoundaryMeasure, "my boundary’s score" + aboveBest, classifier, excess, myBoundaryExcess},
+	{"sgd_excess", "SGD’s objective" + aboveBest, classifier, excess, descentExcess},
+	{"validation_error", "validation error", "", size, validationError},
+	{"objective", "objective", "", size, ofWhole(func(f *Fit) *float64 { return &f.Objective })},
+	{"norm", "‖w‖²", "", size, ofFit(func(f *Fit) *float64 { return &f.NormSquared })},
+	{"points", "points in the fit", "", count, ofSample(func(s *Sample) int { return len(s.Used()) })},
+	{"outliers", "marked outliers", "", count, ofSample(func(s *Sample) int { return s.Data.Outliers() })},
 }
 
-// Measures lists what a task on this type of cell can check: results, each regression's slope, and each number set.
-func Measures(cell notebook.Cell) []Measure {
+// Measures lists the measures of a type of cell: results, each regression's slope, and each number set.
+// Callers must not change the list.
+func Measures(cell notebook.Cell) []Measure { return measuresByType()[cell.Type] }
+
+var measuresByType = sync.OnceValue(func() map[string][]Measure {
+	return map[string][]Measure{regression: measuresOf(regression), classifier: measuresOf(classifier)}
+})
+
+func measuresOf(cellType string) []Measure {
+	cell := notebook.Cell{Type: cellType}
 	list := slices.DeleteFunc(slices.Clone(measures), func(m Measure) bool {
-		return m.cellType != "" && m.cellType != cell.Type
+		return m.cellType != "" && m.cellType != cellType
 	})
 	for _, spec := range Addable(cell) {
 		if spec.Task == models.Regression {
@@ -64,10 +110,50 @@ func Measures(cell notebook.Cell) []Measure {
 	}
 	for _, p := range cell.Parameters() {
 		if p.Kind == "number" || p.Kind == "integer" {
-			list = append(list, Measure{Name: p.Name, Title: notation.Symbol(p), Value: settingOf(p.Name)})
+			list = append(list, Measure{Name: p.Name, Title: notation.Symbol(p), unit: setting, Value: settingOf(p.Name)})
 		}
 	}
 	return list
+}
+
+// IsMeasure reports whether any type of cell has a measure of that name.
+func IsMeasure(name string) bool {
+	_, ofRegression := MeasureNamed(notebook.Cell{Type: regression}, name)
+	_, ofClassifier := MeasureNamed(notebook.Cell{Type: classifier}, name)
+	return ofRegression || ofClassifier
+}
+
+// Mentionable lists the measures that are worth offering for some of a cell's fits.
+func Mentionable(cell notebook.Cell, fits ...notebook.Fit) []Measure {
+	return slices.DeleteFunc(slices.Clone(Measures(cell)), func(m Measure) bool {
+		if m.unit == setting {
+			return !slices.ContainsFunc(fits, func(fit notebook.Fit) bool { return fit.Takes(m.Name) })
+		}
+		return m.namesModel()
+	})
+}
+
+// namesModel reports whether the measure is the slope of one model, which "slope" gives for any.
+func (m Measure) namesModel() bool {
+	model, isSlope := strings.CutSuffix(m.Name, slopeSuffix)
+	return isSlope && slices.Contains(models.Models(), model)
+}
+
+type measureOfFit struct {
+	name string
+	fit  *Fit
+}
+
+// measured works out each value once, since tasks and words may ask for the same slow one.
+func (e *Evaluation) measured(ctx context.Context, measure Measure, fit *Fit) *float64 {
+	if e.measures == nil {
+		e.measures = map[measureOfFit]*float64{}
+	}
+	key := measureOfFit{measure.Name, fit}
+	if _, known := e.measures[key]; !known {
+		e.measures[key] = measure.Value(ctx, e, fit)
+	}
+	return e.measures[key]
 }
 
 // Addable lists the models that a cell offers. Kernel ridge is left out: it is ridge, given a kernel.

@@ -31,15 +31,12 @@ func (e *Evaluation) Measured(condition notebook.Condition) *Fit {
 }
 
 func (e *Evaluation) checkTasks(ctx context.Context) error {
-	values := map[notebook.Condition]*float64{}
 	for _, task := range e.Cell.Tasks {
 		var state TaskState
 		for _, condition := range task.Conditions {
-			subject := notebook.Condition{Measure: condition.Measure, Fit: condition.Fit}
-			now, known := values[subject]
-			if measure, exists := MeasureNamed(e.Cell, condition.Measure); exists && !known {
-				now = measure.Value(ctx, e, e.Measured(condition))
-				values[subject] = now
+			var now *float64
+			if measure, exists := MeasureNamed(e.Cell, condition.Measure); exists {
+				now, condition.Value = e.measured(ctx, measure, e.Measured(condition)), measure.bound(condition.Value)
 			}
 			state.Now, state.Met = append(state.Now, now), append(state.Met, now != nil && holds(condition, *now))
 		}
@@ -48,6 +45,35 @@ func (e *Evaluation) checkTasks(ctx context.Context) error {
 	}
 	_, err := asProblem(ctx.Err())
 	return err
+}
+
+// bound reads a share's bound of more than 1 as per cent, which is how the page shows an accuracy.
+func (m Measure) bound(typed float64) float64 {
+	if _, high := m.limits(); high == 1 && typed > 1 {
+		return typed / 100
+	}
+	return typed
+}
+
+// limits returns the least and the most that the measure can be.
+func (m Measure) limits() (low, high float64) {
+	switch m.unit {
+	case share, percentage:
+		return 0, 1
+	case upToOne:
+		return -math.MaxFloat64, 1
+	case signed, setting:
+		return -math.MaxFloat64, math.MaxFloat64
+	}
+	return 0, math.MaxFloat64
+}
+
+// Bounds returns the range in which a condition's bound can be typed.
+func (m Measure) Bounds() (low, high float64) {
+	if low, high = m.limits(); high == 1 {
+		high = 100
+	}
+	return low, high
 }
 
 // holds forgives rounding: a slope of exactly ½ may be computed as 0.49999999999999994.
@@ -66,14 +92,26 @@ func (e *Evaluation) ConditionText(c notebook.Condition, now *float64) string {
 	if !exists {
 		return fmt.Sprintf("There is no measure called %.40q.", c.Measure)
 	}
+	low, high := measure.limits()
+	c.Value = measure.bound(c.Value)
+	hopeless := c.Is == notebook.AtLeast && c.Value > high || c.Is == notebook.AtMost && c.Value < low
+	unit := ""
+	if measure.unit == percentage {
+		if c.Value, unit = notation.Round(100*c.Value, manyDigits), "%"; now != nil {
+			now = new(notation.Round(100**now, manyDigits))
+		}
+	}
 	bound := notation.InFull(c.Value)
 	title, relative := strings.CutSuffix(measure.Title, aboveBest)
-	text, unit := title+" "+strings.Replace(c.Is, "_", " ", 1)+" "+bound, ""
+	text := title + " " + strings.Replace(c.Is, "_", " ", 1) + " " + bound + unit
 	if relative {
 		text, unit = text+"% above the best", "%"
 	}
-	if fit := e.Measured(c); fit != nil && len(e.Fits) > 1 && !strings.HasSuffix(c.Measure, slopeSuffix) {
+	if fit := e.Measured(c); fit != nil && len(e.Fits) > 1 && !measure.namesModel() {
 		text = fit.Short + ": " + text
+	}
+	if hopeless {
+		return text + " (which it can never be)"
 	}
 	if now == nil {
 		return text + " (no value yet)"

@@ -124,7 +124,7 @@ func Normalized(cell Cell, all Sets) (Cell, Sets, error) {
 		return cell, nil, err
 	}
 	err = first(cell.normalizeFits(sets[cell.Data]), cell.normalizeFigure(), cell.normalizeStudy(), cell.checkTasks())
-	err = first(err, cell.checkActivity(), cell.checkSteps())
+	err = first(err, cell.checkActivity(), cell.checkNotes(), cell.checkSteps())
 	return cell, sets, err
 }
 

@@ -101,6 +101,7 @@ type Cell struct {
 	Steps []Step `json:"steps,omitempty"`
 	Step  int    `json:"step,omitempty"`
 	Tasks []Task `json:"tasks,omitempty"`
+	Notes []Note `json:"notes,omitempty"`
 	// Activity is what the figure asks of a live class.
 	Activity string `json:"activity,omitempty"`
 

@@ -54,6 +54,7 @@ var fates = map[string]Fate{
 	"turn":             Kept,
 	"show":             Kept,
 	"machine":          OfPoints,
+	"notes":            OfPoints,
 	"my_line":          Personal,
 	"my_boundary":      Personal,
 	"tab":              Personal | NoUndo,

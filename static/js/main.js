@@ -7,6 +7,7 @@ import { isNotebookFile, openFile } from './notebook/files.js';
 import { setWhole, wholeTitle } from './core/overlong.js';
 import { watchImports } from './notebook/importing.js';
 import { watchKeyboard } from './figure/keyboard.js';
+import { watchLiveNumbers } from './cell/live_numbers.js';
 import { watchLinks } from './figure/linking.js';
 import { upgradeRooms, watchRooms } from './app/live.js';
 import { typeset } from './page/maths.js';
@@ -69,6 +70,7 @@ watchImports({ isNotebookFile, openFile });
 watchPresenting();
 watchTitle();
 watchLinks();
+watchLiveNumbers();
 // Saving changes the address, and not every browser then keeps a relative base where it was.
 document.querySelector('base')?.setAttribute('href', root.href);
 // Other pages refuse to be shown in a frame.

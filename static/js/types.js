@@ -36,6 +36,7 @@
  * @property {Step[]} [steps]
  * @property {number} [step]
  * @property {Task[]} [tasks]
+ * @property {Note[]} [notes]
  * @property {string} [activity]
  * @property {string[]} [choices]
  * @property {number} [correct]
@@ -100,6 +101,7 @@
  * @property {Step[]} [steps]
  * @property {number} [step]
  * @property {Task[]} [tasks]
+ * @property {Note[]} [notes]
  * @property {string} [activity]
  * @property {string[]} [choices]
  * @property {number} [correct]
@@ -127,6 +129,16 @@
  * @typedef {object} Line
  * @property {[number, number]} x
  * @property {[number, number]} y
+ */
+
+/**
+ * @typedef {object} Note
+ * @property {string} text
+ * @property {number} [point]
+ * @property {number} [x]
+ * @property {number} [y]
+ * @property {boolean} [arrow]
+ * @property {number} [fit]
  */
 
 /**

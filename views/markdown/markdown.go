@@ -1,8 +1,10 @@
-// Package markdown renders users' text, with its formulas, as safe HTML.
+// Package markdown renders users' text, with its formulas and live numbers, as safe HTML.
 package markdown
 
 import (
 	"bytes"
+	"context"
+	"io"
 	"net/url"
 	"regexp"
 	"slices"
@@ -48,7 +50,8 @@ func newMarkdown(extensions ...goldmark.Extender) goldmark.Markdown {
 	return goldmark.New(
 		goldmark.WithParser(parser.NewParser(
 			parser.WithBlockParsers(blocks...),
-			parser.WithInlineParsers(append(inlines, util.Prioritized(mathParser{}, 50))...),
+			parser.WithInlineParsers(append(inlines,
+				util.Prioritized(mathParser{}, 50), util.Prioritized(numberParser{}, 60))...),
 			parser.WithParagraphTransformers(parser.DefaultParagraphTransformers()...),
 			parser.WithASTTransformers(util.Prioritized(tamer{}, 100)),
 		)),
@@ -59,6 +62,13 @@ func newMarkdown(extensions ...goldmark.Extender) goldmark.Markdown {
 
 // Render renders a stranger's text.
 func Render(source string) templ.Component {
+	return templ.ComponentFunc(func(ctx context.Context, w io.Writer) error {
+		_, err := io.WriteString(w, markup(source, numbersOf(ctx)))
+		return err
+	})
+}
+
+func markup(source string, read numbers) string {
 	converter, widest := withTables, 0
 	for line := range strings.Lines(source) {
 		widest = max(widest, strings.Count(line, "|"))
@@ -68,14 +78,14 @@ func Render(source string) templ.Component {
 	}
 	var out bytes.Buffer
 	tooSlow := deeplyNested.MatchString(source) || strings.Count(source, "](") > maxLinks
-	if tooSlow || render(converter, source, &out) != nil || out.Len() > maxRendered {
-		return templ.Raw("<pre>" + templ.EscapeString(source) + "</pre>")
+	if tooSlow || render(converter, source, read, &out) != nil || out.Len() > maxRendered {
+		return "<pre>" + templ.EscapeString(source) + "</pre>"
 	}
-	return templ.Raw(scrollingTables.Replace(out.String()))
+	return scrollingTables.Replace(out.String())
 }
 
-func render(converter goldmark.Markdown, source string, out *bytes.Buffer) error {
-	return converter.Renderer().Render(out, []byte(source), parseWithMaths(converter.Parser(), source))
+func render(converter goldmark.Markdown, source string, read numbers, out *bytes.Buffer) error {
+	return converter.Renderer().Render(out, []byte(source), parseWithMaths(converter.Parser(), source, read))
 }
 
 // scrollingTables lets a wide table scroll by itself. The text's own angle brackets have been escaped by then.

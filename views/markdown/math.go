@@ -19,7 +19,7 @@ var (
 
 // parseWithMaths parses a copy of the text whose formulas have no bars or line breaks, so that none is taken for
 // a table's cells, a list or a heading. Every offset stays the same, so the tree is rendered with the original.
-func parseWithMaths(p parser.Parser, source string) ast.Node {
+func parseWithMaths(p parser.Parser, source string, read numbers) ast.Node {
 	formulas, masked := findFormulas(source), []byte(source)
 	for start, f := range formulas {
 		for i := start; i < start+f.length; i++ {
@@ -30,12 +30,13 @@ func parseWithMaths(p parser.Parser, source string) ast.Node {
 	}
 	state := parser.NewContext()
 	state.Set(formulasKey, formulas)
+	state.Set(numbersKey, read)
 	return p.Parse(text.NewReader(masked), parser.WithContext(state))
 }
 
 type mathSpan struct {
 	ast.BaseInline
-	formula
+	markup string
 	// stop is the punctuation after an inline formula, which must not begin a line.
 	stop string
 }
@@ -54,7 +55,7 @@ func (mathParser) Parse(_ ast.Node, reader text.Reader, state parser.Context) as
 	if !found || f.length > len(line) {
 		return nil
 	}
-	span := &mathSpan{formula: f}
+	span := &mathSpan{markup: f.markup(state.Get(numbersKey).(numbers))}
 	if rest := line[f.length:]; !f.display && len(rest) > 0 && strings.ContainsRune(",.;:?", rune(rest[0])) {
 		span.stop = string(rest[:1])
 	}
@@ -66,18 +67,25 @@ type mathRenderer struct{}
 
 func (mathRenderer) RegisterFuncs(registry renderer.NodeRendererFuncRegisterer) {
 	registry.Register(kindMath, renderMath)
+	registry.Register(kindNumber, renderNumber)
 }
 
-// renderMath marks a formula as written by the author, so that the notebook's macros hold in it.
+// markup marks a formula as written by the author, so that the notebook's macros hold in it.
+func (f formula) markup(read numbers) string {
+	look := `class="tex"`
+	if f.display {
+		look = `class="tex display" tabindex="0"`
+	}
+	inner, live := read.inMaths(f.tex)
+	return fmt.Sprintf(`<span %s data-tex="%s"%s data-written>%s</span>`, look, templ.EscapeString(f.tex), live, inner)
+}
+
 func renderMath(w util.BufWriter, _ []byte, node ast.Node, entering bool) (ast.WalkStatus, error) {
 	if !entering {
 		return ast.WalkContinue, nil
 	}
-	span, look := node.(*mathSpan), `class="tex"`
-	if span.display {
-		look = `class="tex display" tabindex="0"`
-	}
-	whole := fmt.Sprintf(`<span %s data-tex="%s" data-written>%[2]s</span>`, look, templ.EscapeString(span.tex))
+	span := node.(*mathSpan)
+	whole := span.markup
 	if span.stop != "" {
 		whole = `<span class="unbroken">` + whole + span.stop + "</span>"
 	}

@@ -13,6 +13,7 @@ import (
 
 	"github.com/a-h/templ"
 
+	"marginalia/models/analysis"
 	"marginalia/models/notebook"
 	"marginalia/plots"
 )
@@ -37,6 +38,14 @@ type Screen struct {
 	Shared bool   `json:"shared"`
 	// Beside says that words stand beside the figure, so that its margin follows them.
 	Beside bool `json:"beside"`
+	// Mentions are the live numbers of those words.
+	Mentions []notebook.Mention `json:"mentions"`
+	// Outline is, for words, the figure that they stand beside: its type, and while they are edited its fits' models.
+	Outline *notebook.Cell `json:"outline"`
+	// Figured is that figure with its numbers, where a whole page is drawn at once.
+	Figured *analysis.Evaluation `json:"-"`
+	// HandedIn shows the answers that a question would hold back.
+	HandedIn bool `json:"handed_in"`
 	// Static leaves out every control.
 	Static bool `json:"-"`
 }

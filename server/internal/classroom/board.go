@@ -20,6 +20,8 @@ type boardRequest struct {
 	Picking bool       `json:"picking"`
 	Size    plots.Size `json:"size"`
 	Beside  bool       `json:"beside"`
+	// Mentions are the live numbers of the words beside the figure.
+	Mentions []notebook.Mention `json:"mentions"`
 }
 
 // cellNow returns a checked cell of the teacher's, as it is in the middle of any drag.
@@ -73,6 +75,9 @@ func board(j *web.Job, m member) error {
 		}
 		if a.Obstacle == "" {
 			if err := gatherCrowd(j, &a, sets, decided, entries); err != nil {
+				return err
+			}
+			if err := a.Crowd.Read(j.Ctx, append(notebook.Mentions(cell), request.Mentions...)); err != nil {
 				return err
 			}
 		}

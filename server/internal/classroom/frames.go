@@ -38,7 +38,7 @@ func screenFor(a audience, e *analysis.Evaluation, of subject) ui.Screen {
 		width := s.width / float64(min(s.panes, plots.PaneColumns(len(e.Fits))))
 		s.figure = plots.Size{Width: width, Height: min(width, 340)}
 	}
-	return ui.Screen{Figure: s.figure, PanelWidth: s.width, Live: of.Live, Beside: of.Beside}
+	return ui.Screen{Figure: s.figure, PanelWidth: s.width, Live: of.Live, Beside: of.Beside, Outline: of.Outline}
 }
 
 // frame is a part of the teacher's slide, drawn for all who follow.
@@ -80,6 +80,21 @@ type subject struct {
 	Live, Same bool
 	// Beside says that words stand beside the figure.
 	Beside bool
+	// Mentions are the live numbers of those words, and Outline is, for words, the type of their figure.
+	Mentions []notebook.Mention
+	Outline  *notebook.Cell
+}
+
+// placeAmong notes what the rest of its slide means to a cell.
+func (s *subject) placeAmong(slides [][]notebook.Cell) {
+	for _, slide := range slides {
+		last := len(slide) - 1
+		if slide[last].ID == s.Cell.ID {
+			s.Mentions = notebook.Mentions(slide[:last]...)
+		} else if slices.ContainsFunc(slide, func(words notebook.Cell) bool { return words.ID == s.Cell.ID }) {
+			s.Outline = &notebook.Cell{Type: slide[last].Type}
+		}
+	}
 }
 
 func (p *painter) paint(ctx context.Context) error {
@@ -99,6 +114,7 @@ func (p *painter) paint(ctx context.Context) error {
 	go p.cancelWhenOvertaken(ctx, cancel, decisions.Slide, book.Revision)
 
 	students, wanted := decisions.ForStudents(book), map[string]subject{}
+	slides := students.Slides()
 	for i, handed := range students.Cells {
 		cell, _ := book.Cell(handed.ID)
 		if !slices.Contains(decisions.Slide, cell.ID) || room.HasActivity(handed) || p.kind == panelParts && cell.Tab == "" {
@@ -108,9 +124,12 @@ func (p *painter) paint(ctx context.Context) error {
 		whole := subject{Cell: decisions.Withhold(cell), Data: room.DataOf(book.Notebook, cell)}
 		whole.Same = fingerprint(whole.Cell, whole.Data) == fingerprint(handed, room.DataOf(students, handed))
 		whole.Beside = i > 0 && students.Cells[i-1].Beside && cell.HasFigure()
+		whole.placeAmong(slides)
 		wanted[p.kind+cell.ID] = whole
 		if draft := now.draft; draft != nil && draft.Cell.ID == cell.ID && draft.Cell.HasFigure() {
-			wanted[dragPart] = subject{Cell: draft.Cell, Data: draft.Data, Live: true, Beside: whole.Beside}
+			wanted[dragPart] = subject{
+				Cell: draft.Cell, Data: draft.Data, Live: true, Beside: whole.Beside, Mentions: whole.Mentions,
+			}
 		}
 	}
 	if err := p.deliver(ctx, wanted, now.present); err != nil {
@@ -187,6 +206,9 @@ func (p *painter) draw(ctx context.Context, s subject, lacking []audience) (pict
 	}
 	defer leave()
 	e, err := analysis.Evaluate(ctx, s.Cell, s.Data)
+	if err == nil {
+		err = e.Read(ctx, s.Mentions)
+	}
 	if err != nil {
 		return pictures, err
 	}

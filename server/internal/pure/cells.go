@@ -35,6 +35,9 @@ type drawRequest struct {
 	Memo   string               `json:"memo"`
 }
 
+// mostMentions is more than every measure of every fit.
+const mostMentions = 2000
+
 // plainData decodes without the checks that a file's points get.
 type plainData notebook.Data
 
@@ -44,6 +47,9 @@ func readDrawRequest(j *web.Job) (request drawRequest, err error) {
 	}
 	if len(request.Screen.Peers) > notebook.MaxCells {
 		return request, web.Invalid("A notebook has at most %d cells to share points with.", notebook.MaxCells)
+	}
+	if len(request.Screen.Mentions) > mostMentions {
+		return request, web.Invalid("The words beside a figure can name at most %d measures.", mostMentions)
 	}
 	return request, nil
 }
@@ -73,6 +79,9 @@ func renderCell(j *web.Job) error {
 	last := readMemo(request.Memo, request.Screen.Live)
 	e, err := request.evaluate(j.Ctx, last.Hints)
 	if err != nil {
+		return err
+	}
+	if err := e.Read(j.Ctx, request.Screen.Mentions); err != nil {
 		return err
 	}
 	return sendCell(j, e, request.Screen, last)

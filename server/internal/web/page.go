@@ -28,14 +28,16 @@ func SendPage(j *Job, page views.Page) error {
 	timer := time.AfterFunc(firstPaint-time.Since(j.arrived), cancel)
 	defer timer.Stop()
 	page.Depth, page.Cells = depth(j), map[string]*analysis.Evaluation{}
-	for _, cell := range page.Notebook.Cells {
-		e, err := analysis.Evaluate(ctx, cell, page.Notebook.Data)
+	for _, slide := range page.Notebook.Slides() {
+		evaluated, err := analysis.EvaluateSlide(ctx, slide, page.Notebook.Data)
 		if ctx.Err() != nil {
 			break
 		} else if err != nil {
 			return err
 		}
-		page.Cells[cell.ID] = e
+		for _, e := range evaluated {
+			page.Cells[e.Cell.ID] = e
+		}
 	}
 	return SendHTML(j, http.StatusOK, views.Notebook(page))
 }

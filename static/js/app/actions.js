@@ -14,6 +14,7 @@ import { askForPaste, preview } from '../notebook/importing.js';
 import { listRooms, startRoom } from './live.js';
 import { complain, dialog, isTextField, pickFile, preference, within } from '../page/page.js';
 import { inUse } from '../page/patch.js';
+import { insertNumber } from '../cell/live_numbers.js';
 import { play } from '../cell/player.js';
 import { atMeans } from '../core/inputs.js';
 import { clearPoints, newPoint, zoom } from '../figure/points.js';
@@ -54,6 +55,7 @@ const pageActions = {
 const cellActions = {
   edit: toggleEditor,
   beside: toggleBeside,
+  'insert-number': insertNumber,
   'show-answer': showAnswer,
   duplicate: (view) => duplicate(view, false),
   compare: (view) => duplicate(view, true),

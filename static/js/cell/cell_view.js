@@ -12,6 +12,7 @@ import { fitAt, views } from '../page/views.js';
 import { refreshTip, showSelection, showTip } from '../figure/marks.js';
 import { announce, complain, magnification } from '../page/page.js';
 import { postForText } from '../page/server.js';
+import { slideFor } from './live_numbers.js';
 import { PanelView } from './panel_view.js';
 import { parse, patch, patchById } from '../page/patch.js';
 import { findAll } from '../page/dom.js';
@@ -286,7 +287,8 @@ export class CellView {
     const peers = this.screen.editing ? peersOf(cell) : [];
     const beside = !!cell.data && !!notebook.cells[notebook.cells.indexOf(cell) - 1]?.beside;
     const screen = { ...this.screen, page: 0, class: this.chosenClass, figure: this.#size };
-    return { ...state, screen: { ...screen, live, peers, shared, beside } };
+    const words = { ...slideFor(cell, this.screen.editing), handed_in: !!notebook.author };
+    return { ...state, screen: { ...screen, ...words, live, peers, shared, beside } };
   }
 
   /**

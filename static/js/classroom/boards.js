@@ -1,6 +1,7 @@
 // The class's results, on the teacher's cells. The server draws them, and says when each has changed.
 /** @import {CellView} from '../cell/cell_view.js' */
 /** @import {Connection} from './connection.js' */
+import { slideFor } from '../cell/live_numbers.js';
 import { views } from '../page/views.js';
 import { display, holdCells } from './hold.js';
 import { latest } from './connection.js';
@@ -40,7 +41,8 @@ class Board {
       const whole = isTakenOver(view);
       if (whole && !view.slot.getClientRects().length) return; // it is drawn when its slide comes
       const [size, beside] = [sizeIn(view), view.slot.matches('.with-words')];
-      const request = { cell: id, picking: this.picking, version: this.version, whole, size, beside };
+      const { mentions } = slideFor(view.cell, false);
+      const request = { cell: id, picking: this.picking, version: this.version, whole, size, beside, mentions };
       if (JSON.stringify(request) === this.#drawn && view === this.#view) return;
       [this.#drawn, this.#view] = [JSON.stringify(request), view];
       const html = await connection.text('board', request);
@@ -59,15 +61,17 @@ class Board {
     if (fresh && this.#section) return patch(this.#section, fresh);
     this.#section?.remove();
     this.#section = fresh;
-    if (fresh) typeset(fresh);
-    else if (html && isTakenOver(view)) display(view, html);
+    if (!fresh && html && isTakenOver(view)) display(view, html);
     this.insert();
   }
 
   /** Puts the board into its cell, which may have been drawn afresh. */
   insert() {
     const host = views.get(this.id)?.slot.querySelector('.question, .margin');
-    if (host && this.#section && this.#section.parentElement !== host) host.append(this.#section);
+    if (host && this.#section && this.#section.parentElement !== host) {
+      host.append(this.#section);
+      typeset(this.#section);
+    }
   }
 
   remove() {

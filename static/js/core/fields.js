@@ -23,6 +23,7 @@ export const fields = {
   ],
   "ofPoints": [
     "machine",
+    "notes",
     "study.budget",
     "study.height",
     "study.probe",

@@ -100,6 +100,9 @@ function installBounds(/** @type {any} */ library) {
   });
 }
 
+/** @type {(asked: {command: string, class?: string}) => boolean} A formula may add only a live number's class. */
+const trust = (asked) => asked.command === '\\htmlClass' && /^live-\d+$/.test(asked.class ?? '');
+
 let bounded = false;
 
 /** Returns what the formulas of one cell share. */
@@ -117,7 +120,7 @@ export function layOut(source, { displayMode, macros: before, budget }) {
   bounded = true;
   allowance = tokensPerCharacter * source.length + budget.spare;
   const macros = { ...before };
-  const options = { displayMode, macros, globalGroup: true, strict: false, maxSize: 20, maxExpand: 1000 };
+  const options = { displayMode, macros, trust, globalGroup: true, strict: false, maxSize: 20, maxExpand: 1000 };
   try {
     const tree = /** @type {any} */ (katex).__renderToDomTree(forKaTeX(source), options);
     const lasting = Object.entries(macros).filter(([name]) => !isScratch(name));

@@ -1,7 +1,10 @@
 // Typesets TeX. A macro that a notebook defines holds from there on, in what its author wrote (data-written).
 /** @import {Drawn, Macros} from '../core/tex.js' */
+/** @import {Readings} from '../core/mentions.js' */
 import { firstMacros, layOut, newBudget } from '../core/tex.js';
+import { withNumbers } from '../core/mentions.js';
 import { findAll } from './dom.js';
+import { showReadings } from './readings.js';
 
 /**
  * KaTeX sizes arrows such as \vec's with a style attribute, which the page's policy forbids. This renames those.
@@ -16,6 +19,20 @@ function renameStyles({ attributes, children }) {
 }
 
 /**
+ * Marks a formula's live numbers as those in prose are marked. One with a setting takes the arrow keys.
+ * @param {HTMLElement} formula
+ * @param {Readings} readings
+ */
+function markNumbers(formula, readings) {
+  Object.entries(readings).forEach(([mention, reading], place) => {
+    for (const number of findAll(formula, `.live-${place}`)) {
+      Object.assign(number.dataset, { measure: mention.split(':')[0], mention }, reading?.dial && { dial: '' });
+      if (reading?.dial) formula.tabIndex = 0;
+    }
+  });
+}
+
+/**
  * Returns the macros that hold after the formula.
  * @param {HTMLElement} formula
  * @param {Macros} before
@@ -26,12 +43,14 @@ function draw(formula, before, budget) {
   formula.dataset.typeset = '';
   formula.removeAttribute('title');
   try {
-    const { tree, macros } = layOut(source, { displayMode, macros: before, budget });
+    const readings = JSON.parse(formula.dataset.numbers ?? '{}');
+    const { tree, macros } = layOut(withNumbers(source, readings), { displayMode, macros: before, budget });
     renameStyles(tree);
     const drawn = tree.toNode();
     for (const part of findAll(drawn, '[data-style]')) part.style.cssText = part.dataset.style ?? '';
     drawn.classList.toggle('numbered', drawn.querySelector('.katex-tag') !== null);
     formula.replaceChildren(drawn);
+    markNumbers(formula, readings);
     formula.classList.remove('tex-error');
     formula.hidden = macros !== before && !drawn.querySelector('.katex-html')?.textContent;
     return macros;
@@ -71,6 +90,9 @@ export function definitionsFor(slot) {
 /** @param {Element} area */
 export function typeset(area) {
   // What follows a drag seldom gains or loses a written formula, and is patched too often to look through the page.
-  if (!area.matches('[data-live]') || area.querySelector('[data-written]:not([data-typeset])')) typesetWritten();
+  const whole = !area.matches('[data-live]');
+  const renumbered = (whole || area.matches('[data-readings]') || area.querySelector('[data-mention]'))
+    && showReadings(area);
+  if (whole || renumbered || area.querySelector('[data-written]:not([data-typeset])')) typesetWritten();
   for (const formula of findAll(area, '[data-tex]:not([data-typeset])')) draw(formula, firstMacros, newBudget());
 }

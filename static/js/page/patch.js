@@ -52,7 +52,10 @@ export function patch(old, fresh) {
       if (from instanceof SVGElement || from.matches('[data-guess]')) return !from.isEqualNode(to);
       if (from instanceof HTMLDetailsElement && from.className === to.className) to.toggleAttribute('open', from.open);
       if (from.dataset.more) to.dataset.more = from.dataset.more;
-      const alreadyTypeset = from.dataset.tex !== undefined && from.dataset.tex === to.dataset.tex;
+      const alreadyTypeset = from.dataset.tex !== undefined && from.dataset.tex === to.dataset.tex
+        && ('numbers' in from.dataset) === ('numbers' in to.dataset);
+      // The figure's own answer says what a live number is, and a setting among them keeps the focus.
+      if (from.dataset.mention && from.dataset.mention === to.dataset.mention) return false;
       const hasOwnRequests = from !== old && from.matches('.panel-body, .progress');
       return !alreadyTypeset && !hasOwnRequests && !inUse.has(from);
     },

@@ -1,0 +1,161 @@
+package analysis
+
+import (
+	"context"
+	"math"
+	"strings"
+
+	"marginalia/models/notation"
+	"marginalia/models/notebook"
+)
+
+// Reading is a measure's value, as a text shows it.
+type Reading struct {
+	Text string `json:"text"`
+	TeX  string `json:"tex"`
+	// Dial is nil unless the measure is a setting, which the reader can change in the text.
+	Dial *Dial `json:"dial,omitempty"`
+}
+
+// Dial says how a setting is dragged or stepped.
+type Dial struct {
+	Label string  `json:"label"`
+	Path  string  `json:"path"`
+	Value float64 `json:"value"`
+	Low   float64 `json:"low"`
+	High  float64 `json:"high"`
+	Log   bool    `json:"log"`
+	Whole bool    `json:"whole"`
+}
+
+// NoReading stands where a measure has no value.
+var NoReading = Reading{Text: notation.Missing, TeX: `\text{--}`}
+
+// Read adds to Readings those mentions that name a measure. It uses the fits that the evaluation has.
+func (e *Evaluation) Read(ctx context.Context, mentions []notebook.Mention) error {
+	if len(mentions) == 0 || !e.Cell.HasFigure() {
+		return nil
+	}
+	ctx, cancel := context.WithTimeout(ctx, TimeBudget)
+	defer cancel()
+	if e.Readings == nil {
+		e.Readings = map[notebook.Mention]Reading{}
+	}
+	for _, mention := range mentions {
+		if IsMeasure(mention.Measure()) {
+			e.Readings[mention] = e.read(ctx, mention)
+		}
+	}
+	_, err := asProblem(ctx.Err())
+	return err
+}
+
+func (e *Evaluation) readOwnWords(ctx context.Context) error {
+	return e.Read(ctx, notebook.Mentions(e.Cell))
+}
+
+// Reading returns what has been read for a mention, and whether that names a measure at all.
+// Without an evaluation, no measure has a value.
+func (e *Evaluation) Reading(mention notebook.Mention) (Reading, bool) {
+	if e != nil {
+		if reading, read := e.Readings[mention]; read {
+			return reading, true
+		}
+	}
+	return NoReading, IsMeasure(mention.Measure())
+}
+
+// WithReadings writes the live numbers of a plain text.
+func (e *Evaluation) WithReadings(text string) string {
+	text = notebook.InProse.ReplaceAllStringFunc(text, func(typed string) string {
+		if reading, known := e.Reading(notebook.MentionOf(notebook.InProse.FindStringSubmatch(typed)[1])); known {
+			return reading.Text
+		}
+		return typed
+	})
+	return notebook.InMaths.ReplaceAllStringFunc(text, func(typed string) string {
+		if reading, known := e.Reading(notebook.MentionOf(notebook.InMaths.FindStringSubmatch(typed)[1])); known {
+			return `\text{` + reading.Text + `}`
+		}
+		return typed
+	})
+}
+
+func (e *Evaluation) read(ctx context.Context, mention notebook.Mention) Reading {
+	measure, exists := MeasureNamed(e.Cell, mention.Measure())
+	fit := e.numbered(mention.Fit())
+	if !exists || fit == nil && mention.Fit() != 0 {
+		return NoReading
+	}
+	if measure.unit == setting {
+		return e.readSetting(fit, measure.Name)
+	}
+	value := OrNaN(e.measured(ctx, measure, fit))
+	switch {
+	case math.IsNaN(value) || math.IsInf(value, 0):
+		return NoReading
+	case measure.unit == count:
+		return readingOf(notation.Thousands(int(value)))
+	case measure.unit == percentage:
+		return readingOf(notation.Percent(value))
+	case measure.unit == excess:
+		return readingOf(notation.Percent(math.Round(value*1e3) / 1e5))
+	case measure.unit == inY:
+		value = e.Tidy(value)
+	}
+	return readingOf(notation.Steady(value, 3))
+}
+
+// numbered returns one of the cell's fits, counted from 1, or for 0 the one in focus. A hidden one is nil.
+func (e *Evaluation) numbered(number int) *Fit {
+	fit := e.Focus
+	if number != 0 {
+		if number < 0 || number > len(e.Fits) {
+			return nil
+		}
+		fit = e.Fits[number-1]
+	}
+	if fit == nil || fit.Stored.Hidden {
+		return nil
+	}
+	return fit
+}
+
+// readSetting also reads a fit that has failed, so that a drag can come back from the value that broke it.
+func (e *Evaluation) readSetting(fit *Fit, name string) Reading {
+	for _, c := range e.Controls(fit) {
+		value, isNumber := c.Value.(float64)
+		if c.Name != name || !isNumber || c.Void {
+			continue
+		}
+		reading := readingOf(notation.Number(value, 4))
+		reading.Dial = &Dial{
+			Label: c.Label, Path: c.Path, Value: value, Low: c.SliderMin, High: c.SliderMax,
+			Log: c.Log, Whole: c.Kind == "integer",
+		}
+		return reading
+	}
+	return NoReading
+}
+
+var forTeX = strings.NewReplacer("−", "-", "%", `\%`, ",", "{,}")
+
+func readingOf(text string) Reading {
+	tex := forTeX.Replace(text)
+	if mantissa, exponent, found := strings.Cut(tex, "e"); found {
+		tex = mantissa + `{\cdot}10^{` + exponent + `}`
+	}
+	return Reading{Text: text, TeX: tex}
+}
+
+// EvaluateSlide evaluates each cell of a slide. Its figure reads the numbers of all its words.
+func EvaluateSlide(ctx context.Context, slide []notebook.Cell, sets notebook.Sets) (cells []*Evaluation, err error) {
+	for _, cell := range slide {
+		e, err := Evaluate(ctx, cell, sets)
+		if err != nil {
+			return nil, err
+		}
+		cells = append(cells, e)
+	}
+	return cells, cells[len(cells)-1].Read(ctx, notebook.Mentions(slide...))
+}
