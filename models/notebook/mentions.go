@@ -58,6 +58,9 @@ func (c Cell) Words() []string {
 	for _, task := range c.Tasks {
 		words = append(words, task.Text)
 	}
+	for _, step := range c.Steps {
+		words = append(words, step.Text)
+	}
 	for _, note := range c.Notes {
 		words = append(words, note.Text)
 	}

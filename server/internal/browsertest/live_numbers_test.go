@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
 	"marginalia/models"
@@ -69,7 +70,7 @@ func TestLiveNumbersEqualTheAPIs(t *testing.T) {
 	frame := b.figure(line)
 	b.pull(frame.pixel(8, 6.8), frame.pixel(8, 1))
 	check(10) // while the point is still held
-	b.mouse("mouseReleased", frame.pixel(8, 1))
+	b.mouse(chromedp.MouseReleased, frame.pixel(8, 1))
 
 	const dial = liveWords + "[role=slider]"
 	b.focus(dial)
@@ -85,6 +86,7 @@ func TestLiveNumbersEqualTheAPIs(t *testing.T) {
 
 	b.edit(liveWords)
 	b.fill(liveWords+"textarea", "It is $r = ")
-	b.choose(liveWords+action("insert-number"), "RMSE")
-	b.until(`find($1).value === 'It is $r = \\live{rmse}'`, liveWords+"textarea")
+	b.until(`Object.assign(shown($1), {value: 'rmse'}).dispatchEvent(new Event('change', {bubbles: true}))`,
+		liveWords+action("insert-number"))
+	b.until(`shown($1).value === 'It is $r = \\live{rmse}'`, liveWords+"textarea")
 }

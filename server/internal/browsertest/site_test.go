@@ -139,6 +139,7 @@ func (s *site) open(book any, setups ...func(*tab)) *tab {
 type fitResult struct {
 	Predictions []float64
 	Roles       []string
+	Metrics     struct{ RMSE, R2 *float64 }
 }
 
 func (s *site) fit(request map[string]any) (result fitResult) {
