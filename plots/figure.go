@@ -5,17 +5,11 @@ package plots
 import (
 	"bytes"
 	"cmp"
-	"image/color"
-	"io"
 	"math"
-	"strings"
 
 	"gonum.org/v1/plot/vg"
-	"gonum.org/v1/plot/vg/vgimg"
-	"gonum.org/v1/plot/vg/vgpdf"
 
 	"marginalia/models"
-	"marginalia/models/heavy"
 	"marginalia/plots/internal/canvas"
 )
 
@@ -104,35 +98,5 @@ func (f Figure) Encode(format string) ([]byte, error) {
 	if format == "svg" {
 		return f.svg(bytes.NewBuffer(make([]byte, 0, 32<<10)), true), nil
 	}
-	if heavy.Absent {
-		return nil, heavy.Refuse()
-	}
-	size := f.area().Max
-	var file interface {
-		vg.Canvas
-		io.WriterTo
-	}
-	switch format {
-	case "png":
-		file = vgimg.PngCanvas{Canvas: vgimg.NewWith(vgimg.UseWH(size.X, size.Y), vgimg.UseDPI(144))}
-	default:
-		file = pdfCanvas{vgpdf.New(size.X, size.Y)}
-	}
-	var undrawn string
-	f.paint(canvas.Painter{Canvas: file, Undrawn: func(text string) { undrawn = text }}, true)
-	if undrawn != "" {
-		return nil, models.Errorf(CodeNeedsSVG,
-			"A %s cannot show the letters of %.60q. Save the figure as SVG, which can.",
-			strings.ToUpper(format), undrawn)
-	}
-	var out bytes.Buffer
-	_, err := file.WriteTo(&out)
-	return out.Bytes(), err
-}
-
-// pdfCanvas undoes premultiplication: vgpdf takes a colour's channels as they are, and applies its alpha again.
-type pdfCanvas struct{ *vgpdf.Canvas }
-
-func (p pdfCanvas) SetColor(c color.Color) {
-	p.Canvas.SetColor(color.RGBA(color.NRGBAModel.Convert(c).(color.NRGBA)))
+	return f.painted(format)
 }

@@ -5,7 +5,8 @@
 //		return heavy.Refuse()
 //	}
 //
-// The linker then leaves out what follows, and the page fetches the whole engine and asks again.
+// The linker then leaves out what follows, and the page fetches the whole engine and asks again. A library that does
+// much as it starts must not even be imported: its users are tagged !light, and a light.go beside them refuses.
 package heavy
 
 import (

@@ -15,6 +15,11 @@ import (
 )
 
 const (
+	hiddenRow     = "a hidden row"
+	formulaAdvice = "Open the workbook in a spreadsheet and save it again."
+)
+
+const (
 	maxUnpacked = 200 << 20
 	// maxLoadedPart bounds the parts that excelize turns into structures many times their size.
 	maxLoadedPart    = 8 << 20

@@ -157,3 +157,7 @@ func (r *reading) checkDecoded(row row, used []int) error {
 	}
 	return nil
 }
+
+func padded(cells []string, width int) []string {
+	return append(cells, make([]string, max(0, width-len(cells)))...)
+}

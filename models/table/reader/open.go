@@ -10,7 +10,6 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"marginalia/models/heavy"
 	"marginalia/models/internal/spelling"
 )
 
@@ -22,9 +21,6 @@ const encodingAdvice = "Choose the file's encoding, such as windows-1252, or sav
 func openTable(ctx context.Context, file []byte, opts Options, imp *Import) (*grid, error) {
 	switch {
 	case isArchive(file):
-		if heavy.Absent {
-			return nil, heavy.Refuse()
-		}
 		return workbookTable(ctx, file, opts, imp)
 	case bytes.HasPrefix(file, []byte("\xd0\xcf\x11\xe0")):
 		return nil, invalid("This is an old .xls workbook, or an Office file with a password. " +

@@ -1,3 +1,5 @@
+//go:build !light
+
 package reader
 
 import (
@@ -195,8 +197,4 @@ func (m *merger) fill(line int, cells []string) (filled []string, work int) {
 		work += 1 + v.right - v.left
 	}
 	return cells, work
-}
-
-func padded(cells []string, width int) []string {
-	return append(cells, make([]string, max(0, width-len(cells)))...)
 }

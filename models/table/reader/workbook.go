@@ -1,3 +1,5 @@
+//go:build !light
+
 package reader
 
 import (
@@ -19,9 +21,6 @@ const (
 	// A few bytes of a sheet can stand for a far-off cell or a long shared text, so both are counted.
 	maxSheetCells = 10_000_000
 	maxSheetText  = 60 << 20
-
-	hiddenRow     = "a hidden row"
-	formulaAdvice = "Open the workbook in a spreadsheet and save it again."
 )
 
 // workbookTable reads the wanted sheet, or else the first that holds a table, and notes the sheets in imp.

@@ -98,7 +98,7 @@ func (p Painter) Text(text string, at vg.Point, style TextStyle) {
 		}
 		segments, _ := source.LoadGlyph(&buffer, index, fixed.Int26_6(unitsPerEm), nil)
 		path = appendGlyph(path, segments, place)
-		advance += face.advance(r) * style.Size
+		advance += textWidths().advance(r, style.Bold) * style.Size
 	}
 	if style.Halo {
 		p.Shape(path, Style{Stroke: Paper, Width: 3, Opacity: 0.8})

@@ -8,9 +8,9 @@ import (
 
 // Width measures a line of text.
 func Width(line string, style TextStyle) (width vg.Length) {
-	f := typeface(style.Bold)
+	f := textWidths()
 	for _, r := range line {
-		width += f.advance(r)
+		width += f.advance(r, style.Bold)
 	}
 	return width * style.Size
 }
@@ -20,9 +20,9 @@ func Fit(line string, style TextStyle, width vg.Length) string {
 	if Width(line, style) <= width {
 		return line
 	}
-	f, used := typeface(style.Bold), Width("…", style)
+	f, used := textWidths(), Width("…", style)
 	for at, r := range line {
-		if used += f.advance(r) * style.Size; used > width {
+		if used += f.advance(r, style.Bold) * style.Size; used > width {
 			return line[:at] + "…"
 		}
 	}

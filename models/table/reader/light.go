@@ -3,6 +3,7 @@
 package reader
 
 import (
+	"context"
 	"strings"
 
 	"golang.org/x/text/encoding"
@@ -20,5 +21,9 @@ func findEncoding(label string) (encoding.Encoding, error) {
 	case "windows-1252":
 		return charmap.Windows1252, nil
 	}
+	return nil, heavy.Refuse()
+}
+
+func workbookTable(context.Context, []byte, Options, *Import) (*grid, error) {
 	return nil, heavy.Refuse()
 }
