@@ -40,16 +40,12 @@ func loadSources(n *notebook.Notebook) error {
 		if from == nil || len(named.Points) > 0 {
 			continue
 		}
-		set, err := dataset.LoadWithKnob(from.Name, from.Size, from.Noise, uint64(from.Seed), from.Knob)
-		if err != nil {
-			return err
-		}
 		source, _ := dataset.Find(from.Name)
-		data, err := notebook.NewData(source.Title, set)
+		data, err := notebook.Drawn(source.Title, *from)
 		if err != nil {
 			return err
 		}
-		if data.Source = from; named.View != nil {
+		if named.View != nil {
 			data.View = named.View
 		}
 		n.Data[key] = data

@@ -18,6 +18,7 @@ const maxExportSize = 64 << 20
 
 // ExportHTML returns a notebook, with its figures and open tabs, as one self-contained page.
 func ExportHTML(ctx context.Context, n *notebook.Notebook) ([]byte, error) {
+	n = n.ForSharing()
 	var cells, page bytes.Buffer
 	for _, slide := range n.Slides() {
 		if err := exportSlide(ctx, n, slide, &cells); err != nil {

@@ -59,11 +59,5 @@ func SourceOf(data notebook.Data) (dataset.Source, bool) {
 
 // Generate draws built-in points, and notes where they came from.
 func Generate(title string, source notebook.Source) (notebook.Data, error) {
-	set, err := dataset.LoadWithKnob(source.Name, source.Size, source.Noise, uint64(source.Seed), source.Knob)
-	if err != nil {
-		return notebook.Data{}, err
-	}
-	data, err := notebook.NewData(title, set)
-	data.Source = &source
-	return data, err
+	return notebook.Drawn(title, source)
 }

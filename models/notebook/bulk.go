@@ -14,11 +14,31 @@ const (
 	maxDepth  = 32
 )
 
+// freeEntries says how many entries cost nothing in the list that opens after this text. A point's inputs and a
+// table's rows take little more room than their text.
+func freeEntries(before []byte) int {
+	const longestName = 10
+	before, isField := bytes.CutSuffix(bytes.TrimRight(before, ": \t\r\n"), []byte(`"`))
+	if !isField {
+		return 0
+	}
+	before = before[max(0, len(before)-longestName):]
+	switch string(before[bytes.LastIndexByte(before, '"')+1:]) {
+	case "inputs":
+		return models.MaxInputs
+	case "values", "levels", "lines", "unread", "left_out", "outliers", "tests", "erased", "put_back":
+		return models.MaxPoints
+	case "entries":
+		return 4 * models.MaxPoints
+	}
+	return 0
+}
+
 // CheckBulk refuses JSON that would take hundreds of times its size in memory, as two bytes can stand for a cell.
 func CheckBulk(text []byte) error {
 	var open [maxDepth + 1]struct {
 		isList bool
-		// free is how many more entries cost nothing: a point's inputs take little more room than their text.
+		// free is how many more entries cost nothing.
 		fields, free int
 	}
 	items, depth, quoted := 0, 0, false
@@ -42,9 +62,10 @@ func CheckBulk(text []byte) error {
 			depth = max(0, depth-1)
 		case c == '{' || c == '[':
 			free := 0
-			if c == '[' && bytes.HasSuffix(bytes.TrimRight(text[:i], ": \t\r\n"), []byte(`"inputs"`)) {
-				free = models.MaxInputs
-			} else if c == '[' || !inner.isList { // a list's commas count its objects
+			if c == '[' {
+				free = freeEntries(text[:i])
+			}
+			if free == 0 && (c == '[' || !inner.isList) { // a list's commas count its objects
 				items++
 			}
 			if depth++; depth > maxDepth {

@@ -40,6 +40,8 @@ func (n *Notebook) Normalize() error {
 	if n.Data == nil {
 		n.Data = Sets{}
 	}
+	n.Data.Attach(n.Tables, nil)
+	n.Tables = n.Data.Tables()
 	if err := n.checkTotal(); err != nil {
 		return err
 	}
@@ -118,8 +120,10 @@ func Normalized(cell Cell, all Sets) (Cell, Sets, error) {
 		if cell.Classifies() {
 			data.nameClasses()
 		}
+		data.Points, _ = data.Recomputed(data.Points)
 		sets[key] = data
 	}
+	sets.Attach(nil, nil)
 	if err := cell.normalizeInputs(sets); err != nil {
 		return cell, nil, err
 	}
@@ -148,6 +152,7 @@ func (d Data) check() error {
 		atMost("further inputs", len(d.InputLabels), models.MaxInputs-1),
 		checkLengths(MaxNameLength, slices.Concat([]string{d.Name, d.XLabel, d.YLabel}, d.Classes, d.InputLabels)...),
 		checkLengths(MaxTextLength, d.Credit),
+		d.checkOrigin(),
 	)
 }
 

@@ -8,6 +8,7 @@ import (
 	"marginalia/models"
 	"marginalia/models/dataset"
 	"marginalia/models/notation"
+	"marginalia/models/table"
 )
 
 // Data is a set of points, with the names and axes that every cell using it shares.
@@ -26,10 +27,19 @@ type Data struct {
 	InputLabels []string `json:"input_labels,omitempty"`
 	// Classes holds the names that Point.Class chooses between.
 	Classes []string `json:"classes,omitempty"`
-	Source  *Source  `json:"source,omitempty"`
+	// Groups holds the names that Point.Group chooses between.
+	Groups []string `json:"groups,omitempty"`
+	Source *Source  `json:"source,omitempty"`
+	// From is nil for points that were never chosen from a table.
+	From *Origin `json:"from,omitempty"`
 	// View is nil while the axes follow the points.
 	View   *View   `json:"view,omitempty"`
 	Points []Point `json:"points"`
+
+	// Table is the one that From names, where it is at hand. A request may hold only its columns in use: then
+	// AllColumns lists them all. See [Sets.Attach].
+	Table      *table.Table `json:"-"`
+	AllColumns []Heading    `json:"-"`
 }
 
 // Point is a stored observation. Class is an index, so renaming a class touches no point.
@@ -44,6 +54,11 @@ type Point struct {
 	Split bool `json:"split,omitempty"`
 	// Locked keeps the point from being moved, changed or erased on the figure.
 	Locked bool `json:"locked,omitempty"`
+	// Row counts the table's rows from 1. It is 0 for a point that was added since the columns were chosen.
+	Row  int    `json:"row,omitempty"`
+	Name string `json:"name,omitempty"`
+	// Group counts Data.Groups from 1. It is 0 for a point of none.
+	Group int `json:"group,omitempty"`
 }
 
 // Source records which built-in data set the points began as.

@@ -57,6 +57,7 @@ type Notebook struct {
 	Lesson string `json:"lesson,omitempty"`
 	Cells  []Cell `json:"cells"`
 	Data   Sets   `json:"data"`
+	Tables Tables `json:"tables,omitempty"`
 }
 
 // Sets holds sets of points by their keys.

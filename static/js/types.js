@@ -49,6 +49,14 @@
  */
 
 /**
+ * @typedef {object} Changes
+ * @property {number} [added]
+ * @property {Entry[]} [entries]
+ * @property {number[]} [erased]
+ * @property {number[]} [put_back]
+ */
+
+/**
  * @typedef {object} Condition
  * @property {string} measure
  * @property {string} is
@@ -70,9 +78,18 @@
  * @property {boolean} [y_log]
  * @property {string[]} [input_labels]
  * @property {string[]} [classes]
+ * @property {string[]} [groups]
  * @property {Source} [source]
+ * @property {Origin} [from]
  * @property {View} [view]
  * @property {Point[]} points
+ */
+
+/**
+ * @typedef {object} Entry
+ * @property {number} row
+ * @property {string} column
+ * @property {any} value
  */
 
 /**
@@ -116,6 +133,13 @@
  */
 
 /**
+ * @typedef {object} Filter
+ * @property {string} column
+ * @property {string} is
+ * @property {string} value
+ */
+
+/**
  * @typedef {object} Fit
  * @property {string} model
  * @property {Params} [params]
@@ -123,6 +147,13 @@
  * @property {string} [data]
  * @property {number} [style]
  * @property {boolean} [hidden]
+ */
+
+/**
+ * @typedef {object} Formula
+ * @property {string} name
+ * @property {string} text
+ * @property {string[]} [uses]
  */
 
 /**
@@ -150,6 +181,33 @@
  * @property {string} [lesson]
  * @property {Cell[]} cells
  * @property {Sets} data
+ * @property {Tables} [tables]
+ */
+
+/**
+ * @typedef {object} Origin
+ * @property {string} [table]
+ * @property {string} x
+ * @property {string} [y]
+ * @property {boolean} [x_log]
+ * @property {boolean} [y_log]
+ * @property {string[]} [inputs]
+ * @property {Record<string, string[]>} [levels]
+ * @property {string} [class]
+ * @property {string[]} [classes]
+ * @property {string} [positive]
+ * @property {string} [negative]
+ * @property {boolean} [keep_unclassed]
+ * @property {string} [group]
+ * @property {Filter[]} [where]
+ * @property {string[]} [class_values]
+ * @property {Formula[]} [formulas]
+ * @property {Changes} [changes]
+ * @property {number[]} [outliers]
+ * @property {number[]} [tests]
+ * @property {boolean} [by_hand]
+ * @property {string} [link]
+ * @property {boolean} [share_names]
  */
 
 /**
@@ -166,6 +224,9 @@
  * @property {boolean} [test]
  * @property {boolean} [split]
  * @property {boolean} [locked]
+ * @property {number} [row]
+ * @property {string} [name]
+ * @property {number} [group]
  */
 
 /**
@@ -209,6 +270,20 @@
  * @property {number} [threshold]
  * @property {number} [selected]
  * @property {number} [other]
+ */
+
+/**
+ * @typedef {object} Table
+ * @property {any[]} columns
+ * @property {string} [named_by]
+ * @property {number[]} [lines]
+ * @property {Note[]} [left_out]
+ * @property {number[]} [outliers]
+ * @property {number[]} [tests]
+ */
+
+/**
+ * @typedef {Record<string, Table>} Tables
  */
 
 /**

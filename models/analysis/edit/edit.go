@@ -18,6 +18,8 @@ type Edit struct {
 	// Settings are for the fit in focus.
 	Settings models.Params  `json:"settings,omitempty"`
 	Points   *notebook.Data `json:"points,omitempty"`
+	// Tables holds that of Points. The page keeps it, and does not send it on.
+	Tables notebook.Tables `json:"tables,omitempty"`
 	// Key is a name that no set of points has yet, for an edit that makes a new set.
 	Key string `json:"key,omitempty"`
 }
@@ -28,9 +30,13 @@ func (edit Edit) on() bool { return edit.To == true }
 
 // Edited is the outcome of an Edit, with a word for the user where the change alone would not explain itself.
 type Edited struct {
-	Cell    notebook.Cell `json:"cell"`
-	Data    notebook.Sets `json:"data"`
-	Message string        `json:"message,omitempty"`
+	Cell notebook.Cell `json:"cell"`
+	Data notebook.Sets `json:"data"`
+	// Tables holds those that the edit made.
+	Tables  notebook.Tables `json:"tables,omitempty"`
+	Message string          `json:"message,omitempty"`
+	// Mistake is one in a typed formula. Nothing has changed then.
+	Mistake *Mistake `json:"mistake,omitempty"`
 }
 
 var actions = map[string]func(*Edited, context.Context, Edit) error{
@@ -52,6 +58,11 @@ var actions = map[string]func(*Edited, context.Context, Edit) error{
 	"budget":           (*Edited).spendBudget,
 	"input":            (*Edited).showInput,
 	"remove_class":     (*Edited).removeClass,
+	"choose":           (*Edited).choose,
+	"formula":          (*Edited).addFormula,
+	"remove_formula":   (*Edited).removeFormula,
+	"revert":           (*Edited).revert,
+	"put_back":         (*Edited).putBack,
 	"sweep_values":     (*Edited).typeSweepValues,
 }
 
@@ -81,6 +92,10 @@ func (edit Edit) Apply(ctx context.Context, cell notebook.Cell, sets notebook.Se
 		return nil, err
 	}
 	d.Cell, d.Data, err = notebook.Normalized(d.Cell, d.Data)
+	d.Tables = d.Data.Tables()
+	for key := range sets.Tables() {
+		delete(d.Tables, key)
+	}
 	return d, err
 }
 

@@ -63,7 +63,7 @@ func (d *Edited) join(ctx context.Context, more notebook.Data, asTest bool) erro
 			}
 			p.Class = indexOfClass(classes, more.Classes[p.Class])
 		}
-		p.Test = p.Test || asTest
+		p.Test, p.Row, p.Group = p.Test || asTest, 0, 0 // its row is another table's
 		data.Points = append(data.Points, p)
 	}
 	data.Classes = classes

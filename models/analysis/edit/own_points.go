@@ -15,6 +15,10 @@ func (d *Edited) ownPoints(_ context.Context, edit Edit) error {
 	if fit.Data = ""; edit.on() {
 		own := d.Data[d.Cell.Data]
 		own.Name, own.View = "its own points", nil
+		if own.From != nil {
+			from := *own.From
+			from.Link, own.From = "", &from
+		}
 		fit.Data, d.Data[edit.Key], d.Cell.Layout = edit.Key, own, notebook.SideBySide
 	}
 	return nil

@@ -21,6 +21,10 @@ func (d *Edited) removeClass(_ context.Context, edit Edit) error {
 	}
 	before := len(data.Points)
 	data.Classes = slices.Delete(slices.Clone(data.Classes), class, class+1)
+	if data.From != nil && class < len(data.From.ClassValues) {
+		from := *data.From
+		from.ClassValues, data.From = slices.Delete(slices.Clone(from.ClassValues), class, class+1), &from
+	}
 	data.Points = slices.DeleteFunc(slices.Clone(data.Points), func(p notebook.Point) bool { return p.Class == class })
 	for i, p := range data.Points {
 		if p.Class > class {

@@ -38,9 +38,12 @@ func readBook(j *web.Job) (book room.Book, err error) {
 		return book, err
 	}
 	if book.Handout = book.Notebook; request.Handout != nil {
-		book.Handout, err = notebook.Decode(request.Handout)
+		if book.Handout, err = notebook.Decode(request.Handout); err != nil {
+			return book, err
+		}
 	}
-	return book, err
+	book.Notebook, book.Handout = book.Notebook.ForSharing(), book.Handout.ForSharing()
+	return book, nil
 }
 
 func (s *Service) startRoom(j *web.Job) error {
@@ -135,6 +138,7 @@ func drag(j *web.Job, m member) error {
 	if err := m.readPaced(j, &draft); err != nil {
 		return err
 	}
+	draft.Data = draft.Data.ForSharing(draft.Cell)
 	return acknowledge(j, m.Drag(draft))
 }
 

@@ -25,6 +25,14 @@ type cellRequest struct {
 	Data   notebook.Sets `json:"data"`
 	Screen ui.Screen     `json:"screen"`
 	Edit   edit.Edit     `json:"edit"`
+	sentTables
+}
+
+// sentTables holds as much of a cell's tables as a request needs: none in a drag, and else often only the columns in
+// use. Then Headings lists all the columns.
+type sentTables struct {
+	Tables   notebook.Tables               `json:"tables"`
+	Headings map[string][]notebook.Heading `json:"headings"`
 }
 
 // drawRequest is a cellRequest to draw from. Most requests are these, so they have a faster decoder (BenchmarkCell).
@@ -33,6 +41,7 @@ type drawRequest struct {
 	Data   map[string]plainData `json:"data"`
 	Screen ui.Screen            `json:"screen"`
 	Memo   string               `json:"memo"`
+	sentTables
 }
 
 // mostMentions is more than every measure of every fit.
@@ -59,6 +68,7 @@ func (r drawRequest) evaluate(ctx context.Context, hints analysis.Hints) (*analy
 	for key, data := range r.Data {
 		sets[key] = notebook.Data(data)
 	}
+	sets.Attach(r.Tables, r.Headings)
 	return hints.Evaluate(ctx, r.Cell, sets)
 }
 
@@ -129,6 +139,7 @@ func applyEdit(j *web.Job) error {
 	if err := j.Decode(&request); err != nil {
 		return err
 	}
+	request.Data.Attach(request.Tables, request.Headings)
 	edited, err := request.Edit.Apply(j.Ctx, request.Cell, request.Data)
 	if err != nil {
 		return err

@@ -95,6 +95,7 @@ func previewImport(j *web.Job) error {
 		return web.Invalid("A preview needs the type of a regression or SVM cell.")
 	}
 	options.WantClass, options.NoClass = cell.Type == notebook.SVM, cell.Type != notebook.SVM
+	options.Whole = true
 	// The query describes the cell's own points without listing them. A cell that is yet to be made has none.
 	var own notebook.Data
 	preview := views.Preview{Name: j.QueryParam("file"), Confirmed: j.QueryParam("alike")}
@@ -134,12 +135,13 @@ func fillPreview(j *web.Job, preview *views.Preview, cell notebook.Cell, own not
 			return models.Errorf(warning.Code, "%s", warning.Message)
 		}
 	}
-	data, err := notebook.NewData(preview.Name, preview.Table.Set)
+	data, err := notebook.Imported(preview.Name, preview.Table.Set)
 	if err != nil {
 		return err
 	}
 	preview.Outcome = &edit.Edit{Action: "import", Points: &data, To: cell.Classifies() &&
 		preview.Table.Standardize}
+	preview.Outcome.Tables = notebook.Sets{"": data}.Tables()
 	describeJoining(preview, cell, own, data)
 	preview.Plot, err = analysis.Unfitted(cell, notebook.Sets{"": data})
 	return err

@@ -45,5 +45,7 @@ func Route(e *echo.Echo, work *web.Lanes) {
 	e.POST("/ui/preview", work.Upload(previewImport))
 	e.POST("/ui/open", work.Quick(openNotebook))
 	e.POST("/ui/export", work.Slow(exportHTML))
+	e.POST("/ui/shared", work.Quick(sharedCopy))
+	e.POST("/ui/disclosures", work.Quick(listDisclosures))
 	e.POST("/ui/link", work.Quick(packNotebook))
 }

@@ -11,11 +11,12 @@ import (
 
 const linkPrefix = "#notebook="
 
-// LongLink reads a job's notebook, and makes the link that holds it, for a site at root.
+// LongLink reads a job's notebook as others may have it, and makes the link that holds it, for a site at root.
 func LongLink(j *web.Job, root string) (n *notebook.Notebook, link string, err error) {
 	if n, err = notebook.Decode(j.Body); err != nil {
 		return nil, "", err
 	}
+	n = n.ForSharing()
 	link, err = n.EncodeLink()
 	return n, root + linkPrefix + link, err
 }
@@ -27,6 +28,23 @@ func packNotebook(j *web.Job) error {
 		return err
 	}
 	return web.SendJSON(j, http.StatusOK, strings.TrimPrefix(link, linkPrefix))
+}
+
+// sharedCopy answers with the notebook as others may have it.
+func sharedCopy(j *web.Job) error {
+	n, err := notebook.Decode(j.Body)
+	if err != nil {
+		return err
+	}
+	return web.SendJSON(j, http.StatusOK, n.ForSharing())
+}
+
+func listDisclosures(j *web.Job) error {
+	n, err := notebook.Decode(j.Body)
+	if err != nil {
+		return err
+	}
+	return web.SendHTML(j, http.StatusOK, views.Disclosures(n.Disclosures()))
 }
 
 // share renders the share dialog of a site that stores nothing.

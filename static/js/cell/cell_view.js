@@ -10,6 +10,7 @@ import { Edits } from './edits.js';
 import { changedCell, follow } from '../core/lists.js';
 import { fitAt, views } from '../page/views.js';
 import { refreshTip, showSelection, showTip } from '../figure/marks.js';
+import { withSharedMarks } from '../core/linked.js';
 import { announce, complain, magnification } from '../page/page.js';
 import { postForText } from '../page/server.js';
 import { slideFor } from './live_numbers.js';
@@ -246,7 +247,7 @@ export class CellView {
       return true;
     }
     this.#touched ||= !manner?.quiet;
-    return commit(withCell(state.cell, state.sets), manner);
+    return commit(withSharedMarks(withCell(state.cell, state.sets, state.tables), state.cell), manner);
   }
 
   /**
@@ -288,7 +289,7 @@ export class CellView {
     const beside = !!cell.data && !!notebook.cells[notebook.cells.indexOf(cell) - 1]?.beside;
     const screen = { ...this.screen, page: 0, class: this.chosenClass, figure: this.#size };
     const words = { ...slideFor(cell, this.screen.editing), handed_in: !!notebook.author };
-    return { ...state, screen: { ...screen, ...words, live, peers, shared, beside } };
+    return { ...state, reach: live ? 'none' : 'used', screen: { ...screen, ...words, live, peers, shared, beside } };
   }
 
   /**

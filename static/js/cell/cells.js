@@ -6,6 +6,7 @@ import { views } from '../page/views.js';
 import { commit, notebook, withCell } from '../core/document.js';
 import { typesetWritten } from '../page/maths.js';
 import { copyOverlong } from '../core/overlong.js';
+import { unlinked } from '../core/linked.js';
 import { byId, randomId, toast } from '../page/page.js';
 import { showSlides } from './slides.js';
 import { create } from '../page/dom.js';
@@ -93,7 +94,7 @@ export function duplicate(view, sharePoints) {
   const keys = new Map(own.map((key) => [key, key === cell.data ? id : randomId()]));
   const fits = cell.fits?.map((fit) => (fit.data ? { ...fit, data: keys.get(fit.data) } : fit));
   const copy = keys.size ? { ...cell, id, data: id, fits } : { ...cell, id };
-  const copies = Object.fromEntries([...keys].map(([key, fresh]) => [fresh, sets[key]]));
+  const copies = Object.fromEntries([...keys].map(([key, fresh]) => [fresh, unlinked(sets[key])]));
   if (insert(view, copy, copies)) copyOverlong(cell.id, id);
 }
 
@@ -125,7 +126,7 @@ export function deleteCell(view) {
  */
 export function usePoints(view, key) {
   const data = key || randomId();
-  if (!commit(withCell({ ...view.cell, data }, key ? {} : { [data]: view.home }))) view.channel.repeat();
+  if (!commit(withCell({ ...view.cell, data }, key ? {} : { [data]: unlinked(view.home) }))) view.channel.repeat();
 }
 
 /** @param {CellView} view */

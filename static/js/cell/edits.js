@@ -1,13 +1,20 @@
 // The changes to a cell that the server makes. They wait their turn, and Undo takes back one that is still waiting.
 /** @import {CellView} from './cell_view.js' */
-/** @import {Cell, Notebook, Sets} from '../types.js' */
+/** @import {Cell, Notebook, Sets, Tables} from '../types.js' */
 /** @import {Manner} from '../core/document.js' */
 import { forServer, patience } from '../core/channel.js';
-import { isLastStep, past, sameState, undo } from '../core/document.js';
+import { isLastStep, keyOf, past, sameState, undo } from '../core/document.js';
+import { parted } from '../core/linked.js';
 import { complain, randomId, toast } from '../page/page.js';
 import { postForJSON } from '../page/server.js';
 
-/** @typedef {Manner & {afterwards?: () => void}} EditManner */
+/** @typedef {Manner & {afterwards?: () => void, refused?: (mistake: Mistake) => void}} EditManner */
+/** @typedef {{message: string, from: number, to: number}} Mistake One in a typed text, at some of its characters. */
+
+/** The edits that choose from a table, and so carry it. Other cells with the same points keep their own choice. */
+const choosing = ['choose', 'formula', 'remove_formula'];
+/** These carry it too. */
+const needTable = [...choosing, 'revert', 'put_back', 'generate'];
 
 /**
  * @typedef {object} Waiting
@@ -66,11 +73,20 @@ export class Edits {
     const { state } = view;
     const timer = setTimeout(() => this.#setSlow(true), patience);
     try {
-      const request = { ...forServer(state), edit: { ...waiting.edit, key: randomId() } };
-      /** @type {{cell: Cell, data: Sets, message?: string}} */
+      const { tables: brought, ...edit } = /** @type {{action: string, tables?: Tables}} */ (waiting.edit);
+      const reach = needTable.includes(edit.action) ? 'whole' : 'none';
+      const request = { ...forServer(state, reach), edit: { ...edit, key: randomId() } };
+      /** @type {{cell: Cell, data: Sets, tables?: Tables, message?: string, mistake?: Mistake}} */
       const edited = await postForJSON('ui/edit', request, { patient: true });
       if (waiting.withdrawn || !sameState(state, view.state)) return false;
-      if (!view.set({ cell: edited.cell, sets: edited.data }, waiting.manner)) view.redraw();
+      if (edited.mistake) {
+        waiting.manner.refused?.(edited.mistake);
+        return true;
+      }
+      const made = choosing.includes(edit.action)
+        ? parted(edited.cell, edited.data, keyOf(state.cell) ?? '', randomId())
+        : { cell: edited.cell, sets: edited.data };
+      if (!view.set({ ...made, tables: { ...brought, ...edited.tables } }, waiting.manner)) view.redraw();
       else if (edited.message) toast(edited.message);
       for (const later of this.#queue) later.follows = past.at(-1);
       waiting.manner.afterwards?.();

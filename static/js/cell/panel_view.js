@@ -123,7 +123,8 @@ export class PanelView {
     if (!cell.tab || !body || this.view.held) return null;
     const waits = live && !!body.parentElement?.hasAttribute('data-patient');
     this.#late ||= waits;
-    return waits ? null : { ...state, screen: { page: screen.page, panel_width: this.width, boxes: this.#boxes } };
+    const reach = live ? 'none' : 'used';
+    return waits ? null : { ...state, reach, screen: { page: screen.page, panel_width: this.width, boxes: this.#boxes } };
   }
 
   /**

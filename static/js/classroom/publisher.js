@@ -3,6 +3,7 @@
 /** @import {Opening, Teacher} from './teacher.js' */
 import { latest, page } from './connection.js';
 import { commit, notebook, onlyCell } from '../core/document.js';
+import { withOwnTables, withoutTables } from '../core/tables.js';
 import { keep, recall } from './membership.js';
 import { cleanCopy } from '../keeping/starts.js';
 import { views } from '../page/views.js';
@@ -11,7 +12,8 @@ import { views } from '../page/views.js';
 const sendingGap = 125;
 
 /** The room keeps the teacher's notebook, and one without the teacher's work for the students. */
-export const bothCopies = (book = notebook) => ({ notebook: book, handout: cleanCopy(book) });
+export const bothCopies = (book = notebook) =>
+  ({ notebook: withoutTables(book), handout: withoutTables(cleanCopy(book)) });
 
 const countItems = () => notebook.cells.reduce((sum, cell) => sum + ((cell.choices ?? cell.tasks)?.length ?? 0), 0);
 
@@ -98,7 +100,7 @@ export class Publisher {
   #catchUp(opening) {
     if (this.teacher.parts.room?.author === page) return; // this page has published since
     if (this.#isBehind(opening.revision) && opening.author !== page) {
-      commit(opening.notebook);
+      commit(withOwnTables(opening.notebook, notebook));
       [this.#published, this.#afterRemovals, this.#items] = [notebook, [], countItems()];
     }
     this.#revision = opening.revision;

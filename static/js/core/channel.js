@@ -1,15 +1,28 @@
 // Keeps one part of the page up with the notebook: the last value wins, and no answer is shown after a newer one.
 /** @import {State} from './document.js' */
 /** @import {Sending} from '../page/server.js' */
+/** @import {Reach} from './tables.js' */
 /** @import {Memo} from './memo.js' */
 import { sameState } from './document.js';
 import { completed } from './memo.js';
 import { Pace } from './pace.js';
+import { sentTables, withoutRows } from './tables.js';
 
-/** @typedef {State & {screen: Record<string, unknown>}} Subject */
+/** @typedef {State & {screen: Record<string, unknown>, reach?: Reach}} Subject */
 
-/** @param {State} state */
-export const forServer = ({ cell, sets }) => ({ cell, data: sets });
+/**
+ * @param {State} state
+ * @param {Reach} [reach] How much of the cell's tables goes along.
+ */
+export const forServer = ({ cell, sets, tables }, reach = 'none') =>
+  ({ cell, data: sets, ...sentTables(sets, tables, reach) });
+
+/** @param {Subject} subject */
+function requestFor(subject) {
+  const request = { ...forServer(subject, subject.reach), screen: subject.screen };
+  const needsNoRows = subject.screen.live && !subject.cell.show?.includes('names');
+  return needsNoRows ? { ...request, data: withoutRows(subject.sets) } : request;
+}
 
 /** An answer that is out of date is still shown if it comes this soon; later, it is not worth waiting for. */
 export const patience = 700;
@@ -127,7 +140,7 @@ export class Channel {
     this.#answered = null;
     this.#keep([...this.#flights, flight]);
     const memo = this.#memo;
-    const answer = await this.post({ ...forServer(subject), screen: subject.screen, memo: memo?.text }, {
+    const answer = await this.post({ ...requestFor(subject), memo: memo?.text }, {
       signal: flight.stop.signal,
       patient: true,
       onText: this.reader.onText,

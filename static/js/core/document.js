@@ -1,10 +1,12 @@
 // The notebook, and its history. Every edit is a new value that shares what it did not change.
-/** @import {Cell, Data, Notebook, Sets} from '../types.js' */
+/** @import {Cell, Data, Notebook, Sets, Tables} from '../types.js' */
 import { fields } from './fields.js';
 import { pastLimit } from './limits.js';
+import { tablesOf } from './tables.js';
 
 /**
- * @typedef {{cell: Cell, sets: Sets, data: Data}} State A cell with its points; data holds those in focus.
+ * @typedef {{cell: Cell, sets: Sets, data: Data, tables?: Tables}} State A cell with its points; data holds those in
+ *   focus, and tables the notebook's.
  * @typedef {{gesture?: object, quiet?: boolean}} Manner How a change enters the history. Changes with the same
  *   gesture make one step, and a quiet one makes none.
  */
@@ -74,13 +76,16 @@ export const savedKeys = (cell) => [...new Set((cell.steps ?? []).flatMap(({ set
 export const offers = (cell, control) => cell.controls?.includes(control) ?? true;
 
 /**
- * Drops the points that no cell uses.
+ * Drops the points and the tables that no cell uses.
  * @param {Notebook} book
  * @returns {Notebook}
  */
 export function pruned(book) {
   const used = new Set(book.cells.flatMap((cell) => [...dataKeys(cell), ...savedKeys(cell)]));
-  return { ...book, data: Object.fromEntries(Object.entries(book.data).filter(([key]) => used.has(key))) };
+  const data = Object.fromEntries(Object.entries(book.data).filter(([key]) => used.has(key)));
+  const { tables: all, ...rest } = book;
+  const tables = tablesOf(data, all);
+  return tables ? { ...rest, data, tables } : { ...rest, data };
 }
 
 /**
@@ -152,7 +157,7 @@ export const keyOf = (cell, fit = cell.fits?.[(cell.focus ?? 1) - 1]) => fit?.da
  */
 export function stateOf(cell) {
   const sets = Object.fromEntries(dataKeys(cell).map((key) => [key, notebook.data[key]]));
-  return { cell, sets, data: sets[keyOf(cell) ?? ''] ?? noData };
+  return { cell, sets, data: sets[keyOf(cell) ?? ''] ?? noData, tables: notebook.tables };
 }
 
 /** @type {(a: State, b: State) => boolean} */
@@ -162,12 +167,14 @@ export const sameState = (a, b) => a.cell === b.cell && Object.keys(a.sets).ever
  * Returns the notebook with a cell and some sets of points replaced.
  * @param {Cell} cell
  * @param {Sets} sets
+ * @param {Tables} [tables] Any that are new.
  * @returns {Notebook}
  */
-export const withCell = (cell, sets) => ({
+export const withCell = (cell, sets, tables) => ({
   ...notebook,
   cells: notebook.cells.map((other) => (other.id === cell.id ? cell : other)),
   data: { ...notebook.data, ...sets },
+  ...(tables && { tables: { ...tables, ...notebook.tables } }),
 });
 
 /** @type {(holder: object, path: string) => any} */

@@ -1,6 +1,9 @@
 // The notebook as a file: indented JSON with one point a line, so that a moved point is one changed line.
 /** @import {Notebook} from '../types.js' */
 
+/** @type {(key: string, item: unknown) => boolean} A table's values are many, so they go without spaces. */
+const isColumn = (key, item) => (key === 'values' || key === 'lines') && Array.isArray(item);
+
 /**
  * @param {unknown} value
  * @param {string} indent
@@ -13,7 +16,8 @@ function write(value, indent, oneLine) {
   const isList = Array.isArray(value);
   const entries = Object.entries(value).filter(([, item]) => item !== undefined);
   const parts = entries.map(([key, item]) =>
-    (isList ? '' : `${JSON.stringify(key)}: `) + write(item, inner, isList || Array.isArray(item)));
+    (isList ? '' : `${JSON.stringify(key)}: `) +
+    (isColumn(key, item) ? JSON.stringify(item) : write(item, inner, isList || Array.isArray(item))));
   const [open, close] = isList ? '[]' : '{}';
   const flat = entries.every(([key, item]) => (typeof item !== 'object' || key === 'inputs') && key !== 'id');
   if (parts.length === 0 || (oneLine && flat)) return open + parts.join(', ') + close;

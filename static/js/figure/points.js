@@ -160,7 +160,8 @@ export function clearPoints(view) {
  * @param {Manner} [manner]
  */
 function emptyPoints(view, manner) {
-  const gone = Object.fromEntries(['name', 'credit', 'source', 'input_labels'].map((field) => [`data.${field}`, null]));
+  const fields = ['name', 'credit', 'source', 'input_labels', 'from', 'groups'];
+  const gone = Object.fromEntries(fields.map((field) => [`data.${field}`, null]));
   // What is drawn by hand from here on has one input.
   const axes = view.cell.input ? null : currentView(view) ?? null;
   view.set({ ...gone, 'cell.input': null, 'data.view': axes, 'data.points': [] }, manner);

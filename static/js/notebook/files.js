@@ -5,6 +5,8 @@ import { forServer } from '../core/channel.js';
 import { openCopy } from '../keeping/autosave.js';
 import { notebook, onlyCell } from '../core/document.js';
 import { fileText, notebookInPage } from '../core/format.js';
+import { withoutTables } from '../core/tables.js';
+import { showDisclosures } from './disclosures.js';
 import { preview } from './importing.js';
 import { importAsCell } from './open_data.js';
 import { definitionsFor } from '../page/maths.js';
@@ -56,13 +58,14 @@ export function exportHTML() {
     const signed = { ...notebook, author: name.value.trim() || undefined };
     if (!notebook.author) preference('author', name.value.trim());
     try {
-      download(await postForFile('ui/export', signed), fileName(signed), 'html');
+      download(await postForFile('ui/export', withoutTables(signed)), fileName(signed), 'html');
       dialog('hand-in').close();
     } catch (error) {
       complain(error);
     }
     exporting = false;
   };
+  showDisclosures(byId('hand-in-disclosures'), notebook).catch(complain);
   dialog('hand-in').showModal();
   name.focus();
   name.select();
@@ -91,7 +94,7 @@ export async function exportFigure(view, panel, format) {
   const { width, height } = figure.viewBox.baseVal;
   const ownSize = view.plots.length > 1 ? {} : { width, height }; // panes are set out afresh
   const size = panel === 'main' ? ownSize : { width: view.panel.width };
-  const request = { notebook: onlyCell(notebook, view.cell), cell: view.id, panel, ...size };
+  const request = { notebook: withoutTables(onlyCell(notebook, view.cell)), cell: view.id, panel, ...size };
   const name = panel === 'main' ? nameOf(view) : `${nameOf(view)} ${panel}`;
   /** @param {string} as */
   const save = async (as) => download(await postForFile(`api/v1/figure?format=${as}`, request), name, as);

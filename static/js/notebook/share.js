@@ -1,10 +1,12 @@
 // The share dialog.
 /** @import {Cell, Notebook} from '../types.js' */
 import { dataKeys } from '../core/document.js';
+import { withoutTables } from '../core/tables.js';
+import { showDisclosures } from './disclosures.js';
 import { saveNotebook } from './files.js';
 import { byId, complain, copy, dialog, root, toast, within } from '../page/page.js';
 import { parse, patchById } from '../page/patch.js';
-import { postForText } from '../page/server.js';
+import { postForJSON, postForText } from '../page/server.js';
 import { cleanCopy, learnLessonStarts, startFromHere } from '../keeping/starts.js';
 import { reusing } from '../core/changes.js';
 
@@ -50,20 +52,25 @@ export async function share(book, store) {
   await learnLessonStarts();
   const shared = chooseCopy(book);
   const choice = byId('which-copy');
-  const again = () => {
+  const again = (next = book) => {
     byId('share-body').replaceChildren(); // its links are those of the other copy
-    share(book, store === 'embed' ? store : '').catch(complain);
+    share(next, store === 'embed' ? store : '').catch(complain);
   };
-  choice.onchange = again;
+  choice.onchange = () => again();
   choice.onclick = (event) => {
-    if (within(event, '#download-clean')) saveNotebook(shared);
+    if (within(event, '#download-clean')) {
+      postForJSON('ui/shared', withoutTables(shared)).then(saveNotebook, complain);
+    }
     const id = within(event, '[data-start]')?.dataset.start;
     if (!id || event.detail > 1) return;
     startFromHere(id);
     byId('clean-copy').focus();
     again();
   };
-  const html = await postForText(`ui/share?${new URLSearchParams({ root: root.href, store })}`, shared);
+  const [html] = await Promise.all([
+    postForText(`ui/share?${new URLSearchParams({ root: root.href, store })}`, withoutTables(shared)),
+    showDisclosures(byId('share-disclosures'), shared, (tick) => again(tick(book))),
+  ]);
   if (turn !== asked) return;
   patchById(parse(html).children);
   const choosing = dialog('share').open && store !== 'short';

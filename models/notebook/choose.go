@@ -1,0 +1,294 @@
+package notebook
+
+import (
+	"math"
+	"slices"
+	"strings"
+
+	"marginalia/models"
+	"marginalia/models/dataset"
+	"marginalia/models/table"
+)
+
+// ErasedNote is the reason that a table gives for leaving out a row whose point was erased.
+const ErasedNote = "erased by hand"
+
+// Rows returns the set's table with its computed columns and the changes that From records. [Data.Settled] records
+// them all. A point's row is row Point.Row − 1 of it.
+func (d Data) Rows() (*table.Table, error) {
+	if d.From == nil || d.Table == nil {
+		return nil, invalid("The table of these points is not in the notebook.")
+	}
+	t, changes := *d.Table, d.From.Changes
+	t.Columns = slices.Clone(t.Columns)
+	entries := map[string][]Entry{}
+	for _, entry := range changes.Entries {
+		entries[entry.Column] = append(entries[entry.Column], entry)
+	}
+	for j, column := range t.Columns {
+		t.Columns[j] = withEntries(column, changes.Added, entries[column.Name])
+	}
+	if t.Lines != nil {
+		t.Lines = slices.Concat(t.Lines, make([]int, changes.Added))
+	}
+	for _, f := range d.From.Formulas {
+		if slices.ContainsFunc(f.Uses, func(name string) bool { return t.Column(name) == nil }) {
+			continue // the request holds only the columns in use
+		}
+		column, _, err := computed(t.Columns, f)
+		if err != nil {
+			return nil, err
+		}
+		t.Columns = append(t.Columns, withEntries(column, 0, entries[f.Name]))
+	}
+	t.LeftOut = leftOut(t.LeftOut, changes, t.Len())
+	t.Outliers, t.Tests = d.markedRows(t.Len())
+	return &t, nil
+}
+
+// computed returns a formula's values as a plain column, and the names of the columns that it reads.
+func computed(columns []table.Column, f Formula) (table.Column, []string, error) {
+	t := table.Table{Columns: append(slices.Clip(columns), table.Column{Name: f.Name, Kind: table.Number, Formula: f.Text})}
+	if err := t.Compute(); err != nil {
+		return table.Column{}, nil, err
+	}
+	reads := slices.DeleteFunc(t.WithSources([]string{f.Name}), func(name string) bool { return name == f.Name })
+	column := t.Columns[len(columns)]
+	column.Formula = ""
+	return column, reads, nil
+}
+
+// withEntries adds empty rows to a column, and fills in the entries. A text among numbers makes it a category.
+func withEntries(c table.Column, added int, entries []Entry) table.Column {
+	if added == 0 && len(entries) == 0 {
+		return c
+	}
+	if c.Kind.Numeric() && slices.ContainsFunc(entries, func(e Entry) bool { _, is := e.Value.(string); return is }) {
+		c.Texts = make([]string, c.Len())
+		for row := range c.Numbers {
+			c.Texts[row] = c.Text(row)
+		}
+		c.Kind, c.Numbers = table.Category, nil
+	}
+	if c.Kind.Numeric() {
+		c.Numbers = slices.Concat(c.Numbers, slices.Repeat([]float64{math.NaN()}, added))
+	} else {
+		c.Texts = slices.Concat(c.Texts, make([]string, added))
+	}
+	for _, entry := range entries {
+		if entry.Row > c.Len() {
+			continue
+		}
+		switch value := entry.Value.(type) {
+		case string:
+			c.Texts[entry.Row-1] = value
+		case float64:
+			if one := (table.Column{Kind: table.Number, Numbers: []float64{value}}); c.Kind.Numeric() {
+				c.Numbers[entry.Row-1] = value
+			} else {
+				c.Texts[entry.Row-1] = one.Text(0)
+			}
+		}
+	}
+	return c
+}
+
+func leftOut(notes []table.Note, changes Changes, rows int) []table.Note {
+	reasons := make([]string, rows)
+	for _, note := range notes {
+		reasons[note.Row] = note.Text + " " // so that an empty reason counts
+	}
+	for i, row := range slices.Concat(changes.PutBack, changes.Erased) {
+		if row >= 1 && row <= rows {
+			if reasons[row-1] = ""; i >= len(changes.PutBack) {
+				reasons[row-1] = ErasedNote
+			}
+		}
+	}
+	notes = nil
+	for row, reason := range reasons {
+		if reason != "" {
+			notes = append(notes, table.Note{Row: row, Text: strings.TrimSpace(reason)})
+		}
+	}
+	return notes
+}
+
+// markedRows lists the outliers and the test rows, from 0. The seeded split is no mark, since it is made anew.
+func (d Data) markedRows(count int) (outliers, tests []int) {
+	outliers, tests = shifted(d.From.Outliers, -1), shifted(d.From.Tests, -1)
+	for _, p := range d.Points {
+		if p.Outlier {
+			outliers = append(outliers, p.Row-1)
+		}
+		if p.Test && !p.Split {
+			tests = append(tests, p.Row-1)
+		}
+	}
+	tidy := func(rows []int) []int {
+		slices.Sort(rows)
+		return slices.DeleteFunc(slices.Compact(rows), func(row int) bool { return row < 0 || row >= count })
+	}
+	return tidy(outliers), tidy(tests)
+}
+
+// Choose returns a settled set with the points of another choice. What has not changed keeps the name it was given.
+func (d Data) Choose(choice table.Choice) (Data, error) {
+	t, err := d.Rows()
+	if err != nil {
+		return d, err
+	}
+	choice.Levels = nil
+	chosen, err := t.Choose(choice)
+	if err != nil {
+		return d, err
+	}
+	if len(chosen.Groups) > MaxGroups {
+		return d, invalid("%.40q has %d values here, and at most %d can have a colour. Keep some rows only.",
+			choice.Group, len(chosen.Groups), MaxGroups)
+	}
+	if len(chosen.Points) > models.MaxPoints {
+		return d, tooLarge("These columns give %d points, and a cell holds at most %d.", len(chosen.Points), models.MaxPoints)
+	}
+	next, err := NewData(d.Name, dataset.SetOf(t, choice, chosen))
+	if err != nil {
+		return d, err
+	}
+	from := *d.From
+	if from.Choice = choice; len(chosen.Levels) > 0 {
+		from.Levels = chosen.Levels
+	}
+	unseen := func(marked []int) []int {
+		return shifted(slices.DeleteFunc(marked, func(row int) bool {
+			_, seen := slices.BinarySearch(chosen.Rows, row)
+			return seen
+		}), 1)
+	}
+	from.Outliers, from.Tests = unseen(t.Outliers), unseen(t.Tests)
+	next.From, next.Table, next.AllColumns, next.Credit, next.Source = &from, d.Table, d.AllColumns, d.Credit, d.Source
+	for _, group := range chosen.Groups {
+		next.Groups = append(next.Groups, shorten(group))
+	}
+	locked := map[int]bool{}
+	for _, p := range d.Points {
+		if p.Locked {
+			locked[p.Row] = true
+		}
+	}
+	for i, row := range chosen.Rows {
+		p := &next.Points[i]
+		p.Locked = locked[row+1]
+		if p.Row = row + 1; chosen.Names != nil {
+			p.Name = shorten(chosen.Names[i])
+		}
+		if chosen.GroupOf != nil {
+			p.Group = chosen.GroupOf[i] + 1
+		}
+	}
+	next.keepNames(d, chosen.Points)
+	return next, nil
+}
+
+// keepNames takes over the labels, the view and the classes' names and order, where their columns are as before.
+func (d *Data) keepNames(old Data, points []models.Point) {
+	now, then := d.From, old.From
+	sameX, sameY := now.X == then.X, now.Y == then.Y
+	if sameX && slices.Equal(now.Levels[now.X], then.Levels[now.X]) {
+		d.XLabel = old.XLabel
+	}
+	if sameY && slices.Equal(now.Levels[now.Y], then.Levels[now.Y]) {
+		d.YLabel = old.YLabel
+	}
+	before := old.coordinates()
+	for j, c := range d.coordinates() {
+		if i := slices.Index(before, c); j >= 2 && i >= 2 && i-2 < len(old.InputLabels) {
+			d.InputLabels[j-2] = old.InputLabels[i-2]
+		}
+	}
+	sameAxes := sameX && sameY && now.XLog == then.XLog && now.YLog == then.YLog
+	if v := old.View; v != nil && v.Input == 0 && sameAxes && (len(d.Points) <= len(old.Points) || v.Holds(d.Points...)) {
+		d.View = v
+	}
+	if now.ClassValues = nil; now.Class == "" {
+		return
+	}
+	var known []string
+	if now.Class == then.Class {
+		known = old.classValues()
+	}
+	var values []string
+	for _, p := range points {
+		if !slices.Contains(values, p.Class) {
+			values = append(values, p.Class)
+		}
+	}
+	if now.ByHand { // a class may be waiting for its first point
+		values = append(values, slices.DeleteFunc(slices.Clone(known), func(v string) bool { return slices.Contains(values, v) })...)
+	}
+	models.SortClasses(values)
+	if !slices.ContainsFunc(values, func(v string) bool { return !slices.Contains(known, v) }) {
+		slices.SortFunc(values, func(a, b string) int { return slices.Index(known, a) - slices.Index(known, b) })
+	}
+	d.Classes, now.ClassValues = make([]string, len(values)), values
+	for i, value := range values {
+		if d.Classes[i] = shorten(value); slices.Contains(known, value) {
+			d.Classes[i] = old.Classes[slices.Index(known, value)]
+		}
+	}
+	for i, p := range points {
+		d.Points[i].Class = slices.Index(values, p.Class)
+	}
+}
+
+// classValues gives what the table calls each class. One that was added by hand goes by its name.
+func (d Data) classValues() []string {
+	values := slices.Clone(d.Classes)
+	copy(values, d.From.ClassValues)
+	return values
+}
+
+// WithFormula returns a settled set with a computed column, and that column's name: what stands before an = sign,
+// or else the formula itself. A mistake is a *table.FormulaError, placed in the whole text.
+func (d Data) WithFormula(text string) (Data, string, error) {
+	t, err := d.Rows()
+	if err != nil {
+		return d, "", err
+	}
+	f, skipped := Formula{Name: strings.TrimSpace(text), Text: text}, 0
+	if name, rest, found := strings.Cut(text, "="); found && !strings.ContainsAny(name, "\"'`") {
+		f, skipped = Formula{Name: strings.TrimSpace(name), Text: rest}, len([]rune(name))+1
+	}
+	mistake := func(message string) (Data, string, error) {
+		return d, "", &table.FormulaError{Column: f.Name, Message: message, To: max(0, skipped-1)}
+	}
+	switch old, _ := d.From.Formula(f.Name); {
+	case f.Name == "" || strings.TrimSpace(f.Text) == "":
+		return mistake("Write a formula, such as log(x) or x^2.")
+	case t.Column(f.Name) != nil && (skipped == 0 || old.Text == strings.TrimSpace(f.Text)):
+		return d, f.Name, nil
+	case t.Column(f.Name) != nil:
+		return mistake("There is a column of that name already.")
+	case len(d.From.Formulas) >= MaxFormulas:
+		return mistake("There are as many computed columns as there can be. Remove one first.")
+	}
+	column, reads, err := computed(t.Columns, f)
+	if wrong, ok := err.(*table.FormulaError); ok { //nolint:errorlint // Compute returns it bare
+		wrong.From, wrong.To = wrong.From+skipped, wrong.To+skipped
+	}
+	if err != nil {
+		return d, "", err
+	}
+	if t.Len() > 0 && !slices.ContainsFunc(column.Numbers, func(v float64) bool { return !math.IsNaN(v) }) {
+		return mistake("This is undefined in every row.")
+	}
+	for _, name := range reads {
+		inner, _ := d.From.Formula(name)
+		f.Uses = append(append(f.Uses, inner.Uses...), name)
+	}
+	slices.Sort(f.Uses)
+	f.Name, f.Text, f.Uses = shorten(f.Name), strings.TrimSpace(f.Text), slices.Compact(f.Uses)
+	from := *d.From
+	from.Formulas = append(slices.Clip(from.Formulas), f)
+	d.From = &from
+	return d, f.Name, nil
+}

@@ -1,0 +1,45 @@
+// Tells, in a dialog, what others will get of the user's own tables. The server decides: see sharing.go there.
+/** @import {Notebook} from '../types.js' */
+import { commit, notebook } from '../core/document.js';
+import { withoutTables } from '../core/tables.js';
+import { complain } from '../page/page.js';
+import { parse } from '../page/patch.js';
+import { postForText } from '../page/server.js';
+
+/**
+ * @param {Notebook} book
+ * @param {string[]} keys
+ * @param {boolean} on
+ * @returns {Notebook}
+ */
+function withNamesShared(book, keys, on) {
+  const data = Object.entries(book.data).map(([key, set]) =>
+    [key, set.from && keys.includes(key) ? { ...set, from: { ...set.from, share_names: on || undefined } } : set]);
+  return { ...book, data: Object.fromEntries(data) };
+}
+
+/** @type {WeakMap<HTMLElement, Notebook>} What each list was last asked for. */
+const asked = new WeakMap();
+
+/**
+ * @param {HTMLElement} list
+ * @param {Notebook} book
+ * @param {(tick: (book: Notebook) => Notebook) => void} [ticked] Hears that the names were let in or kept back, and
+ *   how to do so in a copy. By default the list is then shown again.
+ */
+export async function showDisclosures(list, book, ticked) {
+  asked.set(list, book);
+  list.onchange = (event) => {
+    const [keys, { checked }] = [Object.keys(book.data), /** @type {HTMLInputElement} */ (event.target)];
+    const tick = (/** @type {Notebook} */ copy) => withNamesShared(copy, keys, checked);
+    commit(tick(notebook));
+    if (ticked) ticked(tick);
+    else showDisclosures(list, tick(book)).catch(complain);
+  };
+  const hasTables = Object.values(book.data).some(({ from }) => from);
+  const html = hasTables ? await postForText('ui/disclosures', withoutTables(book)) : '';
+  if (asked.get(list) !== book) return;
+  const focused = list.contains(document.activeElement);
+  list.replaceChildren(...parse(html).children);
+  if (focused) list.querySelector('input')?.focus();
+}
