@@ -31,6 +31,7 @@ type arguments struct {
 	Version kong.VersionFlag `help:"Print the version."`
 	Serve   commands.Serve   `cmd:"" default:"withargs" help:"Serve the notebook. This is the default command."`
 	Fit     commands.Fit     `cmd:"" help:"Fit a model to a data file."`
+	Compare commands.Compare `cmd:"" help:"Score several fits on the same folds, and say whether they differ."`
 	Export  commands.Export  `cmd:"" help:"Turn a saved notebook into a web page, or one of its cells into a figure."`
 }
 

@@ -11,6 +11,7 @@ import (
 	"marginalia/models/analysis"
 	"marginalia/models/notebook"
 	"marginalia/views/tabview"
+	"marginalia/views/ui"
 )
 
 // maxExportSize is a limit of its own, since many cells can share one large set of points.
@@ -19,6 +20,7 @@ const maxExportSize = 64 << 20
 // ExportHTML returns a notebook, with its figures and open tabs, as one self-contained page.
 func ExportHTML(ctx context.Context, n *notebook.Notebook) ([]byte, error) {
 	n = n.ForSharing()
+	ctx = ui.ForFile(ctx)
 	var cells, page bytes.Buffer
 	for _, slide := range n.Slides() {
 		if err := exportSlide(ctx, n, slide, &cells); err != nil {

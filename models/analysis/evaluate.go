@@ -44,6 +44,7 @@ type Evaluation struct {
 
 	samples  map[string]*Sample
 	measures map[measureOfFit]*float64
+	compared comparedOnce
 }
 
 // Evaluate fits a cell. Data that cannot be fitted is no error: see Fit.Problem.

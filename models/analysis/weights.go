@@ -11,6 +11,7 @@ import (
 
 	"marginalia/models"
 	"marginalia/models/notation"
+	"marginalia/models/report"
 )
 
 // Estimate is one coefficient in the data's units. What cannot be said of it is NaN: all but the value, where the fit
@@ -22,6 +23,15 @@ type Estimate struct {
 	T, P float64
 	// Low and High are the ends of its 95% interval.
 	Low, High float64
+}
+
+// EstimatesTable is some estimates, to be exported.
+func EstimatesTable(estimates []Estimate) report.Table {
+	table := report.Table{Name: "weights", Head: []string{"term", "estimate", "standard error", "t", "p", "low", "high"}}
+	for _, c := range estimates {
+		table.Rows = append(table.Rows, []any{c.Name, c.Value, c.Error, c.T, c.P, c.Low, c.High})
+	}
+	return table
 }
 
 // Estimates lists a fit's intercept and weights with their standard errors, or is nil if it has none.

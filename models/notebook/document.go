@@ -185,6 +185,11 @@ type Study struct {
 	Rise   *float64 `json:"rise,omitempty"`
 	// Threshold is the f above which the ROC tab predicts the +1 class.
 	Threshold float64 `json:"threshold,omitempty"`
+	// Tune and MeanRecall are the switches of the Compare tab.
+	Tune       bool `json:"tune,omitempty"`
+	MeanRecall bool `json:"mean_recall,omitempty"`
+	// Rival is the Style of the fit that the one in focus is set against on the figure.
+	Rival int `json:"rival,omitempty"`
 	// Selected and Other count points from 1.
 	Selected int `json:"selected,omitempty"`
 	Other    int `json:"other,omitempty"`

@@ -90,41 +90,21 @@ type validation struct {
 	progress func(done, total int)
 	scores   *Scores
 
-	points            []models.Point // those that the request fits
-	fold              []int          // of each of points
+	folding
 	done, unconverged int
 }
 
-// split deals the points into folds, lowering k so that every fold has a point of each class.
 func (v *validation) split(ctx context.Context) error {
 	// What cannot be fitted at any value is refused in the words, and with the point numbers, of a plain fit.
 	if _, err := models.Fit(ctx, v.Request); err != nil && !dependsOnValue(ctx, err) {
 		return err
 	}
-	spec, _ := models.Lookup(v.Model)
-	classifies := spec.Task == models.Classification
-	var indices []int
-	v.points, indices = fittedPoints(v.Request)
-	groups := shuffledGroups(v.points, classifies, v.Seed)
-	fewest := len(slices.MinFunc(groups, func(a, b []int) int { return len(a) - len(b) }))
-	each, holder := "", "there are"
-	if classifies {
-		each, holder = " of each class", "the smallest class has"
+	d, err := newDealer(v.Request, v.Folds)
+	if err != nil {
+		return err
 	}
-	if fewest < 2 {
-		return models.Errorf(models.CodeTooFewPoints, "Cross-validation needs at least 2 points%s. Add more.", each)
-	}
-	if fewest < v.Folds {
-		v.warn(WarnFoldsLowered, "Using %d folds instead of %d, because %s only %d points.",
-			fewest, v.Folds, holder, fewest)
-		v.Folds = fewest
-	}
-
-	v.fold = dealFolds(groups, v.Folds)
-	v.scores.Folds, v.scores.Fold = v.Folds, slices.Repeat([]int{-1}, len(v.Points))
-	for i, fold := range v.fold {
-		v.scores.Fold[indices[i]] = fold
-	}
+	v.Folds, v.folding = d.k, d.deal(v.Seed)
+	v.scores.Folds, v.scores.Fold, v.scores.Warnings = d.k, d.foldOfEach(v.folding), d.warnings
 	return nil
 }
 
@@ -132,11 +112,15 @@ func (v *validation) score(ctx context.Context) error {
 	s := v.scores
 	var trials []trial
 	var dropped omissions
-	for _, value := range v.Values {
-		t, err := v.try(ctx, v.Params.With(s.Parameter, value))
-		if err != nil {
-			if !dropped.add(ctx, value, err) {
-				return within("With "+setting(v.varied, value), err)
+	tried, err := v.try(ctx, v.Params, v.Values)
+	if err != nil {
+		return err
+	}
+	for i, t := range tried {
+		value := v.Values[i]
+		if t.failure != nil {
+			if !dropped.add(ctx, value, t.failure) {
+				return within("With "+setting(v.varied, value), t.failure)
 			}
 			continue
 		}
@@ -169,7 +153,10 @@ func (v *validation) scoreGrid(ctx context.Context) error {
 	var dropped omissions
 	for _, value := range v.Gammas {
 		finished := v.done + v.Folds*len(v.Values)
-		row, err := v.tryAll(ctx, v.Params.With(gamma, value))
+		row, err := v.try(ctx, v.Params.With(gamma, value), s.Values)
+		for _, t := range row {
+			err = cmp.Or(err, t.failure)
+		}
 		if err != nil && !dropped.add(ctx, value, err) {
 			return within("With "+setting(second, value), err)
 		}
@@ -193,39 +180,17 @@ func (v *validation) scoreGrid(ctx context.Context) error {
 	return nil
 }
 
-func (v *validation) tryAll(ctx context.Context, params models.Params) (trials []trial, err error) {
-	trials = make([]trial, len(v.scores.Values))
-	for i, value := range v.scores.Values {
-		if trials[i], err = v.try(ctx, params.With(v.varied.Name, value)); err != nil {
-			return nil, err
-		}
+// try scores params with each of some values of the parameter that varies.
+func (v *validation) try(ctx context.Context, params models.Params, values []float64) ([]trial, error) {
+	settings := make([]models.Params, len(values))
+	for i, value := range values {
+		settings[i] = params.With(v.varied.Name, value)
 	}
-	return trials, nil
-}
-
-// try fits every fold with one setting.
-func (v *validation) try(ctx context.Context, params models.Params) (trial, error) {
-	t, finished := trial{params: params}, v.done+v.Folds
-	for fold := range v.Folds {
-		for i := range v.points {
-			v.points[i].Test = v.fold[i] == fold
-		}
-		fit, err := fitInFull(ctx, models.Request{Model: v.Model, Params: params, Points: v.points})
-		if err == nil {
-			err = t.add(fit, v.points)
-		}
-		if dependsOnValue(ctx, err) {
-			v.advance(finished)
-		}
-		if err != nil {
-			return t, err
-		}
-		if fit.Warned(WarnNotConverged) {
-			v.unconverged++
-		}
-		v.advance(v.done + 1)
+	trials, err := v.scoreSettings(ctx, v.Model, settings, func() { v.advance(v.done + 1) })
+	for _, t := range trials {
+		v.unconverged += t.unconverged
 	}
-	return t, nil
+	return trials, err
 }
 
 // advance counts fits as done, whether they were made or passed over.

@@ -35,48 +35,54 @@ type CrossValidation struct {
 
 // ParseCrossValidation reads the JSON of a request with the further fields parameter, folds, seed,
 // values and gammas. Its error is a *models.Error.
-func ParseCrossValidation(body []byte) (CrossValidation, error) {
-	var cv CrossValidation
-	var fields map[string]json.RawMessage
-	if err := json.Unmarshal(body, &fields); err != nil {
-		if _, cause := models.ParseRequest(body); cause != nil {
-			return cv, cause
-		}
-		return cv, invalid("The request is not valid JSON: %v.", err)
-	}
-	allowed := []string{"model", "params", "points", "exclude_outliers", "predict"}
-	own := []struct {
-		name, want string
-		into       any
-	}{
+func ParseCrossValidation(body []byte) (cv CrossValidation, err error) {
+	request, err := parseWith(body, []string{"model", "params", "points", "exclude_outliers", "predict"}, []field{
 		{"parameter", "the name of a parameter", &cv.Parameter},
 		{"folds", "a whole number", &cv.Folds},
 		{"seed", "a whole number, 0 or more", &cv.Seed},
 		{"values", "a list of numbers", (*numbers)(&cv.Values)},
 		{"gammas", "a list of numbers", (*numbers)(&cv.Gammas)},
-	}
-	for _, field := range own {
-		allowed = append(allowed, field.name)
-		if raw, ok := fields[field.name]; ok && json.Unmarshal(raw, field.into) != nil {
-			return CrossValidation{}, invalid("%q must be %s.", field.name, field.want)
-		}
-		delete(fields, field.name)
-	}
-	for _, name := range slices.Sorted(maps.Keys(fields)) {
-		if !slices.Contains(allowed, name) {
-			return CrossValidation{}, invalid("Unknown field %.40q. The fields are %s.",
-				name, strings.Join(allowed, ", "))
-		}
-	}
-	rest, err := json.Marshal(fields)
-	if err == nil {
-		cv.Request, err = models.ParseRequest(rest)
-	}
+	})
+	cv.Request = request
 	// The API varies λ wherever there is one, even if the model's strength is another parameter.
 	if _, absent := variedParameter(cv.Request, penalty); cv.Parameter == "" && absent == nil {
 		cv.Parameter = penalty
 	}
 	return cv, err
+}
+
+// A field is one that a study adds to a fit's request.
+type field struct {
+	name, want string
+	into       any
+}
+
+// parseWith reads a study's own fields, and returns the rest as a fit's request, of which it allows some fields.
+func parseWith(body []byte, allowed []string, own []field) (none models.Request, err error) {
+	var fields map[string]json.RawMessage
+	if err := json.Unmarshal(body, &fields); err != nil {
+		if _, cause := models.ParseRequest(body); cause != nil {
+			return none, cause
+		}
+		return none, invalid("The request is not valid JSON: %v.", err)
+	}
+	for _, field := range own {
+		allowed = append(allowed, field.name)
+		if raw, ok := fields[field.name]; ok && json.Unmarshal(raw, field.into) != nil {
+			return none, invalid("%q must be %s.", field.name, field.want)
+		}
+		delete(fields, field.name)
+	}
+	for _, name := range slices.Sorted(maps.Keys(fields)) {
+		if !slices.Contains(allowed, name) {
+			return none, invalid("Unknown field %.40q. The fields are %s.", name, strings.Join(allowed, ", "))
+		}
+	}
+	rest, err := json.Marshal(fields)
+	if err != nil {
+		return none, err
+	}
+	return models.ParseRequest(rest)
 }
 
 // numbers refuses a null in the list, which encoding/json would read as 0.
@@ -98,11 +104,8 @@ func (cv *CrossValidation) resolve() (models.Parameter, error) {
 	if err != nil {
 		return varied, err
 	}
-	if cv.Folds == 0 {
-		cv.Folds = defaultFolds
-	}
-	if cv.Folds < 2 || cv.Folds > maxFolds {
-		return varied, invalid("The number of folds must be from 2 to %d, not %d.", maxFolds, cv.Folds)
+	if cv.Folds, err = checkedFolds(cv.Folds); err != nil {
+		return varied, err
 	}
 	if len(cv.Values) == 0 {
 		cv.Values = Grid(cv.Request, varied.Name)

@@ -30,29 +30,35 @@ type scriptOutput struct {
 }
 
 // runScripts runs them all in one interpreter, since importing scikit-learn takes a while.
-func runScripts(t *testing.T, scripts []string) (outputs []scriptOutput) {
+func runScripts(t *testing.T, scripts []string) []scriptOutput {
+	t.Helper()
+	return askPython[scriptOutput](t, "testdata/run_scripts.py", scripts)
+}
+
+// askPython gives a program a list as JSON, and reads as many answers.
+func askPython[Answer, Question any](t *testing.T, program string, questions []Question) (answers []Answer) {
 	t.Helper()
 	python := os.Getenv("MARGINALIA_PYTHON")
 	if python == "" {
 		if os.Getenv("CI") == "true" {
 			t.Fatal("MARGINALIA_PYTHON is not set")
 		}
-		t.Skip("set MARGINALIA_PYTHON to a Python with scikit-learn to run the exported scripts")
+		t.Skip("set MARGINALIA_PYTHON to a Python with scikit-learn to run this test")
 	}
-	input, err := json.Marshal(scripts)
+	input, err := json.Marshal(questions)
 	if err != nil {
 		t.Fatal(err)
 	}
-	command := exec.CommandContext(t.Context(), python, "testdata/run_scripts.py")
+	command := exec.CommandContext(t.Context(), python, program)
 	command.Stdin, command.Stderr = bytes.NewReader(input), t.Output()
 	output, err := command.Output()
 	if err == nil {
-		err = json.Unmarshal(output, &outputs)
+		err = json.Unmarshal(output, &answers)
 	}
-	if err != nil || len(outputs) != len(scripts) {
-		t.Fatalf("%d of %d scripts ran: %v", len(outputs), len(scripts), err)
+	if err != nil || len(answers) != len(questions) {
+		t.Fatalf("%s gave %d of %d answers: %v", program, len(answers), len(questions), err)
 	}
-	return outputs
+	return answers
 }
 
 func scriptRequests(t *testing.T) (requests []models.Request) {

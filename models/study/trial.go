@@ -18,16 +18,22 @@ type trial struct {
 	params           models.Params
 	training, unseen []float64
 	// loss is a classifier's mean loss on unseen points. Unlike a count of mistakes it sees how near they came.
-	loss []float64
+	loss        []float64
+	unconverged int
+	// failure is why some fold could not be fitted. The errors are then incomplete.
+	failure error
 }
 
 var errOverflow = models.Errorf(models.CodeOutOfReach,
 	"The errors on held-out points are too large to compute. Lower the degree, or standardize.")
 
 // add scores a fit of points, of which one fold is marked Test.
-func (t *trial) add(fit *models.Result, points []models.Point) error {
+func (t *trial) add(fit *models.Result, points []models.Point, byRecall bool) error {
 	var training, unseen, loss float64
 	switch m := fit.Metrics; {
+	case m.TestAccuracy != nil && byRecall:
+		training, unseen = recallErrors(fit)
+		loss = unseenLoss(fit, points)
 	case m.TestAccuracy != nil:
 		training, unseen, loss = 1-*m.Accuracy, 1-*m.TestAccuracy, unseenLoss(fit, points)
 	case m.TestRMSE != nil:
@@ -39,7 +45,21 @@ func (t *trial) add(fit *models.Result, points []models.Point) error {
 		return errOverflow
 	}
 	t.training, t.unseen, t.loss = append(t.training, training), append(t.unseen, unseen), append(t.loss, loss)
+	if fit.Warned(WarnNotConverged) {
+		t.unconverged++
+	}
 	return nil
+}
+
+// recallErrors returns 1 − the mean recall, on the fitted and on the held-out points.
+func recallErrors(fit *models.Result) (training, unseen float64) {
+	var own, held []float64
+	for _, class := range fit.Recall {
+		if own = append(own, class.Recall); class.TestRecall != nil {
+			held = append(held, *class.TestRecall)
+		}
+	}
+	return 1 - stat.Mean(own, nil), 1 - stat.Mean(held, nil)
 }
 
 // unseenLoss is the mean of the model's own loss at the held-out points, over all its machines.

@@ -14,7 +14,7 @@ import (
 var All = []*Overlay{
 	myLine, myBoundary,
 	W, width, levels, alpha, forces, values, field, probe, ties,
-	truth, samples, confidence, prediction,
+	truth, samples, confidence, prediction, differ,
 	tube, workedProbe,
 }
 

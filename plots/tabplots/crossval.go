@@ -40,17 +40,10 @@ func errorCurves(e *analysis.Evaluation, v *tabs.Validation, size plots.Size) pl
 			Label: errorName(e, "mean squared error")},
 		Attrs: across.picks("x"),
 	}
-	spread := func(curve study.Curve, style canvas.Style, label string) chart.Mark {
-		low, high := slices.Clone(curve.Mean), slices.Clone(curve.Mean)
-		for i, sd := range curve.Spread {
-			low[i], high[i] = low[i]-sd, high[i]+sd
-		}
-		return mark.Together(chart.Band(xs, low, high, canvas.Tint(style.Stroke, 0.13)),
-			chart.Line(xs, curve.Mean, style, label))
-	}
 	best := v.Best.Number(v.Parameter)
 	c.Marks = []chart.Mark{
-		spread(v.Training, mark.LineStyles[0], "training"), spread(v.Validation, mark.LineStyles[1], "validation"),
+		spreadCurve(xs, v.Training, mark.LineStyles[0], "training"),
+		spreadCurve(xs, v.Validation, mark.LineStyles[1], "validation"),
 		across.post(),
 		chart.Spot(across.at(best), v.Validation.Mean[slices.Index(v.Values, best)], canvas.Solid(canvas.Orange),
 			"best"),
@@ -58,6 +51,15 @@ func errorCurves(e *analysis.Evaluation, v *tabs.Validation, size plots.Size) pl
 	return single("crossval/errors", "Training and validation error",
 		"Choose where the validation line is lowest; the bands are one standard deviation across folds. "+
 			"Click to adopt a value.", size, c)
+}
+
+func spreadCurve(xs []float64, curve study.Curve, style canvas.Style, label string) chart.Mark {
+	low, high := slices.Clone(curve.Mean), slices.Clone(curve.Mean)
+	for i, sd := range curve.Spread {
+		low[i], high[i] = low[i]-sd, high[i]+sd
+	}
+	return mark.Together(chart.Band(xs, low, high, canvas.Tint(style.Stroke, 0.13)),
+		chart.Line(xs, curve.Mean, style, label))
 }
 
 // cellEdges returns where the cells of rising places meet: halfway between them, and as far beyond the ends.

@@ -127,11 +127,15 @@ func (c *Fit) read(ctx context.Context) (*reader.Import, error) {
 	if err != nil {
 		return nil, err
 	}
-	spec, err := models.Lookup(c.Model)
+	return c.Reader.read(ctx, file, c.Model)
+}
+
+func (r readerFlags) read(ctx context.Context, file []byte, model string) (*reader.Import, error) {
+	spec, err := models.Lookup(model)
 	if err != nil {
 		return nil, err
 	}
-	r, classifies := c.Reader, spec.Task == models.Classification
+	classifies := spec.Task == models.Classification
 	table, err := reader.Read(ctx, file, reader.Options{
 		X: r.X, Y: r.Y, Class: r.Class, Sheet: r.Sheet, Positive: r.Positive, Negative: r.Negative,
 		Decimal: r.Decimal, DateOrder: r.DateOrder, Sample: r.Sample, Seed: r.Seed,

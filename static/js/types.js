@@ -268,6 +268,9 @@
  * @property {string} [height]
  * @property {number} [rise]
  * @property {number} [threshold]
+ * @property {boolean} [tune]
+ * @property {boolean} [mean_recall]
+ * @property {number} [rival]
  * @property {number} [selected]
  * @property {number} [other]
  */

@@ -71,6 +71,10 @@ var allTabs = []tab{
 		open: shows(tabs.NewValidation, tabplots.CrossValidation, foldControls, validationVerdict),
 	},
 	{
+		name: "learning", title: "Learning curve", group: "Validate", allClasses: true, patient: true, slow: true,
+		open: shows(tabs.NewLearning, tabplots.Learning, learningControls, learningNote),
+	},
+	{
 		name: "test", title: "Test points", group: "Validate", allClasses: true,
 		open: shows(tabs.NewTesting, tabplots.Testing, splitControls, testingNote),
 	},
@@ -83,8 +87,12 @@ var allTabs = []tab{
 		open: shows(tabs.NewTradeoff, tabplots.Tradeoff, tradeoffControls, tradeoffVerdict).then(tradeoffWarnings),
 	},
 	{
-		name: "residuals", title: "Residuals", group: "Residuals", only: regresses,
+		name: "residuals", title: "Residuals", group: "Validate", only: regresses,
 		open: shows(tabs.NewDiagnosis, tabplots.Residuals, nil, nil).then(notablePoints),
+	},
+	{
+		name: analysis.CompareTab, title: "Compare", group: "Compare", allClasses: true, patient: true, slow: true,
+		open: shows(nil, tabplots.Comparison, compareControls, compareVerdict).then(scoresTable).from(tabs.NewComparison),
 	},
 }
 

@@ -10,6 +10,7 @@ import (
 	"marginalia/models"
 	"marginalia/models/analysis"
 	"marginalia/models/analysis/edit"
+	"marginalia/models/internal/num"
 	"marginalia/models/notation"
 	"marginalia/models/notebook"
 	"marginalia/models/study"
@@ -135,7 +136,7 @@ func dimensionOf(e *analysis.Evaluation, fit *analysis.Fit, p models.Parameter, 
 	}
 	values := e.Cell.Study.Values[p.Name]
 	if d.Typed = values != nil; !d.Typed && p.Choices == nil {
-		values = thinned(usualValues(e, fit, p), count)
+		values = num.Thinned(usualValues(e, fit, p), count)
 	}
 	for _, value := range values {
 		d.Values = append(d.Values, min(max(value, p.Min), p.Max))
@@ -151,7 +152,7 @@ func usualValues(e *analysis.Evaluation, fit *analysis.Fit, p models.Parameter) 
 	case p.Kind == "integer":
 		return slices.DeleteFunc([]float64{1, 2, 3, 5, 9, 15}, func(v float64) bool { return p.Check(v) != nil })
 	case !p.Log:
-		return thinned(study.Grid(fit.Request, p.Name), tilesInRow)
+		return num.Thinned(study.Grid(fit.Request, p.Name), tilesInRow)
 	}
 	usual, factors := fit.Suggestions().Number(p.Name), []float64{0.01, 0.1, 1, 10, 100, 1e4}
 	switch {
@@ -159,7 +160,7 @@ func usualValues(e *analysis.Evaluation, fit *analysis.Fit, p models.Parameter) 
 		usual = cmp.Or(fit.Form.Kernel.UsualGamma, e.Cell.UsualGamma(fit.Data, fit.Form.Params.Bool("standardize")))
 		factors = []float64{0.03, 0.3, 1, 3, 30, 300}
 	case usual == 0:
-		return thinned(study.Grid(fit.Request, p.Name), tilesInRow)
+		return num.Thinned(study.Grid(fit.Request, p.Name), tilesInRow)
 	case p.Name == analysis.TubeWidth:
 		return tubeValues(usual)
 	case p.Smoother > 0 && fit.IsLine():

@@ -18,18 +18,6 @@ func choose(options []models.Parameter, name string) (models.Parameter, error) {
 	return options[max(0, slices.IndexFunc(options, func(p models.Parameter) bool { return p.Name == name }))], nil
 }
 
-// thinned keeps count values, evenly spread and with both ends.
-func thinned(values []float64, count int) []float64 {
-	if len(values) <= count {
-		return values
-	}
-	kept := make([]float64, count)
-	for i := range kept {
-		kept[i] = values[int(math.Round(float64(i*(len(values)-1))/float64(count-1)))]
-	}
-	return kept
-}
-
 // logSpaced returns n values from low to high, evenly spaced in their logarithms.
 func logSpaced(low, high float64, n int) []float64 {
 	values := make([]float64, n)

@@ -9,6 +9,7 @@ import (
 
 	"marginalia/models"
 	"marginalia/models/analysis"
+	"marginalia/models/internal/num"
 	"marginalia/models/notation"
 	"marginalia/models/study"
 )
@@ -40,7 +41,7 @@ func NewTradeoff(ctx context.Context, e *analysis.Evaluation, progress analysis.
 	if !fit.Has(models.OffersSmoother) {
 		const searchedSamples, searchedValues = 20, 16
 		samples.Samples = searchedSamples
-		values = thinned(values, searchedValues)
+		values = num.Thinned(values, searchedValues)
 	}
 	t.Decomposition, err = study.BiasVariance(ctx, samples, t.Varied.Name, values, progress)
 	if err != nil {

@@ -34,6 +34,9 @@ var (
 	innerEscape  = regexp.MustCompile(`([;\t\r\n][ "]*)'('*[-=+@])`)
 )
 
+// Harmless escapes a text just so far that no spreadsheet runs it.
+func Harmless(text string) string { return escape(text, altersNothing) }
+
 func escape(text string, altered func(string) bool) string {
 	if needsEscape(text, altered) {
 		text = "'" + text

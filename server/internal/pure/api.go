@@ -5,9 +5,11 @@ import (
 	"cmp"
 	"encoding/json"
 	"net/http"
+	"time"
 
 	"marginalia/models"
 	"marginalia/models/analysis"
+	"marginalia/models/budget"
 	"marginalia/models/dataset"
 	"marginalia/models/notebook"
 	"marginalia/models/study"
@@ -38,6 +40,23 @@ func crossValidate(j *web.Job) error {
 		return err
 	}
 	return web.SendJSON(j, http.StatusOK, scores)
+}
+
+// compareTime is longer than a tab's, since tuning takes thousands of fits and no reader is waiting.
+const compareTime = 30 * time.Second
+
+func compare(j *web.Job) error {
+	request, err := web.Parse(j, study.ParseComparison)
+	if err != nil {
+		return err
+	}
+	ctx, cancel := budget.WithTimeout(j.Ctx, compareTime)
+	defer cancel()
+	standings, err := study.Compare(ctx, request, nil)
+	if err != nil {
+		return err
+	}
+	return web.SendJSON(j, http.StatusOK, standings)
 }
 
 // figureOfCell is the second form of a figure's request.

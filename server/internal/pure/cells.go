@@ -3,7 +3,6 @@ package pure
 import (
 	"bytes"
 	"context"
-	"fmt"
 	"net/http"
 	"time"
 
@@ -97,7 +96,6 @@ func renderCell(j *web.Job) error {
 	return sendCell(j, e, request.Screen, last)
 }
 
-// renderPanel reports slow work's progress as HTML comments, ahead of the panel itself.
 func renderPanel(j *web.Job) error {
 	e, screen, err := evaluated(j)
 	if err != nil {
@@ -108,17 +106,8 @@ func renderPanel(j *web.Job) error {
 			return err
 		}
 	}
-	response, reported := j.Response(), time.Now()
-	panel, err := tabview.Open(j.Ctx, e, e.Cell.Tab, func(done, total int) {
-		if time.Since(reported) < 150*time.Millisecond {
-			return
-		}
-		reported = time.Now()
-		response.Header().Set(echo.HeaderContentType, echo.MIMETextHTMLCharsetUTF8)
-		response.Header().Set("X-Accel-Buffering", "no")
-		fmt.Fprintf(response, "<!--progress %.2f-->", float64(done)/float64(total))
-		response.Flush()
-	})
+	response, ahead := j.Response(), &reporter{job: j, screen: screen, reported: time.Now(), drawn: time.Now()}
+	panel, err := tabview.Open(tabview.Watched(j.Ctx, ahead.stage), e, e.Cell.Tab, ahead.progress)
 	switch {
 	case err != nil:
 		return err

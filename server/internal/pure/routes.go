@@ -34,6 +34,7 @@ func Route(e *echo.Echo, work *web.Lanes) {
 	e.POST("/api/v1/fit", work.Quick(fit))
 	e.POST("/api/v1/figure", work.Quick(figure))
 	e.POST("/api/v1/crossval", work.Slow(crossValidate))
+	e.POST("/api/v1/compare", work.Slow(compare))
 	e.POST("/api/v1/import", work.Upload(importFile))
 
 	// The routes under /ui serve this program's own page, and change with it.

@@ -7,7 +7,7 @@ import { addCell, deleteCell, duplicate, moveCell, toggleEditor, usePoints } fro
 import { undoAmong } from '../cell/edits.js';
 import { notebook, redo } from '../core/document.js';
 import {
-  alone, copyPython, downloadNotebook, exportCSV, exportFigure, exportHTML, openFile,
+  alone, copyPython, downloadNotebook, exportCSV, exportFigure, exportHTML, exportTable, openFile,
 } from '../notebook/files.js';
 import { Frame, clamp } from '../figure/frame.js';
 import { askForPaste, preview } from '../notebook/importing.js';
@@ -79,6 +79,7 @@ const cellActions = {
   'cancel-panel': (view) => view.panel.cancel(),
   'repeat-panel': (view) => view.redraw(),
   'export-figure': (view, { dataset }) => exportFigure(view, dataset.figureName ?? '', dataset.format ?? ''),
+  'export-table': (view, { dataset }) => exportTable(view, dataset),
   'export-csv': exportCSV,
   'copy-python': copyPython,
   embed: (view) => share(alone(view), 'embed'),

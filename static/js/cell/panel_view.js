@@ -16,6 +16,8 @@ export class PanelView {
   #opening = false;
   /** Whether the results have been out of date for long enough to say so. Only a present answer ends that. */
   #late = false;
+  /** @type {string | undefined} The unfinished tab that was last drawn. */
+  #stage;
 
   /** @param {CellView} view */
   constructor(view) {
@@ -27,10 +29,7 @@ export class PanelView {
       show: (html, subject, stale) => this.#show(html, subject, stale),
       fail: (error) => this.#offerRepeat(error instanceof Error ? error.message : String(error)),
       waiting: (slow) => this.#showProgress(slow),
-      onText: (text) => {
-        const report = [...text.slice(0, 4000).matchAll(/<!--progress ([\d.]+)-->/g)].at(-1);
-        if (report) this.#showProgress(true, report[1]);
-      },
+      onText: (text) => this.#showReports(text),
     });
   }
 
@@ -169,6 +168,20 @@ export class PanelView {
     body?.setAttribute('aria-busy', String(!this.channel.idle));
     body?.classList.toggle('outdated', body.dataset.panel !== this.view.cell.tab);
     body?.classList.toggle('late', this.#late);
+  }
+
+  /**
+   * A slow answer begins with comments: the share that is done, and the tab as it stands.
+   * @param {string} text What has arrived so far.
+   */
+  #showReports(text) {
+    const reports = [...text.matchAll(/<!--(progress|stage) ([^>]*)-->/g)];
+    const last = (/** @type {string} */ kind) => reports.filter((report) => report[1] === kind).at(-1)?.[2];
+    const [share, stage] = [last('progress'), last('stage')];
+    if (stage && stage !== this.#stage) patchById(parse(JSON.parse(stage)).children);
+    this.#stage = stage;
+    if (share) this.#showProgress(true, share);
+    this.#markBusy();
   }
 
   /**

@@ -26,6 +26,7 @@ export const fields = {
     "notes",
     "study.budget",
     "study.height",
+    "study.mean_recall",
     "study.probe",
     "study.probe_inputs",
     "study.probe_y",

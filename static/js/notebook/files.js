@@ -108,6 +108,18 @@ export async function exportFigure(view, panel, format) {
 export const exportCSV = async (view) =>
   download(await postForFile('ui/csv', forServer(view.state)), nameOf(view), 'csv');
 
+/**
+ * Saves a table for a spreadsheet, or copies it for a document.
+ * @param {CellView} view
+ * @param {DOMStringMap} table What a button of ui.TableExports holds.
+ */
+export async function exportTable(view, { name, format, text = '' }) {
+  if (format !== 'CSV' && await copy(text)) return toast(`Copied the table as ${format}.`);
+  // Without a byte-order mark, Excel garbles λ.
+  const [start, extension] = format === 'CSV' ? ['\ufeff', 'csv'] : ['', format === 'LaTeX' ? 'tex' : 'md'];
+  download(new Blob([start, text]), `${nameOf(view)} ${name}`, extension);
+}
+
 /** @param {CellView} view */
 export async function copyPython(view) {
   const script = await postForText('ui/python', forServer(view.state));

@@ -1,0 +1,64 @@
+package tabs
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"marginalia/models"
+	"marginalia/models/analysis"
+	"marginalia/models/notation"
+	"marginalia/models/study"
+)
+
+// Comparison is every fit of a cell, scored on the same folds.
+type Comparison struct {
+	*study.Standings
+	// Contenders has the fit of each standing.
+	Contenders []*analysis.Fit
+}
+
+// NewComparison computes the Compare tab, and passes soFar what it has after each fold.
+func NewComparison(ctx context.Context, e *analysis.Evaluation, soFar func(c *Comparison, done, total int)) (*Comparison, error) {
+	asked, err := e.Comparison()
+	if err != nil {
+		return nil, err
+	}
+	standings, err := study.Compare(ctx, asked, func(s *study.Standings) {
+		soFar(&Comparison{s, e.Fits}, len(s.Fits[0].Errors), s.Folds*s.Repeats)
+	})
+	return &Comparison{standings, e.Fits}, err
+}
+
+// Tuned writes the settings that fit i chose on all the points. It is empty if nothing was tuned.
+func (c *Comparison) Tuned(i int) string {
+	var settings []string
+	for _, p := range c.Contenders[i].Varied() {
+		if value := c.Fits[i].Tuned[p.Name]; value != nil {
+			settings = append(settings, notation.Setting(p, value))
+		}
+	}
+	return strings.Join(settings, ", ")
+}
+
+// Adoption returns the changes, by path, that give each fit the settings that it chose. It is empty if all have them.
+func (c *Comparison) Adoption(e *analysis.Evaluation) map[string]any {
+	after := e.Cell
+	after.Fits = slices.Clone(after.Fits)
+	for i, fit := range c.Contenders {
+		at := after.Styled(fit.Stored.Style)
+		after.Fits[at] = analysis.WithOwn(after.Fits[at], c.Fits[i].Tuned)
+	}
+	return analysis.Changes(e.Cell, after, nil)
+}
+
+// TunedDetail is fit i's Detail with the word "tuned" in place of the settings that tuning chooses.
+func (c *Comparison) TunedDetail(i int) string {
+	fit := c.Contenders[i]
+	parts := slices.DeleteFunc(strings.Split(fit.Detail, ", "), func(part string) bool {
+		return part == "" || slices.ContainsFunc(fit.Varied(), func(p models.Parameter) bool {
+			return c.Fits[i].Grid[p.Name] != nil && strings.HasPrefix(part, notation.Symbol(p)+" ")
+		})
+	})
+	return strings.Join(append(parts, "tuned"), ", ")
+}

@@ -1,0 +1,98 @@
+package study
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"slices"
+
+	"marginalia/models"
+)
+
+// Learning is a learning curve: a fit's errors against the number of points fitted.
+type Learning struct {
+	// Sizes leaves out those at which some fold cannot be fitted.
+	Sizes                []float64
+	Training, Validation Curve
+	Warnings             []models.Warning
+}
+
+// Learn fits ever more of each fold's training set, and scores that on the whole fold. The folds are those of
+// [CrossValidate], and so are the errors that it returns.
+func Learn(ctx context.Context, req models.Request, k int, seed uint64, progress func(done, total int)) (*Learning, error) {
+	k, err := checkedFolds(k)
+	if err != nil {
+		return nil, err
+	}
+	if _, err := fitInFull(ctx, req); err != nil {
+		return nil, err
+	}
+	d, err := newDealer(req, k)
+	if err != nil {
+		return nil, err
+	}
+	f, order := d.deal(seed), learningOrder(d, seed)
+	sizes, l := learningSizes(len(f.points)-(len(f.points)+f.k-1)/f.k), &Learning{Warnings: d.warnings}
+	var failure error
+	for i, size := range sizes {
+		trials := []trial{{params: req.Params}}
+		for fold := range f.k {
+			if err := f.limited(fold, size, order).scoreFold(ctx, req.Model, fold, trials, nil); err != nil {
+				return nil, err
+			}
+		}
+		if progress != nil {
+			progress(i+1, len(sizes))
+		}
+		if t := trials[0]; t.failure != nil {
+			failure = t.failure
+		} else if t.unconverged == 0 {
+			l.Sizes = append(l.Sizes, float64(size))
+			l.Training.add(t.training)
+			l.Validation.add(t.unseen)
+		}
+	}
+	if len(l.Sizes) < 2 {
+		return nil, cmp.Or(within("On fewer points", failure),
+			models.Errorf(models.CodeTooFewPoints, "A learning curve needs more points. Add some."))
+	}
+	return l, nil
+}
+
+// learningSizes rise to most, and lie closer at the start, where the errors change fastest.
+func learningSizes(most int) (sizes []int) {
+	const steps, fewest = 10, 2
+	least := min(max(fewest, most/20), most)
+	for step := range steps {
+		share := math.Pow(float64(step)/(steps-1), 1.5)
+		sizes = append(sizes, least+int(math.Round(share*float64(most-least))))
+	}
+	return slices.Compact(sizes)
+}
+
+// learningOrder shuffles the points so that any start of the list holds about each class's share.
+func learningOrder(d *dealer, seed uint64) []int {
+	groups, place := shuffledGroups(d.points, d.classifies, seed), make([]float64, len(d.points))
+	for _, group := range groups {
+		for rank, i := range group {
+			place[i] = float64(rank) / float64(len(group))
+		}
+	}
+	order := slices.Concat(groups...)
+	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(place[a], place[b]) })
+	return order
+}
+
+// limited keeps one fold, and the first so many of the other points.
+func (f folding) limited(fold, size int, order []int) folding {
+	part := folding{k: f.k}
+	for _, i := range order {
+		if f.fold[i] != fold {
+			if size--; size < 0 {
+				continue
+			}
+		}
+		part.points, part.fold = append(part.points, f.points[i]), append(part.fold, f.fold[i])
+	}
+	return part
+}

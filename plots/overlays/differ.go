@@ -1,0 +1,131 @@
+package overlays
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/plot/vg"
+
+	"marginalia/models/analysis"
+	"marginalia/models/notation"
+	"marginalia/plots/internal/canvas"
+	"marginalia/plots/internal/chart"
+	"marginalia/plots/internal/fitted"
+	"marginalia/plots/internal/mark"
+)
+
+var differ = &Overlay{
+	Name: "differ", Title: "Where two fits differ", Help: "Shades where the fit in focus and another disagree.",
+	Needs: []Need{{Met: func(e *analysis.Evaluation, fit *analysis.Fit) bool {
+		return e.Rival(fit) != nil && !fit.IsMachine()
+	}}},
+	Draws: func(e *analysis.Evaluation, p *Pane) {
+		// Side by side, the two panes show the same difference.
+		if e.Lead() == nil || e.Rival(e.Focus) == nil || p.Lead != e.Focus && p.Lead != e.Rival(e.Focus) {
+			return
+		}
+		one, other := e.Focus, e.Rival(e.Focus)
+		if !e.Classified {
+			p.addBeneath("differ", gap(one, other))
+			return
+		}
+		if one.InputCount() == 2 {
+			p.Under = append(p.Under, mark.Layer("differ", disagreement(one, other)))
+		}
+		p.Top = append(p.Top, lit(p, onlyRight(one, other), one, 0), lit(p, onlyRight(other, one), other, math.Pi/4))
+	},
+	Says: func(e *analysis.Evaluation, w *Words) {
+		if e.Lead() == nil {
+			return
+		}
+		one, other := e.Focus, e.Rival(e.Focus)
+		score := Score{Text: []string{one.Noun(), " against ", other.Noun(), ". " + differenceNote(e, one, other)}}
+		if rivals := e.Rivals(one); len(rivals) > 1 {
+			next := rivals[(slices.Index(rivals, other)+1)%len(rivals)]
+			score.Button, score.Sets = "Against "+next.Noun(), map[string]any{"cell.study.rival": next.Stored.Style}
+		}
+		w.Scores = append(w.Scores, score)
+	},
+}
+
+var differTint = canvas.Tint(canvas.Amber, 0.35)
+
+func gap(one, other *analysis.Fit) chart.Mark {
+	return func(f *chart.Frame) {
+		xs := f.XAxis.Samples(f.Size().X, 1.5)
+		low, high := chart.Each(xs, one.Curve()), chart.Each(xs, other.Curve())
+		for i := range xs {
+			low[i], high[i] = min(low[i], high[i]), max(low[i], high[i])
+		}
+		chart.Band(xs, low, high, differTint)(f)
+	}
+}
+
+// disagreement shades where two classifiers predict different classes.
+func disagreement(one, other *analysis.Fit) chart.Mark {
+	// The finest grid serves, since the region has sharp corners where the boundaries cross.
+	field := mark.Field{Reach: [2]float64{math.SmallestNonzeroFloat64, math.SmallestNonzeroFloat64}}
+	field.On = func(xs, ys []float64) []float64 {
+		if !one.Several() && !one.Boundless() && !other.Boundless() {
+			values := one.Field(xs, ys)
+			floats.Mul(values, other.Field(xs, ys))
+			floats.Scale(-1, values)
+			return values
+		}
+		ours, _ := one.ClassField(xs, ys)
+		theirs, _ := other.ClassField(xs, ys)
+		values := make([]float64, len(ours))
+		for i := range values {
+			if values[i] = 1; ours[i] == theirs[i] {
+				values[i] = -1
+			}
+		}
+		return values
+	}
+	return func(f *chart.Frame) { f.Polylines(field.Sample(f).Beyond(1, 0).Rings, differTint, "data-differ", "") }
+}
+
+// onlyRight lists the fitted and test points that one classifier gets right and the other wrong.
+func onlyRight(right, wrong *analysis.Fit) (points []int) {
+	for i, p := range right.Sample.Points {
+		if (!p.Outlier || !right.Sample.Excluding) && right.Right(i) && !wrong.Right(i) {
+			points = append(points, i)
+		}
+	}
+	return points
+}
+
+// lit frames points in the colour of the fit that gets them right: with a diamond, or turned by 45° with a square.
+func lit(p *Pane, points []int, right *analysis.Fit, turn float64) chart.Mark {
+	return func(f *chart.Frame) {
+		reach := 2*mark.Radius(f, len(p.Dots)) + 5
+		var frames [][]vg.Point
+		for _, i := range points {
+			if at := f.At(p.Dots[i].X, p.Dots[i].Y); f.Holds(at) {
+				corners := make([]vg.Point, 5)
+				for k := range corners {
+					sin, cos := math.Sincos(turn + float64(k)*math.Pi/2)
+					corners[k] = at.Add(vg.Point{X: vg.Length(cos), Y: vg.Length(sin)}.Scale(reach))
+				}
+				frames = append(frames, corners)
+			}
+		}
+		f.Polylines(frames, canvas.Stroke(fitted.Style(right).Stroke, 2),
+			"data-only-right", strconv.Itoa(right.Stored.Style), "pointer-events", "none")
+	}
+}
+
+func differenceNote(e *analysis.Evaluation, one, other *analysis.Fit) string {
+	if e.Classified {
+		return fmt.Sprintf("Only the first is right on %s (◇), and only the second on %d (□).",
+			notation.Plural(len(onlyRight(one, other)), "point"), len(onlyRight(other, one)))
+	}
+	widest := 0.0
+	for _, i := range one.Sample.Used() {
+		widest = max(widest, math.Abs(one.Fitted[i]-other.Fitted[i]))
+	}
+	return "At the fitted points their predictions differ by up to " + notation.Brief(e.Tidy(widest)) + "."
+}
