@@ -16,7 +16,7 @@ import (
 
 func (p pane) boundaryMarks() []chart.Mark {
 	var regions, lines []chart.Mark
-	if ghost := p.e.Ghost; ghost != nil && p.InFocus {
+	if ghost := p.e.Ghost; ghost != nil && p.InFocus && !p.Sample.SeenAlong() {
 		lines = append(lines, func(f *chart.Frame) {
 			f.Lines(fitted.Decision(ghost).Borders(f), mark.GhostStyle, p.ghostLabel(), "data-ghost", ghost.Model)
 		})
@@ -29,6 +29,9 @@ func (p pane) boundaryMarks() []chart.Mark {
 		if fit.Provisional() {
 			style, label = canvas.Faded(style, 0.5), label+" (provisional)"
 		}
+		if fit != p.Lead && fit.Sample.SeenAlong() {
+			continue // it has other points, and no place on these axes
+		}
 		if fit != p.Lead {
 			lines = append(lines, otherBoundary(fit, style, label))
 			continue
@@ -36,7 +39,7 @@ func (p pane) boundaryMarks() []chart.Mark {
 		regions = append(regions, p.Decision.Regions)
 		lines = append(lines, p.Decision.Boundary(style, label, fitted.Attrs(fit)...))
 		if !p.OwnSlack {
-			regions = append(regions, slacks(fit))
+			regions = append(regions, slacks(fit, p.Dots))
 		}
 	}
 	return []chart.Mark{mark.Layer("regions", slices.Concat(regions, p.Under, p.Slack)...), p.withFits(lines)}
@@ -46,7 +49,7 @@ func (p pane) boundaryMarks() []chart.Mark {
 func (p pane) decision() *mark.Decision {
 	d := fitted.Decision(p.Lead)
 	if len(d.Machines) == 1 {
-		if d.Threshold = p.e.Threshold(p.Lead); d.Probabilities {
+		if d.Threshold = p.e.Threshold(p.own); d.Probabilities {
 			d.Chance = "P(" + mark.Shortened(p.Lead.Classes, 90)[1] + ") = "
 		}
 	}
@@ -71,22 +74,20 @@ func otherBoundary(fit *analysis.Fit, style canvas.Style, label string) chart.Ma
 }
 
 // slacks joins each violating point of a linear SVM to its own margin, along w as it was fitted.
-func slacks(fit *analysis.Fit) chart.Mark {
-	points := fit.Data.Points
-	if !fit.Has(models.OffersMargins) || !fit.Kernel().Straight || fit.Boundless() || len(points) > mark.MostSeparate {
+func slacks(fit *analysis.Fit, dots []mark.Dot) chart.Mark {
+	slab, straight := fit.Slab()
+	if !fit.Has(models.OffersMargins) || !straight || len(dots) > mark.MostSeparate {
 		return mark.Together()
 	}
-	_, scale := fit.Scaling()
-	w := fit.Gradient()
 	return func(f *chart.Frame) {
 		paths := make([]vg.Path, len(fit.Data.Classes))
 		for i, role := range fit.Roles {
 			if role != models.RoleInside && role != models.RoleMisclassified {
 				continue
 			}
-			p, reach := points[i], fit.Sign(i)*fit.Slack[i]/fit.NormSquared
-			foot := f.At(p.X+reach*w[0]*scale[0]*scale[0], p.Y+reach*w[1]*scale[1]*scale[1])
-			paths[p.Class] = canvas.Join(paths[p.Class], f.Clip([]vg.Point{f.At(p.X, p.Y), foot})...)
+			d, class := dots[i], fit.Data.Points[i].Class
+			foot := f.At(slab.Foot(d.X, d.Y, fit.Sign(i)))
+			paths[class] = canvas.Join(paths[class], f.Clip([]vg.Point{f.At(d.X, d.Y), foot})...)
 		}
 		for class, path := range paths {
 			f.Shape(path, canvas.Faded(canvas.Stroke(mark.ClassInks[class], 1.5), 0.7), "data-slack",

@@ -31,6 +31,9 @@ func (p pane) box() space.Box {
 	if !p.ForFile {
 		b.ID, b.Attrs = p.id, p.viewAttrs()
 	}
+	if p.e.Classified {
+		return p.classBox(b)
+	}
 	return b
 }
 
@@ -79,7 +82,7 @@ func (p pane) pointsInSpace(in *space.Inside) {
 		if i%stride != 0 {
 			continue
 		}
-		if p.Lead != nil && p.Sample.InFit(i) && p.e.Cell.Residuals != "none" {
+		if p.Lead != nil && !p.e.Classified && p.Sample.InFit(i) && p.e.Cell.Residuals != "none" {
 			misses = append(misses, []space.Point{place, {place[0], place[1], p.Lead.Fitted[i]}})
 		}
 		in.Put(place, func(at vg.Point, hidden bool) {
@@ -87,7 +90,11 @@ func (p pane) pointsInSpace(in *space.Inside) {
 			if hidden && d.Ink == canvas.Black {
 				d.Ink = canvas.Muted
 			}
-			d.Draw(f, at, radius, "data-point", strconv.Itoa(i))
+			attrs := []string{"data-point", strconv.Itoa(i)}
+			if d.Role != "" {
+				attrs = append(attrs, "data-role", string(d.Role))
+			}
+			d.Draw(f, at, radius, attrs...)
 			if ring, ringed := mark.RingStyles[d.Role]; ringed {
 				f.Dot(at, 2.1*radius, mark.Thinned(ring, radius))
 			}

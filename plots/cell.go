@@ -34,8 +34,13 @@ func mainTitle(e *analysis.Evaluation, sample *analysis.Sample) string {
 		kind = "Classification"
 	}
 	x, y := sample.AxisNames()
-	if e.InThreeD() {
+	switch {
+	case e.InThreeD() && e.Classified:
+		x += " and " + sample.Data.CoordinateName(2) + ", in 3D"
+	case e.InThreeD():
 		x = sample.Data.InputName(0) + " and " + sample.Data.InputName(1) + ", in 3D"
+	case sample.SeenAlong():
+		return fmt.Sprintf("%s on %d points of %d inputs", kind, len(sample.Points), sample.Data.Coordinates())
 	}
 	return fmt.Sprintf("%s on %d points, %s against %s", kind, len(sample.Points), y, x)
 }

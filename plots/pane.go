@@ -8,6 +8,7 @@ import (
 	"gonum.org/v1/plot/vg"
 
 	"marginalia/models/analysis"
+	"marginalia/models/notebook"
 	"marginalia/plots/internal/canvas"
 	"marginalia/plots/internal/chart"
 	"marginalia/plots/internal/fitted"
@@ -20,8 +21,12 @@ type pane struct {
 	*overlays.Pane
 	e    *analysis.Evaluation
 	fits []*analysis.Fit
+	// own is the fit that the pane is of, which may have failed, or nil.
+	own *analysis.Fit
 	// id is unique in the page.
 	id string
+	// badges say what a view of many inputs leaves out.
+	badges []string
 }
 
 // overlaid returns the pane that holds all of a cell's fits.
@@ -39,7 +44,11 @@ func paneOf(e *analysis.Evaluation, fit *analysis.Fit, forFile bool) pane {
 }
 
 func (p pane) ledBy(fit *analysis.Fit, sample *analysis.Sample, forFile bool) pane {
-	p.Pane = &overlays.Pane{Sample: sample, InFocus: fit == p.e.Focus, ForFile: forFile, Dots: fitted.Dots(sample, fit)}
+	inFocus := fit == p.e.Focus
+	if p.own = fit; sample.SeenAlong() {
+		p, fit, sample = p.seenAlong(fit, sample)
+	}
+	p.Pane = &overlays.Pane{Sample: sample, InFocus: inFocus, ForFile: forFile, Dots: fitted.Dots(sample, fit)}
 	if fit.OK() {
 		if p.Lead = fit; p.e.Classified {
 			p.Decision, p.Boundary = p.decision(), p.boundaryStyleOf(fit)
@@ -67,7 +76,10 @@ func (p pane) chart() chart.Chart {
 	if p.e.Classified {
 		marks = p.boundaryMarks
 	}
-	c := fitted.PlaneOf(p.e, p.Sample, append(marks(), p.outOfView)...)
+	c := fitted.PlaneOf(p.e, p.Sample, p.own, append(marks(), p.outOfView)...)
+	if p.Sample.Wide() {
+		return p.ofManyInputs(c)
+	}
 	c.X.Label, c.Y.Label = p.Sample.Data.XLabel, p.Sample.Data.YLabel
 	if c.Attrs = p.viewAttrs(); p.Sample.Inputs() > 1 {
 		_, c.Y.Label = p.Sample.AxisNames()
@@ -109,7 +121,10 @@ func (p pane) key() []mark.KeyEntry {
 
 // viewAttrs tell the browser the ranges of the axes, and which input runs across.
 func (p pane) viewAttrs() []string {
-	v := p.e.View
+	return rangeAttrs(p.e.View)
+}
+
+func rangeAttrs(v notebook.View) []string {
 	text := fmt.Sprint(v.X[0], v.X[1], v.Y[0], v.Y[1])
 	if v.Input > 0 {
 		text += " " + strconv.Itoa(v.Input)

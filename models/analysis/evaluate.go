@@ -92,7 +92,7 @@ func Unfitted(cell notebook.Cell, sets notebook.Sets) (*Evaluation, error) {
 	}
 	for key, data := range sets {
 		e.samples[key] = newSample(cell, key, data)
-		e.samples[key].machine = e.chosenMachine()
+		e.samples[key].machine, e.samples[key].stored = e.chosenMachine(), sets[cell.Data].View
 	}
 	e.View, e.Sample = cell.View(sets), e.samples[cell.Data]
 	for i, stored := range cell.Fits {
@@ -101,6 +101,7 @@ func Unfitted(cell notebook.Cell, sets notebook.Sets) (*Evaluation, error) {
 	if cell.Focus > 0 {
 		e.Focus = e.Fits[cell.Focus-1]
 		e.Sample = e.Focus.Sample
+		e.focus = e.Focus
 	}
 	nameFits(e.Fits)
 	return e, nil

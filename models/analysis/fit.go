@@ -3,7 +3,6 @@ package analysis
 import (
 	"context"
 	"maps"
-	"math"
 	"slices"
 
 	"marginalia/models"
@@ -25,7 +24,8 @@ type Fit struct {
 	// Computed holds what overlays have computed for the fit, by the work that did it.
 	Computed map[any]any
 
-	whole *Fit
+	whole      *Fit
+	projection *Projection
 }
 
 func (e *Evaluation) newFit(i int, stored notebook.Fit) *Fit {
@@ -41,23 +41,10 @@ func (e *Evaluation) newFit(i int, stored notebook.Fit) *Fit {
 
 // Run returns an error only when the work was cancelled; a refusal becomes the fit's Problem.
 func (f *Fit) Run(ctx context.Context) (err error) {
-	if err = drawable(f.Request); err == nil {
-		f.Result, err = models.Fit(ctx, f.Request)
-	}
+	f.Result, err = models.Fit(ctx, f.Request)
 	f.Problem, err = asProblem(err)
 	f.narrow()
 	return err
-}
-
-// drawable refuses a classifier that does not lie in the plane of a figure.
-func drawable(request models.Request) error {
-	spec, err := models.Lookup(request.Model)
-	if err != nil || spec.Task != models.Classification || len(request.Points) == 0 || request.Points[0].Inputs.Len() == 0 {
-		return nil
-	}
-	return models.Errorf(models.CodeInvalid,
-		"A figure shows a classifier of two inputs, and these points have %d. Leave the others out.",
-		2+request.Points[0].Inputs.Len())
 }
 
 // Vary returns a fit with some of its settings changed, not yet run.
@@ -135,20 +122,6 @@ func (f *Fit) PredictedClass(i int) string { return f.Classes[f.Predicted[i]] }
 
 // Right reports whether a classifier predicts point i's own class.
 func (f *Fit) Right(i int) bool { return f.PredictedClass(i) == f.Sample.Points[i].Class }
-
-// Gradient returns a linear classifier's w, in the data's units.
-func (f *Fit) Gradient() [2]float64 {
-	if len(f.Weights) == 2 {
-		return [2]float64(f.Weights)
-	}
-	// Far from the origin the result holds no weights, since b could not go with them.
-	at, step := f.MeanPoint(), 0.0
-	for _, p := range f.Sample.Points {
-		step = max(step, math.Abs(p.X-at.X), math.Abs(p.Y-at.Y))
-	}
-	here := f.At(at.X, at.Y)
-	return [2]float64{(f.At(at.X+step, at.Y) - here) / step, (f.At(at.X, at.Y+step) - here) / step}
-}
 
 // Ring is a role that is drawn around points.
 type Ring struct {

@@ -19,11 +19,27 @@ func (s *Sample) Inputs() int {
 	return s.Data.InputCount()
 }
 
-// Across returns where point i stands along the horizontal axis.
-func (s *Sample) Across(i int) float64 { return s.Data.Points[i].Input(s.Input) }
+// Place returns where point i stands on the figure, unless that is SeenAlong.
+func (s *Sample) Place(i int) (x, y float64) {
+	return notebook.View{Input: s.Input, Pair: s.pair}.PlaceOf(s.Data.Points[i])
+}
+
+// Across returns the first coordinate of Place.
+func (s *Sample) Across(i int) float64 {
+	x, _ := s.Place(i)
+	return x
+}
 
 // AcrossScale says what the horizontal axis stands for.
-func (s *Sample) AcrossScale() notation.Scale { return s.Data.InputScale(s.Input) }
+func (s *Sample) AcrossScale() notation.Scale {
+	if s.Classified {
+		return s.Data.CoordinateScale(s.Pair()[0])
+	}
+	return s.Data.InputScale(s.Input)
+}
+
+// UpScale says what the vertical axis stands for.
+func (s *Sample) UpScale() notation.Scale { return s.Data.CoordinateScale(s.Pair()[1]) }
 
 // Held names what a curve holds still, as in "radio at its mean". It is empty with one input.
 func (s *Sample) Held() string {
@@ -36,10 +52,13 @@ func (s *Sample) Held() string {
 	return "the other inputs at their means"
 }
 
-// InputNames lists what people read for each of Inputs.
+// InputNames lists what people read for each input, x first.
 func (s *Sample) InputNames() (names []string) {
-	if x, _ := s.AxisNames(); s.Classified {
-		return []string{x}
+	if s.Classified {
+		for j := range s.Data.Coordinates() {
+			names = append(names, s.Data.CoordinateName(j))
+		}
+		return names
 	}
 	for j := range s.Inputs() {
 		names = append(names, s.Data.InputName(j))
@@ -56,13 +75,18 @@ func (e *Evaluation) CommonInputs() int {
 	return count
 }
 
-// FitsInABox reports whether all of a cell's points have exactly two inputs.
+// FitsInABox reports whether all of a cell's points have exactly two inputs and a target, or three and a class.
 func (e *Evaluation) FitsInABox() bool {
+	if e.Classified {
+		return e.classifiesInABox()
+	}
 	return e.Inputs() == 2 && !slices.ContainsFunc(e.Fits, func(f *Fit) bool { return f.Sample.Inputs() != 2 })
 }
 
-// InThreeD reports whether the cell's figure is a box of both inputs.
-func (e *Evaluation) InThreeD() bool { return e.Cell.Draws(notebook.ThreeD) && e.FitsInABox() }
+// InThreeD reports whether the cell's figure is a box of all its inputs.
+func (e *Evaluation) InThreeD() bool {
+	return e.Cell.Draws(notebook.ThreeD) && e.FitsInABox() && !e.Sliced()
+}
 
 // Slice returns the point that each x on the figure stands for: the inputs that are not on show are at their means.
 func (s *Sample) Slice() func(x float64) models.Point {
@@ -103,13 +127,17 @@ func (f *Fit) IsLinear() bool {
 		(f.Form.Kernel.Straight || f.Params.Number("degree") == 1)
 }
 
-// UnlikeInputs reports whether a penalty would fall far more heavily on some of a regression's inputs than on others.
-func UnlikeInputs(data notebook.Data) bool {
+// UnlikeInputs reports whether a penalty would fall far more heavily on some of the inputs than on others.
+func UnlikeInputs(data notebook.Data, classified bool) bool {
+	count, input := data.InputCount(), notebook.Point.Input
+	if classified {
+		count, input = data.Coordinates(), notebook.Point.Coordinate
+	}
 	narrowest, widest := math.Inf(1), 0.0
 	values := make([]float64, len(data.Points))
-	for j := range data.InputCount() {
+	for j := range count {
 		for i, p := range data.Points {
-			values[i] = p.Input(j) - data.Points[0].Input(j)
+			values[i] = input(p, j) - input(data.Points[0], j)
 		}
 		if spread := stat.PopStdDev(values, nil); spread > 0 {
 			narrowest, widest = min(narrowest, spread), max(widest, spread)

@@ -80,7 +80,7 @@ func (myBoundary) Name() string { return "my_boundary" }
 func (myBoundary) Placed(cell notebook.Cell) bool { return cell.MyBoundary != nil }
 
 func (myBoundary) score(ctx context.Context, e *Evaluation) error {
-	if e.Focus.Several() {
+	if e.Focus.Several() || e.Wide() {
 		return nil
 	}
 	rival, err := e.linearRival(ctx, models.Params{})
@@ -138,7 +138,7 @@ func myBoundaryExcess(_ context.Context, e *Evaluation, _ *Fit) *float64 {
 
 // Place starts the boundary level across the middle of the view, facing the way that gets more right.
 func (myBoundary) Place(ctx context.Context, cell *notebook.Cell, sets notebook.Sets, on bool) error {
-	if cell.MyBoundary = nil; !on || !cell.Classifies() {
+	if cell.MyBoundary = nil; !on || !cell.Classifies() || sets[cell.Data].Coordinates() > 2 {
 		return nil
 	}
 	b := LevelBoundary(*cell, sets)

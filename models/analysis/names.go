@@ -40,7 +40,7 @@ const (
 // traits lists a fit's form, settings and points.
 func (f *Fit) traits(digits int) []trait {
 	form := f.Form
-	traits := []trait{{key: formTrait, text: formText(form, f.Sample.InputNames())}}
+	traits := []trait{{key: formTrait, text: formText(form, f.Sample.InputNames()[:f.Sample.Inputs()])}}
 	for _, p := range form.Spec.ParametersWith(form.Kernel.Name) {
 		if p.Name == "kernel" || p.Name == "degree" {
 			continue

@@ -54,7 +54,7 @@ func (e *Evaluation) badlyScaled() bool {
 	const far = 100.0
 	v := e.View
 	return max(-v.X[0], v.X[1], -v.Y[0], v.Y[1]) > far || min(v.Width(), v.Height()) < 1/far || !v.Within(far) ||
-		!e.Classified && UnlikeInputs(e.Data)
+		(!e.Classified || e.Wide()) && UnlikeInputs(e.Data, e.Classified)
 }
 
 const (

@@ -15,9 +15,6 @@ import (
 func EvaluateRequest(ctx context.Context, request models.Request, names dataset.Set) (*Evaluation, error) {
 	ctx, cancel := budget.WithTimeout(ctx, TimeBudget)
 	defer cancel()
-	if err := drawable(request); err != nil {
-		return nil, err
-	}
 	result, err := models.Fit(ctx, request)
 	if err != nil {
 		return nil, err

@@ -25,12 +25,19 @@ type Sample struct {
 	// machine is the one that the cell looks into. In that machine's own sample, sides is 0 for the other classes.
 	machine []int
 	sides   []float64
+	// pair and through are the cell's. stored is its fixed view, if any, and focus its fit in focus if that is of
+	// these points.
+	pair    notebook.Pair
+	through int
+	stored  *notebook.View
+	focus   *Fit
 }
 
 func newSample(cell notebook.Cell, key string, data notebook.Data) *Sample {
 	return &Sample{
 		Key: key, Data: data, Points: data.ModelPoints(cell.Classifies()),
 		Classified: cell.Classifies(), Excluding: cell.ExcludeOutliers, Input: cell.Input,
+		pair: cell.Pair, through: cell.Through,
 	}
 }
 
@@ -54,7 +61,7 @@ func (s *Sample) Used() []int {
 // AxisNames returns what people read for the two coordinates. A classifier's y is its label, so it has x₁ and x₂.
 func (s *Sample) AxisNames() (x, y string) {
 	if s.Classified {
-		return cmp.Or(s.Data.XLabel, "x₁"), cmp.Or(s.Data.YLabel, "x₂")
+		return s.Data.CoordinateName(s.Pair()[0]), s.Data.CoordinateName(s.Pair()[1])
 	}
 	return s.Data.InputName(s.Input), cmp.Or(s.Data.YLabel, "y")
 }
@@ -74,11 +81,13 @@ func (s *Sample) Extrapolation(at models.Point) string {
 			"Nothing says that the fit holds there.", name, scale.Typed(low), scale.Typed(high))
 	}
 	x, y := s.AxisNames()
-	across := beyond(x, s.AcrossScale(), func(p models.Point) float64 { return p.Input(s.Input) })
-	if across != "" || !s.Classified {
-		return across
+	if !s.Classified {
+		return beyond(x, s.AcrossScale(), func(p models.Point) float64 { return p.Input(s.Input) })
 	}
-	return beyond(y, s.Data.YScale(), func(p models.Point) float64 { return p.Y })
+	coordinate := func(axis int) func(models.Point) float64 {
+		return func(p models.Point) float64 { return models.Classification.Inputs(p)[s.Pair()[axis]] }
+	}
+	return cmp.Or(beyond(x, s.AcrossScale(), coordinate(0)), beyond(y, s.UpScale(), coordinate(1)))
 }
 
 // Along returns the value a given share of the way through a range.

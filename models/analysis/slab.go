@@ -1,6 +1,10 @@
 package analysis
 
-import "math"
+import (
+	"math"
+
+	"gonum.org/v1/gonum/floats"
+)
 
 // nearBound is the share of its price within which an α counts as at the bound.
 const nearBound = 1e-6
@@ -37,10 +41,15 @@ func (s Slab) Foot(x, y, level float64) (float64, float64) {
 	return x + rise*step[0], y + rise*step[1]
 }
 
-// Slab returns the f of a linear classifier that has a boundary.
+// Slab returns the f of a linear classifier that has a boundary, on the figure's axes. A slice has none, since w
+// leaves its plane.
 func (f *Fit) Slab() (Slab, bool) {
 	if !f.OK() || !f.Sample.Classified || f.Several() || !f.Form.Kernel.Straight || f.Boundless() || f.Line == nil {
 		return Slab{}, false
+	}
+	if f.Sample.Wide() {
+		s := Slab{W: [2]float64{floats.Norm(f.FittedWeights, 2), 0}, Scale: [2]float64{1, 1}}
+		return s, f.Sample.SeenAlong() && s.Norm()*s.Norm() > 0
 	}
 	_, scale := f.Scaling()
 	s := Slab{F: f.Line.Intercept, Origin: [2]float64(f.Line.Centre), W: [2]float64(f.Line.Weights), Scale: scale}

@@ -71,9 +71,12 @@ func (f *Fit) Estimates() (estimates []Estimate) {
 	return estimates
 }
 
-// WeightNames says what each of a regression's penalised weights multiplies.
+// WeightNames says what each of the penalised weights multiplies.
 func (f *Fit) WeightNames() []string {
 	inputs, count := f.Sample.InputNames(), len(f.Penalised())
+	if f.Sample.Classified {
+		return inputs[:count]
+	}
 	names := make([]string, count)
 	powers := count - len(inputs) + 1
 	power := func(k int) string {
@@ -108,10 +111,13 @@ func powerOf(name string, power int) string {
 	return name + notation.Superscript(power)
 }
 
-// Penalised returns a regression's weights as they are fitted, or nil if they cannot be written out.
+// Penalised returns the weights as they are fitted, or nil if they cannot be written out.
 func (f *Fit) Penalised() []float64 {
-	if !f.OK() || f.Sample.Classified {
+	if !f.OK() {
 		return nil
+	}
+	if f.Sample.Classified {
+		return f.FittedWeights
 	}
 	if weights, _ := f.FeatureWeights(); weights != nil || !f.Form.Kernel.Straight {
 		return weights
@@ -121,7 +127,7 @@ func (f *Fit) Penalised() []float64 {
 
 func nonZeroWeights(f *Fit) *float64 {
 	weights := f.Penalised()
-	if weights == nil {
+	if weights == nil || f.Sample.Classified {
 		return nil
 	}
 	return counted(len(slices.DeleteFunc(slices.Clone(weights), func(w float64) bool { return w == 0 })))

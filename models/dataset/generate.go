@@ -24,7 +24,7 @@ type generator struct {
 	place func(draw) models.Point
 	// turns is how many classes take turns, each with an even spread of its own.
 	turns int
-	// inputs names x and the further inputs, if there are any.
+	// inputs names x and the further inputs, if there are any. A classifier's knob says how many of them it has.
 	inputs []string
 }
 
@@ -45,7 +45,10 @@ func (g generator) generate(size int, noise float64, seed uint64, knob *float64)
 		return Set{}, err
 	}
 	set := Set{Points: make([]models.Point, size), Frame: g.frame[:]}
-	if g.inputs != nil {
+	if g.inputs != nil && g.Classes {
+		count := int(turned)
+		set.XLabel, set.YLabel, set.InputLabels, set.Frame = g.inputs[0], g.inputs[1], slices.Clone(g.inputs[2:count]), nil
+	} else if g.inputs != nil {
 		set.XLabel, set.YLabel, set.InputLabels = g.inputs[0], "y", slices.Clone(g.inputs[1:])
 	}
 	r := newRandom(seed)

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"marginalia/models"
+	"marginalia/models/notation"
 )
 
 var classGenerators = []generator{
@@ -16,6 +17,7 @@ var classGenerators = []generator{
 	classification("imbalanced", "Imbalanced", 56, 0.7, imbalanced),
 	classification("three_clusters", "Three clusters", 60, 0.55, threeClusters).ofThree(),
 	classification("three_rings", "Three rings", 75, 0.16, threeRings).ofThree(),
+	twoAmongMany(),
 }
 
 func classification(name, title string, size int, noise float64, place func(draw) models.Point) generator {
@@ -103,4 +105,29 @@ func threeRings(d draw) models.Point {
 	radius := 0.4 + 0.95*float64(d.index%3)
 	sin, cos := math.Sincos(2 * math.Pi * d.along)
 	return models.Point{X: radius*cos + d.dx, Y: radius*sin + d.dy}
+}
+
+// twoAmongMany parts two classes along x₂ + x₃, which neither does alone. The other inputs are noise of like spread.
+func twoAmongMany() generator {
+	const reach, apart = 2.0, 0.55
+	g := classification("two_matter", "Twelve inputs, two matter", 80, 0.35, func(d draw) models.Point {
+		further := make([]float64, len(d.further))
+		for j, share := range d.further {
+			further[j] = thousandths(reach * (2*share - 1))
+		}
+		shift, offset := apart*d.side(), 1.6*(2*d.along-1)
+		p := classed(d.side(), further[0], shift+offset+d.dx)
+		further[0] = thousandths(shift - offset + d.dy)
+		p.Inputs = models.NewInputs(further...)
+		return p
+	})
+	for j := range models.MaxInputs {
+		g.inputs = append(g.inputs, "x"+notation.Subscript(j+1))
+	}
+	g.knobTitle = "%.0f inputs, two matter"
+	g.Knob = &models.Parameter{
+		Name: "inputs", Label: "Inputs", Help: "Two of them matter, and the rest are noise.", Kind: "integer",
+		Default: 12, Min: 3, Max: models.MaxInputs, SliderMin: 3, SliderMax: models.MaxInputs, Low: "few", High: "many",
+	}
+	return g
 }

@@ -20,7 +20,8 @@ type realSet struct {
 	file    string
 	x, y    string   // the names of the columns
 	further []string // and of any further inputs
-	classes []string // those to keep, of the column species; none for a regression
+	classes []string // those to keep, of the first column; none for a regression
+	wide    bool     // every other column is a further input
 	credit  string
 }
 
@@ -39,12 +40,25 @@ var realSets = []realSet{
 	penguins("penguin_measures", "Penguins: mass from three measures", flipper, mass).with(billLength, billDepth),
 	penguins("penguins", "Penguins: Adelie and Chinstrap", billLength, billDepth, "Adelie", "Chinstrap"),
 	penguins("penguins_gentoo", "Penguins: Adelie and Gentoo", billLength, mass, "Adelie", "Gentoo"),
+	penguins("penguins_3d", "Penguins: three inputs", billLength, billDepth, "Adelie", "Chinstrap").with(flipper),
 	penguins("penguins_all", "Penguins: three species", billLength, billDepth, "Adelie", "Chinstrap", "Gentoo"),
 	{
 		Source: Source{Name: "iris", Title: "Iris: three species", Classes: true},
 		file:   "iris.csv", x: "Petal length (cm)", y: "Petal width (cm)",
 		classes: []string{"setosa", "versicolor", "virginica"},
 		credit:  "Iris: Edgar Anderson, in R. A. Fisher (1936); from scikit-learn (BSD 3-Clause)",
+	},
+	{
+		Source: Source{Name: "wine", Title: "Wine: 13 inputs, three cultivars", Classes: true},
+		file:   "wine.csv", x: "Alcohol", y: "Malic acid", wide: true,
+		classes: []string{"cultivar 1", "cultivar 2", "cultivar 3"},
+		credit:  "Wine: M. Forina and others, PARVUS; from scikit-learn (BSD 3-Clause)",
+	},
+	{
+		Source: Source{Name: "breast_cancer", Title: "Breast cancer: 30 inputs", Classes: true},
+		file:   "breast_cancer.csv", x: "mean radius", y: "mean texture", wide: true,
+		classes: []string{"benign", "malignant"},
+		credit:  "Breast cancer: Wolberg, Street and Mangasarian (1995); from scikit-learn (BSD 3-Clause)",
 	},
 }
 
@@ -98,7 +112,10 @@ func (r realSet) load() (Set, error) {
 	}
 	choice := table.Choice{X: r.x, Y: r.y, Inputs: slices.Clone(r.further), Classes: slices.Clone(r.classes)}
 	if r.classes != nil {
-		choice.Class = "species"
+		choice.Class = t.Columns[0].Name
+	}
+	if r.wide {
+		choice.Inputs = t.OtherInputs(choice)
 	}
 	if r.file == "anscombe.csv" { // four tables side by side
 		t.Column(r.x).Title, t.Column(r.y).Title = "x", "y"

@@ -98,11 +98,15 @@ func TeXSum(a, b []float64, offset, total float64) string {
 	return strings.Join(append(terms, texFactorTo(offset, digits)), " + ") + " = " + TeX(total)
 }
 
-// TeXTuple writes (a, b, …).
+// TeXTuple writes (a, b, …), with dots for the middle of a long one.
 func TeXTuple(values ...float64) string {
+	const longest, leading = 10, 4
 	texts := make([]string, len(values))
 	for i, v := range values {
 		texts[i] = TeX(v)
+	}
+	if len(texts) > longest {
+		texts = append(texts[:leading], `\ldots`, texts[len(texts)-1])
 	}
 	return "(" + strings.Join(texts, `,\ `) + ")"
 }

@@ -88,6 +88,10 @@ type Cell struct {
 	MyBoundary      *Boundary `json:"my_boundary,omitempty"`
 	// Input is the one of several inputs that lies along the horizontal axis: 0 for x, and then the further ones.
 	Input int `json:"input,omitempty"`
+	// Pair is the two of a classifier's many inputs that are on show. Without one, the points are seen along w.
+	Pair Pair `json:"pair,omitzero"`
+	// Through is the point, from 1, at whose other inputs the boundary is sliced. With 0 they are at their means.
+	Through int `json:"through,omitempty"`
 	// Turn is nil until a figure in three dimensions has been turned.
 	Turn *Turn `json:"turn,omitempty"`
 	// Machine names one part of a fit of several classes to look into: a pair of Data.Classes, or one against the rest.
@@ -171,6 +175,8 @@ type Study struct {
 	FoldSeed  uint32               `json:"fold_seed,omitempty"`
 	TestShare float64              `json:"test_share,omitempty"`
 	TestSeed  uint32               `json:"test_seed,omitempty"`
+	// TestLast holds out the share with the largest x, in place of a seeded one.
+	TestLast bool `json:"test_last,omitempty"`
 	Step      int                  `json:"step,omitempty"`
 	StepSeed  uint32               `json:"step_seed,omitempty"`
 	// Budget is a t that is more than the unpenalised fit spends.

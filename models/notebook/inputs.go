@@ -8,7 +8,7 @@ import (
 	"marginalia/models/notation"
 )
 
-// ThreeD is what a cell shows to draw a regression of two inputs in a box.
+// ThreeD is what a cell shows to draw a regression of two inputs, or a classifier of three, in a box.
 const ThreeD = "3d"
 
 // Turn says in degrees where a figure in three dimensions is seen from.
@@ -101,5 +101,5 @@ func (c *Cell) normalizeInputs(sets Sets) error {
 	if t := c.Turn; t != nil && (!within(360, t.Azimuth) || !within(90, t.Elevation)) {
 		return invalid("A turn has an azimuth within ±360 degrees, and an elevation within ±90.")
 	}
-	return nil
+	return c.normalizePair(sets)
 }

@@ -11,25 +11,51 @@ type View struct {
 	Y [2]float64 `json:"y"`
 	// Input is the input that X is a range of. A cell that shows another ignores the view.
 	Input int `json:"input,omitempty"`
+	// Pair is likewise the two of a classifier's many inputs that X and Y are ranges of.
+	Pair Pair `json:"pair,omitzero"`
+	// Along is likewise "w" or "f", for a classifier that is seen along that.
+	Along string `json:"along,omitempty"`
+}
+
+// PlaceOf returns where a point stands on the view's axes, if those are inputs.
+func (v View) PlaceOf(p Point) (x, y float64) {
+	if v.Pair.Chosen() {
+		return p.Coordinate(v.Pair[0]), p.Coordinate(v.Pair[1])
+	}
+	return p.Input(v.Input), p.Y
+}
+
+// Drawable returns the view with ranges that are wide enough to draw.
+func (v View) Drawable() View {
+	v.X, v.Y = drawable(v.X), drawable(v.Y)
+	return v
+}
+
+// Padded returns the view with a little room on each side.
+func (v View) Padded() View {
+	v.X, v.Y = padded(v.X), padded(v.Y)
+	return v
 }
 
 // View returns the cell's stored view, or else one that holds the points of all its fits.
 func (c Cell) View(sets Sets) View {
-	if stored := sets[c.Data].View; stored != nil && stored.Input == c.Input {
-		return View{X: drawable(stored.X), Y: drawable(stored.Y), Input: c.Input}
+	stored := sets[c.Data].View
+	if stored != nil && stored.Input == c.Input && stored.Pair == c.Pair && stored.Along == "" {
+		return stored.Drawable()
 	}
-	v := View{X: [2]float64{math.Inf(1), math.Inf(-1)}, Y: [2]float64{math.Inf(1), math.Inf(-1)}}
+	empty := [2]float64{math.Inf(1), math.Inf(-1)}
+	v := View{X: empty, Y: empty, Input: c.Input, Pair: c.Pair}
 	for _, key := range c.DataKeys() {
 		for _, p := range sets[key].Points {
-			v.X = [2]float64{min(v.X[0], p.Input(c.Input)), max(v.X[1], p.Input(c.Input))}
-			v.Y = [2]float64{min(v.Y[0], p.Y), max(v.Y[1], p.Y)}
+			x, y := v.PlaceOf(p)
+			v.X, v.Y = [2]float64{min(v.X[0], x), max(v.X[1], x)}, [2]float64{min(v.Y[0], y), max(v.Y[1], y)}
 		}
 	}
 	switch {
 	case v.X[0] <= v.X[1]:
-		return View{X: padded(v.X), Y: padded(v.Y), Input: c.Input}
+		return v.Padded()
 	case c.Classifies():
-		return View{X: [2]float64{-3, 3}, Y: [2]float64{-3, 3}}
+		return View{X: [2]float64{-3, 3}, Y: [2]float64{-3, 3}, Pair: c.Pair}
 	}
 	return View{X: [2]float64{0, 10}, Y: [2]float64{0, 10}, Input: c.Input}
 }
@@ -37,8 +63,11 @@ func (c Cell) View(sets Sets) View {
 // Holds reports whether every point is in view.
 func (v View) Holds(points ...Point) bool {
 	return !slices.ContainsFunc(points, func(p Point) bool {
-		x := p.Input(v.Input)
-		return x < v.X[0] || x > v.X[1] || p.Y < v.Y[0] || p.Y > v.Y[1]
+		if v.Along != "" || max(v.Pair[0], v.Pair[1]) > 1+p.Inputs.Len() {
+			return false // only a fit, or other points, could say
+		}
+		x, y := v.PlaceOf(p)
+		return x < v.X[0] || x > v.X[1] || y < v.Y[0] || y > v.Y[1]
 	})
 }
 

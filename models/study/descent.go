@@ -4,12 +4,14 @@ import (
 	"context"
 	"math"
 
+	"gonum.org/v1/gonum/floats"
+
 	"marginalia/models"
 )
 
 const (
 	epochs      = 1000
-	maxSteps    = 500_000 // a few milliseconds, since every frame of a scrub runs them all
+	maxSteps    = 500_000 // a few milliseconds with two inputs, since every frame of a scrub runs them all
 	tracePoints = 400
 	rateDecay   = 0.1 // per pass over the points
 )
@@ -25,8 +27,8 @@ type Step struct {
 	Price float64
 	// Rate is the step size η that was used; at step 0, the η₀ that the descent starts with.
 	Rate float64
-	// W and B give f = W·(x, y) + B in the data's units.
-	W [2]float64
+	// W and B give f = W·x + B in the data's units.
+	W []float64
 	B float64
 	// Objective is ½‖w‖² + C Σ ξᵢ in the units that were fitted.
 	Objective float64
@@ -136,7 +138,8 @@ func (p *primal) descend(ctx context.Context, seed uint64, rate float64, step in
 
 // sample is a fitted point in the units that were fitted.
 type sample struct {
-	x0, x1, y float64
+	x []float64
+	y float64
 	weight    float64 // its price, as a multiple of C
 	index     int
 }
@@ -146,23 +149,25 @@ type primal struct {
 	exact         *models.Result
 	samples       []sample
 	c             float64
-	centre, scale [2]float64
-	w0, w1, b     float64
+	centre, scale []float64
+	w []float64
+	b float64
 }
 
 func newPrimal(req models.Request, exact *models.Result) *primal {
 	p := &primal{exact: exact, c: exact.Params.Number("c")}
-	p.centre, p.scale = exact.Scaling()
+	p.centre, p.scale = exact.InputScaling()
+	p.w = make([]float64, len(p.scale))
 	points, indices := fittedPoints(req)
 	for k, point := range points {
 		i := indices[k]
 		if exact.Signs[i] == 0 {
 			continue // exact is the machine of a pair, and this point is of neither class
 		}
-		p.samples = append(p.samples, sample{
-			x0: (point.X - p.centre[0]) / p.scale[0], x1: (point.Y - p.centre[1]) / p.scale[1],
-			y: exact.Signs[i], weight: exact.Prices[i] / p.c, index: i,
-		})
+		x := models.Classification.Inputs(point)
+		floats.Sub(x, p.centre)
+		floats.Div(x, p.scale)
+		p.samples = append(p.samples, sample{x: x, y: exact.Signs[i], weight: exact.Prices[i] / p.c, index: i})
 	}
 	return p
 }
@@ -174,22 +179,33 @@ func (p *primal) defaultRate() float64 {
 	const unitScale = 5 // the mean ‖x‖² up to which no allowance is needed
 	n, squares := float64(len(p.samples)), 0.0
 	for _, s := range p.samples {
-		squares += s.x0*s.x0 + s.x1*s.x1
+		squares += dot(s.x, s.x)
 	}
 	return min(0.1/(p.c*max(1, squares/n/unitScale)), 0.1*n)
 }
 
-func (p *primal) margin(s sample) float64 { return s.y * (p.w0*s.x0 + p.w1*s.x1 + p.b) }
+func (p *primal) margin(s sample) float64 { return s.y * (dot(p.w, s.x) + p.b) }
+
+// dot is inlined, which for a few inputs is quicker than the library's.
+func dot(a, b []float64) (sum float64) {
+	for j, v := range a {
+		sum += v * b[j]
+	}
+	return sum
+}
 
 // visit takes one step, and returns the point's margin before it.
 func (p *primal) visit(s sample, eta float64) float64 {
 	margin := p.margin(s)
 	shrink := 1 - eta/float64(len(p.samples))
-	p.w0, p.w1 = p.w0*shrink, p.w1*shrink
+	push := 0.0
 	if margin < 1 {
-		push := eta * p.c * s.weight * s.y
-		p.w0, p.w1, p.b = p.w0+push*s.x0, p.w1+push*s.x1, p.b+push
+		push = eta * p.c * s.weight * s.y
 	}
+	for j, x := range s.x {
+		p.w[j] = p.w[j]*shrink + push*x
+	}
+	p.b += push
 	return margin
 }
 
@@ -201,12 +217,12 @@ func (p *primal) objective() float64 {
 	return p.penalty() + p.c*slack
 }
 
-func (p *primal) penalty() float64 { return (p.w0*p.w0 + p.w1*p.w1) / 2 }
+func (p *primal) penalty() float64 { return dot(p.w, p.w) / 2 }
 
 // describe completes step with the current state.
 func (p *primal) describe(step Step) Step {
-	step.W = [2]float64{p.w0 / p.scale[0], p.w1 / p.scale[1]}
-	step.B = p.b - step.W[0]*p.centre[0] - step.W[1]*p.centre[1]
+	step.W = floats.DivTo(make([]float64, len(p.w)), p.w, p.scale)
+	step.B = p.b - dot(step.W, p.centre)
 	step.Objective = p.objective()
 	return step
 }

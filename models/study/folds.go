@@ -29,6 +29,24 @@ func HoldOut(points []models.Point, share float64, seed uint64) []bool {
 	return held
 }
 
+// HoldOutLast chooses about share of the points: those with the largest x. Points of one x stay together, and some
+// are always left to fit.
+func HoldOutLast(points []models.Point, share float64) []bool {
+	held, xs := make([]bool, len(points)), make([]float64, len(points))
+	if !(share > 0) || len(points) == 0 {
+		return held
+	}
+	for i, p := range points {
+		xs[i] = p.X
+	}
+	slices.Sort(xs)
+	lastFitted := xs[max(0, len(xs)-1-int(math.Round(min(share, 1)*float64(len(xs)))))]
+	for i, p := range points {
+		held[i] = p.X > lastFitted
+	}
+	return held
+}
+
 // shuffledGroups returns the points' indices in a seeded order: one group, or one for each class.
 // It sorts by a random key, so that adding a point leaves the others in their order.
 func shuffledGroups(points []models.Point, byClass bool, seed uint64) [][]int {

@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 
 	"marginalia/models"
@@ -76,23 +77,26 @@ func aboveOptimum(ratio float64) string {
 
 // scaleFault names what standardizing would change about the inputs.
 func (p *primal) scaleFault(ctx context.Context, seed uint64) string {
-	first, second := make([]float64, len(p.samples)), make([]float64, len(p.samples))
-	for i, s := range p.samples {
-		first[i], second[i] = s.x0, s.x1
+	means, spreads, values := make([]float64, len(p.w)), make([]float64, len(p.w)), make([]float64, len(p.samples))
+	for j := range means {
+		for i, s := range p.samples {
+			values[i] = s.x[j]
+		}
+		means[j], spreads[j] = stat.PopMeanStdDev(values, nil)
 	}
-	mean0, sd0 := stat.PopMeanStdDev(first, nil)
-	mean1, sd1 := stat.PopMeanStdDev(second, nil)
 	// Moving the points changes only the best b, so the optimum stays what it is.
-	centred := &primal{exact: p.exact, c: p.c, scale: p.scale, samples: slices.Clone(p.samples)}
-	for i := range centred.samples {
-		centred.samples[i].x0 -= mean0
-		centred.samples[i].x1 -= mean1
+	centred := &primal{
+		exact: p.exact, c: p.c, centre: p.centre, scale: p.scale, samples: slices.Clone(p.samples),
+		w: make([]float64, len(p.w)),
+	}
+	for i, s := range p.samples {
+		centred.samples[i].x = floats.SubTo(make([]float64, len(s.x)), s.x, means)
 	}
 	switch {
-	case math.Hypot(mean0, mean1) > math.Hypot(sd0, sd1) && centred.endRatio(ctx, seed) <= wellAbove:
+	case floats.Norm(means, 2) > floats.Norm(spreads, 2) && centred.endRatio(ctx, seed) <= wellAbove:
 		return "the points lie far from the origin, where w needs tiny steps and b large ones"
-	case max(sd0, sd1) > unlike*min(sd0, sd1) && min(sd0, sd1) > 0:
-		return "x₁ and x₂ have very different scales, and one step size cannot suit both weights"
+	case floats.Max(spreads) > unlike*floats.Min(spreads) && floats.Min(spreads) > 0:
+		return "the inputs have very different scales, and one step size cannot suit all weights"
 	}
 	return "the step size does not suit inputs of this scale at this C"
 }

@@ -36,7 +36,7 @@ var alpha = &Overlay{
 
 var forces = &Overlay{
 	Name: "forces", Title: "α, as forces", Help: "Each support vector pushes on its margin, and the pushes cancel.",
-	In: notebook.SVM, Needs: []Need{oneF, straight, margins},
+	In: notebook.SVM, Needs: []Need{oneF, straight, margins, unsliced},
 	Draws: forEachPoint(func(p *Pane) {
 		if slab, ok := p.Lead.Slab(); ok && p.hasMargins() {
 			p.Lines = append(p.Lines, func(f *chart.Frame) {

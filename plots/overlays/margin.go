@@ -17,7 +17,7 @@ import (
 // W is the arrow of a linear classifier's weights.
 var W = &Overlay{
 	Name: "w", Title: "w, as an arrow", Help: "It points across the boundary, to the +1 class.",
-	In: notebook.SVM, Needs: []Need{oneF, straight},
+	In: notebook.SVM, Needs: []Need{oneF, straight, unsliced},
 	Draws: func(_ *analysis.Evaluation, p *Pane) {
 		if slab, ok := p.Lead.Slab(); ok {
 			p.Lines = append(p.Lines, func(f *chart.Frame) { mark.SlabIn(f, slab).WeightArrow() })
@@ -27,7 +27,7 @@ var W = &Overlay{
 
 var width = &Overlay{
 	Name: "width", Title: "The margin’s width", Help: "A bracket from one margin to the other: 2/‖w‖.",
-	In: notebook.SVM, Needs: []Need{oneF, straight, margins},
+	In: notebook.SVM, Needs: []Need{oneF, straight, margins, unsliced},
 	Draws: func(_ *analysis.Evaluation, p *Pane) {
 		// Its label is long, so it chooses a place before the others.
 		if slab, ok := p.Lead.Slab(); ok && p.hasMargins() {

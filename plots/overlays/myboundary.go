@@ -19,7 +19,7 @@ import (
 var myBoundary = &Overlay{
 	Name: analysis.MyBoundary.Name(), Hand: analysis.MyBoundary,
 	Title: "My boundary", Help: "Place a line and its margin by hand, and compare its objective with the best one.",
-	In: notebook.SVM, Needs: []Need{oneF}, WithoutFit: true,
+	In: notebook.SVM, Needs: []Need{oneF, inAPlane}, WithoutFit: true,
 	Draws: drawMyBoundary, Says: sayMyBoundary,
 }
 

@@ -78,3 +78,13 @@ func (n Need) allowed(e *analysis.Evaluation) bool {
 	}
 	return e.Focus != nil
 }
+
+var (
+	// inAPlane is met by a classifier of two inputs, and placeable also by a slice: there a place stands for a point.
+	inAPlane  = Need{Met: func(e *analysis.Evaluation, _ *analysis.Fit) bool { return !e.Wide() }}
+	placeable = Need{Met: func(e *analysis.Evaluation, fit *analysis.Fit) bool {
+		return !e.SeenAlong() && (fit == nil || !fit.Sample.SeenAlong())
+	}}
+	// unsliced is met where w lies in the figure, so that lengths along it are true.
+	unsliced = Need{Met: func(e *analysis.Evaluation, _ *analysis.Fit) bool { return !e.Sliced() }}
+)

@@ -3,7 +3,6 @@ package overlays
 import (
 	"gonum.org/v1/plot/vg"
 
-	"marginalia/models"
 	"marginalia/models/analysis"
 	"marginalia/models/notation"
 	"marginalia/models/notebook"
@@ -15,11 +14,11 @@ import (
 // probe reads a classifier's f at a place. Each pane reads its own there, and the one in focus has the handle.
 var probe = &Overlay{
 	Name: "probe", Title: "A probe that reads f", Help: "Drag it anywhere on the figure.",
-	In: notebook.SVM, Needs: []Need{aFit, oneF},
+	In: notebook.SVM, Needs: []Need{aFit, oneF, placeable},
 	Draws: func(e *analysis.Evaluation, p *Pane) {
 		p.Top = append(p.Top, func(f *chart.Frame) {
 			x, y := f.InView(e.ProbePlace())
-			at, reading := f.At(x, y), "f = "+notation.Brief(p.Lead.At(x, y))
+			at, reading := f.At(x, y), "f = "+notation.Brief(p.Lead.Predict(p.Sample.PointAt()(x, y)))
 			if p.ForFile || !p.InFocus {
 				f.Dot(at, 4, canvas.Solid(canvas.Purple))
 			} else {
@@ -32,8 +31,7 @@ var probe = &Overlay{
 		})
 	},
 	Says: func(e *analysis.Evaluation, w *Words) {
-		x, y := e.ProbePlace()
-		if caution := e.Extrapolation(models.Point{X: x, Y: y}); caution != "" && e.Lead() != nil {
+		if caution := e.Extrapolation(e.PointAt()(e.ProbePlace())); caution != "" && e.Lead() != nil {
 			w.addNotice(caution)
 		}
 	},

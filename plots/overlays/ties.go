@@ -9,7 +9,8 @@ import (
 
 var ties = &Overlay{
 	Name: "ties", Title: "Votes that tie", Help: "Where classes get equally many votes, the first by name wins.",
-	In: notebook.SVM, Needs: []Need{{Met: func(_ *analysis.Evaluation, fit *analysis.Fit) bool { return fit.Votes() }}},
+	In:    notebook.SVM,
+	Needs: []Need{placeable, {Met: func(_ *analysis.Evaluation, fit *analysis.Fit) bool { return fit.Votes() }}},
 	Draws: func(_ *analysis.Evaluation, p *Pane) {
 		p.Under = append(p.Under, func(f *chart.Frame) {
 			const clearWin, tie = 0, 1

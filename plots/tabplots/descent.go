@@ -3,6 +3,9 @@ package tabplots
 import (
 	"math"
 
+	"gonum.org/v1/gonum/floats"
+
+	"marginalia/models"
 	"marginalia/models/analysis"
 	"marginalia/models/notation"
 	"marginalia/models/study"
@@ -20,14 +23,20 @@ func Descent(e *analysis.Evaluation, d *study.Descent, within plots.TabSpace) []
 
 func descentStep(e *analysis.Evaluation, d *study.Descent, size plots.Size) plots.Figure {
 	now := d.Current
-	c := fitted.Plane(e, func(f *chart.Frame) {
-		edge := mark.Sides(f, mark.PlaneField(now.W, now.B).Sample(f), 0, fitted.SignInks(e.Focus), true)
-		f.Lines(edge, mark.BoundaryStyle, "", "data-fit", e.Focus.Model)
-	})
-	effect := "only shrinks w"
+	const title = "The boundary at this step"
+	if e.Wide() {
+		values := chart.Each(e.Points, func(p models.Point) float64 {
+			return floats.Dot(now.W, models.Classification.Inputs(p)) + now.B
+		})
+		c, dots := alongStep(e, values)
+		if now.Visited >= 0 {
+			c.Marks = append(c.Marks, mark.Spotlight(dots[now.Visited].X, dots[now.Visited].Y, visitEffect(now)))
+		}
+		return single("sgd/step", title, "Each point stands at its f. The circled one is the one just visited.", size, c)
+	}
+	c := fitted.Plane(e, stepBoundary(e, mark.PlaneField([2]float64(now.W), now.B)))
 	if now.Pushed {
-		effect = "pushes"
-		c.Marks = append(c.Marks, mark.ZeroLine(mark.PlaneField(d.Previous.W, d.Previous.B),
+		c.Marks = append(c.Marks, mark.ZeroLine(mark.PlaneField([2]float64(d.Previous.W), d.Previous.B),
 			canvas.Faded(canvas.Stroke(canvas.Purple, 1.5), 0.7), "before"))
 	}
 	if !e.Focus.Boundless() {
@@ -35,10 +44,39 @@ func descentStep(e *analysis.Evaluation, d *study.Descent, size plots.Size) plot
 	}
 	c.Marks = append(c.Marks, mark.Merged(fitted.Dots(e.Sample, nil)))
 	if now.Visited >= 0 {
-		c.Marks = append(c.Marks, mark.Spotlight(e.Points[now.Visited].X, e.Points[now.Visited].Y, effect))
+		c.Marks = append(c.Marks, mark.Spotlight(e.Points[now.Visited].X, e.Points[now.Visited].Y, visitEffect(now)))
 	}
-	return single("sgd/step", "The boundary at this step",
+	return single("sgd/step", title,
 		"The circled point is the one just visited. The dotted line is the exact solution.", size, c)
+}
+
+func visitEffect(step study.Step) string {
+	if step.Pushed {
+		return "pushes"
+	}
+	return "only shrinks w"
+}
+
+// alongStep lays points of many inputs out by their f at one step of a solver, so that they are seen to part.
+func alongStep(e *analysis.Evaluation, values []float64) (chart.Chart, []mark.Dot) {
+	const beyondExact = 1.5
+	p, dots := e.Projection(e.Focus), make([]mark.Dot, len(values))
+	reach := chart.Around(append([]float64{-beyondExact, beyondExact}, e.Focus.Fitted...)...)
+	for i, f := range values {
+		dots[i] = mark.Dot{X: min(max(f, reach[0]), reach[1]), Y: p.Y[i], Glyph: fitted.Glyph(e.Sample, i)}
+	}
+	return chart.Chart{
+		X: chart.Axis{Range: reach, Label: "f at this step"}, Y: chart.Axis{Range: p.View.Y, Label: p.Names[1]},
+		Marks: []chart.Mark{stepBoundary(e, mark.PlaneField([2]float64{1, 0}, 0)), mark.Merged(dots)},
+	}, dots
+}
+
+// stepBoundary draws the sides and margins of the f that a solver has reached.
+func stepBoundary(e *analysis.Evaluation, of mark.Field) chart.Mark {
+	return func(f *chart.Frame) {
+		edge := mark.Sides(f, of.Sample(f), 0, fitted.SignInks(e.Focus), true)
+		f.Lines(edge, mark.BoundaryStyle, "", "data-fit", e.Focus.Model)
+	}
 }
 
 func descentTrace(d *study.Descent, step int, size plots.Size) plots.Figure {

@@ -7,7 +7,6 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"marginalia/models"
 	"marginalia/models/analysis"
 	"marginalia/models/analysis/tabs"
 	"marginalia/models/notation"
@@ -129,10 +128,13 @@ func bumps(e *analysis.Evaluation, k *tabs.KernelView, size plots.Size) plots.Fi
 }
 
 func similarity(e *analysis.Evaluation, k *tabs.KernelView, size plots.Size) plots.Figure {
-	selected := e.Points[k.Selected]
+	if e.Wide() {
+		return similarities(e, k, size)
+	}
+	selected, dots, pointAt := e.Points[k.Selected], fitted.Dots(e.Sample, nil), e.PointAt()
 	shading := func(f *chart.Frame) {
 		sampled := mark.FieldOf(func(x, y float64) float64 {
-			return k.Fit.Similarity(selected, models.Point{X: x, Y: y})
+			return k.Fit.Similarity(selected, pointAt(x, y))
 		}).Sample(f)
 		top := chart.Largest(sampled.Values)
 		for level := 0.05; level < 1; level += 0.1 {
@@ -145,6 +147,23 @@ func similarity(e *analysis.Evaluation, k *tabs.KernelView, size plots.Size) plo
 		caption += " Amber, if any, is negative."
 	}
 	return single("kernel/similarity", "What "+pointName(k.Selected)+" resembles", caption, size,
-		fitted.Plane(e, shading, mark.Merged(fitted.Dots(e.Sample, nil)),
+		fitted.Plane(e, shading, mark.Merged(dots),
 			mark.Spotlight(selected.X, selected.Y, pointName(k.Selected))))
+}
+
+// similarities stands in for the shaded plane where the points have too many inputs for one.
+func similarities(e *analysis.Evaluation, k *tabs.KernelView, size plots.Size) plots.Figure {
+	place := func(i int) (x, y float64) {
+		return k.Fit.Fitted[i], k.Fit.Similarity(e.Points[k.Selected], e.Points[i])
+	}
+	dots := fitted.Linked(k.Fit, place)
+	x, y := place(k.Selected)
+	return single("kernel/similarity", "What "+pointName(k.Selected)+" resembles",
+		"The higher a point, the larger k between it and the circled one.", size, chart.Chart{
+			X: chart.Axis{Range: chart.Around(k.Fit.Fitted...), Label: "the decision value f"},
+			Y: chart.Axis{Range: chart.Around(chart.Each(dots, func(d mark.Dot) float64 { return d.Y })...), Label: "k"},
+			Marks: []chart.Mark{
+				chart.Post(0, mark.GuideStyle, ""), mark.Linked(dots), mark.Spotlight(x, y, pointName(k.Selected)),
+			},
+		})
 }

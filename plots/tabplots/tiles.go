@@ -54,6 +54,12 @@ func tiles(e *analysis.Evaluation, s *tabs.Sweep, within plots.TabSpace) plots.F
 	if across, _ := e.AxisNames(); e.Inputs() > 1 {
 		figure.Caption = "Each is drawn against " + across + ", and its curve holds " + e.Held() + "."
 	}
+	if e.Sliced() {
+		_, through := e.Through()
+		figure.Caption = "Each is a slice through " + through + "."
+	} else if e.SeenAlong() {
+		figure.Caption = "Each is seen along its own w, or with a curved kernel along its f."
+	}
 	if !within.Static {
 		figure.Caption += " Click one to adopt its setting, or keep it as a fit of its own."
 	}
@@ -65,6 +71,9 @@ func tiles(e *analysis.Evaluation, s *tabs.Sweep, within plots.TabSpace) plots.F
 		for i, tile := range s.Tiles {
 			box := grid.At(draw.Canvas{Rectangle: area}, i%grid.Cols, i/grid.Cols).Rectangle
 			c := tileChart(e, tile)
+			if e.SeenAlong() {
+				c.X.Range, c.Y.Range = sharedRanges(s)
+			}
 			c.X.Mute, c.Y.Mute = i < len(s.Tiles)-grid.Cols, i%grid.Cols > 0
 			c.Draw(surface, vg.Rectangle{Min: box.Min, Max: box.Max.Sub(vg.Point{Y: tileCaption})})
 			corner, width := vg.Point{X: box.Min.X, Y: box.Max.Y}, box.Size().X
@@ -81,6 +90,15 @@ func tiles(e *analysis.Evaluation, s *tabs.Sweep, within plots.TabSpace) plots.F
 		}
 	}
 	return figure
+}
+
+// sharedRanges hold every tile's own projection.
+func sharedRanges(s *tabs.Sweep) (x, y [2]float64) {
+	for _, tile := range s.Tiles {
+		v := tile.Sample.Projection(tile.Fit).View
+		x, y = [2]float64{min(x[0], v.X[0]), max(x[1], v.X[1])}, [2]float64{min(y[0], v.Y[0]), max(y[1], v.Y[1])}
+	}
+	return x, y
 }
 
 func tileChart(e *analysis.Evaluation, tile tabs.Tile) chart.Chart {

@@ -194,12 +194,15 @@ func barOrder(w *tabs.Weights) []int {
 func weightBars(e *analysis.Evaluation, w *tabs.Weights, size plots.Size) plots.Figure {
 	order, all := barOrder(w), append([]float64{0}, w.Now...)
 	caption, rival := "Each bar is one weight of "+e.Focus.Label+", as it is fitted", []float64(nil)
-	if e.Focus.Params.Bool("standardize") && e.Focus.IsLinear() {
+	if e.Focus.Params.Bool("standardize") && (e.Focus.IsLinear() || e.Classified) {
 		caption += ": for one standard deviation of its input"
 	}
 	if caption += "."; w.Rival != nil {
 		rival = w.Rival.Penalised()
 		all, caption = append(all, rival...), caption+" The outlines are those of "+w.Rival.Label+"."
+	}
+	if e.Classified {
+		caption += " One to the right speaks for " + e.Focus.Classes[1] + "."
 	}
 	if w.Leaves != nil {
 		caption += " The last to leave is at the top."

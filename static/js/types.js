@@ -27,6 +27,8 @@
  * @property {Line} [my_line]
  * @property {Boundary} [my_boundary]
  * @property {number} [input]
+ * @property {[number, number]} [pair]
+ * @property {number} [through]
  * @property {Turn} [turn]
  * @property {number[]} [machine]
  * @property {string[]} [show]
@@ -109,6 +111,8 @@
  * @property {Line} [my_line]
  * @property {Boundary} [my_boundary]
  * @property {number} [input]
+ * @property {[number, number]} [pair]
+ * @property {number} [through]
  * @property {Turn} [turn]
  * @property {number[]} [machine]
  * @property {string[]} [show]
@@ -259,6 +263,7 @@
  * @property {number} [fold_seed]
  * @property {number} [test_share]
  * @property {number} [test_seed]
+ * @property {boolean} [test_last]
  * @property {number} [step]
  * @property {number} [step_seed]
  * @property {number} [budget]
@@ -306,6 +311,8 @@
  * @property {[number, number]} x
  * @property {[number, number]} y
  * @property {number} [input]
+ * @property {[number, number]} [pair]
+ * @property {string} [along]
  */
 
 export {};

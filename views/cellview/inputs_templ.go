@@ -51,7 +51,12 @@ func inputChooser(e *analysis.Evaluation) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		if e.CommonInputs() > 1 && e.Cell.Offers("input") {
+		if e.Wide() && e.Cell.Offers("input") {
+			templ_7745c5c3_Err = wideChooser(e).Render(ctx, templ_7745c5c3_Buffer)
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
+		} else if e.CommonInputs() > 1 && e.Cell.Offers("input") {
 			const label = "The input to draw against"
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 1, "<div class=\"against\" id=\"")
 			if templ_7745c5c3_Err != nil {
@@ -60,7 +65,7 @@ func inputChooser(e *analysis.Evaluation) templ.Component {
 			var templ_7745c5c3_Var2 string
 			templ_7745c5c3_Var2, templ_7745c5c3_Err = templruntime.NewAttributeExpression(ui.Part(e.Cell, "against")).Resolve(ctx)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/cellview/inputs.templ`, Line: 31, Col: 54}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/cellview/inputs.templ`, Line: 33, Col: 54}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var2)
 			if templ_7745c5c3_Err != nil {
@@ -108,7 +113,18 @@ func inputLabels(e *analysis.Evaluation) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		if e.Inputs() == 1 {
+		if e.Wide() {
+			templ_7745c5c3_Err = ui.TextField("Input 1", "data.x_label", e.Data.XLabel).Render(ctx, templ_7745c5c3_Buffer)
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
+			for j, label := range e.Data.InputLabels {
+				templ_7745c5c3_Err = ui.TextField("Input "+strconv.Itoa(j+3), ui.Path("data.input_labels", j), label).Render(ctx, templ_7745c5c3_Buffer)
+				if templ_7745c5c3_Err != nil {
+					return templ_7745c5c3_Err
+				}
+			}
+		} else if e.Inputs() == 1 {
 			templ_7745c5c3_Err = ui.TextField("Horizontal axis", "data.x_label", e.Data.XLabel).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err

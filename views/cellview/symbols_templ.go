@@ -34,7 +34,7 @@ func weightsLine(e *analysis.Evaluation) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		if straight, ok := e.Lead().Slab(); ok && (e.Cell.Offers("objective") || overlays.W.On(e)) {
+		if straight, ok := e.Lead().Slab(); ok && !e.Wide() && (e.Cell.Offers("objective") || overlays.W.On(e)) {
 			line, _ := e.Focus.ShortLine()
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 1, "<p data-weights><i>w</i> = ")
 			if templ_7745c5c3_Err != nil {

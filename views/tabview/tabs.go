@@ -51,11 +51,15 @@ var allTabs = []tab{
 		open: shows(tabs.NewWeights, tabplots.Weights, weightControls, nil).then(wholeFormula),
 	},
 	{
+		name: "pairs", title: "Pairs of inputs", group: "Inside", only: classifiesMany, patient: true,
+		open: shows(tabs.NewPairs, tabplots.Pairs, nil, nil),
+	},
+	{
 		name: "kernel", title: "Kernel", group: "Inside", needs: []models.Offer{models.OffersDual},
 		open: shows(tabs.NewKernelView, tabplots.Kernel, kernelControls, nil).then(kernelPair),
 	},
 	{
-		name: "lift", title: "Lift", group: "Inside", only: classifies,
+		name: "lift", title: "Lift", group: "Inside", only: classifiesAPlane,
 		open: shows(tabs.NewLift, tabplots.Lift, liftControls, nil),
 	},
 	{
@@ -278,3 +282,7 @@ func TabTitled(e *analysis.Evaluation, title string) string {
 func classifies(e *analysis.Evaluation) bool { return e.Classified }
 
 func regresses(e *analysis.Evaluation) bool { return !e.Classified }
+
+func classifiesAPlane(e *analysis.Evaluation) bool { return e.Classified && !e.Wide() }
+
+func classifiesMany(e *analysis.Evaluation) bool { return e.Wide() }

@@ -42,9 +42,18 @@ func splitControls(e *analysis.Evaluation, _ *tabs.Testing) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 1, "<button type=\"button\" data-edit=\"resplit\">New split</button>")
-		if templ_7745c5c3_Err != nil {
-			return templ_7745c5c3_Err
+		if !e.Classified {
+			templ_7745c5c3_Err = ui.Segmented(ui.Part(e.Cell, "split"), "Which points are held out", e.Cell.Study.TestLast,
+				[]ui.Option{{false, "At random"}, {true, "The last in " + e.Data.InputName(0)}}, ui.EditOf("hold_out", "last")).Render(ctx, templ_7745c5c3_Buffer)
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
+		}
+		if e.Classified || !e.Cell.Study.TestLast {
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 1, "<button type=\"button\" data-edit=\"resplit\">New split</button>")
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
 		}
 		return nil
 	})

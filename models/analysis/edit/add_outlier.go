@@ -36,13 +36,11 @@ func (d *Edited) addOutlier(ctx context.Context, _ Edit) error {
 		place = deepInOtherClass
 	}
 	outlier, v := place(fit, e.View, random), e.View
-	if v.Input == 0 {
-		outlier.X = notation.RoundWithin(v.X, outlier.X)
-	}
-	outlier.Y, outlier.Outlier = notation.RoundWithin(v.Y, outlier.Y), true
+	outlier.Outlier = true
 	data.Points = append(slices.Clone(data.Points), outlier)
-	d.Data[d.Key()] = data
-	d.setView(&v)
+	if d.Data[d.Key()] = data; !e.SeenAlong() {
+		d.setView(&v)
+	}
 	return nil
 }
 
@@ -52,6 +50,7 @@ func farFromCurve(fit *analysis.Fit, v notebook.View, random *rand.Rand) noteboo
 	if p.Y = analysis.Along(v.Y, inset); fit.Predict(models.Point{X: p.X, Inputs: p.Inputs}) < analysis.Along(v.Y, 0.5) {
 		p.Y = analysis.Along(v.Y, 1-inset)
 	}
+	p.Y = notation.RoundWithin(v.Y, p.Y)
 	return p
 }
 
@@ -63,5 +62,8 @@ func deepInOtherClass(fit *analysis.Fit, v notebook.View, random *rand.Rand) not
 	slices.SortStableFunc(hosts, func(a, b int) int { return cmp.Compare(depth(b), depth(a)) })
 	host := points[hosts[random.IntN(1+len(hosts)/3)]]
 	sin, cos := math.Sincos(2 * math.Pi * random.Float64())
-	return notebook.Point{X: host.X + beside*cos*v.Width(), Y: host.Y + beside*sin*v.Height(), Class: class}
+	x, y := v.PlaceOf(host)
+	x, y = notation.RoundWithin(v.X, x+beside*cos*v.Width()), notation.RoundWithin(v.Y, y+beside*sin*v.Height())
+	pair, stray := fit.Sample.Pair(), notebook.Point{X: host.X, Y: host.Y, Inputs: host.Inputs, Class: class}
+	return stray.WithCoordinate(pair[0], x).WithCoordinate(pair[1], y)
 }

@@ -3,6 +3,7 @@ package edit
 import (
 	"context"
 	"math"
+	"slices"
 
 	"marginalia/models/analysis"
 	"marginalia/models/notebook"
@@ -42,6 +43,13 @@ func (d *Edited) regenerate(_ context.Context, edit Edit) error {
 		data.Name = kind.TitleAt(source.Knob)
 	}
 	data.Points, data.Source = carryOver(before.Points, data.Points, after.Points), after.Source
+	if len(data.InputLabels) != len(after.InputLabels) {
+		// The points that were placed by hand lack the new inputs.
+		data.InputLabels = after.InputLabels
+		data.Points = slices.DeleteFunc(data.Points, func(p notebook.Point) bool {
+			return p.Inputs.Len() != len(after.InputLabels)
+		})
+	}
 	if data.View == nil || !data.View.Holds(data.Points...) {
 		if data.View = after.View; data.View != nil && !data.View.Holds(data.Points...) {
 			data.View = nil

@@ -1,6 +1,7 @@
 package edit
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strconv"
@@ -8,8 +9,14 @@ import (
 	"marginalia/models/study"
 )
 
+// holdOut sets the share of test points or, with the name "last", how they are chosen.
 func (d *Edited) holdOut(_ context.Context, edit Edit) error {
-	d.Cell.Study.TestShare = edit.number() / 100
+	const usualShare = 0.2
+	if s := &d.Cell.Study; edit.Name == "last" {
+		s.TestLast, s.TestShare = edit.on(), cmp.Or(s.TestShare, usualShare)
+	} else {
+		s.TestShare = edit.number() / 100
+	}
 	d.split()
 	return nil
 }
@@ -28,7 +35,11 @@ func (d *Edited) split() {
 	for i, p := range data.Points {
 		named[i].Class = strconv.Itoa(p.Class)
 	}
-	for i, held := range study.HoldOut(named, s.TestShare, uint64(s.TestSeed)) {
+	chosen := study.HoldOut(named, s.TestShare, uint64(s.TestSeed))
+	if s.TestLast && !d.Cell.Classifies() {
+		chosen = study.HoldOutLast(named, s.TestShare)
+	}
+	for i, held := range chosen {
 		if p := &data.Points[i]; p.Split || !p.Test {
 			p.Test, p.Split = held, held
 		}

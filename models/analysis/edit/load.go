@@ -24,7 +24,8 @@ func (d *Edited) adopt(ctx context.Context, data notebook.Data, standardize bool
 // startAfresh suits a cell to points that are new to it.
 func (d *Edited) startAfresh(ctx context.Context, standardize bool) error {
 	d.Cell = d.Cell.Without(notebook.OfPoints)
-	d.suggestStandardize(standardize || !d.Cell.Classifies() && analysis.UnlikeInputs(d.Data[d.Key()]))
+	data, classifies := d.Data[d.Key()], d.Cell.Classifies()
+	d.suggestStandardize(standardize || data.InputCount() > 1 && analysis.UnlikeInputs(data, classifies))
 	if err := analysis.RestartHandMarks(ctx, &d.Cell, d.Data); err != nil {
 		return err
 	}

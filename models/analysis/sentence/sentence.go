@@ -18,6 +18,8 @@ func Of(e *analysis.Evaluation) string {
 	switch {
 	case lead == nil || lead.Provisional():
 		return ""
+	case e.Sliced() && !lead.Boundless():
+		return boundarySentence(e, lead) + " This is a slice, so a point can lie on the wrong side and still be right."
 	case e.Classified:
 		return boundarySentence(e, lead)
 	case e.UsualStrength > 0:

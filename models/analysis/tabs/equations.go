@@ -14,12 +14,14 @@ import (
 type Worked struct {
 	// Design is for a regression.
 	*Design
-	// DualWeights is Xᵀα, summed as written.
+	// DualWeights is Xᵀα, or a linear classifier's Σ αᵢyᵢxᵢ, summed as written.
 	DualWeights []float64
 	Prediction  Prediction
 
 	// AlphaSums is Σ α over the −1 class and over the +1 class, for a classifier of two.
 	AlphaSums [2]float64
+	// Vote is a classifier's f at one of its points, as a sum over the support vectors.
+	Vote *Vote
 }
 
 // Design is a regression fit's problem in matrix form, centred where there is an intercept.
@@ -146,6 +148,9 @@ func NewWorked(_ context.Context, e *analysis.Evaluation, _ analysis.Progress) (
 			if fit.Has(models.OffersDual) {
 				w.AlphaSums[int(fit.Sign(i)+1)/2] += fit.Alpha[i]
 			}
+		}
+		if fit.Has(models.OffersDual) {
+			w.Vote, w.DualWeights = newVote(e, fit), summedWeights(fit)
 		}
 		return w, nil
 	}

@@ -38,9 +38,9 @@ type KernelView struct {
 
 // Pair is the fit's kernel for two points in fitted units, worked directly and, for a polynomial, through its features.
 type Pair struct {
-	U, V   [2]float64
+	U, V   []float64
 	Direct float64
-	// Features is nil unless the kernel is a polynomial.
+	// Features is nil unless the kernel is a polynomial of two inputs.
 	Features     []Monomial
 	PhiU, PhiV   []float64
 	WithFeatures float64
@@ -121,14 +121,9 @@ func gramRows(e *analysis.Evaluation, fitted []int, selected int) []int {
 	return slices.Compact(rows)
 }
 
-func inFittedUnits(fit *analysis.Fit, p models.Point) [2]float64 {
-	centre, scale := fit.Scaling()
-	return [2]float64{(p.X - centre[0]) / scale[0], (p.Y - centre[1]) / scale[1]}
-}
-
 func newPair(fit *analysis.Fit, u, v models.Point) *Pair {
 	p := &Pair{U: inFittedUnits(fit, u), V: inFittedUnits(fit, v), Direct: fit.Similarity(u, v)}
-	if !fit.Kernel().Powers {
+	if !fit.Kernel().Powers || fit.Sample.Wide() {
 		return p
 	}
 	// By the multinomial theorem, (γ u·v + coef0)^degree has one term for each product of powers.
@@ -146,6 +141,6 @@ func newPair(fit *analysis.Fit, u, v models.Point) *Pair {
 	return p
 }
 
-func (m Monomial) at(x [2]float64) float64 {
+func (m Monomial) at(x []float64) float64 {
 	return m.Factor * math.Pow(x[0], float64(m.Powers[0])) * math.Pow(x[1], float64(m.Powers[1]))
 }

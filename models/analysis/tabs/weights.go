@@ -27,9 +27,10 @@ type Weights struct {
 	Leaves []float64
 }
 
-// HasWeights reports whether the fit in focus is a regression whose weights can be written out, or may be once it fits.
+// HasWeights reports whether the fit in focus has weights that can be written out, or may have once it fits.
+// A classifier of two inputs states them beside its figure.
 func HasWeights(e *analysis.Evaluation) bool {
-	return !e.Classified && e.Focus != nil && (!e.Focus.OK() || len(e.Focus.Penalised()) > 0)
+	return e.Focus != nil && (e.Wide() || !e.Classified && (!e.Focus.OK() || len(e.Focus.Penalised()) > 0))
 }
 
 // NewWeights computes the Weights tab.
@@ -37,6 +38,15 @@ func NewWeights(ctx context.Context, e *analysis.Evaluation, _ analysis.Progress
 	fit, err := e.Need()
 	if err != nil {
 		return nil, err
+	}
+	if e.Classified && !fit.Kernel().Straight {
+		return nil, &analysis.Obstacle{
+			Message: "With a curved kernel no input has a weight of its own.",
+			Remedy:  models.Params{"kernel": models.LookupKernel("").Name}, Offer: "Use the linear kernel",
+		}
+	}
+	if fit.Several() {
+		return nil, fit.NeedsMachine("Weights")
 	}
 	w := &Weights{Names: fit.WeightNames(), Now: fit.Penalised(), Formula: fit.OnScales(fit.FormulaInFull())}
 	if rivals := rivalsOf(e, fit); len(rivals) > 0 {

@@ -8,16 +8,24 @@ import (
 
 // Plane is a chart on the cell's own axes.
 func Plane(e *analysis.Evaluation, marks ...chart.Mark) chart.Chart {
-	return PlaneOf(e, e.Sample, marks...)
+	return PlaneOf(e, e.Sample, nil, marks...)
 }
 
-// PlaneOf is Plane for another of the cell's sets of points.
-func PlaneOf(e *analysis.Evaluation, sample *analysis.Sample, marks ...chart.Mark) chart.Chart {
+// PlaneOf is Plane for another of the cell's sets of points. Where those are seen along a fit's w, nil means the
+// fit in focus.
+func PlaneOf(e *analysis.Evaluation, sample *analysis.Sample, fit *analysis.Fit, marks ...chart.Mark) chart.Chart {
+	if sample.SeenAlong() {
+		p := sample.Projection(fit)
+		return chart.Chart{
+			X: chart.Axis{Range: p.View.X, Label: p.Names[0]}, Y: chart.Axis{Range: p.View.Y, Label: p.Names[1]},
+			Marks: marks,
+		}
+	}
 	x, y := sample.AxisNames()
 	return chart.Chart{
 		X:     chart.Axis{Range: e.View.X, Scale: sample.AcrossScale(), Label: x},
-		Y:     chart.Axis{Range: e.View.Y, Scale: sample.Data.YScale(), Label: y},
-		Equal: equalAspect(e),
+		Y:     chart.Axis{Range: e.View.Y, Scale: sample.UpScale(), Label: y},
+		Equal: equalAspect(e) && !sample.Sliced(),
 		Marks: marks,
 	}
 }

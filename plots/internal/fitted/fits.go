@@ -42,18 +42,29 @@ func Tube(fit *analysis.Fit) chart.Mark {
 	return mark.Together()
 }
 
-// Field returns a classifier's f.
+// Field returns a classifier's f on the figure's axes.
 func Field(fit *analysis.Fit) mark.Field {
-	f := mark.Field{On: fit.Field, Straight: fit.Kernel().Straight && fit.Form.Spec.Kernels() != nil}
+	if fit.Sample.SeenAlong() {
+		return mark.PlaneField([2]float64{fit.Sample.Projection(fit).Slope, 0}, 0)
+	}
+	return FieldOn(fit, fit.Sample.Pair(), fit.Sample.OnGrid(fit.Result))
+}
+
+// FieldOn returns a classifier's f on a pair of its inputs, from its values on a grid of them.
+func FieldOn(fit *analysis.Fit, pair notebook.Pair, on func(xs, ys []float64) []float64) mark.Field {
+	f := mark.Field{On: on, Straight: fit.Kernel().Straight && fit.Form.Spec.Kernels() != nil}
 	if width := fit.Kernel().Width; width != nil {
-		_, scale := fit.Scaling()
-		f.Reach = [2]float64{width(fit.Params) * scale[0], width(fit.Params) * scale[1]}
+		_, scale := fit.InputScaling()
+		f.Reach = [2]float64{width(fit.Params) * scale[pair[0]], width(fit.Params) * scale[pair[1]]}
 	}
 	return f
 }
 
 // Decision returns how a classifier divides the plane.
 func Decision(fit *analysis.Fit) *mark.Decision {
+	if fit.Sample.SeenAlong() {
+		fit = fit.OneMachine()
+	}
 	d := &mark.Decision{
 		Decide: fit.Decide, Vote: fit.Votes(),
 		Margins: fit.Has(models.OffersMargins), Probabilities: fit.Has(models.OffersProbabilities),
@@ -68,7 +79,7 @@ func Decision(fit *analysis.Fit) *mark.Decision {
 	switch of := Field(fit); {
 	case fit.Several():
 		for _, machine := range fit.Machines {
-			of.On = machine.Field
+			of.On = fit.Sample.OnGrid(machine)
 			d.Machines = append(d.Machines, of)
 		}
 	case fit.Boundless():

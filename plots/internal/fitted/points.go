@@ -1,6 +1,8 @@
 package fitted
 
 import (
+	"slices"
+
 	"marginalia/models"
 	"marginalia/models/analysis"
 	"marginalia/plots/internal/canvas"
@@ -10,10 +12,18 @@ import (
 // Dots returns a sample's points, with the roles that a fit gives them if it is not nil.
 func Dots(sample *analysis.Sample, fit *analysis.Fit) []mark.Dot {
 	dots := make([]mark.Dot, len(sample.Points))
+	place := sample.Place
+	if sample.SeenAlong() {
+		p := sample.Projection(fit)
+		if place = func(i int) (x, y float64) { return p.X[i], p.Y[i] }; fit.Several() {
+			fit = fit.OneMachine()
+			sample = fit.Sample
+		}
+	}
 	for i, p := range sample.Data.Points {
-		dots[i] = mark.Dot{
-			X: sample.Across(i), Y: p.Y, Glyph: Glyph(sample, i),
-			Crossed: p.Test, Flagged: p.Outlier && sample.Classified,
+		dots[i] = mark.Dot{Glyph: Glyph(sample, i), Crossed: p.Test, Flagged: p.Outlier && sample.Classified}
+		if dots[i].X, dots[i].Y = place(i); fit.OK() && fit.Trimmed != nil && fit.Trimmed[i] {
+			dots[i].Hollow = true
 		}
 		if fit.OK() && fit.Roles != nil {
 			dots[i].Role, dots[i].Unringed = fit.Roles[i], fit.Several()
@@ -64,6 +74,11 @@ func Key(sample *analysis.Sample, fit *analysis.Fit) (entries []mark.KeyEntry) {
 		entries = append(entries, mark.GlyphEntry("outlier, left out", mark.LeftOutGlyph(!sample.Classified)))
 	} else if data.Outliers() > 0 {
 		entries = append(entries, mark.GlyphEntry("outlier", mark.OutlierGlyph))
+	}
+	if fit.OK() && slices.Contains(fit.Trimmed, true) {
+		hollow := mark.PlainGlyph
+		hollow.Hollow = true
+		entries = append(entries, mark.GlyphEntry("trimmed by the fit", hollow))
 	}
 	if data.HeldOut() > 0 {
 		entries = append(entries, mark.TestEntry(testInk))

@@ -107,9 +107,6 @@ func previewImport(j *web.Job) error {
 		options.Like = reader.Like{X: own.XLabel, Y: own.YLabel, XLog: own.XLog, YLog: own.YLog,
 			Inputs: own.InputLabels, Classes: own.Classes}
 	}
-	if options.WantClass && options.Like.Inputs == nil {
-		options.Inputs = []string{""}
-	}
 	if preview.Confirmed != "" { // the file's columns stand for the cell's, and so take their scales
 		options.Log = []string{map[bool]string{true: "x"}[own.XLog], map[bool]string{true: "y"}[own.YLog]}
 	}

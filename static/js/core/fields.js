@@ -24,6 +24,7 @@ export const fields = {
   "ofPoints": [
     "machine",
     "notes",
+    "pair",
     "study.budget",
     "study.height",
     "study.mean_recall",
@@ -33,7 +34,8 @@ export const fields = {
     "study.rise",
     "study.step",
     "study.threshold",
-    "study.values"
+    "study.values",
+    "through"
   ],
   "personal": [
     "chosen",

@@ -2,6 +2,7 @@
 /** @import {View} from '../types.js' */
 import { placeOn } from '../core/inputs.js';
 import { limits } from '../page/page.js';
+import { placesIn } from './places.js';
 
 /** @typedef {{x: number, y: number}} XY */
 
@@ -43,7 +44,10 @@ export class Frame {
     this.box = { x: left, y: top, width: right - left, height: bottom - top };
     /** What the axes span, and the view that was asked for, which equal aspect may have widened. */
     this.axes = ranges(outline.dataset.frame);
-    this.view = ranges(outline.dataset.view);
+    const { view, pair, along } = outline.dataset;
+    /** @type {View} */
+    this.view = { ...ranges(view), ...(pair && { pair: JSON.parse(pair) }), ...(along && { along }) };
+    this.places = along ? placesIn(outline) : null;
   }
 
   /** Where the figure was on the screen when this was first needed. */
@@ -67,9 +71,12 @@ export class Frame {
     return area instanceof SVGElement ? Frame.in(area) : null;
   }
 
-  /** @param {XY} point */
+  /**
+   * @param {XY} point
+   * @returns {XY}
+   */
   placeOf(point) {
-    return placeOn(point, this.view.input);
+    return this.places?.(point) ?? placeOn(point, this.view);
   }
 
   /** @param {XY} point */

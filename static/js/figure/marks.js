@@ -40,6 +40,9 @@ export function showSelection(view, index = view.selected) {
 export const showRow = (view, row) =>
   showSelection(view, follow(view.drawnFor(row).data.points, Number(row.dataset.index), view.data.points));
 
+/** A classifier's tooltip lists so many further inputs. Of more, it lists those on show. */
+const mostFurther = 6;
+
 /** @type {{source: string, columns: string[][]}} */
 let tips = { source: '', columns: [] };
 
@@ -54,12 +57,14 @@ export function describePoint(view, index) {
   const classifies = view.cell.type === 'svm';
   const className = classifies && data.classes?.[point.class ?? 0];
   const marks = [className, point.outlier && 'outlier', point.test && 'test'];
+  const further = (point.inputs ?? [])
+    .map((value, j) => [inputName(data, j, classifies ? 2 : 1), String(value).replace('-', '−')]);
   const rows = [
     [`Point ${index + 1}`, marks.filter(Boolean).join(', ')],
     [data.x_label || (classifies || point.inputs ? 'x₁' : 'x'), coordinate(data, 'x', point.x)],
-    ...(classifies ? [] : point.inputs ?? [])
-      .map((value, j) => [inputName(data, j + 1), String(value).replace('-', '−')]),
+    ...(classifies ? [] : further),
     [data.y_label || (classifies ? 'x₂' : 'y'), coordinate(data, 'y', point.y)],
+    ...(classifies ? further.filter((_, j) => further.length <= mostFurther || view.cell.pair?.includes(j + 2)) : []),
   ];
   const source = view.drawn === data.points && view.plot?.querySelector('[data-tips]')?.getAttribute('data-tips');
   if (!source) return rows;

@@ -145,7 +145,7 @@ function move(event) {
   const stroke = !handle && strokeTools[press.tool];
   view.focusPane(plot);
   if (!view.live) view.setLive(true);
-  if (!handle && !stroke && index < 0) return slide(press);
+  if (!handle && !stroke && (index < 0 || press.frame.places)) return slide(press);
   // What is held goes by the page as it is now, which may have moved. Measuring is too slow to do at every move.
   if (plot && event.timeStamp - press.measured > 100) {
     Object.assign(press, { frame: Frame.in(view.plot) ?? press.frame, measured: event.timeStamp });
@@ -196,7 +196,7 @@ function tap({ view, plot, frame, hand, tool: chosen, points, index: pressed, re
     useOnPoint(view, index);
   } else if (tool === 'spray') {
     if (frame.holds(at)) puff(view, frame, pixel);
-  } else if (tool === 'add' && frame.holds(at) && frame.nearest(points, pixel, hand.onPoint) < 0) {
+  } else if (tool === 'add' && !frame.places && frame.holds(at) && frame.nearest(points, pixel, hand.onPoint) < 0) {
     select(view, -1);
     addPoints(view, [frame.tidy(at)]);
   } else {

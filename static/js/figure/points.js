@@ -4,15 +4,18 @@
 /** @import {Manner} from '../core/document.js' */
 /** @import {Point, View} from '../types.js' */
 import { Frame } from './frame.js';
-import { atMeans, movedTo, placeOn } from '../core/inputs.js';
+import { atMeans, movedTo, pairOf, placeOn, seenAlong } from '../core/inputs.js';
 import { limits, toast } from '../page/page.js';
 
 /**
- * Returns a view if it is one of the input that the cell shows.
+ * Returns a view if it is one of what the cell shows.
  * @param {CellView} view
  * @param {View | undefined} axes
  */
-const ofShownInput = (view, axes) => ((axes?.input ?? 0) === (view.cell.input ?? 0) ? axes : undefined);
+function ofShownInput(view, axes) {
+  const along = seenAlong(view.cell, view.data) ? Frame.in(view.plot)?.view.along : undefined;
+  return axes?.along === along && `${pairOf(axes)}` === `${pairOf(view.cell)}` ? axes : undefined;
+}
 
 /** @param {CellView} view */
 export const currentView = (view) =>
@@ -23,14 +26,29 @@ export const classCount = (view) => (view.cell.type === 'svm' ? Math.max(2, view
 
 /**
  * Editing points on the figure fixes the axes where they are, so that nothing jumps. Null erases a point.
+ * Seen along w, the axes belong to the fit, and points can only be erased.
  * @param {CellView} view
  * @param {[index: number, point: Point | null][]} edits
  * @param {Manner} [manner]
  */
 function setPoints(view, edits, manner) {
   edits = edits.filter(([index]) => index >= view.data.points.length || !view.isFixed(view.data.points[index]));
-  const changes = Object.fromEntries(edits.map(([index, point]) => [`data.points.${index}`, point]));
+  const points = Object.fromEntries(edits.map(([index, point]) => [`data.points.${index}`, point]));
+  const changes = { ...points, ...throughAfter(view, edits) };
+  if (seenAlong(view.cell, view.data)) {
+    return edits.length > 0 && edits.every(([, point]) => !point) && view.set(changes, manner);
+  }
   return edits.length > 0 && view.set({ ...changes, 'data.view': holding(currentView(view), edits) }, manner);
+}
+
+/**
+ * A slice stays with its point as others are erased, and goes back to the means with that one.
+ * @param {CellView} view
+ * @param {[index: number, point: Point | null][]} edits
+ */
+function throughAfter({ cell: { through } }, edits) {
+  const erased = edits.flatMap(([index, point]) => (!point && through && index < through ? index + 1 : []));
+  return through && erased.length > 0 && { 'cell.through': erased.includes(through) ? null : through - erased.length };
 }
 
 /**
@@ -40,7 +58,7 @@ function setPoints(view, edits, manner) {
  * @param {[index: number, point: Point | null][]} edits
  */
 function holding(view, edits) {
-  const places = edits.flatMap(([, point]) => (point ? placeOn(point, view?.input) : []));
+  const places = edits.flatMap(([, point]) => (point ? placeOn(point, view) : []));
   const [x, y] = /** @type {const} */ (['x', 'y']).map((axis) => {
     const [low, high] = view?.[axis] ?? [0, 0];
     const middle = (low + high) / 2;
@@ -66,17 +84,19 @@ const setPoint = (view, index, point, manner) => setPoints(view, [[index, point]
  * @param {Manner} [manner]
  */
 export const movePoint = (view, index, to, manner) =>
-  setPoint(view, index, movedTo(view.data.points[index], to, view.cell.input), manner);
+  setPoint(view, index, movedTo(view.data.points[index], to, view.cell), manner);
 
 /**
- * Returns a point of the class last chosen, with the inputs that are not on show at their means.
+ * Returns a point of the class last chosen, with the inputs that are not on show where the figure holds them.
  * A field that is 0 or off is left out, as in a file.
  * @param {CellView} view
  * @param {XY} at
  * @returns {Point}
  */
 export function newPoint(view, at) {
-  const point = movedTo(atMeans(view.data, view.cell), at, view.cell.input);
+  const { cell, data } = view;
+  const { x, y, inputs } = (cell.pair && data.points[(cell.through ?? 0) - 1]) || atMeans(data, cell);
+  const point = movedTo({ x, y, ...(inputs && { inputs }) }, at, view.cell);
   return view.chosenClass > 0 && view.chosenClass < classCount(view) ? { ...point, class: view.chosenClass } : point;
 }
 
@@ -125,11 +145,12 @@ const speck = 0.1;
 export function followTyped(view, path, value) {
   const [, index, name] = path.match(/^data\.points\.(\d+)\.(.+)$/) ?? [];
   const fixed = ofShownInput(view, view.home.view);
-  const axis = name === 'y' ? 'y' : name === (fixed?.input ? `inputs.${fixed.input - 1}` : 'x') && 'x';
-  if (!axis || !fixed || typeof value !== 'number') return {};
+  const shown = pairOf(fixed).map((j) => ['x', 'y'][j] ?? `inputs.${j - 2}`);
+  const axis = /** @type {const} */ (['x', 'y'])[shown.indexOf(name)];
+  if (!axis || !fixed || fixed.along || typeof value !== 'number') return {};
   const [low, high] = fixed[axis];
   const near = (/** @type {Point} */ point, /** @type {number} */ i) =>
-    i === Number(index) || Math.abs(placeOn(point, fixed.input)[axis] - value) < speck * (high - low);
+    i === Number(index) || Math.abs(placeOn(point, fixed)[axis] - value) < speck * (high - low);
   return value <= low || value >= high || view.data.points.every(near) ? { 'data.view': null } : {};
 }
 
@@ -139,8 +160,10 @@ export function followTyped(view, path, value) {
  */
 export function select(view, index) {
   Object.assign(view, { selected: index, cursor: null, handle: '' });
-  const { tab, study } = view.cell;
-  const lightsKernel = tab === 'kernel' && index >= 0 && study?.selected !== index + 1;
+  const { tab, study, type, pair: sliced, through } = view.cell;
+  if (sliced && through && index >= 0) view.set({ 'cell.through': index + 1 }, { quiet: true });
+  const worksOnPoint = tab === 'kernel' || (tab === 'equations' && type === 'svm');
+  const lightsKernel = worksOnPoint && index >= 0 && study?.selected !== index + 1;
   const pair = { 'cell.study.selected': index + 1, 'cell.study.other': study?.selected };
   view.set(lightsKernel ? pair : {}, { quiet: true });
 }
@@ -163,8 +186,8 @@ function emptyPoints(view, manner) {
   const fields = ['name', 'credit', 'source', 'input_labels', 'from', 'groups'];
   const gone = Object.fromEntries(fields.map((field) => [`data.${field}`, null]));
   // What is drawn by hand from here on has one input.
-  const axes = view.cell.input ? null : currentView(view) ?? null;
-  view.set({ ...gone, 'cell.input': null, 'data.view': axes, 'data.points': [] }, manner);
+  const axes = view.cell.input || view.cell.pair || seenAlong(view.cell, view.data) ? null : currentView(view) ?? null;
+  view.set({ ...gone, 'cell.input': null, 'cell.pair': null, 'data.view': axes, 'data.points': [] }, manner);
   toast('Points cleared. Undo brings them back.');
 }
 
