@@ -167,7 +167,7 @@ func TestAPointOutsideTheMarginMovesLogisticRegressionAndNotTheSVM(t *testing.T)
 		}
 	}
 	data.Points = slices.Clone(data.Points)
-	w := svm.Gradient()
+	w := svm.Weights
 	data.Points[nearest].X += 2 * svm.Sign(nearest) * w[0]
 	data.Points[nearest].Y += 2 * svm.Sign(nearest) * w[1]
 	after := evaluate(t, cell, data)

@@ -170,6 +170,11 @@ func Addable(cell notebook.Cell) []*models.Spec {
 	})
 }
 
+// Addable leaves out the models that would refuse the points in focus.
+func (e *Evaluation) Addable() []*models.Spec {
+	return slices.DeleteFunc(Addable(e.Cell), func(spec *models.Spec) bool { return spec.OneInput && e.Inputs() > 1 })
+}
+
 // MeasureNamed finds one of Measures.
 func MeasureNamed(cell notebook.Cell, name string) (Measure, bool) {
 	for _, measure := range Measures(cell) {

@@ -176,9 +176,9 @@ type Study struct {
 	TestShare float64              `json:"test_share,omitempty"`
 	TestSeed  uint32               `json:"test_seed,omitempty"`
 	// TestLast holds out the share with the largest x, in place of a seeded one.
-	TestLast bool `json:"test_last,omitempty"`
-	Step      int                  `json:"step,omitempty"`
-	StepSeed  uint32               `json:"step_seed,omitempty"`
+	TestLast bool   `json:"test_last,omitempty"`
+	Step     int    `json:"step,omitempty"`
+	StepSeed uint32 `json:"step_seed,omitempty"`
 	// Budget is a t that is more than the unpenalised fit spends.
 	Budget float64 `json:"budget,omitempty"`
 	// Probe is the x of the worked prediction. With ProbeY, it is where a classifier's f is read.

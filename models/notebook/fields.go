@@ -68,7 +68,7 @@ var fates = map[string]Fate{
 	"study.fold_seed":    Kept,
 	"study.test_share":   Kept,
 	"study.test_seed":    Kept,
-	"study.test_last": Kept,
+	"study.test_last":    Kept,
 	"study.step_seed":    Kept,
 	"study.selected":     Kept,
 	"study.other":        Kept,

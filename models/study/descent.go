@@ -138,10 +138,10 @@ func (p *primal) descend(ctx context.Context, seed uint64, rate float64, step in
 
 // sample is a fitted point in the units that were fitted.
 type sample struct {
-	x []float64
-	y float64
-	weight    float64 // its price, as a multiple of C
-	index     int
+	x      []float64
+	y      float64
+	weight float64 // its price, as a multiple of C
+	index  int
 }
 
 // primal is the problem and the current w and b.
@@ -150,8 +150,8 @@ type primal struct {
 	samples       []sample
 	c             float64
 	centre, scale []float64
-	w []float64
-	b float64
+	w             []float64
+	b             float64
 }
 
 func newPrimal(req models.Request, exact *models.Result) *primal {

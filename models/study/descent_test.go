@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"reflect"
 	"strings"
 	"testing"
 
@@ -57,8 +58,8 @@ func TestDescentAgreesWithNumPy(t *testing.T) {
 	exact := mustFit(t, req)
 	start := mustDescend(t, req, exact, plan.Descent.Seed, 0.1, -5)
 	// At w = 0 and b = 0 each of the 41 fitted points has a slack of 1.
-	if want := (Step{Visited: -1, Rate: 0.1, Objective: 41 * plan.Descent.C}); start.Current != want ||
-		start.Previous != want {
+	if want := (Step{Visited: -1, Rate: 0.1, W: []float64{0, 0}, Objective: 41 * plan.Descent.C}); !reflect.DeepEqual(start.Current, want) ||
+		!reflect.DeepEqual(start.Previous, want) {
 		t.Errorf("step 0 = %+v after %+v", start.Current, start.Previous)
 	}
 	steps := load[reference](t, "testdata/reference.json").Descent
@@ -66,7 +67,7 @@ func TestDescentAgreesWithNumPy(t *testing.T) {
 	for i, want := range steps {
 		descent := mustDescend(t, req, exact, plan.Descent.Seed, 0.1, i+1)
 		s := descent.Current
-		if s.Visited != plan.Descent.Visits[i] || s.Pushed != (want[1] < 1) || descent.Previous != previous {
+		if s.Visited != plan.Descent.Visits[i] || s.Pushed != (want[1] < 1) || !reflect.DeepEqual(descent.Previous, previous) {
 			t.Fatalf("step %d = %+v after %+v", i+1, s, descent.Previous)
 		}
 		wantClose(

@@ -531,7 +531,7 @@ func comparing(e *analysis.Evaluation) templ.Component {
 						return templ_7745c5c3_Err
 					}
 				}
-				for _, spec := range analysis.Addable(cell) {
+				for _, spec := range e.Addable() {
 					{
 						templ_7745c5c3_ElementWriter := templ_7745c5c3_Buffer
 						templ_7745c5c3_Buffer := templ.GetBuffer()
