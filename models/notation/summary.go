@@ -36,8 +36,15 @@ func Summary(w io.Writer, request models.Request, r *models.Result, names Column
 	if r.Classes != nil {
 		axes = []string{"x1", "x2"}
 	}
-	row(axes[0], "%s", names.X+scaleNotes[names.XScale])
-	row(axes[1], "%s", names.Y+scaleNotes[names.YScale])
+	if r.Classes != nil && names.Inputs != nil {
+		// Among inputs that go by their own names, x1 and x2 could be taken for two of those.
+		axes = []string{strings.Map(blankControl, names.X), strings.Map(blankControl, names.Y)}
+		first := []string{names.X + scaleNotes[names.XScale], names.Y + scaleNotes[names.YScale]}
+		row("inputs", "%s", strings.Join(append(first, names.Inputs...), ", "))
+	} else {
+		row(axes[0], "%s", names.X+scaleNotes[names.XScale])
+		row(axes[1], "%s", names.Y+scaleNotes[names.YScale])
+	}
 	if len(r.Classes) == 2 {
 		row("classes", "%s (-1), %s (+1)", r.Classes[0], r.Classes[1])
 	} else if r.Classes != nil {

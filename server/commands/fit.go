@@ -83,6 +83,9 @@ func (c *Fit) Run(ctx context.Context) error {
 	}
 	if len(table.InputLabels) > 0 {
 		request.InputNames = append([]string{table.XLabel}, table.InputLabels...)
+		if table.Points[0].Class != "" {
+			request.InputNames = slices.Insert(request.InputNames, 1, table.YLabel)
+		}
 	}
 	if table.Standardize && request.Params["standardize"] == nil {
 		request.Params["standardize"] = true

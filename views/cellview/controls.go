@@ -34,7 +34,7 @@ var plainControls = []choosable{
 	{name: "losses", title: "Chart of the losses", applies: regresses},
 	{name: "dual", title: "Chart of ridge’s dual", applies: anyFitHas(models.OffersBudget)},
 	{name: "machines", title: "Machines", applies: func(e *analysis.Evaluation) bool { return len(e.Data.Classes) > 2 }},
-	{name: "input", title: "Choice of input", applies: func(e *analysis.Evaluation) bool { return e.Inputs() > 1 }},
+	{name: "input", title: "Choice of input", applies: hasFurtherInputs},
 }
 
 // essentials are the controls of the core loop.

@@ -118,6 +118,10 @@ func inputLabels(e *analysis.Evaluation) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
+			templ_7745c5c3_Err = ui.TextField("Input 2", "data.y_label", e.Data.YLabel).Render(ctx, templ_7745c5c3_Buffer)
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
 			for j, label := range e.Data.InputLabels {
 				templ_7745c5c3_Err = ui.TextField("Input "+strconv.Itoa(j+3), ui.Path("data.input_labels", j), label).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {

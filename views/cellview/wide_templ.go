@@ -15,6 +15,8 @@ import (
 	"marginalia/views/ui"
 )
 
+func hasFurtherInputs(e *analysis.Evaluation) bool { return e.Data.InputCount() > 1 }
+
 // wideViews lists the ways to see a classifier of many inputs, and the one in use.
 func wideViews(e *analysis.Evaluation) (options []ui.Option, chosen string) {
 	along := "Along w"
@@ -66,7 +68,7 @@ func wideChooser(e *analysis.Evaluation) templ.Component {
 		var templ_7745c5c3_Var2 string
 		templ_7745c5c3_Var2, templ_7745c5c3_Err = templruntime.NewAttributeExpression(ui.Part(e.Cell, "against")).Resolve(ctx)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/cellview/wide.templ`, Line: 37, Col: 64}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/cellview/wide.templ`, Line: 39, Col: 64}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var2)
 		if templ_7745c5c3_Err != nil {

@@ -77,7 +77,7 @@ func (w *Weights) followRefits(ctx context.Context, e *analysis.Evaluation, fit 
 	const fewestSteps, mostSteps, effort = 10, 60, 400_000
 	low, high := study.Range(fit.Request, w.Along.Name)
 	steps := effort / (len(e.Points) * len(w.Now))
-	if fit.Has(models.OffersSupportVectors) {
+	if fit.Has(models.OffersTube) {
 		steps /= 100 // each takes a search
 	}
 	for _, value := range logSpaced(low, high, min(max(steps, fewestSteps), mostSteps)) {
