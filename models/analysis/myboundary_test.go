@@ -74,6 +74,11 @@ func TestMyBoundaryFollowsNewData(t *testing.T) {
 	for _, source := range analysis.Sources(on.Cell) {
 		e := on.then(t, edit.Edit{Action: "load", Name: source.Name}).evaluated(t)
 		b := e.Cell.MyBoundary
+		if (b == nil) != e.Wide() {
+			t.Fatalf("%s: my boundary is %v, and needs exactly two inputs", source.Name, b)
+		} else if b == nil {
+			continue
+		}
 		if !e.View.Holds(notebook.Point{X: b.X[0], Y: b.Y[0]}, notebook.Point{X: b.X[1], Y: b.Y[1]}) {
 			t.Errorf("%s: %v is out of view", source.Name, b)
 		}

@@ -46,8 +46,7 @@ func (g generator) generate(size int, noise float64, seed uint64, knob *float64)
 	}
 	set := Set{Points: make([]models.Point, size), Frame: g.frame[:]}
 	if g.inputs != nil && g.Classes {
-		count := int(turned)
-		set.XLabel, set.YLabel, set.InputLabels, set.Frame = g.inputs[0], g.inputs[1], slices.Clone(g.inputs[2:count]), nil
+		set.XLabel, set.YLabel, set.InputLabels = g.inputs[0], g.inputs[1], slices.Clone(g.inputs[2:int(turned)])
 	} else if g.inputs != nil {
 		set.XLabel, set.YLabel, set.InputLabels = g.inputs[0], "y", slices.Clone(g.inputs[1:])
 	}

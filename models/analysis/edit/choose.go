@@ -74,7 +74,7 @@ func (d *Edited) takeChosen(ctx context.Context, next notebook.Data) error {
 	}
 	d.Cell.Input = 0
 	view := notebook.Cell{Type: d.Cell.Type}.View(notebook.Sets{"": next})
-	return d.startAfresh(ctx, d.Cell.Classifies() && (!view.Within(analysis.UnlikeScales) || analysis.UnlikeInputs(next)))
+	return d.startAfresh(ctx, d.Cell.Classifies() && !view.Within(analysis.UnlikeScales))
 }
 
 func changedChoice(data notebook.Data, edit Edit) (table.Choice, error) {
