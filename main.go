@@ -33,6 +33,7 @@ type arguments struct {
 	Fit     commands.Fit     `cmd:"" help:"Fit a model to a data file."`
 	Compare commands.Compare `cmd:"" help:"Score several fits on the same folds, and say whether they differ."`
 	Export  commands.Export  `cmd:"" help:"Turn a saved notebook into a web page, or one of its cells into a figure."`
+	Results commands.Results `cmd:"" help:"Set handed-in pages or notebooks in one table."`
 }
 
 func main() {

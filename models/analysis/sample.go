@@ -63,7 +63,7 @@ func (s *Sample) AxisNames() (x, y string) {
 	if s.Classified {
 		return s.Data.CoordinateName(s.Pair()[0]), s.Data.CoordinateName(s.Pair()[1])
 	}
-	return s.Data.InputName(s.Input), cmp.Or(s.Data.YLabel, "y")
+	return s.Data.InputName(s.Input), cmp.Or(notation.Flat(s.Data.YLabel), "y")
 }
 
 // Extrapolation warns of a prediction at a place far beyond the fitted points, and is empty for any other.

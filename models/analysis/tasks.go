@@ -86,6 +86,13 @@ func holds(condition notebook.Condition, value float64) bool {
 	return value >= condition.Value-leeway
 }
 
+// ConditionTitle words a condition alone.
+func (e *Evaluation) ConditionTitle(c notebook.Condition) string {
+	return strings.TrimSuffix(e.ConditionText(c, nil), noValueYet)
+}
+
+const noValueYet = " (no value yet)"
+
 // ConditionText words a condition with its present value.
 func (e *Evaluation) ConditionText(c notebook.Condition, now *float64) string {
 	measure, exists := MeasureNamed(e.Cell, c.Measure)
@@ -114,7 +121,7 @@ func (e *Evaluation) ConditionText(c notebook.Condition, now *float64) string {
 		return text + " (which it can never be)"
 	}
 	if now == nil {
-		return text + " (no value yet)"
+		return text + noValueYet
 	}
 	// Show enough digits that a near miss does not read as a hit.
 	digits := fewDigits

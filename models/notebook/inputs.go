@@ -38,13 +38,13 @@ func (d Data) InputName(j int) string {
 	label := d.XLabel
 	switch {
 	case d.InputCount() == 1:
-		return cmp.Or(label, "x")
+		return cmp.Or(notation.Flat(label), "x")
 	case j > len(d.InputLabels):
 		label = ""
 	case j > 0:
 		label = d.InputLabels[j-1]
 	}
-	return cmp.Or(label, "x"+notation.Subscript(j+1))
+	return cmp.Or(notation.Flat(label), "x"+notation.Subscript(j+1))
 }
 
 // InputScale says what input j stands for. Only x can be a date or a logarithm.

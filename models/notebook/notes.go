@@ -17,20 +17,15 @@ type Note struct {
 	Fit int `json:"fit,omitempty"`
 }
 
-// FitOf returns the index of the fit that a note belongs to, or −1 if there is none.
-func (c Cell) FitOf(note Note) int {
-	if at := c.Styled(note.Fit); note.Fit > 0 && at >= 0 {
-		return at
+// HomeOf returns the style of the fit that a note belongs to, and the key of the points that it counts in.
+// It reports false if that fit has gone.
+func (c Cell) HomeOf(note Note) (style int, key string, found bool) {
+	for _, fit := range c.Fits {
+		if note.Fit == 0 || fit.Style == note.Fit {
+			return fit.Style, c.DataOf(fit), true
+		}
 	}
-	return min(0, len(c.Fits)-1)
-}
-
-// DataOfNote returns the key of the points that a note counts in.
-func (c Cell) DataOfNote(note Note) string {
-	if at := c.FitOf(note); at >= 0 {
-		return c.DataOf(c.Fits[at])
-	}
-	return c.Data
+	return 0, c.Data, note.Fit == 0
 }
 
 func (c Cell) checkNotes() error {

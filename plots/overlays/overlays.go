@@ -15,7 +15,7 @@ var All = []*Overlay{
 	myLine, myBoundary,
 	W, width, levels, alpha, forces, values, field, probe, ties,
 	truth, samples, confidence, prediction, differ,
-	tube, workedProbe,
+	tube, workedProbe, notes,
 }
 
 // An Overlay is something more on a cell's own figure.

@@ -12,6 +12,8 @@ import (
 // A Pane is what one pair of axes shows: some of a cell's fits, the points of one of them, and its overlays.
 type Pane struct {
 	Sample *analysis.Sample
+	// Fit is the pane's own, which may have failed, or nil.
+	Fit *analysis.Fit
 	// Lead is the fit whose residuals, margins and rings are drawn, or nil.
 	Lead *analysis.Fit
 	// InFocus says that the pane carries the reader's own marks, and ForFile that nothing in it can be dragged.
@@ -33,6 +35,7 @@ type Pane struct {
 
 // Draw lets each overlay that is on add to a pane. The fit is the pane's own, which may have failed, or nil.
 func Draw(e *analysis.Evaluation, fit *analysis.Fit, p *Pane) {
+	p.Fit = fit
 	for _, o := range switchedOn(e) {
 		if (p.Lead != nil || o.WithoutFit) && (p.InFocus || o.Hand == nil) && o.Applies(e, fit) {
 			o.Draws(e, p)

@@ -14,7 +14,7 @@ import (
 
 // Export turns a saved notebook into a web page or a figure.
 type Export struct {
-	Notebook string `arg:"" help:"A notebook's .json file, or - for standard input."`
+	Notebook string `arg:"" help:"A notebook's .json file, a page exported from one, or - for standard input."`
 	Output   string `short:"o" placeholder:"FILE" help:"An .html file; with --cell, an .svg, .png or .pdf file. Without it, HTML or SVG is printed."`
 	Cell     string `placeholder:"ID" help:"Draw this cell's figure."`
 	Panel    string `placeholder:"NAME" help:"With --cell, draw a tab's figure instead, such as sweep or kernel/gram."`
@@ -31,11 +31,7 @@ func (Export) Help() string {
 
 // Run does the command.
 func (c *Export) Run(ctx context.Context) error {
-	file, err := readInput(ctx, c.Notebook, notebook.MaxBytes)
-	if err != nil {
-		return err
-	}
-	n, err := notebook.Decode(file)
+	n, err := readNotebook(ctx, c.Notebook)
 	if err != nil {
 		return err
 	}

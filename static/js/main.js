@@ -3,7 +3,8 @@ import { watchActions } from './app/actions.js';
 import { showCells } from './cell/cells.js';
 import { watchControls } from './cell/controls.js';
 import { begin, future, notebook, past, subscribe } from './core/document.js';
-import { isNotebookFile, openFile } from './notebook/files.js';
+import { isNotebookFile } from './notebook/files.js';
+import { openFiles, showAuthor } from './notebook/results.js';
 import { setWhole, wholeTitle } from './core/overlong.js';
 import { watchImports } from './notebook/importing.js';
 import { watchKeyboard } from './figure/keyboard.js';
@@ -33,6 +34,7 @@ const title = byId('title');
 
 function showNotebook() {
   showCells();
+  showAuthor();
   if (title.textContent !== wholeTitle()) title.textContent = wholeTitle();
   const tabTitle = `${notebook.title || 'Untitled'} · Marginalia`;
   if (document.title !== tabTitle) document.title = tabTitle;
@@ -66,7 +68,7 @@ watchPointer();
 watchKeyboard();
 watchControls();
 watchActions();
-watchImports({ isNotebookFile, openFile });
+watchImports({ isNotebookFile, openFiles });
 watchPresenting();
 watchTitle();
 watchLinks();

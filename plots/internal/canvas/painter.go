@@ -8,6 +8,8 @@ import (
 	"golang.org/x/image/math/fixed"
 	"golang.org/x/text/unicode/norm"
 	"gonum.org/v1/plot/vg"
+
+	"marginalia/models/notation"
 )
 
 // Painter is a Surface on any vg.Canvas. It drops attributes, and draws text as outlines
@@ -73,6 +75,9 @@ func Circle(path vg.Path, centre vg.Point, radius vg.Length) vg.Path {
 	return path
 }
 
+// italicLean slants upright letters by 12°, as the font's own italic does.
+const italicLean = 0.21
+
 // Text implements Surface.
 func (p Painter) Text(text string, at vg.Point, style TextStyle) {
 	face, text := typeface(style.Bold), norm.NFC.String(text)
@@ -81,24 +86,32 @@ func (p Painter) Text(text string, at vg.Point, style TextStyle) {
 	if style.Upright {
 		sin, cos = 1, 0
 	}
-	place := func(q fixed.Point26_6) vg.Point {
-		x, y := advance+vg.Length(q.X)*style.Size/unitsPerEm, -vg.Length(q.Y)*style.Size/unitsPerEm
-		return at.Add(vg.Point{X: x*vg.Length(cos) - y*vg.Length(sin), Y: x*vg.Length(sin) + y*vg.Length(cos)})
-	}
 	var path vg.Path
 	var buffer sfnt.Buffer
-	for _, r := range text {
-		if isInvisible(r) {
-			continue
+	for _, run := range notation.Runs(text) {
+		size, rise, lean := style.sizeAt(run.Level), style.Size*scriptRise[run.Level], vg.Length(0)
+		if run.Italic {
+			lean = italicLean
 		}
-		source, index := face.glyph(&buffer, r)
-		if source == nil || runsRightToLeft(r) {
-			p.Undrawn(text)
-			return
+		place := func(q fixed.Point26_6) vg.Point {
+			y := -vg.Length(q.Y) * size / unitsPerEm
+			x := advance + vg.Length(q.X)*size/unitsPerEm + lean*y
+			y += rise
+			return at.Add(vg.Point{X: x*vg.Length(cos) - y*vg.Length(sin), Y: x*vg.Length(sin) + y*vg.Length(cos)})
 		}
-		segments, _ := source.LoadGlyph(&buffer, index, fixed.Int26_6(unitsPerEm), nil)
-		path = appendGlyph(path, segments, place)
-		advance += textWidths().advance(r, style.Bold) * style.Size
+		for _, r := range norm.NFC.String(run.Text) {
+			if isInvisible(r) {
+				continue
+			}
+			source, index := face.glyph(&buffer, r)
+			if source == nil || runsRightToLeft(r) {
+				p.Undrawn(text)
+				return
+			}
+			segments, _ := source.LoadGlyph(&buffer, index, fixed.Int26_6(unitsPerEm), nil)
+			path = appendGlyph(path, segments, place)
+			advance += textWidths().advance(r, style.Bold) * size
+		}
 	}
 	if style.Halo {
 		p.Shape(path, Style{Stroke: Paper, Width: 3, Opacity: 0.8})

@@ -8,7 +8,10 @@ import (
 	"slices"
 	"strconv"
 
+	"golang.org/x/text/unicode/norm"
 	"gonum.org/v1/plot/vg"
+
+	"marginalia/models/notation"
 )
 
 // SVG is a Surface that writes presentation attributes only, which a strict Content-Security-Policy allows.
@@ -138,8 +141,32 @@ func (s *SVG) Text(text string, at vg.Point, style TextStyle) {
 		s.out.WriteString(` stroke-width="3" stroke-opacity="0.8" paint-order="stroke"`)
 	}
 	s.out.WriteByte('>')
-	s.escape(text)
+	if notation.HasMaths(text) {
+		s.runs(notation.Runs(text), style)
+	} else {
+		s.escape(text)
+	}
 	s.out.WriteString("</text>")
+}
+
+// runs moves the baseline with dy, since not every program knows baseline-shift.
+func (s *SVG) runs(runs []notation.Run, style TextStyle) {
+	level := 0
+	for _, run := range runs {
+		s.out.WriteString("<tspan")
+		if run.Level != level {
+			s.length("dy", style.Size*(scriptRise[level]-scriptRise[run.Level]))
+		}
+		if level = run.Level; level != 0 {
+			s.length("font-size", style.sizeAt(level))
+		}
+		if run.Italic {
+			s.out.WriteString(` font-style="italic"`)
+		}
+		s.out.WriteByte('>')
+		s.escape(norm.NFC.String(run.Text))
+		s.out.WriteString("</tspan>")
+	}
 }
 
 func (s *SVG) finish(style Style, attrs []string) {

@@ -1,13 +1,36 @@
 package canvas
 
 import (
-	"strings"
-
 	"gonum.org/v1/plot/vg"
+
+	"marginalia/models/notation"
 )
 
-// Width measures a line of text.
+// scriptShare is the size of text above or below the line, in ems.
+const scriptShare = 0.75
+
+// scriptRise is how far it is moved, by its level.
+var scriptRise = map[int]vg.Length{-1: -0.2, 1: 0.35}
+
+func (style TextStyle) sizeAt(level int) vg.Length {
+	if level == 0 {
+		return style.Size
+	}
+	return scriptShare * style.Size
+}
+
+// Width measures a line of text, which may hold simple maths.
 func Width(line string, style TextStyle) (width vg.Length) {
+	if !notation.HasMaths(line) {
+		return plainWidth(line, style)
+	}
+	for _, run := range notation.Runs(line) {
+		width += plainWidth(run.Text, style) * style.sizeAt(run.Level) / style.Size
+	}
+	return width
+}
+
+func plainWidth(line string, style TextStyle) (width vg.Length) {
 	f := textWidths()
 	for _, r := range line {
 		width += f.advance(r, style.Bold)
@@ -20,6 +43,7 @@ func Fit(line string, style TextStyle, width vg.Length) string {
 	if Width(line, style) <= width {
 		return line
 	}
+	line = notation.Flat(line) // a formula cannot be cut
 	f, used := textWidths(), Width("…", style)
 	for at, r := range line {
 		if used += f.advance(r, style.Bold) * style.Size; used > width {
@@ -43,7 +67,7 @@ func (style TextStyle) box(line string, at vg.Point) vg.Rectangle {
 
 // Wrap breaks a text into at most so many lines of a width. The last is shortened if it must be.
 func Wrap(text string, style TextStyle, width vg.Length, most int) (lines []string) {
-	for word := range strings.FieldsSeq(text) {
+	for _, word := range notation.Words(text) {
 		if last := len(lines) - 1; last >= 0 && (len(lines) == most || Width(lines[last]+" "+word, style) <= width) {
 			lines[last] += " " + word
 		} else {

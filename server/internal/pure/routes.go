@@ -48,5 +48,7 @@ func Route(e *echo.Echo, work *web.Lanes) {
 	e.POST("/ui/export", work.Slow(exportHTML))
 	e.POST("/ui/shared", work.Quick(sharedCopy))
 	e.POST("/ui/disclosures", work.Quick(listDisclosures))
+	e.POST("/ui/work", work.Slow(readWork))
+	e.POST("/ui/results", work.Quick(tabulateWork))
 	e.POST("/ui/link", work.Quick(packNotebook))
 }

@@ -7,7 +7,7 @@ import { addCell, deleteCell, duplicate, moveCell, toggleEditor, usePoints } fro
 import { undoAmong } from '../cell/edits.js';
 import { notebook, redo } from '../core/document.js';
 import {
-  alone, copyPython, downloadNotebook, exportCSV, exportFigure, exportHTML, exportTable, openFile,
+  alone, copyPython, downloadNotebook, exportCSV, exportFigure, exportHTML, exportTable,
 } from '../notebook/files.js';
 import { Frame, clamp } from '../figure/frame.js';
 import { askForPaste, preview } from '../notebook/importing.js';
@@ -15,6 +15,8 @@ import { listRooms, startRoom } from './live.js';
 import { complain, dialog, isTextField, pickFile, preference, within } from '../page/page.js';
 import { inUse } from '../page/patch.js';
 import { insertNumber } from '../cell/live_numbers.js';
+import { addNote, tieNote } from '../cell/notes.js';
+import { openFiles } from '../notebook/results.js';
 import { play } from '../cell/player.js';
 import { atMeans } from '../core/inputs.js';
 import { clearPoints, newPoint, zoom } from '../figure/points.js';
@@ -34,7 +36,7 @@ const pageActions = {
   new: () => openCopy({ format: notebook.format, version: notebook.version, title: '', cells: [], data: {} }, true),
   recent: showRecent,
   forget: offerToForget,
-  open: () => pickFile('', openFile),
+  open: () => pickFile('', (_first, files) => openFiles(files), true),
   download: downloadNotebook,
   'export-html': exportHTML,
   print: () => print(),
@@ -55,6 +57,8 @@ const pageActions = {
 const cellActions = {
   edit: toggleEditor,
   beside: toggleBeside,
+  'add-note': addNote,
+  'tie-note': tieNote,
   'insert-number': insertNumber,
   'show-answer': showAnswer,
   duplicate: (view) => duplicate(view, false),

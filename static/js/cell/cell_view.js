@@ -14,6 +14,7 @@ import { withSharedMarks } from '../core/linked.js';
 import { announce, complain, magnification } from '../page/page.js';
 import { postForText } from '../page/server.js';
 import { slideFor } from './live_numbers.js';
+import { withNotesFollowing } from '../core/notes.js';
 import { PanelView } from './panel_view.js';
 import { parse, patch, patchById } from '../page/patch.js';
 import { findAll } from '../page/dom.js';
@@ -247,7 +248,8 @@ export class CellView {
       return true;
     }
     this.#touched ||= !manner?.quiet;
-    return commit(withSharedMarks(withCell(state.cell, state.sets, state.tables), state.cell), manner);
+    const next = withSharedMarks(withCell(state.cell, state.sets, state.tables), state.cell);
+    return commit(withNotesFollowing(notebook, next), manner);
   }
 
   /**

@@ -20,19 +20,29 @@ export const isNotebookFile = (file) => /\.(json|html?)$/i.test(file.name);
 const pageBytes = 12 * limits.bytes;
 
 /**
- * Opens a notebook's file, or the notebook inside an exported page. Any other file is imported as data.
+ * Reads a notebook's file, or the notebook inside an exported page. Any other file gives nothing.
  * @param {File} file
- * @param {CellView} [view] The cell that data goes into; otherwise a new one.
  */
-export async function openFile(file, view) {
+export async function notebookText(file) {
   const isPage = /\.html?$/i.test(file.name);
   const tooLarge = new Error(`${file.name} is larger than a notebook can be (${limits.bytes >> 20} MB).`);
   if (isPage && file.size > pageBytes) throw tooLarge;
   const text = isPage ? notebookInPage(await file.text()) : await file.slice(0, limits.bytes).text();
   if (text === undefined) throw new Error(`${file.name} is a web page, but not one exported from Marginalia.`);
   // A notebook that is damaged or too new must be called that, so it is known by its mark and not by parsing.
-  if (!/"format"\s*:\s*"marginalia"/.test(text)) return view ? preview(view, file) : importAsCell(file);
+  if (!/"format"\s*:\s*"marginalia"/.test(text)) return undefined;
   if (!isPage && file.size > limits.bytes) throw tooLarge;
+  return text;
+}
+
+/**
+ * Opens a notebook. Any other file is imported as data.
+ * @param {File} file
+ * @param {CellView} [view] The cell that data goes into; otherwise a new one.
+ */
+export async function openFile(file, view) {
+  const text = await notebookText(file);
+  if (text === undefined) return view ? preview(view, file) : importAsCell(file);
   await openCopy(await postForJSON('ui/open', text), true, { address: '', title: file.name });
 }
 

@@ -138,8 +138,8 @@ function markTarget(slot) {
   for (const other of document.querySelectorAll('.slot')) other.classList.toggle('drop-target', other === slot);
 }
 
-/** @param {{isNotebookFile(file: File): boolean, openFile(file: File): Promise<void>}} notebooks What opens those. */
-export function watchImports({ isNotebookFile, openFile }) {
+/** @param {{isNotebookFile(file: File): boolean, openFiles(files: File[]): Promise<void>}} notebooks What opens those. */
+export function watchImports({ isNotebookFile, openFiles }) {
   document.addEventListener('dragover', (event) => {
     if (!event.dataTransfer?.types.includes('Files')) return;
     event.preventDefault();
@@ -153,7 +153,7 @@ export function watchImports({ isNotebookFile, openFile }) {
     event.preventDefault();
     const embedded = 'embed' in byId('notebook').dataset;
     if (isNotebookFile(file) && embedded) toast('To open a notebook, first choose Open in Marginalia.');
-    else if (isNotebookFile(file)) openFile(file).catch(complain);
+    else if (isNotebookFile(file)) openFiles([...event.dataTransfer?.files ?? []]).catch(complain);
     else if (view) preview(view, file).catch(complain);
     else toast('Drop a data file on a regression or SVM cell.');
   });

@@ -129,11 +129,11 @@ export async function copy(text) {
 
 /**
  * @param {string} accept
- * @param {(file: File) => Promise<void>} use
+ * @param {(file: File, all: File[]) => Promise<void>} use
  */
-export function pickFile(accept, use) {
-  const picker = Object.assign(/** @type {HTMLInputElement} */ (byId('file-picker')), { accept, value: '' });
-  picker.onchange = () => picker.files?.[0] && use(picker.files[0]).catch(complain);
+export function pickFile(accept, use, multiple = false) {
+  const picker = Object.assign(/** @type {HTMLInputElement} */ (byId('file-picker')), { accept, multiple, value: '' });
+  picker.onchange = () => picker.files?.[0] && use(picker.files[0], [...picker.files]).catch(complain);
   picker.click();
 }
 
