@@ -25,7 +25,8 @@ const description = `A notebook in the browser for exploring regression and SVM 
 	marginalia
 	marginalia --addr :8080 --data-dir shared
 	marginalia fit cars.csv --x weight --y mpg -o fit.svg
-	marginalia export notebook.json -o notebook.html`
+	marginalia export notebook.json -o notebook.html
+	marginalia publish -o site`
 
 type arguments struct {
 	Version kong.VersionFlag `help:"Print the version."`
@@ -34,6 +35,7 @@ type arguments struct {
 	Compare commands.Compare `cmd:"" help:"Score several fits on the same folds, and say whether they differ."`
 	Export  commands.Export  `cmd:"" help:"Turn a saved notebook into a web page, or one of its cells into a figure."`
 	Results commands.Results `cmd:"" help:"Set handed-in pages or notebooks in one table."`
+	Publish commands.Publish `cmd:"" help:"Write a live site that needs no server."`
 }
 
 func main() {

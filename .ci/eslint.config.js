@@ -34,7 +34,7 @@ export default [
   { files: ["**/*.js"], ignores: ["static/js/core/**"], languageOptions: { globals: globals.browser } },
   {
     files: ["static/js/**/*.js"],
-    ignores: ["static/js/page/request.js"],
+    ignores: ["static/js/page/request.js", "static/js/published/**"],
     rules: { "no-restricted-globals": ["error", "fetch", "EventSource", "XMLHttpRequest", "WebSocket"] },
   },
   // Tests and benchmarks run these in the page.

@@ -5,7 +5,7 @@ import path from "node:path";
 import { test } from "node:test";
 
 /** A folder may import those before it. */
-const layers = ["core", "page", "figure", "cell", "keeping", "notebook", "classroom", "app", "."];
+const layers = ["core", "page", "figure", "cell", "keeping", "notebook", "classroom", "app", "published", "."];
 
 const scripts = path.join(import.meta.dirname, "../static/js");
 

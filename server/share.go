@@ -58,7 +58,7 @@ func (s *server) snapshot(j *web.Job) error {
 	}
 	page := views.Page{Notebook: n}
 	if j.Path() == web.EmbedRoute {
-		page.Embed = j.Name()
+		page.Embed = "s/" + j.Name()
 	}
 	return web.SendPage(j, page)
 }

@@ -9,7 +9,8 @@ import (
 
 // Assets is what an exported page holds in itself.
 type Assets struct {
-	Styles string
+	// Styles ends in Maths, which is KaTeX's style sheet with its fonts.
+	Styles, Maths string
 	// Script is a module that typesets the maths and marks what scrolls, and ScriptHash is its name in a Content-Security-Policy.
 	Script, ScriptHash string
 }
@@ -20,7 +21,7 @@ var fontSources = regexp.MustCompile(`src:url\((fonts/[^)]+\.woff2)\)[^;}]*`)
 // Standalone returns the styles, fonts and script of an exported page.
 var Standalone = sync.OnceValue(func() Assets {
 	file := func(name string) string { return string(Files()[name]) }
-	maths := fontSources.ReplaceAllStringFunc(file("third_party/katex/katex.min.css"), func(source string) string {
+	maths := fontSources.ReplaceAllStringFunc(file(MathsStyleSheet), func(source string) string {
 		font := Files()["third_party/katex/"+fontSources.FindStringSubmatch(source)[1]]
 		return "src:url(data:font/woff2;base64," + base64.StdEncoding.EncodeToString(font) + ")"
 	})
@@ -30,6 +31,7 @@ var Standalone = sync.OnceValue(func() Assets {
 	hash := sha256.Sum256([]byte(script))
 	return Assets{
 		Styles:     file(StyleSheet) + maths,
+		Maths:      maths,
 		Script:     script,
 		ScriptHash: "sha256-" + base64.StdEncoding.EncodeToString(hash[:]),
 	}

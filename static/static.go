@@ -26,6 +26,9 @@ var embedded embed.FS
 // StyleSheet names the files of css/, joined.
 const StyleSheet = "style.css"
 
+// MathsStyleSheet names KaTeX's.
+const MathsStyleSheet = "third_party/katex/katex.min.css"
+
 // Script names the page's module, with all that it imports but what only a live class needs.
 const Script = "bundle/main.js"
 

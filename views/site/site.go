@@ -9,6 +9,8 @@ type Services struct {
 	ShortLinks, Classes bool
 	// SpareStore returns the id of the store of spare copies, or nothing if none can be kept.
 	SpareStore func() string
+	// Published is set on a site of plain files.
+	Published *Published
 }
 
 type key struct{}

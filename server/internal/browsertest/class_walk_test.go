@@ -46,7 +46,9 @@ func (s *site) behindProxy(meanwhile func()) {
 }
 
 // outlivesProxy also allows for a vote that waited out the outage while its choice was removed.
-func outlivesProxy(b *tab) { b.tolerate("net::ERR_", "status of 404", "status of 503", "status of 400") }
+func outlivesProxy(b *tab) {
+	b.tolerate("net::ERR_", "status of 404", "status of 503", "status of 400")
+}
 
 // pollWalk is a model of one poll. A choice is a pointer, so a vote follows it through any edit.
 type pollWalk struct {

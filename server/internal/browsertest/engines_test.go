@@ -11,28 +11,39 @@ func TestCoreLoopInFirefoxAndWebKit(t *testing.T) {
 	for _, e := range engines {
 		t.Run(e.name, func(t *testing.T) {
 			s := serve(t)
-			d := e.start(t)
-			d.post("/url", object{"url": s.link(bookOf(proseCell, lineCell, marginCell))})
-			d.until("$('[data-cell=text] .katex')")
-			regression := drivenCell{d, "[data-cell=regression]", "ridge"}
-			svm := drivenCell{d, "[data-cell=svm]", "svm"}
-			regression.addAndDrag(len(ramp().Points))
-			regression.slide("λ")
-			svm.addAndDrag(len(clouds().Points))
-			svm.slide(`\bC\b`)
-
-			d.stroke(d.middleOf("$(args[0])", action("share")))
-			d.stroke(d.middleOf("$(args[0])", "dialog[open] "+action("copy")))
-			d.until("/cop(y|ied)/i.test($('dialog[open] #toast')?.innerText) && $('#toast').offsetHeight > 0")
-
-			curve, boundary := regression.fit(), svm.fit()
-			d.until("$('#saved').textContent.startsWith('Saved')")
-			d.post("/refresh", object{})
-			d.until(fitOf+" === args[2]", regression.figure(), regression.model, curve)
-			d.until(fitOf+" === args[2]", svm.figure(), svm.model, boundary)
-			d.until("!$('#old-browser') && $('#banners').textContent === ''")
+			e.start(t).coreLoop(s.link(bookOf(proseCell, lineCell, marginCell)))
+		})
+		t.Run(e.name+"/published", func(t *testing.T) {
+			s := published(t, bookOf(proseCell, lineCell, marginCell))
+			e.start(t).coreLoop(s.root)
+		})
+		t.Run(e.name+"/file", func(t *testing.T) {
+			s := publishedAsFile(t, bookOf(proseCell, lineCell, marginCell))
+			e.start(t).coreLoop(s.root)
 		})
 	}
+}
+
+func (d driven) coreLoop(address string) {
+	d.post("/url", object{"url": address})
+	d.until("$('[data-cell=text] .katex')")
+	regression := drivenCell{d, "[data-cell=regression]", "ridge"}
+	svm := drivenCell{d, "[data-cell=svm]", "svm"}
+	regression.addAndDrag(len(ramp().Points))
+	regression.slide("λ")
+	svm.addAndDrag(len(clouds().Points))
+	svm.slide(`\bC\b`)
+
+	d.stroke(d.middleOf("$(args[0])", action("share")))
+	d.stroke(d.middleOf("$(args[0])", "dialog[open] "+action("copy")))
+	d.until("/cop(y|ied)/i.test($('dialog[open] #toast')?.innerText) && $('#toast').offsetHeight > 0")
+
+	curve, boundary := regression.fit(), svm.fit()
+	d.until("$('#saved').textContent.startsWith('Saved')")
+	d.post("/refresh", object{})
+	d.until(fitOf+" === args[2]", regression.figure(), regression.model, curve)
+	d.until(fitOf+" === args[2]", svm.figure(), svm.model, boundary)
+	d.until("!$('#old-browser') && $('#banners').textContent === ''")
 }
 
 // drivenCell is a cell with a figure, and the model whose fit is watched.

@@ -144,7 +144,7 @@ const helpers = `
 	const frame = () => new Promise(requestAnimationFrame);
 	// The page's own state is in its bundle. Other modules are loaded afresh, from their sources.
 	const module = (name) => import(/(document|views?|storage)\.js/.test(name)
-		? document.querySelector('script[src$="main.js"]').src : '/sources/js/' + name);
+		? document.querySelector('body > script[type=module]').src : '/sources/js/' + name);
 `
 
 func attempt[T any](b *tab, expression string, args ...any) (T, error) {

@@ -16,7 +16,6 @@ func Handler(log *slog.Logger) http.Handler {
 	e, work := web.Setup{Log: log}.Router(), web.NewLanes()
 	Route(e, work)
 	e.POST("/ui/share", work.Quick(share))
-	e.POST("/ui/spares", func(c echo.Context) error { return web.SendJSON(c, http.StatusOK, map[string]any{"store": ""}) })
 	return e
 }
 

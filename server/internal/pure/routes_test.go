@@ -27,7 +27,6 @@ func TestASiteWithoutAServerWorksAndOffersNothingThatNeedsOne(t *testing.T) {
 		{"POST /ui/panel", cell, "<svg"},
 		{"POST /ui/export", book, "Mine"},
 		{"POST /ui/share?root=https://example.org/course/", book, "https://example.org/course/#notebook="},
-		{"POST /ui/spares", "", `"store":""`},
 	} {
 		method, path, _ := strings.Cut(c.request, " ")
 		answer := httptest.NewRecorder()

@@ -13,7 +13,8 @@ import (
 const (
 	// EmbedRoute is the only page that other sites may frame.
 	EmbedRoute = "/embed/:name"
-	policy     = "default-src 'none'; script-src 'self'; style-src 'self'; font-src 'self'; img-src 'self'; " +
+	// Policy is every page's Content-Security-Policy.
+	Policy = "default-src 'none'; script-src 'self'; style-src 'self'; font-src 'self'; img-src 'self'; " +
 		"connect-src 'self'; base-uri 'self'; form-action 'none'"
 )
 
@@ -32,9 +33,9 @@ func (s Setup) guard() echo.MiddlewareFunc {
 			header.Set(echo.HeaderCacheControl, "no-cache")
 			header.Set("Permissions-Policy", "camera=(), microphone=(), geolocation=()")
 			if c.Path() == EmbedRoute {
-				header.Set(echo.HeaderContentSecurityPolicy, policy)
+				header.Set(echo.HeaderContentSecurityPolicy, Policy)
 			} else {
-				header.Set(echo.HeaderContentSecurityPolicy, policy+"; frame-ancestors 'none'")
+				header.Set(echo.HeaderContentSecurityPolicy, Policy+"; frame-ancestors 'none'")
 				header.Set(echo.HeaderXFrameOptions, "DENY")
 			}
 			if origins.Check(c.Request()) != nil {

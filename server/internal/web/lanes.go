@@ -10,8 +10,8 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"marginalia/models/table/reader"
 	"marginalia/models/notebook"
+	"marginalia/models/table/reader"
 )
 
 // QuickBody is the largest request taken for quick work: about 3,000 points.

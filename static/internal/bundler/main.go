@@ -17,7 +17,10 @@ import (
 const folder = "bundle"
 
 // entries are the scripts that pages name. Each is built alone, so that none waits for another's code.
-var entries = []string{"js/main.js", "js/keeping/progress.js", "js/exported.js"}
+var entries = []string{
+	"js/main.js", "js/keeping/progress.js", "js/exported.js",
+	"js/published/published.js", "js/published/worker.js", "js/published/offline.js",
+}
 
 func main() {
 	readable := flag.Bool("readable", false, "keep the names and lines, for debugging")

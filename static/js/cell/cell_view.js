@@ -12,6 +12,7 @@ import { fitAt, views } from '../page/views.js';
 import { refreshTip, showSelection, showTip } from '../figure/marks.js';
 import { withSharedMarks } from '../core/linked.js';
 import { announce, complain, magnification } from '../page/page.js';
+import { engine } from '../page/request.js';
 import { postForText } from '../page/server.js';
 import { slideFor } from './live_numbers.js';
 import { withNotesFollowing } from '../core/notes.js';
@@ -103,6 +104,11 @@ export class CellView {
 
   get held() {
     return CellView.isHeld(this);
+  }
+
+  /** A published figure is right as it came, however long the engine takes to arrive. */
+  get asPublished() {
+    return engine?.started === false && !!this.plot && sameState(this.shown.results, this.state);
   }
 
   get cell() {
@@ -268,7 +274,7 @@ export class CellView {
   }
 
   #markSlow() {
-    this.slot.classList.toggle('slow', this.channel.slow || this.edits.slow || this.#failed);
+    this.slot.classList.toggle('slow', (this.channel.slow && !this.asPublished) || this.edits.slow || this.#failed);
     this.slot.classList.toggle('failed', this.#failed && this.channel.idle);
   }
 

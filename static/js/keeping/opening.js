@@ -28,6 +28,7 @@ async function resume() {
     return offerEarlierCopy().catch(unusable);
   }
   const named = namedId();
+  if (!named && dataset.address) return offerEarlierCopy().catch(unusable);
   const id = named ?? (new URLSearchParams(location.search).has('example') ? null : preference('last'));
   const opened = id && (await openStored(id).catch((error) => {
     if (!(error instanceof DOMException)) throw error;
@@ -36,6 +37,13 @@ async function resume() {
     throw new Error('That address names a notebook kept in another browser, or since deleted. ' +
       'To pass a notebook on, use Share.');
   }
+}
+
+function ownAddress() {
+  // Published sites on one host share their storage, and so do files.
+  if (dataset.address) return root.pathname.replace(/\/$/, `/${dataset.address}`);
+  // People type short links in either case, and with a slash at the end.
+  return location.pathname.slice(root.pathname.length).replace(/\/?(index\.html)?$/, '').toLowerCase();
 }
 
 /** Opening a link changes only the address's fragment, so Back loads no page. This reloads if the notebook differs. */
@@ -58,8 +66,7 @@ function announceRestored({ restored, newer }) {
  */
 export async function startKeeping(beforeOpening) {
   if ('embed' in dataset) return watchEmbed();
-  // People type short links in either case, and with a slash at the end.
-  const address = location.pathname.slice(root.pathname.length).replace(/\/$/, '').toLowerCase();
+  const address = ownAddress();
   loadExtras({ origin: { address, title: address && notebook.title } });
   watchStarts();
   watchForgetting();

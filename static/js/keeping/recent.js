@@ -61,7 +61,7 @@ export async function offerEarlierCopy() {
   const earlier = await earlierCopy();
   if (!earlier) return;
   const note = byId('earlier-note');
-  note.querySelector('a')?.setAttribute('href', `./?n=${earlier.id}`);
+  note.querySelector('a')?.setAttribute('href', `?n=${earlier.id}`);
   note.hidden = false;
   // It stays through edits, because hiding it would move the figure under the pointer.
   subscribe((edited) => (note.hidden ||= !edited));

@@ -1,7 +1,7 @@
 // Requests to the server, which wait out its busy spells and its absences.
 import { watchForHanging } from './hanging.js';
 import { banner } from './page.js';
-import { request } from './request.js';
+import { engine, request } from './request.js';
 
 /**
  * @typedef {object} Sending
@@ -24,8 +24,8 @@ async function post(path, body, read, { signal, patient, headers, onHeaders }) {
   const content = typeof body === 'string' || body instanceof Blob ? body : JSON.stringify(body);
   for (let attempt = 0; ; attempt++) {
     let busy = '';
-    // A file on its way up may fill the line, and so pass for a connection that hangs.
-    const watch = body instanceof Blob ? null : watchForHanging(signal);
+    // A file on its way up may fill the line, and so pass for a connection that hangs. An engine has no line.
+    const watch = body instanceof Blob || engine ? null : watchForHanging(signal);
     try {
       const response = await request(path,
         { method: 'POST', body: content, headers, signal: watch?.signal ?? signal, cache: 'no-store' });

@@ -1,0 +1,99 @@
+//go:build !release
+
+package publish
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"time"
+
+	"github.com/klauspost/compress/gzip"
+)
+
+const enginePackage = "marginalia/server/internal/engine"
+
+// FindEngine builds the engine from the program's source, and tells progress how far it is.
+func FindEngine(ctx context.Context, progress io.Writer) (e Engine, err error) {
+	goroot, err := runGo(ctx, "list", "-f", "{{context.GOROOT}}", enginePackage)
+	if err != nil {
+		return e, fmt.Errorf("this program has no engine in it, and building one needs Go and Marginalia's source: "+
+			"run \"go run . publish\" in a clone, or use a release archive (%w)", err)
+	}
+	if e.Glue, err = os.ReadFile(filepath.Join(goroot, "lib", "wasm", glueFile)); err != nil {
+		return e, err
+	}
+	fmt.Fprint(progress, "Building the engine, which takes a few minutes the first time.\nPart 1 of 2 ")
+	if e.Light, err = build(ctx, "light", progress); err != nil {
+		return e, err
+	}
+	fmt.Fprint(progress, "Part 2 of 2 ")
+	e.Whole, err = build(ctx, "", progress)
+	return e, err
+}
+
+func build(ctx context.Context, tags string, progress io.Writer) ([]byte, error) {
+	defer showTime(progress)()
+	scratch, err := os.MkdirTemp("", "marginalia-engine")
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = os.RemoveAll(scratch) }() // the system clears what is left
+	path := filepath.Join(scratch, "engine.wasm")
+	_, err = runGo(ctx, "build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w", "-tags", tags, "-o", path, enginePackage)
+	if err != nil {
+		return nil, fmt.Errorf("the engine was not built: %w", err)
+	}
+	program, err := os.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	var packed bytes.Buffer
+	packer, _ := gzip.NewWriterLevel(&packed, gzip.BestCompression) // the level is valid
+	_, err = packer.Write(program)
+	err = errors.Join(err, packer.Close())
+	return packed.Bytes(), err
+}
+
+// showTime writes a dot every two seconds, and the time taken when it is stopped.
+func showTime(progress io.Writer) (stop func()) {
+	began, ticks, stopped := time.Now(), time.NewTicker(2*time.Second), make(chan struct{})
+	go func() {
+		for {
+			select {
+			case <-ticks.C:
+				fmt.Fprint(progress, ".")
+			case <-stopped:
+				return
+			}
+		}
+	}()
+	return func() {
+		ticks.Stop()
+		stopped <- struct{}{}
+		fmt.Fprintf(progress, " %.0f s\n", time.Since(began).Seconds())
+	}
+}
+
+// runGo works where this file was compiled, if that is known and still there, and otherwise in the present folder.
+func runGo(ctx context.Context, args ...string) (string, error) {
+	command := exec.CommandContext(ctx, "go", args...)
+	command.Env = append(os.Environ(), "GOOS=js", "GOARCH=wasm")
+	if _, source, _, _ := runtime.Caller(0); filepath.IsAbs(source) {
+		if _, err := os.Stat(source); err == nil {
+			command.Dir = filepath.Dir(source)
+		}
+	}
+	out, err := command.Output()
+	if failed, ok := errors.AsType[*exec.ExitError](err); ok {
+		err = fmt.Errorf("%w: %s", err, bytes.TrimSpace(failed.Stderr))
+	}
+	return strings.TrimSpace(string(out)), err
+}
