@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"marginalia/models/notation"
 	"marginalia/models/notebook"
 	"marginalia/server/internal/publish"
 )
@@ -69,9 +70,22 @@ func (c *Publish) read(ctx context.Context) (given []publish.Notebook, err error
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", name, err)
 		}
+		disclose(name, n)
 		given = append(given, publish.Notebook{Name: strings.TrimSuffix(filepath.Base(name), filepath.Ext(name)), Notebook: n})
 	}
 	return given, nil
+}
+
+// disclose says what goes out of the user's own tables.
+func disclose(name string, n *notebook.Notebook) {
+	for _, d := range n.Disclosures() {
+		names := ""
+		if d.NamesGo {
+			names = ", with their names"
+		}
+		fmt.Printf("%s makes public %s of %q: %s%s.\n",
+			name, notation.Plural(d.Rows, "row"), d.Name, strings.Join(d.Columns, ", "), names)
+	}
 }
 
 func (c *Publish) writeSingle(ctx context.Context, given []publish.Notebook) error {

@@ -43,21 +43,18 @@ func (p *publication) addWithEmbeds(ctx context.Context, address string, page vi
 
 // alone returns a notebook of one figure, at its saved start, with the macros that its words may need.
 func alone(whole *notebook.Notebook, cell notebook.Cell, macros string) (*notebook.Notebook, error) {
-	n, all := *whole, maps.Clone(whole.Data)
+	rewound := *whole
 	if len(cell.Steps) > 0 {
-		start, sets, err := cell.AtStep(1, all)
+		start, sets, err := cell.AtStep(1, whole.Data)
 		if err != nil {
 			return nil, err
 		}
-		cell = start
-		maps.Copy(all, sets)
+		cell, rewound.Data = start, maps.Clone(whole.Data)
+		maps.Copy(rewound.Data, sets)
 	}
 	cell.Text = macros + cell.Text
-	n.Lesson, n.Author, n.Cells, n.Data = "", "", []notebook.Cell{cell}, notebook.Sets{}
-	for _, key := range append(cell.DataKeys(), cell.SavedKeys()...) {
-		n.Data[key] = all[key]
-	}
-	return &n, n.Normalize()
+	n := withCells(&rewound, cell).ForSharing()
+	return n, n.Normalize()
 }
 
 var defining = regexp.MustCompile(

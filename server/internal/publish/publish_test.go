@@ -15,6 +15,7 @@ import (
 	"testing"
 
 	"marginalia/models/notebook"
+	"marginalia/models/table/reader"
 )
 
 // The browser tests run the real engine.
@@ -82,6 +83,35 @@ func TestGivenNotebooksGetAPageEachAndAnEmbedForEachFigure(t *testing.T) {
 	for _, name := range pages {
 		if strings.Contains(string(files[name]), "</title><script>") {
 			t.Errorf("a title became markup in %s", name)
+		}
+	}
+}
+
+func TestNoUnusedColumnNameOrPointIsPublished(t *testing.T) {
+	file := "Pupil,Hours,Score,Ailment\nWilhelmina,1,52,dyslexia\nBartholomew,2,61,none\nCordelia,4,77,none\n"
+	read, err := reader.Read(t.Context(), []byte(file), reader.Options{X: "Hours", Y: "Score", Whole: true})
+	check(t, err)
+	book := given(t, "marks")
+	data, err := notebook.NewData("Marks", read.Set)
+	check(t, err)
+	data.From = &notebook.Origin{Table: "marks", Choice: read.Choice}
+	book.Tables = notebook.Tables{"marks": read.Table}
+	book.Data["one"], book.Data["unused"] = data, notebook.Data{Points: []notebook.Point{{X: 987654.25}}}
+	check(t, book.Normalize())
+	own, err := book.Encode()
+	check(t, err)
+	files, err := Site(t.Context(), token, []Notebook{book})
+	check(t, err)
+	files["single"], err = Single(t.Context(), token, book)
+	check(t, err)
+	for _, secret := range []string{"Wilhelmina", "Ailment", "dyslexia", "987654.25"} {
+		if !strings.Contains(string(own), secret) {
+			t.Fatalf("the notebook itself lacks %s", secret)
+		}
+		for name, content := range files {
+			if strings.Contains(string(content), secret) {
+				t.Errorf("%s holds %s", name, secret)
+			}
 		}
 	}
 }

@@ -142,11 +142,22 @@ func (p *publication) addGiven(ctx context.Context, given []Notebook) error {
 	return p.add(ctx, "", views.Notebooks(pages))
 }
 
-// givenPage is the one way in for a user's notebook. It is no lesson's copy, since the site has no lessons.
+// givenPage is the one way in for a user's notebook.
 func givenPage(one Notebook, names addressNames) (views.Page, error) {
-	n := *one.Notebook
-	n.Lesson = ""
-	return views.Page{Notebook: &n, Home: true, Address: "notebooks/" + names.take(one.Name)}, n.Normalize()
+	n := withCells(one.ForSharing(), one.Cells...)
+	return views.Page{Notebook: n, Home: true, Address: "notebooks/" + names.take(one.Name)}, n.Normalize()
+}
+
+// withCells returns a notebook of these cells and of their points alone. It is no lesson's copy, and names no reader.
+func withCells(whole *notebook.Notebook, cells ...notebook.Cell) *notebook.Notebook {
+	n := *whole
+	n.Lesson, n.Author, n.Cells, n.Data = "", "", append([]notebook.Cell{}, cells...), notebook.Sets{}
+	for _, cell := range cells {
+		for _, key := range append(cell.DataKeys(), cell.SavedKeys()...) {
+			n.Data[key] = whole.Data[key]
+		}
+	}
+	return &n
 }
 
 func (p *publication) addPage(ctx context.Context, address string, page views.Page) error {
