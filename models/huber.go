@@ -25,9 +25,10 @@ var huberSpec = Spec{
 		}
 		return `\min \sum h_\delta(e_i)`
 	},
-	Python: scripted(python.Huber),
-	Loss:   huberPointLoss,
-	Fit:    fitHuber,
+	Python:    scripted(python.Huber),
+	Estimator: estimated(python.HuberEstimator),
+	Loss:      huberPointLoss,
+	Fit:       fitHuber,
 }
 
 var huberPointLoss = PointLoss{"Huber", `h(e)`, func(p Params, e float64) float64 {

@@ -27,10 +27,11 @@ var kernelRidgeSpec = Spec{
 	Objective: func(p Params) string {
 		return `\min \|K\alpha` + interceptTerm(p) + ` - y\|^2 + \lambda\alpha^\top\! K\alpha`
 	},
-	Suggest: suggestPenalty,
-	Python:  scripted(python.KernelRidge),
-	Fit:     fitKernelRidge,
-	takes:   definite,
+	Suggest:   suggestPenalty,
+	Python:    scripted(python.KernelRidge),
+	Estimator: estimated(python.KernelRidgeEstimator),
+	Fit:       fitKernelRidge,
+	takes:     definite,
 }
 
 func fitKernelRidge(ctx context.Context, r *Result) error {

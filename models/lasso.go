@@ -24,9 +24,10 @@ var lassoSpec = Spec{
 	Objective: func(p Params) string {
 		return `\min \|Xw` + interceptTerm(p) + ` - y\|^2 + \lambda\|w\|_1`
 	},
-	Suggest: suggestSparsity,
-	Python:  scripted(python.Lasso),
-	Fit:     fitLasso,
+	Suggest:   suggestSparsity,
+	Python:    scripted(python.Lasso),
+	Estimator: estimated(python.LassoEstimator),
+	Fit:       fitLasso,
 }
 
 func fitLasso(ctx context.Context, r *Result) error {

@@ -25,11 +25,12 @@ var logisticSpec = Spec{
 	Objective: func(p Params) string {
 		return `\min \tfrac12\|w\|^2 + ` + pricedSum(p) + `\log(1 + e^{-y_i f(x_i)})`
 	},
-	Loss:    logisticLoss,
-	Suggest: svmSpec.Suggest,
-	Python:  scripted(python.Logistic),
-	Fit:     classifier(fitLogistic),
-	takes:   func(k *KernelSpec) bool { return definite(k) && !k.Series },
+	Loss:      logisticLoss,
+	Suggest:   svmSpec.Suggest,
+	Python:    scripted(python.Logistic),
+	Estimator: estimated(python.LogisticEstimator),
+	Fit:       classifier(fitLogistic),
+	takes:     func(k *KernelSpec) bool { return definite(k) && !k.Series },
 }
 
 var logisticLoss = PointLoss{"Logistic", `\log(1 + e^{-yf})`, func(_ Params, margin float64) float64 {

@@ -15,6 +15,7 @@ var olsSpec = Spec{
 	Offers:     OffersWeights | OffersSmoother | OffersNormalEquation | OffersBands | OffersStandardErrors,
 	Objective:  func(p Params) string { return `\min \|Xw` + interceptTerm(p) + ` - y\|^2` },
 	Python:     scripted(python.Ridge),
+	Estimator:  estimated(python.RidgeEstimator),
 	Fit:        func(_ context.Context, r *Result) error { return fitPolynomial(r, plainPowers(r.Params)) },
 }
 

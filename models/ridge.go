@@ -20,9 +20,10 @@ var ridgeSpec = Spec{
 	Objective: func(p Params) string {
 		return `\min \|Xw` + interceptTerm(p) + ` - y\|^2 + \lambda\|w\|^2`
 	},
-	Suggest: suggestPenalty,
-	Python:  scripted(python.Ridge),
-	Fit:     func(_ context.Context, r *Result) error { return fitPolynomial(r, plainPowers(r.Params)) },
+	Suggest:   suggestPenalty,
+	Python:    scripted(python.Ridge),
+	Estimator: estimated(python.RidgeEstimator),
+	Fit:       func(_ context.Context, r *Result) error { return fitPolynomial(r, plainPowers(r.Params)) },
 }
 
 const (

@@ -80,6 +80,8 @@ type Spec struct {
 	Suggest func(r *Result) Params
 	// Python reproduces a fit with scikit-learn or SciPy.
 	Python func(r *Result) Recipe
+	// Estimator, if not nil, does so more briefly, for a Jupyter notebook.
+	Estimator func(r *Result) Estimator
 	// Fit fills in a result from its sample and Params; see [Result.Sample] and [Result.Adopt].
 	// Once ctx is done it stops, with the best answer so far if it has one.
 	Fit func(ctx context.Context, r *Result) error
@@ -105,6 +107,14 @@ type Recipe struct {
 	// Body fits the arrays X and y, defines predict(X), and prints what is particular to the model.
 	// With two classes y is −1 or 1, and predict gives f; with more, both are indices in Result.Classes.
 	Body string
+}
+
+// Estimator is a fit as a scikit-learn pipeline. It has no steps where that would not give the fit's numbers,
+// and a notebook then takes the Recipe.
+type Estimator struct {
+	// Steps are expressions, which may read the table X and the column y. Imports are as a Recipe's,
+	// and Definitions are whole functions and classes.
+	Steps, Imports, Definitions []string
 }
 
 var specs []*Spec

@@ -32,11 +32,12 @@ var svmSpec = Spec{
 		}
 		return `\min \tfrac12\|w\|^2 + ` + pricedSum(p) + `\xi_i`
 	},
-	Loss:    hingeLoss,
-	Suggest: func(*Result) Params { return Params{"c": firmCost} },
-	Python:  scripted(python.SVM),
-	Fit:     classifier(fitSVM),
-	takes:   func(k *KernelSpec) bool { return !k.Series },
+	Loss:      hingeLoss,
+	Suggest:   func(*Result) Params { return Params{"c": firmCost} },
+	Python:    scripted(python.SVM),
+	Estimator: estimated(python.SVMEstimator),
+	Fit:       classifier(fitSVM),
+	takes:     func(k *KernelSpec) bool { return !k.Series },
 }
 
 var hingeLoss = PointLoss{"Hinge", `\max(0, 1 - yf)`, func(_ Params, margin float64) float64 {

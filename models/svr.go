@@ -33,11 +33,12 @@ var svrSpec = Spec{
 	Objective: func(Params) string {
 		return `\min \tfrac12\|w\|^2 + C\sum\max(0, |e_i| - \varepsilon)`
 	},
-	Loss:    tubeLoss,
-	Suggest: suggestTube,
-	Python:  scripted(python.SVR),
-	Fit:     fitSVR,
-	takes:   definite,
+	Loss:      tubeLoss,
+	Suggest:   suggestTube,
+	Python:    scripted(python.SVR),
+	Estimator: estimated(python.SVREstimator),
+	Fit:       fitSVR,
+	takes:     definite,
 }
 
 var tubeLoss = PointLoss{"ε-insensitive", `\max(0, |e| - \varepsilon)`, func(p Params, e float64) float64 {

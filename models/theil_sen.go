@@ -21,6 +21,7 @@ var theilSenSpec = Spec{
 	ByRule:     true,
 	Objective:  func(Params) string { return `w = \operatorname{median}\, (y_j - y_i) / (x_j - x_i)` },
 	Python:     scripted(python.TheilSen),
+	Estimator:  estimated(python.TheilSenEstimator),
 	Fit:        fitTheilSen,
 }
 

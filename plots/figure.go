@@ -9,7 +9,6 @@ import (
 
 	"gonum.org/v1/plot/vg"
 
-	"marginalia/models"
 	"marginalia/plots/internal/canvas"
 )
 
@@ -78,25 +77,17 @@ func (f Figure) paint(s canvas.Surface, forFile bool) {
 	f.Draw(s, f.area(), forFile)
 }
 
-// MediaType returns the media type of a format, which is svg, png or pdf.
-func MediaType(format string) (string, error) {
-	types := map[string]string{"svg": "image/svg+xml", "png": "image/png", "pdf": "application/pdf"}
-	if media, ok := types[format]; ok {
-		return media, nil
-	}
-	return "", models.Errorf(models.CodeInvalid, "A figure's format is svg, png or pdf, not %.20q.", format)
-}
+// SVG returns the figure as a file that is complete in itself.
+func (f Figure) SVG() []byte { return f.svg(bytes.NewBuffer(make([]byte, 0, 32<<10)), true) }
 
-// CodeNeedsSVG refuses a PNG or PDF whose text is in a script that only SVG can show.
-const CodeNeedsSVG = "needs_svg"
+// Paint draws the figure as it is in a file.
+func (f Figure) Paint(s canvas.Surface) { f.paint(s, true) }
 
-// Encode returns the figure as a file that is complete in itself. A PNG has two dots to the pixel.
-func (f Figure) Encode(format string) ([]byte, error) {
-	if _, err := MediaType(format); err != nil {
-		return nil, err
+// Lowest is the height below which a figure of several rows cannot be read at all, or 0.
+func (f Figure) Lowest() float64 {
+	const pressed = 0.45
+	if f.Name == "main" || !f.Tall() {
+		return pressed * f.LeastHeight
 	}
-	if format == "svg" {
-		return f.svg(bytes.NewBuffer(make([]byte, 0, 32<<10)), true), nil
-	}
-	return f.painted(format)
+	return pressed * max(f.LeastHeight, f.Size.Height)
 }

@@ -100,10 +100,7 @@ func distanceToContour(svg []byte, chance string, x, y float64) float64 {
 // Where paint-order is unknown, a stroke is painted over its own letters.
 func TestAnExportedLabelIsNotUnderItsHalo(t *testing.T) {
 	data := notebook.Data{Points: []notebook.Point{{}, {X: 1, Y: 2}, {X: 2, Y: 3}}}
-	svg, err := Main(evaluated(t, notebook.Cell{Type: notebook.Regression}, data), Size{}).Encode("svg")
-	if err != nil {
-		t.Fatal(err)
-	}
+	svg := Main(evaluated(t, notebook.Cell{Type: notebook.Regression}, data), Size{}).SVG()
 	copies := regexp.MustCompile(`<text[^>]*>OLS<`).FindAllString(string(svg), -1)
 	if top := copies[len(copies)-1]; strings.Contains(top, "stroke") || !strings.Contains(top, "fill=") {
 		t.Errorf("the uppermost copy of a label is %s", top)

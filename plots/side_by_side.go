@@ -43,13 +43,18 @@ func Pane(e *analysis.Evaluation, fit *analysis.Fit, size Size) Figure {
 
 // inPanes makes one figure of all panes. Without a size, it takes one that suits their number.
 func inPanes(figure Figure, e *analysis.Evaluation, size Size) Figure {
-	const paneWidth, paneHeight = 380, 330
+	const paneWidth, paneHeight, narrowest, lowest = 380, 330, 150, 160
 	grid := draw.Tiles{Cols: PaneColumns(len(e.Fits)), PadX: 6, PadY: 8}
+	if size.Width > 0 {
+		grid.Cols = min(grid.Cols, max(2, int(size.Width/narrowest)))
+	}
 	grid.Rows = (len(e.Fits) + grid.Cols - 1) / grid.Cols
+	grid.Cols = (len(e.Fits) + grid.Rows - 1) / grid.Rows
 	figure.Size = Size{
 		Width:  cmp.Or(size.Width, float64(paneWidth*grid.Cols)),
 		Height: cmp.Or(size.Height, float64(paneHeight*grid.Rows+mark.KeyHeight)),
-	}.atLeast(Size{Width: float64(150 * grid.Cols), Height: float64(160 * grid.Rows)})
+	}.atLeast(Size{Width: float64(narrowest * grid.Cols), Height: float64(lowest * grid.Rows)})
+	figure.LeastHeight = float64(lowest * grid.Rows)
 	figure.Draw = func(surface canvas.Surface, area vg.Rectangle, forFile bool) {
 		below := draw.Canvas{Rectangle: mark.DrawKey(surface, area, overlaid(e, forFile).key())}
 		for i, fit := range e.Fits {

@@ -40,10 +40,7 @@ func withSymbols(t *testing.T, params models.Params, data notebook.Data, size Si
 	if err != nil {
 		t.Fatal(err)
 	}
-	svg, err := Main(e, size).Encode("svg")
-	if err != nil {
-		t.Fatal(err)
-	}
+	svg := Main(e, size).SVG()
 	return svg
 }
 

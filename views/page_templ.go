@@ -504,7 +504,7 @@ func header() templ.Component {
 				return templ_7745c5c3_Err
 			}
 		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 41, "<button type=\"button\" data-action=\"recent\">Recent notebooks…</button> <button type=\"button\" data-action=\"classes\" hidden>Your classes…</button> <button type=\"button\" data-action=\"open\">Open a file…</button><hr><button type=\"button\" data-action=\"download\">Download the notebook</button> <button type=\"button\" data-action=\"export-html\">Export as HTML, to hand in</button> <button type=\"button\" data-action=\"print\">Print…</button><hr><button type=\"button\" data-action=\"theme\">Switch light and dark</button> <button type=\"button\" data-action=\"keys\">Keyboard shortcuts</button> <button type=\"button\" data-action=\"forget\">Forget this browser…</button></div></details> ")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 41, "<button type=\"button\" data-action=\"recent\">Recent notebooks…</button> <button type=\"button\" data-action=\"classes\" hidden>Your classes…</button> <button type=\"button\" data-action=\"open\">Open a file…</button><hr><button type=\"button\" data-action=\"download\">Download the notebook</button> <button type=\"button\" data-action=\"export-html\">Export as HTML, to hand in</button> <button type=\"button\" data-action=\"export-slides\">Export as slides, in PDF</button> <button type=\"button\" data-action=\"export-jupyter\">Export for Jupyter</button> <button type=\"button\" data-action=\"print\">Print…</button><hr><button type=\"button\" data-action=\"theme\">Switch light and dark</button> <button type=\"button\" data-action=\"keys\">Keyboard shortcuts</button> <button type=\"button\" data-action=\"forget\">Forget this browser…</button></div></details> ")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -598,7 +598,7 @@ func Failure(message string, depth int) templ.Component {
 			var templ_7745c5c3_Var24 string
 			templ_7745c5c3_Var24, templ_7745c5c3_Err = templ.JoinStringErrs(message)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/page.templ`, Line: 170, Col: 29}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/page.templ`, Line: 172, Col: 29}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var24))
 			if templ_7745c5c3_Err != nil {

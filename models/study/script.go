@@ -3,9 +3,7 @@ package study
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -64,7 +62,7 @@ func Script(fits []Scripted) (string, error) {
 	for _, note := range omitted {
 		heading += "# " + note + "\n"
 	}
-	return heading + "import numpy as np\n" + mergeImports(w.imports) + "\n" + strings.Join(w.blocks, "\n"), nil
+	return heading + "import numpy as np\n" + python.MergeImports(w.imports) + "\n" + strings.Join(w.blocks, "\n"), nil
 }
 
 type scriptWriter struct {
@@ -74,11 +72,7 @@ type scriptWriter struct {
 	uses    map[string]int // of each identifier
 }
 
-var (
-	notInIdentifier = regexp.MustCompile(`\W`)
-	blankLines      = regexp.MustCompile(`\n{3,}`)
-	lineOfCode      = regexp.MustCompile(`(?m)^.`)
-)
+var notInIdentifier = regexp.MustCompile(`\W`)
 
 // write adds a fit. Each of several goes in a function, so that their variables do not meet.
 func (w *scriptWriter) write(fit Scripted, t *table) {
@@ -95,27 +89,8 @@ func (w *scriptWriter) write(fit Scripted, t *table) {
 	if w.uses[name]++; w.uses[name] > 1 {
 		name += "_" + strconv.Itoa(w.uses[name])
 	}
-	body := blankLines.ReplaceAllString(recipe.Body+"return predict\n", "\n\n")
-	definition := fmt.Sprintf("\ndef fit_%s(X, y):\n%s", name, lineOfCode.ReplaceAllString(body, "    $0"))
+	definition := "\n" + python.Function("fit_"+name, recipe.Body)
 	title := "\n== " + cmp.Or(fit.Name, fit.Result.Spec().Title)
 	call := fmt.Sprintf("\nprint(%q)\npredict_%s = fit_%[2]s(X, y)\n", title, name)
 	w.blocks = append(w.blocks, definition, call+t.scores("predict_"+name, fit))
-}
-
-// mergeImports sorts import lines, and joins those from one module.
-func mergeImports(lines []string) string {
-	names := map[string][]string{}
-	for _, line := range lines {
-		start, imported, merges := strings.Cut(line, " import ")
-		if merges {
-			start += " import "
-		}
-		names[start] = append(names[start], strings.Split(imported, ", ")...)
-	}
-	var text strings.Builder
-	for _, start := range slices.Sorted(maps.Keys(names)) {
-		slices.Sort(names[start])
-		text.WriteString(start + strings.Join(slices.Compact(names[start]), ", ") + "\n")
-	}
-	return text.String()
 }

@@ -16,6 +16,7 @@ import (
 	"marginalia/plots/internal/canvas"
 	"marginalia/plots/internal/chart"
 	"marginalia/plots/overlays"
+	"marginalia/plots/sheet"
 	"marginalia/views"
 	"marginalia/views/cellview"
 	"marginalia/views/ui"
@@ -77,14 +78,14 @@ func TestAToyWorksInTheMenuTheFigureAndExports(t *testing.T) {
 	if strings.Contains(page(t, cellOf(notebook.SVM, nil, "toy")), "toy") {
 		t.Error("an SVM cell has the toy")
 	}
-	plain, _ := plots.Main(evaluate(t, cell), plots.Size{}).Encode("png")
+	plain, _ := sheet.Encode(plots.Main(evaluate(t, cell), plots.Size{}), "png")
 	cell.Show = []string{"toy"}
-	if png, err := plots.Main(evaluate(t, cell), plots.Size{}).Encode("png"); err != nil || bytes.Equal(png, plain) {
+	if png, err := sheet.Encode(plots.Main(evaluate(t, cell), plots.Size{}), "png"); err != nil || bytes.Equal(png, plain) {
 		t.Errorf("the PNG lacks the toy: %v", err)
 	}
 	for layout, panes := range map[string]int{notebook.Overlaid: 1, notebook.SideBySide: 2} {
 		cell.Layout = layout
-		svg, _ := plots.Main(evaluate(t, cell), plots.Size{}).Encode("svg")
+		svg := plots.Main(evaluate(t, cell), plots.Size{}).SVG()
 		book := &notebook.Notebook{Version: notebook.Version, Cells: []notebook.Cell{cell}, Data: points}
 		exported, err := views.ExportHTML(t.Context(), book)
 		if err != nil {

@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"marginalia/plots"
+	"marginalia/plots/sheet"
 )
 
 // readInput stops one byte past the limit, which is enough for the reader to refuse the file.
@@ -42,7 +43,7 @@ func checkExtension(name string, allowed ...string) error {
 }
 
 func writeFigure(name string, figure plots.Figure) error {
-	content, err := figure.Encode(cmp.Or(extension(name), "svg"))
+	content, err := sheet.Encode(figure, cmp.Or(extension(name), "svg"))
 	if err != nil {
 		return err
 	}

@@ -14,6 +14,7 @@ import (
 	"marginalia/models/analysis/tabs"
 	"marginalia/models/notebook"
 	"marginalia/plots"
+	"marginalia/plots/sheet"
 	"marginalia/views/tabview"
 	"marginalia/views/ui"
 )
@@ -98,7 +99,7 @@ func TestFiguresOfWeightsAndOfTwoInputsExport(t *testing.T) {
 		for _, panel := range panels {
 			figure, err := tabview.CellFigure(t.Context(), n, id, panel, plots.Size{})
 			if err == nil {
-				_, err = figure.Encode("pdf")
+				_, err = sheet.Encode(figure, "pdf")
 			}
 			if err != nil || figure.Name != panel {
 				t.Errorf("%s of %s: %v", panel, id, err)

@@ -16,43 +16,45 @@ const codeNoFigure = "no_figure"
 // CellFigure returns a figure of a notebook's cell, for a file: its own where panel is "" or "main",
 // or else that of a tab, such as "sweep" or "sweep/weights".
 func CellFigure(ctx context.Context, n *notebook.Notebook, id, panel string, size plots.Size) (plots.Figure, error) {
+	e, err := analysis.EvaluateFigure(ctx, n, id)
+	if err != nil {
+		return plots.Figure{}, err
+	}
+	return FigureOf(ctx, e, panel, size)
+}
+
+// FigureOf is CellFigure for a cell that has been evaluated.
+func FigureOf(ctx context.Context, e *analysis.Evaluation, panel string, size plots.Size) (plots.Figure, error) {
 	// The API names the lift as a figure of the Kernel tab.
 	if panel == "kernel/lift" {
-		figure, err := CellFigure(ctx, n, id, "lift", size)
+		figure, err := FigureOf(ctx, e, "lift", size)
 		figure.Name = panel
 		return figure, err
-	}
-	cell, err := n.Cell(id)
-	if err != nil {
-		return plots.Figure{}, err
-	}
-	if !cell.HasFigure() {
-		return plots.Figure{}, models.Errorf(models.CodeInvalid, "Cell %q is a %s cell, and has no figure.", id, cell.Type)
-	}
-	e, err := analysis.Evaluate(ctx, cell, n.Data)
-	if err != nil {
-		return plots.Figure{}, err
 	}
 	// The API's "pins" asks for the figure with all its fits.
 	if panel == "" || panel == "main" || panel == "pins" {
 		return plots.Main(e, size), nil
 	}
 	name, _, _ := strings.Cut(panel, "/")
-	// A figure that the fit in focus lacks is that of the first fit that has it.
-	if t, _ := tabNamed(name); !t.appliesTo(e) {
-		at := slices.IndexFunc(e.Fits, func(f *analysis.Fit) bool { return slices.ContainsFunc(t.needs, f.Has) })
-		if at >= 0 {
-			cell.Focus = at + 1
-			if e, err = analysis.Evaluate(ctx, cell, n.Data); err != nil {
-				return plots.Figure{}, err
-			}
-		}
-	}
-	p, err := Open(ctx, e, name, nil)
+	p, err := OpenForFile(ctx, e, name)
 	if err != nil {
 		return plots.Figure{}, err
 	}
 	return p.pick(panel, size.Width)
+}
+
+// OpenForFile is Open, but a tab that the fit in focus lacks is that of the first fit that has it.
+func OpenForFile(ctx context.Context, e *analysis.Evaluation, name string) (_ *Panel, err error) {
+	if t, _ := tabNamed(name); !t.appliesTo(e) {
+		at := slices.IndexFunc(e.Fits, func(f *analysis.Fit) bool { return slices.ContainsFunc(t.needs, f.Has) })
+		if cell := e.Cell; at >= 0 {
+			cell.Focus = at + 1
+			if e, err = analysis.Evaluate(ctx, cell, e.Sets); err != nil {
+				return nil, err
+			}
+		}
+	}
+	return Open(ctx, e, name, nil)
 }
 
 // pick returns the figure of that name; the tab's own name stands for its first.

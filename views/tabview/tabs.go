@@ -12,6 +12,7 @@ import (
 	"marginalia/models"
 	"marginalia/models/analysis"
 	"marginalia/models/analysis/tabs"
+	"marginalia/models/notebook"
 	"marginalia/plots"
 	"marginalia/plots/tabplots"
 	"marginalia/views/ui"
@@ -60,11 +61,11 @@ var allTabs = []tab{
 	},
 	{
 		name: "lift", title: "Lift", group: "Inside", only: classifiesAPlane,
-		open: shows(tabs.NewLift, tabplots.Lift, liftControls, nil),
+		open: shows(tabs.NewLift, tabplots.Lift, liftControls, nil).playing(liftFilm),
 	},
 	{
 		name: "sgd", title: "SGD", group: "Inside", needs: []models.Offer{models.OffersMargins},
-		open: shows(tabs.NewDescent, tabplots.Descent, descentControls, descentStory),
+		open: shows(tabs.NewDescent, tabplots.Descent, descentControls, descentStory).playing(descentFilm),
 	},
 	{
 		name: "sweep", title: "Sweep", group: "Sweep",
@@ -114,10 +115,12 @@ type Panel struct {
 	// text stands before the figures, and closing among them, last.
 	text    func(ui.Screen) templ.Component
 	closing templ.Component
+	film    func() []Frame
 }
 
 type opener interface {
 	fill(context.Context, *Panel, analysis.Progress) error
+	plays() bool
 }
 
 // parts are a tab's functions, of numbers of one type. Any but compute may be nil.
@@ -128,6 +131,8 @@ type parts[T any] struct {
 	controls func(*analysis.Evaluation, *T) templ.Component
 	text     func(*analysis.Evaluation, *T, ui.Screen) templ.Component
 	closing  func(*T) templ.Component
+	// film lists the frames of a tab that plays, for a GIF.
+	film func(notebook.Cell, *T) []Frame
 }
 
 func shows[T any](
@@ -164,6 +169,9 @@ func (t parts[T]) fill(ctx context.Context, p *Panel, progress analysis.Progress
 	}
 	if t.closing != nil {
 		p.closing = t.closing(numbers)
+	}
+	if t.film != nil {
+		p.film = func() []Frame { return t.film(e.Cell, numbers) }
 	}
 	return nil
 }

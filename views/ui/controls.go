@@ -139,9 +139,6 @@ func LooksInto(choice []int) templ.Attributes {
 	return templ.Attributes{"data-set": Change("cell.machine", choice), "data-quiet": true}
 }
 
-// FigureFormats are those that a figure can be saved in.
-var FigureFormats = []string{"svg", "png", "pdf"}
-
 // ControlSlider returns the slider for one of a fit's settings.
 func ControlSlider(e *analysis.Evaluation, id string, c analysis.Control) Slider {
 	value, _ := c.Value.(float64)

@@ -16,6 +16,8 @@ const (
 	stallingCost = 300
 	// mostComponents bounds the points whose kernel a script writes out as features.
 	mostComponents = 2000
+	// vanishingLoss is the C, for a kernel of unit size, beyond which the log loss can fall below any tolerance.
+	vanishingLoss = 1e6
 )
 
 // stalls reports whether LIBSVM should give way to a solver of the script's own. It then defines that one.
@@ -44,13 +46,24 @@ features = FunctionTransformer(lambda X: kernel(X) @ vectors[:, kept] / np.sqrt(
 	return "features"
 }
 
+// cost is an SVM's C, or for a hard margin one that no multiplier reaches.
+func (r Fit) cost() float64 {
+	if r.Params.Bool("hard_margin") {
+		// Each class's multipliers sum to ½‖w‖², so none is above the objective.
+		return math.Pow10(int(math.Ceil(math.Log10(r.Objective))) + 1)
+	}
+	return r.Params.Number("c")
+}
+
+func (r Fit) balanced() bool {
+	return r.Params.Text("class_weight") == "balanced" && !r.Params.Bool("hard_margin")
+}
+
 // SVM writes a soft or a hard margin.
 func SVM(r Fit) Recipe {
 	const meaning = "The decision value f: 0 on the boundary, and -1 and 1 on the margins."
-	s, estimator, cost := newScript(r, false), "SVC", r.Params.Number("c")
+	s, estimator, cost := newScript(r, false), "SVC", r.cost()
 	if r.Params.Bool("hard_margin") {
-		// Each class's multipliers sum to ½‖w‖², so none is above the objective.
-		cost = math.Pow10(int(math.Ceil(math.Log10(r.Objective))) + 1)
 		s.line("# The hard margin: no multiplier reaches this C.")
 	}
 	if s.stalls(cost) {
@@ -98,7 +111,6 @@ func SVR(r Fit) Recipe {
 
 // Logistic writes logistic regression.
 func Logistic(r Fit) Recipe {
-	const vanishingLoss = 1e6 // beyond this C, for a kernel of unit size, the loss can fall below any tolerance
 	s, estimator := newScript(r, false), `LogisticRegression(C=%s, solver="newton-cholesky", tol=1e-10)`
 	if r.Params.Number("c")*s.KernelSize > vanishingLoss {
 		s.line("# At this C and in these units LogisticRegression stops early, so minimise its objective directly.")
@@ -115,7 +127,7 @@ func Logistic(r Fit) Recipe {
 // classify fits an estimator of two classes on transformed inputs: once, or for more classes once for
 // each pair or class. meaning describes the f of two classes.
 func (s *script) classify(estimator, transformer, meaning string) {
-	balanced := s.Params.Text("class_weight") == "balanced" && !s.Params.Bool("hard_margin")
+	balanced := s.balanced()
 	if balanced {
 		s.use("sklearn.utils.class_weight", "compute_sample_weight")
 		s.line(`prices = compute_sample_weight("balanced", y)  # each multiplies its point's C`)

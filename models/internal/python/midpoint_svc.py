@@ -7,14 +7,18 @@ class MidpointSVC(SVC):
 
     def fit(self, X, y, sample_weight=None):
         super().fit(X, y, sample_weight)
+        positive = np.asarray(y) == self.classes_[1]
         prices = np.ones(len(y)) if sample_weight is None else sample_weight
         # The summed slack, as b shifts, bends where a point meets its margin.
-        bends = np.where(y > 0, 1, -1) - super().decision_function(X)
+        bends = np.where(positive, 1, -1) - super().decision_function(X)
         order = np.argsort(bends)
-        slopes = np.cumsum(prices[order]) / prices[y > 0].sum() - 1
+        slopes = np.cumsum(prices[order]) / prices[positive].sum() - 1
         self.shift_ = bends[order][np.searchsorted(slopes, [-1e-9, 1e-9])].mean()
         self.intercept_ = self.intercept_ + self.shift_
         return self
 
     def decision_function(self, X):
         return super().decision_function(X) + self.shift_
+
+    def predict(self, X):
+        return self.classes_[(self.decision_function(X) > 0).astype(int)]

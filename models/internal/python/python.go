@@ -4,7 +4,10 @@ package python
 
 import (
 	"embed"
+	"maps"
 	"math"
+	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -42,4 +45,36 @@ func List(texts []string) string {
 		list.WriteString(" " + text + ",")
 	}
 	return "[" + list.String() + "\n]"
+}
+
+var (
+	blankLines = regexp.MustCompile(`\n{3,}`)
+	lineOfCode = regexp.MustCompile(`(?m)^.`)
+)
+
+// Indent moves code in by one level.
+func Indent(code string) string { return lineOfCode.ReplaceAllString(code, "    $0") }
+
+// Function makes a recipe's body a function of X and y, which returns its predict.
+func Function(name, body string) string {
+	body = strings.TrimSuffix(body, "\n") + "\nreturn predict\n"
+	return "def " + name + "(X, y):\n" + Indent(blankLines.ReplaceAllString(body, "\n\n"))
+}
+
+// MergeImports sorts import lines, and joins those from one module.
+func MergeImports(lines []string) string {
+	names := map[string][]string{}
+	for _, line := range lines {
+		start, imported, merges := strings.Cut(line, " import ")
+		if merges {
+			start += " import "
+		}
+		names[start] = append(names[start], strings.Split(imported, ", ")...)
+	}
+	var text strings.Builder
+	for _, start := range slices.Sorted(maps.Keys(names)) {
+		slices.Sort(names[start])
+		text.WriteString(start + strings.Join(slices.Compact(names[start]), ", ") + "\n")
+	}
+	return text.String()
 }

@@ -1,6 +1,7 @@
 package python
 
 import (
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -241,26 +242,12 @@ func (s *featureScript) solveHuber() {
 		s.solveRidge()
 		return
 	}
-	s.use("scipy.linalg", "orth")
-	s.use("scipy.optimize", "minimize")
-	s.use("scipy.special", "huber")
-	s.line(`# scikit-learn's HuberRegressor has another objective, so minimise ours directly:
-# the sum of 2 * huber(delta, e), plus penalty * |w|^2.
-delta, penalty, n = %s, %s, len(y)
-A = %s
-A = np.vstack([A, np.sqrt(penalty) * np.eye(A.shape[1])])`, s.number("delta"), s.number("lambda"), s.design)
-	solution := "solution, 0"
-	if s.intercept() {
-		s.line("A = np.column_stack([A, np.arange(len(A)) < n])  # the intercept, which is not penalised")
-		solution = "solution[:-1], solution[-1]"
-	}
-	s.line("sizes = np.linalg.norm(A, axis=0)")
-	s.line("Q = orth(A / sizes)  # searching in an orthonormal basis of A's columns converges quickly")
-	s.function("objective(z)",
-		"e, p = y - Q[:n] @ z, Q[n:] @ z",
-		"gradient = 2 * (Q[n:].T @ p - Q[:n].T @ np.clip(e, -delta, delta))",
-		"return 2 * huber(delta, e).sum() + p @ p, gradient")
-	s.line(`z = minimize(objective, Q[:n].T @ y, jac=True, method="BFGS", options={"gtol": 1e-10 * delta}).x
-solution = np.linalg.lstsq(A / sizes, Q @ z, rcond=None)[0] / sizes
-w, b = %s`, solution)
+	s.line("# scikit-learn's HuberRegressor has another objective, so minimise ours directly.")
+	s.define("huber")
+	s.line("w, b = %s", s.huberCall(s.design))
+}
+
+func (r Fit) huberCall(design string) string {
+	return fmt.Sprintf("least_huber(%s, y, delta=%s, penalty=%s, intercept=%s)",
+		design, r.number("delta"), r.number("lambda"), pythonBool(r.intercept()))
 }

@@ -14,7 +14,8 @@ type Fit struct {
 	Params          param.Params
 	Kernel          *kernel.Spec
 	Inputs, Classes int
-	// Y holds y at the fitted points, and Trimmed the positions of those that the model left out.
+	// X and Y hold the fitted points, and Trimmed the positions of those that the model left out.
+	X       [][]float64
 	Y       []float64
 	Trimmed []int
 	// Weights are in fitted units. FeatureSizes holds the largest size of each one's feature.
@@ -60,12 +61,12 @@ func (s *script) use(module, name string) {
 	s.Imports = append(s.Imports, "from "+module+" import "+name)
 }
 
-func (s *script) number(name string) string {
-	return strconv.FormatFloat(s.Params.Number(name), 'g', -1, 64)
+func (r Fit) number(name string) string {
+	return strconv.FormatFloat(r.Params.Number(name), 'g', -1, 64)
 }
 
 // intercept reports whether the fit has a b. A model without the switch always does.
-func (s *script) intercept() bool { return s.Params["intercept"] != false }
+func (r Fit) intercept() bool { return r.Params["intercept"] != false }
 
 // newScript starts a script with its scaler. That standardizes, or else does whatever the fit is
 // indifferent to, which spares scikit-learn's rounding.
@@ -112,13 +113,13 @@ func (s *script) defineColumns() {
 }
 
 // kernelArguments passes the kernel to scikit-learn, whose names are the same, under a keyword.
-func (s *script) kernelArguments(keyword string) string {
-	if !s.Kernel.InScikit {
+func (r Fit) kernelArguments(keyword string) string {
+	if !r.Kernel.InScikit {
 		return keyword + "=similarity"
 	}
-	arguments := fmt.Sprintf("%s=%q", keyword, s.Kernel.Name)
-	for _, p := range s.Kernel.Parameters {
-		arguments += fmt.Sprintf(", %s=%s", p.Name, s.number(p.Name))
+	arguments := fmt.Sprintf("%s=%q", keyword, r.Kernel.Name)
+	for _, p := range r.Kernel.Parameters {
+		arguments += fmt.Sprintf(", %s=%s", p.Name, r.number(p.Name))
 	}
 	return arguments
 }

@@ -24,11 +24,18 @@ var (
 	parseFaces sync.Once
 )
 
+func fontFiles(bold bool) [2][]byte {
+	if bold {
+		return [2][]byte{liberationsansbold.TTF, dejavusansbold.TTF}
+	}
+	return [2][]byte{liberationsansregular.TTF, dejavusans.TTF}
+}
+
 func typeface(bold bool) face {
 	parseFaces.Do(func() {
-		faces = [2]face{
-			{parseFont(liberationsansregular.TTF), parseFont(dejavusans.TTF)},
-			{parseFont(liberationsansbold.TTF), parseFont(dejavusansbold.TTF)},
+		for _, bold := range []bool{false, true} {
+			files := fontFiles(bold)
+			faces[weight(bold)] = face{parseFont(files[0]), parseFont(files[1])}
 		}
 	})
 	return faces[weight(bold)]
@@ -44,15 +51,20 @@ func parseFont(file []byte) *sfnt.Font {
 
 // glyph finds a character in the first font that has it, and otherwise returns a nil font.
 func (f face) glyph(buffer *sfnt.Buffer, r rune) (*sfnt.Font, sfnt.GlyphIndex) {
-	if unicode.IsSpace(r) && unicode.IsControl(r) {
-		r = ' '
-	}
 	for _, source := range f {
-		if index, _ := source.GlyphIndex(buffer, r); index != 0 {
+		if index, _ := source.GlyphIndex(buffer, printed(r)); index != 0 {
 			return source, index
 		}
 	}
 	return nil, 0
+}
+
+// printed makes a space of a tab or a line break.
+func printed(r rune) rune {
+	if unicode.IsSpace(r) && unicode.IsControl(r) {
+		return ' '
+	}
+	return r
 }
 
 func runsRightToLeft(r rune) bool {

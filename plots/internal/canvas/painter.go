@@ -3,6 +3,8 @@ package canvas
 import (
 	"image/color"
 	"math"
+	"slices"
+	"strings"
 
 	"golang.org/x/image/font/sfnt"
 	"golang.org/x/image/math/fixed"
@@ -12,10 +14,34 @@ import (
 	"marginalia/models/notation"
 )
 
-// Painter is a Surface on any vg.Canvas. It drops attributes, and draws text as outlines
-// because gonum/plot's PDF garbles characters such as λ and é.
+// Pen is the part of a vg.Canvas that a Painter uses.
+type Pen interface {
+	SetColor(color.Color)
+	SetLineWidth(vg.Length)
+	SetLineDash(pattern []vg.Length, offset vg.Length)
+	Fill(vg.Path)
+	Stroke(vg.Path)
+}
+
+// A typesetter is a Pen that keeps text as text.
+type typesetter interface {
+	write(pieces []piece, style TextStyle, angle float64)
+}
+
+// A piece is a stretch of text in one of a face's fonts, and where it starts.
+type piece struct {
+	text       string
+	font       int
+	at         vg.Point
+	size, lean vg.Length
+}
+
+// lastWritable is the last character that a typesetter takes.
+const lastWritable = 0xfffd
+
+// Painter is a Surface on any Pen. It drops attributes, and draws text as outlines except in a PDF.
 type Painter struct {
-	vg.Canvas
+	Canvas Pen
 	// Undrawn is told of each text that is left out, because no font has it or it runs from right to left.
 	Undrawn func(text string)
 }
@@ -29,14 +55,14 @@ func (p Painter) Shape(path vg.Path, style Style, _ ...string) {
 		return
 	}
 	if style.Fill != nil {
-		p.SetColor(translucent(style.Fill, style.Opacity))
-		p.Fill(path)
+		p.Canvas.SetColor(translucent(style.Fill, style.Opacity))
+		p.Canvas.Fill(path)
 	}
 	if style.Stroke != nil {
-		p.SetColor(translucent(style.Stroke, style.Opacity))
-		p.SetLineWidth(style.Width)
-		p.SetLineDash(style.Dashes, 0)
-		p.Stroke(path)
+		p.Canvas.SetColor(translucent(style.Stroke, style.Opacity))
+		p.Canvas.SetLineWidth(style.Width)
+		p.Canvas.SetLineDash(style.Dashes, 0)
+		p.Canvas.Stroke(path)
 	}
 }
 
@@ -87,6 +113,7 @@ func (p Painter) Text(text string, at vg.Point, style TextStyle) {
 		sin, cos = 1, 0
 	}
 	var path vg.Path
+	var pieces []piece
 	var buffer sfnt.Buffer
 	for _, run := range notation.Runs(text) {
 		size, rise, lean := style.sizeAt(run.Level), style.Size*scriptRise[run.Level], vg.Length(0)
@@ -99,6 +126,7 @@ func (p Painter) Text(text string, at vg.Point, style TextStyle) {
 			y += rise
 			return at.Add(vg.Point{X: x*vg.Length(cos) - y*vg.Length(sin), Y: x*vg.Length(sin) + y*vg.Length(cos)})
 		}
+		var last *sfnt.Font
 		for _, r := range norm.NFC.String(run.Text) {
 			if isInvisible(r) {
 				continue
@@ -110,11 +138,20 @@ func (p Painter) Text(text string, at vg.Point, style TextStyle) {
 			}
 			segments, _ := source.LoadGlyph(&buffer, index, fixed.Int26_6(unitsPerEm), nil)
 			path = appendGlyph(path, segments, place)
+			if source != last {
+				last = source
+				pieces = append(pieces, piece{"", slices.Index(face[:], source), place(fixed.Point26_6{}), size, lean})
+			}
+			pieces[len(pieces)-1].text += string(printed(r))
 			advance += textWidths().advance(r, style.Bold) * size
 		}
 	}
 	if style.Halo {
 		p.Shape(path, Style{Stroke: Paper, Width: 3, Opacity: 0.8})
+	}
+	if pdf, is := p.Canvas.(typesetter); is && !strings.ContainsFunc(text, func(r rune) bool { return r > lastWritable }) {
+		pdf.write(pieces, style, math.Atan2(sin, cos))
+		return
 	}
 	p.Shape(path, Style{Fill: style.Ink})
 }

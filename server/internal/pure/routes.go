@@ -49,5 +49,7 @@ func Route(e *echo.Echo, work *web.Lanes) {
 	e.POST("/ui/disclosures", work.Quick(listDisclosures))
 	e.POST("/ui/work", work.Slow(readWork))
 	e.POST("/ui/results", work.Quick(tabulateWork))
+	e.POST("/ui/proof", work.Quick(proofFigure))
+	e.POST("/ui/file", work.Slow(exportFile))
 	e.POST("/ui/link", work.Quick(packNotebook))
 }

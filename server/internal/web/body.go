@@ -93,6 +93,8 @@ func (j *Job) DecodeWith(unmarshal func([]byte, any) error, into any) error {
 		return err
 	}
 	switch err := unmarshal(j.Body, into); {
+	case errors.As(err, new(*models.Error)): // a field that reads itself has said what is wrong
+		return err
 	case err != nil && strings.Contains(j.Path(), "/ui/"): // only the page posts there
 		return Invalid("The server cannot read this page’s request, which is not valid. " +
 			"It may have been upgraded: reload the page.")

@@ -7,8 +7,9 @@ import { addCell, deleteCell, duplicate, moveCell, toggleEditor, usePoints } fro
 import { undoAmong } from '../cell/edits.js';
 import { notebook, redo } from '../core/document.js';
 import {
-  alone, copyPython, downloadNotebook, exportCSV, exportFigure, exportHTML, exportTable,
+  alone, copyPython, downloadNotebook, exportCSV, exportHTML, exportTable,
 } from '../notebook/files.js';
+import { exportFigure, exportNotebook } from '../notebook/exporting.js';
 import { Frame, clamp } from '../figure/frame.js';
 import { askForPaste, preview } from '../notebook/importing.js';
 import { listRooms, startRoom } from './live.js';
@@ -39,6 +40,8 @@ const pageActions = {
   open: () => pickFile('', (_first, files) => openFiles(files), true),
   download: downloadNotebook,
   'export-html': exportHTML,
+  'export-slides': () => exportNotebook('pdf'),
+  'export-jupyter': () => exportNotebook('ipynb'),
   print: () => print(),
   theme: switchTheme,
   keys: () => dialog('keys').showModal(),
@@ -82,7 +85,7 @@ const cellActions = {
   'close-tab': (view) => view.panel.close(),
   'cancel-panel': (view) => view.panel.cancel(),
   'repeat-panel': (view) => view.redraw(),
-  'export-figure': (view, { dataset }) => exportFigure(view, dataset.figureName ?? '', dataset.format ?? ''),
+  'export-figure': (view, { dataset }) => exportFigure(view, dataset.figureName ?? ''),
   'export-table': (view, { dataset }) => exportTable(view, dataset),
   'export-csv': exportCSV,
   'copy-python': copyPython,

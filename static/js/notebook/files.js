@@ -91,28 +91,7 @@ export function alone({ cell, slot }) {
 }
 
 /** @param {CellView} view */
-const nameOf = ({ cell }) => cell.title || `${notebook.title} ${cell.type}`;
-
-/**
- * Downloads a figure at the size that it has on the screen.
- * @param {CellView} view
- * @param {string} panel
- * @param {string} format
- */
-export async function exportFigure(view, panel, format) {
-  const figure = /** @type {SVGSVGElement} */ (view.slot.querySelector('[data-figure=main]'));
-  const { width, height } = figure.viewBox.baseVal;
-  const ownSize = view.plots.length > 1 ? {} : { width, height }; // panes are set out afresh
-  const size = panel === 'main' ? ownSize : { width: view.panel.width };
-  const request = { notebook: withoutTables(onlyCell(notebook, view.cell)), cell: view.id, panel, ...size };
-  const name = panel === 'main' ? nameOf(view) : `${nameOf(view)} ${panel}`;
-  /** @param {string} as */
-  const save = async (as) => download(await postForFile(`api/v1/figure?format=${as}`, request), name, as);
-  await save(format).catch(async (error) => {
-    if (error.code !== 'needs_svg') throw error;
-    if (confirm(`${error.message}\n\nDownload the SVG now?`)) await save('svg');
-  });
-}
+export const nameOf = ({ cell }) => cell.title || `${notebook.title} ${cell.type}`;
 
 /** @param {CellView} view */
 export const exportCSV = async (view) =>

@@ -1,4 +1,4 @@
-package plots
+package sheet
 
 import (
 	"bytes"
@@ -9,18 +9,20 @@ import (
 	"gonum.org/v1/plot/vg"
 
 	"marginalia/models"
+	"marginalia/plots"
 	"marginalia/plots/internal/canvas"
 )
 
-func lettered(text string, bold bool) Figure {
-	return Figure{Size: Size{Width: 90, Height: 30}, Draw: func(s canvas.Surface, _ vg.Rectangle, _ bool) {
+func lettered(text string, bold bool) plots.Figure {
+	size := plots.Size{Width: 90, Height: 30}
+	return plots.Figure{Size: size, Draw: func(s canvas.Surface, _ vg.Rectangle, _ bool) {
 		s.Text(text, vg.Point{X: 5, Y: 8}, canvas.TextStyle{Ink: canvas.Black, Size: 16, Bold: bold})
 	}}
 }
 
 func paintedText(t *testing.T, text string, bold bool) string {
 	t.Helper()
-	file, err := lettered(text, bold).Encode("png")
+	file, err := Encode(lettered(text, bold), "png")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -53,14 +55,14 @@ func TestAScriptThatCannotBePaintedIsRefusedWithAnOfferOfSVG(t *testing.T) {
 	for _, text := range []string{"温度", "तापमान", "온도", "גובה", "الطول"} {
 		figure := lettered("x "+text, false)
 		for _, format := range []string{"png", "pdf"} {
-			file, err := figure.Encode(format)
+			file, err := Encode(figure, format)
 			refusal, _ := errors.AsType[*models.Error](err)
 			if file != nil || refusal == nil || refusal.Code != CodeNeedsSVG ||
 				!strings.Contains(refusal.Message, text) || !strings.Contains(refusal.Message, "SVG") {
 				t.Errorf("%s as %s gives %d bytes and %v", text, format, len(file), err)
 			}
 		}
-		if file, err := figure.Encode("svg"); err != nil || !bytes.Contains(file, []byte(text)) {
+		if file, err := Encode(figure, "svg"); err != nil || !bytes.Contains(file, []byte(text)) {
 			t.Errorf("the SVG lacks %s: %v", text, err)
 		}
 	}

@@ -1,0 +1,295 @@
+package export
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"math"
+	"slices"
+	"strings"
+	"time"
+
+	"marginalia/models"
+	"marginalia/models/analysis"
+	"marginalia/models/analysis/tabs"
+	"marginalia/models/budget"
+	"marginalia/models/heavy"
+	"marginalia/models/notation"
+	"marginalia/models/notebook"
+	"marginalia/plots"
+	"marginalia/plots/sheet"
+	"marginalia/views/tabview"
+)
+
+// TimeLimit bounds the making of one file.
+const TimeLimit = time.Minute
+
+const (
+	stepsFilm, turnFilm = "steps", "turn"
+
+	sweepFrames, turnFrames = 41, 60
+	// A film rests at its ends, and on each of a few frames. Otherwise it runs for about runTime.
+	rest, runTime = 1200 * time.Millisecond, 4 * time.Second
+	// abreast is the least width that holds two figures.
+	abreast = 520
+)
+
+// A film is the frames of a file. A still figure has one.
+type film struct {
+	Options
+	frames  []frame
+	returns bool
+}
+
+// A frame is a cell as it is at one moment.
+type frame struct {
+	cell notebook.Cell
+	sets notebook.Sets
+	// fitted, if not nil, has the cell's fits already.
+	fitted *analysis.Evaluation
+	// tab, if not empty, is shown where there is room: with the cell's own figure if withMain, and else in its place.
+	tab      string
+	withMain bool
+	// label is plain text, and text is Markdown.
+	label, text string
+	hold        time.Duration
+}
+
+// Choice is a film that a cell has.
+type Choice struct {
+	Name  string `json:"name"`
+	Title string `json:"title"`
+}
+
+// Films lists what can be filmed of a cell's own figure, or of one of its tabs'.
+func Films(e *analysis.Evaluation, panel string) (films []Choice) {
+	open, _, _ := strings.Cut(panel, "/")
+	own := open == "" || open == "main"
+	if own && len(e.Cell.Steps) > 1 {
+		films = append(films, Choice{stepsFilm, "The steps"})
+	}
+	for _, fit := range swept(e) {
+		for _, p := range tabs.Sweepable(e, fit) {
+			if choice := (Choice{p.Name, "A sweep: " + p.Label}); !slices.ContainsFunc(films, named(p.Name)) {
+				films = append(films, choice)
+			}
+		}
+	}
+	for _, tab := range tabview.Playing(e) {
+		if own || tab.Value == open {
+			films = append(films, Choice{tab.Value.(string), "The tab " + tab.Label})
+		}
+	}
+	if own && e.InThreeD() {
+		films = append(films, Choice{turnFilm, "The box, turning"})
+	}
+	return films
+}
+
+func named(name string) func(Choice) bool { return func(c Choice) bool { return c.Name == name } }
+
+// swept lists the fits that a sweep may act on, the one in focus first.
+func swept(e *analysis.Evaluation) []*analysis.Fit {
+	return slices.DeleteFunc(append([]*analysis.Fit{e.Focus}, e.Fits...), func(f *analysis.Fit) bool {
+		return f == nil || f.Stored.Hidden
+	})
+}
+
+func offerFilms(e *analysis.Evaluation) string {
+	var names []string
+	for _, f := range Films(e, "") {
+		names = append(names, f.Name)
+	}
+	if names == nil {
+		return "This cell has nothing that moves."
+	}
+	return "This cell has: " + strings.Join(names, ", ") + "."
+}
+
+func filmOf(ctx context.Context, e *analysis.Evaluation, sets notebook.Sets, o Options) (f film, err error) {
+	if o.Sheet, err = o.Or(o.Preset); err != nil {
+		return f, err
+	}
+	switch f.Options = o; {
+	case o.Film == "":
+		f.frames = []frame{{cell: e.Cell, fitted: e}}
+	case heavy.Absent:
+		err = heavy.Refuse()
+	case o.Film == stepsFilm && len(e.Cell.Steps) > 0:
+		f.frames, err = stepFrames(e.Cell, sets)
+	case o.Film == turnFilm && e.InThreeD():
+		f.frames = turningFrames(e)
+	case tabview.Plays(o.Film):
+		f.frames, err = tabFrames(ctx, e, o.Film)
+	default:
+		f.frames, err = sweptFrames(ctx, e, o.Film)
+		f.returns = true
+	}
+	return f, err
+}
+
+// stepFrames rests on each step for as long as its words take to read.
+func stepFrames(cell notebook.Cell, all notebook.Sets) (frames []frame, err error) {
+	const perWord, longest = 250 * time.Millisecond, 10 * time.Second
+	for i, step := range cell.Steps {
+		then, sets, err := cell.AtStep(i+1, all)
+		if err != nil {
+			return nil, err
+		}
+		frames = append(frames, frame{
+			cell: then, sets: sets, tab: then.Tab, withMain: true, text: step.Text,
+			hold: min(rest+time.Duration(len(strings.Fields(step.Text)))*perWord, longest),
+		})
+	}
+	return frames, nil
+}
+
+func turningFrames(e *analysis.Evaluation) (frames []frame) {
+	cell, start := e.Cell, notebook.Turn{Azimuth: -25, Elevation: 18}
+	if cell.Turn != nil {
+		start = *cell.Turn
+	}
+	for i := range turnFrames {
+		azimuth := math.Mod(start.Azimuth+360*float64(i)/turnFrames, 360)
+		cell.Turn = &notebook.Turn{Azimuth: azimuth, Elevation: start.Elevation}
+		frames = append(frames, frame{cell: cell, fitted: e, hold: 2 * runTime / turnFrames})
+	}
+	return frames
+}
+
+func tabFrames(ctx context.Context, e *analysis.Evaluation, tab string) (frames []frame, err error) {
+	panel, err := tabview.OpenForFile(ctx, e, tab)
+	if err != nil {
+		return nil, err
+	}
+	played, err := panel.Film()
+	for _, f := range played {
+		frames = append(frames, frame{cell: f.Cell, fitted: panel.Evaluation, tab: tab, label: f.Label})
+	}
+	return paced(frames), err
+}
+
+func sweptFrames(ctx context.Context, e *analysis.Evaluation, name string) (frames []frame, err error) {
+	for _, fit := range swept(e) {
+		options := tabs.Sweepable(e, fit)
+		at := slices.IndexFunc(options, func(p models.Parameter) bool { return p.Name == name })
+		if at < 0 {
+			continue
+		}
+		if cell := e.Cell; fit != e.Focus {
+			cell.Focus = fit.Index + 1
+			if e, err = analysis.Evaluate(ctx, cell, e.Sets); err != nil {
+				return nil, err
+			}
+		}
+		cells, values, err := tabs.Swept(ctx, e, options[at], sweepFrames)
+		for i, cell := range cells {
+			frames = append(frames, frame{cell: cell, sets: e.Sets, label: notation.Setting(options[at], values[i])})
+		}
+		return paced(frames), err
+	}
+	return nil, invalid("There is no film %.40q. %s", name, offerFilms(e))
+}
+
+func paced(frames []frame) []frame {
+	const few = 16
+	for i := range frames {
+		switch count := len(frames); {
+		case i == 0 || i == count-1:
+			frames[i].hold = rest
+		case count <= few:
+			frames[i].hold = rest / 2
+		default:
+			frames[i].hold = runTime / time.Duration(count)
+		}
+	}
+	return frames
+}
+
+func (f frame) evaluate(ctx context.Context) (*analysis.Evaluation, error) {
+	if f.fitted == nil {
+		return analysis.Evaluate(ctx, f.cell, f.sets)
+	}
+	e := *f.fitted
+	e.Cell = f.cell
+	return &e, nil
+}
+
+// figures returns one figure, or two that share the room.
+func (f frame) figures(ctx context.Context, e *analysis.Evaluation, room plots.Size) ([]plots.Figure, error) {
+	narrow := room.Width > 0 && room.Width < abreast
+	if f.tab == "" || f.withMain && (narrow || e.SideBySide()) {
+		return []plots.Figure{plots.Main(e, room)}, nil
+	}
+	panel, err := tabview.Open(ctx, e, f.tab, nil)
+	if err != nil {
+		return nil, err
+	}
+	within := plots.TabSpace{Width: room.Width, Static: true}
+	if f.withMain {
+		within.Width = cmp.Or(room.Width, plots.Main(e, room).Size.Width) / 2
+	}
+	figures := panel.Figures(within)
+	switch {
+	case figures == nil:
+		return []plots.Figure{plots.Main(e, room)}, nil
+	case f.withMain:
+		return []plots.Figure{plots.Main(e, plots.Size{Width: within.Width, Height: room.Height}), figures[0]}, nil
+	case narrow:
+		return figures[:1], nil
+	}
+	return figures[:min(len(figures), 2)], nil
+}
+
+func (f frame) words(ctx context.Context, e *analysis.Evaluation) []sheet.Paragraph {
+	if heavy.Absent {
+		return nil // only a film has words
+	}
+	if f.label != "" {
+		return []sheet.Paragraph{{Spans: []sheet.Span{{Text: f.label, Bold: true}}, Centred: true}}
+	}
+	return paragraphs(ctx, f.text, e, macros{})
+}
+
+// encode fits each frame, and then paints each.
+func (f film) encode(ctx context.Context, format string, progress analysis.Progress) (file []byte, err error) {
+	defer func() { err = inTime(err) }()
+	ctx, cancel := budget.WithTimeout(ctx, TimeLimit)
+	defer cancel()
+	advance := counting(progress, 2*len(f.frames))
+	pages := make([]sheet.Page, len(f.frames))
+	for i, frame := range f.frames {
+		e, err := frame.evaluate(ctx)
+		if err != nil {
+			return nil, err
+		}
+		if pages[i], err = f.page(ctx, e, frame); err != nil || ctx.Err() != nil {
+			return nil, cmp.Or(ctx.Err(), err)
+		}
+		advance()
+	}
+	document, err := f.Set(pages...)
+	if err != nil {
+		return nil, err
+	}
+	document.Returns = f.returns
+	return document.Encode(ctx, format, advance)
+}
+
+// counting returns what to call after each of so many parts of the work.
+func counting(progress analysis.Progress, total int) func() {
+	done := 0
+	return func() {
+		if done++; progress != nil {
+			progress(min(done, total), total)
+		}
+	}
+}
+
+func inTime(err error) error {
+	if errors.Is(err, context.DeadlineExceeded) {
+		return models.Errorf(models.CodeOutOfReach,
+			"This file takes more than a minute to make. Try fewer points, or a smaller size.")
+	}
+	return err
+}

@@ -1,0 +1,80 @@
+package tabview
+
+import (
+	"math"
+	"slices"
+
+	"marginalia/models"
+	"marginalia/models/analysis"
+	"marginalia/models/analysis/tabs"
+	"marginalia/models/notation"
+	"marginalia/models/notebook"
+	"marginalia/models/study"
+	"marginalia/views/ui"
+)
+
+// Frame is one moment of a tab that plays. Its cell may differ only in what leaves the fits as they are.
+type Frame struct {
+	Cell notebook.Cell
+	// Label, if not empty, says where the film stands.
+	Label string
+}
+
+// filmFrames is the most frames that a tab's film has.
+const filmFrames = 48
+
+func (t parts[T]) playing(film func(notebook.Cell, *T) []Frame) parts[T] {
+	t.film = film
+	return t
+}
+
+func (t parts[T]) plays() bool { return t.film != nil }
+
+// Playing lists the cell's tabs that play, by name and title.
+func Playing(e *analysis.Evaluation) (options []ui.Option) {
+	for _, t := range allTabs {
+		if t.open.plays() && t.appliesTo(e) {
+			options = append(options, ui.Option{Value: t.name, Label: t.title})
+		}
+	}
+	return options
+}
+
+// Plays reports whether a name is that of a tab that plays.
+func Plays(name string) bool {
+	t, known := tabNamed(name)
+	return known && t.open.plays()
+}
+
+// Film returns the frames of a tab that Plays.
+func (p *Panel) Film() ([]Frame, error) {
+	if p.Obstacle != nil {
+		return nil, models.Errorf(codeNoFigure, "%s", p.Obstacle.Message)
+	}
+	return p.film(), nil
+}
+
+// descentFilm takes the first steps one by one, and then ever more at a time.
+func descentFilm(cell notebook.Cell, d *study.Descent) (frames []Frame) {
+	for i := range filmFrames {
+		cell.Study.Step = int(math.Round(math.Pow(float64(d.Steps+1), float64(i)/(filmFrames-1)))) - 1
+		frames = append(frames, Frame{cell, "Step " + notation.Thousands(cell.Study.Step)})
+	}
+	return slices.CompactFunc(frames, func(a, b Frame) bool { return a.Label == b.Label })
+}
+
+// liftFilm raises the points while the box turns a little, which shows its depth.
+func liftFilm(cell notebook.Cell, _ *tabs.Lift) (frames []Frame) {
+	const swing = 70
+	end := notebook.Turn{Azimuth: -25, Elevation: 14}
+	if cell.Turn != nil {
+		end = *cell.Turn
+	}
+	for i := range filmFrames {
+		share := float64(i) / (filmFrames - 1)
+		cell.Study.Rise = new(share * tabs.FullRise)
+		cell.Turn = &notebook.Turn{Azimuth: math.Mod(end.Azimuth-swing*(1-share), 360), Elevation: end.Elevation}
+		frames = append(frames, Frame{Cell: cell})
+	}
+	return frames
+}
