@@ -25,7 +25,7 @@ type bench struct {
 
 func main() {
 	var b bench
-	command := kong.Parse(&b, kong.Vars{"parts": "peer,drag,load,class,live,pressure,limit"})
+	command := kong.Parse(&b, kong.Vars{"parts": "peer,drag,load,publish,class,live,pressure,limit"})
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	err := b.run(ctx)
 	stop()
@@ -48,11 +48,11 @@ func (b *bench) run(ctx context.Context) (err error) {
 	fmt.Printf("%s, %s/%s, %d cores\n", runtime.Version(), runtime.GOOS, runtime.GOARCH, runtime.NumCPU())
 	parts := map[string]func(context.Context) error{
 		"peer": b.besidePeer, "drag": b.dragging, "load": b.firstLoad, "class": b.wholeClass,
-		"live": b.liveClass, "pressure": b.underPressure, "limit": b.atTheLimit,
+		"live": b.liveClass, "pressure": b.underPressure, "limit": b.atTheLimit, "publish": b.publishedSite,
 	}
 	for _, name := range b.Parts {
 		for _, b.program = range programs {
-			if name == "live" && b.program.isFirst() {
+			if name == "live" && b.program.isFirst() || name == "publish" && b.program.name != "" {
 				continue
 			}
 			fmt.Printf("\n== %s %s\n", name, b.program.name)

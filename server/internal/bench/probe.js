@@ -1,5 +1,5 @@
 // Measures from inside the page. browser.go runs this, followed by one call.
-/* exported watchDrag, whenUsable, transferred */
+/* exported watchDrag, watchArrival, whenUsable, transferred */
 
 /**
  * @param {Element} mark
@@ -37,6 +37,21 @@ function watchDrag() {
     boundary = drawn;
   });
   return start;
+}
+
+/** Runs before a published page. It is live once its engine has drawn every cell. */
+function watchArrival() {
+  const when = async (/** @type {() => unknown} */ holds) => {
+    do await new Promise(requestAnimationFrame);
+    while (!holds());
+    await new Promise(requestAnimationFrame); // by now it has been painted
+    return performance.now();
+  };
+  const times = Promise.all([
+    when(() => document.querySelector('[data-figure=main] [data-fit]')),
+    when(() => globalThis.marginaliaEngine?.started && !document.querySelector('[aria-busy=true]')),
+  ]);
+  Object.assign(window, { arrival: times.then(([figure, live]) => ({ figure, live })) });
 }
 
 /** Returns the time since the page was asked for, once it has loaded and its scripts listen. */

@@ -27,6 +27,7 @@ export async function compile(address, onProgress) {
       part = await reader.read();
     },
   });
+  // eslint-disable-next-line floor/js -- published.js tells a browser that lacks it
   const program = packed ? arriving.pipeThrough(new DecompressionStream('gzip')) : arriving;
   return WebAssembly.compileStreaming(new Response(program, { headers: { 'Content-Type': 'application/wasm' } }));
 }

@@ -85,3 +85,5 @@ scope.onfetch = (/** @type {FetchEvent} */ event) => {
   if (name === onDemand || assets.includes(name)) event.respondWith(asset(event, name));
   else if (mode === 'navigate' && pages.includes(folder)) event.respondWith(page(new URL(url), folder));
 };
+
+export {};

@@ -22,3 +22,5 @@ async function run(module) {
 
 // The program ends only if it fails, as when memory runs out.
 scope.onmessage = (/** @type {MessageEvent} */ { data }) => run(data).finally(() => scope.postMessage('ended'));
+
+export {};
