@@ -40,6 +40,8 @@ type Figure struct {
 	Size    Size
 	// Wide takes a whole row of its panel, and Interactive holds buttons.
 	Wide, Interactive bool
+	// Folded shows only its title, until the reader asks for it.
+	Folded bool
 
 	// LeastWidth and LeastHeight, if set, are what its columns and rows need.
 	LeastWidth, LeastHeight float64

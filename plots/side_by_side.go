@@ -75,3 +75,20 @@ func fitLabels(e *analysis.Evaluation) (labels []string) {
 	}
 	return labels
 }
+
+// KeyEntry is one entry of a key that a page sets beside the panes.
+type KeyEntry struct {
+	// Icon is an SVG element.
+	Icon []byte
+	Text string
+}
+
+// Key explains the marks that all of a cell's panes share.
+func Key(e *analysis.Evaluation) (key []KeyEntry) {
+	const size = 18
+	for _, entry := range overlaid(e, true).key() {
+		icon := canvas.Icon(size, size, func(s canvas.Surface) { entry.Draw(s, vg.Point{X: size / 2, Y: size / 2}) })
+		key = append(key, KeyEntry{icon, entry.Text + entry.Sign})
+	}
+	return key
+}

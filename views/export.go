@@ -4,6 +4,8 @@ package views
 import (
 	"bytes"
 	"context"
+	"fmt"
+	"slices"
 
 	"github.com/a-h/templ"
 
@@ -41,11 +43,9 @@ func exportSlide(ctx context.Context, n *notebook.Notebook, slide []notebook.Cel
 		return err
 	}
 	for i, e := range evaluated {
-		var panel *tabview.Panel
-		if e.Cell.HasFigure() && e.Cell.Tab != "" {
-			if panel, err = tabview.Open(ctx, e, e.Cell.Tab, nil); err != nil {
-				return err
-			}
+		panel, err := openPanel(ctx, n, e)
+		if err != nil {
+			return err
 		}
 		part, screen := placeOn(slide, i, evaluated[len(slide)-1])
 		screen.Static = true
@@ -54,4 +54,44 @@ func exportSlide(ctx context.Context, n *notebook.Notebook, slide []notebook.Cel
 		}
 	}
 	return nil
+}
+
+// openPanel computes a figure's open tab, or a kept one. It returns nil where there is none.
+func openPanel(ctx context.Context, n *notebook.Notebook, e *analysis.Evaluation) (_ *tabview.Panel, err error) {
+	if figure, kept := n.Followed(e.Cell); kept {
+		if e, err = analysis.Evaluate(ctx, figure, n.Data); err != nil {
+			return nil, err
+		}
+	}
+	if !e.Cell.HasFigure() || e.Cell.Tab == "" {
+		return nil, nil
+	}
+	return tabview.Open(ctx, e, e.Cell.Tab, nil)
+}
+
+// StepPages renders each step of every figure that has several, with its words, for printing a presentation.
+func StepPages(ctx context.Context, n *notebook.Notebook) (map[string][]string, error) {
+	pages, size := map[string][]string{}, 0
+	for number, slide := range n.Slides() {
+		figure := slide[len(slide)-1]
+		for step := 1; step <= len(figure.Steps) && len(figure.Steps) > 1; step++ {
+			then, sets, err := figure.AtStep(step, n.Data)
+			if err != nil {
+				return nil, err
+			}
+			cells := append(slices.Clone(slide[:len(slide)-1]), then)
+			for i := range cells {
+				cells[i].ID = fmt.Sprintf("step-%d-%d-%d", number, step, i) // which keeps the ids in the page apart
+			}
+			var page bytes.Buffer
+			if err := exportSlide(ctx, &notebook.Notebook{Data: sets}, cells, &page); err != nil {
+				return nil, err
+			}
+			if size += page.Len(); size > maxExportSize {
+				return nil, models.Errorf(models.CodeTooLarge, "The steps are too large to print.")
+			}
+			pages[figure.ID] = append(pages[figure.ID], page.String())
+		}
+	}
+	return pages, nil
 }

@@ -3,6 +3,7 @@ package analysis
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 
 	"marginalia/models"
@@ -60,6 +61,38 @@ func (f *Fit) digitsForFormula() int {
 
 // Formula writes a regression's curve, or is empty where it has no short form.
 func (f *Fit) Formula() string { return f.OnScales(f.plainFormula()) }
+
+// ShortFormula is Formula, but only names a polynomial of many terms. For a straight classifier it gives w and b.
+func (f *Fit) ShortFormula() string {
+	if !f.OK() {
+		return ""
+	}
+	if line, straight := f.shortLine(); straight {
+		return "f = " + notation.InFull(line.Weights[0]) + "\u00a0x₁ " + signedInFull(line.Weights[1]) + "\u00a0x₂ " +
+			signedInFull(line.Intercept)
+	}
+	if equation, explicit := f.Equation(); explicit && f.Sample.Inputs() == 1 {
+		if terms := slices.DeleteFunc(slices.Clone(equation.Coefficients), isZero); len(terms) > mostTerms {
+			return fmt.Sprintf("a polynomial of degree %d", len(equation.Coefficients)-1)
+		}
+	}
+	return f.Formula()
+}
+
+func isZero(v float64) bool { return v == 0 }
+
+// shortLine returns a classifier's line, if it is in two inputs and about the origin.
+func (f *Fit) shortLine() (models.Line, bool) {
+	line, straight := f.ShortLine()
+	return line, straight && f.Sample.Classified && len(line.Weights) == 2 && slices.Equal(line.Centre, []float64{0, 0})
+}
+
+func signedInFull(v float64) string {
+	if v < 0 {
+		return "−\u00a0" + notation.InFull(-v)
+	}
+	return "+\u00a0" + notation.InFull(v)
+}
 
 // OnScales rewrites a formula so that it holds for what the axes show: dates, or a log scale.
 func (f *Fit) OnScales(formula string) string {

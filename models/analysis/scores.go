@@ -8,7 +8,6 @@ import (
 
 	"marginalia/models"
 	"marginalia/models/notation"
-	"marginalia/models/notebook"
 )
 
 // Score is a column of the list of fits.
@@ -18,19 +17,24 @@ type Score struct {
 	Of func(*Fit) string
 }
 
+// UnmarkedScores is the name, under Show, of the score on the points that are not marked as outliers.
+const UnmarkedScores = "unmarked"
+
+// FitsOutliers reports whether points that are marked as outliers are among those fitted.
+func (e *Evaluation) FitsOutliers() bool {
+	return !e.Excluding && slices.ContainsFunc(e.Fits, func(f *Fit) bool { return f.Data.Outliers() > 0 })
+}
+
 // Scores lists what the cell's fits are compared by.
 func (e *Evaluation) Scores() []Score {
-	some := func(count func(notebook.Data) int) bool {
-		return slices.ContainsFunc(e.Fits, func(f *Fit) bool { return count(f.Data) > 0 })
-	}
 	usual, unmarked, test := e.regressionScores()
 	if e.Classified {
 		usual, unmarked, test = classifierScores()
 	}
-	if some(notebook.Data.Outliers) && !e.Excluding {
+	if e.Cell.Draws(UnmarkedScores) && e.FitsOutliers() {
 		usual = append(usual, unmarked)
 	}
-	if some(notebook.Data.HeldOut) {
+	if slices.ContainsFunc(e.Fits, func(f *Fit) bool { return f.Data.HeldOut() > 0 }) {
 		usual = append(usual, test)
 	}
 	return usual

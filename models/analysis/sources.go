@@ -8,7 +8,7 @@ import (
 	"marginalia/models/notebook"
 )
 
-const welcome = "See regression and SVMs work: click a plot to add a point, drag one, or take the [lessons](lessons)."
+const welcome = "Click or tap to add a point, or drag one. The [gallery](gallery) shows what else fits can do."
 
 // Starter returns the notebook that a newcomer sees first.
 func Starter() (*notebook.Notebook, error) {

@@ -96,7 +96,8 @@ func Normalized(cell Cell, all Sets) (Cell, Sets, error) {
 		return cell, nil, invalid("A cell's id is 1 to 40 letters, digits, - or _, not %.40q.", cell.ID)
 	}
 	err := first(
-		oneOf("A cell's type", cell.Type, Regression, SVM, Text, Question),
+		oneOf("A cell's type", cell.Type, Regression, SVM, Text, Question, KeptTab),
+		cell.checkKept(),
 		atMost("choices", len(cell.Choices), MaxChoices),
 		atMost("fits", len(cell.Fits), MaxFits),
 		checkLengths(MaxNameLength, append([]string{cell.Title}, cell.Choices...)...),

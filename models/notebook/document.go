@@ -32,12 +32,13 @@ const (
 	MaxSweepValues = 8
 )
 
-// Types of cell. An SVM cell holds any classifiers.
+// Types of cell. An SVM cell holds any classifiers, and a kept tab is one tab of another cell.
 const (
 	Regression = "regression"
 	SVM        = "svm"
 	Text       = "text"
 	Question   = "question"
+	KeptTab    = "tab"
 )
 
 // Layouts of a cell's fits.
@@ -63,7 +64,7 @@ type Notebook struct {
 // Sets holds sets of points by their keys.
 type Sets map[string]Data
 
-// Cell is one figure, passage of text or question.
+// Cell is one figure, passage of text, question or kept tab.
 type Cell struct {
 	ID    string `json:"id"`
 	Type  string `json:"type"`
@@ -72,6 +73,8 @@ type Cell struct {
 	Text string `json:"text,omitempty"`
 	// Beside sets a text or question beside the figure that follows it. See [Notebook.Slides].
 	Beside bool `json:"beside,omitempty"`
+	// Of is the id of the figure whose Tab a kept tab shows.
+	Of string `json:"of,omitempty"`
 
 	// Data is a key of Notebook.Data. Its view is that of every fit.
 	Data string `json:"data,omitempty"`

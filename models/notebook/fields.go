@@ -35,6 +35,7 @@ var fates = map[string]Fate{
 	"title":    Authored,
 	"text":     Authored,
 	"beside":   Authored,
+	"of":       Authored,
 	"controls": Authored,
 	"steps":    Authored,
 	"step":     Authored,

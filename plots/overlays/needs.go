@@ -1,6 +1,7 @@
 package overlays
 
 import (
+	"fmt"
 	"slices"
 
 	"marginalia/models"
@@ -51,11 +52,23 @@ func (n Need) Offer() string {
 }
 
 // Lacking lists the changes that would add to a cell's Show menu, if its author lets them be made.
-func Lacking(e *analysis.Evaluation) (lacks []Lack) {
+func Lacking(e *analysis.Evaluation) []Lack {
 	offered := Offered(e)
-	for _, o := range All {
+	return lacksOf(e, slices.DeleteFunc(slices.Clone(All), func(o *Overlay) bool { return slices.Contains(offered, o) }))
+}
+
+// Missed lists the changes that would bring back overlays that are switched on.
+func Missed(e *analysis.Evaluation) []Lack {
+	drawn := func(o *Overlay) bool {
+		return slices.ContainsFunc(e.Leading(), func(fit *analysis.Fit) bool { return o.Applies(e, fit) })
+	}
+	return lacksOf(e, slices.DeleteFunc(switchedOn(e), drawn))
+}
+
+func lacksOf(e *analysis.Evaluation, some []*Overlay) (lacks []Lack) {
+	for _, o := range some {
 		need, lacking := o.Lacks(e)
-		if !lacking || o.Unasked != nil || slices.Contains(offered, o) || !e.Cell.Offers(o.Control()) || !need.allowed(e) {
+		if !lacking || o.Unasked != nil || !e.Cell.Offers(o.Control()) || !need.allowed(e) {
 			continue
 		}
 		at := slices.IndexFunc(lacks, func(l Lack) bool { return l.Words == need.Words })
@@ -71,8 +84,8 @@ func (n Need) allowed(e *analysis.Evaluation) bool {
 	if n.Model != "" {
 		return e.Cell.Offers("fits") && len(e.Fits) < notebook.MaxFits
 	}
-	for name := range n.Settings {
-		if !e.Cell.Offers(name) {
+	for name, value := range n.Settings {
+		if !e.Cell.Offers(fmt.Sprint(name, ":", value)) {
 			return false
 		}
 	}

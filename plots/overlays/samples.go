@@ -12,6 +12,9 @@ import (
 	"marginalia/plots/internal/fitted"
 )
 
+// truthStyle is a broad, pale band, since every thin line is some fit.
+var truthStyle = canvas.Faded(canvas.Stroke(canvas.Amber, 7), 0.4)
+
 var truth = &Overlay{
 	Name: "truth", Title: "The true curve", Help: "The curve that these points were generated from.",
 	In: notebook.Regression, WithoutFit: true, Stays: true,
@@ -21,7 +24,7 @@ var truth = &Overlay{
 	Draws: func(_ *analysis.Evaluation, p *Pane) {
 		known, place := p.Sample.Truth(), p.Sample.Slice()
 		height := func(x float64) float64 { return known.Curve(place(x)) }
-		p.addBeneath("truth", chart.Curve(height, canvas.Stroke(canvas.Black, 2.2, 0.5, 5), "truth"))
+		p.addBeneath("truth", chart.Curve(height, truthStyle, "truth"))
 	},
 	Says: func(e *analysis.Evaluation, w *Words) {
 		if e.Truth() == nil {

@@ -23,9 +23,11 @@ func CrossValidation(e *analysis.Evaluation, v *tabs.Validation, within plots.Ta
 	if len(v.Grid) > 1 && len(v.Values) > 1 {
 		figures = append(figures, errorMap(e, v, within.Half()))
 	}
-	return append(figures, single("crossval/folds", "The folds",
+	folds := single("crossval/folds", "The folds",
 		"Each point is drawn as the number of its fold. Every fold is left out once, and predicted from the rest.",
-		within.Half(), fitted.Plane(e, foldNumbers(fitted.Dots(e.Sample, nil), v.Fold))))
+		within.Half(), fitted.Plane(e, foldNumbers(fitted.Dots(e.Sample, nil), v.Fold)))
+	folds.Folded = true
+	return append(figures, folds)
 }
 
 func errorCurves(e *analysis.Evaluation, v *tabs.Validation, size plots.Size) plots.Figure {

@@ -13,12 +13,17 @@ import { watchLinks } from './figure/linking.js';
 import { upgradeRooms, watchRooms } from './app/live.js';
 import { typeset } from './page/maths.js';
 import { watchMenus } from './page/menus.js';
+import { watchHeader } from './page/header.js';
+import { watchTerms } from './page/terms.js';
+import { watchBoxKeys } from './figure/box_keys.js';
 import { watchOverflow } from './page/overflow.js';
 import { watchLimits } from './notebook/overlong.js';
 import { byId, keepPlain, limits, root, toast } from './page/page.js';
 import { keepPlace } from './keeping/scroll.js';
 import { watchPointer } from './figure/pointer.js';
 import { watchPresenting } from './app/present.js';
+import { watchPrinting } from './app/printing.js';
+import { watchSearch } from './app/search.js';
 import { watchTurning } from './figure/turn.js';
 import { startKeeping } from './keeping/opening.js';
 
@@ -40,6 +45,7 @@ function showNotebook() {
   if (document.title !== tabTitle) document.title = tabTitle;
   byId('lesson-note').hidden = !notebook.lesson;
   byId('lesson-note').querySelector('a')?.setAttribute('href', `lessons/${notebook.lesson ?? ''}`);
+  document.querySelector('.notebook-bar')?.classList.toggle('has-history', past.length + future.length > 0);
   document.querySelector('[data-action=undo]')?.setAttribute('aria-disabled', String(past.length === 0));
   document.querySelector('[data-action=redo]')?.setAttribute('aria-disabled', String(future.length === 0));
 }
@@ -59,9 +65,12 @@ function watchTitle() {
 
 begin(JSON.parse(byId('marginalia-notebook').textContent), { limits, refuse: toast });
 typeset(main);
+watchHeader();
+watchTerms();
 watchOverflow();
 watchLimits();
 subscribe(showNotebook);
+watchBoxKeys(); // first, since the arrows turn a box only while no point is held
 watchTurning();
 watchMenus();
 watchPointer();
@@ -70,6 +79,8 @@ watchControls();
 watchActions();
 watchImports({ isNotebookFile, openFiles });
 watchPresenting();
+watchPrinting();
+watchSearch();
 watchTitle();
 watchLinks();
 watchLiveNumbers();

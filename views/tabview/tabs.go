@@ -21,6 +21,8 @@ import (
 // A tab is one way to look into the fit in focus. Tabs of one group share a button.
 type tab struct {
 	name, title, group string
+	// about says in ordinary words what it shows, for the search.
+	about string
 	// needs is what the model must offer: any one of these. With none, any cell has the tab.
 	needs []models.Offer
 	// only, if not nil, further limits the cells that have it.

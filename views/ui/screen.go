@@ -46,6 +46,8 @@ type Screen struct {
 	Figured *analysis.Evaluation `json:"-"`
 	// HandedIn shows the answers that a question would hold back.
 	HandedIn bool `json:"handed_in"`
+	// Kept is the cell that a tab is asked for, if that is not the figure itself.
+	Kept *notebook.Cell `json:"kept"`
 	// Static leaves out every control.
 	Static bool `json:"-"`
 }
@@ -118,6 +120,7 @@ func Exact(v float64) string { return AsJSON(v) }
 func CellName(cell notebook.Cell) string {
 	kinds := map[string]string{
 		notebook.Regression: "Regression", notebook.SVM: "SVM", notebook.Text: "Text", notebook.Question: "Question",
+		notebook.KeptTab: "Kept tab",
 	}
 	return cmp.Or(cell.Title, kinds[cell.Type])
 }

@@ -14,6 +14,7 @@ import (
 
 var laplacianSpec = Spec{
 	Name: "laplacian", Title: "Laplacian", Formula: `\exp(-\gamma\, \|u - v\|_1)`,
+	Help:       "Curves with corners, made of sharp exponential peaks.",
 	Parameters: []param.Parameter{Gamma},
 	Width:      func(p param.Params) float64 { return 1 / p.Number("gamma") },
 	New:        func(p param.Params, inputs int) Kernel { return laplacian{p.Number("gamma"), inputs} },

@@ -11,7 +11,8 @@ import (
 
 var linearSpec = Spec{
 	Name: "linear", Title: "Linear", Formula: `u \cdot v`, Straight: true, InScikit: true,
-	New: func(_ param.Params, inputs int) Kernel { return linear{inputs} },
+	Help: "Straight lines and flat planes: the plain dot product.",
+	New:  func(_ param.Params, inputs int) Kernel { return linear{inputs} },
 }
 
 // linear is u·v. Its features are the inputs themselves.

@@ -12,6 +12,7 @@ import (
 
 var periodicSpec = Spec{
 	Name: "periodic", Title: "Periodic", Formula: `\exp(-\gamma \sin^2(\pi (u - v) / \text{period}))`,
+	Help:   "Curves that repeat, for seasons and waves.",
 	Series: true, UsualGamma: 1,
 	Parameters: []param.Parameter{
 		{

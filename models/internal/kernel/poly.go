@@ -13,6 +13,7 @@ import (
 
 var polySpec = Spec{
 	Name: "poly", Title: "Polynomial", Powers: true, InScikit: true,
+	Help:    "Curves made of powers of the inputs, such as a quadratic or a cubic.",
 	Formula: `(\gamma\, u \cdot v + \text{coef0})^{\text{degree}}`,
 	Parameters: []param.Parameter{
 		{

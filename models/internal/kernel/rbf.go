@@ -15,6 +15,7 @@ import (
 
 var rbfSpec = Spec{
 	Name: "rbf", Title: "RBF", Formula: `\exp(-\gamma\, \|u - v\|^2)`, InScikit: true,
+	Help:       "Smooth curves made of Gaussian bumps: the radial basis function.",
 	Parameters: []param.Parameter{Gamma},
 	Width:      func(p param.Params) float64 { return 1 / math.Sqrt(2*p.Number("gamma")) },
 	New:        func(p param.Params, inputs int) Kernel { return rbf{p.Number("gamma"), inputs} },

@@ -8,6 +8,7 @@ import (
 
 var sigmoidSpec = Spec{
 	Name: "sigmoid", Title: "Sigmoid", Formula: `\tanh(\gamma\, u \cdot v + \text{coef0})`,
+	Help:       "The tanh of a dot product, as in a neural network.",
 	Indefinite: true, InScikit: true,
 	Parameters: []param.Parameter{
 		Gamma,

@@ -6,6 +6,8 @@ import "marginalia/models/internal/param"
 type Spec struct {
 	// Name is for requests, and Title for people.
 	Name, Title string
+	// Help says in a sentence what its fits are like.
+	Help string
 	// Formula is k(u, v) in TeX. A parameter in it is written \gamma, or like \text{degree}.
 	Formula    string
 	Parameters []param.Parameter

@@ -56,6 +56,7 @@ func (c Chart) layOut(s canvas.Surface, area vg.Rectangle) *Frame {
 	}
 	if !c.Flush {
 		c.leaveMargins(f)
+		f.narrow(c.Equal)
 	}
 	f.equalize(c.Equal)
 	f.XAxis.Ticks, f.YAxis.Ticks = f.XAxis.ticks(f.Size().X, true), f.YAxis.ticks(f.Size().Y, false)
@@ -100,6 +101,16 @@ func (c Chart) leaveMargins(f *Frame) {
 	f.Min.X += min(max(labels, min(30, widestMargin/6))+12, widestMargin)
 	if c.Y.Label != "" {
 		f.Min.X += 18
+	}
+}
+
+// narrow draws in the sides of a frame that is far wider than its ranges, so that these still fill most of it.
+func (f *Frame) narrow(wanted bool) {
+	const mostWidened, leastShape = 1.5, 1.0
+	size := f.Size()
+	shape := max(leastShape, mostWidened*span(f.XAxis.Range)/span(f.YAxis.Range))
+	if spare := size.X - vg.Length(shape)*size.Y; wanted && spare > 0 {
+		f.Min.X, f.Max.X = f.Min.X+spare/2, f.Max.X-spare/2
 	}
 }
 

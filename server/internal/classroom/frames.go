@@ -117,7 +117,8 @@ func (p *painter) paint(ctx context.Context) error {
 	slides := students.Slides()
 	for i, handed := range students.Cells {
 		cell, _ := book.Cell(handed.ID)
-		if !slices.Contains(decisions.Slide, cell.ID) || room.HasActivity(handed) || p.kind == panelParts && cell.Tab == "" {
+		if !slices.Contains(decisions.Slide, cell.ID) || room.HasActivity(handed) ||
+			p.kind == panelParts && (cell.Tab == "" || !cell.HasFigure()) {
 			continue
 		}
 		cell.Activity = ""

@@ -76,6 +76,9 @@ func evaluated(j *web.Job) (*analysis.Evaluation, ui.Screen, error) {
 	if err != nil {
 		return nil, request.Screen, err
 	}
+	if kept := request.Screen.Kept; kept != nil {
+		request.Cell = request.Cell.Showing(*kept)
+	}
 	e, err := request.evaluate(j.Ctx, nil)
 	return e, request.Screen, err
 }

@@ -28,3 +28,17 @@ func exportHTML(j *web.Job) error {
 	}
 	return web.Send(j, http.StatusOK, echo.MIMETextHTMLCharsetUTF8, page)
 }
+
+func stepPages(j *web.Job) error {
+	n, err := notebook.Decode(j.Body)
+	if err != nil {
+		return err
+	}
+	ctx, cancel := budget.WithTimeout(j.Ctx, exportTime)
+	defer cancel()
+	pages, err := views.StepPages(ctx, n)
+	if err != nil {
+		return err
+	}
+	return web.SendJSON(j, http.StatusOK, pages)
+}

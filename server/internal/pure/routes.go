@@ -51,5 +51,7 @@ func Route(e *echo.Echo, work *web.Lanes) {
 	e.POST("/ui/results", work.Quick(tabulateWork))
 	e.POST("/ui/proof", work.Quick(proofFigure))
 	e.POST("/ui/file", work.Slow(exportFile))
+	e.POST("/ui/step-pages", work.Slow(stepPages))
+	e.POST("/ui/search", work.Quick(find))
 	e.POST("/ui/link", work.Quick(packNotebook))
 }

@@ -3,7 +3,7 @@
 import { openCopy } from '../keeping/autosave.js';
 import { aimAt } from '../page/aim.js';
 import { viewAt, views } from '../page/views.js';
-import { addCell, deleteCell, duplicate, moveCell, toggleEditor, usePoints } from '../cell/cells.js';
+import { addCell, deleteCell, duplicate, keepTab, moveCell, toggleEditor, usePoints } from '../cell/cells.js';
 import { undoAmong } from '../cell/edits.js';
 import { notebook, redo } from '../core/document.js';
 import {
@@ -22,6 +22,7 @@ import { play } from '../cell/player.js';
 import { atMeans } from '../core/inputs.js';
 import { clearPoints, newPoint, zoom } from '../figure/points.js';
 import { advance, togglePresenting } from './present.js';
+import { openSearch } from './search.js';
 import { offerToForget } from '../keeping/forget.js';
 import { showRecent } from '../keeping/recent.js';
 import { showAnswer, toggleBeside } from '../cell/slides.js';
@@ -43,9 +44,9 @@ const pageActions = {
   'export-slides': () => exportNotebook('pdf'),
   'export-jupyter': () => exportNotebook('ipynb'),
   print: () => print(),
+  search: openSearch,
   theme: switchTheme,
   keys: () => dialog('keys').showModal(),
-  dismiss: (control) => control.parentElement?.remove(),
   share: () => share(notebook, ''),
   'short-link': () => share(notebook, 'short'),
   copy: (control) => copyField(control.dataset.from ?? ''),
@@ -83,7 +84,8 @@ const cellActions = {
     view.set({ 'cell.study.step': clamp(now + Number(by), 0, Number(last)) });
   },
   'close-tab': (view) => view.panel.close(),
-  'cancel-panel': (view) => view.panel.cancel(),
+  'keep-tab': keepTab,
+  'cancel-panel': (view, control) => view.panelAt(control).cancel(),
   'repeat-panel': (view) => view.redraw(),
   'export-figure': (view, { dataset }) => exportFigure(view, dataset.figureName ?? ''),
   'export-table': (view, { dataset }) => exportTable(view, dataset),

@@ -115,6 +115,25 @@ export class CellView {
     return (this.lastCell = findCell(this.id) ?? this.lastCell);
   }
 
+  /** @returns {CellView | undefined} The view of the figure that a kept tab follows, or for any other cell itself. */
+  get figure() {
+    const followed = views.get(this.cell.of ?? '');
+    return this.cell.of ? (followed?.cell.data ? followed : undefined) : this;
+  }
+
+  /** @returns {PanelView[]} Its open tab, and those that are kept. */
+  get panels() {
+    return [this, ...[...views.values()].filter((view) => view.lastCell.of === this.id)].map((view) => view.panel);
+  }
+
+  /**
+   * @param {Element} element
+   * @returns {PanelView}
+   */
+  panelAt(element) {
+    return this.panels.find((panel) => panel.host.slot.contains(element)) ?? this.panel;
+  }
+
   get state() {
     return stateOf(this.cell);
   }
@@ -176,14 +195,14 @@ export class CellView {
    * @param {Element} element
    */
   drawnFor(element) {
-    const { shown } = element.closest('.panel-body') ? this.panel : this;
+    const { shown } = element.closest('.panel-body') ? this.panelAt(element) : this;
     return element.closest('[data-live]') ? shown.results : shown.controls;
   }
 
   /** Has every control drawn again, so that it shows what is in use. */
   redraw() {
     this.channel.repeat();
-    this.panel.repeat();
+    for (const panel of this.panels) panel.repeat();
     this.#markBusy();
   }
 
@@ -200,7 +219,7 @@ export class CellView {
   refresh() {
     this.#followClass();
     this.channel.poke();
-    this.panel.refresh();
+    for (const panel of this.panels) panel.refresh();
     this.#echo();
     this.#markBusy();
   }

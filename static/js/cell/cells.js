@@ -69,8 +69,9 @@ function insert(after, cell, sets, manner) {
  */
 export function addCell(type, after) {
   const source = { regression: 'line', svm: 'overlapping' }[type];
-  if (source) addFigure(type, { action: 'load', name: source }, after);
-  else insert(after, { id: randomId(), type }, {})?.set({ 'screen.editing': true });
+  if (source) return addFigure(type, { action: 'load', name: source }, after);
+  insert(after, { id: randomId(), type }, {})?.set({ 'screen.editing': true });
+  return undefined;
 }
 
 /**
@@ -80,7 +81,8 @@ export function addCell(type, after) {
  */
 export function addFigure(type, edit, after) {
   const [id, manner] = [randomId(), { gesture: {} }];
-  insert(after, { id, type, data: id }, { [id]: { points: [] } }, manner)?.edit(edit, manner);
+  const view = insert(after, { id, type, data: id }, { [id]: { points: [] } }, manner);
+  return view?.edit(edit, manner).then(() => view);
 }
 
 /**
@@ -99,6 +101,16 @@ export function duplicate(view, sharePoints) {
 }
 
 /**
+ * Moves a figure's open tab into a cell of its own, under the figure.
+ * @param {CellView} view
+ */
+export function keepTab(view) {
+  if (insert(view, { id: randomId(), type: 'tab', of: view.id, tab: view.cell.tab }, {})) {
+    view.set({ 'cell.tab': null }, { quiet: true });
+  }
+}
+
+/**
  * @param {CellView} view
  * @param {number} step
  */
@@ -113,7 +125,7 @@ export function moveCell(view, step) {
 /** @param {CellView} view */
 export function deleteCell(view) {
   const at = notebook.cells.indexOf(view.cell);
-  commit({ ...notebook, cells: notebook.cells.toSpliced(at, 1) });
+  commit({ ...notebook, cells: notebook.cells.filter(({ id, of }) => id !== view.id && of !== view.id) });
   const neighbour = views.get((notebook.cells[at] ?? notebook.cells.at(-1))?.id ?? '');
   neighbour?.focus('.cell-menu summary');
   toast('Cell deleted. Undo brings it back.');

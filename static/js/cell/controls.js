@@ -61,7 +61,7 @@ function sendEdit(view, control, to, manner) {
     fitAt(view.cell, control)?.style ?? focused(view.drawnFor(control).cell);
   // An edit acts on the fit in focus, which may have changed while it waited its turn.
   const applies = () => meant === undefined || focused(view.cell) === meant || !!missed(view);
-  if (view.panel.refuses(control)) return;
+  if (view.panelAt(control).refuses(control)) return;
   view.edit({ action, name, to, settings: settings && JSON.parse(settings) }, manner, applies);
 }
 
@@ -130,7 +130,7 @@ function left(event) {
 function setPaths(view, control) {
   const { set = '', focus } = control.dataset;
   const drawn = JSON.parse(set);
-  if (view.panel.refuses(control, drawn)) return;
+  if (view.panelAt(control).refuses(control, drawn)) return;
   const changes = overwritesEdits(view.drawnFor(control), drawn, view) ? missed(view) : aim(view, control, drawn);
   if (!changes) return;
   if (focus) view.whenSettled = () => view.focus(`[data-bind="${focus}"]`);

@@ -12,6 +12,18 @@ const ambiguous = /^[+-]?[1-9]\d{0,2},\d{3}$/;
 const withThousands = /^[+-]?\d{1,3}(,\d{3}){2,}(\.\d*)?$|^[+-]?\d{1,3},\d{3}\.\d*$/;
 const decimal = /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i;
 
+/** A bound beyond this, or nearer to 0 than its inverse, is the computer's and means nothing to a reader. */
+const vast = 1e90;
+
+/** @type {(value: number, low: number, high: number) => string} */
+function rangeFault(value, low, high) {
+  if (value > high && high > vast) return 'is too large to compute with';
+  if (value < low && low < -vast) return 'is too far below 0 to compute with';
+  if (value > high && low < -vast) return `must be at most ${brief(high)}`;
+  if (low > 0 && low < 1 / vast) return value > 0 && value < low ? 'is too small to compute with' : 'must be above 0';
+  return high > vast ? `must be at least ${brief(low)}` : `must be from ${brief(low)} to ${brief(high)}`;
+}
+
 /**
  * Reads a number as people type it, or throws why it cannot be.
  * @param {HTMLInputElement} box
@@ -29,7 +41,7 @@ export function typedNumber(box) {
   if (!decimal.test(plain)) throw new Error(`“${box.value}” is not a number. Type one such as 0.5 or 1e-3.`);
   const [value, low, high] = [plain, min, max].map(Number);
   if (whole !== undefined && !Number.isInteger(value)) throw new Error(`${name} must be a whole number.`);
-  if (value < low || value > high) throw new Error(`${name} must be from ${brief(low)} to ${brief(high)}.`);
+  if (value < low || value > high) throw new Error(`${name} ${rangeFault(value, low, high)}.`);
   return value;
 }
 

@@ -19,11 +19,11 @@ export class PanelView {
   /** @type {string | undefined} The unfinished tab that was last drawn. */
   #stage;
 
-  /** @param {CellView} view */
-  constructor(view) {
-    this.view = view;
+  /** @param {CellView} host The cell that it stands in: its figure's, or one of its own. */
+  constructor(host) {
+    this.host = host;
     /** What the server last drew the tab's controls and results from. */
-    this.shown = { ...view.shown };
+    this.shown = { ...host.shown };
     this.channel = new Channel((body, sending) => postForText('ui/panel', body, sending), {
       want: () => this.#subject(),
       show: (html, subject, stale) => this.#show(html, subject, stale),
@@ -33,9 +33,14 @@ export class PanelView {
     });
   }
 
+  /** The figure that it looks into. */
+  get view() {
+    return this.host.figure ?? this.host;
+  }
+
   /** @returns {HTMLElement | null} */
   get #body() {
-    return this.view.slot.querySelector('.panel-body');
+    return this.host.slot.querySelector('.panel-body');
   }
 
   measure() {
@@ -52,7 +57,7 @@ export class PanelView {
 
   /** @param {string} tab */
   toggle(tab) {
-    this.#opening = tab !== this.view.cell.tab;
+    this.#opening = tab !== this.host.cell.tab;
     this.view.set({ 'cell.tab': this.#opening ? tab : null }, { quiet: true });
   }
 
@@ -90,9 +95,9 @@ export class PanelView {
     notice.append(again);
     const body = this.#body;
     // The controls stay, since one of them may be what the server refused.
-    const results = body?.dataset.panel === this.view.cell.tab && body?.querySelector('.panel-result');
+    const results = body?.dataset.panel === this.host.cell.tab && body?.querySelector('.panel-result');
     (results || body)?.replaceChildren(notice);
-    if (!results) body?.setAttribute('data-panel', this.view.cell.tab ?? '');
+    if (!results) body?.setAttribute('data-panel', this.host.cell.tab ?? '');
     this.#late = false;
     this.#markBusy();
     return again;
@@ -119,11 +124,12 @@ export class PanelView {
   #subject() {
     const { cell, state, live, screen } = this.view;
     const body = this.#body;
-    if (!cell.tab || !body || this.view.held) return null;
+    const kept = this.host.cell.of ? this.host.cell : undefined;
+    if (!body || (kept ? !this.host.figure : !cell.tab || this.view.held)) return null;
     const waits = live && !!body.parentElement?.hasAttribute('data-patient');
     this.#late ||= waits;
     const reach = live ? 'none' : 'used';
-    return waits ? null : { ...state, reach, screen: { page: screen.page, panel_width: this.width, boxes: this.#boxes } };
+    return waits ? null : { ...state, reach, screen: { page: screen.page, panel_width: this.width, boxes: this.#boxes, kept } };
   }
 
   /**
@@ -135,7 +141,7 @@ export class PanelView {
     this.shown = { controls: stale ? this.shown.controls : subject, results: subject };
     const fresh = parse(html);
     // The choice within a group opens a tab too.
-    this.#opening ||= (this.#body?.dataset.panel ?? subject.cell.tab) !== subject.cell.tab;
+    this.#opening ||= (this.#body?.dataset.panel ?? this.host.cell.tab) !== this.host.cell.tab;
     patchById(stale ? fresh.querySelectorAll('[data-live]') : fresh.children);
     this.#late &&= stale;
     this.#markBusy();
@@ -146,7 +152,7 @@ export class PanelView {
 
   /** Brings the start of a tab that has just been opened into sight, with its figure. */
   #reveal() {
-    const [panel, top] = [this.#body?.parentElement, this.view.slot.querySelector('.top')];
+    const [panel, top] = [this.#body?.parentElement, this.host.slot.querySelector('.top')];
     if (!panel || !top || !this.#opening || this.view.live || panel.closest('.presenting')) return;
     const bar = Math.max(0, document.querySelector('.bar')?.getBoundingClientRect().bottom ?? 0);
     const { top: start, bottom } = panel.getBoundingClientRect();
@@ -166,7 +172,8 @@ export class PanelView {
   #markBusy() {
     const body = this.#body;
     body?.setAttribute('aria-busy', String(!this.channel.idle));
-    body?.classList.toggle('outdated', body.dataset.panel !== this.view.cell.tab);
+    body?.classList.toggle('outdated', body.dataset.panel !== this.host.cell.tab);
+    this.host.slot.classList.toggle('orphan', !!this.host.cell.of && !this.host.figure);
     body?.classList.toggle('late', this.#late);
   }
 
@@ -191,7 +198,7 @@ export class PanelView {
   #showProgress(shown, share) {
     this.#late ||= shown;
     this.#markBusy();
-    const bar = this.view.slot.querySelector('progress');
+    const bar = this.host.slot.querySelector('progress');
     if (!bar?.parentElement) return;
     bar.parentElement.hidden = !shown;
     if (shown) this.#reveal();

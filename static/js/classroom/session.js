@@ -88,8 +88,7 @@ export class Session {
   /** @param {{code: string, message: string}} refusal */
   gone({ code, message }) {
     this.close();
-    banner('class', code === 'no_class' ? 'This class is not on the server. The notebook is yours to keep.' : message,
-      ['Dismiss', 'dismiss']);
+    banner('class', code === 'no_class' ? 'This class is not on the server. The notebook is yours to keep.' : message);
   }
 
   /** @type {(changed: Record<string, any>) => void} Hears from the room. */

@@ -101,7 +101,7 @@ export class Student extends Session {
   #end() {
     const late = this.#answers.unsent.size ? ' Your last answer may have come too late to count.' : '';
     this.leave();
-    banner('class', `The class has ended. This copy is yours, with your answers.${late}`, ['Dismiss', 'dismiss']);
+    banner('class', `The class has ended. This copy is yours, with your answers.${late}`);
   }
 
   /** @param {(cell: Cell) => boolean} startAgain Chooses cells that go back to the teacher's version. */

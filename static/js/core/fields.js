@@ -10,6 +10,7 @@ export const fields = {
     "controls",
     "correct",
     "id",
+    "of",
     "step",
     "steps",
     "tasks",

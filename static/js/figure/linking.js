@@ -13,6 +13,9 @@ const reach = 14;
 /** @type {CellView | undefined} */
 let litView;
 
+/** @type {(view: CellView, selector: string) => HTMLElement[]} Looks in a figure's open tab and its kept ones. */
+const marksOf = (view, selector) => view.panels.flatMap(({ host }) => findAll(host.slot, `.panel-body ${selector}`));
+
 /**
  * Returns the index of the point that the pointer means, or −1.
  * @param {CellView} view
@@ -38,14 +41,14 @@ function pointAt(view, event) {
  */
 function light(view, index) {
   if (litView) {
-    for (const mark of litView.slot.querySelectorAll('.lit')) mark.classList.remove('lit');
+    for (const mark of litView.panels.flatMap(({ host }) => findAll(host.slot, '.lit'))) mark.classList.remove('lit');
     showSelection(litView);
   }
   litView = index < 0 ? undefined : view;
-  const any = litView?.slot.querySelector('.panel-body [data-index]');
+  const any = litView && marksOf(litView, '[data-index]')[0];
   if (!litView || !any) return;
   const drawn = follow(litView.data.points, index, litView.drawnFor(any).data.points);
-  for (const mark of litView.slot.querySelectorAll(`.panel-body [data-index="${drawn}"]`)) mark.classList.add('lit');
+  for (const mark of marksOf(litView, `[data-index="${drawn}"]`)) mark.classList.add('lit');
   showSelection(litView, index);
   if (!Frame.in(litView.plot)) litView.plot?.querySelector(`[data-point="${index}"]`)?.classList.add('lit');
 }
@@ -53,7 +56,7 @@ function light(view, index) {
 /** @param {Event} event */
 function linkedView(event) {
   const view = viewAt(event);
-  return view?.cell.tab && !view.live && view.slot.querySelector('.panel-body [data-index]') ? view : undefined;
+  return view && !view.live && marksOf(view, '[data-index]').length ? view : undefined;
 }
 
 /** @param {PointerEvent} event */

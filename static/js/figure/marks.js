@@ -9,6 +9,19 @@ import { reachedHandle } from './handles.js';
 import { inputName } from '../core/inputs.js';
 import { create } from '../page/dom.js';
 
+/** @param {DOMRect} box */
+const middleOf = ({ x, y, width, height }) => ({ x: x + width / 2, y: y + height / 2 });
+
+/**
+ * Finds a point on the screen by its mark, in a figure of three dimensions, which has no frame.
+ * @param {HTMLElement | null} plot
+ * @param {number} index
+ */
+function placeInBox(plot, index) {
+  const mark = index >= 0 && plot?.querySelector(`[data-turn] ~ g [data-point="${index}"]`);
+  return mark ? middleOf(mark.getBoundingClientRect()) : null;
+}
+
 /**
  * Lights a point, by default the one that the keyboard acts on, or else the keyboard's cursor or handle.
  * @param {CellView} view
@@ -21,9 +34,8 @@ export function showSelection(view, index = view.selected) {
   if (frame && view.cursor && !frame.holds(view.cursor)) view.cursor = frame.tidy(view.cursor);
   const point = view.data.points[index] ?? view.cursor;
   const handle = reachedHandle(view)?.getBoundingClientRect();
-  const at = handle
-    ? { x: handle.x + handle.width / 2, y: handle.y + handle.height / 2 }
-    : frame && point && frame.holds(point) && frame.toScreen(point);
+  const flat = frame && point && frame.holds(point) && frame.toScreen(point);
+  const at = handle ? middleOf(handle) : flat || placeInBox(plot, index);
   const kind = at ? (index < 0 && !handle ? 'cursor' : 'point') : '';
   if (slot.dataset.lit !== kind) slot.dataset.lit = kind;
   if (!at || !plot) return;
@@ -92,12 +104,12 @@ export function refreshTip(view) {
 export function showTip(view, index = -1) {
   const [tip, point] = [byId('tip'), view?.data.points[index]];
   const frame = view && point && Frame.in(view.plot);
-  tipped = frame?.holds(/** @type {Point} */ (point)) && view ? { view, points: view.data.points, index } : null;
+  const at = frame ? frame.holds(point) && frame.toScreen(point) : view && point && placeInBox(view.plot, index);
+  tipped = at && view ? { view, points: view.data.points, index } : null;
   tip.hidden = !tipped;
-  if (!tipped || !frame) return;
+  if (!tipped || !at) return;
   const texts = describePoint(tipped.view, index).flat();
   tip.replaceChildren(...texts.map((textContent) => create('span', { textContent })));
-  const at = frame.toScreen(tipped.points[index]);
   const fitsRight = at.x + 18 + tip.offsetWidth < document.documentElement.clientWidth;
   tip.style.left = `${Math.max(4, fitsRight ? at.x + 18 : at.x - 18 - tip.offsetWidth)}px`;
   tip.style.top = `${Math.max(4, at.y - tip.offsetHeight - 10)}px`;

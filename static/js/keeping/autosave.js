@@ -87,7 +87,8 @@ async function saveUntilDone() {
         spareSoon({ ...summary, ...content });
         continue;
       }
-      if (!(await storage.wasDeleted(entry.id))) banner('conflict', conflict, ['Dismiss', 'dismiss']);
+      banner('conflict'); // an earlier one may have been dismissed
+      if (!(await storage.wasDeleted(entry.id))) banner('conflict', conflict);
       [entry, unsaved] = [newEntry(entry.stores), true];
     }
     failed = false;

@@ -16,7 +16,7 @@ const { dataset } = byId('notebook');
 const namedId = () => new URLSearchParams(location.search).get('n');
 
 /** @param {Error} error */
-const failedToOpen = (error) => banner('open', error.message, ['Dismiss', 'dismiss']);
+const failedToOpen = (error) => banner('open', error.message);
 
 /** Ignores storage that is blocked or broken, which is reported at the first edit. */
 const unusable = () => {};

@@ -18,8 +18,9 @@ function askAboutSpare(id) {
   if (preference(declined)) return banner('spare');
   banner('spare', question);
   const notice = byId('banner-spare');
-  if (notice.childElementCount === 0) {
-    notice.append(/** @type {HTMLTemplateElement} */ (byId('spare-answers')).content.cloneNode(true));
+  // The second answer takes the place of Dismiss.
+  if (notice.querySelectorAll('button').length === 1) {
+    notice.lastElementChild?.replaceWith(/** @type {HTMLTemplateElement} */ (byId('spare-answers')).content.cloneNode(true));
   }
   const [yes, no] = notice.querySelectorAll('button');
   yes.onclick = () => allowSpare(id).catch(complain);

@@ -1,6 +1,6 @@
 // Menus are <details> elements. This closes them as people expect menus to close.
 import { spendClick, watchDoubleClicks } from './double_click.js';
-import { reveal, within } from './page.js';
+import { byId, reveal, within } from './page.js';
 
 /** A fold is a menu too wherever the layout has it float over the page, as More does side by side. */
 const openMenus = () => [...document.querySelectorAll('details')].filter((fold) =>
@@ -28,7 +28,8 @@ export function watchMenus() {
   addEventListener('toggle', (event) => {
     const menu = /** @type {Element} */ (event.target);
     const sheet = menu.matches('.menu[open]') && menu.querySelector('.sheet');
-    if (sheet) reveal(sheet, 0.15);
+    // On a phone some open under the figure, which must stay in sight above them.
+    if (sheet) reveal(sheet, getComputedStyle(sheet).zIndex === '1' ? 0.5 : 0.15);
   }, true);
   addEventListener('focusin', closeOthers, true);
   addEventListener('click', (event) => {
@@ -38,6 +39,7 @@ export function watchMenus() {
     if (fold) close(fold);
   }, true);
   addEventListener('keydown', (event) => {
+    if (event.key === 'Escape') byId('toast').hidden = true;
     if (event.key !== 'Escape' || openMenus().length === 0) return;
     event.preventDefault();
     openMenus().forEach(close);

@@ -59,6 +59,7 @@ export function toast(message) {
   above?.addEventListener('close', () => document.body.append(box), { once: true });
   box.hidden = false;
   box.textContent = message;
+  box.onclick = () => (box.hidden = true);
   clearTimeout(toastTimer);
   toastTimer = setTimeout(() => (box.hidden = true), 3000 + 50 * message.length);
 }
@@ -72,7 +73,7 @@ export function announce(message) {
 }
 
 /**
- * Shows a lasting notice, or with no message removes it.
+ * Shows a lasting notice, or with no message removes it. Once dismissed, it stays away until its message changes.
  * @param {string} name
  * @param {string} [message]
  * @param {[label: string, action: string]} [button]
@@ -85,12 +86,15 @@ export function banner(name, message, button) {
     .some((kind) => (kind === name ? message : document.getElementById(`banner-${kind}`)));
   document.body.classList.toggle('unanswered', unanswered);
   if (!message) return;
-  const notice = create('p', { id: `banner-${name}`, className: 'notice', textContent: message });
+  const notice = create('p', { id: `banner-${name}`, className: 'notice' });
+  notice.append(create('span', { textContent: message }));
   if (button) {
     const control = create('button', { type: 'button', textContent: button[0] });
     control.dataset.action = button[1];
     notice.append(control);
   }
+  const dismiss = create('button', { type: 'button', textContent: 'Dismiss', onclick: () => (notice.hidden = true) });
+  notice.append(dismiss);
   byId('banners').append(notice);
 }
 

@@ -6,8 +6,14 @@ import { within } from './page.js';
 /** @type {Map<string, CellView>} */
 export const views = new Map();
 
-/** @param {Event} event */
-export const viewAt = (event) => views.get(within(event, '.slot')?.dataset.id ?? '');
+/**
+ * What is done within a kept tab is done to its figure.
+ * @param {Event} event
+ */
+export function viewAt(event) {
+  const view = views.get(within(event, '.slot')?.dataset.id ?? '');
+  return within(event, '.panel') ? view?.figure : view;
+}
 
 /**
  * @param {Cell} cell

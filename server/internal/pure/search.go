@@ -1,0 +1,31 @@
+package pure
+
+import (
+	"net/http"
+
+	"marginalia/models/heavy"
+	"marginalia/server/internal/web"
+	"marginalia/views/search"
+)
+
+const longestQuery = 1000
+
+func find(j *web.Job) error {
+	if heavy.Absent {
+		return heavy.Refuse()
+	}
+	var request struct {
+		Query string `json:"query"`
+	}
+	if err := j.Decode(&request); err != nil {
+		return err
+	}
+	if len(request.Query) > longestQuery {
+		return web.Invalid("A search is at most %d characters long.", longestQuery)
+	}
+	index, err := search.Everything()
+	if err != nil {
+		return err
+	}
+	return web.SendHTML(j, http.StatusOK, search.Results(index.Find(request.Query)))
+}
