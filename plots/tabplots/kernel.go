@@ -94,37 +94,45 @@ func bumps(e *analysis.Evaluation, k *tabs.KernelView, size plots.Size) plots.Fi
 	c := fitted.Plane(e)
 	sums, heights := []float64{0}, []float64{0}
 	for _, i := range k.Rows {
-		x := e.Across(i)
-		sums, heights = append(sums, sum(x)), append(heights, k.Bump(i, x))
+		sums, heights = append(sums, sum(e.Across(i))), append(heights, k.Bump(i, e.Across(i)))
+	}
+	reduced := reduction(chart.Largest(heights), chart.Largest(sums))
+	term := func(i int) func(float64) float64 { return func(x float64) float64 { return k.Bump(i, x) / reduced } }
+	for _, i := range k.Rows {
+		sums = append(sums, term(i)(e.Across(i)))
 		c.Marks = append(c.Marks, func(f *chart.Frame) {
-			f.Polylines(f.Graph(func(x float64) float64 { return k.Bump(i, x) }, 2),
-				canvas.Faded(canvas.Stroke(canvas.Blue, 1), 0.4))
+			f.Polylines(f.Graph(term(i), 2), canvas.Faded(canvas.Stroke(canvas.Blue, 1), 0.55))
 		})
 	}
-	// Terms that cancel may be far taller than their sum, which must stay readable.
-	const tallest = 3
-	reach, taller := tallest*chart.Largest(sums), chart.Largest(heights)/chart.Largest(sums)
-	for _, tall := range heights {
-		sums = append(sums, min(max(tall, -reach), reach))
-	}
 	c.Y = chart.Axis{Range: chart.Around(sums...), Label: "α k, and their sum"}
+	if reduced > 1 {
+		c.Y.Label = "α k ÷ " + notation.Number(reduced, 1) + ", and the whole sum"
+	}
 	c.Marks = append(c.Marks,
-		chart.Curve(func(x float64) float64 { return k.Bump(k.Selected, x) }, canvas.Stroke(canvas.Purple, 2.5),
-			pointName(k.Selected)),
-		chart.Curve(sum, mark.LineStyles[1], "sum, f − b"),
+		chart.Curve(term(k.Selected), canvas.Stroke(canvas.Purple, 2.5), pointName(k.Selected)),
+		chart.Curve(sum, canvas.Stroke(canvas.Orange, 3.5), "sum, f − b"),
 	)
 	caption := "Each thin line is one point’s αᵢ k(xᵢ, x). They add up to the fitted curve, less b."
 	if held := e.Held(); held != "" {
 		caption += " All are drawn with " + held + "."
 	}
-	if taller > tallest && !math.IsInf(taller, 0) {
-		caption += fmt.Sprintf(" They mostly cancel: the tallest is %s times the sum, and leaves the frame.",
-			notation.Number(taller, 2))
+	if reduced > 1 {
+		caption += fmt.Sprintf(" They mostly cancel, so they are drawn %s times smaller than they are.",
+			notation.Number(reduced, 1))
 	}
 	if k.DigitsLost {
 		caption += " Here they cancel so nearly that adding them loses every digit, so the sum is computed another way."
 	}
 	return single("kernel/bumps", "The curve as a sum", caption, size, c)
+}
+
+// reduction is the round number by which terms that cancel are divided, to be about as tall as their sum.
+func reduction(tallest, sum float64) float64 {
+	const mostTaller = 3
+	if taller := tallest / sum; taller > mostTaller && !math.IsInf(taller, 0) {
+		return notation.Round(taller, 1)
+	}
+	return 1
 }
 
 func similarity(e *analysis.Evaluation, k *tabs.KernelView, size plots.Size) plots.Figure {

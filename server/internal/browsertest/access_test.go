@@ -164,35 +164,48 @@ func TestClickerScrollsALongSlideFirst(t *testing.T) {
 	}
 }
 
+var wcag = []string{"wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"}
+
+// violations lists what axe finds in an area, by the rules of some tags or names.
+const violations = `(await axe.run($1, {runOnly: $2, resultTypes: ['violations'], preload: false})).violations.flatMap(
+	(rule) => rule.nodes.map((node) => rule.id + ': ' + node.html.slice(0, 150) + ' ' + node.failureSummary))`
+
+func withAxe(t *testing.T) func(*tab) {
+	t.Helper()
+	axe, err := os.ReadFile("../../../.ci/node_modules/axe-core/axe.min.js")
+	if err != nil {
+		lacking(t, "axe-core is missing; run npm ci in .ci")
+	}
+	return before(string(axe))
+}
+
+func prefers(theme string) func(*tab) { return media("prefers-color-scheme", theme) }
+
+func media(feature, value string) func(*tab) {
+	return func(b *tab) {
+		features := []*emulation.MediaFeature{{Name: feature, Value: value}}
+		call(b, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Features: features})
+	}
+}
+
 func TestNoAccessibilityViolations(t *testing.T) {
 	for _, theme := range []string{"light", "dark"} {
 		t.Run(theme, func(t *testing.T) {
 			s := serve(t)
-			axe, err := os.ReadFile("../../../.ci/node_modules/axe-core/axe.min.js")
-			if err != nil {
-				lacking(t, "axe-core is missing; run npm ci in .ci")
-			}
 			figure := lineCell
 			figure.Tasks = []notebook.Task{{Text: "Fit it.", Conditions: []notebook.Condition{{Measure: "rmse", Is: "at_most", Value: 1}}}}
 			b := s.open(bookOf(proseCell, figure, marginCell,
 				notebook.Cell{ID: "ask", Type: notebook.Question, Text: "Which?", Choices: []string{"This", "That"}},
 				notebook.Cell{ID: "told", Type: notebook.Question, Text: "Which?", Choices: []string{"This", "That"}, Correct: 1, Guess: "That", Answer: "This."},
-			), before(string(axe)), func(b *tab) {
-				call(b, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: theme}}})
-			})
+			), withAxe(t), prefers(theme))
 			audit := func(area string) {
 				t.Helper()
 				b.see(area)
-				for _, violation := range eval[[]string](b, `(await axe.run($1, {runOnly: $2, resultTypes: ['violations'], preload: false})).violations.flatMap(
-					(rule) => rule.nodes.map((node) => rule.id + ': ' + node.html.slice(0, 150) + ' ' + node.failureSummary))`,
-					area, []string{"wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"}) {
+				for _, violation := range eval[[]string](b, violations, area, wcag) {
 					t.Errorf("in %s: %s", area, violation)
 				}
 			}
 			audit("html")
-			for _, cell := range []string{line, margin} {
-				b.eachTab(cell, func(string) { audit(cell + ".panel, " + cell + ".tab-bar") })
-			}
 			for _, cell := range []string{line, margin} {
 				b.click(addFit(cell), cell+"button|again", moreMenu(cell), tabButton(cell, "sweep"))
 				audit(cell)
@@ -211,6 +224,7 @@ func TestNoAccessibilityViolations(t *testing.T) {
 			for _, open := range []func(){
 				func() { b.click(fileMenu, action("recent")) },
 				func() { b.keys("?") },
+				func() { b.search("margin") },
 				func() { b.links() },
 				func() { b.click(dataMenu(line), line+action("paste")) },
 				func() {

@@ -194,6 +194,16 @@ func kernel(cell, name string) string {
 	return cell + `input[data-name=kernel][value='"` + name + `"']`
 }
 
+// chooseKernel presses a kernel's button, or takes it from the list of further ones.
+func (b *tab) chooseKernel(cell, name string) {
+	b.t.Helper()
+	if b.count(kernel(cell, name)) > 0 {
+		b.click(kernel(cell, name))
+	} else {
+		b.choose(cell+"select[data-name=kernel]", models.LookupKernel(name).Title)
+	}
+}
+
 func box(cell, parameter string) string {
 	return cell + `.settings .box[data-bind$=".params.` + parameter + `"]`
 }

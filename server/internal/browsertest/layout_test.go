@@ -4,23 +4,111 @@ import (
 	"fmt"
 	"testing"
 
+	"github.com/chromedp/chromedp/kb"
+
 	"marginalia/models"
 	"marginalia/models/notebook"
 )
 
-// controlsInSight names everything on the screen that can be operated.
-const controlsInSight = `all('a[href], button, input, select, textarea, summary, [contenteditable]').filter((control) => {
-	const {top, width} = control.getBoundingClientRect();
-	return control.checkVisibility({visibilityProperty: true}) && width > 0 && top >= 0 && top < innerHeight;
-}).map((control) => control.ariaLabel || control.textContent.trim() || control.labels?.[0]?.textContent.trim())`
-
-// releasedControls is what controlsInSight counts on the first release's home page, at 1280×800.
-const releasedControls = 51
+// firstControls names all that can be operated in the header, the first figure's cell, and between them.
+const firstControls = `all('a[href], button, input, select, textarea, summary').filter((control) =>
+	control.checkVisibility({visibilityProperty: true}) &&
+	control.getBoundingClientRect().top < shown('[data-cell=regression]').getBoundingClientRect().bottom,
+).map((control) => control.ariaLabel || control.textContent.trim() || control.labels?.[0]?.textContent.trim())`
 
 func TestFirstScreenStaysCalm(t *testing.T) {
 	s := serve(t)
-	if names := eval[[]string](s.visit(s.root), controlsInSight); len(names) > releasedControls {
-		t.Errorf("%d controls, where there were %d: %q", len(names), releasedControls, names)
+	b := s.visit(s.root, sized(1366, 768, false))
+	if names := eval[[]string](b, firstControls); len(names) > 36 {
+		t.Errorf("%d controls: %q", len(names), names)
+	}
+	b.see("a[href=gallery]")
+	b.see("a[href=lessons]")
+	b.gone("th|unmarked")
+	b.click(showMenu(slot("regression")), "label|Scores without the outliers")
+	b.see("th|R² unmarked")
+}
+
+func TestAPhonesFirstScreenHoldsTheWholeLoop(t *testing.T) {
+	s := serve(t)
+	b := s.visit(s.root, phone, sized(390, 664, true))
+	for _, part := range []string{"[data-cell=text] p", ".plot", ".with-list", ".slider"} {
+		b.inSight(part, wholly)
+	}
+	for term, meaning := range map[string]string{"RMSE": "root mean square", "R²": "variance", "λ": "large weights", "OLS": "squar"} {
+		b.tap(b.reach("[data-term]|" + term))
+		b.see("#meaning|" + meaning)
+	}
+	b.gone(action("present"))
+	b.click(fileMenu)
+	b.see("#tucked " + action("start-class"))
+	b.see("#tucked " + action("present"))
+}
+
+func TestNoSliderMovesAsItsResultsGrow(t *testing.T) {
+	b := serve(t).open(bookOf(lineCell))
+	b.click(kernel(line, "poly"))
+	for range 2 {
+		b.enter(box(line, "degree"), "1")
+		start := b.edges(slider(line, "degree"))
+		b.enter(box(line, "degree"), "7")
+		equal(t, "the slider's place", b.edges(slider(line, "degree")), start)
+		b.see(line + "summary|a polynomial of degree 7")
+		b.click(tabButton(line, "sweep"))
+	}
+}
+
+func TestTheHardMarginEndsTheSliderOfC(t *testing.T) {
+	b := serve(t).open(bookOf(marginCell))
+	hard := func() bool { return b.params("margin").Bool("hard_margin") }
+	knob := b.reach(slider(margin, "c"))
+	b.drag(knob, knob.plus(200, 0))
+	equal(t, "hard at the end", hard(), true)
+	b.keys(kb.ArrowLeft + kb.ArrowLeft + kb.PageDown)
+	b.settle()
+	equal(t, "hard short of the end", hard(), false)
+	b.click(margin + "label|Hard margin")
+	equal(t, "hard by its box", hard(), true)
+	b.enter(box(margin, "c"), "2")
+	b.matchesAPI("margin", "svm", models.Params{"c": 2})
+
+	b.click(kernel(margin, "rbf"))
+	b.enter(box(margin, "gamma"), "2")
+	b.see(margin + ".slider-name|σ = 0.5") // 1/√(2γ)
+	b.see(margin + ".kernel-formula .katex|exp")
+	b.enter(box(margin, "gamma"), "-1")
+	b.see("#toast|Kernel γ must be above 0.")
+	b.click("#toast")
+	b.gone("#toast")
+}
+
+func TestAnOverlayOffersWhatItNeeds(t *testing.T) {
+	b := serve(t).open(bookOf(marginCell))
+	b.click(showMenu(margin), margin+"[value=width]", showMenu(margin), kernel(margin, "rbf"))
+	b.see(margin + ".reading .lacking|The margin’s width")
+	b.click(showMenu(margin), margin+".sheet button|Needs the linear kernel")
+	b.see(margin + "[value=width]:checked")
+	b.gone(margin + ".lacking")
+}
+
+func TestMenusLeaveTheFigureInSight(t *testing.T) {
+	const covers = `((a, b) => a.left < b.right && a.right > b.left && a.top < b.bottom - 1 && a.bottom > b.top)(
+		...['.menu[open] .sheet', '.plot'].map((part) => shown(part).getBoundingClientRect()))`
+	words := proseCell
+	words.Beside = true
+	s := serve(t)
+	for name, book := range map[string]notebook.Notebook{
+		"alone": bookOf(marginCell), "with words": bookOf(words, marginCell), "panes": bookOf(costsSideBySide(2)),
+	} {
+		b := s.open(book)
+		for range 2 {
+			for _, menu := range []string{dataMenu(margin), showMenu(margin)} {
+				b.click(menu)
+				equal(t, name+": "+menu+" covers the figure", eval[bool](b, covers), false)
+				b.keys(kb.Escape)
+			}
+			b.click(tabButton(margin, "sweep"))
+		}
 	}
 }
 

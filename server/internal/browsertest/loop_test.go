@@ -89,7 +89,7 @@ func TestSVMLoop(t *testing.T) {
 	b.enter(box(margin, "gamma"), "0.2")
 	params["gamma"] = 0.2
 	for _, name := range []string{"rbf", "poly", "sigmoid"} {
-		b.click(kernel(margin, name))
+		b.chooseKernel(margin, name)
 		params["kernel"] = name
 		b.matchesAPI("margin", "svm", params)
 	}

@@ -82,7 +82,7 @@ func TestEveryTabForEveryKernel(t *testing.T) {
 				}
 			}
 			for _, name := range kernels {
-				b.click(kernel(in, name))
+				b.chooseKernel(in, name)
 				eval[string](b, "all('#toast')[0].textContent = ''")
 				openEach(name)
 			}
