@@ -59,6 +59,11 @@ func newIndex(entries []Entry) (index Index) {
 	return index
 }
 
+// WithoutPages is the index of a site that has no lessons and no gallery.
+func (index Index) WithoutPages() Index {
+	return slices.DeleteFunc(slices.Clone(index), func(item indexed) bool { return item.Address != "" })
+}
+
 // Find returns the entries that have every word of a query, best first. If none has, it settles for the most.
 func (index Index) Find(query string) (found []Entry) {
 	asked := wordsOf(query)

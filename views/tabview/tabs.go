@@ -38,68 +38,84 @@ type tab struct {
 var allTabs = []tab{
 	{
 		name: "points", title: "Points", group: "Points", patient: true,
-		open: shows(nothing, nil, nil, pointsTable),
+		open:  shows(nothing, nil, nil, pointsTable),
+		about: "A table of the rows, with each one’s fitted value and residual.",
 	},
 	{
 		name: analysis.EquationsTab, title: "Equations", group: "Equations",
-		open: shows(tabs.NewWorked, tabplots.Equations, equationControls, equations),
+		open:  shows(tabs.NewWorked, tabplots.Equations, equationControls, equations),
+		about: "The formulas with this figure’s numbers in them, and a worked prediction.",
 	},
 	{
 		name: "weights", title: "Weight space", group: "Inside", only: tabs.HasWeightSpace,
 		needs: []models.Offer{models.OffersNormalEquation, models.OffersBudget, models.OffersDiamond},
 		open:  shows(tabs.NewWeightSpace, tabplots.WeightSpace, budgetControls, nil),
+		about: "Contours of the loss over the weights, with ridge’s disc or the lasso’s diamond.",
 	},
 	{
 		name: "paths", title: "Weights", group: "Inside", only: tabs.HasWeights,
-		open: shows(tabs.NewWeights, tabplots.Weights, weightControls, nil).then(wholeFormula),
+		open:  shows(tabs.NewWeights, tabplots.Weights, weightControls, nil).then(wholeFormula),
+		about: "The coefficients, and their path as the penalty grows: the ridge or lasso path.",
 	},
 	{
 		name: "pairs", title: "Pairs of inputs", group: "Inside", only: classifiesMany, patient: true,
-		open: shows(tabs.NewPairs, tabplots.Pairs, nil, nil),
+		open:  shows(tabs.NewPairs, tabplots.Pairs, nil, nil),
+		about: "A grid of scatter plots: the pairs of inputs that part the classes best.",
 	},
 	{
 		name: "kernel", title: "Kernel", group: "Inside", needs: []models.Offer{models.OffersDual},
-		open: shows(tabs.NewKernelView, tabplots.Kernel, kernelControls, nil).then(kernelPair),
+		open:  shows(tabs.NewKernelView, tabplots.Kernel, kernelControls, nil).then(kernelPair),
+		about: "The Gram matrix, and the fit as a sum of bumps.",
 	},
 	{
 		name: "lift", title: "Lift", group: "Inside", only: classifiesAPlane,
-		open: shows(tabs.NewLift, tabplots.Lift, liftControls, nil).playing(liftFilm),
+		open:  shows(tabs.NewLift, tabplots.Lift, liftControls, nil).playing(liftFilm),
+		about: "The kernel trick: the points rise into 3D, where a plane parts the classes.",
 	},
 	{
 		name: "sgd", title: "SGD", group: "Inside", needs: []models.Offer{models.OffersMargins},
-		open: shows(tabs.NewDescent, tabplots.Descent, descentControls, descentStory).playing(descentFilm),
+		open:  shows(tabs.NewDescent, tabplots.Descent, descentControls, descentStory).playing(descentFilm),
+		about: "Stochastic gradient descent, training one step at a time.",
 	},
 	{
 		name: "sweep", title: "Sweep", group: "Sweep",
-		open: shows(tabs.NewSweep, tabplots.Sweep, sweepControls, nil),
+		open:  shows(tabs.NewSweep, tabplots.Sweep, sweepControls, nil),
+		about: "Small figures of the same fit across a grid of settings.",
 	},
 	{
 		name: "crossval", title: "Cross-validate", group: "Validate", allClasses: true, patient: true, slow: true,
-		open: shows(tabs.NewValidation, tabplots.CrossValidation, foldControls, validationVerdict),
+		open:  shows(tabs.NewValidation, tabplots.CrossValidation, foldControls, validationVerdict),
+		about: "K-fold cross-validation, to tune λ, C or γ by the error on unseen points.",
 	},
 	{
 		name: "learning", title: "Learning curve", group: "Validate", allClasses: true, patient: true, slow: true,
-		open: shows(tabs.NewLearning, tabplots.Learning, learningControls, learningNote),
+		open:  shows(tabs.NewLearning, tabplots.Learning, learningControls, learningNote),
+		about: "Training and validation error as the sample grows: would more data help?",
 	},
 	{
 		name: "test", title: "Test points", group: "Validate", allClasses: true,
-		open: shows(tabs.NewTesting, tabplots.Testing, splitControls, testingNote),
+		open:  shows(tabs.NewTesting, tabplots.Testing, splitControls, testingNote),
+		about: "Holds out a test set, to show overfitting.",
 	},
 	{
 		name: analysis.ROCTab, title: "ROC", group: "Validate", only: classifies,
-		open: shows(tabs.NewROC, tabplots.ROC, thresholdControls, thresholdVerdict),
+		open:  shows(tabs.NewROC, tabplots.ROC, thresholdControls, thresholdVerdict),
+		about: "The ROC curve and its area (AUC), the threshold and the confusion matrix.",
 	},
 	{
 		name: "variance", title: "Bias and variance", group: "Validate", only: regresses, patient: true, slow: true,
-		open: shows(tabs.NewTradeoff, tabplots.Tradeoff, tradeoffControls, tradeoffVerdict).then(tradeoffWarnings),
+		open:  shows(tabs.NewTradeoff, tabplots.Tradeoff, tradeoffControls, tradeoffVerdict).then(tradeoffWarnings),
+		about: "The trade-off between underfitting and overfitting, over many samples.",
 	},
 	{
 		name: "residuals", title: "Residuals", group: "Validate", only: regresses,
-		open: shows(tabs.NewDiagnosis, tabplots.Residuals, nil, nil).then(notablePoints),
+		open:  shows(tabs.NewDiagnosis, tabplots.Residuals, nil, nil).then(notablePoints),
+		about: "Diagnostic plots: residuals, a Q–Q plot, leverage and Cook’s distance.",
 	},
 	{
 		name: analysis.CompareTab, title: "Compare", group: "Compare", allClasses: true, patient: true, slow: true,
-		open: shows(nil, tabplots.Comparison, compareControls, compareVerdict).then(scoresTable).from(tabs.NewComparison),
+		open:  shows(nil, tabplots.Comparison, compareControls, compareVerdict).then(scoresTable).from(tabs.NewComparison),
+		about: "Which fit is best on unseen points, and whether the difference is real.",
 	},
 }
 

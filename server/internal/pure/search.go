@@ -6,6 +6,7 @@ import (
 	"marginalia/models/heavy"
 	"marginalia/server/internal/web"
 	"marginalia/views/search"
+	"marginalia/views/site"
 )
 
 const longestQuery = 1000
@@ -26,6 +27,9 @@ func find(j *web.Job) error {
 	index, err := search.Everything()
 	if err != nil {
 		return err
+	}
+	if !site.Has(j.Ctx).Lessons() {
+		index = index.WithoutPages()
 	}
 	return web.SendHTML(j, http.StatusOK, search.Results(index.Find(request.Query)))
 }
