@@ -6,20 +6,13 @@ import (
 
 	"gonum.org/v1/plot/vg"
 
+	"marginalia/models/notation"
 	"marginalia/plots/internal/canvas"
 )
 
-// Span is a stretch of text in one style. A line may break at any ordinary space, and does at a line feed.
-type Span struct {
-	Text string
-	Bold bool
-	// Level is 1 in a superscript, and −1 in a subscript.
-	Level int
-}
-
-// Paragraph is text that is broken into lines.
+// Paragraph is text that is broken into lines: at any ordinary space where it must be, and at each line feed.
 type Paragraph struct {
-	Spans []Span
+	Runs []notation.Run
 	// Depth counts the lists and quotes that it is in. Marker hangs before the first line of a list's item.
 	Depth   int
 	Marker  string
@@ -31,12 +24,12 @@ func Plain(text string, bold bool) []Paragraph {
 	if text == "" {
 		return nil
 	}
-	return []Paragraph{{Spans: []Span{{Text: text, Bold: bold}}}}
+	return []Paragraph{{Runs: []notation.Run{{Text: text, Bold: bold}}}}
 }
 
-// A line has its spans from left to right. Its height includes any gap above it.
+// A line has its runs from left to right. Its height includes any gap above it.
 type line struct {
-	spans               []Span
+	runs                []notation.Run
 	marker              string
 	left, width, height vg.Length
 }
@@ -46,33 +39,33 @@ type column struct {
 	width, size vg.Length
 }
 
-func (c column) style(span Span) canvas.TextStyle {
+func (c column) style(run notation.Run) canvas.TextStyle {
 	const script = 0.72
-	style := canvas.TextStyle{Ink: canvas.Black, Size: c.size, Bold: span.Bold}
-	if span.Level != 0 {
+	style := canvas.TextStyle{Ink: canvas.Black, Size: c.size, Bold: run.Bold, Italic: run.Italic}
+	if run.Level != 0 {
 		style.Size *= script
 	}
 	return style
 }
 
-func (c column) measure(spans ...Span) (width vg.Length) {
-	for _, span := range spans {
-		width += canvas.Width(span.Text, c.style(span))
+func (c column) measure(runs ...notation.Run) (width vg.Length) {
+	for _, run := range runs {
+		width += canvas.Width(run.Text, c.style(run))
 	}
 	return width
 }
 
-// words cuts spans wherever a line may break. A word keeps the space after it, and one that no line holds is cut up.
-func (c column) words(spans []Span, room vg.Length) [][]Span {
-	words, used := [][]Span{nil}, vg.Length(0)
-	for _, span := range spans {
-		for text := span.Text; text != ""; {
+// words cuts runs wherever a line may break. A word keeps the space after it, and one that no line holds is cut up.
+func (c column) words(runs []notation.Run, room vg.Length) [][]notation.Run {
+	words, used := [][]notation.Run{nil}, vg.Length(0)
+	for _, run := range runs {
+		for text := run.Text; text != ""; {
 			r, size := utf8.DecodeRuneInString(text)
-			span.Text, text = text[:size], text[size:]
-			if used += c.measure(span); used > room && r != ' ' {
-				words, used = append(words, nil), c.measure(span)
+			run.Text, text = text[:size], text[size:]
+			if used += c.measure(run); used > room && r != ' ' {
+				words, used = append(words, nil), c.measure(run)
 			}
-			words[len(words)-1] = joined(words[len(words)-1], span)
+			words[len(words)-1] = joined(words[len(words)-1], run)
 			if r == ' ' || r == '\n' {
 				words, used = append(words, nil), 0
 			}
@@ -81,15 +74,20 @@ func (c column) words(spans []Span, room vg.Length) [][]Span {
 	return words
 }
 
-func joined(spans []Span, more ...Span) []Span {
-	for _, span := range more {
-		if last := len(spans) - 1; last >= 0 && spans[last].Bold == span.Bold && spans[last].Level == span.Level {
-			spans[last].Text += span.Text
+func withText(run notation.Run, text string) notation.Run {
+	run.Text = text
+	return run
+}
+
+func joined(runs []notation.Run, more ...notation.Run) []notation.Run {
+	for _, run := range more {
+		if last := len(runs) - 1; last >= 0 && withText(runs[last], "") == withText(run, "") {
+			runs[last].Text += run.Text
 		} else {
-			spans = append(spans, span)
+			runs = append(runs, run)
 		}
 	}
-	return spans
+	return runs
 }
 
 func (c column) lines(paragraphs []Paragraph) (lines []line) {
@@ -97,7 +95,7 @@ func (c column) lines(paragraphs []Paragraph) (lines []line) {
 	for _, p := range paragraphs {
 		first, left := len(lines), vg.Length(min(p.Depth, deepest))*indent*c.size
 		broken := true
-		for _, word := range c.words(p.Spans, c.width-left) {
+		for _, word := range c.words(p.Runs, c.width-left) {
 			if word == nil {
 				continue
 			}
@@ -108,7 +106,7 @@ func (c column) lines(paragraphs []Paragraph) (lines []line) {
 				lines = append(lines, line{left: left, height: leading * c.size})
 			}
 			l := &lines[len(lines)-1]
-			l.spans, l.width, broken = joined(l.spans, word...), l.width+c.measure(word...), breaks
+			l.runs, l.width, broken = joined(l.runs, word...), l.width+c.measure(word...), breaks
 			if p.Centred {
 				l.left = (left + c.width - l.width) / 2
 			}
@@ -140,14 +138,14 @@ func (c column) draw(s canvas.Surface, corner vg.Point, lines []line) {
 			style := canvas.TextStyle{Ink: canvas.Muted, Size: c.size, Anchor: canvas.End}
 			s.Text(l.marker, at.Sub(vg.Point{X: beforeItem * c.size}), style)
 		}
-		for _, span := range l.spans {
+		for _, run := range l.runs {
 			// SVG would drop the spaces at the start of a text.
-			text := strings.TrimLeft(span.Text, " ")
-			spaces := c.measure(Span{span.Text[:len(span.Text)-len(text)], span.Bold, span.Level})
+			text := strings.TrimLeft(run.Text, " ")
+			spaces := c.measure(withText(run, run.Text[:len(run.Text)-len(text)]))
 			if text != "" {
-				s.Text(strings.TrimRight(text, " "), at.Add(vg.Point{X: spaces, Y: rises[span.Level] * c.size}), c.style(span))
+				s.Text(strings.TrimRight(text, " "), at.Add(vg.Point{X: spaces, Y: rises[run.Level] * c.size}), c.style(run))
 			}
-			at.X += c.measure(span)
+			at.X += c.measure(run)
 		}
 	}
 }

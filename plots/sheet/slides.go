@@ -5,6 +5,7 @@ import (
 
 	"gonum.org/v1/plot/vg"
 
+	"marginalia/models/notation"
 	"marginalia/plots"
 	"marginalia/plots/internal/canvas"
 	"marginalia/plots/internal/chart"
@@ -44,12 +45,12 @@ func Slides(title, author string, slides []Slide) *Document {
 	d.add(func(s canvas.Surface, area vg.Rectangle) {
 		const size, mostLines = 36, 5
 		large, small := column{area.Size().X, size}, column{area.Size().X, titleSize}
-		lines := large.lines([]Paragraph{{Spans: []Span{{Text: title, Bold: true}}, Centred: true}})
+		lines := large.lines([]Paragraph{{Runs: []notation.Run{{Text: title, Bold: true}}, Centred: true}})
 		lines = lines[:min(len(lines), mostLines)]
 		corner := vg.Point{X: area.Min.X, Y: area.Min.Y + 0.55*area.Size().Y + heightOf(lines)/2}
 		large.draw(s, corner, lines)
 		corner.Y -= heightOf(lines) + slideGap
-		small.draw(s, corner, small.lines([]Paragraph{{Spans: []Span{{Text: author}}, Centred: true}}))
+		small.draw(s, corner, small.lines([]Paragraph{{Runs: []notation.Run{{Text: author}}, Centred: true}}))
 	})
 	for _, slide := range slides {
 		d.addSlide(slide)

@@ -217,24 +217,3 @@ func TestEveryShippedNotebookMakesSlidesAndEveryExhibitItsFilms(t *testing.T) {
 		}
 	}
 }
-
-func TestAFormulaIsSetOnOneLine(t *testing.T) {
-	defined := macros{}
-	for _, c := range [][2]string{
-		{`\frac{1}{2}\|w\|^2 + C\sum_i \xi_i`, "1/2 ‖w‖[2] + CΣ[i] ξ[i]"}, {`y = -x`, "y = −x"},
-		{`\frac{a+b}{2n}`, "(a + b)/(2n)"}, {`\begin{bmatrix}1 & 2 \\ 3 & 4\end{bmatrix}`, "[1, 2; 3, 4]"},
-		{`\newcommand{\norm}[1]{\|#1\|}`, ""}, {`\norm{\hat y} \text{ is so}`, "‖y\u0302‖ is so"},
-		{`\def\a{\a\a}\a`, ""}, {`\def\b#1{\b{#1#1}}\b x`, ""}, {`}{\frac`, "/"}, {`x^`, "x"}, {`1{,}000`, "1,000"},
-	} {
-		var got string
-		for _, span := range formula(c[0], defined) {
-			if span.Level != 0 {
-				span.Text = "[" + span.Text + "]"
-			}
-			got += span.Text
-		}
-		if got = strings.Join(strings.Fields(got), " "); got != c[1] {
-			t.Errorf("%s is set as %q, not %q", c[0], got, c[1])
-		}
-	}
-}

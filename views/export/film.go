@@ -246,9 +246,9 @@ func (f frame) words(ctx context.Context, e *analysis.Evaluation) []sheet.Paragr
 		return nil // only a film has words
 	}
 	if f.label != "" {
-		return []sheet.Paragraph{{Spans: []sheet.Span{{Text: f.label, Bold: true}}, Centred: true}}
+		return []sheet.Paragraph{{Runs: []notation.Run{{Text: f.label, Bold: true}}, Centred: true}}
 	}
-	return paragraphs(ctx, f.text, e, macros{})
+	return paragraphs(ctx, f.text, e, notation.Macros{})
 }
 
 // encode fits each frame, and then paints each.

@@ -80,7 +80,9 @@ func disagreement(ran ranFigure, e *analysis.Evaluation) string {
 			floats.Scale(-1, values)
 		}
 		spread := floats.Max(values) - floats.Min(values)
-		if got, has := ran.Values[fit.Label]; has && floats.Distance(got, values, math.Inf(1)) > 1e-3*spread+1e-9 {
+		if got, has := ran.Values[fit.Label]; has && len(got) != len(values) {
+			return fit.Label + " is fitted to other points"
+		} else if has && floats.Distance(got, values, math.Inf(1)) > 1e-3*spread+1e-9 {
 			return fmt.Sprintf("%s is off by %g in %g", fit.Label, floats.Distance(got, values, math.Inf(1)), spread)
 		}
 		slope, _ := fit.LineSlope()

@@ -8,12 +8,15 @@ import (
 	"strings"
 
 	"marginalia/models/analysis"
+	"marginalia/models/notation"
 	"marginalia/plots/sheet"
 	"marginalia/views/markdown"
 )
 
 // paragraphs sets Markdown, with the live numbers of a figure that may be nil. It reads what the page would show.
-func paragraphs(ctx context.Context, source string, figure *analysis.Evaluation, defined macros) []sheet.Paragraph {
+func paragraphs(
+	ctx context.Context, source string, figure *analysis.Evaluation, defined notation.Macros,
+) []sheet.Paragraph {
 	var html strings.Builder
 	_ = markdown.Render(markdown.WithNumbers(source, figure)).Render(ctx, &html) // a Builder never fails
 	tags := xml.NewDecoder(strings.NewReader(html.String()))
@@ -34,7 +37,7 @@ func paragraphs(ctx context.Context, source string, figure *analysis.Evaluation,
 }
 
 type proseWriter struct {
-	macros macros
+	macros notation.Macros
 	done   []sheet.Paragraph
 	now    sheet.Paragraph
 	// within lists the open elements, and numbers has each open list's next number, or 0 for bullets.
@@ -60,11 +63,11 @@ func (w *proseWriter) in(names ...string) bool {
 
 // end finishes a paragraph, if one has begun.
 func (w *proseWriter) end() {
-	if slices.ContainsFunc(w.now.Spans, func(s sheet.Span) bool { return strings.TrimSpace(s.Text) != "" }) {
+	if slices.ContainsFunc(w.now.Runs, func(s notation.Run) bool { return strings.TrimSpace(s.Text) != "" }) {
 		w.now.Depth = len(w.numbers)
 		w.done, w.now.Marker = append(w.done, w.now), ""
 	}
-	w.now.Spans, w.now.Centred = nil, false
+	w.now.Runs, w.now.Centred = nil, false
 }
 
 func (w *proseWriter) open(element xml.StartElement) {
@@ -84,9 +87,9 @@ func (w *proseWriter) open(element xml.StartElement) {
 	case name == "li":
 		w.now.Marker = "•"
 	case name == "br":
-		w.now.Spans = append(w.now.Spans, sheet.Span{Text: "\n"})
-	case (name == "td" || name == "th") && w.now.Spans != nil:
-		w.now.Spans = append(w.now.Spans, sheet.Span{Text: " | "})
+		w.now.Runs = append(w.now.Runs, notation.Run{Text: "\n"})
+	case (name == "td" || name == "th") && w.now.Runs != nil:
+		w.now.Runs = append(w.now.Runs, notation.Run{Text: " | "})
 	case attribute(element, "data-tex") != "":
 		name = "formula"
 		w.formula(attribute(element, "data-tex"), strings.Contains(attribute(element, "class"), "display"))
@@ -100,7 +103,8 @@ func (w *proseWriter) formula(tex string, display bool) {
 		defer w.end()
 		w.now.Centred = true
 	}
-	w.now.Spans = append(w.now.Spans, formula(tex, w.macros)...)
+	runs, _ := notation.Formula(tex, w.macros)
+	w.now.Runs = append(w.now.Runs, runs...)
 }
 
 func (w *proseWriter) close(name string) {
@@ -116,11 +120,11 @@ func (w *proseWriter) close(name string) {
 func (w *proseWriter) text(text string) {
 	if !w.in("pre") {
 		text = strings.ReplaceAll(text, "\n", " ")
-		if last := len(w.now.Spans) - 1; last < 0 || strings.HasSuffix(w.now.Spans[last].Text, "\n") {
+		if last := len(w.now.Runs) - 1; last < 0 || strings.HasSuffix(w.now.Runs[last].Text, "\n") {
 			text = strings.TrimLeft(text, " ")
 		}
 	}
 	if text != "" && !w.in("formula") {
-		w.now.Spans = append(w.now.Spans, sheet.Span{Text: text, Bold: w.in(bold...)})
+		w.now.Runs = append(w.now.Runs, notation.Run{Text: text, Bold: w.in(bold...), Italic: w.in("em")})
 	}
 }

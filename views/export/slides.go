@@ -7,6 +7,7 @@ import (
 	"marginalia/models/analysis"
 	"marginalia/models/budget"
 	"marginalia/models/heavy"
+	"marginalia/models/notation"
 	"marginalia/models/notebook"
 	"marginalia/plots/sheet"
 )
@@ -20,7 +21,7 @@ func Slides(ctx context.Context, n *notebook.Notebook, progress analysis.Progres
 	ctx, cancel := budget.WithTimeout(ctx, TimeLimit)
 	defer cancel()
 	all := n.Slides()
-	t, advance := talk{macros: macros{}}, counting(progress, 2*len(all))
+	t, advance := talk{macros: notation.Macros{}}, counting(progress, 2*len(all))
 	for _, cells := range all {
 		if err := cmp.Or(t.add(ctx, cells, n.Data), ctx.Err()); err != nil {
 			return nil, err
@@ -31,7 +32,7 @@ func Slides(ctx context.Context, n *notebook.Notebook, progress analysis.Progres
 }
 
 type talk struct {
-	macros macros
+	macros notation.Macros
 	slides []sheet.Slide
 }
 

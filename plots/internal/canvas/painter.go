@@ -117,7 +117,7 @@ func (p Painter) Text(text string, at vg.Point, style TextStyle) {
 	var buffer sfnt.Buffer
 	for _, run := range notation.Runs(text) {
 		size, rise, lean := style.sizeAt(run.Level), style.Size*scriptRise[run.Level], vg.Length(0)
-		if run.Italic {
+		if run.Italic || style.Italic {
 			lean = italicLean
 		}
 		place := func(q fixed.Point26_6) vg.Point {

@@ -94,7 +94,7 @@ type TextStyle struct {
 	// Slant turns the text about its point, in radians and against the clock.
 	Slant float64
 	// Upright text reads from bottom to top. A Halo keeps text legible over lines.
-	Bold, Upright, Halo bool
+	Bold, Italic, Upright, Halo bool
 }
 
 // Stroke is the style of a line.

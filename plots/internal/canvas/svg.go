@@ -133,6 +133,9 @@ func (s *SVG) Text(text string, at vg.Point, style TextStyle) {
 	case End:
 		s.out.WriteString(` text-anchor="end"`)
 	}
+	if style.Italic {
+		s.out.WriteString(` font-style="italic"`)
+	}
 	if style.Bold {
 		s.out.WriteString(` font-weight="bold"`)
 	}

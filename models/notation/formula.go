@@ -1,4 +1,4 @@
-package export
+package notation
 
 import (
 	"cmp"
@@ -7,12 +7,11 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
-
-	"marginalia/plots/sheet"
+	"unicode/utf8"
 )
 
-// macros holds the commands that a notebook has defined so far.
-type macros map[string]macro
+// Macros holds the commands that a notebook has defined so far.
+type Macros map[string]macro
 
 type macro struct {
 	arguments int
@@ -21,25 +20,28 @@ type macro struct {
 
 var texToken = regexp.MustCompile(`(?s)\\[a-zA-Z]+|\\.|#\d|.`)
 
-// A texReader sets a formula on one line, with real superscripts and subscripts: a fraction becomes a/b, and a matrix
-// [a, b; c, d]. A command that it does not know keeps its name.
 type texReader struct {
-	macros macros
+	macros Macros
 	tokens []string
-	spans  []sheet.Span
-	style  sheet.Span
+	runs   []Run
+	style  Run
 	// inText keeps spaces, and environments lists those that are open.
 	inText       bool
 	environments []string
 	// work counts down, so that a macro cannot call itself for ever.
 	work int
+	// operator says that the last thing written is one that takes limits, as a sum does.
+	operator, failed bool
 }
 
-func formula(tex string, defined macros) []sheet.Span {
+// Formula sets TeX on one line, with real superscripts and subscripts: a fraction becomes a/b, and a matrix
+// [a, b; c, d]. It adds to the macros what the formula defines. whole is false if the formula is broken, or has a
+// command that is not known here, which then keeps its name.
+func Formula(tex string, defined Macros) (runs []Run, whole bool) {
 	const mostTokens = 20000
 	r := texReader{macros: defined, work: mostTokens}
 	r.read(texToken.FindAllString(tex, -1))
-	return r.spans
+	return r.runs, !r.failed && r.work > 0
 }
 
 func (r *texReader) read(tokens []string) {
@@ -64,7 +66,7 @@ func (r *texReader) argument() []string {
 		}
 	}
 	rest := r.tokens[min(1, len(r.tokens)):]
-	r.tokens = nil
+	r.tokens, r.failed = nil, true
 	return rest
 }
 
@@ -80,27 +82,39 @@ func (r *texReader) option() string {
 }
 
 func (r *texReader) last() rune {
-	if len(r.spans) == 0 {
+	if len(r.runs) == 0 {
 		return ' '
 	}
-	text := []rune(r.spans[len(r.spans)-1].Text)
-	return text[len(text)-1]
+	last, _ := utf8.DecodeLastRuneInString(r.runs[len(r.runs)-1].Text)
+	return last
 }
 
 func (r *texReader) write(text string) {
 	if unicode.IsSpace(r.last()) || r.style.Level != 0 && !r.inText {
 		text = strings.TrimLeft(text, " \u00a0")
 	}
-	if span := r.style; text != "" {
-		span.Text = text
-		r.spans = append(r.spans, span)
+	run, last := r.style, len(r.runs)-1
+	letter, size := utf8.DecodeRuneInString(text)
+	isLatin := letter < utf8.RuneSelf && unicode.IsLetter(letter)
+	run.Italic, r.operator = !r.inText && !run.Bold && size == len(text) && (isLatin || unicode.IsLower(letter)), false
+	switch {
+	case text == "":
+	case last >= 0 && r.runs[last] == Run{r.runs[last].Text, run.Italic, run.Bold, run.Level}:
+		r.runs[last].Text += text
+	default:
+		run.Text = text
+		r.runs = append(r.runs, run)
 	}
 }
 
 func (r *texReader) styled(change func()) {
 	style, inText := r.style, r.inText
-	change()
-	r.read(r.argument())
+	// A command needs no braces around it and its own arguments, as in x_\text{new}.
+	if change(); len(r.tokens) > 0 && strings.HasPrefix(r.tokens[0], `\`) && r.macros[r.tokens[0]].body == nil {
+		r.next()
+	} else {
+		r.read(r.argument())
+	}
 	r.style, r.inText = style, inText
 }
 
@@ -136,7 +150,9 @@ func (r *texReader) next() {
 		if r.inMatrix() {
 			r.write(", ")
 		}
-	case strings.TrimSpace(token) != "" && token != "}":
+	case token == "}":
+		r.failed = true
+	case strings.TrimSpace(token) != "":
 		r.sign(cmp.Or(map[string]string{"-": "−", "'": "′", "~": "\u00a0"}[token], token))
 	}
 }
@@ -148,9 +164,9 @@ func (r *texReader) script(sign string) {
 		r.styled(func() {})
 		return
 	}
-	afterOperator := strings.ContainsRune("Σ∏∫", r.last()) || r.last() == 'n' && len(r.spans[len(r.spans)-1].Text) > 2
+	afterOperator := r.operator
 	r.styled(func() { r.style.Level = map[string]int{"^": 1, "_": -1}[sign] })
-	if afterOperator && (len(r.tokens) == 0 || r.tokens[0] != "^") {
+	if r.operator = afterOperator; afterOperator && len(r.tokens) > 0 && r.tokens[0] != "^" && r.tokens[0] != "(" {
 		r.write("\u00a0")
 	}
 }
@@ -211,7 +227,7 @@ func (r *texReader) command(name string) {
 	switch name {
 	case "newcommand", "renewcommand", "providecommand", "def", "gdef", "DeclareMathOperator":
 		r.define(name)
-	case "text", "textrm", "textit", "mbox", "operatorname":
+	case "text", "textrm", "textit", "mbox", "mathrm", "operatorname":
 		r.styled(func() { r.inText = true })
 	case "mathbf", "boldsymbol", "bm", "textbf":
 		r.styled(func() { r.style.Bold, r.inText = true, name == "textbf" })
@@ -222,7 +238,9 @@ func (r *texReader) command(name string) {
 		r.term()
 		r.write("/")
 		r.term()
-		r.write("\u2009")
+		if len(r.tokens) > 0 && !strings.Contains(")],.", r.tokens[0]) {
+			r.write("\u00a0")
+		}
 	case "sqrt":
 		r.write(r.option() + "√")
 		r.term()
@@ -263,15 +281,23 @@ func (r *texReader) symbol(name string) {
 	switch sign, known := signs[name]; {
 	case accents[name] != "":
 		r.read(r.argument())
-		if last := len(r.spans) - 1; last >= 0 {
-			r.spans[last].Text += accents[name]
+		if last := len(r.runs) - 1; last >= 0 {
+			r.runs[last].Text += accents[name]
 		}
+	case name == "circ" && r.style.Level > 0:
+		r.write("°")
 	case known:
 		r.sign(sign)
+		r.operator = strings.Contains("Σ∏∫", sign)
 	case slices.Contains(unseen, name):
-	case len(name) > 1 && len(r.tokens) > 0 && !slices.Contains([]string{"_", "^", "("}, r.tokens[0]):
-		r.write(name + "\u00a0")
-	default:
+	case len(name) == 1 && strings.Contains("%$_{}#& ", name):
 		r.write(name)
+	default:
+		r.failed = r.failed || !slices.Contains(functions, name)
+		if len(r.tokens) > 0 && !slices.Contains([]string{"_", "^", "("}, r.tokens[0]) {
+			name += "\u00a0"
+		}
+		r.write(name)
+		r.operator = true
 	}
 }

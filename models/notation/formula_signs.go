@@ -1,4 +1,4 @@
-package export
+package notation
 
 import "strings"
 
@@ -18,11 +18,13 @@ var signs = pairs(`alpha α beta β gamma γ delta δ epsilon ε varepsilon ε z
 var accents = pairs("hat \u0302 widehat \u0302 bar \u0304 overline \u0304 tilde \u0303 widetilde \u0303 " +
 	"dot \u0307 vec \u20d7")
 
+var functions = strings.Fields("log ln exp sin cos tan tanh min max arg sup inf lim det dim Pr")
+
 var doubleStruck = pairs("R ℝ N ℕ Z ℤ Q ℚ C ℂ P ℙ")
 
 // unseen lists the commands that change nothing on one line of one font.
 var unseen = strings.Fields(`! big Big bigg Bigg bigl bigr Bigl Bigr biggl biggr middle limits nolimits nonumber notag
-	displaystyle textstyle scriptstyle mathrm mathit mathcal mathsf mathtt mathop boxed underbrace overbrace underline`)
+	displaystyle textstyle scriptstyle mathit mathcal mathsf mathtt mathop boxed underbrace overbrace underline`)
 
 var matrixBrackets = map[string][2]string{
 	"matrix": {"[", "]"}, "array": {"[", "]"}, "bmatrix": {"[", "]"}, "pmatrix": {"(", ")"}, "vmatrix": {"|", "|"},
