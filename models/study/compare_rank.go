@@ -60,7 +60,9 @@ func (s *Standings) rank(floor float64) {
 		mean, standardError := corrected(differences, s.Folds)
 		fit.Difference, fit.Interval = mean, [2]float64{mean - t*standardError, mean + t*standardError}
 	}
-	s.Verdict = s.verdict()
+	if s.Verdict = s.verdict(); s.WasTuned() {
+		s.Verdict = "With each fit tuned, " + s.Verdict
+	}
 }
 
 // Worse reports whether the fit is clearly worse than the best.

@@ -25,7 +25,7 @@ type bench struct {
 
 func main() {
 	var b bench
-	command := kong.Parse(&b, kong.Vars{"parts": "peer,drag,load,publish,class,live,pressure,limit"})
+	command := kong.Parse(&b, kong.Vars{"parts": "peer,compare,drag,load,publish,class,live,pressure,limit"})
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	err := b.run(ctx)
 	stop()
@@ -49,6 +49,7 @@ func (b *bench) run(ctx context.Context) (err error) {
 	parts := map[string]func(context.Context) error{
 		"peer": b.besidePeer, "drag": b.dragging, "load": b.firstLoad, "class": b.wholeClass,
 		"live": b.liveClass, "pressure": b.underPressure, "limit": b.atTheLimit, "publish": b.publishedSite,
+		"compare": b.comparing,
 	}
 	for _, name := range b.Parts {
 		for _, b.program = range programs {
