@@ -20,7 +20,7 @@ import (
 var differ = &Overlay{
 	Name: "differ", Title: "Where two fits differ", Help: "Shades where the fit in focus and another disagree.",
 	Needs: []Need{{Met: func(e *analysis.Evaluation, fit *analysis.Fit) bool {
-		return e.Rival(fit) != nil && !fit.IsMachine()
+		return e.Rival(fit) != nil && !fit.IsMachine() && !e.Rival(fit).IsMachine()
 	}}},
 	Draws: func(e *analysis.Evaluation, p *Pane) {
 		// Side by side, the two panes show the same difference.
@@ -32,7 +32,7 @@ var differ = &Overlay{
 			p.addBeneath("differ", gap(one, other))
 			return
 		}
-		if one.InputCount() == 2 {
+		if !p.Sample.SeenAlong() {
 			p.Under = append(p.Under, mark.Layer("differ", disagreement(one, other)))
 		}
 		p.Top = append(p.Top, lit(p, onlyRight(one, other), one, 0), lit(p, onlyRight(other, one), other, math.Pi/4))
@@ -42,7 +42,7 @@ var differ = &Overlay{
 			return
 		}
 		one, other := e.Focus, e.Rival(e.Focus)
-		score := Score{Text: []string{one.Noun(), " against ", other.Noun(), ". " + differenceNote(e, one, other)}}
+		score := Score{Text: []string{one.Noun() + " against " + other.Noun(), ". " + differenceNote(e, one, other)}}
 		if rivals := e.Rivals(one); len(rivals) > 1 {
 			next := rivals[(slices.Index(rivals, other)+1)%len(rivals)]
 			score.Button, score.Sets = "Against "+next.Noun(), map[string]any{"cell.study.rival": next.Stored.Style}
@@ -70,13 +70,12 @@ func disagreement(one, other *analysis.Fit) chart.Mark {
 	field := mark.Field{Reach: [2]float64{math.SmallestNonzeroFloat64, math.SmallestNonzeroFloat64}}
 	field.On = func(xs, ys []float64) []float64 {
 		if !one.Several() && !one.Boundless() && !other.Boundless() {
-			values := one.Field(xs, ys)
-			floats.Mul(values, other.Field(xs, ys))
+			values := one.Sample.OnGrid(one.Result)(xs, ys)
+			floats.Mul(values, other.Sample.OnGrid(other.Result)(xs, ys))
 			floats.Scale(-1, values)
 			return values
 		}
-		ours, _ := one.ClassField(xs, ys)
-		theirs, _ := other.ClassField(xs, ys)
+		ours, theirs := classesOn(one, xs, ys), classesOn(other, xs, ys)
 		values := make([]float64, len(ours))
 		for i := range values {
 			if values[i] = 1; ours[i] == theirs[i] {
@@ -86,6 +85,21 @@ func disagreement(one, other *analysis.Fit) chart.Mark {
 		return values
 	}
 	return func(f *chart.Frame) { f.Polylines(field.Sample(f).Beyond(1, 0).Rings, differTint, "data-differ", "") }
+}
+
+func classesOn(fit *analysis.Fit, xs, ys []float64) []int {
+	var fields [][]float64
+	for _, part := range fit.Parts() {
+		fields = append(fields, fit.Sample.OnGrid(part)(xs, ys))
+	}
+	classes, values := make([]int, len(xs)*len(ys)), make([]float64, len(fields))
+	for i := range classes {
+		for k, field := range fields {
+			values[k] = field[i]
+		}
+		classes[i], _ = fit.Decide(values)
+	}
+	return classes
 }
 
 // onlyRight lists the fitted and test points that one classifier gets right and the other wrong.
@@ -120,8 +134,8 @@ func lit(p *Pane, points []int, right *analysis.Fit, turn float64) chart.Mark {
 
 func differenceNote(e *analysis.Evaluation, one, other *analysis.Fit) string {
 	if e.Classified {
-		return fmt.Sprintf("Only the first is right on %s (◇), and only the second on %d (□).",
-			notation.Plural(len(onlyRight(one, other)), "point"), len(onlyRight(other, one)))
+		return fmt.Sprintf("Points that only one of them gets right: %d for the first (◇), and %d for the second (□).",
+			len(onlyRight(one, other)), len(onlyRight(other, one)))
 	}
 	widest := 0.0
 	for _, i := range one.Sample.Used() {

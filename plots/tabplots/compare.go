@@ -35,13 +35,13 @@ func Comparison(_ *analysis.Evaluation, c *tabs.Comparison, within plots.TabSpac
 	var errs, differences []strip
 	for i, s := range c.Fits {
 		row := strip{fit: c.Contenders[i], detail: c.Contenders[i].Detail}
-		if s.Grid != nil && len(s.Chosen) > 0 {
+		if len(s.Grid) > 0 {
 			row.detail = c.TunedDetail(i)
 		}
 		own, against := row, row
 		own.value, own.low, own.high = unit*s.Mean, unit*(s.Mean-s.StandardError), unit*(s.Mean+s.StandardError)
 		own.folds = chart.Each(s.Errors, func(v float64) float64 { return unit * v })
-		if own.remark = notation.Brief(s.Mean) + " ± " + notation.Number(s.StandardError, 2); unit > 1 {
+		if own.remark = notation.Steady(s.Mean, 3) + " ± " + notation.Steady(s.StandardError, 2); unit > 1 {
 			own.remark = fmt.Sprintf("%.1f ± %.1f", own.value, unit*s.StandardError)
 		}
 		against.value, against.low, against.high = unit*s.Difference, unit*s.Interval[0], unit*s.Interval[1]

@@ -30,15 +30,23 @@ func NewComparison(ctx context.Context, e *analysis.Evaluation, soFar func(c *Co
 	return &Comparison{standings, e.Fits}, err
 }
 
-// Tuned writes the settings that fit i chose on all the points. It is empty if nothing was tuned.
-func (c *Comparison) Tuned(i int) string {
-	var settings []string
-	for _, p := range c.Contenders[i].Varied() {
-		if value := c.Fits[i].Tuned[p.Name]; value != nil {
-			settings = append(settings, notation.Setting(p, value))
+// Choices words what tuning chose on all the points: for each fit that it tuned, the settings and what follows them.
+func (c *Comparison) Choices() (choices [][2]string) {
+	for i, fit := range c.Fits {
+		var settings []string
+		for _, p := range c.Contenders[i].Varied() {
+			if value := fit.Tuned[p.Name]; value != nil {
+				settings = append(settings, notation.Setting(p, value))
+			}
+		}
+		if settings != nil {
+			choices = append(choices, [2]string{strings.Join(settings, ", "), " for " + fit.Name + "; "})
 		}
 	}
-	return strings.Join(settings, ", ")
+	if last := len(choices) - 1; last >= 0 {
+		choices[last][1] = strings.TrimSuffix(choices[last][1], "; ") + "."
+	}
+	return choices
 }
 
 // Adoption returns the changes, by path, that give each fit the settings that it chose. It is empty if all have them.

@@ -1,12 +1,15 @@
 package lessontest
 
 import (
+	"context"
 	"math"
 	"slices"
 	"testing"
 
 	"gonum.org/v1/gonum/floats"
 
+	"marginalia/models/analysis"
+	"marginalia/models/analysis/tabs"
 	"marginalia/models/notebook"
 )
 
@@ -56,6 +59,29 @@ func TestChoosingLambdaAndC(t *testing.T) {
 	checkTwoErrors(l)
 	checkChoiceOfLambda(l)
 	checkChoiceOfC(l)
+	checkTheDifference(l)
+}
+
+// standings are the Compare tab's.
+func (f figure) standings() *tabs.Comparison {
+	return look(f, "compare", func(ctx context.Context, e *analysis.Evaluation, _ analysis.Progress) (*tabs.Comparison, error) {
+		return tabs.NewComparison(ctx, e, func(*tabs.Comparison, int, int) {})
+	})
+}
+
+func checkTheDifference(l *lesson) {
+	question, both := l.text("real"), l.figure("compare")
+	s := both.standings()
+	perCentWrong := func(fit int) (mean float64) {
+		f := both.focusOn(fit)
+		for _, folds := range s.Fold {
+			mean += 100 * f.textbookValidation(folds, "c", f.param("c")) / float64(s.Repeats)
+		}
+		return mean
+	}
+	question.says("dealt # times over. Do these # birds", float64(s.Repeats), both.count())
+	question.says("misclassifies #% and the larger #%", perCentWrong(1), perCentWrong(2))
+	question.answers("No: the gap could be chance", s.Best == 0 && !s.Fits[1].Worse())
 }
 
 func checkTwoErrors(l *lesson) {

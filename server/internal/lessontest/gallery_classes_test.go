@@ -7,6 +7,7 @@ import (
 	"marginalia/models"
 	"marginalia/models/analysis"
 	"marginalia/models/analysis/tabs"
+	"marginalia/models/notebook"
 )
 
 func perCentRight(fit *analysis.Fit) float64 { return 100 * *fit.Metrics.Accuracy }
@@ -72,6 +73,14 @@ var classifierExhibits = map[string]func(*passage, figure){
 		w.says("has all # on the right side", f.count())
 		w.claims("a plane does", float64(lift.Right) == f.count())
 		w.claims("No line separates", f.set("kernel", "linear").set("hard_margin", true).Problem() != nil)
+	},
+	"compare": func(w *passage, f figure) {
+		w.read("{{accuracy:#}} of its own")
+		s := f.standings()
+		w.claims("can be the worst on new ones",
+			perCentRight(f.Fits[2]) > perCentRight(f.Fits[0]) && s.Fits[2].Worse() && !s.Fits[0].Worse())
+		tuned := f.change("tab_compare", func(c *notebook.Cell) { c.Study.Tune, c.Study.Folds = true, 3 }).standings()
+		w.claims("the RBF fit catches up", !tuned.Fits[2].Worse() && tuned.Fits[2].Mean < s.Fits[2].Mean)
 	},
 	"spirals": func(w *passage, f figure) {
 		w.says("all # points right", f.count())
