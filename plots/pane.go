@@ -77,6 +77,11 @@ func (p pane) chart() chart.Chart {
 		marks = p.boundaryMarks
 	}
 	c := fitted.PlaneOf(p.e, p.Sample, p.own, append(marks(), p.outOfView)...)
+	if p.Sample.Data.From != nil && !p.ForFile {
+		if c.X.Menu, c.Y.Menu = "x", "y"; p.Sample.Wide() {
+			c.X.Menu, c.Y.Menu = "across", "up"
+		}
+	}
 	if p.Sample.Wide() {
 		return p.ofManyInputs(c)
 	}
@@ -135,6 +140,9 @@ func rangeAttrs(v notebook.View) []string {
 // acrossLabel names the input on show, and says what has become of the others.
 func (p pane) acrossLabel() string {
 	x, _ := p.Sample.AxisNames()
+	if p.Sample.Held() == "" {
+		return x
+	}
 	if p.e.SideBySide() {
 		return x + " (others at their means)"
 	}

@@ -55,7 +55,7 @@ func (p pane) residuals() chart.Mark {
 
 // showsOwnFits reports whether residuals end off the curve, at each point's own fitted value.
 func (p pane) showsOwnFits() bool {
-	return p.Sample.Inputs() > 1 && !p.e.InThreeD() && p.Lead != nil && p.e.Cell.Residuals != "none" &&
+	return p.Sample.Held() != "" && !p.e.InThreeD() && p.Lead != nil && p.e.Cell.Residuals != "none" &&
 		len(p.Sample.Points) <= mark.MostSeparate && p.Rival == nil
 }
 

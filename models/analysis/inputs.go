@@ -41,16 +41,25 @@ func (s *Sample) AcrossScale() notation.Scale {
 // UpScale says what the vertical axis stands for.
 func (s *Sample) UpScale() notation.Scale { return s.Data.CoordinateScale(s.Pair()[1]) }
 
-// Held names what a curve holds still, as in "radio at its mean". It is empty with one input.
+// Held names what a curve holds still, as in "radio at its mean". It is empty if there is nothing to hold.
 func (s *Sample) Held() string {
-	switch s.Inputs() {
-	case 1:
+	var held []int
+	for j := range s.Inputs() {
+		if j != s.Input && (!s.Data.Follows(j) || s.Data.Follows(s.Input)) {
+			held = append(held, j)
+		}
+	}
+	switch len(held) {
+	case 0:
 		return ""
-	case 2:
-		return s.Data.InputName(1-s.Input) + " at its mean"
+	case 1:
+		return s.Data.InputName(held[0]) + " at its mean"
 	}
 	return "the other inputs at their means"
 }
+
+// Bends reports whether inputs such as x² change along a regression's curve, so that even a linear fit is no line.
+func (s *Sample) Bends() bool { return !s.Data.Follows(s.Input) && s.Data.Follower() != nil }
 
 // InputNames lists what people read for each input, x first.
 func (s *Sample) InputNames() (names []string) {
@@ -88,10 +97,20 @@ func (e *Evaluation) InThreeD() bool {
 	return e.Cell.Draws(notebook.ThreeD) && e.FitsInABox() && !e.Sliced()
 }
 
-// Slice returns the point that each x on the figure stands for: the inputs that are not on show are at their means.
+// Slice returns the point that each x on the figure stands for: the inputs that are not on show are at their means,
+// unless they are computed from the others.
 func (s *Sample) Slice() func(x float64) models.Point {
+	slice := s.slice()
+	return func(x float64) models.Point {
+		p, _ := slice(x)
+		return p
+	}
+}
+
+// slice also says whether every computed input is defined at x.
+func (s *Sample) slice() func(x float64) (models.Point, bool) {
 	if s.Inputs() == 1 {
-		return func(x float64) models.Point { return models.Point{X: x} }
+		return func(x float64) (models.Point, bool) { return models.Point{X: x}, true }
 	}
 	means := make([]float64, s.Inputs())
 	for k, i := range s.Used() {
@@ -100,14 +119,25 @@ func (s *Sample) Slice() func(x float64) models.Point {
 		}
 	}
 	mean := models.Point{X: means[0], Inputs: models.NewInputs(means[1:]...)}
-	return func(x float64) models.Point { return mean.WithInput(s.Input, x) }
+	if !s.Bends() {
+		return func(x float64) (models.Point, bool) { return mean.WithInput(s.Input, x), true }
+	}
+	follow, meanY := s.Data.Follower(), 0.0
+	for k, i := range s.Used() {
+		meanY += (s.Points[i].Y - meanY) / float64(k+1)
+	}
+	return func(x float64) (models.Point, bool) {
+		at := mean.WithInput(s.Input, x)
+		p, defined := follow(notebook.Point{X: at.X, Y: meanY, Inputs: at.Inputs})
+		return models.Point{X: p.X, Inputs: p.Inputs}, defined
+	}
 }
 
 // RoundPlace is the Slice at x, with its means rounded to read well in a table.
 func (s *Sample) RoundPlace(x float64) notebook.Point {
 	p := s.Slice()(x)
 	for j := range s.Inputs() {
-		if j != s.Input {
+		if j != s.Input && !s.Data.Follows(j) {
 			spread := notebook.Cell{Type: notebook.Regression}.InputRange(notebook.Sets{"": s.Data}, j)
 			p = p.WithInput(j, notation.RoundWithin(spread, p.Input(j)))
 		}
@@ -115,10 +145,15 @@ func (s *Sample) RoundPlace(x float64) notebook.Point {
 	return notebook.Point{X: p.X, Inputs: p.Inputs}
 }
 
-// Curve returns a regression's f along its sample's Slice.
+// Curve returns a regression's f along its sample's Slice. It is NaN where a computed input is undefined.
 func (f *Fit) Curve() func(x float64) float64 {
-	slice := f.Sample.Slice()
-	return func(x float64) float64 { return f.Predict(slice(x)) }
+	slice := f.Sample.slice()
+	return func(x float64) float64 {
+		if p, defined := slice(x); defined {
+			return f.Predict(p)
+		}
+		return math.NaN()
+	}
 }
 
 // IsLinear reports whether a regression has one weight for each input: it is a line, a plane, or the like.

@@ -23,7 +23,12 @@ func (s *Sample) Truth() *Truth {
 	if err != nil {
 		return nil
 	}
-	place := func(p notebook.Point) notebook.Point { return notebook.Point{X: p.X, Y: p.Y, Inputs: p.Inputs} }
+	place := func(p notebook.Point) notebook.Point {
+		if drawn.InputCount() == 1 {
+			return notebook.Point{X: p.X, Y: p.Y} // any further input has been computed since
+		}
+		return notebook.Point{X: p.X, Y: p.Y, Inputs: p.Inputs}
+	}
 	generated := make(map[notebook.Point]bool, len(drawn.Points))
 	for _, p := range drawn.Points {
 		generated[place(p)] = true

@@ -57,9 +57,12 @@ func (e *Evaluation) acrossView(fit *Fit) (xs []float64, places []models.Point) 
 		}
 		slices.Sort(xs)
 	}
-	place := fit.Sample.Slice()
-	for _, x := range xs {
-		places = append(places, place(x))
+	place, all := fit.Sample.slice(), xs
+	xs = nil
+	for _, x := range all {
+		if p, defined := place(x); defined {
+			xs, places = append(xs, x), append(places, p)
+		}
 	}
 	return xs, places
 }

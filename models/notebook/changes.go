@@ -102,7 +102,7 @@ func (r *record) compare(p Point, given *models.Point) {
 		then = Point{X: given.X, Y: given.Y, Inputs: given.Inputs}
 	}
 	for j, c := range r.all {
-		if c.column != "" && !r.follows[j] && (given == nil || p.coordinate(j) != then.coordinate(j)) {
+		if c.column != "" && !r.follows[j] && (given == nil || p.Coordinate(j) != then.Coordinate(j)) {
 			r.enter(p.Row, c.column, r.cellOf(p, r.all, j))
 		}
 	}

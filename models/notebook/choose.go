@@ -1,6 +1,7 @@
 package notebook
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"strings"
@@ -194,15 +195,15 @@ func (d *Data) keepNames(old Data, points []models.Point) {
 	now, then := d.From, old.From
 	sameX, sameY := now.X == then.X, now.Y == then.Y
 	if sameX && slices.Equal(now.Levels[now.X], then.Levels[now.X]) {
-		d.XLabel = old.XLabel
+		d.XLabel = cmp.Or(old.XLabel, d.XLabel)
 	}
 	if sameY && slices.Equal(now.Levels[now.Y], then.Levels[now.Y]) {
-		d.YLabel = old.YLabel
+		d.YLabel = cmp.Or(old.YLabel, d.YLabel)
 	}
 	before := old.coordinates()
 	for j, c := range d.coordinates() {
 		if i := slices.Index(before, c); j >= 2 && i >= 2 && i-2 < len(old.InputLabels) {
-			d.InputLabels[j-2] = old.InputLabels[i-2]
+			d.InputLabels[j-2] = cmp.Or(old.InputLabels[i-2], d.InputLabels[j-2])
 		}
 	}
 	sameAxes := sameX && sameY && now.XLog == then.XLog && now.YLog == then.YLog

@@ -11,7 +11,9 @@ import (
 const (
 	MaxFormulas = 20
 	MaxFilters  = 8
-	MaxGroups   = 8
+	MaxGroups   = models.MaxClasses
+	// FewLevels is how many values a column may have for a menu to list them.
+	FewLevels = 12
 )
 
 // What a cell can show of a table.

@@ -2,6 +2,7 @@ package notebook
 
 import (
 	"cmp"
+	"math"
 	"slices"
 	"strconv"
 
@@ -126,6 +127,20 @@ func (d Data) tableOf(points []Point) *table.Table {
 	return t
 }
 
+// hasFew reports whether numbers could stand for categories: they are few, and each comes twice on average.
+func hasFew(numbers []float64) bool {
+	seen := map[float64]bool{}
+	for _, v := range numbers {
+		if math.IsNaN(v) {
+			continue
+		}
+		if seen[v] = true; len(seen) > FewLevels {
+			return false
+		}
+	}
+	return 2*len(seen) <= len(numbers)
+}
+
 // Headings lists the columns that a set with an origin can choose from. Free text and the rows' names are not among
 // them.
 func (d Data) Headings() []Heading {
@@ -137,7 +152,7 @@ func (d Data) Headings() []Heading {
 	if d.AllColumns == nil {
 		for _, c := range t.Columns {
 			heading := Heading{Name: c.Name, Title: c.Title, Kind: c.Kind}
-			if c.Kind == table.Category {
+			if c.Kind == table.Category || c.Kind == table.Number && hasFew(c.Numbers) {
 				heading.Levels = c.Levels(table.AllRows(c.Len()))
 			}
 			headings = append(headings, heading)

@@ -67,8 +67,12 @@ func (d Data) forSharing(labelled bool) Data {
 
 // FilterText says a filter in words.
 func FilterText(f table.Filter) string {
-	signs := map[string]string{"=": "is", "!=": "is not", "<=": "≤", ">=": "≥"}
-	return f.Column + " " + cmp.Or(signs[f.Is], f.Is) + " " + cmp.Or(f.Value, "missing")
+	return f.Column + " " + ComparisonText(f.Is) + " " + cmp.Or(f.Value, "missing")
+}
+
+// ComparisonText says a filter's comparison in words, or as it is printed.
+func ComparisonText(is string) string {
+	return cmp.Or(map[string]string{"=": "is", "!=": "is not", "<=": "≤", ">=": "≥"}[is], is)
 }
 
 // FiltersText says all the filters in words.

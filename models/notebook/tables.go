@@ -70,7 +70,7 @@ type Heading struct {
 	Name  string     `json:"name"`
 	Title string     `json:"title,omitempty"`
 	Kind  table.Kind `json:"kind"`
-	// Levels are a category's values. A long list may be cut short.
+	// Levels are the values of a category, or of a column with few numbers. A long list may be cut short.
 	Levels []string `json:"levels,omitempty"`
 }
 

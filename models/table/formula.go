@@ -72,6 +72,13 @@ func (t *Table) Compute() error {
 	return nil
 }
 
+// Term compiles a formula, which then reads the table's numbers as they are at each call.
+func (t *Table) Term(text string) (func(row int) float64, bool) {
+	f := formula{columns: t.Columns}
+	at, mistake := f.compile(text)
+	return at, mistake == nil
+}
+
 // sources lists the columns that the formula of column j uses.
 func (t *Table) sources(j int) []string {
 	f := formula{columns: t.Columns[:j]}

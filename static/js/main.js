@@ -1,6 +1,7 @@
 // Starts the page, and sets everything listening.
 import { watchActions } from './app/actions.js';
 import { showCells } from './cell/cells.js';
+import { watchColumns } from './cell/columns.js';
 import { watchControls } from './cell/controls.js';
 import { begin, future, notebook, past, subscribe } from './core/document.js';
 import { isNotebookFile } from './notebook/files.js';
@@ -76,6 +77,7 @@ watchMenus();
 watchPointer();
 watchKeyboard();
 watchControls();
+watchColumns();
 watchActions();
 watchImports({ isNotebookFile, openFiles });
 watchPresenting();

@@ -126,7 +126,9 @@ func (c choices) axis(name string) axisChoice {
 	return a
 }
 
-func roundedLog(v float64) float64 { return math.Log10(notation.Round(math.Pow(10, min(max(v, -300), 300)), 4)) }
+func roundedLog(v float64) float64 {
+	return math.Log10(notation.Round(math.Pow(10, min(max(v, -300), 300)), 4))
+}
 
 func changesText(a notebook.Account) string {
 	var parts []string

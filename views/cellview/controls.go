@@ -22,6 +22,7 @@ var plainControls = []choosable{
 	{name: notebook.MainSlider, title: "The main slider"},
 	{name: "tools", title: "Point tools"},
 	{name: "data", title: "Data menu"},
+	{name: columnsControl, title: "Choice of columns"},
 	{name: "view", title: "Zoom"},
 	{name: "outliers", title: "Outliers"},
 	{name: "list", title: "List of fits"},

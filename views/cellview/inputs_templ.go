@@ -18,7 +18,9 @@ import (
 
 func inputOptions(e *analysis.Evaluation) (options []ui.Option) {
 	for j := range e.CommonInputs() {
-		options = append(options, ui.Option{j, e.Data.InputName(j)})
+		if !e.Data.Follows(j) {
+			options = append(options, ui.Option{j, e.Data.InputName(j)})
+		}
 	}
 	if e.FitsInABox() {
 		options = append(options, ui.Option{notebook.ThreeD, "Both, in 3D"})
@@ -56,7 +58,7 @@ func inputChooser(e *analysis.Evaluation) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-		} else if e.CommonInputs() > 1 && e.Cell.Offers("input") {
+		} else if len(inputOptions(e)) > 1 && e.Cell.Offers("input") {
 			const label = "The input to draw against"
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 1, "<div class=\"against\" id=\"")
 			if templ_7745c5c3_Err != nil {
@@ -65,7 +67,7 @@ func inputChooser(e *analysis.Evaluation) templ.Component {
 			var templ_7745c5c3_Var2 string
 			templ_7745c5c3_Var2, templ_7745c5c3_Err = templruntime.NewAttributeExpression(ui.Part(e.Cell, "against")).Resolve(ctx)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/cellview/inputs.templ`, Line: 33, Col: 54}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/cellview/inputs.templ`, Line: 35, Col: 54}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var2)
 			if templ_7745c5c3_Err != nil {

@@ -31,6 +31,7 @@ func blank(cell notebook.Cell, sets notebook.Sets) notebook.Data {
 	cell.Input = 0
 	data.View = new(cell.View(sets))
 	data.Name, data.Credit, data.Source, data.InputLabels, data.Points = "", "", nil, nil, []notebook.Point{}
+	data.From, data.Table, data.Groups = nil, nil, nil
 	return data
 }
 
@@ -41,6 +42,7 @@ func GivenData(cell notebook.Cell, sets notebook.Sets, points []notebook.Point) 
 		if !cell.Classifies() || p.Class >= len(data.Classes) {
 			p.Class = 0
 		}
+		p.Group = 0
 		data.Points = append(data.Points, p)
 	}
 	if data.Name = "The class’s data"; !data.View.Holds(data.Points...) {

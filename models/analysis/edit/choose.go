@@ -13,6 +13,7 @@ import (
 
 // choose changes one part of the choice of columns. The edit's name says which:
 //
+//	(none)               nothing changes, but points that have no table get one
 //	x, y, class, group   To is a column, or empty for none
 //	x_log, y_log         To is a switch
 //	input                To is a column, which comes or goes
@@ -63,7 +64,7 @@ func (d *Edited) takeChosen(ctx context.Context, next notebook.Data) error {
 	d.Data[d.Key()] = next
 	d.split()
 	sameAxes := now.X == then.X && now.Y == then.Y && now.XLog == then.XLog && now.YLog == then.YLog
-	if sameAxes && now.Class == then.Class && slices.Equal(next.InputLabels, old.InputLabels) {
+	if sameAxes && now.Class == then.Class && slices.Equal(now.Inputs, then.Inputs) && next.InputCount() == old.InputCount() {
 		if d.Cell.Study.Selected, d.Cell.Study.Other = 0, 0; !slices.Equal(next.Classes, old.Classes) {
 			d.Cell.Machine = nil
 		}
@@ -84,6 +85,7 @@ func changedChoice(data notebook.Data, edit Edit) (table.Choice, error) {
 		return slices.DeleteFunc(slices.Clone(c.Inputs), func(input string) bool { return input == name })
 	}
 	switch edit.Name {
+	case "":
 	case "x":
 		c = onAxis(c, name)
 	case "y":

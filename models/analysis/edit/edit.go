@@ -61,6 +61,7 @@ var actions = map[string]func(*Edited, context.Context, Edit) error{
 	"choose":           (*Edited).choose,
 	"formula":          (*Edited).addFormula,
 	"remove_formula":   (*Edited).removeFormula,
+	"limit":            (*Edited).limit,
 	"revert":           (*Edited).revert,
 	"put_back":         (*Edited).putBack,
 	"sweep_values":     (*Edited).typeSweepValues,

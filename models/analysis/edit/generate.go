@@ -7,7 +7,6 @@ import (
 
 	"marginalia/models/analysis"
 	"marginalia/models/notebook"
-	"marginalia/models/table"
 )
 
 // regenerate draws the same kind of data again, with another setting or seed. Work done by hand stays.
@@ -16,10 +15,7 @@ func (d *Edited) regenerate(_ context.Context, edit Edit) error {
 	if data.Source == nil {
 		return invalid("These points are not generated. Choose a data set first.")
 	}
-	source, rearranged := *data.Source, data.From
-	if rearranged != nil {
-		data = asGenerated(data, d.Cell.Classifies())
-	}
+	source, rearranged := *data.Source, data.From != nil
 	switch edit.Name {
 	case "size":
 		source.Size = int(min(edit.number(), math.MaxInt32))
@@ -33,6 +29,9 @@ func (d *Edited) regenerate(_ context.Context, edit Edit) error {
 	before, err := analysis.Generate("", *data.Source)
 	if err != nil {
 		return err
+	}
+	if rearranged {
+		data = data.AsDrawn(before, d.Cell.Classifies())
 	}
 	after, err := analysis.Generate("", source)
 	if err != nil {
@@ -55,8 +54,8 @@ func (d *Edited) regenerate(_ context.Context, edit Edit) error {
 			data.View = nil
 		}
 	}
-	if rearranged != nil {
-		if data, err = arrangedAs(d.Data[d.Key()], data, d.Cell.Classifies()); err != nil {
+	if rearranged {
+		if data, err = data.ArrangedAs(d.Data[d.Key()], d.Cell.Classifies()); err != nil {
 			return err
 		}
 	}
@@ -92,62 +91,4 @@ func carryOver(drawn, present, fresh []notebook.Point) (points []notebook.Point)
 		}
 	}
 	return append(points, placed...)
-}
-
-// asGenerated returns generated points in their own columns, whichever have been chosen since. Where those are lost,
-// as in a shared copy, it returns them as they were drawn.
-func asGenerated(data notebook.Data, classified bool) notebook.Data {
-	drawn, _ := analysis.Generate(data.Name, *data.Source) // regenerate meets any error again
-	plain, err := data.Settled(classified)
-	if err == nil {
-		plain, err = plain.Choose(plainChoice(plain, drawn, classified))
-	}
-	if err != nil || plain.InputCount() != drawn.InputCount() {
-		return drawn
-	}
-	for i := range plain.Points {
-		plain.Points[i].Row = 0
-	}
-	plain.From, plain.Table = nil, nil
-	return plain
-}
-
-// plainChoice takes the first columns of a set's own table, as many as were drawn.
-func plainChoice(own, drawn notebook.Data, classified bool) (c table.Choice) {
-	var names []string
-	for _, column := range own.Table.Columns {
-		if column.Kind.Numeric() {
-			names = append(names, column.Name)
-		}
-	}
-	if count := 1 + drawn.InputCount(); len(names) == count {
-		c = table.Choice{X: names[0], Y: names[1], Inputs: names[2:]}
-	}
-	if classified {
-		c.Class = own.From.Class
-	}
-	return c
-}
-
-// arrangedAs gives a new draw the formulas and the choice of columns that the old one had.
-func arrangedAs(old, fresh notebook.Data, classified bool) (notebook.Data, error) {
-	named := fresh
-	if old.Table != nil { // its columns keep their names, whatever the axes are called by now
-		named.From = &notebook.Origin{ByHand: true, Choice: plainChoice(old, fresh, classified)}
-		if named.From.X == "" {
-			named.From = nil
-		}
-	}
-	next, err := named.Settled(classified)
-	if err != nil {
-		return next, err
-	}
-	next.From.Formulas = old.From.Formulas
-	if next, err = next.Choose(old.From.Choice); err != nil {
-		return fresh, nil //nolint:nilerr // a shared copy may lack the formula of an axis
-	}
-	if next.View = old.View; next.View != nil && !next.View.Holds(next.Points...) {
-		next.View = nil
-	}
-	return next, nil
 }

@@ -148,12 +148,12 @@ func (f *Frame) nameAxes() {
 	if len(up) > 0 {
 		labelAt.X = left - widest(up)
 	}
-	write(f.XAxis.Label, middle.X, labelAt.Y)
+	f.XAxis.name(f, vg.Point{X: middle.X, Y: labelAt.Y}, style)
 	for _, tick := range across {
 		write(tick.Label, f.At(tick.Value, 0).X, below)
 	}
 	style.Upright = true
-	write(f.YAxis.Label, labelAt.X-labelGap-2*descent, middle.Y)
+	f.YAxis.name(f, vg.Point{X: labelAt.X - labelGap - 2*descent, Y: middle.Y}, style)
 	style.Upright, style.Anchor = false, canvas.End
 	for _, tick := range up {
 		write(tick.Label, left, f.At(0, tick.Value).Y+descent-line/2)

@@ -23,6 +23,8 @@ type Tick struct {
 type Axis struct {
 	Range [2]float64
 	Label string
+	// Menu, if not empty, names the menu that a click on the label opens, where the page has it.
+	Menu  string
 	Scale notation.Scale
 	// Whole keeps ticks to integers, and Mute leaves them without labels.
 	Whole, Mute bool

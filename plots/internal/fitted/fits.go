@@ -27,7 +27,7 @@ func Attrs(fit *analysis.Fit) []string {
 
 // Graph returns a regression's curve.
 func Graph(fit *analysis.Fit) mark.Graph {
-	g := mark.Graph{At: fit.Curve(), Straight: fit.IsLinear()}
+	g := mark.Graph{At: fit.Curve(), Straight: fit.IsLinear() && !fit.Sample.Bends()}
 	if fit.Kernel().Width != nil && fit.Sample.Inputs() == 1 {
 		g.Peaks = chart.Each(fit.Data.Points, func(p notebook.Point) float64 { return p.X })
 	}

@@ -49,6 +49,8 @@ func Glyph(sample *analysis.Sample, i int) mark.Glyph {
 		g = mark.ClassGlyph(p.Class)
 	case p.Outlier:
 		g = mark.OutlierGlyph
+	case p.Group > 0:
+		g = mark.ClassGlyph(p.Group - 1)
 	case p.Test:
 		g.Ink = canvas.Green
 	}
@@ -69,6 +71,10 @@ func Key(sample *analysis.Sample, fit *analysis.Fit) (entries []mark.KeyEntry) {
 			}
 		}
 		testInk = canvas.Muted
+	} else {
+		for group, name := range data.Groups {
+			entries, testInk = append(entries, mark.GlyphEntry(name, mark.ClassGlyph(group))), canvas.Muted
+		}
 	}
 	if data.Outliers() > 0 && sample.Excluding {
 		entries = append(entries, mark.GlyphEntry("outlier, left out", mark.LeftOutGlyph(!sample.Classified)))

@@ -11,6 +11,7 @@ import { changedCell, follow } from '../core/lists.js';
 import { fitAt, views } from '../page/views.js';
 import { refreshTip, showSelection, showTip } from '../figure/marks.js';
 import { withSharedMarks } from '../core/linked.js';
+import { isGuarded } from '../core/tables.js';
 import { announce, complain, magnification } from '../page/page.js';
 import { engine } from '../page/request.js';
 import { postForText } from '../page/server.js';
@@ -54,6 +55,8 @@ export class CellView {
   chosenClass = 0;
   /** @type {string[]} The classes that `chosenClass` counts in. */
   #classes = [];
+  /** @type {string | undefined} The key of the user's own table that the points were last seen to be of. */
+  #table;
   /** Whether a point or a slider is being dragged. */
   live = false;
   /** The index of the point that the keyboard acts on, or −1. */
@@ -216,8 +219,17 @@ export class CellView {
     if (this.screen.tool.startsWith('add')) this.screen = { ...this.screen, tool };
   }
 
+  /** A newly imported table starts with Inspect, whatever tool was in use, and other points never have it. */
+  #followTable() {
+    const table = isGuarded(this.data) ? this.data.from?.table ?? '' : undefined;
+    const isNew = table !== undefined && table !== this.#table && this.#table !== '';
+    if (isNew || (table === undefined && this.screen.tool === 'inspect')) this.screen = { ...this.screen, tool: '' };
+    this.#table = table;
+  }
+
   refresh() {
     this.#followClass();
+    this.#followTable();
     this.channel.poke();
     for (const panel of this.panels) panel.refresh();
     this.#echo();

@@ -3,6 +3,7 @@
 /** @import {Membership} from './membership.js' */
 /** @import {Session} from './session.js' */
 import { openCopy, openId, openStored, save } from '../keeping/autosave.js';
+import { agreesToShare } from '../notebook/disclosures.js';
 import { commit, notebook, subscribe } from '../core/document.js';
 import { detach, keyFor } from './keys.js';
 import { Connection, isGone, newKey, stamp } from './connection.js';
@@ -50,6 +51,7 @@ async function enter(open) {
 
 export async function start() {
   if (session instanceof Teacher && !session.closed && !session.ended) return session.toggleLobby();
+  if (!(await agreesToShare(notebook))) return;
   await enter(async () => {
     await learnLessonStarts();
     const key = newKey();

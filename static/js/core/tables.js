@@ -3,8 +3,8 @@
 
 /** @typedef {'none' | 'used' | 'whole'} Reach How much of a table a request needs. */
 
-/** A menu lists no more of a category's values than this. */
-const mostLevels = 100;
+/** A menu lists a column's values only if they are no more than this: FewLevels in models/notebook. */
+const fewLevels = 12;
 
 /**
  * Returns those of some tables that some sets were chosen from, or nothing if there are none.
@@ -27,6 +27,32 @@ function columnsInUse({ from }) {
 }
 
 /**
+ * Lists numbers that could stand for categories: they are few, and each comes twice on average.
+ * @param {(number | null)[]} values
+ */
+function fewNumbers(values) {
+  /** @type {Set<number>} */
+  const seen = new Set();
+  const few = values.every((value) => value === null || seen.add(value).size <= fewLevels);
+  return few && 2 * seen.size <= values.length ? [...seen].sort((a, b) => a - b).map(String) : undefined;
+}
+
+/** @type {WeakMap<Table, object[]>} */
+const headings = new WeakMap();
+
+/** @param {Table} table */
+function headingsOf(table) {
+  const known = headings.get(table) ?? table.columns.map(({ name, title, kind, levels, values }) => ({
+    name,
+    title,
+    kind: name === table.named_by && levels ? 'text' : kind,
+    levels: kind === 'number' ? fewNumbers(values) : levels?.slice(0, fewLevels + 1),
+  }));
+  headings.set(table, known);
+  return known;
+}
+
+/**
  * Returns what a request says of the tables of some sets.
  * @param {Sets} sets
  * @param {Tables | undefined} all
@@ -43,8 +69,7 @@ export function sentTables(sets, all, reach) {
       const columns = table.columns.filter(({ name }) => used.has(name));
       return { ...table, columns, named_by: used.has(table.named_by) ? table.named_by : undefined };
     }),
-    headings: each(({ columns, named_by: names }) => columns.map(({ name, title, kind, levels }) =>
-      ({ name, title, kind: name === names && levels ? 'text' : kind, levels: levels?.slice(0, mostLevels) }))),
+    headings: each(headingsOf),
   };
 }
 
@@ -111,3 +136,6 @@ export const withOwnTables = (theirs, mine) => ({
   data: Object.fromEntries(Object.entries(theirs.data).map(([key, data]) => [key, rejoined(data, mine.data[key])])),
   tables: { ...mine.tables, ...theirs.tables },
 });
+
+/** @param {Data} data Whether the points are a user's own data, which a stray click must not change. */
+export const isGuarded = ({ from, source }) => !!from && !from.by_hand && !source;

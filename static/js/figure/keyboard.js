@@ -107,6 +107,8 @@ function nudge(view, frame, event) {
     nudgeHandle(view, mark, event);
   } else if (point && !frame.holds(point)) {
     centreOn(view, frame, point); // a nudge would pull it all the way into the frame
+  } else if (point && toolOf(view) === 'inspect') {
+    announce('Inspect moves no point. Choose another tool first.');
   } else if (point) {
     const to = shifted(frame, frame.placeOf(point), shiftFor(frame, event, strides.held));
     movePoint(view, view.selected, to, { gesture });
@@ -154,8 +156,9 @@ function useTool(view, frame) {
  */
 function commands(view, frame) {
   const place = view.data.points[view.selected] ?? view.cursor;
-  const editable = toolOf(view) !== 'none';
-  const use = (/** @type {string} */ tool) => editable && !!place && (() => useOnPoint(view, frame, tool));
+  const editable = !['none', 'inspect'].includes(toolOf(view));
+  const allows = (/** @type {string} */ tool) => editable || (tool === 'outlier' && toolOf(view) === 'inspect');
+  const use = (/** @type {string} */ tool) => allows(tool) && !!place && (() => useOnPoint(view, frame, tool));
   const zoomBy = (/** @type {number} */ scale) => () => zoom(view, scale, place ? frame.placeOf(place) : undefined);
   return {
     n: () => visit(view, frame, 1),

@@ -57,7 +57,8 @@ const pixelOf = (event) => ({ x: event.clientX, y: event.clientY });
  * Returns the plot under an event, unless a control that lies on it is.
  * @param {Event} event
  */
-const plotAt = (event) => (within(event, 'button, a, [data-set]') ? null : within(event, '.plot'));
+const plotAt = (event) =>
+  (within(event, 'button, a, [data-set], .choice ~ * [data-axis]') ? null : within(event, '.plot'));
 
 /**
  * A finger that lands on a figure may be about to scroll. It takes a point at once only if it is not there by chance.
@@ -65,14 +66,14 @@ const plotAt = (event) => (within(event, 'button, a, [data-set]') ? null : withi
  */
 function takesAtOnce({ view, frame, tool, points, index, reached }) {
   if (tool === 'spray') return true;
-  if (index < 0) return false;
+  if (index < 0 || tool === 'inspect') return false;
   if (tool === 'erase') return true;
   const near = (/** @type {number} */ reach) => frame.within(points, reached, reach).length;
   return index === view.selected || (near(finger.onPoint) > 0 && near(finger.reach) < crowd);
 }
 
 /** @param {Press} press */
-const canEdit = ({ index, tool }) => index >= 0 || tool in strokeTools;
+const canEdit = ({ index, tool }) => (index >= 0 && tool !== 'inspect') || tool in strokeTools;
 
 /** @type {(press: Press, event: Event) => boolean} */
 const hasRested = (press, event) => canEdit(press) && !press.moved && event.timeStamp - press.began >= restTime;
@@ -145,7 +146,7 @@ function move(event) {
   const stroke = !handle && strokeTools[press.tool];
   view.focusPane(plot);
   if (!view.live) view.setLive(true);
-  if (!handle && !stroke && (index < 0 || press.frame.places)) return slide(press);
+  if (!handle && !stroke && (index < 0 || press.tool === 'inspect' || press.frame.places)) return slide(press);
   // What is held goes by the page as it is now, which may have moved. Measuring is too slow to do at every move.
   if (plot && event.timeStamp - press.measured > 100) {
     Object.assign(press, { frame: Frame.in(view.plot) ?? press.frame, measured: event.timeStamp });
@@ -215,7 +216,7 @@ function hover(event) {
   const pane = plot ? view?.paneAt(plot) : undefined;
   const index = pane ? (Frame.in(plot)?.nearest(pane.data.points, pixelOf(event), mouse.reach) ?? -1) : -1;
   showTip(pane, index);
-  if (view && plot) view.slot.dataset.over = index < 0 ? '' : view.screen.tool || 'add';
+  if (view && plot) view.slot.dataset.over = index < 0 ? '' : view.screen.tool || toolOf(view);
   if (litFromTable) showSelection(litFromTable);
   litFromTable = row ? view : undefined;
   if (view && row) showRow(view, row);

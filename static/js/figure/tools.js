@@ -3,6 +3,7 @@
 /** @import {Frame, XY} from './frame.js' */
 /** @import {Manner} from '../core/document.js' */
 import { offers } from '../core/document.js';
+import { isGuarded } from '../core/tables.js';
 import { isSecondClick, isStrayClick, spendClick } from '../page/double_click.js';
 import { addPoints, erasePoints, flipClass, toggleOutlier } from './points.js';
 
@@ -13,11 +14,11 @@ const spray = { spacing: 10, spread: 11, pointsInPuff: 5 };
  * Returns the chosen tool without its class, or "none" where the author has hidden the tools.
  * @param {CellView} view
  */
-export function toolOf({ cell, screen, slot }) {
+export function toolOf({ cell, data, screen, slot }) {
   if (!offers(cell, 'tools')) return 'none';
   // A student who is asked for a regression's point sees no tools, so one chosen earlier must not linger.
   if (slot.dataset.asks === 'points' && cell.type === 'regression') return 'add';
-  return screen.tool.split(':')[0] || 'add';
+  return screen.tool.split(':')[0] || (isGuarded(data) ? 'inspect' : 'add');
 }
 
 /**

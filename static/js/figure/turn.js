@@ -81,7 +81,7 @@ function press(event) {
   const pressed = Number(nearestMark(findAll(box.closest('.plot'), '[data-point]'), event, reach)?.dataset.point ?? -1);
   const usesTool = clickUsesTool(view, box);
   const index = follow(view.drawn, pressed, view.data.points);
-  const [lift, tool] = [index >= 0 && lifting(view, box, index), toolOf(view)];
+  const [lift, tool] = [index >= 0 && toolOf(view) !== 'inspect' && lifting(view, box, index), toolOf(view)];
   const drag = lift || ((right, down) => turn(view, from, right * degrees.perPixel, down * degrees.perPixel));
   // A finger that sets off up or down, and not from a point, is scrolling.
   let [moved, holds] = [false, event.pointerType !== 'touch' || !!lift];

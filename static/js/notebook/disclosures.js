@@ -2,7 +2,7 @@
 /** @import {Notebook} from '../types.js' */
 import { commit, notebook } from '../core/document.js';
 import { withoutTables } from '../core/tables.js';
-import { complain } from '../page/page.js';
+import { byId, complain, dialog, within } from '../page/page.js';
 import { parse } from '../page/patch.js';
 import { postForText } from '../page/server.js';
 
@@ -42,4 +42,21 @@ export async function showDisclosures(list, book, ticked) {
   const focused = list.contains(document.activeElement);
   list.replaceChildren(...parse(html).children);
   if (focused) list.querySelector('input')?.focus();
+}
+
+/**
+ * Shows what a class would get of the user's own tables, if there are any, and waits for their word.
+ * @param {Notebook} book
+ * @returns {Promise<boolean>}
+ */
+export async function agreesToShare(book) {
+  const [box, list] = [dialog('class-data'), byId('class-disclosures')];
+  await showDisclosures(list, book);
+  if (!list.hasChildNodes()) return true;
+  box.returnValue = '';
+  box.onclick = (event) => within(event, '.primary') && box.close('agreed');
+  box.showModal();
+  return new Promise((resolve) => {
+    box.onclose = () => resolve(box.returnValue === 'agreed');
+  });
 }
