@@ -387,7 +387,7 @@ func Notebook(page Page) templ.Component {
 					return templ_7745c5c3_Err
 				}
 			}
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 30, "</main><nav id=\"presenter\" aria-label=\"Presentation\"><button type=\"button\" class=\"quiet\" data-action=\"previous-slide\" aria-label=\"Previous slide\">←</button> <span id=\"slide-number\"></span> <button type=\"button\" class=\"quiet\" data-action=\"next-slide\" aria-label=\"Next slide\">→</button> <button type=\"button\" class=\"quiet\" data-action=\"present\">Leave</button></nav>")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 30, "</main><nav id=\"presenter\" aria-label=\"Presentation\"><button type=\"button\" class=\"quiet\" data-action=\"all-controls\" aria-pressed=\"false\" title=\"Show every control (C)\">Controls</button> <button type=\"button\" class=\"quiet\" data-action=\"previous-slide\" aria-label=\"Previous slide\">←</button> <span id=\"slide-number\"></span> <button type=\"button\" class=\"quiet\" data-action=\"next-slide\" aria-label=\"Next slide\">→</button> <button type=\"button\" class=\"quiet\" data-action=\"present\">Leave</button></nav>")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -410,7 +410,7 @@ func Notebook(page Page) templ.Component {
 			var templ_7745c5c3_Var17 string
 			templ_7745c5c3_Var17, templ_7745c5c3_Err = templruntime.NewAttributeExpression(static.URL("third_party/katex/katex.min.js")).ResolveURL(ctx)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/page.templ`, Line: 104, Col: 66}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/page.templ`, Line: 105, Col: 66}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var17)
 			if templ_7745c5c3_Err != nil {
@@ -428,7 +428,7 @@ func Notebook(page Page) templ.Component {
 				var templ_7745c5c3_Var18 string
 				templ_7745c5c3_Var18, templ_7745c5c3_Err = templruntime.NewAttributeExpression(static.URL(module)).ResolveURL(ctx)
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/page.templ`, Line: 106, Col: 54}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/page.templ`, Line: 107, Col: 54}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var18)
 				if templ_7745c5c3_Err != nil {
@@ -446,7 +446,7 @@ func Notebook(page Page) templ.Component {
 			var templ_7745c5c3_Var19 string
 			templ_7745c5c3_Var19, templ_7745c5c3_Err = templruntime.NewAttributeExpression(static.URL(static.Script)).ResolveURL(ctx)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/page.templ`, Line: 108, Col: 55}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/page.templ`, Line: 109, Col: 55}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var19)
 			if templ_7745c5c3_Err != nil {
@@ -507,7 +507,7 @@ func Failure(message string, depth int) templ.Component {
 			var templ_7745c5c3_Var22 string
 			templ_7745c5c3_Var22, templ_7745c5c3_Err = templ.JoinStringErrs(message)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/page.templ`, Line: 118, Col: 29}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/page.templ`, Line: 119, Col: 29}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var22))
 			if templ_7745c5c3_Err != nil {
@@ -530,7 +530,7 @@ func Failure(message string, depth int) templ.Component {
 // limits tells the browser what to check while editing.
 var limits = map[string]float64{
 	"cells": notebook.MaxCells, "points": notebook.MaxPoints, "bytes": notebook.MaxBytes, "name": notebook.MaxNameLength,
-	"cellPoints": models.MaxPoints, "coordinate": models.MaxCoordinate, "file": reader.MaxFileSize,
+	"steps": notebook.MaxSteps, "cellPoints": models.MaxPoints, "coordinate": models.MaxCoordinate, "file": reader.MaxFileSize,
 }
 
 var _ = templruntime.GeneratedTemplate

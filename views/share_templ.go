@@ -168,7 +168,7 @@ func Share(s Sharing) templ.Component {
 			}
 		}
 		if s.Embed != "" {
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 11, "<h3>Embed this cell</h3><p>Paste this into a course page. Each reader gets the cell as it is now, to play with.</p>")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 11, "<h3>Embed this cell</h3><p>Paste this into a course page. Each reader gets a copy of the cell, to play with.</p>")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

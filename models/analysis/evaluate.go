@@ -26,6 +26,8 @@ type Evaluation struct {
 	*Sample
 	// Fits has an entry for each of the cell's fits, also for those that failed.
 	Fits []*Fit
+	// Hidden holds the hidden fits, which are not run. Cell and Fits lack them: see [Evaluation.Written].
+	Hidden []*Fit
 	// Focus is nil in a cell without fits.
 	Focus *Fit
 	// Ghost is the dotted fit for comparison: without the marked outliers, or with them where the cell leaves them
@@ -43,6 +45,7 @@ type Evaluation struct {
 	Readings map[notebook.Mention]Reading
 
 	samples  map[string]*Sample
+	written  *notebook.Cell
 	measures map[measureOfFit]*float64
 	compared comparedOnce
 }
@@ -54,7 +57,7 @@ func Evaluate(ctx context.Context, cell notebook.Cell, sets notebook.Sets) (*Eva
 
 // Evaluate fits a cell, starting from the hints. The result is certified as any other, but may differ in rounding.
 func (hints Hints) Evaluate(ctx context.Context, cell notebook.Cell, sets notebook.Sets) (*Evaluation, error) {
-	e, err := Unfitted(cell, sets)
+	e, err := visible(cell, sets)
 	if err != nil || !cell.HasFigure() {
 		return e, err
 	}
@@ -127,7 +130,7 @@ func (e *Evaluation) Problem() *models.Error {
 func (e *Evaluation) Need() (*Fit, error) {
 	switch {
 	case e.Focus == nil:
-		return nil, &Obstacle{Message: "This cell has no fit yet. Add one."}
+		return nil, e.NoFit()
 	case e.Focus.Problem != nil:
 		return nil, e.Focus.Problem
 	}

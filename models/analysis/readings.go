@@ -108,17 +108,15 @@ func (e *Evaluation) read(ctx context.Context, mention notebook.Mention) Reading
 
 // numbered returns one of the cell's fits, counted from 1, or for 0 the one in focus. A hidden one is nil.
 func (e *Evaluation) numbered(number int) *Fit {
-	fit := e.Focus
-	if number != 0 {
-		if number < 0 || number > len(e.Fits) {
-			return nil
+	if number == 0 {
+		return e.Focus
+	}
+	for i, fit := range e.Fits {
+		if e.Cell.Position(i) == number-1 {
+			return fit
 		}
-		fit = e.Fits[number-1]
 	}
-	if fit == nil || fit.Stored.Hidden {
-		return nil
-	}
-	return fit
+	return nil
 }
 
 // readSetting also reads a fit that has failed, so that a drag can come back from the value that broke it.

@@ -60,7 +60,7 @@ func (e *Evaluation) PathOf(fit *Fit, name string) string { return pathOf(e.Cell
 
 func pathOf(cell notebook.Cell, fit int, name string) string {
 	if cell.Owns(cell.Fits[fit], name) {
-		return fmt.Sprintf("cell.fits.%d.params.%s", fit, name)
+		return fmt.Sprintf("cell.fits.%d.params.%s", cell.Position(fit), name)
 	}
 	return "cell.params." + name
 }
@@ -92,7 +92,7 @@ func Changes(before, after notebook.Cell, adopted models.Params) map[string]any 
 	}
 	compare("cell", before.Settings, after.Settings)
 	for i, fit := range after.Fits {
-		compare(fmt.Sprint("cell.fits.", i), before.Fits[i].Settings, fit.Settings)
+		compare(fmt.Sprint("cell.fits.", after.Position(i)), before.Fits[i].Settings, fit.Settings)
 	}
 	return changes
 }

@@ -32,6 +32,8 @@ type Data struct {
 	Source *Source  `json:"source,omitempty"`
 	// From is nil for points that were never chosen from a table.
 	From *Origin `json:"from,omitempty"`
+	// Given says that a live class gave the points.
+	Given bool `json:"given,omitempty"`
 	// View is nil while the axes follow the points.
 	View   *View   `json:"view,omitempty"`
 	Points []Point `json:"points"`

@@ -5,6 +5,7 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+	"sync"
 )
 
 // A Fate is something that becomes of a field of a cell. A field may have several.
@@ -105,7 +106,7 @@ func Fields(fate Fate) []string {
 func FieldsByFate() map[string][]string {
 	return map[string][]string{
 		"ofPoints": Fields(OfPoints), "reply": Fields(Reply), "personal": Fields(Personal),
-		"secret": Fields(Secret), "authored": Fields(Authored), "noUndo": Fields(NoUndo),
+		"secret": Fields(Secret), "authored": Fields(Authored), "noUndo": Fields(NoUndo), "saved": savedFields(),
 	}
 }
 
@@ -121,13 +122,17 @@ func (c Cell) Without(fate Fate) Cell {
 
 // withFigureOf returns the cell with the fields that a step saves as another has them.
 func (c Cell) withFigureOf(other Cell) Cell {
-	for name, index := range cellFields {
-		if fates[name]&(Authored|Reply) == 0 {
-			reflect.ValueOf(&c).Elem().FieldByIndex(index).Set(reflect.ValueOf(other).FieldByIndex(index))
-		}
+	for _, name := range savedFields() {
+		index := cellFields[name]
+		reflect.ValueOf(&c).Elem().FieldByIndex(index).Set(reflect.ValueOf(other).FieldByIndex(index))
 	}
 	return c
 }
+
+var savedFields = sync.OnceValue(func() []string {
+	all := slices.Sorted(maps.Keys(fates))
+	return slices.DeleteFunc(all, func(name string) bool { return fates[name]&(Authored|Reply) != 0 })
+})
 
 // cellFields locates each field by its name in JSON.
 var cellFields = locateFields(reflect.TypeFor[Cell](), "", nil)

@@ -45,6 +45,8 @@ type Fit struct {
 	Style int `json:"style,omitempty"`
 	// Hidden keeps the fit in the cell, while nothing shows it or speaks of it.
 	Hidden bool `json:"hidden,omitempty"`
+	// hiddenBefore counts the hidden fits that [Cell.Visible] took from before this one.
+	hiddenBefore int
 }
 
 // DataOf returns the key of the points that a fit is made on.

@@ -44,6 +44,7 @@ func (c *Cell) normalizeFits(data Data) (err error) {
 	if c.Focus < 0 || c.Focus > len(c.Fits) {
 		return invalid("The focus counts the cell's %s from 1, and cannot be %d.", notation.Plural(len(c.Fits), "fit"), c.Focus)
 	}
+	c.focusOnVisible()
 	return nil
 }
 

@@ -105,6 +105,8 @@ func myViolations(mine *analysis.BoundaryScore) string {
 func myOptimum(e *analysis.Evaluation) string {
 	mine, subject := e.MyBoundary, "The optimum"
 	switch {
+	case e.AllHidden():
+		return ""
 	case mine.Hopeless:
 		return "No line separates these points."
 	case mine.Rival.Provisional():

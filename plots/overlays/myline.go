@@ -30,9 +30,12 @@ var myLine = &Overlay{
 		if e.Inputs() > 1 {
 			best = "That of the best line on " + e.Data.InputName(e.Input) + " alone"
 		}
+		rival := " " + best + " is " + notation.Brief(e.MyLine.Best) + "."
+		if e.AllHidden() {
+			rival = ""
+		}
 		w.Scores = append(w.Scores, Score{Text: []string{
-			"My line", "’s squared error is ",
-			notation.Brief(e.MyLine.Mine), ". " + best + " is " + notation.Brief(e.MyLine.Best) + ".",
+			"My line", "’s squared error is ", notation.Brief(e.MyLine.Mine), "." + rival,
 		}})
 	},
 }

@@ -1,4 +1,5 @@
 // Starts the page, and sets everything listening.
+import { withStarts } from './cell/steps.js';
 import { watchActions } from './app/actions.js';
 import { showCells } from './cell/cells.js';
 import { watchColumns } from './cell/columns.js';
@@ -64,7 +65,9 @@ function watchTitle() {
   };
 }
 
-begin(JSON.parse(byId('marginalia-notebook').textContent), { limits, refuse: toast });
+const served = JSON.parse(byId('marginalia-notebook').textContent);
+// A lesson or a shared notebook can be reset. The home page's example is the reader's own.
+begin('home' in main.dataset ? served : withStarts(served), { limits, refuse: toast });
 typeset(main);
 watchHeader();
 watchTerms();

@@ -84,6 +84,7 @@
  * @property {string[]} [groups]
  * @property {Source} [source]
  * @property {Origin} [from]
+ * @property {boolean} [given]
  * @property {View} [view]
  * @property {Point[]} points
  */

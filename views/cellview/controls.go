@@ -87,7 +87,7 @@ func controlGroups(cell notebook.Cell) []controlGroup {
 
 func takes(parameter string) func(*analysis.Evaluation) bool {
 	return func(e *analysis.Evaluation) bool {
-		return slices.ContainsFunc(e.Cell.Fits, func(fit notebook.Fit) bool { return fit.Takes(parameter) })
+		return slices.ContainsFunc(e.Written().Fits, func(fit notebook.Fit) bool { return fit.Takes(parameter) })
 	}
 }
 

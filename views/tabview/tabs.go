@@ -233,7 +233,7 @@ func Open(ctx context.Context, e *analysis.Evaluation, name string, progress ana
 	case t.appliesTo(e):
 		return p, t.open.fill(ctx, p, progress)
 	case e.Focus == nil:
-		p.Obstacle = &analysis.Obstacle{Message: "This cell has no fit yet. Add one."}
+		p.Obstacle = e.NoFit()
 	case e.Focus.Several() && slices.ContainsFunc(t.needs, e.Focus.Form.Spec.Has):
 		p.Obstacle = e.Focus.NeedsMachine(t.title)
 	default:

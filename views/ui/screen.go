@@ -48,6 +48,13 @@ type Screen struct {
 	HandedIn bool `json:"handed_in"`
 	// Kept is the cell that a tab is asked for, if that is not the figure itself.
 	Kept *notebook.Cell `json:"kept"`
+	// Slide is [Calm] or [Full] while presenting.
+	Slide string `json:"slide"`
+	// Staging says that the figure's steps are being edited, and Played that it differs from its step.
+	Staging bool `json:"staging"`
+	Played  bool `json:"played"`
+	// Glide, if not nil, asks for the figure as it is on its way from an earlier state.
+	Glide *notebook.Glide `json:"glide"`
 	// Static leaves out every control.
 	Static bool `json:"-"`
 }

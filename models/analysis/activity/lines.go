@@ -49,7 +49,7 @@ func straightened(cell notebook.Cell) notebook.Cell {
 			fit = cell.Fits[cell.Focus-1]
 		}
 	}
-	fit.Style, fit.Params = 1, maps.Clone(fit.Params)
+	fit.Style, fit.Hidden, fit.Params = 1, false, maps.Clone(fit.Params)
 	fit.Set("kernel", nil)
 	fit.Set("degree", nil)
 	cell.Set("kernel", models.LookupKernel("").Name)

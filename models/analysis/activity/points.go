@@ -45,7 +45,7 @@ func GivenData(cell notebook.Cell, sets notebook.Sets, points []notebook.Point) 
 		p.Group = 0
 		data.Points = append(data.Points, p)
 	}
-	if data.Name = "The class’s data"; !data.View.Holds(data.Points...) {
+	if data.Name, data.Given = "The class’s data", true; !data.View.Holds(data.Points...) {
 		data.View = nil
 	}
 	return data

@@ -62,11 +62,13 @@ func measureSlides(t *testing.T, address string, n *notebook.Notebook) {
 			if answered && !b.answerAll(slide) {
 				continue
 			}
-			for _, tab := range tabsOf(t, n, slide) {
-				if last.HasFigure() {
-					b.set(last.ID, map[string]any{"cell.tab": tab})
+			for step := 1; step <= max(1, len(last.Steps)); step++ {
+				for _, tab := range tabsOf(t, b.showStep(n, last, step), slide) {
+					if last.HasFigure() {
+						b.set(last.ID, map[string]any{"cell.tab": tab})
+					}
+					b.measureSlide(fmt.Sprintf("slide %d (%s), step %d, tab %q, answered %t", i+1, last.ID, step, tab, answered))
 				}
-				b.measureSlide(fmt.Sprintf("slide %d (%s), tab %q, answered %t", i+1, last.ID, tab, answered))
 			}
 		}
 		for range 20 {
@@ -75,6 +77,18 @@ func measureSlides(t *testing.T, address string, n *notebook.Notebook) {
 			}
 		}
 	}
+}
+
+// showStep sets a figure to a step, and returns a notebook of that figure alone as it then is.
+func (b *tab) showStep(n *notebook.Notebook, cell notebook.Cell, step int) *notebook.Notebook {
+	sets := n.Data
+	if len(cell.Steps) > 1 {
+		b.click(fmt.Sprintf("%s.dots [data-step='%d']", slot(cell.ID), step))
+		var err error
+		cell, sets, err = cell.AtStep(step, n.Data)
+		check(b.t, err)
+	}
+	return &notebook.Notebook{Cells: []notebook.Cell{cell}, Data: sets}
 }
 
 func (b *tab) measureSlide(what string) {
@@ -119,7 +133,7 @@ var bold = regexp.MustCompile(`\*\*([^*]+)\*\*`)
 
 // tabsOf lists the tab that is open on a slide, which may be none, and those that its words name in bold.
 func tabsOf(t *testing.T, n *notebook.Notebook, slide []notebook.Cell) []string {
-	figure := slide[len(slide)-1]
+	figure := n.Cells[0]
 	names := []string{figure.Tab}
 	if !figure.HasFigure() {
 		return names
@@ -129,6 +143,9 @@ func tabsOf(t *testing.T, n *notebook.Notebook, slide []notebook.Cell) []string 
 	words := ""
 	for _, cell := range slide {
 		words += cell.Text + "\n" + cell.Answer + "\n"
+	}
+	if figure.Step > 0 {
+		words += figure.Steps[figure.Step-1].Text + "\n"
 	}
 	for _, task := range figure.Tasks {
 		words += task.Text + "\n"

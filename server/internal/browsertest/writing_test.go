@@ -69,7 +69,8 @@ func TestNamesAndHiddenControls(t *testing.T) {
 	b.edit(margin)
 	b.fill(margin+"[data-bind='data.x_label']", "Bill length")
 	b.fill(margin+"[data-bind='data.classes.0']", "Adélie")
-	for _, control := range []string{"c", "tools", "tab_sgd"} {
+	b.click(margin + "summary|Adjust")
+	for _, control := range []string{"strength", "c", "tools", "tab_sgd"} {
 		b.click(margin + ".editor [value=" + control + "]")
 	}
 	b.click(margin + "button|Done")

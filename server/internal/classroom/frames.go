@@ -124,7 +124,7 @@ func (p *painter) paint(ctx context.Context) error {
 		cell.Activity = ""
 		whole := subject{Cell: decisions.Withhold(cell), Data: room.DataOf(book.Notebook, cell)}
 		whole.Same = fingerprint(whole.Cell, whole.Data) == fingerprint(handed, room.DataOf(students, handed))
-		whole.Beside = i > 0 && students.Cells[i-1].Beside && cell.HasFigure()
+		whole.Beside = cell.HasFigure() && (i > 0 && students.Cells[i-1].Beside || len(cell.Steps) > 1)
 		whole.placeAmong(slides)
 		wanted[p.kind+cell.ID] = whole
 		if draft := now.draft; draft != nil && draft.Cell.ID == cell.ID && draft.Cell.HasFigure() {

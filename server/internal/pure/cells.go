@@ -68,7 +68,14 @@ func (r drawRequest) evaluate(ctx context.Context, hints analysis.Hints) (*analy
 		sets[key] = notebook.Data(data)
 	}
 	sets.Attach(r.Tables, r.Headings)
-	return hints.Evaluate(ctx, r.Cell, sets)
+	cell := r.Screen.Shown(r.Cell)
+	if glide := r.Screen.Glide; glide != nil {
+		var err error
+		if cell, sets, err = glide.Towards(cell, sets); err != nil {
+			return nil, err
+		}
+	}
+	return hints.Evaluate(ctx, cell, sets)
 }
 
 func evaluated(j *web.Job) (*analysis.Evaluation, ui.Screen, error) {

@@ -1,5 +1,6 @@
 // What each data-action does.
 /** @import {CellView} from '../cell/cell_view.js' */
+import { stepActions } from '../cell/steps.js';
 import { openCopy } from '../keeping/autosave.js';
 import { aimAt } from '../page/aim.js';
 import { viewAt, views } from '../page/views.js';
@@ -21,8 +22,8 @@ import { openFiles } from '../notebook/results.js';
 import { play } from '../cell/player.js';
 import { atMeans } from '../core/inputs.js';
 import { clearPoints, newPoint, zoom } from '../figure/points.js';
-import { advance, togglePresenting } from './present.js';
 import { openSearch } from './search.js';
+import { advance, toggleControls, togglePresenting } from './present.js';
 import { offerToForget } from '../keeping/forget.js';
 import { showRecent } from '../keeping/recent.js';
 import { showAnswer, toggleBeside } from '../cell/slides.js';
@@ -47,18 +48,20 @@ const pageActions = {
   search: openSearch,
   theme: switchTheme,
   keys: () => dialog('keys').showModal(),
-  share: () => share(notebook, ''),
-  'short-link': () => share(notebook, 'short'),
+  share: () => share(() => notebook, ''),
+  'short-link': () => share(() => notebook, 'short'),
   copy: (control) => copyField(control.dataset.from ?? ''),
   'start-class': startRoom,
   classes: listRooms,
   present: togglePresenting,
+  'all-controls': toggleControls,
   'previous-slide': () => advance(-1),
   'next-slide': () => advance(1),
 };
 
 /** @type {Record<string, (view: CellView, control: HTMLElement) => unknown>} */
 const cellActions = {
+  ...stepActions,
   edit: toggleEditor,
   beside: toggleBeside,
   'add-note': addNote,
@@ -91,7 +94,7 @@ const cellActions = {
   'export-table': (view, { dataset }) => exportTable(view, dataset),
   'export-csv': exportCSV,
   'copy-python': copyPython,
-  embed: (view) => share(alone(view), 'embed'),
+  embed: (view) => share(() => alone(view), 'embed'),
 };
 
 function switchTheme() {

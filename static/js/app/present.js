@@ -1,8 +1,11 @@
 // Presenting: one cell, or one figure with its words, at a time. Full screen, and stepped with a clicker.
+import { goToStep, saveStarts } from '../cell/steps.js';
+import { atStep, hasSeveralSteps, isPlayed, stepOf } from '../core/steps.js';
+import { views } from '../page/views.js';
 import { stopPlaying } from '../cell/player.js';
 import { clamp } from '../figure/frame.js';
 import { holdInPlace } from '../keeping/scroll.js';
-import { notebook, subscribe } from '../core/document.js';
+import { commit, notebook, subscribe } from '../core/document.js';
 import { slides } from '../core/slides.js';
 import { slotsOf } from '../cell/slides.js';
 import { byId, isTextField, within } from '../page/page.js';
@@ -12,8 +15,30 @@ const page = document.documentElement;
 let slide = 0;
 /** @type {number | null} Where the page was scrolled on leaving. Until that changes, presenting resumes. */
 let leftAt = null;
+/** @type {import('../types.js').Notebook | null} The notebook on leaving. Until it changes, so does the step. */
+let leftWith = null;
+/** Whether the presenter has asked for every control of this slide. */
+let allControls = false;
 
 const presenting = () => page.classList.contains('presenting');
+
+const figureOnSlide = () => views.get(slides()[slide]?.at(-1)?.id ?? '');
+
+/** On a slide a click points, until a tool has been chosen there. */
+function showControls() {
+  for (const view of views.values()) {
+    const kind = !presenting() ? '' : allControls && view === figureOnSlide() ? 'full' : 'calm';
+    if (kind === view.screen.slide || !view.cell.data) continue;
+    view.screen = { ...view.screen, slide: kind, tool: kind && 'point', staging: false };
+    view.refresh();
+  }
+  byId('presenter').querySelector('[data-action=all-controls]')?.setAttribute('aria-pressed', String(allControls));
+}
+
+export function toggleControls() {
+  allControls = !allControls;
+  showControls();
+}
 
 function showSlide() {
   const all = slides();
@@ -25,13 +50,20 @@ function showSlide() {
   for (const slot of byId('cells').querySelectorAll('[data-heading]')) slot.removeAttribute('data-heading');
   if (first && notebook.title && !all[0].some((cell) => cell.title)) first.dataset.heading = notebook.title;
   byId('slide-number').textContent = `${slide + 1} of ${all.length}`;
+  showControls();
 }
 
 /** @param {number} step */
 function turn(step) {
   stopPlaying();
   slide += step;
+  allControls = false;
   showSlide();
+  // A slide is entered at its first step, or from behind at its last.
+  const { cell } = figureOnSlide() ?? {};
+  const entry = step < 0 ? cell?.steps?.length ?? 0 : 1;
+  const resumes = !step && notebook === leftWith;
+  if (cell && hasSeveralSteps(cell) && stepOf(cell) !== entry && !resumes) commit(atStep(notebook, cell.id, entry));
   fitSlide();
   scrollTo(0, 0);
 }
@@ -52,13 +84,21 @@ function scrollOn(step) {
 
 /** @param {number} step */
 export function advance(step) {
-  const atEnd = !slides()[slide + step];
-  if (!scrollOn(step) && !atEnd) turn(step);
+  const view = figureOnSlide();
+  const next = view ? stepOf(view.cell) + step : 0;
+  if (view?.cell.steps?.[next - 1]) {
+    stopPlaying();
+    goToStep(view, next);
+  } else if (!scrollOn(step) && slides()[slide + step]) {
+    turn(step);
+  }
 }
 
 async function leave() {
   stopPlaying();
   page.classList.remove('presenting');
+  leftWith = notebook;
+  showControls();
   forgetFit();
   const [slot] = slotsOf(slides()[slide] ?? []);
   const underBar = () => (document.querySelector('.bar')?.clientHeight ?? 0) + 12;
@@ -73,6 +113,7 @@ async function leave() {
 export function togglePresenting() {
   if (presenting()) return void leave();
   if (leftAt !== scrollY) {
+    leftWith = null;
     // Start at the first slide that is mostly in sight.
     slide = slides().findIndex((cells) => {
       const box = slotsOf(cells).at(-1)?.getBoundingClientRect();
@@ -82,6 +123,12 @@ export function togglePresenting() {
   page.classList.add('presenting');
   page.requestFullscreen?.().catch(() => {}); // without it, the window will do
   turn(0);
+  saveStarts();
+}
+
+function reset() {
+  const view = figureOnSlide();
+  if (view && isPlayed(notebook, view.cell)) goToStep(view, stepOf(view.cell));
 }
 
 /** @param {KeyboardEvent} event */
@@ -93,6 +140,9 @@ function pressed(event) {
   const space = event.key === ' ' && !within(event, 'button, summary, input, textarea, select');
   const step = clicker ?? (usesArrows ? undefined : arrow) ?? Number(space);
   if (event.key === 'Escape') leave();
+  const plain = !event.ctrlKey && !event.metaKey && !event.altKey && !isTextField(event.target) && !within(event, 'select');
+  if (plain && event.key.toLowerCase() === 'c') toggleControls();
+  if (plain && event.key.toLowerCase() === 'r') reset();
   if (!step) return;
   event.preventDefault();
   advance(step);

@@ -80,7 +80,7 @@ export function fitSlide(afresh) {
   const slots = onSlide('.slot.current');
   const shown = slots.flatMap((slot) => views.get(slot.dataset.id ?? '') ?? []);
   const panel = onSlide('.current .panel-body')[0];
-  const kinds = '.cell, .worked, figure, .tall, .pane, .editor, .answer, .try-it, details.more[open]';
+  const kinds = '.cell, .tools, .worked, figure, .tall, .pane, .editor, .answer, .try-it, details.more[open]';
   const parts = onSlide(`.current :is(${kinds})`).length;
   const showing = [shown.map(({ id }) => id), panel?.dataset.panel, parts, innerWidth, innerHeight].join();
   if (afresh || showing !== reached.showing) reached = { showing, words: 0, scale: 0, terse: false };

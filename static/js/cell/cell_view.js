@@ -3,16 +3,19 @@
 /** @import {Manner, State} from '../core/document.js' */
 /** @import {EditManner} from './edits.js' */
 /** @import {Subject} from '../core/channel.js' */
+import { isLocked, withAuthorsChanges } from '../core/authoring.js';
+import { hasSeveralSteps, isPlayed } from '../core/steps.js';
+import { Glide } from './glide.js';
 import { Channel } from '../core/channel.js';
 import { commit, dataKeys, findCell, keyOf, notebook, sameState, stateOf, withCell } from '../core/document.js';
 import { echoPoints } from '../figure/echo.js';
 import { Edits } from './edits.js';
 import { changedCell, follow } from '../core/lists.js';
 import { fitAt, views } from '../page/views.js';
-import { refreshTip, showSelection, showTip } from '../figure/marks.js';
+import { refreshTip, showLocks, showSelection, showTip } from '../figure/marks.js';
 import { withSharedMarks } from '../core/linked.js';
 import { isGuarded } from '../core/tables.js';
-import { announce, complain, magnification } from '../page/page.js';
+import { announce, complain, magnification, toast } from '../page/page.js';
 import { engine } from '../page/request.js';
 import { postForText } from '../page/server.js';
 import { slideFor } from './live_numbers.js';
@@ -50,7 +53,8 @@ export class CellView {
 
   /** @type {(point: Point) => boolean} Says which points a live class keeps from being moved or erased. */
   isFixed = () => false;
-  screen = { tool: '', editing: false, page: 0 };
+  screen = { tool: '', editing: false, page: 0, staging: false, slide: '' };
+  glide = new Glide(this);
   /** The class of new points: that of the last Add tool chosen. */
   chosenClass = 0;
   /** @type {string[]} The classes that `chosenClass` counts in. */
@@ -274,7 +278,11 @@ export class CellView {
    * @param {Manner} [manner]
    */
   set(changes, manner) {
-    const before = this.state;
+    const [before, paths] = [this.state, Object.keys(changes)];
+    if (paths.some((path) => isLocked(before.data, path))) {
+      toast('That point is locked.');
+      return false;
+    }
     let state = { ...before, screen: this.screen };
     for (const [path, value] of Object.entries(changes)) state = changedCell(state, path, value);
     this.screen = state.screen;
@@ -286,7 +294,7 @@ export class CellView {
     }
     this.#touched ||= !manner?.quiet;
     const next = withSharedMarks(withCell(state.cell, state.sets, state.tables), state.cell);
-    return commit(withNotesFollowing(notebook, next), manner);
+    return commit(withAuthorsChanges(notebook, withNotesFollowing(notebook, next), before.cell, paths), manner);
   }
 
   /**
@@ -300,7 +308,7 @@ export class CellView {
   }
 
   #markBusy() {
-    this.slot.setAttribute('aria-busy', String(!this.channel.idle || !this.edits.idle));
+    this.slot.setAttribute('aria-busy', String(!this.channel.idle || !this.edits.idle || !!this.glide.frame));
     this.#markSlow();
   }
 
@@ -325,10 +333,11 @@ export class CellView {
     const { cell, state, live } = this;
     const shared = notebook.cells.some((other) => other !== cell && dataKeys(other).some((key) => key in state.sets));
     const peers = this.screen.editing ? peersOf(cell) : [];
-    const beside = !!cell.data && !!notebook.cells[notebook.cells.indexOf(cell) - 1]?.beside;
+    const beside = !!cell.data && (hasSeveralSteps(cell) || !!notebook.cells[notebook.cells.indexOf(cell) - 1]?.beside);
+    const steps = { played: !live && isPlayed(notebook, cell), glide: this.glide.frame };
     const screen = { ...this.screen, page: 0, class: this.chosenClass, figure: this.#size };
     const words = { ...slideFor(cell, this.screen.editing), handed_in: !!notebook.author };
-    return { ...state, reach: live ? 'none' : 'used', screen: { ...screen, ...words, live, peers, shared, beside } };
+    return { ...state, reach: live ? 'none' : 'used', screen: { ...screen, ...words, ...steps, live, peers, shared, beside } };
   }
 
   /**
@@ -353,7 +362,7 @@ export class CellView {
       this.#echo();
     }
     this.#markBusy();
-    if (whole && !stale) this.#settle();
+    if (whole && !stale && !subject.screen.glide) this.#settle();
   }
 
   #echo() {
@@ -361,7 +370,8 @@ export class CellView {
     [this.selected, this.#counted] = [follow(this.#counted, this.selected, points), points];
     for (const plot of this.plots) {
       const { drawn, data } = this.paneAt(plot);
-      echoPoints(plot, drawn, data.points);
+      if (!this.glide.frame) echoPoints(plot, drawn, data.points);
+      if (this.screen.staging) showLocks(plot, drawn);
       for (const part of [plot, plot.closest('.pane')]) part?.classList.toggle('focused', plot === this.plot);
     }
     showSelection(this);

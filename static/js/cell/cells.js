@@ -1,9 +1,10 @@
 // The list of cells: adding, copying, moving and deleting them, and keeping the page in step.
 /** @import {Cell, Sets} from '../types.js' */
 /** @import {Manner} from '../core/document.js' */
+import { withKeys } from '../core/steps.js';
 import { CellView } from './cell_view.js';
 import { views } from '../page/views.js';
-import { commit, notebook, withCell } from '../core/document.js';
+import { commit, dataKeys, notebook, withCell } from '../core/document.js';
 import { typesetWritten } from '../page/maths.js';
 import { copyOverlong } from '../core/overlong.js';
 import { unlinked } from '../core/linked.js';
@@ -92,11 +93,11 @@ export function addFigure(type, edit, after) {
 export function duplicate(view, sharePoints) {
   const { cell, sets } = view.state;
   const id = randomId();
-  const own = sharePoints ? [] : Object.keys(sets);
+  const figures = [cell, ...(cell.steps ?? []).map(({ figure }) => figure)];
+  const own = sharePoints ? [] : figures.flatMap(dataKeys);
   const keys = new Map(own.map((key) => [key, key === cell.data ? id : randomId()]));
-  const fits = cell.fits?.map((fit) => (fit.data ? { ...fit, data: keys.get(fit.data) } : fit));
-  const copy = keys.size ? { ...cell, id, data: id, fits } : { ...cell, id };
-  const copies = Object.fromEntries([...keys].map(([key, fresh]) => [fresh, unlinked(sets[key])]));
+  const copy = { ...withKeys(cell, (key) => keys.get(key) ?? key), id };
+  const copies = Object.fromEntries([...keys].flatMap(([key, fresh]) => (sets[key] ? [[fresh, unlinked(sets[key])]] : [])));
   if (insert(view, copy, copies)) copyOverlong(cell.id, id);
 }
 

@@ -2,6 +2,7 @@
 /** @import {Cell} from '../types.js' */
 /** @import {State} from '../core/document.js' */
 /** @import {CellView} from './cell_view.js' */
+import { hasLeftStart, hasSeveralSteps } from '../core/steps.js';
 import { views } from '../page/views.js';
 import { notebook, sameState, stateOf } from '../core/document.js';
 import { hasFigure, slides } from '../core/slides.js';
@@ -28,25 +29,27 @@ function measureGaps() {
 
 const resizes = new ResizeObserver(() => requestAnimationFrame(measureGaps));
 
-/** @type {WeakMap<HTMLElement, {figure?: State, timer: number}>} Each waiting question's figure at its guess. */
+/** @type {WeakMap<HTMLElement, {figure?: State, timer?: number}>} Each question's figure as it was first seen. */
 const waiting = new WeakMap();
 
 /**
+ * A try counts whether it came after the guess or before it.
  * @param {Cell} question
  * @param {HTMLElement} slot
  */
 function offerAnswer(question, slot) {
-  const wait = waiting.get(slot);
-  if (!question.try_first || !question.guess || question.revealed) {
-    clearTimeout(wait?.timer);
+  if (!question.try_first || question.revealed) {
+    clearTimeout(waiting.get(slot)?.timer);
     waiting.delete(slot);
     slot.classList.remove('tried');
     return;
   }
   const next = notebook.cells.slice(notebook.cells.indexOf(question)).find(hasFigure);
-  const figure = next && stateOf(next);
-  if (!wait) waiting.set(slot, { figure, timer: window.setTimeout(() => slot.classList.add('tried'), patience) });
-  if (!figure || (wait?.figure && !sameState(wait.figure, figure))) slot.classList.add('tried');
+  const wait = waiting.get(slot) ?? { figure: next && stateOf(next) };
+  waiting.set(slot, wait);
+  if (question.guess) wait.timer ??= window.setTimeout(() => slot.classList.add('tried'), patience);
+  const changed = next && wait.figure && !sameState(wait.figure, stateOf(next));
+  if (!next || changed || hasLeftStart(notebook, next)) slot.classList.add('tried');
 }
 
 /** Keeps the slots' classes in step with the notebook. */
@@ -56,8 +59,8 @@ export function showSlides() {
       const slot = views.get(cell.id)?.slot;
       if (!slot) return;
       slot.classList.toggle('beside', i < slide.length - 1);
-      slot.classList.toggle('with-words', i > 0 && i === slide.length - 1);
-      slot.classList.toggle('wide', slide.length > 1 && !!slide.at(-1)?.tab);
+      slot.classList.toggle('with-words', (i > 0 && i === slide.length - 1) || hasSeveralSteps(cell));
+      slot.classList.toggle('wide', (slide.length > 1 || hasSeveralSteps(cell)) && !!slide.at(-1)?.tab);
       resizes[slide.length > 1 ? 'observe' : 'unobserve'](slot);
       offerAnswer(cell, slot);
     });
@@ -73,5 +76,5 @@ export function toggleBeside(view) {
 /** @param {CellView} view */
 export function showAnswer(view) {
   view.whenSettled = () => view.show('.answer');
-  view.set({ 'cell.revealed': true });
+  view.set({ 'cell.revealed': true }, { quiet: true });
 }

@@ -11,10 +11,10 @@ import { showList } from './list.js';
 import { byId, root, toast } from '../page/page.js';
 import { keep, recall } from './membership.js';
 import { postForJSON } from '../page/server.js';
-import { learnLessonStarts } from '../keeping/starts.js';
+import { beginAfresh } from '../cell/steps.js';
 import { Student, forgetSeat } from './student.js';
 import { bothCopies } from './publisher.js';
-import { Teacher, takeStarts } from './teacher.js';
+import { Teacher } from './teacher.js';
 
 export { bringUpToDate } from './upgrade.js';
 
@@ -53,7 +53,7 @@ export async function start() {
   if (session instanceof Teacher && !session.closed && !session.ended) return session.toggleLobby();
   if (!(await agreesToShare(notebook))) return;
   await enter(async () => {
-    await learnLessonStarts();
+    await beginAfresh();
     const key = newKey();
     const sending = { headers: { 'X-Class-Key': key } };
     const opening = await postForJSON(`ui/class?${rootQuery}`, { stamp: stamp(), ...bothCopies() }, sending);
@@ -72,7 +72,6 @@ export async function start() {
 async function openAsCopy({ code, key }) {
   const opening = await new Connection({ code, key }).post(`open?${rootQuery}`);
   await openCopy(opening.notebook, true);
-  takeStarts(opening.handout);
   const teacher = new Teacher({ code: opening.code, key }, opening, true);
   teacher.lead.goTo(opening.slide?.[0]);
   return teacher;

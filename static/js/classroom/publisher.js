@@ -2,10 +2,10 @@
 /** @import {Notebook} from '../types.js' */
 /** @import {Opening, Teacher} from './teacher.js' */
 import { latest, page } from './connection.js';
-import { commit, notebook, onlyCell } from '../core/document.js';
+import { commit, notebook } from '../core/document.js';
 import { withOwnTables, withoutTables } from '../core/tables.js';
 import { keep, recall } from './membership.js';
-import { cleanCopy } from '../keeping/starts.js';
+import { handout } from '../core/steps.js';
 import { views } from '../page/views.js';
 
 /** A drag goes to the room eight times a second. */
@@ -13,7 +13,7 @@ const sendingGap = 125;
 
 /** The room keeps the teacher's notebook, and one without the teacher's work for the students. */
 export const bothCopies = (book = notebook) =>
-  ({ notebook: withoutTables(book), handout: withoutTables(cleanCopy(book)) });
+  ({ notebook: withoutTables(book), handout: withoutTables(handout(book)) });
 
 const countItems = () => notebook.cells.reduce((sum, cell) => sum + ((cell.choices ?? cell.tasks)?.length ?? 0), 0);
 
@@ -86,7 +86,7 @@ export class Publisher {
     this.#publish(); // until it is let go
     if (notebook === this.#dragged) return undefined;
     [this.#published, this.#dragged] = [null, notebook];
-    return connection.post('drag', { cell: held.cell, data: onlyCell(notebook, held.cell).data });
+    return connection.post('drag', { cell: held.cell, data: held.state.sets });
   }, sendingGap);
 
   #fetch = latest(async () => {

@@ -2,10 +2,9 @@
 /** @import {CellView} from '../cell/cell_view.js' */
 /** @import {Notebook} from '../types.js' */
 /** @import {Summary} from './keys.js' */
-import { changeExtras } from '../keeping/extras.js';
 import { Boards } from './boards.js';
 import { viewAt, views } from '../page/views.js';
-import { commit, notebook, onlyCell, withCell } from '../core/document.js';
+import { commit, notebook, withCell } from '../core/document.js';
 import { allKeys, attach, changeKey, detach, forgetKey } from './keys.js';
 import { latest, pause } from './connection.js';
 import { dateOf, downloadResults } from './list.js';
@@ -16,7 +15,6 @@ import { onRecords } from '../keeping/records.js';
 import { showSeats } from './seats.js';
 import { Session } from './session.js';
 import { Lead, cellsInSight, device, isPresenting } from './slide.js';
-import { startFromHere } from '../keeping/starts.js';
 
 /**
  * @typedef {object} Opening
@@ -27,11 +25,6 @@ import { startFromHere } from '../keeping/starts.js';
  * @property {string} author
  * @property {Summary} summary
  */
-
-/** @param {Notebook} handout On another device, this tells how each task began. */
-export function takeStarts(handout) {
-  changeExtras({ starts: handout.cells.filter((cell) => cell.tasks?.length).map((cell) => onlyCell(handout, cell)) });
-}
 
 export class Teacher extends Session {
   ended = false;
@@ -156,7 +149,6 @@ export class Teacher extends Session {
     const data = await this.connection.post('points', { cell: view.id });
     const fits = view.cell.fits?.map((fit) => ({ ...fit, data: undefined }));
     commit(withCell({ ...view.cell, activity: undefined, input: undefined, fits }, { [view.cell.data ?? '']: data }));
-    if (view.cell.tasks?.length) startFromHere(view.id);
     toast('These are now the cell’s own points. Undo brings back those that it had.');
   }
 

@@ -1,5 +1,6 @@
 // The notebook, and its history. Every edit is a new value that shares what it did not change.
 /** @import {Cell, Data, Notebook, Sets, Tables} from '../types.js' */
+import { reusing } from './changes.js';
 import { fields } from './fields.js';
 import { pastLimit } from './limits.js';
 import { tablesOf } from './tables.js';
@@ -60,7 +61,7 @@ export function load(next, history = []) {
 
 /**
  * Lists the keys of the points that a cell uses: its own, and those of any fit that has others.
- * @param {Cell} cell
+ * @param {Pick<Cell, 'data' | 'fits'>} cell
  * @returns {string[]}
  */
 export const dataKeys = (cell) =>
@@ -121,15 +122,32 @@ export function commit(next, { gesture, quiet } = {}) {
  * @param {Notebook[]} to
  */
 function travel(from, to) {
-  const target = from.pop();
-  if (!target) return;
-  to.push(notebook);
-  lastGesture = undefined;
-  const cells = target.cells.map((cell) => {
-    const now = findCell(cell.id);
-    return now ? withFields(cell, fields.noUndo, now) : cell;
-  });
-  show({ ...target, cells }, true);
+  if (!from.length) return undefined;
+  for (let target = from.pop(); target; target = from.pop()) {
+    const cells = target.cells.map(asShown);
+    const next = { ...target, cells: cells.map((cell) => withFields(cell, fields.noUndo, findCell(cell.id) ?? cell)) };
+    // The steps that led to an answer have nothing left to undo.
+    if (cells.some((cell, i) => cell !== target.cells[i]) && reusing(notebook, next) === notebook) continue;
+    to.push(notebook);
+    lastGesture = undefined;
+    return show(next, true);
+  }
+  return show(notebook, true);
+}
+
+/**
+ * An answer that has been shown cannot be unseen, so its question stays answered.
+ * @param {Cell} cell A cell of the history.
+ */
+function asShown(cell) {
+  const now = findCell(cell.id);
+  const shows = now?.guess && (now.answer || now.correct) && (now.revealed || !now.try_first);
+  return shows && String(now.choices) === String(cell.choices) ? withFields(cell, fields.reply, now) : cell;
+}
+
+/** @param {(book: Notebook) => Notebook} change Is made throughout the history, so that Undo does not take it back. */
+export function amendHistory(change) {
+  [past, future] = [past.map(change), future.map(change)];
 }
 
 /** @param {object} [gesture] Whether the last step of the history is of this gesture. */

@@ -89,7 +89,7 @@ export function deletionCookies(deletions) {
  */
 export function pack({ notebook, past = [], extras, ...summary }, room) {
   let steps = past.map((step, i) => changeBetween(past[i + 1] ?? notebook, step));
-  let starts = extras?.starts.map((start) => changeBetween(notebook, start)) ?? [];
+  let starts = extras?.starts?.map((start) => changeBetween(notebook, start)) ?? [];
   for (;;) {
     const body = new Blob([JSON.stringify({ summary, notebook, steps, extras: extras && { ...extras, starts } })]);
     if (body.size <= room || steps.length + starts.length === 0) return body;
@@ -108,6 +108,6 @@ export function unpack(spare) {
   /** @type {Content['past']} */
   const past = [];
   for (const step of steps.toReversed()) past.unshift(changed(past[0] ?? notebook, step));
-  const starts = extras?.starts.map((/** @type {any} */ start) => changed(notebook, start));
+  const starts = extras?.starts?.map((/** @type {any} */ start) => changed(notebook, start));
   return { summary, content: { notebook, past, extras: extras && { ...extras, starts } } };
 }

@@ -16,8 +16,7 @@
 /**
  * @typedef {object} Extras
  * @property {Origin} [origin] Notebooks stored by the first release have none.
- * @property {Notebook[]} starts Each cell that has tasks, alone, as it was when they were set.
- * @property {boolean} [startsKnown] The lesson need not be asked for them.
+ * @property {Notebook[]} [starts] From release 32854b7: each cell with tasks, alone, as it was when they were set.
  * @property {Overlong[]} overlong
  */
 

@@ -2,23 +2,13 @@
 /** @import {Cell, Data, Notebook} from '../types.js' */
 import { dataKeys } from './document.js';
 import { fields } from './fields.js';
+import { withKeys } from './steps.js';
 
 const lineFields = ['my_line', 'my_boundary'];
 /** These are each student's own, and setting one does not stop a cell from following the teacher. */
 const personalFields = fields.personal;
 /** How many fingerprints are kept. Undo cannot reach further back than a few hundred of the teacher's edits. */
 const mostSeen = 3000;
-
-/**
- * @param {Cell} cell
- * @param {(key: string) => string} rename
- * @returns {Cell}
- */
-function withKeys(cell, rename) {
-  const renamed = (/** @type {any} */ user) => (user.data ? { ...user, data: rename(user.data) } : user);
-  if (dataKeys(cell).every((key) => rename(key) === key)) return cell;
-  return cell.fits ? { ...renamed(cell), fits: cell.fits.map(renamed) } : renamed(cell);
-}
 
 /** @param {string} text FNV-1a, twice over with different primes. */
 export function hash(text) {

@@ -1,10 +1,12 @@
 // What lists say about a stored notebook, so that they need not read it.
 /** @import {Standing} from './spares.js' */
 /** @import {Content, Summary} from './stored.js' */
+import { savedKeys } from './document.js';
 
 /**
  * @typedef {object} Outline
  * @property {boolean} worked Whether more was done than opening a tab.
+ * @property {number} [edits] How many of them are stored.
  * @property {string} [lesson]
  * @property {number} cells
  * @property {number} points
@@ -28,13 +30,15 @@ export const taskName = (cell, index) => `${cell}.${index}`;
  */
 export function outlineOf({ notebook: { lesson, cells, data }, past }) {
   const questions = cells.filter((cell) => cell.type === 'question');
+  const saved = cells.flatMap(savedKeys);
   const names = Object.values(data).map((points) => points.name);
   const opening = [...cells.map((cell) => cell.title || cell.text), ...names].find(Boolean) ?? '';
   return {
-    worked: past.length > 0,
+    worked: past.length > 0 || questions.some((cell) => cell.guess),
+    edits: past.length,
     lesson,
     cells: cells.length,
-    points: Object.values(data).reduce((sum, { points }) => sum + points.length, 0),
+    points: Object.entries(data).reduce((sum, [key, { points }]) => sum + (saved.includes(key) ? 0 : points.length), 0),
     opening: [...opening].slice(0, openingLength).join(''),
     questions: questions.length,
     answered: questions.filter((cell) => cell.guess).length,
@@ -50,6 +54,13 @@ export function progressOf({ outline, solved = [] }) {
   const { questions = 0, answered = 0, tasks = [] } = outline ?? {};
   return { done: answered + tasks.filter((task) => solved.includes(task)).length, total: questions + tasks.length };
 }
+
+/**
+ * Orders copies by the work in them: by what is done, then by their edits, and then as they were.
+ * @param {Summary[]} summaries
+ */
+export const byWork = (summaries) => summaries.filter(({ outline }) => outline?.worked).sort((a, b) =>
+  progressOf(b).done - progressOf(a).done || (b.outline?.edits ?? 0) - (a.outline?.edits ?? 0));
 
 /**
  * Says whether a notebook began as a copy of a lesson. Without an origin, only its own field can tell.

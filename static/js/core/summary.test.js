@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { describe, isCopyOf, outlineOf, progressOf } from './summary.js';
+import { byWork, describe, isCopyOf, outlineOf, progressOf } from './summary.js';
 
 const notebook = {
   lesson: 'margins',
@@ -24,4 +24,10 @@ test('a description gives first words only to tell namesakes apart, and a spare 
     / · open now · Copy of a lesson · 1 of 4 done · 3 cells, 3 points$/);
   const namesake = { ...summary, outline: { ...summary.outline, opening: 'How?' } };
   assert.match(describe(summary, [summary, namesake], false, 'foreign'), /“Why\?…” · no spare on this server$/);
+});
+
+test('the copy with the most work comes first, though another is newer', () => {
+  const copy = (id, answered, edits) => ({ id, outline: { worked: edits > 0, questions: 5, answered, edits, tasks: [] } });
+  const copies = [copy('glanced', 0, 0), copy('poked', 0, 1), copy('played', 0, 30), copy('worked', 3, 8)];
+  assert.deepEqual(byWork(copies).map(({ id }) => id), ['worked', 'played', 'poked']);
 });

@@ -1,6 +1,7 @@
 // Brings what an earlier release stored into the present format. The migration itself is the server's.
 /** @import {Notebook} from '../types.js' */
 /** @import {Content} from './stored.js' */
+import { standing, withStart } from './steps.js';
 import { reusing } from './changes.js';
 
 /**
@@ -45,7 +46,33 @@ async function migrateSteps(steps, present, format) {
  * @param {Format} format
  */
 export const isCurrent = ({ notebook, past, extras }, { version }) =>
-  [notebook, ...past, ...(extras?.starts ?? [])].every((book) => book.version === version);
+  [notebook, ...past].every((book) => book.version === version) && !extras?.starts?.length;
+
+/**
+ * Gives each figure with tasks its start: the one that was kept beside the notebook, or else the oldest in its history.
+ * @param {Notebook} book
+ * @param {Notebook[]} earlier The notebooks to look in, in that order.
+ */
+const withOldStarts = (book, earlier) => book.cells.reduce((whole, { id, tasks }) => {
+  const inBook = (/** @type {Notebook} */ { cells }) => cells.find((cell) => cell.id === id && cell.tasks?.length);
+  const source = tasks?.length ? earlier.find(inBook) : undefined;
+  const cell = source && inBook(source);
+  if (!source || !cell) return whole;
+  const { figure, sets } = standing(source, cell);
+  const named = Object.entries(sets).map(([key, start]) => [key, withNames(start, whole.data[key])]);
+  return withStart(whole, id, { figure, sets: Object.fromEntries(named) });
+}, book);
+
+/**
+ * The names that an author has given since hold for the start too.
+ * @param {import('../types.js').Data} start
+ * @param {import('../types.js').Data} [now]
+ */
+function withNames(start, now) {
+  if (!now || now.name !== start.name) return start;
+  const classes = now.classes?.length === start.classes?.length ? now.classes : start.classes;
+  return { ...start, x_label: now.x_label, y_label: now.y_label, classes };
+}
 
 /**
  * Gives all of the content or fails, so that a part is never stored over the whole.
@@ -56,10 +83,13 @@ export const isCurrent = ({ notebook, past, extras }, { version }) =>
 export async function upgrade({ notebook, past, extras }, format) {
   try {
     const present = await migrate(notebook, format);
+    const history = await migrateSteps(past, present, format);
+    // The first release kept no starts, and its copy of a lesson learns them from the lesson.
+    const earlier = [...await migrateSteps(extras?.starts ?? [], present, format), ...(present.lesson ? [] : history)];
     return {
-      notebook: present,
-      past: await migrateSteps(past, present, format),
-      extras: extras && { ...extras, starts: await migrateSteps(extras.starts, present, format) },
+      notebook: withOldStarts(present, earlier),
+      past: history.map((step) => withOldStarts(step, earlier)),
+      extras: extras && { origin: extras.origin, overlong: extras.overlong ?? [] },
     };
   } catch (error) {
     const comfort = `“${notebook.title || 'Untitled'}” is still in this browser, but could not be opened just now.`;

@@ -114,3 +114,25 @@ export function showTip(view, index = -1) {
   tip.style.left = `${Math.max(4, fitsRight ? at.x + 18 : at.x - 18 - tip.offsetWidth)}px`;
   tip.style.top = `${Math.max(4, at.y - tip.offsetHeight - 10)}px`;
 }
+
+/**
+ * Marks the locked points, for an author who is making steps.
+ * @param {Element} plot
+ * @param {import('../types.js').Point[]} points
+ */
+export function showLocks(plot, points) {
+  for (const mark of plot.querySelectorAll('[data-point]')) {
+    mark.toggleAttribute('data-locked', !!points[Number(mark.getAttribute('data-point'))]?.locked);
+  }
+}
+
+/**
+ * Draws an audience's eyes to a place, with a ring that fades.
+ * @param {{x: number, y: number}} pixel
+ */
+export function pointAt({ x, y }) {
+  const ring = document.body.appendChild(document.createElement('i'));
+  ring.className = 'pointing';
+  Object.assign(ring.style, { left: `${x}px`, top: `${y}px` });
+  ring.animate({ opacity: [1, 1, 0] }, 1500).onfinish = () => ring.remove();
+}

@@ -9,8 +9,8 @@ import { isStrayClick } from '../page/double_click.js';
 import { within } from '../page/page.js';
 import { Frame } from './frame.js';
 import { moveHandle, readHandle } from './handles.js';
-import { showRow, showSelection, showTip } from './marks.js';
-import { addPoints, currentView, movePoint, moveView, select, zoom } from './points.js';
+import { pointAt, showRow, showSelection, showTip } from './marks.js';
+import { addPoints, currentView, movePoint, moveView, select, staysPut, zoom } from './points.js';
 import { clickUsesTool, pointTools, puff, strokeTools, toolOf } from './tools.js';
 
 /**
@@ -91,7 +91,7 @@ function down(event) {
   const [hand, tool] = [event.pointerType === 'touch' ? finger : mouse, toolOf(view)];
   const { points } = plot ? view.paneAt(plot).data : view.data;
   const nearest = handle ? -1 : frame.nearest(points, pixel, hand.reach);
-  const index = nearest >= 0 && view.isFixed(points[nearest]) ? -1 : nearest;
+  const index = nearest >= 0 && tool !== 'lock' && staysPut(view, points[nearest]) ? -1 : nearest;
   const place = handle ? handle.drawnAt : points[index];
   const at = place && frame.holds(place) ? frame.toScreen(place) : pixel;
   const fresh = (press = {
@@ -203,6 +203,7 @@ function tap({ view, plot, frame, hand, tool: chosen, points, index: pressed, re
   } else {
     select(view, index);
     showTip(view, index);
+    if (view.screen.slide && index < 0) pointAt(pixel);
   }
 }
 
@@ -216,7 +217,8 @@ function hover(event) {
   const pane = plot ? view?.paneAt(plot) : undefined;
   const index = pane ? (Frame.in(plot)?.nearest(pane.data.points, pixelOf(event), mouse.reach) ?? -1) : -1;
   showTip(pane, index);
-  if (view && plot) view.slot.dataset.over = index < 0 ? '' : view.screen.tool || toolOf(view);
+  const locked = pane?.data.points[index]?.locked && view?.screen.tool !== 'lock';
+  if (view && plot) view.slot.dataset.over = index < 0 || locked ? '' : view.screen.tool || toolOf(view);
   if (litFromTable) showSelection(litFromTable);
   litFromTable = row ? view : undefined;
   if (view && row) showRow(view, row);

@@ -24,6 +24,9 @@ export const currentView = (view) =>
 /** @param {CellView} view */
 export const classCount = (view) => (view.cell.type === 'svm' ? Math.max(2, view.data.classes?.length ?? 0) : 1);
 
+/** @type {(view: CellView, point: Point) => boolean} Whether its author or a live class keeps a point as it is. */
+export const staysPut = (view, point) => !!point.locked || view.isFixed(point);
+
 /**
  * Editing points on the figure fixes the axes where they are, so that nothing jumps. Null erases a point.
  * Seen along w, the axes belong to the fit, and points can only be erased.
@@ -32,7 +35,7 @@ export const classCount = (view) => (view.cell.type === 'svm' ? Math.max(2, view
  * @param {Manner} [manner]
  */
 function setPoints(view, edits, manner) {
-  edits = edits.filter(([index]) => index >= view.data.points.length || !view.isFixed(view.data.points[index]));
+  edits = edits.filter(([index]) => !view.data.points[index] || !staysPut(view, view.data.points[index]));
   const points = Object.fromEntries(edits.map(([index, point]) => [`data.points.${index}`, point]));
   const changes = { ...points, ...throughAfter(view, edits) };
   if (seenAlong(view.cell, view.data)) {

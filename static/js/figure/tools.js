@@ -11,11 +11,12 @@ import { addPoints, erasePoints, flipClass, toggleOutlier } from './points.js';
 const spray = { spacing: 10, spread: 11, pointsInPuff: 5 };
 
 /**
- * Returns the chosen tool without its class, or "none" where the author has hidden the tools.
+ * Returns the chosen tool without its class, or "none" where there are no tools or a click only points.
  * @param {CellView} view
  */
 export function toolOf({ cell, data, screen, slot }) {
-  if (!offers(cell, 'tools')) return 'none';
+  const hasTools = offers(cell, 'tools') || screen.staging || screen.slide === 'full';
+  if (!hasTools || screen.tool === 'point') return 'none';
   // A student who is asked for a regression's point sees no tools, so one chosen earlier must not linger.
   if (slot.dataset.asks === 'points' && cell.type === 'regression') return 'add';
   return screen.tool.split(':')[0] || (isGuarded(data) ? 'inspect' : 'add');
@@ -38,6 +39,7 @@ export const pointTools = {
   erase: (view, index) => erasePoints(view, [index]),
   flip: flipClass,
   outlier: toggleOutlier,
+  lock: (view, index) => view.set({ [`data.points.${index}.locked`]: view.data.points[index].locked ? null : true }),
 };
 
 /**

@@ -1,6 +1,7 @@
 // Saves every edit in the browser, and keeps tabs from overwriting each other.
 /** @import {Notebook} from '../types.js' */
 /** @import {Origin, Summary} from '../core/stored.js' */
+import { forgetPlace } from './scroll.js';
 import { extras, loadExtras } from './extras.js';
 import { views } from '../page/views.js';
 import { clearCells } from '../cell/cells.js';
@@ -205,6 +206,7 @@ export async function deleteStored(id) {
   const { synced } = await deleteWithSpare(id);
   otherTabs.postMessage(id);
   if (id === entry.id) detach();
+  forgetPlace(id);
   synced.then((reached) => reached || toast(spareRemains));
 }
 

@@ -2,11 +2,11 @@
 /** @import {Extras} from '../core/stored.js' */
 
 /** @type {Extras} */
-export let extras = { starts: [], overlong: [] };
+export let extras = { overlong: [] };
 
 /** @param {Partial<Extras>} [next] */
 export function loadExtras(next) {
-  extras = { starts: [], overlong: [], ...next };
+  extras = { overlong: [], ...next };
 }
 
 /** @param {Partial<Extras>} changes They are saved with the next edit. */

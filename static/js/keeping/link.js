@@ -1,5 +1,6 @@
 // Opens a link that holds a notebook.
 /** @import {Notebook} from '../types.js' */
+import { withStarts } from '../cell/steps.js';
 import { postForJSON } from '../page/server.js';
 import { openCopy } from './autosave.js';
 
@@ -12,5 +13,5 @@ export async function openLink() {
   /** @type {Notebook} */
   const book = await postForJSON('ui/open?link', link, { patient: true });
   // A link ends in a checksum of all that it holds, so its length and its end tell it from others.
-  await openCopy(book, false, { address: `#${link.length}.${link.slice(-24)}`, title: book.title });
+  await openCopy(withStarts(book), false, { address: `#${link.length}.${link.slice(-24)}`, title: book.title });
 }

@@ -9,7 +9,6 @@ import { offerEarlierCopy } from './recent.js';
 import { rescue } from './rescue.js';
 import { hasLink, openLink } from './link.js';
 import { afterSync, startSpares } from './spares.js';
-import { watchStarts } from './starts.js';
 
 const newerCopy = 'The server had a newer spare of a notebook. Both versions are in your recent notebooks.';
 const { dataset } = byId('notebook');
@@ -68,7 +67,6 @@ export async function startKeeping(beforeOpening) {
   if ('embed' in dataset) return watchEmbed();
   const address = ownAddress();
   loadExtras({ origin: { address, title: address && notebook.title } });
-  watchStarts();
   watchForgetting();
   afterSync(announceRestored);
   const restored = startSpares(namedId()).then(rescue).catch(unusable);

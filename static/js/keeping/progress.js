@@ -1,10 +1,10 @@
 // The script of the list of lessons: shows which are started and done, and leads back to the reader's copy.
 import { startSpares } from './spares.js';
 import * as storage from './storage.js';
-import { isCopyOf, progressOf } from '../core/summary.js';
+import { byWork, isCopyOf, progressOf } from '../core/summary.js';
 
 async function showProgress() {
-  const worked = (await storage.list()).filter((summary) => summary.outline?.worked);
+  const worked = byWork(await storage.list());
   for (const note of /** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll('[data-progress-of]'))) {
     const copies = worked.filter((summary) => isCopyOf(summary, note.dataset.progressOf ?? ''));
     const finished = copies.map(progressOf).some(({ done, total }) => total > 0 && done === total);

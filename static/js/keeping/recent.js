@@ -6,7 +6,7 @@ import { commit, notebook, subscribe } from '../core/document.js';
 import { byId, complain, dialog } from '../page/page.js';
 import { allowSpare, sparesAreKept, standingOf } from './spares.js';
 import * as storage from './storage.js';
-import { describe, isCopyOf } from '../core/summary.js';
+import { byWork, describe, isCopyOf } from '../core/summary.js';
 
 /**
  * @param {Summary} summary
@@ -46,11 +46,10 @@ async function beganAsThis({ id }) {
     first.cells.some((other) => other.id === cell.id && (other.text ?? '') === (cell.text ?? '')));
 }
 
-/** Finds the latest copy of what is showing, passing over those in which only a tab was opened. */
+/** Finds the copy of what is showing that has the most work, passing over those in which only a tab was opened. */
 async function earlierCopy() {
   const address = extras.origin?.address ?? '';
-  for (const summary of await storage.list()) {
-    if (!summary.outline?.worked) continue;
+  for (const summary of byWork(await storage.list())) {
     if (isCopyOf(summary, address) || (!summary.origin && (await beganAsThis(summary)))) return summary;
   }
   return undefined;

@@ -1,7 +1,13 @@
-// Restores the scroll position after a reload or Back. The browser cannot, since the cells arrive after the page.
+// Restores the scroll position after a reload or Back, and on coming back to a stored notebook.
+// The browser cannot, since the cells arrive after the page.
 import { byId } from '../page/page.js';
 
-const key = () => `marginalia.place.${location.pathname}${location.search}${location.hash.slice(-20)}`;
+const storedId = (address = location.href) => new URL(address).searchParams.get('n');
+/** @param {string | null} id */
+const placeKey = (id) => `marginalia.place.${id ?? location.pathname + location.search + location.hash.slice(-20)}`;
+const key = () => placeKey(storedId());
+/** A stored notebook's place outlasts the tab. */
+const store = () => (storedId() ? localStorage : sessionStorage);
 const slots = () => /** @type {HTMLElement[]} */ ([...byId('cells').children]);
 
 /** A place is a cell and where its top is in the window, which holds however tall the cells above turn out. */
@@ -9,8 +15,8 @@ function note() {
   const slot = slots().find((candidate) => candidate.getBoundingClientRect().bottom > 0);
   const atTop = scrollY === 0 && !document.documentElement.classList.contains('presenting');
   try {
-    if (!slot || atTop) sessionStorage.removeItem(key());
-    else sessionStorage.setItem(key(), JSON.stringify({ id: slot.dataset.id, top: slot.getBoundingClientRect().top }));
+    if (!slot || atTop) store().removeItem(key());
+    else store().setItem(key(), JSON.stringify({ id: slot.dataset.id, top: slot.getBoundingClientRect().top }));
   } catch {
     // Where storage is blocked, the page opens at its top.
   }
@@ -20,7 +26,7 @@ function note() {
 function noted() {
   const [visit] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType('navigation'));
   try {
-    return visit?.type === 'navigate' ? null : JSON.parse(sessionStorage.getItem(key()) ?? 'null');
+    return visit?.type === 'navigate' && !storedId(visit.name) ? null : JSON.parse(store().getItem(key()) ?? 'null');
   } catch {
     return null;
   }
@@ -45,6 +51,9 @@ export async function holdInPlace(slot, top) {
   }
   stop.abort();
 }
+
+/** @param {string} id A notebook that has been deleted. */
+export const forgetPlace = (id) => localStorage.removeItem(placeKey(id));
 
 export async function keepPlace() {
   history.scrollRestoration = 'manual';

@@ -24,8 +24,7 @@ const asked = new WeakMap();
 /**
  * @param {HTMLElement} list
  * @param {Notebook} book
- * @param {(tick: (book: Notebook) => Notebook) => void} [ticked] Hears that the names were let in or kept back, and
- *   how to do so in a copy. By default the list is then shown again.
+ * @param {() => void} [ticked] Hears that the names were let in or kept back. By default the list is shown again.
  */
 export async function showDisclosures(list, book, ticked) {
   asked.set(list, book);
@@ -33,7 +32,7 @@ export async function showDisclosures(list, book, ticked) {
     const [keys, { checked }] = [Object.keys(book.data), /** @type {HTMLInputElement} */ (event.target)];
     const tick = (/** @type {Notebook} */ copy) => withNamesShared(copy, keys, checked);
     commit(tick(notebook));
-    if (ticked) ticked(tick);
+    if (ticked) ticked();
     else showDisclosures(list, tick(book)).catch(complain);
   };
   const hasTables = Object.values(book.data).some(({ from }) => from);

@@ -1,29 +1,25 @@
 // The share dialog.
 /** @import {Cell, Notebook} from '../types.js' */
-import { dataKeys } from '../core/document.js';
+import { notebook } from '../core/document.js';
 import { withoutTables } from '../core/tables.js';
 import { showDisclosures } from './disclosures.js';
 import { saveNotebook } from './files.js';
 import { byId, complain, copy, dialog, root, toast, within } from '../page/page.js';
 import { parse, patchById } from '../page/patch.js';
 import { postForJSON, postForText } from '../page/server.js';
-import { cleanCopy, learnLessonStarts, startFromHere } from '../keeping/starts.js';
-import { reusing } from '../core/changes.js';
+import { learnLessonStarts, startFromHere } from '../cell/steps.js';
+import { cleanCopy, hasLeftStart, hasSeveralSteps } from '../core/steps.js';
 
 /** Counts requests, so that a slow answer cannot show the links of the other kind of copy. */
 let asked = 0;
 
-/**
- * @param {unknown} a
- * @param {unknown} b
- */
-const differ = (a, b) => reusing(a, b) !== a;
-
 /** @param {Cell} cell */
-function rewoundRow({ id, title, tasks }) {
+function rewoundRow(cell) {
+  const { id, title, tasks } = cell;
   const template = /** @type {HTMLTemplateElement} */ (byId('rewound-row'));
   const row = /** @type {HTMLElement} */ (template.content.firstElementChild?.cloneNode(true));
-  row.children[0].textContent = title || tasks?.[0].text || 'A task';
+  row.children[0].textContent = title || tasks?.[0].text || `Cell ${notebook.cells.findIndex((one) => one.id === id) + 1}`;
+  if (hasSeveralSteps(cell)) row.children[1].setAttribute('hidden', '');
   /** @type {HTMLElement} */ (row.children[1]).dataset.start = id;
   return row;
 }
@@ -33,30 +29,31 @@ function rewoundRow({ id, title, tasks }) {
  * @param {Notebook} book
  */
 function chooseCopy(book) {
-  const clean = cleanCopy(book);
-  const changed = book.cells.filter((cell, i) =>
-    differ(cell, clean.cells[i]) || dataKeys(cell).some((key) => differ(book.data[key], clean.data[key])));
+  const changed = book.cells.filter((cell) => hasLeftStart(book, cell));
+  const answered = book.cells.some(({ guess, chosen, draft }) => guess || chosen || draft);
   const wanted = /** @type {HTMLInputElement} */ (byId('clean-copy')).checked;
-  byId('which-copy').hidden = changed.length === 0 && !book.author;
+  byId('which-copy').hidden = changed.length === 0 && !answered && !book.author;
   byId('clean-details').hidden = !wanted;
-  byId('rewound').replaceChildren(...changed.filter((cell) => cell.tasks?.length).map(rewoundRow));
-  return wanted ? clean : book;
+  byId('rewound').replaceChildren(...changed.map(rewoundRow));
+  return wanted ? cleanCopy(book) : book;
 }
 
 /**
- * @param {Notebook} book
+ * @param {() => Notebook} source Gives what is shared, as it is now.
  * @param {'' | 'short' | 'embed'} store What to store a snapshot for, if anything.
  */
-export async function share(book, store) {
+export async function share(source, store) {
   const turn = ++asked;
+  // An embed is for other readers, so it begins at its start unless that is turned down.
+  if (store === 'embed' && !dialog('share').open) /** @type {HTMLInputElement} */ (byId('clean-copy')).checked = true;
   await learnLessonStarts();
-  const shared = chooseCopy(book);
+  const shared = chooseCopy(source());
   const choice = byId('which-copy');
-  const again = (next = book) => {
+  const again = () => {
     byId('share-body').replaceChildren(); // its links are those of the other copy
-    share(next, store === 'embed' ? store : '').catch(complain);
+    share(source, store === 'embed' ? store : '').catch(complain);
   };
-  choice.onchange = () => again();
+  choice.onchange = again;
   choice.onclick = (event) => {
     if (within(event, '#download-clean')) {
       postForJSON('ui/shared', withoutTables(shared)).then(saveNotebook, complain);
@@ -69,7 +66,7 @@ export async function share(book, store) {
   };
   const [html] = await Promise.all([
     postForText(`ui/share?${new URLSearchParams({ root: root.href, store })}`, withoutTables(shared)),
-    showDisclosures(byId('share-disclosures'), shared, (tick) => again(tick(book))),
+    showDisclosures(byId('share-disclosures'), shared, again),
   ]);
   if (turn !== asked) return;
   patchById(parse(html).children);

@@ -39,6 +39,9 @@ func (s Decisions) ForStudents(book Book) *notebook.Notebook {
 	theirs := &notebook.Notebook{Format: n.Format, Version: n.Version, Title: n.Title, Data: notebook.Sets{}}
 	for _, cell := range n.Cells {
 		sets := DataOf(n, cell)
+		for _, key := range cell.SavedKeys() {
+			sets[key] = n.Data[key]
+		}
 		cell.Activity = ""
 		own, _ := book.Cell(cell.ID)
 		revealed := s.Of(cell.ID).Revealed || s.Ended
