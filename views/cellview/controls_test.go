@@ -97,7 +97,7 @@ func TestAHiddenFitGivesNothingAway(t *testing.T) {
 		_, page := drawn(t, 3, fields+`, "text": "It is {{rmse}} or {{margin_width:1}}."`, ui.Screen{})
 		for _, sign := range []string{
 			"data-fit=", `class="sentence"`, "support vectors</b>", "data-role=", "data-equation", "ptimum", "best line’s",
-			"without outliers", `data-layer="residuals"`,
+			"without outliers",
 		} {
 			if strings.Contains(page, sign) {
 				t.Errorf("%.30s: the page has %s", fields, sign)

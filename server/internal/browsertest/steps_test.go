@@ -92,8 +92,8 @@ func TestAFourStepDemoIsTaughtToTwoClasses(t *testing.T) {
 
 		teacher.keys("c")
 		teacher.click(demo + ".tools label|Add")
-		at := teacher.figure(demo).pixel(saved[0].X, saved[0].Y)
-		teacher.clickAt(xy{at.X + 80, at.Y - 120})
+		teacher.clickAt(teacher.figure(demo).pixel(3, 7))
+		equal(t, "the points once Add is chosen", len(teacher.points(id)), points+2)
 		student.counts(demo+"[data-point]", points+2)
 		teacher.keys(kb.PageDown)
 		teacher.see("#slide-number|2 of 2")

@@ -1,7 +1,8 @@
 // Carries a correction from one saved step to the next, by a three-way merge. Where the later step changed the same
 // thing itself, it keeps its own.
-/** @import {Data, Figure, Fit, Point, Sets} from '../types.js' */
+/** @import {Cell, Data, Figure, Fit, Point, Sets} from '../types.js' */
 import { dataKeys } from './document.js';
+import { keyOfNote } from './notes.js';
 
 /** @typedef {{figure: Figure, sets: Sets}} Saved A figure with its points, under the keys that it uses. */
 
@@ -112,6 +113,25 @@ function mergeData(old, corrected, later) {
 }
 
 /**
+ * Notes are known by their words. Each is tied to its point by number, in the step that it is taken from.
+ * @param {Saved[]} steps The old, the corrected and the later one.
+ * @param {Saved} result
+ */
+function mergeNotes([old, corrected, later], result) {
+  const texts = [old, corrected, later].map(({ figure }) => figure.notes?.map(({ text }) => text));
+  return mergeNames(texts[0], texts[1], texts[2]).flatMap((words) => {
+    const notesIn = (/** @type {Saved} */ { figure }) => figure.notes?.filter(({ text }) => text === words) ?? [];
+    const source = same(notesIn(old), notesIn(later)) ? corrected : later;
+    return notesIn(source).flatMap((note) => {
+      const [then, now] = [source, result].map(({ figure, sets }) =>
+        sets[keyOfNote(/** @type {Cell} */ (figure), note) ?? '']?.points ?? []);
+      const point = note.point && originsOf(then, now).indexOf(note.point - 1) + 1;
+      return point === 0 ? [] : [{ ...note, point }];
+    });
+  });
+}
+
+/**
  * Returns a later step with the change that led from an old figure to its correction.
  * @param {Saved} old
  * @param {Saved} corrected
@@ -130,5 +150,6 @@ export function merged(old, corrected, later) {
     [key, /** @type {Data} */ (mergeData(old.sets[key], corrected.sets[key], later.sets[key]))]));
   const inputs = Math.min(...Object.values(sets).map((data) => data.input_labels?.length ?? 0));
   if ((figure.input ?? 0) > inputs) delete figure.input;
+  if (figure.notes) figure.notes = mergeNotes([old, corrected, later], { figure, sets });
   return { figure, sets };
 }

@@ -7,7 +7,7 @@ import { keyOf } from './document.js';
  * @param {Cell} cell
  * @param {Note} note
  */
-function keyOfNote(cell, note) {
+export function keyOfNote(cell, note) {
   return keyOf(cell, cell.fits?.find(({ style }) => !note.fit || style === note.fit) ?? { model: '' });
 }
 

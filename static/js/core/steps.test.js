@@ -122,7 +122,6 @@ test('a correction carries on, but not over what a later step changed', () => {
   set({ 'data.points.1.y': 10, 'data.points.3.y': 30, 'cell.residuals': 'none', 'cell.show': ['truth'] });
   set({ 'data.points.0': null, 'data.points.3': { x: 5, y: 50 } });
   commit(withUpdatedStep(notebook, 'a', 1));
-  // With the first point gone, the next cannot be told from it moved; the places are right either way.
   assert.deepEqual([2, 3].map(heightsAt), [[10, 2, 30, 50], [10, 2, 30, -9, 50]]);
   const figures = stepsOf().map((/** @type {any} */ { figure }) => figure);
   assert.deepEqual(figures.map((/** @type {Cell} */ { residuals, show, focus, fits }) =>
@@ -140,6 +139,16 @@ test('a point that a later step moved stays there, and the others follow the cor
   set({ 'data.points.1.y': 10, 'data.points.3': null });
   commit(withUpdatedStep(notebook, 'a', 2));
   assert.deepEqual([1, 2, 3, 4].map(heightsAt), [[0, 1, 2, 3], [0, 10, 2], [0, 10, 2, -9], [0, 40, 2, -9]]);
+});
+
+test('a note stays on its point through a correction', () => {
+  stageDemo();
+  set({ 'cell.notes': [{ text: 'far out', point: 5 }] });
+  commit(withUpdatedStep(notebook, 'a', 4));
+  commit(atStep(notebook, 'a', 1));
+  set({ 'data.points.1': null, 'cell.notes': [{ text: 'last', point: 3 }] });
+  commit(withUpdatedStep(notebook, 'a', 1));
+  assert.deepEqual(stepsOf()[3].figure.notes, [{ text: 'far out', point: 4 }, { text: 'last', point: 3 }]);
 });
 
 test('a fit whose model is corrected takes no settings from the old one', () => {
