@@ -10,6 +10,7 @@ import (
 
 	"marginalia/models"
 	"marginalia/models/analysis"
+	"marginalia/models/notation"
 	"marginalia/models/notebook"
 	"marginalia/plots"
 	"marginalia/plots/sheet"
@@ -90,12 +91,29 @@ func caption(e *analysis.Evaluation, allFits bool) string {
 	shown := slices.DeleteFunc(e.Succeeded(), func(f *analysis.Fit) bool {
 		return f.Stored.Hidden || !allFits && f != e.Focus
 	})
+	last := ""
 	for i, fit := range shown {
-		if fits = append(fits, fit.Describe()); i+1 == len(shown) || shown[i+1].Sample.Key != fit.Sample.Key {
-			sentences, fits = append(sentences, strings.Join(fits, "; ")+". Fitted to "+pointsOf(fit.Whole().Sample)), nil
+		if fits = append(fits, described(fit)); i+1 < len(shown) && shown[i+1].Sample.Key == fit.Sample.Key {
+			continue
 		}
+		start := "Also to "
+		if these := strings.Join(fits, "; "); these != last {
+			start, last = these+". Fitted to ", these
+		}
+		sentences, fits = append(sentences, start+pointsOf(fit.Whole().Sample)), nil
 	}
 	return cmp.Or(strings.Join(sentences, " "), pointsOf(e.Sample))
+}
+
+// described adds the settings that the model chose for itself.
+func described(fit *analysis.Fit) string {
+	text := fit.Describe()
+	for _, p := range fit.Varied() {
+		if fit.Form.Params[p.Name] == nil && fit.Params[p.Name] != nil {
+			text += ", " + notation.Setting(p, fit.Params[p.Name])
+		}
+	}
+	return text
 }
 
 func pointsOf(s *analysis.Sample) string {

@@ -31,7 +31,7 @@ const (
 	// A film rests at its ends, and on each of a few frames. Otherwise it runs for about runTime.
 	rest, runTime = 1200 * time.Millisecond, 4 * time.Second
 	// abreast is the least width that holds two figures.
-	abreast = 520
+	abreast = 500
 )
 
 // A film is the frames of a file. A still figure has one.
@@ -121,6 +121,9 @@ func filmOf(ctx context.Context, e *analysis.Evaluation, sets notebook.Sets, o O
 		f.frames = turningFrames(e)
 	case tabview.Plays(o.Film):
 		f.frames, err = tabFrames(ctx, e, o.Film)
+		if o.Sheet == (sheet.Sheet{}) {
+			f.Width = sheet.Length{Value: 800, Unit: "px"} // a tab's own shape is too low for a film
+		}
 	default:
 		f.frames, err = sweptFrames(ctx, e, o.Film)
 		f.returns = true
@@ -226,6 +229,10 @@ func (f frame) figures(ctx context.Context, e *analysis.Evaluation, room plots.S
 		return nil, err
 	}
 	within := plots.TabSpace{Width: room.Width, Static: true}
+	// A grid of small figures shows the points itself, and needs all the room.
+	if whole := panel.Figures(within); whole != nil && whole[0].LeastWidth > 0 {
+		return whole[:1], nil
+	}
 	if f.withMain {
 		within.Width = cmp.Or(room.Width, plots.Main(e, room).Size.Width) / 2
 	}

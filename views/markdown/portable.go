@@ -65,11 +65,14 @@ func WithNumbers(source string, figure *analysis.Evaluation) string {
 // What Jupyter would take for maths, for HTML or for an image to fetch. An escape or a link in brackets is kept.
 var activeInJupyter = regexp.MustCompile(`\\.|<(?:https?|mailto):[^\s<>]*>|[$<]|!\[`)
 
+// A link within the site leads nowhere from a file.
+var siteLink = regexp.MustCompile(`!?\[([^\[\]]*)\]\([^:()]*\)`)
+
 // ForJupyter spells a text so that Jupyter reads it as the page does, with all its formulas between dollars.
 func ForJupyter(source string) string {
 	escapes := map[string]string{"$": `<span>\$</span>`, "<": "&lt;", "![": "["}
 	return rewrite(source, func(text string) string {
-		return activeInJupyter.ReplaceAllStringFunc(text, func(found string) string {
+		return activeInJupyter.ReplaceAllStringFunc(siteLink.ReplaceAllString(text, "$1"), func(found string) string {
 			if escaped, active := escapes[strings.Replace(found, `\$`, "$", 1)]; active {
 				return escaped
 			}

@@ -88,7 +88,12 @@ func (f *figure) write(g group) {
 	rows := g.variable
 	if f.line(""); g.models != nil {
 		rows = f.chooseRows(g)
-		f.line("X, y = %s[%s], %[1]s[%[3]s]", rows, python.List(g.inputs), g.target)
+		inputs := python.List(g.inputs)
+		if strings.Contains(inputs, "\n") {
+			f.line("inputs = %s", inputs)
+			inputs = "inputs"
+		}
+		f.line("X, y = %s[%s], %[1]s[%[3]s]", rows, inputs, g.target)
 		f.line("models = {")
 		for _, m := range g.models {
 			f.line("%s", python.Indent(fmt.Sprintf("%q: %s,", m.Label, m.code)))
@@ -103,7 +108,8 @@ func (f *figure) write(g group) {
 	f.code.WriteString(before)
 	switch {
 	case f.apart:
-		f.line("for ax, (name, model) in zip(axes.flat%s, models.items()):", choose(f.panes > 0, fmt.Sprintf("[%d:]", f.panes), ""))
+		unused := choose(f.panes > 0, fmt.Sprintf("[%d:]", f.panes), "")
+		f.line("for ax, (name, model) in zip(axes.flat%s, models.items()):", unused)
 		each += points + "ax.set_title(name)\n"
 	case g.models == nil:
 		f.code.WriteString(points)

@@ -132,6 +132,11 @@ func (p *pipeline) noIntercept() string { return when(!p.intercept(), "fit_inter
 
 // RidgeEstimator also writes OLS, whose λ is 0.
 func RidgeEstimator(r Fit) Estimator {
+	if r.Params["degree"] == 0.0 && r.Inputs == 1 && r.intercept() {
+		mean := &pipeline{}
+		mean.add("sklearn.dummy", "DummyRegressor")
+		return mean.Estimator
+	}
 	p, penalty := withPowers(r), r.Params.Number("lambda")
 	if p == nil {
 		return Estimator{}
@@ -161,7 +166,8 @@ func LassoEstimator(r Fit) Estimator {
 	case !r.intercept():
 		return p.solvedBy("lasso", "(lasso(X, y, "+r.number("lambda")+"), 0)")
 	}
-	return p.solvedBy("lasso", "(w := lasso(X - X.mean(axis=0), y - y.mean(), "+r.number("lambda")+"), np.mean(y - X @ w))")
+	weights := "lasso(X - X.mean(axis=0), y - y.mean(), " + r.number("lambda") + ")"
+	return p.solvedBy("lasso", "(w := "+weights+", np.mean(y - X @ w))")
 }
 
 // HuberEstimator writes a Huber fit.
