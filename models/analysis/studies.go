@@ -47,17 +47,6 @@ func ValidationError(ctx context.Context, request models.Request, folds int, see
 
 // Descend runs SGD on a fit's problem, up to the step that the cell shows.
 func (f *Fit) Descend(ctx context.Context, s notebook.Study) (*study.Descent, error) {
-	if !f.Form.Kernel.Straight || f.Hard() {
-		strength, _ := f.Form.Parameter(f.Form.Spec.Strength)
-		return nil, &Obstacle{
-			Message: "SGD here works on the soft-margin primal with the linear kernel.",
-			Remedy:  models.Params{"kernel": models.LookupKernel("").Name, strength.Unless: false},
-			Offer:   "Use a linear kernel and a soft margin",
-		}
-	}
-	if !f.OK() {
-		return nil, f.Problem
-	}
 	return study.Descend(ctx, f.Request, f.Result, uint64(s.StepSeed), 0, s.Step)
 }
 

@@ -128,7 +128,8 @@ func Normalized(cell Cell, all Sets) (Cell, Sets, error) {
 	if err := cell.normalizeInputs(sets); err != nil {
 		return cell, nil, err
 	}
-	err = first(cell.normalizeFits(sets[cell.Data]), cell.normalizeFigure(), cell.normalizeStudy(), cell.checkTasks())
+	err = first(cell.normalizeFits(sets[cell.Data]), cell.normalizeFigure(), cell.normalizeStudy(), cell.checkTasks(),
+		cell.Study.checkSolving())
 	err = first(err, cell.checkActivity(), cell.checkNotes(), cell.checkSteps())
 	return cell, sets, err
 }

@@ -182,6 +182,11 @@ type Study struct {
 	TestLast bool   `json:"test_last,omitempty"`
 	Step     int    `json:"step,omitempty"`
 	StepSeed uint32 `json:"step_seed,omitempty"`
+	// Solver chooses between SGD and SMO where both apply. Rate is gradient descent's step size, or 0 for the usual.
+	Solver string  `json:"solver,omitempty"`
+	Rate   float64 `json:"rate,omitempty"`
+	// Moves are made by hand, after SMO's steps.
+	Moves []Move `json:"moves,omitempty"`
 	// Budget is a t that is more than the unpenalised fit spends.
 	Budget float64 `json:"budget,omitempty"`
 	// Probe is the x of the worked prediction. With ProbeY, it is where a classifier's f is read.

@@ -15,7 +15,7 @@ var All = []*Overlay{
 	myLine, myBoundary,
 	W, width, levels, alpha, forces, values, field, probe, ties,
 	groups, truth, samples, confidence, prediction, differ, unmarked,
-	tube, workedProbe, notes,
+	tube, workedProbe, descending, notes,
 }
 
 // An Overlay is something more on a cell's own figure.

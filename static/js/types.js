@@ -170,6 +170,13 @@
  */
 
 /**
+ * @typedef {object} Move
+ * @property {number} first
+ * @property {number} second
+ * @property {number} [alpha]
+ */
+
+/**
  * @typedef {object} Note
  * @property {string} text
  * @property {number} [point]
@@ -269,6 +276,9 @@
  * @property {boolean} [test_last]
  * @property {number} [step]
  * @property {number} [step_seed]
+ * @property {string} [solver]
+ * @property {number} [rate]
+ * @property {Move[]} [moves]
  * @property {number} [budget]
  * @property {number} [probe]
  * @property {number} [probe_y]

@@ -35,6 +35,7 @@ var plainControls = []choosable{
 	{name: "losses", title: "Chart of the losses", applies: regresses},
 	{name: "dual", title: "Chart of ridge’s dual", applies: anyFitHas(models.OffersBudget)},
 	{name: "machines", title: "Machines", applies: func(e *analysis.Evaluation) bool { return len(e.Data.Classes) > 2 }},
+	{name: "solver", title: "Choice of SGD or SMO", applies: anyFitHas(models.OffersMargins)},
 	{name: "input", title: "Choice of input", applies: hasFurtherInputs},
 }
 

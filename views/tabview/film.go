@@ -9,7 +9,6 @@ import (
 	"marginalia/models/analysis/tabs"
 	"marginalia/models/notation"
 	"marginalia/models/notebook"
-	"marginalia/models/study"
 	"marginalia/views/ui"
 )
 
@@ -55,7 +54,8 @@ func (p *Panel) Film() ([]Frame, error) {
 }
 
 // descentFilm takes the first steps one by one, and then ever more at a time.
-func descentFilm(cell notebook.Cell, d *study.Descent) (frames []Frame) {
+func descentFilm(cell notebook.Cell, d *tabs.Solving) (frames []Frame) {
+	cell.Study.Moves = nil
 	for i := range filmFrames {
 		cell.Study.Step = int(math.Round(math.Pow(float64(d.Steps+1), float64(i)/(filmFrames-1)))) - 1
 		frames = append(frames, Frame{cell, "Step " + notation.Thousands(cell.Study.Step)})

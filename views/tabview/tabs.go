@@ -73,9 +73,10 @@ var allTabs = []tab{
 		about: "The kernel trick: the points rise into 3D, where a plane parts the classes.",
 	},
 	{
-		name: "sgd", title: "SGD", group: "Inside", needs: []models.Offer{models.OffersMargins},
-		open:  shows(tabs.NewDescent, tabplots.Descent, descentControls, descentStory).playing(descentFilm),
-		about: "Stochastic gradient descent, training one step at a time.",
+		name: tabs.SolvingTab, title: "Step by step", group: "Inside",
+		needs: []models.Offer{models.OffersMargins, models.OffersNormalEquation},
+		open:  shows(tabs.NewSolving, tabplots.Solving, solvingControls, solvingStory).playing(descentFilm),
+		about: "Watch the training, one step at a time: gradient descent, SGD or SMO.",
 	},
 	{
 		name: "sweep", title: "Sweep", group: "Sweep",

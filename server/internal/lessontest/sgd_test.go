@@ -17,7 +17,7 @@ func (f figure) atStep(step int) figure {
 
 func (f figure) descent() *study.Descent {
 	f.Helper()
-	return look(f, "sgd", tabs.NewDescent)
+	return look(f, "sgd", tabs.NewSolving).SGD
 }
 
 // primalAt is ½‖w‖² + C Σξ for a step's boundary.

@@ -7,6 +7,7 @@ import (
 
 	"marginalia/models"
 	"marginalia/models/analysis"
+	"marginalia/models/analysis/tabs"
 	"marginalia/models/notation"
 	"marginalia/models/study"
 	"marginalia/plots"
@@ -16,9 +17,37 @@ import (
 	"marginalia/plots/internal/mark"
 )
 
-// Descent returns the boundary at one step of SGD, and the objective along the whole run.
-func Descent(e *analysis.Evaluation, d *study.Descent, within plots.TabSpace) []plots.Figure {
-	return []plots.Figure{descentStep(e, d, within.Half()), descentTrace(d, e.Cell.Study.Step, within.Half())}
+// Solving returns the state at one step of a solver, and its objective along the whole run.
+func Solving(e *analysis.Evaluation, s *tabs.Solving, within plots.TabSpace) []plots.Figure {
+	size := within.Half()
+	switch {
+	case s.Gradient != nil:
+		return []plots.Figure{gradientPath(e, s, size), gradientTrace(e, s, size)}
+	case s.SGD != nil:
+		return []plots.Figure{descentStep(e, s.SGD, size), descentTrace(s.SGD, s.Step, size)}
+	case s.ByHand:
+		return []plots.Figure{smoStep(e, s.SMO, size), pairDual(e, s.SMO.Moved, size)}
+	}
+	return []plots.Figure{smoStep(e, s.SMO, size), smoTrace(e, s, size)}
+}
+
+// stepAt places a step on a logarithmic axis, and the start a little before the first.
+func stepAt(step int) float64 { return math.Log10(max(float64(step), 0.4)) }
+
+// runChart has a run's steps across, where a click chooses one.
+func runChart(steps int, y chart.Axis, marks ...chart.Mark) chart.Chart {
+	return chart.Chart{
+		X: chart.Axis{Range: [2]float64{stepAt(0), stepAt(max(steps, 2))}, Scale: notation.Log, Label: "step"}, Y: y,
+		Attrs: []string{"data-pick-x", "cell.study.step", "data-whole", ""}, Marks: marks,
+	}
+}
+
+func optimumLevel(optimum float64) chart.Mark {
+	return chart.Level(optimum, mark.GhostStyle, "optimum, "+notation.Number(optimum, 4))
+}
+
+func stepSpot(step int, value float64) chart.Mark {
+	return chart.Spot(stepAt(step), value, canvas.Solid(canvas.Purple), "step "+notation.Thousands(step))
 }
 
 func descentStep(e *analysis.Evaluation, d *study.Descent, size plots.Size) plots.Figure {
@@ -29,6 +58,7 @@ func descentStep(e *analysis.Evaluation, d *study.Descent, size plots.Size) plot
 			return floats.Dot(now.W, models.Classification.Inputs(p)) + now.B
 		})
 		c, dots := alongStep(e, values)
+		c.Marks = append(c.Marks, mark.Merged(dots))
 		if now.Visited >= 0 {
 			c.Marks = append(c.Marks, mark.Spotlight(dots[now.Visited].X, dots[now.Visited].Y, visitEffect(now)))
 		}
@@ -67,7 +97,7 @@ func alongStep(e *analysis.Evaluation, values []float64) (chart.Chart, []mark.Do
 	}
 	return chart.Chart{
 		X: chart.Axis{Range: reach, Label: "f at this step"}, Y: chart.Axis{Range: p.View.Y, Label: p.Names[1]},
-		Marks: []chart.Mark{stepBoundary(e, mark.PlaneField([2]float64{1, 0}, 0)), mark.Merged(dots)},
+		Marks: []chart.Mark{stepBoundary(e, mark.PlaneField([2]float64{1, 0}, 0))},
 	}, dots
 }
 
@@ -80,20 +110,11 @@ func stepBoundary(e *analysis.Evaluation, of mark.Field) chart.Mark {
 }
 
 func descentTrace(d *study.Descent, step int, size plots.Size) plots.Figure {
-	stepAt := func(step int) float64 { return math.Log10(float64(max(step, 1))) }
 	xs := chart.Each(d.Trace, func(t study.TracePoint) float64 { return stepAt(t.Step) })
 	ys := chart.Each(d.Trace, func(t study.TracePoint) float64 { return t.Objective })
-	step = min(max(step, 0), d.Steps)
 	return single("sgd/objective", "The objective",
-		"It falls toward the optimum, though a single step may raise it. Click to go to a step.", size, chart.Chart{
-			X:     chart.Axis{Range: [2]float64{0, stepAt(d.Steps)}, Scale: notation.Log, Label: "step"},
-			Y:     chart.Axis{Range: chart.Around(append(ys, 0)...), Label: "½‖w‖² + C Σξ"},
-			Attrs: []string{"data-pick-x", "cell.study.step", "data-whole", ""},
-			Marks: []chart.Mark{
-				chart.Level(d.Optimum, mark.GhostStyle, "optimum, "+notation.Number(d.Optimum, 4)),
-				chart.Line(xs, ys, canvas.Stroke(canvas.Blue, 1.8), ""),
-				chart.Spot(stepAt(step), d.Current.Objective, canvas.Solid(canvas.Purple),
-					"step "+notation.Thousands(step)),
-			},
-		})
+		"It falls toward the optimum, though a single step may raise it. Click to go to a step.", size,
+		runChart(d.Steps, chart.Axis{Range: chart.Around(append(ys, 0)...), Label: "½‖w‖² + C Σξ"},
+			optimumLevel(d.Optimum), chart.Line(xs, ys, canvas.Stroke(canvas.Blue, 1.8), ""),
+			stepSpot(step, d.Current.Objective)))
 }
