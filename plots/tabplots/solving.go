@@ -89,14 +89,15 @@ func visitEffect(step study.Step) string {
 
 // alongStep lays points of many inputs out by their f at one step of a solver, so that they are seen to part.
 func alongStep(e *analysis.Evaluation, values []float64) (chart.Chart, []mark.Dot) {
-	const beyondExact = 1.5
+	const nearest, furthest = 1.5, 4 // in f, so that the margins are in view and stay apart
 	p, dots := e.Projection(e.Focus), make([]mark.Dot, len(values))
-	reach := chart.Around(append([]float64{-beyondExact, beyondExact}, e.Focus.Fitted...)...)
+	low, high := max(floats.Min(e.Focus.Fitted), -furthest), min(floats.Max(e.Focus.Fitted), furthest)
+	reach := chart.Around(-nearest, nearest, low, high)
 	for i, f := range values {
 		dots[i] = mark.Dot{X: min(max(f, reach[0]), reach[1]), Y: p.Y[i], Glyph: fitted.Glyph(e.Sample, i)}
 	}
 	return chart.Chart{
-		X: chart.Axis{Range: reach, Label: "f at this step"}, Y: chart.Axis{Range: p.View.Y, Label: p.Names[1]},
+		X: chart.Axis{Range: reach, Label: "f at this step (points beyond are at the edge)"}, Y: chart.Axis{Range: p.View.Y, Label: p.Names[1]},
 		Marks: []chart.Mark{stepBoundary(e, mark.PlaneField([2]float64{1, 0}, 0))},
 	}, dots
 }

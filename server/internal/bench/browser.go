@@ -82,7 +82,10 @@ func (b *bench) dragging(ctx context.Context) error {
 		if err := dragAmongSamples(ctx, s); err != nil {
 			return err
 		}
-		return turnInThreeD(ctx, s)
+		if err := turnInThreeD(ctx, s); err != nil {
+			return err
+		}
+		return slideAlongW(ctx, s)
 	})
 }
 
@@ -102,14 +105,17 @@ func toDrag(points, classes, panes int) notebook.Notebook {
 }
 
 // drag moves a support vector round a small circle for ten seconds, with real mouse events.
-func drag(ctx context.Context) error {
+func drag(ctx context.Context) error { return circle(ctx, "watchDrag()", 20) }
+
+// circle takes hold where a call of probe.js says, and swings so many pixels to each side.
+func circle(ctx context.Context, watch string, swing float64) error {
 	// Left on, these would copy every request and every change of the page to this program.
 	for _, inspect := range []cdp.Command[cdp.Empty, cdp.Empty]{network.Disable, css.Disable, dom.Disable} {
 		if _, err := chromedp.Call(ctx, inspect, cdp.Empty{}); err != nil {
 			return err
 		}
 	}
-	start, err := ask[place](ctx, "watchDrag()")
+	start, err := ask[place](ctx, watch)
 	if err != nil {
 		return err
 	}
@@ -127,7 +133,7 @@ func drag(ctx context.Context) error {
 		go func() {
 			_ = chromedp.Do(
 				ctx,
-				chromedp.MouseEvent(chromedp.MouseMoved, start.X+20*sin, start.Y+10*(1-cos), chromedp.ButtonLeft),
+				chromedp.MouseEvent(chromedp.MouseMoved, start.X+swing*sin, start.Y+10*(1-cos), chromedp.ButtonLeft),
 			) // a lost move shows in the count
 		}()
 	}

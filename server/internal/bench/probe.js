@@ -1,5 +1,5 @@
 // Measures from inside the page. browser.go runs this, followed by one call.
-/* exported watchDrag, watchArrival, whenUsable, transferred */
+/* exported watchDrag, watchArrival, watchSlider, whenUsable, transferred */
 
 /**
  * @param {Element} mark
@@ -52,6 +52,26 @@ function watchArrival() {
     when(() => globalThis.marginaliaEngine?.started && !document.querySelector('[aria-busy=true]')),
   ]);
   Object.assign(window, { arrival: times.then(([figure, live]) => ({ figure, live })) });
+}
+
+/** Returns where the thumb of C's slider is. From a press on, counts the frames that show the points in new places. */
+function watchSlider() {
+  const range = /** @type {HTMLInputElement} */ (document.querySelector('[type=range][data-bind$=".c"]'));
+  const box = range.getBoundingClientRect();
+  const share = (range.valueAsNumber - Number(range.min)) / (Number(range.max) - Number(range.min));
+  const dragged = { seconds: 0, frames: 0, fresh: 0, lag: 0 };
+  Object.assign(window, { dragged });
+  let [began, places] = [0, ''];
+  const frame = (/** @type {number} */ now) => {
+    requestAnimationFrame(frame);
+    const drawn = document.querySelector('[data-places]')?.getAttribute('data-places') ?? '';
+    dragged.seconds = (now - (began ||= now)) / 1000;
+    dragged.frames++;
+    dragged.fresh += Number(drawn !== places);
+    places = drawn;
+  };
+  addEventListener('pointerdown', () => requestAnimationFrame(frame), { once: true });
+  return { x: box.x + share * box.width, y: box.y + box.height / 2 };
 }
 
 /** Returns the time since the page was asked for, once it has loaded and its scripts listen. */

@@ -25,7 +25,7 @@ import (
 var syllabus = []string{
 	"least-squares", "outliers-and-ridge", "primal-and-dual", "kernel-ridge",
 	"margins-and-slack", "svm-dual-and-kernels", "learning-by-sgd", "choosing-lambda-and-c",
-	"bias-and-variance", "many-inputs", "epsilon-tube", "uneven-and-many-classes",
+	"bias-and-variance", "many-inputs", "epsilon-tube", "uneven-and-many-classes", "beyond-two-dimensions",
 }
 
 func TestEachLessonHasItsParts(t *testing.T) {
@@ -112,7 +112,7 @@ func TestCellsStartCleanAndUnsolved(t *testing.T) {
 			t.Error("the reader's work is already done")
 		}
 		for _, p := range e.Data.Points {
-			if v := e.View; p.X < v.X[0] || p.X > v.X[1] || p.Y < v.Y[0] || p.Y > v.Y[1] {
+			if !e.View.Holds(p) {
 				t.Errorf("%v is out of view", p)
 			}
 		}

@@ -16,6 +16,7 @@ import (
 func exhibitChecks() map[string]func(*passage, figure) {
 	checks := maps.Clone(regressionExhibits)
 	maps.Copy(checks, classifierExhibits)
+	maps.Copy(checks, furtherExhibits)
 	return checks
 }
 
