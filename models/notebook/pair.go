@@ -46,7 +46,7 @@ func (d Data) CoordinateName(j int) string {
 	case j-2 < len(d.InputLabels):
 		label = d.InputLabels[j-2]
 	}
-	return cmp.Or(label, "x"+notation.Subscript(j+1))
+	return cmp.Or(notation.Flat(label), "x"+notation.Subscript(j+1))
 }
 
 // CoordinateScale says what a classifier's input j stands for. Only the first two can be dates or logarithms.

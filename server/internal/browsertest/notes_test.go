@@ -20,7 +20,7 @@ func TestANoteFollowsItsPoint(t *testing.T) {
 	b := serve(t).open(liveBook("Words"))
 	pointsAt := func(x, y float64) {
 		t.Helper()
-		end, at := b.arrowEnd(), b.figure(line).pixel(x, y)
+		at, end := b.figure(line).pixel(x, y), b.arrowEnd()
 		if distance := math.Hypot(end.X-at.X, end.Y-at.Y); distance > 14 {
 			t.Fatalf("the arrow ends %.0f pixels from (%v, %v)", distance, x, y)
 		}
