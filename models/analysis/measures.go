@@ -38,6 +38,8 @@ type unit int
 
 const (
 	signed unit = iota
+	// A typed value is written without trailing zeros.
+	typed
 	// A size is not below 0. Nor is one inY, where a speck of the axis is only rounding.
 	size
 	inY
@@ -66,6 +68,11 @@ var measures = []Measure{
 	{"weight_1", "first weight", "", signed, ofFit(weight(0))},
 	{"weight_2", "second weight", "", signed, ofFit(weight(1))},
 	{"prediction", "prediction at the probe", regression, signed, prediction},
+	{"probe", "x of the probe", regression, typed, probe},
+	{"mean_x", "mean of x", regression, signed, ofMoments(func(m moments) float64 { return m.meanX })},
+	{"mean_y", "mean of y", regression, signed, ofMoments(func(m moments) float64 { return m.meanY })},
+	{"xtx", "Σ(x − x̄)²", regression, size, ofMoments(func(m moments) float64 { return m.xx })},
+	{"xty", "Σ(x − x̄)(y − ȳ)", regression, signed, ofMoments(func(m moments) float64 { return m.xy })},
 	{"dotted_slope", "slope of the dotted line", regression, signed, ghostSlope},
 	{MyLineMeasure, "my line’s error" + aboveBest, regression, excess, myLineExcess},
 	{"leverage", "largest leverage", regression, share, ofFit(largestLeverage)},
@@ -73,6 +80,8 @@ var measures = []Measure{
 	{"support_vectors", "support vectors", "", count, ofWhole(SupportVectors)},
 	{"with_slack", "points with slack", "", count, ofFit(withSlack)},
 	{"misclassified", "misclassified points", classifier, count, ofWhole(misclassified)},
+	{"test_misclassified", "misclassified test points", classifier, count, ofWhole(testMisclassified)},
+	{"class_push", "Σα of either class", classifier, size, ofFit(classPush)},
 	{"accuracy", "accuracy", classifier, percentage, ofWhole(func(f *Fit) *float64 { return f.Metrics.Accuracy })},
 	{"test_accuracy", "test accuracy", classifier, percentage,
 		ofWhole(func(f *Fit) *float64 { return f.Metrics.TestAccuracy })},

@@ -4,6 +4,9 @@ import (
 	"context"
 	"math"
 
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat"
+
 	"marginalia/models"
 )
 
@@ -51,7 +54,48 @@ func weight(j int) func(*Fit) *float64 {
 }
 
 func prediction(ctx context.Context, e *Evaluation, fit *Fit) *float64 {
-	return ofFit(func(f *Fit) *float64 { return new(f.Curve()(e.Probe())) })(ctx, e, fit)
+	return ofFit(func(f *Fit) *float64 { return new(f.Predict(e.ProbePoint())) })(ctx, e, fit)
+}
+
+func probe(_ context.Context, e *Evaluation, _ *Fit) *float64 { return new(e.Probe()) }
+
+// moments are those of the fitted points, along the input on show. For a line, xx is XᵀX and xy is Xᵀy.
+type moments struct{ meanX, meanY, xx, xy float64 }
+
+func ofMoments(value func(moments) float64) measuring {
+	return func(_ context.Context, e *Evaluation, fit *Fit) *float64 {
+		sample := e.Sample
+		if fit != nil {
+			sample = fit.Sample
+		}
+		var xs, ys []float64
+		for _, i := range sample.Used() {
+			xs, ys = append(xs, sample.Across(i)), append(ys, sample.Points[i].Y)
+		}
+		if xs == nil {
+			return nil
+		}
+		m := moments{meanX: stat.Mean(xs, nil), meanY: stat.Mean(ys, nil)}
+		floats.AddConst(-m.meanX, xs)
+		floats.AddConst(-m.meanY, ys)
+		m.xx, m.xy = floats.Dot(xs, xs), floats.Dot(xs, ys)
+		return new(value(m))
+	}
+}
+
+func testMisclassified(f *Fit) *float64 {
+	if f.Metrics.TestAccuracy == nil {
+		return nil
+	}
+	return new(math.Round((1 - *f.Metrics.TestAccuracy) * float64(f.Data.HeldOut())))
+}
+
+// classPush is half of Σα, since the two classes' sums are equal.
+func classPush(f *Fit) *float64 {
+	if !f.Has(models.OffersMargins) {
+		return nil
+	}
+	return new(floats.Sum(f.Alpha) / 2)
 }
 
 func ghostSlope(ctx context.Context, e *Evaluation, _ *Fit) *float64 {

@@ -94,6 +94,8 @@ func (e *Evaluation) read(ctx context.Context, mention notebook.Mention) Reading
 	switch {
 	case math.IsNaN(value) || math.IsInf(value, 0):
 		return NoReading
+	case measure.unit == typed:
+		return readingOf(notation.Number(value, 4))
 	case measure.unit == count:
 		return readingOf(notation.Thousands(int(value)))
 	case measure.unit == percentage:

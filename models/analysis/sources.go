@@ -8,7 +8,8 @@ import (
 	"marginalia/models/notebook"
 )
 
-const welcome = "Click or tap to add a point, or drag one. The [gallery](gallery) shows what else fits can do."
+const welcome = "Click or tap to add a point, or drag one. " +
+	"See [why ridge won’t cure outliers](lessons/outliers-and-ridge), or the [gallery](gallery)."
 
 // Starter returns the notebook that a newcomer sees first.
 func Starter() (*notebook.Notebook, error) {

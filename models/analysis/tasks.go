@@ -48,11 +48,11 @@ func (e *Evaluation) checkTasks(ctx context.Context) error {
 }
 
 // bound reads a share's bound of more than 1 as per cent, which is how the page shows an accuracy.
-func (m Measure) bound(typed float64) float64 {
-	if _, high := m.limits(); high == 1 && typed > 1 {
-		return typed / 100
+func (m Measure) bound(given float64) float64 {
+	if _, high := m.limits(); high == 1 && given > 1 {
+		return given / 100
 	}
-	return typed
+	return given
 }
 
 // limits returns the least and the most that the measure can be.
@@ -62,7 +62,7 @@ func (m Measure) limits() (low, high float64) {
 		return 0, 1
 	case upToOne:
 		return -math.MaxFloat64, 1
-	case signed, setting:
+	case signed, typed, setting:
 		return -math.MaxFloat64, math.MaxFloat64
 	}
 	return 0, math.MaxFloat64
