@@ -33,7 +33,9 @@ var differ = &Overlay{
 			return
 		}
 		if !p.Sample.SeenAlong() {
-			p.Under = append(p.Under, mark.Layer("differ", disagreement(one, other)))
+			p.Under = append(p.Under, mark.Layer("differ", func(f *chart.Frame) {
+				f.Polylines(disagreement(one, other).Sample(f).Beyond(1, 0).Rings, differTint, "data-differ", "")
+			}))
 		}
 		p.Top = append(p.Top, lit(p, onlyRight(one, other), one, 0), lit(p, onlyRight(other, one), other, math.Pi/4))
 	},
@@ -64,8 +66,8 @@ func gap(one, other *analysis.Fit) chart.Mark {
 	}
 }
 
-// disagreement shades where two classifiers predict different classes.
-func disagreement(one, other *analysis.Fit) chart.Mark {
+// disagreement is positive where two classifiers predict different classes.
+func disagreement(one, other *analysis.Fit) mark.Field {
 	// The finest grid serves, since the region has sharp corners where the boundaries cross.
 	field := mark.Field{Reach: [2]float64{math.SmallestNonzeroFloat64, math.SmallestNonzeroFloat64}}
 	field.On = func(xs, ys []float64) []float64 {
@@ -84,7 +86,7 @@ func disagreement(one, other *analysis.Fit) chart.Mark {
 		}
 		return values
 	}
-	return func(f *chart.Frame) { f.Polylines(field.Sample(f).Beyond(1, 0).Rings, differTint, "data-differ", "") }
+	return field
 }
 
 func classesOn(fit *analysis.Fit, xs, ys []float64) []int {

@@ -53,7 +53,7 @@ func (b *bench) run(ctx context.Context) (err error) {
 	}
 	for _, name := range b.Parts {
 		for _, b.program = range programs {
-			if name == "live" && b.program.isFirst() || name == "publish" && b.program.name != "" {
+			if name == "live" && b.program.isFirst() || (name == "publish" || name == "compare") && b.program.name != "" {
 				continue
 			}
 			fmt.Printf("\n== %s %s\n", name, b.program.name)

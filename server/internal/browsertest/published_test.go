@@ -74,7 +74,7 @@ func TestAPublishedSiteWorksUnderASubPathAndThenOffline(t *testing.T) {
 
 		b.navigate(h.link(bookOf(lineCell, marginCell)))
 		b.coreLoop()
-		b.click(tabButton(line, "residuals"))
+		b.openTab(line, "residuals")
 		b.see(line + "[role=tabpanel] svg")
 		contains(t, "the figure", b.exported("svg"), "λ = 40")
 		b.importGrowth(b.file("growth.csv", "Week,Height\n1,3.5\n2,5.5\n4,9.5\n"))

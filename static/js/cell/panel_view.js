@@ -99,6 +99,7 @@ export class PanelView {
     (results || body)?.replaceChildren(notice);
     if (!results) body?.setAttribute('data-panel', this.host.cell.tab ?? '');
     this.#late = false;
+    this.#stage = undefined;
     this.#markBusy();
     return again;
   }
@@ -139,6 +140,7 @@ export class PanelView {
    */
   #show(html, subject, stale) {
     this.shown = { controls: stale ? this.shown.controls : subject, results: subject };
+    this.#stage = undefined;
     const fresh = parse(html);
     // The choice within a group opens a tab too.
     this.#opening ||= (this.#body?.dataset.panel ?? this.host.cell.tab) !== this.host.cell.tab;
@@ -174,7 +176,7 @@ export class PanelView {
     body?.setAttribute('aria-busy', String(!this.channel.idle));
     body?.classList.toggle('outdated', body.dataset.panel !== this.host.cell.tab);
     this.host.slot.classList.toggle('orphan', !!this.host.cell.of && !this.host.figure);
-    body?.classList.toggle('late', this.#late);
+    body?.classList.toggle('late', this.#late && !this.#stage);
   }
 
   /**
