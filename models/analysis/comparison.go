@@ -3,6 +3,7 @@ package analysis
 import (
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 
 	"marginalia/models/study"
@@ -33,20 +34,33 @@ func (e *Evaluation) Rival(fit *Fit) *Fit {
 	return rivals[max(0, slices.IndexFunc(rivals, func(f *Fit) bool { return f.Stored.Style == e.Cell.Study.Rival }))]
 }
 
-// Comparison returns what the Compare tab asks, or the obstacle to it.
+// Contenders lists all of a cell's fits, the hidden ones too, named among them all. They may not have been run.
+func (e *Evaluation) Contenders() []*Fit {
+	if len(e.Hidden) == 0 {
+		return e.Fits
+	}
+	sets := maps.Clone(e.Sets)
+	for _, fit := range e.Hidden {
+		sets[fit.Sample.Key] = fit.Data
+	}
+	whole, _ := Unfitted(e.Written(), sets) // the cell has passed its checks
+	return whole.Fits
+}
+
+// Comparison returns what the Compare tab asks of the Contenders, or the obstacle to it.
 func (e *Evaluation) Comparison() (study.Comparison, error) {
-	s := e.Cell.Study
+	s, fits := e.Cell.Study, e.Contenders()
 	c := study.Comparison{ExcludeOutliers: e.Cell.ExcludeOutliers, Folds: s.Folds, Seed: uint64(s.FoldSeed), Tune: s.Tune}
-	if len(e.Fits) < 2 {
+	if len(fits) < 2 {
 		return c, &Obstacle{Message: "It takes two fits to compare. Add a fit, and see which predicts new points better."}
 	}
-	if c.Points = e.Fits[0].Whole().Sample.Points; s.MeanRecall && e.Classified {
+	if c.Points = fits[0].Whole().Sample.Points; s.MeanRecall && e.Classified {
 		c.Score = study.MeanRecall
 	}
-	for _, fit := range e.Fits {
-		if !SameRows(e.Fits[0], fit) {
+	for _, fit := range fits {
+		if !SameRows(fits[0], fit) {
 			return c, &Obstacle{Message: fmt.Sprintf("%s and %s are fitted to different points, so their errors cannot "+
-				"be ranked. Give the fits the same points.", e.Fits[0].Subject(), fit.Subject())}
+				"be ranked. Give the fits the same points.", fits[0].Subject(), fit.Subject())}
 		}
 		c.Fits = append(c.Fits, study.Contender{Model: fit.Request.Model, Params: fit.Request.Params, Name: fit.Noun()})
 	}
@@ -70,16 +84,18 @@ type comparedOnce struct {
 // ofStanding measures the fits as they are set, so never with tuning, and only if every fold was scored.
 func ofStanding(value func(s *study.Standings, fit study.Standing) float64) measuring {
 	return func(ctx context.Context, e *Evaluation, fit *Fit) *float64 {
-		if c, err := e.Comparison(); err == nil && !e.compared.done {
-			c.Tune = false
-			e.compared.standings, _ = study.Compare(ctx, c, nil) // the tab says why there are none
+		if !e.compared.done {
+			if c, err := e.Comparison(); err == nil {
+				c.Tune = false
+				e.compared.standings, _ = study.Compare(ctx, c, nil) // the tab says why there are none
+			}
 			e.compared.done = true
 		}
 		s := e.compared.standings
 		if s == nil || fit == nil || s.Warned(study.WarnRepeatsLowered) || s.Warned(study.WarnNotConverged) {
 			return nil
 		}
-		return new(value(s, s.Fits[slices.IndexFunc(e.Fits, func(f *Fit) bool { return f.Index == fit.Index })]))
+		return new(value(s, s.Fits[e.Written().Styled(fit.Stored.Style)]))
 	}
 }
 

@@ -95,16 +95,17 @@ var latexText = strings.NewReplacer(`\`, `\textbackslash{}`, "{", `\{`, "}", `\}
 	"#", `\#`, "_", `\_`, "~", `\textasciitilde{}`, "^", `\textasciicircum{}`, "<", "$<$", ">", "$>$", "|", "$|$",
 	"[", "{[}", "*", "{*}", "\n", " ", "\r", " ", "−", "$-$", "×", `$\times$`,
 	"λ", `$\lambda$`, "γ", `$\gamma$`, "δ", `$\delta$`, "ε", `$\varepsilon$`,
-	"⁰", "$^0$", "¹", "$^1$", "²", "$^2$", "³", "$^3$", "⁴", "$^4$", "⁵", "$^5$", "⁶", "$^6$", "⁷", "$^7$", "⁸", "$^8$",
-	"⁹", "$^9$", "⁻", "$^-$",
-	"₀", "$_0$", "₁", "$_1$", "₂", "$_2$", "₃", "$_3$", "₄", "$_4$", "₅", "$_5$", "₆", "$_6$", "₇", "$_7$", "₈", "$_8$",
-	"₉", "$_9$")
+	"⁰", "$^0$", "¹", "$^1$", "²", "$^2$", "³", "$^3$", "⁴", "$^4$",
+	"⁵", "$^5$", "⁶", "$^6$", "⁷", "$^7$", "⁸", "$^8$", "⁹", "$^9$", "⁻", "$^-$",
+	"₀", "$_0$", "₁", "$_1$", "₂", "$_2$", "₃", "$_3$", "₄", "$_4$",
+	"₅", "$_5$", "₆", "$_6$", "₇", "$_7$", "₈", "$_8$", "₉", "$_9$")
 
 // LaTeX writes the table as a tabular that needs no package.
 func (t Table) LaTeX() string {
 	var out strings.Builder
 	out.WriteString(`\begin{tabular}{` + strings.Join(t.aligned("l", "r"), "") + "}\n\\hline\n")
-	for i, line := range t.lines(latexText.Replace, func(v float64) string { return "$" + notation.TeXTo(v, tableDigits) + "$" }) {
+	number := func(v float64) string { return "$" + notation.TeXTo(v, tableDigits) + "$" }
+	for i, line := range t.lines(latexText.Replace, number) {
 		out.WriteString(strings.Join(line, " & ") + " \\\\\n")
 		if i == 0 {
 			out.WriteString("\\hline\n")

@@ -122,7 +122,8 @@ func TestTuningNeverSeesTheFoldThatScoresIt(t *testing.T) {
 			}
 		}
 		after := mustCompare(t, c)
-		if was, is := before.Fits[0].Chosen, after.Fits[0].Chosen; !reflect.DeepEqual(was[0], is[0]) || reflect.DeepEqual(was, is) {
+		was, is := before.Fits[0].Chosen, after.Fits[0].Chosen
+		if !reflect.DeepEqual(was[0], is[0]) || reflect.DeepEqual(was, is) {
 			t.Errorf("%d folds: changing the first should change only the others' choices: %v, then %v", folds, was, is)
 		}
 	}
@@ -134,7 +135,9 @@ func TestTheSameFitInAnotherFormIsNotWorse(t *testing.T) {
 		exact[i].Y = 3*exact[i].X + 1
 	}
 	for _, c := range []Comparison{
-		{Points: sloped(30, 1, 1), Fits: []Contender{{Model: models.Ridge}, {Model: models.KernelRidge, Params: models.Params{"kernel": "linear"}}}},
+		{Points: sloped(30, 1, 1), Fits: []Contender{
+			{Model: models.Ridge}, {Model: models.KernelRidge, Params: models.Params{"kernel": "linear"}},
+		}},
 		{Points: exact, Fits: []Contender{{Model: models.OLS}, {Model: models.OLS, Params: models.Params{"degree": 2.0}}}},
 	} {
 		if s := mustCompare(t, c); s.Fits[1-s.Best].Interval != [2]float64{} {
@@ -144,7 +147,8 @@ func TestTheSameFitInAnotherFormIsNotWorse(t *testing.T) {
 }
 
 func TestFoldsAreSharedWithCrossValidationAndDealtAnew(t *testing.T) {
-	c := Comparison{Points: mixedPoints(true), ExcludeOutliers: true, Seed: 7, Fits: []Contender{{Model: models.SVM}, {Model: models.Logistic}}}
+	c := Comparison{Points: mixedPoints(true), ExcludeOutliers: true, Seed: 7}
+	c.Fits = []Contender{{Model: models.SVM}, {Model: models.Logistic}}
 	s := mustCompare(t, c)
 	scores, err := CrossValidate(t.Context(), CrossValidation{Request: c.request(0), Seed: 7, Values: []float64{1}}, nil)
 	if err != nil || !slices.Equal(s.Fold[0], scores.Fold) || slices.Equal(s.Fold[1], s.Fold[2]) {

@@ -18,8 +18,10 @@ type Learning struct {
 }
 
 // Learn fits ever more of each fold's training set, and scores that on the whole fold. The folds are those of
-// [CrossValidate], and so are the errors that it returns.
-func Learn(ctx context.Context, req models.Request, k int, seed uint64, progress func(done, total int)) (*Learning, error) {
+// [CrossValidate]. The error is that of ctx, or a *models.Error.
+func Learn(
+	ctx context.Context, req models.Request, k int, seed uint64, progress func(done, total int),
+) (*Learning, error) {
 	k, err := checkedFolds(k)
 	if err != nil {
 		return nil, err
@@ -31,13 +33,17 @@ func Learn(ctx context.Context, req models.Request, k int, seed uint64, progress
 	if err != nil {
 		return nil, err
 	}
-	f, order := d.deal(seed), learningOrder(d, seed)
+	// Each fold takes its points in an order of its own, or all would begin with the same few.
+	f, orders := d.deal(seed), make([][]int, d.k)
+	for fold := range orders {
+		orders[fold] = learningOrder(d, newStream(seed, uint64(fold)+1).Uint64())
+	}
 	sizes, l := learningSizes(len(f.points)-(len(f.points)+f.k-1)/f.k), &Learning{Warnings: d.warnings}
 	var failure error
 	for i, size := range sizes {
 		trials := []trial{{params: req.Params}}
 		for fold := range f.k {
-			if err := f.limited(fold, size, order).scoreFold(ctx, req.Model, fold, trials, nil); err != nil {
+			if err := f.limited(fold, size, orders[fold]).scoreFold(ctx, req.Model, fold, trials, nil); err != nil {
 				return nil, err
 			}
 		}

@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 	"strconv"
+	"strings"
 
 	"gonum.org/v1/plot/vg"
 
@@ -44,6 +45,9 @@ func Comparison(_ *analysis.Evaluation, c *tabs.Comparison, within plots.TabSpac
 		if own.remark = notation.Steady(s.Mean, 3) + " ± " + notation.Steady(s.StandardError, 2); unit > 1 {
 			own.remark = fmt.Sprintf("%.1f ± %.1f", own.value, unit*s.StandardError)
 		}
+		if len(s.Errors) < 2 {
+			own.remark, _, _ = strings.Cut(own.remark, " ±")
+		}
 		against.value, against.low, against.high = unit*s.Difference, unit*s.Interval[0], unit*s.Interval[1]
 		if errs, against.remark = append(errs, own), c.Judgement(i); i != c.Best {
 			differences = append(differences, against)
@@ -69,8 +73,7 @@ func foldErrors(c *tabs.Comparison, rows []strip, percent bool, size plots.Size)
 	}
 	x.Range = [2]float64{0, chart.Around(0, top)[1]}
 	return strips("compare/errors", "Error on points that the fit has not seen",
-		fmt.Sprintf("Each small dot is one of %d held-out folds. The large dot is their mean, with its standard error.",
-			len(best.folds)), size, x, rows, rows)
+		"Each small dot is one held-out fold. The large dot is their mean, with its standard error.", size, x, rows, rows)
 }
 
 func pairedDifferences(c *tabs.Comparison, rows, all []strip, percent bool, size plots.Size) plots.Figure {
@@ -92,7 +95,9 @@ func pairedDifferences(c *tabs.Comparison, rows, all []strip, percent bool, size
 }
 
 // strips draws a row for each fit. Its margins suit all the rows of the tab, so that both figures line up.
-func strips(name, title, caption string, size plots.Size, x chart.Axis, rows, all []strip, under ...chart.Mark) plots.Figure {
+func strips(
+	name, title, caption string, size plots.Size, x chart.Axis, rows, all []strip, under ...chart.Mark,
+) plots.Figure {
 	const rowHeight, leastRow, axisHeight, gap = 42, 30, 46, 10
 	size.Height = float64(rowHeight*len(rows) + axisHeight)
 	figure := plots.Figure{Name: name, Title: title, Caption: caption, Size: size}
@@ -121,9 +126,10 @@ func strips(name, title, caption string, size plots.Size, x chart.Axis, rows, al
 			}
 		})
 		frame := area
-		frame.Min, frame.Max = frame.Min.Add(vg.Point{X: left + gap, Y: axisHeight - 4}), frame.Max.Sub(vg.Point{X: right + gap, Y: 2})
+		frame.Min = frame.Min.Add(vg.Point{X: left + gap, Y: axisHeight - 4})
+		frame.Max = frame.Max.Sub(vg.Point{X: right + gap, Y: 2})
 		y := chart.Axis{Range: [2]float64{0, float64(len(rows))}, Ticks: []chart.Tick{}}
-		// The label may be wider than the frame, so it is centred on the whole figure.
+		// The label may be wider than the frame, where the chart would cut it short.
 		label, bare := plain, x
 		label.Anchor, bare.Label = canvas.Middle, ""
 		chart.Chart{X: bare, Y: y, Flush: true, Marks: marks}.Draw(s, frame)

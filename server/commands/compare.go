@@ -142,7 +142,8 @@ func (c *Compare) ofData(ctx context.Context, file []byte) (asked study.Comparis
 			"Give a fit standardize=false to leave them as they are.")
 	}
 	for i, fit := range asked.Fits {
-		request := models.Request{Model: fit.Model, Params: fit.Params, Points: asked.Points, ExcludeOutliers: c.ExcludeOutliers}
+		request := models.Request{Model: fit.Model, Params: fit.Params, Points: asked.Points}
+		request.ExcludeOutliers = c.ExcludeOutliers
 		if table.Standardize && fit.Params["standardize"] == nil {
 			request.Params["standardize"] = true
 		}

@@ -35,7 +35,7 @@ func compareControls(e *analysis.Evaluation, _ *tabs.Comparison) templ.Component
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
 		cell := e.Cell
-		if len(e.Fits) > 1 {
+		if len(e.Written().Fits) > 1 {
 			templ_7745c5c3_Err = ui.Checkbox(ui.Part(cell, "tune"), "Tune each fit",
 				"Gives each fit its best λ or C, and γ. They are chosen within each training set, so the scores stay honest.",
 				cell.Study.Tune, ui.Bind("cell.study.tune")).Render(ctx, templ_7745c5c3_Buffer)
@@ -243,15 +243,7 @@ func scoresTable(c *tabs.Comparison) templ.Component {
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
 		if !c.Partial {
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 18, "<div class=\"wide\">")
-			if templ_7745c5c3_Err != nil {
-				return templ_7745c5c3_Err
-			}
 			templ_7745c5c3_Err = ui.TableExports(c.Table()).Render(ctx, templ_7745c5c3_Buffer)
-			if templ_7745c5c3_Err != nil {
-				return templ_7745c5c3_Err
-			}
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 19, "</div>")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -1021,7 +1021,7 @@ func panelFigure(figure plots.Figure, screen ui.Screen) templ.Component {
 
 // subjectOf names what the open tab looks into.
 func subjectOf(e *analysis.Evaluation) string {
-	if e.Cell.Tab == analysis.CompareTab && len(e.Fits) > 1 {
+	if e.Cell.Tab == analysis.CompareTab && len(e.Written().Fits) > 1 {
 		return "all fits"
 	}
 	if t, _ := tabNamed(e.Cell.Tab); e.Focus.IsMachine() && !t.allClasses {

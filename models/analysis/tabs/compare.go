@@ -19,15 +19,18 @@ type Comparison struct {
 }
 
 // NewComparison computes the Compare tab, and passes soFar what it has after each fold.
-func NewComparison(ctx context.Context, e *analysis.Evaluation, soFar func(c *Comparison, done, total int)) (*Comparison, error) {
+func NewComparison(
+	ctx context.Context, e *analysis.Evaluation, soFar func(c *Comparison, done, total int),
+) (*Comparison, error) {
 	asked, err := e.Comparison()
 	if err != nil {
 		return nil, err
 	}
+	fits := e.Contenders()
 	standings, err := study.Compare(ctx, asked, func(s *study.Standings) {
-		soFar(&Comparison{s, e.Fits}, len(s.Fits[0].Errors), s.Folds*s.Repeats)
+		soFar(&Comparison{s, fits}, len(s.Fits[0].Errors), s.Folds*s.Repeats)
 	})
-	return &Comparison{standings, e.Fits}, err
+	return &Comparison{standings, fits}, err
 }
 
 // Choices words what tuning chose on all the points: for each fit that it tuned, the settings and what follows them.
@@ -51,13 +54,12 @@ func (c *Comparison) Choices() (choices [][2]string) {
 
 // Adoption returns the changes, by path, that give each fit the settings that it chose. It is empty if all have them.
 func (c *Comparison) Adoption(e *analysis.Evaluation) map[string]any {
-	after := e.Cell
+	before, after := e.Written(), e.Written()
 	after.Fits = slices.Clone(after.Fits)
-	for i, fit := range c.Contenders {
-		at := after.Styled(fit.Stored.Style)
-		after.Fits[at] = analysis.WithOwn(after.Fits[at], c.Fits[i].Tuned)
+	for i, fit := range c.Fits {
+		after.Fits[i] = analysis.WithOwn(after.Fits[i], fit.Tuned)
 	}
-	return analysis.Changes(e.Cell, after, nil)
+	return analysis.Changes(before, after, nil)
 }
 
 // TunedDetail is fit i's Detail with the word "tuned" in place of the settings that tuning chooses.

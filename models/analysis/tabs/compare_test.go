@@ -78,8 +78,8 @@ func TestAdoptingGivesEachFitSettingsOfItsOwn(t *testing.T) {
 }
 
 func TestFitsOnDifferentPointsAreNotRanked(t *testing.T) {
-	e := twoRidges(t, func(cell *notebook.Cell) { cell.Fits[1].Data = "others" })
-	if _, err := compared(t, e); err == nil || !strings.Contains(err.Error(), "different points") || e.Rival(e.Focus) != nil {
+	e := twoRidges(t, func(cell *notebook.Cell) { cell.Fits[1].Data, cell.Fits[1].Hidden = "others", true })
+	if _, err := compared(t, e); err == nil || !strings.Contains(err.Error(), "different points") {
 		t.Errorf("error = %v", err)
 	}
 }

@@ -15,6 +15,7 @@ import (
 var firstOfGroup = map[string][]string{
 	"paths": {"weights"}, "kernel": {"weights", "paths"}, "sgd": {"weights", "paths", "kernel"},
 	"test": {"crossval"}, "roc": {"crossval"}, "variance": {"crossval"},
+	"learning": {"crossval"}, "residuals": {"crossval"},
 }
 
 func tabChoice(cell, name string) string { return cell + `.tab-bar input[value='"` + name + `"']` }

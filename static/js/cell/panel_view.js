@@ -28,7 +28,7 @@ export class PanelView {
       want: () => this.#subject(),
       show: (html, subject, stale) => this.#show(html, subject, stale),
       fail: (error) => this.#offerRepeat(error instanceof Error ? error.message : String(error)),
-      waiting: (slow) => this.#showProgress(slow && !view.asPublished),
+      waiting: (slow) => this.#showProgress(slow && !this.view.asPublished),
       onText: (text) => this.#showReports(text),
     });
   }
