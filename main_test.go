@@ -281,7 +281,7 @@ func TestAScriptThatPNGCannotDrawLeavesNoFileAndOffersSVG(t *testing.T) {
 }
 
 func TestAFlagSwitchesSparesOff(t *testing.T) {
-	for flag, cookies := range map[string]int{"--verbose": 1, "--no-spares": 0} {
+	for flag, keeps := range map[string]bool{"--verbose": true, "--no-spares": false} {
 		command := program(t, "--addr", "127.0.0.1:0", "--data-dir", t.TempDir(), flag)
 		stdout, err := command.StdoutPipe()
 		if err != nil || command.Start() != nil {
@@ -297,8 +297,10 @@ func TestAFlagSwitchesSparesOff(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if err := response.Body.Close(); err != nil || len(response.Cookies()) != cookies {
-			t.Errorf("with %s the cookies are %v, %v", flag, response.Cookies(), err)
+		var answer struct{ Store string }
+		err = errors.Join(json.NewDecoder(response.Body).Decode(&answer), response.Body.Close())
+		if err != nil || (answer.Store != "") != keeps {
+			t.Errorf("with %s the store is %q, %v", flag, answer.Store, err)
 		}
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"slices"
 
 	"marginalia/models"
 	"marginalia/models/notation"
@@ -67,27 +68,27 @@ func (s *Sample) AxisNames() (x, y string) {
 }
 
 // Extrapolation warns of a prediction at a place far beyond the fitted points, and is empty for any other.
-func (s *Sample) Extrapolation(at models.Point) string {
+func (s *Sample) Extrapolation(at ...models.Point) string {
 	const far = 0.5 // of the points' range
-	beyond := func(name string, scale notation.Scale, of func(models.Point) float64) string {
+	count, name, scale, input := s.Data.InputCount(), s.Data.InputName, s.Data.InputScale, models.Point.Input
+	if s.Classified {
+		count, name, scale = s.Data.Coordinates(), s.Data.CoordinateName, s.Data.CoordinateScale
+		input = func(p models.Point, j int) float64 { return notebook.Point{X: p.X, Y: p.Y, Inputs: p.Inputs}.Coordinate(j) }
+	}
+	used, subject := s.Used(), map[bool]string{true: "This", false: "A"}[len(at) == 1]
+	for j := range count {
 		low, high := math.Inf(1), math.Inf(-1)
-		for _, i := range s.Used() {
-			low, high = min(low, of(s.Points[i])), max(high, of(s.Points[i]))
+		for _, i := range used {
+			low, high = min(low, input(s.Points[i], j)), max(high, input(s.Points[i], j))
 		}
-		if max(low-of(at), of(at)-high) <= far*(high-low) {
-			return ""
+		// A mean of equal values may be off by rounding.
+		reach := max(far*(high-low), 1e-12*math.Abs(high))
+		if slices.ContainsFunc(at, func(p models.Point) bool { return max(low-input(p, j), input(p, j)-high) > reach }) {
+			return fmt.Sprintf("%s prediction lies far outside the data, where %s runs from %s to %s. "+
+				"Nothing says that the fit holds there.", subject, name(j), scale(j).Typed(low), scale(j).Typed(high))
 		}
-		return fmt.Sprintf("This prediction lies far outside the data, where %s runs from %s to %s. "+
-			"Nothing says that the fit holds there.", name, scale.Typed(low), scale.Typed(high))
 	}
-	x, y := s.AxisNames()
-	if !s.Classified {
-		return beyond(x, s.AcrossScale(), func(p models.Point) float64 { return p.Input(s.Input) })
-	}
-	coordinate := func(axis int) func(models.Point) float64 {
-		return func(p models.Point) float64 { return models.Classification.Inputs(p)[s.Pair()[axis]] }
-	}
-	return cmp.Or(beyond(x, s.AcrossScale(), coordinate(0)), beyond(y, s.UpScale(), coordinate(1)))
+	return ""
 }
 
 // Along returns the value a given share of the way through a range.

@@ -99,6 +99,8 @@ func (e *Evaluation) ProbePoint() models.Point {
 			at = at.WithInput(j, value)
 		}
 	}
+	whole, _ := e.Data.Recomputed([]notebook.Point{{X: at.X, Inputs: at.Inputs}})
+	at.Inputs = whole[0].Inputs
 	return at
 }
 

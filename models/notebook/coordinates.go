@@ -86,3 +86,11 @@ func (d Data) columnOf(points []Point, all []coordinate, j int) table.Column {
 	}
 	return c
 }
+
+// InputColumn names the column that further input j comes from, counting from 1.
+func (d Data) InputColumn(j int) string {
+	if d.From == nil || j+1 >= len(d.coordinates()) {
+		return ""
+	}
+	return d.coordinates()[j+1].column
+}

@@ -14,7 +14,7 @@ import (
 var All = []*Overlay{
 	myLine, myBoundary,
 	W, width, levels, alpha, forces, values, field, probe, ties,
-	groups, truth, samples, confidence, prediction, differ, unmarked,
+	groups, truth, samples, confidence, prediction, differ, names, unmarked,
 	tube, workedProbe, descending, notes,
 }
 

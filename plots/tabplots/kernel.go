@@ -70,7 +70,7 @@ func gram(e *analysis.Evaluation, k *tabs.KernelView, size plots.Size, clickable
 		caption += ". Far from 0, all inputs look alike: try Standardize, under More"
 	}
 	if caption += "."; clickable {
-		caption += fmt.Sprintf(" The outlined row is %s; click another.", pointName(k.Selected))
+		caption += fmt.Sprintf(" The outlined row is %s; click another.", e.Data.PointName(k.Selected))
 	}
 	if used := len(e.Used()); used > n {
 		caption += fmt.Sprintf(" It shows %d of the %d points.", n, used)
@@ -109,7 +109,7 @@ func bumps(e *analysis.Evaluation, k *tabs.KernelView, size plots.Size) plots.Fi
 		c.Y.Label = "α k ÷ " + notation.Number(reduced, 1) + ", and the whole sum"
 	}
 	c.Marks = append(c.Marks,
-		chart.Curve(term(k.Selected), canvas.Stroke(canvas.Purple, 2.5), pointName(k.Selected)),
+		chart.Curve(term(k.Selected), canvas.Stroke(canvas.Purple, 2.5), e.Data.PointName(k.Selected)),
 		chart.Curve(sum, canvas.Stroke(canvas.Orange, 3.5), "sum, f − b"),
 	)
 	caption := "Each thin line is one point’s αᵢ k(xᵢ, x). They add up to the fitted curve, less b."
@@ -154,9 +154,9 @@ func similarity(e *analysis.Evaluation, k *tabs.KernelView, size plots.Size) plo
 	if k.Fit.Kernel().Width == nil {
 		caption += " Amber, if any, is negative."
 	}
-	return single("kernel/similarity", "What "+pointName(k.Selected)+" resembles", caption, size,
+	return single("kernel/similarity", "What "+e.Data.PointName(k.Selected)+" resembles", caption, size,
 		fitted.Plane(e, shading, mark.Merged(dots),
-			mark.Spotlight(selected.X, selected.Y, pointName(k.Selected))))
+			mark.Spotlight(selected.X, selected.Y, e.Data.PointName(k.Selected))))
 }
 
 // similarities stands in for the shaded plane where the points have too many inputs for one.
@@ -166,12 +166,12 @@ func similarities(e *analysis.Evaluation, k *tabs.KernelView, size plots.Size) p
 	}
 	dots := fitted.Linked(k.Fit, place)
 	x, y := place(k.Selected)
-	return single("kernel/similarity", "What "+pointName(k.Selected)+" resembles",
+	return single("kernel/similarity", "What "+e.Data.PointName(k.Selected)+" resembles",
 		"The higher a point, the larger k between it and the circled one.", size, chart.Chart{
 			X: chart.Axis{Range: chart.Around(k.Fit.Fitted...), Label: "the decision value f"},
 			Y: chart.Axis{Range: chart.Around(chart.Each(dots, func(d mark.Dot) float64 { return d.Y })...), Label: "k"},
 			Marks: []chart.Mark{
-				chart.Post(0, mark.GuideStyle, ""), mark.Linked(dots), mark.Spotlight(x, y, pointName(k.Selected)),
+				chart.Post(0, mark.GuideStyle, ""), mark.Linked(dots), mark.Spotlight(x, y, e.Data.PointName(k.Selected)),
 			},
 		})
 }

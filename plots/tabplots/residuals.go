@@ -3,7 +3,6 @@ package tabplots
 import (
 	"math"
 	"slices"
-	"strconv"
 
 	"gonum.org/v1/plot/vg"
 
@@ -81,7 +80,7 @@ func residualChart(d *tabs.Diagnosis, place func(tabs.Residual) (x, y float64), 
 	names := func(f *chart.Frame) {
 		for _, r := range d.Notable[:min(namedCount, len(d.Notable))] {
 			if at := f.At(place(r)); f.Holds(at) && r.Value != 0 {
-				f.Name(at, 0, strconv.Itoa(r.Index+1), canvas.Muted)
+				f.Name(at, 0, d.Fit.Sample.Data.PointLabel(r.Index), canvas.Muted)
 			}
 		}
 	}

@@ -40,7 +40,7 @@ func smoStep(e *analysis.Evaluation, run *stepwise.SMO, size plots.Size) plots.F
 	}
 	if c.Marks = append(c.Marks, mark.Merged(dots)); run.Moved != nil {
 		for _, i := range run.Moved.Points {
-			c.Marks = append(c.Marks, mark.Layer("pair", mark.Spotlight(dots[i].X, dots[i].Y, pointName(i))))
+			c.Marks = append(c.Marks, mark.Layer("pair", mark.Spotlight(dots[i].X, dots[i].Y, e.Data.PointName(i))))
 		}
 	}
 	return single("sgd/step", "The boundary at this step", caption, size, c)
@@ -80,7 +80,7 @@ func pairDual(e *analysis.Evaluation, p *stepwise.Pair, size plots.Size) plots.F
 	return single("sgd/pair", "The dual, as this pair moves",
 		"With every other α held, it is a parabola. The solid part keeps both α within their bounds. Click to move there.",
 		size, chart.Chart{
-			X:     chart.Axis{Range: xs, Label: "α of " + pointName(p.Points[0])},
+			X:     chart.Axis{Range: xs, Label: "α of " + e.Data.PointName(p.Points[0])},
 			Y:     chart.Axis{Range: chart.Around(p.Dual(xs[0]), p.Dual(xs[1]), p.Dual(p.Best)), Label: "dual"},
 			Attrs: []string{"data-pick-x", path, "data-linear", ""},
 			Marks: []chart.Mark{

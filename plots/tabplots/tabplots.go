@@ -2,8 +2,6 @@
 package tabplots
 
 import (
-	"strconv"
-
 	"gonum.org/v1/plot/vg"
 
 	"marginalia/models/analysis"
@@ -35,8 +33,6 @@ func turnable(e *analysis.Evaluation, name, title, caption string, size plots.Si
 		},
 	}
 }
-
-func pointName(i int) string { return "point " + strconv.Itoa(i+1) }
 
 func errorName(e *analysis.Evaluation, ofRegression string) string {
 	if e.Classified {

@@ -32,6 +32,7 @@ var plainControls = []choosable{
 	{name: "eyes", title: "Hiding fits"},
 	{name: "fits", title: "Adding and removing fits"},
 	{name: "sentence", title: "Sentence"},
+	{name: "predict", title: "Predicting for a table"},
 	{name: "objective", title: "Objective"},
 	{name: "roles", title: "Counts of support vectors", applies: anyFitHas(models.OffersSupportVectors)},
 	{name: "residuals", title: "Residuals", applies: regresses},

@@ -37,7 +37,7 @@ type tab struct {
 // allTabs is the one place where a tab is declared: what it computes, draws, lets be set, and says.
 var allTabs = []tab{
 	{
-		name: "points", title: "Points", group: "Points", patient: true,
+		name: "points", title: "Table", group: "Table", patient: true,
 		open:  shows(nothing, nil, nil, pointsTable),
 		about: "A table of the rows, with each one’s fitted value and residual.",
 	},

@@ -14,6 +14,7 @@ import (
 	"github.com/a-h/templ"
 
 	"marginalia/models/analysis"
+	"marginalia/models/analysis/tabs"
 	"marginalia/models/notebook"
 	"marginalia/plots"
 )
@@ -31,8 +32,8 @@ type Screen struct {
 	// Live asks for only the parts that follow a drag.
 	Live    bool `json:"live"`
 	Editing bool `json:"editing"`
-	// Page counts pages of the table of points from 0.
-	Page int `json:"page"`
+	// Rows is which lines of the Table tab are wanted.
+	Rows tabs.Browsing `json:"rows"`
 	// Peers are the other cells whose points this one could use.
 	Peers  []Peer `json:"peers"`
 	Shared bool   `json:"shared"`

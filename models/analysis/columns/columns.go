@@ -1,4 +1,4 @@
-// Package columns lists what the fits say about each point, for tooltips, the Points tab and CSV files.
+// Package columns lists what the fits say about each point, for tooltips, the Table tab and CSV files.
 package columns
 
 import (
@@ -115,7 +115,11 @@ func WriteCSV(e *analysis.Evaluation, w io.Writer) error {
 	set := e.Sets[e.Cell.Data].Set(e.Classified)
 	set.Points = nil
 	starts, names := map[string]int{}, dataset.Column{Name: "set"}
+	rowNames := dataset.Column{Name: "name"}
 	for n, key := range keys {
+		for _, p := range e.Sets[key].Points {
+			rowNames.Texts = append(rowNames.Texts, p.Name)
+		}
 		points := e.Sets[key].ModelPoints(e.Classified)
 		starts[key], set.Points = len(set.Points), append(set.Points, points...)
 		name := cmp.Or(e.Sets[key].Name, fmt.Sprintf("set %d", n+1))
@@ -125,6 +129,9 @@ func WriteCSV(e *analysis.Evaluation, w io.Writer) error {
 		set.XLabel, set.YLabel = cmp.Or(set.XLabel, "x1"), cmp.Or(set.YLabel, "x2")
 	}
 	var extra []dataset.Column
+	if slices.ContainsFunc(rowNames.Texts, func(name string) bool { return name != "" }) {
+		extra = append(extra, rowNames)
+	}
 	if len(keys) > 1 {
 		extra = append(extra, names)
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"marginalia/models"
 	"marginalia/models/notation"
@@ -22,17 +23,20 @@ func (d *Edited) suggestOutliers(ctx context.Context, _ Edit) error {
 	if err != nil {
 		return err
 	}
-	data, fresh := e.Data, 0
+	data, fresh := e.Data, []int{}
 	data.Points = slices.Clone(data.Points)
 	for _, i := range suggested {
 		if !data.Points[i].Outlier {
 			data.Points[i].Outlier = true
-			fresh++
+			fresh = append(fresh, i)
 		}
 	}
 	d.Data[d.Key()] = data
-	d.Message = fmt.Sprintf("Marked %s that a robust fit misses by far.", notation.Plural(fresh, "point"))
-	if fresh == 0 {
+	d.Message = fmt.Sprintf("Marked %s that a robust fit misses by far.", notation.Plural(len(fresh), "point"))
+	if names := data.PointNames(fresh); data.Named() && names != "" {
+		d.Message = strings.TrimSuffix(d.Message, ".") + ": " + names + "."
+	}
+	if len(fresh) == 0 {
 		d.Message = "No unmarked point lies far from a robust fit."
 	}
 	return nil

@@ -6,14 +6,12 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strconv"
 
 	"gonum.org/v1/gonum/stat"
 	"gonum.org/v1/gonum/stat/distuv"
 
 	"marginalia/models"
 	"marginalia/models/analysis"
-	"marginalia/models/internal/words"
 	"marginalia/models/notation"
 )
 
@@ -118,7 +116,6 @@ func (d *Diagnosis) findMasked(ctx context.Context, noise float64) error {
 
 // Influence says what Cook's distances show, for a diagnosis that is Standardized.
 func (d *Diagnosis) Influence() string {
-	const mostNamed = 8
 	largest := d.Notable[0].Cook
 	if !(largest < NotableCook) {
 		return "A point beyond the red curves has a Cook’s distance D above 0.5 or 1: it moves the fit a lot."
@@ -127,14 +124,7 @@ func (d *Diagnosis) Influence() string {
 	if d.Masked == nil {
 		return alone + " Several together can still move the fit."
 	}
-	group := notation.Plural(len(d.Masked), "far point")
-	if len(d.Masked) <= mostNamed {
-		var numbers []string
-		for _, i := range d.Masked {
-			numbers = append(numbers, strconv.Itoa(i+1))
-		}
-		group = "points " + words.List(numbers)
-	}
+	group := cmp.Or(d.Fit.Sample.Data.PointNames(d.Masked), notation.Plural(len(d.Masked), "far point"))
 	return fmt.Sprintf("%s But %s mask one another: together they have D = %s, and move the fit a lot.",
 		alone, group, notation.Number(d.MaskedCook, 2))
 }

@@ -7,6 +7,7 @@ import (
 	"iter"
 	"math"
 	"slices"
+	"strings"
 
 	"marginalia/models"
 	"marginalia/models/internal/spelling"
@@ -40,8 +41,7 @@ func (imp *Import) ReadUnseen(ctx context.Context, file []byte, opts Options) (*
 		like := imp.columns[i]
 		j := spelling.MatchName(r.imp.Columns, like.name)
 		if j < 0 {
-			return nil, invalid("The file to predict for has no column %s. Its columns are %s.", quote(like.name),
-				quoteList(r.imp.Columns))
+			return nil, r.lacks(like.name)
 		}
 		levels := imp.selection.Levels[like.name]
 		if c := &r.columns[j]; levels != nil || c.kind != table.Number || like.kind != table.Number ||
@@ -61,10 +61,7 @@ func (imp *Import) ReadUnseen(ctx context.Context, file []byte, opts Options) (*
 	for _, j := range r.imp.Inputs {
 		choice.Inputs = append(choice.Inputs, r.nameOf(j))
 	}
-	b, err := r.build(ctx, r.used(), nil)
-	if err == nil && b.Len() > table.MaxRows {
-		err = tooLarge("The file to predict for has %d rows, and the most is %d.", b.Len(), table.MaxRows)
-	}
+	b, err := r.buildUnseen(ctx, r.used())
 	if err == nil {
 		_, err = r.sift(b)
 	}
@@ -72,6 +69,62 @@ func (imp *Import) ReadUnseen(ctx context.Context, file []byte, opts Options) (*
 		err = r.takePoints(b.Table)
 	}
 	return &Unseen{r.imp, r.grid, imp.selection.YScale}, err
+}
+
+// ReadColumns reads from a file the columns that are named as these are, into the Table of the result. They take
+// those names and kinds. A lone column stands for a lone one of any name.
+func ReadColumns(ctx context.Context, file []byte, like []table.Column) (*Unseen, error) {
+	r, err := open(ctx, file, Options{X: like[0].Name, unseen: true})
+	if err != nil {
+		return nil, err
+	}
+	r.describe()
+	var found []int
+	for _, wanted := range like {
+		j := spelling.MatchName(r.imp.Columns, wanted.Name)
+		if j < 0 {
+			j = slices.IndexFunc(r.columns, func(c column) bool { return spelling.Fold(c.label()) == spelling.Fold(wanted.Label()) })
+		}
+		if len(like) == 1 && len(r.columns) == 1 {
+			j = 0
+		}
+		if j < 0 {
+			return nil, r.lacks(wanted.Name)
+		}
+		c := &r.columns[j]
+		switch c.category = !wanted.Kind.Numeric(); {
+		case c.category:
+		case c.kind != wanted.Kind && (c.kind != table.Number || wanted.Kind != table.Date): // a year may be a number
+			return nil, invalid("%s holds a %s where the fit takes a %s.", quote(c.name), c.kind, wanted.Kind)
+		case c.unit != "" && !strings.Contains(wanted.Label(), "("+c.unit+")") && strings.HasSuffix(wanted.Label(), ")"):
+			return nil, invalid("%s is in %s, but the fit takes %s.", quote(c.name), c.unit, quote(wanted.Label()))
+		}
+		found = append(found, j)
+	}
+	b, err := r.buildUnseen(ctx, found)
+	if err != nil {
+		return nil, err
+	}
+	for j, wanted := range like {
+		b.Columns[j].Name = wanted.Name
+	}
+	r.imp.Table = b.Table
+	return &Unseen{Import: r.imp, grid: r.grid}, nil
+}
+
+// Take gives the rows of ReadColumns their points, and says what the predictions will stand for.
+func (u *Unseen) Take(points *table.Selection, scale notation.Scale) { u.selection, u.scale = points, scale }
+
+func (r *reading) lacks(name string) error {
+	return invalid("The file to predict for has no column %s. Its columns are %s.", quote(name), quoteList(r.imp.Columns))
+}
+
+func (r *reading) buildUnseen(ctx context.Context, columns []int) (built, error) {
+	b, err := r.build(ctx, columns, nil)
+	if err == nil && b.Len() > table.MaxRows {
+		err = tooLarge("The file to predict for has %d rows, and the most is %d.", b.Len(), table.MaxRows)
+	}
+	return b, err
 }
 
 // oneColumn reads a file to predict for that has x alone: under its name or, if nothing else was found, under none.
@@ -91,11 +144,15 @@ func oneColumn(rows iter.Seq[row], opts Options, orNothing bool) *grid {
 	return nil
 }
 
-// WriteCSV writes the file's rows with a further column, predicted, in y's own units. It is empty for a row with a gap.
+// WriteCSV writes the file's rows with a further column, predicted, and the result's bands if it has any. They are in
+// y's own units, and empty for a row with a gap.
 func (u *Unseen) WriteCSV(w io.Writer, result *models.Result) error {
-	out := csv.NewWriter(w)
-	write := func(cells []string, last string) {
-		record := append(padded(slices.Clone(cells), len(u.Columns))[:len(u.Columns)], last)
+	out, added := csv.NewWriter(w), []string{"predicted"}
+	if result.Intervals != nil {
+		added = append(added, "confidence_low", "confidence_high", "prediction_low", "prediction_high")
+	}
+	write := func(cells []string, more ...string) {
+		record := slices.Concat(padded(slices.Clone(cells), len(u.Columns))[:len(u.Columns)], padded(more, len(added)))
 		for j, cell := range record {
 			if !isNumber(cell) {
 				record[j] = spelling.EscapeText(cell)
@@ -103,7 +160,7 @@ func (u *Unseen) WriteCSV(w io.Writer, result *models.Result) error {
 		}
 		_ = out.Write(record) // Error reports it
 	}
-	write(u.Columns, "predicted")
+	write(u.Columns, added...)
 	index := 0
 	for row := range u.grid.rows {
 		if !row.holdsData() {
@@ -111,18 +168,31 @@ func (u *Unseen) WriteCSV(w io.Writer, result *models.Result) error {
 		}
 		switch i, ok := slices.BinarySearch(u.selection.Rows, index); {
 		case !ok:
-			write(row.cells, "")
+			write(row.cells)
 		case result.Labels != nil:
 			write(row.cells, result.Labels[i])
-		case u.scale == notation.Log:
-			write(row.cells, spelling.FormatNumber(math.Pow(10, result.Predictions[i])))
-		case u.scale == notation.Plain:
-			write(row.cells, spelling.FormatNumber(result.Predictions[i]))
+		case result.Intervals != nil:
+			band := result.Intervals[i]
+			write(row.cells, u.spell(slices.Concat(result.Predictions[i:i+1], band.Confidence[:], band.Prediction[:])...)...)
 		default:
-			write(row.cells, u.scale.Typed(result.Predictions[i]))
+			write(row.cells, u.spell(result.Predictions[i])...)
 		}
 		index++
 	}
 	out.Flush()
 	return out.Error()
+}
+
+func (u *Unseen) spell(values ...float64) (texts []string) {
+	for _, y := range values {
+		switch u.scale {
+		case notation.Log:
+			texts = append(texts, spelling.FormatNumber(math.Pow(10, y)))
+		case notation.Plain:
+			texts = append(texts, spelling.FormatNumber(y))
+		default:
+			texts = append(texts, u.scale.Typed(y))
+		}
+	}
+	return texts
 }

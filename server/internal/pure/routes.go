@@ -43,6 +43,7 @@ func Route(e *echo.Echo, work *web.Lanes) {
 	e.POST("/ui/csv", work.Quick(exportCSV))
 	e.POST("/ui/python", work.Quick(exportPython))
 	e.POST("/ui/preview", work.Upload(previewImport))
+	e.POST("/ui/predict", work.Upload(predictForFile))
 	e.POST("/ui/open", work.Quick(openNotebook))
 	e.POST("/ui/export", work.Slow(exportHTML))
 	e.POST("/ui/shared", work.Quick(sharedCopy))

@@ -15,6 +15,7 @@ import { Frame, clamp } from '../figure/frame.js';
 import { askForPaste, preview } from '../notebook/importing.js';
 import { listRooms, startRoom } from './live.js';
 import { complain, dialog, isTextField, pickFile, preference, within } from '../page/page.js';
+import { askToPredict } from '../notebook/predict.js';
 import { inUse } from '../page/patch.js';
 import { insertNumber } from '../cell/live_numbers.js';
 import { addNote, tieNote } from '../cell/notes.js';
@@ -81,6 +82,7 @@ const cellActions = {
   'zoom-out': (view) => zoom(view, 1.25),
   'add-row': addRow,
   'erase-row': eraseRow,
+  predict: askToPredict,
   play,
   step: (view, { dataset: { by, last } }) => {
     const now = Math.min(view.cell.study?.step ?? 0, Number(last));
@@ -108,12 +110,11 @@ function switchTheme() {
 /**
  * Unlike an edit on the figure, one in the table leaves the axes free to follow the points.
  * @param {CellView} view
- * @param {HTMLElement} button
  */
-function addRow(view, button) {
+function addRow(view) {
   const frame = Frame.in(view.plot);
   const point = frame ? newPoint(view, frame.middle) : atMeans(view.data, view.cell);
-  view.set({ [`data.points.${view.data.points.length}`]: point, 'screen.page': Number(button.dataset.page) });
+  view.set({ [`data.points.${view.data.points.length}`]: point });
 }
 
 /**

@@ -53,7 +53,7 @@ export class CellView {
 
   /** @type {(point: Point) => boolean} Says which points a live class keeps from being moved or erased. */
   isFixed = () => false;
-  screen = { tool: '', editing: false, page: 0, staging: false, slide: '' };
+  screen = { tool: '', editing: false, rows: { sort: '', descending: false, find: '' }, staging: false, slide: '' };
   glide = new Glide(this);
   /** The class of new points: that of the last Add tool chosen. */
   chosenClass = 0;
@@ -335,7 +335,7 @@ export class CellView {
     const peers = this.screen.editing ? peersOf(cell) : [];
     const beside = !!cell.data && (hasSeveralSteps(cell) || !!notebook.cells[notebook.cells.indexOf(cell) - 1]?.beside);
     const steps = { played: !live && isPlayed(notebook, cell), glide: this.glide.frame };
-    const screen = { ...this.screen, page: 0, class: this.chosenClass, figure: this.#size };
+    const screen = { ...this.screen, rows: undefined, class: this.chosenClass, figure: this.#size };
     const words = { ...slideFor(cell, this.screen.editing), handed_in: !!notebook.author };
     return { ...state, reach: live ? 'none' : 'used', screen: { ...screen, ...words, ...steps, live, peers, shared, beside } };
   }

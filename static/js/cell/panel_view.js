@@ -5,6 +5,7 @@ import { Channel } from '../core/channel.js';
 import { alike, changedCell } from '../core/lists.js';
 import { magnification, scrollSmoothly, toast } from '../page/page.js';
 import { postForText } from '../page/server.js';
+import { Rows } from './rows.js';
 import { parse, patchById } from '../page/patch.js';
 import { create, findAll } from '../page/dom.js';
 
@@ -22,6 +23,7 @@ export class PanelView {
   /** @param {CellView} host The cell that it stands in: its figure's, or one of its own. */
   constructor(host) {
     this.host = host;
+    this.rows = new Rows(this);
     /** What the server last drew the tab's controls and results from. */
     this.shown = { ...host.shown };
     this.channel = new Channel((body, sending) => postForText('ui/panel', body, sending), {
@@ -123,14 +125,15 @@ export class PanelView {
 
   /** @returns {Subject | null} */
   #subject() {
-    const { cell, state, live, screen } = this.view;
+    const { cell, state, live } = this.view;
     const body = this.#body;
     const kept = this.host.cell.of ? this.host.cell : undefined;
     if (!body || (kept ? !this.host.figure : !cell.tab || this.view.held)) return null;
     const waits = live && !!body.parentElement?.hasAttribute('data-patient');
     this.#late ||= waits;
     const reach = live ? 'none' : 'used';
-    return waits ? null : { ...state, reach, screen: { page: screen.page, panel_width: this.width, boxes: this.#boxes, kept } };
+    const screen = { rows: this.rows.wanted(), panel_width: this.width, boxes: this.#boxes, kept };
+    return waits ? null : { ...state, reach, columns: this.rows.columns, screen };
   }
 
   /**
@@ -148,6 +151,7 @@ export class PanelView {
     this.#late &&= stale;
     this.#markBusy();
     if (stale) return;
+    this.rows.shown();
     this.#reveal();
     this.#opening = false;
   }

@@ -8,18 +8,19 @@ import { completed } from './memo.js';
 import { Pace } from './pace.js';
 import { sentTables, withoutRows } from './tables.js';
 
-/** @typedef {State & {screen: Record<string, unknown>, reach?: Reach}} Subject */
+/** @typedef {State & {screen: Record<string, unknown>, reach?: Reach, columns?: string[]}} Subject */
 
 /**
  * @param {State} state
  * @param {Reach} [reach] How much of the cell's tables goes along.
+ * @param {string[]} [columns] Further columns to send.
  */
-export const forServer = ({ cell, sets, tables }, reach = 'none') =>
-  ({ cell, data: sets, ...sentTables(sets, tables, reach) });
+export const forServer = ({ cell, sets, tables }, reach = 'none', columns = []) =>
+  ({ cell, data: sets, ...sentTables(sets, tables, reach, columns) });
 
 /** @param {Subject} subject */
 function requestFor(subject) {
-  const request = { ...forServer(subject, subject.reach), screen: subject.screen };
+  const request = { ...forServer(subject, subject.reach, subject.columns), screen: subject.screen };
   const needsNoRows = subject.screen.live && !subject.cell.show?.includes('names');
   return needsNoRows ? { ...request, data: withoutRows(subject.sets) } : request;
 }

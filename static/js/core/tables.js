@@ -57,11 +57,12 @@ function headingsOf(table) {
  * @param {Sets} sets
  * @param {Tables | undefined} all
  * @param {Reach} reach
+ * @param {string[]} [also] Columns that count as used.
  */
-export function sentTables(sets, all, reach) {
+export function sentTables(sets, all, reach, also = []) {
   const tables = reach === 'none' ? undefined : tablesOf(sets, all);
   if (!tables || reach === 'whole') return { tables };
-  const used = new Set(Object.values(sets).flatMap(columnsInUse));
+  const used = new Set([...Object.values(sets).flatMap(columnsInUse), ...also]);
   /** @type {(of: (table: Table) => unknown) => Record<string, unknown>} */
   const each = (of) => Object.fromEntries(Object.entries(tables).map(([key, table]) => [key, of(table)]));
   return {

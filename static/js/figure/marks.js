@@ -72,7 +72,7 @@ export function describePoint(view, index) {
   const further = (point.inputs ?? [])
     .map((value, j) => [inputName(data, j, classifies ? 2 : 1), String(value).replace('-', '−')]);
   const rows = [
-    [`Point ${index + 1}`, marks.filter(Boolean).join(', ')],
+    [point.name || `Point ${index + 1}`, marks.filter(Boolean).join(', ')],
     [data.x_label || (classifies || point.inputs ? 'x₁' : 'x'), coordinate(data, 'x', point.x)],
     ...(classifies ? [] : further),
     [data.y_label || (classifies ? 'x₂' : 'y'), coordinate(data, 'y', point.y)],

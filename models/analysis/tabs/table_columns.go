@@ -1,0 +1,121 @@
+package tabs
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"strconv"
+
+	"marginalia/models/analysis"
+	"marginalia/models/analysis/columns"
+	"marginalia/models/notation"
+	"marginalia/models/notebook"
+	"marginalia/models/table"
+)
+
+// ofPoint makes a column of what each point has. A row without one shows its own cell, if the column is the table's.
+func ofPoint(c ListColumn, own *table.Column, number func(int) float64, text func(int) string) ListColumn {
+	c.Text = func(line Line) string {
+		if line.Point >= 0 {
+			return text(line.Point)
+		} else if own != nil {
+			return own.Text(line.Row)
+		}
+		return ""
+	}
+	if number != nil {
+		c.Number = func(line Line) float64 {
+			if line.Point < 0 {
+				return math.NaN()
+			}
+			return number(line.Point)
+		}
+	}
+	return c
+}
+
+func listColumns(e *analysis.Evaluation, rows *table.Table) (all []ListColumn) {
+	data, points := e.Data, e.Data.Points
+	var from notebook.Origin
+	if rows == nil {
+		rows = &table.Table{}
+	} else {
+		from = *data.From
+	}
+	coordinate := func(title, field, name string, scale notation.Scale, value func(int) float64) ListColumn {
+		c := ListColumn{Key: field, Title: title, Part: Coordinate, Field: field, Scale: scale}
+		return ofPoint(c, rows.Column(name), value, func(i int) string { return scale.Typed(value(i)) })
+	}
+	x, y := data.InputName(0), cmp.Or(data.YLabel, "y")
+	if e.Classified {
+		x, y = data.CoordinateName(0), data.CoordinateName(1)
+	}
+	all = append(all, coordinate(x, "x", from.X, data.XScale(), func(i int) float64 { return points[i].X }))
+	for j := 1; j < data.InputCount(); j++ {
+		title := data.InputName(j)
+		if e.Classified {
+			title = data.CoordinateName(j + 1)
+		}
+		c := coordinate(title, "inputs."+strconv.Itoa(j-1), data.InputColumn(j), notation.Plain,
+			func(i int) float64 { return points[i].Input(j) })
+		if data.Follows(j) {
+			c.Field = ""
+		}
+		all = append(all, c)
+	}
+	upright := coordinate(y, "y", from.Y, data.YScale(), func(i int) float64 { return points[i].Y })
+	if e.Classified {
+		all = append(slices.Insert(all, 1, upright), ofPoint(ListColumn{Key: "class", Title: "Class", Part: Class, Field: "class"},
+			rows.Column(from.Class), nil, func(i int) string { return data.Classes[points[i].Class] }))
+	} else {
+		all = append(all, upright)
+	}
+	// The results come next, since a phone has room for few columns.
+	for _, result := range columns.Of(e, e.Focus, true) {
+		var number func(int) float64
+		if result.Numbers != nil {
+			number = func(i int) float64 { return result.Numbers[i] }
+		}
+		all = append(all, ofPoint(ListColumn{Key: "fit:" + result.Name, Title: result.Title, Part: Result}, nil, number, result.Show))
+	}
+	mark := func(title, field string, has func(notebook.Point) bool) ListColumn {
+		return ofPoint(ListColumn{Key: field, Title: title, Part: Mark, Field: field}, nil, nil,
+			func(i int) string { return map[bool]string{true: "yes"}[has(points[i])] })
+	}
+	all = append(all, mark("Outlier", "outlier", func(p notebook.Point) bool { return p.Outlier }),
+		mark("Test", "test", func(p notebook.Point) bool { return p.Test }))
+	return append(all, otherColumns(data, rows, slices.Concat([]string{from.X, from.Y, from.Class, rows.NamedBy}, from.Inputs))...)
+}
+
+func otherColumns(data notebook.Data, rows *table.Table, shown []string) (all []ListColumn) {
+	var names []string
+	for _, heading := range data.AllColumns {
+		names = append(names, heading.Name)
+	}
+	for _, c := range rows.Columns {
+		if !slices.Contains(names, c.Name) {
+			names = append(names, c.Name)
+		}
+	}
+	for _, name := range slices.DeleteFunc(names, func(name string) bool { return slices.Contains(shown, name) }) {
+		c, own := ListColumn{Key: "table:" + name, Title: name, Part: Other}, rows.Column(name)
+		if own != nil {
+			c.Text = func(line Line) string {
+				if line.Row < 0 {
+					return ""
+				}
+				return own.Text(line.Row)
+			}
+		}
+		if own != nil && own.Kind.Numeric() {
+			c.Number = func(line Line) float64 {
+				if line.Row < 0 {
+					return math.NaN()
+				}
+				return own.Numbers[line.Row]
+			}
+		}
+		all = append(all, c)
+	}
+	return all
+}
