@@ -9,7 +9,7 @@ import (
 // Ordinary least squares minimises ‖e‖², where e = y − Xw − b and X holds the powers of x and
 // the further inputs. At degree 0 with one input, it is the mean.
 var olsSpec = Spec{
-	Name: OLS, Title: "OLS", Help: "least squares, with no penalty", Task: Regression,
+	Name: OLS, Title: "OLS", Help: "ordinary least squares, with no penalty", Task: Regression,
 	Parameters: []Parameter{olsDegree(), interceptParameter, standardizeParameter},
 	Strength:   "degree",
 	Offers:     OffersWeights | OffersSmoother | OffersNormalEquation | OffersBands | OffersStandardErrors,

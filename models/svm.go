@@ -13,7 +13,7 @@ import (
 
 // The SVM minimises ½‖w‖² + C Σ ξᵢ subject to yᵢ f(xᵢ) ≥ 1 − ξᵢ and ξᵢ ≥ 0.
 var svmSpec = Spec{
-	Name: SVM, Title: "SVM", Help: "the widest margin", Task: Classification,
+	Name: SVM, Title: "SVM", Help: "support vector machine: the widest margin", Task: Classification,
 	Parameters: []Parameter{
 		kernelParameter,
 		costParameter("The price of each unit of slack: a small C buys a wider margin with more violations.",

@@ -16,7 +16,8 @@ import (
 
 // Support-vector regression minimises ½‖w‖² + C Σ max(0, |eᵢ| − ε).
 var svrSpec = Spec{
-	Name: SVR, Title: "SVR", Help: "a tube that forgives small errors", Task: Regression,
+	Name: SVR, Title: "SVR", Task: Regression,
+	Help: "support vector regression: a tube that forgives small errors",
 	Parameters: []Parameter{
 		kernelParameter,
 		costParameter("The price of each unit by which a point lies beyond the tube: a small C keeps the fit flat.",

@@ -26,9 +26,18 @@ const misfits = `((cell) => {
 		}
 		return box.left < 0 || box.right > innerWidth || (part.type !== 'range' && part.scrollWidth > part.clientWidth + 1);
 	};
+	// The box around a slanted text is far larger than its letters, so those are sampled.
+	const along = (text) => {
+		const {x, y, width, height} = text.getBBox();
+		return Array.from({length: 60}, (_, i) => new DOMPoint(x + width * (i % 20) / 19, y + height * (0.25 + 0.25 * Math.floor(i / 20))));
+	};
+	const touches = (one, other) => !(one instanceof SVGElement) || along(one).some((at) => {
+		const [{x, y}, box] = [at.matrixTransform(other.getCTM().inverse().multiply(one.getCTM())), other.getBBox()];
+		return x >= box.x && x <= box.x + box.width && y >= box.y && y <= box.y + box.height;
+	});
 	const overlaps = (parts) => parts.map((part) => [part, part.getBoundingClientRect()]).flatMap(([one, a], i, boxes) =>
 		boxes.slice(0, i).filter(([other, b]) => !other.contains(one) && Math.min(a.right, b.right) - Math.max(a.left, b.left) > 1 &&
-			Math.min(a.bottom, b.bottom) - Math.max(a.top, b.top) > 0.25 * Math.min(a.height, b.height, 16),
+			Math.min(a.bottom, b.bottom) - Math.max(a.top, b.top) > 0.25 * Math.min(a.height, b.height, 16) && touches(one, other),
 		).map(([other]) => name(one) + ' on ' + name(other)));
 	return [
 		...controls.filter(isCut).map((part) => name(part) + ' is cut off'),

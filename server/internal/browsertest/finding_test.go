@@ -94,7 +94,7 @@ func TestPointsInABoxAreReachedByKeys(t *testing.T) {
 
 func TestAPresentationPrintsASlideOrAStepAPage(t *testing.T) {
 	words, staged := proseCell, lineCell
-	words.ID, words.Beside = "words", true
+	words.ID, words.Beside = "beside", true
 	for _, model := range []string{models.OLS, models.Ridge, models.Lasso} {
 		figure := lineCell
 		figure.Fits = []notebook.Fit{{Model: model}}

@@ -17,7 +17,7 @@ function explain(term) {
 
 export function watchTerms() {
   const forget = () => document.getElementById('meaning')?.remove();
-  for (const type of ['pointerdown', 'keydown', 'scroll']) addEventListener(type, forget, true);
+  for (const type of ['pointerdown', 'keydown', 'wheel']) addEventListener(type, forget, true);
   document.addEventListener('click', (event) => {
     const term = within(event, '[data-term]');
     if (!term) return;
