@@ -370,7 +370,7 @@ func tabBar(e *analysis.Evaluation) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 28, "\"><button type=\"button\" class=\"quiet authoring\" data-action=\"keep-tab\" title=\"Keep this tab as a cell of its own, which follows the figure\">Keep</button> <button type=\"button\" class=\"quiet\" data-action=\"close-tab\" aria-label=\"Close this tab\" title=\"Close this tab\">✕</button></span> ")
+				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 28, "\"><button type=\"button\" class=\"quiet authoring\" data-action=\"keep-tab\" title=\"Keep this tab as a cell of its own, which follows the figure\">Keep tab</button> <button type=\"button\" class=\"quiet\" data-action=\"close-tab\" aria-label=\"Close this tab\" title=\"Close this tab\">✕</button></span> ")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
