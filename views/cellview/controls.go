@@ -25,6 +25,7 @@ var plainControls = []choosable{
 	{name: columnsControl, title: "Choice of columns"},
 	{name: "sample:size", title: "Size of the sample", applies: drawsOutsideMenu},
 	{name: "sample:noise", title: "Its noise", applies: drawsOutsideMenu},
+	{name: "sample:knob", title: "Its own setting", applies: drawsOutsideMenu},
 	{name: "sample:seed", title: "New sample", applies: drawsOutsideMenu},
 	{name: "view", title: "Zoom"},
 	{name: "outliers", title: "Outliers"},

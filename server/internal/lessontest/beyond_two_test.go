@@ -22,19 +22,14 @@ func TestBeyondTwoDimensions(t *testing.T) {
 func checkThreeViews(l *lesson) {
 	cover := l.figure("cover")
 	l.text("intro").claims("three measurements each", cover.Data.Coordinates() == 3)
-	for number, shows := range map[int]func(figure) bool{
-		1: func(f figure) bool { return f.InThreeD() },
-		2: func(f figure) bool { return f.Sliced() && f.Data.CoordinateName(2) == "Flipper length (mm)" },
-		3: func(f figure) bool { return f.SeenAlong() && !f.InThreeD() },
-	} {
-		cell, sets, err := cover.Cell.AtStep(number, l.notebook.Data)
-		if err != nil {
-			l.Fatal(err)
-		}
-		if f := cover.of(cell, sets); !shows(f) || !same(f.Focus.Objective, cover.Focus.Objective) {
-			l.Errorf("step %d does not show the same fit as its words say", number)
-		}
-	}
+	l.text("intro").shows(cover, live{"points": cover.count()})
+	sliced := cover.next()
+	along := sliced.next()
+	cover.claims("the boundary is a plane", cover.InThreeD())
+	cover.claims("through the mean flipper length", sliced.Sliced() && sliced.Data.CoordinateName(2) == "Flipper length (mm)")
+	cover.claims("seen edge on", along.SeenAlong() && !along.InThreeD())
+	cover.claims("of that plane", same(sliced.Focus.Objective, cover.Focus.Objective) && same(along.Focus.Objective, cover.Focus.Objective))
+	cover.shows(along, live{"margin_width": 2 / floats.Norm(along.Focus.FittedWeights, 2)})
 }
 
 func checkTheSliceAndTheWeights(l *lesson) {
@@ -43,6 +38,7 @@ func checkTheSliceAndTheWeights(l *lesson) {
 	onSlice := f.PointAt()
 	seemWrong := f.where(func(i int) bool { return f.Focus.Sign(i)*f.Focus.Predict(onSlice(f.Place(i))) < 0 })
 	wrong := f.where(func(i int) bool { return !f.Focus.Right(i) })
+	question.shows(f, live{"accuracy": 100 - 100*float64(len(wrong))/f.count()})
 	question.answers("Far fewer than those", len(seemWrong) >= 10 && 5*len(wrong) <= len(seemWrong))
 
 	which, weighed := l.text("which"), l.figure("weights")
@@ -61,9 +57,11 @@ func checkTooMuchRoom(l *lesson) {
 	room.claims("gets them all right, with an empty margin", f.every(func(i int) bool {
 		return f.Focus.Roles[i] == models.RoleMargin || f.Focus.Roles[i] == models.RoleOutside
 	}))
+	room.shows(f, live{"test_accuracy": 100 * *f.Focus.Metrics.TestAccuracy})
 	room.answers("Much worse", *f.Focus.Metrics.TestAccuracy <= 0.7)
 
 	cured := l.figure("cured")
-	cured.edit("data", edit.Edit{Action: "generate", Name: "size", To: 300.0}).solves(0, "accuracy of #%")
-	cured.edit("data", edit.Edit{Action: "generate", Name: "knob", To: 3.0}).solves(0, "accuracy of #%")
+	l.text("cure").shows(cured, live{"test_accuracy": 100 * *cured.Focus.Metrics.TestAccuracy})
+	cured.edit("sample:size", edit.Edit{Action: "generate", Name: "size", To: 300.0}).solves(0, "accuracy of #%")
+	cured.edit("sample:knob", edit.Edit{Action: "generate", Name: "knob", To: 3.0}).solves(0, "accuracy of #%")
 }

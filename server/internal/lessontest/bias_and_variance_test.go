@@ -62,11 +62,14 @@ func TestBiasAndVariance(t *testing.T) {
 
 	unbiased, contest := l.text("unbiased"), l.figure("contest")
 	highest := unbiased.asks("Degree # can")
-	line, wild := contest.textbook(), contest.set("degree", highest).textbook()
+	free := contest.next()
+	line, wild := contest.textbook(), free.textbook()
 	unbiased.claims("with almost no bias",
 		highest == degrees[2] && floats.Equal(wild.w, cover.textbookOf(cover.Fits[2]).w))
-	unbiased.says("test RMSE is #, and that of degree # is #",
-		line.testRMSE(contest.Points), highest, wild.testRMSE(contest.Points))
+	contest.shows(contest, live{"degree": 1, "test_rmse": line.testRMSE(contest.Points)})
+	contest.shows(free, live{"degree": highest, "test_rmse": wild.testRMSE(contest.Points)})
+	contest.says("Degree # hits every fitted point", highest)
+	contest.claims("hits every fitted point", wild.rmse() < 1e-6)
 	unbiased.says("Degree #, by far", highest)
 	unbiased.answers("The line, by far", wild.testRMSE(contest.Points) > 2*line.testRMSE(contest.Points))
 
@@ -89,14 +92,14 @@ func TestBiasAndVariance(t *testing.T) {
 
 func checkCures(l *lesson, noise float64) {
 	more, few := l.text("more"), l.figure("crowd")
-	many := few.edit("data", edit.Edit{Action: "generate", Name: "size", To: more.asks("will # points")})
+	many := few.edit("sample:size", edit.Edit{Action: "generate", Name: "size", To: more.asks("will # points")})
 	biasBefore, before := few.textbook().expectedError(noise)
 	biasAfter, after := many.textbook().expectedError(noise)
 	more.answers("Less variance", after < before/5 && biasAfter >= biasBefore)
-	more.claims("about a third of their scatter", near(math.Sqrt(after/before), 1.0/3, 0.05) &&
+	more.claims("The lines close up", near(math.Sqrt(after/before), 1.0/3, 0.05) &&
 		near(overlays.OtherSamples.Of(many.Focus).Wander/overlays.OtherSamples.Of(few.Focus).Wander, 1.0/3, 0.1))
 	for _, miss := range []float64{math.Sqrt(biasAfter), overlays.OtherSamples.Of(few.Focus).Miss, overlays.OtherSamples.Of(many.Focus).Miss} {
-		more.says("misses the sine by about #", miss)
+		more.claims("misses the sine as before", near(miss, math.Sqrt(biasBefore), 0.1))
 	}
 
 	tame, penalty := l.text("tame"), l.figure("penalty")

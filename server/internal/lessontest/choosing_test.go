@@ -80,7 +80,7 @@ func checkTheDifference(l *lesson) {
 		return mean
 	}
 	question.says("dealt # times over. Do these # birds", float64(s.Repeats), both.count())
-	question.says("misclassifies #% and the larger #%", perCentWrong(1), perCentWrong(2))
+	question.claims("misclassifies fewer", perCentWrong(1) < perCentWrong(2))
 	question.answers("No: the gap could be chance", s.Best == 0 && !s.Fits[1].Worse())
 }
 
@@ -93,11 +93,11 @@ func checkTwoErrors(l *lesson) {
 		m := stiff.set("lambda", max(lambda, slider.SliderMin)).byDual()
 		training, test = append(training, m.rmse(m.points)), append(test, m.rmse(stiff.testPoints()))
 	}
-	good, last := stiff.set("lambda", falling.asks(`at $\lambda = #$`)), len(test)-1
-	lowest := good.byDual().rmse(stiff.testPoints())
-	falling.says("falls from # g to # g", training[0], training[last])
-	falling.says("goes from # g to # g", test[0], lowest)
-	falling.says("back up to # g", test[last])
+	good, last := stiff.set("lambda", 0.1), len(test)-1
+	m := good.byDual()
+	lowest := m.rmse(stiff.testPoints())
+	falling.shows(good, live{"lambda": 0.1, "rmse": m.rmse(m.points), "test_rmse": lowest})
+	falling.claims("falls and then climbs again", lowest < test[0] && lowest < test[last])
 	slices.Reverse(training)
 	falling.answers("Only the training error keeps falling", slices.IsSorted(training) && lowest < test[last])
 	good.solves(0, "down to # g")
@@ -106,7 +106,8 @@ func checkTwoErrors(l *lesson) {
 func checkChoiceOfLambda(l *lesson) {
 	folds, validate := l.text("folds"), l.figure("validate")
 	folds.says("into # **folds**", float64(validate.scores().Folds))
-	folds.says(`lowest at $\lambda = #$`, validate.bestLambda())
+	folds.claims("to where that is lowest", validate.bestLambda() != validate.param("lambda"))
+	folds.shows(validate, live{"lambda": validate.param("lambda")})
 
 	const shuffles = 10
 	luck, shuffle := l.text("luck"), l.figure("shuffle")
@@ -118,8 +119,9 @@ func checkChoiceOfLambda(l *lesson) {
 	}
 	luck.read("**Shuffle the folds** ten times")
 	luck.answers("It moves with the deal", slices.Min(best) < slices.Max(best))
-	luck.says("ranges from # to #", slices.Min(best), slices.Max(best))
-	luck.says("stays between # g and # g", slices.Min(test), slices.Max(test))
+	luck.claims("several powers of ten", slices.Max(best) >= 1000*slices.Min(best))
+	luck.claims("hardly changes", slices.Max(test) < 1.05*slices.Min(test))
+	luck.shows(shuffle, live{"test_rmse": shuffle.byDual().rmse(shuffle.testPoints())})
 }
 
 func checkChoiceOfC(l *lesson) {
@@ -135,11 +137,12 @@ func checkChoiceOfC(l *lesson) {
 	}
 	perfect.claims("Adelie penguins from Chinstraps",
 		slices.Equal(strict.Focus.Classes, []string{"Adelie", "Chinstrap"}))
-	perfect.says("With $C = #$ it gets all # training birds right", strict.param("c"), strict.count())
+	for _, f := range []figure{strict, lenient} {
+		perfect.shows(f, live{"c": f.param("c"), "misclassified": wrong(f), "points": f.count(), "validation_error": validation(f)})
+	}
 	perfect.claims("with no mistakes", wrong(strict) == 0)
-	perfect.says("With $C = #$ it gets # wrong", lenient.param("c"), wrong(lenient))
-	perfect.says("misclassifies #% of those left out. At $C = #$ that is #%",
-		100*validation(strict), lenient.param("c"), 100*validation(lenient))
+	perfect.claims("A smaller $C$ makes more mistakes", wrong(lenient) > 0)
+	perfect.claims("misclassifies more of those left out", validation(strict) > validation(lenient))
 	perfect.answers("The smaller C, mistakes and all", curve.Best.Number("c") == lenient.param("c"))
 	lenient.solves(0, "down to # or less")
 	if now := *lenient.Solved[0].Now[0]; !same(now, validation(lenient)) {
@@ -148,7 +151,9 @@ func checkChoiceOfC(l *lesson) {
 
 	small := l.figure("verdict")
 	large, birds := small.focusOn(2), small.testPoints()
-	l.text("last").says("Of #, the fit with $C = #$ gets # wrong, and the one with $C = #$ gets # wrong",
-		float64(len(birds)), small.param("c"), tally(birds, small.byDual().mistakes),
-		large.param("c"), tally(birds, large.byDual().mistakes))
+	l.text("last").says("Of #, the fit with $C = #$ gets", float64(len(birds)), small.param("c"))
+	l.text("last").says("the one with $C = #$ gets", large.param("c"))
+	l.text("last").shows(small, live{
+		"test_misclassified:1": tally(birds, small.byDual().mistakes), "test_misclassified:2": tally(birds, large.byDual().mistakes),
+	})
 }

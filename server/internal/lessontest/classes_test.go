@@ -33,20 +33,19 @@ func checkUnevenClasses(l *lesson) {
 	sick, plain := tally(rare.Data.Points, isSick), rare.byDual()
 	intro.says("Of these # made-up patients, # are sick", rare.count(), sick)
 	found, _ := plain.screening(0)
-	intro.says("right about #% of them all, yet it finds only # of the sick", plain.percentRight(), found)
+	intro.shows(rare, live{"accuracy": plain.percentRight(), "found": found})
 	idle := rare.set("c", intro.asks("down to #")).withoutNotice().byDual()
 	found, alarms := idle.screening(0)
 	intro.claims("it calls everyone healthy", found+alarms == 0)
-	intro.says("still right about #%", idle.percentRight())
+	intro.claims("right nine times in ten", idle.percentRight() == 90)
 
 	fair, before := l.text("fair"), l.figure("balance")
 	after := before.set("class_weight", "balanced")
 	balanced := after.byDual()
 	found, alarms = balanced.screening(0)
-	fair.says("falls from #% to #%", before.byDual().percentRight(), balanced.percentRight())
 	fair.answers("It falls", balanced.percentRight() < idle.percentRight())
-	fair.says("finds all # of the sick, at the cost of # false alarms", found, alarms)
-	fair.says("finds all #", sick)
+	fair.shows(after, live{"accuracy": balanced.percentRight(), "found": found, "false_alarms": alarms})
+	fair.claims("far more of the sick are found", found == sick)
 	after.solves(0, "a recall of at least #")
 
 	weights, panes := l.text("weights"), l.figure("prices").focusOn(2)
@@ -70,10 +69,10 @@ func checkThreshold(l *lesson) {
 	lowered := look(roc.change("tab_roc", func(c *notebook.Cell) { c.Study.Threshold = to }),
 		"roc", tabs.NewROC)
 	found, alarms := m.screening(to)
-	threshold.says("to # found and # false alarms", found, alarms)
-	threshold.says("to # found and # false alarms",
-		float64(lowered.Counts.TruePositive), float64(lowered.Counts.FalsePositive))
-	threshold.says("its area stays #", area)
+	foundBefore, alarmsBefore := m.screening(0)
+	threshold.claims("more of the sick found and more false alarms", found > foundBefore && alarms > alarmsBefore &&
+		float64(lowered.Counts.TruePositive) == found && float64(lowered.Counts.FalsePositive) == alarms)
+	threshold.shows(roc, live{"roc_area": area})
 	threshold.answers("It stays the same", same(lowered.Area, area))
 
 	roc = l.figure("area")
@@ -99,12 +98,17 @@ func (f figure) textbookPair(first, second int) *dualFit {
 }
 
 func checkManyClasses(l *lesson) {
-	pairs, machine := l.text("pairs"), l.figure("machine")
+	machine := l.figure("machine")
 	ofC := slices.IndexFunc(machine.Data.Points, func(p notebook.Point) bool { return p.Class == 2 })
-	pairs.claims("This is A against B", same(machine.Focus.Intercept, machine.textbookPair(0, 1).b))
-	pairs.claims("this boundary stays", machine.drag(ofC, 0, 0).sameBoundary(machine))
+	machine.claims("This is A against B", same(machine.Focus.Intercept, machine.textbookPair(0, 1).b))
+	machine.claims("this boundary stays", machine.drag(ofC, 0, 0).sameBoundary(machine))
+	second := machine.next()
+	third := second.next()
+	machine.claims("A against C", same(second.Focus.Intercept, machine.textbookPair(0, 2).b))
+	machine.claims("B against C", same(third.Focus.Intercept, machine.textbookPair(1, 2).b))
+	machine.claims("the class with the most votes", third.next().Focus.Several())
 
-	vote, cover, middle := l.text("vote"), l.figure("cover"), notebook.Point{Y: 0.3}
+	vote, cover, middle := l.text("vote"), l.figure("cover").next(), notebook.Point{Y: 0.3}
 	votes := make([]int, 3)
 	for _, pair := range [][2]int{{0, 1}, {0, 2}, {1, 2}} {
 		if cover.textbookPair(pair[0], pair[1]).at(middle) > 0 {
@@ -114,7 +118,7 @@ func checkManyClasses(l *lesson) {
 		}
 	}
 	class, tied := cover.Focus.ClassAt(middle.X, middle.Y)
-	cover.needs("overlays")
+	cover.claims("The votes are counted", cover.Cell.Draws("ties"))
 	vote.answers("Yes, each class can get one vote", tied && slices.Equal(votes, []int{1, 1, 1}))
 	vote.claims("the first name, A, takes the tie", class == 0)
 

@@ -7,6 +7,7 @@ import (
 	"html"
 	"os"
 	"os/exec"
+	"reflect"
 	"regexp"
 	"slices"
 	"strings"
@@ -64,16 +65,91 @@ func TestEachLessonHasItsParts(t *testing.T) {
 	}
 }
 
-func eachCell(t *testing.T, check func(t *testing.T, e *analysis.Evaluation)) {
-	for _, n := range course(t) {
-		for _, cell := range n.Cells {
-			t.Run(n.Lesson+"/"+cell.ID, func(t *testing.T) {
-				e, err := analysis.Evaluate(t.Context(), cell, n.Data)
+// eachStep gives every state of a notebook's slides that an author saved. A figure reads the numbers of its words.
+func eachStep(t *testing.T, name string, n *notebook.Notebook, check func(*testing.T, []*analysis.Evaluation)) {
+	for _, slide := range n.Slides() {
+		last := slide[len(slide)-1]
+		for step := range max(1, len(last.Steps)) {
+			t.Run(fmt.Sprintf("%s/%s/%d", name, last.ID, step+1), func(t *testing.T) {
+				cell, sets, err := last, n.Data, error(nil)
+				if step > 0 {
+					cell, sets, err = last.AtStep(step+1, n.Data)
+				}
 				if err != nil {
 					t.Fatal(err)
 				}
-				check(t, e)
+				cells, err := analysis.EvaluateSlide(t.Context(), append(slices.Clone(slide[:len(slide)-1]), cell), sets)
+				if err != nil {
+					t.Fatal(err)
+				}
+				check(t, cells)
 			})
+		}
+	}
+}
+
+func eachCell(t *testing.T, check func(t *testing.T, e *analysis.Evaluation)) {
+	for _, n := range course(t) {
+		eachStep(t, n.Lesson, n, func(t *testing.T, cells []*analysis.Evaluation) {
+			for _, e := range cells {
+				check(t, e)
+			}
+		})
+	}
+}
+
+// shipped returns the lessons and the exhibits, by their addresses.
+func shipped(t *testing.T) map[string]*notebook.Notebook {
+	gallery, err := static.Gallery()
+	if err != nil {
+		t.Fatal(err)
+	}
+	all := map[string]*notebook.Notebook{}
+	for _, exhibit := range gallery {
+		all["gallery/"+exhibit.Name] = exhibit.Notebook
+	}
+	for _, n := range course(t) {
+		all["lessons/"+n.Lesson] = n
+	}
+	return all
+}
+
+func TestEveryLiveNumberOnShowHasAValue(t *testing.T) {
+	for name, n := range shipped(t) {
+		eachStep(t, name, n, func(t *testing.T, cells []*analysis.Evaluation) {
+			figure := cells[len(cells)-1]
+			for _, e := range cells {
+				shown := e.Cell
+				shown.Steps = shown.Steps[:shown.Step]
+				for _, mention := range notebook.Mentions(shown) {
+					if reading, _ := figure.Reading(mention); reading == analysis.NoReading {
+						t.Errorf("{{%s}} in %s has no value", mention, e.Cell.ID)
+					}
+				}
+			}
+		})
+	}
+}
+
+func TestFiguresStandAtTheirFirstStep(t *testing.T) {
+	for name, n := range shipped(t) {
+		for _, cell := range n.Cells {
+			start, sets, err := cell.AtStep(1, n.Data)
+			if err == nil && (!reflect.DeepEqual(start, cell) || !reflect.DeepEqual(sets[cell.Data], n.Data[cell.Data])) {
+				t.Errorf("%s: %s differs from its first step", name, cell.ID)
+			}
+		}
+	}
+}
+
+func TestTheSVMLessonsWarnOfOtherNotation(t *testing.T) {
+	for _, name := range []string{"margins-and-slack", "svm-dual-and-kernels", "learning-by-sgd"} {
+		words := ""
+		for _, cell := range shipped(t)["lessons/"+name].Cells {
+			words += cell.Text
+		}
+		if !strings.Contains(words, `write $\theta$ for $w$`) || !strings.Contains(words, "have $C$ backwards") {
+			t.Errorf("%s does not say how other notes differ", name)
 		}
 	}
 }
@@ -144,7 +220,9 @@ func TestBuiltInDataIsUnchangedAndCredited(t *testing.T) {
 	}
 }
 
-var texSpan = regexp.MustCompile(`<span class="tex( display)?"[^>]* data-tex="([^"]*)"[^>]*>[^<]*</span>`)
+var texSpan = regexp.MustCompile(`<span class="tex( display)?"[^>]* data-tex="([^"]*)"[^>]*>(?:[^<]|<span data-measure[^>]*>[^<]*</span>)*</span>`)
+
+var tag = regexp.MustCompile(`<[^>]*>`)
 
 const typesetAll = `
 const katex = require('../../../static/third_party/katex/katex.min.js');
@@ -164,8 +242,8 @@ func TestEveryFormulaTypesets(t *testing.T) {
 	var formulas []formula
 	eachCell(t, func(t *testing.T, e *analysis.Evaluation) {
 		var page bytes.Buffer
-		e.Cell.Guess = "shows the answer"
-		err := cellview.Cell(e, ui.Screen{}).Render(t.Context(), &page)
+		e.Cell.Guess, e.Cell.Revealed = "shows the answer", true
+		err := cellview.Cell(e, ui.Screen{Outline: &notebook.Cell{}}).Render(t.Context(), &page)
 		for _, p := range shownPanels(t, e) {
 			if err == nil {
 				err = tabview.Body(p, ui.Screen{}).Render(t.Context(), &page)
@@ -175,9 +253,9 @@ func TestEveryFormulaTypesets(t *testing.T) {
 			t.Fatal(err)
 		}
 		for _, span := range texSpan.FindAllStringSubmatch(page.String(), -1) {
-			formulas = append(formulas, formula{html.UnescapeString(span[2]), span[1] != ""})
+			formulas = append(formulas, formula{notebook.InMaths.ReplaceAllString(html.UnescapeString(span[2]), "1"), span[1] != ""})
 		}
-		if stray := regexp.MustCompile(`.{0,30}(\$|\\[a-z]{3}|\*\*).{0,30}`).FindString(texSpan.ReplaceAllString(page.String(), "")); stray != "" {
+		if stray := regexp.MustCompile(`.{0,30}(\$|\\[a-z]{3}|\*\*).{0,30}`).FindString(tag.ReplaceAllString(texSpan.ReplaceAllString(page.String(), ""), "")); stray != "" {
 			t.Errorf("markup is left as text: %s", stray)
 		}
 	})

@@ -32,17 +32,17 @@ func TestPrimalAndDual(t *testing.T) {
 	cover := l.figure("cover")
 	tight := cover.allow(1.9)
 	l.text("intro").claims("$w_1 x + w_2 x^2 + b$", len(cover.weightSpace().Free) == 2)
+	l.text("intro").shows(tight, live{"lambda:2": tight.param("lambda")})
 	tight.solves(0, "at most # that leaves an RMSE of at most #")
 	l.text("end").claims(`the larger $\lambda$, the smaller $t$`, cover.allow(1).param("lambda") > tight.param("lambda"))
 
 	generous, start := l.text("generous"), l.figure("ample")
 	free, budget := start.textbookOf(start.fit("ols")), generous.asks("budget of $t = #$")
 	ample := start.allow(budget)
-	generous.says(`weights with $\|w\|^2 = #$`, free.norm())
+	generous.shows(ample, live{"norm:1": free.norm()})
 	generous.answers("The fit is exactly OLS", floats.EqualApprox(ample.textbook().w, free.w, 1e-9))
 	generous.claims(`$\lambda = 0$`, ample.param("lambda") == 0)
 	generous.claims("OLS lies inside the disc", ample.weightSpace().Budget == budget && budget > 1.25*free.norm())
-	generous.says("Every budget below #", free.norm())
 	for _, t := range []float64{0.1, 1, 3.1} {
 		spent := ample.allow(t)
 		generous.claims("is spent in full", near(spent.textbook().norm(), t, 1e-3) && spent.param("lambda") > 0)
@@ -50,13 +50,14 @@ func TestPrimalAndDual(t *testing.T) {
 
 	price := l.figure("price")
 	cheap, dear := price.textbook(), price.set("lambda", 30.0).textbook()
-	l.text("lagrangian").claims("the fit buys less slope, and the squares grow in total",
-		dear.slope() < cheap.slope() && dear.squaredError() > cheap.squaredError())
+	l.text("lagrangian").claims("the fit buys less slope", dear.slope() < cheap.slope())
+	l.text("lagrangian").claims("the squares grow in total", dear.squaredError() > cheap.squaredError())
+	l.text("lagrangian").shows(price, live{"slope:2": cheap.slope(), "squared_error:2": cheap.squaredError()})
 
 	largest, alphas := l.text("largest"), l.figure("alphas")
 	alphas.needs("tab_points")
-	largest.says(`Here $\lambda = #$`, alphas.param("lambda"))
-	largest.claims("a tenth of its residual", alphas.param("lambda") == 10 && alphas.alphasAreResiduals())
+	largest.shows(alphas, live{"lambda": alphas.param("lambda")})
+	largest.claims("its residual divided by", alphas.alphasAreResiduals())
 	// The third point is neither the furthest out nor the highest, so the table tells the choices apart.
 	largest.answers("The one that the line misses most", alphas.every(func(i int) bool {
 		return math.Abs(alphas.Focus.Alpha[i]) <= alphas.Focus.Alpha[2] && math.Abs(alphas.residual(i)) <= alphas.residual(2)
@@ -87,17 +88,17 @@ func TestPrimalAndDual(t *testing.T) {
 func checkRoutes(l *lesson) {
 	agree, routes := l.text("agree"), l.figure("routes")
 	ridge, lambda := routes.textbook(), routes.param("lambda")
-	agree.says(`$\lambda = #$ the primal gives $w = # / (# + #) = #$`,
-		lambda, routes.covariation(), routes.spread(), lambda, ridge.slope())
+	agree.shows(routes, live{
+		"lambda": lambda, "xty": routes.covariation(), "xtx": routes.spread(), "slope": ridge.slope(),
+	})
 	alpha := ridge.each(ridge.miss)
 	floats.Scale(1/lambda, alpha)
-	agree.says(`four numbers, $\alpha = (#, #, #, #)$`, alpha...)
-	agree.says(`four numbers, $\alpha = (#, #, #, #)$`, routes.worked().Alphas()...)
+	agree.claims("four numbers", len(alpha) == 4 && floats.EqualApprox(alpha, routes.worked().Alphas(), 1e-9))
 	w := routes.sum(func(i int) float64 { return alpha[i] * (routes.Points[i].X - routes.mean().X) })
-	agree.says(`$X^\top\alpha$ is # again`, w)
+	agree.shows(routes, live{"slope": w})
 	alongY := routes.sum(func(i int) float64 { return alpha[i] * (routes.Points[i].Y - routes.mean().Y) })
 	dual := -lambda*lambda*floats.Dot(alpha, alpha) + 2*lambda*alongY - lambda*w*w - lambda*ridge.norm()
-	agree.says(`With $t = #$, both $D$ and $\|e\|^2$ are #`, ridge.norm(), dual)
+	agree.shows(routes, live{"norm": ridge.norm(), "squared_error": dual})
 	l.text("dual").claims(`{-\lambda^2}\|\alpha\|^2 + 2\lambda\alpha^\top y \\ &- \lambda\|X^\top\alpha\|^2 - \lambda t`,
 		same(dual, ridge.squaredError()))
 	moved := routes.drag(0, 0.5, 7).set("lambda", 0.3).worked()

@@ -25,6 +25,27 @@ func (l *lesson) figure(id string) figure {
 	return figure{passage: p}.of(p.cell, l.notebook.Data)
 }
 
+// next goes to the figure's next step.
+func (f figure) next() figure {
+	f.Helper()
+	cell, sets, err := f.cell.AtStep(f.Cell.Step+1, f.saved)
+	if err != nil {
+		f.Fatal(err)
+	}
+	f.reached = max(f.reached, cell.Step)
+	return f.of(cell, sets)
+}
+
+// marked returns the index of the point that a note is tied to.
+func (f figure) marked(text string) int {
+	f.Helper()
+	at := slices.IndexFunc(f.Cell.Notes, func(note notebook.Note) bool { return note.Text == text && note.Point > 0 })
+	if at < 0 {
+		f.Fatalf("%s has no point marked %q", f.Cell.ID, text)
+	}
+	return f.Cell.Notes[at].Point - 1
+}
+
 // with replaces the cell, and the points in focus.
 func (f figure) with(cell notebook.Cell, data notebook.Data) figure {
 	f.Helper()
@@ -82,6 +103,9 @@ func (f figure) drag(i int, x, y float64) figure {
 	f.Helper()
 	if v := f.View; x < v.X[0] || x > v.X[1] || y < v.Y[0] || y > v.Y[1] {
 		f.Fatalf("%s: (%g, %g) is out of view", f.Cell.ID, x, y)
+	}
+	if f.Data.Points[i].Locked {
+		f.Fatalf("%s: point %d is locked", f.Cell.ID, i+1)
 	}
 	data := f.Data
 	data.Points = slices.Clone(data.Points)

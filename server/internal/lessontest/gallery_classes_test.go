@@ -3,6 +3,7 @@ package lessontest
 import (
 	"math"
 	"slices"
+	"strconv"
 
 	"marginalia/models"
 	"marginalia/models/analysis"
@@ -11,6 +12,11 @@ import (
 )
 
 func perCentRight(fit *analysis.Fit) float64 { return 100 * *fit.Metrics.Accuracy }
+
+// ofFit mentions a measure of the fit at an index.
+func ofFit(measure string, i int) notebook.Mention {
+	return notebook.Mention(measure + ":" + strconv.Itoa(i+1))
+}
 
 // withoutAnUnringedPoint erases the one nearest to the margin of the fit in focus.
 func withoutAnUnringedPoint(f figure) figure {
@@ -30,52 +36,53 @@ func lineMoves(a, b *analysis.Fit) bool {
 var classifierExhibits = map[string]func(*passage, figure){
 	"widest-street": func(w *passage, f figure) {
 		width := 2 / math.Hypot(f.Focus.Weights[0], f.Focus.Weights[1])
-		w.says("= #$ wide, and rests on # support", width, float64(*f.Focus.Metrics.SupportVectors))
+		w.shows(f, live{"margin_width": width, "support_vectors": f.byDual().supports()})
 		free := slices.Index(f.Focus.Roles, models.RoleOutside)
 		p := f.Data.Points[free]
 		w.claims("nothing moves", !lineMoves(f.Focus, f.drag(free, p.X+0.05, p.Y).Focus))
 	},
 	"small-and-large-c": func(w *passage, f figure) {
-		for i, phrase := range []string{
-			"$C = #$ that is cheap: the margin is # wide, and # points", "$C = #$ it is dear: the margin narrows to #, and rests on #",
-		} {
-			fit := f.Fits[i]
-			w.says(phrase, fit.Params.Number("c"), *fit.Metrics.MarginWidth, float64(*fit.Metrics.SupportVectors))
+		for i := range f.Fits {
+			pane := f.focusOn(i + 1)
+			m := pane.byDual()
+			w.shows(f, live{
+				ofFit("c", i): pane.param("c"), ofFit("margin_width", i): m.width(), ofFit("support_vectors", i): m.supports(),
+			})
 		}
+		w.claims("the narrower the margin", f.focusOn(2).byDual().width() < f.byDual().width())
 	},
 	"c-and-gamma": func(w *passage, f figure) {
 		tiles := f.sweep().Tiles
-		w.says("and gets #% of the points", perCentRight(tiles[0].Fit))
-		w.says("gets #%, by drawing", perCentRight(tiles[len(tiles)-1].Fit))
+		w.claims("almost a straight line", perCentRight(tiles[0].Fit) < 80)
+		w.claims("draws islands", perCentRight(tiles[len(tiles)-1].Fit) == 100)
+		w.shows(f, live{"gamma": f.param("gamma"), "c": f.param("c"), "accuracy": f.byDual().percentRight()})
 	},
 	"three-classes": func(w *passage, f figure) {
-		least := w.asks("at least #%")
-		for _, fit := range f.Fits {
-			w.claims("of them right", perCentRight(fit) >= least)
+		for i, fit := range f.Fits {
+			w.shows(f, live{ofFit("accuracy", i): perCentRight(fit)})
+			w.claims("The kernels agree where there are flowers", perCentRight(fit) >= 90)
 			w.claims("the three machines", len(fit.Machines) == 3)
 		}
 	},
 	"balanced-classes": func(w *passage, f figure) {
-		rare := 0
-		if recalls := f.Focus.Recall; recalls[1].Points < recalls[0].Points {
-			rare = 1
-		}
-		plain, balanced := f.Fits[0].Recall, f.Fits[1].Recall
-		w.says("finds #% of the rare class. With balanced weights it finds #%", 100*plain[rare].Recall, 100*balanced[rare].Recall)
-		w.claims("more false alarms", balanced[1-rare].Recall < plain[1-rare].Recall)
+		w.claims("A rare class", tally(f.Data.Points, isSick) < f.count()/4)
 		roc := look(f, "roc", tabs.NewROC)
-		w.says("are both #", roc.Rivals[0].Area)
-		w.says("are both #", roc.Area)
+		for i, area := range []float64{roc.Rivals[0].Area, roc.Area} {
+			found, alarms := f.focusOn(i + 1).byDual().screening(0)
+			w.shows(f, live{ofFit("found", i): found, ofFit("false_alarms", i): alarms, ofFit("roc_area", i): area})
+		}
+		w.claims("mostly moves the threshold", near(roc.Rivals[0].Area, roc.Area, 0.01))
 	},
 	"lift": func(w *passage, f figure) {
 		lift := look(f, "lift", tabs.NewLift)
 		w.claims("its squared distance", same(lift.At(3, 4), 25))
-		w.says("has all # on the right side", f.count())
 		w.claims("a plane does", float64(lift.Right) == f.count())
-		w.claims("No line separates", f.set("kernel", "linear").set("hard_margin", true).Problem() != nil)
+		hard := f.Cell
+		hard.Params = models.Params{"kernel": "linear", "hard_margin": true}
+		w.claims("No line separates", f.of(hard, f.Sets).Problem() != nil)
 	},
 	"compare": func(w *passage, f figure) {
-		w.read("{{accuracy:#}} of its own")
+		w.shows(f, live{"accuracy:1": perCentRight(f.Fits[0]), "accuracy:3": perCentRight(f.Fits[2])})
 		s := f.standings()
 		w.claims("can be the worst on new ones",
 			perCentRight(f.Fits[2]) > perCentRight(f.Fits[0]) && s.Fits[2].Worse() && !s.Fits[0].Worse())
@@ -83,12 +90,12 @@ var classifierExhibits = map[string]func(*passage, figure){
 		w.claims("the RBF fit catches up", !tuned.Fits[2].Worse() && tuned.Fits[2].Mean < s.Fits[2].Mean)
 	},
 	"spirals": func(w *passage, f figure) {
-		w.says("all # points right", f.count())
-		w.claims("It gets all", perCentRight(f.Focus) == 100)
-		w.says("it gets #%", perCentRight(f.set("kernel", "linear").Focus))
+		w.shows(f, live{"points": f.count(), "accuracy": 100})
+		w.shows(f.next(), live{"accuracy": f.next().byDual().percentRight()})
+		f.claims("can only cut across the arms", perCentRight(f.next().Focus) < 75)
 	},
 	"logistic-and-svm": func(w *passage, f figure) {
-		w.says("its # support vectors", float64(*f.fit("svm").Metrics.SupportVectors))
+		w.shows(f, live{"support_vectors:1": f.byDual().supports()})
 		a, b := f.fit("svm").Weights, f.fit("logistic").Weights
 		w.claims("nearly the same line", near(math.Atan2(a[1], a[0]), math.Atan2(b[1], b[0]), 10*math.Pi/180))
 		fewer := withoutAnUnringedPoint(f)

@@ -63,7 +63,7 @@ func trueSlopes(f figure) []float64 {
 
 func threeInputsMatter(w *passage, f figure) {
 	w.says("Only $x_#$, $x_#$ and $x_#$ went into", heaviest(trueSlopes(f))...)
-	w.claims("the other seven", zeroWeights(trueSlopes(f)) == 7)
+	w.claims("went into making", zeroWeights(trueSlopes(f)) == 7)
 }
 
 var regressionExhibits = map[string]func(*passage, figure){
@@ -88,8 +88,9 @@ var regressionExhibits = map[string]func(*passage, figure){
 		}))
 		own := bandsAt(f, f.Points...)
 		held := f.where(func(i int) bool { return math.Abs(f.residual(i)) <= span(own[i].Prediction)/2 })
-		w.says("holds # of these #", float64(len(held)), f.count())
-		more := bandsAt(f.edit("data", edit.Edit{Action: "generate", Name: "size", To: 300.0}), f.mean())[0]
+		w.claims("it should hold about", near(float64(len(held))/f.count(), level, 0.05))
+		w.shows(f, live{"points": f.count()})
+		more := bandsAt(f.edit("sample:size", edit.Edit{Action: "generate", Name: "size", To: 300.0}), f.mean())[0]
 		w.claims("the inner band closes in", span(more.Confidence) < span(middle.Confidence)/2)
 		w.claims("the outer one stays wide", span(more.Prediction) > 0.8*span(middle.Prediction))
 	},
@@ -98,23 +99,24 @@ var regressionExhibits = map[string]func(*passage, figure){
 		for _, slope := range trueSlopes(f) {
 			w.says("a slope of # along each", slope)
 		}
-		w.says("finds # and #", f.Focus.Weights...)
+		w.shows(f, live{"weight_1": f.textbook().w[0], "weight_2": f.textbook().w[1]})
 	},
 	"residual-plots": func(w *passage, f figure) {
-		w.says("$R^2 = #$", *f.Focus.Metrics.R2)
+		w.shows(f, live{"r2": *f.Focus.Metrics.R2})
 		bent := func(f figure) bool {
 			return f.every(func(i int) bool {
 				off := math.Abs(f.Data.Points[i].X - f.mean().X)
 				return (off < 3.8 || f.residual(i) > 0) && (off > 1.5 || f.residual(i) < 0)
 			})
 		}
-		w.claims("above zero at both ends, and below it in the middle", bent(f))
-		curved := f.set("kernel", "poly")
-		w.claims("the bend is gone", !bent(curved) && curved.rmse() < 1.2*f.Data.Source.Noise)
+		f.claims("above zero at both ends, and below it in the middle", bent(f))
+		curved := f.next()
+		f.claims("the bend is gone", !bent(curved) && curved.rmse() < 1.2*f.Data.Source.Noise)
 	},
 	"polynomials": func(w *passage, f figure) {
 		cubic, wild := f.Fits[2], f.Fits[3]
-		w.says("Degree # follows it, with an RMSE of #", cubic.Params.Number("degree"), *cubic.Metrics.RMSE)
+		w.says("Degree # follows it", cubic.Params.Number("degree"))
+		w.shows(f, live{"rmse:3": *cubic.Metrics.RMSE})
 		w.says("Degree # has ten coefficients for ten points", f.count()-1)
 		w.claims("its error on them is nil", near(*wild.Metrics.RMSE, 0, 1e-8))
 		w.claims("strays furthest", !slices.ContainsFunc(f.Fits, func(fit *analysis.Fit) bool {
@@ -129,8 +131,7 @@ var regressionExhibits = map[string]func(*passage, figure){
 	},
 	"bias-and-variance": func(w *passage, f figure) {
 		stiff, free := f.Fits[0], f.Fits[2]
-		w.says(`At $\lambda = #$ they agree`, stiff.Params.Number("lambda"))
-		w.says(`At $\lambda = #$ their mean`, free.Params.Number("lambda"))
+		w.shows(f, live{"lambda:1": stiff.Params.Number("lambda"), "lambda:3": free.Params.Number("lambda")})
 		w.claims("all miss the truth", overlays.OtherSamples.Of(stiff).Miss > 3*overlays.OtherSamples.Of(stiff).Wander)
 		w.claims("close to it, but they scatter", overlays.OtherSamples.Of(free).Wander > 3*overlays.OtherSamples.Of(free).Miss)
 	},
@@ -145,36 +146,38 @@ var regressionExhibits = map[string]func(*passage, figure){
 		threeInputsMatter(w, f)
 		leaves := look(f, "paths", tabs.NewWeights).Leaves
 		w.claims("the last to leave", slices.Equal(heaviest(leaves), heaviest(trueSlopes(f))))
-		w.says(`At $\lambda = #$`, f.param("lambda"))
-		w.claims("the other seven are gone", zeroWeights(f.Focus.Weights) == 7)
+		w.shows(f, live{"lambda": f.param("lambda"), "nonzero_weights": 3})
 	},
 	"disc-and-diamond": func(w *passage, f figure) {
 		w.claims("both weights stay", zeroWeights(f.fit("ridge").Weights) == 0)
 		w.claims("one weight is exactly zero", zeroWeights(f.fit("lasso").Weights) == 1)
 	},
 	"anscombe": func(w *passage, f figure) {
-		for _, fit := range f.Fits {
-			w.says("$y = # + #x$ and $R^2 = #$", fit.Intercept, fit.Weights[0], *fit.Metrics.R2)
+		for i := range f.Fits {
+			w.shows(f, live{ofFit("slope", i): 0.5, ofFit("r2", i): 2.0 / 3}) // as Anscombe published them
 		}
 		w.claims("Four sets", len(f.Sets) == 4)
 	},
 	"robust-fits": func(w *passage, f figure) {
 		strays := f.where(func(i int) bool { return f.Data.Points[i].Outlier })
 		w.says("true slope is #", trueSlopes(f)...)
-		w.says("the # stray points pull OLS down to #", float64(len(strays)), f.slope("ols"))
-		w.says("and finds #", f.slope("huber"))
+		w.shows(f, live{
+			"outliers": float64(len(strays)), "slope:1": f.textbookSlope("ols"), "slope:2": f.textbookSlope("huber"),
+		})
 		lower := f.drag(strays[0], f.Data.Points[strays[0]].X, 0)
 		w.claims("only OLS follows", f.slope("ols")-lower.slope("ols") > 0.01 && near(lower.slope("huber"), f.slope("huber"), 1e-4))
 	},
 	"kernel-ridge-and-svr": func(w *passage, f figure) {
 		ringed := func(f figure) float64 { return float64(*f.fit("svr").Metrics.SupportVectors) }
 		w.claims("Nearly the same curve", widestGap(f, f.fit("ridge").Predict, f.fit("svr").Predict) < f.param("epsilon"))
-		w.says("every one of the # points", float64(len(f.fit("ridge").Alpha)-zeroWeights(f.fit("ridge").Alpha)))
-		w.says("only the # that are ringed", ringed(f))
+		w.shows(f, live{
+			"points":            float64(len(f.fit("ridge").Alpha) - zeroWeights(f.fit("ridge").Alpha)),
+			"support_vectors:2": ringed(f), "epsilon:2": f.param("epsilon"),
+		})
 		w.claims("fewer remain", ringed(f.set("epsilon", 1.2)) < ringed(f))
 	},
 	"bumps": func(w *passage, f figure) {
-		w.says("There are # bumps", f.count())
+		w.shows(f, live{"points": f.count(), "gamma": f.param("gamma")})
 		at := models.Point{X: 3}
 		sum := f.sum(func(i int) float64 {
 			off := at.X - f.Data.Points[i].X

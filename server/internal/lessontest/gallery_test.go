@@ -45,6 +45,9 @@ func TestGallery(t *testing.T) {
 				}
 			}
 			f.opensClean()
+			for later := f; later.Cell.Step < len(later.Cell.Steps); later.opensClean() {
+				later = later.next()
+			}
 			checks[exhibit.Name](words, f)
 		})
 	}

@@ -17,6 +17,7 @@ func TestKernelRidge(t *testing.T) {
 
 	powers := l.figure("powers")
 	cubic := powers.set("degree", 3.0)
+	l.text("intro").shows(cubic, live{"degree": 3})
 	cubic.solves(0, "RMSE to # or less, with a degree of at most #")
 	if powers.set("degree", 2.0).Solved[0].Solved || powers.set("degree", 4.0).Solved[0].Solved {
 		t.Error("only a cubic should solve the task")
@@ -34,19 +35,17 @@ func TestKernelRidge(t *testing.T) {
 		floats.EqualApprox(features.Focus.Features(3), []float64{1, 3 * math.Sqrt2, 9}, 1e-12))
 	higher := features.set("degree", 6.0)
 	polynomial.claims("holds every power from 0 to $d$", len(higher.Focus.Features(3)) == 7)
-	polynomial.claims(`still just four $\alpha$`, len(higher.Focus.Alpha) == 4 && higher.alphasAreResiduals())
+	features.claims(`still just four $\alpha$`, len(higher.Focus.Alpha) == 4 && higher.alphasAreResiduals())
 
-	ways, both := l.text("ways"), l.figure("both")
+	both := features.next()
 	at := both.worked().Prediction
-	ways.claims("the kernel $(uv + 1)^2$", same(both.Focus.Similarity(models.Point{X: 2}, models.Point{X: 3}), 49))
-	ways.says("at $x = #$", at.X)
-	ways.claims("three weights on the features, and the other uses four kernel values",
-		len(at.Features) == 3 && len(at.Similarities) == 4)
+	polynomial.claims("$k(u, v) = (uv + 1)^2$", same(both.Focus.Similarity(models.Point{X: 2}, models.Point{X: 3}), 49))
+	both.claims("Weights on the features and kernel values", len(at.Features) == 3 && len(at.Similarities) == 4)
 	for _, prediction := range []float64{at.Primal, at.Dual, both.textbook().at(models.Point{X: at.X})} {
-		ways.says("Both give #", prediction)
+		both.shows(both, live{"probe": at.X, "prediction": prediction})
 	}
 	moved := both.drag(1, 0.3, 6).worked().Prediction
-	ways.claims("try to make them differ", same(moved.Primal, moved.Dual))
+	both.claims("Try to make them differ", same(moved.Primal, moved.Dual))
 
 	cover := l.figure("cover")
 	bumps, sum := cover.kernel(), cover.textbook()
@@ -64,9 +63,12 @@ func TestKernelRidge(t *testing.T) {
 	}))
 
 	judge, tune := l.text("judge"), l.figure("tune")
-	stiff, loose := tune.textbook(), tune.set("gamma", judge.asks(`At $\gamma = #$ it`)).textbook()
-	judge.says(`At $\gamma = #$ the curve`, tune.param("gamma"))
-	judge.claims("misses both kinds of point", stiff.rmse() > 1 && tune.testRMSE() > 1)
-	judge.says("its RMSE is # on the fitted points, but # on the test points", loose.rmse(), loose.testRMSE(tune.Points))
+	loose := tune.next()
+	for _, f := range []figure{tune, loose} {
+		m := f.textbook()
+		judge.shows(f, live{"gamma": f.param("gamma"), "rmse": m.rmse(), "test_rmse": m.testRMSE(f.Points)})
+	}
+	tune.claims("misses both kinds of point", tune.rmse() > 1 && tune.testRMSE() > 1)
+	tune.claims("hits only the fitted points", loose.rmse() < 0.05 && loose.testRMSE() > 1)
 	tune.set("gamma", 0.1).solves(0, "test RMSE of # or less")
 }

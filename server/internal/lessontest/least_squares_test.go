@@ -39,6 +39,7 @@ func TestLeastSquares(t *testing.T) {
 
 	cover := l.figure("cover")
 	l.text("squares").claims(`RMSE, $\sqrt{\|e\|^2/n}$`, same(cover.rmse(), cover.textbook().rmse()))
+	l.text("squares").shows(cover, live{"rmse": cover.textbook().rmse(), "squared_error": cover.textbook().squaredError()})
 	tidied := cover
 	for _, i := range []int{1, 2, 3, 4, 7} {
 		tidied = tidied.drag(i, cover.Data.Points[i].X, cover.Focus.Fitted[i])
@@ -52,25 +53,28 @@ func TestLeastSquares(t *testing.T) {
 
 	intercept, pivot := l.text("intercept"), l.figure("pivot")
 	mean, handles := pivot.mean(), pivot.Cell.MyLine
-	intercept.says("Here that is (#, #)", mean.X, mean.Y)
-	intercept.claims("where the left handle stands", handles.X[0] == mean.X && handles.Y[0] == mean.Y)
+	intercept.shows(pivot, live{"mean_x": mean.X, "mean_y": mean.Y})
+	intercept.claims("where the left handle starts", handles.X[0] == mean.X && handles.Y[0] == mean.Y)
 	intercept.claims("passes through the mean point", same(before.at(sides.mean()), sides.mean().Y))
 	pivot.holdLine(mean.Y, 7.5).solves(0, "within #% of")
 
 	normal, worked := l.text("normal"), l.figure("worked")
-	ols, shown, probe := worked.textbook(), worked.worked(), worked.Probe()
-	const equation = `$X^\top X = #$ and $X^\top y = #$, so $w = #$ and $b = #$`
-	normal.says(equation, worked.spread(), worked.covariation(), ols.slope(), ols.b)
-	normal.says(equation, shown.XtX[0][0], shown.Xty[0], shown.W[0], shown.B)
-	normal.says("$x = #$ the line predicts #", probe, ols.at(models.Point{X: probe}))
+	for _, f := range []figure{worked, worked.drag(0, 0.5, 7)} {
+		ols, shown, probe := f.textbook(), f.worked(), f.Probe()
+		normal.shows(f, live{
+			"xtx": f.spread(), "xty": f.covariation(), "slope": ols.slope(), "intercept": ols.b,
+			"probe": probe, "prediction": ols.at(models.Point{X: probe}),
+		})
+		normal.shows(f, live{"xtx": shown.XtX[0][0], "xty": shown.Xty[0], "slope": shown.W[0], "intercept": shown.B})
+	}
 
 	sure := l.text("sure")
-	band := l.figure("band").change("overlays", func(c *notebook.Cell) { c.Show = []string{"confidence"} })
+	band := l.figure("band").next()
 	var widths []float64
 	for _, interval := range overlays.Bands.Of(band.Focus).Intervals {
 		widths = append(widths, interval.Confidence[1]-interval.Confidence[0])
 	}
-	sure.says(`$\bar x$, here #`, band.mean().X)
+	sure.shows(band, live{"mean_x": band.mean().X})
 	sure.answers("At the mean of x", near(overlays.Bands.Of(band.Focus).X[floats.MinIdx(widths)], band.mean().X, 0.1))
 
 	checkQuartet(l)
@@ -83,8 +87,9 @@ func checkQuartet(l *lesson) {
 		set := panes.textbookOf(fit)
 		level := textbook{params: models.Params{"degree": 0.0}}.on(set.points)
 		quartet.says("sets of # points", float64(len(set.points)))
-		quartet.says("slope of # and an intercept of #", set.slope(), set.b)
-		quartet.says("$R^2 = #$", 1-set.squaredError()/level.squaredError())
+		quartet.shows(l.figure("first"), live{
+			"slope": set.slope(), "intercept": set.b, "r2": 1 - set.squaredError()/level.squaredError(),
+		})
 		sets = append(sets, set)
 	}
 	quartet.claims("This is the first", floats.Equal(l.figure("first").textbook().w, sets[0].w))
@@ -92,12 +97,14 @@ func checkQuartet(l *lesson) {
 	curve := textbook{params: models.Params{"degree": 2.0}}.on(sets[1].points).rmse() < 0.01
 	third := panes.Cell
 	third.Focus = 3
-	mended := panes.of(third, panes.Sets).drag(2, 13, 8.7)
+	mended := panes.of(third, panes.Sets).drag(panes.marked("stray"), 13, 8.7)
 	mended.solves(0, "RMSE is # or less")
 	stray := mended.textbook().rmse() < 0.1
 	column := floats.Sum(sets[3].each(func(p models.Point) float64 { return min(1, math.Abs(p.X-8)) })) == 1
 	pictures.claims("Set II is a curve", curve)
 	pictures.claims("In set III one stray point tilts a nearly perfect line", stray)
 	pictures.claims("In set IV every point but one has the same $x$", column)
+	pictures.claims("that one decides the slope", sets[3].points[panes.marked("drag me")].X != 8)
+	pictures.shows(panes, live{"slope:4": sets[3].slope()})
 	quartet.answers("Only one", len(sets) == 4 && curve && stray && column)
 }

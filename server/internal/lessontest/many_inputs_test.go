@@ -32,14 +32,14 @@ func TestManyInputs(t *testing.T) {
 
 	const flipper, depth = 0, 2
 	company := l.text("company")
-	penguins := l.figure("penguins").edit("input", edit.Edit{Action: "input", To: float64(depth)})
+	penguins := l.figure("penguins").next()
 	birds := penguins.textbook()
 	masses := birds.each(func(p models.Point) float64 { return p.Y })
 	_, alone := stat.LinearRegression(birds.input(depth), masses, nil, false)
 	together := slopeAlong(birds.at, birds.points[0], depth)
 	company.claims("bill depth", penguins.Data.InputName(depth) == "Bill depth (mm)")
 	company.says("a slope of # g per mm", alone)
-	company.says("It is +#", together)
+	penguins.shows(penguins, live{"slope": together})
 	company.answers("No fall at all", together > 0)
 	company.claims("deep bills tend to have short flippers",
 		stat.Correlation(birds.input(depth), birds.input(flipper), nil) < -0.5)
@@ -52,11 +52,11 @@ func TestManyInputs(t *testing.T) {
 	var firsts, sums []float64
 	for range 3 {
 		w := fence.textbook().w
+		twins.shows(fence, live{"weight_1": w[0], "weight_2": w[1]})
 		firsts, sums = append(firsts, w[0]), append(sums, floats.Sum(w))
-		fence = fence.edit("data", edit.Edit{Action: "generate", Name: "seed"})
+		fence = fence.edit("sample:seed", edit.Edit{Action: "generate", Name: "seed"})
 	}
-	twins.says("goes from # to # to #", firsts...)
-	twins.says("stays near #", stat.Mean(sums, nil))
+	twins.says("stays near the true #", stat.Mean(sums, nil))
 	twins.answers("The sum of the weights", stat.StdDev(sums, nil) < stat.StdDev(firsts, nil)/5)
 
 	disc := l.figure("disc")
@@ -65,6 +65,7 @@ func TestManyInputs(t *testing.T) {
 	gap := func(t textbook) float64 { return math.Abs(t.w[0] - t.w[1]) }
 	l.text("valley").claims("the fit is hardly worse", shared.textbook().rmse() < 1.15*free.rmse())
 	l.text("valley").claims("where the weights are alike", gap(shared.textbook()) < gap(free)/5)
+	l.text("valley").shows(shared, live{"weight_1:2": shared.textbook().w[0], "weight_2:2": shared.textbook().w[1]})
 
 	diamond := l.figure("diamond").allow(0.75)
 	diamond.solves(0, "just # weight is left, with an RMSE of at most #")
@@ -86,11 +87,13 @@ func checkTenInputs(l *lesson) {
 	}
 	drops.claims("Of these ten inputs, only three matter", shrunk.Inputs() == 10 && len(matter) == 3)
 	drops.answers("None", len(shrunk.textbook().kept()) == 10)
+	drops.shows(shrunk, live{"nonzero_weights": 10})
 
 	checkRidgePath(drops, "some weights grow", look(shrunk, "paths", tabs.NewWeights).Path)
 
 	three := l.figure("paths").set("lambda", 80.0)
 	three.solves(0, "at most # inputs, with an RMSE of at most #")
+	l.text("leave").shows(three, live{"nonzero_weights": 3})
 	l.text("leave").says("the true ones: $x_#$, $x_#$ and $x_#$", matter...)
 	l.text("leave").claims("The last three to go", slices.Equal(three.textbook().kept(), matter))
 
@@ -109,6 +112,7 @@ func checkTenInputs(l *lesson) {
 	best := validate.set("lambda", scores.Values[floats.MinIdx(errors)])
 	choose.claims("Press **Use best**", floats.EqualApprox(errors, scores.Validation.Mean, 1e-6))
 	choose.claims("it keeps more than the true three", len(best.textbook().kept()) > len(matter))
+	choose.shows(best, live{"nonzero_weights": float64(len(best.textbook().kept()))})
 	shuffled := validate.change("tab_crossval", func(c *notebook.Cell) { c.Study.FoldSeed++ }).scores()
 	best = validate.set("lambda", shuffled.Values[floats.MinIdx(shuffled.Validation.Mean)])
 	choose.claims("it keeps more than the true three", len(best.textbook().kept()) > len(matter))

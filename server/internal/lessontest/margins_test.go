@@ -1,7 +1,6 @@
 package lessontest
 
 import (
-	"fmt"
 	"math"
 	"slices"
 	"testing"
@@ -32,19 +31,6 @@ func (f figure) erase(indices ...int) figure {
 func (f figure) sameBoundary(other figure) bool {
 	return floats.EqualApprox(f.Focus.Weights, other.Focus.Weights, 1e-5) &&
 		near(f.Focus.Intercept, other.Focus.Intercept, 1e-5)
-}
-
-// pointAt returns the index of the point that a phrase names by its two coordinates.
-func (f figure) pointAt(words *passage, phrase string) int {
-	f.Helper()
-	written := words.read(phrase)
-	at := slices.IndexFunc(f.Data.Points, func(p notebook.Point) bool {
-		return slices.Equal(written, []string{fmt.Sprint(p.X), fmt.Sprint(p.Y)})
-	})
-	if at < 0 {
-		f.Fatalf("%s has no point at %v", f.Cell.ID, written)
-	}
-	return at
 }
 
 // withoutNotice requires that the reader who gets here meets no warning, such as that b is not unique.
@@ -86,7 +72,7 @@ func checkHardMargin(l *lesson) {
 	width := l.text("width")
 	width.claims("class A $y = -1$, and class B $y = +1$", slices.Equal(hard.Focus.Classes, []string{"A", "B"}))
 	width.claims(`the margin is $2/\|w\|$ wide`, same(*hard.Focus.Metrics.MarginWidth, widest.width()))
-	hard.says("is # wide, and # ringed points touch it", widest.width(), widest.supports())
+	hard.shows(hard, live{"margin_width": widest.width(), "support_vectors": widest.supports()})
 	hard.claims("Drag a point that has no ring", hard.drag(2, -4, 2).sameBoundary(hard))
 	hard.claims("then one that has", !hard.drag(0, -2, -1).sameBoundary(hard))
 	hard.drag(0, -2.5, -1).drag(1, -2.5, 1).drag(7, 2.2, 0).solves(0, "at least # wide")
@@ -101,6 +87,7 @@ func checkHardMargin(l *lesson) {
 		stray.claims("The other cure, a kernel", broken.set("kernel", "rbf").Problem() == nil)
 	}
 	strict := textbookSVM(hard.Data.Points, models.Params{"c": 100.0})
+	l.text("end").claims("a large $C$ tolerates less", l.figure("price").Focus.Loss/100 < l.figure("cover").Focus.Loss)
 	l.text("balance").claims("a large $C$ ends in the hard margin", same(strict.width(), widest.width()))
 }
 
@@ -112,39 +99,40 @@ func checkSlack(l *lesson) {
 	}))
 	wrong := tally(m.points, m.mistakes)
 	slack.claims("Find one of each case", wrong > 0 && tally(m.points, m.hasSlack) > wrong)
-	square := slack.pointAt(slack.passage, "the square at (#, #)")
+	square := slack.marked("drag me left")
 	left := slack.drag(square, -2, 0.9).byDual()
 	slack.claims(`watch its $\xi$ pass 1`, !m.mistakes(m.points[square]) && left.mistakes(left.points[square]))
 
 	free, cases := l.text("free"), l.figure("cases")
-	edge := cases.pointAt(free, "The point at (#, #)")
+	edge := cases.marked("erase me")
 	before, after := cases.byDual(), cases.erase(edge).byDual()
 	free.claims(`It has $\xi = 0$`, same(before.at(before.points[edge]), -1))
-	free.says("spreads from # to #", before.width(), after.width())
+	free.shows(cases.erase(edge), live{"margin_width": after.width()})
 	free.answers("Yes, that point may hold it too", after.width() > before.width())
 	for _, i := range cases.having(models.RoleOutside) {
-		free.claims("no ring: nothing moves", cases.erase(i).sameBoundary(cases))
+		free.claims("**Reset**, and erase a point with no ring: nothing moves", cases.erase(i).sameBoundary(cases))
 	}
 }
 
 func checkPriceOfSlack(l *lesson) {
 	cheap, price := l.text("cheap"), l.figure("price")
-	cheap.says("lower $C$ from #", price.param("c"))
-	dear, wide := price.byDual(), price.set("c", cheap.asks("from 100 to #")).withoutNotice().byDual()
-	cheap.says(`from # to # wide, and the points with $\xi > 0$ go from # to #`,
-		dear.width(), wide.width(), tally(dear.points, dear.hasSlack), tally(wide.points, wide.hasSlack))
-	cheap.answers("It widens, and tolerates more error", wide.width() > dear.width())
+	cheaply := price.set("c", cheap.asks("down to #")).withoutNotice()
+	dear, wide := price.byDual(), cheaply.byDual()
+	cheap.shows(cheaply, live{
+		"c": cheaply.param("c"), "margin_width": wide.width(), "with_slack": tally(wide.points, wide.hasSlack),
+	})
+	cheap.answers("It widens, and tolerates more error",
+		wide.width() > dear.width() && tally(wide.points, wide.hasSlack) > tally(dear.points, dear.hasSlack))
 
-	both, small := l.text("both"), l.figure("compare")
+	small := price.next()
 	large := small.focusOn(2)
-	both.says("At $C = #$, # support vectors share the work. At $C = #$ there are only #",
-		small.param("c"), small.byDual().supports(), large.param("c"), large.byDual().supports())
+	small.shows(small, live{"support_vectors:1": wide.supports(), "support_vectors:2": dear.supports()})
 	turn := func(f figure) float64 {
-		square := f.pointAt(both, "the square at (#, #)")
+		square := f.marked("drag me right")
 		moved := f.drag(square, f.View.X[1], f.Data.Points[square].Y).withoutNotice()
 		return math.Abs(math.Atan2(moved.byDual().w()) - math.Atan2(f.byDual().w()))
 	}
-	both.claims("the large $C$ turns much further", turn(large) > 5*turn(small))
+	small.claims("the large $C$ turns much further", turn(large) > 5*turn(small))
 
 	cover := l.figure("cover")
 	cheaper := cover.set("c", 0.03)

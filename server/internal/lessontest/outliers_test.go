@@ -32,24 +32,31 @@ func (f figure) unmarkedSlope() float64 {
 
 func TestOutliersAndRidge(t *testing.T) {
 	l := open(t, "outliers-and-ridge")
-	const middle, last, outlier = 4, 8, 9
+	const last, outlier = 8, 9
 
-	stray := l.figure("stray").raise(outlier, 12)
-	l.text("intro").claims("The dotted line is the fit without it", same(stray.Ghost.Weights[0], stray.unmarkedSlope()))
+	bare := l.figure("stray")
+	bare.claims("Where would you draw the line?", len(bare.Fits) == 0)
+	fitted := bare.next()
+	stray := fitted.next()
+	stray.claims("One outlier pulls", fitted.Data.Outliers() == 0 && stray.Data.Points[stray.marked("an outlier")].Outlier)
+	for _, f := range []figure{stray, stray.raise(outlier, 12)} {
+		stray.shows(f, live{"slope": f.textbookSlope("ols"), "dotted_slope": fitted.textbookSlope("ols")})
+	}
 
 	which, pull := l.text("which"), l.figure("pull")
-	which.claims("these nine points", pull.count() == 9)
-	turn := func(i int) float64 {
-		return pull.raise(i, which.asks("points by #")).textbookSlope("ols") - pull.textbookSlope("ols")
+	turn := func(note string) float64 {
+		raised := pull.raise(pull.marked(note), which.asks("last one by #"))
+		which.shows(raised, live{"slope": raised.textbookSlope("ols")})
+		return raised.textbookSlope("ols") - pull.textbookSlope("ols")
 	}
-	which.says("adds # to the slope. The middle one adds #", turn(last), turn(middle))
-	which.answers("The last point", turn(last) > turn(middle))
+	which.claims("the middle one only lifts it", same(turn("middle"), 0))
+	which.answers("The last point", turn("last") > 0.1)
 
 	lever, leverage := l.text("lever"), l.figure("leverage")
 	formula := func(i int) float64 {
 		return 1/leverage.count() + math.Pow(leverage.Points[i].X-leverage.mean().X, 2)/leverage.spread()
 	}
-	lever.says("middle point has # and each end #", formula(middle), formula(0))
+	lever.shows(leverage, live{"leverage": formula(0)})
 	lever.claims("the line at its $x$ rises by its **leverage**", leverage.every(func(i int) bool {
 		return same(leverage.raise(i, 1).Focus.Fitted[i]-leverage.Focus.Fitted[i], formula(i))
 	}))
@@ -61,21 +68,22 @@ func TestOutliersAndRidge(t *testing.T) {
 
 	losses := l.figure("losses")
 	lower := losses.raise(outlier, -7)
-	l.text("loss").claims("OLS follows, and Huber stays put", lower.textbookSlope("ols") < 0 &&
+	l.text("loss").claims("Huber stays put", lower.textbookSlope("ols") < 0 &&
 		near(lower.textbookSlope("huber"), losses.textbookSlope("huber"), 1e-4))
+	l.text("loss").shows(lower, live{"slope:1": lower.textbookSlope("ols"), "slope:2": lower.textbookSlope("huber")})
 
 	cover := l.figure("cover")
-	l.text("limit").says("the slope is #. With it OLS finds #, and Huber #",
-		cover.unmarkedSlope(), cover.textbookSlope("ols"), cover.textbookSlope("huber"))
+	l.text("limit").shows(cover, live{
+		"dotted_slope": cover.unmarkedSlope(), "slope:1": cover.textbookSlope("ols"), "slope:2": cover.textbookSlope("huber"),
+	})
 	cover.drag(outlier, 21, -4).solves(0, "slope is # or less")
 }
 
 func checkRidge(l *lesson) {
 	grow, shrink := l.text("grow"), l.figure("shrink")
 	grow.claims("lie on $y = x$", shrink.every(func(i int) bool { return shrink.Points[i].X == shrink.Points[i].Y }))
-	grow.says(`$X^\top X = #$`, shrink.spread())
-	grow.says(`$w = # / (# + \lambda)$`, shrink.covariation(), shrink.spread())
 	halved := shrink.set("lambda", grow.asks(`slope at $\lambda = #$`))
+	grow.shows(halved, live{"xtx": shrink.spread(), "xty": shrink.covariation(), "lambda": shrink.spread(), "slope": 0.5})
 	grow.answers("It falls to one half", same(halved.textbookSlope("ridge"), 0.5))
 
 	tenth := l.figure("tenth").set("lambda", 700.0)
@@ -84,16 +92,20 @@ func checkRidge(l *lesson) {
 		same(tenth.slope("ridge"), tenth.textbookSlope("ols")*tenth.spread()/(tenth.spread()+700)))
 
 	bunched, steady := l.text("bunched"), l.figure("steady")
-	bunched.says(`it finds #. Ridge, at $\lambda = #$, finds #`,
-		steady.textbookSlope("ols"), steady.param("lambda"), steady.textbookSlope("ridge"))
+	bunched.shows(steady, live{
+		"slope:1": steady.textbookSlope("ols"), "lambda:2": steady.param("lambda"), "slope:2": steady.textbookSlope("ridge"),
+	})
 	swing := func(model string) float64 { return steady.slope(model) - steady.raise(4, -2).textbookSlope(model) }
-	bunched.claims("ridge only a sixth as far", same(swing("ols"), 6*swing("ridge")))
+	bunched.claims("ridge far less", swing("ols") > 5*swing("ridge"))
 
 	cures := l.text("cures")
-	low := l.figure("cure").set("lambda", cures.asks(`at $\lambda = #$`))
-	high := low.drag(10, cures.asks("up to (#,"), cures.asks(", #), and"))
-	cures.says("drags the OLS slope from # to #", low.unmarkedSlope(), low.textbookSlope("ols"))
-	cures.says("It finds #", low.textbookSlope("ridge"))
-	cures.says("takes the slope from # to #", high.textbookSlope("ols"), high.textbookSlope("ridge"))
+	low := l.figure("cure").next()
+	high := low.next()
+	cures.says(`at $\lambda = #$`, low.param("lambda"))
+	for _, f := range []figure{low, high} {
+		cures.shows(f, live{"dotted_slope": f.unmarkedSlope(), "slope:1": f.textbookSlope("ols")})
+		f.shows(f, live{"lambda:2": f.param("lambda"), "slope:2": f.textbookSlope("ridge")})
+	}
+	high.claims("it looks like a cure", math.Abs(high.slope("ridge")-1) < math.Abs(high.slope("ols")-1)/2)
 	cures.answers("Even further from 1", low.slope("ridge") < low.slope("ols"))
 }

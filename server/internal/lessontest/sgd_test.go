@@ -62,13 +62,13 @@ func TestLearningBySGD(t *testing.T) {
 
 	decay, settle := l.text("decay"), l.figure("settle")
 	exact, run := settle.byDual(), settle.atStep(next).descent()
-	decay.says("has the objective #", exact.dual(1))
+	decay.shows(settle, live{"objective": exact.dual(1)})
 	decay.claims("though not at every step", settle.primalAt(run.Current) > settle.primalAt(run.Previous))
 	settle.atStep(run.Steps).solves(0, "within #% of")
 
 	late, tremble := l.text("late"), l.figure("tremble")
 	start, pushes := tremble.Cell.Study.Step, map[int]int{}
-	late.says("After # steps", float64(start))
+	late.claims("Near the end of the run", start > run.Steps*9/10)
 	for step := start + 1; step <= run.Steps; step++ {
 		if s := tremble.atStep(step).descent().Current; s.Pushed {
 			pushes[s.Visited]++
@@ -90,7 +90,7 @@ func TestLearningBySGD(t *testing.T) {
 	crawl, scale := l.text("crawl"), l.figure("scale")
 	far, optimum := scale.descent(), scale.byDual().dual(1)
 	crawl.claims("the same points, moved", same(optimum, exact.dual(1)))
-	crawl.says("After all # steps the objective is still # times",
-		float64(far.Steps), scale.primalAt(far.Current)/optimum)
+	crawl.claims("Even the whole run falls short", scale.Cell.Study.Step == far.Steps)
+	crawl.shows(scale, live{"sgd_excess": 100 * (scale.primalAt(far.Current)/optimum - 1)})
 	scale.set("standardize", true).solves(0, "within #% of")
 }

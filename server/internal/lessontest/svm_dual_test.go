@@ -26,14 +26,13 @@ func checkPushes(l *lesson) {
 	}
 
 	push, ceiling := l.text("push"), l.figure("ceiling")
-	point := ceiling.pointAt(push, "the point at (#, #)")
-	push.says("With $C = #$", ceiling.param("c"))
-	push.says(`has $\alpha = #$`, ceiling.byDual().alpha(point))
+	point := ceiling.marked("drag me right")
+	push.shows(ceiling, live{"c": ceiling.param("c")})
 	for _, x := range []float64{1.5, 2.5, 3.5, 4.8} {
 		deep := ceiling.drag(point, x, -1)
 		push.answers("It rises to a ceiling", same(deep.byDual().alpha(point), 1) && same(deep.Focus.Alpha[point], 1))
 	}
-	push.claims(`It stops at $\alpha = C$`, same(ceiling.drag(point, 4.8, -1).set("c", 7.0).byDual().alpha(point), 7))
+	push.claims(`It stops at $\alpha = C`, same(ceiling.drag(point, 4.8, -1).set("c", 7.0).byDual().alpha(point), 7))
 
 	for _, c := range []float64{0.01, 0.1, 1, 10} {
 		bound := l.figure("bound").set("c", c)
@@ -50,7 +49,8 @@ func checkPushes(l *lesson) {
 func checkTheDual(l *lesson) {
 	balance := l.figure("balance")
 	m := balance.byDual()
-	balance.says("Class A pushes with # + #, and class B with #", m.alpha(0), m.alpha(1), m.alpha(5))
+	balance.shows(balance, live{"class_push": m.alpha(0) + m.alpha(1)})
+	balance.shows(balance, live{"class_push": m.alpha(5)})
 	for _, f := range []figure{balance, balance.drag(0, 0, -1)} {
 		push := func(i int) float64 { return f.Focus.Alpha[i] * side(f.Data.Points[i]) }
 		across, _ := f.byDual().w()
@@ -61,10 +61,10 @@ func checkTheDual(l *lesson) {
 
 	floor := l.figure("floor")
 	m = floor.byDual()
-	l.text("dual").says("it is #. With half of each push it is #, and with the whole of each, #",
-		m.dual(0), m.dual(0.5), m.dual(1))
+	l.text("dual").says("With no pushes it is #", m.dual(0))
+	l.text("dual").shows(floor, live{"objective": m.dual(1)})
 	touching, _ := floor.placeBoundary(-0.625, 0.375, m.width()/2).MyBoundary.Objective()
-	floor.says("It can touch #", touching)
+	floor.shows(floor, live{"objective": touching})
 	for _, margin := range []float64{0.5, 1, 1.1, 1.5, 3} {
 		score, _ := floor.placeBoundary(-0.6, 0.4, margin).MyBoundary.Objective()
 		floor.claims("but never pass it", score > m.dual(1) && same(touching, m.dual(1)))
@@ -72,7 +72,7 @@ func checkTheDual(l *lesson) {
 	floor.placeBoundary(-0.6, 0.4, 1.05).solves(0, "within #% of the floor")
 
 	few := l.figure("few")
-	few.says(`Of these # points, # have $\alpha > 0$`, few.count(), few.byDual().supports())
+	few.shows(few, live{"points": few.count(), "support_vectors": few.byDual().supports()})
 	bare := few.erase(few.having(models.RoleOutside)...)
 	few.claims("the boundary stays where it is", bare.sameBoundary(few))
 	bare.solves(0, "down to # points, with the margin still between # and # wide")
@@ -94,7 +94,7 @@ func checkCurvedBoundaries(l *lesson) {
 	u, v := cover.Data.Points[1], cover.Data.Points[12]
 	l.text("swap").claims("a dot product of six features",
 		same(floats.Dot(features(u), features(v)), cover.byDual().kernel(u, v)))
-	cover.says("of degree # gets all # points right", cover.param("degree"), cover.count())
+	cover.shows(cover, live{"accuracy": 100})
 	cover.claims("points right", wrong(cover) == 0)
 
 	corners, xor := l.text("corners"), l.figure("xor")

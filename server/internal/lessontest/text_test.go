@@ -39,6 +39,11 @@ type passage struct {
 	quoted   []bool
 	solved   []bool
 	answered bool
+	// unread holds the live numbers that nothing has checked, and reached counts the steps that have been gone through.
+	unread  []notebook.Mention
+	reached int
+	// saved holds the points of its steps.
+	saved notebook.Sets
 }
 
 func open(t *testing.T, name string) *lesson {
@@ -51,16 +56,15 @@ func open(t *testing.T, name string) *lesson {
 	return audit(t, all[at])
 }
 
-// audit fails the test, at its end, if any of the notebook's numbers, questions or tasks has gone unchecked.
+// audit fails the test, at its end, if any of the notebook's numbers, steps, questions or tasks has gone unchecked.
 func audit(t *testing.T, n *notebook.Notebook) *lesson {
 	l := &lesson{T: t, notebook: n, passages: map[string]*passage{}}
 	for _, cell := range l.notebook.Cells {
-		parts := append([]string{cell.Title, cell.Text, cell.Answer}, cell.Choices...)
-		for _, task := range cell.Tasks {
-			parts = append(parts, task.Text)
+		words := strings.ReplaceAll(cell.Title+"\n"+strings.Join(cell.Words(), "\n"), "−", "-")
+		l.passages[cell.ID] = &passage{
+			T: t, cell: cell, words: words, quoted: make([]bool, len(words)), solved: make([]bool, len(cell.Tasks)),
+			unread: notebook.Mentions(cell), reached: 1, saved: n.Data,
 		}
-		words := strings.ReplaceAll(strings.Join(parts, "\n"), "−", "-")
-		l.passages[cell.ID] = &passage{T: t, cell: cell, words: words, quoted: make([]bool, len(words)), solved: make([]bool, len(cell.Tasks))}
 	}
 	t.Cleanup(func() {
 		if t.Failed() {
@@ -83,7 +87,7 @@ func (l *lesson) text(id string) *passage {
 
 const numeral = `\d+(?:,\d{3})*(?:\.\d+)?`
 
-var numerals = regexp.MustCompile(`([Ll]esson |Step |\\t?frac)?` + numeral)
+var numerals = regexp.MustCompile(`([Ll]esson |\\t?frac|\{[a-z0-9_]+:|weight_)?` + numeral)
 
 func (p *passage) requireAllChecked() {
 	for _, at := range numerals.FindAllStringSubmatchIndex(p.words, -1) {
@@ -92,6 +96,12 @@ func (p *passage) requireAllChecked() {
 		if algebra := at[2] >= 0 || slices.Contains([]string{"0", "1", "2"}, number); !algebra && !p.quoted[at[0]] {
 			p.Errorf("%s: nothing checks the %s in %q", p.cell.ID, number, p.words[max(0, at[0]-30):at[1]])
 		}
+	}
+	if len(p.unread) > 0 {
+		p.Errorf("%s: nothing checks the live numbers %v", p.cell.ID, p.unread)
+	}
+	if p.reached < len(p.cell.Steps) {
+		p.Errorf("%s: nothing checks step %d", p.cell.ID, p.reached+1)
 	}
 	if task := slices.Index(p.solved, false); task >= 0 {
 		p.Errorf("%s: nothing solves task %d", p.cell.ID, task+1)
@@ -130,6 +140,26 @@ func (p *passage) says(phrase string, values ...float64) {
 		if number, err := strconv.ParseFloat(text, 64); err != nil || !near(number, values[i], 0.5*math.Pow10(-len(places))) {
 			p.Errorf("%s: %q has %s where the cell gives %g", p.cell.ID, phrase, text, values[i])
 		}
+	}
+}
+
+// live gives the right values of some live numbers, with an accuracy in per cent.
+type live map[notebook.Mention]float64
+
+// shows requires live numbers of the passage to read right, to three digits, beside a figure.
+func (p *passage) shows(f figure, want live) {
+	p.Helper()
+	mentioned := notebook.Mentions(p.cell)
+	if err := f.Read(p.Context(), mentioned); err != nil {
+		p.Fatal(err)
+	}
+	for mention, value := range want {
+		reading, _ := f.Reading(mention)
+		number, err := strconv.ParseFloat(strings.NewReplacer("−", "-", "%", "", ",", "").Replace(reading.Text), 64)
+		if !slices.Contains(mentioned, mention) || err != nil || !near(number, value, 0.005*math.Abs(value)+1e-9) {
+			p.Errorf("%s: {{%s}} reads %s where the cell gives %g", p.cell.ID, mention, reading.Text, value)
+		}
+		p.unread = slices.DeleteFunc(p.unread, func(other notebook.Mention) bool { return other == mention })
 	}
 }
 

@@ -35,19 +35,18 @@ func checkWhoHoldsTheTube(l *lesson) {
 	tube := l.figure("cover")
 	l.text("intro").claims("watch the tube take in the points",
 		tube.set("epsilon", 1.0).pastTube(withinTube) > tube.pastTube(withinTube))
+	l.text("intro").shows(tube, live{"epsilon": tube.param("epsilon")})
 
 	holders, full := l.text("holders"), l.figure("erase")
-	holders.says("the # points inside the tube", full.pastTube(withinTube))
-	holders.says("the # ringed points", full.byDual().supports())
 	bare := full
 	for len(bare.having(models.RoleWithin)) > 0 {
 		bare = bare.erase(bare.having(models.RoleWithin)[0])
 		holders.answers("It stays exactly where it is", bare.sameBoundary(full))
-		holders.says("slope stays #", bare.tubeSlope())
+		holders.shows(bare, live{"slope": full.tubeSlope(), "support_vectors": full.byDual().supports()})
 	}
 
 	far, outlier := l.text("far"), l.figure("outlier")
-	point := outlier.pointAt(far, "The point at (#, #)")
+	point := outlier.marked("drag me up")
 	raised := outlier.drag(point, outlier.Data.Points[point].X, far.asks("straight up, to #"))
 	leastSquares := func(f figure) float64 {
 		var xs, ys []float64
@@ -58,7 +57,8 @@ func checkWhoHoldsTheTube(l *lesson) {
 		far.claims("OLS’s slope", same(slope, f.slope("ols")))
 		return slope
 	}
-	far.says("goes from # to #", leastSquares(outlier), leastSquares(raised))
+	far.claims("follows it", leastSquares(raised) > leastSquares(outlier))
+	far.shows(raised, live{"slope:1": outlier.tubeSlope(), "slope:2": leastSquares(raised)})
 	far.answers("Only OLS", raised.sameBoundary(outlier))
 	for _, f := range []figure{outlier, raised} {
 		far.claims(`pulls with $\alpha = C$`, same(f.byDual().weight[point], f.param("c")))
@@ -67,9 +67,11 @@ func checkWhoHoldsTheTube(l *lesson) {
 
 func checkTubeSettings(l *lesson) {
 	loss, price := l.text("loss"), l.figure("price")
-	loss.says("Here # points have slack", price.pastTube(func(excess float64) bool { return excess > onEdge }))
+	loss.shows(price, live{
+		"with_slack": price.pastTube(func(excess float64) bool { return excess > onEdge }), "slope": price.tubeSlope(),
+	})
 	cheap := price.set("c", loss.asks("Lower $C$ to #")).withoutNotice()
-	loss.says("falls from # to #", price.tubeSlope(), cheap.tubeSlope())
+	loss.claims("the slope falls", cheap.tubeSlope() < 0.6*price.tubeSlope())
 
 	wide := l.text("wide")
 	flat := l.figure("flat").set("epsilon", wide.asks(`widen $\varepsilon$ to #`))
@@ -79,7 +81,7 @@ func checkTubeSettings(l *lesson) {
 	sparse, few := l.text("sparse"), l.figure("few")
 	sparse.says("needs all # points", few.focusOn(2).byDual().supports())
 	sparse.says("needs all # points", few.count())
-	sparse.says(`At $\varepsilon = #$ there are #`, few.param("epsilon"), few.byDual().supports())
+	sparse.shows(few, live{"epsilon:1": few.param("epsilon"), "support_vectors:1": few.byDual().supports()})
 	for _, epsilon := range []float64{0.3, 0.35} {
 		few.set("epsilon", epsilon).solves(0, "at most # support vectors, with an RMSE of at most #")
 	}
