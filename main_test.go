@@ -170,6 +170,8 @@ func TestErrorsNameTheirCause(t *testing.T) {
 		{table, "export -", 1, "no notebook file"},
 		{"", "export " + notebookFile + " -o a.svg", 1, "line, same-points, margin"},
 		{"", "export " + notebookFile + " -o a.json", 1, ".html"},
+		{"", "export " + notebookFile + " -o a.pdf --width 84mm", 1, "needs --cell"},
+		{"", "export " + notebookFile + " --cell line -o a.gif", 1, "lambda"},
 		{"", "export " + notebookFile + " --cell words", 1, "no figure"},
 		{"", "--quota lots", 1, "500MB"},
 		{"", "--addr 8080", 1, "HOST:PORT"},

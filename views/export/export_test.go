@@ -217,3 +217,21 @@ func TestEveryShippedNotebookMakesSlidesAndEveryExhibitItsFilms(t *testing.T) {
 		}
 	}
 }
+
+func TestAHiddenFitIsInNoFile(t *testing.T) {
+	n := decoded(t, "["+strings.Replace(lineCell, `"ols"`, `"ols", "hidden": true`, 1)+"]")
+	texts := append(pagesOf(t, must(exported(t, n, "pdf", `{"film": "lambda", "caption": true}`))(t)),
+		pagesOf(t, must(Slides(t.Context(), n, nil))(t))[1], string(must(Jupyter(t.Context(), n, nil))(t)))
+	for _, text := range texts {
+		if strings.Contains(text, "OLS") || !strings.Contains(text, "Ridge") {
+			t.Fatal(text)
+		}
+	}
+}
+
+func TestAKeptTabIsASlideOfItsFigures(t *testing.T) {
+	n := decoded(t, "["+lineCell+`, {"id": "k", "type": "tab", "of": "a", "tab": "residuals"}]`)
+	if pages := pagesOf(t, must(Slides(t.Context(), n, nil))(t)); len(pages) != 3 || !strings.Contains(pages[2], "residual") {
+		t.Errorf("the pages are %q", pages)
+	}
+}

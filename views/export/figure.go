@@ -88,9 +88,7 @@ func (o Options) page(ctx context.Context, e *analysis.Evaluation, f frame) (pag
 // caption states the models, their settings and their points. A tab's figure is of the fit in focus alone.
 func caption(e *analysis.Evaluation, allFits bool) string {
 	var sentences, fits []string
-	shown := slices.DeleteFunc(e.Succeeded(), func(f *analysis.Fit) bool {
-		return f.Stored.Hidden || !allFits && f != e.Focus
-	})
+	shown := slices.DeleteFunc(e.Succeeded(), func(f *analysis.Fit) bool { return !allFits && f != e.Focus })
 	last := ""
 	for i, fit := range shown {
 		if fits = append(fits, described(fit)); i+1 < len(shown) && shown[i+1].Sample.Key == fit.Sample.Key {

@@ -90,9 +90,10 @@ func named(name string) func(Choice) bool { return func(c Choice) bool { return 
 
 // swept lists the fits that a sweep may act on, the one in focus first.
 func swept(e *analysis.Evaluation) []*analysis.Fit {
-	return slices.DeleteFunc(append([]*analysis.Fit{e.Focus}, e.Fits...), func(f *analysis.Fit) bool {
-		return f == nil || f.Stored.Hidden
-	})
+	if e.Focus == nil {
+		return nil
+	}
+	return append([]*analysis.Fit{e.Focus}, e.Fits...)
 }
 
 func offerFilms(e *analysis.Evaluation) string {
@@ -179,19 +180,29 @@ func sweptFrames(ctx context.Context, e *analysis.Evaluation, name string) (fram
 		if at < 0 {
 			continue
 		}
-		if cell := e.Cell; fit != e.Focus {
-			cell.Focus = fit.Index + 1
+		if cell := e.Written(); fit != e.Focus {
+			cell.Focus = cell.Styled(fit.Stored.Style) + 1
 			if e, err = analysis.Evaluate(ctx, cell, e.Sets); err != nil {
 				return nil, err
 			}
 		}
 		cells, values, err := tabs.Swept(ctx, e, options[at], sweepFrames)
 		for i, cell := range cells {
-			frames = append(frames, frame{cell: cell, sets: e.Sets, label: notation.Setting(options[at], values[i])})
+			label := notation.Setting(options[at], values[i])
+			frames = append(frames, frame{cell: withHiddenFits(cell, e.Written()), sets: e.Sets, label: label})
 		}
 		return paced(frames), err
 	}
 	return nil, invalid("There is no film %.40q. %s", name, offerFilms(e))
+}
+
+// withHiddenFits puts those back, since live numbers count them.
+func withHiddenFits(visible, written notebook.Cell) notebook.Cell {
+	written.Settings, written.Fits = visible.Settings, slices.Clone(written.Fits)
+	for _, fit := range visible.Fits {
+		written.Fits[written.Styled(fit.Style)] = fit
+	}
+	return written
 }
 
 func paced(frames []frame) []frame {

@@ -65,9 +65,7 @@ func disagreement(ran ranFigure, e *analysis.Evaluation) string {
 		return "nothing is plotted"
 	}
 	for _, fit := range e.Succeeded() {
-		if fit = fit.Whole(); fit.Stored.Hidden {
-			continue
-		}
+		fit = fit.Whole()
 		_, line, found := strings.Cut("\n"+ran.Printed, "\n"+fit.Label+": ")
 		if line, _, _ = strings.Cut(line, "\n"); !found {
 			return fit.Label + " is not printed"

@@ -23,7 +23,7 @@ func Slides(ctx context.Context, n *notebook.Notebook, progress analysis.Progres
 	all := n.Slides()
 	t, advance := talk{macros: notation.Macros{}}, counting(progress, 2*len(all))
 	for _, cells := range all {
-		if err := cmp.Or(t.add(ctx, cells, n.Data), ctx.Err()); err != nil {
+		if err := cmp.Or(t.add(ctx, n, cells), ctx.Err()); err != nil {
 			return nil, err
 		}
 		advance()
@@ -48,25 +48,32 @@ func framesOf(cell notebook.Cell, sets notebook.Sets) ([]frame, error) {
 	return []frame{f}, nil
 }
 
-func (t *talk) add(ctx context.Context, cells []notebook.Cell, sets notebook.Sets) error {
+func (t *talk) add(ctx context.Context, n *notebook.Notebook, cells []notebook.Cell) error {
 	last := cells[len(cells)-1]
+	if figure, found := n.Followed(last); found {
+		return t.addFigure(ctx, cells, frame{cell: figure, sets: n.Data, tab: figure.Tab})
+	}
 	if !last.HasFigure() {
 		t.slides = append(t.slides, sheet.Slide{Title: last.Title, Words: t.words(ctx, cells, nil)})
 		t.addAnswers(ctx, cells, nil)
 		return nil
 	}
-	frames, err := framesOf(last, sets)
+	frames, err := framesOf(last, n.Data)
 	if err != nil {
 		return err
 	}
+	return t.addFigure(ctx, cells, frames...)
+}
+
+func (t *talk) addFigure(ctx context.Context, cells []notebook.Cell, frames ...frame) (err error) {
 	var e *analysis.Evaluation
 	for _, f := range frames {
 		if e, err = f.read(ctx, cells); err != nil {
 			return err
 		}
-		slide := sheet.Slide{Title: last.Title, Words: t.words(ctx, cells, e)}
+		slide := sheet.Slide{Title: cells[len(cells)-1].Title, Words: t.words(ctx, cells, e)}
 		if slide.Caption = paragraphs(ctx, f.text, e, t.macros); slide.Caption == nil {
-			slide.Caption = sheet.Plain(caption(e, true), false)
+			slide.Caption = sheet.Plain(caption(e, f.withMain), false)
 		}
 		if slide.Figures, err = f.figures(ctx, e, sheet.SlideRoom(slide.Words != nil)); err != nil {
 			return err

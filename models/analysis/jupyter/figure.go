@@ -62,9 +62,6 @@ func (w *Writer) Figure(e *analysis.Evaluation) []string {
 func (f *figure) groups() (groups []group, count int) {
 	for _, fit := range f.e.Fits {
 		var m model
-		if fit.Stored.Hidden {
-			continue
-		}
 		if fit = fit.Whole(); fit.OK() {
 			f.tableOf(fit.Sample)
 			m = f.modelOf(fit)

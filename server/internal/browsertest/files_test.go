@@ -65,19 +65,6 @@ func TestBadFileChangesNothing(t *testing.T) {
 	}
 }
 
-func TestFiguresDownload(t *testing.T) {
-	b := serve(t).open(bookOf(lineCell))
-	for format, sign := range map[string]string{"svg": "λ = 1", "png": "\x89PNG", "pdf": "%PDF"} {
-		b.click(cellMenu(line))
-		path, content := b.download(line + "[data-figure-name=main][data-format=" + format + "]")
-		equal(t, "the extension", filepath.Ext(path), "."+format)
-		contains(t, "the figure", content, sign)
-	}
-	b.click(tabButton(line, "crossval"))
-	_, content := b.download(line + ".panel [data-format=svg]")
-	contains(t, "the tab's figure", content, "alidation")
-}
-
 func TestPrintHasResultsAndNoControls(t *testing.T) {
 	b := serve(t).open(bookOf(proseCell, lineCell, marginCell))
 	pdf, err := chromedp.Run(b.ctx, chromedp.PrintToPDF(chromedp.PDFPaper(chromedp.PaperA4)))
@@ -129,8 +116,10 @@ func TestHostileTextStaysText(t *testing.T) {
 	places := []string{"h1", "[data-cell=text] h2", "[data-cell=text] p", ".intro h2", ".intro p", ".tasks", "[data-figure=main]", ".points", ".question", ".answer b", ".answer .prose"}
 	staysText(places...)
 
-	b.click(cellMenu(margin))
-	svg, _ := b.download(margin + "[data-format=svg]")
+	b.openExport(margin)
+	staysText()
+	svg, _ := b.download(exportAs("svg"))
+	b.click(closeExport)
 	export := b.handIn("")
 	b.drop(b.file("points.csv", "<img id=hit src=x>,y,c\n1,2,<img src=x>\n2,1,b\n3,3,b\n"), margin+".plot")
 	b.see("#import table|<img id=hit")

@@ -110,11 +110,12 @@ func TestAScriptThatPNGCannotDrawIsOfferedAsSVG(t *testing.T) {
 	data := clouds()
 	data.Classes = []string{"猫", "犬"}
 	book.Data["clouds"] = data
-	b := serve(t).open(book, before("window.confirm = (question) => Boolean(window.asked = question)"))
+	b := serve(t).open(book)
 	b.tolerate("422")
-	b.click(cellMenu(margin))
-	path, content := b.download(margin + "[data-figure-name=main][data-format=png]")
-	contains(t, "the question", eval[string](b, "window.asked"), "A PNG cannot show")
+	b.openExport(margin)
+	b.press(exportAs("png"))
+	b.see("#export #toast|Save the figure as SVG")
+	path, content := b.download(exportAs("svg"))
 	contains(t, "the file's name", path, ".svg")
 	contains(t, "the figure", content, "猫")
 }

@@ -50,8 +50,9 @@ func (b *tab) importGrowth(path string) {
 
 func (b *tab) exported(format string) string {
 	b.t.Helper()
-	b.click(cellMenu(line))
-	_, content := b.download(line + "[data-figure-name=main][data-format=" + format + "]")
+	b.openExport(line)
+	_, content := b.download(exportAs(format))
+	b.click(closeExport)
 	return content
 }
 

@@ -14,6 +14,7 @@ import (
 	"marginalia/models"
 	"marginalia/models/analysis"
 	"marginalia/models/dataset"
+	"marginalia/models/heavy"
 	"marginalia/models/notebook"
 	"marginalia/plots/sheet"
 	"marginalia/server/internal/web"
@@ -129,17 +130,13 @@ func proofFigure(j *web.Job) error {
 	}
 	proof := map[string]any{"films": export.Films(s.Evaluation, s.Panel)}
 	svg, err := export.Preview(j.Ctx, s.Evaluation, s.sets, s.Options)
-	if proof["svg"] = string(svg); err != nil {
-		if proof["problem"] = err.Error(); !isRefusal(err) {
-			return err
-		}
+	if refusal, refused := errors.AsType[*models.Error](err); refused {
+		proof["problem"] = refusal.Message
+	} else if err != nil {
+		return err
 	}
+	proof["svg"] = string(svg)
 	return web.SendJSON(j, http.StatusOK, proof)
-}
-
-func isRefusal(err error) bool {
-	_, is := errors.AsType[*models.Error](err)
-	return is
 }
 
 // exportFile answers in lines of JSON: the progress, and last the file or an error.
@@ -172,6 +169,9 @@ func exportFile(j *web.Job) error {
 
 func requestedFile(j *web.Job, progress analysis.Progress) ([]byte, error) {
 	format := j.QueryParam("format")
+	if heavy.Absent && format != "svg" {
+		return nil, heavy.Refuse() // before any progress has been sent
+	}
 	if !j.QueryParams().Has("whole") {
 		s, err := readSubject(j)
 		if err != nil {
