@@ -144,6 +144,7 @@ func (s Sheet) checkSide(side, least float64, adjective string) error {
 	per := s.scale() / pointsIn[unit]
 	start := fmt.Sprintf("With text of %.3g pt, this figure", s.scale()*chart.TextSize)
 	switch {
+	case s.AsOnPage(): // the figure has bounded its own size
 	case side < least:
 		return invalid("%s must be at least %g%s %s. Make it larger, or its text smaller.",
 			start, math.Ceil(10*least*per)/10, unit, adjective)

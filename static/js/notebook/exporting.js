@@ -94,6 +94,7 @@ function offerFilms(films) {
  */
 async function copyPicture(picture, name) {
   try {
+    // eslint-disable-next-line floor/js -- where it is missing, the picture is downloaded
     await navigator.clipboard.write([new ClipboardItem({ 'image/png': picture })]);
     toast('Copied. Paste it into a slide or a document.');
   } catch {
