@@ -32,7 +32,9 @@ function showControls() {
     view.screen = { ...view.screen, slide: kind, tool: kind && 'point', staging: false };
     view.refresh();
   }
-  byId('presenter').querySelector('[data-action=all-controls]')?.setAttribute('aria-pressed', String(allControls));
+  const button = byId('presenter').querySelector('[data-action=all-controls]');
+  button?.setAttribute('aria-pressed', String(allControls));
+  button?.toggleAttribute('hidden', !figureOnSlide()?.cell.data);
 }
 
 export function toggleControls() {

@@ -16,7 +16,7 @@ const spray = { spacing: 10, spread: 11, pointsInPuff: 5 };
  */
 export function toolOf({ cell, data, screen, slot }) {
   const hasTools = offers(cell, 'tools') || screen.staging || screen.slide === 'full';
-  if (!hasTools || screen.tool === 'point') return 'none';
+  if (!hasTools || (screen.slide && ['', 'point'].includes(screen.tool))) return 'none';
   // A student who is asked for a regression's point sees no tools, so one chosen earlier must not linger.
   if (slot.dataset.asks === 'points' && cell.type === 'regression') return 'add';
   return screen.tool.split(':')[0] || (isGuarded(data) ? 'inspect' : 'add');
