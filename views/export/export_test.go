@@ -4,13 +4,16 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"image"
 	"image/draw"
 	"image/gif"
 	"image/png"
 	"math"
+	"math/rand/v2"
 	"os/exec"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -18,6 +21,8 @@ import (
 	"marginalia/models"
 	"marginalia/models/analysis"
 	"marginalia/models/notebook"
+	"marginalia/static"
+	"marginalia/views/tabview"
 )
 
 func must[T any](value T, err error) func(*testing.T) T {
@@ -161,7 +166,8 @@ func TestAFilmLoopsAndEndsAsItsLastFrameIsDrawn(t *testing.T) {
 	}
 }
 
-var steppedCell = strings.TrimSuffix(lineCell, "}") + `, "steps": [{"figure": {"data": "d", "fits": [{"model": "ols"}]}},
+var steppedCell = strings.TrimSuffix(lineCell, "}") + `, "steps": [
+	{"figure": {"data": "d", "fits": [{"model": "ols"}]}},
 	{"figure": {"data": "d", "params": {"standardize": false},
 		"fits": [{"model": "ols"}, {"model": "ridge", "params": {"lambda": 2}}]}}]}`
 
@@ -231,7 +237,27 @@ func TestAHiddenFitIsInNoFile(t *testing.T) {
 
 func TestAKeptTabIsASlideOfItsFigures(t *testing.T) {
 	n := decoded(t, "["+lineCell+`, {"id": "k", "type": "tab", "of": "a", "tab": "residuals"}]`)
-	if pages := pagesOf(t, must(Slides(t.Context(), n, nil))(t)); len(pages) != 3 || !strings.Contains(pages[2], "residual") {
+	pages := pagesOf(t, must(Slides(t.Context(), n, nil))(t))
+	if len(pages) != 3 || !strings.Contains(pages[2], "residual") {
 		t.Errorf("the pages are %q", pages)
+	}
+}
+
+func TestAnyFigureAtAnySizeIsDrawnOrRefused(t *testing.T) {
+	random, drawn := rand.New(rand.NewPCG(1, 2)), 0
+	panels := slices.DeleteFunc(append(tabview.TabNames(), "", "", ""), tabview.IsSlow)
+	for _, exhibit := range must(static.Gallery())(t) {
+		for range 8 {
+			options := fmt.Sprintf(`{"panel": %q, "width": "%dmm", "height": "%dmm", "font_size": %d, "caption": true}`,
+				panels[random.IntN(len(panels))], 35+random.IntN(120), 28+random.IntN(80), 6+random.IntN(5))
+			svg, err := exported(t, exhibit.Notebook, "svg", options)
+			if _, refused := errors.AsType[*models.Error](err); err != nil && !refused || bytes.Contains(svg, []byte("NaN")) {
+				t.Errorf("%s, %s: %v", exhibit.Name, options, err)
+			}
+			drawn += min(1, len(svg))
+		}
+	}
+	if drawn < 50 {
+		t.Errorf("only %d were drawn", drawn)
 	}
 }

@@ -151,21 +151,23 @@ func everyModel(t *testing.T) (books []*notebook.Notebook) {
 			for _, kernel := range append([]string{"linear", "linear"}, notebook.Kernels(spec.Name)...) {
 				turn := len(books)
 				unit, params := units[turn%len(units)], models.Params{"kernel": kernel}
-				cell := notebook.Cell{ID: "a", Type: kind, Data: "d", ExcludeOutliers: true, Fits: []notebook.Fit{{Model: spec.Name}}}
+				cell := notebook.Cell{ID: "a", Type: kind, Data: "d", ExcludeOutliers: true}
+				cell.Fits = []notebook.Fit{{Model: spec.Name}}
 				for name, value := range settings[turn%len(settings)] {
 					if _, has := cell.Parameter(name); has {
 						params[name] = value
 					}
 				}
 				cell.Params = params
-				data := notebook.Data{XLabel: "cost \"$\\\n", YLabel: "$y^$", Name: "a\nimport no", Classes: []string{"9", "10", "'"}}
-				data.Classes = data.Classes[:2+turn%2]
+				data := notebook.Data{XLabel: "cost \"$\\\n", YLabel: "$y^$", Name: "a\nimport no"}
+				data.Classes = [][]string{{"9", "10"}, {"a", "b", "c"}, {"a", "'"}, {"8", "9", "10"}}[turn%4]
 				for i := range 30 {
 					u, class := float64(i)/5, i%len(data.Classes)
 					p := notebook.Point{X: unit[0]*u + unit[1], Y: math.Sin(u) + math.Cos(37*u), Test: i%7 == 3, Outlier: i == 4}
 					if cell.Classifies() {
 						p.Y, p.Class = unit[0]*(p.Y+1.5*float64(class)), class
-					} else if turn%3 == 0 && !spec.OneInput && !models.LookupKernel(kernel).Series {
+					}
+					if turn%3 == 0 && !spec.OneInput && !models.LookupKernel(kernel).Series {
 						p.Inputs = models.NewInputs(math.Sin(11 * u))
 					}
 					data.Points = append(data.Points, p)

@@ -1,9 +1,13 @@
 package jupyter
 
 import (
+	"cmp"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
+
+	"gonum.org/v1/gonum/floats"
 
 	"marginalia/models"
 	"marginalia/models/analysis"
@@ -193,17 +197,46 @@ func (f *figure) curves(g group) (before, points, each string) {
 	before = fmt.Sprintf("grid = pd.DataFrame({%s: %s})\n", across, steps)
 	if len(g.inputs) > 1 {
 		before = fmt.Sprintf("grid = pd.DataFrame({**X.mean(), %s: %s})  # the other inputs at their means\n", across, steps)
+		before = cmp.Or(f.computedGrid(g), before)
 	}
 	return before, points, "ax.plot(grid[" + across + "], model.predict(grid), label=name)\n"
+}
+
+// computedGrid writes the grid out where other inputs are computed from the one on show. It is empty where none is.
+func (f *figure) computedGrid(g group) string {
+	const steps = 60
+	slice, columns := g.sample.Slice(), make([][]string, len(g.inputs))
+	for i := range steps + 1 {
+		inputs := models.Regression.Inputs(slice(analysis.Along(f.e.View.X, float64(i)/steps)))
+		if sum := floats.Sum(inputs); math.IsNaN(sum) || math.IsInf(sum, 0) {
+			continue
+		}
+		for j, value := range inputs {
+			columns[j] = append(columns[j], number(notation.Round(value, 8)))
+		}
+	}
+	var lines []string
+	for j, values := range columns {
+		if len(slices.Compact(slices.Clone(values))) > 1 {
+			lines = append(lines, g.inputs[j]+": "+python.List(values)+",\n")
+		}
+	}
+	if len(lines) < 2 {
+		return ""
+	}
+	return "grid = pd.DataFrame({\n" + python.Indent("**X.mean(),\n"+strings.Join(lines, "")) + "})\n"
 }
 
 func limits(r [2]float64) string {
 	return "(" + number(notation.RoundWithin(r, r[0])) + ", " + number(notation.RoundWithin(r, r[1])) + ")"
 }
 
-// boundaries is as curves. With more than two inputs, it shows the plane of the first two.
+// boundaries is as curves. With more than two inputs, it shows the chosen pair, or else the first two.
 func (f *figure) boundaries(g group) (before, points, each string) {
 	x, y := g.inputs[0], g.inputs[1]
+	if pair := f.e.Cell.Pair; pair.Chosen() {
+		x, y = g.inputs[pair[0]], g.inputs[pair[1]]
+	}
 	points = fmt.Sprintf("for label, rows in %s.groupby(%s):\n", g.variable, g.target) +
 		fmt.Sprintf("    ax.scatter(rows[%s], rows[%s], s=20, label=label)\n", x, y) +
 		fmt.Sprintf("ax.set(xlabel=%s, ylabel=%s)\nax.legend()\n", x, y)

@@ -41,12 +41,15 @@ func (t *table) add(name string, points []models.Point, value func(models.Point)
 	return c.name
 }
 
+// plainDigits makes x₁ a name that can be typed.
+var plainDigits = strings.NewReplacer(strings.Fields("₀ 0 ₁ 1 ₂ 2 ₃ 3 ₄ 4 ₅ 5 ₆ 6 ₇ 7 ₈ 8 ₉ 9")...)
+
 // scaled says in a column's name what its numbers are, where they are not those that an axis shows.
 func scaled(name string, scale notation.Scale) string {
 	forms := map[notation.Scale]string{
 		notation.Log: "log10(%s)", notation.Dates: "%s (in years)", notation.Hours: "%s (in hours)",
 	}
-	return fmt.Sprintf(cmp.Or(forms[scale], "%s"), name)
+	return fmt.Sprintf(cmp.Or(forms[scale], "%s"), plainDigits.Replace(notation.Flat(name)))
 }
 
 func taskOf(s *analysis.Sample) models.Task {
@@ -58,18 +61,16 @@ func taskOf(s *analysis.Sample) models.Task {
 
 func inputNames(s *analysis.Sample) (names []string) {
 	data := s.Data
+	if s.Classified {
+		for j := range 1 + data.InputCount() {
+			names = append(names, scaled(data.CoordinateName(j), data.CoordinateScale(j)))
+		}
+		return names
+	}
 	for j := range data.InputCount() {
 		names = append(names, scaled(data.InputName(j), data.InputScale(j)))
 	}
-	if !s.Classified {
-		return names
-	}
-	for j := 1 + len(data.InputLabels); j < len(names); j++ {
-		names[j] = "x" + strconv.Itoa(j+2)
-	}
-	return slices.Concat([]string{
-		scaled(cmp.Or(data.XLabel, "x1"), data.XScale()), scaled(cmp.Or(data.YLabel, "x2"), data.YScale()),
-	}, names[1:])
+	return names
 }
 
 func newTable(s *analysis.Sample) *table {
@@ -78,7 +79,11 @@ func newTable(s *analysis.Sample) *table {
 		t.inputs = append(t.inputs, t.add(name, s.Points, func(p models.Point) string { return number(task.Inputs(p)[j]) }))
 	}
 	if s.Classified {
-		t.target = t.add("class", s.Points, func(p models.Point) string { return strconv.Quote(p.Class) })
+		name := "class"
+		if s.Data.From != nil {
+			name = cmp.Or(s.Data.From.Class, name)
+		}
+		t.target = t.add(name, s.Points, func(p models.Point) string { return strconv.Quote(p.Class) })
 	} else {
 		t.target = t.add(scaled(cmp.Or(s.Data.YLabel, "y"), s.Data.YScale()), s.Points,
 			func(p models.Point) string { return number(p.Y) })
