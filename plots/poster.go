@@ -2,7 +2,6 @@ package plots
 
 import (
 	"gonum.org/v1/plot/vg"
-	"gonum.org/v1/plot/vg/draw"
 
 	"marginalia/models/analysis"
 	"marginalia/plots/internal/canvas"
@@ -26,13 +25,13 @@ func Poster(e *analysis.Evaluation, size Size) Figure {
 			bare(surface, area, overlaid(e, false))
 			return
 		}
-		grid := draw.Tiles{Cols: PaneColumns(len(e.Fits)), PadX: 8, PadY: 2}
+		grid := canvas.Tiles{Cols: PaneColumns(len(e.Fits)), PadX: 8, PadY: 2}
 		if grid.Cols == 4 {
 			grid.Cols = 2
 		}
 		grid.Rows = (len(e.Fits) + grid.Cols - 1) / grid.Cols
 		for i, fit := range e.Fits {
-			tile := grid.At(draw.Canvas{Rectangle: area}, i%grid.Cols, i/grid.Cols).Rectangle
+			tile := grid.At(area, i)
 			mark.Heading(surface, vg.Point{X: tile.Min.X + 4, Y: tile.Max.Y}, tile.Size().X-8, fitLabels(e), i)
 			tile.Max.Y -= mark.HeadingHeight
 			bare(surface, tile, paneOf(e, fit, false))

@@ -5,7 +5,6 @@ import (
 	"strconv"
 
 	"gonum.org/v1/plot/vg"
-	"gonum.org/v1/plot/vg/draw"
 
 	"marginalia/models/analysis"
 	"marginalia/plots/internal/canvas"
@@ -44,7 +43,7 @@ func Pane(e *analysis.Evaluation, fit *analysis.Fit, size Size) Figure {
 // inPanes makes one figure of all panes. Without a size, it takes one that suits their number.
 func inPanes(figure Figure, e *analysis.Evaluation, size Size) Figure {
 	const paneWidth, paneHeight, narrowest, lowest = 380, 330, 150, 160
-	grid := draw.Tiles{Cols: PaneColumns(len(e.Fits)), PadX: 6, PadY: 8}
+	grid := canvas.Tiles{Cols: PaneColumns(len(e.Fits)), PadX: 6, PadY: 8}
 	if size.Width > 0 {
 		grid.Cols = min(grid.Cols, max(2, int(size.Width/narrowest)))
 	}
@@ -56,9 +55,9 @@ func inPanes(figure Figure, e *analysis.Evaluation, size Size) Figure {
 	}.atLeast(Size{Width: float64(narrowest * grid.Cols), Height: float64(lowest * grid.Rows)})
 	figure.LeastHeight = float64(lowest * grid.Rows)
 	figure.Draw = func(surface canvas.Surface, area vg.Rectangle, forFile bool) {
-		below := draw.Canvas{Rectangle: mark.DrawKey(surface, area, overlaid(e, forFile).key())}
+		below := mark.DrawKey(surface, area, overlaid(e, forFile).key())
 		for i, fit := range e.Fits {
-			tile := grid.At(below, i%grid.Cols, i/grid.Cols).Rectangle
+			tile := grid.At(below, i)
 			const indent = 42
 			corner, width := vg.Point{X: tile.Min.X + indent, Y: tile.Max.Y}, tile.Size().X-indent-14
 			mark.Heading(surface, corner, width, fitLabels(e), i, e.ScoreLine(fit, true), e.ScoreLine(fit, false))

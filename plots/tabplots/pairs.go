@@ -5,7 +5,6 @@ import (
 	"math"
 
 	"gonum.org/v1/plot/vg"
-	"gonum.org/v1/plot/vg/draw"
 
 	"marginalia/models/analysis"
 	"marginalia/models/analysis/tabs"
@@ -21,7 +20,7 @@ import (
 // Pairs returns a grid of the pairs of inputs that part the classes best. A click shows one on the cell's figure.
 func Pairs(e *analysis.Evaluation, p *tabs.Pairs, within plots.TabSpace) []plots.Figure {
 	const roomForThree, tileHeight = 560, 190
-	size, grid := within.Whole(), draw.Tiles{Cols: 2, PadX: 10, PadY: 10, PadLeft: 2, PadRight: 2, PadTop: 2, PadBottom: 2}
+	size, grid := within.Whole(), canvas.Tiles{Cols: 2, PadX: 10, PadY: 10, PadLeft: 2, PadRight: 2, PadTop: 2, PadBottom: 2}
 	if size.Width >= roomForThree {
 		grid.Cols = 3
 	}
@@ -38,7 +37,7 @@ func Pairs(e *analysis.Evaluation, p *tabs.Pairs, within plots.TabSpace) []plots
 	}
 	figure.Draw = func(s canvas.Surface, area vg.Rectangle, _ bool) {
 		for i, pair := range p.Best {
-			box := grid.At(draw.Canvas{Rectangle: area}, i%grid.Cols, i/grid.Cols).Rectangle
+			box := grid.At(area, i)
 			c := pairChart(e, pair)
 			if c.Draw(s, box); within.Static {
 				continue

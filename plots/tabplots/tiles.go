@@ -4,7 +4,6 @@ import (
 	"math"
 
 	"gonum.org/v1/plot/vg"
-	"gonum.org/v1/plot/vg/draw"
 
 	"marginalia/models/analysis"
 	"marginalia/models/analysis/tabs"
@@ -25,8 +24,8 @@ const (
 )
 
 // tileGrid keeps a row of the sweep together if it fits, and else wraps it evenly.
-func tileGrid(s *tabs.Sweep, width float64) (grid draw.Tiles, height float64) {
-	grid = draw.Tiles{Cols: len(s.Across.Values), PadLeft: 44, PadRight: 6, PadBottom: 24, PadX: 12, PadY: 10}
+func tileGrid(s *tabs.Sweep, width float64) (grid canvas.Tiles, height float64) {
+	grid = canvas.Tiles{Cols: len(s.Across.Values), PadLeft: 44, PadRight: 6, PadBottom: 24, PadX: 12, PadY: 10}
 	least := float64(leastTileWidth)
 	if len(s.Tiles) > grid.Cols {
 		least = leastGridTileWidth
@@ -44,7 +43,7 @@ func tileGrid(s *tabs.Sweep, width float64) (grid draw.Tiles, height float64) {
 
 func tiles(e *analysis.Evaluation, s *tabs.Sweep, within plots.TabSpace) plots.Figure {
 	size := within.Whole()
-	var grid draw.Tiles
+	var grid canvas.Tiles
 	grid, size.Height = tileGrid(s, size.Width)
 	figure := plots.Figure{
 		Name: "sweep/tiles", Title: e.Focus.Title + ", fitted several ways", Size: size, Wide: true,
@@ -69,7 +68,7 @@ func tiles(e *analysis.Evaluation, s *tabs.Sweep, within plots.TabSpace) plots.F
 	}
 	figure.Draw = func(surface canvas.Surface, area vg.Rectangle, _ bool) {
 		for i, tile := range s.Tiles {
-			box := grid.At(draw.Canvas{Rectangle: area}, i%grid.Cols, i/grid.Cols).Rectangle
+			box := grid.At(area, i)
 			c := tileChart(e, tile)
 			if e.SeenAlong() {
 				c.X.Range, c.Y.Range = sharedRanges(s)

@@ -103,6 +103,15 @@ func TestAPublishedSiteWorksUnderASubPathAndThenOffline(t *testing.T) {
 	b.matchesAPI("line", "ridge", models.Params{"lambda": 3})
 }
 
+func TestTheEngineThatEveryVisitorFetchesIsAtMostSevenMB(t *testing.T) {
+	serve(t)
+	engine, err := buildEngine()
+	check(t, err)
+	if len(engine.Light) > 7e6 {
+		t.Errorf("it has %d bytes; package heavy says how to leave code out", len(engine.Light))
+	}
+}
+
 func TestHeavyPartsOfAPublishedSiteComeOnDemand(t *testing.T) {
 	h := published(t, bookOf(lineCell))
 	b := h.visit(h.root)

@@ -4,6 +4,7 @@ package publish
 
 import (
 	"bytes"
+	"compress/gzip"
 	"context"
 	"errors"
 	"fmt"
@@ -14,11 +15,16 @@ import (
 	"runtime"
 	"strings"
 	"time"
-
-	"github.com/klauspost/compress/gzip"
 )
 
 const enginePackage = "marginalia/server/internal/engine"
+
+// notInlined are packages that are large and have no hot loops. Inlining in them would add a tenth to the engine.
+var notInlined = []string{
+	"crypto/...", "encoding/asn1", "encoding/xml", "net/...", "log/...", "text/...", "github.com/yuin/...",
+	"marginalia/views/...", "marginalia/server/...", "marginalia/plots/tabplots", "marginalia/models/table/reader",
+	"marginalia/models/analysis/edit", "marginalia/models/internal/python",
+}
 
 // FindEngine builds the engine from the program's source, and tells progress how far it is.
 func FindEngine(ctx context.Context, progress io.Writer) (e Engine, err error) {
@@ -47,8 +53,11 @@ func build(ctx context.Context, tags string, progress io.Writer) ([]byte, error)
 	}
 	defer func() { _ = os.RemoveAll(scratch) }() // the system clears what is left
 	path := filepath.Join(scratch, "engine.wasm")
-	_, err = runGo(ctx, "build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w", "-tags", tags, "-o", path, enginePackage)
-	if err != nil {
+	args := []string{"build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w", "-tags", tags, "-o", path}
+	for _, packages := range notInlined {
+		args = append(args, "-gcflags="+packages+"=-l")
+	}
+	if _, err := runGo(ctx, append(args, enginePackage)...); err != nil {
 		return nil, fmt.Errorf("the engine was not built: %w", err)
 	}
 	program, err := os.ReadFile(path)

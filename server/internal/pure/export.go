@@ -7,6 +7,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"marginalia/models/budget"
+	"marginalia/models/heavy"
 	"marginalia/models/notebook"
 	"marginalia/server/internal/web"
 	"marginalia/views"
@@ -16,6 +17,9 @@ import (
 const exportTime = time.Minute
 
 func exportHTML(j *web.Job) error {
+	if heavy.Absent {
+		return heavy.Refuse()
+	}
 	n, err := notebook.Decode(j.Body)
 	if err != nil {
 		return err

@@ -8,6 +8,7 @@ import (
 
 	"github.com/labstack/echo/v4"
 
+	"marginalia/models/heavy"
 	"marginalia/server/internal/web"
 )
 
@@ -21,20 +22,11 @@ func Handler(log *slog.Logger) http.Handler {
 
 // Route adds to a site the routes that are the same on every site.
 func Route(e *echo.Echo, work *web.Lanes) {
-	e.Match(web.PageMethods, "/static/:hash/*", web.Asset)
-	e.Match(web.PageMethods, "/", work.Quick(home))
-	e.Match(web.PageMethods, "/lessons", work.Quick(lessonList))
-	e.Match(web.PageMethods, "/lessons/", func(c echo.Context) error { return c.Redirect(http.StatusFound, "../lessons") })
-	e.Match(web.PageMethods, "/lessons/:name", work.Quick(lesson))
-	e.Match(web.PageMethods, "/gallery", work.Quick(galleryList))
-	e.Match(web.PageMethods, "/gallery/", func(c echo.Context) error { return c.Redirect(http.StatusFound, "../gallery") })
-	e.Match(web.PageMethods, "/gallery/:name", work.Quick(exhibit))
-
-	e.POST("/api/v1/fit", work.Quick(fit))
-	e.POST("/api/v1/figure", work.Quick(figure))
-	e.POST("/api/v1/crossval", work.Slow(crossValidate))
-	e.POST("/api/v1/compare", work.Slow(compare))
-	e.POST("/api/v1/import", work.Upload(importFile))
+	if heavy.Absent {
+		e.POST("/api/*", func(echo.Context) error { return heavy.Refuse() })
+	} else {
+		routePagesAndAPI(e, work)
+	}
 
 	// The routes under /ui serve this program's own page, and change with it.
 	e.POST("/ui/cell", work.Quick(renderCell))
@@ -55,4 +47,21 @@ func Route(e *echo.Echo, work *web.Lanes) {
 	e.POST("/ui/step-pages", work.Slow(stepPages))
 	e.POST("/ui/search", work.Quick(find))
 	e.POST("/ui/link", work.Quick(packNotebook))
+}
+
+func routePagesAndAPI(e *echo.Echo, work *web.Lanes) {
+	e.Match(web.PageMethods, "/static/:hash/*", web.Asset)
+	e.Match(web.PageMethods, "/", work.Quick(home))
+	e.Match(web.PageMethods, "/lessons", work.Quick(lessonList))
+	e.Match(web.PageMethods, "/lessons/", func(c echo.Context) error { return c.Redirect(http.StatusFound, "../lessons") })
+	e.Match(web.PageMethods, "/lessons/:name", work.Quick(lesson))
+	e.Match(web.PageMethods, "/gallery", work.Quick(galleryList))
+	e.Match(web.PageMethods, "/gallery/", func(c echo.Context) error { return c.Redirect(http.StatusFound, "../gallery") })
+	e.Match(web.PageMethods, "/gallery/:name", work.Quick(exhibit))
+
+	e.POST("/api/v1/fit", work.Quick(fit))
+	e.POST("/api/v1/figure", work.Quick(figure))
+	e.POST("/api/v1/crossval", work.Slow(crossValidate))
+	e.POST("/api/v1/compare", work.Slow(compare))
+	e.POST("/api/v1/import", work.Upload(importFile))
 }
