@@ -5,6 +5,8 @@ import (
 	"encoding/base64"
 	"regexp"
 	"sync"
+
+	"marginalia/models/heavy"
 )
 
 // Assets is what an exported page holds in itself.
@@ -20,6 +22,9 @@ var fontSources = regexp.MustCompile(`src:url\((fonts/[^)]+\.woff2)\)[^;}]*`)
 
 // Standalone returns the styles, fonts and script of an exported page.
 var Standalone = sync.OnceValue(func() Assets {
+	if heavy.Absent {
+		panic(heavy.Refuse()) // the request ends here, and goes to the whole engine
+	}
 	file := func(name string) string { return string(Files()[name]) }
 	maths := fontSources.ReplaceAllStringFunc(file(MathsStyleSheet), func(source string) string {
 		font := Files()["third_party/katex/"+fontSources.FindStringSubmatch(source)[1]]

@@ -20,8 +20,12 @@ import (
 //go:generate go run ./internal/jstypes
 //go:generate go run ./internal/bundler
 
-//go:embed icon.svg bundle css gallery js/early.js lessons third_party
-var embedded embed.FS
+var (
+	//go:embed icon.svg bundle css gallery js/early.js lessons third_party
+	everything embed.FS
+	//go:embed gallery lessons
+	notebooks embed.FS
+)
 
 // StyleSheet names the files of css/, joined.
 const StyleSheet = "style.css"
@@ -39,10 +43,11 @@ var SharedScripts = sync.OnceValue(func() []string {
 	})
 })
 
-// Files returns every file by its path. Callers must not change it.
+// Files returns every file by its path; in the light engine, only the notebooks. Callers must not change it.
 var Files = sync.OnceValue(func() map[string][]byte {
-	if heavy.Absent {
-		panic(heavy.Refuse()) // the request ends here, and goes to the whole engine
+	embedded := notebooks
+	if !heavy.Absent {
+		embedded = everything
 	}
 	files := map[string][]byte{}
 	// An embedded tree can always be read.
@@ -62,6 +67,9 @@ var Files = sync.OnceValue(func() map[string][]byte {
 
 // Hash changes whenever any file does, so that addresses holding it can be cached for good.
 var Hash = sync.OnceValue(func() string {
+	if heavy.Absent {
+		panic(heavy.Refuse()) // the request ends here, and goes to the whole engine
+	}
 	hash := sha256.New()
 	for _, name := range In("") {
 		hash.Write([]byte(name))

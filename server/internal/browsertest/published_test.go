@@ -56,6 +56,16 @@ func (b *tab) exported(format string) string {
 	return content
 }
 
+// lessonsFound searches for what is a model, and a lesson too where there are any.
+func (b *tab) lessonsFound() int {
+	b.t.Helper()
+	b.click("#file-menu summary", action("search"))
+	b.fill("#search-words", "kernel ridge")
+	b.see("#search-results button|Kernel ridge")
+	defer b.click("#search button|Close")
+	return b.count("#search-results a")
+}
+
 func TestAPublishedSiteWorksUnderASubPathAndThenOffline(t *testing.T) {
 	h := published(t)
 	var wholeFetched atomic.Bool
@@ -77,6 +87,7 @@ func TestAPublishedSiteWorksUnderASubPathAndThenOffline(t *testing.T) {
 		b.coreLoop()
 		b.openTab(line, "residuals")
 		b.see(line + "[role=tabpanel] svg")
+		equal(t, "the search finds lessons", b.lessonsFound() > 0, true)
 		contains(t, "the figure", b.exported("svg"), "λ = 40")
 		b.importGrowth(b.file("growth.csv", "Week,Height\n1,3.5\n2,5.5\n4,9.5\n"))
 
@@ -94,7 +105,7 @@ func TestAPublishedSiteWorksUnderASubPathAndThenOffline(t *testing.T) {
 	equal(t, "the whole engine was fetched", wholeFetched.Load(), false)
 
 	b.tolerate("whole.wasm")
-	b.click(action("export-html") + ", .bar summary|File")
+	b.click("#file-menu summary")
 	b.press(action("export-html"))
 	b.press("#hand-in-form button[type=submit]")
 	b.see("#toast|not been fetched")
@@ -194,6 +205,7 @@ func TestSitesOnOneHostShowTheirOwnNotebooks(t *testing.T) {
 	b.navigate(h.files.URL + "/other/")
 	b.see(margin + "[data-fit]")
 	b.gone("#earlier-note")
+	equal(t, "lessons that the search finds", b.lessonsFound(), 0)
 }
 
 func TestAPublishedEmbedIsLiveInACoursePage(t *testing.T) {

@@ -5,6 +5,7 @@ package main
 
 import (
 	"bytes"
+	"context"
 	"log/slog"
 	"net/http"
 	"runtime"
@@ -12,28 +13,31 @@ import (
 
 	"marginalia/models/heavy"
 	"marginalia/server/internal/pure"
+	"marginalia/views/site"
 )
 
 func main() {
 	// With so little kept in memory, Go would collect garbage every few requests.
 	defer runtime.KeepAlive(make([]byte, 32<<20))
-	site := pure.Handler(slog.Default())
+	routes := pure.Handler(slog.Default())
+	published := site.Published{OnlyNotebooks: js.Global().Get("onlyNotebooks").Truthy()}
+	ctx := site.With(context.Background(), site.Services{Published: &published})
 	js.Global().Set("answer", js.FuncOf(func(_ js.Value, args []js.Value) any {
 		body := make([]byte, args[1].Length())
 		js.CopyBytesToGo(body, args[1])
-		go answer(site, args[0].String(), body, args[2]) // a callback must not block
+		go answer(ctx, routes, args[0].String(), body, args[2]) // a callback must not block
 		return nil
 	}))
 	select {}
 }
 
 // answer posts a body to a path, and calls tell with each part of the reply.
-func answer(site http.Handler, path string, body []byte, tell js.Value) {
+func answer(ctx context.Context, routes http.Handler, path string, body []byte, tell js.Value) {
 	r := &reply{header: http.Header{}, status: http.StatusOK, tell: tell}
-	if request, err := http.NewRequest(http.MethodPost, path, bytes.NewReader(body)); err != nil {
+	if request, err := http.NewRequestWithContext(ctx, http.MethodPost, path, bytes.NewReader(body)); err != nil {
 		http.Error(r, err.Error(), http.StatusBadRequest)
 	} else {
-		site.ServeHTTP(r, request)
+		routes.ServeHTTP(r, request)
 	}
 	r.send(true)
 }

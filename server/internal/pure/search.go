@@ -3,7 +3,6 @@ package pure
 import (
 	"net/http"
 
-	"marginalia/models/heavy"
 	"marginalia/server/internal/web"
 	"marginalia/views/search"
 	"marginalia/views/site"
@@ -12,9 +11,6 @@ import (
 const longestQuery = 1000
 
 func find(j *web.Job) error {
-	if heavy.Absent {
-		return heavy.Refuse()
-	}
 	var request struct {
 		Query string `json:"query"`
 	}

@@ -41,6 +41,7 @@ async function load(program, words) {
     compile(new URL(program.address, root), (bytes) => (bar.value = bytes / program.size)),
     ...[files.glue, files.worker].map(async (address) => (await download(new URL(address, root))).text()),
   ]);
+  scripts.push(`self.onlyNotebooks = ${'onlyNotebooks' in status.dataset};`);
   // A page opened from a file may start a worker only from a blob.
   const script = URL.createObjectURL(new Blob([scripts.join('\n')], { type: 'text/javascript' }));
   return { module, script, whole: program === files.whole };
