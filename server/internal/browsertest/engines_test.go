@@ -26,7 +26,7 @@ func TestCoreLoopInFirefoxAndWebKit(t *testing.T) {
 
 func (d driven) coreLoop(address string) {
 	d.post("/url", object{"url": address})
-	d.until("$('[data-cell=text] .katex')")
+	d.until("$('#notebook[data-ready] [data-cell=text] .katex')")
 	regression := drivenCell{d, "[data-cell=regression]", "ridge"}
 	svm := drivenCell{d, "[data-cell=svm]", "svm"}
 	regression.addAndDrag(len(ramp().Points))

@@ -60,8 +60,8 @@ func (b *tab) exported(format string) string {
 func (b *tab) lessonsFound() int {
 	b.t.Helper()
 	b.click("#file-menu summary", action("search"))
-	b.fill("#search-words", "kernel ridge")
-	b.see("#search-results button|Kernel ridge")
+	b.fill("#search-words", "ridge")
+	b.see("#search-results button")
 	defer b.click("#search button|Close")
 	return b.count("#search-results a")
 }

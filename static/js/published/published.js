@@ -102,6 +102,8 @@ globalThis.marginaliaEngine = {
 
 document.documentElement.classList.add('published');
 prepareList();
-// What is kept for offline use waits its turn behind the engine.
-if (document.getElementById('notebook')) start().then(keepForOffline);
-else keepForOffline();
+// The line goes first to the page's scripts, which take early edits, then to the engine, and then to the rest.
+document.addEventListener('DOMContentLoaded', async () => {
+  if (document.getElementById('notebook')) await start();
+  keepForOffline();
+});
