@@ -78,7 +78,7 @@ func TestSGDReachesBothEndsAndResets(t *testing.T) {
 		cell, _ := b.cell("margin")
 		equal(t, "the step", strconv.Itoa(cell.Study.Step), move.want)
 	}
-	b.click(margin + "button|Reset")
+	b.click(margin + ".panel button|Reset")
 	equal(t, "the step after Reset", b.value(exact), "0")
 	b.see(margin + ".step-story|starts at w = 0")
 }

@@ -106,9 +106,9 @@ export function duplicate(view, sharePoints) {
  * @param {CellView} view
  */
 export function keepTab(view) {
-  if (insert(view, { id: randomId(), type: 'tab', of: view.id, tab: view.cell.tab }, {})) {
-    view.set({ 'cell.tab': null }, { quiet: true });
-  }
+  const kept = insert(view, { id: randomId(), type: 'tab', of: view.id, tab: view.cell.tab }, {});
+  kept?.panel.introduce();
+  if (kept) view.set({ 'cell.tab': null }, { quiet: true });
 }
 
 /**

@@ -63,6 +63,11 @@ export class PanelView {
     this.view.set({ 'cell.tab': this.#opening ? tab : null }, { quiet: true });
   }
 
+  /** Has a tab that was just kept brought into sight once it is drawn. */
+  introduce() {
+    this.#opening = true;
+  }
+
   close() {
     const { view } = this;
     const button = `[data-tab="${view.cell.tab}"]`;
@@ -159,6 +164,7 @@ export class PanelView {
   /** Brings the start of a tab that has just been opened into sight, with its figure. */
   #reveal() {
     const [panel, top] = [this.#body?.parentElement, this.host.slot.querySelector('.top')];
+    if (this.#opening && this.host.cell.of) this.host.slot.scrollIntoView({ block: 'nearest' });
     if (!panel || !top || !this.#opening || this.view.live || panel.closest('.presenting')) return;
     const bar = Math.max(0, document.querySelector('.bar')?.getBoundingClientRect().bottom ?? 0);
     const { top: start, bottom } = panel.getBoundingClientRect();
