@@ -39,7 +39,8 @@ func (p pane) labelOf(fit *analysis.Fit) string {
 
 // residuals joins each fitted point to the pane's Rival if it has one, and else to the leading fit.
 func (p pane) residuals() chart.Mark {
-	if p.e.Cell.Residuals == "none" || len(p.Dots) > mark.MostSeparate || p.Lead == nil && p.Rival == nil {
+	if p.e.Cell.Residuals == "none" || p.OwnSlack && p.Rival == nil ||
+		len(p.Dots) > mark.MostSeparate || p.Lead == nil && p.Rival == nil {
 		return mark.Together()
 	}
 	ink, height := canvas.Purple, func(i int) float64 { return p.Rival(p.Dots[i].X) }
@@ -56,7 +57,7 @@ func (p pane) residuals() chart.Mark {
 // showsOwnFits reports whether residuals end off the curve, at each point's own fitted value.
 func (p pane) showsOwnFits() bool {
 	return p.Sample.Held() != "" && !p.e.InThreeD() && p.Lead != nil && p.e.Cell.Residuals != "none" &&
-		len(p.Sample.Points) <= mark.MostSeparate && p.Rival == nil
+		len(p.Sample.Points) <= mark.MostSeparate && p.Rival == nil && !p.OwnSlack
 }
 
 func fittedTick(path vg.Path, at vg.Point, reach vg.Length) vg.Path {

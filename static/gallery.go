@@ -45,6 +45,12 @@ func loadSources(n *notebook.Notebook) error {
 		if err != nil {
 			return err
 		}
+		if named.From != nil {
+			if data, err = data.Choose(named.From.Choice); err != nil {
+				return err
+			}
+			data.Name = named.Name
+		}
 		if named.View != nil {
 			data.View = named.View
 		}

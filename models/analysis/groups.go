@@ -11,13 +11,18 @@ import (
 // GroupFit is a fit repeated on one group's points. It may have failed.
 type GroupFit struct {
 	*Fit
+	Pooled *Fit
 	// Group counts Data.Groups from 1, and Span is how far its fitted points reach across.
 	Group int
 	Span  [2]float64
 }
 
-// GroupFits repeats a regression, with the same settings, on each group that has points to fit.
+// GroupFits repeats a regression, with the same settings, on each group that has points to fit. For the fit in
+// focus that is its Baseline, since a penalty that suits all the points would flatten a few.
 func (e *Evaluation) GroupFits(ctx context.Context, pooled *Fit) (*[]GroupFit, error) {
+	if pooled == e.Focus {
+		pooled = e.Baseline()
+	}
 	var fits []GroupFit
 	for i, name := range pooled.Data.Groups {
 		data := pooled.Data
@@ -35,7 +40,7 @@ func (e *Evaluation) GroupFits(ctx context.Context, pooled *Fit) (*[]GroupFit, e
 		if err := fit.Run(ctx); err != nil {
 			return nil, err
 		}
-		fits = append(fits, GroupFit{&fit, i + 1, span})
+		fits = append(fits, GroupFit{&fit, pooled, i + 1, span})
 	}
 	return &fits, nil
 }

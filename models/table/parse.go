@@ -169,7 +169,7 @@ func (f *formula) named(t token, name string) (term, *FormulaError) {
 	j := spelling.MatchName(names, name)
 	switch {
 	case j < 0:
-		return nil, t.mistake("There is no column %.40q before this one.", name)
+		return nil, t.mistake("There is no column %.40q to compute from.", name)
 	case !f.columns[j].Kind.Numeric():
 		return nil, t.mistake("%.40q holds text, not numbers.", names[j])
 	}

@@ -16,7 +16,7 @@ import (
 var groupFits = &Work[[]analysis.GroupFit]{"groups’ fits", (*analysis.Evaluation).GroupFits}
 
 var groups = &Overlay{
-	Name: notebook.GroupFits, Title: "A fit for each group", Help: "The fit in focus, on each group’s points alone.",
+	Name: notebook.GroupFits, Title: "A fit for each group", Help: "The same model, on each group’s points alone.",
 	In: notebook.Regression, Computes: groupFits,
 	Needs: []Need{{Met: func(_ *analysis.Evaluation, fit *analysis.Fit) bool {
 		return fit != nil && len(fit.Data.Groups) > 0
@@ -24,7 +24,7 @@ var groups = &Overlay{
 	Draws: func(_ *analysis.Evaluation, p *Pane) {
 		for _, fit := range fitsOfGroups(p.Lead) {
 			if fit.OK() && fit.Span[0] < fit.Span[1] {
-				p.Lines = append(p.Lines, groupCurve(fit))
+				p.Lines, p.OwnSlack = append(p.Lines, groupCurve(fit)), true
 			}
 		}
 	},
@@ -36,7 +36,7 @@ var groups = &Overlay{
 			}
 		}
 		if text := slopesText(e, fits); text != "" {
-			w.Scores = append(w.Scores, Score{Text: []string{"By group: ", text}})
+			w.Scores = append(w.Scores, Score{Text: []string{fits[0].Pooled.Short + " by group: ", text}})
 		}
 	},
 }
@@ -55,17 +55,17 @@ func groupCurve(fit analysis.GroupFit) chart.Mark {
 			return x <= fit.Span[0] || x >= fit.Span[1]
 		})
 		xs = slices.Concat(fit.Span[:1], xs, fit.Span[1:])
-		style := canvas.Stroke(mark.ClassInks[fit.Group-1], 2.6)
+		style := canvas.Stroke(mark.GroupGlyph(fit.Group-1).Ink, 2.6)
 		f.Lines(f.Trace(xs, chart.Each(xs, fit.Curve())), style, fit.Label, "data-group", fit.Label)
 	}
 }
 
 // slopesText compares the groups' lines with the pooled one. It is empty unless all are straight lines.
 func slopesText(e *analysis.Evaluation, fits []analysis.GroupFit) string {
-	if len(fits) == 0 || !e.Focus.IsLine() {
+	if len(fits) == 0 || !fits[0].Pooled.IsLine() {
 		return ""
 	}
-	pooled, _ := e.Focus.LineSlope()
+	pooled, _ := fits[0].Pooled.LineSlope()
 	pooled = e.Tidy(pooled)
 	var parts []string
 	reversed := len(fits) > 1

@@ -28,7 +28,8 @@ type Pane struct {
 	// They may also change the points, and add to the key.
 	Dots []mark.Dot
 	Key  []mark.KeyEntry
-	// Rival, if not nil, takes the leading fit's residuals, and OwnSlack says that Mine has slack in place of its.
+	// Rival, if not nil, takes the leading fit's residuals, and OwnSlack leaves out its slack or residuals, since
+	// other lines are what the points are read against.
 	Rival    func(x float64) float64
 	OwnSlack bool
 }

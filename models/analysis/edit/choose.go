@@ -73,6 +73,11 @@ func (d *Edited) takeChosen(ctx context.Context, next notebook.Data) error {
 	if len(d.Cell.DataKeys()) > 1 && !sameAxes {
 		d.setView(nil)
 	}
+	if source, _ := analysis.SourceOf(next); !source.Seeded && next.Name == source.Title {
+		next = d.Data[d.Key()]
+		next.Name, _, _ = strings.Cut(next.Name, ":") // the rest names its first columns
+		d.Data[d.Key()] = next
+	}
 	d.Cell.Input = 0
 	view := notebook.Cell{Type: d.Cell.Type}.View(notebook.Sets{"": next})
 	return d.startAfresh(ctx, d.Cell.Classifies() && !view.Within(analysis.UnlikeScales))

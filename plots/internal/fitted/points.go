@@ -50,7 +50,7 @@ func Glyph(sample *analysis.Sample, i int) mark.Glyph {
 	case p.Outlier:
 		g = mark.OutlierGlyph
 	case p.Group > 0:
-		g = mark.ClassGlyph(p.Group - 1)
+		g = mark.GroupGlyph(p.Group - 1)
 	case p.Test:
 		g.Ink = canvas.Green
 	}
@@ -73,7 +73,7 @@ func Key(sample *analysis.Sample, fit *analysis.Fit) (entries []mark.KeyEntry) {
 		testInk = canvas.Muted
 	} else {
 		for group, name := range data.Groups {
-			entries, testInk = append(entries, mark.GlyphEntry(name, mark.ClassGlyph(group))), canvas.Muted
+			entries, testInk = append(entries, mark.GlyphEntry(name, mark.GroupGlyph(group))), canvas.Muted
 		}
 	}
 	if data.Outliers() > 0 && sample.Excluding {

@@ -5,6 +5,7 @@ import (
 
 	"gonum.org/v1/plot/vg"
 
+	"marginalia/models"
 	"marginalia/plots/internal/canvas"
 	"marginalia/plots/internal/chart"
 )
@@ -51,6 +52,14 @@ type Glyph struct {
 
 // ClassGlyph returns the look of a class.
 func ClassGlyph(class int) Glyph { return Glyph{Shape: Shape(class), Ink: ClassInks[class]} }
+
+// groupInks leave the first fits' colours to them for as long as they can.
+var groupInks = [models.MaxClasses]*canvas.Ink{
+	canvas.Green, canvas.Purple, canvas.Amber, canvas.Sky, canvas.Black, canvas.Brown,
+}
+
+// GroupGlyph returns the look of a regression's group, counted from 0.
+func GroupGlyph(group int) Glyph { return Glyph{Shape: Shape(group), Ink: groupInks[group]} }
 
 // The looks of a regression's points.
 var (

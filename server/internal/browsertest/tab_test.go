@@ -265,9 +265,13 @@ func (b *tab) cell(id string) (notebook.Cell, notebook.Data) {
 	return cell, book.Data[cell.Data]
 }
 
+// points leaves out the rows that they came from.
 func (b *tab) points(id string) []notebook.Point {
 	b.t.Helper()
 	_, data := b.cell(id)
+	for i := range data.Points {
+		data.Points[i].Row, data.Points[i].Name = 0, ""
+	}
 	return data.Points
 }
 

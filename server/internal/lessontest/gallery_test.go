@@ -17,6 +17,7 @@ func exhibitChecks() map[string]func(*passage, figure) {
 	checks := maps.Clone(regressionExhibits)
 	maps.Copy(checks, classifierExhibits)
 	maps.Copy(checks, furtherExhibits)
+	maps.Copy(checks, tableExhibits)
 	return checks
 }
 
