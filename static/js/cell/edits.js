@@ -3,7 +3,8 @@
 /** @import {Cell, Notebook, Sets, Tables} from '../types.js' */
 /** @import {Manner} from '../core/document.js' */
 import { forServer, patience } from '../core/channel.js';
-import { isLastStep, keyOf, past, sameState, undo } from '../core/document.js';
+import { isAllowed, isLastStep, keyOf, past, sameState, undo, withCell } from '../core/document.js';
+import { fitted, lostText } from '../core/fitting.js';
 import { parted } from '../core/linked.js';
 import { complain, randomId, toast } from '../page/page.js';
 import { postForJSON } from '../page/server.js';
@@ -86,8 +87,11 @@ export class Edits {
       const made = choosing.includes(edit.action)
         ? parted(edited.cell, edited.data, keyOf(state.cell) ?? '', randomId())
         : { cell: edited.cell, sets: edited.data };
-      if (!view.set({ ...made, tables: { ...brought, ...edited.tables } }, waiting.manner)) view.redraw();
-      else if (edited.message) toast(edited.message);
+      const { sets, tables, lost } =
+        fitted(made.sets, brought ?? {}, (...parts) => isAllowed(withCell(made.cell, ...parts)));
+      const message = `${edited.message ?? ''} ${lostText(lost)}`.trim();
+      if (!view.set({ cell: made.cell, sets, tables: { ...tables, ...edited.tables } }, waiting.manner)) view.redraw();
+      else if (message) toast(message);
       for (const later of this.#queue) later.follows = past.at(-1);
       waiting.manner.afterwards?.();
     } catch (error) {

@@ -96,6 +96,9 @@ export function pruned(book) {
  */
 export const onlyCell = (book, cell) => pruned({ ...book, lesson: undefined, author: undefined, cells: [cell] });
 
+/** @param {Notebook} next Whether a notebook would stay within the limits. */
+export const isAllowed = (next) => !pastLimit(pruned(next), notebook, rules.limits);
+
 /**
  * Makes an edit, unless it would pass a limit.
  * @param {Notebook} next

@@ -19,7 +19,7 @@ export function tablesOf(sets, tables = {}) {
 }
 
 /** @param {Data} data */
-function columnsInUse({ from }) {
+export function columnsInUse({ from }) {
   if (!from) return [];
   const { x, y, group, inputs = [], where = [], formulas = [] } = from;
   return [x, y, from.class, group, ...inputs, ...where.map(({ column }) => column),

@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { changeBetween } from './changes.js';
+import { fitted } from './fitting.js';
 import { sharedMarks } from './linked.js';
 import { sentTables, withOwnTables } from './tables.js';
 
@@ -47,4 +48,13 @@ test('points that come back from a class find their rows', () => {
   };
   assert.deepEqual(rowsOf(1, 9, 3), [1, 2, 3]);
   assert.deepEqual(rowsOf(2, 3, 9), [2, 3, undefined]);
+});
+
+test('a table that is too large keeps the columns in use, and what else fits', () => {
+  /** @param {number} most */
+  const within = (most) =>
+    fitted(book.data, book.tables, (_, tables) => Object.values(tables)[0].columns.length <= most);
+  assert.deepEqual([5, 4, 3, 2].map((most) => within(most).lost), [[], ['flag'], ['q', 'flag'], []]);
+  const { sets, tables } = within(3);
+  assert.deepEqual(tables[sets.d.from?.table ?? ''].columns.map(({ name }) => name), ['who', 'p', 'r']);
 });
