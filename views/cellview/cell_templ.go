@@ -129,7 +129,7 @@ func wholeOrLive(e *analysis.Evaluation, screen ui.Screen) templ.Component {
 				}
 				var templ_7745c5c3_Var6 = []any{"cell", templ.KV("card", cell.Type != notebook.Text), templ.KV("side-by-side", e.SideBySide()),
 					templ.KV("tab-open", cell.HasFigure() && cell.Tab != ""), templ.KV("editing", screen.Editing),
-					templ.KV("staging", screen.Staging)}
+					templ.KV("staging", screen.Staging), templ.KV("bare", isBare(cell))}
 				templ_7745c5c3_Err = templ.RenderCSSItems(ctx, templ_7745c5c3_ElementWriter, templ_7745c5c3_Var6...)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err

@@ -74,6 +74,7 @@ func TestAClassFromStartToEnd(t *testing.T) {
 	followADrag(teacher, ann, bob)
 
 	teacher.turnTo("task", ann, bob, cy)
+	teacher.click(action("all-controls"), slot("task")+".tools label|Add")
 	for _, person := range []*tab{ann, teacher} {
 		person.reach(slot("task") + ".plot")
 		person.clickAt(person.figure(slot("task")).pixel(5, 8))

@@ -59,6 +59,17 @@ func (b *tab) back() {
 	call(b, page.NavigateToHistoryEntry, page.NavigateToHistoryEntryParams{EntryID: previous.ID})
 }
 
+func TestContinueOpensWhereItWasLeft(t *testing.T) {
+	s := serve(t)
+	b := s.open(bookOf(lineCell, marginCell))
+	b.enter(box(margin, "c"), "5")
+	b.saved()
+	eval[bool](b, "(shown($1).scrollIntoView(), true)", slot("margin"))
+	address, top := b.address(), eval[float64](b, "shown($1).getBoundingClientRect().top", slot("margin"))
+	b.navigate(s.root + "lessons")
+	b.sibling(address).until("scrollY > 0 && Math.abs(shown($1).getBoundingClientRect().top - $2) < 3", slot("margin"), top)
+}
+
 func TestEarlierWorkIsFoundByWhereItCameFrom(t *testing.T) {
 	s := serve(t)
 	_, first := s.open(bookOf(lineCell)).links()
@@ -156,7 +167,7 @@ func TestCleanCopyOfALink(t *testing.T) {
 	student.see("[data-guess]")
 	student.see("[data-solved=false]|Add any point.")
 	equal(t, "λ", student.value(box(line, "lambda")), "1")
-	equal(t, "points of the figure with no task", len(student.points("margin")), 13)
+	equal(t, "points of the figure with no task", len(student.points("margin")), 12)
 	equal(t, "the teacher's notebook", b.book(), own)
 	b.click(action("short-link"))
 	equal(t, "the short link's copy", b.visit(b.value("#short-link")).book(), student.book())

@@ -74,7 +74,7 @@ func TestAnAnswerWaitsUntilItIsTried(t *testing.T) {
 	b.reload()
 	b.see(".answer|Slack is cheap.")
 
-	clean := eval[notebook.Cell](b, "(await module('keeping/starts.js')).cleanCopy((await module('core/document.js')).notebook).cells[0]")
+	clean := eval[notebook.Cell](b, "(await module('core/steps.js')).cleanCopy((await module('core/document.js')).notebook).cells[0]")
 	equal(t, "the clean copy", clean, tryFirst)
 
 	b.set("ask", map[string]any{"cell.revealed": nil})
@@ -82,6 +82,18 @@ func TestAnAnswerWaitsUntilItIsTried(t *testing.T) {
 	b.gone(action("show-answer"))
 	eval[bool](b, "!runOut()")
 	b.see(action("show-answer"))
+}
+
+func TestATryBeforeTheGuessCounts(t *testing.T) {
+	b := serve(t).open(bookOf(tryFirst, marginCell), before(`{
+		const real = setTimeout;
+		window.setTimeout = (run, wait) => (wait === 15000 ? 0 : real(run, wait));
+	}`))
+	b.enter(margin+".settings .box", "0.05")
+	b.vote("ask", "It narrows")
+	b.click(action("show-answer"), action("undo"))
+	b.gone(action("reset-figure"))
+	b.see(".answer|Slack is cheap.")
 }
 
 func TestAnOverfullSlideIsMeasuredAndScrolled(t *testing.T) {
