@@ -38,7 +38,9 @@ func (g Glide) Towards(cell Cell, sets Sets) (Cell, Sets, error) {
 			cell.Fits[i].Params = g.params(cell, from.Form(from.Fits[at]).Params, fit.Params)
 		}
 	}
-	if from.Input != cell.Input || !sameScales(fromSets[from.Data], sets[cell.Data]) {
+	a, b := from.View(fromSets), cell.View(sets)
+	sameAxes := from.Input == cell.Input && a.Pair == b.Pair && a.Along == b.Along
+	if !sameAxes || !sameScales(fromSets[from.Data], sets[cell.Data]) {
 		return cell, sets, nil
 	}
 	if from.MyLine != nil && cell.MyLine != nil {
@@ -47,11 +49,11 @@ func (g Glide) Towards(cell Cell, sets Sets) (Cell, Sets, error) {
 	if a, b := from.MyBoundary, cell.MyBoundary; a != nil && b != nil {
 		cell.MyBoundary = &Boundary{g.line(a.Line, b.Line), g.number(a.Margin, b.Margin)}
 	}
-	a, b := from.View(fromSets), cell.View(sets)
-	axes := g.line(Line{a.X, a.Y}, Line{b.X, b.Y})
+	view, axes := b, g.line(Line{a.X, a.Y}, Line{b.X, b.Y})
+	view.X, view.Y = axes.X, axes.Y
 	for key, data := range sets {
 		data.Points = g.points(fromSets[key].Points, data.Points, b)
-		data.View = &View{X: axes.X, Y: axes.Y, Input: cell.Input}
+		data.View = &view
 		sets[key] = data
 	}
 	return cell, sets, nil

@@ -123,7 +123,8 @@ func presets(cell notebook.Cell) []preset {
 }
 
 func (p preset) isChosen(cell notebook.Cell) bool {
-	return cell.ChoseControls() && slices.Equal(slices.Sorted(slices.Values(p.controls)), slices.Sorted(slices.Values(cell.Controls)))
+	sorted := func(names []string) []string { return slices.Sorted(slices.Values(names)) }
+	return cell.ChoseControls() && slices.Equal(sorted(p.controls), sorted(cell.Controls))
 }
 
 // offeredControls spells out the controls that a cell has, for the editor's boxes to add to and take from.

@@ -18,7 +18,8 @@ func (p *Panel) wayIn() (offer string, effect templ.Attributes) {
 	for _, fit := range p.Fits {
 		other := *p.Evaluation
 		if other.Focus = fit; fit.Sample == p.Sample && p.tab.appliesTo(&other) {
-			return "Look into " + fit.Label, templ.Attributes{"data-set": ui.Change("cell.focus", fit.Index+1), "data-quiet": true}
+			focus := ui.Change("cell.focus", p.Cell.Position(fit.Index)+1)
+			return "Look into " + fit.Label, templ.Attributes{"data-set": focus, "data-quiet": true}
 		}
 	}
 	if p.Cell.Offers("fits") && len(p.Fits) < notebook.MaxFits && !slices.ContainsFunc(p.tab.needs, p.Focus.Form.Spec.Has) {

@@ -22,6 +22,9 @@ func (d *Edited) addOutlier(ctx context.Context, _ Edit) error {
 	cell.ExcludeOutliers, cell.Tasks = true, nil
 	if len(cell.Fits) == 0 {
 		cell.Fits = nil // the usual ones will do
+	} else {
+		cell.Fits = slices.Clone(cell.Fits)
+		cell.Fits[cell.Focus-1].Hidden = false // the outlier is placed by it all the same
 	}
 	e, err := analysis.Evaluate(ctx, cell, d.Data)
 	if err != nil {

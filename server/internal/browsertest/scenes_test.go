@@ -77,6 +77,7 @@ func TestAnAnswerWaitsUntilItIsTried(t *testing.T) {
 	clean := eval[notebook.Cell](b, "(await module('core/steps.js')).cleanCopy((await module('core/document.js')).notebook).cells[0]")
 	equal(t, "the clean copy", clean, tryFirst)
 
+	b.click(action("reset-figure"))
 	b.set("ask", map[string]any{"cell.revealed": nil})
 	b.see(".try-it")
 	b.gone(action("show-answer"))

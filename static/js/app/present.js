@@ -142,7 +142,8 @@ function pressed(event) {
   const space = event.key === ' ' && !within(event, 'button, summary, input, textarea, select');
   const step = clicker ?? (usesArrows ? undefined : arrow) ?? Number(space);
   if (event.key === 'Escape') leave();
-  const plain = !event.ctrlKey && !event.metaKey && !event.altKey && !isTextField(event.target) && !within(event, 'select');
+  const plain = !event.ctrlKey && !event.metaKey && !event.altKey
+    && !isTextField(event.target) && !within(event, 'select');
   if (plain && event.key.toLowerCase() === 'c') toggleControls();
   if (plain && event.key.toLowerCase() === 'r') reset();
   if (!step) return;

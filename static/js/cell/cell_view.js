@@ -337,7 +337,8 @@ export class CellView {
     const steps = { played: !live && isPlayed(notebook, cell), glide: this.glide.frame };
     const screen = { ...this.screen, rows: undefined, class: this.chosenClass, figure: this.#size };
     const words = { ...slideFor(cell, this.screen.editing), handed_in: !!notebook.author };
-    return { ...state, reach: live ? 'none' : 'used', screen: { ...screen, ...words, ...steps, live, peers, shared, beside } };
+    const reach = live ? 'none' : 'used';
+    return { ...state, reach, screen: { ...screen, ...words, ...steps, live, peers, shared, beside } };
   }
 
   /**

@@ -97,7 +97,8 @@ export function duplicate(view, sharePoints) {
   const own = sharePoints ? [] : figures.flatMap(dataKeys);
   const keys = new Map(own.map((key) => [key, key === cell.data ? id : randomId()]));
   const copy = { ...withKeys(cell, (key) => keys.get(key) ?? key), id };
-  const copies = Object.fromEntries([...keys].flatMap(([key, fresh]) => (sets[key] ? [[fresh, unlinked(sets[key])]] : [])));
+  const copies = Object.fromEntries([...keys]
+    .flatMap(([key, fresh]) => (sets[key] ? [[fresh, unlinked(sets[key])]] : [])));
   if (insert(view, copy, copies)) copyOverlong(cell.id, id);
 }
 

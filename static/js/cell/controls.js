@@ -22,8 +22,12 @@ import { fromLogarithm, isAtEnd, slidNumber, typedNumber, typedOnScale } from '.
 /** @type {WeakMap<Element, object>} One use of a control, from taking hold to letting go, is one step of undo. */
 const gestures = new WeakMap();
 
+/** @type {(box: Element) => string[]} Until an author has chosen, the editor lists all that the cell has. */
+const offeredAround = (box) => JSON.parse(box.closest('fieldset')?.dataset.offered ?? '[]');
+
 /** @type {(names: string[], box: HTMLInputElement) => string[]} */
-const withMember = (names, { value, checked }) => [...names.filter((name) => name !== value), ...(checked ? [value] : [])];
+const withMember = (names, { value, checked }) =>
+  [...names.filter((name) => name !== value), ...(checked ? [value] : [])];
 
 /**
  * @param {HTMLInputElement} control
@@ -41,7 +45,7 @@ function valueOf(control, view) {
     case 'member':
       return withMember(view.cell.show ?? [], control);
     case 'control':
-      return withMember(view.cell.controls ?? JSON.parse(control.closest('fieldset')?.dataset.offered ?? '[]'), control);
+      return withMember(view.cell.controls ?? offeredAround(control), control);
     default:
       return control.value;
   }

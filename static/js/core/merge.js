@@ -145,7 +145,8 @@ export function merged(old, corrected, later) {
   /** @type {Figure} */
   const figure = byField({ ...settings, fits: mergeFits, show: mergeNames, study: byField({}) })(
     figures[0], figures[1], figures[2]);
-  figure.focus = figure.fits?.length ? figure.fits.findIndex(({ style }) => style === figure.focus) + 1 || 1 : undefined;
+  const { fits = [], focus } = figure;
+  figure.focus = fits.length ? fits.findIndex(({ style }) => style === focus) + 1 || 1 : undefined;
   const sets = Object.fromEntries(dataKeys(figure).map((key) =>
     [key, /** @type {Data} */ (mergeData(old.sets[key], corrected.sets[key], later.sets[key]))]));
   const inputs = Math.min(...Object.values(sets).map((data) => data.input_labels?.length ?? 0));

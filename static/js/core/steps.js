@@ -10,7 +10,8 @@ import { merged, same } from './merge.js';
 const cellOf = (book, id) => /** @type {Cell} */ (book.cells.find((cell) => cell.id === id));
 
 /** @type {(book: Notebook, cell: Cell) => Notebook} */
-const replacing = (book, cell) => ({ ...book, cells: book.cells.map((other) => (other.id === cell.id ? cell : other)) });
+const replacing = (book, cell) =>
+  ({ ...book, cells: book.cells.map((other) => (other.id === cell.id ? cell : other)) });
 
 /** @param {Cell} cell The step that it was last set to, or 0 if it has none. */
 export const stepOf = ({ steps, step }) => (steps?.length ? step || 1 : 0);
@@ -222,7 +223,8 @@ export const hasLeftStart = (book, cell) => stepOf(cell) > 1 || isPlayed(book, c
  * @param {Notebook} book
  * @param {(cell: Cell) => number} choose Gives the step, or 0 to leave a cell as it is.
  */
-const rewound = (book, choose) => pruned(book.cells.reduceRight((whole, cell) => atStep(whole, cell.id, choose(cell)), book));
+const rewound = (book, choose) =>
+  pruned(book.cells.reduceRight((whole, cell) => atStep(whole, cell.id, choose(cell)), book));
 
 /** @param {Notebook} book */
 export const atStarts = (book) => rewound(book, () => 1);
@@ -240,11 +242,11 @@ export const cleanCopy = (book) => unanswered(atStarts(book));
  * @param {Notebook} book
  */
 export function handout(book) {
-  const given = (/** @type {Cell} */ cell) => !!book.data[cell.data ?? '']?.given;
+  const given = (/** @type {Cell} */ cell) => !!cell.tasks?.length && !!book.data[cell.data ?? '']?.given;
   const copy = rewound(book, (cell) => (cell.tasks?.length ? stepOf(cell) : 0));
   return unanswered(book.cells.filter(given).reduce((whole, { id, data = '' }) => {
     const { fits, ...cell } = cellOf(whole, id);
     const onThem = { ...cell, data, input: undefined, fits: fits?.map((fit) => ({ ...fit, data: undefined })) };
-    return cell.tasks?.length ? { ...replacing(whole, onThem), data: { ...whole.data, [data]: book.data[data] } } : whole;
+    return { ...replacing(whole, onThem), data: { ...whole.data, [data]: book.data[data] } };
   }, copy));
 }

@@ -18,7 +18,8 @@ function rewoundRow(cell) {
   const { id, title, tasks } = cell;
   const template = /** @type {HTMLTemplateElement} */ (byId('rewound-row'));
   const row = /** @type {HTMLElement} */ (template.content.firstElementChild?.cloneNode(true));
-  row.children[0].textContent = title || tasks?.[0].text || `Cell ${notebook.cells.findIndex((one) => one.id === id) + 1}`;
+  const number = notebook.cells.findIndex((one) => one.id === id) + 1;
+  row.children[0].textContent = title || tasks?.[0]?.text || `Cell ${number}`;
   if (hasSeveralSteps(cell)) row.children[1].setAttribute('hidden', '');
   /** @type {HTMLElement} */ (row.children[1]).dataset.start = id;
   return row;
