@@ -117,12 +117,21 @@ func (p Preview) column(i int) string {
 	return p.Table.Columns[i]
 }
 
+// inputTicks offers each further input, and all at once. While that is ticked, it stands alone.
 func (p Preview) inputTicks() (ticks []tick) {
 	t := p.Table
+	all := tick{"inputs", "all", "All the others", slices.Contains(p.Options.Inputs, "all")}
+	isColumn := slices.Contains(t.Columns, "all")
+	if slices.Contains(p.Options.Inputs, "all") && !isColumn {
+		return []tick{all}
+	}
 	for i, name := range t.Columns[:min(len(t.Columns), shownColumns)] {
 		if (t.Kinds[i] != table.Text || slices.Contains(t.Inputs, i)) && i != t.X && i != t.Y && i != t.Class {
 			ticks = append(ticks, tick{"inputs", name, name, slices.Contains(t.Inputs, i)})
 		}
+	}
+	if len(ticks) > 2 && !isColumn {
+		return append([]tick{all}, ticks...)
 	}
 	return ticks
 }

@@ -15,7 +15,7 @@ const allInputs = "all"
 // choose settles the columns of the import, and its Choice but for the classes to keep.
 func (r *reading) choose() error {
 	imp, asked := r.imp, items(r.Inputs, r.imp.Columns)
-	all := slices.Equal(asked, []string{allInputs}) && !slices.Contains(imp.Columns, allInputs)
+	all := slices.Contains(asked, allInputs) && !slices.Contains(imp.Columns, allInputs)
 	if all {
 		asked = nil
 	}
