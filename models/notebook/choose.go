@@ -49,7 +49,8 @@ func (d Data) Rows() (*table.Table, error) {
 
 // computed returns a formula's values as a plain column, and the names of the columns that it reads.
 func computed(columns []table.Column, f Formula) (table.Column, []string, error) {
-	t := table.Table{Columns: append(slices.Clip(columns), table.Column{Name: f.Name, Kind: table.Number, Formula: f.Text})}
+	fresh := table.Column{Name: f.Name, Kind: table.Number, Formula: f.Text}
+	t := table.Table{Columns: append(slices.Clip(columns), fresh)}
 	if err := t.Compute(); err != nil {
 		return table.Column{}, nil, err
 	}
@@ -224,7 +225,8 @@ func (d *Data) keepNames(old Data, points []models.Point) {
 		}
 	}
 	if now.ByHand { // a class may be waiting for its first point
-		values = append(values, slices.DeleteFunc(slices.Clone(known), func(v string) bool { return slices.Contains(values, v) })...)
+		met := func(v string) bool { return slices.Contains(values, v) }
+		values = append(values, slices.DeleteFunc(slices.Clone(known), met)...)
 	}
 	models.SortClasses(values)
 	if !slices.ContainsFunc(values, func(v string) bool { return !slices.Contains(known, v) }) {

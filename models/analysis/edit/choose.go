@@ -49,7 +49,8 @@ func (d *Edited) chooseFrom(ctx context.Context, data notebook.Data, edit Edit) 
 		return invalid("No row would be left, so nothing was changed.")
 	}
 	if edit.Name == "group" && !d.Cell.Classifies() && (data.From.Group == "") != (choice.Group == "") {
-		d.Cell.Show = slices.DeleteFunc(slices.Clone(d.Cell.Show), func(name string) bool { return name == notebook.GroupFits })
+		d.Cell.Show = slices.DeleteFunc(slices.Clone(d.Cell.Show),
+			func(name string) bool { return name == notebook.GroupFits })
 		if choice.Group != "" {
 			d.Cell.Show = append(d.Cell.Show, notebook.GroupFits)
 		}
@@ -64,7 +65,8 @@ func (d *Edited) takeChosen(ctx context.Context, next notebook.Data) error {
 	d.Data[d.Key()] = next
 	d.split()
 	sameAxes := now.X == then.X && now.Y == then.Y && now.XLog == then.XLog && now.YLog == then.YLog
-	if sameAxes && now.Class == then.Class && slices.Equal(now.Inputs, then.Inputs) && next.InputCount() == old.InputCount() {
+	sameInputs := slices.Equal(now.Inputs, then.Inputs) && next.InputCount() == old.InputCount()
+	if sameAxes && sameInputs && now.Class == then.Class {
 		if d.Cell.Study.Selected, d.Cell.Study.Other = 0, 0; !slices.Equal(next.Classes, old.Classes) {
 			d.Cell.Machine = nil
 		}

@@ -235,7 +235,8 @@ func TestGeneratedPointsKeepTheirFormulaThroughANewSample(t *testing.T) {
 
 func TestAMistakeIsPlacedInWhatWasTyped(t *testing.T) {
 	b := importedMarks(t)
-	for text, at := range map[string]string{"log(hourz)": "hourz", "pace = score / école": "école", "age = 2*hours": "age "} {
+	mistakes := map[string]string{"log(hourz)": "hourz", "pace = score / école": "école", "age = 2*hours": "age "}
+	for text, at := range mistakes {
 		edited, err := b.try("formula", "x", text)
 		if b.check(err); edited.Mistake == nil || string([]rune(text)[edited.Mistake.From:edited.Mistake.To]) != at {
 			t.Errorf("%s: %+v", text, edited.Mistake)

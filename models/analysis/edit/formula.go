@@ -43,7 +43,8 @@ func (d *Edited) removeFormula(_ context.Context, edit Edit) error {
 	if from.Needs(edit.Name) {
 		return invalid("%.40q is in use.", edit.Name)
 	}
-	from.Formulas = slices.DeleteFunc(slices.Clone(from.Formulas), func(f notebook.Formula) bool { return f.Name == edit.Name })
+	from.Formulas = slices.DeleteFunc(slices.Clone(from.Formulas),
+		func(f notebook.Formula) bool { return f.Name == edit.Name })
 	from.Changes.Entries = slices.DeleteFunc(slices.Clone(from.Changes.Entries),
 		func(entry notebook.Entry) bool { return entry.Column == edit.Name })
 	data.From = &from

@@ -79,10 +79,7 @@ const barePoints = new WeakMap();
 
 /** @param {Point} point */
 function bare(point) {
-  if (!barePoints.has(point)) {
-    const { row: _row, name: _name, ...rest } = point;
-    barePoints.set(point, rest);
-  }
+  if (!barePoints.has(point)) barePoints.set(point, { ...point, row: undefined, name: undefined });
   return barePoints.get(point) ?? point;
 }
 

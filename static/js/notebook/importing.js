@@ -82,7 +82,7 @@ function sharers(view) {
  */
 function aboutPoints(view) {
   if (!view.data) return {};
-  const { points, from: _from, ...own } = view.data;
+  const { points, ...own } = { ...view.data, from: undefined };
   return { own: JSON.stringify(own), count: String(points.length), sharers: String(sharers(view).length) };
 }
 
