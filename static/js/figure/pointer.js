@@ -58,7 +58,7 @@ const pixelOf = (event) => ({ x: event.clientX, y: event.clientY });
  * @param {Event} event
  */
 const plotAt = (event) =>
-  (within(event, 'button, a, [data-set], .choice ~ * [data-axis]') ? null : within(event, '.plot'));
+  (within(event, 'button, a, [data-set], div.choice ~ * [data-axis]') ? null : within(event, '.plot'));
 
 /**
  * A finger that lands on a figure may be about to scroll. It takes a point at once only if it is not there by chance.
