@@ -4,7 +4,10 @@ import (
 	"encoding/binary"
 	"encoding/json"
 	"math"
-	"slices"
+	"strconv"
+	"strings"
+
+	"marginalia/models/internal/num"
 )
 
 // Limits on the data of one fit.
@@ -89,18 +92,38 @@ func (in Inputs) Values() []float64 {
 // MarshalJSON implements json.Marshaler.
 func (in Inputs) MarshalJSON() ([]byte, error) { return json.Marshal(in.Values()) }
 
-// UnmarshalJSON refuses a null in the list, which would otherwise read as 0.
+// UnmarshalJSON refuses a null in the list, which would otherwise read as 0. It splits the list itself, since decoding
+// it by reflection took a third of each frame of a drag.
 func (in *Inputs) UnmarshalJSON(text []byte) error {
-	var given []*float64
-	if err := json.Unmarshal(text, &given); err != nil {
-		return Errorf(CodeInvalid, "A point's inputs must be a list of finite numbers.")
+	list := strings.TrimSpace(string(text))
+	if list == "null" {
+		*in = Inputs{}
+		return nil
 	}
-	if slices.Contains(given, nil) {
-		return Errorf(CodeInvalid, "A point's inputs must all be numbers, and one is null.")
+	list, opens := strings.CutPrefix(list, "[")
+	list, closes := strings.CutSuffix(list, "]")
+	if !opens || !closes {
+		return errNoInputs
 	}
-	*in = inputsOf(given)
+	values := make([]float64, 0, MaxInputs)
+	for item := range strings.SplitSeq(list, ",") {
+		switch item = strings.TrimSpace(item); {
+		case item == "null":
+			return Errorf(CodeInvalid, "A point's inputs must all be numbers, and one is null.")
+		case item == "" && strings.TrimSpace(list) == "":
+		default:
+			v, err := strconv.ParseFloat(item, 64)
+			if err != nil || !num.Finite(v) {
+				return errNoInputs
+			}
+			values = append(values, v)
+		}
+	}
+	*in = NewInputs(values...)
 	return nil
 }
+
+var errNoInputs = Errorf(CodeInvalid, "A point's inputs must be a list of finite numbers.")
 
 func inputsOf(given []*float64) Inputs {
 	values := make([]float64, len(given))

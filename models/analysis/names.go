@@ -79,7 +79,7 @@ func formText(form notebook.Form, inputs []string) string {
 		return fmt.Sprintf("powers to %.0f", degree)
 	case hasDegree && (degree != 1 || form.Spec.Kernels() != nil):
 		return fmt.Sprintf("degree %.0f", degree)
-	case hasDegree || form.Spec.Kernels() != nil || form.Spec.OneInput && form.Spec.Has(models.OffersWeights):
+	case hasDegree || form.Spec.Kernels() != nil || form.Spec.Name == models.TheilSen:
 		return flatShape(len(inputs))
 	}
 	return ""
