@@ -21,7 +21,7 @@ func TestOrdinaryWordsFindWhatIsMeant(t *testing.T) {
 	for query, want := range map[string]string{
 		"lasso path": "The lasso path", "Hard margins": "Hard margin", "gaussian": "RBF", "λ": "Penalty λ",
 		"lambda": "Penalty λ", "cross validation": "Cross-validate", "standardise": "Standardize", "moon": "Moons",
-		"gradient descent": "SGD", "what is RMSE": "RMSE", "gram matrix": "Kernel", "ordinary least squares": "OLS",
+		"gradient descent": "Step by step", "what is RMSE": "RMSE", "gram matrix": "Kernel", "ordinary least squares": "OLS",
 		"true curve": "The true curve", "confusion matrix": "ROC", "logis": "Logistic",
 	} {
 		found := index.Find(query)
