@@ -22,16 +22,34 @@ type Unseen struct {
 	scale notation.Scale // of y
 }
 
-// ReadUnseen finds the inputs of an import in another file, by their names, and reads them in the same way.
-// Of the options it takes only the encoding, the decimal mark and the date order.
-func (imp *Import) ReadUnseen(ctx context.Context, file []byte, opts Options) (*Unseen, error) {
-	opts = Options{X: imp.Choice.X, Encoding: opts.Encoding, Decimal: opts.Decimal, DateOrder: opts.DateOrder,
-		unseen: true}
+// openUnseen keeps a row that has its name and nothing else, so that what is written has every row that was read.
+func openUnseen(ctx context.Context, file []byte, opts Options) (*reading, error) {
+	opts.unseen = true
 	r, err := open(ctx, file, opts)
 	if err != nil {
 		return nil, err
 	}
+	rows := r.grid.rows
+	r.grid.rows = func(yield func(row) bool) {
+		rows(func(one row) bool {
+			if one.fault == notARow && len(one.cells) == len(r.columns) {
+				one.fault = ""
+			}
+			return yield(one)
+		})
+	}
 	r.describe()
+	return r, nil
+}
+
+// ReadUnseen finds the inputs of an import in another file, by their names, and reads them in the same way.
+// Of the options it takes only the encoding, the decimal mark and the date order.
+func (imp *Import) ReadUnseen(ctx context.Context, file []byte, opts Options) (*Unseen, error) {
+	r, err := openUnseen(ctx, file,
+		Options{X: imp.Choice.X, Encoding: opts.Encoding, Decimal: opts.Decimal, DateOrder: opts.DateOrder})
+	if err != nil {
+		return nil, err
+	}
 	fitted, found, choice := []int{imp.X}, []int{}, &r.imp.Choice
 	if imp.Class >= 0 {
 		fitted = append(fitted, imp.Y)
@@ -74,11 +92,10 @@ func (imp *Import) ReadUnseen(ctx context.Context, file []byte, opts Options) (*
 // ReadColumns reads from a file the columns that are named as these are, into the Table of the result. They take
 // those names and kinds. A lone column stands for a lone one of any name.
 func ReadColumns(ctx context.Context, file []byte, like []table.Column) (*Unseen, error) {
-	r, err := open(ctx, file, Options{X: like[0].Name, unseen: true})
+	r, err := openUnseen(ctx, file, Options{X: like[0].Name})
 	if err != nil {
 		return nil, err
 	}
-	r.describe()
 	var found []int
 	for _, wanted := range like {
 		j := spelling.MatchName(r.imp.Columns, wanted.Name)

@@ -69,11 +69,12 @@ func TestALongTableScrollsWithoutPages(t *testing.T) {
 	b.importInto(line, "long.csv", file.String())
 	b.click(tabButton(line, "points"))
 	inSight := `((scroller) => {
-		const box = scroller.getBoundingClientRect(), row = scroller.querySelector('[data-index="%d"]')?.getBoundingClientRect();
+		const box = scroller.getBoundingClientRect();
+		const row = scroller.querySelector('[data-index="' + $1 + '"]')?.getBoundingClientRect();
 		return row?.top >= box.top && row.bottom <= box.bottom + 1;
 	})(document.querySelector('.points-scroller'))`
 	for _, row := range []int{1500, 2995, 40} {
-		b.until(`(document.querySelector('.points-scroller').scrollTop = %d * 32 - 64) > 0`, row)
+		b.until(`(document.querySelector('.points-scroller').scrollTop = $1 * 32 - 64) > 0`, row)
 		b.until(inSight, row)
 	}
 	equal(t, "few lines are on the page", b.count(line+".points [data-index]") < 200, true)
