@@ -25,7 +25,7 @@ const overflows = `(() => {
 		found.push('the slide is ' + (page.scrollHeight - page.clientHeight) + ' px too tall (' + heights.join(', ') + ')');
 	}
 	if (page.scrollWidth > page.clientWidth) found.push('the slide is ' + (page.scrollWidth - page.clientWidth) + ' px too wide');
-	for (const part of all('.current *:not(svg, svg *, .katex *, input, select, textarea, .plot, .subject, .menu *)')) {
+	for (const part of all('.current *:not(svg, svg *, .katex *, input, select, textarea, .plot, .subject, .unseen, .menu *)')) {
 		const style = getComputedStyle(part);
 		if (!part.checkVisibility() || style.overflowX === 'visible' && !part.matches('.margin, .intro, .panel, .pane, .prose')) continue;
 		const name = '<' + [part.localName, ...part.classList].join('.') + '> “' + (part.dataset.tex ?? part.textContent).trim().slice(0, 50) + '”';
