@@ -92,12 +92,12 @@ func TestAPublishedSiteWorksUnderASubPathAndThenOffline(t *testing.T) {
 		b.importGrowth(b.file("growth.csv", "Week,Height\n1,3.5\n2,5.5\n4,9.5\n"))
 
 		b.click(action("share"))
-		link, shared := b.value("#full-link"), b.book()
+		link := b.value("#full-link")
 		contains(t, "the link", link, h.root+"#notebook=")
 		equal(t, "offers of a short link", b.count(action("short-link")), 0)
 		b.navigate(h.root + "gallery/spirals")
 		b.navigate(link)
-		equal(t, "the linked points", b.points("line"), shared.Data[shared.Cells[0].Data].Points)
+		equal(t, "the linked points", b.points("line"), []notebook.Point{{X: 1, Y: 3.5}, {X: 2, Y: 5.5}, {X: 4, Y: 9.5}})
 
 		b.keptForOffline()
 		h.unplug()
