@@ -73,7 +73,9 @@ func (s *Sample) Extrapolation(at ...models.Point) string {
 	count, name, scale, input := s.Data.InputCount(), s.Data.InputName, s.Data.InputScale, models.Point.Input
 	if s.Classified {
 		count, name, scale = s.Data.Coordinates(), s.Data.CoordinateName, s.Data.CoordinateScale
-		input = func(p models.Point, j int) float64 { return notebook.Point{X: p.X, Y: p.Y, Inputs: p.Inputs}.Coordinate(j) }
+		input = func(p models.Point, j int) float64 {
+			return notebook.Point{X: p.X, Y: p.Y, Inputs: p.Inputs}.Coordinate(j)
+		}
 	}
 	used, subject := s.Used(), map[bool]string{true: "This", false: "A"}[len(at) == 1]
 	for j := range count {

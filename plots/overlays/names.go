@@ -17,7 +17,9 @@ import (
 var names = &Overlay{
 	Name: notebook.RowNames, Title: "The rows’ names", Help: "Beside the points, where there is room.", WithoutFit: true,
 	Needs: []Need{{Met: func(e *analysis.Evaluation, _ *analysis.Fit) bool { return e.Data.Named() }}},
-	Draws: func(_ *analysis.Evaluation, p *Pane) { p.Top = append(p.Top, func(f *chart.Frame) { writeNames(f, p) }) },
+	Draws: func(_ *analysis.Evaluation, p *Pane) {
+		p.Top = append(p.Top, func(f *chart.Frame) { writeNames(f, p) })
+	},
 }
 
 // writeNames offers the outliers' names first, and then those of the points furthest from the middle.

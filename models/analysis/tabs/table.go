@@ -168,4 +168,3 @@ func (l *Listing) sort(b Browsing) {
 		l.Lines[i] = all[i].Line
 	}
 }
-

@@ -130,7 +130,9 @@ func ReadColumns(ctx context.Context, file []byte, like []table.Column) (*Unseen
 }
 
 // Take gives the rows of ReadColumns their points, and says what the predictions will stand for.
-func (u *Unseen) Take(points *table.Selection, scale notation.Scale) { u.selection, u.scale = points, scale }
+func (u *Unseen) Take(points *table.Selection, scale notation.Scale) {
+	u.selection, u.scale = points, scale
+}
 
 func (r *reading) lacks(name string) error {
 	return invalid("The file to predict for has no column %s. Its columns are %s.", quote(name), quoteList(r.imp.Columns))
