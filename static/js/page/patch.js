@@ -48,6 +48,11 @@ export function patch(old, fresh) {
     onBeforeElUpdated(from, to) {
       if (to.dataset.batch === 'same') return false;
       if (sources.has(to)) sources.set(from, sources.get(to));
+      if (to.dataset.batch === '') {
+        // Marks hold no state, and where all of them move, replacing them is quicker than comparing each.
+        from.replaceChildren(...to.childNodes);
+        return false;
+      }
       if (from instanceof SVGElement && to.querySelector('[data-batch]')) return true;
       if (from instanceof SVGElement || from.matches('[data-guess]')) return !from.isEqualNode(to);
       if (from instanceof HTMLDetailsElement && from.className === to.className) to.toggleAttribute('open', from.open);
