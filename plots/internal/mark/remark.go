@@ -60,11 +60,30 @@ func (r Remark) centres(f *chart.Frame, at, size vg.Point) (centres []vg.Point) 
 	for i, c := range centres {
 		centres[i] = vg.Point{X: min(max(c.X, low.X), high.X), Y: min(max(c.Y, low.Y), high.Y)}
 	}
-	// A label that has been pushed back into the frame must not come to lie on its own point.
-	return slices.DeleteFunc(centres, func(c vg.Point) bool {
-		box := vg.Rectangle{Min: c.Sub(size.Scale(0.5)), Max: c.Add(size.Scale(0.5))}
-		return chart.Length(nearestIn(box, at).Sub(at)) < r.Reach+r.shortestArrow()
+	within := func(distance vg.Length) func(vg.Point) bool {
+		return func(c vg.Point) bool {
+			box := vg.Rectangle{Min: c.Sub(size.Scale(0.5)), Max: c.Add(size.Scale(0.5))}
+			return chart.Length(nearestIn(box, at).Sub(at)) < distance
+		}
+	}
+	// A label that has been pushed back into the frame must leave room for its arrow, or in a small frame for its point.
+	return append(slices.DeleteFunc(centres, within(r.Reach+r.shortestArrow())),
+		slices.DeleteFunc(anywhere(low, high, at), within(r.Reach))...)
+}
+
+// anywhere lists places all over a rectangle, the nearest to a point first.
+func anywhere(low, high, at vg.Point) (places []vg.Point) {
+	const across, down = 4, 10
+	for i := range across + 1 {
+		for j := range down + 1 {
+			size := high.Sub(low)
+			places = append(places, low.Add(vg.Point{X: size.X * vg.Length(i) / across, Y: size.Y * vg.Length(j) / down}))
+		}
+	}
+	slices.SortStableFunc(places, func(a, b vg.Point) int {
+		return cmp.Compare(chart.Length(a.Sub(at)), chart.Length(b.Sub(at)))
 	})
+	return places
 }
 
 func (r Remark) shortestArrow() vg.Length {
@@ -94,7 +113,7 @@ func (r Remark) point(f *chart.Frame, box vg.Rectangle, at vg.Point) {
 	tip := at.Add(chart.Unit(control.Sub(at)).Scale(r.Reach))
 	var shaft vg.Path
 	shaft.Move(tail)
-	shaft.CubeTo(control, control, tip)
+	shaft.CubeTo(tail.Add(control.Scale(2)).Scale(1.0/3), tip.Add(control.Scale(2)).Scale(1.0/3), tip)
 	f.Shape(shaft, canvas.Stroke(canvas.Purple, 1.6), "data-arrow", "")
 	f.Shape(arrowHead(nil, control, tip, 8), canvas.Filled(canvas.Purple))
 }

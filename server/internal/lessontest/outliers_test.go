@@ -38,7 +38,7 @@ func TestOutliersAndRidge(t *testing.T) {
 	bare.claims("Where would you draw the line?", len(bare.Fits) == 0)
 	fitted := bare.next()
 	stray := fitted.next()
-	stray.claims("One outlier pulls", fitted.Data.Outliers() == 0 && stray.Data.Points[stray.marked("an outlier")].Outlier)
+	stray.claims("An **outlier**", fitted.Data.Outliers() == 0 && stray.Data.Points[stray.marked("an outlier")].Outlier)
 	for _, f := range []figure{stray, stray.raise(outlier, 12)} {
 		stray.shows(f, live{"slope": f.textbookSlope("ols"), "dotted_slope": fitted.textbookSlope("ols")})
 	}
