@@ -54,3 +54,12 @@ func TestHandedInPagesAreExportedAndTabulated(t *testing.T) {
 	}
 	mustHold(t, readFile(t, "all.csv"), ",other.html,\"This is a web page", "Zoë,zoe.html,,Homework,1,1")
 }
+
+func TestALessonWithoutSavedStepsIsJudgedByItsOriginal(t *testing.T) {
+	const copied = `{"format": "marginalia", "version": 2, "title": "Outliers", "lesson": "outliers-and-ridge",
+		"cells": [{"id": "stray", "type": "regression", "data": "stray"}], "data": {"stray": {"points": [
+		{"x": 1, "y": 2.3}, {"x": 2, "y": 2.2}, {"x": 3, "y": 3.3}, {"x": 4, "y": 3.2}, {"x": 5, "y": 4.1},
+		{"x": 6, "y": 4.4}, {"x": 7, "y": 5.3}, {"x": 8, "y": 5.2}, {"x": 9, "y": 6}, {"x": 9, "y": %d, "outlier": true}]}}}`
+	mustHold(t, run(t, fmt.Sprintf(copied, -2), "results -").stdout, ",0,0,no,no\n")
+	mustHold(t, run(t, fmt.Sprintf(copied, 5), "results -").stdout, ",0,0,yes,yes\n")
+}

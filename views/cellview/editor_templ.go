@@ -152,7 +152,7 @@ func figureEditor(e *analysis.Evaluation, screen ui.Screen) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = NumberMenu(&cell).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = NumberMenu(new(e.Written())).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

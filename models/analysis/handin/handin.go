@@ -118,9 +118,17 @@ func pointsChanged(cell notebook.Cell, n *notebook.Notebook, lessons []*notebook
 		return verdict(!samePoints(cell, n.Data, start, sets))
 	}
 	for _, lesson := range lessons {
-		if start, err := lesson.Cell(cell.ID); err == nil && lesson.Lesson == n.Lesson {
-			return verdict(!samePoints(cell, n.Data, start, lesson.Data))
+		original, err := lesson.Cell(cell.ID)
+		if err != nil || lesson.Lesson != n.Lesson {
+			continue
 		}
+		same := samePoints(cell, n.Data, original, lesson.Data)
+		// A copy from before the figure had steps began as any one of them.
+		for i := range original.Steps {
+			step, sets, err := original.AtStep(i+1, lesson.Data)
+			same = same || err == nil && samePoints(cell, n.Data, step, sets)
+		}
+		return verdict(!same)
 	}
 	return Unknown
 }

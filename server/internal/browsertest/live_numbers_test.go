@@ -90,3 +90,26 @@ func TestLiveNumbersEqualTheAPIs(t *testing.T) {
 		liveWords+action("insert-number"))
 	b.until(`shown($1).value === 'It is $r = \\live{rmse}'`, liveWords+"textarea")
 }
+
+func TestLiveNumbersFollowTheTeacherOnAPhone(t *testing.T) {
+	s := serve(t)
+	teacher := s.open(liveBook("OLS misses by {{rmse}}."))
+	student := s.join(teacher.startClass())
+	teacher.click(action("present"))
+	agree := func() {
+		t.Helper()
+		teacher.readsAsAPI(s, liveWords+"[data-measure]", "ols", nil, false)
+		student.see(liveWords + "[data-measure]|" + teacher.text(liveWords+"[data-measure]"))
+		student.see(line + "[data-measure]|" + teacher.text(line+"[data-measure]"))
+	}
+	agree()
+	frame := teacher.figure(line)
+	teacher.pull(frame.pixel(8, 6.8), frame.pixel(8, 1))
+	agree() // while the point is still held
+	teacher.mouse(chromedp.MouseReleased, frame.pixel(8, 1))
+	agree()
+
+	teacher.set("line", map[string]any{"cell.fits.0.hidden": true, "cell.fits.1.hidden": true})
+	teacher.see(liveWords + "[data-measure]|–")
+	student.see(liveWords + "[data-measure]|–")
+}
