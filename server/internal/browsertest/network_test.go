@@ -148,7 +148,9 @@ func TestAConnectionThatHangsSaysSoAndCatchesUp(t *testing.T) {
 
 func TestUndoBeforeASlowAnswerResetsTheControls(t *testing.T) {
 	s := serve(t)
-	b := s.open(bookOf(lineCell))
+	book := bookOf(lineCell)
+	book.Data[lineCell.Data].Points[7].Outlier = true
+	b := s.open(book)
 	const leaveOut = line + "[data-bind='cell.exclude_outliers']"
 	release := s.holdAnswers()
 	b.press(leaveOut)
