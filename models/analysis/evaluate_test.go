@@ -140,7 +140,9 @@ func TestFitsAreAlsoScoredOnTheUnmarkedPoints(t *testing.T) {
 	data := five()
 	data.Points[4].Outlier = true
 	// OLS is 2.2 + 0.6x, and misses the first four by −0.8, 0.6, 1 and −0.6. Their Σ(y − ȳ)² is 4.75.
-	e := evaluate(t, cellOf(notebook.Regression, nil), data)
+	cell := cellOf(notebook.Regression, nil)
+	cell.Show = []string{analysis.UnmarkedScores}
+	e := evaluate(t, cell, data)
 	near(t, "R² on the unmarked", e.Fits[0].Unmarked(), 1-2.36/4.75, 1e-12)
 	if scores := e.Scores(); len(scores) != 3 || scores[2].Of(e.Fits[0]) != "0.503" {
 		t.Errorf("the scores are %v", scores)

@@ -65,7 +65,7 @@ func TestLabelsAndScoresAreTheSameInEveryLayoutAndExport(t *testing.T) {
 				for place, drawn := range map[string]string{
 					"page":   post(t, "/ui/cell", map[string]any{"cell": cell, "data": n.Data}, http.StatusOK),
 					"export": post(t, "/ui/export", n, http.StatusOK),
-					"file":   post(t, "/api/v1/figure?format=svg&width=2400", map[string]any{"notebook": n, "cell": "c"}, http.StatusOK),
+					"file":   post(t, "/api/v1/figure?format=svg", map[string]any{"notebook": n, "cell": "c", "width": 2400}, http.StatusOK),
 				} {
 					drawn = html.UnescapeString(drawn)
 					if got := ghostWords.FindString(drawn); got != ghost {
