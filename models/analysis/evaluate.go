@@ -57,6 +57,17 @@ func Evaluate(ctx context.Context, cell notebook.Cell, sets notebook.Sets) (*Eva
 
 // Evaluate fits a cell, starting from the hints. The result is certified as any other, but may differ in rounding.
 func (hints Hints) Evaluate(ctx context.Context, cell notebook.Cell, sets notebook.Sets) (*Evaluation, error) {
+	return hints.evaluate(ctx, cell, sets, true)
+}
+
+// EvaluateForTab leaves out what only the cell's own figure and words show: overlays, tasks and live numbers.
+func EvaluateForTab(ctx context.Context, cell notebook.Cell, sets notebook.Sets) (*Evaluation, error) {
+	return Hints(nil).evaluate(ctx, cell, sets, false)
+}
+
+func (hints Hints) evaluate(
+	ctx context.Context, cell notebook.Cell, sets notebook.Sets, whole bool,
+) (*Evaluation, error) {
 	e, err := visible(cell, sets)
 	if err != nil || !cell.HasFigure() {
 		return e, err
@@ -69,15 +80,17 @@ func (hints Hints) Evaluate(ctx context.Context, cell notebook.Cell, sets notebo
 	if e.Focus != nil {
 		e.Sample = e.Focus.Sample // running may have narrowed it to one machine's
 	}
-	steps := []func(context.Context) error{
-		e.addGhost, e.scoreHandMarks, e.noticeFlattening, e.checkTasks, e.readOwnWords,
+	steps := []func(context.Context) error{e.addGhost, e.scoreHandMarks}
+	if whole {
+		steps = append(steps, e.noticeFlattening, e.checkTasks, e.readOwnWords,
+			func(ctx context.Context) error { return Finish(ctx, e) })
 	}
 	for _, step := range steps {
 		if err := step(ctx); err != nil {
 			return nil, err
 		}
 	}
-	return e, Finish(ctx, e)
+	return e, nil
 }
 
 // Finish is the last step of an evaluation. plots/overlays sets it, to compute what the cell's overlays draw.
@@ -163,7 +176,7 @@ func (e *Evaluation) addGhost(ctx context.Context) error {
 	}
 	ghost := *of.Whole()
 	ghost.Request.ExcludeOutliers, ghost.Request.Predict = !of.Request.ExcludeOutliers, nil
-	if err := ghost.Run(ctx); err != nil || !ghost.OK() || ghost.Provisional() {
+	if err := ghost.runOnce(ctx); err != nil || !ghost.OK() || ghost.Provisional() {
 		return err
 	}
 	if ghost.Detail = "with outliers"; ghost.Request.ExcludeOutliers {

@@ -40,8 +40,10 @@ func (e *Evaluation) newFit(i int, stored notebook.Fit) *Fit {
 }
 
 // Run returns an error only when the work was cancelled; a refusal becomes the fit's Problem.
-func (f *Fit) Run(ctx context.Context) (err error) {
-	f.Result, err = models.Fit(ctx, f.Request)
+func (f *Fit) Run(ctx context.Context) error { return f.take(models.Fit(ctx, f.Request)) }
+
+func (f *Fit) take(result *models.Result, err error) error {
+	f.Result = result
 	f.Problem, err = asProblem(err)
 	f.narrow()
 	return err

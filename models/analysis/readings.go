@@ -5,6 +5,7 @@ import (
 	"math"
 	"strings"
 
+	"marginalia/models/budget"
 	"marginalia/models/notation"
 	"marginalia/models/notebook"
 )
@@ -36,7 +37,7 @@ func (e *Evaluation) Read(ctx context.Context, mentions []notebook.Mention) erro
 	if len(mentions) == 0 || !e.Cell.HasFigure() {
 		return nil
 	}
-	ctx, cancel := context.WithTimeout(ctx, TimeBudget)
+	ctx, cancel := budget.WithTimeout(ctx, TimeBudget)
 	defer cancel()
 	if e.Readings == nil {
 		e.Readings = map[notebook.Mention]Reading{}

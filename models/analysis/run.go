@@ -59,5 +59,5 @@ func (e *Evaluation) runTurn(ctx context.Context, turn int, hints Hints) error {
 		fit.Request.Hint = hints[fit.Index]
 		defer func() { fit.Whole().Request.Hint, fit.Request.Hint = nil, nil }() // it suits no other fit made from this one
 	}
-	return fit.Run(ctx)
+	return fit.runOnce(ctx)
 }

@@ -4,18 +4,41 @@ package budget
 
 import (
 	"context"
+	"errors"
 	"runtime"
+	"sync/atomic"
 	"time"
 )
 
 // WithTimeout is context.WithTimeout for work that polls Err.
 func WithTimeout(parent context.Context, timeout time.Duration) (context.Context, context.CancelFunc) {
-	ctx, cancel := context.WithTimeout(parent, timeout)
+	ctx, release := context.WithTimeout(parent, timeout)
+	cancel := func() {
+		if release(); errors.Is(ctx.Err(), context.DeadlineExceeded) {
+			CutShort(parent)
+		}
+	}
 	if runtime.GOARCH != "wasm" {
 		return ctx, cancel
 	}
 	deadline, _ := ctx.Deadline()
 	return clocked{ctx, deadline}, cancel
+}
+
+type watchKey struct{}
+
+// Watch tells whether the clock has had a say in the work under a context: whether a limit of [WithTimeout] had run
+// out when it was released, or [CutShort] was called.
+func Watch(parent context.Context) (ctx context.Context, wasCutShort func() bool) {
+	cut := new(atomic.Bool)
+	return context.WithValue(parent, watchKey{}, cut), cut.Load
+}
+
+// CutShort says that some of the work under a context was left undone for lack of time.
+func CutShort(ctx context.Context) {
+	if cut, watched := ctx.Value(watchKey{}).(*atomic.Bool); watched {
+		cut.Store(true)
+	}
 }
 
 type clocked struct {

@@ -128,7 +128,9 @@ type Panel struct {
 	// Obstacle, if not nil, says why the tab has nothing to show.
 	Obstacle *analysis.Obstacle
 
-	tab      tab
+	tab tab
+	// numbers are what the functions below hold, so that a panel's size can be measured.
+	numbers  any
 	figures  func(plots.TabSpace) []plots.Figure
 	controls templ.Component
 	// text stands before the figures, and closing among them, last.
@@ -174,7 +176,7 @@ func (t parts[T]) fill(ctx context.Context, p *Panel, progress analysis.Progress
 	numbers, p.Obstacle, err = analysis.Compute(ctx, func(ctx context.Context) (*T, error) {
 		return t.compute(ctx, e, progress)
 	})
-	if t.controls != nil {
+	if p.numbers = numbers; t.controls != nil {
 		p.controls = t.controls(e, numbers)
 	}
 	if err != nil || p.Obstacle != nil {

@@ -4,6 +4,8 @@ import (
 	"context"
 	"fmt"
 	"net/http"
+	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -91,10 +93,12 @@ func (b *bench) underPressure(ctx context.Context) error {
 				statuses = map[int]int{}
 			)
 			pressing, stop := context.WithCancel(ctx)
-			for range 4 {
+			for client := range 4 {
+				// Identical requests would share one computation.
+				body := append(slices.Clone(heavy.body), strings.Repeat("\n", client)...)
 				group.Go(func() {
 					for pressing.Err() == nil {
-						a, err := s.post(pressing, heavy.path, heavy.body)
+						a, err := s.post(pressing, heavy.path, body)
 						if mutex.Lock(); err == nil {
 							statuses[a.status]++
 						}

@@ -1,7 +1,6 @@
 package pure
 
 import (
-	"net/http"
 	"time"
 
 	"marginalia/models"
@@ -10,43 +9,43 @@ import (
 	"marginalia/server/internal/web"
 )
 
-func fit(j *web.Job) error {
+func fit(j *web.Job) (none web.Answer, err error) {
 	request, err := web.Parse(j, models.ParseRequest)
 	if err != nil {
-		return err
+		return none, err
 	}
 	result, err := models.Fit(j.Ctx, request)
 	if err != nil {
-		return err
+		return none, err
 	}
-	return web.SendJSON(j, http.StatusOK, result)
+	return web.JSON(result)
 }
 
-func crossValidate(j *web.Job) error {
+func crossValidate(j *web.Job) (none web.Answer, err error) {
 	request, err := web.Parse(j, study.ParseCrossValidation)
 	if err != nil {
-		return err
+		return none, err
 	}
 	scores, err := study.CrossValidate(j.Ctx, request, nil)
 	if err != nil {
-		return err
+		return none, err
 	}
-	return web.SendJSON(j, http.StatusOK, scores)
+	return web.JSON(scores)
 }
 
 // compareTime is longer than a tab's, since tuning takes thousands of fits and no reader is waiting.
 const compareTime = 30 * time.Second
 
-func compare(j *web.Job) error {
+func compare(j *web.Job) (none web.Answer, err error) {
 	request, err := web.Parse(j, study.ParseComparison)
 	if err != nil {
-		return err
+		return none, err
 	}
 	ctx, cancel := budget.WithTimeout(j.Ctx, compareTime)
 	defer cancel()
 	standings, err := study.Compare(ctx, request, nil)
 	if err != nil {
-		return err
+		return none, err
 	}
-	return web.SendJSON(j, http.StatusOK, standings)
+	return web.JSON(standings)
 }

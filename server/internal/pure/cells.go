@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"context"
 	"net/http"
-	"time"
 
 	"github.com/labstack/echo/v4"
 
@@ -14,7 +13,6 @@ import (
 	"marginalia/models/fastjson"
 	"marginalia/models/notebook"
 	"marginalia/server/internal/web"
-	"marginalia/views/tabview"
 	"marginalia/views/ui"
 )
 
@@ -62,7 +60,10 @@ func readDrawRequest(j *web.Job) (request drawRequest, err error) {
 	return request, nil
 }
 
-func (r drawRequest) evaluate(ctx context.Context, hints analysis.Hints) (*analysis.Evaluation, error) {
+// An evaluator fits a cell.
+type evaluator func(context.Context, notebook.Cell, notebook.Sets) (*analysis.Evaluation, error)
+
+func (r drawRequest) evaluate(ctx context.Context, evaluate evaluator) (*analysis.Evaluation, error) {
 	sets := notebook.Sets{}
 	for key, data := range r.Data {
 		sets[key] = notebook.Data(data)
@@ -75,28 +76,33 @@ func (r drawRequest) evaluate(ctx context.Context, hints analysis.Hints) (*analy
 			return nil, err
 		}
 	}
-	return hints.Evaluate(ctx, cell, sets)
+	return evaluate(ctx, cell, sets)
 }
 
-func evaluated(j *web.Job) (*analysis.Evaluation, ui.Screen, error) {
+func evaluated(ctx context.Context, j *web.Job, evaluate evaluator) (*analysis.Evaluation, error) {
 	request, err := readDrawRequest(j)
 	if err != nil {
-		return nil, request.Screen, err
+		return nil, err
 	}
 	if kept := request.Screen.Kept; kept != nil {
 		request.Cell = request.Cell.Showing(*kept)
 	}
-	e, err := request.evaluate(j.Ctx, nil)
-	return e, request.Screen, err
+	return request.evaluate(ctx, evaluate)
 }
 
-func renderCell(j *web.Job) error {
+// largeCell is the size of a request, about 500 points, from which its fits are kept for a tab that may be opened.
+const largeCell = 24 << 10
+
+func (r recent) renderCell(j *web.Job) error {
 	request, err := readDrawRequest(j)
 	if err != nil {
 		return err
 	}
-	last := readMemo(request.Memo, request.Screen.Live)
-	e, err := request.evaluate(j.Ctx, last.Hints)
+	ctx, last := j.Ctx, readMemo(request.Memo, request.Screen.Live)
+	if request.Cell.Tab != "" || !request.Screen.Live && len(j.Body) >= largeCell {
+		ctx = analysis.Reusing(ctx, r.Store)
+	}
+	e, err := request.evaluate(ctx, last.Hints.Evaluate)
 	if err != nil {
 		return err
 	}
@@ -104,33 +110,6 @@ func renderCell(j *web.Job) error {
 		return err
 	}
 	return sendCell(j, e, request.Screen, last)
-}
-
-func renderPanel(j *web.Job) error {
-	e, screen, err := evaluated(j)
-	if err != nil {
-		return err
-	}
-	if tabview.IsSlow(e.Cell.Tab) {
-		if err := j.SlowDown(); err != nil {
-			return err
-		}
-	}
-	response, ahead := j.Response(), &reporter{job: j, screen: screen, reported: time.Now(), drawn: time.Now()}
-	panel, err := tabview.Open(tabview.Watched(j.Ctx, ahead.stage), e, e.Cell.Tab, ahead.progress)
-	switch {
-	case err != nil:
-		return err
-	case response.Committed:
-		var out bytes.Buffer
-		if err := tabview.Body(panel, screen).Render(j.Ctx, &out); err != nil {
-			return err
-		}
-		j.Finish()
-		_, _ = out.WriteTo(response) // if this fails, the client has gone
-		return nil
-	}
-	return web.SendHTML(j, http.StatusOK, tabview.Body(panel, screen))
 }
 
 func applyEdit(j *web.Job) error {
@@ -147,7 +126,7 @@ func applyEdit(j *web.Job) error {
 }
 
 func exportCSV(j *web.Job) error {
-	e, _, err := evaluated(j)
+	e, err := evaluated(j.Ctx, j, analysis.Evaluate)
 	if err != nil {
 		return err
 	}
@@ -159,7 +138,7 @@ func exportCSV(j *web.Job) error {
 }
 
 func exportPython(j *web.Job) error {
-	e, _, err := evaluated(j)
+	e, err := evaluated(j.Ctx, j, analysis.Evaluate)
 	if err != nil {
 		return err
 	}

@@ -99,27 +99,24 @@ func withQuery(j *web.Job, o export.Options) (export.Options, error) {
 	return o, nil
 }
 
-func figure(j *web.Job) error {
+func figure(j *web.Job) (none web.Answer, err error) {
 	format := cmp.Or(j.QueryParam("format"), "svg")
 	mediaType, err := sheet.MediaType(format)
 	if err != nil {
-		return err
+		return none, err
 	}
 	s, err := readSubject(j)
 	if err != nil {
-		return err
+		return none, err
 	}
 	// The painting of a page cannot be stopped, and a large PNG takes 60 MB.
 	if format != "svg" {
 		if err := j.SlowDown(); err != nil {
-			return err
+			return none, err
 		}
 	}
 	file, err := export.Figure(j.Ctx, s.Evaluation, s.sets, format, s.Options, nil)
-	if err != nil {
-		return err
-	}
-	return web.Send(j, http.StatusOK, mediaType, file)
+	return web.Answer{MediaType: mediaType, Content: file}, err
 }
 
 // proofFigure answers the export dialog: how the file will look, or why there is none, and what can be filmed.

@@ -29,8 +29,9 @@ func Route(e *echo.Echo, work *web.Lanes) {
 	}
 
 	// The routes under /ui serve this program's own page, and change with it.
-	e.POST("/ui/cell", work.Quick(renderCell))
-	e.POST("/ui/panel", work.Quick(renderPanel))
+	recent := newRecent()
+	e.POST("/ui/cell", work.Quick(recent.renderCell))
+	e.POST("/ui/panel", work.Anytime(recent.renderPanel))
 	e.POST("/ui/edit", work.Quick(applyEdit))
 	e.POST("/ui/csv", work.Quick(exportCSV))
 	e.POST("/ui/python", work.Quick(exportPython))
@@ -59,9 +60,9 @@ func routePagesAndAPI(e *echo.Echo, work *web.Lanes) {
 	e.Match(web.PageMethods, "/gallery/", func(c echo.Context) error { return c.Redirect(http.StatusFound, "../gallery") })
 	e.Match(web.PageMethods, "/gallery/:name", work.Quick(exhibit))
 
-	e.POST("/api/v1/fit", work.Quick(fit))
-	e.POST("/api/v1/figure", work.Quick(figure))
-	e.POST("/api/v1/crossval", work.Slow(crossValidate))
-	e.POST("/api/v1/compare", work.Slow(compare))
+	e.POST("/api/v1/fit", work.QuickShared(fit))
+	e.POST("/api/v1/figure", work.QuickShared(figure))
+	e.POST("/api/v1/crossval", work.SlowShared(crossValidate))
+	e.POST("/api/v1/compare", work.SlowShared(compare))
 	e.POST("/api/v1/import", work.Upload(importFile))
 }

@@ -10,7 +10,9 @@ import (
 
 	"github.com/labstack/echo/v4"
 
+	"marginalia/models/budget"
 	"marginalia/models/notebook"
+	"marginalia/models/reuse"
 	"marginalia/models/table/reader"
 )
 
@@ -27,6 +29,7 @@ type Lanes struct {
 	// HeldBytes counts the bodies and answers that are in memory.
 	HeldBytes atomic.Int64
 	load      load
+	underWay  reuse.Store
 }
 
 // NewLanes suits the number of cores.
@@ -177,6 +180,9 @@ func (j *Job) TryQuickly(handle func(*Job) error) error {
 	defer overrun.Stop()
 	j.Ctx = attempt
 	err := handle(j)
+	if err == nil && attempt.Err() != nil {
+		budget.CutShort(connection) // the work was stopped, and has answered with what it had
+	}
 	if !errors.Is(err, context.Canceled) || connection.Err() != nil || j.Response().Committed {
 		return err
 	}

@@ -78,11 +78,23 @@ func SendHTML(c echo.Context, status int, component templ.Component) error {
 
 // SendJSON answers with a value.
 func SendJSON(c echo.Context, status int, value any) error {
-	text, err := json.Marshal(value)
+	a, err := JSON(value)
 	if err != nil {
 		return err
 	}
-	return Send(c, status, echo.MIMEApplicationJSON, append(text, '\n'))
+	return Send(c, status, a.MediaType, a.Content)
+}
+
+// An Answer is a response that has not been sent yet.
+type Answer struct {
+	MediaType string
+	Content   []byte
+}
+
+// JSON makes an answer of a value.
+func JSON(value any) (Answer, error) {
+	text, err := json.Marshal(value)
+	return Answer{echo.MIMEApplicationJSON, append(text, '\n')}, err
 }
 
 var compressedAssets sync.Map
