@@ -8,11 +8,13 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"marginalia/models/internal/dense"
 	"marginalia/models/internal/kernel"
 	"marginalia/models/internal/lsq"
 	"marginalia/models/internal/num"
 	"marginalia/models/internal/python"
 	"marginalia/models/internal/refusal"
+	"marginalia/models/internal/vector"
 )
 
 // Kernel ridge minimises ‖y − Kα − b‖² + λαᵀKα. Where it can it avoids K, which is large, and
@@ -93,10 +95,14 @@ const (
 // A denseFit is kernel ridge with any kernel: by its matrix, or by its explicit features.
 type denseFit struct {
 	*lsq.Dense
+	spread interface {
+		Leverage(lsq.RowAt) []float64
+		Variances(context.Context, int, lsq.RowAt) ([]float64, error)
+	}
 	units  units
 	kernel kernel.Kernel
-	// lift takes a point's inputs to the row that the weights multiply.
-	lift      func(u []float64) []float64
+	// lift takes a point's inputs to the row that the weights multiply. It may write that in room.
+	lift      func(room, u []float64) []float64
 	leverages func() []float64
 }
 
@@ -115,13 +121,14 @@ func fitDense(ctx context.Context, r *Result) error {
 	targets, offset := r.targets()
 	lambda, intercept, size := r.Params.Number("lambda"), r.Params.Bool("intercept"), floats.Norm(targets, math.Inf(1))
 	if features > min(n, quickFeatures) && n <= MaxKernelPoints {
-		f.lift = func(u []float64) []float64 {
-			column := make([]float64, n)
+		f.lift = func(room, u []float64) []float64 {
+			column := slices.Grow(room[:0], n)[:n]
 			kernel.Column(f.kernel, column, inputs, u)
 			return column
 		}
-		if rows, ok := f.liftAll(inputs); ok {
-			f.Dense, _ = lsq.FitDual(rows, targets, lambda, intercept)
+		matrix := func() *dense.Symmetric { return kernelMatrix(f.kernel, inputs) }
+		if dual := lsq.FitDual(ctx, matrix, targets, lambda, intercept); dual != nil {
+			f.Dense, f.spread = &dual.Dense, dual
 		}
 	}
 	if err := ctx.Err(); err != nil {
@@ -130,16 +137,15 @@ func fitDense(ctx context.Context, r *Result) error {
 	if features <= mostFeatures && (f.Dense == nil || !(f.Doubt <= harmlessDoubt*size)) {
 		f.lift, f.Dense = expander(explicit, intercept), nil
 		if rows, ok := f.liftAll(inputs); ok {
-			f.Dense = lsq.FitPrimal(rows, targets, lambda, intercept)
+			primal := lsq.FitPrimal(rows, targets, lambda, intercept)
+			f.Dense, f.spread = &primal.Dense, primal
 		}
 	}
 	if f.Dense == nil {
 		return refusal.Overflow()
 	}
 	f.Intercept += offset
-	f.leverages = sync.OnceValue(func() []float64 {
-		return f.Leverage(func(i int) []float64 { return f.lift(inputs.Row(i)) })
-	})
+	f.leverages = sync.OnceValue(func() []float64 { return f.spread.Leverage(f.rowAt(inputs)) })
 	r.function, r.Intercept, r.NormSquared, r.Converged = f, f.Intercept, f.NormSquared, f.Doubt <= mostDoubt*size
 	if !r.Converged {
 		r.warn(warnNotConverged, "Rounding has cost this fit some of its digits, so it is provisional. "+
@@ -149,11 +155,18 @@ func fitDense(ctx context.Context, r *Result) error {
 	return nil
 }
 
+// kernelMatrix returns nil if an entry overflows.
+func kernelMatrix(k kernel.Kernel, points kernel.Rows) *dense.Symmetric {
+	return dense.NewSymmetric(points.Len(), func(dst []float64, j int) {
+		kernel.Column(k, dst, points.Range(0, len(dst)), points.Row(j))
+	})
+}
+
 // expander lists the features. An intercept does the constant one's work for free, so that is then left out.
-func expander(k kernel.Explicit, intercept bool) func(u []float64) []float64 {
+func expander(k kernel.Explicit, intercept bool) func(room, u []float64) []float64 {
 	rank := k.Rank()
-	return func(u []float64) []float64 {
-		features := make([]float64, rank, rank+1)
+	return func(room, u []float64) []float64 {
+		features := slices.Grow(room[:0], rank+1)[:rank]
 		if k.Expand(features, u); intercept {
 			return features
 		}
@@ -165,29 +178,35 @@ func expander(k kernel.Explicit, intercept bool) func(u []float64) []float64 {
 func (f *denseFit) liftAll(inputs kernel.Rows) ([][]float64, bool) {
 	rows := make([][]float64, inputs.Len())
 	for i := range rows {
-		if rows[i] = f.lift(inputs.Row(i)); !num.Finite(rows[i]...) {
+		if rows[i] = f.lift(nil, inputs.Row(i)); !num.Finite(rows[i]...) {
 			return nil, false
 		}
 	}
 	return rows, true
 }
 
-func (f *denseFit) at(p Point) float64 {
-	return f.Intercept + floats.Dot(f.Weights, f.lift(f.units.rows(p).Data))
+// rowAt's rows last until the next is asked for.
+func (f *denseFit) rowAt(inputs kernel.Rows) lsq.RowAt {
+	var row []float64
+	return func(i int) ([]float64, float64) {
+		u := inputs.Row(i)
+		row = f.lift(row, u)
+		return row, f.kernel.At(u, u)
+	}
 }
 
-func (f *denseFit) values(_ context.Context, points []Point) []float64 { return evaluate(f, points) }
+func (f *denseFit) values(_ context.Context, points []Point) []float64 {
+	values, inputs := make([]float64, len(points)), f.units.rows(points...)
+	var row []float64
+	for i := range values {
+		row = f.lift(row, inputs.Row(i))
+		values[i] = f.Intercept + vector.Dot(f.Weights, row)
+	}
+	return values
+}
 
 func (f *denseFit) leverage() []float64 { return slices.Clone(f.leverages()) }
 
 func (f *denseFit) variances(ctx context.Context, points []Point) ([]float64, error) {
-	variances := make([]float64, len(points))
-	for i, p := range points {
-		if err := ctx.Err(); err != nil {
-			return nil, err
-		}
-		u := f.units.rows(p).Data
-		variances[i] = f.Variance(f.lift(u), f.kernel.At(u, u))
-	}
-	return variances, nil
+	return f.spread.Variances(ctx, len(points), f.rowAt(f.units.rows(points...)))
 }

@@ -5,6 +5,8 @@ import (
 	"math"
 
 	"gonum.org/v1/gonum/floats"
+
+	"marginalia/models/internal/vector"
 )
 
 const (
@@ -40,9 +42,9 @@ func NewBasis(ctx context.Context, features [][]float64, cost float64) Basis {
 		size := floats.Norm(column, 2)
 		for range 2 {
 			for j, other := range b.Columns {
-				overlap := floats.Dot(column, other) + floats.Dot(weights[1:], b.weights[j][1:])/cost
-				floats.AddScaled(column, -overlap, other)
-				floats.AddScaled(weights, -overlap, b.weights[j])
+				overlap := vector.Dot(column, other) + vector.Dot(weights[1:], b.weights[j][1:])/cost
+				vector.AddScaled(column, -overlap, other)
+				vector.AddScaled(weights, -overlap, b.weights[j])
 			}
 		}
 		root := floats.ScaleTo(make([]float64, len(weights)-1), 1/math.Sqrt(cost), weights[1:])
@@ -62,14 +64,14 @@ func NewBasis(ctx context.Context, features [][]float64, cost float64) Basis {
 func (b Basis) Weights(coordinates []float64) []float64 {
 	weights := make([]float64, b.size)
 	for k, u := range coordinates {
-		floats.AddScaled(weights, u, b.weights[k])
+		vector.AddScaled(weights, u, b.weights[k])
 	}
 	return weights
 }
 
 // Normal factors the matrix of Newton's equations: the penalty plus Σ stiffnessᵢ·valueᵢ².
 func (b Basis) Normal(ctx context.Context, stiffness []float64) *Cholesky {
-	return Normal(ctx, b.Columns, stiffness, func(j, k int) float64 { return floats.Dot(b.Roots[j], b.Roots[k]) })
+	return Normal(ctx, b.Columns, stiffness, func(j, k int) float64 { return vector.Dot(b.Roots[j], b.Roots[k]) })
 }
 
 // Normal factors P + Zᵀ·diag(stiffness)·Z, given the columns of Z. It returns nil once ctx is done.
@@ -90,14 +92,14 @@ func Normal(ctx context.Context, columns [][]float64, stiffness []float64, penal
 		for k, row := range rows {
 			weighted := floats.MulTo(buffer[:to-from], stiffness[from:to], columns[k][from:to])
 			for j := range row {
-				row[j] += floats.Dot(weighted, columns[j][from:to])
+				row[j] += vector.Dot(weighted, columns[j][from:to])
 			}
 		}
 	}
 	factor := new(Cholesky)
 	for k, row := range rows {
 		factor.Forward(row)
-		factor.Push(row[:k], max(row[k]-floats.Dot(row[:k], row[:k]), leastPivot*row[k]))
+		factor.Push(row[:k], max(row[k]-vector.Dot(row[:k], row[:k]), leastPivot*row[k]))
 	}
 	return factor
 }

@@ -6,7 +6,7 @@ import (
 	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/floats"
+	"marginalia/models/internal/vector"
 )
 
 // A Cholesky is the factor L of a matrix that gains and loses rows, with L⁻¹1 beside it.
@@ -18,7 +18,7 @@ type Cholesky struct {
 // Forward replaces v by L⁻¹v.
 func (f *Cholesky) Forward(v []float64) {
 	for k, row := range f.rows {
-		v[k] = (v[k] - floats.Dot(row[:k], v[:k])) / row[k]
+		v[k] = (v[k] - vector.Dot(row[:k], v[:k])) / row[k]
 	}
 }
 
@@ -26,14 +26,14 @@ func (f *Cholesky) Forward(v []float64) {
 func (f *Cholesky) Backward(v []float64) {
 	for k, row := range slices.Backward(f.rows) {
 		v[k] /= row[k]
-		floats.AddScaled(v[:k], -v[k], row[:k])
+		vector.AddScaled(v[:k], -v[k], row[:k])
 	}
 }
 
 // Push adds a row, given L⁻¹ times its entries and the square of its pivot.
 func (f *Cholesky) Push(solved []float64, pivotSquared float64) {
 	pivot := math.Sqrt(pivotSquared)
-	f.Ones = append(f.Ones, (1-floats.Dot(solved, f.Ones))/pivot)
+	f.Ones = append(f.Ones, (1-vector.Dot(solved, f.Ones))/pivot)
 	f.rows = append(f.rows, append(append(make([]float64, 0, len(solved)+1), solved...), pivot))
 }
 

@@ -1,7 +1,6 @@
 package kernel
 
 import (
-	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/blas"
@@ -12,48 +11,6 @@ import (
 // This file serves the kernels of the form exp(−Σ d(uⱼ − vⱼ)), which are products over the inputs.
 
 var matrices gonum.Implementation
-
-// negligibleExponent is where exp(−t) falls below 1e-26, and no legal C makes it matter.
-const negligibleExponent = 60
-
-// decayTable holds exp(−i/decaySteps).
-const decaySteps = 64
-
-var decayTable = func() (table [4096]float64) {
-	for i := range table {
-		table[i] = math.Exp(-float64(i) / decaySteps)
-	}
-	return table
-}()
-
-// falloff returns exp(−t) for t from 0 to negligibleExponent. It is the SVM's inner loop, and just small enough
-// to be inlined. A table and a short series are right to two units in the last place, and several times faster
-// than math.Exp.
-func falloff(t float64) float64 {
-	const rounder = 3 << 45 // adding it rounds to a multiple of 1/decaySteps, counted in the low bits
-	r := (t + rounder - rounder) - t
-	r2, base := r*r, decayTable[math.Float64bits(t+rounder)%uint64(len(decayTable))]
-	return base + base*(r+r2*((1.0/2+r*(1.0/6))+r2*((1.0/24+r*(1.0/120))+r2*(1.0/720))))
-}
-
-// decay replaces each t ≥ 0 by exp(−rate·t).
-func decay(values []float64, rate float64) {
-	for i, t := range values {
-		if t *= rate; t < negligibleExponent {
-			values[i] = falloff(t)
-		} else {
-			values[i] = 0
-		}
-	}
-}
-
-// decayed is decay for one value.
-func decayed(t, rate float64) float64 {
-	if t *= rate; t < negligibleExponent {
-		return falloff(t)
-	}
-	return 0
-}
 
 // onGrid returns the same sum in the grid's two inputs. The other inputs' factors join the weights.
 func (s terms) onGrid(g Grid) terms {

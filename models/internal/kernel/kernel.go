@@ -9,9 +9,8 @@ import (
 	"errors"
 	"slices"
 
-	"gonum.org/v1/gonum/floats"
-
 	"marginalia/models/internal/lsq"
+	"marginalia/models/internal/vector"
 )
 
 // Kernel is a similarity k(u, v) between two vectors of one length.
@@ -195,6 +194,6 @@ func (s terms) Add(dst []float64, points Rows) {
 	column := make([]float64, len(s.weights))
 	for i := range points.Len() {
 		Column(s.kernel, column, s.centres, points.Row(i))
-		dst[i] += floats.Dot(column, s.weights)
+		dst[i] += vector.Dot(column, s.weights)
 	}
 }

@@ -10,6 +10,7 @@ import (
 	"marginalia/models/internal/num"
 	"marginalia/models/internal/param"
 	"marginalia/models/internal/refusal"
+	"marginalia/models/internal/vector"
 )
 
 var laplacianSpec = Spec{
@@ -28,7 +29,7 @@ type laplacian struct {
 	inputs int
 }
 
-func (k laplacian) At(u, v []float64) float64 { return decayed(blockDistance(u, v), k.gamma) }
+func (k laplacian) At(u, v []float64) float64 { return vector.Decayed(blockDistance(u, v), k.gamma) }
 
 func (k laplacian) column(dst []float64, points Rows, v []float64) {
 	switch data := points.Data; len(v) {
@@ -45,7 +46,7 @@ func (k laplacian) column(dst []float64, points Rows, v []float64) {
 			dst[i] = blockDistance(points.Row(i), v)
 		}
 	}
-	decay(dst, k.gamma)
+	vector.Decay(dst, k.gamma)
 }
 
 func blockDistance(u, v []float64) (sum float64) {
@@ -157,7 +158,7 @@ func (w sweeper) sweep(stops []stop) {
 	for i := range stops {
 		gaps[i], toLine[i] = stops[i].x-stops[max(i-1, 0)].x, math.Abs(stops[i].y-line)
 	}
-	decay(w.factors[:2*n], w.gamma)
+	vector.Decay(w.factors[:2*n], w.gamma)
 	var ahead, behind [2]float64
 	for i, j := 0, n-1; i < n; i, j = i+1, j-1 {
 		ahead[0], ahead[1] = ahead[0]*gaps[i], ahead[1]*gaps[i]

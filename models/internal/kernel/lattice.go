@@ -7,6 +7,8 @@ import (
 
 	"gonum.org/v1/gonum/blas"
 	"gonum.org/v1/gonum/floats"
+
+	"marginalia/models/internal/vector"
 )
 
 // A Gaussian is the convolution of two narrower ones, and the trapezoid rule gives that integral to
@@ -152,6 +154,6 @@ func (l *lattice) add(dst []float64, points Rows) {
 	for i := range points.Len() {
 		corner := l.x.touch(across, points.at(i, 0)) + l.y.touch(up, points.at(i, 1))*l.x.size
 		matrices.Dgemv(blas.NoTrans, len(up), len(across), 1, l.nodes[corner:], l.x.size, across, 1, 0, sums, 1)
-		dst[i] += floats.Dot(up, sums)
+		dst[i] += vector.Dot(up, sums)
 	}
 }

@@ -8,6 +8,7 @@ import (
 
 	"marginalia/models/internal/param"
 	"marginalia/models/internal/period"
+	"marginalia/models/internal/vector"
 )
 
 var periodicSpec = Spec{
@@ -45,7 +46,7 @@ func (k *periodic) angle(x float64) float64 {
 
 func (k *periodic) At(u, v []float64) float64 {
 	sine := math.Sin(k.angle(u[0]-v[0]) / 2)
-	return decayed(sine*sine, k.gamma)
+	return vector.Decayed(sine*sine, k.gamma)
 }
 
 // lift winds x round the unit circle, where the kernel is RBF at γ/4.

@@ -5,12 +5,11 @@ import (
 	"math"
 	"sort"
 
-	"gonum.org/v1/gonum/floats"
-
 	"marginalia/models/internal/lsq"
 	"marginalia/models/internal/num"
 	"marginalia/models/internal/param"
 	"marginalia/models/internal/refusal"
+	"marginalia/models/internal/vector"
 )
 
 var rbfSpec = Spec{
@@ -27,7 +26,7 @@ type rbf struct {
 	inputs int
 }
 
-func (k rbf) At(u, v []float64) float64 { return decayed(squaredDistance(u, v), k.gamma) }
+func (k rbf) At(u, v []float64) float64 { return vector.Decayed(vector.SquaredDistance(u, v), k.gamma) }
 
 func (k rbf) column(dst []float64, points Rows, v []float64) {
 	switch data := points.Data; len(v) {
@@ -39,35 +38,12 @@ func (k rbf) column(dst []float64, points Rows, v []float64) {
 		x, y := v[0], v[1]
 		for i := range dst {
 			dy, dx := data[2*i+1]-y, data[2*i]-x
-			if t := k.gamma * (dx*dx + dy*dy); t < negligibleExponent {
-				dst[i] = falloff(t)
-			} else {
-				dst[i] = 0
-			}
+			dst[i] = dx*dx + dy*dy
 		}
-		return // one pass is a tenth quicker than two
 	default:
-		for i := range dst {
-			dst[i] = squaredDistance(points.Row(i), v)
-		}
+		vector.SquaredDistances(dst, data, v)
 	}
-	decay(dst, k.gamma)
-}
-
-// squaredDistance subtracts before it squares, so that an offset costs no digits. It keeps two sums,
-// which the processor can add to at once.
-func squaredDistance(u, v []float64) float64 {
-	var even, odd float64
-	v = v[:len(u)]
-	j := 0
-	for ; j < len(u)-3; j += 4 {
-		a, b, c, d := u[j]-v[j], u[j+1]-v[j+1], u[j+2]-v[j+2], u[j+3]-v[j+3]
-		even, odd = even+(a*a+b*b), odd+(c*c+d*d)
-	}
-	for ; j < len(u); j++ {
-		even += (u[j] - v[j]) * (u[j] - v[j])
-	}
-	return even + odd
+	vector.Decay(dst, k.gamma)
 }
 
 func (k rbf) Ridge(ctx context.Context, x, y []float64, scale, lambda float64, intercept bool) (lsq.Curve, error) {
@@ -108,7 +84,7 @@ func (s rbfSum) Add(dst []float64, points Rows) {
 	for c := 1; c < count && prune; c++ {
 		prune = s.centres.at(c-1, 0) <= s.centres.at(c, 0)
 	}
-	reach, column := math.Sqrt(negligibleExponent/s.gamma), make([]float64, count)
+	reach, column := math.Sqrt(vector.NegligibleExponent/s.gamma), make([]float64, count)
 	for i := range n {
 		p, from, to := points.Row(i), 0, count
 		if prune {
@@ -116,7 +92,7 @@ func (s rbfSum) Add(dst []float64, points Rows) {
 			to = sort.Search(to, func(c int) bool { return s.centres.at(c, 0)-p[0] > reach })
 		}
 		s.column(column[:to-from], s.centres.Range(from, to), p)
-		dst[i] += floats.Dot(column[:to-from], s.weights[from:to])
+		dst[i] += vector.Dot(column[:to-from], s.weights[from:to])
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"marginalia/models/internal/dense"
+	"marginalia/models/internal/vector"
 )
 
 // Solution is the last point reached: the optimum, unless time or digits ran out.
@@ -55,21 +56,21 @@ func (s *featureSpace) direction(ctx context.Context, pulls, stiffness []float64
 		return step{}, false
 	}
 	for k, column := range s.Columns {
-		s.du[k] = floats.Dot(column, pulls)/s.unit - floats.Dot(s.Roots[k], s.root)
+		s.du[k] = vector.Dot(column, pulls)/s.unit - vector.Dot(s.Roots[k], s.root)
 	}
 	normal.Forward(s.du)
 	normal.Backward(s.du)
 	clear(s.change)
 	clear(s.dRoot)
 	for k, du := range s.du {
-		floats.AddScaled(s.change, du, s.Columns[k])
-		floats.AddScaled(s.dRoot, du, s.Roots[k])
+		vector.AddScaled(s.change, du, s.Columns[k])
+		vector.AddScaled(s.dRoot, du, s.Roots[k])
 	}
-	return step{s.change, s.unit * floats.Dot(s.root, s.dRoot), s.unit * floats.Dot(s.dRoot, s.dRoot)}, true
+	return step{s.change, s.unit * vector.Dot(s.root, s.dRoot), s.unit * vector.Dot(s.dRoot, s.dRoot)}, true
 }
 
 func (s *featureSpace) advance(length float64) float64 {
-	floats.AddScaled(s.u, length, s.du)
-	floats.AddScaled(s.root, length, s.dRoot)
-	return s.unit * floats.Dot(s.root, s.root)
+	vector.AddScaled(s.u, length, s.du)
+	vector.AddScaled(s.root, length, s.dRoot)
+	return s.unit * vector.Dot(s.root, s.root)
 }

@@ -5,6 +5,8 @@ import (
 	"math"
 
 	"gonum.org/v1/gonum/floats"
+
+	"marginalia/models/internal/vector"
 )
 
 const (
@@ -74,8 +76,8 @@ func (s *kernelSpace) multiply(dst, v []float64) []float64 {
 		return dst
 	}
 	for i, row := range s.stored {
-		dst[i] = floats.Dot(row, v[:i+1])
-		floats.AddScaled(dst[:i], v[i], row[:i])
+		dst[i] = vector.Dot(row, v[:i+1])
+		vector.AddScaled(dst[:i], v[i], row[:i])
 	}
 	return dst
 }
@@ -95,7 +97,7 @@ func (s *kernelSpace) direction(ctx context.Context, pulls, stiffness []float64,
 	search, image, solved := filled(0, n), filled(0, n), filled(0, n)
 	var agreement float64
 	for iteration := 0; iteration < maxIterations; iteration++ {
-		rise := floats.Dot(weights, residual) / total
+		rise := vector.Dot(weights, residual) / total
 		floats.AddConst(-rise, residual)
 		s.db += rise
 		var gain, unsolved float64
@@ -113,13 +115,13 @@ func (s *kernelSpace) direction(ctx context.Context, pulls, stiffness []float64,
 		}
 		s.sketch.solve(solved, residual)
 		previous := agreement
-		if agreement = floats.Dot(solved, residual); renewed {
+		if agreement = vector.Dot(solved, residual); renewed {
 			copy(search, solved)
 		} else {
 			floats.AddScaledTo(search, solved, agreement/previous, search)
 		}
 		s.multiply(image, search)
-		curvature := floats.Dot(search, image)
+		curvature := vector.Dot(search, image)
 		for i, w := range weights {
 			curvature += search[i] / w * search[i]
 		}
@@ -127,20 +129,20 @@ func (s *kernelSpace) direction(ctx context.Context, pulls, stiffness []float64,
 			break // only rounding error is left
 		}
 		length := agreement / curvature
-		floats.AddScaled(s.dBeta, length, search)
-		floats.AddScaled(s.dProduct, length, image)
+		vector.AddScaled(s.dBeta, length, search)
+		vector.AddScaled(s.dProduct, length, image)
 		for i, w := range weights {
 			residual[i] -= length * (image[i] + search[i]/w)
 		}
 	}
 	copy(s.change, s.dProduct)
 	floats.AddConst(s.db, s.change)
-	return step{s.change, floats.Dot(s.beta, s.dProduct), max(floats.Dot(s.dBeta, s.dProduct), 0)}, true
+	return step{s.change, vector.Dot(s.beta, s.dProduct), max(vector.Dot(s.dBeta, s.dProduct), 0)}, true
 }
 
 func (s *kernelSpace) advance(length float64) float64 {
-	floats.AddScaled(s.beta, length, s.dBeta)
-	floats.AddScaled(s.product, length, s.dProduct)
+	vector.AddScaled(s.beta, length, s.dBeta)
+	vector.AddScaled(s.product, length, s.dProduct)
 	s.b += length * s.db
-	return max(floats.Dot(s.beta, s.product), 0)
+	return max(vector.Dot(s.beta, s.product), 0)
 }

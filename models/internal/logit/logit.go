@@ -12,6 +12,8 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
+
+	"marginalia/models/internal/vector"
 )
 
 const (
@@ -86,7 +88,7 @@ func (p Problem) SharpenIntercept(values []float64, b float64) float64 {
 	if math.Abs(b)+floats.Norm(values, math.Inf(1)) > parabolicReach {
 		return b
 	}
-	return p.Prior() - floats.Dot(p.Costs, values)/floats.Sum(p.Costs)
+	return p.Prior() - vector.Dot(p.Costs, values)/floats.Sum(p.Costs)
 }
 
 // A step is a direction: what it adds to f, and w·dw and dw·dw.
@@ -119,7 +121,7 @@ func (p Problem) descend(ctx context.Context, s space, f []float64) []float64 {
 		if !ok {
 			return pulls
 		}
-		gain, length := floats.Dot(pulls, d.change)-d.along, 1.0
+		gain, length := vector.Dot(pulls, d.change)-d.along, 1.0
 		switch {
 		case gain > roundingGain*objective:
 			length = p.search(f, d, gain)
@@ -129,7 +131,7 @@ func (p Problem) descend(ctx context.Context, s space, f []float64) []float64 {
 			done = gain < exactGain*objective || gain > lastGain/2
 			lastGain = gain
 		}
-		floats.AddScaled(f, length, d.change)
+		vector.AddScaled(f, length, d.change)
 		normSquared = s.advance(length)
 		done = done || length == 0
 	}

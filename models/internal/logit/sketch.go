@@ -7,6 +7,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"marginalia/models/internal/dense"
+	"marginalia/models/internal/vector"
 )
 
 const (
@@ -77,7 +78,7 @@ func (s *sketch) grow(ctx context.Context, rank int) (grew bool) {
 		column := make([]float64, len(s.left))
 		s.matrix.Column(column, pivot)
 		for _, other := range s.columns {
-			floats.AddScaled(column, -other[pivot], other)
+			vector.AddScaled(column, -other[pivot], other)
 		}
 		floats.Scale(1/math.Sqrt(s.left[pivot]), column)
 		for i, v := range column {
@@ -93,13 +94,13 @@ func (s *sketch) invert(dst, v []float64) {
 	floats.MulTo(dst, s.weights, v)
 	inner := make([]float64, len(s.columns))
 	for k, column := range s.columns {
-		inner[k] = floats.Dot(column, dst)
+		inner[k] = vector.Dot(column, dst)
 	}
 	s.normal.Forward(inner)
 	s.normal.Backward(inner)
 	copy(dst, v)
 	for k, column := range s.columns {
-		floats.AddScaled(dst, -inner[k], column)
+		vector.AddScaled(dst, -inner[k], column)
 	}
 	floats.Mul(dst, s.weights)
 }
@@ -107,5 +108,5 @@ func (s *sketch) invert(dst, v []float64) {
 // solve is invert among the vectors that sum to 0.
 func (s *sketch) solve(dst, v []float64) {
 	s.invert(dst, v)
-	floats.AddScaled(dst, -floats.Sum(dst)/floats.Sum(s.ones), s.ones)
+	vector.AddScaled(dst, -floats.Sum(dst)/floats.Sum(s.ones), s.ones)
 }

@@ -1,6 +1,7 @@
 package lsq
 
 import (
+	"context"
 	"math"
 	"slices"
 
@@ -20,17 +21,19 @@ type Dense struct {
 	Weights, Residuals     []float64
 	// Doubt estimates the rounding error of a fitted value.
 	Doubt float64
-
-	factor blas64.Triangular
-	lambda float64
-	dual   bool
-	// With an intercept, a dual fit keeps (K + λI)⁻¹1 and its sum.
-	level    []float64
-	levelSum float64
 }
 
-func upper(n, stride int, data []float64) blas64.Triangular {
-	return blas64.Triangular{Uplo: blas.Upper, Diag: blas.NonUnit, N: n, Stride: stride, Data: data}
+// A RowAt returns the row of point i, and the point's kernel value with itself.
+type RowAt func(i int) (row []float64, own float64)
+
+// Primal is a Dense fit of explicit features.
+type Primal struct {
+	Dense
+	factor blas64.Triangular
+}
+
+func upper(n int, data []float64) blas64.Triangular {
+	return blas64.Triangular{Uplo: blas.Upper, Diag: blas.NonUnit, N: n, Stride: n, Data: data}
 }
 
 func vectorOf(values []float64) blas64.Vector {
@@ -38,7 +41,7 @@ func vectorOf(values []float64) blas64.Vector {
 }
 
 // FitPrimal minimises ‖y − Φw − b‖² + λ‖w‖² for λ > 0, by the QR factors of [1 Φ y; 0 √λI 0].
-func FitPrimal(rows [][]float64, y []float64, lambda float64, intercept bool) *Dense {
+func FitPrimal(rows [][]float64, y []float64, lambda float64, intercept bool) *Primal {
 	features, free := len(rows[0]), 0
 	if intercept {
 		free = 1
@@ -60,7 +63,7 @@ func FitPrimal(rows [][]float64, y []float64, lambda float64, intercept bool) *D
 	work = make([]float64, int(work[0]))
 	lapack64.Gelqf(a, tau, work, len(work))
 
-	d := &Dense{factor: upper(size, size, make([]float64, size*size)), lambda: lambda}
+	d := &Primal{factor: upper(size, make([]float64, size*size))}
 	for i := range size {
 		for j := i; j < size; j++ {
 			d.factor.Data[i*size+j] = a.Data[j*length+i]
@@ -76,50 +79,6 @@ func FitPrimal(rows [][]float64, y []float64, lambda float64, intercept bool) *D
 	return d
 }
 
-// FitDual minimises ‖y − Kα − b‖² + λαᵀKα for λ > 0, given K's rows. Where λ is lost in the rounding
-// of K it takes a larger one, and Doubt is infinite. It reports false if K is not finite.
-func FitDual(rows [][]float64, y []float64, lambda float64, intercept bool) (*Dense, bool) {
-	n, largest := len(y), 0.0
-	for i, row := range rows {
-		largest = max(largest, row[i])
-	}
-	d := &Dense{factor: upper(n, n, make([]float64, n*n)), lambda: lambda, dual: true}
-	for !d.factorise(rows) {
-		const growth = 100
-		if d.lambda = growth * max(d.lambda, rounding*largest); !(d.lambda <= math.MaxFloat64) {
-			return nil, false
-		}
-		d.Doubt = math.Inf(1)
-	}
-	d.Weights = d.solve(y)
-	if intercept {
-		d.level = d.solve(slices.Repeat([]float64{1}, n))
-		d.levelSum = floats.Sum(d.level)
-		d.Intercept = floats.Sum(d.Weights) / d.levelSum
-		floats.AddScaled(d.Weights, -d.Intercept, d.level)
-	}
-	d.NormSquared = max(floats.Dot(d.Weights, d.sums(rows)), 0)
-	d.Residuals = floats.ScaleTo(make([]float64, n), d.lambda, d.Weights)
-	return d, true
-}
-
-func (d *Dense) factorise(rows [][]float64) bool {
-	n, data := len(rows), d.factor.Data
-	for i, row := range rows {
-		copy(data[i*n+i:], row[i:])
-		data[i*n+i] += d.lambda
-	}
-	_, ok := lapack64.Potrf(blas64.Symmetric{Uplo: blas.Upper, N: n, Stride: n, Data: data})
-	return ok
-}
-
-func (d *Dense) solve(v []float64) []float64 {
-	v = slices.Clone(v)
-	blas64.Trsv(blas.Trans, d.factor, vectorOf(v))
-	blas64.Trsv(blas.NoTrans, d.factor, vectorOf(v))
-	return v
-}
-
 // sums returns Weights·row for each row, and raises Doubt to what cancels in them.
 func (d *Dense) sums(rows [][]float64) []float64 {
 	sums, terms := make([]float64, len(rows)), make([]float64, len(d.Weights))
@@ -130,41 +89,21 @@ func (d *Dense) sums(rows [][]float64) []float64 {
 	return sums
 }
 
-// Variance is Basis.Variance at the point with this row, whose kernel value with itself is own.
-func (d *Dense) Variance(row []float64, own float64) float64 {
-	// A primal fit's factor starts with the constant, if it has one.
-	v := append(slices.Repeat([]float64{1}, d.factor.N-len(row)), row...)
-	blas64.Trsv(blas.Trans, d.factor, vectorOf(v))
-	if !d.dual {
-		return floats.Dot(v, v)
+// Variances is Basis.Variance at the points with these rows. Its only error is that of ctx.
+func (d *Primal) Variances(ctx context.Context, count int, rowAt RowAt) ([]float64, error) {
+	variances := make([]float64, count)
+	for i := 0; i < count && ctx.Err() == nil; i++ {
+		row, _ := rowAt(i)
+		// The factor starts with the constant, if there is one.
+		v := append(slices.Repeat([]float64{1}, d.factor.N-len(row)), row...)
+		blas64.Trsv(blas.Trans, d.factor, vectorOf(v))
+		variances[i] = floats.Dot(v, v)
 	}
-	unexplained := max(own-floats.Dot(v, v), 0)
-	if d.level != nil {
-		share := 1 - floats.Dot(d.level, row)
-		unexplained += share * share / d.levelSum
-	}
-	return unexplained / d.lambda
+	return variances, ctx.Err()
 }
 
-// Leverage returns the diagonal of the matrix that takes y to the fitted values.
-// A primal fit asks for the row of each fitted point.
-func (d *Dense) Leverage(row func(i int) []float64) []float64 {
-	n := len(d.Residuals)
-	leverage := make([]float64, n)
-	for i := range leverage {
-		if !d.dual {
-			leverage[i] = d.Variance(row(i), 0)
-			continue
-		}
-		// H = I − λ(K + λI)⁻¹, and row i of the factor's inverse starts at column i.
-		v := make([]float64, n-i)
-		v[0] = 1
-		blas64.Trsv(blas.Trans, upper(n-i, n, d.factor.Data[i*n+i:]), vectorOf(v))
-		inverse := floats.Dot(v, v)
-		if d.level != nil {
-			inverse -= d.level[i] * d.level[i] / d.levelSum
-		}
-		leverage[i] = 1 - d.lambda*inverse
-	}
+// Leverage returns the diagonal of the matrix that takes y to the fitted values, given each fitted point's row.
+func (d *Primal) Leverage(rowAt RowAt) []float64 {
+	leverage, _ := d.Variances(context.Background(), len(d.Residuals), rowAt) // nothing here can fail
 	return leverage
 }

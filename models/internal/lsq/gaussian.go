@@ -9,6 +9,8 @@ import (
 	"sort"
 
 	"gonum.org/v1/gonum/floats"
+
+	"marginalia/models/internal/vector"
 )
 
 // The Gaussian kernel is a convolution of two narrower Gaussians:
@@ -78,14 +80,14 @@ func FitGaussian(ctx context.Context, x, y []float64, rate, lambda float64, inte
 		return nil, err
 	}
 	if intercept {
-		cost := floats.Dot(residuals, residuals) + lambda*floats.Dot(weights, weights)
-		b := (floats.Dot(residuals, g.Residuals) + lambda*floats.Dot(weights, g.weights)) / cost
+		cost := vector.Dot(residuals, residuals) + lambda*vector.Dot(weights, weights)
+		b := (vector.Dot(residuals, g.Residuals) + lambda*vector.Dot(weights, g.weights)) / cost
 		g.Intercept += b
-		floats.AddScaled(g.weights, -b, weights)
-		floats.AddScaled(g.Residuals, -b, residuals)
+		vector.AddScaled(g.weights, -b, weights)
+		vector.AddScaled(g.Residuals, -b, residuals)
 		g.level, g.levelCost = weights, cost
 	}
-	g.NormSquared = floats.Dot(g.weights, g.weights)
+	g.NormSquared = vector.Dot(g.weights, g.weights)
 	return g, nil
 }
 
@@ -150,7 +152,7 @@ func (g *Gaussian) eachStretch(ctx context.Context, visit func(s stretch, rows [
 			r := &rows[k]
 			r.fill((g.x[i] - s.origin) * g.pace)
 			for j, v := range &r.values {
-				floats.AddScaled(m[r.first+j][:band-j], v, r.values[j:])
+				vector.AddScaled(m[r.first+j][:band-j], v, r.values[j:])
 			}
 		}
 		if err := m.factor(ctx, g.lambda); err != nil {
@@ -169,12 +171,12 @@ func (g *Gaussian) solve(ctx context.Context, s stretch, rows []row, factor band
 	weights = weights[s.first:][:s.count]
 	members, step := g.order[s.from:s.to], make([]float64, s.count)
 	residual := func(k int) float64 {
-		return targets[members[k]] - floats.Dot(weights[rows[k].first:][:band], rows[k].values[:])
+		return targets[members[k]] - vector.Dot(weights[rows[k].first:][:band], rows[k].values[:])
 	}
 	for range 8 {
 		floats.ScaleTo(step, -g.lambda, weights)
 		for k := range rows {
-			floats.AddScaled(step[rows[k].first:][:band], residual(k), rows[k].values[:])
+			vector.AddScaled(step[rows[k].first:][:band], residual(k), rows[k].values[:])
 		}
 		if err := factor.solve(ctx, step); err != nil {
 			return err
@@ -210,7 +212,7 @@ func (g *Gaussian) At(x float64) float64 {
 	for s, position := range g.reach(x) {
 		r.fill(position)
 		from, to := max(r.first, 0), min(r.first+band, s.count)
-		sum += floats.Dot(g.weights[s.first+from:s.first+to], r.values[from-r.first:to-r.first])
+		sum += vector.Dot(g.weights[s.first+from:s.first+to], r.values[from-r.first:to-r.first])
 	}
 	return sum + g.Intercept
 }

@@ -7,6 +7,8 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
+
+	"marginalia/models/internal/vector"
 )
 
 // Tolerances of the Huber solver, each a share of the quantity that it is compared with.
@@ -54,11 +56,11 @@ func (b *Basis) descendHuber(ctx context.Context, y []float64, delta float64, u 
 		}
 		direction := b.newtonDirection(residuals, delta, descent)
 		moves, shift := combine(b.columns, direction), combine(b.penalty, direction)
-		length := lineMinimum(residuals, moves, delta, floats.Dot(weights, shift), floats.Dot(shift, shift))
+		length := lineMinimum(residuals, moves, delta, vector.Dot(weights, shift), vector.Dot(shift, shift))
 		if !(length > noise && length <= math.MaxFloat64) {
 			return length <= noise
 		}
-		floats.AddScaled(u, length, direction)
+		vector.AddScaled(u, length, direction)
 	}
 	return false
 }
@@ -78,7 +80,7 @@ func (b *Basis) newtonDirection(residuals []float64, delta float64, descent []fl
 	for k, column := range b.columns {
 		floats.MulTo(weighted, curvature, column)
 		for j := range k + 1 {
-			hessian.SetSym(j, k, floats.Dot(weighted, b.columns[j])+floats.Dot(b.penalty[k], b.penalty[j]))
+			hessian.SetSym(j, k, vector.Dot(weighted, b.columns[j])+vector.Dot(b.penalty[k], b.penalty[j]))
 		}
 	}
 	ridge := hessianRidge * hessian.Trace()

@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"marginalia/models/internal/dense"
+	"marginalia/models/internal/vector"
 )
 
 const (
@@ -96,7 +97,7 @@ func (s *solver) activeSet(ctx context.Context) (settled, full bool) {
 }
 
 func (a *activeSet) objective() float64 {
-	return -(floats.Dot(a.beta, a.Targets) + floats.Dot(a.beta, a.residual)) / 2
+	return -(vector.Dot(a.beta, a.Targets) + vector.Dot(a.beta, a.residual)) / 2
 }
 
 // refresh brings the residuals up to date, by an update or afresh.
@@ -137,8 +138,8 @@ func (a *activeSet) level() {
 	}
 	a.factor.Forward(step)
 	excess, ones := floats.SumCompensated(a.beta), a.factor.Ones
-	rise := (floats.Dot(ones, step) + excess) / floats.Dot(ones, ones)
-	floats.AddScaled(step, -rise, ones)
+	rise := (vector.Dot(ones, step) + excess) / vector.Dot(ones, ones)
+	vector.AddScaled(step, -rise, ones)
 	a.factor.Backward(step)
 	length, blocker := a.firstBlock(step, 1)
 	for k, i := range a.basis {
@@ -226,14 +227,14 @@ func (a *activeSet) enter(j int) {
 	own := a.Diagonal[j] + a.shift
 	for len(a.basis) > 0 {
 		ones := a.factor.Ones
-		pivotSquared := max(own-floats.Dot(solved, solved), 4*epsilon*own)
-		imbalance := 1 - floats.Dot(ones, solved)
-		rise := imbalance / floats.Dot(ones, ones)
+		pivotSquared := max(own-vector.Dot(solved, solved), 4*epsilon*own)
+		imbalance := 1 - vector.Dot(ones, solved)
+		rise := imbalance / vector.Dot(ones, ones)
 		curvature := pivotSquared + imbalance*rise
 
 		a.direction = append(a.direction[:0], solved...)
 		direction := a.direction
-		floats.AddScaled(direction, rise, ones)
+		vector.AddScaled(direction, rise, ones)
 		floats.Scale(-sign, direction)
 		a.factor.Backward(direction)
 

@@ -8,6 +8,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"marginalia/models/internal/dense"
+	"marginalia/models/internal/vector"
 )
 
 const (
@@ -94,11 +95,11 @@ func (m *interior) step(ctx context.Context, work scratch) bool {
 	copy(shortfall, m.margins)
 	root := make([]float64, len(m.Roots[0]))
 	for k, u := range m.u {
-		floats.AddScaled(shortfall, -u, m.Columns[k])
-		floats.AddScaled(root, u, m.Roots[k])
+		vector.AddScaled(shortfall, -u, m.Columns[k])
+		vector.AddScaled(root, u, m.Roots[k])
 	}
-	gap := floats.Dot(m.alpha, m.s) + floats.Dot(m.mu, m.xi)
-	if !(gap > interiorGap*(floats.Dot(root, root)/2+floats.Dot(m.costs, m.xi))) {
+	gap := vector.Dot(m.alpha, m.s) + vector.Dot(m.mu, m.xi)
+	if !(gap > interiorGap*(vector.Dot(root, root)/2+vector.Dot(m.costs, m.xi))) {
 		return false
 	}
 	for i, alpha := range m.alpha {
@@ -110,7 +111,7 @@ func (m *interior) step(ctx context.Context, work scratch) bool {
 	}
 	descent := make([]float64, len(m.u))
 	for k, column := range m.Columns {
-		descent[k] = floats.Dot(column, m.alpha) - floats.Dot(m.Roots[k], root)
+		descent[k] = vector.Dot(column, m.alpha) - vector.Dot(m.Roots[k], root)
 	}
 
 	// forS and forXi are the products α·s and μ·ξ to aim for, over α and μ.
@@ -130,11 +131,11 @@ func (m *interior) step(ctx context.Context, work scratch) bool {
 	if length *= stepShare; !(length > leastStep && floats.Norm(du, 1) < math.Inf(1)) {
 		return false
 	}
-	floats.AddScaled(m.u, length, du)
-	floats.AddScaled(m.alpha, length, m.dAlpha)
-	floats.AddScaled(m.mu, -length, m.dAlpha)
-	floats.AddScaled(m.s, length, m.dS)
-	floats.AddScaled(m.xi, length, m.dXi)
+	vector.AddScaled(m.u, length, du)
+	vector.AddScaled(m.alpha, length, m.dAlpha)
+	vector.AddScaled(m.mu, -length, m.dAlpha)
+	vector.AddScaled(m.s, length, m.dS)
+	vector.AddScaled(m.xi, length, m.dXi)
 	return true
 }
 
@@ -147,12 +148,12 @@ func (m *interior) direction(normal *dense.Cholesky, descent []float64, work scr
 	floats.MulTo(m.dAlpha, stiffness, m.dS)
 	du = slices.Clone(descent)
 	for k, column := range m.Columns {
-		du[k] += floats.Dot(column, m.dAlpha)
+		du[k] += vector.Dot(column, m.dAlpha)
 	}
 	normal.Forward(du)
 	normal.Backward(du)
 	for k, column := range m.Columns {
-		floats.AddScaled(m.dS, -du[k], column)
+		vector.AddScaled(m.dS, -du[k], column)
 	}
 	length = 1
 	limit := func(value, change float64) {

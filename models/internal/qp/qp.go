@@ -17,6 +17,8 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
+
+	"marginalia/models/internal/vector"
 )
 
 // Matrix gives access to a symmetric K.
@@ -211,7 +213,7 @@ func (s *solver) subtractProduct(ctx context.Context, dst, v []float64) bool {
 			if ctx.Err() != nil {
 				return false
 			}
-			floats.AddScaled(sum, factor, s.columns.glance(j))
+			vector.AddScaled(sum, factor, s.columns.glance(j))
 		}
 	}
 	floats.Sub(dst, sum)

@@ -1,0 +1,112 @@
+// Package vector holds the solvers' inner loops. Each is plain Go, and on amd64 also AVX2, which gonum does not use.
+package vector
+
+import "gonum.org/v1/gonum/floats"
+
+// Side is the width of a strip: a matrix whose rows of Side numbers lie one after another.
+const Side = 8
+
+// A Block is Side rows of a strip.
+type Block = [Side * Side]float64
+
+// Dot returns u·v, for a v that is at least as long as u.
+func Dot(u, v []float64) float64 {
+	if v = v[:len(u)]; wide {
+		return dot(u, v)
+	}
+	return floats.Dot(u, v)
+}
+
+// AddScaled adds factor·v to dst, for a v that is at least as long.
+func AddScaled(dst []float64, factor float64, v []float64) {
+	if v = v[:len(dst)]; wide {
+		addScaled(dst, factor, v)
+		return
+	}
+	floats.AddScaled(dst, factor, v)
+}
+
+// SubtractProduct takes AᵀB from c, for two strips of one length.
+func SubtractProduct(c *Block, a, b []float64) {
+	if b = b[:len(a)]; wide {
+		subtractProduct(c, a, b)
+		return
+	}
+	for i := range Side {
+		var s0, s1, s2, s3, s4, s5, s6, s7 float64
+		for p := 0; p < len(a); p += Side {
+			f, r := a[p+i], (*[Side]float64)(b[p:])
+			s0, s1, s2, s3 = s0+f*r[0], s1+f*r[1], s2+f*r[2], s3+f*r[3]
+			s4, s5, s6, s7 = s4+f*r[4], s5+f*r[5], s6+f*r[6], s7+f*r[7]
+		}
+		for j, sum := range [Side]float64{s0, s1, s2, s3, s4, s5, s6, s7} {
+			c[i*Side+j] -= sum
+		}
+	}
+}
+
+// Divide replaces c by U⁻ᵀc, for an upper triangle U.
+func Divide(c, upper *Block) {
+	if wide {
+		divide(c, upper)
+		return
+	}
+	for i := range Side {
+		for j := range Side {
+			rest := c[i*Side+j]
+			for p := range i {
+				rest -= upper[p*Side+i] * c[p*Side+j]
+			}
+			c[i*Side+j] = rest / upper[i*Side+i]
+		}
+	}
+}
+
+// SquaredDistance subtracts before it squares, so that an offset costs no digits. It keeps two sums,
+// which the processor can add to at once.
+func SquaredDistance(u, v []float64) float64 {
+	var even, odd float64
+	v = v[:len(u)]
+	j := 0
+	for ; j < len(u)-3; j += 4 {
+		a, b, c, d := u[j]-v[j], u[j+1]-v[j+1], u[j+2]-v[j+2], u[j+3]-v[j+3]
+		even, odd = even+(a*a+b*b), odd+(c*c+d*d)
+	}
+	for ; j < len(u); j++ {
+		even += (u[j] - v[j]) * (u[j] - v[j])
+	}
+	return even + odd
+}
+
+// SquaredDistances sets dst to the SquaredDistance of v from each of some rows, which lie one after another.
+func SquaredDistances(dst, rows, v []float64) {
+	done := 0
+	if wide {
+		done = len(dst) &^ 1
+		squaredDistances(dst[:done], rows[:done*len(v)], v)
+	}
+	for i := done; i < len(dst); i++ {
+		dst[i] = SquaredDistance(rows[i*len(v):][:len(v)], v)
+	}
+}
+
+// SubtractRows takes from dst the sum of a strip's first rows, each times its factor.
+func SubtractRows(dst *[Side]float64, strip, factors []float64) {
+	var s0, s1, s2, s3, s4, s5, s6, s7 float64
+	for p, f := range factors {
+		r := (*[Side]float64)(strip[p*Side:])
+		s0, s1, s2, s3 = s0+f*r[0], s1+f*r[1], s2+f*r[2], s3+f*r[3]
+		s4, s5, s6, s7 = s4+f*r[4], s5+f*r[5], s6+f*r[6], s7+f*r[7]
+	}
+	for j, sum := range [Side]float64{s0, s1, s2, s3, s4, s5, s6, s7} {
+		dst[j] -= sum
+	}
+}
+
+// SubtractColumns takes from dst the sum of the tops of a strip's columns, each times its factor.
+func SubtractColumns(dst, strip []float64, f *[Side]float64) {
+	for p := range dst {
+		r := (*[Side]float64)(strip[p*Side:])
+		dst[p] -= (f[0]*r[0] + f[1]*r[1]) + (f[2]*r[2] + f[3]*r[3]) + ((f[4]*r[4] + f[5]*r[5]) + (f[6]*r[6] + f[7]*r[7]))
+	}
+}
