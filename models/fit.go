@@ -93,6 +93,15 @@ func Fit(ctx context.Context, req Request) (*Result, error) {
 	return r, nil
 }
 
+// Check returns the *Error with which Fit would refuse a request before it starts to solve, or nil.
+func Check(req Request) error {
+	r, err := prepare(req)
+	if err == nil && r.spec.Task == Classification {
+		_, err = r.sample.classes()
+	}
+	return err
+}
+
 // evaluationTime is what to set aside for a classifier's f at the points that it does not fit, each of
 // which may cost a kernel value for every point that it does.
 func evaluationTime(req Request, s *sample) time.Duration {

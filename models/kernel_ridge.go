@@ -33,13 +33,22 @@ var kernelRidgeSpec = Spec{
 	Python:    scripted(python.KernelRidge),
 	Estimator: estimated(python.KernelRidgeEstimator),
 	Fit:       fitKernelRidge,
+	Shortcuts: Shortcuts{Outline: outlineKernelRidge},
 	takes:     definite,
 }
 
+// kernelPowers returns the kernel's features, if they are powers of x and the further inputs.
+func (r *Result) kernelPowers() (features powers, ok bool) {
+	k, ok := r.kernel.(kernel.Powers)
+	if ok = ok && (r.InputCount() == 1 || r.Kernel().Straight); ok {
+		features.first, features.gains = k.Gains()
+	}
+	return features, ok
+}
+
 func fitKernelRidge(ctx context.Context, r *Result) error {
-	if k, ok := r.kernel.(kernel.Powers); ok && (r.InputCount() == 1 || r.Kernel().Straight) {
-		first, gains := k.Gains()
-		return fitPolynomial(r, powers{first, gains})
+	if features, ok := r.kernelPowers(); ok {
+		return fitPolynomial(r, features)
 	}
 	k, ok := r.kernel.(kernel.Curves)
 	if !ok || r.InputCount() > 1 {
@@ -106,12 +115,17 @@ type denseFit struct {
 	leverages func() []float64
 }
 
-func fitDense(ctx context.Context, r *Result) error {
-	n, features := len(r.sample.used), math.MaxInt
-	explicit, ok := r.kernel.(kernel.Explicit)
-	if ok && float64(n)*num.Power(float64(explicit.Rank()), 2) <= mostWork {
-		features = explicit.Rank()
+// featureCount counts the kernel's explicit features. It is math.MaxInt if they are too many to list.
+func (r *Result) featureCount() int {
+	k, ok := r.kernel.(kernel.Explicit)
+	if ok && float64(len(r.sample.used))*num.Power(float64(k.Rank()), 2) <= mostWork {
+		return k.Rank()
 	}
+	return math.MaxInt
+}
+
+func fitDense(ctx context.Context, r *Result) error {
+	n, features := len(r.sample.used), r.featureCount()
 	if r.InputCount() > 1 || features > mostFeatures {
 		if err := r.checkKernelSize(MaxKernelPoints); err != nil {
 			return err
@@ -135,7 +149,7 @@ func fitDense(ctx context.Context, r *Result) error {
 		return err
 	}
 	if features <= mostFeatures && (f.Dense == nil || !(f.Doubt <= harmlessDoubt*size)) {
-		f.lift, f.Dense = expander(explicit, intercept), nil
+		f.lift, f.Dense = expander(r.kernel.(kernel.Explicit), intercept), nil
 		if rows, ok := f.liftAll(inputs); ok {
 			primal := lsq.FitPrimal(rows, targets, lambda, intercept)
 			f.Dense, f.spread = &primal.Dense, primal

@@ -28,6 +28,7 @@ var lassoSpec = Spec{
 	Python:    scripted(python.Lasso),
 	Estimator: estimated(python.LassoEstimator),
 	Fit:       fitLasso,
+	Shortcuts: Shortcuts{Outline: outlinePowers(lsq.Lassos)},
 }
 
 func fitLasso(ctx context.Context, r *Result) error {

@@ -3,6 +3,7 @@ package models
 import (
 	"context"
 
+	"marginalia/models/internal/lsq"
 	"marginalia/models/internal/python"
 )
 
@@ -17,6 +18,7 @@ var olsSpec = Spec{
 	Python:     scripted(python.Ridge),
 	Estimator:  estimated(python.RidgeEstimator),
 	Fit:        func(_ context.Context, r *Result) error { return fitPolynomial(r, plainPowers(r.Params)) },
+	Shortcuts:  Shortcuts{Outline: outlinePowers(lsq.Ridges)},
 }
 
 // olsDegree reaches down to the mean.

@@ -51,7 +51,7 @@ func (r *Result) scoreRegression(residuals []float64) {
 // scoreErrors derives the metrics from those residuals, and from Fitted.
 func (r *Result) scoreErrors(residuals []float64) {
 	s := r.sample
-	rmse := rootMeanSquare(residuals)
+	rmse := num.RootMeanSquare(residuals)
 	r.Metrics.RMSE = &rmse
 	if _, sd := num.MeanAndDeviation(s.y); sd > 0 {
 		r.Metrics.R2 = new(1 - (rmse/sd)*(rmse/sd))
@@ -63,12 +63,8 @@ func (r *Result) scoreErrors(residuals []float64) {
 		}
 	}
 	if heldOut != nil {
-		r.Metrics.TestRMSE = new(rootMeanSquare(heldOut))
+		r.Metrics.TestRMSE = new(num.RootMeanSquare(heldOut))
 	}
-}
-
-func rootMeanSquare(values []float64) float64 {
-	return floats.Norm(values, 2) / math.Sqrt(float64(len(values)))
 }
 
 // Influence says how strongly each input point steers a linear smoother; 0 if it is left out.

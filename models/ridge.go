@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 
+	"marginalia/models/internal/lsq"
 	"marginalia/models/internal/num"
 	"marginalia/models/internal/python"
 )
@@ -24,6 +25,7 @@ var ridgeSpec = Spec{
 	Python:    scripted(python.Ridge),
 	Estimator: estimated(python.RidgeEstimator),
 	Fit:       func(_ context.Context, r *Result) error { return fitPolynomial(r, plainPowers(r.Params)) },
+	Shortcuts: Shortcuts{Outline: outlinePowers(lsq.Ridges)},
 }
 
 const (

@@ -85,6 +85,8 @@ type Spec struct {
 	// Fit fills in a result from its sample and Params; see [Result.Sample] and [Result.Adopt].
 	// Once ctx is done it stops, with the best answer so far if it has one.
 	Fit func(ctx context.Context, r *Result) error
+	// Shortcuts spare a study some of its calls of Fit.
+	Shortcuts Shortcuts
 
 	// takes says which of the registered kernels are among the choices of its parameter "kernel".
 	takes func(*KernelSpec) bool

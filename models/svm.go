@@ -37,6 +37,7 @@ var svmSpec = Spec{
 	Python:    scripted(python.SVM),
 	Estimator: estimated(python.SVMEstimator),
 	Fit:       classifier(fitSVM),
+	Shortcuts: Shortcuts{Start: scaledMultipliers},
 	takes:     func(k *KernelSpec) bool { return !k.Series },
 }
 

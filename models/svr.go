@@ -39,6 +39,7 @@ var svrSpec = Spec{
 	Python:    scripted(python.SVR),
 	Estimator: estimated(python.SVREstimator),
 	Fit:       fitSVR,
+	Shortcuts: Shortcuts{Start: scaledMultipliers},
 	takes:     definite,
 }
 

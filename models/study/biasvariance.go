@@ -2,6 +2,7 @@ package study
 
 import (
 	"context"
+	"errors"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
@@ -46,7 +47,8 @@ type Decomposition struct {
 // BiasVariance splits a regression's error at each of some values of a parameter, which default as in
 // [CrossValidation]. Every value is fitted on the same samples. The errors are averaged over r.Predict, or
 // else evenly over the range of x, or with several inputs over the fitted points. It calls progress, unless
-// nil, after each value. Its errors are those of [Resample].
+// nil, as it advances. If time runs out it returns what it has, with the warning partial. Its errors are
+// those of [Resample].
 func BiasVariance(
 	ctx context.Context, r Resampling, parameter string, values []float64, progress func(done, total int),
 ) (*Decomposition, error) {
@@ -64,44 +66,70 @@ func BiasVariance(
 	}
 	ctx, cancel := budget.WithTimeout(ctx, timeBudget)
 	defer cancel()
-	if _, err := fitInFull(ctx, r.Request); err != nil && !dependsOnValue(ctx, err) {
-		return nil, outOfTime(ctx, err)
+	if err := models.Check(r.Request); err != nil {
+		return nil, err
 	}
-
-	s := newSplitter(r, varied)
-	var dropped omissions
-	for i, value := range cv.Values {
-		if err := s.add(ctx, value); err != nil && !dropped.add(ctx, value, err) {
-			return nil, outOfTime(ctx, err)
-		}
-		if progress != nil {
-			progress(i+1, len(cv.Values))
-		}
+	s := newSplitter(r, varied, cv.Values)
+	if err = s.measureErrors(ctx); err == nil {
+		err = s.fitSamples(ctx, progress)
 	}
-	if s.result.Values == nil {
-		return nil, within("With "+setting(varied, cv.Values[0]), dropped.cause)
+	if errors.Is(ctx.Err(), context.Canceled) {
+		return nil, ctx.Err()
 	}
-	s.result.Warnings = dropped.report(s.warnings.report(r.Samples*len(s.result.Values)), varied)
-	return s.result, nil
+	if err != nil && !errors.Is(err, context.DeadlineExceeded) {
+		return nil, err
+	}
+	d, err := s.decompose()
+	if errors.Is(err, context.DeadlineExceeded) {
+		return nil, models.Errorf(models.CodeOutOfReach, "Time ran out before two samples were fitted. Use fewer points.")
+	}
+	return d, err
 }
 
 // A splitter is a decomposition under way.
 type splitter struct {
 	Resampling
-	probes   []models.Point
-	result   *Decomposition
-	warnings tally
+	varied  models.Parameter
+	asked   int // how many values
+	basis   TestBasis
+	probes  []models.Point
+	spreads []*spread
 }
 
-func newSplitter(r Resampling, varied models.Parameter) *splitter {
-	d := &Decomposition{Parameter: varied.Name, Samples: r.Samples, Basis: TestOnFolds}
+// A spread gathers the fits at one value.
+type spread struct {
+	params models.Params
+	// Welford's running mean and sum of squares, at each probe.
+	count          int
+	means, squares []float64
+	// sampled sums the samples' training errors. Training and test are those of the request's own points.
+	sampled, training, test float64
+	warnings                []models.Warning
+	failure                 error
+}
+
+func newSplitter(r Resampling, varied models.Parameter, values []float64) *splitter {
+	s := &splitter{Resampling: r, varied: varied, asked: len(values), basis: TestOnFolds, probes: probes(r.Request)}
 	if r.Truth != nil {
-		d.Noise, d.Basis = r.Truth.Noise*r.Truth.Noise, TestOnTruth
+		s.basis = TestOnTruth
 	}
 	if slices.ContainsFunc(r.Points, func(p models.Point) bool { return p.Test }) {
-		d.Basis = TestOnHeldOut
+		s.basis = TestOnHeldOut
 	}
-	return &splitter{Resampling: r, probes: probes(r.Request), result: d}
+	for _, value := range values {
+		s.spreads = append(s.spreads, &spread{
+			params: r.Params.With(varied.Name, value),
+			means:  make([]float64, len(s.probes)), squares: make([]float64, len(s.probes)),
+		})
+	}
+	return s
+}
+
+func settingsOf(spreads []*spread) (settings []models.Params) {
+	for _, at := range spreads {
+		settings = append(settings, at.params)
+	}
+	return settings
 }
 
 func probes(req models.Request) []models.Point {
@@ -123,44 +151,56 @@ func probes(req models.Request) []models.Point {
 	return even
 }
 
-// add fits every sample at one more value.
-func (s *splitter) add(ctx context.Context, value float64) error {
-	d, params := s.result, s.Params.With(s.result.Parameter, value)
-	// Welford's running mean and sum of squares, at each probe.
-	means, squares := make([]float64, len(s.probes)), make([]float64, len(s.probes))
-	var training float64
-	var warnings []models.Warning
-	for k := range s.Samples {
-		req := models.Request{Model: s.Model, Params: params, Points: s.paired(k), Predict: s.probes}
-		fit, err := fitInFull(ctx, req)
-		if err != nil {
-			return err
-		}
-		for i, f := range fit.Predictions {
-			step := f - means[i]
-			means[i] += step / float64(k+1)
-			squares[i] += step * (f - means[i])
-		}
-		training += squared(*fit.Metrics.RMSE) / float64(s.Samples)
-		warnings = append(warnings, fit.Warnings...)
+// decompose reports on the values that have the most samples: all of them, unless time ran out.
+func (s *splitter) decompose() (*Decomposition, error) {
+	d := &Decomposition{Parameter: s.varied.Name, Basis: s.basis}
+	if s.Truth != nil {
+		d.Noise = squared(s.Truth.Noise)
 	}
-	variance, bias := stat.Mean(squares, nil)/float64(s.Samples), s.biasSquared(means)
-	test := bias + variance + d.Noise
-	if d.Basis != TestOnTruth {
-		var err error
-		if training, test, err = s.measureErrors(ctx, value); err != nil {
-			return err
+	for _, at := range s.spreads {
+		if at.failure == nil {
+			d.Samples = max(d.Samples, at.count)
 		}
 	}
-	if !withinReach(bias + variance + training + test) {
+	var dropped omissions
+	var warnings tally
+	for _, at := range s.spreads {
+		value := at.params.Number(d.Parameter)
+		if at.failure == nil && at.count == d.Samples && at.count > 1 {
+			if at.failure = s.report(d, value, at); at.failure == nil {
+				warnings.add(at.warnings...)
+			}
+		}
+		if at.failure != nil && !dropped.add(value, at.failure) {
+			return nil, at.failure
+		}
+	}
+	switch {
+	case len(dropped.values) == s.asked:
+		return nil, within("With "+setting(s.varied, dropped.values[0]), dropped.cause)
+	case d.Values == nil:
+		return nil, context.DeadlineExceeded
+	case d.Samples < s.Samples || len(d.Values)+len(dropped.values) < s.asked:
+		d.Warnings = append(d.Warnings,
+			partial("it has %d of the %d values, each on %d of the %d samples", len(d.Values), s.asked, d.Samples, s.Samples))
+	}
+	d.Warnings = dropped.report(append(d.Warnings, warnings.report(d.Samples*len(d.Values))...), s.varied)
+	return d, nil
+}
+
+func (s *splitter) report(d *Decomposition, value float64, at *spread) error {
+	variance, bias := stat.Mean(at.squares, nil)/float64(at.count), s.biasSquared(at.means)
+	if s.basis == TestOnTruth {
+		at.training, at.test = at.sampled/float64(at.count), bias+variance+d.Noise
+	}
+	if !withinReach(bias + variance + at.training + at.test) {
 		return errOverflow
 	}
 	d.Values, d.Variance = append(d.Values, value), append(d.Variance, variance)
-	d.Training, d.Test = append(d.Training, training), append(d.Test, test)
+	d.Training, d.Test = append(d.Training, at.training), append(d.Test, at.test)
 	if s.Truth != nil {
 		d.BiasSquared = append(d.BiasSquared, bias)
 	}
-	s.warnings.add(warnings...)
 	return nil
 }
 
@@ -184,23 +224,42 @@ func (s *splitter) biasSquared(means []float64) float64 {
 	return floats.Dot(biases, biases) / float64(len(biases))
 }
 
-// measureErrors scores the request's own points.
-func (s *splitter) measureErrors(ctx context.Context, value float64) (training, test float64, err error) {
-	req := s.Request
-	req.Params, req.Predict = req.Params.With(s.result.Parameter, value), nil
-	if s.result.Basis == TestOnHeldOut {
-		fit, err := fitInFull(ctx, req)
-		if err != nil {
-			return 0, 0, err
+// measureErrors scores the request's own points. It takes part of the time, and leaves out the values not reached.
+func (s *splitter) measureErrors(ctx context.Context) error {
+	if s.basis == TestOnTruth {
+		return nil
+	}
+	limited, cancel := budget.WithTimeout(ctx, timeLeft(ctx)/2)
+	defer cancel()
+	var trials []trial
+	folds := 1
+	if s.basis == TestOnHeldOut {
+		own := refits{request: s.Request, settings: settingsOf(s.spreads)}
+		own.request.Predict, trials = nil, make([]trial, len(s.spreads))
+		for i := range trials {
+			if fit, err := own.fit(limited, i); err == nil {
+				trials[i].add(scoreFit(fit, s.Points, false))
+			} else if limited.Err() == nil {
+				trials[i].failure = err
+			}
 		}
-		return squared(*fit.Metrics.RMSE), squared(*fit.Metrics.TestRMSE), nil
+	} else {
+		d, err := newDealer(s.Request, defaultFolds)
+		if err != nil {
+			return err
+		}
+		folds = d.k
+		trials, _ = d.deal(s.Seed).scoreSettings(limited, s.Model, settingsOf(s.spreads), nil) // they show what they lack
 	}
-	cv := CrossValidation{Request: req, Parameter: s.result.Parameter, Values: []float64{value}, Seed: s.Seed}
-	scores, err := CrossValidate(ctx, cv, nil)
-	if err != nil {
-		return 0, 0, err
+	var reached []*spread
+	for i, t := range trials {
+		if at := s.spreads[i]; t.failure != nil || len(t.unseen) == folds {
+			at.training, at.test, at.failure = stat.Mean(t.training, nil), stat.Mean(t.unseen, nil), t.failure
+			reached = append(reached, at)
+		}
 	}
-	return scores.Training.Mean[0], scores.Validation.Mean[0], nil
+	s.spreads = reached
+	return ctx.Err()
 }
 
 func squared(value float64) float64 { return value * value }

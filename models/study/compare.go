@@ -5,15 +5,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math"
-	"runtime"
 	"slices"
-	"time"
-
-	"github.com/sourcegraph/conc/stream"
 
 	"marginalia/models"
-	"marginalia/models/budget"
 	"marginalia/models/notation"
 )
 
@@ -120,48 +114,32 @@ func (c *contest) prepare() {
 }
 
 // play shares the work among the cores, and takes the results in order until the first failure.
-func (c *contest) play(ctx context.Context) (failure error) {
-	ctx, stop := budget.WithTimeout(ctx, timeLeft(ctx))
-	defer stop()
-	work := stream.New().WithMaxGoroutines(runtime.GOMAXPROCS(0))
-	start := func(task func() (keep func(), err error)) {
-		work.Go(func() stream.Callback {
-			keep, err := task()
-			return func() {
-				if failure = cmp.Or(failure, err); failure != nil {
-					stop()
-					return
-				}
-				keep()
+func (c *contest) play(ctx context.Context) error {
+	return inOrder(ctx, (1+c.Repeats*c.dealer.k)*len(c.Fits), func(ctx context.Context, task int) func() error {
+		i, turn := task%len(c.Fits), task/len(c.Fits)-1
+		if turn < 0 {
+			return c.tune(ctx, i)
+		}
+		t, err := c.score(ctx, i, turn/c.dealer.k, turn%c.dealer.k)
+		return func() error {
+			if err == nil {
+				c.keep(i, t)
 			}
-		})
-	}
-	for i, t := range c.tunings {
-		if len(t.varied) > 0 {
-			start(func() (func(), error) {
-				params, err := t.choose(ctx, c.foldings[0])
-				return func() { c.standings.Fits[i].Tuned = t.tunedPart(params) },
-					within(c.Fits[i].Name+" cannot be tuned, so the fits are not ranked", err)
-			})
+			return err
 		}
-	}
-	for turn := range c.Repeats * c.dealer.k {
-		for i := range c.Fits {
-			start(func() (func(), error) {
-				t, err := c.score(ctx, i, turn/c.dealer.k, turn%c.dealer.k)
-				return func() { c.keep(i, t) }, err
-			})
-		}
-	}
-	work.Wait()
-	return failure
+	})
 }
 
-func timeLeft(ctx context.Context) time.Duration {
-	if deadline, limited := ctx.Deadline(); limited {
-		return time.Until(deadline)
+// tune chooses a fit's settings on all the points.
+func (c *contest) tune(ctx context.Context, i int) (keep func() error) {
+	t := c.tunings[i]
+	params, err := t.choose(ctx, c.foldings[0])
+	return func() error {
+		if len(t.varied) > 0 {
+			c.standings.Fits[i].Tuned = t.tunedPart(params)
+		}
+		return within(c.Fits[i].Name+" cannot be tuned, so the fits are not ranked", err)
 	}
-	return math.MaxInt64
 }
 
 // score tunes a fit without one fold, and then scores it on that fold.
@@ -169,15 +147,15 @@ func (c *contest) score(ctx context.Context, i, repeat, fold int) (t trial, err 
 	if ctx.Err() != nil {
 		return t, ctx.Err()
 	}
-	f, trials := c.foldings[repeat], []trial{{params: c.Fits[i].Params}}
+	f, t := c.foldings[repeat], trial{params: c.Fits[i].Params}
 	if len(c.tunings[i].varied) > 0 {
-		trials[0].params, err = c.tunings[i].choose(ctx, f.without(fold, c.dealer.classifies))
+		t.params, err = c.tunings[i].choose(ctx, f.without(fold, c.dealer.classifies))
 	}
 	if err == nil {
-		err = f.scoreFold(ctx, c.Fits[i].Model, fold, trials, nil)
+		err = f.scoreFold(ctx, c.Fits[i].Model, fold, &t)
 	}
 	where := fmt.Sprintf("%s fails on fold %d of repeat %d, so the fits are not ranked", c.Fits[i].Name, fold+1, repeat+1)
-	return trials[0], within(where, cmp.Or(err, trials[0].failure))
+	return t, within(where, cmp.Or(err, t.failure))
 }
 
 func (c *contest) keep(i int, t trial) {

@@ -23,7 +23,14 @@ const (
 	WarnNotConverged  = "not_converged"
 	WarnValuesDropped = "values_dropped"
 	WarnBestAtEdge    = "best_at_edge"
+	WarnPartial       = "partial"
 )
+
+// partial says that time ran out, and what that leaves.
+func partial(format string, args ...any) models.Warning {
+	message := "This is partial: time ran out, so " + fmt.Sprintf(format, args...) + "."
+	return models.Warning{Code: WarnPartial, Message: message}
+}
 
 // Curve is an error at each value tried: its mean over the folds, and its standard deviation
 // (dividing by k). The error is the mean squared error, or for a classifier the share misclassified.
@@ -56,8 +63,8 @@ type Scores struct {
 
 // CrossValidate runs seeded k-fold cross-validation, stratified for a classifier. Each fit sees only its
 // training folds, so scaling and an automatic γ or δ come from those alone. It calls progress, unless
-// nil, after each fit. The error is ctx's if that is cancelled, and otherwise a *models.Error, also
-// once 10 s or ctx's deadline have passed.
+// nil, after each fit. Once 10 s or ctx's deadline have passed it returns what it has, with the warning
+// partial. The error is ctx's if that is cancelled, and otherwise a *models.Error.
 func CrossValidate(ctx context.Context, cv CrossValidation, progress func(done, total int)) (*Scores, error) {
 	varied, err := cv.resolve()
 	if err != nil {
@@ -68,7 +75,7 @@ func CrossValidate(ctx context.Context, cv CrossValidation, progress func(done, 
 	run := &validation{CrossValidation: cv, varied: varied, progress: progress}
 	run.scores = &Scores{Parameter: varied.Name, Warnings: []models.Warning{}}
 
-	err = run.split(ctx)
+	err = run.split()
 	if err == nil {
 		err = run.score(ctx)
 	}
@@ -94,9 +101,8 @@ type validation struct {
 	done, unconverged int
 }
 
-func (v *validation) split(ctx context.Context) error {
-	// What cannot be fitted at any value is refused in the words, and with the point numbers, of a plain fit.
-	if _, err := models.Fit(ctx, v.Request); err != nil && !dependsOnValue(ctx, err) {
+func (v *validation) split() error {
+	if err := models.Check(v.Request); err != nil {
 		return err
 	}
 	d, err := newDealer(v.Request, v.Folds)
@@ -113,13 +119,17 @@ func (v *validation) score(ctx context.Context) error {
 	var trials []trial
 	var dropped omissions
 	tried, err := v.try(ctx, v.Params, v.Values)
+	late := errors.Is(err, context.DeadlineExceeded)
+	if late {
+		tried, err = v.keepFarthest(tried)
+	}
 	if err != nil {
 		return err
 	}
-	for i, t := range tried {
-		value := v.Values[i]
+	for _, t := range tried {
+		value := t.params.Number(v.varied.Name)
 		if t.failure != nil {
-			if !dropped.add(ctx, value, t.failure) {
+			if !dropped.add(value, t.failure) {
 				return within("With "+setting(v.varied, value), t.failure)
 			}
 			continue
@@ -135,14 +145,39 @@ func (v *validation) score(ctx context.Context) error {
 	s.Best = bestOf(trials, v.varied)
 	v.warnAtEdge("The best", v.varied, s.Best, s.Values)
 
-	if err := v.scoreGrid(ctx); err != nil {
-		return err
+	if !late {
+		if err := v.scoreGrid(ctx); err != nil {
+			return err
+		}
 	}
 	if v.unconverged > 0 {
 		v.warn(WarnNotConverged, "%d of the %d fits stopped short of the optimum, so their errors are approximate.",
 			v.unconverged, v.done)
 	}
 	return nil
+}
+
+// keepFarthest keeps the trials that have the most folds, so that their errors can be compared, and says so.
+func (v *validation) keepFarthest(tried []trial) ([]trial, error) {
+	var most int
+	for _, t := range tried {
+		if t.failure == nil {
+			most = max(most, len(t.unseen))
+		}
+	}
+	if most == 0 {
+		return nil, context.DeadlineExceeded
+	}
+	var scored int
+	tried = slices.DeleteFunc(tried, func(t trial) bool { return t.failure == nil && len(t.unseen) < most })
+	for _, t := range tried {
+		if t.failure == nil {
+			scored++
+		}
+	}
+	v.scores.Warnings = append(v.scores.Warnings,
+		partial("it has %d of the %d values, each on %d of the %d folds", scored, len(v.Values), most, v.Folds))
+	return tried, nil
 }
 
 // scoreGrid tries every γ with every value that has a score.
@@ -154,10 +189,14 @@ func (v *validation) scoreGrid(ctx context.Context) error {
 	for _, value := range v.Gammas {
 		finished := v.done + v.Folds*len(v.Values)
 		row, err := v.try(ctx, v.Params.With(gamma, value), s.Values)
+		if errors.Is(err, context.DeadlineExceeded) {
+			s.Warnings = append(s.Warnings, partial("the grid has %d of the %d values of γ", len(s.Gammas), len(v.Gammas)))
+			break
+		}
 		for _, t := range row {
 			err = cmp.Or(err, t.failure)
 		}
-		if err != nil && !dropped.add(ctx, value, err) {
+		if err != nil && !dropped.add(value, err) {
 			return within("With "+setting(second, value), err)
 		}
 		if v.advance(finished); err != nil {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"sync"
 
 	"marginalia/models"
 )
@@ -18,44 +19,107 @@ type folding struct {
 }
 
 // scoreSettings scores each setting of a model on every fold. It calls fitted, unless nil, for each fit that it has
-// made or passed over. A setting that is refused has that as its trial's failure; the error is that of ctx.
+// made or passed over. A setting that is refused has that as its trial's failure. The error is that of ctx, and each
+// trial then has the folds before the first that it lacks.
 func (f folding) scoreSettings(
 	ctx context.Context, model string, settings []models.Params, fitted func(),
 ) ([]trial, error) {
-	trials := make([]trial, len(settings))
-	for i, params := range settings {
-		trials[i].params = params
+	folds, scores := make([]*heldOut, f.k), make([][]*score, len(settings))
+	for i := range scores {
+		scores[i] = make([]*score, f.k)
 	}
-	for fold := range f.k {
-		if err := f.scoreFold(ctx, model, fold, trials, fitted); err != nil {
-			return nil, err
-		}
-	}
-	return trials, nil
-}
-
-// scoreFold adds one fold to each trial that has not failed.
-func (f folding) scoreFold(ctx context.Context, model string, fold int, trials []trial, fitted func()) error {
-	points := slices.Clone(f.points)
-	for i := range points {
-		points[i].Test = f.fold[i] == fold
-	}
-	for i := range trials {
-		if t := &trials[i]; t.failure == nil {
-			var fit *models.Result
-			fit, t.failure = models.Fit(ctx, models.Request{Model: model, Params: t.params, Points: points})
-			if ctx.Err() != nil {
-				return ctx.Err()
-			}
-			if t.failure == nil {
-				t.failure = t.add(fit, points, f.byRecall)
-			}
-		}
-		if fitted != nil {
+	var mutex sync.Mutex
+	keep := func(setting, fold int, s *score) {
+		mutex.Lock()
+		defer mutex.Unlock()
+		if scores[setting][fold] = s; s != nil && fitted != nil && ctx.Err() == nil {
 			fitted()
 		}
 	}
+	failed := func(setting, fold int) *score {
+		mutex.Lock()
+		defer mutex.Unlock()
+		if at := slices.IndexFunc(scores[setting][:fold], (*score).failed); at >= 0 {
+			return scores[setting][at]
+		}
+		return nil
+	}
+	inTurns(ctx, len(settings), f.k, func(setting, fold int) {
+		if setting == 0 {
+			folds[fold] = f.holdOut(ctx, model, fold, settings)
+			for i, outlines := range folds[fold].outlines {
+				if outlines != nil {
+					keep(i, fold, folds[fold].score(ctx, i))
+				}
+			}
+		}
+		if folds[fold].outlines[setting] == nil {
+			s := failed(setting, fold)
+			if s == nil {
+				s = folds[fold].score(ctx, setting)
+			}
+			keep(setting, fold, s)
+		}
+	})
+	trials := make([]trial, len(settings))
+	for i, params := range settings {
+		trials[i].params = params
+		for fold := 0; fold < f.k && scores[i][fold] != nil; fold++ {
+			trials[i].add(scores[i][fold])
+		}
+	}
+	return trials, ctx.Err()
+}
+
+// scoreFold adds one fold to a trial, unless that has failed. The error is that of ctx.
+func (f folding) scoreFold(ctx context.Context, model string, fold int, t *trial) error {
+	if t.failure != nil {
+		return nil
+	}
+	s := f.holdOut(ctx, model, fold, []models.Params{t.params}).score(ctx, 0)
+	if s == nil {
+		return ctx.Err()
+	}
+	t.add(s)
 	return nil
+}
+
+// A heldOut is one fold, and the fits of the other points.
+type heldOut struct {
+	refits
+	unseen   []models.Point
+	byRecall bool
+}
+
+func (f folding) holdOut(ctx context.Context, model string, fold int, settings []models.Params) *heldOut {
+	h := &heldOut{byRecall: f.byRecall}
+	h.settings, h.request = settings, models.Request{Model: model, Points: slices.Clone(f.points)}
+	h.unseen = make([]models.Point, 0, len(f.points)/f.k+1)
+	for i, p := range f.points {
+		if h.request.Points[i].Test = f.fold[i] == fold; f.fold[i] == fold {
+			h.unseen = append(h.unseen, p)
+		}
+	}
+	h.outlines = models.Outlines(ctx, models.Request{Model: model, Points: h.request.Points, Predict: h.unseen}, settings)
+	return h
+}
+
+// score returns nil if ctx ended a fit.
+func (h *heldOut) score(ctx context.Context, setting int) *score {
+	if outlines := h.outlines[setting]; outlines != nil {
+		return scoreOutline(outlines[0], h.unseen)
+	}
+	if ctx.Err() != nil {
+		return nil
+	}
+	fit, err := h.fit(ctx, setting)
+	switch {
+	case ctx.Err() != nil:
+		return nil
+	case err != nil:
+		return &score{failure: err}
+	}
+	return scoreFit(fit, h.request.Points, h.byRecall)
 }
 
 // A dealer deals the points that a request fits into folds, each class evenly.

@@ -3,6 +3,7 @@ package study
 import (
 	"cmp"
 	"context"
+	"errors"
 	"math"
 	"slices"
 
@@ -40,23 +41,38 @@ func Learn(
 	}
 	sizes, l := learningSizes(len(f.points)-(len(f.points)+f.k-1)/f.k), &Learning{Warnings: d.warnings}
 	var failure error
-	for i, size := range sizes {
-		trials := []trial{{params: req.Params}}
-		for fold := range f.k {
-			if err := f.limited(fold, size, orders[fold]).scoreFold(ctx, req.Model, fold, trials, nil); err != nil {
-				return nil, err
+	trials := slices.Repeat([]trial{{params: req.Params}}, len(sizes))
+	err = inOrder(ctx, len(sizes)*f.k, func(ctx context.Context, task int) func() error {
+		i, fold := task/f.k, task%f.k
+		if ctx.Err() != nil {
+			return ctx.Err
+		}
+		s := f.limited(fold, sizes[i], orders[fold]).holdOut(ctx, req.Model, fold, []models.Params{req.Params}).score(ctx, 0)
+		if s == nil {
+			return ctx.Err
+		}
+		return func() error {
+			t := &trials[i]
+			if t.add(s); fold < f.k-1 {
+				return nil
 			}
+			if progress != nil {
+				progress(i+1, len(sizes))
+			}
+			if t.failure != nil {
+				failure = t.failure
+			} else if t.unconverged == 0 {
+				l.Sizes = append(l.Sizes, float64(sizes[i]))
+				l.Training.add(t.training)
+				l.Validation.add(t.unseen)
+			}
+			return nil
 		}
-		if progress != nil {
-			progress(i+1, len(sizes))
-		}
-		if t := trials[0]; t.failure != nil {
-			failure = t.failure
-		} else if t.unconverged == 0 {
-			l.Sizes = append(l.Sizes, float64(size))
-			l.Training.add(t.training)
-			l.Validation.add(t.unseen)
-		}
+	})
+	if errors.Is(err, context.DeadlineExceeded) && len(l.Sizes) >= 2 {
+		l.Warnings = append(l.Warnings, partial("the curve stops at %.0f points", slices.Max(l.Sizes)))
+	} else if err != nil {
+		return nil, err
 	}
 	if len(l.Sizes) < 2 {
 		return nil, cmp.Or(within("On fewer points", failure),

@@ -60,13 +60,18 @@ func Resample(ctx context.Context, r Resampling) (*Resampled, error) {
 	defer cancel()
 	resampled := &Resampled{}
 	var warnings tally
-	for k := range r.Samples {
+	err := inOrder(ctx, r.Samples, func(ctx context.Context, k int) func() error {
 		fit, err := fitInFull(ctx, models.Request{Model: r.Model, Params: r.Params, Points: r.sample(k, 1)})
-		if err != nil {
-			return nil, outOfTime(ctx, err)
+		return func() error {
+			if err == nil {
+				resampled.Fits = append(resampled.Fits, fit)
+				warnings.add(fit.Warnings...)
+			}
+			return err
 		}
-		resampled.Fits = append(resampled.Fits, fit)
-		warnings.add(fit.Warnings...)
+	})
+	if err != nil {
+		return nil, outOfTime(ctx, err)
 	}
 	resampled.Warnings = warnings.report(r.Samples)
 	return resampled, nil
@@ -115,6 +120,9 @@ func (r *Resampling) sample(k int, sign float64) []models.Point {
 
 // fitInFull refuses a fit cut short by the deadline, whose best so far must not pass for a result.
 func fitInFull(ctx context.Context, req models.Request) (*models.Result, error) {
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
 	fit, err := models.Fit(ctx, req)
 	return fit, cmp.Or(ctx.Err(), err)
 }

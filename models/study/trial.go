@@ -2,7 +2,6 @@ package study
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"fmt"
 	"math"
@@ -27,28 +26,51 @@ type trial struct {
 var errOverflow = models.Errorf(models.CodeOutOfReach,
 	"The errors on held-out points are too large to compute. Lower the degree, or standardize.")
 
-// add scores a fit of points, of which one fold is marked Test.
-func (t *trial) add(fit *models.Result, points []models.Point, byRecall bool) error {
-	var training, unseen, loss float64
-	switch m := fit.Metrics; {
-	case m.TestAccuracy != nil && byRecall:
-		training, unseen = recallErrors(fit)
-		loss = unseenLoss(fit, points)
-	case m.TestAccuracy != nil:
-		training, unseen, loss = 1-*m.Accuracy, 1-*m.TestAccuracy, unseenLoss(fit, points)
-	case m.TestRMSE != nil:
-		training, unseen = squared(*m.RMSE), squared(*m.TestRMSE)
-	default:
-		return errOverflow
+// A score is a trial's entry for one fold.
+type score struct {
+	training, unseen, loss float64
+	unconverged            bool
+	failure                error
+}
+
+func (s *score) failed() bool { return s != nil && s.failure != nil }
+
+func (t *trial) add(s *score) {
+	if t.failure = cmp.Or(t.failure, s.failure); t.failure == nil && !(withinReach(s.training) && withinReach(s.unseen)) {
+		t.failure = errOverflow
 	}
-	if !withinReach(training) || !withinReach(unseen) {
-		return errOverflow
+	if t.failure != nil {
+		return
 	}
-	t.training, t.unseen, t.loss = append(t.training, training), append(t.unseen, unseen), append(t.loss, loss)
-	if fit.Warned(WarnNotConverged) {
+	t.training, t.unseen, t.loss = append(t.training, s.training), append(t.unseen, s.unseen), append(t.loss, s.loss)
+	if s.unconverged {
 		t.unconverged++
 	}
-	return nil
+}
+
+// scoreFit scores a fit of points, of which one fold is marked Test.
+func scoreFit(fit *models.Result, points []models.Point, byRecall bool) *score {
+	s := &score{unconverged: fit.Warned(WarnNotConverged)}
+	switch m := fit.Metrics; {
+	case m.TestAccuracy != nil && byRecall:
+		s.training, s.unseen = recallErrors(fit)
+		s.loss = unseenLoss(fit, points)
+	case m.TestAccuracy != nil:
+		s.training, s.unseen, s.loss = 1-*m.Accuracy, 1-*m.TestAccuracy, unseenLoss(fit, points)
+	case m.TestRMSE != nil:
+		s.training, s.unseen = squared(*m.RMSE), squared(*m.TestRMSE)
+	default:
+		s.failure = errOverflow
+	}
+	return s
+}
+
+func scoreOutline(o models.Outline, unseen []models.Point) *score {
+	s := &score{training: squared(o.RMSE)}
+	for i, p := range unseen {
+		s.unseen += squared(p.Y-o.Predictions[i]) / float64(len(unseen))
+	}
+	return s
 }
 
 // recallErrors returns 1 − the mean recall, on the fitted and on the held-out points.
@@ -122,8 +144,8 @@ type omissions struct {
 }
 
 // add leaves a value out, and reports false instead if the error is not the value's own.
-func (o *omissions) add(ctx context.Context, value float64, err error) bool {
-	if !dependsOnValue(ctx, err) {
+func (o *omissions) add(value float64, err error) bool {
+	if !dependsOnValue(err) {
 		return false
 	}
 	o.values, o.cause = append(o.values, value), cmp.Or(o.cause, err)
@@ -139,9 +161,9 @@ func (o *omissions) report(warnings []models.Warning, p models.Parameter) []mode
 }
 
 // dependsOnValue reports whether a fit was refused for a cause that another value may lift.
-func dependsOnValue(ctx context.Context, err error) bool {
+func dependsOnValue(err error) bool {
 	refusal, ok := errors.AsType[*models.Error](err)
-	return ok && ctx.Err() == nil && (refusal.Code == models.CodeNotSeparable || refusal.Code == models.CodeOutOfReach)
+	return ok && (refusal.Code == models.CodeNotSeparable || refusal.Code == models.CodeOutOfReach)
 }
 
 // withinReach is false for NaN, and for a number that would overflow in further arithmetic.

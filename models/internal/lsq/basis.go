@@ -5,6 +5,8 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
+
+	"marginalia/models/internal/vector"
 )
 
 // Units take an input v to z = (v − Centre)/Scale.
@@ -83,7 +85,7 @@ func (b *Basis) descent(pulls, u []float64) []float64 {
 	weights := combine(b.penalty, u)
 	direction := make([]float64, len(u))
 	for k := range u {
-		direction[k] = floats.Dot(b.columns[k], pulls) - floats.Dot(b.penalty[k], weights)
+		direction[k] = vector.Dot(b.columns[k], pulls) - floats.Dot(b.penalty[k], weights)
 	}
 	return direction
 }
@@ -94,7 +96,7 @@ func combine(columns [][]float64, u []float64) []float64 {
 	}
 	sum := make([]float64, len(columns[0]))
 	for k, column := range columns {
-		floats.AddScaled(sum, u[k], column)
+		vector.AddScaled(sum, u[k], column)
 	}
 	return sum
 }
@@ -103,7 +105,7 @@ func combine(columns [][]float64, u []float64) []float64 {
 func (b *Basis) Residuals(y, u []float64) []float64 {
 	residuals := slices.Clone(y)
 	for k, column := range b.columns {
-		floats.AddScaled(residuals, -u[k], column)
+		vector.AddScaled(residuals, -u[k], column)
 	}
 	return residuals
 }

@@ -6,6 +6,8 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
+
+	"marginalia/models/internal/vector"
 )
 
 const (
@@ -106,11 +108,15 @@ func (t *table) eliminate(d Design, j int, penalised bool) {
 	for k, column := range t.values {
 		if at := t.pivots[k]; at >= 0 {
 			r.multiples[k] = rest[at] / column[at]
-			floats.AddScaled(rest, -r.multiples[k], column)
+			vector.AddScaled(rest, -r.multiples[k], column)
 		}
 	}
-	r.span = floats.Norm(rest, math.Inf(1))
-	pivot := slices.IndexFunc(rest, func(v float64) bool { return math.Abs(v) == r.span })
+	var pivot int
+	for i, v := range rest {
+		if math.Abs(v) > r.span {
+			r.span, pivot = math.Abs(v), i
+		}
+	}
 	if r.span == 0 || t.isRounding(d, r, rest) {
 		if t.Redundant = append(t.Redundant, j); !penalised {
 			return
@@ -242,7 +248,7 @@ func (t *table) products() ([][]float64, bool) {
 	for k, column := range t.values {
 		products[k] = make([]float64, k+1)
 		for j := range products[k] {
-			products[k][j] = floats.Dot(column, t.values[j])
+			products[k][j] = vector.Dot(column, t.values[j])
 		}
 		if floats.HasNaN(products[k]) {
 			return nil, false

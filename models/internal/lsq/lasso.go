@@ -223,8 +223,8 @@ func (l *Lasso) next() (level *big.Float, feature int) {
 	return level, feature
 }
 
-// Descend follows the path down to lambda, and reports whether it got there. It is to be called
-// once. Unless visit is nil, it is given each knot on the way, and the end.
+// Descend follows the path down to lambda, and reports whether it got there. A later call goes on
+// to a smaller one. Unless visit is nil, it is given each knot on the way, and the end.
 func (l *Lasso) Descend(ctx context.Context, lambda float64, visit func(Knot)) bool {
 	for knots := 0; ; knots++ {
 		var feature int

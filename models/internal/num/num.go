@@ -7,6 +7,8 @@ import (
 	"strconv"
 
 	"gonum.org/v1/gonum/floats"
+
+	"marginalia/models/internal/vector"
 )
 
 // Epsilon is the distance from 1 to the next float64.
@@ -42,7 +44,19 @@ func MeanAndDeviation(values []float64) (mean, sd float64) {
 	floats.AddConst(-least, offsets)
 	mean = floats.SumCompensated(offsets) / n
 	floats.AddConst(-mean, offsets)
-	return least + mean, floats.Norm(offsets, 2) / math.Sqrt(n)
+	return least + mean, RootMeanSquare(offsets)
+}
+
+// LeastSquarable is a size from which on no square that counts underflows.
+const LeastSquarable = 1e-100
+
+// RootMeanSquare scales the values only where their squares would leave the range of float64, since that is slow.
+func RootMeanSquare(values []float64) float64 {
+	length := math.Sqrt(vector.Dot(values, values))
+	if !(length > LeastSquarable && length <= math.MaxFloat64) {
+		length = floats.Norm(values, 2)
+	}
+	return length / math.Sqrt(float64(len(values)))
 }
 
 // Pick returns the values at some indices.
