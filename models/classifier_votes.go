@@ -1,9 +1,6 @@
 package models
 
-import (
-	"context"
-	"slices"
-)
+import "context"
 
 // Parts returns a classifier's two-class results: its Machines, or with two classes the result itself.
 func (r *Result) Parts() []*Result {
@@ -135,8 +132,5 @@ func (r *Result) Hint() (hint [][]float64) {
 	if !r.spec.Has(OffersSupportVectors) {
 		return nil
 	}
-	for _, m := range r.Parts() {
-		hint = append(hint, slices.Clone(m.Alpha))
-	}
-	return hint
+	return sameMultipliers(r, 1)
 }

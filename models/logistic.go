@@ -30,6 +30,7 @@ var logisticSpec = Spec{
 	Python:    scripted(python.Logistic),
 	Estimator: estimated(python.LogisticEstimator),
 	Fit:       classifier(fitLogistic),
+	Shortcuts: Shortcuts{Start: sameMultipliers},
 	takes:     func(k *KernelSpec) bool { return definite(k) && !k.Series },
 }
 

@@ -206,7 +206,11 @@ func (p *polynomial) at(point Point) float64 {
 	if len(p.further) == 0 {
 		return p.offset + p.curve.At(p.variable(point.X), nil)
 	}
-	return p.offset + p.curve.At(point.X, point.Inputs.Values())
+	var further [MaxInputs]float64
+	for j := range point.Inputs.Len() {
+		further[j] = point.Inputs.At(j)
+	}
+	return p.offset + p.curve.At(point.X, further[:point.Inputs.Len()])
 }
 
 func (p *polynomial) values(_ context.Context, points []Point) []float64 { return evaluate(p, points) }

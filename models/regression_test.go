@@ -48,6 +48,12 @@ func dualSolution(t *testing.T, r *models.Result, points []models.Point) (alpha 
 	if inverse.Inverse(system) != nil || solution.SolveVec(system, y) != nil {
 		t.Fatal("the dual system is singular")
 	}
+	// At a small λ the solver loses digits that the fit keeps. A step of refinement wins them back.
+	var miss, correction mat.VecDense
+	miss.MulVec(system, &solution)
+	miss.SubVec(y, &miss)
+	correction.MulVec(&inverse, &miss)
+	solution.AddVec(&solution, &correction)
 	for i := range n {
 		leverage = append(leverage, 1-lambda*inverse.At(i, i))
 	}

@@ -164,11 +164,11 @@ func checkPoints(field string, points []Point) error {
 		return err
 	}
 	for i, p := range points {
-		largest := max(math.Abs(p.X), math.Abs(p.Y))
+		valid := math.Abs(p.X) <= MaxCoordinate && math.Abs(p.Y) <= MaxCoordinate
 		for j := range p.Inputs.Len() {
-			largest = max(largest, math.Abs(p.Inputs.At(j)))
+			valid = valid && math.Abs(p.Inputs.At(j)) <= MaxCoordinate
 		}
-		if !(largest <= MaxCoordinate) {
+		if !valid {
 			return Errorf(CodeInvalid, "A coordinate must be a finite number, at most 1e15 in size, and one of "+
 				"%s[%d] is not. Correct that point or change the units.", field, i)
 		}

@@ -37,7 +37,7 @@ func classifies(model string) bool {
 func newSample(req Request, params Params) *sample {
 	n := len(req.Points)
 	s := &sample{
-		points: slices.Clone(req.Points), planar: classifies(req.Model), scale: [2]float64{1, 1},
+		points: req.Points, planar: classifies(req.Model), scale: [2]float64{1, 1},
 		used: make([]int, 0, n), x: make([]float64, 0, n), y: make([]float64, 0, n),
 	}
 	for i, p := range req.Points {
@@ -46,41 +46,43 @@ func newSample(req Request, params Params) *sample {
 		}
 		s.used, s.x, s.y = append(s.used, i), append(s.x, p.X), append(s.y, p.Y)
 	}
-	if s.gatherFurther(); len(req.InputNames) == s.inputCount() {
+	standardize, centred := params.Bool("standardize"), params["intercept"] != false
+	standard := func(mean, sd float64) (centre, scale float64) {
+		if centre, scale = 0, 1; standardize {
+			if scale = cmp.Or(sd, 1); centred {
+				centre = mean
+			}
+		}
+		return centre, scale
+	}
+	if s.gatherFurther(standard); len(req.InputNames) == s.inputCount() {
 		s.names = slices.Clone(req.InputNames)
 	}
-	if !params.Bool("standardize") {
-		return s
-	}
-	standard := func(values []float64) (centre, scale float64) {
-		centre, scale = num.MeanAndDeviation(values)
-		if params["intercept"] == false {
-			centre = 0
+	if standardize {
+		if s.centre[0], s.scale[0] = standard(num.MeanAndDeviation(s.x)); s.planar {
+			s.centre[1], s.scale[1] = standard(num.MeanAndDeviation(s.y))
 		}
-		return centre, cmp.Or(scale, 1)
-	}
-	s.centre[0], s.scale[0] = standard(s.x)
-	if s.planar {
-		s.centre[1], s.scale[1] = standard(s.y)
-	}
-	for j, in := range s.further {
-		s.further[j].centre, s.further[j].scale = standard(in.values)
 	}
 	return s
 }
 
-func (s *sample) gatherFurther() {
+func (s *sample) gatherFurther(standard func(mean, sd float64) (centre, scale float64)) {
 	if len(s.used) == 0 {
 		return
 	}
-	means := make([]float64, s.points[0].Inputs.Len())
-	for j := range means {
-		values := make([]float64, len(s.used))
-		for k, i := range s.used {
-			values[k] = s.points[i].Inputs.At(j)
+	n, means := len(s.used), make([]float64, s.points[0].Inputs.Len())
+	all := make([]float64, n*len(means))
+	for k, i := range s.used {
+		inputs := s.points[i].Inputs
+		for j := range means {
+			all[j*n+k] = inputs.At(j)
 		}
-		s.further = append(s.further, input{values: values, scale: 1})
-		means[j], _ = num.MeanAndDeviation(values)
+	}
+	for j := range means {
+		in := input{values: all[j*n:][:n:n]}
+		mean, sd := num.MeanAndDeviation(in.values)
+		in.centre, in.scale = standard(mean, sd)
+		s.further, means[j] = append(s.further, in), mean
 	}
 	s.means = NewInputs(means...)
 }

@@ -164,9 +164,17 @@ func outlineKernelRidge(ctx context.Context, r *Result, b Batch, places []Point)
 	})
 }
 
-// scaledMultipliers starts each machine from its α, in proportion to C while any α is on its bound.
+// sameMultipliers starts each machine from its α.
+func sameMultipliers(r *Result, _ float64) (hint [][]float64) {
+	for _, m := range r.Parts() {
+		hint = append(hint, slices.Clone(m.Alpha))
+	}
+	return hint
+}
+
+// scaledMultipliers scales them with C, unless the new bound leaves them all alone.
 func scaledMultipliers(r *Result, ratio float64) [][]float64 {
-	hint := r.Hint()
+	hint := sameMultipliers(r, ratio)
 	for k, m := range r.Parts() {
 		for i, price := range m.Prices {
 			if price > 0 && math.Abs(m.Alpha[i]) >= price*min(ratio, 1) {

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sourcegraph/conc/iter"
+
 	"marginalia/models"
 	"marginalia/models/analysis"
 	"marginalia/models/analysis/edit"
@@ -23,6 +25,8 @@ type Sweep struct {
 	Tiles []Tile
 	// Path is the fit along the whole range of Across, if that is a number.
 	Path []PathStep
+	// Partial says that time ran out before the path was whole.
+	Partial bool
 }
 
 // Dimension is a parameter and the values that it takes in a sweep.
@@ -80,29 +84,84 @@ func NewSweep(ctx context.Context, e *analysis.Evaluation, _ analysis.Progress) 
 	if down, _ := choose(options, e.Cell.Study.SweepBy); down.Name == e.Cell.Study.SweepBy && down.Name != across.Name {
 		s.Across, s.Down = dimensionOf(e, fit, across, gridColumns), dimensionOf(e, fit, down, gridRows)
 	}
-	cells := map[string]notebook.Cell{"": e.Cell}
-	for _, kernel := range slices.Concat(s.Across.Choices, s.Down.Choices) {
-		if cells[kernel], err = edit.WithKernel(ctx, e.Cell, e.Sets, kernel); err != nil {
-			return nil, err
-		}
+	cells, err := cellsByKernel(ctx, e, slices.Concat(s.Across.Choices, s.Down.Choices))
+	if err != nil {
+		return nil, err
 	}
 	for _, row := range s.Down.Values {
 		for _, value := range s.Across.Values {
-			if err := s.addTile(ctx, e, cells, models.Params{across.Name: value, s.Down.Name: row}); err != nil {
-				return nil, err
-			}
+			s.addTile(e, cells, models.Params{across.Name: value, s.Down.Name: row})
 		}
 	}
+	var values []float64
 	if s.Down.Name == "" {
-		s.Path, err = sweepPath(ctx, e, fit, across)
+		values = pathValues(e, fit, across)
 	}
-	return s, err
+	return s, s.run(ctx, e, values)
 }
 
-// addTile fits at some values, starting from the cell as it is with their kernel.
-func (s *Sweep) addTile(
-	ctx context.Context, e *analysis.Evaluation, cells map[string]notebook.Cell, at models.Params,
-) (err error) {
+// onAllCores does some tasks, starting them in order.
+func onAllCores(tasks int, work func(task int) error) error {
+	failures := make([]error, tasks)
+	iter.ForEachIdx(failures, func(task int, failure *error) { *failure = work(task) })
+	return cmp.Or(failures...)
+}
+
+// cellsByKernel returns the cell as choosing each kernel would leave it, and under "" as it is.
+func cellsByKernel(ctx context.Context, e *analysis.Evaluation, kernels []string) (map[string]notebook.Cell, error) {
+	tuned, cells := make([]notebook.Cell, len(kernels)), map[string]notebook.Cell{"": e.Cell}
+	err := onAllCores(len(kernels), func(k int) (err error) {
+		tuned[k], err = edit.WithKernel(ctx, e.Cell, e.Sets, kernels[k])
+		return err
+	})
+	for k, kernel := range kernels {
+		cells[kernel] = tuned[k]
+	}
+	return cells, err
+}
+
+// run fits the tiles, and then the path at those of its values that no tile has.
+func (s *Sweep) run(ctx context.Context, e *analysis.Evaluation, values []float64) error {
+	name, steps := s.Across.Name, make([]*PathStep, len(values))
+	keep := func(at int, fit *analysis.Fit) {
+		if at >= 0 && fit.OK() && !fit.Provisional() {
+			steps[at] = new(pathStep(values[at], fit))
+		}
+	}
+	var fits []*analysis.Fit
+	var places []int // of each fit on the path, or −1
+	for _, tile := range s.Tiles {
+		at := slices.Index(values, tile.Settings.Number(name))
+		if slices.Contains(places, at) {
+			at = -1
+		}
+		fits, places = append(fits, tile.Fit), append(places, at)
+	}
+	for at, value := range values {
+		if !slices.Contains(places, at) {
+			fits, places = append(fits, e.Vary(e.Focus, models.Params{name: value})), append(places, at)
+		}
+	}
+	err := onAllCores(len(fits), func(k int) error {
+		if k >= len(s.Tiles) && ctx.Err() != nil {
+			return nil
+		}
+		err := fits[k].Run(ctx)
+		keep(places[k], fits[k])
+		fits[k] = nil // the path needs only its numbers
+		return err
+	})
+	for _, step := range steps {
+		if step != nil {
+			s.Path = append(s.Path, *step)
+		}
+	}
+	s.Partial = ctx.Err() != nil && len(s.Path) < len(values)
+	return err
+}
+
+// addTile adds a fit, not yet run, at some values, starting from the cell as it is with their kernel.
+func (s *Sweep) addTile(e *analysis.Evaluation, cells map[string]notebook.Cell, at models.Params) {
 	kernel := at.Text("kernel")
 	cell, tile, numbers := cells[kernel], Tile{Settings: models.Params{}}, models.Params{}
 	var captions []string
@@ -121,9 +180,8 @@ func (s *Sweep) addTile(
 	for name, value := range tile.Settings {
 		tile.Current = tile.Current && value == analysis.SettingOf(e.Focus.Form, name)
 	}
-	tile.Fit, err = e.Refit(ctx, e.Focus, analysis.AllSettings(cell))
+	tile.Fit = e.Vary(e.Focus, analysis.AllSettings(cell))
 	s.Tiles = append(s.Tiles, tile)
-	return err
 }
 
 // How many values a sweep takes unless they are typed.
@@ -175,9 +233,7 @@ func usualValues(e *analysis.Evaluation, fit *analysis.Fit, p models.Parameter) 
 	return values
 }
 
-func sweepPath(
-	ctx context.Context, e *analysis.Evaluation, fit *analysis.Fit, p models.Parameter,
-) (path []PathStep, err error) {
+func pathValues(e *analysis.Evaluation, fit *analysis.Fit, p models.Parameter) []float64 {
 	const manyPoints, mostSteps = 300, 46
 	values := study.Grid(fit.Request, p.Name)
 	if low, high := study.Range(fit.Request, p.Name); p.Log {
@@ -187,16 +243,7 @@ func sweepPath(
 		}
 		values = logSpaced(low, high, min(mostSteps, 1+perDecade*int(math.Round(math.Log10(high/low)))))
 	}
-	for _, value := range values {
-		other, err := e.Refit(ctx, fit, models.Params{p.Name: value})
-		if err != nil {
-			return nil, err
-		}
-		if other.OK() && !other.Provisional() {
-			path = append(path, pathStep(value, other))
-		}
-	}
-	return path, nil
+	return values
 }
 
 func pathStep(value float64, fit *analysis.Fit) PathStep {

@@ -6,6 +6,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"marginalia/models/internal/num"
 	"marginalia/models/internal/vector"
 )
 
@@ -39,7 +40,7 @@ func NewBasis(ctx context.Context, features [][]float64, cost float64) Basis {
 		}
 		weights := make([]float64, len(features))
 		weights[k] = 1
-		size := floats.Norm(column, 2)
+		size := num.Length(column)
 		for range 2 {
 			for j, other := range b.Columns {
 				overlap := vector.Dot(column, other) + vector.Dot(weights[1:], b.weights[j][1:])/cost
@@ -48,7 +49,7 @@ func NewBasis(ctx context.Context, features [][]float64, cost float64) Basis {
 			}
 		}
 		root := floats.ScaleTo(make([]float64, len(weights)-1), 1/math.Sqrt(cost), weights[1:])
-		norm := math.Hypot(floats.Norm(column, 2), floats.Norm(root, 2))
+		norm := math.Hypot(num.Length(column), floats.Norm(root, 2))
 		if !(norm > leastNew*size) {
 			continue
 		}
@@ -76,9 +77,10 @@ func (b Basis) Normal(ctx context.Context, stiffness []float64) *Cholesky {
 
 // Normal factors P + Zᵀ·diag(stiffness)·Z, given the columns of Z. It returns nil once ctx is done.
 func Normal(ctx context.Context, columns [][]float64, stiffness []float64, penalty func(j, k int) float64) *Cholesky {
-	rows := make([][]float64, len(columns))
+	size := len(columns)
+	rows, room := make([][]float64, size), make([]float64, size*(size+1)/2)
 	for k := range rows {
-		rows[k] = make([]float64, k+1)
+		rows[k], room = room[:k+1:k+1], room[k+1:]
 		for j := range rows[k] {
 			rows[k][j] = penalty(j, k)
 		}
@@ -96,10 +98,11 @@ func Normal(ctx context.Context, columns [][]float64, stiffness []float64, penal
 			}
 		}
 	}
-	factor := new(Cholesky)
+	factor := &Cholesky{Ones: make([]float64, 0, size)}
 	for k, row := range rows {
 		factor.Forward(row)
-		factor.Push(row[:k], max(row[k]-vector.Dot(row[:k], row[:k]), leastPivot*row[k]))
+		row[k] = math.Sqrt(max(row[k]-vector.Dot(row[:k], row[:k]), leastPivot*row[k]))
+		factor.rows, factor.Ones = rows[:k+1], append(factor.Ones, (1-vector.Dot(row[:k], factor.Ones))/row[k])
 	}
 	return factor
 }

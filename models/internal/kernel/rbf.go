@@ -29,20 +29,7 @@ type rbf struct {
 func (k rbf) At(u, v []float64) float64 { return vector.Decayed(vector.SquaredDistance(u, v), k.gamma) }
 
 func (k rbf) column(dst []float64, points Rows, v []float64) {
-	switch data := points.Data; len(v) {
-	case 1:
-		for i, x := range data {
-			dst[i] = (x - v[0]) * (x - v[0])
-		}
-	case 2:
-		x, y := v[0], v[1]
-		for i := range dst {
-			dy, dx := data[2*i+1]-y, data[2*i]-x
-			dst[i] = dx*dx + dy*dy
-		}
-	default:
-		vector.SquaredDistances(dst, data, v)
-	}
+	vector.SquaredDistances(dst, points.Data, v)
 	vector.Decay(dst, k.gamma)
 }
 

@@ -43,7 +43,7 @@ func Features(ctx context.Context, p Problem, features [][]float64) Solution {
 	s.Basis = dense.NewBasis(ctx, append([][]float64{filled(1, n)}, features...), s.unit)
 	s.u, s.du = make([]float64, len(s.Columns)), make([]float64, len(s.Columns))
 	b := p.Prior()
-	pulls := p.descend(ctx, s, filled(b, n))
+	pulls := p.descend(ctx, s, filled(b, n), maxSteps)
 	weights := s.Weights(s.u)
 	return Solution{Beta: pulls, Intercept: b + weights[0], Weights: weights[1:]}
 }

@@ -41,24 +41,34 @@ type kernelSpace struct {
 
 	dBeta, dProduct, change []float64
 	db                      float64
+	work                    [6][]float64
 }
 
 // Kernel fits a kernel matrix. Newton's equations are solved by conjugate gradients, which need
-// only products with K. Unless those are cheap it holds half of K.
-func Kernel(ctx context.Context, p Problem, matrix Matrix, cheapProducts bool) Solution {
+// only products with K. Unless those are cheap it holds half of K. It starts along guess, unless that is nil:
+// any multipliers that are not negative.
+func Kernel(ctx context.Context, p Problem, matrix Matrix, cheapProducts bool, guess []float64) Solution {
 	n := len(p.Signs)
 	s := &kernelSpace{
 		matrix: matrix, sketch: newSketch(matrix, n), b: p.Prior(), beta: filled(0, n), product: filled(0, n),
 		dBeta: filled(0, n), dProduct: filled(0, n), change: filled(0, n),
 	}
+	for k := range s.work {
+		s.work[k] = make([]float64, n)
+	}
 	if n <= maxStored || !cheapProducts {
 		room := make([]float64, n*(n+1)/2)
+		s.stored = make([][]float64, 0, n)
 		for j := 0; j < n && ctx.Err() == nil; j++ {
 			matrix.Column(room[:j+1], j)
 			s.stored, room = append(s.stored, room[:j+1]), room[j+1:]
 		}
 	}
-	p.descend(ctx, s, filled(s.b, n))
+	f := filled(s.b, n)
+	if guess != nil {
+		s.startAlong(ctx, p, guess, f)
+	}
+	p.descend(ctx, s, f, maxSteps)
 	solution := Solution{Beta: make([]float64, n), Intercept: s.b}
 	solution.Product = func(v []float64) []float64 { return s.multiply(make([]float64, n), v) }
 	for i, sign := range p.Signs {
@@ -85,16 +95,15 @@ func (s *kernelSpace) multiply(dst, v []float64) []float64 {
 // direction solves (K + W⁻¹)dβ + db = W⁻¹(pulls − β) with Σdβ = 0, where W holds the stiffness.
 // Half the W-norm of the residual is the duality gap of these equations, which says when to stop.
 func (s *kernelSpace) direction(ctx context.Context, pulls, stiffness []float64, objective float64) (step, bool) {
-	n := len(pulls)
-	lack, weights := floats.SubTo(filled(0, n), pulls, s.beta), filled(0, n)
+	lack, weights := floats.SubTo(s.work[0], pulls, s.beta), s.work[1]
 	for i, w := range stiffness {
 		weights[i] = max(w, leastStiffness*math.Abs(lack[i]), tinyStiffness)
 	}
-	residual, total := floats.DivTo(filled(0, n), lack, weights), floats.Sum(weights)
+	residual, total := floats.DivTo(s.work[2], lack, weights), floats.Sum(weights)
 	clear(s.dBeta)
 	clear(s.dProduct)
 	s.db = 0
-	search, image, solved := filled(0, n), filled(0, n), filled(0, n)
+	search, image, solved := s.work[3], s.work[4], s.work[5]
 	var agreement float64
 	for iteration := 0; iteration < maxIterations; iteration++ {
 		rise := vector.Dot(weights, residual) / total

@@ -106,14 +106,14 @@ type space interface {
 }
 
 // descend takes Newton steps from f, which it updates, and returns the last pulls.
-func (p Problem) descend(ctx context.Context, s space, f []float64) []float64 {
+func (p Problem) descend(ctx context.Context, s space, f []float64, steps int) []float64 {
 	pulls, stiffness := make([]float64, len(f)), make([]float64, len(f))
 	normSquared, lastGain, done := 0.0, math.Inf(1), false
 	for count := 0; ; count++ {
 		for i := range f {
 			pulls[i], stiffness[i] = p.pull(i, f[i])
 		}
-		if done || count == maxSteps {
+		if done || count == steps {
 			return pulls
 		}
 		objective := normSquared/2 + p.Loss(f)

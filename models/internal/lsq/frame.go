@@ -131,7 +131,15 @@ func (t *table) eliminate(d Design, j int, penalised bool) {
 // isRounding reports whether, at every point, the rest is no more than the rounding error of its terms.
 func (t *table) isRounding(d Design, r remainder, rest []float64) bool {
 	own := d.Further[r.input].Values
-	if r.span > mostRounding*(floats.Max(own)-floats.Min(own)) && t.first == 0 {
+	least, most := own[0], own[0]
+	for _, v := range own {
+		if v < least {
+			least = v
+		} else if v > most {
+			most = v
+		}
+	}
+	if r.span > mostRounding*(most-least) && t.first == 0 {
 		return false
 	}
 	sizes := make([]float64, len(rest))
@@ -173,9 +181,9 @@ func (f *frame) at(dst []float64, x float64, further []float64) []float64 {
 		dst = append(dst, product)
 	}
 	for _, r := range f.further {
-		rest := further[r.input]
+		rest, before := further[r.input], dst[:len(r.multiples)]
 		for k, multiple := range r.multiples {
-			rest -= multiple * dst[k]
+			rest -= multiple * before[k]
 		}
 		dst = append(dst, rest/r.span)
 	}

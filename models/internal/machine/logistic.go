@@ -18,6 +18,18 @@ func Logistic(ctx context.Context, p Problem, signs, prices []float64) (Solution
 	if m.overflows() {
 		return Solution{}, refusal.Overflow()
 	}
+	s := m.logistic(ctx)
+	if m.hint != nil && !(s.Gap <= hintedLogisticGap) && ctx.Err() == nil {
+		m.hint = nil
+		s = m.logistic(ctx)
+	}
+	return s, nil
+}
+
+// hintedLogisticGap is hintedGap for a smooth loss, where f is off by about the gap's square root.
+const hintedLogisticGap = 1e-11
+
+func (m *machine) logistic(ctx context.Context) Solution {
 	problem := logit.Problem{Signs: m.signs, Costs: floats.MulTo(make([]float64, len(m.signs)), m.prices, m.counts)}
 	found, s, f := logit.Solution{}, Solution{Height: 1}, make([]float64, len(m.signs))
 	var astray float64 // ‖w − Σβφ‖², or more
@@ -32,7 +44,7 @@ func Logistic(ctx context.Context, p Problem, signs, prices []float64) (Solution
 		}
 	} else {
 		matrix := gram{m.kernel, m.sites}
-		found = logit.Kernel(ctx, problem, matrix, kernel.ProductCost(m.kernel) > 0)
+		found = logit.Kernel(ctx, problem, matrix, kernel.ProductCost(m.kernel) > 0, m.hint)
 		terms := found.Beta
 		if found.Terms != nil {
 			terms, astray = found.Terms, math.Inf(1)
@@ -55,9 +67,9 @@ func Logistic(ctx context.Context, p Problem, signs, prices []float64) (Solution
 	imbalance := math.Abs(floats.SumCompensated(found.Beta)) * max(1, floats.Norm(f, math.Inf(1)))
 	gap := min(math.Abs(problem.Mismatch(found.Beta, f))+astray/2+imbalance, objective) // the dual is 0 at α = 0
 	s.Dual, s.Gap, s.Certified = objective-gap, gap/objective, gap/objective <= certifiedGap
-	s.Fitted, s.Alpha = num.Pick(f, m.siteOf), make([]float64, len(signs))
+	s.Fitted, s.Alpha = num.Pick(f, m.siteOf), make([]float64, len(m.siteOf))
 	for i, site := range m.siteOf {
 		s.Alpha[i] = min(math.Abs(found.Beta[site])/m.counts[site], m.prices[site])
 	}
-	return s, nil
+	return s
 }

@@ -39,24 +39,46 @@ func MeanAndDeviation(values []float64) (mean, sd float64) {
 	if len(values) == 0 {
 		return 0, 0
 	}
-	n, least := float64(len(values)), floats.Min(values)
-	offsets := slices.Clone(values)
-	floats.AddConst(-least, offsets)
-	mean = floats.SumCompensated(offsets) / n
-	floats.AddConst(-mean, offsets)
-	return least + mean, RootMeanSquare(offsets)
+	n, least := float64(len(values)), values[0]
+	for _, v := range values {
+		if v < least {
+			least = v
+		}
+	}
+	var sum, lost, squares float64
+	for _, v := range values {
+		offset := v - least
+		next := sum + offset
+		part := next - sum
+		sum, lost = next, lost+((sum-(next-part))+(offset-part))
+	}
+	mean = (sum + lost) / n
+	for _, v := range values {
+		squares += (v - least - mean) * (v - least - mean)
+	}
+	if sd = math.Sqrt(squares / n); !(sd > LeastSquarable && sd <= math.MaxFloat64) {
+		offsets := slices.Clone(values)
+		floats.AddConst(-least, offsets)
+		floats.AddConst(-mean, offsets)
+		sd = RootMeanSquare(offsets)
+	}
+	return least + mean, sd
 }
 
 // LeastSquarable is a size from which on no square that counts underflows.
 const LeastSquarable = 1e-100
 
-// RootMeanSquare scales the values only where their squares would leave the range of float64, since that is slow.
-func RootMeanSquare(values []float64) float64 {
-	length := math.Sqrt(vector.Dot(values, values))
-	if !(length > LeastSquarable && length <= math.MaxFloat64) {
-		length = floats.Norm(values, 2)
+// Length scales the values only where their squares would leave the range of float64, since that is slow.
+func Length(values []float64) float64 {
+	if length := math.Sqrt(vector.Dot(values, values)); length > LeastSquarable && length <= math.MaxFloat64 {
+		return length
 	}
-	return length / math.Sqrt(float64(len(values)))
+	return floats.Norm(values, 2)
+}
+
+// RootMeanSquare returns the square root of the mean square.
+func RootMeanSquare(values []float64) float64 {
+	return Length(values) / math.Sqrt(float64(len(values)))
 }
 
 // Pick returns the values at some indices.

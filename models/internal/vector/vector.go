@@ -81,9 +81,25 @@ func SquaredDistance(u, v []float64) float64 {
 // SquaredDistances sets dst to the SquaredDistance of v from each of some rows, which lie one after another.
 func SquaredDistances(dst, rows, v []float64) {
 	done := 0
-	if wide {
+	switch {
+	case len(v) == 1:
+		for i, x := range rows[:len(dst)] {
+			dst[i] = (x - v[0]) * (x - v[0])
+		}
+		return
+	case wide && len(v) == 2:
+		done = len(dst) &^ 3
+		planeDistances(dst[:done], rows[:2*done], (*[2]float64)(v))
+	case wide:
 		done = len(dst) &^ 1
 		squaredDistances(dst[:done], rows[:done*len(v)], v)
+	}
+	if len(v) == 2 {
+		for i, x, y := done, v[0], v[1]; i < len(dst); i++ {
+			dy, dx := rows[2*i+1]-y, rows[2*i]-x
+			dst[i] = dx*dx + dy*dy
+		}
+		return
 	}
 	for i := done; i < len(dst); i++ {
 		dst[i] = SquaredDistance(rows[i*len(v):][:len(v)], v)

@@ -21,6 +21,9 @@ func divide(c, upper *Block)
 func squaredDistances(dst, rows, v []float64)
 
 //go:noescape
+func planeDistances(dst, rows []float64, v *[2]float64)
+
+//go:noescape
 func decay(values []float64, rate float64, table *[4096]float64, constants *[7]float64)
 
 //go:noescape
