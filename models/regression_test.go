@@ -48,12 +48,19 @@ func dualSolution(t *testing.T, r *models.Result, points []models.Point) (alpha 
 	if inverse.Inverse(system) != nil || solution.SolveVec(system, y) != nil {
 		t.Fatal("the dual system is singular")
 	}
-	// At a small λ the solver loses digits that the fit keeps. A step of refinement wins them back.
-	var miss, correction mat.VecDense
-	miss.MulVec(system, &solution)
-	miss.SubVec(y, &miss)
-	correction.MulVec(&inverse, &miss)
-	solution.AddVec(&solution, &correction)
+	if r.Params["kernel"] == nil {
+		// At a small λ the rounding of K itself shows in α. A step of refinement through the features avoids it.
+		w, miss := make([]float64, len(r.Features(0))), mat.NewVecDense(n+1, nil)
+		for i, p := range points {
+			floats.AddScaled(w, solution.AtVec(i), r.FeaturesAt(p))
+		}
+		for i, p := range points {
+			miss.SetVec(i, p.Y-floats.Dot(w, r.FeaturesAt(p))-lambda*solution.AtVec(i)-solution.AtVec(n))
+		}
+		var correction mat.VecDense
+		correction.MulVec(&inverse, miss)
+		solution.AddVec(&solution, &correction)
+	}
 	for i := range n {
 		leverage = append(leverage, 1-lambda*inverse.At(i, i))
 	}
