@@ -346,4 +346,6 @@ func TestWithinEachSpeciesBillDepthRisesWithLength(t *testing.T) {
 	got := run(t, "species,bill_length_mm\nGentoo,50\nEmperor,80\n", fit+" --inputs species --predict -")
 	mustHold(t, got.stdout, "species,bill_length_mm,predicted\nGentoo,50,15.48", "\nEmperor,80,\n")
 	mustHold(t, got.stderr, `"Emperor" in "species" is not among`)
+	far := run(t, "bill_length_mm\n500\n", fit+" --predict -")
+	mustHold(t, far.stderr, "far outside the data, where bill_length_mm runs from 32.1 to 59.6")
 }

@@ -50,6 +50,16 @@ func EvaluateRequest(ctx context.Context, request models.Request, names dataset.
 	return e, e.addGhost(ctx)
 }
 
+// Caution says that a request predicts far outside the points that it fitted, if it does. names gives the labels.
+func Caution(request models.Request, result *models.Result, names dataset.Set) (string, error) {
+	names.Points = request.Points
+	data, err := notebook.NewData("", names)
+	if err != nil {
+		return "", err
+	}
+	return newSample(cellFor(request, result), "", data).Extrapolation(request.Predict...), nil
+}
+
 func cellFor(request models.Request, result *models.Result) notebook.Cell {
 	cell := notebook.Cell{ID: "figure", Type: notebook.Regression, ExcludeOutliers: request.ExcludeOutliers}
 	cell.Params = models.Params{"gamma": 1.0} // no fit reads it, and it spares choosing one

@@ -112,6 +112,13 @@ func (c *Fit) Run(ctx context.Context) error {
 	}
 	warn(result.Warnings)
 	if unseen != nil {
+		caution, err := analysis.Caution(request, result, table.Set)
+		if err != nil {
+			return err
+		}
+		if caution != "" {
+			fmt.Fprintln(os.Stderr, "warning:", caution)
+		}
 		return unseen.WriteCSV(os.Stdout, result)
 	}
 	if c.JSON {
