@@ -63,6 +63,9 @@ func Number(cell string) (r Readings) {
 	if strings.IndexByte(cell, 0xef) >= 0 { // the first byte of the full-width forms, such as １２
 		cell = width.Narrow.String(cell)
 	}
+	if strings.Contains(cell, "±") || strings.Contains(cell, "+/-") {
+		cell = spreadPattern.ReplaceAllString(cell, "$1")
+	}
 	if !hasDigit(cell) || strings.ContainsAny(cell, "/:") {
 		return r
 	}
@@ -81,6 +84,9 @@ func Number(cell string) (r Readings) {
 
 // footnotePattern ends a number with marks such as [1], [a], (p), * or †.
 var footnotePattern = regexp.MustCompile(`([\d%])(?: ?(?:\[[\w ]{1,16}\]|\((?:[a-z]|est\.?)\)|[*†‡ᵃᵇᶜ]))+$`)
+
+// spreadPattern matches the uncertainty after a measurement, as in 5.1 ± 0.2.
+var spreadPattern = regexp.MustCompile(`([\d%]) ?(?:±|\+/-) ?\d+(?:[.,]\d+)?%?$`)
 
 // isSimple spots the usual cell, such as -12.5, whose point cannot stand for thousands.
 func isSimple(cell string) bool {

@@ -125,3 +125,10 @@ func TestTimeUndoesDecimalYear(t *testing.T) {
 		}
 	}
 }
+
+func TestAMeasurementMayCarryItsUncertainty(t *testing.T) {
+	checkExamples(t, []example{
+		{file: "dose,rise¶1,5 ± 0.2¶2,7 ± 0.3¶3,9.5 ± 0.1", want: "dose|rise: 1 5, 2 7, 3 9.5"},
+		{file: "dose;rise¶1;5,5±0,2¶2;7 +/- 1", want: "dose|rise: 1 5.5, 2 7"},
+	})
+}
