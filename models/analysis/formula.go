@@ -31,10 +31,33 @@ func (f *Fit) FormulaInFull() string {
 	digits := f.digitsForFormula()
 	for j, w := range f.Weights {
 		if w != 0 {
-			terms = append(terms, strings.ReplaceAll(notation.Signed(w, digits), " ", "\u00a0")+"\u00a0"+names[j])
+			weight := strings.ReplaceAll(notation.Signed(w, digits), " ", "\u00a0")
+			terms = append(terms, weight+"\u00a0"+bracketed(names[j], looserThanProduct))
 		}
 	}
 	return strings.Join(append([]string{"y = " + notation.Number(f.Intercept, digits)}, terms...), " ")
+}
+
+// The signs that make a name, such as a+b or species = Gentoo, need brackets after a weight or under a power.
+const (
+	looserThanProduct = "+-−="
+	looserThanPower   = looserThanProduct + "*/^"
+)
+
+// bracketed puts a name in brackets if it has one of the signs outside any.
+func bracketed(name, signs string) string {
+	depth := 0
+	for _, r := range name {
+		switch {
+		case r == '(':
+			depth++
+		case r == ')':
+			depth--
+		case depth == 0 && strings.ContainsRune(signs, r):
+			return "(" + name + ")"
+		}
+	}
+	return name
 }
 
 // digitsForFormula is at least 3, and more where terms cancel, so that rounding moves f by little of y's spread.

@@ -50,7 +50,7 @@ func (f *Fit) Estimates() (estimates []Estimate) {
 	for j, weight := range f.Weights {
 		name := f.Data.InputName(max(0, j-powers+1))
 		if j > 0 && j < powers {
-			name += notation.Superscript(j + 1)
+			name = powerOf(name, j+1)
 		}
 		estimates = append(estimates, Estimate{Name: name, Value: weight})
 	}
@@ -84,9 +84,9 @@ func (f *Fit) WeightNames() []string {
 		case !f.Sample.Data.XLog || k == 0:
 			return powerOf(inputs[0], k)
 		case k == 1:
-			return "log₁₀\u00a0" + inputs[0]
+			return "log₁₀\u00a0" + bracketed(inputs[0], looserThanPower)
 		}
-		return powerOf("(log₁₀\u00a0"+inputs[0]+")", k)
+		return powerOf("(log₁₀\u00a0"+bracketed(inputs[0], looserThanPower)+")", k)
 	}
 	for j := range names {
 		switch {
@@ -108,7 +108,7 @@ func powerOf(name string, power int) string {
 	case 1:
 		return name
 	}
-	return name + notation.Superscript(power)
+	return bracketed(name, looserThanPower) + notation.Superscript(power)
 }
 
 // Penalised returns the weights as they are fitted, or nil if they cannot be written out.

@@ -80,7 +80,7 @@ func (c choices) inputsText() string {
 		return ""
 	case count == 1:
 		return "and " + c.label(c.Inputs[0])
-	case count == len(c.forInputs()):
+	case count == len(c.forInputs()) && len(c.Formulas) == 0:
 		return "and all the others"
 	default:
 		return fmt.Sprintf("and %d more", count)

@@ -42,8 +42,13 @@ func listColumns(e *analysis.Evaluation, rows *table.Table) (all []ListColumn) {
 	} else {
 		from = *data.From
 	}
+	rows = withFormulasRounded(rows, from)
 	coordinate := func(title, field, name string, scale notation.Scale, value func(int) float64) ListColumn {
 		c := ListColumn{Key: field, Title: title, Part: Coordinate, Field: field, Scale: scale}
+		if _, computed := from.Formula(name); computed && scale == notation.Plain {
+			exact := value
+			value = func(i int) float64 { return notation.Round(exact(i), computedDigits) }
+		}
 		return ofPoint(c, rows.Column(name), value, func(i int) string { return scale.Typed(value(i)) })
 	}
 	x, y := data.InputName(0), cmp.Or(data.YLabel, "y")
@@ -85,6 +90,23 @@ func listColumns(e *analysis.Evaluation, rows *table.Table) (all []ListColumn) {
 	all = append(all, mark("Outlier", "outlier", func(p notebook.Point) bool { return p.Outlier }),
 		mark("Test", "test", func(p notebook.Point) bool { return p.Test }))
 	return append(all, otherColumns(data, rows, slices.Concat([]string{from.X, from.Y, from.Class, rows.NamedBy}, from.Inputs))...)
+}
+
+// computedDigits is how many digits of a formula's value are listed, so that 5.1² is not 26.009999999999998.
+const computedDigits = 12
+
+func withFormulasRounded(rows *table.Table, from notebook.Origin) *table.Table {
+	rounded := *rows
+	rounded.Columns = slices.Clone(rows.Columns)
+	for _, f := range from.Formulas {
+		if c := rounded.Column(f.Name); c != nil {
+			c.Numbers = slices.Clone(c.Numbers)
+			for row, v := range c.Numbers {
+				c.Numbers[row] = notation.Round(v, computedDigits)
+			}
+		}
+	}
+	return &rounded
 }
 
 func otherColumns(data notebook.Data, rows *table.Table, shown []string) (all []ListColumn) {
