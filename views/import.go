@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"marginalia/models"
+	"marginalia/models/notation"
 	"marginalia/models/table"
 	"marginalia/models/table/reader"
 	"marginalia/views/ui"
@@ -69,6 +70,9 @@ func (p Preview) replacing() string {
 		return text + " They cannot be added. " + p.NoMore
 	case p.NoTest != "":
 		return text + " " + p.NoTest
+	case p.Joining != nil:
+		return text + " Added, they take the cell’s columns, formulas, filters and groups, which gives " +
+			notation.Plural(len(p.Joining.Points), "point") + "."
 	}
 	return text
 }

@@ -136,11 +136,15 @@ func (d Data) markedRows(count int) (outliers, tests []int) {
 
 // Choose returns a settled set with the points of another choice. What has not changed keeps the name it was given.
 func (d Data) Choose(choice table.Choice) (Data, error) {
+	choice.Levels = nil
+	return d.chooseWithLevels(choice)
+}
+
+func (d Data) chooseWithLevels(choice table.Choice) (Data, error) {
 	t, err := d.Rows()
 	if err != nil {
 		return d, err
 	}
-	choice.Levels = nil
 	chosen, err := t.Choose(choice)
 	if err != nil {
 		return d, err

@@ -63,7 +63,8 @@ func (d *Edited) join(ctx context.Context, more notebook.Data, asTest bool) erro
 			}
 			p.Class = indexOfClass(classes, more.Classes[p.Class])
 		}
-		p.Test, p.Row, p.Group = p.Test || asTest, 0, 0 // its row is another table's
+		p.Test, p.Row = p.Test || asTest, 0 // its row is another table's
+		data.Groups, p.Group = joinedGroup(data.Groups, more.Groups, p.Group)
 		data.Points = append(data.Points, p)
 	}
 	data.Classes = classes
@@ -72,6 +73,17 @@ func (d *Edited) join(ctx context.Context, more notebook.Data, asTest bool) erro
 		d.setView(nil)
 	}
 	return d.tune(ctx)
+}
+
+// joinedGroup finds one of more's groups among own, and adds it if there is room. Groups count from 1.
+func joinedGroup(own, more []string, group int) ([]string, int) {
+	if group < 1 || group > len(more) {
+		return own, 0
+	}
+	if !slices.Contains(own, more[group-1]) && len(own) < notebook.MaxGroups {
+		own = append(slices.Clip(own), more[group-1])
+	}
+	return own, slices.Index(own, more[group-1]) + 1
 }
 
 // inputOrder gives the place of each further input of own among as many of more: by its name, or else in turn.

@@ -140,6 +140,9 @@ func fillPreview(j *web.Job, preview *views.Preview, cell notebook.Cell, own not
 		preview.Table.Standardize}
 	preview.Outcome.Tables = notebook.Sets{"": data}.Tables()
 	describeJoining(preview, cell, own, data)
+	if cell.Classifies() && preview.Table.Standardize && len(data.InputLabels) > 0 {
+		cell.Params = models.Params{"standardize": true} // or the widest input alone would shape the view
+	}
 	preview.Plot, err = analysis.Unfitted(cell, notebook.Sets{"": data})
 	return err
 }
@@ -148,6 +151,15 @@ func fillPreview(j *web.Job, preview *views.Preview, cell notebook.Cell, own not
 func describeJoining(preview *views.Preview, cell notebook.Cell, own, data notebook.Data) {
 	if preview.Own == 0 {
 		return
+	}
+	var err error
+	if preview.Joining, err = own.Joining(data); err != nil {
+		preview.NoMore = web.Explain(err).Message
+		preview.NoTest = preview.NoMore
+		return
+	}
+	if preview.Joining != nil {
+		data = *preview.Joining
 	}
 	preview.Unlike = edit.UnlikeColumns(own, data)
 	obstacle := func(asTest bool) string {

@@ -82,7 +82,9 @@ function sharers(view) {
  */
 function aboutPoints(view) {
   if (!view.data) return {};
-  const { points, ...own } = { ...view.data, from: undefined };
+  const { points, ...own } = view.data;
+  // The lists of rows could be too long for an address.
+  own.from &&= { ...own.from, changes: undefined, outliers: undefined, tests: undefined };
   return { own: JSON.stringify(own), count: String(points.length), sharers: String(sharers(view).length) };
 }
 
@@ -104,6 +106,8 @@ function adopt(view, button) {
   const outcome = byId('import-body').querySelector('[data-outcome]')?.getAttribute('data-outcome');
   if (!button || !outcome) return;
   const edit = { ...JSON.parse(outcome), name: button.dataset.join };
+  const joining = edit.name && byId('import-confirm').dataset.joining;
+  if (joining) edit.points = JSON.parse(joining);
   const gesture = {}; // one step of undo
   const afterwards = () => tellSharers(view, { action: 'follow', name: edit.name, to: edit.to }, gesture);
   view.edit(edit, { gesture, afterwards });
