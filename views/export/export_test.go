@@ -171,6 +171,19 @@ var steppedCell = strings.TrimSuffix(lineCell, "}") + `, "steps": [
 	{"figure": {"data": "d", "params": {"standardize": false},
 		"fits": [{"model": "ols"}, {"model": "ridge", "params": {"lambda": 2}}]}}]}`
 
+func TestStepsGlideInAFilmButHaveAPageEach(t *testing.T) {
+	const step = `{"figure": {"data": "d", "fits": [{"model": "ridge", "params": {"lambda": %d}}]}}`
+	n := decoded(t, "["+strings.TrimSuffix(lineCell, "}")+fmt.Sprintf(`, "steps": [`+step+","+step+"]}]", 1, 1000))
+	file := must(exported(t, n, "gif", `{"film": "steps", "width": "240px", "height": "180px"}`))(t)
+	delays := must(gif.DecodeAll(bytes.NewReader(file)))(t).Delay
+	if last := len(delays) - 1; last < 8 || delays[0] < 100 || delays[last] < 100 || slices.Max(delays[1:last]) > 10 {
+		t.Errorf("the frames last %v hundredths of a second", delays)
+	}
+	if pages := pagesOf(t, must(exported(t, n, "pdf", `{"film": "steps"}`))(t)); len(pages) != 2 {
+		t.Errorf("two steps have %d pages", len(pages))
+	}
+}
+
 func TestASweepRunsThroughItsValuesAndBack(t *testing.T) {
 	n := decoded(t, "["+lineCell+"]")
 	pages := pagesOf(t, must(exported(t, n, "pdf", `{"film": "lambda"}`))(t))

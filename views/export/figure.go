@@ -10,6 +10,7 @@ import (
 
 	"marginalia/models"
 	"marginalia/models/analysis"
+	"marginalia/models/heavy"
 	"marginalia/models/notation"
 	"marginalia/models/notebook"
 	"marginalia/plots"
@@ -46,6 +47,11 @@ func Figure(
 	f, err := filmOf(ctx, e, sets, o)
 	if err != nil {
 		return nil, err
+	}
+	if !heavy.Absent && o.Film == stepsFilm && format == "gif" {
+		if f.frames, err = withGlides(f.frames); err != nil {
+			return nil, err
+		}
 	}
 	return f.encode(ctx, format, progress)
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"math"
+	"reflect"
 	"slices"
 	"strings"
 	"time"
@@ -30,6 +31,8 @@ const (
 	sweepFrames, turnFrames = 41, 60
 	// A film rests at its ends, and on each of a few frames. Otherwise it runs for about runTime.
 	rest, runTime = 1200 * time.Millisecond, 4 * time.Second
+	// A figure of up to mostGliding points glides from one step to the next.
+	glideFrames, glideTime, mostGliding = 12, 720 * time.Millisecond, 2000
 	// abreast is the least width that holds two figures.
 	abreast = 500
 )
@@ -146,6 +149,46 @@ func stepFrames(cell notebook.Cell, all notebook.Sets) (frames []frame, err erro
 		})
 	}
 	return frames, nil
+}
+
+// withGlides puts the way from each step to the next between them, as the page shows it.
+func withGlides(steps []frame) ([]frame, error) {
+	frames, count := []frame{steps[0]}, min(glideFrames, turnFrames/max(len(steps)-1, 1))
+	for i, to := range steps[1:] {
+		between, err := glide(steps[i], to, count)
+		if err != nil {
+			return nil, err
+		}
+		frames = append(append(frames, between...), to)
+	}
+	return frames, nil
+}
+
+// glide has no frames where nothing moves, or where each would take long to make.
+func glide(from, to frame, count int) (frames []frame, err error) {
+	if tabview.IsSlow(to.tab) || max(countPoints(from.sets), countPoints(to.sets)) > mostGliding {
+		return nil, nil
+	}
+	for i := range count {
+		elapsed, between := float64(i+1)/float64(count+1), to
+		way := notebook.Glide{Cell: from.cell, Sets: from.sets, Share: elapsed * elapsed * (3 - 2*elapsed)}
+		if between.cell, between.sets, err = way.Towards(to.cell, to.sets); err != nil {
+			return nil, err
+		}
+		between.hold = glideTime / time.Duration(count)
+		frames = append(frames, between)
+	}
+	if reflect.DeepEqual(frames[0], frames[count-1]) {
+		return nil, nil
+	}
+	return frames, nil
+}
+
+func countPoints(sets notebook.Sets) (count int) {
+	for _, data := range sets {
+		count += len(data.Points)
+	}
+	return count
 }
 
 func turningFrames(e *analysis.Evaluation) (frames []frame) {
