@@ -179,9 +179,11 @@ func Addable(cell notebook.Cell) []*models.Spec {
 	})
 }
 
-// Addable leaves out the models that would refuse the points in focus.
+// Addable leaves out the models that the author has not chosen, and those that would refuse the points in focus.
 func (e *Evaluation) Addable() []*models.Spec {
-	return slices.DeleteFunc(Addable(e.Cell), func(spec *models.Spec) bool { return spec.OneInput && e.Inputs() > 1 })
+	return slices.DeleteFunc(Addable(e.Cell), func(spec *models.Spec) bool {
+		return !e.Cell.Offers("fits:"+spec.Name) || spec.OneInput && e.Inputs() > 1
+	})
 }
 
 // MeasureNamed finds one of Measures.

@@ -24,13 +24,13 @@ func (c cell2) hides(control string) bool { return slices.Contains(c.Hidden, con
 var controls2 = map[string][]string{
 	Regression: strings.Fields(shared2 + `input residuals my_line losses dual lambda delta epsilon powers
 		overlays:truth overlays:samples overlays:confidence overlays:prediction
-		tab_weights tab_variance tab_residuals`),
+		fits:ols fits:ridge fits:huber fits:lasso fits:svr tab_weights tab_variance tab_residuals`),
 	SVM: strings.Fields(shared2 + `machines my_boundary hard_margin class_weight multiclass
 		overlays:w overlays:width overlays:levels overlays:alpha overlays:forces overlays:values overlays:field
-		overlays:probe overlays:ties tab_lift tab_sgd tab_roc`),
+		overlays:probe overlays:ties fits:svm fits:logistic tab_lift tab_sgd tab_roc`),
 }
 
-const shared2 = `view tools data outliers objective fits list sentence roles
+const shared2 = `view tools data outliers objective list sentence roles
 	kernel:linear kernel:poly kernel:rbf kernel:sigmoid degree gamma coef0 c intercept standardize
 	tab_points tab_equations tab_paths tab_kernel tab_sweep tab_crossval tab_test `
 

@@ -82,7 +82,7 @@ func lacksOf(e *analysis.Evaluation, some []*Overlay) (lacks []Lack) {
 
 func (n Need) allowed(e *analysis.Evaluation) bool {
 	if n.Model != "" {
-		return e.Cell.Offers("fits") && len(e.Fits) < notebook.MaxFits
+		return e.Cell.Offers("fits:"+n.Model) && len(e.Fits) < notebook.MaxFits
 	}
 	for name, value := range n.Settings {
 		if !e.Cell.Offers(fmt.Sprint(name, ":", value)) {

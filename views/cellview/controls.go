@@ -17,7 +17,7 @@ type choosable struct {
 	applies func(*analysis.Evaluation) bool
 }
 
-// plainControls is the one table of controls. Parameters, kernels, overlays and tabs come from their own tables.
+// plainControls is the one table of controls. Models, parameters, kernels, overlays and tabs have their own.
 var plainControls = []choosable{
 	{name: notebook.MainSlider, title: "The main slider"},
 	{name: "tools", title: "Point tools"},
@@ -31,7 +31,6 @@ var plainControls = []choosable{
 	{name: "outliers", title: "Outliers"},
 	{name: "list", title: "List of fits"},
 	{name: "eyes", title: "Hiding fits"},
-	{name: "fits", title: "Adding and removing fits"},
 	{name: "sentence", title: "Sentence"},
 	{name: "predict", title: "Predicting for a table"},
 	{name: "objective", title: "Objective"},
@@ -66,7 +65,10 @@ type controlGroup struct {
 
 // controlGroups lists every control that this type of cell can have.
 func controlGroups(cell notebook.Cell) []controlGroup {
-	var settings, kernels, shown, tabs []choosable
+	var fits, settings, kernels, shown, tabs []choosable
+	for _, spec := range analysis.Addable(cell) {
+		fits = append(fits, choosable{name: "fits:" + spec.Name, title: spec.Title})
+	}
 	for _, p := range cell.Parameters() {
 		if p.Name != "kernel" {
 			settings = append(settings, choosable{p.Name, p.Label, takes(p.Name)})
@@ -87,7 +89,8 @@ func controlGroups(cell notebook.Cell) []controlGroup {
 		tabs = append(tabs, choosable{"tab_" + name, tabview.Title(name), applies})
 	}
 	return []controlGroup{
-		{"Figure", plainControls}, {"Settings", settings}, {"Kernels", kernels}, {"Under Show", shown}, {"Tabs", tabs},
+		{"Figure", plainControls}, {"Fits to add", fits}, {"Settings", settings}, {"Kernels", kernels},
+		{"Under Show", shown}, {"Tabs", tabs},
 	}
 }
 

@@ -5,7 +5,6 @@ import (
 
 	"github.com/a-h/templ"
 
-	"marginalia/models/analysis"
 	"marginalia/models/notebook"
 	"marginalia/views/ui"
 )
@@ -23,7 +22,7 @@ func (p *Panel) wayIn() (offer string, effect templ.Attributes) {
 		}
 	}
 	if p.Cell.Offers("fits") && len(p.Fits) < notebook.MaxFits && !slices.ContainsFunc(p.tab.needs, p.Focus.Form.Spec.Has) {
-		for _, spec := range analysis.Addable(p.Cell) {
+		for _, spec := range p.Addable() {
 			if slices.ContainsFunc(p.tab.needs, spec.Has) {
 				return "Add " + spec.Title, ui.EditOf("add_fit", spec.Name)
 			}
