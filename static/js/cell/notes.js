@@ -34,6 +34,8 @@ export function addNote(view) {
     const field = /** @type {HTMLInputElement | null} */ (view.slot.querySelector(`[data-bind="${path}.text"]`));
     field?.focus();
     field?.select();
+    // The figure is under the editor, and must be in sight for the click.
+    if (selected < 0) field?.scrollIntoView({ block: 'start' });
   };
   view.set({ [path]: { text: 'Note', ...tie, arrow: true, fit: fitOf(view, view.plot) } });
   if (selected < 0) awaitClick(view, path);

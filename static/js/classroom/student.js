@@ -9,7 +9,7 @@ import { StudentCopy } from '../core/student_copy.js';
 import { commit, dataKeys, findCell, future, notebook } from '../core/document.js';
 import { Mirror } from './mirror.js';
 import { Outbox } from './outbox.js';
-import { banner, byId, isShown, randomId, toast } from '../page/page.js';
+import { banner, byId, isShown, randomId, toast, within } from '../page/page.js';
 import { keep } from './membership.js';
 import { holdInPlace } from '../keeping/scroll.js';
 import { Session } from './session.js';
@@ -55,6 +55,8 @@ export class Student extends Session {
     for (const type of ['pointerdown', 'keydown', 'click']) {
       this.on(type, (event) => this.#touched(event), { capture: true });
     }
+    // The button that commits comes up at the foot of the screen, and must not cover the choice.
+    this.on('change', (event) => within(event, '[data-guess] .check')?.scrollIntoView({ block: 'nearest' }));
     this.observe(byId('cells'), { subtree: true, attributeFilter: ['aria-busy'] }, () => {
       this.#showAnswers();
       this.#activities.show();
