@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/a-h/templ"
@@ -83,8 +84,11 @@ func StepPages(ctx context.Context, n *notebook.Notebook) (map[string][]string, 
 			for i := range cells {
 				cells[i].ID = fmt.Sprintf("step-%d-%d-%d", number, step, i) // which keeps the ids in the page apart
 			}
+			// A step may hold the key of the points in use, so its own points come last.
+			all := then.PastSets(n.Data)
+			maps.Copy(all, sets)
 			var page bytes.Buffer
-			if err := exportSlide(ctx, &notebook.Notebook{Data: sets}, cells, &page); err != nil {
+			if err := exportSlide(ctx, &notebook.Notebook{Data: all}, cells, &page); err != nil {
 				return nil, err
 			}
 			if size += page.Len(); size > maxExportSize {

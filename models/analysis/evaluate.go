@@ -43,6 +43,8 @@ type Evaluation struct {
 	Solved []TaskState
 	// Readings has the live numbers of the cell's own words, and any others that have been read.
 	Readings map[notebook.Mention]Reading
+	// Past has the steps that lie behind, counted from 0, if their numbers have been read: see ReadPastSteps.
+	Past map[int]*Evaluation
 
 	samples  map[string]*Sample
 	written  *notebook.Cell

@@ -55,6 +55,28 @@ func (e *Evaluation) readOwnWords(ctx context.Context) error {
 	return e.Read(ctx, notebook.Mentions(e.Cell))
 }
 
+// ReadPastSteps fills Past. The words of a step that lies behind are still in sight, and speak of the figure as that
+// step saved it. A step whose points are not among the saved ones has no values.
+func (e *Evaluation) ReadPastSteps(ctx context.Context, saved notebook.Sets) error {
+	within, cancel := budget.WithTimeout(ctx, TimeBudget)
+	defer cancel()
+	e.Past = map[int]*Evaluation{}
+	for _, number := range e.Cell.PastNumberedSteps() {
+		then, sets, err := e.Written().AtStep(number, saved)
+		if err != nil {
+			continue
+		}
+		then = then.WithoutSteps()
+		then.Text, then.Tasks, then.Notes, then.Show = e.Cell.Steps[number-1].Text, nil, nil, nil
+		// A step that cannot be fitted must not keep the present one from being shown.
+		if past, err := Evaluate(within, then, sets); err == nil {
+			e.Past[number-1] = past
+		}
+	}
+	_, err := asProblem(ctx.Err())
+	return err
+}
+
 // Reading returns what has been read for a mention, and whether that names a measure at all.
 // Without an evaluation, no measure has a value.
 func (e *Evaluation) Reading(mention notebook.Mention) (Reading, bool) {
@@ -158,5 +180,9 @@ func EvaluateSlide(ctx context.Context, slide []notebook.Cell, sets notebook.Set
 		}
 		cells = append(cells, e)
 	}
-	return cells, cells[len(cells)-1].Read(ctx, notebook.Mentions(slide...))
+	figure := cells[len(cells)-1]
+	if err := figure.ReadPastSteps(ctx, sets); err != nil {
+		return nil, err
+	}
+	return cells, figure.Read(ctx, notebook.Mentions(slide...))
 }

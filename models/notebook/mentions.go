@@ -1,6 +1,7 @@
 package notebook
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strconv"
@@ -65,4 +66,27 @@ func (c Cell) Words() []string {
 		words = append(words, note.Text)
 	}
 	return words
+}
+
+// PastNumberedSteps lists the steps before the present one, counted from 1, whose words hold live numbers.
+func (c Cell) PastNumberedSteps() (numbers []int) {
+	for i, step := range c.Steps {
+		if i+1 < c.Step && Mentions(Cell{Text: step.Text}) != nil {
+			numbers = append(numbers, i+1)
+		}
+	}
+	return numbers
+}
+
+// PastSets picks out the points of those steps.
+func (c Cell) PastSets(all Sets) Sets {
+	sets := Sets{}
+	for _, number := range c.PastNumberedSteps() {
+		step := c.Steps[number-1]
+		for _, key := range c.withFigureOf(step.Figure.Cell).DataKeys() {
+			saved := cmp.Or(step.Sets[key], key)
+			sets[saved] = all[saved]
+		}
+	}
+	return sets
 }

@@ -460,7 +460,7 @@ func figureCell(e *analysis.Evaluation, screen ui.Screen) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = stepWords(cell, screen).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = stepWords(e, screen).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -59,7 +59,7 @@ func TestOldNotebooksShowTheSameControlsAsBefore(t *testing.T) {
 					t.Errorf("a %s cell that hid %s has gained %s", kind, hidden, name)
 				}
 			}
-			for _, later := range []string{"laplacian", "periodic", `class="quiet eye"`} {
+			for _, later := range []string{"laplacian", "periodic", "Theil", `class="quiet eye"`} {
 				if strings.Contains(page, later) {
 					t.Errorf("a %s cell that hid %s shows %s", kind, hidden, later)
 				}
@@ -114,5 +114,34 @@ func TestControlsReachTheirOwnFitPastAHiddenOne(t *testing.T) {
 		"fits": [{"model": "ridge", "hidden": true}, {"model": "lasso"}]`, ui.Screen{})
 	if !strings.Contains(page, `data-bind="cell.fits.1.params.lambda"`) || strings.Contains(page, "cell.fits.0.params") {
 		t.Error("the slider does not set the fit that is shown")
+	}
+}
+
+// Through (1, 1) and (2, 3) the slope is 2, and through (1, 1) and (2, 6) it is 5. Play has since made it 7.
+func TestAStepThatLiesBehindKeepsItsOwnNumbers(t *testing.T) {
+	const line = `{"points": [{"x": 1, "y": 1}, {"x": 2, "y": %d}]}`
+	const step = `{"text": %q, "figure": {"data": "d", "fits": [{"model": "ols", "hidden": %t}]}, "sets": {"d": %q}}`
+	n, err := notebook.Decode(fmt.Appendf(nil, `{"format": "marginalia", "version": 3, "cells": [{"id": "c",
+		"type": "regression", "data": "d", "fits": [{"model": "ols"}], "step": 3, "steps": [`+step+","+step+","+step+`]}],
+		"data": {"low": `+line+`, "high": `+line+`, "d": `+line+`}}`,
+		"Guess {{slope}}", true, "low", "Before {{slope}}", false, "low", "After {{slope}}", false, "high", 3, 6, 8))
+	if err != nil {
+		t.Fatal(err)
+	}
+	slide, err := analysis.EvaluateSlide(t.Context(), n.Cells, n.Data)
+	if err != nil {
+		t.Fatal(err)
+	}
+	var page strings.Builder
+	if err := Cell(slide[0], ui.Screen{}).Render(t.Context(), &page); err != nil {
+		t.Fatal(err)
+	}
+	for word, want := range map[string]string{"Guess": "–", "Before": "2.00", "After": "7.00"} {
+		if !strings.Contains(page.String(), word+` <span data-measure="slope" data-mention="slope">`+want+"<") {
+			t.Errorf("%s is not followed by %s", word, want)
+		}
+	}
+	if past := n.Cells[0].PastSets(n.Data); len(past) != 1 || len(past["low"].Points) != 2 {
+		t.Errorf("the steps behind need %v", past)
 	}
 }

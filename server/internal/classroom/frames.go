@@ -83,6 +83,8 @@ type subject struct {
 	// Mentions are the live numbers of those words, and Outline is, for words, the type of their figure.
 	Mentions []notebook.Mention
 	Outline  *notebook.Cell
+	// Past has the points of the steps that lie behind, for the numbers in their words.
+	Past notebook.Sets
 }
 
 // placeAmong notes what the rest of its slide means to a cell.
@@ -126,6 +128,9 @@ func (p *painter) paint(ctx context.Context) error {
 		whole.Same = fingerprint(whole.Cell, whole.Data) == fingerprint(handed, room.DataOf(students, handed))
 		whole.Beside = cell.HasFigure() && (i > 0 && students.Cells[i-1].Beside || len(cell.Steps) > 1)
 		whole.placeAmong(slides)
+		if p.kind == cellParts {
+			whole.Past = cell.PastSets(book.Notebook.Data)
+		}
 		wanted[p.kind+cell.ID] = whole
 		if draft := now.draft; draft != nil && draft.Cell.ID == cell.ID && draft.Cell.HasFigure() {
 			wanted[dragPart] = subject{
@@ -209,6 +214,9 @@ func (p *painter) draw(ctx context.Context, s subject, lacking []audience) (pict
 	e, err := analysis.Evaluate(ctx, s.Cell, s.Data)
 	if err == nil {
 		err = e.Read(ctx, s.Mentions)
+	}
+	if err == nil {
+		err = e.ReadPastSteps(ctx, s.Past)
 	}
 	if err != nil {
 		return pictures, err

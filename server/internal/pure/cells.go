@@ -38,6 +38,8 @@ type drawRequest struct {
 	Data   map[string]plainData `json:"data"`
 	Screen ui.Screen            `json:"screen"`
 	Memo   string               `json:"memo"`
+	// Past has the points of the steps that lie behind, for the numbers in their words.
+	Past map[string]plainData `json:"past"`
 	sentTables
 }
 
@@ -60,14 +62,19 @@ func readDrawRequest(j *web.Job) (request drawRequest, err error) {
 	return request, nil
 }
 
+func asSets(sent map[string]plainData) notebook.Sets {
+	sets := notebook.Sets{}
+	for key, data := range sent {
+		sets[key] = notebook.Data(data)
+	}
+	return sets
+}
+
 // An evaluator fits a cell.
 type evaluator func(context.Context, notebook.Cell, notebook.Sets) (*analysis.Evaluation, error)
 
 func (r drawRequest) evaluate(ctx context.Context, evaluate evaluator) (*analysis.Evaluation, error) {
-	sets := notebook.Sets{}
-	for key, data := range r.Data {
-		sets[key] = notebook.Data(data)
-	}
+	sets := asSets(r.Data)
 	sets.Attach(r.Tables, r.Headings)
 	cell := r.Screen.Shown(r.Cell)
 	if glide := r.Screen.Glide; glide != nil {
@@ -107,6 +114,9 @@ func (r recent) renderCell(j *web.Job) error {
 		return err
 	}
 	if err := e.Read(j.Ctx, request.Screen.Mentions); err != nil {
+		return err
+	}
+	if err := e.ReadPastSteps(j.Ctx, asSets(request.Past)); err != nil {
 		return err
 	}
 	return sendCell(j, e, request.Screen, last)

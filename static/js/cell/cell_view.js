@@ -4,7 +4,7 @@
 /** @import {EditManner} from './edits.js' */
 /** @import {Subject} from '../core/channel.js' */
 import { isLocked, withAuthorsChanges } from '../core/authoring.js';
-import { hasSeveralSteps, isPlayed } from '../core/steps.js';
+import { hasSeveralSteps, isPlayed, pastSets } from '../core/steps.js';
 import { Glide } from './glide.js';
 import { Channel } from '../core/channel.js';
 import { commit, dataKeys, findCell, keyOf, notebook, sameState, stateOf, withCell } from '../core/document.js';
@@ -338,7 +338,8 @@ export class CellView {
     const screen = { ...this.screen, rows: undefined, class: this.chosenClass, figure: this.#size };
     const words = { ...slideFor(cell, this.screen.editing), handed_in: !!notebook.author };
     const reach = live ? 'none' : 'used';
-    return { ...state, reach, screen: { ...screen, ...words, ...steps, live, peers, shared, beside } };
+    const past = live ? undefined : pastSets(notebook, cell);
+    return { ...state, reach, past, screen: { ...screen, ...words, ...steps, live, peers, shared, beside } };
   }
 
   /**

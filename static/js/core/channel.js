@@ -1,5 +1,5 @@
 // Keeps one part of the page up with the notebook: the last value wins, and no answer is shown after a newer one.
-/** @import {State} from './document.js' */
+/** @import {Sets, State} from './document.js' */
 /** @import {Sending} from '../page/server.js' */
 /** @import {Reach} from './tables.js' */
 /** @import {Memo} from './memo.js' */
@@ -8,7 +8,7 @@ import { completed } from './memo.js';
 import { Pace } from './pace.js';
 import { sentTables, withoutRows } from './tables.js';
 
-/** @typedef {State & {screen: Record<string, unknown>, reach?: Reach, columns?: string[]}} Subject */
+/** @typedef {State & {screen: Record<string, unknown>, reach?: Reach, columns?: string[], past?: Sets}} Subject */
 
 /**
  * @param {State} state
@@ -20,7 +20,8 @@ export const forServer = ({ cell, sets, tables }, reach = 'none', columns = []) 
 
 /** @param {Subject} subject */
 function requestFor(subject) {
-  const request = { ...forServer(subject, subject.reach, subject.columns), screen: subject.screen };
+  const past = subject.past && withoutRows(subject.past);
+  const request = { ...forServer(subject, subject.reach, subject.columns), screen: subject.screen, past };
   const needsNoRows = subject.screen.live && !subject.cell.show?.includes('names');
   return needsNoRows ? { ...request, data: withoutRows(subject.sets) } : request;
 }

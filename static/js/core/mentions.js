@@ -16,7 +16,7 @@ const tidy = (typed) => typed.replaceAll(' ', '').replaceAll('\\_', '_');
 
 /**
  * Lists what some texts and questions may name as measures.
- * @param {Cell[]} cells
+ * @param {Pick<Cell, 'text' | 'answer' | 'choices'>[]} cells
  */
 export function mentionsIn(cells) {
   const words = cells.flatMap(({ text, answer, choices }) => [text, answer, ...(choices ?? [])]).join('\n');

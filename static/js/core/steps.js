@@ -4,6 +4,7 @@
 /** @import {Saved} from './merge.js' */
 import { dataKeys, pruned, savedKeys, withFields } from './document.js';
 import { fields } from './fields.js';
+import { mentionsIn } from './mentions.js';
 import { merged, same } from './merge.js';
 
 /** @type {(book: Notebook, id: string) => Cell} */
@@ -38,6 +39,18 @@ export const standing = (book, cell) => ({
  */
 export const saved = (book, { figure, sets = {} }) =>
   ({ figure, sets: Object.fromEntries(Object.entries(sets).map(([key, copy]) => [key, book.data[copy]])) });
+
+/**
+ * Returns the points of the steps that lie behind and have live numbers, which speak of the figure as it was then.
+ * @param {Notebook} book
+ * @param {Cell} cell
+ * @returns {Record<string, Data>}
+ */
+export function pastSets(book, cell) {
+  const numbered = cell.steps?.slice(0, stepOf(cell) - 1).filter((step) => mentionsIn([step]).length) ?? [];
+  const keys = numbered.flatMap(({ figure, sets }) => dataKeys(figure).map((key) => sets?.[key] ?? key));
+  return Object.fromEntries(keys.map((key) => [key, book.data[key]]));
+}
 
 /** @type {WeakMap<Data, WeakMap<Data, boolean>>} Every figure is compared at each move of a drag. */
 const compared = new WeakMap();

@@ -7,7 +7,7 @@ import {
 } from './document.js';
 import { changedCell } from './lists.js';
 import {
-  atStep, cleanCopy, handout, isPlayed, saved, standing, withKeys, withNewStep, withStart, withStepsSwapped,
+  atStep, cleanCopy, handout, isPlayed, pastSets, saved, standing, withKeys, withNewStep, withStart, withStepsSwapped,
   withUpdatedStep, withoutStep,
 } from './steps.js';
 import { frozen, seeded } from './testing.js';
@@ -197,4 +197,16 @@ test('Undo takes back neither a start nor an answer that has been shown', () => 
   amendHistory((book) => withStart(book, 'a', start));
   undo();
   assert.deepEqual([notebook.data.d.points[0].y, cell('q').guess, heightsAt(1)], [0, 'No', [8, 1, 2, 3]]);
+});
+
+test('a request carries the points of the steps behind that have live numbers, and no others', () => {
+  open();
+  for (const [i, text] of ['Plain words.', 'The slope is {{slope}}.', 'Now it is {{slope}}.'].entries()) {
+    set({ 'data.points.0.y': 10 + i });
+    save();
+    set({ [`cell.steps.${i}.text`]: text });
+  }
+  assert.deepEqual(Object.values(pastSets(notebook, cell('a'))).map(({ points }) => points[0].y), [11]);
+  commit(atStep(notebook, 'a', 2));
+  assert.deepEqual(pastSets(notebook, cell('a')), {});
 });

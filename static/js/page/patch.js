@@ -2,6 +2,7 @@
 import morphdom from '../../third_party/morphdom/morphdom-esm.js';
 import { typeset } from './maths.js';
 import { isShown } from './page.js';
+import { isPast } from './readings.js';
 
 /**
  * Fields that the reader is typing in or holding. They keep their own values.
@@ -58,9 +59,10 @@ export function patch(old, fresh) {
       if (from instanceof HTMLDetailsElement && from.className === to.className) to.toggleAttribute('open', from.open);
       if (from.dataset.more) to.dataset.more = from.dataset.more;
       const alreadyTypeset = from.dataset.tex !== undefined && from.dataset.tex === to.dataset.tex
-        && ('numbers' in from.dataset) === ('numbers' in to.dataset);
+        && ('numbers' in from.dataset) === ('numbers' in to.dataset)
+        && (from.dataset.numbers === to.dataset.numbers || !isPast(to));
       // The figure's own answer says what a live number is, and a setting among them keeps the focus.
-      if (from.dataset.mention && from.dataset.mention === to.dataset.mention) return false;
+      if (from.dataset.mention && from.dataset.mention === to.dataset.mention && !isPast(to)) return false;
       const hasOwnRequests = from !== old && from.matches('.panel-body, .progress');
       return !alreadyTypeset && !hasOwnRequests && !inUse.has(from);
     },

@@ -5,6 +5,9 @@ import { findAll } from './dom.js';
 /** @type {Reading} */
 const noReading = { text: '–', tex: '\\text{--}' };
 
+/** @param {Element} element Whether it is in the words of a step that lies behind, whose numbers are that step's. */
+export const isPast = (element) => !!element.closest('[data-tense=past]');
+
 /**
  * Returns the slot of the figure that an element's words speak of.
  * @param {Element} element
@@ -62,9 +65,11 @@ export function showReadings(element) {
   let slot = figure;
   for (; slot === figure || slot?.matches('.beside'); slot = slot.previousElementSibling) {
     for (const number of findAll(slot, '[data-mention]:not([data-tex] *)')) {
-      showInProse(number, readings[number.dataset.mention ?? ''] ?? noReading);
+      if (!isPast(number)) showInProse(number, readings[number.dataset.mention ?? ''] ?? noReading);
     }
-    for (const formula of findAll(slot, '[data-numbers]')) changed = showInMaths(formula, readings) || changed;
+    for (const formula of findAll(slot, '[data-numbers]')) {
+      if (!isPast(formula)) changed = showInMaths(formula, readings) || changed;
+    }
   }
   return changed;
 }
