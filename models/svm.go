@@ -86,7 +86,7 @@ func fitSVM(ctx context.Context, r *Result) (err error) {
 	} else if s.NormSquared > 0 {
 		r.Metrics.MarginWidth = new(2 / math.Sqrt(s.NormSquared))
 	}
-	if !s.Certified && !(p.Indefinite && s.Settled) {
+	if !s.Certified && (!p.Indefinite || !s.Settled) {
 		r.warnProvisional(ctx, "boundary")
 		return nil
 	}

@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"os"
 	"os/exec"
+	"slices"
 	"strings"
 	"syscall"
 	"testing"
@@ -54,7 +55,7 @@ func throughAFullDisk(teacher person, log *logBook, fill, free func()) (given []
 }
 
 func serveCommand(dir string, before ...string) *exec.Cmd {
-	words := append(before, os.Args[0])
+	words := slices.Concat(before, os.Args[:1])
 	server := exec.Command(words[0], words[1:]...)
 	server.Env = append(os.Environ(), "MARGINALIA_TEST_SERVE="+dir, "MARGINALIA_TEST_ADDR=127.0.0.1:0")
 	return server

@@ -17,7 +17,7 @@ func init() {
 		Name: "next", Title: "Everyone guesses the next point", Done: "guessed", Results: "the guesses",
 		Prompt: "Mark", Hint: "Where will the next one fall?", Takes: activity.TakesPoints,
 		Secret: func(notebook.Cell) string { return "the mean height" },
-		Begin: func(cell notebook.Cell, sets notebook.Sets, _ bool) (notebook.Cell, notebook.Sets) {
+		Begin: func(cell notebook.Cell, _ notebook.Sets, _ bool) (notebook.Cell, notebook.Sets) {
 			cell.Data, cell.Title = "next", "Your turn"
 			return cell, notebook.Sets{"next": {Points: []notebook.Point{}}}
 		},

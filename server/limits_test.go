@@ -38,7 +38,7 @@ func openCrowdedSite(t *testing.T, adjust func(*web.Lanes)) *crowdedSite {
 	c.QuickLane, c.SlowLane, c.QuickTime = make(chan struct{}, 1), make(chan struct{}, 1), time.Hour
 	adjust(c.Lanes)
 	e := routes(Config{DataDir: t.TempDir()}, c.Lanes)
-	e.POST("/heavy", c.Lanes.Quick(func(j *web.Job) error {
+	e.POST("/heavy", c.Quick(func(j *web.Job) error {
 		c.started.Add(1)
 		select {
 		case <-c.release:

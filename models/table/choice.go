@@ -177,10 +177,10 @@ func (c *Column) valueCheck(log bool, levels []string) func(row int) Cause {
 func (c Choice) classCheck(column *Column) func(row int) Cause {
 	pair := c.Positive != "" && c.Negative != ""
 	return func(row int) Cause {
-		switch class := column.Text(row); {
-		case class == "":
+		switch class := column.Text(row); class {
+		case "":
 			return causeIf(!c.KeepUnclassed, Gap)
-		case class == c.Positive || class == c.Negative:
+		case c.Positive, c.Negative:
 			return 0
 		default:
 			return causeIf(pair || len(c.Classes) > 0 && !slices.Contains(c.Classes, class), OtherClass)

@@ -54,11 +54,11 @@ func (t token) mistake(format string, args ...any) *FormulaError {
 
 func (t token) misplaced() *FormulaError {
 	switch {
-	case t.text == "" || !t.name && strings.Contains("\"'`", t.text):
+	case t.text == "" || !t.name && len(t.text) == 1 && strings.ContainsAny(t.text, "\"'`"):
 		return t.mistake("The formula ends too soon. A value, a bracket or a quote is missing.")
 	case t.text == "//":
 		return t.mistake("A value is missing after the /.")
-	case t.number || t.name || operators[t.text] != nil || strings.Contains("()", t.text):
+	case t.number || t.name || operators[t.text] != nil || t.text == "(" || t.text == ")":
 		return t.mistake("This cannot stand here. Write 2*x for a product, and put a name with spaces in quotes.")
 	}
 	return t.mistake("A formula takes numbers, columns, + - * / ^ %% and functions such as log.")

@@ -32,7 +32,9 @@ func gradientPath(e *analysis.Evaluation, s *tabs.Solving, size plots.Size) plot
 	var contours []chart.Mark
 	switch {
 	case last == 0:
-		height := func(along float64) float64 { return g.Optimum + steep.Curvature*math.Pow(along-steep.Goal, 2) }
+		height := func(along float64) float64 {
+			return g.Optimum + steep.Curvature*(along-steep.Goal)*(along-steep.Goal)
+		}
 		sign := math.Copysign(1, steep.Vector[0])
 		names = [2]string{"weight, as fitted", objectiveName(e)}
 		caption = "Each step goes downhill, in proportion to the slope."

@@ -117,9 +117,10 @@ func (c choices) axis(name string) axisChoice {
 	a.label = cmp.Or(c.label(a.column), "nothing")
 	a.limited = !c.e.InThreeD() && (name == "y" || view.Input == 0) && (!c.e.Classified || len(c.Inputs) == 0)
 	for i, end := range a.limits {
-		if a.scale == notation.Log {
+		switch a.scale {
+		case notation.Log:
 			a.limits[i] = roundedLog(end)
-		} else if a.scale == notation.Plain {
+		case notation.Plain:
 			a.limits[i] = notation.RoundWithin(a.limits, end)
 		}
 	}

@@ -38,7 +38,7 @@ func Jupyter(ctx context.Context, n *notebook.Notebook, progress analysis.Progre
 	head.addWords(nil, heading("#", cmp.Or(n.Title, "Untitled")), n.Author,
 		"Made with Marginalia. It needs scikit-learn, pandas and matplotlib.")
 	head.addCode(body.code.Setup()...)
-	cells := append(head.cells, body.cells...)
+	cells := slices.Concat(head.cells, body.cells)
 	for i, cell := range cells {
 		cell["id"] = "cell-" + strconv.Itoa(i+1)
 	}

@@ -116,7 +116,7 @@ func changedChoice(data notebook.Data, edit Edit) (table.Choice, error) {
 		if others := without(name); len(others) < len(c.Inputs) || slices.Contains([]string{c.X, c.Y, c.Class}, name) {
 			c.Inputs = others
 		} else {
-			c.Inputs = append(others, name)
+			c.Inputs = slices.Concat(others, []string{name})
 		}
 	case "inputs":
 		if c.Inputs = nil; name == "all" {

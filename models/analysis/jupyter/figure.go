@@ -57,7 +57,7 @@ func (w *Writer) Figure(e *analysis.Evaluation) []string {
 		f.line("ax.legend()")
 	}
 	f.line("plt.show()")
-	cells := append(w.fresh, strings.TrimSpace(f.code.String()))
+	cells := append(slices.Clip(w.fresh), strings.TrimSpace(f.code.String()))
 	w.fresh = nil
 	return cells
 }
@@ -86,9 +86,8 @@ func (f *figure) groups() (groups []group, count int) {
 }
 
 func (f *figure) write(g group) {
-	rows := g.variable
 	if f.line(""); g.models != nil {
-		rows = f.chooseRows(g)
+		rows := f.chooseRows(g)
 		inputs := python.List(g.inputs)
 		if strings.Contains(inputs, "\n") {
 			f.line("inputs = %s", inputs)

@@ -103,7 +103,7 @@ func TestAPresentationPrintsASlideOrAStepAPage(t *testing.T) {
 	b := serve(t).open(bookOf(proseCell, words, staged, marginCell), windowed)
 	pages := func() int {
 		file := call(b, page.PrintToPDF, page.PrintToPDFParams{PreferCSSPageSize: new(true)})
-		return len(regexp.MustCompile(`/Type /Page\b`).FindAll([]byte(file.Data), -1))
+		return len(regexp.MustCompile(`/Type /Page\b`).FindAll(file.Data, -1))
 	}
 	equal(t, "the notebook's pages", pages(), 1)
 	b.click(action("present"))

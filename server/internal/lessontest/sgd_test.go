@@ -22,7 +22,7 @@ func (f figure) descent() *study.Descent {
 
 // primalAt is ½‖w‖² + C Σξ for a step's boundary.
 func (f figure) primalAt(s study.Step) float64 {
-	return floats.Dot(s.W[:], s.W[:])/2 + f.param("c")*f.sum(func(i int) float64 {
+	return floats.Dot(s.W, s.W)/2 + f.param("c")*f.sum(func(i int) float64 {
 		p := f.Data.Points[i]
 		return max(0, 1-side(p)*(s.W[0]*p.X+s.W[1]*p.Y+s.B))
 	})
@@ -44,7 +44,7 @@ func replay(l *lesson, f figure, steps int) map[int]float64 {
 			b += pull
 		}
 		l.text("rule").claims(`w \leftarrow w - \eta\,(w/n - Cyx) \\ b \leftarrow b + \eta\,Cy`,
-			floats.EqualApprox(w, shown.W[:], 1e-9) && same(b, shown.B))
+			floats.EqualApprox(w, shown.W, 1e-9) && same(b, shown.B))
 	}
 	return margins
 }
