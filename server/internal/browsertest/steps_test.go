@@ -145,3 +145,22 @@ func TestLockedPointsStayPut(t *testing.T) {
 	equal(t, "the locked point", b.points("line")[0], first)
 	equal(t, "the number of points", len(b.points("line")), len(ramp().Points))
 }
+
+func TestTheWordsOfAPastStepKeepItsNumbers(t *testing.T) {
+	cell := lineCell
+	for i, text := range []string{`First {{lambda}}, or $\live{lambda}$.`, "Then {{lambda}}."} {
+		cell.Fits = fitsAt("ridge", "lambda", []float64{2, 50}[i])
+		cell.Steps = append(cell.Steps, notebook.Step{Text: text, Figure: cell.Figure()})
+	}
+	cell.Step = 2
+	b := serve(t).open(bookOf(cell))
+	b.click(line + "[aria-label='Previous step']")
+	b.enter(box(line, "lambda"), "7")
+	b.see(line + "[data-tense=present]|First 7,")
+	b.click(line + "[aria-label='Next step']")
+	b.enter(box(line, "lambda"), "9")
+	b.see(line + "[data-tense=present]|Then 9.")
+	b.see(line + "[data-tense=past]|First 2,")
+	b.see(line + "[data-tense=past] [data-tex] [data-mention]|2")
+	b.gone(line + "[data-tense=past] [data-dial]")
+}
