@@ -84,7 +84,6 @@ func StepPages(ctx context.Context, n *notebook.Notebook) (map[string][]string, 
 			for i := range cells {
 				cells[i].ID = fmt.Sprintf("step-%d-%d-%d", number, step, i) // which keeps the ids in the page apart
 			}
-			// A step may hold the key of the points in use, so its own points come last.
 			all := then.PastSets(n.Data)
 			maps.Copy(all, sets)
 			var page bytes.Buffer

@@ -116,7 +116,7 @@ func (r recent) renderCell(j *web.Job) error {
 	if err := e.Read(j.Ctx, request.Screen.Mentions); err != nil {
 		return err
 	}
-	if err := e.ReadPastSteps(j.Ctx, asSets(request.Past)); err != nil {
+	if err := e.ReadPastSteps(ctx, asSets(request.Past)); err != nil {
 		return err
 	}
 	return sendCell(j, e, request.Screen, last)

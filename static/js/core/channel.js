@@ -1,5 +1,6 @@
 // Keeps one part of the page up with the notebook: the last value wins, and no answer is shown after a newer one.
-/** @import {Sets, State} from './document.js' */
+/** @import {Sets} from '../types.js' */
+/** @import {State} from './document.js' */
 /** @import {Sending} from '../page/server.js' */
 /** @import {Reach} from './tables.js' */
 /** @import {Memo} from './memo.js' */
