@@ -34,7 +34,7 @@ type Document struct {
 // Set lays pages out on the sheet. Each leaves the same room for words, so that the figures keep their place.
 func (s Sheet) Set(pages ...Page) (*Document, error) {
 	const inset, gap = 6, 4
-	size, least := s.Room(), plots.Size{Width: leastWidth, Height: leastHeight}
+	size, least := s.FigureSize(), plots.Size{Width: leastWidth, Height: leastHeight}
 	if s.AsOnPage() {
 		size = plots.Size{}
 	}

@@ -127,8 +127,8 @@ const (
 	longestSide             = 4000
 )
 
-// Room returns the size for which to lay a figure out.
-func (s Sheet) Room() plots.Size {
+// FigureSize returns the size for which to lay a figure out.
+func (s Sheet) FigureSize() plots.Size {
 	if s.AsOnPage() {
 		return plots.Size{Width: s.Width.Value, Height: s.Height.Value}
 	}

@@ -28,9 +28,9 @@ const (
 	wordsShare = 0.36
 )
 
-// SlideRoom is the size for which to lay out the figures of a slide.
-func SlideRoom(withWords bool) plots.Size {
-	room := slideSheet.Room()
+// SlideFigureSize is the size for which to lay out the figures of a slide.
+func SlideFigureSize(withWords bool) plots.Size {
+	room := slideSheet.FigureSize()
 	room.Width, room.Height = room.Width-2*slideMargin, room.Height-4*slideMargin
 	if withWords {
 		room.Width = (1-wordsShare)*room.Width - slideGap
@@ -63,13 +63,14 @@ func (d *Document) Pages() int { return len(d.pages) }
 
 // slideArea is what lies within a slide's margins.
 func slideArea() vg.Rectangle {
-	room, margin := slideSheet.Room(), vg.Point{X: slideMargin, Y: slideMargin}
+	room, margin := slideSheet.FigureSize(), vg.Point{X: slideMargin, Y: slideMargin}
 	return vg.Rectangle{Min: margin, Max: vg.Point{X: vg.Length(room.Width), Y: vg.Length(room.Height)}.Sub(margin)}
 }
 
 func (d *Document) add(draw func(canvas.Surface, vg.Rectangle)) {
 	number, area := len(d.pages)+1, slideArea()
-	d.pages = append(d.pages, plots.Figure{Size: slideSheet.Room(), Draw: func(s canvas.Surface, _ vg.Rectangle, _ bool) {
+	size := slideSheet.FigureSize()
+	d.pages = append(d.pages, plots.Figure{Size: size, Draw: func(s canvas.Surface, _ vg.Rectangle, _ bool) {
 		draw(s, area)
 		if number > 1 {
 			s.Text(strconv.Itoa(number), vg.Point{X: area.Max.X, Y: slideMargin / 2},

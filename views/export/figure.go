@@ -69,10 +69,10 @@ func Preview(ctx context.Context, e *analysis.Evaluation, sets notebook.Sets, o 
 // page draws a cell as one frame has it.
 func (o Options) page(ctx context.Context, e *analysis.Evaluation, f frame) (page sheet.Page, err error) {
 	if o.Panel == "" || o.Panel == "main" {
-		page.Figures, err = f.figures(ctx, e, o.Room())
+		page.Figures, err = f.figures(ctx, e, o.FigureSize())
 	} else {
 		page.Figures = make([]plots.Figure, 1)
-		page.Figures[0], err = tabview.FigureOf(ctx, e, o.Panel, o.Room())
+		page.Figures[0], err = tabview.FigureOf(ctx, e, o.Panel, o.FigureSize())
 	}
 	if err != nil {
 		return page, err

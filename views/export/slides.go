@@ -75,7 +75,7 @@ func (t *talk) addFigure(ctx context.Context, cells []notebook.Cell, frames ...f
 		if slide.Caption = paragraphs(ctx, f.text, e, t.macros); slide.Caption == nil {
 			slide.Caption = sheet.Plain(caption(e, f.withMain), false)
 		}
-		if slide.Figures, err = f.figures(ctx, e, sheet.SlideRoom(slide.Words != nil)); err != nil {
+		if slide.Figures, err = f.figures(ctx, e, sheet.SlideFigureSize(slide.Words != nil)); err != nil {
 			return err
 		}
 		t.slides = append(t.slides, slide)
