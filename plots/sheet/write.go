@@ -5,16 +5,24 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
+	"slices"
 
 	"gonum.org/v1/plot/vg"
 
 	"marginalia/plots"
 )
 
+var mediaTypes = map[string]string{
+	"svg": "image/svg+xml", "png": "image/png", "pdf": "application/pdf", "gif": "image/gif",
+}
+
+// Formats lists the formats of a figure's file.
+func Formats() []string { return slices.Sorted(maps.Keys(mediaTypes)) }
+
 // MediaType returns the media type of a format.
 func MediaType(format string) (string, error) {
-	types := map[string]string{"svg": "image/svg+xml", "png": "image/png", "pdf": "application/pdf", "gif": "image/gif"}
-	if media, ok := types[format]; ok {
+	if media, ok := mediaTypes[format]; ok {
 		return media, nil
 	}
 	return "", invalid("A figure's format is svg, png, pdf or gif, not %.20q.", format)

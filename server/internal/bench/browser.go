@@ -82,7 +82,7 @@ func (b *bench) dragging(ctx context.Context) error {
 		if err := dragAmongSamples(ctx, s); err != nil {
 			return err
 		}
-		if err := turnInThreeD(ctx, s); err != nil {
+		if err := turnInThreeD(ctx, s); err != nil || s.format() < 3 {
 			return err
 		}
 		return slideAlongW(ctx, s)
@@ -104,7 +104,7 @@ func toDrag(points, classes, panes int) notebook.Notebook {
 	return n
 }
 
-// drag moves a support vector round a small circle for ten seconds, with real mouse events.
+// drag moves a support vector round a small circle, with real mouse events.
 func drag(ctx context.Context) error { return circle(ctx, "watchDrag()", 20) }
 
 // circle takes hold where a call of probe.js says, and swings so many pixels to each side.
@@ -128,7 +128,7 @@ func circle(ctx context.Context, watch string, swing float64) error {
 	// A mouse reports at its own rate, whether or not the page has answered.
 	reports := time.NewTicker(8 * time.Millisecond)
 	defer reports.Stop()
-	for began := time.Now(); time.Since(began) < 10*time.Second; <-reports.C {
+	for began := time.Now(); time.Since(began) < dragTime; <-reports.C {
 		sin, cos := math.Sincos(math.Pi * time.Since(began).Seconds())
 		go func() {
 			_ = chromedp.Do(

@@ -13,12 +13,11 @@ import (
 	"marginalia/models/notebook"
 )
 
-const crowdTime = 20 * time.Second
+const editInterval = 200 * time.Millisecond
 
 // edits has users edit their own 60 points five times a second, and describes how they were answered.
 // An edit's time counts from when it was due, so that a slow answer cannot hide those held up behind it.
-func (s *site) edits(ctx context.Context, users int) string {
-	const interval = 200 * time.Millisecond
+func (s *site) edits(ctx context.Context, users int) (words string, overloaded bool) {
 	var (
 		group    sync.WaitGroup
 		mutex    sync.Mutex
@@ -32,9 +31,9 @@ func (s *site) edits(ctx context.Context, users int) string {
 			if user%2 == 1 {
 				n = oneCell(notebook.Regression, models.Params{"lambda": 10}, 60, uint64(user))
 			}
-			due := start.Add(interval * time.Duration(user) / time.Duration(users))
+			due := start.Add(editInterval * time.Duration(user) / time.Duration(users))
 			var last answer
-			for ; due.Sub(start) < crowdTime && ctx.Err() == nil; due = due.Add(interval) {
+			for ; due.Sub(start) < crowdTime && ctx.Err() == nil; due = due.Add(editInterval) {
 				n.Data["moons"].Points[0].X += 0.01
 				request := s.cellRequest(n, last.body)
 				time.Sleep(time.Until(due))
@@ -49,17 +48,24 @@ func (s *site) edits(ctx context.Context, users int) string {
 		})
 	}
 	group.Wait()
-	return fmt.Sprintf("%d edits, %d failed; median %.1f ms, 95%% within %.1f ms, slowest %.0f ms; peak %s",
-		len(times), failures, quantile(times, 0.5), quantile(times, 0.95), quantile(times, 1), s.peakMemory())
+	words = fmt.Sprintf(
+		"%d edits, %d failed; median %.1f ms, 95%% within %.1f ms, slowest %.0f ms; peak %s",
+		len(times), failures, quantile(times, 0.5), quantile(times, 0.95), quantile(times, 1),
+		s.peakMemory())
+	return words, quantile(times, 0.95) > 1000
 }
 
 func (b *bench) wholeClass(ctx context.Context) error {
-	for _, users := range []int{100, 200, 300} {
+	for _, users := range b.Users {
+		overloaded := false
 		err := b.withSite(ctx, func(s *site) error {
-			fmt.Println(users, "users:", s.edits(ctx, users))
+			var words string
+			words, overloaded = s.edits(ctx, users)
+			each := s.cpuTime().Seconds() / (float64(users) * float64(crowdTime/editInterval))
+			fmt.Printf("%d users: %s; the server's CPU %.2f ms an edit\n", users, words, 1000*each)
 			return nil
 		})
-		if err != nil {
+		if err != nil || overloaded {
 			return err
 		}
 	}
@@ -108,7 +114,7 @@ func (b *bench) underPressure(ctx context.Context) error {
 					}
 				})
 			}
-			result := s.edits(ctx, 10)
+			result, _ := s.edits(ctx, 10)
 			stop()
 			group.Wait()
 			fmt.Printf("%s (answers by status: %v)\n  %s\n", heavy.name, statuses, result)

@@ -18,19 +18,33 @@ type bench struct {
 	Python string   `env:"MARGINALIA_PYTHON" default:"python3" help:"A Python with scikit-learn and matplotlib."`
 	Peer   string   `type:"existingfile" help:"A script to use in place of peer.py, with the same input and output."`
 	Beside string   `placeholder:"COMMIT" help:"Also measure this commit, part by part."`
+	Users  []int    `default:"100,200,300,400,500,600,700" help:"The sizes of the part class, which ends at an overload."`
+	Brief  bool     `help:"Drag and edit for a tenth of the time, to see that the parts work."`
+	survey `embed:"" group:"The part everything"`
 
 	scratch string
 	program program
 }
 
+// How long a drag lasts, and how long users edit.
+var dragTime, crowdTime = 10 * time.Second, 20 * time.Second
+
 func main() {
 	var b bench
-	command := kong.Parse(&b, kong.Vars{"parts": "peer,compare,drag,load,publish,class,live,pressure,limit"})
+	command := kong.Parse(&b, kong.Vars{
+		"parts": "peer,compare,drag,load,publish,class,together,live,pressure,limit,everything",
+	})
+	if b.Brief {
+		dragTime, crowdTime = dragTime/10, crowdTime/10
+	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	err := b.run(ctx)
 	stop()
 	command.FatalIfErrorf(err)
 }
+
+// needsFormat has the version of notebooks that came with what a part measures. Older programs skip that part.
+var needsFormat = map[string]int{"live": 2, "together": 2, "publish": 3, "compare": 3, "everything": 3}
 
 func (b *bench) run(ctx context.Context) (err error) {
 	if b.scratch, err = os.MkdirTemp("", "marginalia-bench"); err != nil {
@@ -49,11 +63,11 @@ func (b *bench) run(ctx context.Context) (err error) {
 	parts := map[string]func(context.Context) error{
 		"peer": b.besidePeer, "drag": b.dragging, "load": b.firstLoad, "class": b.wholeClass,
 		"live": b.liveClass, "pressure": b.underPressure, "limit": b.atTheLimit, "publish": b.publishedSite,
-		"compare": b.comparing,
+		"compare": b.comparing, "together": b.openingTogether, "everything": b.everything,
 	}
 	for _, name := range b.Parts {
 		for _, b.program = range programs {
-			if name == "live" && b.program.isFirst() || (name == "publish" || name == "compare") && b.program.name != "" {
+			if b.program.format() < needsFormat[name] {
 				continue
 			}
 			fmt.Printf("\n== %s %s\n", name, b.program.name)

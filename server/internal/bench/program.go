@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"fmt"
 	"os/exec"
@@ -10,13 +11,15 @@ import (
 	"marginalia/models/notebook"
 )
 
-// firstRelease is the one commit with notebooks of format 1: one setting to a cell, two classes, and no live class.
-const firstRelease = "3bb358d"
+// releasedFormats has the version of each release's notebooks. Version 1 has one setting to a cell, and two classes.
+var releasedFormats = map[string]int{"3bb358d": 1, "32854b7": 2}
 
 // program is a build of Marginalia.
 type program struct{ name, path string }
 
-func (p program) isFirst() bool { return p.name == firstRelease }
+func (p program) format() int { return cmp.Or(releasedFormats[p.name], notebook.Version) }
+
+func (p program) isFirst() bool { return p.format() == 1 }
 
 // build compiles the working tree, or else a commit.
 func (b *bench) build(ctx context.Context, commit string) (program, error) {
@@ -44,9 +47,7 @@ func (b *bench) build(ctx context.Context, commit string) (program, error) {
 
 // link returns the address at which a site opens a notebook.
 func (s *site) link(n notebook.Notebook) (string, error) {
-	if s.isFirst() {
-		n.Version = 1
-	}
+	n.Version = s.format()
 	packed, err := n.EncodeLink()
 	return "#notebook=" + packed, err
 }

@@ -26,10 +26,10 @@ func dragAmongSamples(ctx context.Context, s *site) error {
 			Show:     []string{"truth", "samples"},
 		}},
 	}
-	link, err := n.EncodeLink()
+	link, err := s.link(n)
 	if err != nil {
 		return err
 	}
 	fmt.Printf("%4d points, 20 samples:   ", source.Size)
-	return withBrowser(ctx, s.url+"#notebook="+link, drag)
+	return withBrowser(ctx, s.url+link, drag)
 }

@@ -9,6 +9,7 @@ import (
 	"net/http"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"regexp"
 	"strconv"
 	"strings"
@@ -30,7 +31,7 @@ func (b *bench) withSite(ctx context.Context, use func(*site) error) error {
 		program: b.program,
 		process: exec.CommandContext(ctx, b.program.path, "--addr", "127.0.0.1:0", "--data-dir", b.scratch),
 		// The clients share the server's cores, and this unpacks gzip with less work than net/http does.
-		client: &http.Client{Transport: gzhttp.Transport(&http.Transport{MaxIdleConnsPerHost: 400})},
+		client: &http.Client{Transport: gzhttp.Transport(&http.Transport{MaxIdleConnsPerHost: 1000})},
 	}
 	s.process.Stderr = os.Stderr
 	out, err := s.process.StdoutPipe()
@@ -92,4 +93,23 @@ func (s *site) peakMemory() string {
 	}
 	kibibytes, _ := strconv.Atoi(strings.Fields(rest)[0])
 	return fmt.Sprintf("%.0f MB", float64(kibibytes)*1024/1e6)
+}
+
+// cpuTime is what the server has used so far, or 0 where the system does not tell.
+func (s *site) cpuTime() (used time.Duration) {
+	threads, _ := filepath.Glob(fmt.Sprintf("/proc/%d/task/*/schedstat", s.process.Process.Pid)) // the pattern is valid
+	for _, name := range threads {
+		text, _ := os.ReadFile(name)
+		first, _, _ := strings.Cut(string(text), " ")
+		nanoseconds, _ := strconv.ParseInt(first, 10, 64)
+		used += time.Duration(nanoseconds)
+	}
+	return used
+}
+
+// awaitRest waits until work that was given up has stopped, so that it does not count against the next.
+func (s *site) awaitRest() {
+	for last := -time.Hour; s.cpuTime()-last > time.Millisecond; time.Sleep(50 * time.Millisecond) {
+		last = s.cpuTime()
+	}
 }

@@ -21,13 +21,13 @@ func slideAlongW(ctx context.Context, s *site) error {
 		n := notebook.Notebook{
 			Format: notebook.Format, Version: notebook.Version, Cells: []notebook.Cell{cell}, Data: notebook.Sets{"wide": data},
 		}
-		link, err := n.EncodeLink()
+		link, err := s.link(n)
 		if err != nil {
 			return err
 		}
 		fmt.Printf("%4d points of %d inputs, %s, C's slider: ", len(data.Points), data.Coordinates(), kernel)
 		slide := func(ctx context.Context) error { return circle(ctx, "watchSlider()", swing) }
-		if err := withBrowser(ctx, s.url+"#notebook="+link, slide); err != nil {
+		if err := withBrowser(ctx, s.url+link, slide); err != nil {
 			return err
 		}
 	}

@@ -20,10 +20,10 @@ func turnInThreeD(ctx context.Context, s *site) error {
 		Format: notebook.Format, Version: notebook.Version, Data: notebook.Sets{"two": data},
 		Cells: []notebook.Cell{{ID: "cell", Type: notebook.Regression, Data: "two", Show: []string{notebook.ThreeD}}},
 	}
-	link, err := n.EncodeLink()
+	link, err := s.link(n)
 	if err != nil {
 		return err
 	}
 	fmt.Printf("%4d points, turned in 3D: ", size)
-	return withBrowser(ctx, s.url+"#notebook="+link, drag)
+	return withBrowser(ctx, s.url+link, drag)
 }
