@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/http/httptest"
+	"runtime"
 	"testing"
 
 	"marginalia/models"
@@ -28,15 +29,25 @@ func BenchmarkCell(b *testing.B) {
 			if request.Data = (notebook.Sets{"": data}); c.cellType == notebook.SVM {
 				request.Cell.Params = models.Params{"kernel": "rbf", "gamma": 0.25}
 			}
-			body, _ := json.Marshal(request)
 			site := Handler(Config{DataDir: b.TempDir()})
-			b.ReportAllocs()
-			for b.Loop() {
+			ask := func(body []byte, encoding string) []byte {
 				post, answer := httptest.NewRequest(http.MethodPost, "/ui/cell", bytes.NewReader(body)), httptest.NewRecorder()
-				post.Header.Set("Accept-Encoding", "gzip")
+				post.Header.Set("Accept-Encoding", encoding)
 				if site.ServeHTTP(answer, post); answer.Code != http.StatusOK {
 					b.Fatal(answer.Body)
 				}
+				return answer.Body.Bytes()
+			}
+			// As on the page, the request has the memo of the answer before, and a point has moved since.
+			body, _ := json.Marshal(request)
+			_, memo, _ := bytes.Cut(ask(body, ""), []byte("<!--memo "))
+			request.Memo = string(bytes.TrimSuffix(memo, []byte("-->")))
+			data.Points[0].X += 0.01
+			body, _ = json.Marshal(request)
+			defer runtime.KeepAlive(make([]byte, 32<<20)) // as Run does
+			b.ReportAllocs()
+			for b.Loop() {
+				ask(body, "gzip")
 			}
 		})
 	}
