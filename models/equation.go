@@ -109,7 +109,10 @@ func (r *Result) Equation() (Equation, bool) {
 		low, high, bottom, top = min(low, point.X), max(high, point.X), min(bottom, point.Y), max(top, point.Y)
 	}
 	whole := newTrace(p, low, high, top-bottom)
-	fitted := newTrace(p, floats.Min(r.sample.x), floats.Max(r.sample.x), top-bottom)
+	fitted := whole
+	if from, to := floats.Min(r.sample.x), floats.Max(r.sample.x); from != low || to != high {
+		fitted = newTrace(p, from, to, top-bottom)
+	}
 
 	plain, plainDigits := shortEquation(p, lsq.DataUnits, whole, fitted)
 	if plainDigits <= 5 || low == high {

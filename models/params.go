@@ -62,9 +62,13 @@ func Parameters(model, kernel string) []Parameter {
 // resolve checks the given values and returns those that apply, with fixed defaults filled in.
 func (s *Spec) resolve(given Params) (Params, error) {
 	applying := s.ParametersWith(given.Text("kernel"))
-	known := slices.Concat(applying, s.KernelParameters())
+	known := applying
 	for _, name := range slices.Sorted(maps.Keys(given)) {
-		at := slices.IndexFunc(known, func(p Parameter) bool { return p.Name == name })
+		named := func(p Parameter) bool { return p.Name == name }
+		if !slices.ContainsFunc(known, named) {
+			known = slices.Concat(applying, s.KernelParameters())
+		}
+		at := slices.IndexFunc(known, named)
 		if at < 0 {
 			return nil, Errorf(CodeInvalid, "The model %s has no parameter %s. It takes %s.",
 				s.Name, words.Quote(name), listNames(known))

@@ -18,9 +18,9 @@ import (
 // completed puts the pieces of an earlier answer back into a later one, as the page does.
 func completed(short, earlier string) string {
 	parts, held := strings.Split(short, "<!--piece-->"), strings.Split(earlier, "<!--piece-->")
-	for i := 1; i < len(parts); i += 2 {
+	for i := range parts {
 		if number, err := strconv.Atoi(parts[i]); err == nil {
-			parts[i] = held[2*number+1]
+			parts[i] = held[number]
 		}
 	}
 	return strings.Join(parts, "")

@@ -98,6 +98,7 @@ func (f *Fit) ShortFormula() string {
 		if terms := slices.DeleteFunc(slices.Clone(equation.Coefficients), isZero); len(terms) > mostTerms {
 			return fmt.Sprintf("a polynomial of degree %d", len(equation.Coefficients)-1)
 		}
+		return f.OnScales(notation.Equation(equation))
 	}
 	return f.Formula()
 }

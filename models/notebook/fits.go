@@ -191,7 +191,8 @@ func widened(all []models.Parameter, p models.Parameter) []models.Parameter {
 // Takes reports whether a fit's model has a parameter in any of its forms.
 func (f Fit) Takes(name string) bool {
 	for spec, err := models.Lookup(f.Model); err == nil; spec, err = models.Lookup(spec.WithKernel) {
-		if indexOf(slices.Concat(spec.Parameters, spec.KernelParameters()), name) >= 0 {
+		ofKernel := func(kernel string) bool { return indexOf(models.LookupKernel(kernel).Parameters, name) >= 0 }
+		if indexOf(spec.Parameters, name) >= 0 || slices.ContainsFunc(spec.Kernels(), ofKernel) {
 			return true
 		}
 		if name == Powers.Name && spec.WithKernel != "" {

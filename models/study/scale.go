@@ -89,20 +89,34 @@ func measure(spec *models.Spec, req models.Request) measures {
 	m := measures{spec: spec, req: req, inputs: [][]float64{nil}, standardized: req.Params.Bool("standardize")}
 	m.centred = req.Params["intercept"] != false
 	m.standardized = m.standardized && !models.LookupKernel(req.Params.Text("kernel")).Series
-	points, _ := fittedPoints(req)
-	for _, point := range points {
-		for j, value := range spec.Task.Inputs(point) {
-			if j == len(m.inputs) {
-				m.inputs = append(m.inputs, nil)
-			}
-			m.inputs[j] = append(m.inputs[j], value)
+	// Every slider is measured in each frame of a drag, so nothing is allocated for a point.
+	count, column := 0, 0
+	add := func(value float64) {
+		if column == len(m.inputs) {
+			m.inputs = append(m.inputs, nil)
 		}
-		if spec.Task == models.Regression {
+		if m.inputs[column] == nil {
+			m.inputs[column] = make([]float64, 0, len(req.Points))
+		}
+		m.inputs[column] = append(m.inputs[column], value)
+		column++
+	}
+	for _, point := range req.Points {
+		if !isFitted(req, point) {
+			continue
+		}
+		count, column = count+1, 0
+		if add(point.X); spec.Task == models.Regression {
 			m.targets = append(m.targets, point.Y)
+		} else {
+			add(point.Y)
+		}
+		for j := range point.Inputs.Len() {
+			add(point.Inputs.At(j))
 		}
 	}
 	// Fit refuses points whose inputs differ in number.
-	m.inputs = slices.DeleteFunc(m.inputs, func(input []float64) bool { return len(input) != len(points) })
+	m.inputs = slices.DeleteFunc(m.inputs, func(input []float64) bool { return len(input) != count })
 	for _, input := range m.inputs {
 		if !m.standardized || varianceOf(input) == 0 {
 			continue

@@ -78,20 +78,24 @@ func widened(box vg.Rectangle, by vg.Length) vg.Rectangle {
 
 // walk returns positions along lines, a step apart.
 func walk(lines [][]vg.Point, step vg.Length) (stops []vg.Point) {
+	along(lines, step, func(at vg.Point) { stops = append(stops, at) })
+	return stops
+}
+
+func along(lines [][]vg.Point, step vg.Length, stop func(vg.Point)) {
 	for _, line := range lines {
-		stops = append(stops, line[0])
+		stop(line[0])
 		next := step
 		for i := 1; i < len(line); i++ {
 			stride := line[i].Sub(line[i-1])
 			length := vg.Length(math.Sqrt(float64(stride.Dot(stride))))
 			for ; next < length; next += step {
-				stops = append(stops, line[i-1].Add(stride.Scale(next/length)))
+				stop(line[i-1].Add(stride.Scale(next / length)))
 			}
 			next -= length
 		}
-		stops = append(stops, line[len(line)-1])
+		stop(line[len(line)-1])
 	}
-	return stops
 }
 
 // placeLabels sets each label beside its line where it covers least, and as near the line's end as that allows.
@@ -102,9 +106,7 @@ func (f *Frame) placeLabels() {
 	}
 	crowd := &crowding{origin: f.Min, columns: int(f.Size().X/cellSize) + 1, rows: int(f.Size().Y/cellSize) + 1}
 	crowd.cells = make([]uint8, crowd.columns*crowd.rows)
-	for _, at := range walk(f.lines, cellSize-1) {
-		crowd.cover(around(at, 0), lineCost)
-	}
+	along(f.lines, cellSize-1, func(at vg.Point) { crowd.cover(around(at, 0), lineCost) })
 	taken := slices.Concat(badges, f.reserved)
 	for _, box := range taken {
 		crowd.cover(box, labelCost)

@@ -64,7 +64,7 @@ type Miss struct{ X, Y, To float64 }
 // Residuals draws misses as lines, or as squares.
 func Residuals(misses []Miss, ink *canvas.Ink, squared bool) chart.Mark {
 	return func(f *chart.Frame) {
-		var path vg.Path
+		path := make(vg.Path, 0, 2*len(misses))
 		for _, m := range misses {
 			from, to := f.At(m.X, m.Y), f.At(m.X, m.To)
 			if !squared {

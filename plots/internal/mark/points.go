@@ -35,9 +35,9 @@ func points(id string, dots []Dot) chart.Mark {
 		return Merged(dots, batch(id+".merged")...)
 	}
 	return func(f *chart.Frame) {
-		radius := Radius(f, len(dots))
+		radius, room := Radius(f, len(dots)), make([]string, 0, 4)
 		inBatches(f, id, "points", len(dots), func(i int) {
-			d, attrs := dots[i], append(make([]string, 0, 4), "data-point", strconv.Itoa(i))
+			d, attrs := dots[i], append(room, "data-point", strconv.Itoa(i))
 			if d.Role != "" {
 				attrs = append(attrs, "data-role", string(d.Role))
 			}
@@ -107,12 +107,14 @@ func Thinned(style canvas.Style, radius vg.Length) canvas.Style {
 
 // stacksOf counts the dots that lie exactly on one another, by the index of the uppermost.
 func stacksOf(dots []Dot) map[int]int {
-	sizes, tops := map[int]int{}, make(map[[2]float64]int, len(dots))
-	for i, d := range slices.Backward(dots) {
-		if top, taken := tops[[2]float64{d.X, d.Y}]; taken {
+	sizes, tops := map[int]int{}, make(map[[2]uint64]int, len(dots))
+	for i := len(dots) - 1; i >= 0; i-- {
+		// Bits are much quicker to hash than floats. Adding 0 turns −0 into 0.
+		place := [2]uint64{math.Float64bits(dots[i].X + 0), math.Float64bits(dots[i].Y + 0)}
+		if top, taken := tops[place]; taken {
 			sizes[top] = max(sizes[top], 1) + 1
 		} else {
-			tops[[2]float64{d.X, d.Y}] = i
+			tops[place] = i
 		}
 	}
 	return sizes

@@ -3,9 +3,7 @@ package pure
 import (
 	"bytes"
 	"hash/crc32"
-	"iter"
 	"net/http"
-	"slices"
 	"strconv"
 
 	"github.com/a-h/templ"
@@ -63,7 +61,7 @@ func sendCell(j *web.Job, e *analysis.Evaluation, screen ui.Screen, last memo) e
 	return web.Send(j, http.StatusOK, echo.MIMETextHTMLCharsetUTF8, out.Bytes())
 }
 
-// pieceMark stands before and after each piece of an answer, so that the page has only to split it there.
+// pieceMark stands between the pieces of an answer, so that the page has only to split it there.
 const pieceMark = "<!--piece-->"
 
 // omitHeld copies markup with its pieces marked, and a piece's number in place of each that is held.
@@ -73,46 +71,38 @@ func omitHeld(out *bytes.Buffer, markup []byte, held []uint32) (sums []uint32) {
 	for i, sum := range held {
 		numbers[sum] = i
 	}
-	copied := 0
-	for start, end := range pieces(markup) {
-		piece := markup[start:end]
+	for len(markup) > 0 {
+		piece := markup[:pieceLength(markup)]
+		markup = markup[len(piece):]
+		if sums != nil {
+			out.WriteString(pieceMark)
+		}
 		sum := crc32.ChecksumIEEE(piece)
 		if i, isHeld := numbers[sum]; isHeld {
-			piece = []byte(strconv.Itoa(i))
+			piece = strconv.AppendInt(out.AvailableBuffer(), int64(i), 10)
 		}
-		out.Write(markup[copied:start])
-		out.WriteString(pieceMark)
 		out.Write(piece)
-		out.WriteString(pieceMark)
-		sums, copied = append(sums, sum), end
+		sums = append(sums, sum)
 	}
-	out.Write(markup[copied:])
 	return sums
 }
 
-// pieces yields the bounds of what seldom changes: each menu, and each batch of a figure's marks.
-// A regular expression would take longer than drawing the cell.
-func pieces(markup []byte) iter.Seq2[int, int] {
-	kinds := [...][2]string{{`<g data-batch="" id="`, "</g>"}, {"<details ", "</details>"}}
-	find := func(text string, from int) int {
-		if i := bytes.Index(markup[from:], []byte(text)); i >= 0 {
-			return from + i
+// shortestPiece makes a piece worth its checksum.
+const shortestPiece = 300
+
+// pieceLength ends a piece before a block or a group of marks. After a change, the cuts soon fall where they did before.
+func pieceLength(markup []byte) int {
+	for at := shortestPiece; at < len(markup); at++ {
+		next := bytes.IndexByte(markup[at:], '<')
+		if next < 0 {
+			break
 		}
-		return len(markup)
-	}
-	return func(yield func(int, int) bool) {
-		starts := [len(kinds)]int{-1, -1}
-		for end := 0; ; {
-			for k, kind := range kinds {
-				if starts[k] < end {
-					starts[k] = find(kind[0], end)
-				}
-			}
-			start := slices.Min(starts[:])
-			closing := kinds[slices.Index(starts[:], start)][1]
-			if end = find(closing, start) + len(closing); end > len(markup) || !yield(start, end) {
-				return
-			}
+		at += next
+		tag := markup[at+1:]
+		if bytes.HasPrefix(tag, []byte("g ")) || bytes.HasPrefix(tag, []byte("div ")) ||
+			bytes.HasPrefix(tag, []byte("details ")) {
+			return at
 		}
 	}
+	return len(markup)
 }

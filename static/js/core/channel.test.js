@@ -93,8 +93,9 @@ test('a server that says it is busy gets one request at a time, for a while', (t
 
 test('the pieces that an answer leaves out are put back', () => {
   const answer = (...parts) => `${parts.join('<!--piece-->')}<!--memo {}-->`;
-  const first = completed(answer('a', '<i>1</i>', '', '<b>2</b>', '7'), null);
-  assert.deepEqual(first, { html: 'a<i>1</i><b>2</b>7', memo: { text: '{}', pieces: ['<i>1</i>', '<b>2</b>'] } });
-  const second = completed(answer('0', '1', 'b', '<u>3</u>', ''), first.memo);
-  assert.deepEqual([second.html, second.memo.pieces], ['0<b>2</b>b<u>3</u>', ['<b>2</b>', '<u>3</u>']]);
+  const first = completed(answer(' <i>1</i>', '<b>2</b>7'), null);
+  assert.deepEqual(first, { html: ' <i>1</i><b>2</b>7', memo: { text: '{}', pieces: [' <i>1</i>', '<b>2</b>7'] } });
+  const second = completed(answer('1', '<u>3</u>', '0'), first.memo);
+  assert.equal(second.html, '<b>2</b>7<u>3</u> <i>1</i>');
+  assert.deepEqual(second.memo.pieces, ['<b>2</b>7', '<u>3</u>', ' <i>1</i>']);
 });

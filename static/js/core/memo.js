@@ -1,4 +1,4 @@
-// An answer leaves out the menus and marks that an earlier one held. This puts them back; see memo.go in the server.
+// An answer leaves out the pieces that an earlier one held. This puts them back; see memo.go in the server.
 
 /**
  * @typedef {object} Memo
@@ -16,9 +16,8 @@ const opening = '<!--memo ';
 export function completed(answer, sent) {
   const end = answer.lastIndexOf(opening);
   if (end < 0) return { html: answer, memo: null };
-  // Every second part is a piece, or the number of one that is held.
-  const parts = answer.slice(0, end).split('<!--piece-->')
-    .map((part, i) => (i % 2 && !part.startsWith('<') ? sent?.pieces[Number(part)] ?? '' : part));
-  const pieces = parts.filter((_, i) => i % 2);
-  return { html: parts.join(''), memo: { text: answer.slice(end + opening.length, -'-->'.length), pieces } };
+  // Each part is a piece, or the number of one that is held.
+  const pieces = answer.slice(0, end).split('<!--piece-->')
+    .map((part) => (/^\d+$/.test(part) ? sent?.pieces[Number(part)] ?? '' : part));
+  return { html: pieces.join(''), memo: { text: answer.slice(end + opening.length, -'-->'.length), pieces } };
 }
