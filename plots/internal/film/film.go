@@ -2,12 +2,12 @@
 package film
 
 import (
+	"bytes"
 	"cmp"
 	"image"
 	"image/color"
 	"image/gif"
 	"io"
-	"maps"
 	"slices"
 	"time"
 )
@@ -52,15 +52,20 @@ func change(from, to *image.RGBA) *image.Paletted {
 	var bounds image.Rectangle
 	counts := map[color.RGBA]int{}
 	for y := range to.Rect.Dy() {
-		for x := 0; x < to.Rect.Dx(); {
-			s := stretch{x: x, y: y, ink: to.RGBAAt(x, y)}
-			for ; x < to.Rect.Dx() && to.RGBAAt(x, y) == s.ink && (from == nil || from.RGBAAt(x, y) != s.ink); x++ {
-				s.length++
+		now, before := rowOf(to, y), rowOf(from, y)
+		if bytes.Equal(now, before) {
+			continue
+		}
+		for x, width := 0, to.Rect.Dx(); x < width; {
+			start, ink := x, dot(now, x)
+			for x < width && dot(now, x) == ink && (before == nil || dot(before, x) != ink) {
+				x++
 			}
-			if s.length == 0 {
+			if x == start {
 				x++
 				continue
 			}
+			s := stretch{start, y, x - start, color.RGBA{R: ink[0], G: ink[1], B: ink[2], A: ink[3]}}
 			changed, bounds = append(changed, s), bounds.Union(image.Rect(s.x, y, x, y+1))
 			counts[s.ink] += s.length
 		}
@@ -79,16 +84,34 @@ func change(from, to *image.RGBA) *image.Paletted {
 	return patch
 }
 
+// rowOf returns a frame's bytes, which are several times quicker to read than its colours.
+func rowOf(frame *image.RGBA, y int) []byte {
+	if frame == nil {
+		return nil
+	}
+	return frame.Pix[y*frame.Stride:][:4*frame.Rect.Dx()]
+}
+
+func dot(row []byte, x int) [4]byte { return [4]byte(row[4*x:]) }
+
 // commonest chooses a palette. The colours of areas stay exact, and the blends along edges share the other places.
 func commonest(counts map[color.RGBA]int) (inks color.Palette) {
 	const places, area, coarse = 255, 300, 0xf0
-	order := slices.SortedFunc(maps.Keys(counts), func(a, b color.RGBA) int {
-		return cmp.Or(counts[b]-counts[a], cmp.Compare(a.R, b.R), cmp.Compare(a.G, b.G), cmp.Compare(a.B, b.B))
-	})
+	type tally struct {
+		ink   color.RGBA
+		count int
+	}
+	order := make([]tally, 0, len(counts))
+	for ink, count := range counts {
+		order = append(order, tally{ink, count})
+	}
+	number := func(ink color.RGBA) int { return int(ink.R)<<16 | int(ink.G)<<8 | int(ink.B) }
+	slices.SortFunc(order, func(a, b tally) int { return cmp.Or(b.count-a.count, number(a.ink)-number(b.ink)) })
 	taken := map[[3]uint8]bool{}
-	for _, ink := range order {
+	for _, t := range order {
+		ink := t.ink
 		shade := [3]uint8{ink.R & coarse, ink.G & coarse, ink.B & coarse}
-		if len(inks) < places && (counts[ink] >= area || !taken[shade]) {
+		if len(inks) < places && (t.count >= area || !taken[shade]) {
 			inks, taken[shade] = append(inks, ink), true
 		}
 	}
