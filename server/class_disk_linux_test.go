@@ -48,7 +48,7 @@ func throughAFullDisk(teacher person, log *logBook, fill, free func()) (given []
 		startClassOn(teacher.testSite, classNotebook)
 	}
 	other.holds("0", "1")
-	teacher.does("steer", `{"slide": ["fit"]}`)
+	teacher.does("decide", `{"slide": ["fit"]}`)
 	phone.hears("frame/fit", "data-point")
 	reply{t: t, status: 1, body: log.String()}.has(1, "disk is full").lacks(teacher.code)
 	return given

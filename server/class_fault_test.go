@@ -178,7 +178,7 @@ func TestWhatAnOutsideNATSLosesIsWrittenAgain(t *testing.T) {
 			if newcomer.does("open", "{}").has(http.StatusOK, "Edited").into(&after); after != before {
 				t.Errorf("the notebook's revision went from %v to %v", before, after)
 			}
-			teacher.does("steer", `{"slide": ["fit"]}`)
+			teacher.does("decide", `{"slide": ["fit"]}`)
 			phone.hears("frame/fit", "data-point")
 			reply{t: t, status: 1, body: log.String()}.has(1, "written again").lacks(teacher.code)
 		})

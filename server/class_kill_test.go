@@ -30,7 +30,7 @@ func kill(process *exec.Cmd) {
 func answerThrough(teacher person, size int, trouble func()) {
 	t := teacher.t
 	screen, phone := teacher.listen(), teacher.newStudent().listen()
-	teacher.insist("steer", `{"slide": ["poll"]}`).has(http.StatusOK)
+	teacher.insist("decide", `{"slide": ["poll"]}`).has(http.StatusOK)
 	phone.hears("frame/poll", "Commit")
 	var next, refused atomic.Int32
 	var clients sync.WaitGroup
@@ -64,7 +64,7 @@ func answerThrough(teacher person, size int, trouble func()) {
 		}
 	}
 	screen.hears("room", fmt.Sprintf(`"students":%d`, size+1))
-	teacher.insist("steer", `{"slide": ["fit"]}`).has(http.StatusOK)
+	teacher.insist("decide", `{"slide": ["fit"]}`).has(http.StatusOK)
 	phone.hears("frame/fit", "data-point")
 }
 

@@ -46,7 +46,7 @@ func TestAPollFromStartToEnd(t *testing.T) {
 	screen.hears("room", `"students":3`)
 	phone := ann.listen()
 
-	teacher.does("steer", `{"slide": ["poll", "why"]}`)
+	teacher.does("decide", `{"slide": ["poll", "why"]}`)
 	phone.hears("frame/poll", "Commit to my guess")
 	for range 2 {
 		ann.does("work", `{"cell": "poll", "guess": "Yes", "stamp": {"page": "a", "count": 1}}`)
@@ -55,21 +55,21 @@ func TestAPollFromStartToEnd(t *testing.T) {
 	ann.does("work", `{"cell": "poll", "guess": "Yes", "stamp": {"page": "a", "count": 1}}`)
 	bob.does("work", `{"cell": "poll", "guess": "No"}`)
 	teacher.board("poll").has(http.StatusOK, `data-answered="2"`).lacks("data-count", "<rect", "BECAUSE", "✓")
-	teacher.does("steer", `{"cell": "poll", "shown": true}`)
+	teacher.does("decide", `{"cell": "poll", "shown": true}`)
 	teacher.board("poll").has(http.StatusOK, `data-count="2"`).lacks("BECAUSE", "✓")
 	phone.soFar().lacks("BECAUSE", "HENCE", `"correct"`, `"guess":`, "MY OWN WORDS", "least-squares", "Your guess:")
 
-	teacher.does("steer", `{"cell": "poll", "revealed": true}`)
+	teacher.does("decide", `{"cell": "poll", "revealed": true}`)
 	phone.hears("cell/poll", `"correct":2,"answer":"BECAUSE`)
 	bob.say("work", `{"cell": "poll", "guess": "Yes"}`).refuses(http.StatusForbidden, room.CodeRefused, "stands")
 	cy.does("work", `{"cell": "poll", "guess": "Sometimes"}`)
 	teacher.board("poll").has(http.StatusOK, `data-answered="3"`, `data-count="0"`, `data-count="2"`, "BECAUSE")
 
-	teacher.does("steer", `{"locked": true}`)
+	teacher.does("decide", `{"locked": true}`)
 	stranger(site, teacher.code).say("join", "{}").refuses(http.StatusForbidden, room.CodeRefused, "closed the door")
 	ann.does("join", "{}")
 	reply{t: t, body: ann.listen().hears("work", `"guess":"No"`)}.lacks("Sometimes")
-	teacher.does("steer", `{"end": true}`)
+	teacher.does("decide", `{"end": true}`)
 	phone.hears("room", `"ended":true`)
 	phone.soFar().lacks("HENCE")
 	ann.say("work", `{"cell": "why", "guess": "So"}`).refuses(http.StatusForbidden, room.CodeRefused, "ended")
@@ -101,13 +101,13 @@ func TestTypedAnswersStayTextAndAwaitThePick(t *testing.T) {
 	ann.does("work", `{"cell": "why", "guess": "<b>Bold</b> $x$"}`)
 	bob.does("work", `{"cell": "why", "guess": " <B>bold</b>  $X$"}`)
 	cy.does("work", `{"cell": "why", "guess": "=1+1"}`)
-	teacher.does("steer", `{"cell": "why", "shown": true, "revealed": false}`)
+	teacher.does("decide", `{"cell": "why", "shown": true, "revealed": false}`)
 	teacher.board("why").has(http.StatusOK, `data-answered="3"`).lacks("Bold", "1+1")
 
 	list := teacher.does("board", `{"cell": "why", "picking": true}`)
 	list.has(http.StatusOK, "&lt;b&gt;Bold&lt;/b&gt; $x$", "× 2")
 	ids := regexp.MustCompile(`typed\.(\w+)`).FindAllStringSubmatch(list.body, -1)
-	teacher.does("steer", `{"cell": "why", "pick": %q}`, ids[1][1])
+	teacher.does("decide", `{"cell": "why", "pick": %q}`, ids[1][1])
 	teacher.board("why").has(http.StatusOK, "=1+1").lacks("Bold")
 	if got := resultsOf(teacher)[2][2]; got != "'=1+1" {
 		t.Errorf("a spreadsheet gets %q", got)
@@ -116,12 +116,12 @@ func TestTypedAnswersStayTextAndAwaitThePick(t *testing.T) {
 	teacher.board("why").lacks("rude")
 }
 
-func TestOnlyTheTeachersKeySteersOrReads(t *testing.T) {
+func TestOnlyTheTeachersKeyDecidesOrReads(t *testing.T) {
 	var log logBook
 	site := openSite(t, Config{Log: log.logger(slog.LevelDebug)})
 	teacher, other := startClassOn(site, classNotebook), startClassOn(site, classNotebook)
 	student, neighbour := teacher.newStudent(), other.newStudent()
-	for _, route := range []string{"open", "steer", "notebook", "drag", "board", "points", "results", "summary", "seats", "delete"} {
+	for _, route := range []string{"open", "decide", "notebook", "drag", "board", "points", "results", "summary", "seats", "delete"} {
 		student.say(route, "{}").refuses(http.StatusForbidden, room.CodeRefused, "Only the teacher")
 		for _, key := range []string{"", other.key, neighbour.key} {
 			person{site, teacher.code, key}.say(route, "{}").refuses(http.StatusNotFound, room.CodeNoRoom, "No class")
@@ -169,7 +169,7 @@ func TestClassMessagesAreBounded(t *testing.T) {
 func TestFollowersGetOnePictureOfADrag(t *testing.T) {
 	teacher := startClassOn(openSite(t, Config{}), classNotebook)
 	ann, bob := teacher.newStudent().listen(), teacher.newStudent().listen()
-	teacher.does("steer", `{"slide": ["fit"]}`)
+	teacher.does("decide", `{"slide": ["fit"]}`)
 	whole := ann.hears("frame/fit", `data-point=\"3\"`)
 	reply{t: t, body: whole}.lacks(`data-solved=\"true\"`, `data-point=\"4\"`)
 
@@ -264,7 +264,7 @@ func TestActivitiesHideTheirResultsAndKeepTheirRules(t *testing.T) {
 	reply{t: t, body: student.listen().hears("cell/fit", `"fits":[]`)}.lacks("0.123")
 	student.does("work", `{"cell": "fit", "line": {"x": [0, 1e-300], "y": [-1e15, 1e15]}}`)
 	teacher.board("fit").has(http.StatusOK, `data-answered="1"`).lacks("data-fit", "from the class")
-	teacher.does("steer", `{"cell": "fit", "shown": true, "revealed": true}`)
+	teacher.does("decide", `{"cell": "fit", "shown": true, "revealed": true}`)
 	shown := teacher.board("fit").has(http.StatusOK, "1 line from the class", "data-fit")
 	if _, err := checkDrawings(shown.body); err != nil {
 		t.Error(err)
@@ -275,14 +275,14 @@ func TestActivitiesHideTheirResultsAndKeepTheirRules(t *testing.T) {
 	teacher.does("notebook", `{"notebook": %s}`, asking("data"))
 	const twice = `{"cell": "fit", "points": [{"x": 1, "y": 1}, {"x": 1, "y": 1}]}`
 	student.say("work", twice).refuses(http.StatusForbidden, room.CodeRefused, "no more than 1")
-	teacher.does("steer", `{"cell": "fit", "each": 2}`)
+	teacher.does("decide", `{"cell": "fit", "each": 2}`)
 	student.does("work", twice)
 	teacher.board("fit").has(http.StatusOK, `data-answered="1"`).lacks("data-point") // it was the lines that were shown
-	teacher.does("steer", `{"cell": "fit", "shown": true}`)
+	teacher.does("decide", `{"cell": "fit", "shown": true}`)
 	teacher.does("notebook", `{"notebook": %s}`, asking("data"))
 	teacher.board("fit").has(http.StatusOK, "data-point")
 	list := teacher.does("board", `{"cell": "fit", "picking": true}`)
-	teacher.does("steer", `{"cell": "fit", "remove": %q}`, list.find(regexp.MustCompile(`given\.(\w+)`)))
+	teacher.does("decide", `{"cell": "fit", "remove": %q}`, list.find(regexp.MustCompile(`given\.(\w+)`)))
 	student.does("work", twice)
 	teacher.does("points", `{"cell": "fit"}`).has(http.StatusOK, `"points":[{"x":1,"y":1}]`)
 

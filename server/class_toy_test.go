@@ -51,7 +51,7 @@ func TestAToyActivityWorksFromItsDeclaration(t *testing.T) {
 	bob.does("work", `{"cell": "fit", "points": [{"x": 6, "y": 8}]}`)
 	teacher.board("fit").has(http.StatusOK, `data-answered="2"`, "have guessed", "Show the guesses",
 		"Reveal the mean height").lacks("data-point")
-	teacher.does("steer", `{"cell": "fit", "shown": true, "revealed": true}`)
+	teacher.does("decide", `{"cell": "fit", "shown": true, "revealed": true}`)
 	teacher.board("fit").has(http.StatusOK, `data-point="1"`, "The mean height is 7.5.")
 	teacher.does("results", "{}").has(http.StatusOK, "2,point,,,,6,8")
 }

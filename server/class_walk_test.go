@@ -68,7 +68,7 @@ func (w *classWalk) startClass() {
 	}
 	c.teacher = startClassOn(w.site, c.notebook())
 	for _, cell := range c.cells {
-		w.asTeacher(c, "steer", `"cell": %q, "shown": true, "tasks_shown": true`, cell.id)
+		w.asTeacher(c, "decide", `"cell": %q, "shown": true, "tasks_shown": true`, cell.id)
 	}
 	w.classes = append(w.classes, c)
 	for range 3 {
@@ -212,11 +212,11 @@ func (w *classWalk) step() (kind string) {
 		return "join"
 	case roll < 16 && !cell.deleted:
 		c.revealed[cell.id] = true
-		w.asTeacher(c, "steer", `"cell": %q, "revealed": true`, cell.id)
+		w.asTeacher(c, "decide", `"cell": %q, "revealed": true`, cell.id)
 		return "reveal"
 	case roll < 21 && !c.cells[4].deleted:
 		c.each = 1 + w.IntN(3)
-		w.asTeacher(c, "steer", `"cell": %q, "each": %d`, c.cells[4].id, c.each)
+		w.asTeacher(c, "decide", `"cell": %q, "each": %d`, c.cells[4].id, c.each)
 		return "ask for more or fewer points"
 	case roll < 46 && !c.ended:
 		return w.edit(c)
@@ -258,7 +258,7 @@ func TestBoardPhonesAndResultsAgreeOnRandomWalks(t *testing.T) {
 					w.startClass()
 				case steps * 3 / 4:
 					path, w.classes[0].ended = append(path, "end the first class"), true
-					w.asTeacher(w.classes[0], "steer", `"end": true`)
+					w.asTeacher(w.classes[0], "decide", `"end": true`)
 				default:
 					path = append(path, w.step())
 				}
@@ -278,14 +278,14 @@ func TestOnlyTheLeadingDeviceTurnsThePhones(t *testing.T) {
 	teacher := startClassOn(openSite(t, Config{}), classNotebook)
 	turn := func(device, cell string, presenting bool, want string) {
 		t.Helper()
-		teacher.does("steer", `{"slide": [%q], "device": %q, "presenting": %t}`, cell, device, presenting)
+		teacher.does("decide", `{"slide": [%q], "device": %q, "presenting": %t}`, cell, device, presenting)
 		teacher.does("open", "{}").has(http.StatusOK, `"slide":["`+want+`"]`)
 	}
 	turn("lectern", "poll", true, "poll")
 	turn("phone", "fit", false, "poll")
 	turn("phone", "why", true, "why")
 	turn("lectern", "fit", false, "why")
-	teacher.does("steer", `{"device": "phone", "sign_off": true}`)
+	teacher.does("decide", `{"device": "phone", "sign_off": true}`)
 	turn("lectern", "fit", false, "fit")
 	turn("phone", "poll", false, "poll") // the lectern neither presents nor is connected
 }

@@ -53,7 +53,7 @@ func TestNothingSharedHoldsAnUnusedColumnRowOrName(t *testing.T) {
 
 	teacher := startClassOn(site, privateNotebook)
 	student := teacher.newStudent().listen()
-	teacher.does("steer", `{"slide": ["fit"]}`)
+	teacher.does("decide", `{"slide": ["fit"]}`)
 	student.hears("frame/fit", "data-point")
 	student.hears("data/d", "marks.csv")
 	teacher.does("drag", `{"cell": %s, "data": {"d": %s}}`, privateCell, privateSet)

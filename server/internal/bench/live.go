@@ -139,7 +139,7 @@ func (c *liveClass) turnSlides(ctx context.Context) error {
 			student.mutex.Unlock()
 		}
 		start := time.Now()
-		if _, err := c.teacher.say(ctx, "/steer", map[string]any{"slide": []string{id}}); err != nil {
+		if _, err := c.teacher.say(ctx, "/decide", map[string]any{"slide": []string{id}}); err != nil {
 			return err
 		}
 		for range classSize {

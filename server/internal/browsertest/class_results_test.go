@@ -175,7 +175,7 @@ func TestBrowsersOfTheSecondReleaseComeBackToTheirClass(t *testing.T) {
 		b.storeAsSecondRelease(browsers[role])
 		return b
 	}
-	teacher := open("teacher", ` {"notebook": BOOK}`, `/CODE/steer {"follow": false, "cell": "poll", "shown": true}`)
+	teacher := open("teacher", ` {"notebook": BOOK}`, `/CODE/decide {"follow": false, "cell": "poll", "shown": true}`)
 	student := open("student", "/CODE/join {}", `/CODE/work {"cell": "poll", "guess": "Noo"}`)
 
 	teacher.navigate(s.root)

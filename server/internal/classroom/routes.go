@@ -67,7 +67,7 @@ func Route(e *echo.Echo, config Config) *Service {
 	e.POST("/ui/class/:code/delete", s.asTeacher(s.deleteRoom))
 	e.POST("/ui/class/:code/seats", s.asTeacher(seats))
 	e.POST("/ui/class/:code/open", s.asTeacher(s.openRoom))
-	e.POST("/ui/class/:code/steer", s.asTeacher(decide))
+	e.POST("/ui/class/:code/decide", s.asTeacher(decide))
 	e.POST("/ui/class/:code/notebook", s.asTeacher(publish))
 	e.POST("/ui/class/:code/drag", s.asTeacher(drag))
 	e.POST("/ui/class/:code/board", s.asTeacher(board))

@@ -123,7 +123,7 @@ export class Teacher extends Session {
 
   /** @param {object} change */
   decide(change) {
-    return (this.#deciding = this.#deciding.then(() => this.connection.post('steer', change)).catch((error) => {
+    return (this.#deciding = this.#deciding.then(() => this.connection.post('decide', change)).catch((error) => {
       if (!this.closed) complain(error);
     }));
   }
