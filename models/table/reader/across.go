@@ -3,7 +3,6 @@ package reader
 import (
 	"math"
 	"slices"
-	"strconv"
 	"strings"
 
 	"gonum.org/v1/gonum/stat"
@@ -22,6 +21,8 @@ type series struct {
 	numeric bool
 }
 
+func seriesNames(all []series) []string { return mapped(all, func(s series) string { return s.name }) }
+
 // acrossTable turns a table that runs across, as textbooks print them, and returns nil for any other.
 func (l *layout) acrossTable(opts Options) (*grid, error) {
 	if opts.Overrules(readAcross) || !opts.Across && (!l.whole || len(l.sample) > mostSeries || opts.Header != "") {
@@ -35,24 +36,10 @@ func (l *layout) acrossTable(opts Options) (*grid, error) {
 		return nil, invalid("The table cannot be read across: that takes a few lines, " +
 			"each with as many cells as there are points.")
 	}
-	t := &grid{separator: l.separator, around: others, across: true}
-	for _, s := range all {
-		t.names = append(t.names, s.name)
-	}
+	t := &grid{separator: l.separator, around: others, across: true, names: seriesNames(all)}
+	t.rows = pointRows(all[0].line, mapped(all, func(s series) []string { return s.cells }), true)
 	if !opts.Across {
-		t.warnings = append(t.warnings,
-			warning(readAcross, "The table runs across, so each of its columns was read as one point."))
-	}
-	t.rows = func(yield func(row) bool) {
-		r := row{line: all[0].line, cells: make([]string, len(all))}
-		for i := range all[0].cells {
-			for j, s := range all {
-				r.cells[j] = s.cells[i]
-			}
-			if r.item = "point " + strconv.Itoa(i+1); used(r.cells) > 0 && !yield(r) {
-				return
-			}
-		}
+		t.warn(readAcross, "The table runs across, so each of its columns was read as one point.")
 	}
 	return t, nil
 }
@@ -62,7 +49,7 @@ func (l *layout) series() (all []series, others []Skipped) {
 	indent, length := maxColumns, 0
 	for _, r := range l.sample {
 		if r.values >= 2 {
-			indent = min(indent, slices.IndexFunc(r.cells, func(cell string) bool { return cell != "" }))
+			indent = min(indent, slices.IndexFunc(r.cells, isFilled))
 		}
 	}
 	named := slices.ContainsFunc(l.sample,
@@ -78,7 +65,7 @@ func (l *layout) series() (all []series, others []Skipped) {
 		filled := used(s.cells)
 		switch {
 		case filled == length && !spelling.IsRule(s.cells), s.numeric && !l.separator.isWhite() && 2*filled > length:
-			s.cells = slices.Concat(s.cells[:filled], make([]string, length-filled))
+			s.cells = padded(slices.Clone(s.cells[:filled]), length)
 			kept = append(kept, s)
 		case s.numeric && (l.sample[i].values > 2 || !l.separator.isWhite()):
 			return nil, nil
@@ -99,41 +86,20 @@ func (l *layout) cutName(r sampleRow, indent int, named bool) series {
 			end++
 		}
 	}
-	s := series{line: r.line, name: strings.TrimRight(strings.Join(r.cells[start:end], " "), " :="),
-		cells: r.cells[end:]}
-	values, words := 0, 0
-	for _, cell := range s.cells {
-		switch kindWithUnit(cell) {
-		case spelling.Value:
-			values++
-		case spelling.Word:
-			words++
-		case spelling.Missing:
-		}
-	}
-	s.numeric = values >= 2 && values > 2*words
-	return s
+	name, cells := strings.TrimRight(strings.Join(r.cells[start:end], " "), " :="), r.cells[end:]
+	kinds := tally(mapped(cells, kindWithUnit))
+	return series{r.line, name, cells, kinds[spelling.Value] >= 2 && kinds[spelling.Value] > 2*kinds[spelling.Word]}
 }
 
 // runsAcross tells a few long lines of values from a few rows of a wide table.
 func runsAcross(all []series, asked []string) bool {
-	var names []string
-	var numeric []series
-	for _, s := range all {
-		if names = append(names, s.name); s.numeric {
-			numeric = append(numeric, s)
-		}
-	}
+	const clearRatio = 4.0
+	names, numeric := seriesNames(all), keep(all, func(s series) bool { return s.numeric })
 	if len(numeric) < 2 || slices.ContainsFunc(asked, func(name string) bool { return lookUp(names, name) < 0 }) {
 		return false
 	}
 	lines, points := len(numeric), len(all[0].cells)
-	named := 0
-	for _, s := range numeric {
-		if s.name != "" && spelling.KindOf(s.name) == spelling.Word {
-			named++
-		}
-	}
+	named := countFunc(numeric, func(s series) bool { return spelling.KindOf(s.name) == spelling.Word })
 	switch {
 	case slices.ContainsFunc(asked, func(name string) bool { return spelling.MatchName(names, name) > 0 }):
 		return named == lines
@@ -141,13 +107,12 @@ func runsAcross(all []series, asked []string) bool {
 		return lines <= 3 && points >= 5*(lines-1)
 	case named < lines-1 || named < lines && numeric[0].name != "" || points <= lines || points < len(all):
 		return false
-	case !all[0].numeric && !hasRepeats(all[0].cells): // the first line could be a header
+	case !all[0].numeric && 2*len(distinct(all[0].cells)) > points: // the first line could be a header
 		return lines <= 3 && points >= lines+2 && linesDiffer(numeric) > clearRatio
 	}
-	return lines == 2 || points >= lines+2 && (linesDiffer(numeric) > 1/clearRatio || isRising(numeric[0].cells))
+	rising := slices.IsSorted(mapped(numeric[0].cells, plainValue))
+	return lines == 2 || points >= lines+2 && (linesDiffer(numeric) > 1/clearRatio || rising)
 }
-
-const clearRatio = 4.0
 
 // linesDiffer is the variance in magnitude between the lines over that between the columns.
 // Values of one quantity are alike in magnitude, so it is large where each line is a quantity.
@@ -156,7 +121,7 @@ func linesDiffer(all []series) float64 {
 	for i, s := range all {
 		for j, cell := range s.cells {
 			number, _ := spelling.Quantity(cell)
-			size := math.Log1p(math.Abs(spelling.Number(number).Under(spelling.DecimalPoint)))
+			size := math.Log1p(math.Abs(plainValue(number)))
 			byLine[i] += size / float64(len(byColumn))
 			byColumn[j] += size / float64(len(byLine))
 		}
@@ -164,14 +129,4 @@ func linesDiffer(all []series) float64 {
 	return stat.Variance(byLine, nil) / stat.Variance(byColumn, nil)
 }
 
-func hasRepeats(cells []string) bool {
-	return 2*len(slices.Compact(slices.Sorted(slices.Values(cells)))) <= len(cells)
-}
-
-func isRising(cells []string) bool {
-	values := make([]float64, len(cells))
-	for i, cell := range cells {
-		values[i] = spelling.Number(cell).Under(spelling.DecimalPoint)
-	}
-	return slices.IsSorted(values)
-}
+func plainValue(cell string) float64 { return spelling.Number(cell).Under(spelling.DecimalPoint) }

@@ -15,11 +15,6 @@ import (
 )
 
 const (
-	hiddenRow     = "a hidden row"
-	formulaAdvice = "Open the workbook in a spreadsheet and save it again."
-)
-
-const (
 	maxUnpacked = 200 << 20
 	// maxLoadedPart bounds the parts that excelize turns into structures many times their size.
 	maxLoadedPart    = 8 << 20
@@ -30,40 +25,32 @@ var loadedPart = regexp.MustCompile(`(?i)styles|workbook|theme|calcchain|content
 
 func isArchive(file []byte) bool { return bytes.HasPrefix(file, []byte("PK\x03\x04")) }
 
-// checkArchive refuses by the sizes in the directory, which archive/zip holds each part to.
-func checkArchive(archive *zip.Reader) error {
+// openArchive refuses by the sizes in the directory, which archive/zip holds each part to.
+func openArchive(file []byte) (*zip.Reader, error) {
+	archive, err := zip.NewReader(bytes.NewReader(file), int64(len(file)))
+	if err != nil {
+		return nil, damaged()
+	}
 	var total uint64
 	workbook := false
 	for _, part := range archive.File {
 		size := min(part.UncompressedSize64, maxUnpacked+1)
 		if total += size; total > maxUnpacked {
-			return tooLarge("The workbook unpacks to more than %d MB. Save the columns you need as CSV.",
+			return nil, tooLarge("The workbook unpacks to more than %d MB. Save the columns you need as CSV.",
 				maxUnpacked>>20)
 		}
 		if size > maxLoadedPart && loadedPart.MatchString(part.Name) {
-			return tooLarge("The workbook has more than %d MB of styles or formulas. Save the sheet as CSV.",
+			return nil, tooLarge("The workbook has more than %d MB of styles or formulas. Save the sheet as CSV.",
 				maxLoadedPart>>20)
 		}
 		name := strings.ToLower(part.Name)
 		workbook = workbook || strings.Contains(name, "workbook") && strings.HasSuffix(name, ".xml")
 	}
 	if !workbook {
-		return invalid("This is a zip archive, or a document such as .ods, .numbers or .xlsb, " +
+		return nil, invalid("This is a zip archive, or a document such as .ods, .numbers or .xlsb, " +
 			"but not an .xlsx workbook. Unpack it, or save the table as .xlsx or CSV.")
 	}
-	return nil
-}
-
-// checkShapes walks the large parts before excelize does.
-func checkShapes(ctx context.Context, archive *zip.Reader) error {
-	for _, part := range archive.File {
-		if part.UncompressedSize64 > maxUncheckedPart {
-			if err := walkXML(ctx, part, func(xml.Token) {}); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
+	return archive, nil
 }
 
 // walkXML visits a part's tokens. It refuses XML that no spreadsheet writes and that would fill the memory:
@@ -106,25 +93,23 @@ func walkXML(ctx context.Context, part *zip.File, visit func(xml.Token)) error {
 
 // archiveHead returns a workbook whose long sheets and list of texts are cut short, or nil if no sheet is long.
 func archiveHead(file []byte) []byte {
-	const headRows, mostBytes = models.MaxPoints + models.MaxPoints/10, 64 << 20
-	archive, err := zip.NewReader(bytes.NewReader(file), int64(len(file)))
-	if err != nil || checkArchive(archive) != nil {
+	archive, err := openArchive(file)
+	if err != nil {
 		return nil
 	}
 	var head bytes.Buffer
 	out, long := zip.NewWriter(&head), false
 	for _, part := range archive.File {
 		var start []byte
-		if strings.Contains(part.Name, "worksheets/") && part.UncompressedSize64 > 1<<20 {
-			start = partHead(part, "</row>", headRows, mostBytes, "</sheetData></worksheet>")
+		if large := part.UncompressedSize64 > 1<<20; large && strings.Contains(part.Name, "worksheets/") {
+			start = partHead(part, "</row>", "</sheetData></worksheet>")
 			long = long || start != nil
-		} else if strings.Contains(part.Name, "sharedStrings") && part.UncompressedSize64 > 1<<20 {
-			start = partHead(part, "</si>", headRows, mostBytes, "</sst>")
+		} else if large && strings.Contains(part.Name, "sharedStrings") {
+			start = partHead(part, "</si>", "</sst>")
 		}
 		if start == nil {
 			err = errors.Join(err, out.Copy(part))
-		} else if w, createErr := out.CreateHeader(&zip.FileHeader{Name: part.Name,
-			Method: zip.Store}); createErr == nil {
+		} else if w, failed := out.CreateHeader(&zip.FileHeader{Name: part.Name, Method: zip.Store}); failed == nil {
 			_, _ = w.Write(start) // to memory
 		}
 	}
@@ -134,15 +119,17 @@ func archiveHead(file []byte) []byte {
 	return head.Bytes()
 }
 
-// partHead returns a part down to the end of so many items, closed with ending, or nil if it has no more.
-func partHead(part *zip.File, itemEnd string, items int, mostBytes int64, ending string) []byte {
+// partHead returns a part down to more items than a table holds, closed with ending, or nil if it is not so long.
+func partHead(part *zip.File, itemEnd, ending string) []byte {
+	const mostBytes = 64 << 20
 	content, err := part.Open()
 	if err != nil {
 		return nil
 	}
 	defer func() { _ = content.Close() }()
 	var head []byte
-	for in := bufio.NewReader(io.LimitReader(content, mostBytes)); items > 0; {
+	in := bufio.NewReader(io.LimitReader(content, mostBytes))
+	for items := models.MaxPoints + models.MaxPoints/10; items > 0; {
 		tag, err := in.ReadSlice('>')
 		if err != nil && !errors.Is(err, bufio.ErrBufferFull) {
 			return nil

@@ -2,7 +2,7 @@ package reader
 
 import (
 	"cmp"
-	"fmt"
+	"iter"
 	"regexp"
 	"strings"
 
@@ -19,10 +19,8 @@ var (
 
 // isARFF knows Weka's format by its first line that is no comment.
 func isARFF(text string) bool {
-	for line := range strings.Lines(text) {
-		if line = strings.TrimSpace(line); line != "" && line[0] != '%' {
-			return strings.EqualFold(line[:min(len(line), len("@relation"))], "@relation")
-		}
+	for r := range textLines(text, "%") {
+		return strings.EqualFold(r.text[:min(len(r.text), len("@relation"))], "@relation")
 	}
 	return false
 }
@@ -48,28 +46,18 @@ func arffTable(text string) (*grid, error) {
 	return nil, invalid("This ARFF file has no @data line.")
 }
 
-func arffRows(data string, linesAbove int, zeros []string) func(func(row) bool) {
-	return func(yield func(row) bool) {
-		number := linesAbove
-		for line := range strings.Lines(data) {
-			number, line = number+1, strings.TrimSpace(line)
-			if line == "" {
-				continue
-			}
-			r := row{line: number}
-			if sparse, ok := strings.CutPrefix(line, "{"); ok {
-				sparse, _, _ = strings.Cut(sparse, "}")
-				r.cells, r.fault = spread(arffFields(sparse), zeros)
-			} else if r.cells = arffFields(line); len(r.cells) == 0 {
-				r.fault = aComment
-			} else if weighted := strings.HasPrefix(r.cell(len(zeros)), "{"); len(r.cells) != len(zeros) && !weighted {
-				r.fault = fmt.Sprintf("%s, where the table has %d", counted(len(r.cells), "field"), len(zeros))
-			}
-			if !yield(r) {
-				return
-			}
+func arffRows(data string, linesAbove int, zeros []string) iter.Seq[row] {
+	return edited(textLines(data, ""), func(_ int, r *row) {
+		r.line += linesAbove
+		if sparse, ok := strings.CutPrefix(r.text, "{"); ok {
+			sparse, _, _ = strings.Cut(sparse, "}")
+			r.cells, r.fault = spread(arffFields(sparse), zeros)
+		} else if r.cells = arffFields(r.text); len(r.cells) == 0 {
+			r.fault = aComment
+		} else if weighted := strings.HasPrefix(r.cell(len(zeros)), "{"); len(r.cells) != len(zeros) && !weighted {
+			r.fault = wrongWidth(len(r.cells), len(zeros))
 		}
-	}
+	})
 }
 
 // spread makes a full row of the indices and values of a sparse one.

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"marginalia/models"
 	"marginalia/models/internal/spelling"
 	"marginalia/models/table"
 )
@@ -13,13 +14,7 @@ import (
 // used lists the columns that the choice reads.
 func (r *reading) used() []int {
 	all := slices.Concat([]int{r.imp.X, r.imp.Y}, r.imp.Inputs, r.filtered, []int{r.imp.Class})
-	var once []int
-	for _, j := range all {
-		if j >= 0 && !slices.Contains(once, j) {
-			once = append(once, j)
-		}
-	}
-	return once
+	return keep(distinct(all), func(j int) bool { return j >= 0 })
 }
 
 // outline is a column of the table without its values. Its kind also goes by the part that it was chosen for.
@@ -44,6 +39,10 @@ func (r *reading) outline(j int) table.Column {
 	return out
 }
 
+func (r *reading) emptyTable(columns []int) *table.Table {
+	return &table.Table{NamedBy: r.nameOf(r.naming), Columns: mapped(columns, r.outline)}
+}
+
 // built is a table, with what else a pass over the file has found.
 type built struct {
 	*table.Table
@@ -59,10 +58,7 @@ func (r row) holdsData() bool {
 
 // build reads some columns, and these rows of the table or, given none, all of them.
 func (r *reading) build(ctx context.Context, columns, rows []int) (built, error) {
-	b := built{Table: &table.Table{NamedBy: r.nameOf(r.naming)}}
-	for _, j := range columns {
-		b.Columns = append(b.Columns, r.outline(j))
-	}
+	b := built{Table: r.emptyTable(columns)}
 	index, used := -1, append(r.used(), r.outlier)
 	for row := range r.grid.rows {
 		if !row.holdsData() {
@@ -88,9 +84,8 @@ func (r *reading) build(ctx context.Context, columns, rows []int) (built, error)
 		if b.Columns[i].Kind == table.Category {
 			r.columns[j].mergeSpellings(b.Columns[i].Texts, r.habits)
 		}
-		for _, note := range r.notesOn(j, b.Columns[i].Kind) {
-			b.Columns[i].Assumed = append(b.Columns[i].Assumed, note.Message)
-		}
+		notes := r.notesOn(j, b.Columns[i].Kind)
+		b.Columns[i].Assumed = mapped(notes, func(w models.Warning) string { return w.Message })
 	}
 	return b, ctx.Err()
 }
@@ -156,8 +151,4 @@ func (r *reading) checkDecoded(row row, used []int) error {
 		}
 	}
 	return nil
-}
-
-func padded(cells []string, width int) []string {
-	return append(cells, make([]string, max(0, width-len(cells)))...)
 }

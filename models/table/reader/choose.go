@@ -41,24 +41,26 @@ func (r *reading) choose() error {
 		r.naming = r.likeliestNames()
 	}
 	choice := &imp.Choice
-	choice.X, choice.Y, choice.Class = r.nameOf(imp.X), r.nameOf(imp.Y), r.nameOf(imp.Class)
+	r.nameChoice()
 	if choice.KeepUnclassed = r.exported && imp.Class >= 0; all {
-		outline := table.Table{NamedBy: r.nameOf(r.naming)}
-		for j := range r.columns {
-			outline.Columns = append(outline.Columns, r.outline(j))
-		}
-		for _, name := range outline.OtherInputs(*choice) {
-			imp.Inputs = append(imp.Inputs, slices.Index(imp.Columns, name))
-		}
-	}
-	for _, j := range imp.Inputs {
-		choice.Inputs = append(choice.Inputs, r.nameOf(j))
+		choice.Inputs = append(choice.Inputs, r.emptyTable(table.AllRows(len(r.columns))).OtherInputs(*choice)...)
+		imp.Inputs = mapped(choice.Inputs, func(name string) int { return slices.Index(imp.Columns, name) })
 	}
 	choice.XLog, choice.YLog = r.isLog("x", imp.X), r.isLog("y", imp.Y)
 	if len(choice.Columns()) > table.MaxColumns-3 {
 		return invalid("These are %d columns, which is too many for a fit. Choose some of them.", len(choice.Columns()))
 	}
 	return nil
+}
+
+// nameChoice puts the chosen columns into the choice.
+func (r *reading) nameChoice() {
+	imp, c := r.imp, &r.imp.Choice
+	c.X, c.Y, c.Class, c.Inputs = r.nameOf(imp.X), r.nameOf(imp.Y), r.nameOf(imp.Class), mapped(imp.Inputs, r.nameOf)
+}
+
+func (r *reading) labels() []string {
+	return mapped(r.columns, func(c column) string { return c.label() })
 }
 
 func (r *reading) nameOf(j int) string { return row{cells: r.imp.Columns}.cell(j) }
@@ -102,7 +104,7 @@ func (r *reading) takeInputs(asked []string) error {
 
 // takeFilters cuts each filter at the first comparison that has a column before it.
 func (r *reading) takeFilters() error {
-	for _, text := range keep(r.Where, func(text string) bool { return text != "" }) {
+	for _, text := range keep(r.Where, isFilled) {
 		j, err := -1, invalid("A filter is a column, one of = != < >, and a value, as in year>2007, not %s.",
 			quote(text))
 		for at := 1; at < min(len(text), 1000) && j < 0; at++ {
@@ -152,12 +154,7 @@ func (r *reading) isLog(axis string, j int) bool {
 
 // chooseAlike fills what was not asked for with the columns that are named as in Options.Like.
 func (r *reading) chooseAlike() {
-	imp, like := r.imp, r.Like
-	labels := make([]string, len(r.columns))
-	for j := range r.columns {
-		labels[j] = r.columns[j].label()
-	}
-	levels := map[int][]string{}
+	imp, like, labels, levels := r.imp, r.Like, r.labels(), map[int][]string{}
 	find := func(label string) int {
 		j := spelling.MatchName(labels, label)
 		if name, level, ok := strings.Cut(label, table.LevelMark); j < 0 && ok {
@@ -185,17 +182,12 @@ func (r *reading) chooseAlike() {
 			imp.Class = j
 		}
 		// The labels do not name the first level, for which all the inputs are 0. One other text can be it.
-		first := []string{""}
-		for class := range c.classes {
-			if !slices.Contains(levels[j], class) {
-				first = append(first, class)
-			}
-		}
-		if levels[j] != nil && len(first) <= 2 {
+		rest := keep(c.classNames(), func(class string) bool { return !slices.Contains(levels[j], class) })
+		if levels[j] != nil && len(rest) <= 1 {
 			if imp.Choice.Levels == nil {
 				imp.Choice.Levels = map[string][]string{}
 			}
-			imp.Choice.Levels[c.name] = append(first[len(first)-1:], levels[j]...)
+			imp.Choice.Levels[c.name] = append(padded(rest, 1), levels[j]...)
 		}
 	}
 }

@@ -10,6 +10,7 @@ import (
 
 	"marginalia/models"
 	"marginalia/models/internal/spelling"
+	"marginalia/models/notation"
 	"marginalia/models/table"
 )
 
@@ -34,18 +35,17 @@ func (c *column) mergeSpellings(texts []string, h habits) {
 	}
 	if c.merged == nil {
 		c.merged = map[string]string{}
-		spellings := countClasses(texts)
-		slices.SortStableFunc(spellings, func(a, b ClassCount) int { return b.Count - a.Count })
-		if caseMatters(namesOf(spellings)) {
+		counts, spellings := tally(texts), keep(distinct(texts), isFilled)
+		slices.SortStableFunc(spellings, func(a, b string) int { return counts[b] - counts[a] })
+		if caseMatters(spellings) {
 			return
 		}
-		for _, s := range spellings {
-			key := strings.ToLower(s.Name)
-			if c.merged[key] = cmp.Or(c.merged[key], s.Name); c.merged[key] != s.Name &&
-				!hasCode(c.notes, readSimilar) {
+		for _, name := range spellings {
+			key := strings.ToLower(name)
+			if c.merged[key] = cmp.Or(c.merged[key], name); c.merged[key] != name && !hasCode(c.notes, readSimilar) {
 				c.note(readSimilar,
 					"In %s, names that differ only in letter case, such as %s and %s, were read as one.",
-					quote(c.merged[key]), quote(s.Name))
+					quote(c.merged[key]), quote(name))
 			}
 		}
 	}
@@ -54,35 +54,15 @@ func (c *column) mergeSpellings(texts []string, h habits) {
 	}
 }
 
-// countClasses counts texts in the order in which they first come.
-func countClasses(texts []string) (counts []ClassCount) {
-	place := map[string]int{}
-	for _, text := range texts {
-		if _, ok := place[text]; !ok && text != "" {
-			place[text], counts = len(counts), append(counts, ClassCount{Name: text})
-		}
-		if text != "" {
-			counts[place[text]].Count++
-		}
-	}
-	return counts
-}
-
-func namesOf(classes []ClassCount) (names []string) {
-	for _, class := range classes {
-		names = append(names, class.Name)
-	}
-	return names
-}
+func (c *column) classNames() []string { return slices.Collect(maps.Keys(c.classes)) }
 
 // oddCase is a short name that nobody types by accident, such as aB or mM.
 var oddCase = regexp.MustCompile(`^\p{Ll}\p{Lu}\pL?$`)
 
 // caseMatters spots genotypes such as Aa and aa, the two alleles A and a, and gametes such as aB and Ab.
 func caseMatters(names []string) bool {
-	oneLetter := !slices.ContainsFunc(names,
-		func(name string) bool { return len(name) > 1 || !strings.EqualFold(name, names[0]) })
-	short := !slices.ContainsFunc(names, func(name string) bool { return len(name) > 2 })
+	oneLetter := every(names, func(name string) bool { return len(name) <= 1 && strings.EqualFold(name, names[0]) })
+	short := every(names, func(name string) bool { return len(name) <= 2 })
 	return oneLetter || 2*countFunc(names, isGenotype) > len(names) ||
 		short && slices.ContainsFunc(names, oddCase.MatchString)
 }
@@ -100,27 +80,22 @@ func isGenotype(name string) bool {
 
 // classCount counts a column's classes as they will be after mergeSpellings.
 func (c *column) classCount() int {
-	names := slices.Collect(maps.Keys(c.classes))
-	if caseMatters(names) {
-		return len(names)
+	if caseMatters(c.classNames()) {
+		return len(c.classes)
 	}
-	lower := map[string]bool{}
-	for _, name := range names {
-		lower[strings.ToLower(name)] = true
-	}
-	return len(lower)
+	return len(distinct(mapped(c.classNames(), strings.ToLower)))
 }
 
 // regionCode is a code of the kind among which NA is North America or Namibia.
 var regionCode = regexp.MustCompile(`^(?:[A-Z]{2}|EMEA|APAC|LATAM)$`)
 
 func (c *column) settleNA(h habits) {
-	names := slices.Collect(maps.Keys(c.classes))
-	if len(names) == 0 || countFunc(names, regionCode.MatchString) < len(names) || h.Overrules(readNAClass) {
+	names := c.classNames()
+	if len(names) == 0 || !every(names, regionCode.MatchString) || h.Overrules(readNAClass) {
 		return
 	}
 	// AA, AG and GG are genotypes, of which NA is none.
-	letters := slices.Compact(slices.Sorted(slices.Values([]rune(strings.Join(names, "")))))
+	letters := distinct([]rune(strings.Join(names, "")))
 	count := countFunc(c.cells, func(cell string) bool { return cell == "NA" })
 	if c.naIsClass = count > 0 && (len(letters) > 2 || !slices.ContainsFunc(names, isGenotype)); c.naIsClass {
 		c.classes["NA"], c.unclassed = count, c.unclassed-count
@@ -139,20 +114,17 @@ func (r *reading) pickClasses(t *table.Table) error {
 	if err != nil {
 		return err
 	}
-	texts, column := make([]string, len(rows)), t.Column(choice.Class)
-	for i, row := range rows {
-		texts[i] = column.Text(row)
-	}
-	counts := countClasses(texts)
-	if len(counts) > models.MaxPoints {
+	texts := mapped(rows, t.Column(choice.Class).Text)
+	counts, names := tally(texts), keep(distinct(texts), isFilled)
+	if len(names) > models.MaxPoints {
 		return models.Errorf(models.CodeTooManyClasses,
 			"The class column has more than %d different values. Choose another column.", models.MaxPoints)
 	}
-	if imp.Classes = counts; unclassed > 0 && opts.Class == "" {
+	imp.Classes = mapped(names, func(name string) ClassCount { return ClassCount{name, counts[name]} })
+	if unclassed > 0 && opts.Class == "" {
 		imp.warn("missing_class", "%s was taken for the class, which left out %s without one.", quote(choice.Class),
-			counted(unclassed, "row"))
+			notation.Plural(unclassed, "row"))
 	}
-	names := namesOf(counts)
 	find := func(wanted string) (name string) {
 		if wanted != "" && err == nil {
 			name, err = findLevel(names, wanted, "class", "classes")
@@ -160,9 +132,7 @@ func (r *reading) pickClasses(t *table.Table) error {
 		return name
 	}
 	choice.Positive, choice.Negative = find(opts.Positive), find(opts.Negative)
-	for _, wanted := range items(opts.Classes, names) {
-		choice.Classes = append(choice.Classes, find(wanted))
-	}
+	choice.Classes = mapped(items(opts.Classes, names), find)
 	if err == nil && choice.Positive != "" && choice.Positive == choice.Negative {
 		return invalid("Pick two different classes, not %s twice.", quote(choice.Positive))
 	}

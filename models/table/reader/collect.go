@@ -14,6 +14,7 @@ import (
 
 	"marginalia/models"
 	"marginalia/models/dataset"
+	"marginalia/models/notation"
 	"marginalia/models/table"
 )
 
@@ -28,15 +29,11 @@ const (
 
 // collect reads the chosen columns of every row, to see which give a point, and then the table that is kept.
 func (r *reading) collect(ctx context.Context) error {
-	imp, needed := r.imp, r.used()
-	if r.naming >= 0 && !slices.Contains(needed, r.naming) {
-		needed = append(needed, r.naming)
-	}
-	kept := slices.Clone(needed)
-	for j := 0; j < len(r.columns) && len(kept) < table.MaxColumns && r.Whole; j++ {
-		if !slices.Contains(needed, j) {
-			kept = append(kept, j)
-		}
+	imp, needed := r.imp, keep(distinct(append(r.used(), r.naming)), func(j int) bool { return j >= 0 })
+	kept := needed
+	if r.Whole {
+		kept = distinct(slices.Concat(needed, table.AllRows(len(r.columns))))
+		kept = kept[:min(len(kept), max(len(needed), table.MaxColumns))]
 	}
 	slices.Sort(needed)
 	slices.Sort(kept)
@@ -74,8 +71,8 @@ func (r *reading) takePoints(t *table.Table) error {
 	if err != nil {
 		return err
 	}
-	imp.Set, imp.Names, imp.selection, imp.columns = dataset.SetOf(t, imp.Choice, chosen), chosen.Names, chosen,
-		r.columns
+	imp.Set, imp.Names = dataset.SetOf(t, imp.Choice, chosen), chosen.Names
+	imp.selection, imp.columns = chosen, r.columns
 	imp.Standardize = imp.Class >= 0 && scalesDiffer(chosen)
 	for i, j := range []int{imp.X, imp.Y} {
 		if j >= 0 && r.columns[j].kind == table.Number {
@@ -89,19 +86,12 @@ func (r *reading) takePoints(t *table.Table) error {
 
 // scalesDiffer says whether one input of a classifier spreads ten times as far as another.
 func scalesDiffer(s *table.Selection) bool {
-	var spreads []float64
-	values := make([]float64, len(s.Points))
-	for j := range 2 + len(s.InputLabels) {
-		for i, p := range s.Points {
-			values[i] = p.Y
-			if j <= len(s.InputLabels) {
-				values[i] = p.Input(j)
-			}
-		}
-		if spread := stat.PopStdDev(values, nil); spread > 0 {
-			spreads = append(spreads, spread)
-		}
+	spreads := []float64{stat.PopStdDev(mapped(s.Points, func(p models.Point) float64 { return p.Y }), nil)}
+	for j := range 1 + len(s.InputLabels) {
+		values := mapped(s.Points, func(p models.Point) float64 { return p.Input(j) })
+		spreads = append(spreads, stat.PopStdDev(values, nil))
 	}
+	spreads = keep(spreads, func(spread float64) bool { return spread > 0 })
 	return len(spreads) > 1 && slices.Max(spreads) >= 10*slices.Min(spreads)
 }
 
@@ -141,15 +131,14 @@ func (r *reading) sift(b built) ([]int, error) {
 			}
 		}
 	})
-	byLine := func(a, b Skipped) int { return a.Line - b.Line }
-	imp.Rows, imp.Skipped = len(rows), slices.Concat([]Skipped{}, imp.Skipped, b.skipped, skipped)
-	slices.SortStableFunc(imp.Skipped, byLine)
+	imp.Rows, imp.Skipped = len(rows), slices.Concat(imp.Skipped, b.skipped, skipped)
+	slices.SortStableFunc(imp.Skipped, func(a, b Skipped) int { return a.Line - b.Line })
 	if imp.Skipped = append([]Skipped{}, imp.Skipped[:min(len(imp.Skipped), mostSkipped)]...); count > mostSkipped {
 		imp.warn("many_skipped", "%d lines were skipped; the first %d are listed.", count, mostSkipped)
 	}
 	if others != nil {
-		imp.warn("classes_left_out", "Left out: %s of %s.", counted(len(others), "row"),
-			quoteList(namesOf(countClasses(others))))
+		imp.warn("classes_left_out", "Left out: %s of %s.", notation.Plural(len(others), "row"),
+			quoteList(keep(distinct(others), isFilled)))
 	}
 	if i := slices.IndexFunc(b.skipped, func(s Skipped) bool { return s.Reason == anotherTable }); i >= 0 {
 		imp.warn("another_table", "Another table starts above line %d, and was not read.", b.skipped[i].Line)
@@ -242,13 +231,11 @@ func (r *reading) fitIn(t *table.Table) {
 		room -= len(text)
 		return room < 0
 	}
-	for _, c := range t.Columns {
-		if slices.Contains(needed, c.Name) {
-			takesRoom(c)
-		}
+	isNeeded := func(c table.Column) bool { return slices.Contains(needed, c.Name) }
+	for _, c := range keep(t.Columns, isNeeded) {
+		takesRoom(c)
 	}
-	t.Columns = slices.DeleteFunc(t.Columns,
-		func(c table.Column) bool { return !slices.Contains(needed, c.Name) && takesRoom(c) })
+	t.Columns = keep(t.Columns, func(c table.Column) bool { return isNeeded(c) || !takesRoom(c) })
 	if lost := keep(r.imp.Columns, func(name string) bool { return t.Column(name) == nil }); len(lost) > 0 {
 		r.imp.warn("columns_not_kept", "A table holds %d columns and %d MB, so these were not kept: %s.",
 			table.MaxColumns, mostStored>>20, quoteList(lost))

@@ -202,13 +202,12 @@ func (e *evidence) add(r spelling.Readings, cell string) {
 
 // verdict returns the convention with more cells, or the fallback, and whether no cell disagrees.
 func (e *evidence) verdict(fallback int) (convention int, sure bool) {
-	if e.only[0] == e.only[1] {
-		return fallback, false
+	for convention, cells := range e.only {
+		if others := e.only[1-convention]; cells > others {
+			return convention, others == 0
+		}
 	}
-	if e.only[1] > e.only[0] {
-		convention = 1
-	}
-	return convention, e.only[1-convention] == 0
+	return fallback, false
 }
 
 // extent is the range of some numbers.
@@ -227,17 +226,3 @@ func (e extent) gap(v float64) float64 { return max(e.low-v, v-e.high, 0) }
 func (e extent) width() float64 { return e.high - e.low }
 
 func isFraction(v float64) bool { return v != math.Trunc(v) }
-
-func countFunc[T any](list []T, holds func(T) bool) (count int) {
-	for _, item := range list {
-		if holds(item) {
-			count++
-		}
-	}
-	return count
-}
-
-// keep returns a new list of the items of which something holds.
-func keep[T any](list []T, holds func(T) bool) []T {
-	return slices.DeleteFunc(slices.Clone(list), func(item T) bool { return !holds(item) })
-}

@@ -98,15 +98,15 @@ func (c *column) asDates(h habits) bool {
 		return false
 	}
 	var order evidence
-	var years shortYears
+	var years []int
 	short := ""
 	for _, cell := range c.dates {
 		d := spelling.Date(cell)
 		if order.add(d.Readings, cell); d.ShortYear && d.Valid() {
-			years[d.YearDigits], short = true, cmp.Or(short, cell)
+			years, short = append(years, d.YearDigits), cmp.Or(short, cell)
 		}
 	}
-	firstYear := years.firstYear(h.Options)
+	firstYear := centuryOf(years, h.Options)
 	c.readDates(func(cell string) spelling.Readings { return spelling.DateFrom(cell, firstYear).Readings })
 
 	usualMark, usual, cell := spelling.DecimalPoint, spelling.MonthFirst, order.ambiguous
@@ -131,20 +131,13 @@ func (c *column) asDates(h habits) bool {
 	return true
 }
 
-// shortYears says which years of two digits a column has.
-type shortYears [100]bool
-
-// firstYear starts the hundred years in which they lie. Those end with this year, unless that
+// centuryOf starts the hundred years in which years of two digits lie. Those end with this year, unless that
 // would tear a run of years apart: the run then stays whole, and may reach a little into the future.
-func (s *shortYears) firstYear(opts Options) int {
+func centuryOf(short []int, opts Options) int {
 	const nearFuture, clearGap = 5, 3
 	now := cmp.Or(opts.thisYear, time.Now().Year())
-	var years []int
-	for year := now - 99; year <= now; year++ {
-		if s[year%100] {
-			years = append(years, year)
-		}
-	}
+	years := mapped(distinct(short), func(digits int) int { return now - (now-digits)%100 })
+	slices.Sort(years)
 	if years == nil {
 		return now - 99
 	}
@@ -172,8 +165,8 @@ var timeName = regexp.MustCompile(`(?i)month|date|period|time|^y+m+$|monat|datum
 // serialDate reads a spreadsheet's count of days, from the 1950s to the 2060s.
 func serialDate(cell string) (float64, bool) {
 	days := spelling.Integer(cell)
-	return notation.DecimalYear(time.Date(1899, time.December, 30+days, 0, 0, 0, 0, time.UTC)), days >= 20_000 &&
-		days < 60_000
+	date := time.Date(1899, time.December, 30+days, 0, 0, 0, 0, time.UTC)
+	return notation.DecimalYear(date), days >= 20_000 && days < 60_000
 }
 
 // asCompactDates doubts six digits, which a few prices can fit by chance, unless their name or their closeness bears

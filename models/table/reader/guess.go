@@ -113,11 +113,11 @@ func (r *reading) rank(j int) int {
 	return measurement
 }
 
-// isYesOrNo says whether a column of two texts holds nothing but such answers.
-func (c *column) isYesOrNo() bool {
-	return c.classCount() == 2 && !slices.ContainsFunc(c.words, func(cell string) bool {
+// canBeAxis says whether a column holds numbers, or two texts that are answers such as yes and no.
+func (c *column) canBeAxis() bool {
+	return c.isNumeric() || c.classCount() == 2 && every(c.words, func(cell string) bool {
 		_, ok := readMark(cell)
-		return !ok
+		return ok
 	})
 }
 
@@ -125,7 +125,7 @@ func (c *column) isYesOrNo() bool {
 func (r *reading) axisCandidates() (candidates []int) {
 	ranks := make([]int, len(r.columns))
 	for j := range r.columns {
-		if r.isFree(j) && (r.columns[j].isNumeric() || r.columns[j].isYesOrNo()) {
+		if r.isFree(j) && r.columns[j].canBeAxis() {
 			candidates, ranks[j] = append(candidates, j), r.rank(j)
 		}
 	}
@@ -227,8 +227,7 @@ func (r *reading) likeliestNames() int {
 	}
 	c := &r.columns[j]
 	names := keep(c.cells, func(cell string) bool { return !spelling.IsMissingClass(cell) })
-	if slices.Sort(names); !r.isFree(j) || c.isNumeric() || 2*len(names) <= len(c.cells) ||
-		len(slices.Compact(names)) < len(names) {
+	if !r.isFree(j) || c.isNumeric() || 2*len(names) <= len(c.cells) || len(distinct(names)) < len(names) {
 		return -1
 	}
 	return j
@@ -289,6 +288,5 @@ func (c *column) classScore(last, wanted bool) int {
 	default:
 		score = 1
 	}
-	merits := []bool{last, last, classes == 2, c.unclassed == 0, c.unclassed == 0}
-	return score + countFunc(merits, func(has bool) bool { return has })
+	return score + tally([]bool{last, last, classes == 2, c.unclassed == 0, c.unclassed == 0})[true]
 }

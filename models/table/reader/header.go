@@ -8,6 +8,7 @@ import (
 
 	"marginalia/models"
 	"marginalia/models/internal/spelling"
+	"marginalia/models/table"
 )
 
 // header is where a table starts and what its columns are called.
@@ -37,7 +38,7 @@ func (l *layout) findHeader(shifts bool, opts Options) (header, error) {
 		first--
 	}
 	if first == 0 || l.sample[first-1].values > 0 {
-		if r := l.sample[first]; l.isNumberedHeader(r) {
+		if l.isNumberedHeader(l.sample[first]) {
 			return l.numberedHeader(first), nil
 		}
 		return header{index: first}, nil
@@ -61,13 +62,10 @@ func (l *layout) askedHeader(line string, firstData int) (header, error) {
 }
 
 // headerChoices lists the last few lines down to the first row of data.
-func (l *layout) headerChoices(h header) (lines []int) {
+func (l *layout) headerChoices(h header) []int {
 	const most = 10
 	last := min(max(h.index, h.last)+1, len(l.sample)-1)
-	for _, r := range l.sample[max(0, last-most) : last+1] {
-		lines = append(lines, r.line)
-	}
-	return slices.Compact(lines)
+	return slices.Compact(mapped(l.sample[max(0, last-most):last+1], func(r sampleRow) int { return r.line }))
 }
 
 func (l *layout) isFaultyData(r sampleRow) bool {
@@ -95,7 +93,7 @@ func (l *layout) exactHeader(r sampleRow) []string {
 		if len(names) == l.width+1 {
 			return names[1:] // "# x y" or "Data: y x"
 		}
-		if lead != "#" || !l.countsRows() {
+		if first := l.sample[l.anchor()].cells[0]; lead != "#" || first != "0" && first != "1" { // no row numbers
 			return nil
 		}
 	}
@@ -103,16 +101,11 @@ func (l *layout) exactHeader(r sampleRow) []string {
 		names[0] = strings.TrimLeft(lead, "#%/ ")
 	}
 	// A spreadsheet pads a title with empty cells, where a header names most columns.
-	filled := len(slices.DeleteFunc(slices.Clone(names), func(name string) bool { return name == "" }))
+	filled := countFunc(names, isFilled)
 	if !l.fits(names) || filled == 1 && (l.width > 2 || lead != "") {
 		return nil
 	}
 	return names[:l.width]
-}
-
-func (l *layout) countsRows() bool {
-	r := l.sample[l.anchor()]
-	return r.cells[0] == "0" || r.cells[0] == "1"
 }
 
 // headingWord is what a first column is called, and no row.
@@ -131,9 +124,8 @@ func (l *layout) namesAreNumbers(first int) bool {
 	}
 	ratings := !slices.ContainsFunc(below[0].cells, func(cell string) bool { return len(cell) > 1 })
 	counts := len(positions) >= 4 && !ratings || len(positions) >= 2 && r.cells[0] == "" && below[0].cells[0] == "0"
-	for j, cell := range positions {
-		counts = counts && spelling.AllDigits(cell) && spelling.Integer(cell) == j
-	}
+	counts = counts && every(positions, spelling.AllDigits) &&
+		slices.Equal(mapped(positions, spelling.Integer), table.AllRows(len(positions)))
 	dates := r.values >= 2
 	for j, cell := range r.cells {
 		dates = dates && (r.kinds[j] != spelling.Value ||
@@ -147,8 +139,7 @@ func (l *layout) namesAreNumbers(first int) bool {
 	case counts || dates || r.values >= 2 && isHeading(r) && !slices.ContainsFunc(below, isHeading):
 		return true
 	case r.kinds[0] == spelling.Value:
-		return step == 1 && len(below) > 2 && !slices.ContainsFunc(below,
-			func(r sampleRow) bool { return isYear(r.cells[0]) })
+		return step == 1 && len(below) > 2 && every(below, func(r sampleRow) bool { return !isYear(r.cells[0]) })
 	default:
 		return step > 0 && (alike(math.MaxInt) == 0 || (step == 1 || r.values > 2) && 3*alike(step) < len(below))
 	}
@@ -160,14 +151,10 @@ func isYear(cell string) bool {
 
 // yearsApart is the widest step between a row's values, if they are two or more years in order, and otherwise 0.
 func (r sampleRow) yearsApart() (widest int) {
-	var years []int
-	for j, cell := range r.cells {
-		if r.kinds[j] == spelling.Value && !isYear(cell) {
-			return 0
-		} else if r.kinds[j] == spelling.Value {
-			years = append(years, spelling.Integer(cell))
-		}
+	if !every(r.valueCells(), isYear) {
+		return 0
 	}
+	years := mapped(r.valueCells(), spelling.Integer)
 	for i := 1; i < len(years); i++ {
 		step := years[i] - years[i-1]
 		if step*(years[1]-years[0]) <= 0 {
@@ -180,12 +167,7 @@ func (r sampleRow) yearsApart() (widest int) {
 
 // isNumberedHeader spots "dose,1,2,3" above a first column of numbers.
 func (l *layout) isNumberedHeader(r sampleRow) bool {
-	for j, cell := range r.cells {
-		if r.kinds[j] == spelling.Value && !spelling.AllDigits(cell) {
-			return false
-		}
-	}
-	return l.fits(r.cells) && r.kinds[0] == spelling.Word && l.numeric[0]
+	return every(r.valueCells(), spelling.AllDigits) && l.fits(r.cells) && r.kinds[0] == spelling.Word && l.numeric[0]
 }
 
 func (l *layout) numberedHeader(index int) header {
@@ -275,14 +257,10 @@ func (l *layout) unevenHeader(index int, shifts bool) (header, error) {
 
 // oftenHasWidth says whether enough rows bear a header out against the majority.
 func (l *layout) oftenHasWidth(rows []sampleRow, width int) bool {
-	count := 0
-	for _, r := range rows {
-		if r.values >= 2 && len(r.cells) == width &&
-			(!l.separator.isWhite() || !slices.Contains(r.kinds, spelling.Word)) {
-			count++
-		}
-	}
-	return count > len(rows)/20
+	return len(rows)/20 < countFunc(rows, func(r sampleRow) bool {
+		return r.values >= 2 && len(r.cells) == width &&
+			(!l.separator.isWhite() || !slices.Contains(r.kinds, spelling.Word))
+	})
 }
 
 // splitsNumbers says whether commas may have cut numbers apart: no row has a decimal point.
@@ -295,20 +273,11 @@ func splitsNumbers(rows []sampleRow) bool {
 // spacedHeader tries names that hold spaces: "Time (s) Speed (m/s)", or names set apart by wider gaps.
 func (l *layout) spacedHeader(index int) header {
 	r := l.sample[index]
-	var joined []string
-	for _, cell := range r.cells {
-		if last := len(joined) - 1; last >= 0 && (strings.HasPrefix(cell, "(") || strings.HasPrefix(cell, "[")) {
-			joined[last] += " " + cell
-		} else {
-			joined = append(joined, cell)
+	joined := joinCells(r.cells, func(_, cell string) bool { return strings.IndexAny(cell, "([") == 0 })
+	for _, names := range [][]string{joined, gaps.cellsOf(r.text)} {
+		if len(names) == l.width {
+			return header{names: names, index: index}
 		}
-	}
-	if len(joined) == l.width {
-		return header{names: joined, index: index}
-	}
-	var wide row
-	if gaps.cutRow(r.text, &wide); len(wide.cells) == l.width {
-		return header{names: wide.cells, index: index}
 	}
 	return header{index: index + 1}
 }

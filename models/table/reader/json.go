@@ -22,7 +22,11 @@ func isJSON(text string) bool {
 
 func jsonTable(text string, opts Options) (*grid, error) {
 	if !json.Valid([]byte(text)) {
-		return recordTable(jsonLines(text))
+		return recordTable(edited(textLines(text, ""), func(_ int, r *row) {
+			if !json.Valid([]byte(r.text)) {
+				r.text = ""
+			}
+		}))
 	}
 	root := gjson.Parse(text)
 	root.Index = strings.IndexAny(text, "[{")
@@ -35,9 +39,8 @@ func jsonTable(text string, opts Options) (*grid, error) {
 		if names := root.Get("columns"); names.IsArray() { // as pandas writes them, "split"
 			rows = append(rows, row{line: 1, cells: jsonCells(names)})
 		}
-		for r, element := range elements(text, list) {
-			r.cells = jsonCells(element)
-			rows = append(rows, r)
+		for r := range elements(text, list) {
+			rows = append(rows, row{line: r.line, item: r.item, cells: jsonCells(gjson.Parse(r.text))})
 		}
 		return listTable(rows, nil, opts)
 	}
@@ -59,32 +62,14 @@ func longestList(value gjson.Result, depth int) (longest gjson.Result) {
 	return longest
 }
 
-// elements yields a list's values, each with a row that tells where it stands.
-func elements(text string, list gjson.Result) iter.Seq2[row, gjson.Result] {
-	return func(yield func(row, gjson.Result) bool) {
+// elements yields a list's values as the texts of rows.
+func elements(text string, list gjson.Result) iter.Seq[row] {
+	return func(yield func(row) bool) {
 		line, at, count := 1, 0, 0
 		for _, element := range list.ForEach {
 			start := min(max(at, element.Index), len(text))
 			line, at, count = line+strings.Count(text[at:start], "\n"), start, count+1
-			if !yield(row{line: line, item: "record " + strconv.Itoa(count)}, element) {
-				return
-			}
-		}
-	}
-}
-
-func jsonLines(text string) iter.Seq2[row, gjson.Result] {
-	return func(yield func(row, gjson.Result) bool) {
-		number := 0
-		for line := range strings.Lines(text) {
-			if number++; strings.TrimSpace(line) == "" {
-				continue
-			}
-			var record gjson.Result
-			if json.Valid([]byte(line)) {
-				record = gjson.Parse(line)
-			}
-			if !yield(row{line: number}, record) {
+			if !yield(row{line: line, item: "record " + strconv.Itoa(count), text: element.Raw}) {
 				return
 			}
 		}
@@ -92,12 +77,12 @@ func jsonLines(text string) iter.Seq2[row, gjson.Result] {
 }
 
 // recordTable has a column for each key, in the order in which they first appear.
-func recordTable(records iter.Seq2[row, gjson.Result]) (*grid, error) {
+func recordTable(records iter.Seq[row]) (*grid, error) {
 	const mostKeys = 1000
 	t := &grid{stored: true, separator: ','}
 	columnOf := map[string]int{}
-	for _, record := range records {
-		flatten(record, "", deepestJSON, func(key, _ string) {
+	for r := range records {
+		flatten(gjson.Parse(r.text), "", deepestJSON, func(key, _ string) {
 			if _, ok := columnOf[key]; !ok && len(t.names) <= mostKeys {
 				columnOf[key], t.names = len(t.names), append(t.names, key)
 			}
@@ -106,19 +91,15 @@ func recordTable(records iter.Seq2[row, gjson.Result]) (*grid, error) {
 			return nil, tooLarge("The records have more than %d different keys.", mostKeys)
 		}
 	}
-	t.rows = func(yield func(row) bool) {
-		cells := make([]string, len(t.names))
-		for r, record := range records {
-			clear(cells)
-			flatten(record, "", deepestJSON, func(key, cell string) { cells[columnOf[key]] = cell })
-			if r.cells = cells; !record.IsObject() {
-				r.fault = notARecord
-			}
-			if !yield(r) {
-				return
-			}
+	cells := make([]string, len(t.names))
+	t.rows = edited(records, func(_ int, r *row) {
+		clear(cells)
+		record := gjson.Parse(r.text)
+		flatten(record, "", deepestJSON, func(key, cell string) { cells[columnOf[key]] = cell })
+		if r.cells = cells; !record.IsObject() {
+			r.fault = notARecord
 		}
-	}
+	})
 	return t, nil
 }
 
@@ -178,16 +159,6 @@ func columnTable(root gjson.Result) (*grid, error) {
 		return nil, invalid(`This JSON holds no table. It needs a list of records, such as [{"x": 1, "y": 2}], ` +
 			`or a list for each column.`)
 	}
-	t.rows = func(yield func(row) bool) {
-		r := row{line: 1, cells: make([]string, len(columns))}
-		for i := range columns[0] {
-			for j := range columns {
-				r.cells[j] = columns[j][i]
-			}
-			if r.item = "point " + strconv.Itoa(i+1); !yield(r) {
-				return
-			}
-		}
-	}
+	t.rows = pointRows(1, columns, false)
 	return t, nil
 }

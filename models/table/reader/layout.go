@@ -28,6 +28,15 @@ type sampleRow struct {
 	aloof  bool // a blank line, or one of a single cell, sets it apart from what follows
 }
 
+func (r sampleRow) valueCells() (cells []string) {
+	for j, cell := range r.cells {
+		if r.kinds[j] == spelling.Value {
+			cells = append(cells, cell)
+		}
+	}
+	return cells
+}
+
 // bestLayout tries each separator. The earlier ones are less likely to occur by
 // chance, so a later one must do clearly better.
 func bestLayout(text string, separators []separator) layout {
@@ -80,13 +89,8 @@ func sampleRows(rows iter.Seq[row]) (sample []sampleRow, whole bool) {
 	cells := 0
 	for r := range rows {
 		r.cells = slices.Clone(r.cells)
-		sampled := sampleRow{row: r, kinds: make([]spelling.Kind, len(r.cells))}
-		for j, cell := range r.cells {
-			if sampled.kinds[j] = spelling.KindOf(cell); sampled.kinds[j] == spelling.Value {
-				sampled.values++
-			}
-		}
-		sample = append(sample, sampled)
+		kinds := mapped(r.cells, spelling.KindOf)
+		sample = append(sample, sampleRow{row: r, kinds: kinds, values: tally(kinds)[spelling.Value]})
 		if cells += len(r.cells); len(sample) == mostRows || cells > mostCells && len(sample) >= fewestRows {
 			return sample, false
 		}
@@ -160,26 +164,17 @@ func (l *layout) fits(cells []string) bool {
 
 func (l *layout) setWidth(width int) {
 	l.width = width
-	// Rows with two values outvote prose that happens to hold one.
-	balance := make([]int, width)
+	balance, vote := make([]int, width), map[spelling.Kind]int{spelling.Value: 1, spelling.Word: -1}
 	for _, r := range l.sample {
 		if r.values == 0 || !l.fits(r.cells) {
 			continue
 		}
+		say := 1 + 3*min(r.values-1, 1) // rows with two values outvote prose that happens to hold one
 		for j, kind := range r.kinds[:width] {
-			switch kind {
-			case spelling.Value:
-				balance[j] += 1 + 3*min(r.values-1, 1)
-			case spelling.Word:
-				balance[j] -= 1 + 3*min(r.values-1, 1)
-			case spelling.Missing:
-			}
+			balance[j] += say * vote[kind]
 		}
 	}
-	l.numeric = make([]bool, width)
-	for j := range balance {
-		l.numeric[j] = balance[j] > 0
-	}
+	l.numeric = mapped(balance, func(votes int) bool { return votes > 0 })
 }
 
 // gatherRaggedText makes one column of unquoted names that end rows of spaced numbers.
@@ -256,21 +251,20 @@ func (l *layout) partsUnits() bool {
 	return !named
 }
 
-func withUnitsJoined(rows iter.Seq[row]) iter.Seq[row] {
-	return func(yield func(row) bool) {
-		for r := range rows {
-			var cells []string
-			for _, cell := range r.cells {
-				last := len(cells) - 1
-				if last >= 0 && isNumber(cells[last]) && spelling.KindOf(cell) == spelling.Word {
-					cells[last] += " " + cell
-				} else {
-					cells = append(cells, cell)
-				}
-			}
-			if r.cells = cells; !yield(r) {
-				return
-			}
+func joinUnits(_ int, r *row) {
+	r.cells = joinCells(r.cells, func(left, cell string) bool {
+		return isNumber(left) && spelling.KindOf(cell) == spelling.Word
+	})
+}
+
+// joinCells undoes the split between a cell and the one to its left, where they belong together.
+func joinCells(cells []string, belong func(left, cell string) bool) (joined []string) {
+	for _, cell := range cells {
+		if last := len(joined) - 1; last >= 0 && belong(joined[last], cell) {
+			joined[last] += " " + cell
+		} else {
+			joined = append(joined, cell)
 		}
 	}
+	return joined
 }

@@ -1,7 +1,7 @@
 package reader
 
 import (
-	"iter"
+	"cmp"
 	"maps"
 	"regexp"
 	"slices"
@@ -19,14 +19,14 @@ var libsvmLine = regexp.MustCompile(`^\s*[^\s:,;]+(\s+qid:\d+)?(\s+\d+:[-+.\deE]
 // isLIBSVM looks for lines such as "+1 1:0.5 3:2".
 func isLIBSVM(text string) bool {
 	matches, others, clocks := 0, 0, 0
-	for _, line := range contentLines(text[:min(len(text), 1<<16)]) {
+	for r := range textLines(text[:min(len(text), 1<<16)], "#") {
 		switch {
-		case libsvmLine.MatchString(line):
+		case libsvmLine.MatchString(r.text):
 			matches++
-			if clockRow.MatchString(line) {
+			if clockRow.MatchString(r.text) {
 				clocks++
 			}
-		case len(strings.Fields(line)) > 1:
+		case len(strings.Fields(r.text)) > 1:
 			others++
 		}
 		if matches+others == 50 {
@@ -39,29 +39,12 @@ func isLIBSVM(text string) bool {
 // clockRow is a value and times of day, as in "5 12:30", which only resembles LIBSVM.
 var clockRow = regexp.MustCompile(`^\s*\S+\s+\d\d:[0-5]\d\s*$`)
 
-// contentLines yields the numbered lines that hold more than a comment.
-func contentLines(text string) iter.Seq2[int, string] {
-	return func(yield func(int, string) bool) {
-		number := 0
-		for line := range strings.Lines(text) {
-			number++
-			line, _, _ = strings.Cut(line, "#")
-			if strings.TrimSpace(line) != "" && !yield(number, line) {
-				return
-			}
-		}
-	}
-}
-
 // scanFeatures passes a line's features to visit, and returns its label and its first malformed field.
 func scanFeatures(line string, visit func(index int, value string)) (label, malformed string) {
 	for field := range strings.FieldsSeq(line) {
-		if label == "" {
-			label = field
-			continue
-		}
 		key, value, ok := strings.Cut(field, ":")
-		if key == "qid" {
+		if label == "" || key == "qid" {
+			label = cmp.Or(label, field)
 			continue
 		}
 		index, err := strconv.Atoi(key)
@@ -78,8 +61,8 @@ func libsvmTable(text string, opts Options) *grid {
 	t := &grid{stored: true, sparse: true}
 	indices, complete := featureIndices(text, opts)
 	if !complete {
-		t.warnings = append(t.warnings, warning("columns_left_out",
-			"Only the features up to x%d are listed. Ask for a later one by its name.", mostFeatures))
+		t.warn("columns_left_out",
+			"Only the features up to x%d are listed. Ask for a later one by its name.", mostFeatures)
 	}
 	columnOf := map[int]int{}
 	for column, index := range indices {
@@ -87,31 +70,24 @@ func libsvmTable(text string, opts Options) *grid {
 		t.names = append(t.names, "x"+strconv.Itoa(index))
 	}
 	t.names = append(t.names, "label")
-	t.rows = func(yield func(row) bool) {
-		cells := slices.Repeat([]string{"0"}, len(t.names))
-		var filled []int
-		for number, line := range contentLines(text) {
-			label, malformed := scanFeatures(line, func(index int, value string) {
-				if column, ok := columnOf[index]; ok {
-					cells[column], filled = value, append(filled, column)
-				}
-			})
-			cells[len(indices)] = label
-			r := row{line: number, cells: cells}
-			if malformed != "" {
-				r.fault = quote(malformed) + " is not index:value"
-			} else if len(filled) == 0 && !strings.Contains(line, ":") && spelling.KindOf(label) != spelling.Value {
-				r.fault = notARow
-			}
-			if !yield(r) {
-				return
-			}
-			for _, column := range filled {
-				cells[column] = "0"
-			}
-			filled = filled[:0]
+	cells := slices.Repeat([]string{"0"}, len(t.names))
+	var filled []int // by the line before
+	t.rows = edited(textLines(text, "#"), func(_ int, r *row) {
+		for _, column := range filled {
+			cells[column] = "0"
 		}
-	}
+		filled = filled[:0]
+		label, malformed := scanFeatures(r.text, func(index int, value string) {
+			if column, ok := columnOf[index]; ok {
+				cells[column], filled = value, append(filled, column)
+			}
+		})
+		if r.cells, cells[len(indices)] = cells, label; malformed != "" {
+			r.fault = quote(malformed) + " is not index:value"
+		} else if !strings.Contains(r.text, ":") && spelling.KindOf(label) != spelling.Value {
+			r.fault = notARow
+		}
+	})
 	return t
 }
 
@@ -124,8 +100,8 @@ func featureIndices(text string, opts Options) (indices []int, complete bool) {
 	}
 	lowest, highest, later := 1, 0, map[int]bool{}
 	complete = true
-	for _, line := range contentLines(text) {
-		scanFeatures(line, func(index int, _ string) {
+	for r := range textLines(text, "#") {
+		scanFeatures(r.text, func(index int, _ string) {
 			switch {
 			case index <= mostFeatures:
 				lowest, highest = min(lowest, index), max(highest, index)

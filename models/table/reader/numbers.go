@@ -1,7 +1,6 @@
 package reader
 
 import (
-	"maps"
 	"math"
 	"regexp"
 	"slices"
@@ -52,16 +51,10 @@ func (c *column) asNumbers(h habits) {
 	if !c.readScales(h) {
 		c.readUnits()
 	}
-	var currencies []string
-	for _, cell := range c.numbers {
-		if sign := spelling.Currency(cell); sign != "" && !slices.Contains(currencies, sign) {
-			currencies = append(currencies, sign)
-		}
-	}
 	if i := slices.IndexFunc(c.numbers, func(cell string) bool { return strings.Contains(cell, "%") }); i >= 0 {
 		c.note("percent", "In %s the percent sign was dropped: %s is %s.", quote(c.numbers[i]), c.spell(c.numbers[i]))
 	}
-	if len(currencies) > 1 {
+	if currencies := distinct(keep(mapped(c.numbers, spelling.Currency), isFilled)); len(currencies) > 1 {
 		c.note("mixed_units", "%s mixes the units %s, and nothing was converted.", quoteList(currencies))
 	}
 	if !h.verbatim {
@@ -152,10 +145,9 @@ func (c *column) readUnits() {
 		}
 	}
 	// 7A beside 7B has no unit, and 1/2 beside 1/4 is no score.
-	labels := len(c.units) > 1 && !slices.ContainsFunc(c.units,
-		func(unit string) bool {
-			return utf8.RuneCountInString(unit) > 1 && !strings.HasPrefix(unit, spelling.OutOf)
-		})
+	labels := len(c.units) > 1 && every(c.units, func(unit string) bool {
+		return utf8.RuneCountInString(unit) == 1 || strings.HasPrefix(unit, spelling.OutOf)
+	})
 	for _, unit := range c.units {
 		if 2*counts[spelling.UnitKey(unit)] > total && total > len(c.numbers) && !labels {
 			c.unit = unit
@@ -231,20 +223,15 @@ var priceName = regexp.MustCompile(`(?i)pri[cx]|preis|precio|cost|fee|fare|rent|
 // One that is merely far away is named, and kept unless the options say otherwise.
 func (c *column) findCodes(h habits) {
 	const certainRanges, suspectRanges = 20, 3
-	nines := map[float64]bool{}
-	rest := slices.DeleteFunc(c.valuesOf(c.cells), func(v float64) bool {
-		if isNines(v) {
-			nines[v] = true
-		}
-		return nines[v]
-	})
+	values := c.valuesOf(c.cells)
+	nines, rest := distinct(keep(values, isNines)), slices.DeleteFunc(slices.Clone(values), isNines)
 	if len(nines) == 0 || len(rest) < 2 {
 		return
 	}
 	e := extentOf(rest)
 	prices := priceName.MatchString(c.title) || spelling.Currency(c.cells[0]) != "" ||
 		2*countFunc(rest, func(v float64) bool { return strings.HasSuffix(spelling.FormatNumber(v), "9") }) >= len(rest)
-	for _, v := range slices.Sorted(maps.Keys(nines)) {
+	for _, v := range slices.Sorted(slices.Values(nines)) {
 		gap, apart := e.gap(v), e.gap(v) > 0.6*math.Abs(v)
 		switch certain := apart && gap >= certainRanges*e.width() && len(rest) > 2 && (v < 0 || !prices); {
 		case h.Overrules(readPlaceholders):

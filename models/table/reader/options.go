@@ -125,11 +125,7 @@ func items(list, names []string) (split []string) {
 		if slices.Contains(names, entry) {
 			parts = []string{entry}
 		}
-		for _, part := range parts {
-			if part = strings.TrimSpace(part); part != "" {
-				split = append(split, part)
-			}
-		}
+		split = append(split, keep(mapped(parts, strings.TrimSpace), isFilled)...)
 	}
 	return split
 }
@@ -146,19 +142,14 @@ func lookUp(names []string, wanted string) int {
 }
 
 // askedColumns lists the columns that were given for x, y and the class.
-func (o Options) askedColumns() []string {
-	return slices.DeleteFunc([]string{o.X, o.Y, o.Class}, func(name string) bool { return name == "" })
-}
+func (o Options) askedColumns() []string { return keep([]string{o.X, o.Y, o.Class}, isFilled) }
 
 func (o Options) picksClasses() bool {
 	return o.Positive != "" || o.Negative != "" || len(items(o.Classes, nil)) > 0
 }
 
 func (o Options) check() error {
-	var codes []string
-	for _, reading := range Overrulable() {
-		codes = append(codes, reading.Code)
-	}
+	codes := mapped(Overrulable(), func(r Reading) string { return r.Code })
 	for _, c := range []struct {
 		what           string
 		given, allowed []string

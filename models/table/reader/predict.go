@@ -22,63 +22,67 @@ type Unseen struct {
 	scale notation.Scale // of y
 }
 
-// openUnseen keeps a row that has its name and nothing else, so that what is written has every row that was read.
-func openUnseen(ctx context.Context, file []byte, opts Options) (*reading, error) {
-	opts.unseen = true
-	r, err := open(ctx, file, opts)
-	if err != nil {
-		return nil, err
+// openUnseen finds the columns that were fitted, by name or else by label. If anyLone, a lone column stands for a lone
+// one of any name. A row that has its name and nothing else is kept, so that every row that is read is written.
+func openUnseen(ctx context.Context, file []byte, opts Options, like []table.Column, anyLone bool) (
+	r *reading, found []int, err error,
+) {
+	opts.X, opts.unseen = like[0].Name, true
+	if r, err = open(ctx, file, opts); err != nil {
+		return nil, nil, err
 	}
-	rows := r.grid.rows
-	r.grid.rows = func(yield func(row) bool) {
-		rows(func(one row) bool {
-			if one.fault == notARow && len(one.cells) == len(r.columns) {
-				one.fault = ""
-			}
-			return yield(one)
-		})
+	r.grid.rows = edited(r.grid.rows, func(_ int, one *row) {
+		if one.fault == notARow && len(one.cells) == len(r.columns) {
+			one.fault = ""
+		}
+	})
+	if r.describe(); anyLone && len(like) == 1 && len(r.columns) == 1 {
+		return r, []int{0}, nil
 	}
-	r.describe()
-	return r, nil
+	for _, wanted := range like {
+		j := spelling.MatchName(r.imp.Columns, wanted.Name)
+		if j < 0 {
+			j = slices.Index(mapped(r.labels(), spelling.Fold), spelling.Fold(wanted.Label()))
+		}
+		if found = append(found, j); j < 0 {
+			return nil, nil, invalid("The file to predict for has no column %s. Its columns are %s.",
+				quote(wanted.Name), quoteList(r.imp.Columns))
+		}
+	}
+	return r, found, nil
 }
 
 // ReadUnseen finds the inputs of an import in another file, by their names, and reads them in the same way.
 // Of the options it takes only the encoding, the decimal mark and the date order.
 func (imp *Import) ReadUnseen(ctx context.Context, file []byte, opts Options) (*Unseen, error) {
-	r, err := openUnseen(ctx, file,
-		Options{X: imp.Choice.X, Encoding: opts.Encoding, Decimal: opts.Decimal, DateOrder: opts.DateOrder})
+	axes := []int{imp.X}
+	if imp.Class >= 0 {
+		axes = append(axes, imp.Y)
+	}
+	fitted := mapped(slices.Concat(axes, imp.Inputs), func(i int) column { return imp.columns[i] })
+	named := mapped(fitted, func(c column) table.Column { return table.Column{Name: c.name, Title: c.label()} })
+	opts = Options{Encoding: opts.Encoding, Decimal: opts.Decimal, DateOrder: opts.DateOrder}
+	r, found, err := openUnseen(ctx, file, opts, named, false)
 	if err != nil {
 		return nil, err
 	}
-	fitted, found, choice := []int{imp.X}, []int{}, &r.imp.Choice
-	if imp.Class >= 0 {
-		fitted = append(fitted, imp.Y)
-	}
+	choice := &r.imp.Choice
 	choice.Levels = map[string][]string{}
-	for _, i := range append(fitted, imp.Inputs...) {
-		like := imp.columns[i]
-		j := spelling.MatchName(r.imp.Columns, like.name)
-		if j < 0 {
-			return nil, r.lacks(like.name)
+	for i, like := range fitted {
+		c, levels := &r.columns[found[i]], imp.selection.Levels[like.name]
+		if levels != nil {
+			choice.Levels[c.name] = levels
 		}
-		levels := imp.selection.Levels[like.name]
-		if c := &r.columns[j]; levels != nil || c.kind != table.Number || like.kind != table.Number ||
-			c.unit != like.unit {
+		if levels != nil || c.kind != table.Number || like.kind != table.Number || c.unit != like.unit {
 			like.name, like.notes = c.name, nil
 			*c = like
 		}
-		if found = append(found, j); levels != nil {
-			choice.Levels[r.nameOf(j)] = levels
-		}
 	}
-	r.imp.X, r.imp.Inputs, choice.XLog = found[0], found[len(fitted):], imp.XLog
+	r.imp.X, r.imp.Inputs, choice.XLog = found[0], found[len(axes):], imp.XLog
 	if imp.Class >= 0 {
 		r.imp.Y, choice.YLog = found[1], imp.YLog
 	}
-	choice.X, choice.Y = r.nameOf(r.imp.X), r.nameOf(r.imp.Y)
-	for _, j := range r.imp.Inputs {
-		choice.Inputs = append(choice.Inputs, r.nameOf(j))
-	}
+	r.nameChoice()
 	b, err := r.buildUnseen(ctx, r.used())
 	if err == nil {
 		_, err = r.sift(b)
@@ -92,31 +96,19 @@ func (imp *Import) ReadUnseen(ctx context.Context, file []byte, opts Options) (*
 // ReadColumns reads from a file the columns that are named as these are, into the Table of the result. They take
 // those names and kinds. A lone column stands for a lone one of any name.
 func ReadColumns(ctx context.Context, file []byte, like []table.Column) (*Unseen, error) {
-	r, err := openUnseen(ctx, file, Options{X: like[0].Name})
+	r, found, err := openUnseen(ctx, file, Options{}, like, true)
 	if err != nil {
 		return nil, err
 	}
-	var found []int
-	for _, wanted := range like {
-		j := spelling.MatchName(r.imp.Columns, wanted.Name)
-		if j < 0 {
-			j = slices.IndexFunc(r.columns, func(c column) bool { return spelling.Fold(c.label()) == spelling.Fold(wanted.Label()) })
-		}
-		if len(like) == 1 && len(r.columns) == 1 {
-			j = 0
-		}
-		if j < 0 {
-			return nil, r.lacks(wanted.Name)
-		}
-		c := &r.columns[j]
+	for i, wanted := range like {
+		c, label := &r.columns[found[i]], wanted.Label()
 		switch c.category = !wanted.Kind.Numeric(); {
 		case c.category:
 		case c.kind != wanted.Kind && (c.kind != table.Number || wanted.Kind != table.Date): // a year may be a number
 			return nil, invalid("%s holds a %s where the fit takes a %s.", quote(c.name), c.kind, wanted.Kind)
-		case c.unit != "" && !strings.Contains(wanted.Label(), "("+c.unit+")") && strings.HasSuffix(wanted.Label(), ")"):
-			return nil, invalid("%s is in %s, but the fit takes %s.", quote(c.name), c.unit, quote(wanted.Label()))
+		case c.unit != "" && !strings.Contains(label, "("+c.unit+")") && strings.HasSuffix(label, ")"):
+			return nil, invalid("%s is in %s, but the fit takes %s.", quote(c.name), c.unit, quote(label))
 		}
-		found = append(found, j)
 	}
 	b, err := r.buildUnseen(ctx, found)
 	if err != nil {
@@ -132,10 +124,6 @@ func ReadColumns(ctx context.Context, file []byte, like []table.Column) (*Unseen
 // Take gives the rows of ReadColumns their points, and says what the predictions will stand for.
 func (u *Unseen) Take(points *table.Selection, scale notation.Scale) {
 	u.selection, u.scale = points, scale
-}
-
-func (r *reading) lacks(name string) error {
-	return invalid("The file to predict for has no column %s. Its columns are %s.", quote(name), quoteList(r.imp.Columns))
 }
 
 func (r *reading) buildUnseen(ctx context.Context, columns []int) (built, error) {
@@ -192,9 +180,10 @@ func (u *Unseen) WriteCSV(w io.Writer, result *models.Result) error {
 			write(row.cells, result.Labels[i])
 		case result.Intervals != nil:
 			band := result.Intervals[i]
-			write(row.cells, u.spell(slices.Concat(result.Predictions[i:i+1], band.Confidence[:], band.Prediction[:])...)...)
+			values := slices.Concat(result.Predictions[i:i+1], band.Confidence[:], band.Prediction[:])
+			write(row.cells, mapped(values, u.spell)...)
 		default:
-			write(row.cells, u.spell(result.Predictions[i])...)
+			write(row.cells, u.spell(result.Predictions[i]))
 		}
 		index++
 	}
@@ -202,16 +191,13 @@ func (u *Unseen) WriteCSV(w io.Writer, result *models.Result) error {
 	return out.Error()
 }
 
-func (u *Unseen) spell(values ...float64) (texts []string) {
-	for _, y := range values {
-		switch u.scale {
-		case notation.Log:
-			texts = append(texts, spelling.FormatNumber(math.Pow(10, y)))
-		case notation.Plain:
-			texts = append(texts, spelling.FormatNumber(y))
-		default:
-			texts = append(texts, u.scale.Typed(y))
-		}
+func (u *Unseen) spell(y float64) string {
+	switch u.scale {
+	case notation.Log:
+		return spelling.FormatNumber(math.Pow(10, y))
+	case notation.Plain:
+		return spelling.FormatNumber(y)
+	default:
+		return u.scale.Typed(y)
 	}
-	return texts
 }

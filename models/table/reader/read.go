@@ -1,12 +1,13 @@
 // Package reader reads the tables that people keep in text files and workbooks. It is not offered to other programs.
 //
-// A file becomes a grid of text cells (open.go, and a file for each format). Its columns are examined (column.go),
+// A file becomes a grid of text cells (grid.go, and a file for each format). Its columns are examined (column.go),
 // summary rows are set aside (summary.go), columns are chosen (choose.go), and the cells are read into a table
 // (build.go), which gives the points.
 package reader
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -16,6 +17,7 @@ import (
 	"marginalia/models"
 	"marginalia/models/dataset"
 	"marginalia/models/internal/spelling"
+	"marginalia/models/notation"
 	"marginalia/models/table"
 )
 
@@ -83,7 +85,7 @@ func readWhole(ctx context.Context, file []byte, opts Options) (*Import, error) 
 	imp := r.imp
 	if err == nil && imp.Rows <= 3 && len(imp.Columns) > 2*imp.Rows && len(imp.Columns) >= 5 && opts.Where == nil {
 		imp.warn("few_rows", "The table has %d columns and only %s. Each row is one point, "+
-			"unless the table is read across.", len(imp.Columns), counted(imp.Rows, "row"))
+			"unless the table is read across.", len(imp.Columns), notation.Plural(imp.Rows, "row"))
 	}
 	return imp, err
 }
@@ -125,10 +127,7 @@ func (r *reading) start(ctx context.Context, g *grid) error {
 	taken := map[string]bool{}
 	for j, written := range g.names {
 		title := clip(strings.Join(strings.Fields(spelling.Name(clip(written, 1000))), " "), 200)
-		name := title
-		if name == "" {
-			name = "column " + strconv.Itoa(j+1)
-		}
+		name := cmp.Or(title, "column "+strconv.Itoa(j+1))
 		for taken[name] {
 			name = fmt.Sprintf("%s (column %d)", name, j+1)
 		}
@@ -147,8 +146,7 @@ func (r *reading) examine(ctx context.Context, columns []int, mostCells int) err
 				return noTableDownTo(row.line)
 			}
 		}
-		if row.fault != "" || !slices.ContainsFunc(row.cells,
-			func(cell string) bool { return !spelling.IsMissing(cell) }) {
+		if row.fault != "" || every(row.cells, spelling.IsMissing) {
 			continue
 		}
 		for i, j := range columns {
@@ -212,10 +210,8 @@ func (r *reading) describe() {
 		if row.fault != "" {
 			continue
 		}
-		cells := make([]string, len(r.columns))
-		for j := range cells {
-			cells[j] = strings.Clone(clip(row.cell(j), 200))
-		}
+		cell := func(j int) string { return strings.Clone(clip(row.cell(j), 200)) }
+		cells := mapped(table.AllRows(len(r.columns)), cell)
 		if imp.Head = append(imp.Head, cells); len(imp.Head) == headRows {
 			break
 		}

@@ -8,9 +8,13 @@ import (
 	"context"
 	"encoding/xml"
 	"io/fs"
+	"math"
 	"path"
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
+	"time"
 
 	"github.com/xuri/excelize/v2"
 
@@ -20,11 +24,16 @@ import (
 // sheetFacts is what excelize's row iterator does not tell. Its other calls would load the whole sheet, at many
 // times its size.
 type sheetFacts struct {
-	marks          []cellMark // in the order of their rows
-	merges         []area     // by their top row
-	hiddenRows     map[int]bool
+	marks          []cellMark     // in the order of their rows
+	merges         []area         // by their top row
+	hiddenRows     map[int]string // the fault of each, should it be left out
 	hiddenColumns  []area
 	resultsAreZero bool // every formula's is
+
+	// Where the scan has got to.
+	cell    cellMark
+	isText  bool // the cell's formula gives text, which may be empty
+	inValue bool
 }
 
 // area counts rows and columns from 1.
@@ -48,21 +57,13 @@ const (
 	textStyle
 )
 
-// sheetScanner gathers the facts from a sheet's XML.
-type sheetScanner struct {
-	sheetFacts
-	styles  []cellStyle
-	cell    cellMark
-	isText  bool // the cell's formula gives text, which may be empty
-	inValue bool
-}
-
+// scanSheet gathers the facts from a sheet's XML.
 func scanSheet(ctx context.Context, part *zip.File, styles []cellStyle) (sheetFacts, error) {
-	s := sheetScanner{sheetFacts: sheetFacts{hiddenRows: map[int]bool{}, resultsAreZero: true}, styles: styles}
+	s := sheetFacts{hiddenRows: map[int]string{}, resultsAreZero: true}
 	err := walkXML(ctx, part, func(token xml.Token) {
 		switch token := token.(type) {
 		case xml.StartElement:
-			s.start(token)
+			s.start(token, styles)
 		case xml.CharData:
 			if s.inValue && s.cell.formula {
 				s.cell.hasResult, s.resultsAreZero = true, s.resultsAreZero && string(token) == "0"
@@ -74,10 +75,10 @@ func scanSheet(ctx context.Context, part *zip.File, styles []cellStyle) (sheetFa
 		}
 	})
 	slices.SortFunc(s.merges, func(a, b area) int { return a.top - b.top })
-	return s.sheetFacts, err
+	return s, err
 }
 
-func (s *sheetScanner) start(element xml.StartElement) {
+func (s *sheetFacts) start(element xml.StartElement, styles []cellStyle) {
 	attribute := func(name string) string {
 		for _, a := range element.Attr {
 			if a.Name.Local == name {
@@ -92,7 +93,7 @@ func (s *sheetScanner) start(element xml.StartElement) {
 	case "row":
 		s.cell = cellMark{row: cmp.Or(int32(number("r")), s.cell.row+1)}
 		if hidden() {
-			s.hiddenRows[int(s.cell.row)] = true
+			s.hiddenRows[int(s.cell.row)] = hiddenRow
 		}
 	case "c":
 		s.cell = cellMark{row: s.cell.row, column: s.cell.column + 1}
@@ -104,8 +105,8 @@ func (s *sheetScanner) start(element xml.StartElement) {
 			s.cell.style = booleanStyle
 		} else if kind == "s" || kind == "str" || kind == "inlineStr" {
 			s.cell.style = textStyle
-		} else if (kind == "" || kind == "n") && style < len(s.styles) {
-			s.cell.style = s.styles[style]
+		} else if (kind == "" || kind == "n") && style < len(styles) {
+			s.cell.style = styles[style]
 		}
 	case "f":
 		s.cell.formula = true
@@ -127,12 +128,7 @@ func (s *sheetScanner) start(element xml.StartElement) {
 
 // sheetPart follows a sheet's relationship to its part of the archive.
 func sheetPart(archive *zip.Reader, book *excelize.File, sheet string) *zip.File {
-	var id string
-	for _, s := range book.WorkBook.Sheets.Sheet {
-		if s.Name == sheet {
-			id = s.ID
-		}
-	}
+	id := book.WorkBook.Sheets.Sheet[slices.Index(book.GetSheetList(), sheet)].ID
 	for _, part := range archive.File {
 		if !strings.HasSuffix(part.Name, ".rels") ||
 			!strings.Contains(strings.ToLower(path.Base(part.Name)), "workbook") {
@@ -181,7 +177,7 @@ type mergedValue struct {
 // fill also returns how many cells it went over.
 func (m *merger) fill(line int, cells []string) (filled []string, work int) {
 	m.open = slices.DeleteFunc(m.open, func(v mergedValue) bool { return v.bottom < line })
-	alone := len(m.open) == 0 && slices.IndexFunc(cells, func(cell string) bool { return cell != "" }) == used(cells)-1
+	alone := len(m.open) == 0 && slices.IndexFunc(cells, isFilled) == used(cells)-1
 	for ; len(m.waiting) > 0 && m.waiting[0].top <= line; m.waiting = m.waiting[1:] {
 		a := m.waiting[0]
 		isTitle := alone && a.right > a.left
@@ -197,4 +193,78 @@ func (m *merger) fill(line int, cells []string) (filled []string, work int) {
 		work += 1 + v.right - v.left
 	}
 	return cells, work
+}
+
+var (
+	formatLiteral = regexp.MustCompile(`"[^"]*"|\[[^\]hms][^\]]*\]|[\\_*].|(?i:general)`)
+	formatOfDate  = regexp.MustCompile(`(?i)[yd]|mmm`)
+	formatOfTime  = regexp.MustCompile(`(?i)[hs]`)
+)
+
+// cellStyles says of each style whether it shows a number as a date or a time.
+func cellStyles(book *excelize.File) (styles []cellStyle) {
+	if book.Styles == nil || book.Styles.CellXfs == nil {
+		return nil
+	}
+	custom := map[int]string{}
+	if book.Styles.NumFmts != nil {
+		for _, format := range book.Styles.NumFmts.NumFmt {
+			custom[format.NumFmtID] = formatLiteral.ReplaceAllString(format.FormatCode, "")
+		}
+	}
+	for _, style := range book.Styles.CellXfs.Xf {
+		id := 0
+		if style.NumFmtID != nil {
+			id = *style.NumFmtID
+		}
+		switch code, ok := custom[id]; {
+		case !ok:
+			styles = append(styles, builtInStyle(id))
+		case formatOfDate.MatchString(code):
+			styles = append(styles, dateStyle)
+		case formatOfTime.MatchString(code):
+			styles = append(styles, timeStyle)
+		default:
+			styles = append(styles, plainStyle)
+		}
+	}
+	return styles
+}
+
+// builtInStyle knows the format numbers of ECMA-376, the East Asian ones included.
+func builtInStyle(id int) cellStyle {
+	switch {
+	case 14 <= id && id <= 17, id == 22, 27 <= id && id <= 31, id == 36, 50 <= id && id <= 58:
+		return dateStyle
+	case 18 <= id && id <= 21, 32 <= id && id <= 35, 45 <= id && id <= 47:
+		return timeStyle
+	}
+	return plainStyle
+}
+
+// spell writes a stored value as a CSV file would hold it.
+func (s cellStyle) spell(stored string, from1904 bool) string {
+	const lastDay, longestDuration, millisecondsADay = 2958465, 10_000, 24 * 3600 * 1000
+	days, err := strconv.ParseFloat(stored, 64)
+	switch {
+	case s == textStyle && err == nil && spelling.Number(stored).Ambiguous():
+		// The text 1.250 may be a thousand and more. With a sign, it does not pass for a stored number.
+		return strings.NewReplacer("++", "+", "+-", "−").Replace("+" + stored)
+	case s == plainStyle || s == textStyle || err != nil || !(math.Abs(days) <= lastDay):
+		return stored
+	case s == booleanStyle:
+		return strings.ToUpper(strconv.FormatBool(days != 0))
+	case s == timeStyle && days < longestDuration:
+		return spelling.FormatClock(math.Round(days*millisecondsADay) / 1000 / 3600)
+	}
+	// excelize.ExcelDateToTime refuses the negative days that stand for dates before 1900.
+	epoch := time.Date(1899, time.December, 30, 0, 0, 0, 0, time.UTC)
+	if from1904 {
+		epoch = time.Date(1904, time.January, 1, 0, 0, 0, 0, time.UTC)
+	} else if 1 <= days && days < 60 { // Excel counts a 29 February 1900
+		days++
+	}
+	whole := math.Floor(days)
+	t := epoch.AddDate(0, 0, int(whole)).Add(time.Duration(math.Round((days-whole)*24*3600)) * time.Second)
+	return strings.TrimSuffix(t.Format(time.DateTime), " 00:00:00")
 }

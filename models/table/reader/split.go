@@ -65,6 +65,13 @@ func (s separator) rows(text string) iter.Seq[row] {
 	}
 }
 
+// cellsOf splits the first row of a text.
+func (s separator) cellsOf(text string) []string {
+	var r row
+	s.cutRow(text, &r)
+	return r.cells
+}
+
 func (s separator) cutRow(text string, r *row) (rest string) {
 	above := len(r.cells)
 	rest = s.cutCells(text, r)
@@ -95,12 +102,8 @@ func (s separator) swallowsRows(text string, above, whole int) bool {
 	}
 	rows := 0
 	for i, cells := range lines {
-		width, values := len(cells), 0
-		for _, cell := range cells {
-			if cell == `"` || kindWithUnit(cell) == spelling.Value {
-				values++
-			}
-		}
+		width := len(cells)
+		values := countFunc(cells, func(s string) bool { return s == `"` || kindWithUnit(s) == spelling.Value })
 		inner := 0 < i && i < len(lines)-1
 		if width > 2 && (width == above || inner && values > 1) ||
 			width > 1 && values > 0 && (width == above || width >= whole) {
@@ -115,11 +118,7 @@ func (s separator) plainCells(line string) []string {
 	if s.isWhite() {
 		return strings.Fields(line)
 	}
-	cells := strings.SplitN(line, string(rune(s)), maxColumns)
-	for j := range cells {
-		cells[j] = strings.TrimSpace(cells[j])
-	}
-	return cells
+	return mapped(strings.SplitN(line, string(rune(s)), maxColumns), strings.TrimSpace)
 }
 
 func (s separator) cutCells(text string, r *row) (rest string) {
@@ -195,8 +194,5 @@ func (s separator) cutQuoted(text string) (cell, rest string, ok bool) {
 	if rest != "" && s.cellEnd(rest[:min(2, len(rest))]) != 0 {
 		return "", "", false
 	}
-	if strings.Contains(cell, mark) {
-		cell = strings.ReplaceAll(cell, mark+mark, mark)
-	}
-	return cell, rest, true
+	return strings.ReplaceAll(cell, mark+mark, mark), rest, true
 }

@@ -132,7 +132,7 @@ func (r *reading) setSummariesAside() bool {
 	if kept != nil {
 		r.imp.warn(keptRows, "Kept, though it may be a total or summary of the other rows: %s.", list(kept))
 	}
-	r.grid.fault(func(index int, _ row) string { return faults[index] })
+	r.grid.rows = edited(r.grid.rows, func(index int, one *row) { one.fault = cmp.Or(faults[index], one.fault) })
 	return len(faults) > 0
 }
 
@@ -238,12 +238,7 @@ func judge(e entry, body []entry) verdict {
 	v := verdict{chance: 1}
 	var summed [][]float64
 	for j, value := range e.values {
-		var column []float64
-		for _, other := range body {
-			if !math.IsNaN(other.values[j]) {
-				column = append(column, other.values[j])
-			}
-		}
+		column := slices.DeleteFunc(mapped(body, func(other entry) float64 { return other.values[j] }), math.IsNaN)
 		if math.IsNaN(value) || len(column) == 0 {
 			continue
 		}

@@ -160,6 +160,7 @@ func TestPredictingForAnotherFile(t *testing.T) {
 		{imp, `note;Kind;X¶=1;v;2¶b;w;2¶c;u;¶d;u;6,0`,
 			`note,Kind,X,predicted¶'=1,v,2,100¶b,w,2,¶c,u,,¶d,u,"6,0",1000¶`},
 		{line, `x¶2¶-1.5`, `x,predicted¶2,5¶-1.5,-2¶`},
+		{read(t, lines(`x,y¶0 cm,1¶1 cm,3`), Options{}), `n,x (cm)¶7,2¶8,3`, `n,x (cm),predicted¶7,2,5¶8,3,7¶`},
 	} {
 		unseen, err := c.imp.ReadUnseen(t.Context(), []byte(lines(c.file)), Options{})
 		if err != nil {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"marginalia/models/internal/spelling"
+	"marginalia/models/notation"
 )
 
 // separatorHint is the first line that Excel understands as naming the separator.
@@ -29,7 +30,7 @@ func textTable(text string, opts Options) (*grid, error) {
 		return t, nil
 	}
 	if l.partsUnits() {
-		l = newLayout(withUnitsJoined(l.rows), spaces)
+		l = newLayout(edited(l.rows, joinUnits), spaces)
 	}
 	switch {
 	case l.score > 0 && len(text) > longText && l.score < leastTableShare*float64(len(l.sample)):
@@ -81,13 +82,12 @@ func findTable(l layout, shifts bool, opts Options) (*grid, error) {
 // indent counts the empty columns to the left of the table.
 func (l *layout) indent(h header, names []string) int {
 	indent := l.width - 2
-	filled := func(cell string) bool { return cell != "" }
-	if j := slices.IndexFunc(names, filled); j >= 0 {
+	if j := slices.IndexFunc(names, isFilled); j >= 0 {
 		indent = min(indent, j)
 	}
 	for _, r := range l.sample[h.index:] {
 		if l.isData(r) {
-			indent = min(indent, slices.IndexFunc(r.cells, filled))
+			indent = min(indent, slices.IndexFunc(r.cells, isFilled))
 		}
 	}
 	return indent
@@ -102,19 +102,21 @@ type body struct {
 }
 
 const (
-	textAbove    = "text above the table"
-	aComment     = "a comment"
-	aRule        = "a ruled line"
-	headerAgain  = "the header again"
-	notARecord   = "not a JSON record"
-	anotherTable = "part of another table"
-	notARow      = "text, not a row of the table"
+	textAbove      = "text above the table"
+	aComment       = "a comment"
+	aRule          = "a ruled line"
+	headerAgain    = "the header again"
+	notARecord     = "not a JSON record"
+	anotherTable   = "part of another table"
+	hiddenRow      = "a hidden row"
+	leftOutOfPrint = `"..." stands for rows that were not printed`
+	notARow        = "text, not a row of the table"
 )
 
 // checkedRows yields every row, with a fault if it is no part of the table.
 func (b body) checkedRows(yield func(row) bool) {
-	previous, passed, rows := 0, 0, 0
-	heading, ended := false, false
+	previous, passed := 0, 0
+	begun, heading, ended := false, false, false
 	for r := range b.rows {
 		if passed++; passed <= b.first {
 			previous = r.line + 1
@@ -128,7 +130,7 @@ func (b body) checkedRows(yield func(row) bool) {
 		}
 		b.partDittos(&r)
 		// Other names after a gap, with numbers below them, start another table.
-		ended = ended || heading && r.line == previous+1 && b.hasValues(r) && rows > 0
+		ended = ended || heading && r.line == previous+1 && b.hasValues(r) && begun
 		heading = (heading || r.line > previous+1) && b.header != nil && !b.hasValues(r)
 		if heading && r.line > previous && !b.isOtherHeader(r) {
 			heading, previous = false, r.line-1 // a title keeps the gap open for the names below it
@@ -138,9 +140,7 @@ func (b body) checkedRows(yield func(row) bool) {
 		if r.fault = anotherTable; !ended {
 			r.fault = b.fault(&r)
 		}
-		if rows == 0 && b.hasValues(r) {
-			rows++
-		}
+		begun = begun || b.hasValues(r)
 		r.cells = r.cells[min(b.indent, len(r.cells)):]
 		if !yield(r) {
 			return
@@ -180,12 +180,7 @@ func (b body) isText(r row) bool {
 }
 
 func (b body) isOtherHeader(r row) bool {
-	words := 0
-	for _, cell := range r.cells {
-		if !spelling.IsMissing(cell) {
-			words++
-		}
-	}
+	words := len(r.cells) - countFunc(r.cells, spelling.IsMissing)
 	return words >= 2 && b.fits(r.cells) && !isComment(r.cells[0]) && !slices.Equal(r.cells, b.header)
 }
 
@@ -212,7 +207,11 @@ func (b body) fault(r *row) string {
 		}
 		return ""
 	}
-	return fmt.Sprintf("%s, where the table has %d", counted(count, "field"), b.width)
+	return wrongWidth(count, b.width)
+}
+
+func wrongWidth(fields, width int) string {
+	return fmt.Sprintf("%s, where the table has %d", notation.Plural(fields, "field"), width)
 }
 
 // endsInRemark says whether a long row has its numbers in place, and then only text.

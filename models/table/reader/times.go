@@ -109,10 +109,7 @@ func (c *column) findWrap(h habits) {
 	if e := extentOf(times); !halves && e.low >= 1 && e.high < noon+1 {
 		w, code, passes = wrap{times[0], noon}, readNoon, "noon"
 	}
-	moved, first := slices.Clone(times), slices.IndexFunc(times, func(t float64) bool { return t < w.before })
-	for i, t := range times {
-		moved[i] = w.of(t)
-	}
+	moved, first := mapped(times, w.of), slices.IndexFunc(times, func(t float64) bool { return t < w.before })
 	example := c.times[max(first, 0)]
 	if first < 0 || h.Overrules(code) || code == readMidnight && !isNight(times, halves) ||
 		code == readNoon && (len(times) < 4 || !slices.IsSorted(moved) || example[0] == '0' ||

@@ -35,10 +35,10 @@ func namedLists(text string) (rows []row, others []Skipped) {
 	if len(text) > 1<<20 || strings.Count(text, "\n") > 2*mostSeries {
 		return nil, nil
 	}
-	for number, line := range contentLines(text) {
-		if m := namedList.FindStringSubmatch(line); m != nil && len(splitList(m[2])) > 2 {
-			rows = append(rows, row{line: number, cells: append([]string{m[1]}, splitList(m[2])...)})
-		} else if others = append(others, Skipped{number, notARow}); holdsNumbers(line) {
+	for r := range textLines(text, "#") {
+		if m := namedList.FindStringSubmatch(r.text); m != nil && len(splitList(m[2])) > 2 {
+			rows = append(rows, row{line: r.line, cells: append([]string{m[1]}, splitList(m[2])...)})
+		} else if others = append(others, Skipped{r.line, notARow}); holdsNumbers(r.text) {
 			return nil, nil
 		}
 	}
@@ -87,24 +87,18 @@ func bracketedRows(text string) (rows []row, others []Skipped) {
 	return rows, others
 }
 
-const leftOutOfPrint = `"..." stands for rows that were not printed`
-
 func isNumber(cell string) bool { return spelling.Number(cell).Valid() }
 
 // cutBrackets finds the first brackets that hold no others.
 func cutBrackets(text string) (before, inside, after string, found bool) {
-	open := -1
-	for i := range len(text) {
-		switch text[i] {
-		case '(', '[', '{':
-			open = i
-		case ')', ']', '}':
-			if open >= 0 {
-				return text[:open], text[open+1 : i], text[i+1:], true
-			}
-		}
+	open := strings.IndexAny(text, "([{")
+	length := strings.IndexAny(text[open+1:], ")]}")
+	if open < 0 || length < 0 {
+		return text, "", "", false
 	}
-	return text, "", "", false
+	end := open + 1 + length
+	open = strings.LastIndexAny(text[:end], "([{")
+	return text[:open], text[open+1 : end], text[end+1:], true
 }
 
 // listsIn parts the rows of a matrix as MATLAB writes it, "1 2; 3 4". Any other text is one list.
@@ -132,12 +126,8 @@ func splitList(list string) []string {
 			s = mark
 		}
 	}
-	var r row
-	s.cutRow(list, &r)
-	for j, cell := range r.cells {
-		r.cells[j] = strings.Trim(cell, "'")
-	}
-	return r.cells[:used(r.cells)]
+	cells := mapped(s.cellsOf(list), func(cell string) string { return strings.Trim(cell, "'") })
+	return cells[:used(cells)]
 }
 
 // listTable finds the table in rows that are already split.
@@ -152,8 +142,7 @@ func listTable(rows []row, others []Skipped, opts Options) (*grid, error) {
 	}
 	t.around = append(others, t.around...)
 	if slices.ContainsFunc(others, func(s Skipped) bool { return s.Reason == leftOutOfPrint }) {
-		t.warnings = append(t.warnings,
-			warning("abridged", `The array was printed with "..." in place of some rows, which are missing here.`))
+		t.warn("abridged", `The array was printed with "..." in place of some rows, which are missing here.`)
 	}
 	return t, nil
 }

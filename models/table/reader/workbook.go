@@ -5,8 +5,10 @@ package reader
 import (
 	"archive/zip"
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/csv"
+	"encoding/xml"
 	"errors"
 	"slices"
 	"strings"
@@ -15,6 +17,7 @@ import (
 
 	"marginalia/models"
 	"marginalia/models/internal/spelling"
+	"marginalia/models/notation"
 )
 
 const (
@@ -25,15 +28,15 @@ const (
 
 // workbookTable reads the wanted sheet, or else the first that holds a table, and notes the sheets in imp.
 func workbookTable(ctx context.Context, file []byte, opts Options, imp *Import) (t *grid, err error) {
-	archive, err := zip.NewReader(bytes.NewReader(file), int64(len(file)))
+	archive, err := openArchive(file)
 	if err != nil {
-		return nil, damaged()
-	}
-	if err := checkArchive(archive); err != nil {
 		return nil, err
 	}
-	if err := checkShapes(ctx, archive); err != nil {
-		return nil, err
+	// The large parts are walked before excelize loads them.
+	for _, part := range keep(archive.File, func(f *zip.File) bool { return f.UncompressedSize64 > maxUncheckedPart }) {
+		if err := walkXML(ctx, part, func(xml.Token) {}); err != nil {
+			return nil, err
+		}
 	}
 	defer func() {
 		if recover() != nil { // excelize trusts some of a file's indices
@@ -85,7 +88,7 @@ func newWorkbook(archive *zip.Reader, book *excelize.File, opts Options) *workbo
 func (w *workbook) givesPoints(ctx context.Context, t *grid) bool {
 	var r reading
 	return w.opts.unseen || r.start(ctx, t) == nil &&
-		countFunc(r.columns, func(c column) bool { return c.isNumeric() || c.isYesOrNo() }) >= 2
+		countFunc(r.columns, func(c column) bool { return c.canBeAxis() }) >= 2
 }
 
 func (w *workbook) firstTable(ctx context.Context, imp *Import) (*grid, error) {
@@ -140,8 +143,7 @@ func (w *workbook) table(ctx context.Context, sheet string) (*grid, error) {
 	t.stored = true
 	if i := slices.IndexFunc(facts.marks, func(m cellMark) bool { return w.isUncalculated(m, facts) }); i >= 0 {
 		name, _ := excelize.CoordinatesToCellName(int(facts.marks[i].column), int(facts.marks[i].row))
-		t.warnings = append(t.warnings, warning("formulas",
-			"Some formulas, as in %s, were never calculated and have no value. %s", name, formulaAdvice))
+		t.warn("formulas", "Some formulas, as in %s, were never calculated and have no value. %s", name, formulaAdvice)
 	}
 	t.noteHidden(facts, w.opts)
 	return t, nil
@@ -156,8 +158,7 @@ func (w *workbook) isUncalculated(m cellMark, facts sheetFacts) bool {
 func (t *grid) noteHidden(facts sheetFacts, opts Options) {
 	if t.across {
 		if len(facts.hiddenRows)+len(facts.hiddenColumns) > 0 {
-			t.warnings = append(t.warnings,
-				warning("hidden_cells", "The sheet has hidden rows or columns, which were read like the others."))
+			t.warn("hidden_cells", "The sheet has hidden rows or columns, which were read like the others.")
 		}
 		return
 	}
@@ -170,23 +171,18 @@ func (t *grid) noteHidden(facts sheetFacts, opts Options) {
 		return
 	}
 	if opts.Overrules(readHiddenRows) {
-		t.fault(func(_ int, r row) string {
-			if facts.hiddenRows[r.line] {
-				return hiddenRow
-			}
-			return ""
-		})
+		t.rows = edited(t.rows, func(_ int, r *row) { r.fault = cmp.Or(facts.hiddenRows[r.line], r.fault) })
 		return
 	}
 	var lines []string
 	for r := range t.rows {
-		if r.fault == "" && facts.hiddenRows[r.line] {
+		if r.fault == "" && facts.hiddenRows[r.line] != "" {
 			lines = append(lines, lineRange(r.line, r.line))
 		}
 	}
 	if len(lines) > 0 {
-		t.warnings = append(t.warnings, warning(readHiddenRows, "The sheet hides %s, read here like the others: %s.",
-			counted(len(lines), "row"), list(lines)))
+		t.warn(readHiddenRows, "The sheet hides %s, read here like the others: %s.",
+			notation.Plural(len(lines), "row"), list(lines))
 	}
 }
 
