@@ -53,9 +53,9 @@ func (f Filter) test(t *Table) (func(row int) (passes, gap bool), error) {
 }
 
 // number also takes a plain number of years for a date, and of hours for a time.
-func (f Filter) number(kind Kind) spelling.Readings {
+func (f Filter) number(kind Kind) spelling.Candidates {
 	if date := spelling.Date(f.Value); kind == Date && date.Valid() && !date.ShortYear {
-		return date.Readings
+		return date.Candidates
 	}
 	if time := spelling.Clock(f.Value); kind == Time && time.Valid() {
 		return time

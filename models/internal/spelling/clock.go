@@ -14,24 +14,24 @@ var (
 	ratioPattern = regexp.MustCompile(`^\d+:\d+$`)
 )
 
-// The conventions of a time with two fields, such as 3:45, as indices of Readings.
+// The conventions of a time with two fields, such as 3:45, as indices of Candidates.
 const (
 	HoursFirst = iota
 	MinutesFirst
 )
 
 // Clock reads a time of day or a duration as hours: 8:30, 08:30:15, 8:30 PM, 8pm, 26:10, or 1:23.4 in minutes.
-func Clock(cell string) Readings {
+func Clock(cell string) Candidates {
 	if len(cell) > 40 || !strings.ContainsAny(cell, ":mM") {
-		return Readings{}
+		return Candidates{}
 	}
 	m := timePattern.FindStringSubmatch(strings.ToLower(cell))
 	if m == nil {
-		return Readings{}
+		return Candidates{}
 	}
 	sign, first, second, third, fraction, half := m[1], Integer(m[2]), Integer(m[3]), m[4], m[5], m[6]
 	if half != "" && (first < 1 || first > 12) {
-		return Readings{}
+		return Candidates{}
 	}
 	if half != "" {
 		first %= 12
@@ -53,7 +53,7 @@ func Clock(cell string) Readings {
 	case fraction != "":
 		return Unanimous(short)
 	}
-	return Readings{[2]float64{long, short}, [2]bool{true, true}}
+	return Candidates{[2]float64{long, short}, [2]bool{true, true}}
 }
 
 // FormatClock spells hours as h:mm:ss, with as few decimals as Clock reads back to the same number.

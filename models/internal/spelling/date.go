@@ -23,7 +23,7 @@ var (
 
 // Dated is a cell's decimal year with the day or the month first.
 type Dated struct {
-	Readings
+	Candidates
 	ShortYear bool // the century was assumed
 	// YearDigits is the year as written.
 	YearDigits int
@@ -39,7 +39,7 @@ func DateFrom(cell string, firstYear int) Dated {
 		return Dated{}
 	}
 	if t, err := time.Parse(time.DateOnly, cell); err == nil {
-		return Dated{Readings: Unanimous(notation.DecimalYear(t))}
+		return Dated{Candidates: Unanimous(notation.DecimalYear(t))}
 	}
 	text, clock, ok := cutClock(strings.ToLower(cell))
 	if !ok {

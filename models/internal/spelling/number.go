@@ -12,14 +12,14 @@ import (
 	"golang.org/x/text/width"
 )
 
-// Readings holds a cell's value under each of two conventions: a decimal point
+// Candidates holds a cell's value under each of two conventions: a decimal point
 // or comma for a number, the day or the month first for a date.
-type Readings struct {
+type Candidates struct {
 	Value [2]float64
 	OK    [2]bool
 }
 
-// The conventions, as indices of Readings.
+// The conventions, as indices of Candidates.
 const (
 	DecimalPoint = 0
 	DecimalComma = 1
@@ -28,19 +28,19 @@ const (
 )
 
 // Unanimous is a value that both conventions read alike.
-func Unanimous(v float64) Readings { return Readings{[2]float64{v, v}, [2]bool{true, true}} }
+func Unanimous(v float64) Candidates { return Candidates{[2]float64{v, v}, [2]bool{true, true}} }
 
 // If is such a value if there is one, and otherwise no reading.
-func If(ok bool, v float64) Readings { return Readings{[2]float64{v, v}, [2]bool{ok, ok}} }
+func If(ok bool, v float64) Candidates { return Candidates{[2]float64{v, v}, [2]bool{ok, ok}} }
 
 // Valid says whether either convention can read the cell.
-func (r Readings) Valid() bool { return r.OK[0] || r.OK[1] }
+func (r Candidates) Valid() bool { return r.OK[0] || r.OK[1] }
 
 // Ambiguous says whether both can, and differ.
-func (r Readings) Ambiguous() bool { return r.OK[0] && r.OK[1] && r.Value[0] != r.Value[1] }
+func (r Candidates) Ambiguous() bool { return r.OK[0] && r.OK[1] && r.Value[0] != r.Value[1] }
 
 // Under returns the value under a convention or, failing that, under the other.
-func (r Readings) Under(convention int) float64 {
+func (r Candidates) Under(convention int) float64 {
 	if r.OK[convention] {
 		return r.Value[convention]
 	}
@@ -48,7 +48,7 @@ func (r Readings) Under(convention int) float64 {
 }
 
 // Number reads 1234.5, 1.234,5, 1 234, −3e2, 1D-3, $5, 5 €, 12% (as 12), 1200[1], and (5) or 5- (as −5).
-func Number(cell string) (r Readings) {
+func Number(cell string) (r Candidates) {
 	if len(cell) > longestValue {
 		return r
 	}

@@ -30,7 +30,7 @@ func Abridged(cell string) (number, scale string) {
 }
 
 // Scaled reads what Abridged has split. It moves the decimal point, since 1.1 × 1000 is not quite 1100.
-func Scaled(number, scale string) Readings {
+func Scaled(number, scale string) Candidates {
 	r, exponent := Number(number), map[byte]string{'k': "e3", 't': "e3", 'm': "e6",
 		'b': "e9"}[strings.ToLower(scale)[0]]
 	for i, v := range r.Value {

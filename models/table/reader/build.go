@@ -12,13 +12,13 @@ import (
 )
 
 // used lists the columns that the choice reads.
-func (r *reading) used() []int {
+func (r *job) used() []int {
 	all := slices.Concat([]int{r.imp.X, r.imp.Y}, r.imp.Inputs, r.filtered, []int{r.imp.Class})
 	return keep(distinct(all), func(j int) bool { return j >= 0 })
 }
 
 // outline is a column of the table without its values. Its kind also goes by the part that it was chosen for.
-func (r *reading) outline(j int) table.Column {
+func (r *job) outline(j int) table.Column {
 	c, imp := &r.columns[j], r.imp
 	out := table.Column{Name: c.name, Kind: c.kind,
 		Aside: c.unwanted || j == r.outlier || j == r.test || c.isNumeric() && r.rank(j) == identifier ||
@@ -39,7 +39,7 @@ func (r *reading) outline(j int) table.Column {
 	return out
 }
 
-func (r *reading) emptyTable(columns []int) *table.Table {
+func (r *job) emptyTable(columns []int) *table.Table {
 	return &table.Table{NamedBy: r.nameOf(r.naming), Columns: mapped(columns, r.outline)}
 }
 
@@ -57,7 +57,7 @@ func (r row) holdsData() bool {
 }
 
 // build reads some columns, and these rows of the table or, given none, all of them.
-func (r *reading) build(ctx context.Context, columns, rows []int) (built, error) {
+func (r *job) build(ctx context.Context, columns, rows []int) (built, error) {
 	b := built{Table: r.emptyTable(columns)}
 	index, used := -1, append(r.used(), r.outlier)
 	for row := range r.grid.rows {
@@ -109,7 +109,7 @@ func (c *column) addCell(to *table.Column, cell string) {
 	}
 }
 
-func (r *reading) addRow(b *built, row row) {
+func (r *job) addRow(b *built, row row) {
 	at := len(b.Lines)
 	if b.Lines = append(b.Lines, row.line); row.item != "" {
 		b.items = append(padded(b.items, at), row.item)
@@ -143,7 +143,7 @@ func readMark(cell string) (marked, ok bool) {
 }
 
 // checkDecoded refuses a row whose values would be wrong, or would merge with others.
-func (r *reading) checkDecoded(row row, used []int) error {
+func (r *job) checkDecoded(row row, used []int) error {
 	for _, j := range used {
 		if r.grid.undecodable && row.fault == "" && strings.Contains(row.cell(j), spelling.Undecodable) {
 			return invalid("On line %d, %s in %s could not be decoded as %s. %s",

@@ -13,7 +13,7 @@ import (
 const allInputs = "all"
 
 // choose settles the columns of the import, and its Choice but for the classes to keep.
-func (r *reading) choose() error {
+func (r *job) choose() error {
 	imp, asked := r.imp, items(r.Inputs, r.imp.Columns)
 	all := slices.Contains(asked, allInputs) && !slices.Contains(imp.Columns, allInputs)
 	if all {
@@ -54,18 +54,18 @@ func (r *reading) choose() error {
 }
 
 // nameChoice puts the chosen columns into the choice.
-func (r *reading) nameChoice() {
+func (r *job) nameChoice() {
 	imp, c := r.imp, &r.imp.Choice
 	c.X, c.Y, c.Class, c.Inputs = r.nameOf(imp.X), r.nameOf(imp.Y), r.nameOf(imp.Class), mapped(imp.Inputs, r.nameOf)
 }
 
-func (r *reading) labels() []string {
+func (r *job) labels() []string {
 	return mapped(r.columns, func(c column) string { return c.label() })
 }
 
-func (r *reading) nameOf(j int) string { return row{cells: r.imp.Columns}.cell(j) }
+func (r *job) nameOf(j int) string { return row{cells: r.imp.Columns}.cell(j) }
 
-func (r *reading) take(column *int, wanted string) error {
+func (r *job) take(column *int, wanted string) error {
 	if wanted == "" {
 		return nil
 	}
@@ -76,7 +76,7 @@ func (r *reading) take(column *int, wanted string) error {
 }
 
 // takeInputs takes the further inputs that are asked for or, failing any choice, those that our own file marks.
-func (r *reading) takeInputs(asked []string) error {
+func (r *job) takeInputs(asked []string) error {
 	imp := r.imp
 	for j := range r.columns {
 		if r.Inputs == nil && r.exported && j > 1 && r.isFree(j) &&
@@ -103,7 +103,7 @@ func (r *reading) takeInputs(asked []string) error {
 }
 
 // takeFilters cuts each filter at the first comparison that has a column before it.
-func (r *reading) takeFilters() error {
+func (r *job) takeFilters() error {
 	for _, text := range keep(r.Where, isFilled) {
 		j, err := -1, invalid("A filter is a column, one of = != < >, and a value, as in year>2007, not %s.",
 			quote(text))
@@ -129,7 +129,7 @@ func (r *reading) takeFilters() error {
 }
 
 // isFree says whether a column may be chosen unasked.
-func (r *reading) isFree(j int) bool {
+func (r *job) isFree(j int) bool {
 	imp := r.imp
 	fixed := slices.ContainsFunc(imp.Choice.Where,
 		func(f table.Filter) bool { return f.Is == "=" && f.Column == r.nameOf(j) })
@@ -137,7 +137,7 @@ func (r *reading) isFree(j int) bool {
 		!r.columns[j].unwanted && !slices.Contains(imp.Inputs, j) && !fixed
 }
 
-func (r *reading) isLog(axis string, j int) bool {
+func (r *job) isLog(axis string, j int) bool {
 	c := &r.columns[j]
 	if r.Log != nil {
 		return slices.Contains(items(r.Log, nil), axis)
@@ -153,7 +153,7 @@ func (r *reading) isLog(axis string, j int) bool {
 }
 
 // chooseAlike fills what was not asked for with the columns that are named as in Options.Like.
-func (r *reading) chooseAlike() {
+func (r *job) chooseAlike() {
 	imp, like, labels, levels := r.imp, r.Like, r.labels(), map[int][]string{}
 	find := func(label string) int {
 		j := spelling.MatchName(labels, label)
@@ -192,7 +192,7 @@ func (r *reading) chooseAlike() {
 	}
 }
 
-func (r *reading) tooFewColumns() error {
+func (r *job) tooFewColumns() error {
 	for j := range r.columns {
 		c := &r.columns[j]
 		if err := c.mixedUnits(); err != nil {

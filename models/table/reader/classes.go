@@ -104,7 +104,7 @@ func (c *column) settleNA(h habits) {
 }
 
 // pickClasses counts the classes of the usable rows, and puts those that the options pick into the choice.
-func (r *reading) pickClasses(t *table.Table) error {
+func (r *job) pickClasses(t *table.Table) error {
 	imp, choice, opts, unclassed := r.imp, &r.imp.Choice, r.Options, 0
 	rows, err := t.Sift(*choice, func(d table.Drop) {
 		if d.Column == choice.Class && d.Cause == table.Gap {

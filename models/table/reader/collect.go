@@ -28,7 +28,7 @@ const (
 )
 
 // collect reads the chosen columns of every row, to see which give a point, and then the table that is kept.
-func (r *reading) collect(ctx context.Context) error {
+func (r *job) collect(ctx context.Context) error {
 	imp, needed := r.imp, keep(distinct(append(r.used(), r.naming)), func(j int) bool { return j >= 0 })
 	kept := needed
 	if r.Whole {
@@ -65,7 +65,7 @@ func (r *reading) collect(ctx context.Context) error {
 	return r.takePoints(b.Table)
 }
 
-func (r *reading) takePoints(t *table.Table) error {
+func (r *job) takePoints(t *table.Table) error {
 	imp := r.imp
 	chosen, err := t.Choose(imp.Choice)
 	if err != nil {
@@ -96,14 +96,14 @@ func scalesDiffer(s *table.Selection) bool {
 }
 
 // notesOn lists what was assumed in reading a column as that kind.
-func (r *reading) notesOn(j int, kind table.Kind) []models.Warning {
+func (r *job) notesOn(j int, kind table.Kind) []models.Warning {
 	return keep(r.columns[j].notes, func(w models.Warning) bool {
 		return kind.Numeric() != (w.Code == readSimilar || w.Code == readNAClass)
 	})
 }
 
 // sift lists the rows that give a point, and says what became of the others.
-func (r *reading) sift(b built) ([]int, error) {
+func (r *job) sift(b built) ([]int, error) {
 	imp := r.imp
 	for _, j := range r.used() {
 		imp.Warnings = append(imp.Warnings, r.notesOn(j, b.Column(r.nameOf(j)).Kind)...)
@@ -158,7 +158,7 @@ func (r *reading) sift(b built) ([]int, error) {
 }
 
 // matchFilters spells each filter's value as the table has it.
-func (r *reading) matchFilters(t *table.Table) (err error) {
+func (r *job) matchFilters(t *table.Table) (err error) {
 	for i, j := range r.filtered {
 		f := &r.imp.Choice.Where[i]
 		switch column := t.Column(f.Column); {
@@ -175,7 +175,7 @@ func (r *reading) matchFilters(t *table.Table) (err error) {
 	return err
 }
 
-func (r *reading) explain(t *table.Table, d table.Drop) string {
+func (r *job) explain(t *table.Table, d table.Drop) string {
 	if d.Cause == table.LeftOut {
 		reason, _ := table.NoteOn(t.LeftOut, d.Row)
 		return reason
@@ -197,7 +197,7 @@ func (r *reading) explain(t *table.Table, d table.Drop) string {
 
 // limit returns the rows to keep of a long table: the usable ones, or a uniform sample of them (Vitter's algorithm R).
 // It returns nil for a table that is kept whole.
-func (r *reading) limit(usable []int, all int) ([]int, error) {
+func (r *job) limit(usable []int, all int) ([]int, error) {
 	switch {
 	case all <= table.MaxRows:
 		return nil, nil
@@ -224,7 +224,7 @@ func (r *reading) limit(usable []int, all int) ([]int, error) {
 }
 
 // fitIn keeps the chosen columns, and from the left as many others as there is room for.
-func (r *reading) fitIn(t *table.Table) {
+func (r *job) fitIn(t *table.Table) {
 	needed, room := append(r.imp.Choice.Columns(), t.NamedBy), mostStored
 	takesRoom := func(c table.Column) bool {
 		text, _ := json.Marshal(c) // it holds nothing that JSON cannot

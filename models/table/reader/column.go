@@ -34,7 +34,7 @@ type column struct {
 	unit       string
 	units      []string // every one that the cells have
 	seasonal   bool     // its numbers stand for spans of years
-	read       func(cell string) spelling.Readings
+	read       func(cell string) spelling.Candidates
 	unreadable string // what is wrong with a cell that read refuses
 	convention int
 	strict     bool // a cell in the other convention is refused
@@ -85,7 +85,7 @@ func (c *column) sortCells(cells []string) {
 }
 
 // number trusts a stored number's point. A workbook's text that only looks like one is led by a sign: see spell.
-func (c *column) number(cell string) spelling.Readings {
+func (c *column) number(cell string) spelling.Candidates {
 	if c.stored && !strings.HasPrefix(cell, "+") {
 		if v, err := strconv.ParseFloat(cell, 64); err == nil && !math.IsNaN(v) && !math.IsInf(v, 0) {
 			return spelling.Unanimous(v)
@@ -189,7 +189,7 @@ type evidence struct {
 	ambiguous string // the first cell that the two read differently
 }
 
-func (e *evidence) add(r spelling.Readings, cell string) {
+func (e *evidence) add(r spelling.Candidates, cell string) {
 	switch {
 	case r.Ambiguous() && e.ambiguous == "":
 		e.ambiguous = cell

@@ -14,7 +14,7 @@ import (
 
 func spellDate(year float64) string { return notation.Time(year).Format("2 January 2006") }
 
-func (c *column) readDates(read func(cell string) spelling.Readings) {
+func (c *column) readDates(read func(cell string) spelling.Candidates) {
 	c.kind, c.read, c.unreadable = table.Date, read, "is not a date"
 }
 
@@ -37,7 +37,7 @@ func (c *column) asSpans(h habits) bool {
 		return false
 	}
 	c.kind, c.seasonal, c.unreadable = table.Number, true, "is not a span of years"
-	c.read = func(cell string) spelling.Readings {
+	c.read = func(cell string) spelling.Candidates {
 		first, _, ok := spelling.Span(cell)
 		return spelling.If(ok, float64(first))
 	}
@@ -83,7 +83,7 @@ func (c *column) asDays(h habits) bool {
 		(year-before(leap))%4 != 0; {
 		year--
 	}
-	c.readDates(func(cell string) spelling.Readings {
+	c.readDates(func(cell string) spelling.Candidates {
 		day, ok := spelling.DayOfYear(cell)
 		return spelling.If(ok, notation.DecimalYear(time.Date(year-before(day), day.Month, day.Day, 0, 0, 0, 0,
 			time.UTC)))
@@ -102,12 +102,12 @@ func (c *column) asDates(h habits) bool {
 	short := ""
 	for _, cell := range c.dates {
 		d := spelling.Date(cell)
-		if order.add(d.Readings, cell); d.ShortYear && d.Valid() {
+		if order.add(d.Candidates, cell); d.ShortYear && d.Valid() {
 			years, short = append(years, d.YearDigits), cmp.Or(short, cell)
 		}
 	}
 	firstYear := centuryOf(years, h.Options)
-	c.readDates(func(cell string) spelling.Readings { return spelling.DateFrom(cell, firstYear).Readings })
+	c.readDates(func(cell string) spelling.Candidates { return spelling.DateFrom(cell, firstYear).Candidates })
 
 	usualMark, usual, cell := spelling.DecimalPoint, spelling.MonthFirst, order.ambiguous
 	if h.separator == ';' {
@@ -189,7 +189,7 @@ func (c *column) asCompactDates(h habits) bool {
 		len(c.numbers[0]) == len("202010") && doubtful {
 		return false
 	}
-	c.readDates(func(cell string) spelling.Readings {
+	c.readDates(func(cell string) spelling.Candidates {
 		date, ok := read(cell)
 		return spelling.If(ok, date)
 	})

@@ -58,7 +58,7 @@ var dateParts = []struct {
 
 // datePart gives a column's place among the parts of a date, or else 0. Beside a year, a column without a name is the
 // month if it runs up to 12, and the year with its fraction ranks before them all.
-func (r *reading) datePart(j int) int {
+func (r *job) datePart(j int) int {
 	c, e := &r.columns[j], extentOf(r.columns[j].values)
 	if c.kind != table.Number || e.low < 0 {
 		return 0
@@ -94,7 +94,7 @@ const (
 	identifier
 )
 
-func (r *reading) rank(j int) int {
+func (r *job) rank(j int) int {
 	c := &r.columns[j]
 	leadsUnnamed := j == 0 && c.title == "" && c.kind == table.Number && c.unit == "" && !c.seasonal &&
 		!c.hasFractions()
@@ -122,7 +122,7 @@ func (c *column) canBeAxis() bool {
 }
 
 // axisCandidates lists the free columns that could be an axis, best first.
-func (r *reading) axisCandidates() (candidates []int) {
+func (r *job) axisCandidates() (candidates []int) {
 	ranks := make([]int, len(r.columns))
 	for j := range r.columns {
 		if r.isFree(j) && r.columns[j].canBeAxis() {
@@ -134,7 +134,7 @@ func (r *reading) axisCandidates() (candidates []int) {
 }
 
 // namedAxes returns the columns that the file itself calls x and y, if it has both.
-func (r *reading) namedAxes() (x, y int, ok bool) {
+func (r *job) namedAxes() (x, y int, ok bool) {
 	if r.exported {
 		return 0, 1, true
 	}
@@ -150,7 +150,7 @@ func (r *reading) namedAxes() (x, y int, ok bool) {
 }
 
 // target is the column that the file says is to be predicted, or −1.
-func (r *reading) target() int {
+func (r *job) target() int {
 	for j := range r.columns {
 		if c := &r.columns[j]; c.target && r.isFree(j) && c.isNumeric() && !c.category {
 			return j
@@ -167,7 +167,7 @@ func (r *reading) target() int {
 	return -1
 }
 
-func (r *reading) guessAxes() {
+func (r *job) guessAxes() {
 	imp := r.imp
 	if imp.Y < 0 {
 		imp.Y = r.target()
@@ -206,7 +206,7 @@ func (r *reading) guessAxes() {
 
 // firstAxis picks x: a date, wherever its column stands, or else the earlier of the two best columns.
 // If one of those is a part of a date, it is the coarsest part that changes.
-func (r *reading) firstAxis(candidates []int) int {
+func (r *job) firstAxis(candidates []int) int {
 	dates := keep(candidates, func(j int) bool { return r.columns[j].isDate() && r.rank(j) == measurement })
 	if len(dates) > 0 {
 		return dates[0]
@@ -219,7 +219,7 @@ func (r *reading) firstAxis(candidates []int) int {
 }
 
 // likeliestNames is the first column, or the one after the rows' numbers, if no two of its texts are the same.
-func (r *reading) likeliestNames() int {
+func (r *job) likeliestNames() int {
 	j := 0
 	if first := &r.columns[0]; first.isNumeric() && len(r.columns) > 1 &&
 		(r.rank(0) == identifier || first.countsRows()) {
@@ -235,7 +235,7 @@ func (r *reading) likeliestNames() int {
 
 // likeliestClass returns −1 if no column will do. Unless a class is wanted, only
 // one that is obvious and costs no row will.
-func (r *reading) likeliestClass(wanted bool) int {
+func (r *job) likeliestClass(wanted bool) int {
 	if r.exported && r.outlier == 3 && r.isFree(2) {
 		return 2
 	}

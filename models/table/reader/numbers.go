@@ -22,7 +22,7 @@ func hasUnit(cell string) bool {
 	return unitOf(cell) != "" || scale != "" || inches(cell).Valid()
 }
 
-func inches(cell string) spelling.Readings {
+func inches(cell string) spelling.Candidates {
 	length, ok := spelling.FeetAndInches(cell)
 	return spelling.If(ok && !length.Overfull, length.Inches)
 }
@@ -118,7 +118,7 @@ func (c *column) readScales(h habits) bool {
 	case len(bare) == 0 && len(scales) == 1, !scales["k"] && strings.HasSuffix(scaled[0], "m"): // metres
 		return false
 	}
-	c.read = func(cell string) spelling.Readings {
+	c.read = func(cell string) spelling.Candidates {
 		if number, scale := spelling.Abridged(cell); scale != "" {
 			return spelling.Scaled(number, scale)
 		}
@@ -167,7 +167,7 @@ func (c *column) readUnits() {
 		return len(c.numbers) > 0 && (c.mentions(unit) || len(counts) == 1 && strings.HasPrefix(unit, spelling.OutOf))
 	}
 	if total > 0 {
-		c.read = func(cell string) spelling.Readings {
+		c.read = func(cell string) spelling.Candidates {
 			if digits, unit := spelling.Quantity(cell); unit != "" && drops(cell, unit) {
 				return spelling.Number(digits)
 			}

@@ -25,7 +25,7 @@ type Unseen struct {
 // openUnseen finds the columns that were fitted, by name or else by label. If anyLone, a lone column stands for a lone
 // one of any name. A row that has its name and nothing else is kept, so that every row that is read is written.
 func openUnseen(ctx context.Context, file []byte, opts Options, like []table.Column, anyLone bool) (
-	r *reading, found []int, err error,
+	r *job, found []int, err error,
 ) {
 	opts.X, opts.unseen = like[0].Name, true
 	if r, err = open(ctx, file, opts); err != nil {
@@ -126,7 +126,7 @@ func (u *Unseen) Take(points *table.Selection, scale notation.Scale) {
 	u.selection, u.scale = points, scale
 }
 
-func (r *reading) buildUnseen(ctx context.Context, columns []int) (built, error) {
+func (r *job) buildUnseen(ctx context.Context, columns []int) (built, error) {
 	b, err := r.build(ctx, columns, nil)
 	if err == nil && b.Len() > table.MaxRows {
 		err = tooLarge("The file to predict for has %d rows, and the most is %d.", b.Len(), table.MaxRows)

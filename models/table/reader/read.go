@@ -56,8 +56,8 @@ func headOf(file []byte) []byte {
 	return nil
 }
 
-// reading is one file on its way to an Import.
-type reading struct {
+// job is one file on its way to an Import.
+type job struct {
 	habits
 	imp     *Import
 	grid    *grid
@@ -94,8 +94,8 @@ func readWhole(ctx context.Context, file []byte, opts Options) (*Import, error) 
 const headCells = 300_000
 
 // open finds the table in a file, and examines its first rows.
-func open(ctx context.Context, file []byte, opts Options) (*reading, error) {
-	r := &reading{habits: habits{Options: opts}, naming: -1}
+func open(ctx context.Context, file []byte, opts Options) (*job, error) {
+	r := &job{habits: habits{Options: opts}, naming: -1}
 	if err := opts.check(); err != nil {
 		return r, err
 	}
@@ -122,7 +122,7 @@ func open(ctx context.Context, file []byte, opts Options) (*reading, error) {
 }
 
 // start gives every column a name of its own, and examines it.
-func (r *reading) start(ctx context.Context, g *grid) error {
+func (r *job) start(ctx context.Context, g *grid) error {
 	r.grid, r.separator, r.columns = g, g.separator, make([]column, len(g.names))
 	taken := map[string]bool{}
 	for j, written := range g.names {
@@ -137,7 +137,7 @@ func (r *reading) start(ctx context.Context, g *grid) error {
 }
 
 // examine judges some columns by their first rows, of about so many cells in all.
-func (r *reading) examine(ctx context.Context, columns []int, mostCells int) error {
+func (r *job) examine(ctx context.Context, columns []int, mostCells int) error {
 	const fewestRows, mostText = 20, 5000
 	cells, rows, text := make([][]string, len(columns)), 0, 0
 	for row := range r.grid.rows {
@@ -177,7 +177,7 @@ func (r *reading) examine(ctx context.Context, columns []int, mostCells int) err
 }
 
 // findMarks trusts a column named test only where WriteCSV puts it: elsewhere it is as likely a diagnosis.
-func (r *reading) findMarks() {
+func (r *job) findMarks() {
 	is := func(j int, name string) bool {
 		return j < len(r.columns) && strings.EqualFold(r.columns[j].title, name)
 	}
@@ -200,7 +200,7 @@ func (r *reading) findMarks() {
 }
 
 // describe fills in what a preview shows of the table.
-func (r *reading) describe() {
+func (r *job) describe() {
 	const headRows = 6
 	imp := r.imp
 	for j := range r.columns {

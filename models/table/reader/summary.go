@@ -73,7 +73,7 @@ func (e *entry) readLabel(cell string) {
 }
 
 // entries is empty for a table too long to look through.
-func (r *reading) entries() (all []entry) {
+func (r *job) entries() (all []entry) {
 	var numeric, worded []int
 	for j := range r.columns {
 		if c := &r.columns[j]; c.isNumeric() && !c.isDate() && len(numeric) < mostSummaryColumns {
@@ -104,7 +104,7 @@ func (r *reading) entries() (all []entry) {
 }
 
 // setSummariesAside gives the summary rows a fault, and says whether there are any.
-func (r *reading) setSummariesAside() bool {
+func (r *job) setSummariesAside() bool {
 	if r.verbatim || r.grid.sparse {
 		return false
 	}

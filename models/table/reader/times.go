@@ -66,7 +66,7 @@ func (c *column) readBareTimes(smaller, stopwatch bool) {
 	if smaller {
 		perHour *= 60
 	}
-	c.read = func(cell string) spelling.Readings {
+	c.read = func(cell string) spelling.Candidates {
 		if number := c.number(cell); number.Valid() {
 			return spelling.Unanimous(number.Under(spelling.DecimalPoint) / perHour)
 		}

@@ -86,7 +86,7 @@ func newWorkbook(archive *zip.Reader, book *excelize.File, opts Options) *workbo
 }
 
 func (w *workbook) givesPoints(ctx context.Context, t *grid) bool {
-	var r reading
+	var r job
 	return w.opts.unseen || r.start(ctx, t) == nil &&
 		countFunc(r.columns, func(c column) bool { return c.canBeAxis() }) >= 2
 }
