@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/http/httptest"
+	"runtime"
 	"testing"
 
 	"marginalia/models"
@@ -20,6 +21,7 @@ func BenchmarkFigure(b *testing.B) {
 			params := models.Params{"kernel": "rbf", "gamma": 0.25}
 			body, _ := json.Marshal(models.Request{Model: models.SVM, Params: params, Points: set.Points})
 			site := Handler(Config{DataDir: b.TempDir()})
+			defer runtime.KeepAlive(make([]byte, 32<<20)) // as Run does
 			for b.Loop() {
 				post := httptest.NewRequest(http.MethodPost, "/api/v1/figure", bytes.NewReader(body))
 				post.Header.Set("Accept-Encoding", "gzip")

@@ -27,9 +27,10 @@ type site struct {
 }
 
 func (b *bench) withSite(ctx context.Context, use func(*site) error) error {
+	folder := filepath.Join(b.scratch, "data"+b.program.name) // an older program cannot read a newer one's classes
 	s := &site{
 		program: b.program,
-		process: exec.CommandContext(ctx, b.program.path, "--addr", "127.0.0.1:0", "--data-dir", b.scratch),
+		process: exec.CommandContext(ctx, b.program.path, "--addr", "127.0.0.1:0", "--data-dir", folder),
 		// The clients share the server's cores, and this unpacks gzip with less work than net/http does.
 		client: &http.Client{Transport: gzhttp.Transport(&http.Transport{MaxIdleConnsPerHost: 1000})},
 	}
