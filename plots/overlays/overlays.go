@@ -68,19 +68,25 @@ func (o *Overlay) belongs(e *analysis.Evaluation) bool {
 	return (o.In == "" || o.In == e.Cell.Type) && !e.InThreeD()
 }
 
-func (o *Overlay) unmet(e *analysis.Evaluation, fit *analysis.Fit) []Need {
-	return slices.DeleteFunc(slices.Clone(o.Needs), func(n Need) bool { return n.Met(e, fit) })
+// unmet counts the needs that a fit does not meet, and returns the last.
+func (o *Overlay) unmet(e *analysis.Evaluation, fit *analysis.Fit) (count int, last Need) {
+	for _, need := range o.Needs {
+		if !need.Met(e, fit) {
+			count, last = count+1, need
+		}
+	}
+	return count, last
 }
 
 // Applies reports whether the overlay has anything to draw for a fit, which may be nil.
 func (o *Overlay) Applies(e *analysis.Evaluation, fit *analysis.Fit) bool {
-	return o.belongs(e) && len(o.unmet(e, fit)) == 0
+	return o.belongs(e) && !slices.ContainsFunc(o.Needs, func(n Need) bool { return !n.Met(e, fit) })
 }
 
 // Lacks returns the single change that would make the overlay apply to the fit in focus, if there is one.
 func (o *Overlay) Lacks(e *analysis.Evaluation) (Need, bool) {
-	if unmet := o.unmet(e, e.Focus); o.belongs(e) && len(unmet) == 1 && unmet[0].Words != "" {
-		return unmet[0], true
+	if count, need := o.unmet(e, e.Focus); o.belongs(e) && count == 1 && need.Words != "" {
+		return need, true
 	}
 	return Need{}, false
 }

@@ -56,7 +56,7 @@ func (f Field) Beyond(sign, level float64) Region {
 		}
 		node += run + bytes.IndexByte(t.nodes[node+run:], without)
 		if t.nodes[node-1] == within {
-			region.add(t.ring(node - 1))
+			t.add(&region, t.ring(node-1))
 		}
 	}
 }
@@ -73,8 +73,9 @@ type tracer struct {
 	sign, level float64
 	stride      int
 	nodes       []byte
-	// room is used again for each ring.
-	room []vertex
+	// These are used again for each ring.
+	room         []vertex
+	run, outline []vg.Point
 }
 
 var tracers = sync.Pool{New: func() any { return new(tracer) }}
@@ -137,26 +138,31 @@ func (t *tracer) crossing(in, out int) vertex {
 	}), onEdge}
 }
 
-func (r *Region) add(ring []vertex) {
+func (t *tracer) add(r *Region, ring []vertex) {
 	if first := slices.IndexFunc(ring, func(v vertex) bool { return v.onEdge }); first > 0 {
 		slices.Reverse(ring[:first])
 		slices.Reverse(ring[first:])
 		slices.Reverse(ring)
 	}
 	ring = append(ring, ring[0])
-	var outline []vg.Point
-	points := make([]vg.Point, 0, len(ring))
-	for len(ring) > 0 {
-		onEdge, start := ring[0].onEdge, len(points)
-		for ; len(ring) > 0 && ring[0].onEdge == onEdge; ring = ring[1:] {
-			points = append(points, ring[0].Point)
+	var lines [][2]int
+	for t.outline = t.outline[:0]; len(ring) > 0; {
+		onEdge, start := ring[0].onEdge, len(t.outline)
+		for t.run = t.run[:0]; len(ring) > 0 && ring[0].onEdge == onEdge; ring = ring[1:] {
+			t.run = append(t.run, ring[0].Point)
 		}
-		run := Simplify(slices.Clip(points[start:]))
-		if outline = append(outline, run...); !onEdge && len(run) > 1 {
-			r.Lines = append(r.Lines, run)
+		if t.outline = append(t.outline, t.run[0]); len(t.run) > 1 {
+			if t.outline = simplify(t.outline, t.run); !onEdge {
+				lines = append(lines, [2]int{start, len(t.outline)})
+			}
 		}
 	}
+	// The lines are stretches of the ring, and share its memory.
+	outline := slices.Clone(t.outline)
 	r.Rings = append(r.Rings, outline)
+	for _, line := range lines {
+		r.Lines = append(r.Lines, slices.Clip(outline[line[0]:line[1]]))
+	}
 }
 
 // Simplify drops the vertices that a line does not visibly need (Douglas and Peucker).
