@@ -118,7 +118,7 @@ func (v *validation) score(ctx context.Context) error {
 	s := v.scores
 	var trials []trial
 	var dropped omissions
-	tried, err := v.try(ctx, v.Params, v.Values)
+	tried, err := v.try(ctx, v.Params, v.Values, v.show)
 	late := errors.Is(err, context.DeadlineExceeded)
 	if late {
 		tried, err = v.keepFarthest(tried)
@@ -134,9 +134,8 @@ func (v *validation) score(ctx context.Context) error {
 			}
 			continue
 		}
-		trials, s.Values = append(trials, t), append(s.Values, value)
-		s.Training.add(t.training)
-		s.Validation.add(t.unseen)
+		trials = append(trials, t)
+		s.add(t)
 	}
 	if trials == nil {
 		return within("With "+setting(v.varied, v.Values[0]), dropped.cause)
@@ -155,6 +154,26 @@ func (v *validation) score(ctx context.Context) error {
 			v.unconverged, v.done)
 	}
 	return nil
+}
+
+// show passes on the values that have all their folds, once they make a curve.
+func (v *validation) show(trials []trial) {
+	trials = slices.DeleteFunc(trials, func(t trial) bool { return len(t.unseen) < v.Folds })
+	if len(trials) < 2 {
+		return
+	}
+	s := &Scores{Parameter: v.varied.Name, Folds: v.Folds, Fold: v.scores.Fold, Best: bestOf(trials, v.varied)}
+	for _, t := range trials {
+		s.add(t)
+	}
+	s.Warnings = []models.Warning{{Code: WarnPartial, Message: "This is partial: more fits are under way."}}
+	v.SoFar(s)
+}
+
+func (s *Scores) add(t trial) {
+	s.Values = append(s.Values, t.params.Number(s.Parameter))
+	s.Training.add(t.training)
+	s.Validation.add(t.unseen)
 }
 
 // keepFarthest keeps the trials that have the most folds, so that their errors can be compared, and says so.
@@ -188,7 +207,7 @@ func (v *validation) scoreGrid(ctx context.Context) error {
 	var dropped omissions
 	for _, value := range v.Gammas {
 		finished := v.done + v.Folds*len(v.Values)
-		row, err := v.try(ctx, v.Params.With(gamma, value), s.Values)
+		row, err := v.try(ctx, v.Params.With(gamma, value), s.Values, nil)
 		if errors.Is(err, context.DeadlineExceeded) {
 			s.Warnings = append(s.Warnings, partial("the grid has %d of the %d values of γ", len(s.Gammas), len(v.Gammas)))
 			break
@@ -220,12 +239,19 @@ func (v *validation) scoreGrid(ctx context.Context) error {
 }
 
 // try scores params with each of some values of the parameter that varies.
-func (v *validation) try(ctx context.Context, params models.Params, values []float64) ([]trial, error) {
+func (v *validation) try(
+	ctx context.Context, params models.Params, values []float64, show func([]trial),
+) ([]trial, error) {
 	settings := make([]models.Params, len(values))
 	for i, value := range values {
 		settings[i] = params.With(v.varied.Name, value)
 	}
-	trials, err := v.scoreSettings(ctx, v.Model, settings, func() { v.advance(v.done + 1) })
+	trials, err := v.scoreSettings(ctx, v.Model, settings, func(soFar func() []trial) {
+		if show != nil && v.SoFar != nil && (v.done+1)%v.Folds == 0 {
+			show(soFar())
+		}
+		v.advance(v.done + 1)
+	})
 	for _, t := range trials {
 		v.unconverged += t.unconverged
 	}

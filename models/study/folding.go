@@ -18,22 +18,32 @@ type folding struct {
 	byRecall bool
 }
 
-// scoreSettings scores each setting of a model on every fold. It calls fitted, unless nil, for each fit that it has
-// made or passed over. A setting that is refused has that as its trial's failure. The error is that of ctx, and each
-// trial then has the folds before the first that it lacks.
+// scoreSettings scores each setting of a model on every fold. For each fit that it has made or passed over it calls
+// fitted, unless nil, which may ask for the trials so far. A setting that is refused has that as its trial's failure.
+// The error is that of ctx, and each trial then has the folds before the first that it lacks.
 func (f folding) scoreSettings(
-	ctx context.Context, model string, settings []models.Params, fitted func(),
+	ctx context.Context, model string, settings []models.Params, fitted func(soFar func() []trial),
 ) ([]trial, error) {
 	folds, scores := make([]*heldOut, f.k), make([][]*score, len(settings))
 	for i := range scores {
 		scores[i] = make([]*score, f.k)
+	}
+	gather := func() []trial {
+		trials := make([]trial, len(settings))
+		for i, params := range settings {
+			trials[i].params = params
+			for fold := 0; fold < f.k && scores[i][fold] != nil; fold++ {
+				trials[i].add(scores[i][fold])
+			}
+		}
+		return trials
 	}
 	var mutex sync.Mutex
 	keep := func(setting, fold int, s *score) {
 		mutex.Lock()
 		defer mutex.Unlock()
 		if scores[setting][fold] = s; s != nil && fitted != nil && ctx.Err() == nil {
-			fitted()
+			fitted(gather)
 		}
 	}
 	failed := func(setting, fold int) *score {
@@ -61,14 +71,7 @@ func (f folding) scoreSettings(
 			keep(setting, fold, s)
 		}
 	})
-	trials := make([]trial, len(settings))
-	for i, params := range settings {
-		trials[i].params = params
-		for fold := 0; fold < f.k && scores[i][fold] != nil; fold++ {
-			trials[i].add(scores[i][fold])
-		}
-	}
-	return trials, ctx.Err()
+	return gather(), ctx.Err()
 }
 
 // scoreFold adds one fold to a trial, unless that has failed. The error is that of ctx.

@@ -31,6 +31,8 @@ type CrossValidation struct {
 	Values []float64 `json:"values,omitempty"`
 	// Gammas, if any, are each tried with every value, for Scores.Grid.
 	Gammas []float64 `json:"gammas,omitempty"`
+	// SoFar, unless nil, is given the curve as it grows, with the warning partial.
+	SoFar func(*Scores) `json:"-"`
 }
 
 // ParseCrossValidation reads the JSON of a request with the further fields parameter, folds, seed,

@@ -73,8 +73,7 @@ func awkwardPoints(name string, inputs int, task models.Task) []models.Point {
 }
 
 // eachShortcut visits every model that has a shortcut, with each kernel, on each awkward set.
-func eachShortcut(t *testing.T, has func(models.Shortcuts) bool, variants []models.Params, visit func(string, models.Request)) {
-	t.Helper()
+func eachShortcut(has func(models.Shortcuts) bool, variants []models.Params, visit func(string, models.Request)) {
 	for _, spec := range models.Specs() {
 		kernels := spec.Kernels()
 		if kernels == nil {
@@ -104,7 +103,7 @@ func TestOutlinesEqualPlainFits(t *testing.T) {
 		{"degree": 9.0, "standardize_powers": true, "gamma": 0.1},
 	}
 	has := func(s models.Shortcuts) bool { return s.Outline != nil }
-	eachShortcut(t, has, variants, func(name string, req models.Request) {
+	eachShortcut(has, variants, func(name string, req models.Request) {
 		req.Points, req.Predict = req.Points[:32], req.Points[32:]
 		settings := []models.Params{req.Params}
 		if req.Model != models.OLS {
@@ -159,7 +158,7 @@ func TestOutlinesEqualPlainFits(t *testing.T) {
 
 func TestWarmStartsEqualPlainFits(t *testing.T) {
 	has := func(s models.Shortcuts) bool { return s.Start != nil }
-	eachShortcut(t, has, []models.Params{{"standardize": true}}, func(name string, req models.Request) {
+	eachShortcut(has, []models.Params{{"standardize": true}}, func(name string, req models.Request) {
 		warm := refits{request: req}
 		for i, c := range []float64{0.01, 0.1, 3, 100, 1e4, 10} {
 			req.Params = req.Params.With("c", c)

@@ -35,7 +35,7 @@ func (u unfolding[T]) fill(ctx context.Context, p *Panel, progress analysis.Prog
 			if progress != nil {
 				progress(done, total)
 			}
-			if watch != nil && done < total {
+			if watch != nil && numbers != nil && done < total {
 				watch(func() *Panel { return u.stage(ctx, *p, numbers) })
 			}
 		})

@@ -38,8 +38,11 @@ func Validated(e *analysis.Evaluation) (models.Parameter, error) {
 	return choose(e.Focus.Varied(), e.Cell.Study.Vary)
 }
 
-// NewValidation computes the Cross-validate tab.
-func NewValidation(ctx context.Context, e *analysis.Evaluation, progress analysis.Progress) (*Validation, error) {
+// NewValidation computes the Cross-validate tab. After each fit it passes soFar, unless nil, the curve that it has, or
+// nil while there is none.
+func NewValidation(
+	ctx context.Context, e *analysis.Evaluation, soFar func(v *Validation, done, total int),
+) (*Validation, error) {
 	fit, err := e.Need()
 	if err != nil {
 		return nil, err
@@ -55,6 +58,12 @@ func NewValidation(ctx context.Context, e *analysis.Evaluation, progress analysi
 		if v.Gamma, v.TooMany = gamma, len(fit.Whole().Sample.Used()) > MaxHeatMapPoints; !v.TooMany {
 			cv.Gammas = study.GammaGrid(fit.Request)
 		}
+	}
+	var progress analysis.Progress
+	if soFar != nil {
+		var stage *Validation
+		cv.SoFar = func(s *study.Scores) { stage = &Validation{s, v.Varied, v.Gamma, v.TooMany} }
+		progress = func(done, total int) { soFar(stage, done, total) }
 	}
 	v.Scores, err = study.CrossValidate(ctx, cv, progress)
 	return v, err

@@ -80,15 +80,19 @@ func (w *Weights) followRefits(ctx context.Context, e *analysis.Evaluation, fit 
 	if fit.Has(models.OffersTube) {
 		steps /= 100 // each takes a search
 	}
-	for _, value := range logSpaced(low, high, min(max(steps, fewestSteps), mostSteps)) {
-		other, err := e.Refit(ctx, fit, models.Params{w.Along.Name: value})
-		if err != nil {
-			return err
+	values := logSpaced(low, high, min(max(steps, fewestSteps), mostSteps))
+	w.Path = make([]PathStep, len(values))
+	err := onAllCores(len(values), func(k int) error {
+		other, err := e.Refit(ctx, fit, models.Params{w.Along.Name: values[k]})
+		if err == nil && !other.Provisional() {
+			w.Path[k] = PathStep{Value: values[k], Weights: other.Penalised()}
 		}
-		if weights := other.Penalised(); len(weights) == len(w.Now) && !other.Provisional() {
-			w.Path = append(w.Path, PathStep{Value: value, Weights: weights})
-		}
+		return err
+	})
+	if err != nil {
+		return err
 	}
+	w.Path = slices.DeleteFunc(w.Path, func(step PathStep) bool { return len(step.Weights) != len(w.Now) })
 	if usual := fit.Suggestions().Number(w.Along.Name); usual > 0 && w.Along.Smoother > 0 && len(w.Path) > 0 {
 		w.trim(usual, fit.Params.Number(w.Along.Name))
 	}

@@ -22,6 +22,10 @@ func (s strips) count() int { return (s.n + side - 1) / side }
 
 func (s strips) strip(k int) []float64 { return s.data[k*(k+1)/2*side*side:][:(k+1)*side*side] }
 
+func (s strips) size() int { return s.count() * (s.count() + 1) / 2 * side * side }
+
+func (s strips) at(i, j int) *float64 { return &s.strip(j / side)[i*side+j%side] }
+
 func block(strip []float64, k int) *vector.Block { return (*vector.Block)(strip[k*side*side:]) }
 
 // padded returns a copy of v that is as long as a column of the last strip.
@@ -41,7 +45,7 @@ type Symmetric struct {
 // NewSymmetric asks for the start of each column. It returns nil if an entry is not finite.
 func NewSymmetric(n int, column func(dst []float64, j int)) *Symmetric {
 	m := &Symmetric{strips: strips{n: n}}
-	m.data = make([]float64, m.count()*(m.count()+1)/2*side*side)
+	m.data = make([]float64, m.size())
 	room := make([]float64, n)
 	for j := range n {
 		entries, strip := room[:j+1], m.strip(j / side)[j%side:]

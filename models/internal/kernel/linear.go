@@ -4,9 +4,8 @@ import (
 	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/floats"
-
 	"marginalia/models/internal/param"
+	"marginalia/models/internal/vector"
 )
 
 var linearSpec = Spec{
@@ -58,7 +57,7 @@ func (w Plane) Add(dst []float64, points Rows) {
 		return
 	}
 	for i := range dst {
-		dst[i] += floats.Dot(w, points.Row(i))
+		dst[i] += vector.Dot(w, points.Row(i))
 	}
 }
 
@@ -74,7 +73,7 @@ func dot(u, v []float64) float64 {
 	if len(u) == 2 {
 		return u[0]*v[0] + u[1]*v[1]
 	}
-	return floats.Dot(u, v)
+	return vector.Dot(u, v)
 }
 
 // A twofold is a number held as an unevaluated sum, with about 32 digits (Dekker, 1971).

@@ -2,12 +2,8 @@ package lsq
 
 import (
 	"context"
-	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/floats"
-
-	"marginalia/models/internal/num"
 	"marginalia/models/internal/vector"
 )
 
@@ -24,26 +20,17 @@ func Ridges(ctx context.Context, d Design, b Batch, places [][]float64) [][]Outl
 	if !ok || len(products) == 0 || !t.determined(d) {
 		return nil
 	}
-	var trace float64
-	for k, row := range products {
-		trace += row[k]
-	}
-	plain, inverse := newRoot(products)
-	var penalty [][]float64
-	var reach float64
-	if slices.Max(b.Lambdas) > 0 {
-		penalty, reach = t.penalty(d)
-	}
+	s := t.plainSystem(d, products, slices.Max(b.Lambdas) > 0)
 	targets, others, pulls := b.levelled(), t.columnsAt(places), [][]float64{}
 	for _, y := range targets {
 		pulls = append(pulls, dots(t.values, y))
 	}
-	outlines, factor := make([][]Outline, len(b.Lambdas)), make(root, len(plain))
+	outlines, factor := make([][]Outline, len(b.Lambdas)), make(root, len(products))
 	for l := 0; l < len(outlines) && ctx.Err() == nil; l++ {
 		d.Lambda = b.Lambdas[l]
-		quick := rounding*inverse*(trace+reach*math.Sqrt(trace*d.Lambda)) <= mostQuickDoubt
+		quick := s.doubt(d.Lambda) <= mostQuickDoubt
 		if quick {
-			factor.setWith(plain, d.Lambda, penalty)
+			factor.setWith(s.root, d.Lambda, s.penalty)
 		}
 		var basis *Basis
 		for k, y := range targets {
@@ -90,45 +77,4 @@ func (f *frame) columnsAt(places [][]float64) [][]float64 {
 		columns = append(columns, rest)
 	}
 	return columns
-}
-
-// penalty is monomials in float64, as the rows of the matrix that takes coefficients in the frame to penalised
-// weights. Reach bounds that matrix's size before any terms cancel, and so its rounding error.
-func (f *frame) penalty(d Design) (rows [][]float64, reach float64) {
-	size := f.powers() + len(d.Further)
-	expand := func(signed func(float64) float64) [][]float64 {
-		m := [][]float64{make([]float64, size)}
-		m[0][0] = 1
-		for k, node := range f.nodes {
-			next := floats.ScaleTo(make([]float64, size), signed((d.Centre-node)/f.spans[k]), m[k])
-			vector.AddScaled(next[1:], d.Scale/f.spans[k], m[k])
-			m = append(m, next)
-		}
-		m = m[f.first:]
-		for _, r := range f.further {
-			next, units := make([]float64, size), d.Further[r.input].Units
-			next[0], next[f.powers()+r.input] = signed(units.Centre), units.Scale
-			for k, multiple := range r.multiples {
-				vector.AddScaled(next, signed(-multiple), m[k])
-			}
-			divide(next, r.span)
-			m = append(m, next)
-		}
-		return m
-	}
-	m, sizes := expand(func(v float64) float64 { return v }), expand(math.Abs)
-	for j := range size {
-		if j == 0 && (d.Intercept || f.first == 1) {
-			continue
-		}
-		row, gain := make([]float64, len(m)), 1.0
-		if j < len(d.Gains) {
-			gain = d.Gains[j]
-		}
-		for k := range m {
-			row[k], reach = m[k][j]/gain, reach+num.Power(sizes[k][j]/gain, 2)
-		}
-		rows = append(rows, row)
-	}
-	return rows, math.Sqrt(reach)
 }

@@ -85,6 +85,9 @@ func (b *Basis) orthonormalise(d Design) bool {
 	if !ok || d.Lambda > 0 && slices.Contains(d.Gains[1:], 0) {
 		return false
 	}
+	if b.orthonormalisePlainly(d, products) {
+		return true
+	}
 	// In this precision the data's terms, of about size 1, survive being added to the products of the
 	// penalties, and those survive being added to each other.
 	bits := baseBits + 2*exponentRange(b.penalties(d, baseBits))

@@ -204,6 +204,9 @@ func (a *activeSet) violators() []int {
 // enter moves variable j, and the basis with it, until j is at a bound or can join the basis.
 func (a *activeSet) enter(j int) {
 	residual, column := a.residual[j], a.columns.columns[j]
+	if column == nil && len(a.beta) <= heldPerFresh*(len(a.touched)+len(a.basis)) {
+		column = a.columns.column(j) // this costs no more than those entries do, one by one
+	}
 	entry := func(i int) float64 {
 		if column != nil {
 			return column[i]

@@ -11,6 +11,7 @@ import (
 
 	"marginalia/models/internal/dense"
 	"marginalia/models/internal/num"
+	"marginalia/models/internal/vector"
 )
 
 const (
@@ -22,12 +23,15 @@ const (
 	mostFinalists, finalWork = 20, 2e7
 	// mostSteps bounds the steps from one start.
 	mostSteps = 200
+	// From manyColumns on, the normal equations are quicker than rotations.
+	manyColumns = 3
 )
 
 // A design holds each point's columns and then its target.
 type design struct {
 	rows    [][]float64
 	fit     *dense.Triangle
+	normals dense.Normals
 	weights []float64
 	// Room for the sizes of the residuals.
 	sizes, ranked []float64
@@ -172,18 +176,18 @@ func (d *design) concentrate(ctx context.Context, pool, rows []int, size, steps 
 
 // measure fits some rows, and sets sizes to those of the pool's residuals.
 func (d *design) measure(pool, rows []int) {
-	d.fit.Reset()
-	for _, i := range rows {
-		d.fit.Add(d.rows[i])
+	// A proof needs all the digits of the squares.
+	if len(d.rows) <= mostBranched || len(d.weights) < manyColumns || !d.normals.Solve(d.weights, d.rows, rows) {
+		d.fit.Reset()
+		for _, i := range rows {
+			d.fit.Add(d.rows[i])
+		}
+		d.fit.Solve(d.weights)
 	}
-	d.fit.Solve(d.weights)
 	d.sizes = d.sizes[:0]
 	for _, i := range pool {
 		row := d.rows[i]
-		e := row[len(d.weights)]
-		for j, w := range d.weights {
-			e -= w * row[j]
-		}
+		e := row[len(d.weights)] - vector.Dot(d.weights, row)
 		if math.IsNaN(e) {
 			e = math.Inf(1)
 		}

@@ -1,16 +1,11 @@
 package main
 
 import (
-	"bytes"
 	"context"
-	_ "embed"
 	"encoding/json"
 	"fmt"
 	"math"
 	"math/rand/v2"
-	"os"
-	"os/exec"
-	"time"
 
 	"marginalia/models"
 	"marginalia/models/study"
@@ -19,11 +14,11 @@ import (
 //go:embed compare.py
 var compareScript string
 
-// tenInputs returns points whose target, or class, depends on three of ten normal inputs.
-func tenInputs(n int, task models.Task) []models.Point {
-	random, points := rand.New(rand.NewPCG(1, 0)), make([]models.Point, n)
+// normalInputs returns points whose target, or class, depends on three of some normal inputs.
+func normalInputs(n, count int, task models.Task, seed uint64) []models.Point {
+	random, points := rand.New(rand.NewPCG(seed, 0)), make([]models.Point, n)
 	for i := range points {
-		inputs := make([]float64, 10)
+		inputs := make([]float64, count)
 		for j := range inputs {
 			inputs[j] = random.NormFloat64()
 		}
@@ -61,7 +56,8 @@ func (b *bench) comparing(ctx context.Context) error {
 			fit(models.SVM, rbf(0.1, 1)), fit(models.SVM, rbf(0.1, 10)),
 		}},
 	} {
-		if err := b.timeComparison(ctx, c.name, study.Comparison{Points: tenInputs(450, c.task), Fits: c.fits}); err != nil {
+		asked := study.Comparison{Points: normalInputs(450, 10, c.task, 1), Fits: c.fits}
+		if err := b.timeComparison(ctx, c.name, asked); err != nil {
 			return err
 		}
 	}
@@ -69,35 +65,10 @@ func (b *bench) comparing(ctx context.Context) error {
 }
 
 func (b *bench) timeComparison(ctx context.Context, name string, c study.Comparison) error {
-	const runs = 7
-	var server *site
-	var last answer
-	var times []time.Duration
 	request := encode(c)
-	err := b.withSite(ctx, func(s *site) (err error) {
-		for server = s; len(times) < runs && err == nil; times = append(times, last.took) {
-			last, err = s.succeed(ctx, "api/v1/compare", request)
-		}
-		return err
-	})
+	ours, err := b.repeat(ctx, "api/v1/compare", 7, func(int) []byte { return request })
 	if err != nil {
 		return err
 	}
-	peer := exec.CommandContext(ctx, b.Python, "-c", compareScript)
-	peer.Stdin, peer.Stderr = bytes.NewReader(encode([]json.RawMessage{request, last.body})), os.Stderr
-	// Idle BLAS threads spin, which would count against it.
-	peer.Env = append(os.Environ(), "OMP_NUM_THREADS=1", "OPENBLAS_NUM_THREADS=1")
-	out, err := peer.Output()
-	if err != nil {
-		return fmt.Errorf("the peer needs a Python with scikit-learn (--python): %w", err)
-	}
-	var theirs [2]float64
-	if err := json.Unmarshal(out, &theirs); err != nil {
-		return err
-	}
-	state := server.process.ProcessState
-	wall, cpu := quantile(times, 0.5), (state.UserTime()+state.SystemTime()).Seconds()*1000/runs
-	fmt.Printf("%-34s %5.0f ms, peer %5.0f ms, %4.1f× faster; CPU %5.0f ms, peer %5.0f ms, %4.1f×\n",
-		name, wall, theirs[0], theirs[0]/wall, cpu, theirs[1], theirs[1]/cpu)
-	return nil
+	return b.printBeside(ctx, name, ours, compareScript, []json.RawMessage{request, ours.last})
 }

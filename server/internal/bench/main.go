@@ -32,7 +32,7 @@ var dragTime, crowdTime = 10 * time.Second, 20 * time.Second
 func main() {
 	var b bench
 	command := kong.Parse(&b, kong.Vars{
-		"parts": "peer,compare,drag,load,publish,class,together,live,pressure,limit,everything",
+		"parts": "peer,compare,studies,drag,load,publish,class,together,live,pressure,limit,everything",
 	})
 	if b.Brief {
 		dragTime, crowdTime = dragTime/10, crowdTime/10
@@ -63,7 +63,7 @@ func (b *bench) run(ctx context.Context) (err error) {
 	parts := map[string]func(context.Context) error{
 		"peer": b.besidePeer, "drag": b.dragging, "load": b.firstLoad, "class": b.wholeClass,
 		"live": b.liveClass, "pressure": b.underPressure, "limit": b.atTheLimit, "publish": b.publishedSite,
-		"compare": b.comparing, "together": b.openingTogether, "everything": b.everything,
+		"compare": b.comparing, "studies": b.studies, "together": b.openingTogether, "everything": b.everything,
 	}
 	for _, name := range b.Parts {
 		for _, b.program = range programs {
