@@ -85,7 +85,7 @@ var allTabs = []tab{
 	},
 	{
 		name: "crossval", title: "Cross-validate", group: "Validate", allClasses: true, patient: true, slow: true,
-		open:  shows(nil, tabplots.CrossValidation, foldControls, validationVerdict).from(tabs.NewValidation),
+		open:  shows(nil, tabplots.CrossValidation, foldControls, validationVerdict).from(tabs.WatchValidation),
 		about: "K-fold cross-validation, to tune λ, C or γ by the error on unseen points.",
 	},
 	{

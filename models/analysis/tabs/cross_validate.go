@@ -38,9 +38,17 @@ func Validated(e *analysis.Evaluation) (models.Parameter, error) {
 	return choose(e.Focus.Varied(), e.Cell.Study.Vary)
 }
 
-// NewValidation computes the Cross-validate tab. After each fit it passes soFar, unless nil, the curve that it has, or
-// nil while there is none.
-func NewValidation(
+// NewValidation computes the Cross-validate tab.
+func NewValidation(ctx context.Context, e *analysis.Evaluation, progress analysis.Progress) (*Validation, error) {
+	if progress == nil {
+		return WatchValidation(ctx, e, nil)
+	}
+	return WatchValidation(ctx, e, func(_ *Validation, done, total int) { progress(done, total) })
+}
+
+// WatchValidation does so too. After each fit it passes soFar, unless nil, the curve that it has, or nil while there
+// is none.
+func WatchValidation(
 	ctx context.Context, e *analysis.Evaluation, soFar func(v *Validation, done, total int),
 ) (*Validation, error) {
 	fit, err := e.Need()
