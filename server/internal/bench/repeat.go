@@ -13,15 +13,15 @@ import (
 	"time"
 )
 
-// A timing is of one request, repeated: its median time and its mean CPU time, in milliseconds.
-type timing struct {
+// A measurement is of one request, repeated: its median time and its mean CPU time, in milliseconds.
+type measurement struct {
 	wall, cpu float64
 	memory    string
 	last      []byte
 }
 
 // repeat times requests on a fresh server.
-func (b *bench) repeat(ctx context.Context, path string, runs int, request func(run int) []byte) (t timing, err error) {
+func (b *bench) repeat(ctx context.Context, path string, runs int, request func(run int) []byte) (t measurement, err error) {
 	err = b.withSite(ctx, func(s *site) error {
 		var times []time.Duration
 		before := s.busy()
@@ -63,8 +63,8 @@ func (b *bench) askPeer(ctx context.Context, script string, input, output any) e
 	return json.Unmarshal(out, output)
 }
 
-// printBeside prints a timing beside that of a script, which answers with its time and its CPU time.
-func (b *bench) printBeside(ctx context.Context, name string, ours timing, script string, input any) error {
+// printBeside prints a measurement beside that of a script, which answers with its time and its CPU time.
+func (b *bench) printBeside(ctx context.Context, name string, ours measurement, script string, input any) error {
 	var theirs [2]float64
 	if err := b.askPeer(ctx, script, input, &theirs); err != nil {
 		return err
