@@ -7,9 +7,6 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
-	"path/filepath"
-	"strconv"
-	"strings"
 	"time"
 )
 
@@ -24,7 +21,7 @@ type measurement struct {
 func (b *bench) repeat(ctx context.Context, path string, runs int, request func(run int) []byte) (t measurement, err error) {
 	err = b.withSite(ctx, func(s *site) error {
 		var times []time.Duration
-		before := s.busy()
+		before := s.cpuTime()
 		for run := range runs {
 			a, err := s.succeed(ctx, path, request(run))
 			if err != nil {
@@ -32,22 +29,10 @@ func (b *bench) repeat(ctx context.Context, path string, runs int, request func(
 			}
 			t.last, times = a.body, append(times, a.took)
 		}
-		t.wall, t.cpu, t.memory = quantile(times, 0.5), (s.busy()-before).Seconds()*1000/float64(runs), s.peakMemory()
+		t.wall, t.cpu, t.memory = quantile(times, 0.5), (s.cpuTime()-before).Seconds()*1000/float64(runs), s.peakMemory()
 		return nil
 	})
 	return t, err
-}
-
-// busy is the CPU time of the server's threads so far, where the system tells.
-func (s *site) busy() (sum time.Duration) {
-	threads, _ := filepath.Glob(fmt.Sprintf("/proc/%d/task/*/schedstat", s.process.Process.Pid))
-	for _, thread := range threads {
-		counts, _ := os.ReadFile(thread)
-		first, _, _ := strings.Cut(string(counts), " ")
-		nanoseconds, _ := strconv.ParseInt(first, 10, 64)
-		sum += time.Duration(nanoseconds)
-	}
-	return sum
 }
 
 // askPeer runs a Python script from JSON to JSON.
