@@ -46,8 +46,8 @@ func (s seen) beyond(v reflect.Value) (size int) {
 	case reflect.Map:
 		if v.Len() > 0 && s.first(v, 0) {
 			size = 2 * v.Len() * int(v.Type().Key().Size()+v.Type().Elem().Size())
-			for key, value := range v.Seq2() {
-				size += s.beyond(key) + s.beyond(value)
+			for entries := v.MapRange(); entries.Next(); {
+				size += s.beyond(entries.Key()) + s.beyond(entries.Value())
 			}
 		}
 	}

@@ -1,6 +1,7 @@
 package canvas
 
 import (
+	"cmp"
 	"image/color"
 	"math"
 	"slices"
@@ -54,6 +55,9 @@ func (p Painter) Shape(path vg.Path, style Style, _ ...string) {
 	if len(path) == 0 {
 		return
 	}
+	if _, isPDF := p.Canvas.(typesetter); !isPDF {
+		path = rightToLeft(path)
+	}
 	if style.Fill != nil {
 		p.Canvas.SetColor(translucent(style.Fill, style.Opacity))
 		p.Canvas.Fill(path)
@@ -64,6 +68,23 @@ func (p Painter) Shape(path vg.Path, style Style, _ ...string) {
 		p.Canvas.SetLineDash(style.Dashes, 0)
 		p.Canvas.Stroke(path)
 	}
+}
+
+// rightToLeft sorts the parts of a long path, which leaves its picture as it is. The rasterizer searches each row of
+// dots from the left for every edge, so in any other order thousands of residuals take quadratic time.
+func rightToLeft(path vg.Path) vg.Path {
+	const short = 100
+	if len(path) < short || path[0].Type != vg.MoveComp {
+		return path
+	}
+	var parts []vg.Path
+	for start, i := 0, 1; i <= len(path); i++ {
+		if i == len(path) || path[i].Type == vg.MoveComp {
+			parts, start = append(parts, path[start:i]), i
+		}
+	}
+	slices.SortFunc(parts, func(a, b vg.Path) int { return cmp.Compare(b[0].Pos.X, a[0].Pos.X) })
+	return slices.Concat(parts...)
 }
 
 // Polylines implements Surface.
