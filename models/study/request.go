@@ -75,16 +75,14 @@ func parseWith(body []byte, allowed []string, own []field) (none models.Request,
 		}
 		delete(fields, field.name)
 	}
+	var rest [][]byte // json.Marshal would read all the points once more
 	for _, name := range slices.Sorted(maps.Keys(fields)) {
 		if !slices.Contains(allowed, name) {
 			return none, invalid("Unknown field %.40q. The fields are %s.", name, strings.Join(allowed, ", "))
 		}
+		rest = append(rest, slices.Concat([]byte(`"`+name+`":`), fields[name]))
 	}
-	rest, err := json.Marshal(fields)
-	if err != nil {
-		return none, err
-	}
-	return models.ParseRequest(rest)
+	return models.ParseRequest(slices.Concat([]byte("{"), bytes.Join(rest, []byte(",")), []byte("}")))
 }
 
 // numbers refuses a null in the list, which encoding/json would read as 0.
