@@ -131,6 +131,10 @@ func (c *liveClass) gather(ctx context.Context, s *site) error {
 // turnSlides times each change of slide from the teacher's post until a listener has the slide's picture.
 func (c *liveClass) turnSlides(ctx context.Context) error {
 	var times []time.Duration
+	route := "/decide"
+	if c.teacher.format() == 2 {
+		route = "/steer"
+	}
 	for turn := range 20 {
 		id, arrivals := c.book.Cells[(turn+1)%2].ID, make(chan time.Time, classSize)
 		for _, student := range c.students {
@@ -139,7 +143,7 @@ func (c *liveClass) turnSlides(ctx context.Context) error {
 			student.mutex.Unlock()
 		}
 		start := time.Now()
-		if _, err := c.teacher.say(ctx, "/decide", map[string]any{"slide": []string{id}}); err != nil {
+		if _, err := c.teacher.say(ctx, route, map[string]any{"slide": []string{id}}); err != nil {
 			return err
 		}
 		for range classSize {
