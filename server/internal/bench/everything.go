@@ -59,7 +59,9 @@ func (b *bench) everything(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	reportUntimed(items)
+	for _, what := range untimed(items) {
+		fmt.Println("NOT TIMED, since no cell here offers it:", what)
+	}
 	if b.Only != nil {
 		items = slices.DeleteFunc(items, func(it item) bool { return !b.Only.MatchString(it.String()) })
 	}
@@ -80,7 +82,8 @@ func (b *bench) everything(ctx context.Context) error {
 					return err
 				}
 				if step > 0 && before.remark == "" {
-					t.growth = math.Log(float64(t.cost())/float64(before.cost())) / math.Log(float64(size)/float64(b.Sizes[step-1]))
+					morePoints := float64(size) / float64(b.Sizes[step-1])
+					t.growth = math.Log(float64(t.cost())/float64(before.cost())) / math.Log(morePoints)
 				}
 				timings[i] = t
 			}
@@ -94,8 +97,8 @@ func (b *bench) everything(ctx context.Context) error {
 	return nil
 }
 
-// reportUntimed names what no subject offers, so that it is not missed in silence.
-func reportUntimed(items []item) {
+// untimed names what no subject offers, so that it is not missed in silence.
+func untimed(items []item) (missed []string) {
 	var all []string
 	for _, tab := range tabview.TabNames() {
 		all = append(all, "tab "+tab)
@@ -105,9 +108,10 @@ func reportUntimed(items []item) {
 	}
 	for _, what := range all {
 		if !slices.ContainsFunc(items, func(it item) bool { return it.what == what }) {
-			fmt.Println("NOT TIMED, since no cell here offers it:", what)
+			missed = append(missed, what)
 		}
 	}
+	return missed
 }
 
 var (

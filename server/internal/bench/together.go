@@ -48,7 +48,8 @@ func (s *site) openTogether(ctx context.Context, students int, cell notebook.Cel
 				a, err := s.succeed(ctx, path, request)
 				mutex.Lock()
 				defer mutex.Unlock()
-				if times = append(times, time.Since(start)); err != nil || !bytes.Contains(a.body, []byte(" data-figure=")) {
+				times = append(times, time.Since(start))
+				if err != nil || !bytes.Contains(a.body, []byte(" data-figure=")) {
 					failures++
 				}
 			})

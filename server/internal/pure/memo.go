@@ -90,7 +90,7 @@ func omitHeld(out *bytes.Buffer, markup []byte, held []uint32) (sums []uint32) {
 // shortestPiece makes a piece worth its checksum.
 const shortestPiece = 300
 
-// pieceLength ends a piece before a block or a group of marks. After a change, the cuts soon fall where they did before.
+// pieceLength ends a piece before a block or a group of marks. After a change, the cuts soon fall as before.
 func pieceLength(markup []byte) int {
 	for at := shortestPiece; at < len(markup); at++ {
 		next := bytes.IndexByte(markup[at:], '<')
