@@ -1,6 +1,6 @@
 // The Table tab holds only the lines near those in sight. This asks for others as it is scrolled.
 /** @import {PanelView} from './panel_view.js' */
-/** @import {Note, Table} from '../types.js' */
+/** @import {Table} from '../types.js' */
 import { coordinate } from '../core/scales.js';
 import { findAll } from '../page/dom.js';
 
@@ -13,7 +13,8 @@ const spareLines = 8;
  */
 function cellText({ kind, levels, values = [], unread }, row) {
   const value = values[row];
-  if (value === null || value === undefined) return unread?.find((/** @type {Note} */ note) => note.row === row)?.text ?? '';
+  const written = unread?.find((/** @type {{row: number}} */ note) => note.row === row);
+  if (value === null || value === undefined) return written?.text ?? '';
   if (typeof value === 'string' || levels) return String(levels?.[Number(value)] ?? value);
   return coordinate({ points: [], x_date: kind === 'date', x_time: kind === 'time' }, 'x', value);
 }
