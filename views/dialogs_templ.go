@@ -202,7 +202,7 @@ func dialogs() templ.Component {
 				}()
 			}
 			ctx = templ.InitializeContext(ctx)
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 12, "<input type=\"text\" id=\"search-words\" aria-label=\"Words to search for\" placeholder=\"lasso path, hard margin, penguins…\" maxlength=\"200\" autocomplete=\"off\" autofocus><p id=\"search-status\" role=\"status\"></p><ul id=\"search-results\"></ul>")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 12, "<input type=\"text\" id=\"search-words\" aria-label=\"Words to search for\" placeholder=\"lasso path, hard margin, penguins…\" maxlength=\"200\" autocomplete=\"off\"><p id=\"search-status\" role=\"status\"></p><ul id=\"search-results\"></ul>")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -30,6 +30,7 @@ async function list() {
 
 export function openSearch() {
   dialog('search').showModal();
+  box().focus(); // not by autofocus, which a browser complains of in an embedded cell
   box().select();
   listed = list().catch(complain);
 }
