@@ -93,7 +93,7 @@ func TestThreeValuesOfCFollowOneDrag(t *testing.T) {
 		}
 		return fmt.Sprintf("%.3f,%.3f,%d", radius*math.Cos(2.4*i), radius*math.Sin(2.4*i), inner)
 	}), margin+".plot")
-	b.click(usePoints, kernel(margin, "rbf"))
+	b.click(usePoints, margin+".tools label:has([value=add])", kernel(margin, "rbf")) // a table starts with Inspect
 	b.enter(box(margin, "gamma"), "2")
 	b.click(addFit(margin), margin+"button|again", addFit(margin), margin+"button|again", margin+sideBySide)
 	costs := []float64{1, 10, 100}

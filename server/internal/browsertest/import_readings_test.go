@@ -42,7 +42,7 @@ func TestTickingFurtherInputs(t *testing.T) {
 	b.click(usePoints)
 	_, data := b.cell("line")
 	equal(t, "the labels", data.InputLabels, []string{"radio"})
-	equal(t, "the first point", data.Points[0], notebook.Point{X: 9, Y: 7, Inputs: models.NewInputs(1)})
+	equal(t, "the first point", data.Points[0], notebook.Point{X: 9, Y: 7, Inputs: models.NewInputs(1), Row: 1})
 }
 
 func TestSevenClassesAreChosenFrom(t *testing.T) {

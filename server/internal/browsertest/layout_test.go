@@ -35,9 +35,12 @@ func TestAPhonesFirstScreenHoldsTheWholeLoop(t *testing.T) {
 	for _, part := range []string{"[data-cell=text] p", ".plot", ".with-list", ".slider"} {
 		b.inSight(part, wholly)
 	}
-	for term, meaning := range map[string]string{"RMSE": "root mean square", "R²": "variance", "λ": "large weights", "OLS": "squar"} {
-		b.tap(b.reach("[data-term]|" + term))
-		b.see("#meaning|" + meaning)
+	// OLS comes last: a tap on it also chooses that fit, which has no λ.
+	for _, term := range []struct{ word, meaning string }{
+		{"RMSE", "root mean square"}, {"R²", "variance"}, {"λ", "large weights"}, {"OLS", "squar"},
+	} {
+		b.tap(b.reach("[data-term]|" + term.word))
+		b.see("#meaning|" + term.meaning)
 	}
 	b.gone(action("present"))
 	b.click(fileMenu)
