@@ -75,6 +75,8 @@ func TestThemesOnScreenOnPaperAndInAnExport(t *testing.T) {
 
 func TestTheBarFitsAPhoneAndKeepsUndoInReach(t *testing.T) {
 	b := serve(t).open(bookOf(lineCell, marginCell), narrowPhone)
+	b.clickAt(b.reach(line + ".plot")) // Undo comes with the first change
+	b.see(".bar " + action("undo"))
 	for _, width := range []int64{320, 360, 667, 704, 844} {
 		b.resize(width, 400, true)
 		b.settle()
