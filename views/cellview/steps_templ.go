@@ -593,7 +593,7 @@ func stepsEditor(e *analysis.Evaluation, screen ui.Screen) templ.Component {
 				return templ_7745c5c3_Err
 			}
 		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 41, "<small>Set the figure up, and save it as a step. The first is its start, which Reset and every clean copy go back to.</small></div>")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 41, "<small>Set the figure up, and save it as a step. Reset goes back to the present step, and every clean copy to the first.</small></div>")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
