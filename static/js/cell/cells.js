@@ -1,7 +1,7 @@
 // The list of cells: adding, copying, moving and deleting them, and keeping the page in step.
 /** @import {Cell, Sets} from '../types.js' */
 /** @import {Manner} from '../core/document.js' */
-import { withKeys } from '../core/steps.js';
+import { withKeys, withStartsFollowing } from '../core/steps.js';
 import { CellView } from './cell_view.js';
 import { views } from '../page/views.js';
 import { commit, dataKeys, notebook, withCell } from '../core/document.js';
@@ -140,7 +140,8 @@ export function deleteCell(view) {
  */
 export function usePoints(view, key) {
   const data = key || randomId();
-  if (!commit(withCell({ ...view.cell, data }, key ? {} : { [data]: unlinked(view.home) }))) view.channel.repeat();
+  const next = withCell({ ...view.cell, data }, key ? {} : { [data]: unlinked(view.home) });
+  if (!commit(withStartsFollowing(notebook, next))) view.channel.repeat();
 }
 
 /** @param {CellView} view */

@@ -6,7 +6,7 @@ import { notebookInPage } from '../core/format.js';
 import { pastLimit } from '../core/limits.js';
 import {
   atStarts, atStep, hasLeftStart, saved, standing, stepOf, withNewStep, withStart, withStepsSwapped, withUpdatedStep,
-  withoutStep,
+  withoutStep, withoutUnusedInStart,
 } from '../core/steps.js';
 import { announce, limits, toast } from '../page/page.js';
 import { request } from '../page/request.js';
@@ -94,7 +94,8 @@ function keepStarts(next) {
   const fresh = next.cells.filter((cell, i) => cell.steps !== notebook.cells[i].steps);
   if (!fresh.length || !commit(next, { quiet: true })) return;
   const starts = fresh.flatMap(({ id, steps = [] }) => steps.map((step) => ({ id, start: saved(next, step) })));
-  amendHistory((book) => starts.reduce((whole, { id, start }) => withStart(whole, id, start), book));
+  amendHistory((book) => starts.reduce((whole, { id, start }) =>
+    withoutUnusedInStart(withStart(whole, id, start), id), book));
 }
 
 /** A copy of a lesson from an earlier release has no starts, and may have been worked through. The lesson has them. */

@@ -1,6 +1,6 @@
 // What a change to a cell may not touch, and what it means for the cell's steps.
 /** @import {Cell, Data, Notebook} from '../types.js' */
-import { hasSeveralSteps, withRenaming, withUpdatedStep } from './steps.js';
+import { hasSeveralSteps, withRenaming, withStartsFollowing, withUpdatedStep } from './steps.js';
 
 /**
  * Whether a path leads to a locked point, or to anything of it but its lock.
@@ -13,8 +13,9 @@ export function isLocked(data, path) {
 }
 
 /**
- * Two changes are an author's, and no play. A figure's first task begins at the figure as it stands, since later ones
- * are often set with it solved. And a name that is given to an axis or a class holds at every step.
+ * Three changes are an author's, and no play. A figure's first task begins at the figure as it stands, since later ones
+ * are often set with it solved. A name that is given to an axis or a class holds at every step. And columns or rows
+ * that are no longer chosen leave a lone start.
  * @param {Notebook} before
  * @param {Notebook} book
  * @param {Cell} cell As it was before.
@@ -24,5 +25,5 @@ export function withAuthorsChanges(before, book, cell, paths) {
   const setsFirstTask = !cell.tasks?.length && book.cells.some(({ id, tasks }) => id === cell.id && tasks?.length);
   if (setsFirstTask && !hasSeveralSteps(cell)) return withUpdatedStep(book, cell.id, 1);
   const renames = paths.every((path) => /^data\.(name|[xy]_label|(classes|input_labels)\.\d+)$/.test(path));
-  return renames ? withRenaming(before, book) : book;
+  return renames ? withRenaming(before, book) : withStartsFollowing(before, book);
 }

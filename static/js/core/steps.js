@@ -6,6 +6,7 @@ import { dataKeys, pruned, savedKeys, withFields } from './document.js';
 import { fields } from './fields.js';
 import { mentionsIn } from './mentions.js';
 import { merged, same } from './merge.js';
+import { isPrivate } from './tables.js';
 
 /** @type {(book: Notebook, id: string) => Cell} */
 const cellOf = (book, id) => /** @type {Cell} */ (book.cells.find((cell) => cell.id === id));
@@ -203,6 +204,40 @@ export function withStart(book, id, start) {
   const cell = cellOf(book, id);
   return cell?.data && !cell.steps?.length ? withSteps(book, id, [start], 1) : book;
 }
+
+const choiceFields = /** @type {const} */ (
+  ['table', 'x', 'y', 'inputs', 'class', 'classes', 'positive', 'negative', 'keep_unclassed', 'group', 'where']);
+
+/** @type {(a?: Data, b?: Data) => boolean} Whether two sets are the same columns and rows of one table. */
+const sameChoice = (a, b) => choiceFields.every((field) => same(a?.from?.[field], b?.from?.[field]));
+
+/**
+ * Takes a lone start without words afresh, if it holds columns or rows of a user's own table that the figure does not
+ * use. Such a start is saved unasked, and would carry them into whatever is shared.
+ * @param {Notebook} book
+ * @param {string} id
+ */
+export function withoutUnusedInStart(book, id) {
+  const cell = cellOf(book, id);
+  if (cell?.steps?.length !== 1 || cell.steps[0].text) return book;
+  const inUse = Object.values(standing(book, cell).sets);
+  const isUnused = (/** @type {Data} */ data) => isPrivate(data) && !inUse.some((now) => sameChoice(data, now));
+  return Object.values(saved(book, cell.steps[0]).sets).some(isUnused) ? withUpdatedStep(book, id, 1) : book;
+}
+
+/**
+ * Does that for each figure whose columns or rows have been chosen anew since an earlier notebook.
+ * @param {Notebook} before
+ * @param {Notebook} book
+ * @returns {Notebook}
+ */
+export const withStartsFollowing = (before, book) => book.cells.reduce((whole, cell) => {
+  const old = cell.steps?.length === 1 && cellOf(before, cell.id);
+  if (!old) return whole;
+  const isKept = (/** @type {string} */ key) =>
+    dataKeys(cell).some((now) => sameChoice(before.data[key], book.data[now]));
+  return dataKeys(old).every(isKept) ? whole : withoutUnusedInStart(whole, cell.id);
+}, book);
 
 /**
  * Returns a cell that works on other sets of points, at every step too.

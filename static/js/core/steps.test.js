@@ -210,3 +210,34 @@ test('a request carries the points of the steps behind that have live numbers, a
   commit(atStep(notebook, 'a', 2));
   assert.deepEqual(pastSets(notebook, cell('a')), {});
 });
+
+test('columns and rows that are no longer chosen leave a lone start, and no step of an author', () => {
+  const from = { table: 't', x: 'age', y: 'mark', inputs: ['income'] };
+  const wide = { from, points: [{ x: 1, y: 2, inputs: [98765] }, { x: 2, y: 3, inputs: [4] }] };
+  const holdsIncome = () => JSON.stringify([notebook, cleanCopy(notebook), handout(notebook)]).includes('98765');
+  const present = () => {
+    open();
+    set({ data: wide });
+    for (const id of ['a', 'b']) commit(withStart(notebook, id, standing(notebook, cell(id))));
+  };
+  for (const data of [
+    { from: { ...from, inputs: [] }, points: pointsAt(2, 3) },
+    { from: { ...from, where: [{ column: 'age', is: '>', value: '1' }] }, points: wide.points.slice(1) },
+    { from: { ...from, table: 'other' }, points: wide.points.slice(1) },
+  ]) {
+    present();
+    set({ 'data.points.0.y': 7 });
+    assert.deepEqual(heightsAt(1), [2, 3]);
+    set({ data });
+    assert.ok(!holdsIncome());
+    undo();
+    assert.deepEqual(heightsAt(1), [2, 3]);
+    for (const author of [save, () => set({ 'cell.steps.0.text': 'Look.' })]) {
+      present();
+      author();
+      const kept = stepsOf();
+      set({ data });
+      assert.deepEqual(stepsOf(), kept);
+    }
+  }
+});

@@ -137,3 +137,6 @@ export const withOwnTables = (theirs, mine) => ({
 
 /** @param {Data} data Whether the points are a user's own data, which a stray click must not change. */
 export const isGuarded = ({ from, source }) => !!from && !from.by_hand && !source;
+
+/** @param {Data} data Whether the points are from a table that the user brought. */
+export const isPrivate = (data) => isGuarded(data) && !data.from?.table?.startsWith('built-in:');
