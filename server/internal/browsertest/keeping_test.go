@@ -173,7 +173,10 @@ func TestEditPastALimitIsRefused(t *testing.T) {
 	b := serve(t).open(book)
 	b.clickAt(b.figure(line).pixel(9, 1))
 	b.see("#toast|at most 25,000 points")
-	b.see(action("undo") + "[aria-disabled=true]")
+	// Undo is out of sight until the first change.
+	equal(t, "Undo buttons with nothing to undo",
+		eval[int](b, "all($1).length", ".bar "+action("undo")+"[aria-disabled=true]"), 1)
+	equal(t, "points", len(b.book().Data["ramp"].Points), 25000)
 }
 
 func TestBusyServerIsRetried(t *testing.T) {
