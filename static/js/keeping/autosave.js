@@ -65,12 +65,17 @@ function askToPersist() {
   askedToPersist = true;
 }
 
+/** @type {WeakMap<object, Set<string>>} An entry's solved tasks, which may have to wait for its first save. */
+const solvedIn = new WeakMap();
+
 /** Only the page knows which tasks are solved, since results are no part of the notebook. */
 function noteSolved() {
   const solved = [...views.values()].flatMap(({ id, slot }) => [...slot.querySelectorAll('[data-solved]')]
     .flatMap((task, i) => (task.matches('[data-solved=true]') ? [taskName(id, i)] : [])));
+  const all = new Set([...(solvedIn.get(entry) ?? []), ...solved]);
+  solvedIn.set(entry, all);
   // Broken storage is reported by the next save.
-  if (solved.length && isStored()) storage.markSolved(entry.id, solved).catch(() => {});
+  if (all.size && isStored()) storage.markSolved(entry.id, [...all]).catch(() => {});
 }
 
 async function saveUntilDone() {
