@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -91,7 +92,10 @@ func TestANotebookGoesToAnotherStoreOnlyIfAgreed(t *testing.T) {
 
 type releasedBrowser struct {
 	Cookie   string
-	Contents map[string]struct{ Notebook json.RawMessage }
+	Contents map[string]struct {
+		Notebook json.RawMessage
+		Aside    struct{ Starts []json.RawMessage }
+	}
 }
 
 // asReleased gives a site the spares, and a new browser the cookie and storage, that release 32854b7 left.
@@ -130,7 +134,40 @@ func (b *tab) opensAsReleased(released releasedBrowser, id string) {
 	b.navigate(b.root + "?n=" + id)
 	want, err := notebook.Decode(released.Contents[id].Notebook)
 	check(b.t, err)
-	equal(b.t, "the notebook", asJSON(b.book()), asJSON(want))
+	got := b.book()
+	var copies []string
+	for _, text := range released.Contents[id].Aside.Starts {
+		start, err := notebook.Decode(text)
+		check(b.t, err)
+		copies = append(copies, takeStart(b.t, got, start)...)
+	}
+	for _, key := range copies {
+		delete(got.Data, key)
+	}
+	equal(b.t, "the notebook", asJSON(got), asJSON(want))
+}
+
+// takeStart checks that a start which the release kept beside the notebook is now its figure's only step.
+// It takes that step away, and returns the keys of the step's copies of the points.
+func takeStart(t *testing.T, book notebook.Notebook, start *notebook.Notebook) (copies []string) {
+	t.Helper()
+	want := start.Cells[0]
+	cell := &book.Cells[slices.IndexFunc(book.Cells, func(c notebook.Cell) bool { return c.ID == want.ID })]
+	if len(cell.Steps) != 1 || cell.Step != 1 {
+		t.Fatalf("%s is at step %d of %d", cell.ID, cell.Step, len(cell.Steps))
+	}
+	step := cell.Steps[0]
+	for key, points := range start.Data {
+		equal(t, "the start's points "+key, asJSON(book.Data[step.Sets[key]]), asJSON(points))
+		copies = append(copies, step.Sets[key])
+	}
+	// A step saves all but these.
+	figure := step.Figure.Cell
+	figure.ID, figure.Type, figure.Title, figure.Text = want.ID, want.Type, want.Title, want.Text
+	figure.Tasks, figure.Controls, figure.Activity = want.Tasks, want.Controls, want.Activity
+	equal(t, "the start of "+cell.ID, asJSON(figure), asJSON(want))
+	cell.Steps, cell.Step = nil, 0
+	return copies
 }
 
 func TestReleasedStorageKeepsItsSparesAndAsksAboutTheRest(t *testing.T) {
