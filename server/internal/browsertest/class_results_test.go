@@ -111,6 +111,9 @@ func TestThePresentingDeviceLeads(t *testing.T) {
 	lectern.click(action("present"))
 	lectern.turnTo("show", student)
 	other.see("[data-class=lead]")
+	other.settle()
+	// A page that has just arrived holds its place until a hand scrolls it, and a script's scrolling is no hand.
+	other.until("dispatchEvent(new WheelEvent('wheel'))")
 	other.reach(slot("give") + ".class-plot")
 	// Decisions go in order, so by the time that the door is closed the scrolling has been heard.
 	other.click(other.fromClassMenu("Close the door"))

@@ -1,5 +1,6 @@
 // Which cells the teacher is showing, and which of the teacher's devices the phones follow.
 /** @import {Teacher} from './teacher.js' */
+import { holdInPlace } from '../keeping/scroll.js';
 import { latest } from './connection.js';
 import { randomId } from '../page/page.js';
 import { views } from '../page/views.js';
@@ -58,18 +59,16 @@ export class Lead {
   }
 
   /**
-   * Scrolls to where the class is, without turning its slide on the way.
+   * Scrolls to where the class is, without turning its slide on the way. The teacher's own scrolling comes first.
    * @param {string} [id]
    */
-  goTo(id) {
+  async goTo(id) {
     const view = views.get(id ?? '');
     if (!view) return;
     this.#arriving = true;
-    setTimeout(() => {
-      view.slot.scrollIntoView();
-      [this.#arriving, this.#sent] = [false, [cellsInSight(), false].join()];
-      if (isPresenting()) this.turn();
-    }, 500); // by when the cells above have their heights
+    await holdInPlace(view.slot, parseFloat(getComputedStyle(document.documentElement).scrollPaddingTop) || 0);
+    [this.#arriving, this.#sent] = [false, [cellsInSight(), false].join()];
+    if (this.#insists || isPresenting()) this.turn();
   }
 
   /** @param {{leader: string, presenting: boolean}} room */
