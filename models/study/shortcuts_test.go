@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"slices"
 	"testing"
 
 	"marginalia/models"
@@ -134,7 +135,7 @@ func TestOutlinesEqualPlainFits(t *testing.T) {
 				if req.Model == models.KernelRidge {
 					tolerance += 1e-14 / settings[i].Number("lambda")
 				}
-				want := append(fit.Predictions, *fit.Metrics.RMSE)
+				want := append(slices.Clone(fit.Predictions), *fit.Metrics.RMSE)
 				for j, got := range append(o.Predictions, o.RMSE) {
 					if !(math.Abs(got-want[j]) <= tolerance*(size+math.Abs(want[j]-req.Points[0].Y))) {
 						t.Errorf("%s, %v: number %d is %v, want %v", name, settings[i]["lambda"], j, got, want[j])

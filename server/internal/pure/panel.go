@@ -116,7 +116,8 @@ func takeOutScreen(j *web.Job) (ui.Screen, error) {
 			body = append(fmt.Appendf(body, ",%q:", names[i]), part...)
 		}
 	}
-	j.Body = append(body, '}')
+	body = append(body, '}')
+	j.Body = body
 	return request.Screen, nil
 }
 
