@@ -37,7 +37,8 @@ func points(id string, dots []Dot) chart.Mark {
 	return func(f *chart.Frame) {
 		radius, room := Radius(f, len(dots)), make([]string, 0, 4)
 		inBatches(f, id, "points", len(dots), func(i int) {
-			d, attrs := dots[i], append(room[:0], "data-point", strconv.Itoa(i))
+			d, attrs := dots[i], room
+			attrs = append(attrs, "data-point", strconv.Itoa(i))
 			if d.Role != "" {
 				attrs = append(attrs, "data-role", string(d.Role))
 			}
