@@ -56,6 +56,15 @@ func (e *Evaluation) Vary(fit *Fit, changes models.Params) *Fit {
 	return other
 }
 
+// Only returns a regression with the same settings on some of its points, not yet run.
+func (f *Fit) Only(keep func(notebook.Point) bool) *Fit {
+	other, sample := *f, *f.Sample
+	other.Data.Points = slices.DeleteFunc(slices.Clone(f.Data.Points), func(p notebook.Point) bool { return !keep(p) })
+	sample.Data, sample.Points = other.Data, other.Data.ModelPoints(false)
+	other.Sample, other.Request.Points, other.Request.Predict, other.Computed = &sample, sample.Points, nil, nil
+	return &other
+}
+
 // Refit runs a fit again with some of its settings changed.
 func (e *Evaluation) Refit(ctx context.Context, fit *Fit, changes models.Params) (*Fit, error) {
 	other := e.Vary(fit, changes)

@@ -100,15 +100,15 @@ func (e *Evaluation) InThreeD() bool {
 // Slice returns the point that each x on the figure stands for: the inputs that are not on show are at their means,
 // unless they are computed from the others.
 func (s *Sample) Slice() func(x float64) models.Point {
-	slice := s.slice()
+	slice := s.DefinedSlice()
 	return func(x float64) models.Point {
 		p, _ := slice(x)
 		return p
 	}
 }
 
-// slice also says whether every computed input is defined at x.
-func (s *Sample) slice() func(x float64) (models.Point, bool) {
+// DefinedSlice is Slice, but also says whether every computed input is defined at x.
+func (s *Sample) DefinedSlice() func(x float64) (models.Point, bool) {
 	if s.Inputs() == 1 {
 		return func(x float64) (models.Point, bool) { return models.Point{X: x}, true }
 	}
@@ -147,7 +147,7 @@ func (s *Sample) RoundPlace(x float64) notebook.Point {
 
 // Curve returns a regression's f along its sample's Slice. It is NaN where a computed input is undefined.
 func (f *Fit) Curve() func(x float64) float64 {
-	slice := f.Sample.slice()
+	slice := f.Sample.DefinedSlice()
 	return func(x float64) float64 {
 		if p, defined := slice(x); defined {
 			return f.Predict(p)

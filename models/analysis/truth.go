@@ -1,6 +1,7 @@
 package analysis
 
 import (
+	"marginalia/models/notation"
 	"marginalia/models/notebook"
 	"marginalia/models/study"
 )
@@ -56,4 +57,19 @@ func (f *Fit) Resampling(truth *Truth) study.Resampling {
 		r.Truth, r.Seed = &truth.Truth, uint64(f.Data.Source.Seed)
 	}
 	return r
+}
+
+// SamplesNote says how other samples are drawn, around a truth or without one.
+func (s *Sample) SamplesNote(truth *Truth) string {
+	if truth == nil {
+		return "Samples are drawn from these points with replacement, which shows variance but says nothing of bias."
+	}
+	note := "Samples have the same inputs, and fresh noise around the truth."
+	if truth.ByHand > 0 {
+		note += " That also replaces the y of the " + notation.Plural(truth.ByHand, "point") + " placed by hand."
+	}
+	if s.Data.Outliers() > 0 && !s.Excluding {
+		note += " Marked outliers stay where they are."
+	}
+	return note
 }

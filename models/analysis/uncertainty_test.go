@@ -10,6 +10,7 @@ import (
 	"marginalia/models/analysis/edit"
 	"marginalia/models/analysis/tabs"
 	"marginalia/models/notebook"
+	"marginalia/plots/overlays"
 )
 
 func succeeds[T any](value T, err error) func(*testing.T) T {
@@ -51,7 +52,7 @@ func textbook() notebook.Data {
 func TestBandsAndStandardErrorsByHand(t *testing.T) {
 	const t3 = 3.182446305 // Student's t at 97.5% on 3 degrees of freedom
 	e := fitted(t, cellWith(models.OLS, nil), textbook())
-	fit, bands := e.Focus, succeeds(e.Bands(t.Context(), e.Focus))(t)
+	fit, bands := e.Focus, succeeds(overlays.Bands.Run(t.Context(), e, e.Focus))(t)
 	for i, x := range bands.X {
 		f, h, got := 2.2+0.6*x, 0.2+(x-3)*(x-3)/10, bands.Intervals[i]
 		near(t, "the confidence band's top", got.Confidence[1], f+t3*math.Sqrt(0.8*h), 1e-7)
@@ -78,10 +79,10 @@ func TestEstimatesNamePowersAndInputs(t *testing.T) {
 	}
 }
 
-func resampled(t *testing.T, cell notebook.Cell, data notebook.Data) *analysis.OtherSamples {
+func resampled(t *testing.T, cell notebook.Cell, data notebook.Data) *overlays.Resampled {
 	t.Helper()
 	e := fitted(t, cell, data)
-	return succeeds(e.Resample(t.Context(), e.Focus))(t)
+	return succeeds(overlays.OtherSamples.Run(t.Context(), e, e.Focus))(t)
 }
 
 func TestTheTruthStandsWhileMostPointsDo(t *testing.T) {

@@ -1,6 +1,11 @@
 package overlays
 
 import (
+	"context"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
 	"marginalia/models"
 	"marginalia/models/analysis"
 	"marginalia/models/notation"
@@ -11,8 +16,46 @@ import (
 	"marginalia/plots/internal/mark"
 )
 
-// Bands computes both bands.
-var Bands = &Work[analysis.Bands]{"bands", (*analysis.Evaluation).Bands}
+const (
+	// bandLevel is the coverage of both bands.
+	bandLevel = 0.95
+	// curveSteps is at how many places across the view bands and other samples are computed.
+	curveSteps = 241
+)
+
+// BandsAt holds a fit's confidence and prediction bands at each of X.
+type BandsAt struct {
+	X         []float64
+	Intervals []models.Interval
+}
+
+// Bands computes both bands across the view.
+var Bands = &Work[*BandsAt]{
+	What: "bands",
+	Run: func(ctx context.Context, e *analysis.Evaluation, fit *analysis.Fit) (*BandsAt, error) {
+		xs, places := acrossView(e.View, fit)
+		intervals, err := fit.Bands(ctx, bandLevel, places)
+		return &BandsAt{xs, intervals}, err
+	},
+}
+
+// acrossView returns even steps, and the points themselves where a narrow kernel may peak between two steps.
+func acrossView(v notebook.View, fit *analysis.Fit) (xs []float64, places []models.Point) {
+	all := floats.Span(make([]float64, curveSteps), v.X[0], v.X[1])
+	if fit.Kernel().Width != nil && fit.InputCount() == 1 && len(fit.Sample.Points) <= curveSteps {
+		for _, p := range fit.Sample.Points {
+			all = append(all, min(max(p.X, v.X[0]), v.X[1]))
+		}
+		slices.Sort(all)
+	}
+	place := fit.Sample.DefinedSlice()
+	for _, x := range all {
+		if p, defined := place(x); defined {
+			xs, places = append(xs, x), append(places, p)
+		}
+	}
+	return xs, places
+}
 
 var hasBands = offering(models.OffersBands, "least squares or ridge", models.OLS)
 
@@ -44,12 +87,12 @@ func drawBand(p *Pane, name string, ends func(models.Interval) [2]float64, fill,
 	if b := Bands.Of(p.Lead); b != nil {
 		low := chart.Each(b.Intervals, func(i models.Interval) float64 { return ends(i)[0] })
 		high := chart.Each(b.Intervals, func(i models.Interval) float64 { return ends(i)[1] })
-		p.addBeneath(name, mark.Band(b.X, low, high, fill, edge, notation.Percent(analysis.BandLevel)+" "+name))
+		p.addBeneath(name, mark.Band(b.X, low, high, fill, edge, notation.Percent(bandLevel)+" "+name))
 	}
 }
 
 func sayBands(e *analysis.Evaluation, w *Words) {
-	for _, fit := range e.Leading() {
+	for _, fit := range leading(e) {
 		if fit.OK() && !hasBands.Met(e, fit) {
 			w.addNotice(fit.Title + " has no formula for bands. “Other samples” shows how far it can be trusted.")
 		}

@@ -1,7 +1,9 @@
 package overlays
 
 import (
+	"context"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -13,23 +15,33 @@ import (
 	"marginalia/plots/internal/mark"
 )
 
-var groupFits = &Work[[]analysis.GroupFit]{"groups’ fits", (*analysis.Evaluation).GroupFits}
+// GroupFit is a fit repeated on one group's points. It may have failed.
+type GroupFit struct {
+	*analysis.Fit
+	Pooled *analysis.Fit
+	// Group counts from 0, and Span is how far its fitted points reach across.
+	Group int
+	Span  [2]float64
+}
+
+// GroupFits repeats a regression, with the same settings, on each group that has points to fit.
+var GroupFits = &Work[[]GroupFit]{"groups’ fits", fitGroups}
 
 var groups = &Overlay{
 	Name: notebook.GroupFits, Title: "A fit for each group", Help: "The same model, on each group’s points alone.",
-	In: notebook.Regression, Computes: groupFits,
+	In: notebook.Regression, Computes: GroupFits,
 	Needs: []Need{{Met: func(_ *analysis.Evaluation, fit *analysis.Fit) bool {
 		return fit != nil && len(fit.Data.Groups) > 0
 	}}},
 	Draws: func(_ *analysis.Evaluation, p *Pane) {
-		for _, fit := range fitsOfGroups(p.Lead) {
+		for _, fit := range GroupFits.Of(p.Lead) {
 			if fit.OK() && fit.Span[0] < fit.Span[1] {
 				p.Lines, p.OwnSlack = append(p.Lines, groupCurve(fit)), true
 			}
 		}
 	},
 	Says: func(e *analysis.Evaluation, w *Words) {
-		fits := fitsOfGroups(e.Focus)
+		fits := GroupFits.Of(e.Focus)
 		for _, fit := range fits {
 			if fit.Problem != nil {
 				w.addNotice(fit.Label + ": " + fit.Problem.Message)
@@ -41,27 +53,41 @@ var groups = &Overlay{
 	},
 }
 
-func fitsOfGroups(pooled *analysis.Fit) []analysis.GroupFit {
-	if fits := groupFits.Of(pooled); fits != nil {
-		return *fits
+func fitGroups(ctx context.Context, e *analysis.Evaluation, pooled *analysis.Fit) (fits []GroupFit, _ error) {
+	if pooled == e.Focus {
+		pooled = e.Baseline() // a penalty that suits all the points would flatten a few
 	}
-	return nil
+	for i, name := range pooled.Data.Groups {
+		fit, span := pooled.Only(func(p notebook.Point) bool { return p.Group == i+1 }), [2]float64{math.Inf(1), math.Inf(-1)}
+		for _, k := range fit.Sample.Used() {
+			span = [2]float64{min(span[0], fit.Sample.Across(k)), max(span[1], fit.Sample.Across(k))}
+		}
+		if span[0] > span[1] {
+			continue
+		}
+		if err := fit.Run(ctx); err != nil {
+			return nil, err
+		}
+		fit.Label = name
+		fits = append(fits, GroupFit{fit, pooled, i, span})
+	}
+	return fits, nil
 }
 
 // groupCurve runs only as far as the group's points do.
-func groupCurve(fit analysis.GroupFit) chart.Mark {
+func groupCurve(fit GroupFit) chart.Mark {
 	return func(f *chart.Frame) {
 		xs := slices.DeleteFunc(f.XAxis.Samples(f.Size().X, 1), func(x float64) bool {
 			return x <= fit.Span[0] || x >= fit.Span[1]
 		})
 		xs = slices.Concat(fit.Span[:1], xs, fit.Span[1:])
-		style := canvas.Stroke(mark.GroupGlyph(fit.Group-1).Ink, 2.6)
+		style := canvas.Stroke(mark.GroupGlyph(fit.Group).Ink, 2.6)
 		f.Lines(f.Trace(xs, chart.Each(xs, fit.Curve())), style, fit.Label, "data-group", fit.Label)
 	}
 }
 
 // slopesText compares the groups' lines with the pooled one. It is empty unless all are straight lines.
-func slopesText(e *analysis.Evaluation, fits []analysis.GroupFit) string {
+func slopesText(e *analysis.Evaluation, fits []GroupFit) string {
 	if len(fits) == 0 || !fits[0].Pooled.IsLine() {
 		return ""
 	}

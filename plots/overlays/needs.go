@@ -60,7 +60,7 @@ func Lacking(e *analysis.Evaluation) []Lack {
 // Missed lists the changes that would bring back overlays that are switched on.
 func Missed(e *analysis.Evaluation) []Lack {
 	drawn := func(o *Overlay) bool {
-		return slices.ContainsFunc(e.Leading(), func(fit *analysis.Fit) bool { return o.Applies(e, fit) })
+		return slices.ContainsFunc(leading(e), func(fit *analysis.Fit) bool { return o.Applies(e, fit) })
 	}
 	return lacksOf(e, slices.DeleteFunc(switchedOn(e), drawn))
 }

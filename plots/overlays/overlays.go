@@ -98,9 +98,20 @@ func Offered(e *analysis.Evaluation) []*Overlay {
 			return true
 		}
 		applies := func(fit *analysis.Fit) bool { return o.Applies(e, fit) }
-		stays := o.Stays && (o.On(e) || slices.ContainsFunc(e.Leading(), applies))
+		stays := o.Stays && (o.On(e) || slices.ContainsFunc(leading(e), applies))
 		return !stays && !applies(e.Focus)
 	})
+}
+
+// leading lists the fits that lead a pane: all of them side by side, and else the one in focus.
+func leading(e *analysis.Evaluation) []*analysis.Fit {
+	if e.Focus == nil {
+		return nil
+	}
+	if e.SideBySide() {
+		return slices.Concat(e.Fits[e.Focus.Index:], e.Fits[:e.Focus.Index])
+	}
+	return []*analysis.Fit{e.Focus}
 }
 
 func switchedOn(e *analysis.Evaluation) []*Overlay {
@@ -145,7 +156,7 @@ func Say(e *analysis.Evaluation) (w Words) {
 		}
 	}
 	for _, o := range switchedOn(e) {
-		for _, fit := range e.Leading() {
+		for _, fit := range leading(e) {
 			problem, _ := fit.Computed[o.Computes].(error)
 			if problem != nil {
 				w.addNotice(problem.Error())

@@ -26,8 +26,8 @@ import (
 func addToy(t *testing.T) {
 	mean := &overlays.Work[float64]{
 		What: "means",
-		Run: func(_ *analysis.Evaluation, _ context.Context, fit *analysis.Fit) (*float64, error) {
-			return new(fit.MeanPoint().Y), nil
+		Run: func(_ context.Context, _ *analysis.Evaluation, fit *analysis.Fit) (float64, error) {
+			return fit.MeanPoint().Y, nil
 		},
 	}
 	before := overlays.All
@@ -35,7 +35,7 @@ func addToy(t *testing.T) {
 	overlays.All = append(slices.Clone(before), &overlays.Overlay{
 		Name: "toy", Title: "The toy", Help: "A level line.", In: notebook.Regression, Computes: mean,
 		Draws: func(_ *analysis.Evaluation, p *overlays.Pane) {
-			y := *mean.Of(p.Lead)
+			y := mean.Of(p.Lead)
 			p.Lines = append(p.Lines, chart.Level(y, canvas.Stroke(canvas.Red, 1), "toy at "+strconv.Itoa(int(y))))
 		},
 		Says: func(_ *analysis.Evaluation, w *overlays.Words) { w.Notes = append(w.Notes, "The toy is level.") },
@@ -53,7 +53,7 @@ func cellOf(cellType string, params models.Params, show ...string) notebook.Cell
 
 func evaluate(t *testing.T, cell notebook.Cell) *analysis.Evaluation {
 	t.Helper()
-	e, err := analysis.Evaluate(t.Context(), cell, points)
+	e, err := overlays.Evaluate(t.Context(), cell, points)
 	if err != nil {
 		t.Fatal(err)
 	}

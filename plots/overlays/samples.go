@@ -1,12 +1,19 @@
 package overlays
 
 import (
+	"context"
 	"fmt"
+	"math"
 	"strconv"
 
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat"
+
+	"marginalia/models"
 	"marginalia/models/analysis"
 	"marginalia/models/notation"
 	"marginalia/models/notebook"
+	"marginalia/models/study"
 	"marginalia/plots/internal/canvas"
 	"marginalia/plots/internal/chart"
 	"marginalia/plots/internal/fitted"
@@ -34,7 +41,7 @@ var truth = &Overlay{
 }
 
 // OtherSamples fits the same model to other samples.
-var OtherSamples = &Work[analysis.OtherSamples]{"other samples", (*analysis.Evaluation).Resample}
+var OtherSamples = &Work[*Resampled]{"other samples", resample}
 
 var samples = &Overlay{
 	Name: "samples", Title: "Other samples", Help: "The same fit on 20 other samples, and their mean.",
@@ -59,7 +66,7 @@ var samples = &Overlay{
 		if OtherSamples.Of(e.Focus) != nil {
 			w.addNote(wanderNote(e, e.Focus))
 		}
-		for _, fit := range e.Leading() {
+		for _, fit := range leading(e) {
 			if others := OtherSamples.Of(fit); others != nil {
 				w.addNote(fit.Sample.SamplesNote(others.Truth))
 			}
@@ -79,4 +86,50 @@ func wanderNote(e *analysis.Evaluation, fit *analysis.Fit) string {
 		note += ", and the mean misses the truth by " + size(u.Miss)
 	}
 	return note + "."
+}
+
+// Resampled holds the same fit on other samples. Each of the Curves, and their Mean, has a value for each of X.
+type Resampled struct {
+	X, Mean []float64
+	Curves  [][]float64
+	// Truth is what the samples were drawn around, or nil if the points were resampled.
+	Truth *analysis.Truth
+	// Wander is the root mean square distance of the curves from their mean, at the fitted points.
+	// Miss is that of the mean from the truth, if there is one.
+	Wander, Miss float64
+}
+
+// resample fits other samples, and traces them across the view.
+func resample(ctx context.Context, e *analysis.Evaluation, fit *analysis.Fit) (*Resampled, error) {
+	xs, places := acrossView(e.View, fit)
+	u := &Resampled{X: xs, Mean: make([]float64, len(xs)), Truth: fit.Sample.Truth()}
+	others, err := study.Resample(ctx, fit.Resampling(u.Truth))
+	if err != nil {
+		return nil, err
+	}
+	for _, other := range others.Fits {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		curve := chart.Each(places, other.Predict)
+		u.Curves = append(u.Curves, curve)
+		floats.AddScaled(u.Mean, 1/float64(len(others.Fits)), curve)
+	}
+	u.measure(others, fit.Result.Sample())
+	return u, nil
+}
+
+func (u *Resampled) measure(others *study.Resampled, points []models.Point) {
+	var variances, misses []float64
+	heights := make([]float64, len(others.Fits))
+	for i := 0; i < len(points); i += 1 + len(points)/curveSteps {
+		for k, other := range others.Fits {
+			heights[k] = other.Predict(points[i])
+		}
+		mean, variance := stat.PopMeanVariance(heights, nil)
+		if variances = append(variances, max(variance, 0)); u.Truth != nil {
+			misses = append(misses, mean-u.Truth.Curve(points[i]))
+		}
+	}
+	u.Wander, u.Miss = math.Sqrt(stat.Mean(variances, nil)), floats.Norm(misses, 2)/math.Sqrt(float64(len(variances)))
 }

@@ -13,9 +13,9 @@ import (
 	"marginalia/plots/internal/mark"
 )
 
-var descent = &Work[tabs.Solving]{
+var descent = &Work[*tabs.Solving]{
 	What: "steps",
-	Run: func(e *analysis.Evaluation, _ context.Context, fit *analysis.Fit) (*tabs.Solving, error) {
+	Run: func(_ context.Context, e *analysis.Evaluation, fit *analysis.Fit) (*tabs.Solving, error) {
 		s, _ := tabs.Descending(e, fit) // the tab says why there is none
 		return s, nil
 	},

@@ -9,6 +9,7 @@ import (
 	"marginalia/models"
 	"marginalia/models/analysis"
 	"marginalia/models/budget"
+	"marginalia/models/notebook"
 )
 
 // workTime is shared by all overlays. It is short, since the figure waits for it.
@@ -18,15 +19,14 @@ const workTime = 3 * time.Second
 type Work[T any] struct {
 	// What names the numbers, in the plural.
 	What string
-	Run  func(*analysis.Evaluation, context.Context, *analysis.Fit) (*T, error)
+	Run  func(context.Context, *analysis.Evaluation, *analysis.Fit) (T, error)
 }
 
-// Of returns the numbers for a fit, or nil if it has none.
-func (w *Work[T]) Of(fit *analysis.Fit) *T {
-	if fit == nil {
-		return nil
+// Of returns the numbers for a fit, or the zero value if it has none.
+func (w *Work[T]) Of(fit *analysis.Fit) (numbers T) {
+	if fit != nil {
+		numbers, _ = fit.Computed[w].(T)
 	}
-	numbers, _ := fit.Computed[w].(*T)
 	return numbers
 }
 
@@ -36,7 +36,7 @@ type worker interface {
 }
 
 func (w *Work[T]) result(ctx context.Context, e *analysis.Evaluation, fit *analysis.Fit) (any, error) {
-	numbers, err := w.Run(e, ctx, fit)
+	numbers, err := w.Run(ctx, e, fit)
 	if problem, refused := errors.AsType[*models.Error](err); refused {
 		return errors.New(problem.Message), nil
 	}
@@ -47,16 +47,19 @@ func (w *Work[T]) result(ctx context.Context, e *analysis.Evaluation, fit *analy
 }
 
 // Package analysis cannot import this one, yet every evaluation that is drawn must hold its overlays' numbers.
-func init() { analysis.Finish = compute }
+func init() { analysis.Finish = Compute }
 
-func compute(ctx context.Context, e *analysis.Evaluation) (err error) {
+// Compute does the work of the overlays that are on. An evaluation needs that before its figure or words are drawn.
+func Compute(ctx context.Context, e *analysis.Evaluation) (err error) {
 	ctx, cancel := budget.WithTimeout(ctx, workTime)
 	defer cancel()
 	// The quick bands stand after the slow samples in the menu, and must not be left without time.
 	on := switchedOn(e)
 	slices.Reverse(on)
-	for _, fit := range e.Leading() {
-		fit.Computed = map[any]any{}
+	for _, fit := range leading(e) {
+		if fit.Computed == nil {
+			fit.Computed = map[any]any{}
+		}
 		for _, o := range on {
 			if o.Computes == nil || !fit.OK() || !o.Applies(e, fit) || fit.Computed[o.Computes] != nil {
 				continue
@@ -67,4 +70,44 @@ func compute(ctx context.Context, e *analysis.Evaluation) (err error) {
 		}
 	}
 	return nil
+}
+
+// Evaluate is [analysis.Evaluate] and then [Compute], within one time budget.
+func Evaluate(ctx context.Context, cell notebook.Cell, sets notebook.Sets) (*analysis.Evaluation, error) {
+	ctx, cancel := budget.WithTimeout(ctx, analysis.TimeBudget)
+	defer cancel()
+	e, err := analysis.Evaluate(ctx, cell, sets)
+	if err != nil {
+		return nil, err
+	}
+	return e, Compute(ctx, e)
+}
+
+// EvaluateFigure evaluates the cell of a notebook that has an id, which must have a figure.
+func EvaluateFigure(ctx context.Context, n *notebook.Notebook, id string) (*analysis.Evaluation, error) {
+	cell, err := n.Cell(id)
+	if err != nil {
+		return nil, err
+	}
+	if !cell.HasFigure() {
+		return nil, models.Errorf(models.CodeInvalid, "Cell %q is a %s cell, and has no figure.", id, cell.Type)
+	}
+	return Evaluate(ctx, cell, n.Data)
+}
+
+// EvaluateSlide evaluates each cell of a slide. Its figure reads the numbers of all its words.
+func EvaluateSlide(ctx context.Context, slide []notebook.Cell, sets notebook.Sets) ([]*analysis.Evaluation, error) {
+	var cells []*analysis.Evaluation
+	for _, cell := range slide {
+		e, err := Evaluate(ctx, cell, sets)
+		if err != nil {
+			return nil, err
+		}
+		cells = append(cells, e)
+	}
+	figure := cells[len(cells)-1]
+	if err := figure.ReadPastSteps(ctx, sets); err != nil {
+		return nil, err
+	}
+	return cells, figure.Read(ctx, notebook.Mentions(slide...))
 }

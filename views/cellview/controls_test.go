@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
-	"marginalia/models/analysis"
 	"marginalia/models/notebook"
+	"marginalia/plots/overlays"
 	"marginalia/views/ui"
 )
 
@@ -21,7 +21,7 @@ func drawn(t *testing.T, version int, fields string, screen ui.Screen) (notebook
 	if err != nil {
 		t.Fatal(err)
 	}
-	e, err := analysis.Evaluate(t.Context(), screen.Shown(n.Cells[0]), n.Data)
+	e, err := overlays.Evaluate(t.Context(), screen.Shown(n.Cells[0]), n.Data)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -128,7 +128,7 @@ func TestAStepThatLiesBehindKeepsItsOwnNumbers(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	slide, err := analysis.EvaluateSlide(t.Context(), n.Cells, n.Data)
+	slide, err := overlays.EvaluateSlide(t.Context(), n.Cells, n.Data)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -14,6 +14,7 @@ import (
 	"marginalia/models/analysis/tabs"
 	"marginalia/models/notebook"
 	"marginalia/plots"
+	"marginalia/plots/overlays"
 	"marginalia/plots/sheet"
 	"marginalia/views/tabview"
 	"marginalia/views/ui"
@@ -60,7 +61,7 @@ func renderEverything(t *testing.T, cell notebook.Cell, data notebook.Data) {
 			t.Fatal(err)
 		}
 	}
-	e, err := analysis.Evaluate(t.Context(), cell, notebook.Sets{"": data})
+	e, err := overlays.Evaluate(t.Context(), cell, notebook.Sets{"": data})
 	must(err)
 	var page bytes.Buffer
 	must(Cell(e, ui.Screen{Editing: true}).Render(t.Context(), &page))
@@ -112,7 +113,7 @@ func TestAStandardizedInputAtItsMeanIsZero(t *testing.T) {
 	data := pointsOf(30, func(_ float64, r *rand.Rand) []float64 { return []float64{7 + r.Float64(), 90 * r.Float64()} })
 	cell := notebook.Cell{ID: "c", Type: notebook.Regression, Fits: []notebook.Fit{{Model: models.OLS}}}
 	cell.Params = models.Params{"standardize": true}
-	e, err := analysis.Evaluate(t.Context(), cell, notebook.Sets{"": data})
+	e, err := overlays.Evaluate(t.Context(), cell, notebook.Sets{"": data})
 	if err != nil {
 		t.Fatal(err)
 	}

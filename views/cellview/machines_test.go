@@ -64,7 +64,7 @@ func TestEveryTabAndOverlayTakesSeveralClassesAndEachMachine(t *testing.T) {
 
 func renderWithEachTab(t *testing.T, cell notebook.Cell) {
 	t.Helper()
-	e, err := analysis.Evaluate(t.Context(), cell, notebook.Sets{"": unevenClasses()})
+	e, err := overlays.Evaluate(t.Context(), cell, notebook.Sets{"": unevenClasses()})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -112,7 +112,7 @@ func TestIrisInThreeKernelsAgreesWithItsScript(t *testing.T) {
 	for _, kernel := range []string{"linear", "poly", "rbf"} {
 		cell.Fits = append(cell.Fits, notebook.Fit{Model: models.SVM, Settings: notebook.Settings{Params: models.Params{"kernel": kernel}}})
 	}
-	e, err := analysis.Evaluate(t.Context(), cell, notebook.Sets{"": iris(t)})
+	e, err := overlays.Evaluate(t.Context(), cell, notebook.Sets{"": iris(t)})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -9,6 +9,7 @@ import (
 	"marginalia/models"
 	"marginalia/models/analysis"
 	"marginalia/models/notebook"
+	"marginalia/plots/overlays"
 	"marginalia/views/tabview"
 	"marginalia/views/ui"
 )
@@ -47,7 +48,7 @@ func TestDiagnosisOfAwkwardPoints(t *testing.T) {
 func diagnosingPage(t *testing.T, cell notebook.Cell, data notebook.Data) string {
 	t.Helper()
 	var page strings.Builder
-	e, err := analysis.Evaluate(t.Context(), cell, notebook.Sets{"d": data})
+	e, err := overlays.Evaluate(t.Context(), cell, notebook.Sets{"d": data})
 	if err != nil {
 		t.Fatal(err)
 	}

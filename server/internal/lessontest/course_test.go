@@ -16,6 +16,7 @@ import (
 	"marginalia/models/analysis"
 	"marginalia/models/dataset"
 	"marginalia/models/notebook"
+	"marginalia/plots/overlays"
 	"marginalia/static"
 	"marginalia/views/cellview"
 	"marginalia/views/tabview"
@@ -78,7 +79,7 @@ func eachStep(t *testing.T, name string, n *notebook.Notebook, check func(*testi
 				if err != nil {
 					t.Fatal(err)
 				}
-				cells, err := analysis.EvaluateSlide(t.Context(), append(slices.Clone(slide[:len(slide)-1]), cell), sets)
+				cells, err := overlays.EvaluateSlide(t.Context(), append(slices.Clone(slide[:len(slide)-1]), cell), sets)
 				if err != nil {
 					t.Fatal(err)
 				}

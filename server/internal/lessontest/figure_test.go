@@ -10,6 +10,7 @@ import (
 	"marginalia/models/analysis/edit"
 	"marginalia/models/analysis/tabs"
 	"marginalia/models/notebook"
+	"marginalia/plots/overlays"
 	"marginalia/views/tabview"
 )
 
@@ -56,7 +57,7 @@ func (f figure) with(cell notebook.Cell, data notebook.Data) figure {
 
 func (f figure) of(cell notebook.Cell, sets notebook.Sets) figure {
 	f.Helper()
-	e, err := analysis.Evaluate(f.Context(), cell, sets)
+	e, err := overlays.Evaluate(f.Context(), cell, sets)
 	if err != nil {
 		f.Fatal(err)
 	}

@@ -8,6 +8,7 @@ import (
 
 	"marginalia/models/analysis/edit"
 	"marginalia/models/notebook"
+	"marginalia/plots/overlays"
 )
 
 // sums returns Σ(x − x̄)(y − ȳ) and Σ(x − x̄)² over one group, or with no name over all points.
@@ -29,12 +30,12 @@ var tableExhibits = map[string]func(*passage, figure){
 		w.says("is # mm shallower", -slope(""))
 		w.says("by # mm in Adelie, # mm in Chinstrap and # mm in Gentoo",
 			slope("Adelie"), slope("Chinstrap"), slope("Gentoo"))
-		groups, err := f.GroupFits(f.Context(), f.Focus)
+		groups, err := overlays.GroupFits.Run(f.Context(), f.Evaluation, f.Focus)
 		if err != nil {
 			f.Fatal(err)
 		}
 		var withinXY, withinXX float64
-		for _, fit := range *groups {
+		for _, fit := range groups {
 			w.claims("rise within every group", same(fit.Weights[0], slope(fit.Label)) && fit.Weights[0] > 0)
 			xy, xx := f.sums(fit.Label)
 			withinXY, withinXX = withinXY+xy, withinXX+xx
