@@ -8,13 +8,15 @@ import (
 	"context"
 	"encoding/binary"
 	"hash/crc32"
+	"image"
 	"image/png"
 	"math"
 	"slices"
 	"strings"
 
+	"gonum.org/v1/plot/vg"
+
 	"marginalia/models"
-	"marginalia/plots"
 	"marginalia/plots/internal/canvas"
 	"marginalia/plots/internal/film"
 )
@@ -22,11 +24,7 @@ import (
 // painted returns the pages as a PNG, a PDF or a GIF.
 func (d *Document) painted(ctx context.Context, format string, painted func()) ([]byte, error) {
 	w := writer{Document: d, ctx: ctx, format: format, painted: painted}
-	write := map[string]func() error{"png": w.png, "pdf": w.pdf, "gif": w.gif}[format]
-	if err := write(); err != nil {
-		return nil, err
-	}
-	return w.out.Bytes(), nil
+	return map[string]func() ([]byte, error){"png": w.png, "pdf": w.pdf, "gif": w.gif}[format]()
 }
 
 type writer struct {
@@ -34,15 +32,14 @@ type writer struct {
 	ctx     context.Context
 	format  string
 	painted func()
-	out     bytes.Buffer
 }
 
-func (w *writer) paint(page plots.Figure, pen canvas.Pen) error {
+func (w *writer) paint(draw func(canvas.Surface), pen canvas.Pen) error {
 	if err := w.ctx.Err(); err != nil {
 		return err
 	}
 	var undrawn string
-	page.Paint(canvas.Painter{Canvas: pen, Undrawn: func(text string) { undrawn = text }})
+	draw(canvas.Painter{Canvas: pen, Undrawn: func(text string) { undrawn = text }})
 	if undrawn != "" {
 		return models.Errorf(CodeNeedsSVG, "A %s cannot show the letters of %.60q. %s", strings.ToUpper(w.format), undrawn,
 			cmp.Or(w.remedy, "Save the figure as SVG, which can."))
@@ -51,15 +48,31 @@ func (w *writer) paint(page plots.Figure, pen canvas.Pen) error {
 	return nil
 }
 
-func (w *writer) pdf() error {
+func (w *writer) pdf() ([]byte, error) {
 	file := canvas.NewPDF(w.size(), w.sheet.scale())
 	for _, page := range w.pages {
 		file.AddPage()
-		if err := w.paint(page, file); err != nil {
-			return err
+		if err := w.paint(page.Paint, file); err != nil {
+			return nil, err
 		}
 	}
-	return file.Write(&w.out)
+	var out bytes.Buffer
+	err := file.Write(&out)
+	return out.Bytes(), err
+}
+
+// frame draws a page now, since pages may share a fit that works things out as it is drawn. Making the dots is left for
+// later, with so many to a unit. A raster starts white, so the paper is not painted.
+func (w *writer) frame(page int, dots float64) (film.Frame, error) {
+	var strokes recording
+	err := w.paint(func(s canvas.Surface) { w.pages[page].Draw(s, vg.Rectangle{Max: w.size()}, true) }, &strokes)
+	return func() *image.RGBA {
+		raster := canvas.NewRaster(w.size(), dots)
+		for _, stroke := range strokes {
+			stroke(raster)
+		}
+		return raster.Dots()
+	}, err
 }
 
 // A resolution says how fine an image is: for a figure as on the page, for a size on paper, and at most.
@@ -86,20 +99,20 @@ func (w *writer) dots(r resolution) (float64, error) {
 		strings.ToUpper(w.format), r.mostDots/1e6)
 }
 
-func (w *writer) png() error {
+func (w *writer) png() ([]byte, error) {
 	dots, err := w.dots(ofPNG)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	raster := canvas.NewRaster(w.size(), dots)
-	if err := w.paint(w.pages[0], raster); err != nil {
-		return err
+	frame, err := w.frame(0, dots)
+	if err != nil {
+		return nil, err
 	}
-	if err := png.Encode(&w.out, raster.Dots()); err != nil || w.sheet.AsOnPage() {
-		return err
+	var out bytes.Buffer
+	if err := png.Encode(&out, frame()); err != nil || w.sheet.AsOnPage() {
+		return out.Bytes(), err
 	}
-	w.out = *bytes.NewBuffer(withDensity(w.out.Bytes(), 1000*pointsIn["mm"]*dots/w.sheet.scale()))
-	return nil
+	return withDensity(out.Bytes(), 1000*pointsIn["mm"]*dots/w.sheet.scale()), nil
 }
 
 // withDensity adds a pHYs chunk after a PNG's header, so that a document takes the image in at its true size.
@@ -111,18 +124,10 @@ func withDensity(file []byte, perMetre float64) []byte {
 	return slices.Insert(file, headerEnd, chunk...)
 }
 
-func (w *writer) gif() error {
+func (w *writer) gif() ([]byte, error) {
 	dots, err := w.dots(ofGIF)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	reel := film.Film{Returns: w.Returns}
-	for i, page := range w.pages {
-		raster := canvas.NewRaster(w.size(), dots)
-		if err := w.paint(page, raster); err != nil {
-			return err
-		}
-		reel.Add(raster.Dots(), w.holds[i])
-	}
-	return reel.Write(&w.out)
+	return film.Encode(w.holds, w.Returns, func(page int) (film.Frame, error) { return w.frame(page, dots) })
 }

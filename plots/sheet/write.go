@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"time"
 
 	"gonum.org/v1/plot/vg"
 
@@ -33,7 +34,7 @@ const CodeNeedsSVG = "needs_svg"
 
 // Encode returns one figure as a file, at the size that it has on the page.
 func Encode(figure plots.Figure, format string) ([]byte, error) {
-	d := Document{pages: []plots.Figure{figure}}
+	d := Document{pages: []plots.Figure{figure}, holds: []time.Duration{time.Second}}
 	return d.Encode(context.Background(), format, func() {})
 }
 

@@ -5,115 +5,65 @@ import (
 	"bytes"
 	"cmp"
 	"image"
-	"image/color"
 	"image/gif"
-	"io"
+	"runtime"
 	"slices"
+	"sync"
 	"time"
+
+	"github.com/sourcegraph/conc/pool"
 )
 
-// Film takes its frames one by one, and keeps of each only the dots that changed.
-type Film struct {
-	// Returns makes it run back to its start, so that the loop has no jump.
-	Returns bool
+// A Frame paints an opaque picture. It may do so on any core, and beside other frames.
+type Frame func() *image.RGBA
 
-	forth gif.GIF
-	back  []*image.Paletted
-	last  *image.RGBA
-}
-
-// Add adds a frame, which must be opaque, of the same size as the others, and not drawn on afterwards.
-func (f *Film) Add(frame *image.RGBA, hold time.Duration) {
-	f.forth.Image = append(f.forth.Image, change(f.last, frame))
-	f.forth.Delay = append(f.forth.Delay, int(hold/(10*time.Millisecond)))
-	if f.Returns && len(f.forth.Image) > 2 {
-		f.back = append(f.back, change(frame, f.last))
-	}
-	f.last = frame
-}
-
-// Write ends the film.
-func (f *Film) Write(w io.Writer) error {
-	all := f.forth
-	for i, frame := range slices.Backward(f.back) {
-		all.Image, all.Delay = append(all.Image, frame), append(all.Delay, all.Delay[i+1])
-	}
-	all.Disposal = slices.Repeat([]byte{gif.DisposalNone}, len(all.Image))
-	return gif.EncodeAll(w, &all)
-}
-
-// change returns what must be laid over one frame to give another. The first may be nil.
-func change(from, to *image.RGBA) *image.Paletted {
-	type stretch struct {
-		x, y, length int
-		ink          color.RGBA
-	}
-	var changed []stretch
-	var bounds image.Rectangle
-	counts := map[color.RGBA]int{}
-	for y := range to.Rect.Dy() {
-		now, before := rowOf(to, y), rowOf(from, y)
-		if bytes.Equal(now, before) {
-			continue
+// Encode asks for frames of one size in turn, and shows each for as long as holds says.
+// A film that returns runs back to its start, so that the loop has no jump.
+func Encode(holds []time.Duration, returns bool, frameAt func(int) (Frame, error)) ([]byte, error) {
+	forth, back := make([][]byte, len(holds)), make([][]byte, len(holds))
+	workers := pool.New().WithMaxGoroutines(runtime.GOMAXPROCS(0)).WithErrors()
+	last := func() *image.RGBA { return nil }
+	for i := range holds {
+		frame, err := frameAt(i)
+		if err != nil {
+			return nil, cmp.Or(workers.Wait(), err)
 		}
-		for x, width := 0, to.Rect.Dx(); x < width; {
-			start, ink := x, dot(now, x)
-			for x < width && dot(now, x) == ink && (before == nil || dot(before, x) != ink) {
-				x++
+		before, now := last, sync.OnceValue(frame)
+		last = now
+		workers.Go(func() (err error) {
+			picture := now() // first, while another core paints the one before
+			changed := differences(before(), picture)
+			if forth[i], err = still(patch(picture, changed), holds[i]); err == nil && returns && i > 1 {
+				back[len(holds)-i], err = still(patch(before(), changed), holds[i-1])
 			}
-			if x == start {
-				x++
-				continue
-			}
-			s := stretch{start, y, x - start, color.RGBA{R: ink[0], G: ink[1], B: ink[2], A: ink[3]}}
-			changed, bounds = append(changed, s), bounds.Union(image.Rect(s.x, y, x, y+1))
-			counts[s.ink] += s.length
-		}
+			return err
+		})
 	}
-	inks := commonest(counts)
-	patch := image.NewPaletted(cmp.Or(bounds, image.Rect(0, 0, 1, 1)), append(color.Palette{color.Transparent}, inks...))
-	nearest := map[color.RGBA]uint8{}
-	for _, s := range changed {
-		if nearest[s.ink] == 0 {
-			nearest[s.ink] = uint8(1 + inks.Index(s.ink))
-		}
-		for x := range s.length {
-			patch.SetColorIndex(s.x+x, s.y, nearest[s.ink])
-		}
+	if err := workers.Wait(); err != nil {
+		return nil, err
 	}
-	return patch
+	return joined(slices.DeleteFunc(append(forth, back...), func(file []byte) bool { return file == nil })), nil
 }
 
-// rowOf returns a frame's bytes, which are several times quicker to read than its colours.
-func rowOf(frame *image.RGBA, y int) []byte {
-	if frame == nil {
-		return nil
-	}
-	return frame.Pix[y*frame.Stride:][:4*frame.Rect.Dx()]
+// still returns a GIF of one frame.
+func still(frame *image.Paletted, hold time.Duration) ([]byte, error) {
+	var file bytes.Buffer
+	err := gif.EncodeAll(&file, &gif.GIF{
+		Image: []*image.Paletted{frame}, Delay: []int{int(hold / (10 * time.Millisecond))}, Disposal: []byte{gif.DisposalNone},
+	})
+	return file.Bytes(), err
 }
 
-func dot(row []byte, x int) [4]byte { return [4]byte(row[4*x:]) }
-
-// commonest chooses a palette. The colours of areas stay exact, and the blends along edges share the other places.
-func commonest(counts map[color.RGBA]int) (inks color.Palette) {
-	const places, area, coarse = 255, 300, 0xf0
-	type tally struct {
-		ink   color.RGBA
-		count int
+// joined makes one GIF of stills, each of which is a header, a frame with its own palette, and a trailer.
+// The standard library would compress the frames of one file on one core.
+func joined(stills [][]byte) []byte {
+	const headerLength, loopForever, trailer = 13, "\x21\xff\x0bNETSCAPE2.0\x03\x01\x00\x00\x00", ";"
+	file := slices.Clone(stills[0][:headerLength])
+	if len(stills) > 1 {
+		file = append(file, loopForever...)
 	}
-	order := make([]tally, 0, len(counts))
-	for ink, count := range counts {
-		order = append(order, tally{ink, count})
+	for _, still := range stills {
+		file = append(file, still[headerLength:len(still)-len(trailer)]...)
 	}
-	number := func(ink color.RGBA) int { return int(ink.R)<<16 | int(ink.G)<<8 | int(ink.B) }
-	slices.SortFunc(order, func(a, b tally) int { return cmp.Or(b.count-a.count, number(a.ink)-number(b.ink)) })
-	taken := map[[3]uint8]bool{}
-	for _, t := range order {
-		ink := t.ink
-		shade := [3]uint8{ink.R & coarse, ink.G & coarse, ink.B & coarse}
-		if len(inks) < places && (t.count >= area || !taken[shade]) {
-			inks, taken[shade] = append(inks, ink), true
-		}
-	}
-	return inks
+	return append(file, trailer...)
 }
