@@ -8,6 +8,7 @@ import (
 
 	"marginalia/models"
 	"marginalia/models/analysis"
+	"marginalia/models/analysis/tabs"
 	"marginalia/models/notation"
 	"marginalia/plots"
 	"marginalia/plots/internal/canvas"
@@ -40,8 +41,8 @@ func lossChart(e *analysis.Evaluation, size plots.Size) plots.Figure {
 	}
 	// The losses part only well beyond their bends, so the chart goes that far if the points can still be told apart.
 	const beyondBend, mostWidening = 3, 2.5
-	losses := e.Losses()
-	bend := slices.Max(chart.Each(losses, func(l analysis.Loss) float64 { return l.Bend }))
+	losses := tabs.Losses(e)
+	bend := slices.Max(chart.Each(losses, func(l tabs.Loss) float64 { return l.Bend }))
 	reach = min(max(reach, beyondBend*bend), mostWidening*reach)
 	var curves, points []chart.Mark
 	caption := "What each point’s residual costs under each loss."

@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"marginalia/models"
 	"marginalia/models/analysis"
 	"marginalia/models/analysis/tabs"
 	"marginalia/models/notation"
@@ -67,7 +68,7 @@ func reachOf(a *tabs.Allowance) float64 {
 // freeInk is that of the cell's own OLS, if it has one.
 func freeInk(e *analysis.Evaluation) *canvas.Ink {
 	for _, fit := range e.Succeeded() {
-		if fit.Unpenalised() {
+		if fit.Has(models.OffersNormalEquation) && !fit.HasBudget() {
 			return fitted.Style(fit).Stroke
 		}
 	}

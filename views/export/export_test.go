@@ -19,8 +19,8 @@ import (
 	"testing"
 
 	"marginalia/models"
-	"marginalia/models/analysis"
 	"marginalia/models/notebook"
+	"marginalia/plots/overlays"
 	"marginalia/static"
 	"marginalia/views/tabview"
 )
@@ -58,7 +58,7 @@ func exported(t *testing.T, n *notebook.Notebook, format, options string) ([]byt
 			id = cell.ID
 		}
 	}
-	return Figure(t.Context(), must(analysis.EvaluateFigure(t.Context(), n, id))(t), n.Data, format, o, nil)
+	return Figure(t.Context(), must(overlays.EvaluateFigure(t.Context(), n, id))(t), n.Data, format, o, nil)
 }
 
 // poppler reads a PDF with one of Poppler's programs.
@@ -225,7 +225,7 @@ func TestEveryShippedNotebookMakesSlidesAndEveryExhibitItsFilms(t *testing.T) {
 		if n.Lesson != "" || !cell.HasFigure() {
 			continue
 		}
-		e := must(analysis.Evaluate(t.Context(), cell, n.Data))(t)
+		e := must(overlays.Evaluate(t.Context(), cell, n.Data))(t)
 		for i, f := range Films(e, "") {
 			o := Options{Film: f.Name, Preset: []string{"slide", "paper", "screen"}[i%3], Caption: true}
 			// A tab may say which setting stands in its way, as it does on the page.

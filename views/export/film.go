@@ -18,6 +18,7 @@ import (
 	"marginalia/models/notation"
 	"marginalia/models/notebook"
 	"marginalia/plots"
+	"marginalia/plots/overlays"
 	"marginalia/plots/sheet"
 	"marginalia/views/tabview"
 )
@@ -225,7 +226,7 @@ func sweptFrames(ctx context.Context, e *analysis.Evaluation, name string) (fram
 		}
 		if cell := e.Written(); fit != e.Focus {
 			cell.Focus = cell.Styled(fit.Stored.Style) + 1
-			if e, err = analysis.Evaluate(ctx, cell, e.Sets); err != nil {
+			if e, err = overlays.Evaluate(ctx, cell, e.Sets); err != nil {
 				return nil, err
 			}
 		}
@@ -265,7 +266,7 @@ func paced(frames []frame) []frame {
 
 func (f frame) evaluate(ctx context.Context) (*analysis.Evaluation, error) {
 	if f.fitted == nil {
-		return analysis.Evaluate(ctx, f.cell, f.sets)
+		return overlays.Evaluate(ctx, f.cell, f.sets)
 	}
 	e := *f.fitted
 	e.Cell = f.cell

@@ -9,6 +9,7 @@ import (
 	"marginalia/models/analysis"
 	"marginalia/models/notebook"
 	"marginalia/plots"
+	"marginalia/plots/overlays"
 )
 
 const codeNoFigure = "no_figure"
@@ -16,7 +17,7 @@ const codeNoFigure = "no_figure"
 // CellFigure returns a figure of a notebook's cell, for a file: its own where panel is "" or "main",
 // or else that of a tab, such as "sweep" or "sweep/weights".
 func CellFigure(ctx context.Context, n *notebook.Notebook, id, panel string, size plots.Size) (plots.Figure, error) {
-	e, err := analysis.EvaluateFigure(ctx, n, id)
+	e, err := overlays.EvaluateFigure(ctx, n, id)
 	if err != nil {
 		return plots.Figure{}, err
 	}
@@ -49,7 +50,7 @@ func OpenForFile(ctx context.Context, e *analysis.Evaluation, name string) (_ *P
 		at := slices.IndexFunc(e.Fits, func(f *analysis.Fit) bool { return slices.ContainsFunc(t.needs, f.Has) })
 		if cell := e.Cell; at >= 0 {
 			cell.Focus = at + 1
-			if e, err = analysis.Evaluate(ctx, cell, e.Sets); err != nil {
+			if e, err = overlays.Evaluate(ctx, cell, e.Sets); err != nil {
 				return nil, err
 			}
 		}

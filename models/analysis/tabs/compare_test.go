@@ -25,7 +25,7 @@ func twoRidges(t *testing.T, change func(*notebook.Cell)) *analysis.Evaluation {
 	sets := notebook.Sets{}
 	for seed, key := range cell.DataKeys() {
 		var err error
-		if sets[key], err = analysis.Generate("", notebook.Source{Name: "curve", Size: 30, Noise: 0.3, Seed: uint32(seed)}); err != nil {
+		if sets[key], err = notebook.Drawn("", notebook.Source{Name: "curve", Size: 30, Noise: 0.3, Seed: uint32(seed)}); err != nil {
 			t.Fatal(err)
 		}
 	}

@@ -53,7 +53,7 @@ func newDesign(fit *analysis.Fit) *Design {
 	points := fit.Sample.Points
 	d := &Design{Fit: fit, Rows: fit.Sample.Used()}
 	if d.W, d.B = fit.FeatureWeights(); len(d.W) == 0 {
-		d.W, d.B = nil, fit.DualOffset()
+		d.W, d.B = nil, dualOffset(fit)
 	}
 	for _, i := range d.Rows {
 		d.Y = append(d.Y, points[i].Y)
@@ -126,6 +126,23 @@ func (w *Worked) Balance() float64 {
 		return balance
 	}
 	return 0
+}
+
+// TubeSums are the sums in the dual of a tube.
+type TubeSums struct {
+	// Targets is Σ αᵢyᵢ, and Up and Down are Σ |αᵢ| over the positive and the negative α.
+	Targets, Up, Down float64
+}
+
+// TubeSums adds up the multipliers of a fit with a tube.
+func (d *Design) TubeSums() (sums TubeSums) {
+	// Since Σ α = 0, y's level adds nothing but rounding.
+	level := d.MeanPoint().Y
+	for _, i := range d.Rows {
+		sums.Targets += d.Alpha[i] * (d.Sample.Points[i].Y - level)
+		sums.Up, sums.Down = sums.Up+max(d.Alpha[i], 0), sums.Down+max(-d.Alpha[i], 0)
+	}
+	return sums
 }
 
 // Gram returns entry (a, b) of the matrix in ridge's dual: XXᵀ, or K without explicit features.

@@ -73,7 +73,7 @@ func NewKernelView(_ context.Context, e *analysis.Evaluation, _ analysis.Progres
 		}
 		return otherwise
 	}
-	k := &KernelView{Fit: fit, Selected: among(e.Cell.Study.Selected, fit.MiddlePoint(fitted))}
+	k := &KernelView{Fit: fit, Selected: among(e.Cell.Study.Selected, middlePoint(fit, fitted))}
 	k.Other = among(e.Cell.Study.Other, fitted[0])
 	k.Rows = gramRows(e, fitted, k.Selected)
 	for _, a := range k.Rows {
@@ -87,13 +87,34 @@ func NewKernelView(_ context.Context, e *analysis.Evaluation, _ analysis.Progres
 		k.Pair = newPair(fit, e.Points[k.Selected], e.Points[k.Other])
 		return k, nil
 	}
-	k.Offset, k.slice = fit.DualOffset(), e.Slice()
+	k.Offset, k.slice = dualOffset(fit), e.Slice()
 	sum := k.Offset
 	for _, i := range fitted {
 		sum += fit.Alpha[i] * fit.Similarity(e.Points[i], e.Points[k.Selected])
 	}
 	k.DigitsLost = !agree(e, sum, fit.Fitted[k.Selected])
 	return k, nil
+}
+
+// middlePoint returns the middle one of some points. Of a tube's it prefers a support vector, whose α is not 0.
+func middlePoint(fit *analysis.Fit, indices []int) int {
+	pulling := slices.DeleteFunc(slices.Clone(indices), func(i int) bool { return fit.Alpha[i] == 0 })
+	if fit.Has(models.OffersTube) && len(pulling) > 0 {
+		indices = pulling
+	}
+	return indices[len(indices)/2]
+}
+
+// dualOffset returns the b of f = Σ αᵢ k(xᵢ, ·) + b, whose kernel takes inputs in the units that were fitted.
+func dualOffset(fit *analysis.Fit) float64 {
+	if weights, b := fit.FeatureWeights(); weights != nil {
+		return b
+	}
+	if !fit.Has(models.OffersTube) || !fit.Kernel().Straight {
+		return fit.Intercept
+	}
+	centre, _ := fit.InputScaling()
+	return fit.Predict(models.Point{X: centre[0], Inputs: models.NewInputs(centre[1:]...)})
 }
 
 // Bump returns αᵢ k(xᵢ, x).

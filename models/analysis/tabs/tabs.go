@@ -18,6 +18,12 @@ func choose(options []models.Parameter, name string) (models.Parameter, error) {
 	return options[max(0, slices.IndexFunc(options, func(p models.Parameter) bool { return p.Name == name }))], nil
 }
 
+// Adoption returns the changes, by path, that give the fit in focus these settings.
+func Adoption(e *analysis.Evaluation, settings models.Params) map[string]any {
+	after, _ := analysis.WithSettings(e.Cell, settings)
+	return analysis.Changes(e.Cell, after, settings)
+}
+
 // logSpaced returns n values from low to high, evenly spaced in their logarithms.
 func logSpaced(low, high float64, n int) []float64 {
 	values := make([]float64, n)
