@@ -4,10 +4,8 @@ import (
 	"encoding/binary"
 	"encoding/json"
 	"math"
-	"strconv"
-	"strings"
 
-	"marginalia/models/internal/num"
+	"marginalia/models/fastjson"
 )
 
 // Limits on the data of one fit.
@@ -57,15 +55,14 @@ func (p Point) WithInput(j int, v float64) Point {
 }
 
 // Inputs holds the further inputs: a regression's after x, and a classifier's after x and y.
-// Unlike a slice it is a value, so points can
-// be compared with == and shared freely. In JSON it is a list of numbers.
+// Unlike a slice it is a value, so points can be compared with == and shared freely. In JSON it is a list of numbers.
 type Inputs struct{ packed string }
 
 const inputSize = 8
 
 // NewInputs returns these values as Inputs.
 func NewInputs(values ...float64) Inputs {
-	packed := make([]byte, 0, inputSize*len(values))
+	packed := make([]byte, 0, inputSize*MaxInputs) // a constant size stays on the stack
 	for _, v := range values {
 		packed = binary.LittleEndian.AppendUint64(packed, math.Float64bits(v))
 	}
@@ -92,43 +89,26 @@ func (in Inputs) Values() []float64 {
 // MarshalJSON implements json.Marshaler.
 func (in Inputs) MarshalJSON() ([]byte, error) { return json.Marshal(in.Values()) }
 
-// UnmarshalJSON refuses a null in the list, which would otherwise read as 0. It splits the list itself, since decoding
-// it by reflection took a third of each frame of a drag.
+// UnmarshalJSON refuses a null in the list, which would otherwise read as 0.
 func (in *Inputs) UnmarshalJSON(text []byte) error {
-	list := strings.TrimSpace(string(text))
-	if list == "null" {
-		*in = Inputs{}
-		return nil
+	c := fastjson.Cursor{Text: text}
+	inputs, hasNull := readInputs(&c)
+	switch {
+	case hasNull:
+		return Errorf(CodeInvalid, "A point's inputs must all be numbers, and one is null.")
+	case c.Failed || c.Next() != 0:
+		return Errorf(CodeInvalid, "A point's inputs must be a list of finite numbers.")
 	}
-	list, opens := strings.CutPrefix(list, "[")
-	list, closes := strings.CutSuffix(list, "]")
-	if !opens || !closes {
-		return errNoInputs
-	}
-	values := make([]float64, 0, MaxInputs)
-	for item := range strings.SplitSeq(list, ",") {
-		switch item = strings.TrimSpace(item); {
-		case item == "null":
-			return Errorf(CodeInvalid, "A point's inputs must all be numbers, and one is null.")
-		case item == "" && strings.TrimSpace(list) == "":
-		default:
-			v, err := strconv.ParseFloat(item, 64)
-			if err != nil || !num.Finite(v) {
-				return errNoInputs
-			}
-			values = append(values, v)
-		}
-	}
-	*in = NewInputs(values...)
+	*in = inputs
 	return nil
 }
 
-var errNoInputs = Errorf(CodeInvalid, "A point's inputs must be a list of finite numbers.")
-
-func inputsOf(given []*float64) Inputs {
-	values := make([]float64, len(given))
-	for j, v := range given {
-		values[j] = *v
+// readInputs fails at a null in the list, and says so.
+func readInputs(c *fastjson.Cursor) (in Inputs, hasNull bool) {
+	if c.Has("null") {
+		return in, false
 	}
-	return NewInputs(values...)
+	values := make([]float64, 0, MaxInputs)
+	c.Each('[', ']', func() { values = append(values, c.Number()) })
+	return NewInputs(values...), c.Failed && c.Has("null")
 }

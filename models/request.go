@@ -53,52 +53,134 @@ type wirePoint struct {
 
 // ParseRequest reads a request from JSON. It refuses unknown fields and missing coordinates, and
 // takes a class as a string or a number. Its errors are *Error; Fit checks the values.
-func ParseRequest(body []byte) (Request, error) {
-	// Every point is an object, so this refuses a flood of them before any is allocated.
-	if bytes.Count(body, []byte("{")) > 4*MaxPoints {
-		return Request{}, Errorf(CodeTooLarge,
-			"The request holds too many points: the limit is %d. Fit a sample of them.", MaxPoints)
+func ParseRequest(body []byte) (Request, error) { return ParsePointsFirst(body, decodeRequest) }
+
+// ParsePointsFirst is for JSON that adds fields to a request. It reads the lists of points itself where they are
+// plainly right, since they are nearly all of the work, and hands parse the rest.
+func ParsePointsFirst(body []byte, parse func(rest []byte) (Request, error)) (Request, error) {
+	points, rest := cutPoints(body, "points")
+	predict, rest := cutPoints(rest, "predict")
+	if len(rest) < len(body) && !json.Valid(rest) {
+		return parse(body) // which says at what byte
 	}
-	var wire wireRequest
-	fast := fastjson.NewDecoder(bytes.NewReader(body))
-	fast.DisallowUnknownFields()
-	// The fast decoder halves BenchmarkParseRequest, which is about 5% of the server's BenchmarkFigure.
-	// It is lax about syntax and vague about causes, so the standard one judges both.
-	if !json.Valid(body) || fast.Decode(&wire) != nil {
-		return Request{}, explainJSON(body)
+	req, err := parse(rest)
+	if points != nil {
+		req.Points = points
 	}
-	points, err := readPoints("points", wire.Points, true)
+	if predict != nil {
+		req.Predict = predict
+	}
+	err = cmp.Or(err, checkY("points", req.Points, true), checkY("predict", req.Predict, classifies(req.Model)))
 	if err != nil {
 		return Request{}, err
 	}
-	predict, err := readPoints("predict", wire.Predict, classifies(wire.Model))
-	if err != nil {
-		return Request{}, err
-	}
-	var level float64
-	if wire.Interval != nil {
-		if level = *wire.Interval; level == 0 {
-			return Request{}, errInterval(level)
-		}
-	}
-	return Request{
-		Model: wire.Model, Params: wire.Params, Points: points, ExcludeOutliers: wire.ExcludeOutliers,
-		Predict: predict, Interval: level,
-	}, nil
+	return req, nil
 }
 
-func explainJSON(body []byte) error {
-	var syntax *json.SyntaxError
-	if errors.As(json.Unmarshal(body, new(struct{})), &syntax) {
-		return Errorf(CodeInvalid, "The request is not valid JSON: %v, at byte %d.", syntax, syntax.Offset)
+// cutPoints reads the points of one field, and returns the JSON with an empty list there. If it has any doubt, it
+// returns nil and the whole. A y that is not given is NaN.
+func cutPoints(body []byte, field string) (points []Point, rest []byte) {
+	name := []byte(`"` + field + `"`)
+	before, after, found := bytes.Cut(body, name)
+	// Only where a field of the outermost object begins can this complete the text.
+	if !found || !json.Valid(slices.Concat(before, []byte(`"":0}`))) {
+		return nil, body
 	}
+	c := fastjson.Cursor{Text: after}
+	points = make([]Point, 0, min(bytes.Count(after, []byte("{")), MaxPoints))
+	c.Pass(':')
+	c.Each('[', ']', func() {
+		points = append(points, readPoint(&c))
+		c.Failed = c.Failed || len(points) > MaxPoints
+	})
+	if c.Failed || bytes.Contains(bytes.ToLower(after[c.At:]), name) {
+		return nil, body
+	}
+	return points, slices.Concat(before, name, []byte(":[]"), after[c.At:])
+}
+
+func readPoint(c *fastjson.Cursor) Point {
+	p := Point{X: math.NaN(), Y: math.NaN()}
+	label := func() string {
+		if c.Next() == '"' {
+			return string(c.Quoted())
+		}
+		return numberedClass(c.Number())
+	}
+	c.Each('{', '}', func() {
+		field := c.Quoted()
+		switch c.Pass(':'); string(field) {
+		case "x":
+			p.X = c.Number()
+		case "y":
+			p.Y = c.Number()
+		case "inputs":
+			p.Inputs, _ = readInputs(c)
+		case "class":
+			p.Class = label()
+		case "outlier":
+			p.Outlier = c.Bool()
+		case "test":
+			p.Test = c.Bool()
+		case "name":
+			label()
+		default:
+			c.Failed = true
+		}
+	})
+	c.Failed = c.Failed || math.IsNaN(p.X)
+	return p
+}
+
+// numberedClass adds 0, which turns −0 into 0.
+func numberedClass(number float64) string { return strconv.FormatFloat(number+0, 'f', -1, 64) }
+
+// checkY refuses a y that is not given, or else makes it 0.
+func checkY(field string, points []Point, needed bool) error {
+	for i := range points {
+		if !math.IsNaN(points[i].Y) {
+			continue
+		}
+		if needed {
+			return Errorf(CodeInvalid, "%s[%d] has no y.", field, i)
+		}
+		points[i].Y = 0
+	}
+	return nil
+}
+
+// decodeRequest reads any request, and says what is wrong with it. A y that is not given is NaN.
+func decodeRequest(body []byte) (req Request, err error) {
+	// Every point is an object, so this refuses a flood of them before any is allocated.
+	if bytes.Count(body, []byte("{")) > 4*MaxPoints {
+		return req, Errorf(CodeTooLarge,
+			"The request holds too many points: the limit is %d. Fit a sample of them.", MaxPoints)
+	}
+	if syntax, ok := errors.AsType[*json.SyntaxError](json.Unmarshal(body, new(struct{}))); ok {
+		return req, Errorf(CodeInvalid, "The request is not valid JSON: %v, at byte %d.", syntax, syntax.Offset)
+	}
+	var wire wireRequest
 	decoder := json.NewDecoder(bytes.NewReader(body))
 	decoder.DisallowUnknownFields()
-	err := decoder.Decode(new(wireRequest))
+	if err := decoder.Decode(&wire); err != nil {
+		return req, explainJSON(err)
+	}
+	req = Request{Model: wire.Model, Params: wire.Params, ExcludeOutliers: wire.ExcludeOutliers}
+	if req.Points, err = decodedPoints("points", wire.Points); err != nil {
+		return req, err
+	}
+	if req.Predict, err = decodedPoints("predict", wire.Predict); err != nil || wire.Interval == nil {
+		return req, err
+	}
+	if req.Interval = *wire.Interval; req.Interval == 0 {
+		return req, errInterval(0)
+	}
+	return req, nil
+}
+
+func explainJSON(err error) error {
 	var mismatch *json.UnmarshalTypeError
 	switch {
-	case err == nil:
-		return Errorf(CodeInvalid, "The request could not be read as JSON.")
 	case !errors.As(err, &mismatch):
 		return Errorf(CodeInvalid, "The request has an %.60s. It takes model, params, points, exclude_outliers, "+
 			"predict and interval; a point takes x, y, inputs, class, outlier, test and name.",
@@ -116,32 +198,29 @@ func explainJSON(body []byte) error {
 		mismatch.Field, mismatch.Value, wanted)
 }
 
-func readPoints(field string, wire []wirePoint, needY bool) ([]Point, error) {
+func decodedPoints(field string, wire []wirePoint) ([]Point, error) {
 	if err := checkCount(field, len(wire)); err != nil || wire == nil {
 		return nil, err
 	}
 	points := make([]Point, len(wire))
 	for i, w := range wire {
-		p := Point{Outlier: w.Outlier, Test: w.Test}
-		switch {
-		case w.X == nil:
+		if w.X == nil {
 			return nil, Errorf(CodeInvalid, "%s[%d] has no x.", field, i)
-		case w.Y != nil:
-			p.Y = *w.Y
-		case needY:
-			return nil, Errorf(CodeInvalid, "%s[%d] has no y.", field, i)
 		}
-		p.X = *w.X
-		if slices.Contains(w.Inputs, nil) {
-			return nil, Errorf(CodeInvalid, "The inputs of %s[%d] must all be numbers, and one is null.", field, i)
+		inputs := make([]float64, len(w.Inputs))
+		for j, v := range w.Inputs {
+			if v == nil {
+				return nil, Errorf(CodeInvalid, "The inputs of %s[%d] must all be numbers, and one is null.", field, i)
+			}
+			inputs[j] = *v
 		}
-		p.Inputs = inputsOf(w.Inputs)
+		p := Point{X: *w.X, Y: *cmp.Or(w.Y, new(math.NaN())), Inputs: NewInputs(inputs...), Outlier: w.Outlier, Test: w.Test}
 		switch class := w.Class.(type) {
 		case nil:
 		case string:
 			p.Class = class
 		case float64:
-			p.Class = strconv.FormatFloat(class+0, 'f', -1, 64) // adding 0 turns −0 into 0
+			p.Class = numberedClass(class)
 		default:
 			return nil, Errorf(CodeInvalid, "The class of %s[%d] must be a string or a number, not %s.",
 				field, i, words.Quote(class))

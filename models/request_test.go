@@ -23,6 +23,29 @@ func TestParseRequest(t *testing.T) {
 	}
 }
 
+// A field's name in capitals means the same, but is left to the standard decoder.
+func FuzzPointsAreReadAsTheDecoderReadsThem(f *testing.F) {
+	for _, list := range []string{
+		`[]`, `null`, `[{}]`, `[{"x":1}]`, `[{"x":1,"y":2},]`, `[{"x":1,"y":2,}]`, `[{"x":1 "y":2}]`, `[{"x":01,"y":2}]`,
+		"[ {\n\t\"x\" : -1.5e2 , \"y\":0.1,\"inputs\":[ 1, -0.25 ],\"outlier\":true,\"test\":false} ]",
+		`[{"x":1,"y":2,"class":"é\"\u00e9","name":7},{"X":1,"\u0079":2,"class":-0,"name":null,"inputs":null}]`,
+		`[{"x":1,"y":2,"class":1.50,"name":"a"}]`, `[{"x":1,"y":2,"class":"a\`, "[{\"x\":1,\"y\":2,\"class\":\"\xff\n\"}]",
+		`[{"x":1,"y":2,"test":1}]`, `[{"x":1,"y":2}],"points":[]`, `[{"x":1,"y":2}],"interval":}`,
+	} {
+		f.Add(list)
+	}
+	f.Fuzz(func(t *testing.T, list string) {
+		for _, start := range []string{`{"points":`, `{"model":"ols","predict":`, `{"params":{"points":[]},"points":`} {
+			at := strings.LastIndex(start, `"p`)
+			got, err := models.ParseRequest([]byte(start + list + "}"))
+			want, wantErr := models.ParseRequest([]byte(start[:at] + strings.ToUpper(start[at:]) + list + "}"))
+			if !reflect.DeepEqual(got, want) || !reflect.DeepEqual(err, wantErr) {
+				t.Errorf("%s%s}: got %+v, %v, want %+v, %v", start, list, got, err, want, wantErr)
+			}
+		}
+	})
+}
+
 func TestBadRequestsNameTheCause(t *testing.T) {
 	for body, phrase := range map[string]string{
 		``:                                       "not valid JSON",

@@ -6,7 +6,6 @@ import "encoding/json"
 
 // In a published site's engine, the faster library would be 0.9 MB to download.
 var (
-	Marshal    = json.Marshal
-	Unmarshal  = json.Unmarshal
-	NewDecoder = json.NewDecoder
+	Marshal   = json.Marshal
+	Unmarshal = json.Unmarshal
 )

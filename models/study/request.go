@@ -60,7 +60,13 @@ type field struct {
 }
 
 // parseWith reads a study's own fields, and returns the rest as a fit's request, of which it allows some fields.
-func parseWith(body []byte, allowed []string, own []field) (none models.Request, err error) {
+func parseWith(body []byte, allowed []string, own []field) (models.Request, error) {
+	return models.ParsePointsFirst(body, func(rest []byte) (models.Request, error) {
+		return parseFields(rest, allowed, own)
+	})
+}
+
+func parseFields(body []byte, allowed []string, own []field) (none models.Request, err error) {
 	var fields map[string]json.RawMessage
 	if err := json.Unmarshal(body, &fields); err != nil {
 		if _, cause := models.ParseRequest(body); cause != nil {
@@ -75,14 +81,13 @@ func parseWith(body []byte, allowed []string, own []field) (none models.Request,
 		}
 		delete(fields, field.name)
 	}
-	var rest [][]byte // json.Marshal would read all the points once more
 	for _, name := range slices.Sorted(maps.Keys(fields)) {
 		if !slices.Contains(allowed, name) {
 			return none, invalid("Unknown field %.40q. The fields are %s.", name, strings.Join(allowed, ", "))
 		}
-		rest = append(rest, slices.Concat([]byte(`"`+name+`":`), fields[name]))
 	}
-	return models.ParseRequest(slices.Concat([]byte("{"), bytes.Join(rest, []byte(",")), []byte("}")))
+	rest, _ := json.Marshal(fields) // they have just been read
+	return models.ParseRequest(rest)
 }
 
 // numbers refuses a null in the list, which encoding/json would read as 0.
