@@ -73,8 +73,8 @@ func TestAStudentsBoundaryFacesTheRightWayAndPaysTheTeachersPrice(t *testing.T) 
 		if err != nil {
 			t.Fatal(err)
 		}
-		if e.MyBoundary.Backward || e.MyBoundary.Rival.Params.Number("c") != 7 {
-			t.Errorf("%+v against %v", e.MyBoundary, e.MyBoundary.Rival.Params)
+		if mine := succeeds(analysis.ScoreBoundary(t.Context(), e))(t); mine.Backward || mine.Rival.Params.Number("c") != 7 {
+			t.Errorf("%+v against %v", mine, mine.Rival.Params)
 		}
 	}
 }

@@ -33,10 +33,8 @@ type Evaluation struct {
 	// Ghost is the dotted fit for comparison: without the marked outliers, or with them where the cell leaves them
 	// out. Its Detail says which. It is nil if no point is marked.
 	Ghost *Fit
-	// MyLine is nil without a hand-drawn line, or points to judge it by.
-	MyLine *LineScore
-	// MyBoundary is nil without a hand-placed boundary, or while the fit in focus has more than two sides.
-	MyBoundary *BoundaryScore
+	// Sketches holds the hand-placed marks that the figure carries.
+	Sketches map[*HandMark]*Sketch
 	// UsualStrength is 0 unless too strong a penalty has flattened the fit in focus. Then it is a λ or C that works.
 	UsualStrength float64
 	// Solved has an entry for each of the cell's tasks.
@@ -59,16 +57,18 @@ func Evaluate(ctx context.Context, cell notebook.Cell, sets notebook.Sets) (*Eva
 
 // Evaluate fits a cell, starting from the hints. The result is certified as any other, but may differ in rounding.
 func (hints Hints) Evaluate(ctx context.Context, cell notebook.Cell, sets notebook.Sets) (*Evaluation, error) {
-	return hints.evaluate(ctx, cell, sets, true)
+	return hints.evaluate(ctx, cell, sets, (*Evaluation).judgeHandMarks, (*Evaluation).noticeFlattening,
+		(*Evaluation).checkTasks, (*Evaluation).readOwnWords, func(e *Evaluation, ctx context.Context) error { return Finish(ctx, e) })
 }
 
-// EvaluateForTab leaves out what only the cell's own figure and words show: overlays, tasks and live numbers.
+// EvaluateForTab leaves out what only the cell's own figure and words show: hand-placed marks, tasks and live numbers.
 func EvaluateForTab(ctx context.Context, cell notebook.Cell, sets notebook.Sets) (*Evaluation, error) {
-	return Hints(nil).evaluate(ctx, cell, sets, false)
+	return Hints(nil).evaluate(ctx, cell, sets)
 }
 
+// evaluate runs the fits, and then any further steps within the same time.
 func (hints Hints) evaluate(
-	ctx context.Context, cell notebook.Cell, sets notebook.Sets, whole bool,
+	ctx context.Context, cell notebook.Cell, sets notebook.Sets, steps ...func(*Evaluation, context.Context) error,
 ) (*Evaluation, error) {
 	e, err := visible(cell, sets)
 	if err != nil || !cell.HasFigure() {
@@ -82,17 +82,13 @@ func (hints Hints) evaluate(
 	if e.Focus != nil {
 		e.Sample = e.Focus.Sample // running may have narrowed it to one machine's
 	}
-	steps := []func(context.Context) error{e.addGhost, e.scoreHandMarks}
-	if whole {
-		steps = append(steps, e.noticeFlattening, e.checkTasks, e.readOwnWords,
-			func(ctx context.Context) error { return Finish(ctx, e) })
-	}
+	err = e.addGhost(ctx)
 	for _, step := range steps {
-		if err := step(ctx); err != nil {
-			return nil, err
+		if err == nil {
+			err = step(e, ctx)
 		}
 	}
-	return e, nil
+	return e, err
 }
 
 // Finish is the last step of an evaluation. plots/overlays sets it, to compute what the cell's overlays draw.

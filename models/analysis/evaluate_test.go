@@ -89,8 +89,8 @@ func TestMyLineAndTasks(t *testing.T) {
 		{Conditions: []notebook.Condition{{Measure: "test_rmse", Is: "at_most", Value: 100}}},
 	}
 	e := evaluate(t, cell, five())
-	near(t, "a level line's error", e.MyLine.Mine, 6, 1e-12)
-	near(t, "the best line's error", e.MyLine.Best, 6-36.0/10, 1e-12)
+	near(t, "a level line's error", e.SquaredError(*e.Cell.MyLine), 6, 1e-12)
+	near(t, "the best line's error", succeeds(e.BestLine(t.Context()))(t).Loss, 6-36.0/10, 1e-12)
 	if !e.Solved[0].Solved || e.Solved[1].Solved || e.Solved[2].Solved {
 		t.Errorf("only the first task holds, but got %+v", e.Solved)
 	}

@@ -105,11 +105,17 @@ func (f *Fit) Boundless() bool { return f.Warned("no_boundary") && !f.Several() 
 // Unsettled reports whether several sets of weights fit the points equally well.
 func (f *Fit) Unsettled() bool { return f.Warned("not_unique") }
 
-// Hard reports whether the fit has a hard margin, and so no use for C.
-func (f *Fit) Hard() bool {
-	strength, _ := f.Form.Parameter(f.Form.Spec.Strength)
-	return f.Form.Params.Bool(strength.Unless)
+// Refused reports whether the fit has failed for this reason.
+func (f *Fit) Refused(code string) bool { return f.Problem != nil && f.Problem.Code == code }
+
+// Strength returns the parameter that trades fit against smoothness. It has no name if the model has none.
+func (f *Fit) Strength() models.Parameter {
+	p, _ := f.Form.Parameter(f.Form.Spec.Strength)
+	return p
 }
+
+// Hard reports whether the fit has a hard margin, and so no use for C.
+func (f *Fit) Hard() bool { return f.Form.Params.Bool(f.Strength().Unless) }
 
 // LineSlope returns the slope of a regression fit that is a straight line.
 func (f *Fit) LineSlope() (float64, bool) {

@@ -34,7 +34,7 @@ func TestTheFigureHoldsOtherInputsAtTheirMeans(t *testing.T) {
 	d = d.then(t, edit.Edit{Action: "my_line", To: true})
 	e := d.evaluated(t)
 	near(t, "f against b", e.Focus.Curve()(20), 1+3*2+0.5*20, 1e-9)
-	near(t, "the best line on b alone", e.MyLine.Best, 9*4, 1e-9)
+	near(t, "the best line on b alone", succeeds(e.BestLine(t.Context()))(t).Loss, 9*4, 1e-9)
 	if x, _ := e.AxisNames(); x != "b" || e.View.X[0] < 8 || e.View.X[1] > 12 || e.Cell.MyLine.X[0] < 8 {
 		t.Errorf("the axis is %s over %v, and my line is at %v", x, e.View.X, e.Cell.MyLine.X)
 	}

@@ -21,12 +21,6 @@ type Measure struct {
 
 const slopeSuffix = "_slope"
 
-// The measures of what the reader places by hand.
-const (
-	MyLineMeasure     = "my_line_excess"
-	MyBoundaryMeasure = "my_boundary_excess"
-)
-
 // aboveBest ends the title of a measure that is in per cent above the optimum.
 const aboveBest = " above the best (%)"
 
@@ -58,6 +52,9 @@ const (
 	classifier = notebook.SVM
 )
 
+// handMarks names the row where the measures of the [HandMarks] stand.
+const handMarks = "hand marks"
+
 var measures = []Measure{
 	{"rmse", "RMSE", regression, inY, ofFit(func(f *Fit) *float64 { return f.Metrics.RMSE })},
 	{"test_rmse", "test RMSE", regression, inY, ofFit(func(f *Fit) *float64 { return f.Metrics.TestRMSE })},
@@ -74,7 +71,7 @@ var measures = []Measure{
 	{"xtx", "Σ(x − x̄)²", regression, size, ofMoments(func(m moments) float64 { return m.xx })},
 	{"xty", "Σ(x − x̄)(y − ȳ)", regression, signed, ofMoments(func(m moments) float64 { return m.xy })},
 	{"dotted_slope", "slope of the dotted line", regression, signed, ghostSlope},
-	{MyLineMeasure, "my line’s error" + aboveBest, regression, excess, myLineExcess},
+	{Name: handMarks, cellType: regression},
 	{"leverage", "largest leverage", regression, share, ofFit(largestLeverage)},
 	{"nonzero_weights", "weights that are not 0", regression, count, ofFit(nonZeroWeights)},
 	{"support_vectors", "support vectors", "", count, ofWhole(SupportVectors)},
@@ -90,7 +87,7 @@ var measures = []Measure{
 	{"false_alarms", "false alarms", classifier, count, ofFit(calledPositive(-1))},
 	{"roc_area", "area under the ROC curve", classifier, share, ofFit(rocArea)},
 	{"margin_width", "margin width", classifier, size, ofFit(func(f *Fit) *float64 { return f.Metrics.MarginWidth })},
-	{MyBoundaryMeasure, "my boundary’s score" + aboveBest, classifier, excess, myBoundaryExcess},
+	{Name: handMarks, cellType: classifier},
 	{"sgd_excess", "SGD’s objective" + aboveBest, classifier, excess, descentExcess},
 	{"validation_error", "validation error", "", size, validationError},
 	{"objective", "objective", "", size, ofWhole(func(f *Fit) *float64 { return &f.Objective })},
@@ -118,6 +115,14 @@ func measuresOf(cellType string) []Measure {
 	list := slices.DeleteFunc(slices.Clone(measures), func(m Measure) bool {
 		return m.cellType != "" && m.cellType != cellType
 	})
+	var byHand []Measure
+	for _, mark := range HandMarks {
+		if mark.In == cellType {
+			byHand = append(byHand, mark.measure())
+		}
+	}
+	at := slices.IndexFunc(list, func(m Measure) bool { return m.Name == handMarks })
+	list = slices.Replace(list, at, at+1, byHand...)
 	for _, spec := range Addable(cell) {
 		if spec.Task == models.Regression {
 			list = append(list, Measure{Name: spec.Name + slopeSuffix, Title: spec.Title + " slope", Value: slopeOf(spec.Name)})

@@ -2,15 +2,30 @@ package analysis
 
 import (
 	"context"
+	"fmt"
 	"math"
 	"slices"
+	"strconv"
 
 	"gonum.org/v1/gonum/stat"
 
 	"marginalia/models"
+	"marginalia/models/budget"
 	"marginalia/models/notation"
 	"marginalia/models/notebook"
 )
+
+var myBoundary = &HandMark{
+	Name: "my_boundary", Title: "My boundary",
+	Help: "Place a line and its margin by hand, and compare its objective with the best one.",
+	In:   notebook.SVM, Scored: "my boundary’s score",
+	Placed: func(cell notebook.Cell) bool { return cell.MyBoundary != nil },
+	Remove: func(cell *notebook.Cell) { cell.MyBoundary = nil },
+	Start:  startMyBoundary, Suits: hasTwoSides, Judge: judgeMyBoundary,
+}
+
+// hasTwoSides reports whether the figure is a plane that one f divides.
+func hasTwoSides(e *Evaluation) bool { return !e.Focus.Several() && !e.Wide() }
 
 // roundingSlack is the ξ up to which a point counts as on a hand-placed margin.
 const roundingSlack = 1e-9
@@ -60,7 +75,7 @@ func (s *BoundaryScore) Excess() *float64 {
 }
 
 // linearRival returns the linear SVM with the settings of the fit in focus, which may be that fit itself.
-func (e *Evaluation) linearRival(ctx context.Context, changes models.Params) (*Fit, error) {
+func linearRival(ctx context.Context, e *Evaluation, changes models.Params) (*Fit, error) {
 	stored := notebook.Fit{}
 	if focus := e.Focus; focus != nil {
 		if focus.Form.Spec.Has(models.OffersMargins) && focus.Form.Kernel.Straight && len(changes) == 0 {
@@ -73,28 +88,15 @@ func (e *Evaluation) linearRival(ctx context.Context, changes models.Params) (*F
 	return rival, rival.Run(ctx)
 }
 
-type myBoundary struct{}
-
-func (myBoundary) Name() string { return "my_boundary" }
-
-func (myBoundary) Placed(cell notebook.Cell) bool { return cell.MyBoundary != nil }
-
-func (myBoundary) score(ctx context.Context, e *Evaluation) error {
-	if e.Focus.Several() || e.Wide() {
-		return nil
-	}
-	rival, err := e.linearRival(ctx, models.Params{})
+// ScoreBoundary judges the boundary that a cell of two inputs and two sides has.
+func ScoreBoundary(ctx context.Context, e *Evaluation) (*BoundaryScore, error) {
+	rival, err := linearRival(ctx, e, models.Params{})
 	if err != nil {
-		return err
+		return nil, err
 	}
-	score := &BoundaryScore{Hard: rival.Hard()}
-	if score.Hard && !rival.OK() {
-		// A soft margin still tells the units and the sides.
-		score.Hopeless = rival.Problem.Code == models.CodeNotSeparable
-		strength, _ := rival.Form.Parameter(rival.Form.Spec.Strength)
-		if score.Hopeless {
-			rival, err = e.linearRival(ctx, models.Params{strength.Unless: false})
-		}
+	score := &BoundaryScore{Hard: rival.Hard(), Hopeless: rival.Hard() && rival.Refused(models.CodeNotSeparable)}
+	if score.Hopeless { // a soft margin still tells the units and the sides
+		rival, err = linearRival(ctx, e, models.Params{rival.Strength().Unless: false})
 	}
 	scale := [2]float64{1, 1}
 	if rival.OK() {
@@ -104,8 +106,7 @@ func (myBoundary) score(ctx context.Context, e *Evaluation) error {
 	if score.Placed && rival.OK() && !rival.Several() {
 		score.judge(rival)
 	}
-	e.MyBoundary = score
-	return err
+	return score, err
 }
 
 func (s *BoundaryScore) judge(rival *Fit) {
@@ -129,22 +130,86 @@ func (s *BoundaryScore) judge(rival *Fit) {
 	s.Backward = 2*s.Wrong > len(used)
 }
 
-func myBoundaryExcess(_ context.Context, e *Evaluation, _ *Fit) *float64 {
-	if e.MyBoundary == nil {
-		return nil
+// judgeMyBoundary gives it a handle for each of the line's two points, and one for the margin.
+func judgeMyBoundary(ctx context.Context, e *Evaluation) (*Sketch, error) {
+	mine, err := ScoreBoundary(ctx, e)
+	if err != nil {
+		return nil, err
 	}
-	return e.MyBoundary.Excess()
+	b := *e.Cell.MyBoundary
+	s := &Sketch{Rival: mine.Rival, Slack: mine.Slack, Excess: mine.Excess()}
+	s.Verdict.Text = append([]string{"My boundary"}, mine.words(e)...)
+	for end := range 2 {
+		s.Handles = append(s.Handles, Handle{
+			X: b.X[end], Y: b.Y[end], Axis: "xy", Says: "A point of my boundary. The arrows move it.",
+			Path: "cell.my_boundary.x." + strconv.Itoa(end), PathY: "cell.my_boundary.y." + strconv.Itoa(end),
+		})
+	}
+	if mine.Placed {
+		const says = "My margin. The arrows widen and narrow it."
+		s.Slab, s.Margin = &mine.Slab, Handle{X: math.Abs(b.Margin), Path: "cell.my_boundary.margin", Says: says}
+	}
+	if mine.Backward {
+		b.X, b.Y = [2]float64{b.X[1], b.X[0]}, [2]float64{b.Y[1], b.Y[0]}
+		s.Verdict.Button, s.Verdict.Sets = "Swap its sides", map[string]any{"cell.my_boundary": b}
+	}
+	return s, nil
 }
 
-// Place starts the boundary level across the middle of the view, facing the way that gets more right.
-func (myBoundary) Place(ctx context.Context, cell *notebook.Cell, sets notebook.Sets, on bool) error {
-	if cell.MyBoundary = nil; !on || !cell.Classifies() || sets[cell.Data].Coordinates() > 2 {
+// words follow the boundary's name, plain and bold in turn.
+func (s *BoundaryScore) words(e *Evaluation) []string {
+	slack := "no slack"
+	if s.Violations > 0 {
+		slack = fmt.Sprintf("slack at %s (%d misclassified)", notation.Plural(s.Violations, "point"), s.Wrong)
+	}
+	switch objective, allowed := s.Objective(); {
+	case allowed:
+		sum := " scores "
+		if !s.Hard {
+			sum += notation.Number(s.Penalty, 4) + " + " + notation.Number(s.Loss, 4) + " = "
+		}
+		return []string{sum, notation.Number(objective, 4), ", with " + slack + ". " + s.optimum(e)}
+	case s.Rival != nil:
+		return []string{" breaks the hard margin, with " + slack + ". " + s.optimum(e)}
+	case s.Placed:
+		return []string{" has a score once there are points of two classes."}
+	}
+	return []string{" needs two separate points and a margin above 0."}
+}
+
+// optimum names the linear SVM wherever it is not the fit on show.
+func (s *BoundaryScore) optimum(e *Evaluation) string {
+	subject := "The optimum"
+	switch {
+	case e.AllHidden():
+		return ""
+	case s.Hopeless:
+		return "No line separates these points."
+	case s.Rival.Provisional():
+		subject = "The best found so far"
+	case e.Focus == nil:
+		subject = "With C = " + notation.Brief(s.Rival.Params.Number(s.Rival.Form.Spec.Strength)) + ", the optimum"
+	case s.Rival != e.Focus:
+		subject = "A linear SVM’s optimum"
+	}
+	return subject + " is " + notation.Number(s.Rival.Objective, 4) + "."
+}
+
+// startMyBoundary lays it level across the middle of the view, facing the way that gets more right.
+func startMyBoundary(ctx context.Context, cell *notebook.Cell, sets notebook.Sets) error {
+	if sets[cell.Data].Coordinates() > 2 {
 		return nil
 	}
 	b := LevelBoundary(*cell, sets)
 	cell.MyBoundary = b
-	e, err := Evaluate(ctx, *cell, sets)
-	if err == nil && e.MyBoundary != nil && e.MyBoundary.Backward {
+	e, err := EvaluateForTab(ctx, *cell, sets)
+	if err != nil || !hasTwoSides(e) {
+		return err
+	}
+	ctx, cancel := budget.WithTimeout(ctx, TimeBudget)
+	defer cancel()
+	mine, err := ScoreBoundary(ctx, e)
+	if err == nil && mine.Backward {
 		b.X[0], b.X[1] = b.X[1], b.X[0]
 	}
 	return err

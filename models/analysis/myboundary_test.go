@@ -18,7 +18,7 @@ func scored(t *testing.T, b *notebook.Boundary, data notebook.Data, params model
 	t.Helper()
 	cell := cellOf(notebook.SVM, params, fits...)
 	cell.MyBoundary = b
-	return evaluate(t, cell, data).MyBoundary
+	return succeeds(analysis.ScoreBoundary(t.Context(), evaluate(t, cell, data)))(t)
 }
 
 func TestMyBoundaryIsJudgedByTheLinearSVM(t *testing.T) {
@@ -82,9 +82,11 @@ func TestMyBoundaryFollowsNewData(t *testing.T) {
 		if !e.View.Holds(notebook.Point{X: b.X[0], Y: b.Y[0]}, notebook.Point{X: b.X[1], Y: b.Y[1]}) {
 			t.Errorf("%s: %v is out of view", source.Name, b)
 		}
-		if mine := e.MyBoundary; mine != nil {
-			near(t, source.Name+": the margin's share of the view", mine.Step()[1]*mine.Step()[1]/e.View.Height()/e.View.Height(), 0.01, 1e-3)
-		} else if len(e.Data.Classes) == 2 {
+		for _, mine := range e.Sketches {
+			step := mine.Slab.Step()[1]
+			near(t, source.Name+": the margin's share of the view", step*step/e.View.Height()/e.View.Height(), 0.01, 1e-3)
+		}
+		if len(e.Sketches) == 0 && len(e.Data.Classes) == 2 {
 			t.Errorf("%s has no score", source.Name)
 		}
 	}

@@ -93,8 +93,7 @@ func (n Need) allowed(e *analysis.Evaluation) bool {
 }
 
 var (
-	// inAPlane is met by a classifier of two inputs, and placeable also by a slice: there a place stands for a point.
-	inAPlane  = Need{Met: func(e *analysis.Evaluation, _ *analysis.Fit) bool { return !e.Wide() }}
+	// placeable is met where a place on the figure stands for a point: with two inputs, or on a slice.
 	placeable = Need{Met: func(e *analysis.Evaluation, fit *analysis.Fit) bool {
 		return !e.SeenAlong() && (fit == nil || !fit.Sample.SeenAlong())
 	}}

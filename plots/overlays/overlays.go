@@ -11,19 +11,18 @@ import (
 )
 
 // All lists the overlays, in the order of the Show menu.
-var All = []*Overlay{
-	myLine, myBoundary,
+var All = append(ByHand(analysis.HandMarks...),
 	W, width, levels, alpha, forces, values, field, probe, ties,
 	groups, truth, samples, confidence, prediction, differ, names, unmarked,
 	tube, workedProbe, descending, notes,
-}
+)
 
 // An Overlay is something more on a cell's own figure.
 type Overlay struct {
 	// Name switches it on, in the cell's "show". Title and Help are its words in the Show menu.
 	Name, Title, Help string
 	// Hand, if not nil, makes it a mark that the reader places, and that is on while the cell stores its place.
-	Hand analysis.HandMark
+	Hand *analysis.HandMark
 	// Unasked, if not nil, says when it is on by itself. It is then not in the menu.
 	Unasked func(*analysis.Evaluation) bool
 
@@ -126,14 +125,8 @@ type Words struct {
 	Estimates      []analysis.Estimate
 }
 
-// Score judges a hand-placed mark.
-type Score struct {
-	// Text holds bold and plain parts in turn.
-	Text []string
-	// Button, if not empty, offers to set values at paths of the cell.
-	Button string
-	Sets   map[string]any
-}
+// A Score stands out beside the figure.
+type Score = analysis.Verdict
 
 func (w *Words) addNotice(text string) {
 	if !slices.Contains(w.Notices, text) {

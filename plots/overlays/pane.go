@@ -38,16 +38,9 @@ type Pane struct {
 func Draw(e *analysis.Evaluation, fit *analysis.Fit, p *Pane) {
 	p.Fit = fit
 	for _, o := range switchedOn(e) {
-		if (p.Lead != nil || o.WithoutFit) && (p.InFocus || o.Hand == nil) && o.Applies(e, fit) {
+		if (p.Lead != nil || o.WithoutFit) && o.Applies(e, fit) {
 			o.Draws(e, p)
 		}
-	}
-}
-
-// addHandle leaves it out of a file.
-func (p *Pane) addHandle(h mark.Handle) {
-	if !p.ForFile {
-		p.Top = append(p.Top, h.Draw)
 	}
 }
 

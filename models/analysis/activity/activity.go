@@ -144,7 +144,8 @@ func NewCrowd(ctx context.Context, cell notebook.Cell, data notebook.Data) (*Cro
 // onePane puts every fit of a cell on one pair of axes, and on points of the cell's own.
 func onePane(cell notebook.Cell, data notebook.Data) (notebook.Cell, notebook.Sets) {
 	cell.Data, cell.Layout, cell.Tab = "class-"+cell.ID, notebook.Overlaid, ""
-	cell.MyLine, cell.MyBoundary, cell.Input, cell.Machine = nil, nil, 0, nil
+	cell.Input, cell.Machine = 0, nil
+	analysis.RemoveHandMarks(&cell)
 	cell.Fits = slices.Clone(cell.Fits)
 	for i := range cell.Fits {
 		cell.Fits[i].Data = ""

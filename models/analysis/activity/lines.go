@@ -34,7 +34,7 @@ var Lines = Activity{
 // judgesDrawing reports whether a task is about the reader's own line, and tied to none of the fits that it replaces.
 func judgesDrawing(task notebook.Task) bool {
 	drawn := func(c notebook.Condition) bool {
-		return c.Measure == analysis.MyLineMeasure || c.Measure == analysis.MyBoundaryMeasure
+		return slices.ContainsFunc(analysis.HandMarks, func(m *analysis.HandMark) bool { return m.Measure() == c.Measure })
 	}
 	tied := func(c notebook.Condition) bool { return c.Fit != 0 }
 	return slices.ContainsFunc(task.Conditions, drawn) && !slices.ContainsFunc(task.Conditions, tied)
@@ -76,9 +76,11 @@ func beginLines(cell notebook.Cell, sets notebook.Sets, revealed bool) (notebook
 		cell.Set(name, value)
 	}
 	// A tap that misses a handle must add no point.
-	cell.Controls = slices.DeleteFunc([]string{"view", "residuals", "my_line", "my_boundary"}, func(control string) bool {
-		return !cell.Offers(control)
-	})
+	controls := []string{"view", "residuals"}
+	for _, m := range analysis.HandMarks {
+		controls = append(controls, m.Name)
+	}
+	cell.Controls = slices.DeleteFunc(controls, func(control string) bool { return !cell.Offers(control) })
 	return unfit(cell), sets
 }
 
@@ -117,17 +119,13 @@ func gatherLines(
 }
 
 func (c *Crowd) judgeLines() string {
-	best, used := c.Lead(), c.Used()
+	best := c.Lead()
 	if c.Classified {
 		return c.judgeBoundaries()
 	}
 	least := math.Inf(1)
 	for _, line := range c.Lines {
-		sum := 0.0
-		for _, i := range used {
-			sum += (c.Points[i].Y - line.At(c.Points[i].X)) * (c.Points[i].Y - line.At(c.Points[i].X))
-		}
-		if sum < least {
+		if sum := c.SquaredError(line); sum < least { // unlike min, this passes over a NaN
 			least = sum
 		}
 	}

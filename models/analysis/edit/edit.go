@@ -71,7 +71,7 @@ var actions = map[string]func(*Edited, context.Context, Edit) error{
 func (edit Edit) Apply(ctx context.Context, cell notebook.Cell, sets notebook.Sets) (*Edited, error) {
 	action, known := actions[edit.Action]
 	for _, mark := range analysis.HandMarks {
-		if mark.Name() == edit.Action {
+		if mark.Name == edit.Action {
 			known, action = true, func(d *Edited, ctx context.Context, edit Edit) error {
 				return mark.Place(ctx, &d.Cell, d.Data, edit.on())
 			}

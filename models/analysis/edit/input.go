@@ -14,7 +14,8 @@ func (d *Edited) showInput(ctx context.Context, edit Edit) error {
 	cell := &d.Cell
 	cell.Show = slices.DeleteFunc(slices.Clone(cell.Show), func(name string) bool { return name == notebook.ThreeD })
 	if edit.To == notebook.ThreeD {
-		cell.Show, cell.MyLine, cell.Pair = append(cell.Show, notebook.ThreeD), nil, notebook.Pair{}
+		cell.Show, cell.Pair = append(cell.Show, notebook.ThreeD), notebook.Pair{}
+		analysis.RemoveHandMarks(cell)
 		return nil
 	}
 	if cell.Classifies() {

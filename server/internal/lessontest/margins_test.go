@@ -8,6 +8,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"marginalia/models"
+	"marginalia/models/analysis"
 	"marginalia/models/notebook"
 )
 
@@ -53,6 +54,16 @@ func (f figure) placeBoundary(top, bottom, margin float64) figure {
 	return f.with(cell, f.Data)
 }
 
+// boundary scores My boundary.
+func (f figure) boundary() *analysis.BoundaryScore {
+	f.Helper()
+	score, err := analysis.ScoreBoundary(f.Context(), f.Evaluation)
+	if err != nil {
+		f.Fatal(err)
+	}
+	return score
+}
+
 func TestMarginsAndSlack(t *testing.T) {
 	l := open(t, "margins-and-slack")
 	checkHardMargin(l)
@@ -64,9 +75,9 @@ func checkHardMargin(l *lesson) {
 	mine, hard := l.figure("mine"), l.figure("hard")
 	widest := hard.byDual()
 	wider := mine.placeBoundary(-0.6, 0.4, 1)
-	l.text("intro").claims("The wider the street, the lower its score", mine.MyBoundary.Violations == 0 &&
-		wider.MyBoundary.Penalty < mine.MyBoundary.Penalty && same(wider.MyBoundary.Rival.Objective, widest.dual(1)))
-	l.text("intro").claims("each point inside it adds a charge", mine.placeBoundary(-0.6, 0.4, 1.5).MyBoundary.Loss > 0)
+	l.text("intro").claims("The wider the street, the lower its score", mine.boundary().Violations == 0 &&
+		wider.boundary().Penalty < mine.boundary().Penalty && same(wider.boundary().Rival.Objective, widest.dual(1)))
+	l.text("intro").claims("each point inside it adds a charge", mine.placeBoundary(-0.6, 0.4, 1.5).boundary().Loss > 0)
 	wider.solves(0, "within #% of the widest")
 
 	width := l.text("width")

@@ -63,10 +63,10 @@ func checkTheDual(l *lesson) {
 	m = floor.byDual()
 	l.text("dual").says("With no pushes it is #", m.dual(0))
 	l.text("dual").shows(floor, live{"objective": m.dual(1)})
-	touching, _ := floor.placeBoundary(-0.625, 0.375, m.width()/2).MyBoundary.Objective()
+	touching, _ := floor.placeBoundary(-0.625, 0.375, m.width()/2).boundary().Objective()
 	floor.shows(floor, live{"objective": touching})
 	for _, margin := range []float64{0.5, 1, 1.1, 1.5, 3} {
-		score, _ := floor.placeBoundary(-0.6, 0.4, margin).MyBoundary.Objective()
+		score, _ := floor.placeBoundary(-0.6, 0.4, margin).boundary().Objective()
 		floor.claims("but never pass it", score > m.dual(1) && same(touching, m.dual(1)))
 	}
 	floor.placeBoundary(-0.6, 0.4, 1.05).solves(0, "within #% of the floor")
