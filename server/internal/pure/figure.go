@@ -16,6 +16,7 @@ import (
 	"marginalia/models/dataset"
 	"marginalia/models/heavy"
 	"marginalia/models/notebook"
+	"marginalia/plots/overlays"
 	"marginalia/plots/sheet"
 	"marginalia/server/internal/web"
 	"marginalia/views/export"
@@ -58,7 +59,7 @@ func readSubject(j *web.Job) (s subject, err error) {
 			return s, err
 		}
 		s.sets = n.Data
-		s.Evaluation, err = analysis.EvaluateFigure(j.Ctx, n, request.Cell)
+		s.Evaluation, err = overlays.EvaluateFigure(j.Ctx, n, request.Cell)
 		return s, err
 	}
 	fit, err := web.Parse(j, func(body []byte) (models.Request, error) {
