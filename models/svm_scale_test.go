@@ -99,3 +99,28 @@ func TestLineStaysTrueOnTimestamps(t *testing.T) {
 		}
 	}
 }
+
+// These are solved in stages and on a band of the points, whether afresh or from the fit at a smaller C.
+func TestLargeSVMIsCertified(t *testing.T) {
+	tried := []string{"moons"}
+	if *wide {
+		tried = shapes
+	}
+	for _, shape := range tried {
+		req := models.Request{Model: models.SVM, Points: cloud(shape, 4000, 1)}
+		var last *models.Result
+		for _, c := range []float64{1, 100, 1e3, 1e5} {
+			req.Params = models.Params{"kernel": "rbf", "gamma": 0.5, "c": c}
+			req.Hint = last.HintFor(req.Params)
+			warm, err := models.Fit(t.Context(), req)
+			if err != nil {
+				t.Fatal(err)
+			}
+			last = mustFit(t, req.Model, req.Params, req.Points)
+			if _, err := audit(last, req.Points); err != nil {
+				t.Errorf("%s, C = %g: %v", shape, c, err)
+			}
+			allNear(t, shape+": f from a hint", warm.Fitted, last.Fitted, 1e-6)
+		}
+	}
+}

@@ -11,7 +11,7 @@ import (
 	"marginalia/models"
 )
 
-var wide = flag.Bool("wide", false, "certify the SVM on up to 2,000 points, which takes about a minute")
+var wide = flag.Bool("wide", false, "certify the SVM on up to 4,000 points, which takes over a minute")
 
 var convexKernels = []models.Params{
 	{"kernel": "linear"},

@@ -17,7 +17,7 @@ import (
 // anywhere at a cost that does not grow with its terms.
 const (
 	// window is how many nodes of an axis a point touches.
-	window = 36
+	window = vector.Window
 	// nodeSpacing, over √γ, leaves the rule and the window each an error of about exp(−40).
 	nodeSpacing = 0.248
 	// spacingBits is the precision of the spacing, and farthestNode the highest number of a node.
@@ -112,8 +112,8 @@ func (s rbfSum) spread(points Rows) *lattice {
 	across, up := make([]float64, x.width), make([]float64, y.width)
 	for c, weight := range s.weights {
 		corner := x.touch(across, s.centres.at(c, 0)) + y.touch(up, s.centres.at(c, 1))*x.size
-		weight = weight * x.gain * y.gain
-		matrices.Dger(len(up), len(across), weight, up, 1, across, 1, l.nodes[corner:], x.size)
+		floats.Scale(weight*x.gain*y.gain, up)
+		vector.ScatterRows(across, l.nodes[corner:], x.size, up)
 	}
 	return l
 }
@@ -150,10 +150,11 @@ func (l *lattice) addGrid(dst, xs, ys []float64) {
 }
 
 func (l *lattice) add(dst []float64, points Rows) {
-	across, up, sums := make([]float64, l.x.width), make([]float64, l.y.width), make([]float64, l.y.width)
+	across, up, sums := make([]float64, l.x.width), make([]float64, l.y.width), make([]float64, l.x.width)
 	for i := range points.Len() {
 		corner := l.x.touch(across, points.at(i, 0)) + l.y.touch(up, points.at(i, 1))*l.x.size
-		matrices.Dgemv(blas.NoTrans, len(up), len(across), 1, l.nodes[corner:], l.x.size, across, 1, 0, sums, 1)
-		dst[i] += vector.Dot(up, sums)
+		clear(sums)
+		vector.GatherRows(sums, l.nodes[corner:], l.x.size, up)
+		dst[i] += vector.Dot(across, sums)
 	}
 }

@@ -50,8 +50,9 @@ type activeSet struct {
 	solved, direction, change []float64 // scratch
 }
 
-// activeSet reports whether it reached the optimum, or else whether the basis outgrew its bound.
-func (s *solver) activeSet(ctx context.Context) (settled, full bool) {
+// activeSet reports whether it reached the optimum, or else whether the basis outgrew its bound. A rough one is not
+// confirmed.
+func (s *solver) activeSet(ctx context.Context, rough bool) (settled, full bool) {
 	n := len(s.beta)
 	a := &activeSet{
 		solver: s, inBasis: make([]bool, n), marked: make([]bool, n),
@@ -65,7 +66,14 @@ func (s *solver) activeSet(ctx context.Context) (settled, full bool) {
 	best, stalls, checks := math.Inf(1), 0, 0
 	for round := 0; round < s.rounds && ctx.Err() == nil && !s.unbounded; round++ {
 		a.level()
-		violators := a.violators()
+		tolerance := max(4*a.noise(), LeastPull)
+		if rough {
+			tolerance = max(tolerance, roughTolerance/2)
+		}
+		violators := a.violators(tolerance, round == 0 && s.large())
+		if rough && len(violators) == 0 {
+			return a.refresh(ctx, false), false
+		}
 		for _, j := range violators {
 			if len(a.basis) >= maxBasis || s.unbounded || ctx.Err() != nil {
 				break
@@ -168,17 +176,18 @@ func (s *solver) midpoint() float64 {
 
 // violators returns the variables to try this round, the worst first. Dealing the variables into
 // hands and taking the worst of each finds nearly the worst overall, without sorting them all.
-func (a *activeSet) violators() []int {
+// With allFree, every free variable is one, so that a start within the tolerance is still made exact.
+func (a *activeSet) violators(tolerance float64, allFree bool) []int {
 	type violator struct {
 		index int
 		size  float64
 	}
 	hands := make([]violator, leastHands+len(a.basis))
-	tolerance, hand := max(4*a.noise(), LeastPull), 0
+	hand := 0
 	for i, r := range a.residual {
 		pull := r - a.b
 		pulled := pull > tolerance && a.beta[i] < a.Upper[i] || pull < -tolerance && a.beta[i] > a.Lower[i]
-		if pulled && !a.inBasis[i] {
+		if (pulled || allFree && a.isFree(i)) && !a.inBasis[i] {
 			size := math.Abs(pull)
 			if a.isFree(i) {
 				size += freeBonus

@@ -15,42 +15,113 @@ const (
 	stride = 5
 	// The first band has bandScale × n^⅔ variables, and bandPerFree more for each that the sample left free.
 	bandScale, bandPerFree = 4, 20
-	// leastPressed is how many of the sample's variables must be on a nonzero bound for each free one.
-	// With fewer, SMO from 0 is as quick.
+	// A band also has one variable in outposts, without which f would swing freely far from the margin. It is odd too.
+	outposts = 15
+	// leastPressed is how many variables must be on a nonzero bound for each free one. With fewer, SMO is as quick.
 	leastPressed = 4
+	// Bounds are wide if K's diagonal times their total exceeds wideReach. A sample then says little.
+	wideReach = 1e5
+	// widening is the factor between one stage's bounds and the next's. A power of 2 keeps variables on them.
+	widening = 8
 )
 
-// coarsen gets near the optimum of a large problem, in the manner of Portnoy and Koenker (1997).
-// The optimum of a sample tells which bound most variables end on. They are put there, and only the
-// band of doubtful ones is solved for.
+func (s *solver) large() bool { return len(s.beta) >= coarsenFrom && s.ProductCost > 0 && !s.Unbounded }
+
+func (s *solver) wide() bool {
+	return floats.Distance(s.Upper, s.Lower, 1)*floats.Max(s.Diagonal) > wideReach
+}
+
+// pressed reports whether so many variables are on a nonzero bound for each free one.
+func (s *solver) pressed(each int) bool {
+	return floats.Count(func(b float64) bool { return b != 0 }, s.beta) > (each+1)*s.countFree()
+}
+
+// coarsen gets near the optimum of a large problem from those of easier ones: a sample's with narrow bounds, and
+// then its own as they widen. Each tells which bound most variables end on, so that only a band of doubtful ones
+// is solved for, in the manner of Portnoy and Koenker (1997).
 func (s *solver) coarsen(ctx context.Context) {
+	if !s.large() {
+		return
+	}
+	lower, upper, stages := s.Lower, s.Upper, 0
+	defer func() { s.Lower, s.Upper = lower, upper }()
+	for s.Lower, s.Upper = slices.Clone(lower), slices.Clone(upper); s.wide(); stages++ {
+		s.scale(1.0 / widening)
+	}
+	if !s.fromSample(ctx) {
+		return
+	}
+	for range stages {
+		if !s.descend(ctx, roughTolerance) || !s.pressed(leastPressed) {
+			return
+		}
+		s.scale(widening)
+		s.fromNarrower(ctx, widening)
+	}
+}
+
+// scale multiplies β and its bounds.
+func (s *solver) scale(factor float64) {
+	for _, v := range [][]float64{s.beta, s.Lower, s.Upper} {
+		floats.Scale(factor, v)
+	}
+	s.residual = s.scaledResidual(factor)
+}
+
+// scaledResidual returns t − factor·Kβ.
+func (s *solver) scaledResidual(factor float64) []float64 {
+	product := floats.SubTo(make([]float64, len(s.beta)), s.Targets, s.residual)
+	return floats.AddScaledTo(product, s.Targets, -factor, product)
+}
+
+// fromNarrower goes on from a β that is ratio times the optimum within bounds so many times narrower.
+func (s *solver) fromNarrower(ctx context.Context, ratio float64) {
+	before := *s
+	before.residual = s.scaledResidual(1 / ratio)
+	floats.AddConst(-before.midpoint(), before.residual)
+	s.solveBand(ctx, byDoubt(before.residual), s.bandSize(s.countFree())/2)
+}
+
+func (s *solver) bandSize(free int) int {
+	return int(bandScale*math.Pow(float64(len(s.beta)), 2.0/3)) + bandPerFree*free
+}
+
+// fromSample solves for some variables, with bounds that make up for the others, and then for the band that those
+// leave in doubt, unless that is too large. It reports whether most of the sample's nonzero variables are on a bound.
+func (s *solver) fromSample(ctx context.Context) bool {
 	n := len(s.beta)
-	if n < coarsenFrom || s.ProductCost == 0 || s.Unbounded {
-		return
+	var indices []int
+	for i := stride / 2; i < n; i += stride {
+		indices = append(indices, i)
 	}
-	beta, b, free := s.sample(ctx)
-	size := int(bandScale*math.Cbrt(float64(n)*float64(n))) + bandPerFree*free
-	pressed := floats.Count(func(b float64) bool { return b != 0 }, beta) - free
-	if size > n/2 || pressed <= leastPressed*free {
-		return
+	sample := s.part(indices, 0)
+	sample.scale(stride)
+	sample.coarsen(ctx)
+	sample.descend(ctx, roughTolerance)
+	sample.columns.release()
+	size, beta, pulls := s.bandSize(sample.countFree()), make([]float64, n), slices.Clone(s.Targets)
+	if size > n/2 || !sample.pressed(leastPressed) {
+		return sample.pressed(1)
 	}
-	pulls := slices.Clone(s.Targets)
-	floats.AddConst(-b, pulls)
+	for k, i := range indices {
+		beta[i] = sample.beta[k]
+	}
+	floats.AddConst(-sample.midpoint(), pulls)
 	if !s.subtractProduct(ctx, pulls, beta) {
-		return
+		return false
 	}
-	start := solver{Problem: s.Problem, beta: make([]float64, n)}
+	start := solver{Problem: s.Problem, beta: beta}
 	for i, pull := range pulls {
-		if start.beta[i] = s.Lower[i]; pull > 0 {
-			start.beta[i] = s.Upper[i]
+		if beta[i] = s.Lower[i]; pull > 0 {
+			beta[i] = s.Upper[i]
 		}
 	}
 	doubt := byDoubt(pulls)
-	start.absorb(doubt)
-	if s.subtractProduct(ctx, s.residual, start.beta) {
-		copy(s.beta, start.beta)
-		s.solveBand(ctx, doubt, size)
+	if start.absorb(doubt); !s.leaveZero(ctx, beta) {
+		return false
 	}
+	s.solveBand(ctx, doubt, size)
+	return true
 }
 
 // byDoubt orders the variables by the size of their pulls, the least first.
@@ -76,33 +147,6 @@ func (s *solver) absorb(order []int) {
 	}
 }
 
-// sample solves for some variables, with bounds that make up for the others. It returns β, which is 0
-// for those others, and how many were free.
-func (s *solver) sample(ctx context.Context) (beta []float64, b float64, free int) {
-	var indices []int
-	for i := stride / 2; i < len(s.beta); i += stride {
-		indices = append(indices, i)
-	}
-	sample := s.part(indices, 0)
-	defer sample.columns.release()
-	floats.Scale(stride, sample.Lower)
-	floats.Scale(stride, sample.Upper)
-	sample.coarsen(ctx)
-	sample.approach(ctx)
-	beta = make([]float64, len(s.beta))
-	for k, i := range indices {
-		beta[i] = sample.beta[k]
-	}
-	return beta, sample.midpoint(), sample.countFree()
-}
-
-// approach comes within about the rough tolerance of the optimum.
-func (s *solver) approach(ctx context.Context) {
-	if !s.smo(ctx, roughTolerance, len(s.beta)) {
-		s.activeSet(ctx)
-	}
-}
-
 // solveBand solves for the size most doubtful variables while the others stay put, and then takes in
 // those that turn out to be wrong. If they are many, the band was too narrow, and it is doubled instead.
 func (s *solver) solveBand(ctx context.Context, doubt []int, size int) {
@@ -114,12 +158,12 @@ func (s *solver) solveBand(ctx context.Context, doubt []int, size int) {
 			inBand[i] = true
 		}
 		for i := range inBand {
-			if inBand[i] || s.isFree(i) {
+			if inBand[i] || s.isFree(i) || i%outposts == 0 {
 				indices = append(indices, i)
 			}
 		}
 		band := s.part(indices, b)
-		band.approach(ctx)
+		band.descend(ctx, roughTolerance)
 		band.columns.release()
 		for k, i := range indices {
 			change[i] = band.beta[k]
@@ -162,5 +206,5 @@ func (s *solver) part(indices []int, b float64) *solver {
 		p.Diagonal[k], p.Targets[k] = s.Diagonal[i], s.residual[i]-b
 		p.Lower[k], p.Upper[k] = s.Lower[i]-s.beta[i], s.Upper[i]-s.beta[i]
 	}
-	return newSolver(p, math.MaxInt)
+	return newSolver(p)
 }

@@ -6,7 +6,7 @@
 // entered twice, at t = y − ε with β ≥ 0 and at t = y + ε with β ≤ 0.
 //
 // Sequential minimal optimisation gets near the answer cheaply, but crawls where the bounds are
-// wide. A large problem starts from the optimum of a sample. Where K has few explicit features, an
+// wide. A large problem starts from the optima of easier ones. Where K has few explicit features, an
 // interior-point method gets near instead. From either, an active-set method finishes exactly.
 // None of them holds all of K. The package is not offered to other programs.
 package qp
@@ -69,6 +69,8 @@ const (
 const (
 	// manyFree is the number of free variables from which SMO may finish sooner than the active set.
 	manyFree = 200
+	// stepsPerFree bounds SMO's steps from a start within wide bounds, where it crawls.
+	stepsPerFree = 10
 	// An indefinite K gets sweeps steps for each variable, or leastWork visits to variables if that is more.
 	sweeps, leastWork = 100, 20_000_000
 )
@@ -86,63 +88,78 @@ type solver struct {
 	unbounded bool
 }
 
-func newSolver(p Problem, rounds int) *solver {
+func newSolver(p Problem) *solver {
 	n := len(p.Targets)
 	return &solver{
 		Problem: p, beta: make([]float64, n), residual: slices.Clone(p.Targets),
-		columns: newCache(p.Matrix, n), sum: make([]float64, n), rounds: rounds,
+		columns: newCache(p.Matrix, n), sum: make([]float64, n), rounds: math.MaxInt,
 	}
 }
 
 // Solve returns the optimum, or the point reached when ctx is done. It begins at start, which is
 // feasible or nil.
 func Solve(ctx context.Context, p Problem, start []float64) Solution {
-	return solve(ctx, p, start, math.MaxInt)
+	s := newSolver(p)
+	defer s.columns.release()
+	if start != nil {
+		s.leaveZero(ctx, start)
+	}
+	return s.finish(ctx)
 }
 
-func solve(ctx context.Context, p Problem, start []float64, rounds int) Solution {
-	n := len(p.Targets)
-	s := newSolver(p, rounds)
-	defer s.columns.release()
-	if start != nil && s.subtractProduct(ctx, s.residual, start) {
-		copy(s.beta, start)
+// leaveZero moves from β = 0 to a feasible point, and reports false if ctx ended first.
+func (s *solver) leaveZero(ctx context.Context, beta []float64) bool {
+	moved := s.subtractProduct(ctx, s.residual, beta)
+	if moved {
+		copy(s.beta, beta)
 	}
-	settled := s.run(ctx)
+	return moved
+}
+
+func (s *solver) finish(ctx context.Context) Solution {
+	n := len(s.beta)
+	var settled bool
+	if s.Indefinite {
+		settled = s.smo(ctx, stationaryTolerance, max(sweeps*n, leastWork/n))
+	} else {
+		if floats.Norm(s.beta, 1) == 0 {
+			s.coarsen(ctx)
+		}
+		settled = s.descend(ctx, finalTolerance)
+	}
 	if math.IsNaN(floats.Sum(s.beta)) { // rounding has left K no digits
 		clear(s.beta)
-		copy(s.residual, p.Targets)
+		copy(s.residual, s.Targets)
 		settled = false
 	}
 	product := make([]float64, n)
-	if p.LowRank {
-		p.Matrix.AddProduct(product, s.beta)
+	if s.LowRank {
+		s.Matrix.AddProduct(product, s.beta)
 	} else {
-		floats.SubTo(product, p.Targets, s.residual)
+		floats.SubTo(product, s.Targets, s.residual)
 	}
 	return Solution{Beta: s.beta, Product: product, Noise: s.noise(), Settled: settled, Unbounded: s.unbounded}
 }
 
-func (s *solver) run(ctx context.Context) (settled bool) {
-	n := len(s.beta)
-	if s.Indefinite {
-		return s.smo(ctx, stationaryTolerance, max(sweeps*n, leastWork/n))
-	}
-	if !s.LowRank {
-		if floats.Norm(s.beta, 1) == 0 {
-			s.coarsen(ctx)
+// descend reports whether it met the optimality conditions, to within a tolerance or better.
+func (s *solver) descend(ctx context.Context, tolerance float64) bool {
+	if n := len(s.beta); !s.LowRank {
+		steps := n
+		if free := s.countFree(); free > 0 && s.large() && s.wide() {
+			steps = min(n, stepsPerFree*free)
 		}
-		near := s.smo(ctx, roughTolerance, n)
+		near := s.smo(ctx, roughTolerance, steps)
+		if near && tolerance == roughTolerance {
+			return true
+		}
 		// Where many variables are free K is well conditioned, and factoring it costs more than SMO.
 		free := s.countFree()
-		if free > manyFree && (near || free > n/8) && s.smo(ctx, finalTolerance, free*free/n*free/16) {
+		if free > manyFree && (near || free > n/8) && s.smo(ctx, tolerance, free*free/n*free/16) {
 			return true
 		}
 	}
-	settled, full := s.activeSet(ctx)
-	if full {
-		return s.smo(ctx, finalTolerance, math.MaxInt)
-	}
-	return settled
+	settled, full := s.activeSet(ctx, tolerance == roughTolerance)
+	return settled || full && s.smo(ctx, tolerance, math.MaxInt)
 }
 
 func (s *solver) isFree(i int) bool { return s.beta[i] > s.Lower[i] && s.beta[i] < s.Upper[i] }

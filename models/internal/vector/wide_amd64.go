@@ -31,3 +31,9 @@ func shiftAndPick(lanes *race, residual, bar, rising, falling []float64, length 
 
 //go:noescape
 func pickPartner(lanes *race, residual, bar, diagonal, column []float64, top, own, least float64)
+
+//go:noescape
+func gatherRows(window *[Window]float64, rows []float64, stride int, factors []float64)
+
+//go:noescape
+func scatterRows(window *[Window]float64, rows []float64, stride int, factors []float64)

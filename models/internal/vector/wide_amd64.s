@@ -419,3 +419,44 @@ four:
 done:
 	FINISH
 	RET
+
+// WINDOW does something for each four of a window's numbers, with a register for each.
+#define WINDOW(DO) \
+	DO(0, Y0); DO(32, Y1); DO(64, Y2); DO(96, Y3); DO(128, Y4); DO(160, Y5); DO(192, Y6); DO(224, Y7); DO(256, Y8)
+
+#define LOAD(offset, four) VMOVUPD offset(DX), four
+#define STORE(offset, four) VMOVUPD four, offset(DX)
+#define GATHER(offset, four) VFMADD231PD offset(DI), Y9, four
+#define SCATTER(offset, four) VMOVUPD offset(DI), Y10; VFMADD231PD four, Y9, Y10; VMOVUPD Y10, offset(DI)
+
+// ROWS holds the window at DX in registers, and does something with each row at DI and its factor in Y9.
+#define ROWS(DO) \
+	WINDOW(LOAD);          \
+	row:                   \
+	VBROADCASTSD (SI), Y9; \
+	WINDOW(DO);            \
+	ADDQ $8, SI;           \
+	LEAQ (DI)(BX*8), DI;   \
+	DECQ CX;               \
+	JNZ  row
+
+TEXT ·gatherRows(SB), NOSPLIT, $0-64
+	MOVQ window+0(FP), DX
+	MOVQ rows_base+8(FP), DI
+	MOVQ stride+32(FP), BX
+	MOVQ factors_base+40(FP), SI
+	MOVQ factors_len+48(FP), CX
+	ROWS(GATHER)
+	WINDOW(STORE)
+	VZEROUPPER
+	RET
+
+TEXT ·scatterRows(SB), NOSPLIT, $0-64
+	MOVQ window+0(FP), DX
+	MOVQ rows_base+8(FP), DI
+	MOVQ stride+32(FP), BX
+	MOVQ factors_base+40(FP), SI
+	MOVQ factors_len+48(FP), CX
+	ROWS(SCATTER)
+	VZEROUPPER
+	RET

@@ -38,13 +38,16 @@ func TestBothWaysAgree(t *testing.T) {
 			first := ShiftAndPick(residual, bar, list(n, 1), list(n, 1), 0.2)
 			bar[n/2] = math.Inf(1)
 			second := PickPartner(residual, bar, list(n, 2), list(n, 0.2), max(first, 0))
+			window, rows := list(Window, 1), list(n*(Window+3), 1)
+			ScatterRows(window, rows, Window+3, list(n, 1))
+			GatherRows(window, rows, Window+3, list(n, 1))
 			for i, v := range decayed {
 				decayed[i] = max(math.Log(v), -100)
 			}
 			return map[string][]float64{
 				"Dot": {Dot(list(n, 1), list(n, 1))}, "AddScaled": sum, "SquaredDistances": distances, "Decay": decayed,
 				"SubtractProduct": product[:], "Divide": quotient[:], "residuals": residual,
-				"picks": {float64(first), float64(second)},
+				"picks": {float64(first), float64(second)}, "GatherRows": window, "ScatterRows": rows,
 			}
 		}
 		want := results(false)

@@ -14,3 +14,5 @@ func planeDistances(_, _ []float64, _ *[2]float64)               {}
 func decay([]float64, float64, *[4096]float64, *[7]float64)      {}
 func shiftAndPick(_ *race, _, _, _, _ []float64, _ float64)      {}
 func pickPartner(_ *race, _, _, _, _ []float64, _, _, _ float64) {}
+func gatherRows(*[Window]float64, []float64, int, []float64)     {}
+func scatterRows(*[Window]float64, []float64, int, []float64)    {}
