@@ -17,8 +17,8 @@ func TestThePenguinsComeWhole(t *testing.T) {
 	}
 	set.Choice.Class, set.Choice.Classes, set.Choice.Inputs = "", nil, []string{"sex", "island"}
 	chosen, err := set.Table.Choose(set.Choice)
-	if err != nil || chosen.Gaps != 11 ||
+	if err != nil || len(chosen.Points) != 344-11 ||
 		!slices.Equal(chosen.InputLabels, []string{"sex = male", "island = Dream", "island = Torgersen"}) {
-		t.Errorf("%d gaps, inputs %q: %v", chosen.Gaps, chosen.InputLabels, err)
+		t.Errorf("%d points, inputs %q: %v", len(chosen.Points), chosen.InputLabels, err)
 	}
 }

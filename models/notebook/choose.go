@@ -36,7 +36,7 @@ func (d Data) Rows() (*table.Table, error) {
 		if slices.ContainsFunc(f.Uses, func(name string) bool { return t.Column(name) == nil }) {
 			continue // the request holds only the columns in use
 		}
-		column, _, err := computed(t.Columns, f)
+		column, _, err := t.Compute(f.Name, f.Text)
 		if err != nil {
 			return nil, err
 		}
@@ -45,19 +45,6 @@ func (d Data) Rows() (*table.Table, error) {
 	t.LeftOut = leftOut(t.LeftOut, changes, t.Len())
 	t.Outliers, t.Tests = d.markedRows(t.Len())
 	return &t, nil
-}
-
-// computed returns a formula's values as a plain column, and the names of the columns that it reads.
-func computed(columns []table.Column, f Formula) (table.Column, []string, error) {
-	fresh := table.Column{Name: f.Name, Kind: table.Number, Formula: f.Text}
-	t := table.Table{Columns: append(slices.Clip(columns), fresh)}
-	if err := t.Compute(); err != nil {
-		return table.Column{}, nil, err
-	}
-	reads := slices.DeleteFunc(t.WithSources([]string{f.Name}), func(name string) bool { return name == f.Name })
-	column := t.Columns[len(columns)]
-	column.Formula = ""
-	return column, reads, nil
 }
 
 // withEntries adds empty rows to a column, and fills in the entries. A text among numbers makes it a category.
@@ -278,7 +265,7 @@ func (d Data) WithFormula(text string) (Data, string, error) {
 	case len(d.From.Formulas) >= MaxFormulas:
 		return mistake("There are as many computed columns as there can be. Remove one first.")
 	}
-	column, reads, err := computed(t.Columns, f)
+	column, reads, err := t.Compute(f.Name, f.Text)
 	if wrong, ok := err.(*table.FormulaError); ok { //nolint:errorlint // Compute returns it bare
 		wrong.From, wrong.To = wrong.From+skipped, wrong.To+skipped
 	}

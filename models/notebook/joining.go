@@ -51,12 +51,9 @@ func (d Data) Joining(file Data) (*Data, error) {
 
 // withNames spells a table's columns as the origin does.
 func withNames(t table.Table, o *Origin) table.Table {
-	wanted, names := o.Columns(), make([]string, len(t.Columns))
+	wanted, names := o.Columns(), t.Names()
 	for _, f := range o.Formulas {
 		wanted = append(wanted, f.Uses...)
-	}
-	for j, c := range t.Columns {
-		names[j] = c.Name
 	}
 	t.Columns = slices.Clone(t.Columns)
 	for _, name := range wanted {

@@ -153,7 +153,7 @@ func (d Data) Headings() []Heading {
 		for _, c := range t.Columns {
 			heading := Heading{Name: c.Name, Title: c.Title, Kind: c.Kind}
 			if c.Kind == table.Category || c.Kind == table.Number && hasFew(c.Numbers) {
-				heading.Levels = c.Levels(table.AllRows(c.Len()))
+				heading.Levels = c.Levels()
 			}
 			headings = append(headings, heading)
 		}

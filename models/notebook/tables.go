@@ -5,7 +5,6 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
-	"slices"
 	"strings"
 	"sync"
 
@@ -18,26 +17,6 @@ const builtIn = "built-in:"
 
 // Tables holds tables by their keys, each as it was imported. A table is never changed.
 type Tables map[string]*table.Table
-
-// UnmarshalJSON refuses formulas. They belong to a set, and a few bytes of them could fill the memory.
-func (t *Tables) UnmarshalJSON(text []byte) error {
-	var stored map[string]json.RawMessage
-	if err := json.Unmarshal(text, &stored); err != nil {
-		return err
-	}
-	*t = Tables{}
-	for key, text := range stored {
-		one := &table.Table{}
-		if err := one.UnmarshalJSON(text); err != nil {
-			return err
-		}
-		if slices.ContainsFunc(one.Columns, func(c table.Column) bool { return c.Formula != "" }) {
-			return invalid("The table %.40q has a formula. List it in the formulas of the set that uses it.", key)
-		}
-		(*t)[key] = one
-	}
-	return nil
-}
 
 // keyOf names a table by its content, so that a file that is imported twice is stored once.
 func keyOf(t *table.Table) (string, error) {

@@ -53,7 +53,7 @@ func (t *Table) OtherInputs(c Choice) (names []string) {
 	for _, column := range t.Columns {
 		fixed := slices.ContainsFunc(c.Where, func(f Filter) bool { return f.Column == column.Name && f.Is == "=" })
 		taken := slices.Contains([]string{c.X, c.Y, c.Class, t.NamedBy}, column.Name)
-		if column.Kind != Text && !column.Aside && !fixed && !taken {
+		if column.Kind != Text && !column.OnRequest && !fixed && !taken {
 			names = append(names, column.Name)
 		}
 	}
@@ -93,6 +93,7 @@ func (t *Table) Sift(c Choice, dropped func(Drop)) (rows []int, err error) {
 	if err != nil {
 		return nil, err
 	}
+	rows = make([]int, 0, t.Len())
 	for row := range t.Len() {
 		drop := Drop{Row: row}
 		for i := 0; i < len(checks) && drop.Cause == 0; i++ {

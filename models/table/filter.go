@@ -27,8 +27,6 @@ func (f Filter) String() string { return f.Column + " " + f.Is + " " + f.Value }
 func (f Filter) test(t *Table) (func(row int) (passes, gap bool), error) {
 	c, equality := t.Column(f.Column), f.Is == "=" || f.Is == "!="
 	switch {
-	case c == nil:
-		return nil, noColumn(f.Column)
 	case !slices.Contains(Comparisons(), f.Is):
 		return nil, invalid("A filter compares with %s, not %.40q.", strings.Join(Comparisons(), " "), f.Is)
 	case equality && (f.Value == "" || !c.Kind.Numeric()):
@@ -45,9 +43,9 @@ func (f Filter) test(t *Table) (func(row int) (passes, gap bool), error) {
 		return nil, invalid("To compare with %.40q, write a %s such as %s, not %.40q.", c.Name, c.Kind, example,
 			f.Value)
 	}
-	bound, sign := value.Under(0), map[int]string{-1: "<", 0: "=", 1: ">"}
+	bound, sign := value.Under(0), []string{"<", "=", ">"}
 	return func(row int) (bool, bool) {
-		order := sign[cmp.Compare(c.Numbers[row], bound)]
+		order := sign[1+cmp.Compare(c.Numbers[row], bound)]
 		return strings.Contains(f.Is, order) != (f.Is == "!="), math.IsNaN(c.Numbers[row])
 	}, nil
 }

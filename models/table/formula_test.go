@@ -12,11 +12,11 @@ import (
 
 func computed(t *testing.T, table *Table, formula string) []float64 {
 	t.Helper()
-	with, err := table.WithFormula("new", formula)
+	column, _, err := table.Compute("new", formula)
 	if err != nil {
 		t.Fatalf("%s: %v", formula, err)
 	}
-	return with.Column("new").Numbers
+	return column.Numbers
 }
 
 // testdata/formulas.py wrote the wanted values.
@@ -73,21 +73,11 @@ var mistakes = [][3]string{ // a formula, the part of it that is pointed at, and
 
 func TestAMistakeIsPointedAt(t *testing.T) {
 	for _, c := range mistakes {
-		_, err := pupils(t).WithFormula("new", c[0])
+		_, _, err := pupils(t).Compute("new", c[0])
 		mistake, ok := errors.AsType[*FormulaError](err)
 		if !ok || string([]rune(c[0])[mistake.From:mistake.To]) != c[1] || !strings.Contains(mistake.Message, c[2]) {
 			t.Errorf("%s: got %#v", c[0], err)
 		}
-	}
-}
-
-func TestTheFormulasOfATableAreBoundedTogether(t *testing.T) {
-	table, err := pupils(t), error(nil)
-	for i := 0; i < 5 && err == nil; i++ {
-		table, err = table.WithFormula(fmt.Sprint("sum", i), strings.Repeat("1+", 99)+"1")
-	}
-	if err == nil || !strings.Contains(err.Error(), "400 operations") {
-		t.Errorf("got %v", err)
 	}
 }
 
@@ -98,7 +88,7 @@ func FuzzFormula(f *testing.F) {
 	}
 	table := pupils(f)
 	f.Fuzz(func(t *testing.T, formula string) {
-		with, err := table.WithFormula("new", formula)
+		column, _, err := table.Compute("new", formula)
 		if err != nil {
 			m, ok := errors.AsType[*FormulaError](err)
 			if !ok || m.From < 0 || m.From > m.To || m.To > len([]rune(formula)) {
@@ -106,7 +96,7 @@ func FuzzFormula(f *testing.F) {
 			}
 			return
 		}
-		for _, v := range with.Column("new").Numbers {
+		for _, v := range column.Numbers {
 			if math.IsInf(v, 0) {
 				t.Fatal("an infinite value")
 			}

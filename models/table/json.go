@@ -8,10 +8,10 @@ import (
 	"strconv"
 
 	"marginalia/models"
+	"marginalia/models/internal/num"
 )
 
 // storedColumn has one list of values, with null for a gap. A category's values count from 0 in its levels.
-// A computed column has none.
 type storedColumn struct {
 	columnFields
 	Levels []string        `json:"levels,omitempty"`
@@ -23,12 +23,11 @@ type columnFields Column
 // MarshalJSON implements json.Marshaler.
 func (c Column) MarshalJSON() (text []byte, err error) {
 	stored := storedColumn{columnFields: columnFields(c)}
-	switch {
-	case c.Formula != "":
-	case c.Kind == Text:
+	switch c.Kind {
+	case Text:
 		stored.Values, err = json.Marshal(append([]string{}, c.Texts...))
-	case c.Kind == Category:
-		stored.Levels = c.Levels(AllRows(c.Len()))
+	case Category:
+		stored.Levels = c.Levels()
 		stored.Values = writeNumbers(positions(c.Texts, stored.Levels))
 	default:
 		stored.Values = writeNumbers(c.Numbers)
@@ -59,7 +58,7 @@ func writeNumbers(numbers []float64) []byte {
 			text = append(text, ',')
 		}
 		switch size := math.Abs(v); {
-		case !isFinite(v):
+		case !num.Finite(v):
 			text = append(text, "null"...)
 		case size != 0 && (size < 1e-6 || size >= 1e21):
 			text = strconv.AppendFloat(text, v, 'e', -1, 64)
@@ -70,9 +69,7 @@ func writeNumbers(numbers []float64) []byte {
 	return append(text, ']')
 }
 
-func isFinite(v float64) bool { return !math.IsNaN(v) && !math.IsInf(v, 0) }
-
-// UnmarshalJSON refuses a table that fails [Table.Check], and computes its formulas.
+// UnmarshalJSON refuses a table that fails [Table.Check].
 func (t *Table) UnmarshalJSON(text []byte) error {
 	type tableFields Table
 	var stored struct {
@@ -83,7 +80,7 @@ func (t *Table) UnmarshalJSON(text []byte) error {
 		return err
 	}
 	if len(stored.Columns) > MaxColumns {
-		return errTooLarge()
+		return errTooLarge
 	}
 	*t = Table(stored.tableFields)
 	for _, s := range stored.Columns {
@@ -93,21 +90,18 @@ func (t *Table) UnmarshalJSON(text []byte) error {
 		}
 		t.Columns = append(t.Columns, column)
 	}
-	if err := t.Check(); err != nil {
-		return err
-	}
-	return t.Compute()
+	return t.Check()
 }
 
 func (s storedColumn) column() (c Column, err error) {
 	c = Column(s.columnFields)
 	switch {
-	case c.Formula != "" || s.Values == nil:
+	case s.Values == nil:
 		return c, nil
 	case c.Kind == Text:
 		return c, json.Unmarshal(s.Values, &c.Texts)
 	case bytes.Count(s.Values, []byte(",")) >= MaxRows:
-		return c, errTooLarge()
+		return c, errTooLarge
 	}
 	numbers, ok := readNumbers(s.Values)
 	if !ok {
@@ -148,15 +142,14 @@ func readNumbers(list []byte) (numbers []float64, ok bool) {
 	return numbers, true
 }
 
-func errTooLarge() error {
-	return models.Errorf(models.CodeTooLarge, "A table holds at most %d rows and %d columns.", MaxRows, MaxColumns)
-}
+var errTooLarge = models.Errorf(models.CodeTooLarge, "A table holds at most %d rows and %d columns.",
+	MaxRows, MaxColumns)
 
 // Check says whether a table is sound and within the limits. The other methods assume that it is sound.
 func (t *Table) Check() error {
 	rows := t.Len()
 	if rows > MaxRows || len(t.Columns) > MaxColumns {
-		return errTooLarge()
+		return errTooLarge
 	}
 	lists := [][]int{t.Outliers, t.Tests, rowsOf(t.LeftOut)}
 	for j := range t.Columns {
@@ -166,9 +159,7 @@ func (t *Table) Check() error {
 			return invalid("Each column needs a name of its own, and %.40q is none.", c.Name)
 		case !c.Kind.Numeric() && c.Kind != Category && c.Kind != Text:
 			return invalid("The column %.40q is of the unknown kind %.40q.", c.Name, c.Kind)
-		case c.Formula != "" && (j == 0 || c.Kind != Number):
-			return invalid("The computed column %.40q must hold numbers, and cannot be the first.", c.Name)
-		case c.Formula == "" && (c.Len() != rows || rows > 0 && c.Kind.Numeric() != (len(c.Texts) == 0)):
+		case c.Len() != rows || rows > 0 && c.Kind.Numeric() != (len(c.Texts) == 0):
 			return invalid("The column %.40q needs a value of its kind for each of the %d rows.", c.Name, rows)
 		}
 		lists = append(lists, rowsOf(c.Unread))

@@ -1,6 +1,7 @@
 package table
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"regexp"
@@ -9,15 +10,15 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"marginalia/models/internal/num"
 	"marginalia/models/internal/spelling"
 )
 
 // formula turns text into a function of a row, by recursive descent. The libraries that parse expressions call methods
 // by name, which makes the linker keep every method of the program: 3 MB of a published site's engine.
 type formula struct {
-	columns    []Column
-	used       []string
-	operations int
+	table *Table
+	used  []string
 	// rest holds the tokens still to read, and ends in one without text.
 	rest []token
 }
@@ -40,9 +41,7 @@ func tokens(text string) (all []token) {
 	position := func(offset int) int { return utf8.RuneCountInString(text[:offset]) }
 	for _, at := range tokenPattern.FindAllStringSubmatchIndex(text, -1) {
 		t := token{text[at[0]:at[1]], at[2] >= 0, at[4] >= 0, position(at[0]), position(at[1])}
-		if plain := printedSigns[t.text]; plain != "" {
-			t.text = plain
-		}
+		t.text = cmp.Or(printedSigns[t.text], t.text)
 		all = append(all, t)
 	}
 	return append(all, token{from: position(len(text)), to: position(len(text))})
@@ -74,24 +73,22 @@ func (f *formula) take(signs ...string) (token, bool) {
 	return next, true
 }
 
-func (f *formula) expect(sign string) *FormulaError {
-	if next, ok := f.take(sign); !ok {
-		return next.misplaced()
+// until reads a sum, and then the sign that ends it.
+func (f *formula) until(sign string) (term, *FormulaError) {
+	sum, mistake := f.sum()
+	if next, ends := f.take(sign); mistake == nil && !ends {
+		return nil, next.misplaced()
 	}
-	return nil
+	return sum, mistake
 }
 
 func (f *formula) compile(text string) (term, *FormulaError) {
-	if length := utf8.RuneCountInString(text); length > MaxFormulaLength {
-		return nil, &FormulaError{From: MaxFormulaLength, To: length,
-			Message: fmt.Sprintf("A formula has at most %d characters.", MaxFormulaLength)}
+	if length := utf8.RuneCountInString(text); length > maxFormulaLength {
+		return nil, &FormulaError{From: maxFormulaLength, To: length,
+			Message: fmt.Sprintf("A formula has at most %d characters.", maxFormulaLength)}
 	}
 	f.rest = tokens(text)
-	whole, mistake := f.sum()
-	if mistake != nil {
-		return nil, mistake
-	}
-	return whole, f.expect("")
+	return f.until("")
 }
 
 func (f *formula) sum() (term, *FormulaError) { return f.chain(f.product, f.product, "+", "-") }
@@ -105,10 +102,7 @@ func (f *formula) signed() (term, *FormulaError) {
 		return f.chain(f.value, f.signed, "^", "**")
 	}
 	right, mistake := f.signed()
-	if mistake != nil {
-		return nil, mistake
-	}
-	return f.apply(sign, operators[sign.text], constant(0), right)
+	return apply(operators[sign.text], constant(0), right), mistake
 }
 
 // chain reads operands with any of these signs between them, and joins them from the left.
@@ -120,9 +114,8 @@ func (f *formula) chain(first, next func() (term, *FormulaError), signs ...strin
 			break
 		}
 		var right term
-		if right, mistake = next(); mistake == nil {
-			left, mistake = f.apply(sign, operators[sign.text], left, right)
-		}
+		right, mistake = next()
+		left = apply(operators[sign.text], left, right)
 	}
 	return left, mistake
 }
@@ -141,11 +134,7 @@ func (f *formula) value() (term, *FormulaError) {
 		}
 		return constant(v), nil
 	case !t.name:
-		inner, mistake := f.sum()
-		if mistake != nil {
-			return nil, mistake
-		}
-		return inner, f.expect(")")
+		return f.until(")")
 	case strings.ContainsAny(t.text[:1], "\"'`"):
 		return f.named(t, t.text[1:len(t.text)-1])
 	}
@@ -159,10 +148,7 @@ func constant(v float64) term { return func(int) float64 { return v } }
 
 // named prefers a column of exactly that name to a constant, and that to a column whose name is only like it.
 func (f *formula) named(t token, name string) (term, *FormulaError) {
-	var names []string
-	for _, c := range f.columns {
-		names = append(names, c.Name)
-	}
+	names := f.table.Names()
 	if v, ok := constants[name]; ok && !slices.Contains(names, name) {
 		return constant(v), nil
 	}
@@ -170,11 +156,11 @@ func (f *formula) named(t token, name string) (term, *FormulaError) {
 	switch {
 	case j < 0:
 		return nil, t.mistake("There is no column %.40q to compute from.", name)
-	case !f.columns[j].Kind.Numeric():
+	case !f.table.Columns[j].Kind.Numeric():
 		return nil, t.mistake("%.40q holds text, not numbers.", names[j])
 	}
 	f.used = append(f.used, names[j])
-	numbers := f.columns[j].Numbers
+	numbers := f.table.Columns[j].Numbers
 	return func(row int) float64 { return numbers[row] }, nil
 }
 
@@ -193,29 +179,26 @@ func (f *formula) call(name token) (term, *FormulaError) {
 		}
 		arguments = append(arguments, argument)
 	}
-	switch mistake := f.expect(")"); {
-	case mistake != nil:
-		return nil, mistake
+	switch next, closed := f.take(")"); {
+	case !closed:
+		return nil, next.misplaced()
 	case one != nil && len(arguments) == 1:
-		return f.apply(name, func(v, _ float64) float64 { return one(v) }, arguments[0], constant(0))
+		return apply(func(v, _ float64) float64 { return one(v) }, arguments[0], constant(0)), nil
 	case two != nil && len(arguments) == 2:
-		return f.apply(name, two, arguments[0], arguments[1])
+		return apply(two, arguments[0], arguments[1]), nil
 	case one != nil:
 		return nil, name.mistake("%s takes one value.", name.text)
 	}
 	return nil, name.mistake("%s takes two values.", name.text)
 }
 
-func (f *formula) apply(at token, operation func(a, b float64) float64, first, second term) (term, *FormulaError) {
-	if f.operations++; f.operations > maxOperations {
-		return nil, at.mistake("The formulas of a table have at most %d operations in all.", maxOperations)
-	}
+func apply(operation func(a, b float64) float64, first, second term) term {
 	return func(row int) float64 {
-		if a, b := first(row), second(row); isFinite(a) && isFinite(b) {
-			if v := operation(a, b); isFinite(v) {
+		if a, b := first(row), second(row); num.Finite(a, b) {
+			if v := operation(a, b); num.Finite(v) {
 				return v
 			}
 		}
 		return math.NaN()
-	}, nil
+	}
 }

@@ -15,9 +15,6 @@ type Selection struct {
 	// Rows holds the row that each point came from, and Names its name, if the table names its rows.
 	Rows  []int
 	Names []string
-	// Dropped lists the other rows. Gaps counts those of them that lack a value which the choice needs.
-	Dropped []Drop
-	Gaps    int
 
 	XLabel, YLabel string
 	XScale, YScale notation.Scale
@@ -41,16 +38,11 @@ type variable struct {
 
 // Choose makes the points. Its errors are *models.Error.
 func (t *Table) Choose(c Choice) (*Selection, error) {
-	s := &Selection{Levels: map[string][]string{}}
-	var err error
-	s.Rows, err = t.Sift(c, func(d Drop) {
-		if s.Dropped = append(s.Dropped, d); d.Cause == Gap {
-			s.Gaps++
-		}
-	})
+	rows, err := t.Sift(c, func(Drop) {})
 	if err != nil {
 		return nil, err
 	}
+	s := &Selection{Rows: rows, Levels: map[string][]string{}}
 	variables, err := s.variables(t, c)
 	if err != nil {
 		return nil, err
@@ -116,7 +108,7 @@ func (s *Selection) variablesOf(c *Column, log bool, levels []string) (made []va
 	case c.Kind.Numeric():
 		return []variable{{c.Label(), func(row int) float64 { return c.Numbers[row] }}}
 	case levels == nil:
-		levels = c.Levels(s.Rows)
+		levels = c.levelsOf(s.Rows)
 	}
 	s.Levels[c.Name] = levels
 	for _, level := range levels[min(1, len(levels)):] {
@@ -136,7 +128,7 @@ func (s *Selection) classify(column *Column, c Choice) {
 	}
 	alone, rest := cmp.Or(c.Positive, c.Negative), ""
 	switch {
-	case alone == "" || len(column.Levels(s.Rows)) <= 2:
+	case alone == "" || len(column.levelsOf(s.Rows)) <= 2:
 	case c.Positive != "":
 		rest = "(not " + alone + ")" // sorts first, so that the chosen class is +1
 	default:
@@ -155,7 +147,7 @@ func (s *Selection) group(column *Column) {
 	if column == nil {
 		return
 	}
-	s.Groups = column.Levels(s.Rows)
+	s.Groups = column.levelsOf(s.Rows)
 	place := map[string]int{"": -1}
 	for i, level := range s.Groups {
 		place[level] = i
@@ -163,14 +155,4 @@ func (s *Selection) group(column *Column) {
 	for _, row := range s.Rows {
 		s.GroupOf = append(s.GroupOf, place[column.Text(row)])
 	}
-}
-
-// PointsOf returns the points of one of Groups.
-func (s *Selection) PointsOf(group int) (points []models.Point) {
-	for i, g := range s.GroupOf {
-		if g == group {
-			points = append(points, s.Points[i])
-		}
-	}
-	return points
 }

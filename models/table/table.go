@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"marginalia/models"
+	"marginalia/models/internal/num"
 	"marginalia/models/internal/spelling"
 	"marginalia/models/notation"
 )
@@ -60,10 +61,8 @@ type Column struct {
 	Name  string `json:"name"`
 	Title string `json:"title,omitempty"`
 	Kind  Kind   `json:"kind"`
-	// Formula gives the Numbers of a computed column, from the columns before it. See [Table.Compute].
-	Formula string `json:"formula,omitempty"`
-	// Aside marks a column that is never chosen unasked, such as an id or a hidden one.
-	Aside bool `json:"aside,omitempty"`
+	// OnRequest marks a column that is never chosen unasked, such as an id or a hidden one.
+	OnRequest bool `json:"on_request,omitempty"`
 	// Assumed says what had to be judged in reading the column, in sentences for whoever chooses it.
 	Assumed []string `json:"assumed,omitempty"`
 	// Unread keeps, as they were written, the cells that held something other than a value of the column's kind.
@@ -87,6 +86,14 @@ func (t *Table) Column(name string) *Column {
 		return &t.Columns[j]
 	}
 	return nil
+}
+
+// Names lists the columns' names.
+func (t *Table) Names() (names []string) {
+	for _, c := range t.Columns {
+		names = append(names, c.Name)
+	}
+	return names
 }
 
 // Len counts the values, missing ones too.
@@ -114,8 +121,10 @@ func (c *Column) Text(row int) string {
 	return c.Scale(false).Typed(c.Numbers[row])
 }
 
-// Levels lists the different texts of these rows, sorted as classes are.
-func (c *Column) Levels(rows []int) []string {
+// Levels lists the column's different texts, sorted as classes are.
+func (c *Column) Levels() []string { return c.levelsOf(num.Indices(c.Len())) }
+
+func (c *Column) levelsOf(rows []int) []string {
 	seen := map[string]bool{}
 	for _, row := range rows {
 		seen[c.Text(row)] = true
@@ -133,15 +142,6 @@ func NoteOn(notes []Note, row int) (text string, found bool) {
 		return "", false
 	}
 	return notes[i].Text, true
-}
-
-// AllRows lists the rows of a table that has so many.
-func AllRows(count int) []int {
-	rows := make([]int, count)
-	for i := range rows {
-		rows[i] = i
-	}
-	return rows
 }
 
 func invalid(format string, args ...any) error {

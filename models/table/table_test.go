@@ -21,8 +21,8 @@ const storedPupils = `{"columns":[` +
 	`"unread":[{"row":3,"text":"lots"}],"values":[1,10,100,null,0,111]},` +
 	`{"name":"score","kind":"number","values":[5,6.5,7,8,9,1e-09]},` +
 	`{"name":"form","kind":"category","levels":["a","b","c"],"values":[2,0,1,0,null,0]},` +
-	`{"name":"born","kind":"date","aside":true,"values":[2001,2002,2003,2004,2005,null]},` +
-	`{"name":"twice","kind":"number","formula":"2*score"}],` +
+	`{"name":"born","kind":"date","on_request":true,"values":[2001,2002,2003,2004,2005,null]},` +
+	`{"name":"twice","kind":"number","values":[10,13,14,16,18,2e-09]}],` +
 	`"named_by":"who","lines":[2,3,4,5,7,8],"left_out":[{"row":5,"text":"a total"}],"outliers":[1],"tests":[2]}`
 
 func pupils(t testing.TB) *Table {
@@ -48,9 +48,6 @@ func TestATableIsStoredAsItWasRead(t *testing.T) {
 	if got := stored(t, table); got != storedPupils {
 		t.Errorf("got %s", got)
 	}
-	if got := table.Column("twice").Numbers[1]; got != 13 {
-		t.Errorf("twice 6.5 is %v", got)
-	}
 }
 
 func TestUnsoundTablesAreRefused(t *testing.T) {
@@ -66,7 +63,7 @@ func TestUnsoundTablesAreRefused(t *testing.T) {
 		{`"lines":[2,`, `"lines":[`, "lines for 5"},
 		{`"outliers":[1]`, `"outliers":[6]`, "must rise"},
 		{`"tests":[2]`, `"tests":[2,2]`, "must rise"},
-		{`2*score`, `2*twice`, `no column "twice"`},
+		{`"values":[10,13,14,16,18,2e-09]`, `"formula":"2*score"`, "each of the 6 rows"},
 	} {
 		err := json.Unmarshal([]byte(strings.Replace(storedPupils, c[0], c[1], 1)), new(Table))
 		if refusal, ok := errors.AsType[*models.Error](err); !ok || !strings.Contains(refusal.Message, c[2]) {
@@ -75,12 +72,18 @@ func TestUnsoundTablesAreRefused(t *testing.T) {
 	}
 }
 
-func spelled(s *Selection) string {
+func dropped(table *Table, c Choice) (drops []Drop) {
+	_, _ = table.Sift(c, func(d Drop) { drops = append(drops, d) }) // Choose reports any error
+	return drops
+}
+
+func spelled(s *Selection, drops []Drop) string {
 	var points []string
+	gaps := slices.DeleteFunc(drops, func(d Drop) bool { return d.Cause != Gap })
 	for i, p := range s.Points {
 		points = append(points, strings.TrimSpace(fmt.Sprintln(s.Names[i], p.X, p.Y, p.Inputs.Values(), p.Class)))
 	}
-	return fmt.Sprintf("%s; %q; %d gaps", strings.Join(points, ", "), s.InputLabels, s.Gaps)
+	return fmt.Sprintf("%s; %q; %d gaps", strings.Join(points, ", "), s.InputLabels, len(gaps))
 }
 
 func TestChoices(t *testing.T) {
@@ -107,7 +110,7 @@ func TestChoices(t *testing.T) {
 	} {
 		if s, err := pupils(t).Choose(c); err != nil {
 			t.Errorf("%+v: %v", c, err)
-		} else if got := spelled(s); got != want {
+		} else if got := spelled(s, dropped(pupils(t), c)); got != want {
 			t.Errorf("%+v:\n got %s\nwant %s", c, got, want)
 		}
 	}
@@ -123,11 +126,12 @@ func TestChoices(t *testing.T) {
 }
 
 func TestPointsKnowTheirRowsMarksAndGroups(t *testing.T) {
-	s, err := pupils(t).Choose(Choice{X: "born", Y: "hours", Group: "form"})
+	c := Choice{X: "born", Y: "hours", Group: "form"}
+	s, err := pupils(t).Choose(c)
 	if err != nil {
 		t.Fatal(err)
 	}
-	got := []any{s.Rows, s.Dropped, s.Groups, s.GroupOf, s.PointsOf(0), s.PointsOf(1), s.XScale, s.YLabel}
+	got := []any{s.Rows, dropped(pupils(t), c), s.Groups, s.GroupOf, s.Points[1:2], s.Points[2:3], s.XScale, s.YLabel}
 	want := []any{[]int{0, 1, 2, 4}, []Drop{{3, Gap, "hours"}, {5, LeftOut, ""}}, []string{"a", "b", "c"},
 		[]int{2, 0, 1, -1}, []models.Point{{X: 2002, Y: 10, Outlier: true}},
 		[]models.Point{{X: 2003, Y: 100, Test: true}},
@@ -137,24 +141,6 @@ func TestPointsKnowTheirRowsMarksAndGroups(t *testing.T) {
 	}
 	if got := pupils(t).OtherInputs(Choice{X: "hours", Y: "score"}); !slices.Equal(got, []string{"form", "twice"}) {
 		t.Errorf("all is %q", got)
-	}
-}
-
-func TestAProjectionHoldsNothingElse(t *testing.T) {
-	table := pupils(t)
-	part, err := table.Project([]string{"twice", "form", "hours"}, []int{1, 2})
-	want := `{"columns":[{"name":"hours","title":"hours (h)","kind":"number","values":[10,100]},` +
-		`{"name":"form","kind":"category","levels":["a","b"],"values":[0,1]},` +
-		`{"name":"twice","kind":"number","values":[13,14]}],"lines":[3,4],"outliers":[0],"tests":[1]}`
-	if err != nil || stored(t, part) != want {
-		t.Fatalf("got %s, %v", stored(t, part), err)
-	}
-	part, err = table.Project(table.WithSources([]string{"twice", "who"}), []int{0, 5})
-	want = `{"columns":[{"name":"who","kind":"text","values":["Ann","All"]},` +
-		`{"name":"score","kind":"number","values":[5,1e-09]},{"name":"twice","kind":"number","formula":"2*score"}],` +
-		`"named_by":"who","lines":[2,8],"left_out":[{"row":1,"text":"a total"}]}`
-	if err != nil || stored(t, part) != want || stored(t, table) != storedPupils {
-		t.Errorf("got %s, %v", stored(t, part), err)
 	}
 }
 
@@ -170,8 +156,8 @@ func FuzzStoredTable(f *testing.F) {
 			t.Fatalf("stored and read again: %v", err)
 		}
 		for _, c := range table.Columns {
-			if s, err := table.Choose(Choice{X: c.Name, Class: c.Name, Group: c.Name}); err == nil &&
-				len(s.Points)+len(s.Dropped) != table.Len() {
+			choice := Choice{X: c.Name, Class: c.Name, Group: c.Name}
+			if s, err := table.Choose(choice); err == nil && len(s.Points)+len(dropped(&table, choice)) != table.Len() {
 				t.Fatal("a row vanished")
 			}
 		}

@@ -21,7 +21,7 @@ func (r *job) used() []int {
 func (r *job) outline(j int) table.Column {
 	c, imp := &r.columns[j], r.imp
 	out := table.Column{Name: c.name, Kind: c.kind,
-		Aside: c.unwanted || j == r.outlier || j == r.test || c.isNumeric() && r.rank(j) == identifier ||
+		OnRequest: c.unwanted || j == r.outlier || j == r.test || c.isNumeric() && r.rank(j) == identifier ||
 			c.filled() == 0}
 	if label := c.label(); label != c.name {
 		out.Title = label

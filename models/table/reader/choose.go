@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"marginalia/models/internal/num"
 	"marginalia/models/internal/spelling"
 	"marginalia/models/table"
 )
@@ -43,7 +44,7 @@ func (r *job) choose() error {
 	choice := &imp.Choice
 	r.nameChoice()
 	if choice.KeepUnclassed = r.exported && imp.Class >= 0; all {
-		choice.Inputs = append(choice.Inputs, r.emptyTable(table.AllRows(len(r.columns))).OtherInputs(*choice)...)
+		choice.Inputs = append(choice.Inputs, r.emptyTable(num.Indices(len(r.columns))).OtherInputs(*choice)...)
 		imp.Inputs = mapped(choice.Inputs, func(name string) int { return slices.Index(imp.Columns, name) })
 	}
 	choice.XLog, choice.YLog = r.isLog("x", imp.X), r.isLog("y", imp.Y)

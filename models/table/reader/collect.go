@@ -14,6 +14,7 @@ import (
 
 	"marginalia/models"
 	"marginalia/models/dataset"
+	"marginalia/models/internal/num"
 	"marginalia/models/notation"
 	"marginalia/models/table"
 )
@@ -32,7 +33,7 @@ func (r *job) collect(ctx context.Context) error {
 	imp, needed := r.imp, keep(distinct(append(r.used(), r.naming)), func(j int) bool { return j >= 0 })
 	kept := needed
 	if r.Whole {
-		kept = distinct(slices.Concat(needed, table.AllRows(len(r.columns))))
+		kept = distinct(slices.Concat(needed, num.Indices(len(r.columns))))
 		kept = kept[:min(len(kept), max(len(needed), table.MaxColumns))]
 	}
 	slices.Sort(needed)
@@ -164,7 +165,7 @@ func (r *job) matchFilters(t *table.Table) (err error) {
 		switch column := t.Column(f.Column); {
 		case f.Value == "" || err != nil:
 		case !column.Kind.Numeric():
-			f.Value, err = findLevel(column.Levels(table.AllRows(t.Len())), f.Value, "value",
+			f.Value, err = findLevel(column.Levels(), f.Value, "value",
 				"values of "+quote(f.Column))
 		case !strings.Contains(f.Value, ".") || column.Kind != table.Number: // as the file would write it
 			if v, problem := r.columns[j].value(f.Value); problem == "" {

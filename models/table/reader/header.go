@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"marginalia/models"
+	"marginalia/models/internal/num"
 	"marginalia/models/internal/spelling"
-	"marginalia/models/table"
 )
 
 // header is where a table starts and what its columns are called.
@@ -125,7 +125,7 @@ func (l *layout) namesAreNumbers(first int) bool {
 	ratings := !slices.ContainsFunc(below[0].cells, func(cell string) bool { return len(cell) > 1 })
 	counts := len(positions) >= 4 && !ratings || len(positions) >= 2 && r.cells[0] == "" && below[0].cells[0] == "0"
 	counts = counts && every(positions, spelling.AllDigits) &&
-		slices.Equal(mapped(positions, spelling.Integer), table.AllRows(len(positions)))
+		slices.Equal(mapped(positions, spelling.Integer), num.Indices(len(positions)))
 	dates := r.values >= 2
 	for j, cell := range r.cells {
 		dates = dates && (r.kinds[j] != spelling.Value ||

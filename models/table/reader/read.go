@@ -16,6 +16,7 @@ import (
 
 	"marginalia/models"
 	"marginalia/models/dataset"
+	"marginalia/models/internal/num"
 	"marginalia/models/internal/spelling"
 	"marginalia/models/notation"
 	"marginalia/models/table"
@@ -73,7 +74,7 @@ func readWhole(ctx context.Context, file []byte, opts Options) (*Import, error) 
 		return r.imp, err
 	}
 	if r.setSummariesAside() { // they had a say in how the columns are read
-		err = r.examine(ctx, table.AllRows(len(r.columns)), headCells)
+		err = r.examine(ctx, num.Indices(len(r.columns)), headCells)
 	}
 	r.describe()
 	if err == nil {
@@ -133,7 +134,7 @@ func (r *job) start(ctx context.Context, g *grid) error {
 		}
 		taken[name], r.columns[j] = true, column{role: g.roles[j], name: name, title: title, stored: g.stored}
 	}
-	return r.examine(ctx, table.AllRows(len(r.columns)), headCells)
+	return r.examine(ctx, num.Indices(len(r.columns)), headCells)
 }
 
 // examine judges some columns by their first rows, of about so many cells in all.
@@ -211,7 +212,7 @@ func (r *job) describe() {
 			continue
 		}
 		cell := func(j int) string { return strings.Clone(clip(row.cell(j), 200)) }
-		cells := mapped(table.AllRows(len(r.columns)), cell)
+		cells := mapped(num.Indices(len(r.columns)), cell)
 		if imp.Head = append(imp.Head, cells); len(imp.Head) == headRows {
 			break
 		}

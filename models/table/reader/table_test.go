@@ -19,7 +19,7 @@ const animals = `Animals¶no,animal,born,fed,diet,body,brain¶1,Cow,2020-01-01,8
 func TestTheWholeTableIsKept(t *testing.T) {
 	imp := read(t, lines(animals), Options{X: "body", Y: "brain", Whole: true})
 	got, err := json.Marshal(imp.Table)
-	want := `{"columns":[{"name":"no","kind":"number","aside":true,"values":[1,2,3,4,5,6,null]},` +
+	want := `{"columns":[{"name":"no","kind":"number","on_request":true,"values":[1,2,3,4,5,6,null]},` +
 		`{"name":"animal","kind":"text","values":["Cow","Wolf","Goat","Cat","Pig","Lynx","Total"]},` +
 		`{"name":"born","kind":"date","values":[2020,2021,null,2023,2024,2025,null]},` +
 		`{"name":"fed","kind":"time","values":[8.5,18,9,null,7,19,null]},` +
