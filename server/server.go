@@ -1,4 +1,4 @@
-// Package server is Marginalia's HTTP side. It keeps no state but shared snapshots, spare copies and live classes:
+// Package server is Marginalia's HTTP side. It keeps no state but shared snapshots, spare copies and rooms:
 // every other answer is a function of its request.
 package server
 
@@ -39,9 +39,9 @@ type Config struct {
 	// SpareQuota does the same for the spare copies of browsers' notebooks, and NoSpares keeps none.
 	SpareQuota int64
 	NoSpares   bool
-	// ClassQuota does the same for live classes; 4 GiB by default.
-	ClassQuota int64
-	// NATS names outside servers for live classes. Without it they are kept in DataDir.
+	// RoomQuota does the same for rooms; 4 GiB by default.
+	RoomQuota int64
+	// NATS names outside servers for rooms. Without it they are kept in DataDir.
 	NATS string
 	// PublicURL, if set, is the address that shared links begin with.
 	PublicURL string
@@ -66,11 +66,11 @@ type server struct {
 // Site answers every request.
 type Site struct {
 	*echo.Echo
-	classes *classroom.Service
+	rooms *classroom.Service
 }
 
-// Close ends the event streams, and lets go of the live classes.
-func (s *Site) Close() { s.classes.Close() }
+// Close ends the event streams, and lets go of the rooms.
+func (s *Site) Close() { s.rooms.Close() }
 
 // Handler returns the whole site.
 func Handler(config Config) *Site { return routes(config, web.NewLanes()) }
@@ -89,11 +89,11 @@ func routes(config Config, work *web.Lanes) *Site {
 	e.Match(web.PageMethods, web.EmbedRoute, s.work.Quick(s.snapshot))
 	e.POST("/ui/share", s.work.Quick(s.share))
 	e.Use(offer(site.Services{ShortLinks: true, Classes: true, SpareStore: s.routeSpares(e, dir)}))
-	classes := classroom.Route(e, classroom.Config{
-		Options: room.Options{Options: storage.Options{Dir: dir, URL: s.NATS, Log: s.Log}, Quota: s.ClassQuota},
+	rooms := classroom.Route(e, classroom.Config{
+		Options: room.Options{Options: storage.Options{Dir: dir, URL: s.NATS, Log: s.Log}, Quota: s.RoomQuota},
 		Address: s.address, Work: work,
 	})
-	return &Site{e, classes}
+	return &Site{e, rooms}
 }
 
 // offer tells the pages what they can offer.
@@ -123,7 +123,7 @@ func Run(ctx context.Context, config Config, out io.Writer) error {
 	config.Log = cmp.Or(config.Log, slog.Default())
 	whole := Handler(config)
 	defer whole.Close()
-	whole.classes.Announce()
+	whole.rooms.Announce()
 	httpServer := &http.Server{
 		Handler:           whole,
 		ReadHeaderTimeout: 10 * time.Second,
@@ -133,7 +133,7 @@ func Run(ctx context.Context, config Config, out io.Writer) error {
 		MaxHeaderBytes:    64 << 10,
 		ErrorLog:          slog.NewLogLogger(config.Log.Handler(), slog.LevelDebug),
 	}
-	httpServer.RegisterOnShutdown(whole.classes.EndStreams)
+	httpServer.RegisterOnShutdown(whole.rooms.EndStreams)
 	// With so little kept in memory, Go would collect garbage every few requests. This is never touched, so it takes no RAM.
 	defer runtime.KeepAlive(make([]byte, 32<<20))
 	fmt.Fprintf(out, "Marginalia is at %s\n", web.Address{Listen: config.Addr, Public: config.PublicURL}.Reachable())

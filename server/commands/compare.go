@@ -60,7 +60,7 @@ func (c *Compare) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	warn(standings.Warnings)
+	warn(standings.Warnings...)
 	if c.JSON {
 		return json.NewEncoder(os.Stdout).Encode(standings)
 	}
@@ -138,8 +138,7 @@ func (c *Compare) ofData(ctx context.Context, file []byte) (asked study.Comparis
 		return asked, err
 	}
 	if asked.Points = table.Points; table.Standardize {
-		fmt.Fprintln(os.Stderr, "warning: The inputs differ greatly in scale, so they were standardized. "+
-			"Give a fit standardize=false to leave them as they are.")
+		warnStandardized("Give a fit standardize=false to leave them as they are.")
 	}
 	for i, fit := range asked.Fits {
 		request := models.Request{Model: fit.Model, Params: fit.Params, Points: asked.Points}

@@ -2,7 +2,6 @@
 package commands
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -11,8 +10,8 @@ import (
 	"slices"
 	"strings"
 
-	"marginalia/plots"
-	"marginalia/plots/sheet"
+	"marginalia/models"
+	"marginalia/models/notebook"
 )
 
 // readInput stops one byte past the limit, which is enough for the reader to refuse the file.
@@ -30,6 +29,15 @@ func readInput(ctx context.Context, name string, limit int64) ([]byte, error) {
 	return io.ReadAll(io.LimitReader(file, limit+1))
 }
 
+// readNotebook reads a notebook's file, or an exported page.
+func readNotebook(ctx context.Context, name string) (*notebook.Notebook, error) {
+	file, err := readInput(ctx, name, notebook.MaxPageBytes)
+	if err != nil {
+		return nil, err
+	}
+	return notebook.DecodeFile(file)
+}
+
 func extension(name string) string {
 	return strings.ToLower(strings.TrimPrefix(filepath.Ext(name), "."))
 }
@@ -42,12 +50,10 @@ func checkExtension(name string, allowed ...string) error {
 	return fmt.Errorf("-o takes a name that ends in .%s, not %q", strings.Join(allowed, " or ."), name)
 }
 
-func writeFigure(name string, figure plots.Figure) error {
-	content, err := sheet.Encode(figure, cmp.Or(extension(name), "svg"))
-	if err != nil {
-		return err
+func warn(warnings ...models.Warning) {
+	for _, warning := range warnings {
+		fmt.Fprintln(os.Stderr, "warning:", warning.Message)
 	}
-	return writeOutput(name, content)
 }
 
 func writeOutput(name string, content []byte) error {

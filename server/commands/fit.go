@@ -18,6 +18,7 @@ import (
 	"marginalia/models/notation"
 	"marginalia/models/table/reader"
 	"marginalia/plots"
+	"marginalia/plots/sheet"
 )
 
 // Fit fits a model to a data file.
@@ -71,7 +72,11 @@ func (c *Fit) Run(ctx context.Context) error {
 	if err := checkExtension(c.Output, "svg", "png", "pdf"); err != nil {
 		return err
 	}
-	table, err := c.read(ctx)
+	file, err := readInput(ctx, c.File, reader.MaxFileSize)
+	if err != nil {
+		return err
+	}
+	table, err := c.Reader.read(ctx, file, c.Model)
 	if err != nil {
 		return err
 	}
@@ -89,10 +94,7 @@ func (c *Fit) Run(ctx context.Context) error {
 	}
 	if table.Standardize && request.Params["standardize"] == nil {
 		request.Params["standardize"] = true
-		fmt.Fprintln(
-			os.Stderr,
-			"warning: The inputs differ greatly in scale, so they were standardized. Use --no-standardize to fit them as they are.",
-		)
+		warnStandardized("Use --no-standardize to fit them as they are.")
 	}
 	if request.Params, err = edit.Suited(ctx, request); err != nil {
 		return err
@@ -110,14 +112,14 @@ func (c *Fit) Run(ctx context.Context) error {
 	} else if err != nil {
 		return err
 	}
-	warn(result.Warnings)
+	warn(result.Warnings...)
 	if unseen != nil {
 		caution, err := analysis.Caution(request, result, table.Set)
 		if err != nil {
 			return err
 		}
 		if caution != "" {
-			fmt.Fprintln(os.Stderr, "warning:", caution)
+			warn(models.Warning{Message: caution})
 		}
 		return unseen.WriteCSV(os.Stdout, result)
 	}
@@ -132,14 +134,6 @@ func (c *Fit) Run(ctx context.Context) error {
 }
 
 // read reports what the reader skipped or had to assume, even if it then refuses the file.
-func (c *Fit) read(ctx context.Context) (*reader.Import, error) {
-	file, err := readInput(ctx, c.File, reader.MaxFileSize)
-	if err != nil {
-		return nil, err
-	}
-	return c.Reader.read(ctx, file, c.Model)
-}
-
 func (r readerFlags) read(ctx context.Context, file []byte, model string) (*reader.Import, error) {
 	spec, err := models.Lookup(model)
 	if err != nil {
@@ -192,7 +186,7 @@ func report(table *reader.Import) {
 			table.Warnings[i].Message += " (--overrule " + warning.Code + ")"
 		}
 	}
-	warn(table.Warnings)
+	warn(table.Warnings...)
 }
 
 // fit also draws the figure, if one is wanted.
@@ -204,14 +198,16 @@ func (c *Fit) fit(ctx context.Context, request models.Request, names dataset.Set
 	if err != nil {
 		return nil, err
 	}
-	if err := writeFigure(c.Output, plots.Main(e, plots.Size{})); err != nil || request.Predict == nil {
+	figure, err := sheet.Encode(plots.Main(e, plots.Size{}), extension(c.Output))
+	if err != nil {
+		return nil, err
+	}
+	if err := writeOutput(c.Output, figure); err != nil || request.Predict == nil {
 		return e.Focus.Result, err
 	}
 	return models.Fit(ctx, request) // a figure predicts nothing
 }
 
-func warn(warnings []models.Warning) {
-	for _, warning := range warnings {
-		fmt.Fprintf(os.Stderr, "warning: %s\n", warning.Message)
-	}
+func warnStandardized(remedy string) {
+	warn(models.Warning{Message: "The inputs differ greatly in scale, so they were standardized. " + remedy})
 }

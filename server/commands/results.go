@@ -7,7 +7,6 @@ import (
 	"fmt"
 
 	"marginalia/models/analysis/handin"
-	"marginalia/models/notebook"
 	"marginalia/static"
 )
 
@@ -60,13 +59,4 @@ func readWork(ctx context.Context, name string) (handin.Work, error) {
 		return handin.Work{}, err
 	}
 	return handin.Read(ctx, name, n, lessons)
-}
-
-// readNotebook reads a notebook's file, or an exported page.
-func readNotebook(ctx context.Context, name string) (*notebook.Notebook, error) {
-	file, err := readInput(ctx, name, notebook.MaxPageBytes)
-	if err != nil {
-		return nil, err
-	}
-	return notebook.DecodeFile(file)
 }

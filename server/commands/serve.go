@@ -20,7 +20,7 @@ type Serve struct {
 	Quota      string `default:"1GiB" placeholder:"SIZE" help:"The most disk space that shared notebooks may take (${default})."`
 	Spares     bool   `default:"true" negatable:"" help:"Keep an encrypted spare of each notebook that a browser saves."`
 	SpareQuota string `default:"1GiB" placeholder:"SIZE" help:"The most disk space that spares may take (${default})."`
-	ClassQuota string `default:"4GiB" placeholder:"SIZE" help:"The most space that live classes may take (${default})."`
+	RoomQuota  string `name:"class-quota" default:"4GiB" placeholder:"SIZE" help:"The most space that live classes may take (${default})."`
 	NATS       string `name:"nats" env:"MARGINALIA_NATS" placeholder:"URL" help:"Keep live classes on this NATS server or cluster, not in the data folder."`
 	Verbose    bool   `help:"Log every request's route, status and time."`
 }
@@ -38,7 +38,7 @@ func (Serve) Help() string {
 func (c *Serve) Run(ctx context.Context) error {
 	quota, err1 := diskSpace("--quota", c.Quota)
 	spareQuota, err2 := diskSpace("--spare-quota", c.SpareQuota)
-	classQuota, err3 := diskSpace("--class-quota", c.ClassQuota)
+	roomQuota, err3 := diskSpace("--class-quota", c.RoomQuota)
 	if err := cmp.Or(err1, err2, err3); err != nil {
 		return err
 	}
@@ -49,7 +49,7 @@ func (c *Serve) Run(ctx context.Context) error {
 	log := slog.New(slog.NewTextHandler(os.Stderr, &slog.HandlerOptions{Level: level}))
 	return server.Run(ctx, server.Config{
 		Addr: c.Addr, DataDir: c.DataDir, PublicURL: c.PublicURL, NATS: c.NATS, Log: log,
-		Quota: quota, SpareQuota: spareQuota, ClassQuota: classQuota, NoSpares: !c.Spares,
+		Quota: quota, SpareQuota: spareQuota, RoomQuota: roomQuota, NoSpares: !c.Spares,
 	}, os.Stdout)
 }
 

@@ -1,2 +1,2 @@
-// Package classroom draws what a live class adds to a page: the bars, and the boards of results.
+// Package classroom draws what a room adds to a page: the bars, and the boards of results.
 package classroom

@@ -1,6 +1,7 @@
 package classroom
 
 import (
+	"errors"
 	"net/http"
 	"slices"
 
@@ -36,22 +37,16 @@ func (m member) cellNow(id string) (notebook.Cell, notebook.Sets, error) {
 	return notebook.Normalized(cell, book.Notebook.Data)
 }
 
-// board draws what the class has given for one cell: a part to set into it, or during an activity the whole cell.
-func board(j *web.Job, m member) error {
-	var request boardRequest
-	if err := j.Decode(&request); err != nil {
-		return err
-	}
-	book := m.Book()
-	if _, found := book.Cell(request.Cell); !found {
-		return web.Send(j, http.StatusOK, echo.MIMETextHTMLCharsetUTF8, nil) // it has just been deleted
-	}
+// board draws what the students have given for one cell: a part to set into it, or during an activity the whole cell.
+func board(j *web.Job, m member, request boardRequest) error {
 	cell, sets, err := m.cellNow(request.Cell)
-	if err != nil {
+	if errors.Is(err, room.ErrNoCell) {
+		return web.Send(j, http.StatusOK, echo.MIMETextHTMLCharsetUTF8, nil) // it has just been deleted
+	} else if err != nil {
 		return err
 	}
 	decided, entries := m.Decisions().Of(cell.ID), m.Entries(cell.ID)
-	items := book.Items(cell.ID)
+	items := m.Book().Items(cell.ID)
 	students, _ := m.Students()
 	tally := room.Count(cell, items, decided, entries)
 	b := roomviews.Board{
@@ -110,12 +105,8 @@ func gatherCrowd(
 	return err
 }
 
-// givenPoints returns the class's data, for the teacher to keep.
-func givenPoints(j *web.Job, m member) error {
-	var request boardRequest
-	if err := j.Decode(&request); err != nil {
-		return err
-	}
+// givenPoints returns the students' data, for the teacher to keep.
+func givenPoints(j *web.Job, m member, request boardRequest) error {
 	cell, sets, err := m.cellNow(request.Cell)
 	if err != nil {
 		return err
@@ -125,11 +116,7 @@ func givenPoints(j *web.Job, m member) error {
 }
 
 // dealSample returns a student's own sample, and notes that the student has one.
-func dealSample(j *web.Job, m member) error {
-	var request boardRequest
-	if err := m.readPaced(j, &request); err != nil {
-		return err
-	}
+func dealSample(j *web.Job, m member, request boardRequest) error {
 	cell, sets, err := m.cellNow(request.Cell)
 	if err != nil {
 		return err

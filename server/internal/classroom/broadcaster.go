@@ -40,8 +40,6 @@ type broadcaster struct {
 	sizes   [audiences]atomic.Int32
 	// listeners, by seat, is guarded by the mutex of the service.
 	listeners map[string][]*listener
-	// newcomers wake the painters when an audience gains its first listener.
-	newcomers []chan struct{}
 	// listenersChanged hears of each listener that comes or goes.
 	listenersChanged chan struct{}
 }
@@ -51,19 +49,10 @@ func (s *Service) startBroadcaster(r *room.Room) *broadcaster {
 	var ctx context.Context
 	ctx, b.stop = context.WithCancel(context.Background())
 	go b.reportConnected(ctx)
-	go b.run(ctx, nil, (&reporter{broadcaster: b}).report)
-	for _, kind := range []string{cellParts, panelParts} {
-		newcomer := make(chan struct{}, 1)
-		b.newcomers = append(b.newcomers, newcomer)
-		go b.run(ctx, newcomer, (&painter{broadcaster: b, kind: kind}).paint)
-	}
+	go b.run(ctx, (&reporter{broadcaster: b}).report)
+	go b.run(ctx, (&painter{broadcaster: b, kind: cellParts}).paint)
+	go b.run(ctx, (&painter{broadcaster: b, kind: panelParts}).paint)
 	return b
-}
-
-func (b *broadcaster) poke() {
-	for _, newcomer := range b.newcomers {
-		nudge(newcomer)
-	}
 }
 
 func nudge(wake chan<- struct{}) {
@@ -73,7 +62,7 @@ func nudge(wake chan<- struct{}) {
 	}
 }
 
-// reportConnected tells the class who listens here, until nobody does.
+// reportConnected tells the room's other servers who listens here, until nobody does.
 func (b *broadcaster) reportConnected(ctx context.Context) {
 	const gap = 250 * time.Millisecond // a reload or a crowd makes one report
 	for server, last := rand.Text(), false; !last; time.Sleep(gap) {
@@ -91,17 +80,15 @@ func (b *broadcaster) reportConnected(ctx context.Context) {
 			}
 		}
 		b.service.mutex.Unlock()
-		select {
-		case <-b.service.leaving:
+		if b.service.leaving.Err() != nil {
 			return
-		default:
-			_ = b.room.ReportConnected(server, names) // the next report makes up for it
 		}
+		_ = b.room.ReportConnected(server, names) // the next report makes up for it
 	}
 }
 
 // run repeats a step after each change. A step that fails is tried again a little later.
-func (b *broadcaster) run(ctx context.Context, also <-chan struct{}, step func(context.Context) error) {
+func (b *broadcaster) run(ctx context.Context, step func(context.Context) error) {
 	for {
 		changed, retry := b.room.Changed(), (<-chan time.Time)(nil)
 		if err := guarded(ctx, step); err != nil && ctx.Err() == nil {
@@ -112,7 +99,6 @@ func (b *broadcaster) run(ctx context.Context, also <-chan struct{}, step func(c
 		time.Sleep(newsGap)
 		select {
 		case <-changed:
-		case <-also:
 		case <-retry:
 		case <-ctx.Done():
 			return
@@ -135,8 +121,8 @@ type reporter struct {
 	*broadcaster
 	// handed sums up what the students' notebook was last made from, so that it is made again only after a change.
 	handed string
-	// marks has a fingerprint of each cell that has a board, taken at this revision of the notebook.
-	marks    map[string]uint64
+	// prints has a fingerprint of each cell that has a board, taken at this revision of the notebook.
+	prints   map[string]uint64
 	revision uint64
 }
 
@@ -205,17 +191,17 @@ func addNotebook(parts map[string]any, n *notebook.Notebook) {
 // boardVersions gives each cell that has a board a text that changes whenever the board would.
 func (r *reporter) boardVersions(decisions room.Decisions, book room.Book) map[string]string {
 	if r.revision != book.Revision {
-		r.revision, r.marks = book.Revision, map[string]uint64{}
+		r.revision, r.prints = book.Revision, map[string]uint64{}
 		for _, cell := range slices.DeleteFunc(slices.Clone(book.Notebook.Cells), room.AsksNothing) {
-			r.marks[cell.ID] = fingerprint(cell, room.DataOf(book.Notebook, cell), book.Items(cell.ID))
+			r.prints[cell.ID] = fingerprint(cell, room.DataOf(book.Notebook, cell), book.Items(cell.ID))
 		}
 	}
 	versions, draft := map[string]string{}, r.room.Draft()
-	for id, mark := range r.marks {
+	for id, digest := range r.prints {
 		if draft != nil && draft.Cell.ID == id {
-			mark = fingerprint(draft)
+			digest = fingerprint(draft)
 		}
-		versions[id] = fmt.Sprintf("%x", fingerprint(mark, r.room.Worked(id), decisions.Of(id)))
+		versions[id] = fmt.Sprintf("%x", fingerprint(digest, r.room.Worked(id), decisions.Of(id)))
 	}
 	return versions
 }

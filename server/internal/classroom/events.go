@@ -95,7 +95,7 @@ func (s *Service) events(c echo.Context) error {
 			return nil
 		case <-m.Done():
 			return nil
-		case <-s.leaving:
+		case <-s.leaving.Done():
 			return nil
 		}
 	}
@@ -131,7 +131,7 @@ func (s *Service) addListener(r *room.Room, l *listener) (*broadcaster, error) {
 		b.listeners[l.seat] = b.listeners[l.seat][1:]
 	}
 	if b.sizes[l.audience].Add(1) == 1 {
-		b.poke()
+		r.Wake() // nothing has been drawn for this audience
 	}
 	nudge(b.listenersChanged)
 	return b, nil

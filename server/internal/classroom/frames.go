@@ -3,6 +3,7 @@ package classroom
 import (
 	"context"
 	"errors"
+	"html/template"
 	"slices"
 
 	"github.com/a-h/templ"
@@ -45,12 +46,12 @@ func screenFor(a audience, e *analysis.Evaluation, of subject) ui.Screen {
 type frame struct {
 	Cell string `json:"cell"`
 	// HTML is empty if it cannot be drawn.
-	HTML string `json:"html"`
+	HTML template.HTML `json:"html"`
 	// Same says that this is the cell as the students' notebook has it, so that a student can edit from this picture.
 	Same bool `json:"same"`
 }
 
-// A frame's part is named by one of these: a whole cell, what is moving in one, and its open tab.
+// A frame's name in a feed begins with its kind: a whole cell, what is moving in one, or its open tab.
 const (
 	cellParts  = "frame/"
 	dragPart   = "drag"
@@ -168,13 +169,13 @@ func (p *painter) deliver(ctx context.Context, wanted map[string]subject, presen
 		parts[a], painted[a] = map[string]any{}, map[string]uint64{}
 	}
 	for name, s := range wanted {
-		mark := fingerprint(s)
+		digest := fingerprint(s)
 		var lacking []audience
 		for a := range screens {
 			if !present[a] {
 				continue
 			}
-			if painted[a][name] = mark; p.painted[a][name] != mark {
+			if painted[a][name] = digest; p.painted[a][name] != digest {
 				lacking = append(lacking, a)
 			}
 		}
@@ -202,7 +203,8 @@ func (p *painter) deliver(ctx context.Context, wanted map[string]subject, presen
 }
 
 // draw takes a lane as a request would, and moves to a slow one if it runs on.
-func (p *painter) draw(ctx context.Context, s subject, lacking []audience) (pictures [audiences]string, err error) {
+func (p *painter) draw(ctx context.Context, s subject, lacking []audience) ([audiences]template.HTML, error) {
+	var pictures [audiences]template.HTML
 	if len(lacking) == 0 {
 		return pictures, nil
 	}
@@ -235,7 +237,7 @@ func (p *painter) draw(ctx context.Context, s subject, lacking []audience) (pict
 		render = func(screen ui.Screen) templ.Component { return tabview.Body(panel, screen) }
 	}
 	for _, a := range lacking {
-		if pictures[a], err = markup(ctx, render(screenFor(a, e, s))); err != nil {
+		if pictures[a], err = templ.ToGoHTML(ctx, render(screenFor(a, e, s))); err != nil {
 			return pictures, err
 		}
 	}

@@ -1,11 +1,13 @@
-// Package classroom holds live service: their routes, and what is streamed to teacher and students.
+// Package classroom serves rooms: their routes, and what is streamed to teacher and students.
 package classroom
 
 import (
+	"context"
 	"net/http"
 	"net/netip"
 	"sync"
 
+	"github.com/a-h/templ"
 	"github.com/labstack/echo/v4"
 
 	"marginalia/models"
@@ -19,7 +21,7 @@ import (
 // keyHeader carries a teacher's or a student's secret. Authorization is left to a proxy's own password.
 const keyHeader = "X-Class-Key"
 
-// Statuses gives the HTTP status of each of a class's own refusals.
+// Statuses gives the HTTP status of each of a room's own refusals.
 var Statuses = map[string]int{
 	room.CodeNoRoom:      http.StatusNotFound,
 	room.CodeRefused:     http.StatusForbidden,
@@ -28,67 +30,57 @@ var Statuses = map[string]int{
 	room.CodeUnreachable: http.StatusServiceUnavailable,
 }
 
-// Config is what classes need of their server.
+// Config is what rooms need of their server.
 type Config struct {
 	room.Options
 	Address web.Address
 	Work    *web.Lanes
 }
 
-// Service is a server's part in live classes. All that lasts is in rooms.
+// Service is a server's part in rooms. All that lasts is in package room.
 type Service struct {
 	Config
 	rooms   *room.Rooms
 	guesses room.GuessLimiter
-	// leaving closes when the server stops, and ends the event streams.
-	leaving chan struct{}
-	leave   func()
+	// EndStreams ends leaving, and with it the event streams, so that a server that is stopping can finish.
+	EndStreams context.CancelFunc
+	leaving    context.Context
 
 	mutex        sync.Mutex
 	broadcasters map[*room.Room]*broadcaster
 	listeners    int
 }
 
-// Route adds the routes of classes to a site. They take a lane only to draw, so that a busy server still takes answers.
+// Route adds the routes of rooms to a site. They take a lane only to draw, so that a busy server still takes answers.
 func Route(e *echo.Echo, config Config) *Service {
-	leaving := make(chan struct{})
-	s := &Service{
-		Config:  config,
-		rooms:   room.Open(config.Options),
-		leaving: leaving, leave: sync.OnceFunc(func() { close(leaving) }), broadcasters: map[*room.Room]*broadcaster{},
-	}
+	s := &Service{Config: config, rooms: room.Open(config.Options), broadcasters: map[*room.Room]*broadcaster{}}
+	s.leaving, s.EndStreams = context.WithCancel(context.Background())
 	e.Match(web.PageMethods, "/join", s.Work.Quick(joinPage))
 	e.Match(web.PageMethods, "/join/", s.Work.Quick(joinPage))
 	e.Match(web.PageMethods, "/join/:name", s.Work.Quick(joinPage))
 
 	e.POST("/ui/class", s.Work.Anytime(s.startRoom))
 	e.POST("/ui/class/list", s.Work.Quick(roomList))
-	e.POST("/ui/class/:code/summary", s.asTeacher(summary))
-	e.POST("/ui/class/:code/delete", s.asTeacher(s.deleteRoom))
-	e.POST("/ui/class/:code/seats", s.asTeacher(seats))
-	e.POST("/ui/class/:code/open", s.asTeacher(s.openRoom))
-	e.POST("/ui/class/:code/decide", s.asTeacher(decide))
-	e.POST("/ui/class/:code/notebook", s.asTeacher(publish))
-	e.POST("/ui/class/:code/drag", s.asTeacher(drag))
-	e.POST("/ui/class/:code/board", s.asTeacher(board))
-	e.POST("/ui/class/:code/points", s.asTeacher(givenPoints))
-	e.POST("/ui/class/:code/results", s.asTeacher(downloadResults))
+	for name, handle := range map[string]handler{
+		"open": s.openRoom, "summary": summary, "delete": s.deleteRoom, "results": downloadResults,
+		"board": reading(board), "points": reading(givenPoints), "notebook": paced(publish),
+		"decide": paced(reading(decide)), "drag": paced(reading(drag)), "seats": paced(reading(seats)),
+	} {
+		e.POST("/ui/class/:code/"+name, s.asTeacher(handle))
+	}
 	e.POST("/ui/class/:code/join", s.Work.Anytime(s.join))
-	e.POST("/ui/class/:code/work", s.asStudent(give))
-	e.POST("/ui/class/:code/sample", s.asStudent(dealSample))
+	e.POST("/ui/class/:code/work", s.asStudent(paced(reading(give))))
+	e.POST("/ui/class/:code/sample", s.asStudent(paced(reading(dealSample))))
 	e.GET("/ui/class/:code/events", s.events)
 	return s
 }
 
-// Announce logs the classes that are still running.
+// Announce lets other copies of the program on this data folder know of this one.
 func (s *Service) Announce() { s.rooms.Announce() }
 
-// EndStreams lets a server that is stopping finish.
-func (s *Service) EndStreams() { s.leave() }
-
-// Close ends the event streams, and lets go of the classes.
+// Close ends the event streams, and lets go of the rooms.
 func (s *Service) Close() {
-	s.leave()
+	s.EndStreams()
 	s.rooms.Close()
 }
 
@@ -148,7 +140,11 @@ func (s *Service) identify(c echo.Context) (member, error) {
 // maxStudentMessage has room for the longest answer, however it is escaped.
 const maxStudentMessage = 16 << 10
 
-func (s *Service) asTeacher(handle func(*web.Job, member) error) echo.HandlerFunc {
+var errOnlyStudent = models.Errorf(room.CodeRefused, "Only a student can do this.")
+
+type handler func(*web.Job, member) error
+
+func (s *Service) asTeacher(handle handler) echo.HandlerFunc {
 	return s.Work.Anytime(func(j *web.Job) error {
 		m, err := s.identify(j)
 		if err != nil {
@@ -160,7 +156,7 @@ func (s *Service) asTeacher(handle func(*web.Job, member) error) echo.HandlerFun
 	})
 }
 
-func (s *Service) asStudent(handle func(*web.Job, member) error) echo.HandlerFunc {
+func (s *Service) asStudent(handle handler) echo.HandlerFunc {
 	return s.Work.Anytime(func(j *web.Job) error {
 		if len(j.Body) > maxStudentMessage {
 			return models.Errorf(models.CodeTooLarge, "A student’s message is at most %d KB.", maxStudentMessage>>10)
@@ -169,18 +165,31 @@ func (s *Service) asStudent(handle func(*web.Job, member) error) echo.HandlerFun
 		if err != nil {
 			return err
 		} else if m.isTeacher() {
-			return models.Errorf(room.CodeRefused, "Only a student can do this.")
+			return errOnlyStudent
 		}
 		return handle(j, m)
 	})
 }
 
-// readPaced reads a message that changes the room, unless its sender is past the rate.
-func (m member) readPaced(j *web.Job, into any) error {
-	if err := m.Pace(m.seat); err != nil {
-		return err
+// paced is for messages that change the room. It refuses a sender who is past the rate.
+func paced(handle handler) handler {
+	return func(j *web.Job, m member) error {
+		if err := m.Pace(m.seat); err != nil {
+			return err
+		}
+		return handle(j, m)
 	}
-	return j.Decode(into)
+}
+
+// reading gives a handler the request's JSON.
+func reading[Message any](handle func(*web.Job, member, Message) error) handler {
+	return func(j *web.Job, m member) error {
+		var message Message
+		if err := j.Decode(&message); err != nil {
+			return err
+		}
+		return handle(j, m, message)
+	}
 }
 
 func acknowledge(j *web.Job, err error) error {
@@ -206,27 +215,21 @@ func (s *Service) join(j *web.Job) error {
 	}
 	s.guesses.Admit(addressOf(j), r.Code)
 	if r.IsTeacher(keyOf(j)) {
-		return models.Errorf(room.CodeRefused, "Only a student can do this.")
+		return errOnlyStudent
 	}
 	if _, err := r.Join(j.Ctx, keyOf(j), addressOf(j)); err != nil {
 		return err
 	}
 	_, number := r.SeatOf(keyOf(j))
-	bar, err := markup(j.Ctx, roomviews.StudentBar(room.Spoken(r.Code), number))
+	bar, err := templ.ToGoHTML(j.Ctx, roomviews.StudentBar(room.Spoken(r.Code), number))
 	if err != nil {
 		return err
 	}
-	return web.SendJSON(j, http.StatusOK, map[string]any{
-		"code": r.Code, "bar": bar, "expires": r.Expires(),
-	})
+	return web.SendJSON(j, http.StatusOK, map[string]any{"code": r.Code, "bar": bar, "expires": r.Expires()})
 }
 
-// give answers with all that the class now holds of this student's for the cell.
-func give(j *web.Job, m member) error {
-	var answer room.Answer
-	if err := m.readPaced(j, &answer); err != nil {
-		return err
-	}
+// give answers with all that the room now holds of this student's for the cell.
+func give(j *web.Job, m member, answer room.Answer) error {
 	if err := m.Give(j.Ctx, m.seat, answer); err != nil {
 		return err
 	}

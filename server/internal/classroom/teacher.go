@@ -2,10 +2,8 @@ package classroom
 
 import (
 	"bytes"
-	"context"
 	"encoding/json"
 	"net/http"
-	"strings"
 
 	"github.com/a-h/templ"
 
@@ -14,12 +12,6 @@ import (
 	"marginalia/server/internal/web"
 	roomviews "marginalia/views/classroom"
 )
-
-func markup(ctx context.Context, component templ.Component) (string, error) {
-	var out strings.Builder
-	err := component.Render(ctx, &out)
-	return out.String(), err
-}
 
 // readBook reads a teacher's notebook, and the clean copy that the page has made of it for students.
 func readBook(j *web.Job) (book room.Book, err error) {
@@ -64,7 +56,7 @@ func (s *Service) openRoom(j *web.Job, m member) error {
 	root, localOnly := s.Address.ShareRoot(j.QueryParam("root"))
 	invitation := roomviews.Invitation{Root: root, Code: m.Code, Spoken: room.Spoken(m.Code), LocalOnly: localOnly}
 	invitation.Port = s.Address.Port()
-	bar, err := markup(j.Ctx, roomviews.TeacherBar(invitation))
+	bar, err := templ.ToGoHTML(j.Ctx, roomviews.TeacherBar(invitation))
 	if err != nil {
 		return err
 	}
@@ -75,7 +67,7 @@ func (s *Service) openRoom(j *web.Job, m member) error {
 	})
 }
 
-// summary is a class's line in the teacher's list.
+// summary is a room's line in the teacher's list.
 func (m member) summary() map[string]any {
 	decisions, seats := m.Decisions(), m.Seats()
 	answers := 0
@@ -94,18 +86,15 @@ func (s *Service) deleteRoom(j *web.Job, m member) error {
 	return acknowledge(j, s.rooms.Delete(j.Ctx, m.Code))
 }
 
-// roomList is the empty dialog of a teacher's classes. Only their browser knows which those are.
+// roomList is the empty dialog of a teacher's rooms. Only their browser knows which those are.
 func roomList(j *web.Job) error { return web.SendHTML(j, http.StatusOK, roomviews.List()) }
 
+type seatsRequest struct {
+	Remove []int `json:"remove"`
+}
+
 // seats removes the seats that the request names, and lists the rest.
-func seats(j *web.Job, m member) error {
-	var request struct {
-		Stamp  room.Stamp `json:"stamp"`
-		Remove []int      `json:"remove"`
-	}
-	if err := m.readPaced(j, &request); err != nil {
-		return err
-	}
+func seats(j *web.Job, m member, request seatsRequest) error {
 	if len(request.Remove) > 0 {
 		if err := m.Remove(j.Ctx, request.Remove); err != nil {
 			return err
@@ -114,18 +103,11 @@ func seats(j *web.Job, m member) error {
 	return web.SendJSON(j, http.StatusOK, m.Seats())
 }
 
-func decide(j *web.Job, m member) error {
-	var request room.Decision
-	if err := m.readPaced(j, &request); err != nil {
-		return err
-	}
-	return acknowledge(j, m.Decide(j.Ctx, request))
+func decide(j *web.Job, m member, decision room.Decision) error {
+	return acknowledge(j, m.Decide(j.Ctx, decision))
 }
 
 func publish(j *web.Job, m member) error {
-	if err := m.Pace(m.seat); err != nil {
-		return err
-	}
 	book, err := readBook(j)
 	if err != nil {
 		return err
@@ -133,11 +115,7 @@ func publish(j *web.Job, m member) error {
 	return acknowledge(j, m.Publish(j.Ctx, book))
 }
 
-func drag(j *web.Job, m member) error {
-	var draft room.Draft
-	if err := m.readPaced(j, &draft); err != nil {
-		return err
-	}
+func drag(j *web.Job, m member, draft room.Draft) error {
 	draft.Data = draft.Data.ForSharing(draft.Cell)
 	return acknowledge(j, m.Drag(draft))
 }

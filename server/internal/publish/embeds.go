@@ -7,7 +7,8 @@ import (
 	"html"
 	"maps"
 	"regexp"
-	"strings"
+
+	"github.com/a-h/templ"
 
 	"marginalia/models/notebook"
 	"marginalia/views"
@@ -62,9 +63,8 @@ var defining = regexp.MustCompile(
 
 // definitions returns, as Markdown, the formulas of a text that begin by defining a macro.
 func definitions(ctx context.Context, text string) (found string, err error) {
-	var page strings.Builder
-	err = markdown.Render(text).Render(ctx, &page)
-	for _, formula := range defining.FindAllStringSubmatch(page.String(), -1) {
+	page, err := templ.ToGoHTML(ctx, markdown.Render(text))
+	for _, formula := range defining.FindAllStringSubmatch(string(page), -1) {
 		found += "$$" + html.UnescapeString(formula[1]) + "$$\n\n"
 	}
 	return found, err

@@ -20,7 +20,7 @@ const (
 	abandonedAfter = time.Hour
 )
 
-// space accounts for the quota without listing the folder at every Put.
+// space is a folder with a quota. It keeps count, so as not to list the folder at every Put.
 type space struct {
 	dir   string
 	quota int64

@@ -42,19 +42,15 @@ var (
 // Spares holds a copy of each notebook that browsers have saved, as HASH/ID.REVISION.spare.
 // The highest revision counts, so servers that share the folder cannot put an older copy over a newer one.
 type Spares struct {
-	dir    string
+	space
 	perKey int
-	space  space
 	// turns makes one key's writes follow each other, so that together they cannot pass its cap.
 	turns [256]sync.Mutex
 }
 
 // OpenSpares returns the spares in dir, which may total quota bytes. It touches nothing yet.
 func OpenSpares(dir string, quota int64) *Spares {
-	return &Spares{
-		dir: dir, perKey: int(min(maxPerKey, quota/minKeys)),
-		space: space{dir: dir, quota: quota, total: totalSpares},
-	}
+	return &Spares{space: space{dir: dir, quota: quota, total: totalSpares}, perKey: int(min(maxPerKey, quota/minKeys))}
 }
 
 type spare struct {
@@ -95,7 +91,7 @@ func holds(key Key, copies []spare, revision int64) bool {
 	return len(copies) > 0 && copies[0].revision >= revision && copies[0].opensWith(key)
 }
 
-// sparesIn lists one key's folder, and removes abandoned temporary files.
+// sparesIn lists one key's folder, the newest first, and removes abandoned temporary files.
 func sparesIn(folder string) (found []spare, err error) {
 	entries, err := os.ReadDir(folder)
 	if errors.Is(err, fs.ErrNotExist) {
@@ -114,14 +110,13 @@ func sparesIn(folder string) (found []spare, err error) {
 			_ = os.Remove(path) // else the next listing tries again
 		}
 	}
+	slices.SortFunc(found, func(a, b spare) int { return cmp.Compare(b.revision, a.revision) })
 	return found, err
 }
 
-// copiesOf keeps the spares of one notebook, the newest first.
-func copiesOf(id string, all []spare) []spare {
-	copies := slices.DeleteFunc(slices.Clone(all), func(other spare) bool { return other.id != id })
-	slices.SortFunc(copies, func(a, b spare) int { return cmp.Compare(b.revision, a.revision) })
-	return copies
+// copiesOf keeps the spares of some notebooks.
+func copiesOf(all []spare, ids ...string) []spare {
+	return slices.DeleteFunc(slices.Clone(all), func(one spare) bool { return !slices.Contains(ids, one.id) })
 }
 
 func sizeOf(spares []spare) (size int) {
@@ -147,17 +142,13 @@ func (s *Spares) List(key Key) (map[string]int64, error) {
 	_ = os.Chtimes(s.folder(key), time.Time{}, time.Now()) // a new key has no folder
 	all, err := sparesIn(s.folder(key))
 	revisions := map[string]int64{}
-	var damaged []string
 	for _, one := range all {
-		revisions[one.id] = max(revisions[one.id], one.revision)
-	}
-	for _, one := range all {
-		if one.revision == revisions[one.id] && !one.opensWith(key) {
-			damaged = append(damaged, one.id)
+		if _, hasNewer := revisions[one.id]; hasNewer {
+			continue
 		}
-	}
-	for _, id := range damaged {
-		revisions[id] = 0
+		if revisions[one.id] = one.revision; !one.opensWith(key) {
+			revisions[one.id] = 0
+		}
 	}
 	return revisions, err
 }
@@ -166,12 +157,9 @@ func (s *Spares) List(key Key) (map[string]int64, error) {
 func (s *Spares) Get(key Key, id string) ([]byte, error) {
 	defer s.lock(key)()
 	all, err := sparesIn(s.folder(key))
-	if err != nil {
-		return nil, err
-	}
-	copies := copiesOf(id, all)
-	if len(copies) == 0 {
-		return nil, ErrNotFound
+	copies := copiesOf(all, id)
+	if err != nil || len(copies) == 0 {
+		return nil, cmp.Or(err, ErrNotFound)
 	}
 	packed, err := key.open(copies[0].path)
 	if err != nil {
@@ -189,7 +177,7 @@ func (s *Spares) Put(key Key, id string, revision int64, content []byte) error {
 	sealed := key.seal(name, pack(content))
 	defer s.lock(key)()
 	all, err := sparesIn(s.folder(key))
-	earlier := copiesOf(id, all)
+	earlier := copiesOf(all, id)
 	if err != nil || holds(key, earlier, revision) {
 		return err
 	}
@@ -201,8 +189,8 @@ func (s *Spares) Put(key Key, id string, revision int64, content []byte) error {
 		growth += block // the folder
 	}
 	if growth <= 0 {
-		s.space.refund(-growth)
-	} else if err := s.space.spend(growth, func() error { return makeDir(s.folder(key)) }); err != nil {
+		s.refund(-growth)
+	} else if err := s.spend(growth, func() error { return makeDir(s.folder(key)) }); err != nil {
 		return err
 	}
 	return replace(earlier, filepath.Join(s.folder(key), name), sealed)
@@ -249,7 +237,7 @@ func (s *Spares) copyTo(one spare, from, to Key) error {
 		return err
 	}
 	there, err := sparesIn(s.folder(to))
-	earlier := copiesOf(one.id, there)
+	earlier := copiesOf(there, one.id)
 	if err != nil || holds(to, earlier, one.revision) {
 		return err
 	}
@@ -274,7 +262,7 @@ func (s *Spares) Forget(key Key) error {
 	if err := cmp.Or(err, os.RemoveAll(s.folder(key))); err != nil {
 		return err
 	}
-	s.space.refund(sizeOf(all))
+	s.refund(sizeOf(all))
 	return nil
 }
 
@@ -285,11 +273,11 @@ func (s *Spares) Delete(key Key, ids ...string) error {
 	if err != nil {
 		return err
 	}
-	copies := slices.DeleteFunc(all, func(one spare) bool { return !slices.Contains(ids, one.id) })
+	copies := copiesOf(all, ids...)
 	if err := removeAll(copies); err != nil {
 		return err
 	}
-	s.space.refund(sizeOf(copies))
+	s.refund(sizeOf(copies))
 	return nil
 }
 

@@ -38,15 +38,12 @@ const (
 var encoding = base32.NewEncoding(alphabet)
 
 // Store is a folder of snapshots. It is safe for concurrent use.
-type Store struct {
-	dir   string
-	space space
-}
+type Store struct{ space }
 
 // Open returns the store in dir, which accepts new snapshots while they total at most quota bytes.
 // It touches nothing until the first Put.
 func Open(dir string, quota int64) *Store {
-	return &Store{dir: dir, space: space{dir: dir, quota: quota, total: totalSnapshots}}
+	return &Store{space{dir: dir, quota: quota, total: totalSnapshots}}
 }
 
 // Put saves content durably and returns its name. The quota never refuses what is already there.
@@ -61,7 +58,7 @@ func (s *Store) Put(content []byte) (name string, err error) {
 	case errors.Is(readErr, ErrDamaged):
 		err = s.write(name, content)
 	default:
-		err = s.space.spend(len(content), func() error { return s.write(name, content) })
+		err = s.spend(len(content), func() error { return s.write(name, content) })
 		// Another writer may have stored it meanwhile: that can use up the quota, and
 		// Windows refuses to replace a file that is being read.
 		if err != nil && s.holds(name, content) {

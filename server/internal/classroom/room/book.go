@@ -12,14 +12,14 @@ import (
 // ErrNoCell refuses a message about a cell that the room does not have.
 var ErrNoCell = refuse("This cell is not in the teacher’s notebook.")
 
-// Book is a class's notebook.
+// Book is a room's notebook.
 type Book struct {
 	Stamp Stamp `json:"stamp"`
 	// Notebook is the teacher's, whole.
 	Notebook *notebook.Notebook `json:"notebook"`
 	// Handout is the same without the teacher's work on the tasks. It still holds the questions' answers.
 	Handout *notebook.Notebook `json:"handout"`
-	// Edited has the items of each cell whose choices or tasks have changed during the class.
+	// Edited has the items of each cell whose choices or tasks have changed since the room was started.
 	Edited map[string]Items `json:"edited,omitempty"`
 	// Revision rises with each change.
 	Revision uint64 `json:"-"`
@@ -71,11 +71,7 @@ func (b Book) Cell(id string) (notebook.Cell, bool) {
 }
 
 // Book returns the notebook as the teacher last published it.
-func (r *Room) Book() Book {
-	r.mutex.RLock()
-	defer r.mutex.RUnlock()
-	return r.book
-}
+func (r *Room) Book() Book { return read(r, &r.book) }
 
 // Publish replaces the notebook.
 func (r *Room) Publish(ctx context.Context, book Book) error {
@@ -83,7 +79,7 @@ func (r *Room) Publish(ctx context.Context, book Book) error {
 		return err
 	}
 	if r.Decisions().Ended {
-		return ErrEnded
+		return errEnded
 	}
 	if err := r.hideNewActivities(ctx, book); err != nil {
 		return err
@@ -138,11 +134,11 @@ func (r *Room) hideNewActivities(ctx context.Context, book Book) error {
 		return nil
 	}
 	return update(ctx, r, subject(r.Code, kindDecisions), func(next Decisions) (Decisions, error) {
-		for id, m := range next.Cells {
+		for id, decided := range next.Cells {
 			before, _ := old.Cell(id)
 			if after, _ := book.Cell(id); after.Activity != "" && after.Activity != before.Activity {
-				m.Shown, m.TasksShown, m.Revealed = false, false, false
-				next.Cells[id] = m
+				decided.Shown, decided.TasksShown, decided.Revealed = false, false, false
+				next.Cells[id] = decided
 			}
 		}
 		return next, nil
@@ -163,7 +159,7 @@ func (r *Room) Drag(draft Draft) error {
 	return r.broadcast(draft)
 }
 
-// broadcast passes a message to every server that follows the class, and stores nothing.
+// broadcast passes a message to takeUnstored on every server that follows the room.
 func (r *Room) broadcast(message any) error {
 	value, err := encode(message)
 	if err != nil {
@@ -171,12 +167,8 @@ func (r *Room) broadcast(message any) error {
 	} else if len(value) > MaxNotebookBytes {
 		return ErrLargeNotebook
 	}
-	return r.sendUnstored(value)
+	return r.rooms.explain(r.rooms.store.SendUnstored(r.ctx, r.Code, value))
 }
 
 // Draft returns the drag under way, or nil.
-func (r *Room) Draft() *Draft {
-	r.mutex.RLock()
-	defer r.mutex.RUnlock()
-	return r.draft
-}
+func (r *Room) Draft() *Draft { return read(r, &r.draft) }

@@ -2,9 +2,9 @@ package room
 
 import "time"
 
-// A script must not fill a class for good, yet a whole lecture hall may join from one address at once. So nobody is
+// A script must not fill a room for good, yet a whole lecture hall may join from one address at once. So nobody is
 // slowed or put out. Instead two kinds of seat do not count towards MaxStudents: those that were taken and never used,
-// and, for everyone else, those of a network that has taken more than half of a class.
+// and those of a network that has taken more than half of a room, when the newcomer is from another.
 const (
 	// unusedAfter is how long a seat counts while its holder is not connected and has given nothing.
 	unusedAfter = time.Minute
@@ -21,7 +21,7 @@ func (r *Room) reserve(seat, network string) error {
 	defer r.mutex.Unlock()
 	switch {
 	case r.decisions.Ended:
-		return ErrEnded
+		return errEnded
 	case r.decisions.Locked:
 		return errLocked
 	case r.isFullFor(seat, network):

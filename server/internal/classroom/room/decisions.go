@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"crypto/subtle"
-	"maps"
 	"slices"
 	"time"
 )
@@ -43,13 +42,13 @@ type CellDecisions struct {
 }
 
 // Of returns the decisions about one cell, with their defaults.
-func (s Decisions) Of(cell string) CellDecisions {
-	m := s.Cells[cell]
-	m.Revealed, m.Each = m.Revealed || s.AllRevealed, cmp.Or(m.Each, 1)
-	return m
+func (d Decisions) Of(cell string) CellDecisions {
+	one := d.Cells[cell]
+	one.Revealed, one.Each = one.Revealed || d.AllRevealed, cmp.Or(one.Each, 1)
+	return one
 }
 
-func (s Decisions) expired() bool { return time.Since(s.Started) > Lifetime }
+func (d Decisions) expired() bool { return time.Since(d.Started) > Lifetime }
 
 // Decision is a change to Decisions.
 // What it leaves out stays. It holds new values and no toggles, so it is safe to repeat.
@@ -80,34 +79,34 @@ type Decision struct {
 	Restore bool `json:"restore"`
 }
 
-func (s Decision) check() error {
-	for _, name := range append([]string{s.Device, s.Cell, s.Pick, s.Unpick, s.Remove}, s.Slide...) {
+func (d Decision) check() error {
+	for _, name := range append([]string{d.Device, d.Cell, d.Pick, d.Unpick, d.Remove}, d.Slide...) {
 		if len(name) > maxKeyLength {
 			return invalid("A name is at most %d characters.", maxKeyLength)
 		}
 	}
 	switch {
-	case len(s.Slide) > MaxSlideCells:
+	case len(d.Slide) > MaxSlideCells:
 		return invalid("A slide has at most %d cells.", MaxSlideCells)
-	case s.Each != nil && (*s.Each < 1 || *s.Each > MaxPointsEach):
+	case d.Each != nil && (*d.Each < 1 || *d.Each > MaxPointsEach):
 		return invalid("Each student may give from 1 to %d points.", MaxPointsEach)
 	}
-	return s.Stamp.check()
+	return d.Stamp.check()
 }
 
-func (s Decision) apply(m CellDecisions) (CellDecisions, error) {
-	set(&m.Shown, s.Shown)
-	set(&m.TasksShown, s.TasksShown)
-	set(&m.Revealed, s.Revealed)
-	set(&m.Each, s.Each)
-	m.Picked = slices.DeleteFunc(with(m.Picked, s.Pick), func(id string) bool { return id == s.Unpick })
-	if m.Removed = with(m.Removed, s.Remove); s.Restore {
-		m.Removed = nil
+func (d Decision) apply(one CellDecisions) (CellDecisions, error) {
+	set(&one.Shown, d.Shown)
+	set(&one.TasksShown, d.TasksShown)
+	set(&one.Revealed, d.Revealed)
+	set(&one.Each, d.Each)
+	one.Picked = slices.DeleteFunc(with(one.Picked, d.Pick), func(id string) bool { return id == d.Unpick })
+	if one.Removed = with(one.Removed, d.Remove); d.Restore {
+		one.Removed = nil
 	}
-	if max(len(m.Picked), len(m.Removed)) > maxChoices {
-		return m, refuse("At most %d answers can be picked, and as many points removed.", maxChoices)
+	if max(len(one.Picked), len(one.Removed)) > maxChoices {
+		return one, refuse("At most %d answers can be picked, and as many points removed.", maxChoices)
 	}
-	return m, nil
+	return one, nil
 }
 
 func set[T any](field, value *T) {
@@ -129,42 +128,36 @@ func (r *Room) IsTeacher(key string) bool {
 }
 
 // Decisions returns what the teacher has decided so far.
-func (r *Room) Decisions() Decisions {
-	r.mutex.RLock()
-	defer r.mutex.RUnlock()
-	return r.decisions
-}
+func (r *Room) Decisions() Decisions { return read(r, &r.decisions) }
 
 // Decide applies a decision. After the end, the teacher can still go through the results.
-func (r *Room) Decide(ctx context.Context, s Decision) error {
-	if err := s.check(); err != nil {
+func (r *Room) Decide(ctx context.Context, d Decision) error {
+	if err := d.check(); err != nil {
 		return err
 	}
-	book := r.Book()
-	if _, found := book.Cell(s.Cell); s.Cell != "" && !found {
+	if _, found := r.Book().Cell(d.Cell); d.Cell != "" && !found {
 		return ErrNoCell
 	}
 	return update(ctx, r, subject(r.Code, kindDecisions), func(next Decisions) (_ Decisions, err error) {
-		if s.Stamp.repeats(next.Stamp) {
+		if d.Stamp.repeats(next.Stamp) {
 			return next, nil
 		}
-		next.Stamp, next.Ended, next.AllRevealed = s.Stamp, next.Ended || s.End, next.AllRevealed || s.RevealAll
-		set(&next.Follow, s.Follow)
-		set(&next.Locked, s.Locked)
+		next.Stamp, next.Ended, next.AllRevealed = d.Stamp, next.Ended || d.End, next.AllRevealed || d.RevealAll
+		set(&next.Follow, d.Follow)
+		set(&next.Locked, d.Locked)
 		vacant := next.Leader == "" || !next.Presenting && !r.isConnected(next.Leader)
-		if s.Slide != nil && (s.Device == next.Leader || s.Presenting || vacant) {
-			next.Slide, next.Leader, next.Presenting = s.Slide, s.Device, s.Presenting
+		if d.Slide != nil && (d.Device == next.Leader || d.Presenting || vacant) {
+			next.Slide, next.Leader, next.Presenting = d.Slide, d.Device, d.Presenting
 		}
-		if s.SignOff && s.Device == next.Leader {
+		if d.SignOff && d.Device == next.Leader {
 			next.Leader, next.Presenting = "", false
 		}
-		if s.Cell == "" {
-			return next, nil
+		if d.Cell != "" {
+			if next.Cells == nil {
+				next.Cells = map[string]CellDecisions{}
+			}
+			next.Cells[d.Cell], err = d.apply(next.Cells[d.Cell])
 		}
-		cells := map[string]CellDecisions{}
-		maps.Copy(cells, next.Cells)
-		cells[s.Cell], err = s.apply(cells[s.Cell])
-		next.Cells = cells
 		return next, err
 	})
 }

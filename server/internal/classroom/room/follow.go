@@ -51,10 +51,7 @@ func (r *Room) follow(ctx context.Context, since time.Time) error {
 	if r.followed.After(since) {
 		return nil
 	}
-	r.mutex.RLock()
-	from := r.last.Sequence + 1
-	r.mutex.RUnlock()
-	stop, err := r.rooms.store.Follow(ctx, r.Code, from, r.take, r.takeUnstored)
+	stop, err := r.rooms.store.Follow(ctx, r.Code, read(r, &r.last).Sequence+1, r.take, r.takeUnstored)
 	if err != nil {
 		return err
 	}
@@ -71,18 +68,12 @@ func (r *Room) follow(ctx context.Context, since time.Time) error {
 	return nil
 }
 
-// sendUnstored sends a value to takeUnstored on every server that follows the room, and does not store it.
-func (r *Room) sendUnstored(value []byte) error {
-	return r.rooms.explain(r.rooms.store.SendUnstored(r.ctx, r.Code, value))
-}
-
-// reach waits until this copy has taken in a message. If that is slow to come, it follows the stream afresh.
+// reach waits until this copy has taken in the message of a sequence number.
+// If that is slow to come, it follows the stream afresh.
 func (r *Room) reach(ctx context.Context, sequence uint64) error {
 	for since := (time.Time{}); ; {
-		r.mutex.RLock()
-		changed, reached := r.changed, r.last.Sequence >= sequence
-		r.mutex.RUnlock()
-		if reached {
+		changed := r.Changed()
+		if read(r, &r.last).Sequence >= sequence {
 			return nil
 		}
 		if err := r.follow(ctx, since); err != nil {
@@ -103,9 +94,7 @@ func (r *Room) reach(ctx context.Context, sequence uint64) error {
 
 // refresh brings the copy up to date, or returns errAstray.
 func (r *Room) refresh(ctx context.Context) error {
-	r.mutex.RLock()
-	held := r.last
-	r.mutex.RUnlock()
+	held := read(r, &r.last)
 	last, err := r.rooms.store.Last(ctx, subject(r.Code, ">"))
 	if err != nil && !errors.Is(err, storage.ErrNothing) {
 		return err
@@ -156,9 +145,7 @@ func (r *Room) write(
 		} else if session != r.session || r.ctx.Err() != nil {
 			return errAstray
 		}
-		r.mutex.RLock()
-		old := r.stored[subject]
-		r.mutex.RUnlock()
+		old := r.latest(subject)
 		next, err := change(old)
 		if errors.Is(err, errUnchanged) {
 			return nil
@@ -187,9 +174,7 @@ func (r *Room) catchUpOn(ctx context.Context, old storage.Message, subject strin
 	if err != nil && !errors.Is(err, storage.ErrNothing) {
 		return err
 	}
-	r.mutex.RLock()
-	defer r.mutex.RUnlock()
-	if winner.Sequence != old.Sequence && r.stored[subject].Sequence == old.Sequence {
+	if winner.Sequence != old.Sequence && r.latest(subject).Sequence == old.Sequence {
 		r.astray.Store(true)
 		return errAstray
 	}

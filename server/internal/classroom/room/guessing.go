@@ -24,7 +24,7 @@ const (
 var errGuessing = models.Errorf(CodeTooFast, "Too many wrong codes have come from this network. Try again in a moment.")
 
 // GuessLimiter slows the guessing of codes. Right and wrong codes wait in the same queue, so the wait tells a guesser
-// nothing. A code that has worked from an address no longer waits there, so a class behind one router is not held up.
+// nothing. A code that has worked from an address no longer waits there, so a lecture hall behind one router is not held up.
 type GuessLimiter struct {
 	mutex     sync.Mutex
 	addresses map[string]*visitor
@@ -39,36 +39,36 @@ type visitor struct {
 	admitted chan struct{}
 }
 
-func (d *GuessLimiter) visitor(address string) *visitor {
-	if d.addresses == nil {
-		d.addresses = map[string]*visitor{}
+func (g *GuessLimiter) visitor(address string) *visitor {
+	if g.addresses == nil {
+		g.addresses = map[string]*visitor{}
 	}
-	if time.Since(d.cleared) > time.Minute {
-		d.cleared = time.Now()
-		for other, v := range d.addresses {
+	if time.Since(g.cleared) > time.Minute {
+		g.cleared = time.Now()
+		for other, v := range g.addresses {
 			if idle := time.Since(v.seen); idle > addressMemory || idle > time.Minute && len(v.known) == 0 {
-				delete(d.addresses, other)
+				delete(g.addresses, other)
 			}
 		}
 	}
-	if d.addresses[address] == nil && len(d.addresses) >= maxAddresses {
+	if g.addresses[address] == nil && len(g.addresses) >= maxAddresses {
 		address = ""
 	}
-	if d.addresses[address] == nil {
-		d.addresses[address] = &visitor{
+	if g.addresses[address] == nil {
+		g.addresses[address] = &visitor{
 			turns: rate.NewLimiter(guessRate, freeGuesses), known: map[string]bool{}, admitted: make(chan struct{}),
 		}
 	}
-	d.addresses[address].seen = time.Now()
-	return d.addresses[address]
+	g.addresses[address].seen = time.Now()
+	return g.addresses[address]
 }
 
 // Wait returns when it is an address's turn to try a code.
-func (d *GuessLimiter) Wait(ctx context.Context, address, code string) error {
-	d.mutex.Lock()
-	v := d.visitor(address)
+func (g *GuessLimiter) Wait(ctx context.Context, address, code string) error {
+	g.mutex.Lock()
+	v := g.visitor(address)
 	known, admitted := v.known[code], v.admitted
-	d.mutex.Unlock()
+	g.mutex.Unlock()
 	if known {
 		return nil
 	}
@@ -85,9 +85,9 @@ func (d *GuessLimiter) Wait(ctx context.Context, address, code string) error {
 			turn.Cancel()
 			return ctx.Err()
 		case <-admitted:
-			d.mutex.Lock()
+			g.mutex.Lock()
 			known, admitted = v.known[code], v.admitted
-			d.mutex.Unlock()
+			g.mutex.Unlock()
 		}
 	}
 	turn.Cancel()
@@ -95,10 +95,10 @@ func (d *GuessLimiter) Wait(ctx context.Context, address, code string) error {
 }
 
 // Admit notes that someone at an address knows a code.
-func (d *GuessLimiter) Admit(address, code string) {
-	d.mutex.Lock()
-	defer d.mutex.Unlock()
-	if v := d.visitor(address); !v.known[code] {
+func (g *GuessLimiter) Admit(address, code string) {
+	g.mutex.Lock()
+	defer g.mutex.Unlock()
+	if v := g.visitor(address); !v.known[code] {
 		v.known[code] = true
 		close(v.admitted)
 		v.admitted = make(chan struct{})

@@ -7,10 +7,10 @@ import (
 	"marginalia/models/notebook"
 )
 
-// HasActivity tells whether the class is to work on a cell's figure.
+// HasActivity tells whether the students are to work on a cell's figure.
 func HasActivity(cell notebook.Cell) bool { return cell.HasFigure() && cell.Activity != "" }
 
-// AsksNothing tells whether a cell has nothing for a class to answer.
+// AsksNothing tells whether a cell has nothing for students to answer.
 func AsksNothing(cell notebook.Cell) bool {
 	return cell.Type != notebook.Question && len(cell.Tasks) == 0 && !HasActivity(cell)
 }
@@ -25,8 +25,8 @@ func DataOf(n *notebook.Notebook, cell notebook.Cell) notebook.Sets {
 }
 
 // Withhold takes from a cell the teacher's guess, and an answer that is not yet revealed.
-func (s Decisions) Withhold(cell notebook.Cell) notebook.Cell {
-	if !s.Of(cell.ID).Revealed {
+func (d Decisions) Withhold(cell notebook.Cell) notebook.Cell {
+	if !d.Of(cell.ID).Revealed {
 		return cell.Without(notebook.Reply | notebook.Secret)
 	}
 	cell.TryFirst = false // the teacher has chosen when to show it
@@ -34,7 +34,7 @@ func (s Decisions) Withhold(cell notebook.Cell) notebook.Cell {
 }
 
 // ForStudents returns the notebook that students get. An activity is on the points that the teacher sees.
-func (s Decisions) ForStudents(book Book) *notebook.Notebook {
+func (d Decisions) ForStudents(book Book) *notebook.Notebook {
 	n := book.Handout
 	theirs := &notebook.Notebook{Format: n.Format, Version: n.Version, Title: n.Title, Data: notebook.Sets{}}
 	for _, cell := range n.Cells {
@@ -44,11 +44,11 @@ func (s Decisions) ForStudents(book Book) *notebook.Notebook {
 		}
 		cell.Activity = ""
 		own, _ := book.Cell(cell.ID)
-		revealed := s.Of(cell.ID).Revealed || s.Ended
+		revealed := d.Of(cell.ID).Revealed || d.Ended
 		if begun, begunSets, active := activity.ForStudent(own, book.Notebook.Data, revealed); active {
 			cell, sets = begun, begunSets
 		}
-		theirs.Cells = append(theirs.Cells, s.Withhold(cell))
+		theirs.Cells = append(theirs.Cells, d.Withhold(cell))
 		maps.Copy(theirs.Data, sets)
 	}
 	return theirs

@@ -16,7 +16,7 @@ type Item struct {
 	Place int `json:"place"`
 	// Text is the digest of its latest wording, by which Undo finds a removed item again.
 	Text string `json:"text"`
-	// First is the digest of its wording when the class first had the cell. Older releases stored a vote as that text.
+	// First is the digest of its wording when the room first had the cell. Older releases stored a vote as that text.
 	First string `json:"first,omitempty"`
 }
 
@@ -37,7 +37,7 @@ func shortDigest(text string) string { return digest(text)[:10] }
 
 var blank = shortDigest("")
 
-// Items returns those of one of the teacher's cells, also if it has been deleted.
+// Items returns the items of one of the teacher's cells, even a deleted one.
 func (b Book) Items(cellID string) Items {
 	items, edited := b.Edited[cellID]
 	if cell, _ := b.Cell(cellID); !edited {

@@ -9,7 +9,7 @@ import (
 	"marginalia/server/internal/classroom/storage"
 )
 
-// Limits on classes. docs/deploying.md states them.
+// Limits on rooms. docs/deploying.md states them.
 const (
 	// DefaultQuota bounds the space of all rooms, and each counts for roomSpace more than it holds.
 	DefaultQuota, roomSpace = 4 << 30, 1 << 20
@@ -43,25 +43,27 @@ const (
 const (
 	CodeNoRoom  = "no_class"
 	CodeRefused = "class_refused"
+	CodeRemoved = "seat_removed"
 	CodeTooFast = "too_fast"
-	// CodeUnreachable passes: the same request may succeed in a moment.
+	// CodeUnreachable is temporary: the same request may succeed in a moment.
 	CodeUnreachable = "class_unreachable"
 )
 
-// Refusals that callers tell apart.
-var (
-	ErrNoRoom       = models.Errorf(CodeNoRoom, "No class has this code. Check it against the screen.")
-	ErrSharedFolder = refuse("Another copy of Marginalia is using this data folder, and copies can hold a class " +
-		"only through an outside NATS server. Start them with --nats, or stop the other copy.")
-	ErrEnded = refuse("This class has ended.")
-)
+// ErrNoRoom answers an unknown code, and a wrong key.
+var ErrNoRoom = models.Errorf(CodeNoRoom, "No class has this code. Check it against the screen.")
+
+// ErrRemoved refuses a student whose seat the teacher has removed.
+var ErrRemoved = models.Errorf(CodeRemoved, "The teacher has removed your seat, and your answers with it.")
 
 var (
+	errSharedFolder = refuse("Another copy of Marginalia is using this data folder, and copies can hold a class " +
+		"only through an outside NATS server. Start them with --nats, or stop the other copy.")
 	errStoreTaken = models.Errorf(CodeUnreachable, "Another copy of Marginalia holds this data folder’s classes. "+
 		"Stop one copy, or start both with --nats.")
 	errNoSpace = refuse("This server has no space left for classes. Each is deleted after %.0f days. "+
 		"Delete one that you no longer need, or have its owner raise --class-quota.", Lifetime.Hours()/24)
 	errFull    = refuse("This class is full: it holds %d students.", MaxStudents)
+	errEnded   = refuse("This class has ended.")
 	errLocked  = refuse("The teacher has closed the door of this class.")
 	errTooFast = models.Errorf(CodeTooFast, "That is too many messages at once. Wait a moment.")
 )
@@ -79,7 +81,7 @@ func (rs *Rooms) explain(err error) error {
 	case known, err == nil, errors.Is(err, context.Canceled):
 		return err
 	case errors.Is(err, storage.ErrSharedFolder):
-		return ErrSharedFolder
+		return errSharedFolder
 	case errors.Is(err, storage.ErrFolderTaken):
 		return errStoreTaken
 	case errors.Is(err, errAstray), rs.ctx.Err() != nil:

@@ -18,7 +18,7 @@ type presence struct {
 
 func (p presence) stale() bool { return time.Since(p.heard) > 3*ReportEvery }
 
-// ReportConnected tells every server that follows the class who listens on this one.
+// ReportConnected tells every server that follows the room who listens on this one.
 func (r *Room) ReportConnected(server string, names []string) error {
 	return r.broadcast(presence{Server: server, Sorted: slices.Sorted(slices.Values(names))})
 }
@@ -31,9 +31,6 @@ func (r *Room) takePresence(message []byte) bool {
 	}
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
-	if r.presence == nil {
-		r.presence = map[string]presence{}
-	}
 	maps.DeleteFunc(r.presence, func(_ string, other presence) bool { return other.stale() })
 	p.heard = time.Now()
 	r.presence[p.Server] = p

@@ -11,7 +11,7 @@ import (
 	"marginalia/models/notebook"
 )
 
-// Tally is how a class has answered a question.
+// Tally is how the students have answered a question.
 type Tally struct {
 	Answered int
 	// Counts has a number for each of the cell's choices.
@@ -64,21 +64,20 @@ func CountSolved(cell notebook.Cell, items Items, entries []Entry) []int {
 	return counts
 }
 
-// Given is a point of the class's data.
+// Given is a point of the students' data.
 type Given struct {
 	Point
 	ID      string
-	Student int
 	Removed bool
 }
 
-// Gather returns the points that the class has given, those that the teacher removed among them.
+// Gather returns the points that the students have given, those that the teacher removed among them.
 func Gather(decided CellDecisions, entries []Entry) (points []Given) {
 	for _, entry := range entries {
 		for i, p := range entry.Points {
 			earlier := len(slices.DeleteFunc(slices.Clone(entry.Points[:i]), func(other Point) bool { return other != p }))
 			id := digest(fmt.Sprint(entry.Seat, p, earlier))
-			points = append(points, Given{p, id, entry.Student, slices.Contains(decided.Removed, id)})
+			points = append(points, Given{p, id, slices.Contains(decided.Removed, id)})
 		}
 	}
 	return points

@@ -20,7 +20,7 @@ const (
 	kindWork      = "work"
 )
 
-// Room is one server's copy of a class, which follows the stream. What its methods return must not be changed.
+// Room is one server's copy, which follows the stream. What its methods return must not be changed.
 type Room struct {
 	Code string
 
@@ -38,8 +38,9 @@ type Room struct {
 	book      Book
 	draft     *Draft
 	// seats has each student's place in the order of joining, from 1. Those in joining are still being written.
-	seats     map[string]int
-	joining   map[string]bool
+	seats   map[string]int
+	joining map[string]bool
+	// removed is replaced as a whole, and never changed.
 	removed   map[string]bool
 	presence  map[string]presence
 	work      map[string]map[string]Work
@@ -53,18 +54,35 @@ func newRoom(rs *Rooms, session storage.Session, code string) *Room {
 	r := &Room{
 		Code: code, rooms: rs, changed: make(chan struct{}), stored: map[string]storage.Message{},
 		seats: map[string]int{}, joining: map[string]bool{}, work: map[string]map[string]Work{},
-		worked: map[string]uint64{}, paces: map[string]*rate.Limiter{},
+		worked: map[string]uint64{}, paces: map[string]*rate.Limiter{}, presence: map[string]presence{},
 	}
 	r.session = session
 	r.ctx, r.stop = context.WithCancel(rs.ctx)
 	return r
 }
 
-// Changed closes at the next change. Take it before reading, so as to miss none.
-func (r *Room) Changed() <-chan struct{} {
+// read returns a field of a room, under its mutex.
+func read[T any](r *Room, field *T) T {
 	r.mutex.RLock()
 	defer r.mutex.RUnlock()
-	return r.changed
+	return *field
+}
+
+// latest returns the message that this copy holds on a subject.
+func (r *Room) latest(subject string) storage.Message {
+	r.mutex.RLock()
+	defer r.mutex.RUnlock()
+	return r.stored[subject]
+}
+
+// Changed closes at the next change. Take it before reading, so as to miss none.
+func (r *Room) Changed() <-chan struct{} { return read(r, &r.changed) }
+
+// Wake has whoever waits for a change on this server look again.
+func (r *Room) Wake() {
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	r.signal()
 }
 
 func (r *Room) signal() {

@@ -1,4 +1,5 @@
-// Package room holds the state and the rules of live classes. A class is the latest message on each of its subjects:
+// Package room holds the state and the rules of rooms, which users call live classes. A room is the latest message on
+// each of its subjects:
 //
 //	marginalia.class.CODE.steering         what the teacher has decided
 //	marginalia.class.CODE.book             the notebook
@@ -33,7 +34,7 @@ type Options struct {
 	Quota int64
 }
 
-// Rooms is every class that a server can reach.
+// Rooms is every room that a server can reach.
 type Rooms struct {
 	store   *storage.Store
 	log     *slog.Logger
@@ -41,8 +42,8 @@ type Rooms struct {
 	stop    context.CancelFunc
 	tending sync.Once
 
-	// used is the space that was taken when it was last measured. searched is when no room was last found that could
-	// make way. starting guards the two times.
+	// used is the space that rooms took at the time measured. searched is when a search for a deserted room last
+	// found none. starting guards both times, and is held while a room is started or deleted.
 	quota              int64
 	used               atomic.Int64
 	measured, searched time.Time
@@ -179,8 +180,10 @@ func (rs *Rooms) copyOf(ctx context.Context, code string) (*Room, storage.Sessio
 		if err := rs.store.Check(ctx, code); err != nil {
 			return nil, storage.Session{}, err
 		}
-		if _, err := rs.store.Last(ctx, subject(code, ">")); err != nil {
-			return nil, storage.Session{}, noRoomIfNothing(err)
+		if _, err := rs.store.Last(ctx, subject(code, ">")); errors.Is(err, storage.ErrNothing) {
+			return nil, storage.Session{}, ErrNoRoom
+		} else if err != nil {
+			return nil, storage.Session{}, err
 		}
 	}
 	session, err := rs.store.Session(ctx)
@@ -194,13 +197,6 @@ func (rs *Rooms) copyOf(ctx context.Context, code string) (*Room, storage.Sessio
 		rs.open[code].Touch()
 	}
 	return rs.open[code], session, nil
-}
-
-func noRoomIfNothing(err error) error {
-	if errors.Is(err, storage.ErrNothing) {
-		return ErrNoRoom
-	}
-	return err
 }
 
 // replace reads a room afresh, and gives NATS back whatever it has lost of the old copy. Until that has worked the old
@@ -246,19 +242,13 @@ func (rs *Rooms) forget(r *Room) {
 // deletedMark stands in for a deleted room's decisions, so that other servers do not take the room for lost.
 const deletedMark = "{}"
 
-func (r *Room) isDeleted() bool {
-	r.mutex.RLock()
-	defer r.mutex.RUnlock()
-	return string(r.stored[r.decisionsSubject()].Value) == deletedMark
-}
+func (r *Room) isDeleted() bool { return string(r.latest(r.decisionsSubject()).Value) == deletedMark }
 
 // Delete removes a room for good.
 func (rs *Rooms) Delete(ctx context.Context, code string) error {
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
-	rs.starting.Lock()
-	defer rs.starting.Unlock()
-	return rs.explain(rs.delete(ctx, code))
+	return rs.explain(rs.locked(func() error { return rs.delete(ctx, code) }))
 }
 
 func (rs *Rooms) delete(ctx context.Context, code string) error {
@@ -281,7 +271,7 @@ func (rs *Rooms) delete(ctx context.Context, code string) error {
 			return err
 		}
 	}
-	if err := rs.store.EraseBefore(ctx, code, marked); err != nil {
+	if err := rs.store.Erase(ctx, code, marked); err != nil {
 		return err
 	}
 	rs.forget(r)

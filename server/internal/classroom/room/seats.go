@@ -4,15 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
-
-	"marginalia/models"
 )
-
-// CodeRemoved refuses a student whose seat the teacher has removed.
-const CodeRemoved = "seat_removed"
-
-// ErrRemoved has that code.
-var ErrRemoved = models.Errorf(CodeRemoved, "The teacher has removed your seat, and your answers with it.")
 
 // Seat is one student, as the teacher sees them.
 type Seat struct {
@@ -32,18 +24,10 @@ func (r *Room) SeatOf(key string) (seat string, number int) {
 }
 
 // IsRemoved tells whether the teacher has removed a seat.
-func (r *Room) IsRemoved(seat string) bool {
-	r.mutex.RLock()
-	defer r.mutex.RUnlock()
-	return r.removed[seat]
-}
+func (r *Room) IsRemoved(seat string) bool { return read(r, &r.removed)[seat] }
 
 // Removed counts the seats that the teacher has removed.
-func (r *Room) Removed() int {
-	r.mutex.RLock()
-	defer r.mutex.RUnlock()
-	return len(r.removed)
-}
+func (r *Room) Removed() int { return len(read(r, &r.removed)) }
 
 // Students counts those who have joined and not been removed, and those of them who are connected now.
 func (r *Room) Students() (joined, connected int) {
@@ -80,7 +64,7 @@ func (r *Room) Seats() []Seat {
 	return seats
 }
 
-// Join seats the holder of a key. Whoever has a seat keeps it, also in a class that is locked.
+// Join seats the holder of a key. Whoever has a seat keeps it, also in a room that is locked.
 func (r *Room) Join(ctx context.Context, key, address string) (seat string, err error) {
 	if err := checkKey(key); err != nil {
 		return "", err
@@ -105,7 +89,7 @@ func (r *Room) Join(ctx context.Context, key, address string) (seat string, err 
 	})
 }
 
-// Remove takes the seats of these numbers out of the class, with all that they have given.
+// Remove takes the seats of these numbers out of the room, with all that they have given.
 func (r *Room) Remove(ctx context.Context, numbers []int) error {
 	if len(numbers) > 2*mostSeatsEver {
 		return invalid("A class has at most %d seats.", 2*mostSeatsEver)

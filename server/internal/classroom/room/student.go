@@ -30,7 +30,7 @@ type Work struct {
 	Sampled bool `json:"sampled,omitempty"`
 }
 
-// Point is a student's contribution to the class's data.
+// Point is a student's contribution to the students' data.
 type Point struct {
 	X     float64 `json:"x"`
 	Y     float64 `json:"y"`
@@ -77,14 +77,14 @@ func (r *Room) Give(ctx context.Context, seat string, a Answer) error {
 		case a.Stamp.repeats(old.Stamp):
 			return old, nil
 		case decisions.Ended:
-			return old, ErrEnded
+			return old, errEnded
 		case decided.Revealed && revoted && items.counts(cell, old):
 			return old, refuse("The answer is out, so your earlier guess stands.")
 		case decided.Revealed && !reflect.DeepEqual(next.Line, old.Line):
 			return old, refuse("The optimum is out, so the class’s lines stand as they were.")
 		case len(next.Points) > max(decided.Each, len(old.Points)):
 			return old, refuse("The teacher asks each student for no more than %d.", decided.Each)
-		case r.isFull():
+		case read(r, &r.workBytes) > MaxWorkBytes:
 			return old, refuse("This class has given %d MB of answers, which is its limit.", MaxWorkBytes>>20)
 		}
 		if revoted {
@@ -104,12 +104,6 @@ func (r *Room) Deal(ctx context.Context, seat, cell string) error {
 		work.Sampled = true
 		return work, nil
 	})
-}
-
-func (r *Room) isFull() bool {
-	r.mutex.RLock()
-	defer r.mutex.RUnlock()
-	return r.workBytes > MaxWorkBytes
 }
 
 // after returns earlier work with the answer applied.

@@ -21,7 +21,7 @@ const (
 )
 
 // Announce lets other copies of the program on this data folder know of this one, until Close.
-// Meanwhile old classes are deleted from the folder, also if NATS never starts.
+// Meanwhile old rooms are deleted from the folder, also if NATS never starts.
 func (rs *Rooms) Announce() {
 	rs.store.Announce()
 	go rs.every(sweepEvery, rs.store.DiscardStale)
@@ -90,7 +90,7 @@ func (rs *Rooms) sweep(ctx context.Context) error {
 				_, err = rs.store.Last(ctx, subject(code, ">"))
 			}
 			if errors.Is(err, storage.ErrNothing) || err == nil && !decisions.Started.IsZero() && decisions.expired() {
-				return rs.store.Erase(ctx, code)
+				return rs.store.Erase(ctx, code, 0)
 			}
 			return err
 		}))

@@ -7,7 +7,7 @@ import (
 
 var codeInText = regexp.MustCompile(`(` + ownPrefix + `|marginalia\.\w+\.)\w{6}`)
 
-// Scrub words an error for the log, without the code of any class.
+// Scrub words an error for the log, without the code of any room.
 func Scrub(err error) string { return codeInText.ReplaceAllString(err.Error(), "${1}*") }
 
 // Explain words a failure for a teacher or a student, and returns the fuller error that it found. NATS passes the

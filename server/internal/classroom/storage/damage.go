@@ -38,8 +38,8 @@ func (f *folder) mend() error {
 	})
 }
 
-// Check looks for damage that has come to a class's files since NATS started, and has NATS start again if there is
-// any. Nothing may be writing to the class meanwhile.
+// Check looks for damage that has come to a room's files since NATS started, and has NATS start again if there is
+// any. Nothing may be writing to the room meanwhile.
 func (s *Store) Check(ctx context.Context, code string) error {
 	l, err := s.connect(ctx)
 	if err != nil || l.embedded == nil {
@@ -58,7 +58,7 @@ func (f *folder) eachDamaged(streams string, found func(path string, content, so
 		stream, number, _ := strings.Cut(strings.TrimSuffix(block, ".blk"), "/msgs/")
 		path := filepath.Join(f.streamDir(""), block)
 		content, err := os.ReadFile(path)
-		// One that cannot be read stops only its own class, and a name with a dot is that of a deleted stream.
+		// One that cannot be read stops only its own room, and a name with a dot is that of a deleted stream.
 		if err != nil || strings.HasPrefix(stream, ".") {
 			continue
 		}
@@ -127,14 +127,14 @@ func (f *folder) setSettingsAside(stream string) error {
 	return nil
 }
 
-// setAside keeps a copy of a damaged file, under a name that does not give away the class's code.
+// setAside keeps a copy of a damaged file, under a name that does not give away the room's code.
 func (f *folder) setAside(path string, content []byte, details ...any) error {
 	name := time.Now().UTC().Format("2006-01-02-150405-") + rand.Text()[:6] + "-" + filepath.Base(path)
-	aside := filepath.Join(f.damagedDir(), name)
-	if err := errors.Join(os.MkdirAll(f.damagedDir(), 0o700), writeDurably(aside, content)); err != nil {
+	kept := filepath.Join(f.damagedDir(), name)
+	if err := errors.Join(os.MkdirAll(f.damagedDir(), 0o700), writeDurably(kept, content)); err != nil {
 		return err
 	}
-	f.log.Error("a class's file is damaged; what is sound in it is kept", append(details, "copy", aside)...)
+	f.log.Error("a class's file is damaged; what is sound in it is kept", append(details, "copy", kept)...)
 	return nil
 }
 

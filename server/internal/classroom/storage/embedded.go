@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -53,23 +54,20 @@ func (l listener) Errorf(format string, args ...any) {
 }
 
 func (l listener) Warnf(format string, args ...any) {
-	if err := fmt.Errorf(format, args...); mentions(err, "disabling JetStream") {
+	if err := fmt.Errorf(format, args...); mentions(err, "disabling jetstream") {
 		l.fail(err)
 	} else {
 		l.folder.log.Debug("NATS warns", "warning", Scrub(err))
 	}
 }
 
+// mentions takes phrases in lower case.
 func mentions(err error, phrases ...string) bool {
-	for _, phrase := range phrases {
-		if strings.Contains(strings.ToLower(err.Error()), strings.ToLower(phrase)) {
-			return true
-		}
-	}
-	return false
+	text := strings.ToLower(err.Error())
+	return slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(text, phrase) })
 }
 
-// splitSharedStream gives a stream of its own to each class of a data folder in which all shared one. If it is cut
+// splitSharedStream gives a stream of its own to each room of a data folder in which all shared one. If it is cut
 // short, the next start carries on.
 func (l *link) splitSharedStream() error {
 	ctx := context.Background() // each request has the client's own time limit

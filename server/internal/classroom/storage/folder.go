@@ -42,11 +42,8 @@ func lock(dir, name string) (*flock.Flock, error) {
 		return nil, err
 	}
 	file := flock.New(filepath.Join(dir, name))
-	switch taken, err := file.TryLock(); {
-	case err != nil:
+	if taken, err := file.TryLock(); err != nil || !taken {
 		return nil, err
-	case !taken:
-		return nil, nil
 	}
 	return file, nil
 }
@@ -121,14 +118,14 @@ func (f *folder) tryWriting() error {
 	return f.failure
 }
 
-// list returns the codes of the classes in the folder, and the size of their files.
+// list returns the codes of the rooms in the folder, and the size of their files.
 func (f *folder) list() (codes []string, size int64, err error) {
 	streams, err := os.ReadDir(f.streamDir(""))
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, 0, nil
 	}
 	for _, stream := range streams {
-		if code, isClass := strings.CutPrefix(stream.Name(), ownPrefix); isClass {
+		if code, isRoom := strings.CutPrefix(stream.Name(), ownPrefix); isRoom {
 			bytes, _ := survey(f.streamDir(stream.Name()))
 			codes, size = append(codes, code), size+bytes
 		}

@@ -15,7 +15,7 @@ import (
 )
 
 const (
-	// sharedStream holds all classes on an outside NATS. Inside, a stream's name is ownPrefix and a class's code.
+	// sharedStream holds all rooms on an outside NATS. Inside, a stream's name is ownPrefix and a room's code.
 	sharedStream = "MARGINALIA_CLASS"
 	ownPrefix    = "CLASS_"
 )
@@ -95,7 +95,7 @@ func (l *link) close() {
 	}
 }
 
-// config describes the stream of a class.
+// config describes the stream of a room.
 func (l *link) config(code string) jetstream.StreamConfig {
 	if l.embedded == nil {
 		return jetstream.StreamConfig{

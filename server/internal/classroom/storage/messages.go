@@ -33,7 +33,7 @@ func messageOf(raw *jetstream.RawStreamMsg) Message {
 	return Message{raw.Subject, raw.Data, raw.Sequence, cmp.Or(version, raw.Sequence), written}
 }
 
-// Prepare makes a place for a class's messages.
+// Prepare makes a place for a room's messages.
 func (s *Store) Prepare(ctx context.Context, code string) error {
 	_, err := attempt(ctx, s, func(ctx context.Context, l *link) (jetstream.Stream, error) {
 		return l.open(ctx, l.config(code), true)
@@ -73,7 +73,7 @@ func (l *link) put(ctx context.Context, m Message, replaces uint64) (uint64, err
 	return ack.Sequence, nil
 }
 
-// Last asks the stream's leader for the latest message that matches a subject of one class, or returns ErrNothing.
+// Last asks the stream's leader for the latest message that matches a subject of one room, or returns ErrNothing.
 func (s *Store) Last(ctx context.Context, subject string) (Message, error) {
 	return attempt(ctx, s, func(ctx context.Context, l *link) (Message, error) {
 		stream, err := l.find(ctx, l.config(codeIn(subject)))
@@ -90,7 +90,7 @@ func (s *Store) Last(ctx context.Context, subject string) (Message, error) {
 	})
 }
 
-// Follow hands a class's messages to take in order, from a sequence number on, and those that are not stored to hear.
+// Follow hands a room's messages to take in order, from a sequence number on, and those that are not stored to hear.
 func (s *Store) Follow(
 	ctx context.Context, code string, from uint64, take func(Message), hear func([]byte),
 ) (stop func(), err error) {
@@ -125,7 +125,7 @@ func (s *Store) Follow(
 	}, nil
 }
 
-// SendUnstored sends a value to every server that follows a class, and does not store it.
+// SendUnstored sends a value to every server that follows a room, and does not store it.
 func (s *Store) SendUnstored(ctx context.Context, code string, value []byte) error {
 	l, err := s.connect(ctx)
 	if err != nil {
@@ -134,11 +134,8 @@ func (s *Store) SendUnstored(ctx context.Context, code string, value []byte) err
 	return l.conn.Publish(passingPrefix+code, value)
 }
 
-// Erase deletes a class's messages.
-func (s *Store) Erase(ctx context.Context, code string) error { return s.EraseBefore(ctx, code, 0) }
-
-// EraseBefore leaves those from a sequence number on for other servers to read, if there can be any others.
-func (s *Store) EraseBefore(ctx context.Context, code string, sequence uint64) error {
+// Erase deletes a room's messages. Where other servers may read them, those from a sequence number on stay; 0 is none.
+func (s *Store) Erase(ctx context.Context, code string, sequence uint64) error {
 	l, err := s.connect(ctx)
 	if err != nil {
 		return err
@@ -153,7 +150,7 @@ func (s *Store) EraseBefore(ctx context.Context, code string, sequence uint64) e
 	return stream.Purge(ctx, jetstream.WithPurgeSubject(Subject(code, ">")), jetstream.WithPurgeSequence(sequence))
 }
 
-// List returns the codes of the classes that may have a message of some kind, and the bytes that all classes take.
+// List returns the codes of the rooms that may have a message of some kind, and the bytes that all rooms take.
 func (s *Store) List(ctx context.Context, kind string) (codes []string, size int64, err error) {
 	l, err := s.connect(ctx)
 	if err != nil {

@@ -1,8 +1,8 @@
-// Package storage keeps the messages of live classes in NATS JetStream, inside the program or outside it. A class has
+// Package storage keeps the messages of rooms in NATS JetStream, inside the program or outside it. A room has
 // subjects of its own, and the latest message on each counts. What the messages mean is package room's business.
 //
-// Inside the program each class has a stream, and so files, to itself, which keeps damage within one class. Outside,
-// where a stream may cost a cluster much and an account may have few, all classes share one.
+// Inside the program each room has a stream, and so files, to itself, which keeps damage within one room. Outside,
+// where a stream may cost a cluster much and an account may have few, all rooms share one.
 package storage
 
 import (
@@ -29,12 +29,12 @@ const (
 var (
 	ErrNothing  = errors.New("nothing is stored there")
 	ErrConflict = errors.New("another write came first")
-	// ErrSharedFolder and ErrFolderTaken say that another copy of the program uses the data folder, or its classes.
+	// ErrSharedFolder and ErrFolderTaken say that another copy of the program uses the data folder, or its rooms.
 	ErrSharedFolder = errors.New("another copy runs on the data folder")
 	ErrFolderTaken  = errors.New("another copy holds the classes")
 )
 
-// Subject names something of a class's. The tokens may be NATS's wildcards, and so may the code.
+// Subject names something of a room's. The tokens may be NATS's wildcards, and so may the code.
 func Subject(code string, tokens ...string) string {
 	return storedPrefix + code + "." + strings.Join(tokens, ".")
 }
@@ -44,7 +44,7 @@ func codeIn(subject string) string {
 	return code
 }
 
-// Options says where classes are kept.
+// Options says where rooms are kept.
 type Options struct {
 	// Dir is the data folder.
 	Dir string
@@ -72,10 +72,10 @@ func Open(options Options) *Store {
 
 // Announce lets other copies of the program on this data folder know of this one, until Close.
 func (s *Store) Announce() {
-	_, _ = s.folder.countOthers() // a folder that cannot be written is reported when a class is started in it
+	_, _ = s.folder.countOthers() // a folder that cannot be written is reported when a room is started in it
 }
 
-// CheckAlone returns ErrSharedFolder if another copy would need the classes in the data folder too.
+// CheckAlone returns ErrSharedFolder if another copy would need the rooms in the data folder too.
 func (s *Store) CheckAlone() error {
 	if s.url != "" {
 		return nil
@@ -87,7 +87,7 @@ func (s *Store) CheckAlone() error {
 	return err
 }
 
-// IsUnused tells, without starting NATS, that no class was ever kept here.
+// IsUnused tells, without starting NATS, that no room was ever kept here.
 func (s *Store) IsUnused() bool { return s.url == "" && !exists(s.folder.storeDir()) }
 
 // DiscardStale deletes files whose contents have all expired, also if NATS never starts.
