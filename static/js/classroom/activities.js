@@ -56,7 +56,7 @@ export class Activities {
   }
 
   /**
-   * Returns what a cell's activity takes, while the class is still at it.
+   * Returns what a cell's activity takes, while the students are still at it.
    * @param {Cell} cell
    */
   #takes(cell) {

@@ -1,9 +1,10 @@
-// The class's results, on the teacher's cells. The server draws them, and says when each has changed.
-/** @import {CellView} from '../cell/cell_view.js' */
+// The students' answers, on the teacher's cells. The server draws them, and says when each has changed.
 /** @import {Connection} from './connection.js' */
+import { CellView } from '../cell/cell_view.js';
 import { slideFor } from '../cell/live_numbers.js';
 import { views } from '../page/views.js';
-import { display, holdCells } from './hold.js';
+import { display } from './session.js';
+import { postForText } from '../page/server.js';
 import { latest } from './connection.js';
 import { typeset } from '../page/maths.js';
 import { magnification } from '../page/page.js';
@@ -45,7 +46,7 @@ class Board {
       const request = { cell: id, picking: this.picking, version: this.version, whole, size, beside, mentions };
       if (JSON.stringify(request) === this.#drawn && view === this.#view) return;
       [this.#drawn, this.#view] = [JSON.stringify(request), view];
-      const html = await connection.text('board', request);
+      const html = await connection.post('board', request, postForText);
       if (this.version) this.#show(view, html);
       drawn();
       this.draw(); // the figure's size is known only now
@@ -101,7 +102,7 @@ export class Boards {
   constructor(connection, drawn) {
     this.connection = connection;
     this.drawn = drawn;
-    holdCells((view) => isTakenOver(view) && this.#boards.has(view.id));
+    CellView.isHeld = (view) => isTakenOver(view) && this.#boards.has(view.id);
     addEventListener('resize', () => this.refresh(), { signal: connection.signal });
   }
 
@@ -136,9 +137,5 @@ export class Boards {
   togglePicking(id) {
     const board = this.#boards.get(id);
     if (board) Object.assign(board, { picking: !board.picking }).draw();
-  }
-
-  close() {
-    this.update({});
   }
 }

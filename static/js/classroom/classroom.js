@@ -1,6 +1,6 @@
-// The ways into a class: starting one, joining one, a teacher's private link, and coming back.
+// The ways into a room: starting one, joining one, a teacher's private link, and coming back.
 /** @import {Key} from './keys.js' */
-/** @import {Membership} from './membership.js' */
+/** @import {Membership} from './student.js' */
 /** @import {Session} from './session.js' */
 import { openCopy, openId, openStored, save } from '../keeping/autosave.js';
 import { agreesToShare } from '../notebook/disclosures.js';
@@ -9,7 +9,7 @@ import { detach, keyFor } from './keys.js';
 import { Connection, isGone, newKey, stamp } from './connection.js';
 import { showList } from './list.js';
 import { byId, root, toast } from '../page/page.js';
-import { keep, recall } from './membership.js';
+import { keep, recall } from '../keeping/local.js';
 import { postForJSON } from '../page/server.js';
 import { beginAfresh } from '../cell/steps.js';
 import { Student, forgetSeat } from './student.js';
@@ -35,7 +35,7 @@ subscribe((edited) => {
 });
 
 /**
- * Enters one class at a time, however often a button is pressed.
+ * Enters one room at a time, however often a button is pressed.
  * @param {() => Promise<Session | undefined>} open
  */
 async function enter(open) {
@@ -57,7 +57,7 @@ export async function start() {
     const key = newKey();
     const sending = { headers: { 'X-Class-Key': key } };
     const opening = await postForJSON(`ui/class?${rootQuery}`, { stamp: stamp(), ...bothCopies() }, sending);
-    commit(notebook, { quiet: true }); // stores a lesson or the example, so that a reload finds the class
+    commit(notebook, { quiet: true }); // stores a lesson or the example, so that a reload finds the room
     await save();
     const teacher = new Teacher({ code: opening.code, key }, opening, true);
     teacher.toggleLobby();
@@ -66,7 +66,7 @@ export async function start() {
 }
 
 /**
- * Opens a class in a copy of its own notebook.
+ * Opens a room in a copy of its own notebook.
  * @param {{code: string, key: string}} membership
  */
 async function openAsCopy({ code, key }) {
@@ -90,7 +90,7 @@ export const listRooms = () => showList((key) => enter(async () => {
   return openAsCopy(key);
 }));
 
-/** Enters the open notebook's class. If the server lacks it, it is asked for at each visit until it expires. */
+/** Enters the open notebook's room. If the server lacks it, it is asked for at each visit until it expires. */
 async function comeBack() {
   const id = openId();
   /** @type {[Key | undefined, Membership]} */
@@ -114,7 +114,7 @@ export async function resume() {
 }
 
 /**
- * One browser has one seat in a class, however often it joins.
+ * One browser has one seat in a room, however often it joins.
  * @param {string} typed
  */
 const join = (typed) => enter(async () => {

@@ -1,6 +1,6 @@
 // A page's connection to its room: posts that are safe to repeat, and an event stream that mends itself.
 import { complain, randomId } from '../page/page.js';
-import { postForFile, postForJSON, postForText } from '../page/server.js';
+import { postForJSON } from '../page/server.js';
 import { request } from '../page/request.js';
 
 /** The server speaks every 10 s, so a stream that is silent for this long is dead. */
@@ -41,13 +41,6 @@ export function latest(task, gap = 0) {
   };
 }
 
-/**
- * @typedef {object} Listener
- * @property {(parts: Record<string, any>) => void} hear Gets the parts that changed; after a break, all of them.
- * @property {(connected: boolean) => void} connected
- * @property {(error: {code: string, message: string}) => void} gone The server has no such class, or no such seat.
- */
-
 export class Connection {
   #closing = new AbortController();
   #stream = new AbortController();
@@ -71,45 +64,27 @@ export class Connection {
    * Keeps trying until the server answers.
    * @param {string} route
    * @param {object} [body]
+   * @param {typeof postForJSON} [postFor] Reads the answer.
    */
-  post(route, body = {}) {
-    const stamped = { ...body, stamp: stamp() };
-    return this.#pastProxy(() => postForJSON(`${this.path}/${route}`, stamped, this.sending));
+  async post(route, body = {}, postFor = postForJSON) {
+    for (const stamped = { ...body, stamp: stamp() }; ; await pause(1000)) {
+      try {
+        return await postFor(`${this.path}/${route}`, stamped, this.sending);
+      } catch (/** @type {any} */ error) {
+        // Some proxies answer 404 while the server restarts. The server's own refusals have a code.
+        if (error.cause !== 404 || error.code || !this.sending.patient) throw error;
+      }
+    }
   }
 
   /**
-   * Some proxies answer 404 while the server restarts. The server's own refusals have a code.
-   * @template T
-   * @param {() => Promise<T>} send
-   * @returns {Promise<T>}
-   */
-  #pastProxy(send) {
-    return send().catch(async (error) => {
-      if (error.cause !== 404 || error.code || !this.sending.patient) throw error;
-      await pause(1000);
-      return this.#pastProxy(send);
-    });
-  }
-
-  /**
-   * @param {string} route
-   * @param {object} body
-   */
-  text(route, body) {
-    return this.#pastProxy(() => postForText(`${this.path}/${route}`, body, this.sending));
-  }
-
-  /** @param {string} route */
-  file(route) {
-    return postForFile(`${this.path}/${route}`, {}, { ...this.sending, patient: false });
-  }
-
-  /**
-   * Listens until the connection is closed. A hidden tab lets go, since a browser has few connections to one host.
+   * Listens until the connection is closed, or returns the refusal if the room or the seat has gone.
+   * A hidden tab lets go, since a browser has few connections to one host.
    * @param {string} query
-   * @param {Listener} listener
+   * @param {(parts: Record<string, any> | null) => void} hear Gets the parts that changed. In a break it gets null,
+   *   and afterwards all the parts.
    */
-  async listen(query, listener) {
+  async listen(query, hear) {
     const { signal } = this;
     const restart = () => this.#stream.abort();
     document.addEventListener('visibilitychange', restart, { signal });
@@ -123,12 +98,11 @@ export class Connection {
       }
       const refusal = await this.#read(query, stream, (parts) => {
         failures = 0;
-        listener.connected(true);
-        listener.hear(parts);
+        hear(parts);
       });
-      if (isGone(refusal)) return listener.gone(refusal);
+      if (isGone(refusal)) return refusal;
       if (stream.signal.aborted) continue;
-      if (failures++) listener.connected(false);
+      if (failures++) hear(null);
       await Promise.race([restarted, pause(Math.min(150 * 2 ** failures, 2000) * (0.5 + Math.random()))]);
     }
   }

@@ -1,4 +1,4 @@
-// The keys to a teacher's classes. Each is a record of the browser, and so has a spare. Only the teacher drops one.
+// The keys to a teacher's rooms. Each is a record of the browser, and so has a spare. Only the teacher drops one.
 import { dropRecord, keepRecord, listRecords } from '../keeping/records.js';
 
 /**
@@ -7,7 +7,7 @@ import { dropRecord, keepRecord, listRecords } from '../keeping/records.js';
  * @typedef {object} Key
  * @property {string} code
  * @property {string} key The teacher's secret.
- * @property {string[]} notebooks The stored notebooks that bring the class back when they are opened.
+ * @property {string[]} notebooks The stored notebooks that bring the room back when they are opened.
  * @property {Summary} [summary] As the server last gave it.
  */
 
@@ -36,7 +36,7 @@ export const detach = (code, notebookId) =>
   changeKey(code, ({ notebooks }) => ({ notebooks: notebooks.filter((id) => id !== notebookId) }));
 
 /**
- * Keeps a key, and makes its class the one that a notebook brings back.
+ * Keeps a key, and makes its room the one that a notebook brings back.
  * @param {{code: string, key: string, summary?: Summary}} held
  * @param {string} notebookId
  */

@@ -1,25 +1,26 @@
-// The dialog that lists a teacher's classes.
+// The dialog that lists a teacher's rooms.
 /** @import {Key} from './keys.js' */
 import { allKeys, changeKey, forgetKey } from './keys.js';
 import { Connection } from './connection.js';
 import { byId, complain, dialog, download } from '../page/page.js';
 import { counted } from '../core/summary.js';
 import { parse } from '../page/patch.js';
-import { postForText } from '../page/server.js';
+import { postForFile, postForText } from '../page/server.js';
 
 /**
- * @param {{code: string, summary?: {title: string}}} key
- * @param {Connection} connection
+ * @param {{code: string, key: string}} room
+ * @param {string} [title]
  */
-export const downloadResults = async ({ code, summary }, connection) =>
-  download(await connection.file('results'), `${summary?.title ?? ''} class ${code}`, 'csv');
+export async function downloadResults(room, title = '') {
+  download(await new Connection(room, false).post('results', {}, postForFile), `${title} class ${room.code}`, 'csv');
+}
 
 /** @param {string} time */
 export const dateOf = (time) => new Date(time).toLocaleString([], { dateStyle: 'medium', timeStyle: 'short' });
 
 /**
  * @param {Key} key
- * @param {boolean} absent Whether the server says that it has no such class.
+ * @param {boolean} absent Whether the server says that it has no such room.
  */
 function describe({ code, summary }, absent) {
   const spoken = `${code.slice(0, 3)}-${code.slice(3)}`;
@@ -45,7 +46,7 @@ function row(key, open) {
   /** @type {Record<string, () => Promise<unknown>>} */
   const actions = {
     open: () => open(key).then(() => dialog('classes').close()),
-    results: () => downloadResults(key, connection),
+    results: () => downloadResults(key, key.summary?.title),
     delete: async () => confirm('Delete this class and its results from the server? This cannot be undone.') &&
       connection.post('delete').then(drop),
     forget: async () => confirm('Forget the key to this class? Without it, its results cannot be opened.') && drop(),

@@ -1,7 +1,7 @@
 // A follower's view of the teacher's slide. The server draws each cell once for everyone, so this page asks for none.
-/** @import {CellView} from '../cell/cell_view.js' */
-import { viewAt, views } from '../page/views.js';
-import { display, holdCells } from './hold.js';
+import { CellView } from '../cell/cell_view.js';
+import { views } from '../page/views.js';
+import { display } from './session.js';
 
 /** @typedef {{cell: string, html: string, same: boolean}} Frame */
 
@@ -14,7 +14,7 @@ export class Mirror {
   #shown = new WeakMap();
 
   constructor() {
-    holdCells(({ id }) => !!this.#slide && (!this.#slide.includes(id) || this.has(id)));
+    CellView.isHeld = ({ id }) => !!this.#slide && (!this.#slide.includes(id) || this.has(id));
   }
 
   /** @param {string} id */
@@ -53,15 +53,6 @@ export class Mirror {
       if (panel && (panel !== shown?.panel || frame !== shown?.frame)) display(view, panel.html, view.panel.channel);
       view.refresh();
     }
-  }
-
-  /**
-   * Returns the cell that an event happened in, if that shows the teacher's picture.
-   * @param {Event} event
-   */
-  at(event) {
-    const view = viewAt(event);
-    return view && this.has(view.id) ? view : undefined;
   }
 
   close() {

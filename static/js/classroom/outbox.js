@@ -5,7 +5,7 @@ import { messageOf } from '../core/answers.js';
 import { views } from '../page/views.js';
 import { latest, pause } from './connection.js';
 import { complain } from '../page/page.js';
-import { keep, recall } from './membership.js';
+import { keep, recall } from '../keeping/local.js';
 
 /** Sending again would not help after these. */
 const refusals = ['class_refused', 'invalid', 'too_large', 'seat_removed'];

@@ -4,7 +4,7 @@
 import { latest, page } from './connection.js';
 import { commit, notebook } from '../core/document.js';
 import { withOwnTables, withoutTables } from '../core/tables.js';
-import { keep, recall } from './membership.js';
+import { keep, recall } from '../keeping/local.js';
 import { handout } from '../core/steps.js';
 import { views } from '../page/views.js';
 
@@ -34,7 +34,7 @@ export class Publisher {
    */
   constructor(teacher, opening, upToDate) {
     this.teacher = teacher;
-    // A notebook that has been worked on since its class ended stays as it is.
+    // A notebook that has been worked on since its room ended stays as it is.
     if (upToDate || (teacher.ended && !this.#revision)) this.#revision = opening.revision;
     this.#catchUp(opening);
     this.#publish();

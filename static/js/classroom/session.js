@@ -1,17 +1,24 @@
-// What a teacher's and a student's page have in common while they are in a class.
+// What a teacher's and a student's page have in common while they are in a room.
+/** @import {CellView} from '../cell/cell_view.js' */
 import { openId } from '../keeping/autosave.js';
 import { Connection } from './connection.js';
 import { banner, byId, complain, within } from '../page/page.js';
 import { parse } from '../page/patch.js';
 
+/**
+ * Shows the room's markup as if the server had drawn it for this cell.
+ * @param {CellView} view
+ * @param {string} html
+ */
+export const display = (view, html, channel = view.channel) =>
+  channel.reader.show(html, { ...view.state, screen: {} }, false);
+
 export class Session {
-  /** The stored notebook that the class belongs to. */
+  /** The stored notebook that the room belongs to. */
   notebookId = openId();
   /** @type {Record<string, any>} The latest of each part that the room has sent. */
   parts = {};
-  /** @type {Record<string, (control: HTMLElement, event: Event) => unknown>} What each data-class does. */
-  actions = { leave: () => this.leave() };
-  connected = true;
+  #connected = true;
 
   /**
    * @param {'teacher' | 'student'} role
@@ -26,10 +33,14 @@ export class Session {
     this.element = byId('class');
     banner('class');
     document.documentElement.dataset.inClass = role;
+  }
+
+  /** @param {Record<string, (control: HTMLElement, event: Event) => unknown>} actions What each data-class does. */
+  act(actions) {
     this.on('click', async (event) => {
       const control = within(event, 'button[data-class]');
       try {
-        if (control) await this.actions[control.dataset.class ?? '']?.(control, event);
+        if (control) await actions[control.dataset.class ?? '']?.(control, event);
       } catch (error) {
         complain(error);
       }
@@ -62,27 +73,23 @@ export class Session {
   }
 
   /** @param {string} query */
-  listen(query) {
-    this.connection.listen(query, {
-      hear: (parts) => {
-        Object.assign(this.parts, parts);
-        if (Object.keys(parts).length) this.heard(parts);
-      },
-      connected: (connected) => {
-        this.connected = connected;
-        this.showStatus();
-      },
-      gone: (refusal) => this.gone(refusal),
+  async listen(query) {
+    const refusal = await this.connection.listen(query, (parts) => {
+      this.#connected = !!parts;
+      this.showStatus();
+      Object.assign(this.parts, parts);
+      if (parts && Object.keys(parts).length) this.heard(parts);
     }).catch(complain);
+    if (refusal) this.gone(refusal);
   }
 
   /** @param {string} [news] */
   showStatus(news = '') {
-    const text = this.connected ? news : 'Reconnecting…';
+    const text = this.#connected ? news : 'Reconnecting…';
     if (!this.closed && byId('class-status').textContent !== text) byId('class-status').textContent = text;
   }
 
-  /** Makes the class come back when the open notebook is next opened. */
+  /** Makes the room come back when the open notebook is next opened. */
   remember() {}
 
   /** @param {{code: string, message: string}} refusal */
@@ -97,17 +104,12 @@ export class Session {
   /** @type {(here: boolean) => void} Hears that the notebook has changed, here or in another tab. */
   edited() {}
 
-  /** Takes the class off the page. It comes back when its notebook is next opened. */
+  /** Takes the room off the page. It comes back when its notebook is next opened. */
   close() {
     this.connection.close();
-    if (this.element.contains(byId('toast'))) document.body.append(byId('toast')); // from one of the class's dialogs
+    if (this.element.contains(byId('toast'))) document.body.append(byId('toast')); // from one of the room's dialogs
     this.element.remove();
     for (const guest of document.querySelectorAll('[data-guest]')) guest.remove();
     delete document.documentElement.dataset.inClass;
-  }
-
-  /** Takes the class off the page, and off its notebook. */
-  leave() {
-    this.close();
   }
 }

@@ -59,7 +59,7 @@ export class Lead {
   }
 
   /**
-   * Scrolls to where the class is, without turning its slide on the way. The teacher's own scrolling comes first.
+   * Scrolls to the room's slide, without turning its slide on the way. The teacher's own scrolling comes first.
    * @param {string} [id]
    */
   async goTo(id) {

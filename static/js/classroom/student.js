@@ -1,18 +1,30 @@
 // A student's page: it follows the teacher, and sends what the student gives.
 /** @import {CellView} from '../cell/cell_view.js' */
 /** @import {Cell, Notebook} from '../types.js' */
-/** @import {Membership} from './membership.js' */
 import { Activities } from './activities.js';
 import { Answers } from '../core/answers.js';
-import { views } from '../page/views.js';
+import { solvedTasks } from '../keeping/autosave.js';
+import { viewAt, views } from '../page/views.js';
 import { StudentCopy } from '../core/student_copy.js';
 import { commit, dataKeys, findCell, future, notebook } from '../core/document.js';
 import { Mirror } from './mirror.js';
 import { Outbox } from './outbox.js';
 import { banner, byId, isShown, randomId, toast, within } from '../page/page.js';
-import { keep } from './membership.js';
+import { keep } from '../keeping/local.js';
 import { holdInPlace } from '../keeping/scroll.js';
 import { Session } from './session.js';
+
+/**
+ * What a student's browser keeps of a room, under "class." and the id of their notebook.
+ * @typedef {object} Membership
+ * @property {string} code
+ * @property {string} key The student's secret.
+ * @property {string} [expires]
+ * @property {string[]} [seen] Fingerprints of all that came from the teacher.
+ * @property {number} [version] The notebook format that those are of.
+ * @property {[string, number[]][]} [lists] With `typed`, the memory of core/answers.js.
+ * @property {string[]} [typed]
+ */
 
 export class Student extends Session {
   #copy;
@@ -47,7 +59,8 @@ export class Student extends Session {
       this.showStatus();
     });
     this.remember();
-    Object.assign(this.actions, {
+    this.act({
+      leave: () => this.leave(),
       return: () => this.#try([]),
       try: () => this.#try(this.parts.room.slide),
       'start-again': () => this.#merge((cell) => this.parts.room.slide.includes(cell.id)),
@@ -80,7 +93,7 @@ export class Student extends Session {
   /** @param {Record<string, any>} changed */
   heard(changed) {
     const { room } = this.parts;
-    // A stream begins with all that the class holds of this student's, which another tab may have changed.
+    // A stream begins with all that the room holds of this student's, which another tab may have changed.
     for (const [id, work] of Object.entries(changed.work ?? {})) this.#answers.store(id, work);
     if (changed.work) this.#outbox.load();
     if (!room) return;
@@ -165,8 +178,8 @@ export class Student extends Session {
    * @param {Event} event
    */
   #touched(event) {
-    const view = this.#mirror.at(event);
-    if (!view || view.cell.data === undefined || /** @type {KeyboardEvent} */ (event).key === 'Tab') return;
+    const [view, { key }] = [viewAt(event), /** @type {KeyboardEvent} */ (event)];
+    if (!view || !this.#mirror.has(view.id) || view.cell.data === undefined || key === 'Tab') return;
     if (view.slot.matches('.look-only')) {
       event.stopPropagation();
       if (event.type !== 'pointerdown') event.preventDefault();
@@ -200,18 +213,11 @@ export class Student extends Session {
     const away = following && [...this.#trying].some((id) => findCell(id)?.data && !findCell(id)?.activity);
     const hidesWork = [...views.values()].some((view) => this.#mirror.has(view.id) && this.#hasWork(view));
     byId('class-pace').textContent = away ? 'Your own copy' : following ? 'Following the teacher' : 'At your own pace';
-    this.#offer('return', away);
-    this.#offer('try', following && !away && hidesWork);
-    this.#offer('start-again', following && (away || hidesWork));
+    const offered = { return: away, try: !away && hidesWork, 'start-again': away || hidesWork };
+    for (const [action, on] of Object.entries(offered)) {
+      this.element.querySelector(`[data-class=${action}]`)?.toggleAttribute('hidden', !(following && on));
+    }
     this.showStatus();
-  }
-
-  /**
-   * @param {string} action
-   * @param {boolean} offered
-   */
-  #offer(action, offered) {
-    this.element.querySelector(`[data-class=${action}]`)?.toggleAttribute('hidden', !offered);
   }
 
   showStatus() {
@@ -223,8 +229,7 @@ export class Student extends Session {
   #noteSolved() {
     for (const view of views.values()) {
       if (this.#mirror.has(view.id) || view.slot.matches('[aria-busy=true]') || !this.#hasWork(view)) continue;
-      const tasks = [...view.slot.querySelectorAll('[data-solved]')];
-      this.#answers.solve(view.cell, tasks.flatMap((task, i) => (task.matches('[data-solved=true]') ? [i] : [])));
+      this.#answers.solve(view.cell, solvedTasks(view));
     }
   }
 
@@ -246,12 +251,12 @@ export class Student extends Session {
     const membership = this.parts.room?.ended ? { code, key, version: notebook.version } : this.#membership;
     keep(`seat.${code}`, { ...membership, notebook: this.notebookId });
     for (const name of [`class.${this.notebookId}`, `unsent.${code}`]) keep(name, null);
-    super.leave();
+    this.close();
   }
 }
 
 /**
- * After this, joining the class again takes a new seat.
+ * After this, joining the room again takes a new seat.
  * @param {string} code
  * @param {string} [notebookId]
  */

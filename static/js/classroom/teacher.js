@@ -31,7 +31,7 @@ export class Teacher extends Session {
   lead = new Lead(this);
   /** @type {Publisher} */
   #publisher;
-  /** Whether the browser has this class's key. */
+  /** Whether the browser has this room's key. */
   #kept = false;
   /** @type {Promise<unknown>} Decisions go in the order of the clicks. */
   #deciding = Promise.resolve();
@@ -40,25 +40,24 @@ export class Teacher extends Session {
   /**
    * @param {{code: string, key: string}} membership
    * @param {Opening} opening
-   * @param {boolean} upToDate Whether the open notebook is known to be the class's latest.
+   * @param {boolean} upToDate Whether the open notebook is known to be the room's latest.
    */
   constructor(membership, opening, upToDate) {
     super('teacher', membership, opening.bar);
     this.summary = opening.summary;
-    Object.assign(this.actions, {
+    this.act({
+      leave: () => this.#leave(),
       lobby: () => this.toggleLobby(),
-      results: () => downloadResults({ code: this.code, summary: { title: notebook.title } }, this.connection),
+      results: () => downloadResults(this, notebook.title),
       seats: () => showSeats(this.connection),
       lead: () => this.lead.take(true),
       'ask-to-sign-off': () => dialog('class-sign-off').showModal(),
       'sign-off': () => this.#signOff(),
       'private-link': () => this.#copyLink(opening.root),
       'ask-to-end': () => dialog('class-end').showModal(),
-      ask: (/** @type {HTMLElement} */ button) => this.#ask(button.getAttribute('value')),
-      /** @type {Session['actions'][string]} */
+      ask: (button) => this.#ask(button.getAttribute('value')),
       keep: (_, event) => this.#keep(viewAt(event)),
       'carry-on': () => dialog('class-end').close(),
-      /** @type {Session['actions'][string]} */
       pick: (_, event) => this.#boards.togglePicking(viewAt(event)?.id ?? ''),
     });
     this.ended = opening.summary.ended;
@@ -76,9 +75,9 @@ export class Teacher extends Session {
     });
   }
 
-  async leave() {
+  async #leave() {
     await detach(this.code, this.notebookId);
-    super.leave();
+    this.close();
     toast('The results are under File, Your classes.');
   }
 
@@ -92,7 +91,7 @@ export class Teacher extends Session {
   }
 
   #watch() {
-    // The class may be deleted from the list, or signed off in another tab.
+    // The room may be deleted from the list, or signed off in another tab.
     onRecords(async () => {
       if (this.closed || !this.#kept) return;
       if (!(await allKeys()).some(({ code }) => code === this.code) && this.#kept) this.close();
@@ -154,7 +153,7 @@ export class Teacher extends Session {
 
   close() {
     super.close();
-    this.#boards.close();
+    this.#boards.update({});
   }
 
   /** @param {boolean} here */
@@ -164,7 +163,7 @@ export class Teacher extends Session {
     this.lead.turn();
   }
 
-  /** The list of classes shows this if the class expires before it is looked at again. */
+  /** The list of rooms shows this if the room expires before it is looked at again. */
   #noteSummary = latest(async () => {
     const summary = await this.connection.post('summary');
     await changeKey(this.code, () => ({ summary }));

@@ -1,8 +1,8 @@
-// Brings what earlier releases stored about classes up to date. It runs before any notebook is opened.
+// Brings what earlier releases stored about rooms up to date. It runs before any notebook is opened.
 import { StudentCopy } from '../core/student_copy.js';
 import { attach } from './keys.js';
 import { randomId } from '../page/page.js';
-import { keep, recall } from './membership.js';
+import { keep, recall } from '../keeping/local.js';
 import { format } from '../keeping/autosave.js';
 import * as storage from '../keeping/storage.js';
 import { isCurrent, upgrade } from '../core/upgrade.js';

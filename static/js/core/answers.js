@@ -1,7 +1,8 @@
-// A student's answers: what the class holds, and what is still to be sent. The student's own edits change them,
+// A student's answers: what the room holds, and what is still to be sent. The student's own edits change them,
 // and the notebook is then made to show them. So the phone says what the teacher's board says.
 /** @import {Cell, Data, Notebook, Point} from '../types.js' */
 /** @import {StudentCopy} from './student_copy.js' */
+import { alike } from './lists.js';
 import { hash } from './student_copy.js';
 
 /**
@@ -17,8 +18,6 @@ import { hash } from './student_copy.js';
 /** How many wordings of choices and tasks are remembered, for the sake of Undo. */
 const mostLists = 300;
 
-/** @type {(a: unknown, b: unknown) => boolean} */
-const same = (a, b) => JSON.stringify(a) === JSON.stringify(b);
 /** @param {Cell} cell */
 const wordings = (cell) => cell.choices ?? cell.tasks?.map(({ text }) => text) ?? [];
 /** @param {Cell} cell */
@@ -86,7 +85,7 @@ export class Answers {
   }
 
   /**
-   * Takes in what the class holds for a cell, unless it has since acknowledged more.
+   * Takes in what the room holds for a cell, unless it has since acknowledged more.
    * @param {string} id
    * @param {Work} work
    */
@@ -193,18 +192,18 @@ export class Answers {
       if (given.vote && this.isRevealed(id)) return 'The answer is out, so your earlier guess stands.';
       this.#change(id, { vote });
     }
-    if (line !== undefined && !this.isRevealed(id) && !same(line, given.line)) this.#change(id, { line });
+    if (line !== undefined && !this.isRevealed(id) && !alike(line, given.line)) this.#change(id, { line });
     if (!points) return '';
     const newest = points.at(-1);
     while (points.length > this.mostPoints(id)) {
       points.splice(Math.max(0, points.findIndex((point) => !this.isTyped(id, point))), 1);
     }
-    if (!same(points, given.points)) this.#change(id, { points });
+    if (!alike(points, given.points)) this.#change(id, { points });
     return newest && !points.includes(newest) ? 'A tap does not replace a point that you typed. Remove it first.' : '';
   }
 
   /**
-   * Takes in the answers that a notebook shows and the class has never had, such as those made after leaving it.
+   * Takes in the answers that a notebook shows and the room has never had, such as those made after leaving it.
    * @param {Notebook} book
    */
   adopt(book) {
@@ -251,11 +250,11 @@ export class Answers {
     const cells = book.cells.map((cell) => {
       const [{ id, data: key = '' }, asked] = [cell, this.#asked.get(cell.id)];
       const [old, { line, points }] = [before.cells.find((other) => other.id === id), this.given(id)];
-      if (this.takes(cell) === 'points' && !same(points, plainPoints(data[key].points))) {
+      if (this.takes(cell) === 'points' && !alike(points, plainPoints(data[key].points))) {
         data = { ...data, [key]: this.withPoints(id, data[key], points) };
       }
       const free = this.isRevealed(id) && old?.activity === cell.activity && id !== refused;
-      if (this.takes(cell) === 'line' && !free && !same(line, this.#shownBy(cell, book).line)) {
+      if (this.takes(cell) === 'line' && !free && !alike(line, this.#shownBy(cell, book).line)) {
         return { ...cell, [lineField(cell)]: line ?? asked?.cell[lineField(cell)] };
       }
       return asked?.cell.type === 'question' ? this.#withVote(cell, old ?? cell) : cell;

@@ -13,9 +13,10 @@ export function isLocked(data, path) {
 }
 
 /**
- * Three changes are an author's, and no play. A figure's first task begins at the figure as it stands, since later ones
- * are often set with it solved. A name that is given to an axis or a class holds at every step. And columns or rows
- * that are no longer chosen leave a lone start.
+ * Most changes leave the saved steps alone. These three reach them:
+ * - A figure's first task saves the figure as its start. Later tasks do not, as they are often set with it solved.
+ * - A name that is given to an axis or a class holds at every step.
+ * - Columns or rows that are no longer chosen are taken out of a start that has no further steps.
  * @param {Notebook} before
  * @param {Notebook} book
  * @param {Cell} cell As it was before.

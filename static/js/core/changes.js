@@ -7,6 +7,18 @@
  *   {fields: [string, Change][]}} Change
  */
 
+/**
+ * Remembers what a function gives for each part of a notebook, which is sound because parts are never changed.
+ * @template {object} Part
+ * @template Result
+ * @param {(part: Part) => Result} compute
+ * @returns {(part: Part) => Result}
+ */
+export function cached(compute) {
+  const known = new WeakMap();
+  return (part) => known.get(part) ?? known.set(part, compute(part)).get(part);
+}
+
 /** @param {unknown} value */
 const isRecord = (value) => typeof value === 'object' && value !== null && !Array.isArray(value);
 

@@ -120,7 +120,7 @@ export function commit(next, { gesture, quiet } = {}) {
 }
 
 /**
- * Steps through the history. What is no step to change, such as the open tab, stays as it is.
+ * Steps through the history. Fields that Undo does not cover, such as the open tab, stay as they are.
  * @param {Notebook[]} from
  * @param {Notebook[]} to
  */
@@ -202,7 +202,7 @@ export const withCell = (cell, sets, tables) => ({
 export const valueAt = (holder, path) => path.split('.').reduce((/** @type {any} */ at, step) => at?.[step], holder);
 
 /**
- * Returns a cell with some fields as another cell has them, or with no other cell without them.
+ * Returns a cell with some fields as another cell has them. If there is no other cell, they are removed.
  * @param {Cell} cell
  * @param {string[]} paths
  * @param {Partial<Cell>} [other]

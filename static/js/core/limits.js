@@ -1,5 +1,6 @@
 // Whether a notebook stays within what the server accepts.
 /** @import {Cell, Data, Notebook, Table} from '../types.js' */
+import { cached } from './changes.js';
 import { fileText } from './format.js';
 
 /** @param {Notebook} book */
@@ -19,24 +20,14 @@ const roomForRows = ({ from, points }) => (from
  */
 const mostRoomFor = (data) => 50_000 + (150 + 27 * inputsIn(data)) * data.points.length + roomForRows(data);
 
-/** @type {WeakMap<Cell | Data | Table, number>} */
-const sizes = new WeakMap();
+/** @type {(cell: Cell) => number} This and the next two give at least the bytes that a part takes in a file. */
+const roomForCell = cached((cell) => 10_000 + 4 * JSON.stringify(cell).length);
 
-/**
- * Returns at least the bytes that a cell or a set of points takes in a file.
- * @param {Cell | Data} part
- */
-function roomFor(part) {
-  const spare = 'points' in part ? 50_000 + (24 + inputsIn(part)) * part.points.length : 10_000;
-  if (!sizes.has(part)) sizes.set(part, spare + ('points' in part ? 1 : 4) * JSON.stringify(part).length);
-  return sizes.get(part) ?? 0;
-}
+/** @type {(data: Data) => number} */
+const roomForData = cached((data) => 50_000 + (24 + inputsIn(data)) * data.points.length + JSON.stringify(data).length);
 
-/** @param {Table} table */
-function roomForTable(table) {
-  if (!sizes.has(table)) sizes.set(table, new Blob([fileText(/** @type {any} */ ({ tables: { table } }))]).size + 100);
-  return sizes.get(table) ?? 0;
-}
+/** @type {(table: Table) => number} */
+const roomForTable = cached((table) => new Blob([fileText(/** @type {any} */ ({ tables: { table } }))]).size + 100);
 
 /**
  * Returns why an edit is refused, or nothing.
@@ -52,9 +43,9 @@ export function pastLimit(next, before, limits) {
     return `A cell holds at most ${limits.cellPoints.toLocaleString('en')} points.`;
   }
   // Writing the file out is slow, so do it only where a generous estimate is too large.
-  let estimate = next.cells.reduce((sum, cell) => sum + roomFor(cell), 0);
+  let estimate = next.cells.reduce((sum, cell) => sum + roomForCell(cell), 0);
   for (const [key, data] of Object.entries(next.data)) {
-    estimate += data === before.data[key] ? roomFor(data) : mostRoomFor(data);
+    estimate += data === before.data[key] ? roomForData(data) : mostRoomFor(data);
   }
   const tables = Object.values(next.tables ?? {}).reduce((sum, table) => sum + roomForTable(table), 0);
   const room = 0.97 * limits.bytes - tables; // the server spells out defaults, which adds a little

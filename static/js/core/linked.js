@@ -55,8 +55,8 @@ function rowCount(book, { from }) {
 export function withSharedMarks(next, cell) {
   const own = dataKeys(cell).filter((key) => next.data[key]?.from?.link && notebook.data[key]);
   if (own.length === 0) return next;
-  const shown = next.cells.flatMap((other) => [other, ...other.fits ?? []].flatMap(({ data }) => data ?? []));
-  const others = Object.fromEntries(shown.filter((key) => !own.includes(key)).map((key) => [key, next.data[key]]));
+  const shown = next.cells.flatMap(dataKeys).filter((key) => !own.includes(key));
+  const others = Object.fromEntries(shown.map((key) => [key, next.data[key]]));
   const changed = own.map((key) =>
     sharedMarks(notebook.data[key], next.data[key], others, rowCount(next, next.data[key])));
   return { ...next, data: Object.assign({}, next.data, ...changed) };

@@ -2,7 +2,7 @@
 /** @import {Overlong} from './stored.js' */
 /** @import {Notebook} from '../types.js' */
 import { commit, findCell, notebook, stateOf, valueAt, withCell } from './document.js';
-import { changedCell } from './lists.js';
+import { alike, changedCell } from './lists.js';
 
 /** The server counts code points. */
 export const lengthOf = (/** @type {string} */ text) => [...text].length;
@@ -15,7 +15,7 @@ const startOf = ({ text, limit }) => [...text].slice(0, limit).join('');
  * A symbol is left out of files, requests and storage.
  */
 const wholeTexts = Symbol();
-/** @type {Overlong[]} Those of the steps that came from storage, which has one list for all. */
+/** @type {Overlong[]} The whole texts of the steps that were loaded from storage, which keeps one list for them all. */
 let stored = [];
 
 /** @param {Overlong[]} texts */
@@ -53,7 +53,7 @@ export function present() {
 
 /** Returns what is worth remembering: the texts that apply, and the latest others. */
 const worthKeeping = () => [...present(), ...remembered().slice(0, mostFormer)]
-  .filter((one, i, list) => list.findIndex((other) => JSON.stringify(other) === JSON.stringify(one)) === i);
+  .filter((one, i, list) => list.findIndex((other) => alike(other, one)) === i);
 
 /** @type {WeakMap<object, Overlong[]>} What was remembered before each gesture. */
 const atStart = new WeakMap();

@@ -1,6 +1,6 @@
 // Decides how many requests of a drag may be in flight. Several hide the network's wait; none can hide the server's.
 
-/** Of a browser's six connections to a host, this leaves one for an open tab and one for a live class. */
+/** Of a browser's six connections to a host, this leaves one for an open tab and one for a room. */
 const mostInFlight = 4;
 /** No screen gains from answers closer together than this, in milliseconds. */
 const shortestGap = 14;

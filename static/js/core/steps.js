@@ -2,6 +2,7 @@
 // Every function returns a new notebook. Steps count from 1, and the first is the figure's start.
 /** @import {Cell, Data, Figure, Notebook, Step} from '../types.js' */
 /** @import {Saved} from './merge.js' */
+import { cached } from './changes.js';
 import { dataKeys, pruned, savedKeys, withFields } from './document.js';
 import { fields } from './fields.js';
 import { mentionsIn } from './mentions.js';
@@ -53,15 +54,11 @@ export function pastSets(book, cell) {
   return Object.fromEntries(keys.map((key) => [key, book.data[key]]));
 }
 
-/** @type {WeakMap<Data, WeakMap<Data, boolean>>} Every figure is compared at each move of a drag. */
-const compared = new WeakMap();
+/** Every figure is compared at each move of a drag, so the answers are remembered. */
+const sameAs = cached((/** @type {Data} */ a) => cached((/** @type {Data} */ b) => same(a, b)));
 
 /** @type {(a: Data, b: Data) => boolean} */
-function sameData(a, b) {
-  const known = compared.get(a) ?? new WeakMap();
-  if (!known.has(b)) compared.set(a, known.set(b, same(a, b)));
-  return !!known.get(b);
-}
+const sameData = (a, b) => sameAs(a)(b);
 
 /**
  * Whether a figure differs from its step. Opening a tab is only looking.
@@ -212,8 +209,8 @@ const choiceFields = /** @type {const} */ (
 const sameChoice = (a, b) => choiceFields.every((field) => same(a?.from?.[field], b?.from?.[field]));
 
 /**
- * Takes a lone start without words afresh, if it holds columns or rows of a user's own table that the figure does not
- * use. Such a start is saved unasked, and would carry them into whatever is shared.
+ * Saves a figure over its only step, if that has no words and holds columns or rows of a user's own table that the
+ * figure no longer uses. Such a start was saved unasked, and would carry them into whatever is shared.
  * @param {Notebook} book
  * @param {string} id
  */
@@ -226,7 +223,7 @@ export function withoutUnusedInStart(book, id) {
 }
 
 /**
- * Does that for each figure whose columns or rows have been chosen anew since an earlier notebook.
+ * Calls withoutUnusedInStart for each figure whose choice of columns or rows differs from an earlier notebook's.
  * @param {Notebook} before
  * @param {Notebook} book
  * @returns {Notebook}
@@ -285,8 +282,8 @@ const unanswered = (book) =>
 export const cleanCopy = (book) => unanswered(atStarts(book));
 
 /**
- * Returns what students get during a class. Their figures follow the teacher's, but one with a task stays at its
- * saved step, so that the teacher's solution is not handed out. Points that the class gave stay in it.
+ * Returns what students get in a room. Their figures follow the teacher's, but one with a task stays at its
+ * saved step, so that the teacher's solution is not handed out. Points that the students gave stay in it.
  * @param {Notebook} book
  */
 export function handout(book) {

@@ -1,5 +1,6 @@
 // A student's copy of the notebook. It takes on the teacher's changes wherever the student has made none.
 /** @import {Cell, Data, Notebook} from '../types.js' */
+import { cached } from './changes.js';
 import { dataKeys } from './document.js';
 import { fields } from './fields.js';
 import { withKeys } from './steps.js';
@@ -20,20 +21,9 @@ export function hash(text) {
   return `${(a >>> 0).toString(36)}.${(b >>> 0).toString(36)}`;
 }
 
-/** @type {WeakMap<object, string>} */
-const fingerprints = new WeakMap();
-
-/**
- * Of a cell, without its personal fields; or of a set of points.
- * @param {Cell | Data} part
- */
-function fingerprint(part) {
-  if (!fingerprints.has(part)) {
-    const shared = Object.entries(part).filter(([name]) => !personalFields.includes(name));
-    fingerprints.set(part, hash(JSON.stringify(shared)));
-  }
-  return fingerprints.get(part) ?? '';
-}
+/** @type {(part: Cell | Data) => string} That of a cell leaves out its personal fields. */
+const fingerprint = cached((part) =>
+  hash(JSON.stringify(Object.entries(part).filter(([name]) => !personalFields.includes(name)))));
 
 /**
  * @param {Record<string, any>} holder

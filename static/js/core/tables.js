@@ -1,5 +1,6 @@
 // The notebook's tables: which are in use, and how much of them a request carries.
 /** @import {Data, Notebook, Point, Sets, Table, Tables} from '../types.js' */
+import { cached } from './changes.js';
 
 /** @typedef {'none' | 'used' | 'whole'} Reach How much of a table a request needs. */
 
@@ -37,20 +38,13 @@ function fewNumbers(values) {
   return few && 2 * seen.size <= values.length ? [...seen].sort((a, b) => a - b).map(String) : undefined;
 }
 
-/** @type {WeakMap<Table, object[]>} */
-const headings = new WeakMap();
-
-/** @param {Table} table */
-function headingsOf(table) {
-  const known = headings.get(table) ?? table.columns.map(({ name, title, kind, levels, values }) => ({
-    name,
-    title,
-    kind: name === table.named_by && levels ? 'text' : kind,
-    levels: kind === 'number' ? fewNumbers(values) : levels?.slice(0, fewLevels + 1),
-  }));
-  headings.set(table, known);
-  return known;
-}
+/** @type {(table: Table) => object[]} */
+const headingsOf = cached((table) => table.columns.map(({ name, title, kind, levels, values }) => ({
+  name,
+  title,
+  kind: name === table.named_by && levels ? 'text' : kind,
+  levels: kind === 'number' ? fewNumbers(values) : levels?.slice(0, fewLevels + 1),
+})));
 
 /**
  * Returns what a request says of the tables of some sets.
@@ -74,14 +68,8 @@ export function sentTables(sets, all, reach, also = []) {
   };
 }
 
-/** @type {WeakMap<Point, Point>} */
-const barePoints = new WeakMap();
-
-/** @param {Point} point */
-function bare(point) {
-  if (!barePoints.has(point)) barePoints.set(point, { ...point, row: undefined, name: undefined });
-  return barePoints.get(point) ?? point;
-}
+/** @type {(point: Point) => Point} */
+const bare = cached((point) => ({ ...point, row: undefined, name: undefined }));
 
 /**
  * Returns sets without the rows, names and changes, which a figure in mid-drag does not need.
@@ -124,7 +112,7 @@ function rejoined(theirs, mine) {
 }
 
 /**
- * Returns a notebook that has come back from a class, with the tables that stayed behind.
+ * Returns a notebook that has come back from a room, with the tables that stayed behind.
  * @param {Notebook} theirs
  * @param {Notebook} mine
  * @returns {Notebook}

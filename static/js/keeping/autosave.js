@@ -1,8 +1,8 @@
 // Saves every edit in the browser, and keeps tabs from overwriting each other.
 /** @import {Notebook} from '../types.js' */
-/** @import {Origin, Summary} from '../core/stored.js' */
+/** @import {Content, Origin, Summary} from '../core/stored.js' */
 import { forgetPlace } from './scroll.js';
-import { extras, loadExtras } from './extras.js';
+import { remembered, rememberStored } from '../core/overlong.js';
 import { views } from '../page/views.js';
 import { clearCells } from '../cell/cells.js';
 import { countPoints } from '../core/limits.js';
@@ -38,6 +38,11 @@ let timer = 0;
 let restored = Promise.resolve();
 let askedToPersist = false;
 
+/** @type {Origin | undefined} Where the open notebook came from. */
+export let origin;
+
+const extras = () => ({ overlong: remembered(), origin });
+
 export const openId = () => entry.id;
 export const isStored = () => entry.revision > 0;
 
@@ -68,14 +73,19 @@ function askToPersist() {
 /** @type {WeakMap<object, Set<string>>} An entry's solved tasks, which may have to wait for its first save. */
 const solvedIn = new WeakMap();
 
-/** Only the page knows which tasks are solved, since results are no part of the notebook. */
+/**
+ * Lists the places of a cell's solved tasks. Only the page knows them, since results are no part of the notebook.
+ * @param {{slot: HTMLElement}} view
+ */
+export const solvedTasks = ({ slot }) =>
+  [...slot.querySelectorAll('[data-solved]')].flatMap((task, i) => (task.matches('[data-solved=true]') ? [i] : []));
+
 function noteSolved() {
-  const solved = [...views.values()].flatMap(({ id, slot }) => [...slot.querySelectorAll('[data-solved]')]
-    .flatMap((task, i) => (task.matches('[data-solved=true]') ? [taskName(id, i)] : [])));
+  const solved = [...views.values()].flatMap((view) => solvedTasks(view).map((i) => taskName(view.id, i)));
   const all = new Set([...(solvedIn.get(entry) ?? []), ...solved]);
   solvedIn.set(entry, all);
   // Broken storage is reported by the next save.
-  if (all.size && isStored()) storage.markSolved(entry.id, [...all]).catch(() => {});
+  if (all.size && isStored()) storage.addTo(entry.id, 'solved', [...all]).catch(() => {});
 }
 
 async function saveUntilDone() {
@@ -85,7 +95,7 @@ async function saveUntilDone() {
     while (unsaved && !(timer && entry.revision)) {
       unsaved = false;
       const steps = countPoints(notebook) > 5000 ? 2 : 30;
-      const content = { notebook, past: past.slice(-steps), extras };
+      const content = { notebook, past: past.slice(-steps), extras: extras() };
       const summary = await storage.write(entry.id, entry.revision, content, entry.stores);
       if (summary) {
         entry.revision = summary.revision;
@@ -136,19 +146,25 @@ async function mayLeave() {
   return !unsaved || confirm('This notebook could not be saved in the browser. Leave it anyway?');
 }
 
+/** @param {Content} content */
+function show(content) {
+  origin = content.extras?.origin;
+  rememberStored(content.extras?.overlong ?? []);
+  banner('deleted');
+  load(content.notebook, content.past);
+}
+
 /**
  * Opens a notebook as a new one, beside whatever is stored.
  * @param {Notebook} next
  * @param {boolean} keep Store it now; otherwise at its first edit.
- * @param {Origin} [origin]
+ * @param {Origin} [from]
  */
-export async function openCopy(next, keep, origin = { address: '', title: '' }) {
+export async function openCopy(next, keep, from = { address: '', title: '' }) {
   if (!(await mayLeave())) return;
   [entry, unsaved, failed] = [newEntry(), keep, false];
   clearCells();
-  banner('deleted');
-  loadExtras({ origin });
-  load(next);
+  show({ notebook: next, past: [], extras: { origin: from, overlong: [] } });
   showStatus('new');
   await save();
 }
@@ -177,9 +193,7 @@ export async function openStored(id) {
   if (!(await mayLeave())) return true; // the user may have edited during the upgrade
   [entry, unsaved, failed] = [{ id, revision: stored.revision, stores: stored.stores ?? [] }, false, false];
   clearCells();
-  banner('deleted');
-  loadExtras(stored.extras);
-  load(stored.notebook, stored.past);
+  show(stored);
   remember();
   spareSoon(); // what this page knows of the notebook's spare may be old
   return true;
@@ -230,8 +244,7 @@ async function follow(id, returning) {
     banner('deleted', message, ['Download the notebook', 'download']);
   } else if (stored && stored.revision > entry.revision) {
     entry.revision = stored.revision;
-    loadExtras(stored.extras);
-    load(stored.notebook, stored.past);
+    show(stored);
     showSaved();
     spareSoon();
   } else if (!stored && returning) {
@@ -239,9 +252,12 @@ async function follow(id, returning) {
   }
 }
 
-/** @param {Promise<unknown>} restoring */
-export function startAutosave(restoring) {
-  restored = restoring;
+/**
+ * @param {Promise<unknown>} restoring
+ * @param {Origin} served That of the notebook that came with the page.
+ */
+export function startAutosave(restoring, served) {
+  [restored, origin] = [restoring, served];
   subscribe((edited) => {
     if (!edited) return;
     unsaved = true;
@@ -258,7 +274,7 @@ export function startAutosave(restoring) {
   addEventListener('pointerup', save);
   document.addEventListener('visibilitychange', save);
   addEventListener('pagehide', () => {
-    if ((unsaved || saving) && !storage.isClosed()) leaveBehind(entry, notebook, extras);
+    if ((unsaved || saving) && !storage.isClosed()) leaveBehind(entry, notebook, extras());
   });
   addEventListener('beforeunload', (event) => {
     if (unsaved && !saving && !timer && !storage.isClosed()) event.preventDefault();

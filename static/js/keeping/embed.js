@@ -2,7 +2,8 @@
 import { notebook, subscribe } from '../core/document.js';
 import { byId, complain, root } from '../page/page.js';
 import { postForJSON } from '../page/server.js';
-import { linkPrefix } from './link.js';
+
+export const linkPrefix = '#notebook=';
 
 /** The link is packed once edits have paused for this many milliseconds. */
 const pause = 400;

@@ -1,13 +1,13 @@
 // Finds which notebook to show, and starts keeping it.
-import { extras, loadExtras } from './extras.js';
-import { isStored, openId, openStored, startAutosave } from './autosave.js';
+import { isStored, openCopy, openId, openStored, origin, startAutosave } from './autosave.js';
+import { withStarts } from '../cell/steps.js';
 import { notebook } from '../core/document.js';
-import { watchEmbed } from './embed.js';
+import { linkPrefix, watchEmbed } from './embed.js';
 import { watchForgetting } from './forget.js';
 import { banner, byId, preference, root, toast } from '../page/page.js';
 import { offerEarlierCopy } from './recent.js';
 import { rescue } from './rescue.js';
-import { hasLink, openLink } from './link.js';
+import { postForJSON } from '../page/server.js';
 import { afterSync, startSpares } from './spares.js';
 
 const newerCopy = 'The server had a newer spare of a notebook. Both versions are in your recent notebooks.';
@@ -19,6 +19,15 @@ const failedToOpen = (error) => banner('open', error.message);
 
 /** Ignores storage that is blocked or broken, which is reported at the first edit. */
 const unusable = () => {};
+
+const hasLink = () => location.hash.startsWith(linkPrefix);
+
+async function openLink() {
+  const link = location.hash.slice(linkPrefix.length);
+  const book = await postForJSON('ui/open?link', link, { patient: true });
+  // A link ends in a checksum of all that it holds, so its length and its end tell it from others.
+  await openCopy(withStarts(book), false, { address: `#${link.length}.${link.slice(-24)}`, title: book.title });
+}
 
 /** Opens what the address names, or else the notebook last worked on. Otherwise the served one stays. */
 async function resume() {
@@ -47,7 +56,7 @@ function ownAddress() {
 
 /** Opening a link changes only the address's fragment, so Back loads no page. This reloads if the notebook differs. */
 function followHistory() {
-  const showsLink = !isStored() && extras.origin?.address.startsWith('#');
+  const showsLink = !isStored() && origin?.address.startsWith('#');
   if (!hasLink() && (showsLink || (isStored() && namedId() !== openId()))) location.reload();
 }
 
@@ -66,11 +75,10 @@ function announceRestored({ restored, newer }) {
 export async function startKeeping(beforeOpening) {
   if ('embed' in dataset) return watchEmbed();
   const address = ownAddress();
-  loadExtras({ origin: { address, title: address && notebook.title } });
   watchForgetting();
   afterSync(announceRestored);
   const restored = startSpares(namedId()).then(rescue).catch(unusable);
-  startAutosave(restored);
+  startAutosave(restored, { address, title: address && notebook.title });
   await restored;
   await beforeOpening();
   if ('home' in dataset) await resume().catch(failedToOpen);

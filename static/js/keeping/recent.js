@@ -1,10 +1,10 @@
 // The list of notebooks kept in this browser.
 /** @import {Summary} from '../core/stored.js' */
-import { extras } from './extras.js';
-import { deleteStored, openId, openStored, renameStored, save } from './autosave.js';
+import { deleteStored, openId, openStored, origin, renameStored, save } from './autosave.js';
 import { commit, notebook, subscribe } from '../core/document.js';
 import { byId, complain, dialog } from '../page/page.js';
-import { allowSpare, sparesAreKept, standingOf } from './spares.js';
+import { create } from '../page/dom.js';
+import { allowSpare, presentStores, standingOf } from './spares.js';
 import * as storage from './storage.js';
 import { byWork, describe, isCopyOf } from '../core/summary.js';
 
@@ -48,7 +48,7 @@ async function beganAsThis({ id }) {
 
 /** Finds the copy of what is showing that has the most work, passing over those in which only a tab was opened. */
 async function earlierCopy() {
-  const address = extras.origin?.address ?? '';
+  const address = origin?.address ?? '';
   for (const summary of byWork(await storage.list())) {
     if (isCopyOf(summary, address) || (!summary.origin && (await beganAsThis(summary)))) return summary;
   }
@@ -71,9 +71,8 @@ export async function showRecent() {
   const summaries = await storage.list().catch(() => {
     throw new Error('This browser’s storage is blocked, so it keeps no notebooks.');
   });
-  const none = document.createElement('li');
-  none.textContent = 'None yet. A notebook is kept from its first edit.';
+  const none = create('li', { textContent: 'None yet. A notebook is kept from its first edit.' });
   byId('recent-list').replaceChildren(...(summaries.length ? summaries.map((one) => row(one, summaries)) : [none]));
-  byId('spares-note').hidden = !sparesAreKept();
+  byId('spares-note').hidden = !presentStores().length;
   dialog('recent').showModal();
 }

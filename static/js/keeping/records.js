@@ -1,4 +1,4 @@
-// Small values that must outlast erased storage as notebooks do, such as a teacher's key to a class.
+// Small values that must outlast erased storage as notebooks do, such as a teacher's key to a room.
 import { randomId } from '../page/page.js';
 import { afterSync, deleteWithSpare, presentStores, syncSpares } from './spares.js';
 import * as storage from './storage.js';

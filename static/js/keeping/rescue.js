@@ -3,6 +3,7 @@
 /** @import {Extras} from '../core/stored.js' */
 import { withExtras } from '../core/stored.js';
 import { preference, randomId } from '../page/page.js';
+import { keep } from './local.js';
 import * as storage from './storage.js';
 
 const prefix = 'marginalia.unsaved.';
@@ -13,18 +14,12 @@ const prefix = 'marginalia.unsaved.';
  * @param {Extras} extras It is left out if there is room only for the notebook.
  */
 export function leaveBehind({ id, revision, stores }, notebook, extras) {
-  const leave = (/** @type {object} */ what) => preference(`unsaved.${id}`, JSON.stringify(what));
+  const leave = (/** @type {object} */ what) => keep(`unsaved.${id}`, what);
   if (leave({ revision, stores, notebook, extras }) || leave({ revision, stores, notebook })) preference('last', id);
 }
 
 /** @param {string} id */
-export function forgetLeftBehind(id) {
-  try {
-    localStorage.removeItem(prefix + id);
-  } catch {
-    // Where storage is blocked, nothing was left.
-  }
-}
+export const forgetLeftBehind = (id) => keep(`unsaved.${id}`, null);
 
 /** Stores whatever was left behind. If its notebook has changed since, it becomes a copy. */
 export async function rescue() {

@@ -39,8 +39,6 @@ let running = Promise.resolve(true);
 /** @type {((outcome: Outcome) => void)[]} */
 const listeners = [];
 
-export const sparesAreKept = () => known.store !== '';
-
 /** The stores that a new notebook belongs with: this server's, if it has one. */
 export const presentStores = () => (known.store ? [known.store] : []);
 
@@ -132,7 +130,7 @@ async function exchange(outcome) {
   const work = plan(await storage.listAll(), await storage.deletions(), known);
   // One that fails does not hold up the others.
   const results = await Promise.allSettled([
-    ...work.allow.map((id) => storage.allowStore(id, known.store)),
+    ...work.allow.map((id) => storage.addTo(id, 'stores', [known.store])),
     ...work.remove.map((id) => ask(`/${known.store}/delete`, { id })),
     ...work.fetch.map((wanted) => bringBack(wanted, outcome)),
   ]);
@@ -174,7 +172,7 @@ export function spareSoon(saved) {
  * @param {string} id
  */
 export async function allowSpare(id) {
-  await storage.allowStore(id, known.store);
+  await storage.addTo(id, 'stores', [known.store]);
   await syncSpares();
 }
 
@@ -185,7 +183,7 @@ export async function allowSpare(id) {
 export async function deleteWithSpare(id) {
   await storage.remove(id, presentStores());
   if (latest?.id === id) latest = null;
-  // Erased storage takes this name with it, so that a later list cannot overwrite one that has not been delivered.
+  // Erased storage forgets this name, so later deletions cannot overwrite a cookie that has not been delivered.
   const name = `deleted_${preference('deletions') ?? preference('deletions', randomId())}`;
   for (const [store, ids] of deletionCookies(await storage.deletions())) leaveWord(store, name, ids);
   return { synced: syncSpares() };

@@ -1,4 +1,5 @@
 // Says in the header where the open notebook is kept, and asks before its spare goes to a server that is new to it.
+import { create } from '../page/dom.js';
 import { banner, byId, complain, preference } from '../page/page.js';
 import { allowSpare, presentStores, standingOf } from './spares.js';
 
@@ -39,8 +40,7 @@ export function showStatus(state, entry) {
   const parts = [words[state], state === 'saved' ? ' in this browser' : '', endings[standing] ?? ''];
   if (byId('saved').textContent !== parts.join('')) {
     // The styles shorten the middle part on a narrow phone.
-    byId('saved').replaceChildren(...parts.filter(Boolean)
-      .map((textContent) => Object.assign(document.createElement('span'), { textContent })));
+    byId('saved').replaceChildren(...parts.filter(Boolean).map((textContent) => create('span', { textContent })));
   }
   byId('saved').toggleAttribute('data-spare', standing === 'spared');
   if (entry && standing === 'foreign') askAboutSpare(entry.id);

@@ -119,16 +119,6 @@ export const writeRecord = (record, ifNew) => transact('readwrite', async (summa
 });
 
 /**
- * Lets a store have a notebook's spare. That is no edit, so it makes no revision.
- * @param {string} id
- * @param {string} store
- */
-export const allowStore = (id, store) => transact('readwrite', async (summaries) => {
-  const stored = await result(summaries.get(id));
-  if (stored) summaries.put({ ...stored, stores: [...new Set([...(stored.stores ?? []), store])] });
-});
-
-/**
  * Stores the same revision in a newer format, unless it has been edited meanwhile.
  * @param {string} id
  * @param {number} revision
@@ -139,13 +129,15 @@ export const rewrite = (id, revision, content) => transact('readwrite', async (s
 });
 
 /**
- * Adds to the tasks that have been solved. That is no edit, so it makes no revision for tabs to clash over.
+ * Adds to the stores that may have a notebook's spare, or to the tasks that have been solved.
+ * That is no edit, so it makes no revision for tabs to clash over.
  * @param {string} id
- * @param {string[]} tasks
+ * @param {'stores' | 'solved'} list
+ * @param {string[]} items
  */
-export const markSolved = (id, tasks) => transact('readwrite', async (summaries) => {
+export const addTo = (id, list, items) => transact('readwrite', async (summaries) => {
   const stored = await result(summaries.get(id));
-  if (stored) summaries.put({ ...stored, solved: [...new Set([...(stored.solved ?? []), ...tasks])] });
+  if (stored) summaries.put({ ...stored, [list]: [...new Set([...(stored[list] ?? []), ...items])] });
 });
 
 /**
@@ -187,10 +179,8 @@ export const close = () => void (closed = true);
 export const isClosed = () => closed;
 
 /** Erases everything, and closes. */
-export async function erase() {
-  await transact('readwrite', async (summaries, contents) => {
-    summaries.clear();
-    contents.clear();
-    close();
-  });
-}
+export const erase = () => transact('readwrite', async (summaries, contents) => {
+  summaries.clear();
+  contents.clear();
+  close();
+});

@@ -44,7 +44,7 @@ export async function showDisclosures(list, book, ticked) {
 }
 
 /**
- * Shows what a class would get of the user's own tables, if there are any, and waits for their word.
+ * Shows what students would get of the user's own tables, if there are any, and waits for their word.
  * @param {Notebook} book
  * @returns {Promise<boolean>}
  */

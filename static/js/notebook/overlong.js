@@ -1,18 +1,15 @@
 // Fields with data-limit="N". Nothing typed or pasted past the limit is cut: the notebook holds the start,
 // the whole is kept in the extras and stays in its field, and a notice says so until it is short enough.
-import { extras, changeExtras } from '../keeping/extras.js';
 import { viewAt, views } from '../page/views.js';
 import { notebook, subscribe } from '../core/document.js';
-import { lengthOf, present, remembered, rememberStored, setWhole } from '../core/overlong.js';
+import { lengthOf, present, remembered, setWhole } from '../core/overlong.js';
+import { counted } from '../core/summary.js';
 import { banner, byId, within } from '../page/page.js';
 import { inUse } from '../page/patch.js';
 
 /** @param {{text: string, limit: number}} overlong */
-function excess({ text, limit }) {
-  const over = lengthOf(text) - limit;
-  const characters = over === 1 ? 'character' : 'characters';
-  return `${over.toLocaleString('en')} ${characters} past the limit of ${limit.toLocaleString('en')}`;
-}
+const excess = ({ text, limit }) =>
+  `${counted(lengthOf(text) - limit, 'character')} past the limit of ${limit.toLocaleString('en')}`;
 
 /** @type {Set<HTMLInputElement>} The fields that show more than the notebook holds. */
 let marked = new Set();
@@ -65,7 +62,6 @@ function typed(event) {
   setWhole({ ...entry, cell: view.id, path }, gesture);
 }
 
-/** Call this before anything else listens to the notebook. */
 export function watchLimits() {
   document.addEventListener('input', typed, { capture: true });
   // On the window, these come after the controls have let go of the field.
@@ -75,11 +71,7 @@ export function watchLimits() {
       showWhole();
     });
   }
-  subscribe((edited) => {
-    if (!edited) rememberStored(extras.overlong);
-    changeExtras({ overlong: remembered() });
-    showWhole();
-  });
+  subscribe(showWhole);
   // An editor that opens has only what the notebook holds.
   new MutationObserver(() => remembered().length && showWhole())
     .observe(byId('cells'), { childList: true, subtree: true });
