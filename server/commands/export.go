@@ -12,6 +12,7 @@ import (
 
 	"marginalia/models/analysis"
 	"marginalia/models/notebook"
+	"marginalia/plots/overlays"
 	"marginalia/plots/sheet"
 	"marginalia/views"
 	"marginalia/views/export"
@@ -98,7 +99,7 @@ func (c *Export) oneCell(ctx context.Context, n *notebook.Notebook) ([]byte, err
 	if err := checkExtension(c.Output, "svg", "png", "pdf", "gif", "py"); err != nil {
 		return nil, err
 	}
-	e, err := analysis.EvaluateFigure(ctx, n, c.Cell)
+	e, err := overlays.EvaluateFigure(ctx, n, c.Cell)
 	if err != nil {
 		return nil, err
 	}

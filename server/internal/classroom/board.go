@@ -10,6 +10,7 @@ import (
 	"marginalia/models/analysis/activity"
 	"marginalia/models/notebook"
 	"marginalia/plots"
+	"marginalia/plots/overlays"
 	"marginalia/server/internal/classroom/room"
 	"marginalia/server/internal/web"
 	roomviews "marginalia/views/classroom"
@@ -101,8 +102,10 @@ func gatherCrowd(
 		}
 	}
 	given.Points, a.Removed = room.Kept(points), len(points)-len(a.Points)
-	a.Crowd, err = a.Asked.Gather(j.Ctx, a.Cell, sets, given, decided.Revealed)
-	return err
+	if a.Crowd, err = a.Asked.Gather(j.Ctx, a.Cell, sets, given, decided.Revealed); err != nil {
+		return err
+	}
+	return overlays.Compute(j.Ctx, a.Crowd.Evaluation)
 }
 
 // givenPoints returns the students' data, for the teacher to keep.

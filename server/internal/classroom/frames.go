@@ -12,6 +12,7 @@ import (
 	"marginalia/models/analysis"
 	"marginalia/models/notebook"
 	"marginalia/plots"
+	"marginalia/plots/overlays"
 	"marginalia/server/internal/classroom/room"
 	"marginalia/server/internal/web"
 	"marginalia/views/cellview"
@@ -213,7 +214,7 @@ func (p *painter) draw(ctx context.Context, s subject, lacking []audience) ([aud
 		return pictures, err
 	}
 	defer leave()
-	e, err := analysis.Evaluate(ctx, s.Cell, s.Data)
+	e, err := overlays.Evaluate(ctx, s.Cell, s.Data)
 	if err == nil {
 		err = e.Read(ctx, s.Mentions)
 	}

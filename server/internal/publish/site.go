@@ -14,6 +14,7 @@ import (
 
 	"marginalia/models/analysis"
 	"marginalia/models/notebook"
+	"marginalia/plots/overlays"
 	"marginalia/server/internal/web"
 	"marginalia/static"
 	"marginalia/views"
@@ -164,7 +165,7 @@ func (p *publication) addPage(ctx context.Context, address string, page views.Pa
 	page.Cells = map[string]*analysis.Evaluation{}
 	panels := map[string]*tabview.Panel{}
 	for _, cell := range page.Notebook.Cells {
-		e, err := analysis.Evaluate(ctx, cell, page.Notebook.Data)
+		e, err := overlays.Evaluate(ctx, cell, page.Notebook.Data)
 		if err == nil && cell.HasFigure() && cell.Tab != "" {
 			panels[cell.ID], err = tabview.Open(ctx, e, cell.Tab, nil)
 		}
