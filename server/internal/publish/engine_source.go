@@ -9,10 +9,13 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"runtime"
+	"slices"
 	"strings"
 	"time"
 )
@@ -36,6 +39,9 @@ func FindEngine(ctx context.Context, progress io.Writer) (e Engine, err error) {
 	if e.Glue, err = os.ReadFile(filepath.Join(goroot, "lib", "wasm", glueFile)); err != nil {
 		return e, err
 	}
+	if e.Licences, err = licences(ctx); err != nil {
+		return e, err
+	}
 	fmt.Fprint(progress, "Building the engine, which takes a few minutes the first time.\nPart 1 of 2 ")
 	if e.Light, err = build(ctx, "light", progress); err != nil {
 		return e, err
@@ -43,6 +49,32 @@ func FindEngine(ctx context.Context, progress io.Writer) (e Engine, err error) {
 	fmt.Fprint(progress, "Part 2 of 2 ")
 	e.Whole, err = build(ctx, "", progress)
 	return e, err
+}
+
+var licenceName = regexp.MustCompile(`(?i)licen[cs]e|^(copying|notice|patents)`)
+
+// licences gathers the texts that come with Go, with each module in the engine, and with its data sets.
+func licences(ctx context.Context) (text []byte, err error) {
+	const nameAndFolder = `{{if .Standard}}go {{context.GOROOT}}{{else if .Module.Main}}{{.ImportPath}} {{.Dir}}` +
+		`{{else}}{{.Module.Path}} {{.Module.Dir}}{{end}}`
+	sources, err := runGo(ctx, "list", "-deps", "-f", nameAndFolder, enginePackage)
+	if err != nil {
+		return nil, err
+	}
+	for _, source := range slices.Compact(slices.Sorted(strings.SplitSeq(sources, "\n"))) {
+		name, folder, _ := strings.Cut(source, " ")
+		top, _ := fs.Glob(os.DirFS(folder), "*") // the patterns are well formed
+		below, _ := fs.Glob(os.DirFS(folder), "*/*")
+		for _, file := range append(top, below...) {
+			if !licenceName.MatchString(file) || filepath.Ext(file) == ".go" {
+				continue
+			}
+			if content, err := os.ReadFile(filepath.Join(folder, file)); err == nil { // it may be a folder
+				text = fmt.Appendf(text, "==== %s/%s\n\n%s\n", name, file, content)
+			}
+		}
+	}
+	return text, nil
 }
 
 func build(ctx context.Context, tags string, progress io.Writer) ([]byte, error) {
@@ -73,11 +105,11 @@ func build(ctx context.Context, tags string, progress io.Writer) ([]byte, error)
 
 // showTime writes a dot every two seconds, and the time taken when it is stopped.
 func showTime(progress io.Writer) (stop func()) {
-	began, ticks, stopped := time.Now(), time.NewTicker(2*time.Second), make(chan struct{})
+	began, ticks, stopped := time.Now(), time.Tick(2*time.Second), make(chan struct{})
 	go func() {
 		for {
 			select {
-			case <-ticks.C:
+			case <-ticks:
 				fmt.Fprint(progress, ".")
 			case <-stopped:
 				return
@@ -85,7 +117,6 @@ func showTime(progress io.Writer) (stop func()) {
 		}
 	}()
 	return func() {
-		ticks.Stop()
 		stopped <- struct{}{}
 		fmt.Fprintf(progress, " %.0f s\n", time.Since(began).Seconds())
 	}

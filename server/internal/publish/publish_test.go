@@ -19,7 +19,9 @@ import (
 )
 
 // The browser tests run the real engine.
-var token = Engine{Light: []byte("light"), Whole: []byte("whole"), Glue: []byte("glue")}
+var token = Engine{
+	Light: []byte("light"), Whole: []byte("whole"), Glue: []byte("glue"), Licences: []byte("Free to all --> Ada\n"),
+}
 
 func check(t *testing.T, err error) {
 	t.Helper()
@@ -128,6 +130,29 @@ func TestASingleFileNamesNoOther(t *testing.T) {
 		if err := CheckSingle(name); (err == nil) != mayGo {
 			t.Errorf("over %.20q: %v", content, err)
 		}
+	}
+}
+
+func TestTheEnginesLicencesGoWithIt(t *testing.T) {
+	text, err := licences(t.Context())
+	check(t, err)
+	for _, wanted := range []string{
+		"go/LICENSE", "gonum.org/v1/gonum/LICENSE", "github.com/xuri/excelize/v2/LICENSE", "data/scikit-learn.LICENSE",
+		"SIL OPEN FONT LICENSE", "Permission is hereby granted",
+	} {
+		if !strings.Contains(string(text), wanted) {
+			t.Errorf("%s is missing", wanted)
+		}
+	}
+	files, err := Site(t.Context(), token, []Notebook{given(t, "lesson")})
+	check(t, err)
+	if files["engine/"+token.Files().digest()+"/licences.txt"] == nil || strings.Contains(string(files["sw.js"]), "licences") {
+		t.Error("a site must hold them, and its readers need not fetch them")
+	}
+	page, err := Single(t.Context(), token, given(t, "lesson"))
+	check(t, err)
+	if !strings.HasSuffix(string(page), "<!--\nFree to all --› Ada\n-->\n") {
+		t.Errorf("a single file ends in %q", page[len(page)-60:])
 	}
 }
 

@@ -54,13 +54,15 @@ func Single(ctx context.Context, engine Engine, given Notebook) ([]byte, error) 
 	}
 	// The file is its own home page.
 	text := strings.ReplaceAll(string(p.files[pageFile]), `href="./"`, `href=""`)
-	return []byte(fileAddress.ReplaceAllStringFunc(text, func(found string) string {
+	text = fileAddress.ReplaceAllStringFunc(text, func(found string) string {
 		opening := strings.LastIndex(found[:len(found)-1], `"`) + 1
 		if name := found[opening : len(found)-1]; p.files[name] != nil {
 			return found[:opening] + p.inline(name) + `"`
 		}
 		return found
-	})), err
+	})
+	// No text may end the comment.
+	return fmt.Appendf(nil, "%s\n<!--\n%s-->\n", text, bytes.ReplaceAll(engine.Licences, []byte(">"), []byte("›"))), err
 }
 
 func (p *publication) inline(name string) string {

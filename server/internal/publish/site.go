@@ -195,7 +195,7 @@ func (p *publication) addServiceWorker() error {
 	for _, name := range slices.Sorted(maps.Keys(p.files)) {
 		if folder, isPage := strings.CutSuffix(name, pageFile); isPage {
 			pages = append(pages, folder)
-		} else if strings.Contains(name, "/") && name != p.Engine.Whole.Address {
+		} else if strings.Contains(name, "/") && name != p.Engine.Whole.Address && path.Base(name) != licenceFile {
 			assets = append(assets, name)
 		}
 	}
