@@ -20,7 +20,7 @@ import (
 	"strconv"
 )
 
-// Activity is a figure on the teacher's page while the class works on it.
+// Activity is a figure on the teacher's page while the students work on it.
 type Activity struct {
 	Board
 	Asked activity.Activity
@@ -36,7 +36,7 @@ type Activity struct {
 	Beside bool
 }
 
-// GivenPoint is one of the class's points, with the name by which it is removed.
+// GivenPoint is one of the students' points, with the name by which it is removed.
 type GivenPoint struct {
 	notebook.Point
 	ID string

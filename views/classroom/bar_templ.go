@@ -16,7 +16,7 @@ import (
 	"strings"
 )
 
-// Invitation is how students reach a class.
+// Invitation is how students reach a room.
 type Invitation struct {
 	// Root is the site's address for other people. Spoken is Code as it is read aloud.
 	Root, Code, Spoken string
@@ -311,7 +311,7 @@ func TeacherBar(i Invitation) templ.Component {
 	})
 }
 
-// StudentBar renders what a student sees of the class itself.
+// StudentBar renders what a student sees of the room itself.
 func StudentBar(code string, seat int) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context

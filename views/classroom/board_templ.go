@@ -17,7 +17,7 @@ import (
 	"strconv"
 )
 
-// Board is what a class has given for one cell, as the teacher's page shows it.
+// Board is what the students have given for one cell, as the teacher's page shows it.
 type Board struct {
 	Cell     notebook.Cell
 	Students int

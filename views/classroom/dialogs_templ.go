@@ -11,7 +11,7 @@ import templruntime "github.com/a-h/templ/runtime"
 
 import "marginalia/views"
 
-// List is the dialog of a teacher's classes, which static/js/classroom/list.js fills.
+// List is the dialog of a teacher's rooms, which static/js/classroom/list.js fills.
 func List() templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context

@@ -64,7 +64,7 @@ export class Connection {
    * Keeps trying until the server answers.
    * @param {string} route
    * @param {object} [body]
-   * @param {typeof postForJSON} [postFor] Reads the answer.
+   * @param {(path: string, body: object, sending: object) => Promise<any>} [postFor] Reads the answer.
    */
   async post(route, body = {}, postFor = postForJSON) {
     for (const stamped = { ...body, stamp: stamp() }; ; await pause(1000)) {
