@@ -1,6 +1,7 @@
 package chart
 
 import (
+	"iter"
 	"math"
 	"slices"
 
@@ -50,22 +51,35 @@ type crowding struct {
 	cells         []uint8
 }
 
-func (c *crowding) each(box vg.Rectangle, visit func(cell *uint8)) {
+// under returns the cells that a box touches, row by row.
+func (c *crowding) under(box vg.Rectangle) iter.Seq[[]uint8] {
 	low, high := box.Min.Sub(c.origin), box.Max.Sub(c.origin)
-	for j := max(0, int(low.Y/cellSize)); j <= min(c.rows-1, int(high.Y/cellSize)); j++ {
-		for i := max(0, int(low.X/cellSize)); i <= min(c.columns-1, int(high.X/cellSize)); i++ {
-			visit(&c.cells[j*c.columns+i])
+	left, right := max(0, int(low.X/cellSize)), min(c.columns-1, int(high.X/cellSize))
+	return func(yield func([]uint8) bool) {
+		for j := max(0, int(low.Y/cellSize)); left <= right && j <= min(c.rows-1, int(high.Y/cellSize)); j++ {
+			if !yield(c.cells[j*c.columns+left : j*c.columns+right+1]) {
+				return
+			}
 		}
 	}
 }
 
 func (c *crowding) cover(box vg.Rectangle, cost uint8) {
-	c.each(box, func(cell *uint8) { *cell = max(*cell, cost) })
+	for row := range c.under(box) {
+		for i, cell := range row {
+			row[i] = max(cell, cost)
+		}
+	}
 }
 
-func (c *crowding) cost(box vg.Rectangle) (total float64) {
-	c.each(box, func(cell *uint8) { total += float64(*cell) })
-	return total
+func (c *crowding) cost(box vg.Rectangle) float64 {
+	total := 0
+	for row := range c.under(box) {
+		for _, cell := range row {
+			total += int(cell)
+		}
+	}
+	return float64(total)
 }
 
 func around(at vg.Point, reach vg.Length) vg.Rectangle {
@@ -148,10 +162,14 @@ func (f *Frame) bestPlace(crowd *crowding, lines [][]vg.Point, size vg.Point) (b
 	}
 	least := math.Inf(1)
 	for i := 0; i < len(stops); i += 1 + len(stops)/80 {
+		fromEnd := 12 * float64(i) / float64(len(stops))
+		if fromEnd >= least {
+			break
+		}
 		// Where other lines run close by, the label could be taken for one of theirs.
 		doubt := max(0, crowd.cost(around(stops[i], 12))-loneLineCost) / 2
 		for k, offset := range offsets {
-			cost := 12*float64(i)/float64(len(stops)) + 0.1*float64(k) + doubt
+			cost := fromEnd + 0.1*float64(k) + doubt
 			if k >= 6 {
 				cost += 14
 			}

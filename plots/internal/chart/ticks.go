@@ -51,13 +51,14 @@ func (a Axis) ticks(length vg.Length, horizontal bool) []Tick {
 	}
 	count := max(2, float64(length/spacing))
 	// A lone tick gives no scale, so a short axis is allowed closer ones.
-	for most := 2 * count; count < most && len(a.atMost(count)) < 2; {
+	ticks := a.atMost(count)
+	for most := 2 * count; count < most && len(ticks) < 2; ticks = a.atMost(count) {
 		count *= 1.25
 	}
 	fit := func(ticks []Tick) bool {
 		return !horizontal || len(ticks) < 2 || widest(ticks)+10 < length*vg.Length(closest(ticks)/span(a.Range))
 	}
-	for ticks := a.atMost(count); ; count *= 0.7 {
+	for ; ; count *= 0.7 {
 		if fit(ticks) {
 			return ticks
 		}

@@ -3,7 +3,6 @@ package contour
 
 import (
 	"bytes"
-	"math"
 	"slices"
 	"sync"
 
@@ -90,23 +89,23 @@ func (t *tracer) ring(start int) []vertex {
 	ring := t.room[:0]
 	steps := [4]int{1, t.stride, -1, -t.stride}
 	for in, side := start, 0; ; {
-		out, ahead := in+steps[side], steps[(side+1)%4]
+		out, ahead := in+steps[side], steps[(side+1)&3]
 		if side == 0 {
 			t.nodes[in] = traced
 		}
-		ring = append(ring, t.crossing(in, out))
+		ring = append(ring, t.crossing(in, side))
 		left, right := t.nodes[in+ahead] != without, t.nodes[out+ahead] != without
 		// At a saddle, the cell's mean says whether the two inside corners join.
-		if right && !left && t.value(in)+t.value(out)+t.value(in+ahead)+t.value(out+ahead) <= 0 {
+		if right && !left && t.sum(in, out, in+ahead, out+ahead) <= 0 {
 			right = false
 		}
 		switch {
 		case right:
-			in, side = out+ahead, (side+3)%4
+			in, side = out+ahead, (side+3)&3
 		case left:
 			in += ahead
 		default:
-			side = (side + 1) % 4
+			side = (side + 1) & 3
 		}
 		if in == start && side == 0 {
 			t.room = ring
@@ -117,19 +116,24 @@ func (t *tracer) ring(start int) []vertex {
 
 func (t *tracer) cell(node int) (i, j int) { return node%t.stride - 1, node/t.stride - 1 }
 
-func (t *tracer) value(node int) float64 {
-	i, j := t.cell(node)
-	return t.sign*t.Values[j*t.Columns+i] - t.level
+func (t *tracer) value(i, j int) float64 { return t.sign*t.Values[j*t.Columns+i] - t.level }
+
+func (t *tracer) sum(nodes ...int) (sum float64) {
+	for _, node := range nodes {
+		sum += t.value(t.cell(node))
+	}
+	return sum
 }
 
-func (t *tracer) crossing(in, out int) vertex {
+// ways leads from a node to its neighbour on each side.
+var ways = [4][2]int{{1, 0}, {0, 1}, {-1, 0}, {0, -1}}
+
+func (t *tracer) crossing(in, side int) vertex {
 	i, j := t.cell(in)
-	k, l := t.cell(out)
+	k, l := i+ways[side][0], j+ways[side][1]
 	onEdge, share := k < 0 || l < 0 || k == t.Columns || l == t.Rows, 0.0
 	if !onEdge {
-		if share = t.value(in) / (t.value(in) - t.value(out)); math.IsNaN(share) {
-			share = 0.5
-		}
+		share = zeroShare(t.value(i, j), t.value(k, l))
 	}
 	size := t.Area.Size()
 	return vertex{t.Area.Min.Add(vg.Point{

@@ -67,7 +67,11 @@ func Residuals(misses []Miss, ink *canvas.Ink, squared bool) chart.Mark {
 		path := make(vg.Path, 0, 2*len(misses))
 		for _, m := range misses {
 			from, to := f.At(m.X, m.Y), f.At(m.X, m.To)
-			if !squared {
+			switch {
+			case !squared && f.Holds(from) && f.Holds(to):
+				path = chart.Segment(path, from, to)
+				continue
+			case !squared:
 				path = canvas.Join(path, f.Clip([]vg.Point{from, to})...)
 				continue
 			}
