@@ -53,6 +53,9 @@ func (f Figure) area() vg.Rectangle {
 	return vg.Rectangle{Max: vg.Point{X: vg.Length(f.Size.Width), Y: vg.Length(f.Size.Height)}}
 }
 
+// PieceMark stands between the pieces of a figure in a page.
+const PieceMark = canvas.PieceMark
+
 // Inline returns the figure as an SVG element for a page, which supplies its colours.
 func (f Figure) Inline() []byte { return f.svg(new(bytes.Buffer), false) }
 

@@ -31,7 +31,10 @@ func underPane(c analysis.Control) bool { return c.Alone && !c.Minor && c.Choice
 
 // MarginControls divides the controls of the fit in focus between the margin and "More".
 func MarginControls(e *analysis.Evaluation) (main, more []analysis.Control) {
-	controls := offered(e, e.Focus)
+	return divided(e, offered(e, e.Focus))
+}
+
+func divided(e *analysis.Evaluation, controls []analysis.Control) (main, more []analysis.Control) {
 	for _, c := range controls {
 		endsSlider := slices.ContainsFunc(controls, func(other analysis.Control) bool { return other.Unless == c.Name })
 		switch {
@@ -52,12 +55,12 @@ func MarginControls(e *analysis.Evaluation) (main, more []analysis.Control) {
 	return main, more
 }
 
-// shareable lists the controls of the fit in focus that it could share with others, or keep to itself.
-func shareable(e *analysis.Evaluation) []analysis.Control {
+// shareable keeps the controls of the fit in focus that it could share with others, or keep to itself.
+func shareable(e *analysis.Evaluation, controls []analysis.Control) []analysis.Control {
 	if len(e.Fits) < 2 || !e.Cell.Offers("fits") {
 		return nil
 	}
-	return slices.DeleteFunc(offered(e, e.Focus), func(c analysis.Control) bool { return c.Own })
+	return slices.DeleteFunc(controls, func(c analysis.Control) bool { return c.Own })
 }
 
 func effectOf(c analysis.Control) templ.Attributes {

@@ -103,12 +103,19 @@ func Path(steps ...any) string {
 	return strings.Join(names, ".")
 }
 
+// PieceMark stands between the pieces of a cell. An answer leaves out those that the page holds (pure/memo.go).
+const PieceMark = plots.PieceMark
+
+// NewPiece parts what comes before from what comes after, where one often changes without the other.
+var NewPiece = templ.Raw(PieceMark)
+
 // Inline renders a figure as SVG within the page.
 func Inline(figure plots.Figure) templ.Component {
 	return templ.ComponentFunc(func(_ context.Context, w io.Writer) error {
 		out := templ.GetBuffer()
 		defer templ.ReleaseBuffer(out)
-		_, err := w.Write(figure.AppendInline(out))
+		out.WriteString(PieceMark)
+		_, err := w.Write(append(figure.AppendInline(out), PieceMark...))
 		return err
 	})
 }

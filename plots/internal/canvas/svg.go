@@ -19,15 +19,22 @@ type SVG struct {
 	out    *bytes.Buffer
 	height vg.Length
 	themed bool
-	// text is room that escape uses again.
-	text []byte
+	// pieceStart is where in out the last piece began.
+	pieceStart int
 }
+
+// PieceMark parts the markup of a page into pieces, which an answer leaves out if the page holds them.
+const PieceMark = "<!--piece-->"
+
+// shortestPiece makes a piece worth its checksum.
+const shortestPiece = 300
 
 // NewSVG starts an image in out; Close ends it. A themed image takes its colours from the page.
 func NewSVG(out *bytes.Buffer, width, height vg.Length, themed bool, attrs ...string) *SVG {
-	s := &SVG{out: out, height: height, themed: themed}
-	fmt.Fprintf(out, `<svg xmlns="http://www.w3.org/2000/svg" width="%[1]g" height="%[2]g" viewBox="0 0 %[1]g %[2]g"`,
-		width, height)
+	s := &SVG{out: out, height: height, themed: themed, pieceStart: out.Len()}
+	w, h := strconv.FormatFloat(float64(width), 'g', -1, 64), strconv.FormatFloat(float64(height), 'g', -1, 64)
+	out.WriteString(`<svg xmlns="http://www.w3.org/2000/svg"`)
+	s.attributes([]string{"width", w, "height", h, "viewBox", "0 0 " + w + " " + h})
 	out.WriteString(` font-family="'Liberation Sans',Arial,Helvetica,sans-serif" fill="none" stroke-linejoin="bevel"`)
 	s.attributes(attrs)
 	out.WriteByte('>')
@@ -39,20 +46,38 @@ func (s *SVG) Close() { s.out.WriteString("</svg>") }
 
 // Icon returns a small ornament for a page.
 func Icon(width, height vg.Length, draw func(Surface)) []byte {
-	var out bytes.Buffer
-	s := NewSVG(&out, width, height, true, "aria-hidden", "true")
+	out := bytes.NewBuffer(make([]byte, 0, 400))
+	s := NewSVG(out, width, height, true, "aria-hidden", "true")
 	draw(s)
 	s.Close()
 	return out.Bytes()
 }
 
-// Group implements Surface.
+// Batch returns the attributes of a small group that the page replaces whole, and only if it has changed.
+func Batch(id string) []string { return []string{batchAttribute, "", "id", id} }
+
+const batchAttribute = "data-batch"
+
+// Group implements Surface. In a page a group begins a piece, and a batch is a piece of its own.
 func (s *SVG) Group(draw func(), attrs ...string) {
+	if len(attrs) > 0 && attrs[0] == batchAttribute {
+		s.endPiece(1)
+		defer s.endPiece(1)
+	} else {
+		s.endPiece(shortestPiece)
+	}
 	s.out.WriteString("<g")
 	s.attributes(attrs)
 	s.out.WriteByte('>')
 	draw()
 	s.out.WriteString("</g>")
+}
+
+func (s *SVG) endPiece(shortest int) {
+	if s.themed && s.out.Len()-s.pieceStart >= shortest {
+		s.out.WriteString(PieceMark)
+		s.pieceStart = s.out.Len()
+	}
 }
 
 // Shape implements Surface.
@@ -204,9 +229,7 @@ func (s *SVG) finish(style Style, attrs []string) {
 }
 
 func (s *SVG) name(name string) {
-	s.out.WriteByte(' ')
-	s.out.WriteString(name)
-	s.out.WriteString(`="`)
+	s.out.Write(append(append(append(s.out.AvailableBuffer(), ' '), name...), '=', '"'))
 }
 
 func (s *SVG) paint(name string, ink *Ink) {
@@ -235,8 +258,13 @@ func (s *SVG) attributes(attrs []string) {
 
 // escape also replaces control characters and bad UTF-8, which XML cannot hold.
 func (s *SVG) escape(text string) {
-	s.text = append(s.text[:0], text...)
-	_ = xml.EscapeText(s.out, s.text) // a Buffer never fails
+	for i := range len(text) {
+		if c := text[i]; c < ' ' || c > '~' || c == '"' || c == '&' || c == '\'' || c == '<' || c == '>' {
+			_ = xml.EscapeText(s.out, []byte(text)) // a Buffer never fails
+			return
+		}
+	}
+	s.out.WriteString(text)
 }
 
 func (s *SVG) length(name string, value vg.Length) {
@@ -254,20 +282,19 @@ func (s *SVG) number(value vg.Length) { s.out.Write(appendPixels(s.out.Available
 
 // appendPixels writes hundredths of a pixel, several times faster than formatting a float.
 func appendPixels(text []byte, value vg.Length) []byte {
-	hundredths := int64(math.Round(float64(value) * 100))
-	if hundredths < 0 {
-		text, hundredths = append(text, '-'), -hundredths
+	hundredths := uint64(math.Abs(float64(value))*100 + 0.5)
+	if value < 0 && hundredths > 0 {
+		text = append(text, '-')
 	}
-	if whole := hundredths / 100; whole >= 100 && whole < 1000 {
+	whole, rest := hundredths/100, byte(hundredths%100)
+	if whole >= 100 && whole < 1000 {
 		text = append(text, '0'+byte(whole/100), '0'+byte(whole/10%10), '0'+byte(whole%10))
 	} else {
-		text = strconv.AppendInt(text, whole, 10)
+		text = strconv.AppendUint(text, whole, 10)
 	}
-	if rest := byte(hundredths % 100); rest != 0 {
-		text = append(text, '.', '0'+rest/10)
-		if rest%10 != 0 {
-			text = append(text, '0'+rest%10)
-		}
-	}
-	return text
+	text = append(text, '.', '0'+rest/10, '0'+rest%10)
+	return text[:len(text)-int(needless[rest])]
 }
+
+// needless counts the bytes to cut from the end of ".00" to ".99". A table spares a branch that cannot be foreseen.
+var needless = [100]byte{0: 3, 10: 1, 20: 1, 30: 1, 40: 1, 50: 1, 60: 1, 70: 1, 80: 1, 90: 1}

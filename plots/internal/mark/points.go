@@ -32,7 +32,7 @@ func Radius(f *chart.Frame, count int) vg.Length {
 // such as its ring, carries data-of. The id is unique in the page.
 func points(id string, dots []Dot) chart.Mark {
 	if len(dots) > MostSeparate {
-		return Merged(dots, batch(id+".merged")...)
+		return Merged(dots, canvas.Batch(id+".merged")...)
 	}
 	return func(f *chart.Frame) {
 		radius, room := Radius(f, len(dots)), make([]string, 0, 4)
@@ -66,12 +66,10 @@ func inBatches(f *chart.Frame, id, name string, count int, draw func(i int)) {
 				for i := first; i < min(first+size, count); i++ {
 					draw(i)
 				}
-			}, batch(id+"."+name+strconv.Itoa(first))...)
+			}, canvas.Batch(id+"."+name+strconv.Itoa(first))...)
 		}
 	}, "data-layer", name)
 }
-
-func batch(id string) []string { return []string{"data-batch", "", "id", id} }
 
 // WithPoints draws lines under the points, or over them where the points would bury the lines.
 func WithPoints(id string, dots []Dot, lines chart.Mark) chart.Mark {

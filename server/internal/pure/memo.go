@@ -61,21 +61,15 @@ func sendCell(j *web.Job, e *analysis.Evaluation, screen ui.Screen, last memo) e
 	return web.Send(j, http.StatusOK, echo.MIMETextHTMLCharsetUTF8, out.Bytes())
 }
 
-// pieceMark stands between the pieces of an answer, so that the page has only to split it there.
-const pieceMark = "<!--piece-->"
-
-// omitHeld copies markup with its pieces marked, and a piece's number in place of each that is held.
-// It returns every piece's checksum.
+// omitHeld copies markup, with a piece's number in place of each that is held. It returns every piece's checksum.
 func omitHeld(out *bytes.Buffer, markup []byte, held []uint32) (sums []uint32) {
 	numbers := make(map[uint32]int, len(held))
 	for i, sum := range held {
 		numbers[sum] = i
 	}
-	for len(markup) > 0 {
-		piece := markup[:pieceLength(markup)]
-		markup = markup[len(piece):]
+	for piece := range bytes.SplitSeq(markup, []byte(ui.PieceMark)) {
 		if sums != nil {
-			out.WriteString(pieceMark)
+			out.WriteString(ui.PieceMark)
 		}
 		sum := crc32.ChecksumIEEE(piece)
 		if i, isHeld := numbers[sum]; isHeld {
@@ -85,24 +79,4 @@ func omitHeld(out *bytes.Buffer, markup []byte, held []uint32) (sums []uint32) {
 		sums = append(sums, sum)
 	}
 	return sums
-}
-
-// shortestPiece makes a piece worth its checksum.
-const shortestPiece = 300
-
-// pieceLength ends a piece before a block or a group of marks. After a change, the cuts soon fall as before.
-func pieceLength(markup []byte) int {
-	for at := shortestPiece; at < len(markup); at++ {
-		next := bytes.IndexByte(markup[at:], '<')
-		if next < 0 {
-			break
-		}
-		at += next
-		tag := markup[at+1:]
-		if bytes.HasPrefix(tag, []byte("g ")) || bytes.HasPrefix(tag, []byte("div ")) ||
-			bytes.HasPrefix(tag, []byte("details ")) {
-			return at
-		}
-	}
-	return len(markup)
 }

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { Channel } from './channel.js';
-import { completed } from './memo.js';
+import { completed, piecesOf } from './memo.js';
 import { Pace } from './pace.js';
 import { seeded } from './testing.js';
 
@@ -94,8 +94,8 @@ test('a server that says it is busy gets one request at a time, for a while', (t
 test('the pieces that an answer leaves out are put back', () => {
   const answer = (...parts) => `${parts.join('<!--piece-->')}<!--memo {}-->`;
   const first = completed(answer(' <i>1</i>', '<b>2</b>7'), null);
-  assert.deepEqual(first, { html: ' <i>1</i><b>2</b>7', memo: { text: '{}', pieces: [' <i>1</i>', '<b>2</b>7'] } });
+  assert.deepEqual(first, { html: ' <i>1</i><!--piece--><b>2</b>7', memo: { text: '{}', pieces: [' <i>1</i>', '<b>2</b>7'] } });
   const second = completed(answer('1', '<u>3</u>', '0'), first.memo);
-  assert.equal(second.html, '<b>2</b>7<u>3</u> <i>1</i>');
+  assert.equal(piecesOf(second.html).join(''), '<b>2</b>7<u>3</u> <i>1</i>');
   assert.deepEqual(second.memo.pieces, ['<b>2</b>7', '<u>3</u>', ' <i>1</i>']);
 });

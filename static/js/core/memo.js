@@ -6,7 +6,10 @@
  * @property {string[]} pieces The markup of that answer's pieces.
  */
 
-const opening = '<!--memo ';
+const [opening, pieceMark] = ['<!--memo ', '<!--piece-->'];
+
+/** @param {string} html */
+export const piecesOf = (html) => html.split(pieceMark);
 
 /**
  * @param {string} answer
@@ -17,7 +20,7 @@ export function completed(answer, sent) {
   const end = answer.lastIndexOf(opening);
   if (end < 0) return { html: answer, memo: null };
   // Each part is a piece, or the number of one that is held.
-  const pieces = answer.slice(0, end).split('<!--piece-->')
+  const pieces = piecesOf(answer.slice(0, end))
     .map((part) => (/^\d+$/.test(part) ? sent?.pieces[Number(part)] ?? '' : part));
-  return { html: pieces.join(''), memo: { text: answer.slice(end + opening.length, -'-->'.length), pieces } };
+  return { html: pieces.join(pieceMark), memo: { text: answer.slice(end + opening.length, -'-->'.length), pieces } };
 }

@@ -1,5 +1,6 @@
 // Brings the page in line with the server's HTML, leaving alone what the reader is using.
 import morphdom from '../../third_party/morphdom/morphdom-esm.js';
+import { piecesOf } from '../core/memo.js';
 import { typeset } from './maths.js';
 import { isShown } from './page.js';
 import { isPast } from './readings.js';
@@ -16,6 +17,9 @@ export const inUse = new WeakSet();
  */
 const sources = new WeakMap();
 
+/** The server makes each batch a piece of its own. */
+const batchOpening = /^<g data-batch="" id="([^"]+)"/;
+
 /**
  * Parses an answer for patching. Batches that the page already shows are left empty,
  * which spares a drag most of its work.
@@ -25,12 +29,14 @@ export function parse(html) {
   /** @type {Map<string, string>} */
   const changed = new Map();
   const template = document.createElement('template');
-  template.innerHTML = html.replace(/<g data-batch="" id="([^"]+)">.*?<\/g>/g, (source, id) => {
+  template.innerHTML = piecesOf(html).map((piece) => {
+    const id = batchOpening.exec(piece)?.[1];
+    if (!id) return piece;
     const shown = document.getElementById(id);
-    if (shown && sources.get(shown) === source) return `<g data-batch="same" id="${id}"></g>`;
-    changed.set(id, source);
-    return source;
-  });
+    if (shown && sources.get(shown) === piece) return `<g data-batch="same" id="${id}"></g>`;
+    changed.set(id, piece);
+    return piece;
+  }).join('');
   for (const batch of template.content.querySelectorAll('[data-batch=""]')) sources.set(batch, changed.get(batch.id));
   return template.content;
 }
