@@ -46,7 +46,7 @@ func FigureOf(ctx context.Context, e *analysis.Evaluation, panel string, size pl
 
 // OpenForFile is Open, but a tab that the fit in focus lacks is that of the first fit that has it.
 func OpenForFile(ctx context.Context, e *analysis.Evaluation, name string) (_ *Panel, err error) {
-	if t, _ := tabNamed(name); !t.appliesTo(e) {
+	if t := tabNamed(name); !t.appliesTo(e) {
 		at := slices.IndexFunc(e.Fits, func(f *analysis.Fit) bool { return slices.ContainsFunc(t.needs, f.Has) })
 		if cell := e.Cell; at >= 0 {
 			cell.Focus = at + 1
@@ -76,10 +76,6 @@ func (p *Panel) pick(name string, width float64) (plots.Figure, error) {
 	if names == nil {
 		return plots.Figure{}, models.Errorf(codeNoFigure, "The %s tab has no figure for this cell.", p.tab.name)
 	}
-	return plots.Figure{}, models.Errorf(
-		models.CodeInvalid,
-		"There is no figure %.40q. This tab has: %s.",
-		name,
-		strings.Join(names, ", "),
-	)
+	return plots.Figure{}, models.Errorf(models.CodeInvalid,
+		"There is no figure %.40q. This tab has: %s.", name, strings.Join(names, ", "))
 }

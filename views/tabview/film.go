@@ -1,6 +1,7 @@
 package tabview
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -33,7 +34,7 @@ func (t parts[T]) plays() bool { return t.film != nil }
 func Playing(e *analysis.Evaluation) (options []ui.Option) {
 	for _, t := range allTabs {
 		if t.open.plays() && t.appliesTo(e) {
-			options = append(options, ui.Option{Value: t.name, Label: t.title})
+			options = append(options, t.option())
 		}
 	}
 	return options
@@ -41,8 +42,8 @@ func Playing(e *analysis.Evaluation) (options []ui.Option) {
 
 // Plays reports whether a name is that of a tab that plays.
 func Plays(name string) bool {
-	t, known := tabNamed(name)
-	return known && t.open.plays()
+	open := tabNamed(name).open
+	return open != nil && open.plays()
 }
 
 // Film returns the frames of a tab that Plays.
@@ -66,10 +67,7 @@ func descentFilm(cell notebook.Cell, d *tabs.Solving) (frames []Frame) {
 // liftFilm raises the points while the box turns a little, which shows its depth.
 func liftFilm(cell notebook.Cell, _ *tabs.Lift) (frames []Frame) {
 	const swing = 70
-	end := notebook.Turn{Azimuth: -25, Elevation: 14}
-	if cell.Turn != nil {
-		end = *cell.Turn
-	}
+	end := cmp.Or(cell.Turn, &tabs.LiftTurn)
 	for i := range filmFrames {
 		share := float64(i) / (filmFrames - 1)
 		cell.Study.Rise = new(share * tabs.FullRise)

@@ -30,9 +30,3 @@ func (p *Panel) wayIn() (offer string, effect templ.Attributes) {
 	}
 	return "", nil
 }
-
-// About says in ordinary words what a tab shows.
-func About(name string) string {
-	t, _ := tabNamed(name)
-	return t.about
-}

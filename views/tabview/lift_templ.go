@@ -17,25 +17,9 @@ import (
 	"math"
 )
 
-func heightOptions() (options []ui.Option) {
-	for _, height := range tabs.Heights {
-		options = append(options, ui.Option{height.Name, height.Title})
-	}
-	return options
-}
+func heightOption(h tabs.Height) ui.Option { return ui.Option{h.Name, h.Title} }
 
-// filmed makes a slider run by itself as its tab opens, and replaying makes a control run it again.
-func filmed(effect templ.Attributes) templ.Attributes {
-	const seconds = "3"
-	effect["data-film"] = seconds
-	return effect
-}
-
-func replaying(effect templ.Attributes) templ.Attributes {
-	effect["data-replays"] = true
-	return effect
-}
-
+// The slider of liftControls runs by itself for three seconds as the tab opens, and again for a new height.
 func liftControls(e *analysis.Evaluation, l *tabs.Lift) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
@@ -59,7 +43,8 @@ func liftControls(e *analysis.Evaluation, l *tabs.Lift) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = ui.Segmented(ui.Part(cell, "height"), "Height", l.Name, heightOptions(), replaying(ui.Bind("cell.study.height"))).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = ui.Segmented(ui.Part(cell, "height"), "Height", l.Name, optionsOf(tabs.Heights, heightOption),
+				templ.Attributes{"data-bind": "cell.study.height", "data-replays": true}).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -70,7 +55,7 @@ func liftControls(e *analysis.Evaluation, l *tabs.Lift) templ.Component {
 			var templ_7745c5c3_Var2 string
 			templ_7745c5c3_Var2, templ_7745c5c3_Err = templruntime.NewAttributeExpression(ui.Part(cell, "rise")).Resolve(ctx)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/tabview/lift.templ`, Line: 37, Col: 78}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/tabview/lift.templ`, Line: 22, Col: 78}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var2)
 			if templ_7745c5c3_Err != nil {
@@ -80,8 +65,10 @@ func liftControls(e *analysis.Evaluation, l *tabs.Lift) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
+			rises := ui.Look("cell.study.rise")
+			rises["data-film"] = "3"
 			templ_7745c5c3_Err = ui.SliderControl(ui.Slider{
-				ID: ui.Part(cell, "rise"), Value: math.Round(l.Rise * tabs.FullRise), Effect: filmed(ui.Look("cell.study.rise")),
+				ID: ui.Part(cell, "rise"), Value: math.Round(l.Rise * tabs.FullRise), Effect: rises,
 				Parameter: models.Parameter{
 					Label: "Lift, %", Help: "The points rise, the plane cuts between them, and its cut falls to the floor.",
 					Kind: "integer", Max: tabs.FullRise, SliderMax: tabs.FullRise, Low: "flat", High: "lifted and cut",

@@ -31,13 +31,16 @@ type tab struct {
 	patient, slow bool
 	// allClasses marks a tab that judges the whole fit, whichever machine is looked into.
 	allClasses bool
-	open       opener
+	// unfitted marks one that may have something to show where the fit in focus has no result.
+	unfitted bool
+	// open is nil for a name that is no tab's.
+	open opener
 }
 
 // allTabs is the one place where a tab is declared: what it computes, draws, lets be set, and says.
-var allTabs = []tab{
+var allTabs = []*tab{
 	{
-		name: "points", title: "Table", group: "Table", patient: true,
+		name: "points", title: "Table", group: "Table", patient: true, unfitted: true,
 		open:  shows(nothing, nil, nil, pointsTable),
 		about: "A table of the rows, with each one’s fitted value and residual.",
 	},
@@ -58,7 +61,7 @@ var allTabs = []tab{
 		about: "The coefficients, and their path as the penalty grows: the ridge or lasso path.",
 	},
 	{
-		name: "pairs", title: "Pairs of inputs", group: "Inside", only: classifiesMany, patient: true,
+		name: "pairs", title: "Pairs of inputs", group: "Inside", only: classifiesMany, patient: true, unfitted: true,
 		open:  shows(tabs.NewPairs, tabplots.Pairs, nil, nil),
 		about: "A grid of scatter plots: the pairs of inputs that part the classes best.",
 	},
@@ -79,7 +82,7 @@ var allTabs = []tab{
 		about: "Watch the training, one step at a time: gradient descent, SGD or SMO.",
 	},
 	{
-		name: "sweep", title: "Sweep", group: "Sweep",
+		name: "sweep", title: "Sweep", group: "Sweep", unfitted: true,
 		open:  shows(tabs.NewSweep, tabplots.Sweep, sweepControls, nil),
 		about: "Small figures of the same fit across a grid of settings.",
 	},
@@ -94,7 +97,7 @@ var allTabs = []tab{
 		about: "Training and validation error as the sample grows: would more data help?",
 	},
 	{
-		name: "test", title: "Test points", group: "Validate", allClasses: true,
+		name: "test", title: "Test points", group: "Validate", allClasses: true, unfitted: true,
 		open:  shows(tabs.NewTesting, tabplots.Testing, splitControls, testingNote),
 		about: "Holds out a test set, to show overfitting.",
 	},
@@ -114,7 +117,8 @@ var allTabs = []tab{
 		about: "Diagnostic plots: residuals, a Q–Q plot, leverage and Cook’s distance.",
 	},
 	{
-		name: analysis.CompareTab, title: "Compare", group: "Compare", allClasses: true, patient: true, slow: true,
+		name: analysis.CompareTab, title: "Compare", group: "Compare",
+		allClasses: true, patient: true, slow: true, unfitted: true,
 		open:  shows(nil, tabplots.Comparison, compareControls, compareVerdict).then(scoresTable).from(tabs.NewComparison),
 		about: "Which fit is best on unseen points, and whether the difference is real.",
 	},
@@ -128,7 +132,7 @@ type Panel struct {
 	// Obstacle, if not nil, says why the tab has nothing to show.
 	Obstacle *analysis.Obstacle
 
-	tab tab
+	tab *tab
 	// numbers are what the functions below hold, so that a panel's size can be measured.
 	numbers  any
 	figures  func(plots.TabSpace) []plots.Figure
@@ -144,9 +148,10 @@ type opener interface {
 	plays() bool
 }
 
-// parts are a tab's functions, of numbers of one type. Any but compute may be nil.
+// parts are a tab's functions, of numbers of one type. It has compute or unfold, and any other may be nil.
 type parts[T any] struct {
 	compute func(context.Context, *analysis.Evaluation, analysis.Progress) (*T, error)
+	unfold  unfolder[T]
 	figures func(*analysis.Evaluation, *T, plots.TabSpace) []plots.Figure
 	// controls gets nil numbers where there is an obstacle.
 	controls func(*analysis.Evaluation, *T) templ.Component
@@ -170,17 +175,29 @@ func (t parts[T]) then(closing func(*T) templ.Component) parts[T] {
 	return t
 }
 
-func (t parts[T]) fill(ctx context.Context, p *Panel, progress analysis.Progress) (err error) {
-	e := p.Evaluation
-	var numbers *T
-	numbers, p.Obstacle, err = analysis.Compute(ctx, func(ctx context.Context) (*T, error) {
-		return t.compute(ctx, e, progress)
+func (t parts[T]) fill(ctx context.Context, p *Panel, progress analysis.Progress) error {
+	numbers, obstacle, err := analysis.Compute(ctx, func(ctx context.Context) (*T, error) {
+		if _, err := p.Need(); err != nil && !p.tab.unfitted {
+			return nil, err
+		} else if t.unfold != nil {
+			return t.unfold(ctx, p.Evaluation, t.reporting(ctx, *p, progress))
+		}
+		return t.compute(ctx, p.Evaluation, progress)
 	})
+	if p.Obstacle = obstacle; err == nil {
+		t.show(p, numbers)
+	}
+	return err
+}
+
+// show binds a panel's functions to its numbers.
+func (t parts[T]) show(p *Panel, numbers *T) {
+	e := p.Evaluation
 	if p.numbers = numbers; t.controls != nil {
 		p.controls = t.controls(e, numbers)
 	}
-	if err != nil || p.Obstacle != nil {
-		return err
+	if p.Obstacle != nil {
+		return
 	}
 	if t.figures != nil {
 		p.figures = func(room plots.TabSpace) []plots.Figure { return t.figures(e, numbers, room) }
@@ -194,7 +211,6 @@ func (t parts[T]) fill(ctx context.Context, p *Panel, progress analysis.Progress
 	if t.film != nil {
 		p.film = func() []Frame { return t.film(e.Cell, numbers) }
 	}
-	return nil
 }
 
 // TabNames lists every tab.
@@ -205,31 +221,41 @@ func TabNames() (names []string) {
 	return names
 }
 
-func tabNamed(name string) (tab, bool) {
-	if at := slices.IndexFunc(allTabs, func(t tab) bool { return t.name == name }); at >= 0 {
-		return allTabs[at], true
+func tabNamed(name string) *tab {
+	if at := slices.IndexFunc(allTabs, func(t *tab) bool { return t.name == name }); at >= 0 {
+		return allTabs[at]
 	}
-	return tab{name: name, title: name, group: name}, false
+	return &tab{name: name, title: name, group: name}
 }
+
+// Title is a tab's name in words.
+func Title(name string) string { return tabNamed(name).title }
+
+// About says in ordinary words what a tab shows.
+func About(name string) string { return tabNamed(name).about }
 
 // IsSlow reports whether a tab's work may take seconds.
-func IsSlow(name string) bool {
-	t, _ := tabNamed(name)
-	return t.slow
+func IsSlow(name string) bool { return tabNamed(name).slow }
+
+// Applies reports whether the fit in focus has a tab, whether or not the author offers it.
+func Applies(e *analysis.Evaluation, name string) bool { return tabNamed(name).appliesTo(e) }
+
+func (t *tab) appliesTo(e *analysis.Evaluation) bool {
+	return t.open != nil && (t.needs == nil || slices.ContainsFunc(t.needs, e.Focus.Has)) && (t.only == nil || t.only(e))
 }
 
-func (t tab) appliesTo(e *analysis.Evaluation) bool {
-	return (t.needs == nil || slices.ContainsFunc(t.needs, e.Focus.Has)) && (t.only == nil || t.only(e))
+func (t *tab) offeredBy(e *analysis.Evaluation) bool {
+	return t.appliesTo(e) && e.Cell.Offers("tab_"+t.name)
 }
 
 // Open computes one tab of a cell. A tab that the fit in focus does not have is no error, but an obstacle.
 func Open(ctx context.Context, e *analysis.Evaluation, name string, progress analysis.Progress) (*Panel, error) {
-	t, known := tabNamed(name)
+	t := tabNamed(name)
 	p := &Panel{Evaluation: e, tab: t}
 	switch {
 	case !e.Cell.HasFigure():
 		return nil, models.Errorf(models.CodeInvalid, "A %s cell has no figure.", e.Cell.Type)
-	case !known:
+	case t.open == nil:
 		p.Obstacle = &analysis.Obstacle{
 			Message: fmt.Sprintf("A tab is one of %s, not %.40q.", strings.Join(TabNames(), ", "), name),
 		}
@@ -259,7 +285,7 @@ func (p *Panel) Figures(within plots.TabSpace) []plots.Figure {
 // OfferedTabs lists the tabs that a reader of the cell can open now.
 func OfferedTabs(e *analysis.Evaluation) (names []string) {
 	for _, t := range allTabs {
-		if t.appliesTo(e) && e.Cell.Offers("tab_"+t.name) {
+		if t.offeredBy(e) {
 			names = append(names, t.name)
 		}
 	}
@@ -267,41 +293,26 @@ func OfferedTabs(e *analysis.Evaluation) (names []string) {
 }
 
 // tabGroups returns the offered tabs, and the open one, by their buttons.
-func tabGroups(e *analysis.Evaluation) (groups [][]tab) {
-	offered := OfferedTabs(e)
-	shown := slices.DeleteFunc(slices.Clone(allTabs), func(t tab) bool {
-		return t.name != e.Cell.Tab && !slices.Contains(offered, t.name)
-	})
-	if open, known := tabNamed(e.Cell.Tab); !known && open.name != "" {
-		shown = append(shown, open)
-	}
-	for _, t := range shown {
-		if last := len(groups) - 1; last >= 0 && groups[last][0].group == t.group {
+func tabGroups(e *analysis.Evaluation) (groups [][]*tab) {
+	for _, t := range allTabs {
+		switch last := len(groups) - 1; {
+		case t.name != e.Cell.Tab && !t.offeredBy(e):
+		case last >= 0 && groups[last][0].group == t.group:
 			groups[last] = append(groups[last], t)
-		} else {
-			groups = append(groups, []tab{t})
+		default:
+			groups = append(groups, []*tab{t})
 		}
+	}
+	if unknown := tabNamed(e.Cell.Tab); unknown.open == nil && unknown.name != "" {
+		groups = append(groups, []*tab{unknown})
 	}
 	return groups
 }
 
-// Applies reports whether the fit in focus has a tab, whether or not the author offers it.
-func Applies(e *analysis.Evaluation, name string) bool {
-	t, known := tabNamed(name)
-	return known && t.appliesTo(e)
-}
-
-// Title is a tab's name in words.
-func Title(name string) string {
-	t, _ := tabNamed(name)
-	return t.title
-}
-
 // TabTitled returns the offered tab that a reader opens by pressing what has this title, or "" if there is none.
 func TabTitled(e *analysis.Evaluation, title string) string {
-	offered := OfferedTabs(e)
 	for _, t := range allTabs {
-		if (t.title == title || t.group == title) && slices.Contains(offered, t.name) {
+		if (t.title == title || t.group == title) && t.offeredBy(e) {
 			return t.name
 		}
 	}

@@ -14,37 +14,28 @@ func Watched(ctx context.Context, watch func(stage func() *Panel)) context.Conte
 	return context.WithValue(ctx, watcherKey{}, watch)
 }
 
-// unfolding is a tab whose numbers can be drawn as they come.
-type unfolding[T any] struct {
-	parts[T]
-	run func(ctx context.Context, e *analysis.Evaluation, soFar func(numbers *T, done, total int)) (*T, error)
+// An unfolder computes a tab's numbers, and passes soFar what it has after each part of the work: nil if that cannot
+// be drawn yet.
+type unfolder[T any] func(ctx context.Context, e *analysis.Evaluation, soFar func(numbers *T, done, total int)) (*T, error)
+
+func (t parts[T]) from(unfold unfolder[T]) parts[T] {
+	t.unfold = unfold
+	return t
 }
 
-// from makes a tab unfold. Its own compute is not used.
-func (t parts[T]) from(
-	run func(context.Context, *analysis.Evaluation, func(numbers *T, done, total int)) (*T, error),
-) unfolding[T] {
-	return unfolding[T]{t, run}
-}
-
-func (u unfolding[T]) fill(ctx context.Context, p *Panel, progress analysis.Progress) error {
+// reporting returns an unfolder's soFar, which tells progress and any watcher.
+func (t parts[T]) reporting(ctx context.Context, empty Panel, progress analysis.Progress) func(*T, int, int) {
 	watch, _ := ctx.Value(watcherKey{}).(func(func() *Panel))
-	whole := u.parts
-	whole.compute = func(ctx context.Context, e *analysis.Evaluation, _ analysis.Progress) (*T, error) {
-		return u.run(ctx, e, func(numbers *T, done, total int) {
-			if progress != nil {
-				progress(done, total)
-			}
-			if watch != nil && numbers != nil && done < total {
-				watch(func() *Panel { return u.stage(ctx, *p, numbers) })
-			}
-		})
+	return func(numbers *T, done, total int) {
+		if progress != nil {
+			progress(done, total)
+		}
+		if watch != nil && numbers != nil && done < total {
+			watch(func() *Panel {
+				stage := empty
+				t.show(&stage, numbers)
+				return &stage
+			})
+		}
 	}
-	return whole.fill(ctx, p, progress)
-}
-
-func (u unfolding[T]) stage(ctx context.Context, p Panel, numbers *T) *Panel {
-	u.compute = func(context.Context, *analysis.Evaluation, analysis.Progress) (*T, error) { return numbers, nil }
-	_ = u.parts.fill(ctx, &p, nil) // its only error would be compute's
-	return &p
 }

@@ -8,6 +8,7 @@ import (
 
 	"marginalia/models"
 	"marginalia/models/analysis"
+	"marginalia/models/internal/num"
 )
 
 // Worked holds the equations of the fit in focus, with their numbers filled in.
@@ -90,7 +91,7 @@ func newDesign(fit *analysis.Fit) *Design {
 	return d
 }
 
-// withoutRounding gives 0 to a standardized input that is held at its mean.
+// withoutRounding gives exactly 0 to a standardized input that is held at its mean.
 func (d *Design) withoutRounding(features []float64) []float64 {
 	const rounding = 1e-12
 	if d.Sample.Inputs() == 1 || !d.Params.Bool("standardize") {
@@ -111,13 +112,7 @@ func centre(values []float64) {
 }
 
 // Alphas returns α for the fitted points.
-func (d *Design) Alphas() []float64 {
-	alphas := make([]float64, len(d.Rows))
-	for row, i := range d.Rows {
-		alphas[row] = d.Alpha[i]
-	}
-	return alphas
-}
+func (d *Design) Alphas() []float64 { return num.Pick(d.Alpha, d.Rows) }
 
 // Balance returns Σ αᵢyᵢ, or 0 where it is only rounding.
 func (w *Worked) Balance() float64 {
@@ -155,19 +150,14 @@ func (d *Design) Gram(a, b int) float64 {
 
 // NewWorked computes the Equations tab.
 func NewWorked(_ context.Context, e *analysis.Evaluation, _ analysis.Progress) (*Worked, error) {
-	fit, err := e.Need()
-	if err != nil {
-		return nil, err
-	}
+	fit := e.Focus
 	if e.Classified {
 		w := &Worked{Design: &Design{Fit: fit}}
-		for _, i := range e.Used() {
-			if fit.Has(models.OffersDual) {
-				w.AlphaSums[int(fit.Sign(i)+1)/2] += fit.Alpha[i]
-			}
-		}
 		if fit.Has(models.OffersDual) {
 			w.Vote, w.DualWeights = newVote(e, fit), summedWeights(fit)
+			for _, i := range e.Used() {
+				w.AlphaSums[int(fit.Sign(i)+1)/2] += fit.Alpha[i]
+			}
 		}
 		return w, nil
 	}

@@ -54,10 +54,7 @@ type Monomial struct {
 
 // NewKernelView computes the Kernel tab.
 func NewKernelView(_ context.Context, e *analysis.Evaluation, _ analysis.Progress) (*KernelView, error) {
-	fit, err := e.Need()
-	if err != nil {
-		return nil, err
-	}
+	fit := e.Focus
 	if fit.Alpha == nil {
 		strength, _ := fit.Form.Parameter(fit.Form.Spec.Strength)
 		return nil, &analysis.Obstacle{

@@ -9,9 +9,5 @@ import (
 
 // NewLearning computes the Learning curve tab.
 func NewLearning(ctx context.Context, e *analysis.Evaluation, progress analysis.Progress) (*study.Learning, error) {
-	fit, err := e.Need()
-	if err != nil {
-		return nil, err
-	}
-	return study.Learn(ctx, fit.Request, e.Cell.Study.Folds, uint64(e.Cell.Study.FoldSeed), progress)
+	return study.Learn(ctx, e.Focus.Request, e.Cell.Study.Folds, uint64(e.Cell.Study.FoldSeed), progress)
 }

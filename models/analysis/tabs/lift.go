@@ -9,18 +9,23 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"marginalia/models/analysis"
+	"marginalia/models/internal/num"
 	"marginalia/models/internal/qp"
+	"marginalia/models/notebook"
 )
 
 const (
 	// planeCost is the C of the plane's SVM, on standardized coordinates.
 	planeCost = 100
-	// nearlyAsGood is the share of the points that a simple height may get wrong beyond the fit's own f, and still
-	// be the one to start with.
+	// nearlyAsGood is the share of the points by which a simple height may do worse than the fit's own f, and still be
+	// chosen before it.
 	nearlyAsGood = 0.02
 	// FullRise is Study.Rise at the end of the film.
 	FullRise = 100
 )
+
+// LiftTurn looks from just above the plane, so that it is seen to pass between the classes.
+var LiftTurn = notebook.Turn{Azimuth: -25, Elevation: 14}
 
 // Height is a third coordinate for the points.
 type Height struct {
@@ -70,10 +75,7 @@ func (l *Lift) Plane(x, y float64) float64 { return -l.Floor.At(x, y) / l.Climb 
 
 // NewLift computes the Lift tab. Until a height is chosen, it takes the simplest that does about as well as the fit.
 func NewLift(ctx context.Context, e *analysis.Evaluation, _ analysis.Progress) (*Lift, error) {
-	fit, err := e.Need()
-	if err != nil {
-		return nil, err
-	}
+	fit := e.Focus
 	if fit.Several() {
 		return nil, fit.NeedsMachine("Lift")
 	}
@@ -99,10 +101,8 @@ func lifted(ctx context.Context, e *analysis.Evaluation, height Height) *Lift {
 	if rise := e.Cell.Study.Rise; rise != nil {
 		l.Rise = min(max(*rise/FullRise, 0), 1)
 	}
-	var xs, ys, signs []float64
-	for _, i := range l.Indices {
-		xs, ys, signs = append(xs, e.Points[i].X), append(ys, e.Points[i].Y), append(signs, fit.Sign(i))
-	}
+	xs, ys := fittedPlaces(e)
+	signs := num.Pick(fit.Signs, l.Indices)
 	if !l.OwnF() {
 		centre, scale := fit.Scaling()
 		// Far from 0 a square is nearly straight. A shift adds only linear terms, which the plane has anyway.

@@ -51,10 +51,7 @@ type Diagnosis struct {
 
 // NewDiagnosis computes the Residuals tab.
 func NewDiagnosis(ctx context.Context, e *analysis.Evaluation, _ analysis.Progress) (*Diagnosis, error) {
-	fit, err := e.Need()
-	if err != nil {
-		return nil, err
-	}
+	fit := e.Focus
 	influence := fit.Influence()
 	d := &Diagnosis{Fit: fit, Freedom: influence.Freedom}
 	var noise float64

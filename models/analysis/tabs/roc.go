@@ -26,10 +26,7 @@ type ROC struct {
 
 // NewROC computes the ROC tab.
 func NewROC(_ context.Context, e *analysis.Evaluation, _ analysis.Progress) (*ROC, error) {
-	fit, err := e.Need()
-	if err != nil {
-		return nil, err
-	}
+	fit := e.Focus
 	if fit.Several() {
 		return nil, fit.NeedsMachine("ROC")
 	}

@@ -30,12 +30,8 @@ func TakesSGD(fit *analysis.Fit) bool {
 }
 
 // NewSolving computes the tab Step by step.
-func NewSolving(ctx context.Context, e *analysis.Evaluation, _ analysis.Progress) (*Solving, error) {
-	fit, err := e.Need()
-	if err != nil {
-		return nil, err
-	}
-	s, settings := &Solving{}, e.Cell.Study
+func NewSolving(ctx context.Context, e *analysis.Evaluation, _ analysis.Progress) (_ *Solving, err error) {
+	s, fit, settings := &Solving{}, e.Focus, e.Cell.Study
 	switch {
 	case !e.Classified:
 		return Descending(e, fit)
@@ -66,10 +62,7 @@ func Descending(e *analysis.Evaluation, fit *analysis.Fit) (*Solving, error) {
 	if weights, _ := fit.FeatureWeights(); len(weights) == 0 && fit.Form.Kernel.Straight {
 		return nil, &analysis.Obstacle{Message: "These points settle no weight. Add some at other values of the inputs."}
 	} else if len(weights) == 0 {
-		return nil, &analysis.Obstacle{
-			Message: "Gradient descent moves the weights, and with this kernel they cannot be written out.",
-			Remedy:  models.Params{"kernel": models.LookupKernel("").Name}, Offer: "Use the linear kernel",
-		}
+		return nil, needsLinear("Gradient descent moves the weights, and with this kernel they cannot be written out.")
 	}
 	g, err := stepwise.Descend(fit.Result, e.Cell.Study.Rate)
 	if err != nil {

@@ -51,17 +51,14 @@ func listColumns(e *analysis.Evaluation, rows *table.Table) (all []ListColumn) {
 		}
 		return ofPoint(c, rows.Column(name), value, func(i int) string { return scale.Typed(value(i)) })
 	}
-	x, y := data.InputName(0), cmp.Or(data.YLabel, "y")
+	titles, y := e.InputNames(), cmp.Or(data.YLabel, "y")
 	if e.Classified {
-		x, y = data.CoordinateName(0), data.CoordinateName(1)
+		y = titles[1]
+		titles = slices.Delete(titles, 1, 2)
 	}
-	all = append(all, coordinate(x, "x", from.X, data.XScale(), func(i int) float64 { return points[i].X }))
+	all = append(all, coordinate(titles[0], "x", from.X, data.XScale(), func(i int) float64 { return points[i].X }))
 	for j := 1; j < data.InputCount(); j++ {
-		title := data.InputName(j)
-		if e.Classified {
-			title = data.CoordinateName(j + 1)
-		}
-		c := coordinate(title, "inputs."+strconv.Itoa(j-1), data.InputColumn(j), notation.Plain,
+		c := coordinate(titles[j], "inputs."+strconv.Itoa(j-1), data.InputColumn(j), notation.Plain,
 			func(i int) float64 { return points[i].Input(j) })
 		if data.Follows(j) {
 			c.Field = ""

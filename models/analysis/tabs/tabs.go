@@ -1,4 +1,5 @@
-// Package tabs computes the numbers of the tabs under a figure, one file a tab.
+// Package tabs computes the numbers of the tabs under a figure, one file a tab. The fit in focus must have a
+// result, except for Table, Pairs, Test points, Sweep and Compare, and tabview sees to that.
 package tabs
 
 import (
@@ -18,10 +19,22 @@ func choose(options []models.Parameter, name string) (models.Parameter, error) {
 	return options[max(0, slices.IndexFunc(options, func(p models.Parameter) bool { return p.Name == name }))], nil
 }
 
+// needsLinear is an obstacle that the linear kernel lifts.
+func needsLinear(message string) error {
+	return &analysis.Obstacle{Message: message, Remedy: models.Params{"kernel": "linear"}, Offer: "Use the linear kernel"}
+}
+
 // Adoption returns the changes, by path, that give the fit in focus these settings.
 func Adoption(e *analysis.Evaluation, settings models.Params) map[string]any {
 	after, _ := analysis.WithSettings(e.Cell, settings)
 	return analysis.Changes(e.Cell, after, settings)
+}
+
+func fittedPlaces(e *analysis.Evaluation) (xs, ys []float64) {
+	for _, i := range e.Used() {
+		xs, ys = append(xs, e.Points[i].X), append(ys, e.Points[i].Y)
+	}
+	return xs, ys
 }
 
 // logSpaced returns n values from low to high, evenly spaced in their logarithms.

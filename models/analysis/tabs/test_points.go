@@ -25,16 +25,16 @@ func NewTesting(_ context.Context, e *analysis.Evaluation, _ analysis.Progress) 
 		return nil, err
 	}
 	t := &Testing{Fits: slices.DeleteFunc(e.Succeeded(), func(f *analysis.Fit) bool { return f.Data.HeldOut() == 0 })}
+	if !e.Classified {
+		return t, nil
+	}
 	for range e.Data.Classes {
 		t.Confusion = append(t.Confusion, make([]int, len(e.Data.Classes)))
 	}
 	for i, p := range e.Data.Points {
-		if p.Test && e.Classified {
+		if p.Test {
 			t.Confusion[p.Class][slices.Index(e.Data.Classes, fit.Whole().PredictedClass(i))]++
 		}
-	}
-	if !e.Classified {
-		t.Confusion = nil
 	}
 	return t, nil
 }

@@ -28,14 +28,12 @@ type Tradeoff struct {
 
 // NewTradeoff computes the Bias and variance tab.
 func NewTradeoff(ctx context.Context, e *analysis.Evaluation, progress analysis.Progress) (*Tradeoff, error) {
-	fit, err := e.Need()
+	varied, err := Validated(e)
 	if err != nil {
 		return nil, err
 	}
-	t := &Tradeoff{Truth: fit.Sample.Truth()}
-	if t.Varied, err = Validated(e); err != nil {
-		return nil, err
-	}
+	fit := e.Focus
+	t := &Tradeoff{Varied: varied, Truth: fit.Sample.Truth()}
 	values, samples := tradeoffValues(fit, t.Varied), fit.Resampling(t.Truth)
 	// A fit that is found by search costs far more than a smoother's.
 	if !fit.Has(models.OffersSmoother) {

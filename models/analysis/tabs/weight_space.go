@@ -10,6 +10,7 @@ import (
 
 	"marginalia/models"
 	"marginalia/models/analysis"
+	"marginalia/models/internal/num"
 	"marginalia/models/notation"
 )
 
@@ -62,14 +63,11 @@ type LineSpot struct {
 func HasWeightSpace(e *analysis.Evaluation) bool { return e.Inputs() <= 2 }
 
 // NewWeightSpace computes the Weight space tab.
-func NewWeightSpace(ctx context.Context, e *analysis.Evaluation, _ analysis.Progress) (*WeightSpace, error) {
-	fit, err := e.Need()
-	if err != nil {
-		return nil, err
-	}
+func NewWeightSpace(ctx context.Context, e *analysis.Evaluation, _ analysis.Progress) (_ *WeightSpace, err error) {
+	fit := e.Focus
 	d := newDesign(fit)
 	// A feature that is constant over the points gets no weight.
-	var varying selection
+	var varying []int
 	for j := range d.W {
 		if d.XtX[j][j] > 0 {
 			varying = append(varying, j)
@@ -78,13 +76,16 @@ func NewWeightSpace(ctx context.Context, e *analysis.Evaluation, _ analysis.Prog
 	if d.W == nil || len(varying) > 2 {
 		return nil, tooManyWeights(fit)
 	}
-	free, err := unpenalised(ctx, e, fit)
-	if err != nil {
-		return nil, err
+	free := fit
+	if fit.HasBudget() {
+		if free, err = e.AtPenalty(ctx, fit, 0); err != nil {
+			return nil, err
+		}
 	}
-	s, names := &WeightSpace{Free: varying.of(free.Penalised()), Least: free.Loss}, fit.WeightNames()
+	s := &WeightSpace{Names: num.Pick(fit.WeightNames(), varying), Least: free.Loss}
+	s.Free = num.Pick(free.Penalised(), varying)
 	for _, j := range varying {
-		s.Curvature, s.Names = append(s.Curvature, varying.of(d.XtX[j])), append(s.Names, names[j])
+		s.Curvature = append(s.Curvature, num.Pick(d.XtX[j], varying))
 	}
 	if len(varying) == 0 || free.Unsettled() && len(varying) == len(d.W) || s.flat() {
 		return nil, models.Errorf(models.CodeTooFewPoints,
@@ -95,7 +96,7 @@ func NewWeightSpace(ctx context.Context, e *analysis.Evaluation, _ analysis.Prog
 			continue
 		}
 		a := &Allowance{Fit: other, Diamond: other.Has(models.OffersDiamond), Error: other.Loss, Budget: other.Spent()}
-		if a.Weights = varying.of(other.Penalised()); other == fit {
+		if a.Weights = num.Pick(other.Penalised(), varying); other == fit {
 			s.Allowance = a
 		} else {
 			s.Others = append(s.Others, a)
@@ -126,16 +127,6 @@ func tooManyWeights(fit *analysis.Fit) error {
 	return &analysis.Obstacle{Message: message, Remedy: remedy, Offer: "Use plain powers to degree 2"}
 }
 
-// A selection holds indices.
-type selection []int
-
-func (s selection) of(values []float64) (picked []float64) {
-	for _, j := range s {
-		picked = append(picked, values[j])
-	}
-	return picked
-}
-
 // Correlation is that of the two features, or their cosine without an intercept. It is 0 for one.
 func (s *WeightSpace) Correlation() float64 {
 	if a := s.Curvature; len(a) == 2 {
@@ -151,12 +142,12 @@ func (s *WeightSpace) flat() bool {
 }
 
 // trace follows the fit in focus as λ grows.
-func trace(ctx context.Context, e *analysis.Evaluation, s *WeightSpace, varying selection) error {
+func trace(ctx context.Context, e *analysis.Evaluation, s *WeightSpace, varying []int) error {
 	s.Path = [][]float64{s.Free}
 	if s.Diamond {
 		knots, err := s.Fit.Path(ctx)
 		for _, knot := range slices.Backward(knots) {
-			s.Path = append(s.Path, varying.of(knot.Weights))
+			s.Path = append(s.Path, num.Pick(knot.Weights, varying))
 		}
 		return err
 	}
@@ -181,7 +172,7 @@ func trace(ctx context.Context, e *analysis.Evaluation, s *WeightSpace, varying 
 			return err
 		}
 		lambda = other.Params.Number(strength.Name)
-		s.Path = append(s.Path, varying.of(other.Penalised()))
+		s.Path = append(s.Path, num.Pick(other.Penalised(), varying))
 		s.Lambdas, s.Duals = append(s.Lambdas, lambda), append(s.Duals, other.Loss+lambda*(other.NormSquared-s.Budget))
 	}
 	s.Path = append(s.Path, make([]float64, len(varying)))
@@ -189,10 +180,7 @@ func trace(ctx context.Context, e *analysis.Evaluation, s *WeightSpace, varying 
 }
 
 func linePlane(e *analysis.Evaluation, fit *analysis.Fit) *LinePlane {
-	var xs, ys []float64
-	for _, i := range e.Used() {
-		xs, ys = append(xs, e.Points[i].X), append(ys, e.Points[i].Y)
-	}
+	xs, ys := fittedPlaces(e)
 	p := &LinePlane{MeanX: stat.Mean(xs, nil), MeanY: stat.Mean(ys, nil), Count: float64(len(xs))}
 	centre(xs)
 	centre(ys)
@@ -229,12 +217,4 @@ func (s *WeightSpace) Generous() float64 {
 		needed = floats.Norm(s.Free, 1)
 	}
 	return notation.Round(surplus*max(needed, least), 2)
-}
-
-// unpenalised returns a fit at λ = 0, or the fit itself if it has no penalty.
-func unpenalised(ctx context.Context, e *analysis.Evaluation, fit *analysis.Fit) (*analysis.Fit, error) {
-	if !fit.HasBudget() {
-		return fit, nil
-	}
-	return e.AtPenalty(ctx, fit, 0)
 }

@@ -35,15 +35,9 @@ func HasWeights(e *analysis.Evaluation) bool {
 
 // NewWeights computes the Weights tab.
 func NewWeights(ctx context.Context, e *analysis.Evaluation, _ analysis.Progress) (*Weights, error) {
-	fit, err := e.Need()
-	if err != nil {
-		return nil, err
-	}
+	fit := e.Focus
 	if e.Classified && !fit.Kernel().Straight {
-		return nil, &analysis.Obstacle{
-			Message: "With a curved kernel no input has a weight of its own.",
-			Remedy:  models.Params{"kernel": models.LookupKernel("").Name}, Offer: "Use the linear kernel",
-		}
+		return nil, needsLinear("With a curved kernel no input has a weight of its own.")
 	}
 	if fit.Several() {
 		return nil, fit.NeedsMachine("Weights")
@@ -54,11 +48,11 @@ func NewWeights(ctx context.Context, e *analysis.Evaluation, _ analysis.Progress
 	}
 	switch w.Along, _ = fit.Form.Parameter(fit.Form.Spec.Strength); {
 	case fit.Has(models.OffersDiamond):
-		err = w.followKnots(ctx, fit)
+		return w, w.followKnots(ctx, fit)
 	case w.Along.Log:
-		err = w.followRefits(ctx, e, fit)
+		return w, w.followRefits(ctx, e, fit)
 	}
-	return w, err
+	return w, nil
 }
 
 // rivalsOf lists the other fits whose weights multiply the same features in the same units.
