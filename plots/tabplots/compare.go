@@ -71,7 +71,7 @@ func foldErrors(c *tabs.Comparison, rows []strip, percent bool, size plots.Size)
 	if !percent {
 		x.Label, top = c.ErrorName(), min(top, max(farthest*best.value, slices.Max(best.folds)))
 	}
-	x.Range = [2]float64{0, chart.Around(0, top)[1]}
+	x.Range = fromZero(top)
 	return strips("compare/errors", "Error on points that the fit has not seen",
 		"Each small dot is one held-out fold. The large dot is their mean, with its standard error.", size, x, rows, rows)
 }
@@ -85,7 +85,7 @@ func pairedDifferences(c *tabs.Comparison, rows, all []strip, percent bool, size
 	for _, row := range rows {
 		ends = append(ends, max(row.low, -reach), min(row.high, reach))
 	}
-	x := chart.Axis{Range: chart.Around(ends...), Label: "error above the best"}
+	x := over("error above the best", ends...)
 	if percent {
 		x.Label = "percentage points above the best"
 	}

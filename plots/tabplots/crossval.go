@@ -33,26 +33,30 @@ func CrossValidation(e *analysis.Evaluation, v *tabs.Validation, within plots.Ta
 func errorCurves(e *analysis.Evaluation, v *tabs.Validation, size plots.Size) plots.Figure {
 	across := dial{v.Varied, e}
 	xs := chart.Each(v.Values, across.at)
-	// An overfitted curve's error can be vast; let it leave the frame.
-	training := slices.Max(v.Training.Mean)
-	top := max(training, min(slices.Max(v.Validation.Mean), 3*max(training, slices.Min(v.Validation.Mean))))
-	c := chart.Chart{
-		X: across.axis(v.Values[0], v.Values[len(v.Values)-1]),
-		Y: chart.Axis{Range: [2]float64{0, chart.Around(0, 1.15*top)[1]},
-			Label: errorName(e, "mean squared error")},
-		Attrs: across.picks("x"),
-	}
+	c := trainingAndValidation(e, xs, v.Training, v.Validation, slices.Min(v.Validation.Mean), 3)
+	c.X, c.Attrs = across.axis(v.Values[0], v.Values[len(v.Values)-1]), across.picks("x")
 	best := v.Best.Number(v.Parameter)
-	c.Marks = []chart.Mark{
-		spreadCurve(xs, v.Training, mark.LineStyles[0], "training"),
-		spreadCurve(xs, v.Validation, mark.LineStyles[1], "validation"),
-		across.post(),
-		chart.Spot(across.at(best), v.Validation.Mean[slices.Index(v.Values, best)], canvas.Solid(canvas.Orange),
-			"best"),
-	}
+	c.Marks = append(c.Marks, across.post(),
+		chart.Spot(across.at(best), v.Validation.Mean[slices.Index(v.Values, best)], canvas.Solid(canvas.Orange), "best"))
 	return single("crossval/errors", "Training and validation error",
 		"Choose where the validation line is lowest; the bands are one standard deviation across folds. "+
 			"Click to adopt a value.", size, c)
+}
+
+// trainingAndValidation charts both errors. That of an overfitted curve can be vast, so the frame ends at so many times
+// the training error or a usual validation error.
+func trainingAndValidation(
+	e *analysis.Evaluation, xs []float64, training, validation study.Curve, usual, times float64,
+) chart.Chart {
+	most := slices.Max(training.Mean)
+	top := max(most, min(slices.Max(validation.Mean), times*max(most, usual)))
+	return chart.Chart{
+		Y: chart.Axis{Range: fromZero(1.15 * top), Label: errorName(e, "mean squared error")},
+		Marks: []chart.Mark{
+			spreadCurve(xs, training, mark.LineStyles[0], "training"),
+			spreadCurve(xs, validation, mark.LineStyles[1], "validation"),
+		},
+	}
 }
 
 func spreadCurve(xs []float64, curve study.Curve, style canvas.Style, label string) chart.Mark {

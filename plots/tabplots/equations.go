@@ -28,7 +28,7 @@ func Equations(e *analysis.Evaluation, w *tabs.Worked, within plots.TabSpace) []
 	return []plots.Figure{multipliers(w.Fit, within.Half()), marginLosses(w.Fit, within.Half())}
 }
 
-// byMargin returns the fitted points in order of y·f, thinned to as many as can be drawn.
+// byMargin returns the fitted points in order of y·f, and the stride that thins them to as many as can be drawn.
 func byMargin(fit *analysis.Fit) (order []int, stride int, margin func(int) float64) {
 	margin = func(i int) float64 { return fit.Sign(i) * fit.Fitted[i] }
 	order = fit.Sample.Used()
@@ -55,7 +55,7 @@ func multipliers(fit *analysis.Fit, size plots.Size) plots.Figure {
 	return single("equations/alpha", "Each point’s multiplier", caption, size, chart.Chart{
 		X: chart.Axis{Range: [2]float64{0, float64(len(order) + 1)}, Label: "points, from lowest y·f to highest",
 			Whole: true},
-		Y:     chart.Axis{Range: chart.Around(0, top), Label: "α"},
+		Y:     over("α", 0, top),
 		Marks: append(marks, stems),
 	})
 }
@@ -100,7 +100,7 @@ func marginLosses(fit *analysis.Fit, size plots.Size) plots.Figure {
 	}
 	return single("equations/hinge", "Hinge, logistic and 0–1 loss", caption, size, chart.Chart{
 		X:     chart.Axis{Range: xs, Label: "y·f"},
-		Y:     chart.Axis{Range: chart.Around(0, top), Label: "loss"},
+		Y:     over("loss", 0, top),
 		Marks: append(marks, placed),
 	})
 }
@@ -118,10 +118,7 @@ func alphaBounds(fit *analysis.Fit) (marks []chart.Mark, top float64, caption st
 		return nil, top, "Points outside the margin have α = 0. A hard margin puts no upper bound on α."
 	}
 	var unseen []string
-	var classes []string
-	for _, bound := range fit.Bounds() {
-		classes = append(classes, bound.Class)
-	}
+	classes := chart.Each(fit.Bounds(), func(bound analysis.ClassPrice) string { return bound.Class })
 	for i, bound := range fit.Bounds() {
 		if bound.C > farAbove*largest {
 			unseen = append(unseen, bound.String())

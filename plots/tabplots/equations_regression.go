@@ -1,6 +1,7 @@
 package tabplots
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -31,14 +32,9 @@ func regressionEquations(e *analysis.Evaluation, within plots.TabSpace) []plots.
 
 // lossChart sets the residuals of the fit in focus on each loss.
 func lossChart(e *analysis.Evaluation, size plots.Size) plots.Figure {
-	fit, reach, top := e.Focus, 0.0, 0.0
+	fit, top := e.Focus, 0.0
 	residual := func(i int) float64 { return e.Tidy(e.Points[i].Y - fit.Fitted[i]) }
-	for _, i := range e.Used() {
-		reach = max(reach, math.Abs(residual(i)))
-	}
-	if reach == 0 {
-		reach = e.View.Height() / 2
-	}
+	reach := cmp.Or(chart.Largest(chart.Each(e.Used(), residual)), e.View.Height()/2)
 	// The losses part only well beyond their bends, so the chart goes that far if the points can still be told apart.
 	const beyondBend, mostWidening = 3, 2.5
 	losses := tabs.Losses(e)
@@ -61,8 +57,8 @@ func lossChart(e *analysis.Evaluation, size plots.Size) plots.Figure {
 		points = append(points, mark.Linked(dots), lossName(k, loss.Label, style))
 	}
 	return single("equations/losses", "Three losses", caption, size, chart.Chart{
-		X:     chart.Axis{Range: chart.Around(-reach, reach), Label: "residual e"},
-		Y:     chart.Axis{Range: chart.Around(0, top), Label: "loss"},
+		X:     over("residual e", -reach, reach),
+		Y:     over("loss", 0, top),
 		Marks: append(curves, points...),
 	})
 }
@@ -89,9 +85,7 @@ func pulls(fit *analysis.Fit, size plots.Size) plots.Figure {
 		reach, top = max(reach, math.Abs(d.X)), max(top, math.Abs(d.Y))
 	}
 	caption := "Inside the tube α = 0, and beyond it α = ±C, however far the point lies. On the edge it is in between."
-	marks := []chart.Mark{func(f *chart.Frame) {
-		f.Shape(f.Box(nil, f.At(-half, f.YAxis.Range[0]), f.At(half, f.YAxis.Range[1])), canvas.Tint(ink, 0.14))
-	}}
+	marks := []chart.Mark{stripe(-half, half, canvas.Tint(ink, 0.14))}
 	if fit.CountRoles()[models.RoleBeyond] == 0 && price > 2*top {
 		caption = "Inside the tube α = 0. No point lies beyond it, so no α needs to reach C = " +
 			notation.Brief(price) + "."
@@ -101,8 +95,8 @@ func pulls(fit *analysis.Fit, size plots.Size) plots.Figure {
 			chart.Level(-price, mark.GuideStyle, "−C"))
 	}
 	return single("equations/alpha", "Each point’s pull", caption, size, chart.Chart{
-		X:     chart.Axis{Range: chart.Around(-reach, reach), Label: "residual e"},
-		Y:     chart.Axis{Range: chart.Around(-1.15*top, 1.15*top), Label: "α"},
+		X:     over("residual e", -reach, reach),
+		Y:     over("α", -1.15*top, 1.15*top),
 		Marks: append(marks, mark.Linked(dots)),
 	})
 }

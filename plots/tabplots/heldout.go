@@ -35,11 +35,8 @@ func errorBars(e *analysis.Evaluation, fits []*analysis.Fit, size plots.Size) pl
 	c := chart.Chart{
 		X: chart.Axis{Range: [2]float64{-0.6, float64(len(fits)) - 0.4}}, Y: chart.Axis{Label: errorName(e, "RMSE")},
 	}
-	heights := []float64{0}
-	var names []string
-	for _, fit := range fits {
-		names = append(names, fit.Short)
-	}
+	var heights []float64
+	names := chart.Each(fits, func(fit *analysis.Fit) string { return fit.Short })
 	for at, name := range mark.Shortened(names, (size.Width-90)/float64(len(fits))) {
 		fit := fits[at]
 		c.X.Ticks = append(c.X.Ticks, chart.Tick{Value: float64(at), Label: name})
@@ -49,7 +46,7 @@ func errorBars(e *analysis.Evaluation, fits []*analysis.Fit, size plots.Size) pl
 			bar(float64(at)-0.2, training, canvas.Blue, "training"),
 			bar(float64(at)+0.2, test, canvas.Green, "test"))
 	}
-	c.Y.Range = [2]float64{0, chart.Around(heights...)[1]}
+	c.Y.Range = fromZero(heights...)
 	return single("test/errors", "Training error beside test error",
 		"The test points took no part in the fit, so their error says how it does on new data.", size, c)
 }

@@ -28,7 +28,7 @@ func Kernel(e *analysis.Evaluation, k *tabs.KernelView, within plots.TabSpace) [
 
 func gram(e *analysis.Evaluation, k *tabs.KernelView, size plots.Size, clickable bool) plots.Figure {
 	entries := slices.Concat(k.Gram...)
-	n, top, least := len(k.Rows), chart.Largest(entries), slices.Min(entries)
+	n, top, least, most := len(k.Rows), chart.Largest(entries), slices.Min(entries), slices.Max(entries)
 	across, _ := e.AxisNames()
 	order, x, y := "points, in order of "+across, []chart.Tick{}, []chart.Tick{}
 	edges := floats.Span(make([]float64, n+1), 0, float64(n))
@@ -48,11 +48,8 @@ func gram(e *analysis.Evaluation, k *tabs.KernelView, size plots.Size, clickable
 			from = to
 		}
 	}
-	marks = append(marks, func(f *chart.Frame) {
+	rowButtons := func(f *chart.Frame) {
 		for row, i := range k.Rows {
-			if !clickable {
-				return
-			}
 			style := canvas.Style{}
 			if i == k.Selected {
 				style = canvas.Stroke(canvas.Purple, 2)
@@ -60,7 +57,7 @@ func gram(e *analysis.Evaluation, k *tabs.KernelView, size plots.Size, clickable
 			f.Shape(f.Box(nil, f.At(0, float64(n-row-1)), f.At(float64(n), float64(n-row))), style,
 				mark.Sets(map[string]any{"cell.study.selected": i + 1})...)
 		}
-	})
+	}
 	caption := fmt.Sprintf("Each entry is k for two points: the stronger the blue, the larger, up to %s",
 		notation.Number(top, 3))
 	if least < -top/48 {
@@ -70,12 +67,13 @@ func gram(e *analysis.Evaluation, k *tabs.KernelView, size plots.Size, clickable
 		caption += ". Far from 0, all inputs look alike: try Standardize, under More"
 	}
 	if caption += "."; clickable {
+		marks = append(marks, rowButtons)
 		caption += fmt.Sprintf(" The outlined row is %s; click another.", e.Data.PointName(k.Selected))
 	}
 	if used := len(e.Used()); used > n {
 		caption += fmt.Sprintf(" It shows %d of the %d points.", n, used)
 	}
-	entryAt := func(share float64) float64 { return min(least, 0) + share*(slices.Max(entries)-min(least, 0)) }
+	entryAt := func(share float64) float64 { return min(least, 0) + share*(most-min(least, 0)) }
 	whole := [2]float64{0, float64(n)}
 	return single("kernel/gram", "The Gram matrix", caption, size, chart.Chart{
 		X:     chart.Axis{Range: whole, Label: order, Ticks: x},
@@ -104,7 +102,7 @@ func bumps(e *analysis.Evaluation, k *tabs.KernelView, size plots.Size) plots.Fi
 			f.Polylines(f.Graph(term(i), 2), canvas.Faded(canvas.Stroke(canvas.Blue, 1), 0.55))
 		})
 	}
-	c.Y = chart.Axis{Range: chart.Around(sums...), Label: "α k, and their sum"}
+	c.Y = over("α k, and their sum", sums...)
 	if reduced > 1 {
 		c.Y.Label = "α k ÷ " + notation.Number(reduced, 1) + ", and the whole sum"
 	}
@@ -168,8 +166,8 @@ func similarities(e *analysis.Evaluation, k *tabs.KernelView, size plots.Size) p
 	x, y := place(k.Selected)
 	return single("kernel/similarity", "What "+e.Data.PointName(k.Selected)+" resembles",
 		"The higher a point, the larger k between it and the circled one.", size, chart.Chart{
-			X: chart.Axis{Range: chart.Around(k.Fit.Fitted...), Label: "the decision value f"},
-			Y: chart.Axis{Range: chart.Around(chart.Each(dots, func(d mark.Dot) float64 { return d.Y })...), Label: "k"},
+			X: over("the decision value f", k.Fit.Fitted...),
+			Y: over("k", chart.Each(dots, func(d mark.Dot) float64 { return d.Y })...),
 			Marks: []chart.Mark{
 				chart.Post(0, mark.GuideStyle, ""), mark.Linked(dots), mark.Spotlight(x, y, e.Data.PointName(k.Selected)),
 			},

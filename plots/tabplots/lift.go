@@ -20,9 +20,6 @@ import (
 // In the lift's film the points rise, then the plane appears, and then its cut falls.
 const risenAt, cutAt = 0.55, 0.7
 
-// liftTurn looks from just above the plane, so that it is seen to pass between the classes.
-var liftTurn = space.Turn{Azimuth: -25, Elevation: 14}
-
 // Lift returns the lifted points with their plane, and the floor with the plane's cut.
 func Lift(e *analysis.Evaluation, l *tabs.Lift, within plots.TabSpace) []plots.Figure {
 	size := within.Half()
@@ -98,7 +95,7 @@ func liftBox(e *analysis.Evaluation, l *tabs.Lift) space.Box {
 	floor, risen := heights[0], eased(l.Rise, 0, risenAt)
 	raise := func(height float64) float64 { return floor + risen*(height-floor) }
 	return space.Box{
-		Turn: liftTurn, Axes: [3]chart.Axis{flat.X, flat.Y, {Range: heights, Label: label}},
+		Turn: space.Turn(tabs.LiftTurn), Axes: [3]chart.Axis{flat.X, flat.Y, {Range: heights, Label: label}},
 		Marks: []space.Mark{func(in *space.Inside) {
 			in.Surface(space.Surface{
 				Height: func(x, y float64) float64 { return raise(l.At(x, y)) },

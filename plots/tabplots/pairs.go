@@ -42,12 +42,9 @@ func Pairs(e *analysis.Evaluation, p *tabs.Pairs, within plots.TabSpace) []plots
 			if c.Draw(s, box); within.Static {
 				continue
 			}
-			outline, current := canvas.Style{}, pair.Pair == e.Cell.Pair
-			if current {
-				outline = canvas.Stroke(canvas.Black, 1.5)
-			}
+			current := pair.Pair == e.Cell.Pair
 			shows := mark.Sets(map[string]any{"cell.pair": pair.Pair, "cell.study.probe": nil})
-			s.Shape(box.Path(), outline, append(shows, "role", "button", "tabindex", "0",
+			s.Shape(box.Path(), outlineIf(current), append(shows, "role", "button", "tabindex", "0",
 				"aria-current", fmt.Sprint(current), "aria-label", "Show "+c.Y.Label+" against "+c.X.Label)...)
 		}
 	}

@@ -51,33 +51,28 @@ func stepSpot(step int, value float64) chart.Mark {
 }
 
 func descentStep(e *analysis.Evaluation, d *study.Descent, size plots.Size) plots.Figure {
-	now := d.Current
-	const title = "The boundary at this step"
+	now, caption := d.Current, "The circled point is the one just visited. The dotted line is the exact solution."
+	var c chart.Chart
+	var dots []mark.Dot
 	if e.Wide() {
-		values := chart.Each(e.Points, func(p models.Point) float64 {
+		c, dots = alongStep(e, chart.Each(e.Points, func(p models.Point) float64 {
 			return floats.Dot(now.W, models.Classification.Inputs(p)) + now.B
-		})
-		c, dots := alongStep(e, values)
-		c.Marks = append(c.Marks, mark.Merged(dots))
-		if now.Visited >= 0 {
-			c.Marks = append(c.Marks, mark.Spotlight(dots[now.Visited].X, dots[now.Visited].Y, visitEffect(now)))
+		}))
+		caption = "Each point stands at its f. The circled one is the one just visited."
+	} else {
+		c, dots = fitted.Plane(e, stepBoundary(e, mark.PlaneField([2]float64(now.W), now.B))), fitted.Dots(e.Sample, nil)
+		if now.Pushed {
+			c.Marks = append(c.Marks, mark.ZeroLine(mark.PlaneField([2]float64(d.Previous.W), d.Previous.B),
+				canvas.Faded(canvas.Stroke(canvas.Purple, 1.5), 0.7), "before"))
 		}
-		return single("sgd/step", title, "Each point stands at its f. The circled one is the one just visited.", size, c)
+		if !e.Focus.Boundless() {
+			c.Marks = append(c.Marks, mark.ZeroLine(fitted.Field(e.Focus), mark.GhostStyle, "exact"))
+		}
 	}
-	c := fitted.Plane(e, stepBoundary(e, mark.PlaneField([2]float64(now.W), now.B)))
-	if now.Pushed {
-		c.Marks = append(c.Marks, mark.ZeroLine(mark.PlaneField([2]float64(d.Previous.W), d.Previous.B),
-			canvas.Faded(canvas.Stroke(canvas.Purple, 1.5), 0.7), "before"))
+	if c.Marks = append(c.Marks, mark.Merged(dots)); now.Visited >= 0 {
+		c.Marks = append(c.Marks, mark.Spotlight(dots[now.Visited].X, dots[now.Visited].Y, visitEffect(now)))
 	}
-	if !e.Focus.Boundless() {
-		c.Marks = append(c.Marks, mark.ZeroLine(fitted.Field(e.Focus), mark.GhostStyle, "exact"))
-	}
-	c.Marks = append(c.Marks, mark.Merged(fitted.Dots(e.Sample, nil)))
-	if now.Visited >= 0 {
-		c.Marks = append(c.Marks, mark.Spotlight(e.Points[now.Visited].X, e.Points[now.Visited].Y, visitEffect(now)))
-	}
-	return single("sgd/step", title,
-		"The circled point is the one just visited. The dotted line is the exact solution.", size, c)
+	return single("sgd/step", "The boundary at this step", caption, size, c)
 }
 
 func visitEffect(step study.Step) string {
@@ -115,7 +110,7 @@ func descentTrace(d *study.Descent, step int, size plots.Size) plots.Figure {
 	ys := chart.Each(d.Trace, func(t study.TracePoint) float64 { return t.Objective })
 	return single("sgd/objective", "The objective",
 		"It falls toward the optimum, though a single step may raise it. Click to go to a step.", size,
-		runChart(d.Steps, chart.Axis{Range: chart.Around(append(ys, 0)...), Label: "½‖w‖² + C Σξ"},
+		runChart(d.Steps, over("½‖w‖² + C Σξ", append(ys, 0)...),
 			optimumLevel(d.Optimum), chart.Line(xs, ys, canvas.Stroke(canvas.Blue, 1.8), ""),
 			stepSpot(step, d.Current.Objective)))
 }

@@ -104,7 +104,7 @@ func gradientTrace(e *analysis.Evaluation, s *tabs.Solving, size plots.Size) plo
 		top, caption = diverging*top, "It grows without end."
 	}
 	return single("sgd/objective", "The objective", caption+" Click to go to a step.", size,
-		runChart(s.Steps, chart.Axis{Range: chart.Around(0, top), Label: objectiveName(e)}, optimumLevel(g.Optimum),
+		runChart(s.Steps, over(objectiveName(e), 0, top), optimumLevel(g.Optimum),
 			chart.Line(chart.Each(steps, stepAt), chart.Each(steps, g.Objective), canvas.Stroke(canvas.Blue, 1.8), ""),
 			stepSpot(s.Step, g.Objective(s.Step))))
 }

@@ -62,7 +62,7 @@ func smoTrace(e *analysis.Evaluation, s *tabs.Solving, size plots.Size) plots.Fi
 			optimumLevel(optimum), chart.Spot(stepAt(s.Step), run.Now.Primal, canvas.Solid(canvas.Orange), ""))
 	}
 	return single("sgd/objective", "The dual and the primal", caption+" Click to go to a step.", size,
-		runChart(s.Steps, chart.Axis{Range: chart.Around(0, top), Label: "objective"},
+		runChart(s.Steps, over("objective", 0, top),
 			append(marks, stepSpot(s.Step, run.Now.Dual))...))
 }
 
@@ -81,7 +81,7 @@ func pairDual(e *analysis.Evaluation, p *stepwise.Pair, size plots.Size) plots.F
 		"With every other α held, it is a parabola. The solid part keeps both α within their bounds. Click to move there.",
 		size, chart.Chart{
 			X:     chart.Axis{Range: xs, Label: "α of " + e.Data.PointName(p.Points[0])},
-			Y:     chart.Axis{Range: chart.Around(p.Dual(xs[0]), p.Dual(xs[1]), p.Dual(p.Best)), Label: "dual"},
+			Y:     over("dual", p.Dual(xs[0]), p.Dual(xs[1]), p.Dual(p.Best)),
 			Attrs: []string{"data-pick-x", path, "data-linear", ""},
 			Marks: []chart.Mark{
 				chart.Curve(p.Dual, mark.GhostStyle, ""), chart.Curve(allowed, canvas.Stroke(canvas.Blue, 2.5), ""),

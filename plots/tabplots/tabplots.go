@@ -19,6 +19,23 @@ func single(name, title, caption string, size plots.Size, c chart.Chart) plots.F
 	}
 }
 
+// over is an axis that holds some values, with a little room.
+func over(label string, values ...float64) chart.Axis {
+	return chart.Axis{Range: chart.Around(values...), Label: label}
+}
+
+// fromZero is the range of what cannot be negative, with a little room above the values.
+func fromZero(values ...float64) [2]float64 {
+	return [2]float64{0, chart.Around(append(values, 0)...)[1]}
+}
+
+// stripe shades the frame's whole height between two places.
+func stripe(from, to float64, style canvas.Style) chart.Mark {
+	return func(f *chart.Frame) {
+		f.Shape(f.Box(nil, f.At(from, f.YAxis.Range[0]), f.At(to, f.YAxis.Range[1])), style)
+	}
+}
+
 // turnable is a tab's figure of one box, which starts at the box's Turn and can be turned in the page.
 func turnable(e *analysis.Evaluation, name, title, caption string, size plots.Size, box space.Box) plots.Figure {
 	box.Turn, box.Focusable = fitted.Turn(e, box.Turn), true

@@ -2,6 +2,7 @@ package tabplots
 
 import (
 	"math"
+	"strconv"
 
 	"gonum.org/v1/plot/vg"
 
@@ -62,10 +63,7 @@ func tiles(e *analysis.Evaluation, s *tabs.Sweep, within plots.TabSpace) plots.F
 	if !within.Static {
 		figure.Caption += " Click one to adopt its setting, or keep it as a fit of its own."
 	}
-	var captions []string
-	for _, tile := range s.Tiles {
-		captions = append(captions, tile.Caption)
-	}
+	captions := chart.Each(s.Tiles, func(tile tabs.Tile) string { return tile.Caption })
 	figure.Draw = func(surface canvas.Surface, area vg.Rectangle, _ bool) {
 		for i, tile := range s.Tiles {
 			box := grid.At(area, i)
@@ -122,19 +120,23 @@ func tileChart(e *analysis.Evaluation, tile tabs.Tile) chart.Chart {
 	return c
 }
 
+// outlineIf marks the one of a grid's tiles that the cell shows now.
+func outlineIf(current bool) canvas.Style {
+	if current {
+		return canvas.Stroke(canvas.Black, 1.5)
+	}
+	return canvas.Style{}
+}
+
 const keepWidth = 44
 
 func tileButtons(s canvas.Surface, box vg.Rectangle, e *analysis.Evaluation, tile tabs.Tile) {
 	button := func(label string, attrs ...string) []string {
 		return append(attrs, "role", "button", "tabindex", "0", "aria-label", label)
 	}
-	outline, current := canvas.Style{}, "false"
-	if tile.Current {
-		outline, current = canvas.Stroke(canvas.Black, 1.5), "true"
-	}
 	rim := vg.Point{X: 4, Y: 2}
-	adopts := append(mark.Sets(tile.Changes), "aria-current", current)
-	s.Shape(vg.Rectangle{Min: box.Min.Sub(rim), Max: box.Max.Add(vg.Point{X: rim.X, Y: -1})}.Path(), outline,
+	adopts := append(mark.Sets(tile.Changes), "aria-current", strconv.FormatBool(tile.Current))
+	s.Shape(vg.Rectangle{Min: box.Min.Sub(rim), Max: box.Max.Add(vg.Point{X: rim.X, Y: -1})}.Path(), outlineIf(tile.Current),
 		button("Use "+tile.Caption+". "+e.ScoreLine(tile.Fit, true), adopts...)...)
 	if tile.Current || !e.Cell.Offers("fits") {
 		return

@@ -29,16 +29,15 @@ func Tradeoff(e *analysis.Evaluation, t *tabs.Tradeoff, within plots.TabSpace) [
 		c.Attrs, c.Marks = across.picks("x"), append(c.Marks, across.post())
 		return single("variance/"+name, title, caption+" Click to adopt a value.", within.Half(), c)
 	}
-	errors := figure("errors", "Training and test error", testCaptions[t.Basis], trainingAndTest(t, xs))
-	if t.Truth == nil {
-		return []plots.Figure{
-			figure("parts", "Variance", "How far the fit moves when the points are resampled.", errorParts(t, xs)),
-			errors,
-		}
+	title, caption := "Variance", "How far the fit moves when the points are resampled."
+	if t.Truth != nil {
+		title = "Bias², variance and noise"
+		caption = "Bias is how far the mean fit is from the truth, and variance how far the fits are from their mean."
 	}
-	return []plots.Figure{figure("parts", "Bias², variance and noise",
-		"Bias is how far the mean fit is from the truth, and variance how far the fits are from their mean.",
-		errorParts(t, xs)), errors}
+	return []plots.Figure{
+		figure("parts", title, caption, errorParts(t, xs)),
+		figure("errors", "Training and test error", testCaptions[t.Basis], trainingAndTest(t, xs)),
+	}
 }
 
 // errorParts has a plain axis, on which the parts add up. Large errors leave the frame, so that the valley can be seen.
@@ -59,7 +58,7 @@ func errorParts(t *tabs.Tradeoff, xs []float64) chart.Chart {
 		}
 	}
 	top := min(slices.Max(sum), max(valleyWalls*valley, leastShare*slices.Max(t.Training)))
-	return chart.Chart{Y: chart.Axis{Range: [2]float64{0, chart.Around(0, 1.05*top)[1]}}, Marks: marks}
+	return chart.Chart{Y: chart.Axis{Range: fromZero(1.05 * top)}, Marks: marks}
 }
 
 // trainingAndTest has a logarithmic axis where the errors differ so much that a plain one would flatten the U.
@@ -68,7 +67,7 @@ func trainingAndTest(t *tabs.Tradeoff, xs []float64) chart.Chart {
 	const plainSpan, above, below = 6, 10, 20
 	best, most := t.Test[t.Best], slices.Max(t.Training)
 	top := max(most, min(slices.Max(t.Test), above*max(most, best)))
-	y, height := chart.Axis{Range: [2]float64{0, chart.Around(0, 1.05*top)[1]}}, func(v float64) float64 { return v }
+	y, height := chart.Axis{Range: fromZero(1.05 * top)}, func(v float64) float64 { return v }
 	if best > 0 && top > plainSpan*best {
 		// An error of 0 is only rounding, however small.
 		const rounding = 1e-8

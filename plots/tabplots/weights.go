@@ -77,10 +77,8 @@ func weightPaths(along dial, names []string, steps []tabs.PathStep, leaves []flo
 	const margins, leader = 80, 22
 	xs := chart.Each(steps, func(s tabs.PathStep) float64 { return along.at(s.Value) })
 	text := canvas.TextStyle{Size: chart.TextSize, Bold: true, Anchor: canvas.End, Halo: true}
-	width, gutter := room-margins, vg.Length(0)
-	for _, name := range names {
-		gutter = max(gutter, min(canvas.Width(name, text), 0.3*width)+leader+4)
-	}
+	width := room - margins
+	gutter := namesWidth(names, text, width) + leader + 4
 	x := along.axis(steps[0].Value, steps[len(steps)-1].Value)
 	whole, end, way := x.Range, 0, vg.Length(-1)
 	x.Ticks = x.TicksAlong(0.7 * (width - gutter))
@@ -139,7 +137,7 @@ func weightPaths(along dial, names []string, steps []tabs.PathStep, leaves []flo
 		f.Shape(f.Box(nil, f.At(whole[0], y[0]), f.At(whole[1], y[1])), canvas.Style{},
 			append(frame, along.picks("x")...)...)
 	}
-	return chart.Chart{X: x, Y: chart.Axis{Range: chart.Around(all...), Label: "weight, as fitted"},
+	return chart.Chart{X: x, Y: over("weight, as fitted", all...),
 		Marks: []chart.Mark{paths}}
 }
 
@@ -152,11 +150,7 @@ func finite(v float64) float64 {
 
 // spaced moves heights as little as it takes to set them a name apart, in their order and within bounds.
 func spaced(heights []vg.Length, low, high vg.Length) []vg.Length {
-	order := make([]int, len(heights))
-	for i := range order {
-		order[i] = i
-	}
-	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(heights[a], heights[b]) })
+	order := inOrder(len(heights), func(a, b int) int { return cmp.Compare(heights[a], heights[b]) })
 	gap := min(nameHeight, (high-low)/vg.Length(len(heights)))
 	// Less its rank in gaps, each height must be no lower than the last: pool those that are (isotonic regression).
 	type pool struct{ sum, count vg.Length }
@@ -179,20 +173,33 @@ func spaced(heights []vg.Length, low, high vg.Length) []vg.Length {
 	return moved
 }
 
-// barOrder keeps the inputs' order, but for a lasso puts first the weights that stay longest.
-func barOrder(w *tabs.Weights) []int {
-	order := make([]int, len(w.Names))
-	for j := range order {
-		order[j] = j
+// inOrder returns the indices up to a count, sorted stably.
+func inOrder(count int, compare func(a, b int) int) []int {
+	order := make([]int, count)
+	for i := range order {
+		order[i] = i
 	}
-	if w.Leaves != nil {
-		slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(w.Leaves[b], w.Leaves[a]) })
-	}
+	slices.SortStableFunc(order, compare)
 	return order
 }
 
+// namesWidth is that of the widest name, up to a share of the room.
+func namesWidth(names []string, style canvas.TextStyle, room vg.Length) (width vg.Length) {
+	for _, name := range names {
+		width = max(width, min(canvas.Width(name, style), 0.3*room))
+	}
+	return width
+}
+
 func weightBars(e *analysis.Evaluation, w *tabs.Weights, size plots.Size) plots.Figure {
-	order, all := barOrder(w), append([]float64{0}, w.Now...)
+	// The bars keep the inputs' order, but a lasso puts first the weights that stay longest.
+	order := inOrder(len(w.Names), func(a, b int) int {
+		if w.Leaves == nil {
+			return 0
+		}
+		return cmp.Compare(w.Leaves[b], w.Leaves[a])
+	})
+	all := append([]float64{0}, w.Now...)
 	caption, rival := "Each bar is one weight of "+e.Focus.Label+", as it is fitted", []float64(nil)
 	if e.Focus.Params.Bool("standardize") && (e.Focus.IsLinear() || e.Classified) {
 		caption += ": for one standard deviation of its input"
@@ -209,18 +216,15 @@ func weightBars(e *analysis.Evaluation, w *tabs.Weights, size plots.Size) plots.
 	}
 	rows := float64(len(order))
 	c := chart.Chart{
-		X: chart.Axis{Range: chart.Around(all...), Label: "weight, as fitted"},
+		X: over("weight, as fitted", all...),
 		Y: chart.Axis{Range: [2]float64{0, rows}, Ticks: []chart.Tick{}},
 	}
 	figure := plots.Figure{Name: "paths/bars", Title: "The weights now", Caption: caption, Size: size}
 	figure.LeastHeight = heightOfNames(len(order))
 	figure.Draw = func(s canvas.Surface, area vg.Rectangle, _ bool) {
-		const numbers, spare = 64, 42 // the chart leaves the spare room at its left by itself
+		const numbers, spare = 64, 42 // spare is the margin that the chart leaves at its left, of which names use half
 		name := canvas.TextStyle{Size: chart.TextSize, Anchor: canvas.End, Bold: true}
-		var names vg.Length
-		for _, text := range w.Names {
-			names = max(names, min(canvas.Width(text, name), 0.3*area.Size().X))
-		}
+		names := namesWidth(w.Names, name, area.Size().X)
 		drawn, short := c, canvas.FitApart(w.Names, name, names)
 		drawn.Marks = []chart.Mark{chart.Post(0, canvas.Stroke(canvas.Muted, 1), ""), func(f *chart.Frame) {
 			half := min(0.33*f.Size().Y/vg.Length(rows), 14)
@@ -243,7 +247,7 @@ func weightBars(e *analysis.Evaluation, w *tabs.Weights, size plots.Size) plots.
 			}
 		}}
 		inner := area
-		inner.Min.X, inner.Max.X = area.Min.X+max(0, names+spare/2-spare), area.Max.X-numbers
+		inner.Min.X, inner.Max.X = area.Min.X+max(0, names-spare/2), area.Max.X-numbers
 		drawn.Draw(s, inner)
 	}
 	return figure

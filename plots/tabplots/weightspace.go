@@ -27,7 +27,7 @@ func WeightSpace(e *analysis.Evaluation, s *tabs.WeightSpace, within plots.TabSp
 	if s.Allowance != nil && !s.Diamond && e.Cell.Offers("dual") {
 		draws = append(draws, ridgeDual)
 	}
-	// My line is why the tab was opened, or else the dual stays in the first row.
+	// Two figures share the first row. The second is that of lines if my line is placed, and otherwise the dual.
 	if len(draws) == 3 && e.Cell.MyLine == nil {
 		draws[1], draws[2] = draws[2], draws[1]
 	}
@@ -88,18 +88,15 @@ func parabola(e *analysis.Evaluation, s *tabs.WeightSpace, size plots.Size) plot
 		}
 		xs, caption = append(xs, -edge, edge),
 			s.Fit.Title+" takes the lowest point of the parabola that the shaded budget allows."
-		marks = slices.Insert(marks, 0, func(f *chart.Frame) {
-			f.Shape(f.Box(nil, f.At(-edge, f.YAxis.Range[0]), f.At(edge, f.YAxis.Range[1])), canvas.Tint(ink, 0.12))
-			chart.Post(-edge, canvas.Stroke(ink, 1.5), label)(f)
-			chart.Post(edge, canvas.Stroke(ink, 1.5), "")(f)
-		})
+		marks = slices.Insert(marks, 0, stripe(-edge, edge, canvas.Tint(ink, 0.12)),
+			chart.Post(-edge, canvas.Stroke(ink, 1.5), label), chart.Post(edge, canvas.Stroke(ink, 1.5), ""))
 	}
 	for _, a := range allowances(s) {
 		marks = append(marks, chart.Spot(a.Weights[0], a.Error, canvas.Solid(fitted.Style(a.Fit).Stroke), a.Fit.Short))
 	}
 	return single("weights/space", "Squared error against the weight", unspent(s, caption), size, chart.Chart{
-		X:     chart.Axis{Range: chart.Around(xs...), Label: weightLabel(s, 0)},
-		Y:     chart.Axis{Range: chart.Around(s.Least, errorAt(-0.6*free)), Label: "squared error ‖e‖²"},
+		X:     over(weightLabel(s, 0), xs...),
+		Y:     over("squared error ‖e‖²", s.Least, errorAt(-0.6*free)),
 		Marks: marks,
 	})
 }
@@ -113,14 +110,10 @@ func ellipses(e *analysis.Evaluation, s *tabs.WeightSpace, size plots.Size) plot
 	if slices.ContainsFunc(allowances(s), func(a *tabs.Allowance) bool { return a.Diamond }) {
 		reach = math.Abs(s.Free[0]) + math.Abs(s.Free[1])
 	}
-	axis := func(j int) chart.Axis {
-		return chart.Axis{Range: chart.Around(-reach, reach, 1.3*s.Free[j]), Label: weightLabel(s, j)}
-	}
+	axis := func(j int) chart.Axis { return over(weightLabel(s, j), -reach, reach, 1.3*s.Free[j]) }
+	faint := canvas.Faded(canvas.Stroke(canvas.Muted, 1), 0.6)
 	c := chart.Chart{X: axis(0), Y: axis(1), Equal: true}
-	c.Marks = []chart.Mark{
-		chart.Level(0, canvas.Faded(canvas.Stroke(canvas.Muted, 1), 0.6), ""),
-		chart.Post(0, canvas.Faded(canvas.Stroke(canvas.Muted, 1), 0.6), ""),
-	}
+	c.Marks = []chart.Mark{chart.Level(0, faint, ""), chart.Post(0, faint, "")}
 	a := s.Curvature
 	atZero := a[0][0]*s.Free[0]*s.Free[0] + 2*a[0][1]*s.Free[0]*s.Free[1] + a[1][1]*s.Free[1]*s.Free[1]
 	for _, share := range []float64{0.2, 0.45, 0.7, 1, 1.4, 1.9} {

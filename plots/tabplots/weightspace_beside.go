@@ -75,7 +75,7 @@ func ridgeDual(e *analysis.Evaluation, s *tabs.WeightSpace, size plots.Size) plo
 	}
 	c := chart.Chart{
 		X: across.axis(s.Lambdas[0], min(after*s.Lambdas[last], s.Lambdas[len(s.Lambdas)-1])),
-		Y: chart.Axis{Range: chart.Around(floor, s.Error+0.2*gap), Label: "squared error"},
+		Y: over("squared error", floor, s.Error+0.2*gap),
 		Marks: []chart.Mark{
 			chart.Level(s.Error, canvas.Stroke(canvas.Black, 1.8, 7, 4), "primal: "+notation.Number(s.Error, 4)),
 			chart.Line(chart.Each(s.Lambdas, across.at), s.Duals, canvas.Stroke(ink, 2.5), "dual"),

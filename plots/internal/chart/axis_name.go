@@ -16,18 +16,11 @@ func (a Axis) name(s canvas.Surface, at vg.Point, style canvas.TextStyle) {
 		s.Text(a.Label, at, style)
 		return
 	}
-	outline := func(corners ...vg.Point) (path vg.Path) {
-		for i, corner := range corners {
-			if style.Upright {
-				corner = vg.Point{X: -corner.Y, Y: corner.X}
-			}
-			if i == 0 {
-				path.Move(at.Add(corner))
-			} else {
-				path.Line(at.Add(corner))
-			}
+	outline := func(corners ...vg.Point) vg.Path {
+		if style.Upright {
+			corners = Each(corners, LeftOf)
 		}
-		return path
+		return canvas.Join(nil, Each(corners, at.Add))
 	}
 	end, hidden := canvas.Width(a.Label, style)/2, []string{"visibility", "hidden"}
 	s.Group(func() {

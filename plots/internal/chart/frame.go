@@ -152,11 +152,7 @@ func (f *Frame) Trace(xs, ys []float64) [][]vg.Point {
 // Graph returns the visible parts of y = height(x), sampled at the given step of pixels.
 func (f *Frame) Graph(height func(x float64) float64, step vg.Length) [][]vg.Point {
 	xs := f.XAxis.Samples(f.Size().X, step)
-	ys := make([]float64, len(xs))
-	for i, x := range xs {
-		ys[i] = height(x)
-	}
-	return f.Trace(xs, ys)
+	return f.Trace(xs, Each(xs, height))
 }
 
 // Line is a labelled line through data.

@@ -1,12 +1,10 @@
 package chart
 
-import (
-	"math"
-)
+import "math"
 
-// Each returns one number for each item.
-func Each[T any](items []T, value func(T) float64) []float64 {
-	values := make([]float64, len(items))
+// Each returns one value for each item.
+func Each[T, V any](items []T, value func(T) V) []V {
+	values := make([]V, len(items))
 	for i, item := range items {
 		values[i] = value(item)
 	}

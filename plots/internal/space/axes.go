@@ -19,7 +19,8 @@ func (s *Inside) back() (corner Point) {
 	return corner
 }
 
-// ticks have their values in the unit cube. They go by the true length, so that they stay as the box turns.
+// ticks have their values in the unit cube. Their count suits the side's true length, and not the length that is seen,
+// so that they stay as the box turns.
 func (s *Inside) ticks(axis int) (ticks []chart.Tick) {
 	const denser = 1.3 // than on a flat chart, since a number that would overlap is left out
 	a := s.axes[axis]
@@ -81,7 +82,7 @@ func (s *Inside) outward(axis int, edge Point) vg.Point {
 }
 
 func (s *Inside) drawAxis(axis int, edge Point, out vg.Point) {
-	const shortest, gap = 30, 5
+	const shortest, gap, air = 30, 5, 4
 	if math.Hypot(s.right[axis], s.up[axis]) < shortest {
 		return // seen end on
 	}
@@ -91,11 +92,11 @@ func (s *Inside) drawAxis(axis int, edge Point, out vg.Point) {
 	for _, tick := range s.ticks(axis) {
 		size := vg.Point{X: canvas.Width(tick.Label, style), Y: chart.TextSize}
 		box := beyond(s.pixel(with(edge, axis, tick.Value)), out, gap, size)
-		// A number at the very end of the floor would run into the next axis's.
 		reach = max(reach, thickness(out, size))
-		if !overlap(box, last) && (axis == 2 || math.Abs(tick.Value-0.5) < 0.48) {
+		// A number at the very end of the floor would run into the next axis's.
+		if !chart.Overlap(box, last) && (axis == 2 || math.Abs(tick.Value-0.5) < 0.48) {
 			s.write(tick.Label, box, style)
-			last = box
+			last = vg.Rectangle{Min: box.Min.Sub(vg.Point{X: air}), Max: box.Max.Add(vg.Point{X: air})}
 		}
 	}
 	style.Ink, style.Upright = canvas.Black, axis == 2 || math.Abs(float64(out.Y)) < 0.2
@@ -116,11 +117,6 @@ func thickness(way, size vg.Point) vg.Length {
 func beyond(at, out vg.Point, gap vg.Length, size vg.Point) vg.Rectangle {
 	corner := at.Add(out.Scale(gap + thickness(out, size)/2)).Sub(size.Scale(0.5))
 	return vg.Rectangle{Min: corner, Max: corner.Add(size)}
-}
-
-func overlap(a, b vg.Rectangle) bool {
-	const air = 4
-	return a.Min.X < b.Max.X+air && b.Min.X < a.Max.X+air && a.Min.Y < b.Max.Y && b.Min.Y < a.Max.Y
 }
 
 // write sets text in a rectangle, which is moved into the figure if need be.
