@@ -238,7 +238,7 @@ func (r *texReader) command(name string) {
 		r.term()
 		r.write("/")
 		r.term()
-		if len(r.tokens) > 0 && !isOneOf(r.tokens[0], ")],.") {
+		if len(r.tokens) > 0 && !strings.Contains(")],.", r.tokens[0]) {
 			r.write("\u00a0")
 		}
 	case "sqrt":
@@ -288,9 +288,9 @@ func (r *texReader) symbol(name string) {
 		r.write("°")
 	case known:
 		r.sign(sign)
-		r.operator = isOneOf(sign, "Σ∏∫")
+		r.operator = strings.Contains("Σ∏∫", sign)
 	case slices.Contains(unseen, name):
-	case len(name) == 1 && isOneOf(name, "%$_{}#& "):
+	case len(name) == 1 && strings.Contains("%$_{}#& ", name):
 		r.write(name)
 	default:
 		r.failed = r.failed || !slices.Contains(functions, name)
@@ -301,5 +301,3 @@ func (r *texReader) symbol(name string) {
 		r.operator = true
 	}
 }
-
-func isOneOf(sign, signs string) bool { return strings.Contains(signs, sign) }

@@ -131,11 +131,7 @@ func Thousands(n int) string {
 }
 
 // Subscript writes an index below the line, as in w₁₂.
-func Subscript(n int) string { return inDigits(n, []rune("₀₁₂₃₄₅₆₇₈₉")) }
+func Subscript(n int) string { return shifted(strconv.Itoa(n), -1) }
 
 // Superscript writes a power above the line.
-func Superscript(n int) string { return inDigits(n, []rune("⁰¹²³⁴⁵⁶⁷⁸⁹")) }
-
-func inDigits(n int, digits []rune) string {
-	return strings.Map(func(digit rune) rune { return digits[digit-'0'] }, strconv.Itoa(n))
-}
+func Superscript(n int) string { return shifted(strconv.Itoa(n), 1) }

@@ -24,7 +24,8 @@ type Columns struct {
 func Summary(w io.Writer, request models.Request, r *models.Result, names Columns) error {
 	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
 	row := func(name, format string, args ...any) {
-		fmt.Fprintf(table, "%s\t%s\n", name, strings.Map(blankControl, fmt.Sprintf(format, args...)))
+		value := fmt.Sprintf(format, args...)
+		fmt.Fprintf(table, "%s\t%s\n", strings.Map(blankControl, name), strings.Map(blankControl, value))
 	}
 	measure := func(name string, value *float64) {
 		if value != nil {
@@ -38,7 +39,7 @@ func Summary(w io.Writer, request models.Request, r *models.Result, names Column
 	}
 	if r.Classes != nil && names.Inputs != nil {
 		// Among inputs that go by their own names, x1 and x2 could be taken for two of those.
-		axes = []string{strings.Map(blankControl, names.X), strings.Map(blankControl, names.Y)}
+		axes = []string{names.X, names.Y}
 		first := []string{names.X + scaleNotes[names.XScale], names.Y + scaleNotes[names.YScale]}
 		row("inputs", "%s", strings.Join(append(first, names.Inputs...), ", "))
 	} else {
@@ -65,7 +66,7 @@ func Summary(w io.Writer, request models.Request, r *models.Result, names Column
 		case r.Classes != nil && j < len(axes):
 			row("weight of "+axes[j], "%.10g", weight)
 		case j >= powers:
-			row("weight of "+strings.Map(blankControl, names.Inputs[j-powers]), "%.10g", weight)
+			row("weight of "+names.Inputs[j-powers], "%.10g", weight)
 		case j == 0:
 			row("weight of x", "%.10g", weight)
 		default:
@@ -82,7 +83,7 @@ func Summary(w io.Writer, request models.Request, r *models.Result, names Column
 	measure("accuracy", m.Accuracy)
 	measure("test accuracy", m.TestAccuracy)
 	for _, class := range r.Recall {
-		row("recall of "+strings.Map(blankControl, class.Class), "%.6g (%s)", class.Recall, Plural(class.Points, "point"))
+		row("recall of "+class.Class, "%.6g (%s)", class.Recall, Plural(class.Points, "point"))
 	}
 	for _, machine := range r.Machines {
 		row("machine", "%s", summaryMachine(machine))

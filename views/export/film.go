@@ -74,8 +74,8 @@ func Films(e *analysis.Evaluation, panel string) (films []Choice) {
 	}
 	for _, fit := range swept(e) {
 		for _, p := range tabs.Sweepable(e, fit) {
-			if choice := (Choice{p.Name, "A sweep: " + p.Label}); !slices.ContainsFunc(films, named(p.Name)) {
-				films = append(films, choice)
+			if !slices.ContainsFunc(films, func(c Choice) bool { return c.Name == p.Name }) {
+				films = append(films, Choice{p.Name, "A sweep: " + p.Label})
 			}
 		}
 	}
@@ -89,8 +89,6 @@ func Films(e *analysis.Evaluation, panel string) (films []Choice) {
 	}
 	return films
 }
-
-func named(name string) func(Choice) bool { return func(c Choice) bool { return c.Name == name } }
 
 // swept lists the fits that a sweep may act on, the one in focus first.
 func swept(e *analysis.Evaluation) []*analysis.Fit {
@@ -193,10 +191,7 @@ func countPoints(sets notebook.Sets) (count int) {
 }
 
 func turningFrames(e *analysis.Evaluation) (frames []frame) {
-	cell, start := e.Cell, notebook.Turn{Azimuth: -25, Elevation: 18}
-	if cell.Turn != nil {
-		start = *cell.Turn
-	}
+	cell, start := e.Cell, cmp.Or(e.Cell.Turn, &notebook.Turn{Azimuth: -25, Elevation: 18})
 	for i := range turnFrames {
 		azimuth := math.Mod(start.Azimuth+360*float64(i)/turnFrames, 360)
 		cell.Turn = &notebook.Turn{Azimuth: azimuth, Elevation: start.Elevation}
@@ -240,7 +235,7 @@ func sweptFrames(ctx context.Context, e *analysis.Evaluation, name string) (fram
 	return nil, invalid("There is no film %.40q. %s", name, offerFilms(e))
 }
 
-// withHiddenFits puts those back, since live numbers count them.
+// withHiddenFits gives a cell back the fits that evaluating leaves out, since live numbers count them.
 func withHiddenFits(visible, written notebook.Cell) notebook.Cell {
 	written.Settings, written.Fits = visible.Settings, slices.Clone(written.Fits)
 	for _, fit := range visible.Fits {

@@ -61,7 +61,8 @@ type ipynb struct {
 	bytes int
 }
 
-// maxJupyterSize is a limit of its own, since one set of points is a further table to each kind of cell.
+// maxJupyterSize is needed beside the notebook's own limit, since one set of points is written out once for
+// regressions and again for classifiers.
 const maxJupyterSize = 64 << 20
 
 func (b *ipynb) add(kind, source string) object {

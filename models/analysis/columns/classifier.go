@@ -6,7 +6,6 @@ import (
 
 	"marginalia/models"
 	"marginalia/models/analysis"
-	"marginalia/models/dataset"
 )
 
 // classColumns returns what any classifier says about its points.
@@ -32,17 +31,10 @@ func classColumns(f *analysis.Fit, detail bool) (columns []Column) {
 
 // machineColumns gives each point's predicted class, and what each machine says of it.
 func machineColumns(f *analysis.Fit, detail bool) []Column {
-	texts := func(name, title string, text func(int) string) Column {
-		c := Column{Title: title, verbatim: true, Column: dataset.Column{Name: name, Texts: make([]string, len(f.Predicted))}}
-		for i := range c.Texts {
-			c.Texts[i] = text(i)
-		}
-		return c
-	}
-	columns := []Column{texts("predicted", "Predicted", f.PredictedClass)}
+	columns := []Column{textColumn(f, "predicted", "Predicted", f.PredictedClass)}
 	if slices.Contains(f.Tied, true) {
 		tied := map[bool]string{true: "yes"}
-		columns = append(columns, texts("tied", "Tied", func(i int) string { return tied[f.Tied[i]] }))
+		columns = append(columns, textColumn(f, "tied", "Tied", func(i int) string { return tied[f.Tied[i]] }))
 	}
 	for _, m := range f.AllMachines() {
 		name, title, value := "decision", "f, "+m.Title(), func(i int) float64 { return m.Fitted[i] }

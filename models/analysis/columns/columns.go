@@ -19,11 +19,11 @@ type Column struct {
 	dataset.Column
 	// Title is for the screen; the embedded Name is for files.
 	Title string
-	// verbatim marks texts that are users' names, and no roles.
-	verbatim bool
 	// scale is set where the numbers stand for dates or times.
 	scale notation.Scale
 }
+
+const roleName = "role"
 
 var roleTitles = map[models.Role]string{
 	models.RoleOutside: "outside the margin", models.RoleMargin: "on the margin", models.RoleInside: "inside the margin",
@@ -34,10 +34,10 @@ var roleTitles = map[models.Role]string{
 // Show returns point i's value as a reader sees it, or "" where it has none.
 func (c Column) Show(i int) string {
 	switch {
-	case c.verbatim:
-		return c.Texts[i]
-	case c.Texts != nil:
+	case c.Name == roleName:
 		return cmp.Or(roleTitles[models.Role(c.Texts[i])], c.Texts[i])
+	case c.Texts != nil:
+		return c.Texts[i]
 	case math.IsNaN(c.Numbers[i]):
 		return ""
 	case c.scale != notation.Plain:
@@ -79,11 +79,7 @@ func Of(e *analysis.Evaluation, fit *analysis.Fit, detail bool) (columns []Colum
 	hasAlpha := fit.Alpha != nil && (detail || supported || e.Classified)
 	add(hasAlpha, "alpha", "α", false, func(i int) float64 { return fit.Alpha[i] })
 	if supported {
-		roles := Column{Title: "Role", Column: dataset.Column{Name: "role", Texts: make([]string, len(fit.Roles))}}
-		for i, role := range fit.Roles {
-			roles.Texts[i] = string(role)
-		}
-		columns = append(columns, roles)
+		columns = append(columns, textColumn(fit, roleName, "Role", func(i int) string { return string(fit.Roles[i]) }))
 	}
 	if detail && fit.Has(models.OffersSmoother) {
 		influence := fit.Influence()
@@ -107,6 +103,14 @@ func numberColumn(f *analysis.Fit, name, title string, leftOutToo bool, value fu
 		}
 	}
 	return Column{Title: title, Column: dataset.Column{Name: name, Numbers: numbers}}
+}
+
+func textColumn(f *analysis.Fit, name, title string, text func(int) string) Column {
+	texts := make([]string, len(f.Sample.Points))
+	for i := range texts {
+		texts[i] = text(i)
+	}
+	return Column{Title: title, Column: dataset.Column{Name: name, Texts: texts}}
 }
 
 // WriteCSV writes the points with everything that every fit says about them. Several sets follow one another.

@@ -3,14 +3,12 @@ package jupyter
 import (
 	"cmp"
 	"fmt"
-	"math"
 	"slices"
 	"strings"
 
-	"gonum.org/v1/gonum/floats"
-
 	"marginalia/models"
 	"marginalia/models/analysis"
+	"marginalia/models/internal/num"
 	"marginalia/models/internal/python"
 	"marginalia/models/notation"
 )
@@ -31,7 +29,7 @@ type figure struct {
 	*Writer
 	e    *analysis.Evaluation
 	code strings.Builder
-	// apart gives each fit its own axes, of which so many have been used.
+	// apart gives each fit its own axes, and panes counts those that have been used.
 	apart bool
 	panes int
 }
@@ -65,16 +63,17 @@ func (w *Writer) Figure(e *analysis.Evaluation) []string {
 // groups returns at least one, so that points are plotted without a fit too.
 func (f *figure) groups() (groups []group, count int) {
 	for _, fit := range f.e.Fits {
+		var t *table
 		var m model
 		if fit = fit.Whole(); fit.OK() {
-			f.tableOf(fit.Sample)
+			t = f.tableOf(fit.Sample)
 			m = f.modelOf(fit)
 		}
 		if m.code == "" {
 			f.line("# %q is left out, because it %s.", fit.Label, choose(fit.OK(), "has no Python", "could not be fitted"))
 			continue
 		}
-		if t := f.tableOf(fit.Sample); groups == nil || groups[len(groups)-1].table != t {
+		if groups == nil || groups[len(groups)-1].table != t {
 			groups = append(groups, group{table: t, sample: fit.Sample})
 		}
 		groups[len(groups)-1].models, count = append(groups[len(groups)-1].models, m), count+1
@@ -187,12 +186,12 @@ func lastStep(g group) string {
 // curves returns what comes before the loop, what draws the points, and what draws a fit.
 func (f *figure) curves(g group) (before, points, each string) {
 	across, view := g.inputs[min(f.e.Cell.Input, len(g.inputs)-1)], f.e.View
-	points = fmt.Sprintf("%s.plot.scatter(%s, %s, color=\"gray\", ylim=%s, ax=ax)\n",
+	points = fmt.Sprintf("%s.plot.scatter(%s, %s, color=\"gray\", ylim=(%s), ax=ax)\n",
 		g.variable, across, g.target, limits(view.Y))
 	if g.models == nil {
 		return "", points, ""
 	}
-	steps := "np.linspace" + strings.TrimSuffix(limits(view.X), ")") + ", 400)"
+	steps := "np.linspace(" + limits(view.X) + ", 400)"
 	before = fmt.Sprintf("grid = pd.DataFrame({%s: %s})\n", across, steps)
 	if len(g.inputs) > 1 {
 		before = fmt.Sprintf("grid = pd.DataFrame({**X.mean(), %s: %s})  # the other inputs at their means\n", across, steps)
@@ -207,7 +206,7 @@ func (f *figure) computedGrid(g group) string {
 	slice, columns := g.sample.Slice(), make([][]string, len(g.inputs))
 	for i := range steps + 1 {
 		inputs := models.Regression.Inputs(slice(analysis.Along(f.e.View.X, float64(i)/steps)))
-		if sum := floats.Sum(inputs); math.IsNaN(sum) || math.IsInf(sum, 0) {
+		if !num.Finite(inputs...) {
 			continue
 		}
 		for j, value := range inputs {
@@ -227,7 +226,7 @@ func (f *figure) computedGrid(g group) string {
 }
 
 func limits(r [2]float64) string {
-	return "(" + number(notation.RoundWithin(r, r[0])) + ", " + number(notation.RoundWithin(r, r[1])) + ")"
+	return number(notation.RoundWithin(r, r[0])) + ", " + number(notation.RoundWithin(r, r[1]))
 }
 
 // boundaries is as curves. With more than two inputs, it shows the chosen pair, or else the first two.
@@ -245,9 +244,7 @@ func (f *figure) boundaries(g group) (before, points, each string) {
 	along := func(name string) string { return "np.linspace(X[" + name + "].min(), X[" + name + "].max(), 200)" }
 	if len(g.inputs) == 2 {
 		ranges := map[string][2]float64{x: f.e.View.X, y: f.e.View.Y}
-		along = func(name string) string {
-			return "np.linspace" + strings.TrimSuffix(limits(ranges[name]), ")") + ", 200)"
-		}
+		along = func(name string) string { return "np.linspace(" + limits(ranges[name]) + ", 200)" }
 	}
 	before = fmt.Sprintf("u, v = np.meshgrid(%s, %s)\ngrid = pd.DataFrame({%s%s: u.ravel(), %s: v.ravel()})%s\n",
 		along(x), along(y), choose(len(g.inputs) > 2, "**X.mean(), ", ""), x, y,

@@ -52,31 +52,14 @@ func scaled(name string, scale notation.Scale) string {
 	return fmt.Sprintf(cmp.Or(forms[scale], "%s"), plainDigits.Replace(notation.Flat(name)))
 }
 
-func taskOf(s *analysis.Sample) models.Task {
-	if s.Classified {
-		return models.Classification
-	}
-	return models.Regression
-}
-
-func inputNames(s *analysis.Sample) (names []string) {
-	data := s.Data
-	if s.Classified {
-		for j := range 1 + data.InputCount() {
-			names = append(names, scaled(data.CoordinateName(j), data.CoordinateScale(j)))
-		}
-		return names
-	}
-	for j := range data.InputCount() {
-		names = append(names, scaled(data.InputName(j), data.InputScale(j)))
-	}
-	return names
-}
-
 func newTable(s *analysis.Sample) *table {
-	t, task := &table{}, taskOf(s)
-	for j, name := range inputNames(s) {
-		t.inputs = append(t.inputs, t.add(name, s.Points, func(p models.Point) string { return number(task.Inputs(p)[j]) }))
+	t, task, scale := &table{}, models.Regression, s.Data.InputScale
+	if s.Classified {
+		task, scale = models.Classification, s.Data.CoordinateScale
+	}
+	for j, name := range s.InputNames() {
+		input := func(p models.Point) string { return number(task.Inputs(p)[j]) }
+		t.inputs = append(t.inputs, t.add(scaled(name, scale(j)), s.Points, input))
 	}
 	if s.Classified {
 		name := "class"
