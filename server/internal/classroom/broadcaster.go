@@ -12,6 +12,8 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/sourcegraph/conc/panics"
+
 	"marginalia/models/analysis/activity"
 	"marginalia/models/notebook"
 	"marginalia/server/internal/classroom/room"
@@ -91,7 +93,11 @@ func (b *broadcaster) reportConnected(ctx context.Context) {
 func (b *broadcaster) run(ctx context.Context, step func(context.Context) error) {
 	for {
 		changed, retry := b.room.Changed(), (<-chan time.Time)(nil)
-		if err := guarded(ctx, step); err != nil && ctx.Err() == nil {
+		var err error
+		if failure := panics.Try(func() { err = step(ctx) }); failure != nil {
+			err = failure.AsError() // no middleware recovers this goroutine
+		}
+		if err != nil && ctx.Err() == nil {
 			if retry = time.After(time.Second); web.Explain(err).Code == web.CodeInternal {
 				b.service.Log.Error("a class was not updated", "error", err)
 			}
@@ -104,16 +110,6 @@ func (b *broadcaster) run(ctx context.Context, step func(context.Context) error)
 			return
 		}
 	}
-}
-
-// guarded does for a goroutine of our own what the Recover middleware does for a request.
-func guarded(ctx context.Context, step func(context.Context) error) (err error) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			err = fmt.Errorf("panic: %v", cause)
-		}
-	}()
-	return step(ctx)
 }
 
 // reporter fills the feeds with all but the pictures: the students' notebook, the decisions and the counts.

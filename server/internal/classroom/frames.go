@@ -31,7 +31,7 @@ var screens = map[audience]struct {
 	laptops: {plots.Size{Width: 760, Height: 460}, 1100, 4},
 }
 
-func screenFor(a audience, e *analysis.Evaluation, of subject) ui.Screen {
+func screenFor(a audience, e *analysis.Evaluation, of source) ui.Screen {
 	s := screens[a]
 	if of.Beside {
 		s.width = min(s.width, s.figure.Width)
@@ -75,8 +75,8 @@ type paintedFrom struct {
 	present             [audiences]bool
 }
 
-// subject is all that a frame depends on.
-type subject struct {
+// source is all that a frame is drawn from.
+type source struct {
 	Cell       notebook.Cell
 	Data       notebook.Sets
 	Live, Same bool
@@ -90,7 +90,7 @@ type subject struct {
 }
 
 // placeAmong notes what the rest of its slide means to a cell.
-func (s *subject) placeAmong(slides [][]notebook.Cell) {
+func (s *source) placeAmong(slides [][]notebook.Cell) {
 	for _, slide := range slides {
 		last := len(slide) - 1
 		if slide[last].ID == s.Cell.ID {
@@ -117,7 +117,7 @@ func (p *painter) paint(ctx context.Context) error {
 	defer cancel()
 	go p.cancelWhenOvertaken(ctx, cancel, decisions.Slide, book.Revision)
 
-	students, wanted := decisions.ForStudents(book), map[string]subject{}
+	students, wanted := decisions.ForStudents(book), map[string]source{}
 	slides := students.Slides()
 	for i, handed := range students.Cells {
 		cell, _ := book.Cell(handed.ID)
@@ -126,7 +126,7 @@ func (p *painter) paint(ctx context.Context) error {
 			continue
 		}
 		cell.Activity = ""
-		whole := subject{Cell: decisions.Withhold(cell), Data: room.DataOf(book.Notebook, cell)}
+		whole := source{Cell: decisions.Withhold(cell), Data: room.DataOf(book.Notebook, cell)}
 		whole.Same = fingerprint(whole.Cell, whole.Data) == fingerprint(handed, room.DataOf(students, handed))
 		whole.Beside = cell.HasFigure() && (i > 0 && students.Cells[i-1].Beside || len(cell.Steps) > 1)
 		whole.placeAmong(slides)
@@ -135,7 +135,7 @@ func (p *painter) paint(ctx context.Context) error {
 		}
 		wanted[p.kind+cell.ID] = whole
 		if draft := now.draft; draft != nil && draft.Cell.ID == cell.ID && draft.Cell.HasFigure() {
-			wanted[dragPart] = subject{
+			wanted[dragPart] = source{
 				Cell: draft.Cell, Data: draft.Data, Live: true, Beside: whole.Beside, Mentions: whole.Mentions,
 			}
 		}
@@ -163,7 +163,7 @@ func (p *painter) cancelWhenOvertaken(ctx context.Context, cancel func(), slide 
 }
 
 // deliver draws what has changed: one fit for everyone, and one picture for each audience.
-func (p *painter) deliver(ctx context.Context, wanted map[string]subject, present [audiences]bool) error {
+func (p *painter) deliver(ctx context.Context, wanted map[string]source, present [audiences]bool) error {
 	var parts [audiences]map[string]any
 	var painted [audiences]map[string]uint64
 	for a := range screens {
@@ -204,7 +204,7 @@ func (p *painter) deliver(ctx context.Context, wanted map[string]subject, presen
 }
 
 // draw takes a lane as a request would, and moves to a slow one if it runs on.
-func (p *painter) draw(ctx context.Context, s subject, lacking []audience) ([audiences]template.HTML, error) {
+func (p *painter) draw(ctx context.Context, s source, lacking []audience) ([audiences]template.HTML, error) {
 	var pictures [audiences]template.HTML
 	if len(lacking) == 0 {
 		return pictures, nil

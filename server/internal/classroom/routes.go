@@ -37,10 +37,10 @@ type Config struct {
 	Work    *web.Lanes
 }
 
-// Service is a server's part in rooms. All that lasts is in package room.
+// Service answers the routes of rooms. What outlasts a restart is in Rooms.
 type Service struct {
 	Config
-	rooms   *room.Rooms
+	*room.Rooms
 	guesses room.GuessLimiter
 	// EndStreams ends leaving, and with it the event streams, so that a server that is stopping can finish.
 	EndStreams context.CancelFunc
@@ -53,7 +53,7 @@ type Service struct {
 
 // Route adds the routes of rooms to a site. They take a lane only to draw, so that a busy server still takes answers.
 func Route(e *echo.Echo, config Config) *Service {
-	s := &Service{Config: config, rooms: room.Open(config.Options), broadcasters: map[*room.Room]*broadcaster{}}
+	s := &Service{Config: config, Rooms: room.Open(config.Options), broadcasters: map[*room.Room]*broadcaster{}}
 	s.leaving, s.EndStreams = context.WithCancel(context.Background())
 	e.Match(web.PageMethods, "/join", s.Work.Quick(joinPage))
 	e.Match(web.PageMethods, "/join/", s.Work.Quick(joinPage))
@@ -75,13 +75,10 @@ func Route(e *echo.Echo, config Config) *Service {
 	return s
 }
 
-// Announce lets other copies of the program on this data folder know of this one.
-func (s *Service) Announce() { s.rooms.Announce() }
-
 // Close ends the event streams, and lets go of the rooms.
 func (s *Service) Close() {
 	s.EndStreams()
-	s.rooms.Close()
+	s.Rooms.Close()
 }
 
 // member is someone whose key has been checked. The teacher has no seat.
@@ -116,7 +113,7 @@ func (s *Service) findRoom(c echo.Context) (*room.Room, error) {
 	if err := s.guesses.Wait(ctx, addressOf(c), code); err != nil {
 		return nil, err
 	}
-	return s.rooms.Find(ctx, code)
+	return s.Find(ctx, code)
 }
 
 // identify answers a wrong key as it does a wrong code.

@@ -43,7 +43,7 @@ func (s *Service) startRoom(j *web.Job) error {
 	if err != nil {
 		return err
 	}
-	r, err := s.rooms.Start(j.Ctx, keyOf(j), book)
+	r, err := s.Start(j.Ctx, keyOf(j), book)
 	if err != nil {
 		return err
 	}
@@ -83,7 +83,7 @@ func (m member) summary() map[string]any {
 func summary(j *web.Job, m member) error { return web.SendJSON(j, http.StatusOK, m.summary()) }
 
 func (s *Service) deleteRoom(j *web.Job, m member) error {
-	return acknowledge(j, s.rooms.Delete(j.Ctx, m.Code))
+	return acknowledge(j, s.Delete(j.Ctx, m.Code))
 }
 
 // roomList is the empty dialog of a teacher's rooms. Only their browser knows which those are.

@@ -146,7 +146,8 @@ func TestTheEnginesLicencesGoWithIt(t *testing.T) {
 	}
 	files, err := Site(t.Context(), token, []Notebook{given(t, "lesson")})
 	check(t, err)
-	if files["engine/"+token.Files().digest()+"/licences.txt"] == nil || strings.Contains(string(files["sw.js"]), "licences") {
+	held := files["engine/"+token.Files().digest()+"/licences.txt"]
+	if held == nil || strings.Contains(string(files["sw.js"]), "licences") {
 		t.Error("a site must hold them, and its readers need not fetch them")
 	}
 	page, err := Single(t.Context(), token, given(t, "lesson"))

@@ -44,8 +44,8 @@ var (
 type Spares struct {
 	space
 	perKey int
-	// turns makes one key's writes follow each other, so that together they cannot pass its cap.
-	turns [256]sync.Mutex
+	// locks make one key's writes follow each other, so that together they cannot pass its cap.
+	locks [256]sync.Mutex
 }
 
 // OpenSpares returns the spares in dir, which may total quota bytes. It touches nothing yet.
@@ -63,20 +63,20 @@ func inBlocks(size int) int { return (size + block - 1) / block * block }
 
 func (s *Spares) folder(key Key) string { return filepath.Join(s.dir, key.folder()) }
 
-// lock waits for the keys' turns. They are taken in order, so that two callers cannot wait for each other.
+// lock takes the keys' locks in order, so that two callers cannot wait for each other.
 func (s *Spares) lock(keys ...Key) (unlock func()) {
-	var turns []byte
+	var taken []byte
 	for _, key := range keys {
-		turns = append(turns, key[0])
+		taken = append(taken, key[0])
 	}
-	slices.Sort(turns)
-	turns = slices.Compact(turns)
-	for _, turn := range turns {
-		s.turns[turn].Lock()
+	slices.Sort(taken)
+	taken = slices.Compact(taken)
+	for _, i := range taken {
+		s.locks[i].Lock()
 	}
 	return func() {
-		for _, turn := range turns {
-			s.turns[turn].Unlock()
+		for _, i := range taken {
+			s.locks[i].Unlock()
 		}
 	}
 }

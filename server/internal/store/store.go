@@ -1,5 +1,4 @@
 // Package store keeps shared notebooks, each named by the hash of its content, and browsers' encrypted spare copies.
-// It is not offered to other programs.
 // Several servers may use one folder without locking, since a name only ever means one content.
 package store
 

@@ -22,7 +22,8 @@ export class Publisher {
   #published = null;
   /** @type {Notebook | null} */
   #dragged = null;
-  /** @type {Notebook[]} Each is sent, so that a choice removed and another added are not taken for one reworded. */
+  /** @type {Notebook[]} The notebook after each removal of a choice or task. Were one skipped, the room would take a
+   *   removal and a later addition for one rewording. */
   #afterRemovals = [];
   #items = countItems();
   #unstoredRevision = 0;
@@ -83,7 +84,7 @@ export class Publisher {
       this.#published = null;
       return this.#publish();
     }
-    this.#publish(); // until it is let go
+    this.#publish(); // again and again, until the drag ends
     if (notebook === this.#dragged) return undefined;
     [this.#published, this.#dragged] = [null, notebook];
     return connection.post('drag', { cell: held.cell, data: held.state.sets });

@@ -44,7 +44,8 @@ export class Lead {
     this.teacher = teacher;
   }
 
-  turn = latest(async () => {
+  /** Tells the room which cells are in sight, if that has changed. */
+  report = latest(async () => {
     const [slide, presenting] = [cellsInSight(), this.#insists || isPresenting()];
     if (!slide.length && !this.#sent && notebook.cells.length) slide.push(notebook.cells[0].id);
     if (this.teacher.ended || this.#arriving || !slide.length || [slide, presenting].join() === this.#sent) return;
@@ -55,7 +56,7 @@ export class Lead {
   /** @param {boolean} insists */
   take(insists) {
     [this.#insists, this.#sent] = [insists, ''];
-    this.turn();
+    this.report();
   }
 
   /**
@@ -68,7 +69,7 @@ export class Lead {
     this.#arriving = true;
     await holdInPlace(view.slot, parseFloat(getComputedStyle(document.documentElement).scrollPaddingTop) || 0);
     [this.#arriving, this.#sent] = [false, [cellsInSight(), false].join()];
-    if (this.#insists || isPresenting()) this.turn();
+    if (this.#insists || isPresenting()) this.report();
   }
 
   /** @param {{leader: string, presenting: boolean}} room */

@@ -66,7 +66,7 @@ export class Teacher extends Session {
     this.#watch();
     this.#publisher = new Publisher(this, opening, upToDate);
     this.listen(`device=${device}`);
-    this.lead.turn();
+    this.lead.report();
   }
 
   remember() {
@@ -112,10 +112,10 @@ export class Teacher extends Session {
       const { key } = /** @type {KeyboardEvent} */ (event);
       if (/^(Escape|Page|Arrow)/.test(key)) byId('class-lobby').hidden = true;
     });
-    this.on('scroll', this.lead.turn, { passive: true });
-    this.observe(document.documentElement, { attributeFilter: ['class'] }, this.lead.turn);
+    this.on('scroll', this.lead.report, { passive: true });
+    this.observe(document.documentElement, { attributeFilter: ['class'] }, this.lead.report);
     this.observe(byId('cells'), { subtree: true, attributeFilter: ['class', 'aria-busy'] }, () => {
-      this.lead.turn();
+      this.lead.report();
       this.#boards.refresh();
     });
   }
@@ -132,7 +132,7 @@ export class Teacher extends Session {
     const atTop = scrollY === 0 && !isPresenting();
     (atTop ? byId('notebook') : this.element).prepend(lobby);
     lobby.hidden = !lobby.hidden || this.ended;
-    this.lead.turn();
+    this.lead.report();
   }
 
   /** @param {string | null} activity */
@@ -160,7 +160,7 @@ export class Teacher extends Session {
   edited(here) {
     this.#publisher.edited(here);
     this.#boards.refresh();
-    this.lead.turn();
+    this.lead.report();
   }
 
   /** The list of rooms shows this if the room expires before it is looked at again. */

@@ -56,13 +56,13 @@ export function changeBetween(from, to) {
  * @param {Change} change
  * @returns {any}
  */
-export function changed(from, change) {
+export function withChange(from, change) {
   if (change === null) return from;
   if ('value' in change) return change.value;
   if ('middle' in change) {
     return from.slice(0, change.head).concat(change.middle, from.slice(from.length - change.tail));
   }
-  return Object.fromEntries(change.fields.map(([key, inner]) => [key, changed(from[key], inner)]));
+  return Object.fromEntries(change.fields.map(([key, inner]) => [key, withChange(from[key], inner)]));
 }
 
 /**

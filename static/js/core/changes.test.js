@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { changeBetween, changed, reusing } from './changes.js';
+import { changeBetween, withChange, reusing } from './changes.js';
 import { seeded } from './testing.js';
 
 const { below } = seeded(1);
@@ -23,7 +23,7 @@ test('any value comes back from its change, and from reusing another', () => {
   for (let i = 0; i < 3000; i++) {
     const from = any(3);
     const to = edit(from);
-    assert.deepEqual(sent(changed(sent(from), sent(changeBetween(from, to)))), sent(to));
+    assert.deepEqual(sent(withChange(sent(from), sent(changeBetween(from, to)))), sent(to));
     assert.deepEqual(sent(reusing(from, sent(to))), sent(to));
   }
 });

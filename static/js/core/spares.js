@@ -1,6 +1,6 @@
 // What a spare copy holds, and what must be sent, fetched or deleted for a browser and a server's store to agree.
 /** @import {Content, Deletion, Summary} from './stored.js' */
-import { changeBetween, changed } from './changes.js';
+import { changeBetween, withChange } from './changes.js';
 import { withExtras } from './stored.js';
 
 /**
@@ -107,7 +107,7 @@ export function unpack(spare) {
   if (!notebook) return { summary };
   /** @type {Content['past']} */
   const past = [];
-  for (const step of steps.toReversed()) past.unshift(changed(past[0] ?? notebook, step));
-  const starts = extras?.starts?.map((/** @type {any} */ start) => changed(notebook, start));
+  for (const step of steps.toReversed()) past.unshift(withChange(past[0] ?? notebook, step));
+  const starts = extras?.starts?.map((/** @type {any} */ start) => withChange(notebook, start));
   return { summary, content: { notebook, past, extras: extras && { ...extras, starts } } };
 }

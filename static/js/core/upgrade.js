@@ -1,5 +1,5 @@
 // Brings what an earlier release stored into the present format. The migration itself is the server's.
-/** @import {Notebook} from '../types.js' */
+/** @import {Data, Notebook} from '../types.js' */
 /** @import {Content} from './stored.js' */
 import { standing, withStart } from './steps.js';
 import { reusing } from './changes.js';
@@ -65,8 +65,8 @@ const withOldStarts = (book, earlier) => book.cells.reduce((whole, { id, tasks }
 
 /**
  * The names that an author has given since hold for the start too.
- * @param {import('../types.js').Data} start
- * @param {import('../types.js').Data} [now]
+ * @param {Data} start
+ * @param {Data} [now]
  */
 function withNames(start, now) {
   if (!now || now.name !== start.name) return start;

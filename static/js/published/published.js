@@ -102,7 +102,7 @@ globalThis.marginaliaEngine = {
 
 document.documentElement.classList.add('published');
 prepareList();
-// The line goes first to the page's scripts, which take early edits, then to the engine, and then to the rest.
+// Downloads go in this order: the page's scripts, which take early edits, then the engine, then the offline copy.
 document.addEventListener('DOMContentLoaded', async () => {
   if (document.getElementById('notebook')) await start();
   keepForOffline();

@@ -168,7 +168,7 @@ export class Workers {
     if (!job) return;
     if (part.heavy) {
       runner.job = null;
-      this.#end(runner); // it would say so of every later request
+      this.#end(runner); // from now on, it would call every request heavy
       job.heavy = true;
       this.#waiting.push(job);
       this.#needWhole();

@@ -167,7 +167,7 @@ func (r *Room) broadcast(message any) error {
 	} else if len(value) > MaxNotebookBytes {
 		return ErrLargeNotebook
 	}
-	return r.rooms.explain(r.rooms.store.SendUnstored(r.ctx, r.Code, value))
+	return r.rooms.explain(r.rooms.storage.SendUnstored(r.ctx, r.Code, value))
 }
 
 // Draft returns the drag under way, or nil.

@@ -52,7 +52,8 @@ func (r *Room) isFullFor(newcomer, network string) bool {
 			taken++
 		}
 	}
-	// Two networks do not excuse each other: only the largest is left out, and never for itself.
+	// Only the largest network's seats go uncounted, and only for a newcomer from another. Were all large ones
+	// excused, two could make room for each other without end.
 	var crowd string
 	for from, count := range everBy {
 		if count > everBy[crowd] || count == everBy[crowd] && from < crowd {

@@ -18,7 +18,7 @@ import (
 // errAstray says that a copy of a room may hold what NATS no longer does. Rooms replaces such a copy.
 var errAstray = errors.New("NATS may have lost messages")
 
-// follower is what ties a copy of a room to the store.
+// follower is what ties a copy of a room to NATS.
 type follower struct {
 	// session is the one in which the copy was made.
 	session storage.Session
@@ -51,7 +51,7 @@ func (r *Room) follow(ctx context.Context, since time.Time) error {
 	if r.followed.After(since) {
 		return nil
 	}
-	stop, err := r.rooms.store.Follow(ctx, r.Code, read(r, &r.last).Sequence+1, r.take, r.takeUnstored)
+	stop, err := r.rooms.storage.Follow(ctx, r.Code, read(r, &r.last).Sequence+1, r.take, r.takeUnstored)
 	if err != nil {
 		return err
 	}
@@ -95,7 +95,7 @@ func (r *Room) reach(ctx context.Context, sequence uint64) error {
 // refresh brings the copy up to date, or returns errAstray.
 func (r *Room) refresh(ctx context.Context) error {
 	held := read(r, &r.last)
-	last, err := r.rooms.store.Last(ctx, subject(r.Code, ">"))
+	last, err := r.rooms.storage.Last(ctx, subject(r.Code, ">"))
 	if err != nil && !errors.Is(err, storage.ErrNothing) {
 		return err
 	}
@@ -121,7 +121,7 @@ func (r *Room) restore(ctx context.Context, older *Room) (restored int, err erro
 				return message, errUnchanged
 			}
 			if restored++; restored == 1 {
-				return message, r.rooms.store.Prepare(ctx, r.Code)
+				return message, r.rooms.storage.Prepare(ctx, r.Code)
 			}
 			return message, nil
 		})
@@ -140,7 +140,7 @@ func (r *Room) write(
 	ctx context.Context, subject string, change func(old storage.Message) (storage.Message, error),
 ) error {
 	for {
-		if session, err := r.rooms.store.Session(ctx); err != nil {
+		if session, err := r.rooms.storage.Session(ctx); err != nil {
 			return err
 		} else if session != r.session || r.ctx.Err() != nil {
 			return errAstray
@@ -152,7 +152,7 @@ func (r *Room) write(
 		} else if err != nil {
 			return err
 		}
-		sequence, err := r.rooms.store.Put(ctx, next, old.Sequence)
+		sequence, err := r.rooms.storage.Put(ctx, next, old.Sequence)
 		if errors.Is(err, storage.ErrConflict) {
 			if err = r.catchUpOn(ctx, old, subject); err == nil {
 				continue
@@ -167,7 +167,7 @@ func (r *Room) write(
 
 // catchUpOn takes in the write that came before ours. If none comes, NATS has reused its sequence numbers.
 func (r *Room) catchUpOn(ctx context.Context, old storage.Message, subject string) error {
-	winner, err := r.rooms.store.Last(ctx, subject)
+	winner, err := r.rooms.storage.Last(ctx, subject)
 	if err == nil {
 		err = r.reach(ctx, winner.Sequence)
 	}

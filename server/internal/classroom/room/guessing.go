@@ -13,7 +13,7 @@ import (
 const (
 	// An address may try freeGuesses unknown codes at once, and then guessRate a second.
 	guessRate, freeGuesses = 2, 30
-	// longestQueue is the longest wait for a turn.
+	// longestQueue is the longest that a request waits to try a code.
 	longestQueue = 10 * time.Second
 	// maxAddresses bounds the memory. Further addresses share one allowance.
 	maxAddresses = 20_000
@@ -24,7 +24,7 @@ const (
 var errGuessing = models.Errorf(CodeTooFast, "Too many wrong codes have come from this network. Try again in a moment.")
 
 // GuessLimiter slows the guessing of codes. Right and wrong codes wait in the same queue, so the wait tells a guesser
-// nothing. A code that has worked from an address no longer waits there, so a lecture hall behind one router is not held up.
+// nothing. A code that has worked from an address no longer waits there, so students who share it are not held up.
 type GuessLimiter struct {
 	mutex     sync.Mutex
 	addresses map[string]*visitor
@@ -32,8 +32,8 @@ type GuessLimiter struct {
 }
 
 type visitor struct {
-	turns *rate.Limiter
-	known map[string]bool
+	limiter *rate.Limiter
+	known   map[string]bool
 	// seen is the last request, and admitted closes when a code next becomes known.
 	seen     time.Time
 	admitted chan struct{}
@@ -56,7 +56,7 @@ func (g *GuessLimiter) visitor(address string) *visitor {
 	}
 	if g.addresses[address] == nil {
 		g.addresses[address] = &visitor{
-			turns: rate.NewLimiter(guessRate, freeGuesses), known: map[string]bool{}, admitted: make(chan struct{}),
+			limiter: rate.NewLimiter(guessRate, freeGuesses), known: map[string]bool{}, admitted: make(chan struct{}),
 		}
 	}
 	g.addresses[address].seen = time.Now()
@@ -72,17 +72,17 @@ func (g *GuessLimiter) Wait(ctx context.Context, address, code string) error {
 	if known {
 		return nil
 	}
-	turn := v.turns.Reserve()
-	if turn.Delay() > longestQueue {
-		turn.Cancel()
+	slot := v.limiter.Reserve()
+	if slot.Delay() > longestQueue {
+		slot.Cancel()
 		return errGuessing
 	}
-	for due := time.After(turn.Delay()); !known; {
+	for due := time.After(slot.Delay()); !known; {
 		select {
 		case <-due:
 			return nil
 		case <-ctx.Done():
-			turn.Cancel()
+			slot.Cancel()
 			return ctx.Err()
 		case <-admitted:
 			g.mutex.Lock()
@@ -90,7 +90,7 @@ func (g *GuessLimiter) Wait(ctx context.Context, address, code string) error {
 			g.mutex.Unlock()
 		}
 	}
-	turn.Cancel()
+	slot.Cancel()
 	return nil
 }
 

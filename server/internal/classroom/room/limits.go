@@ -87,7 +87,7 @@ func (rs *Rooms) explain(err error) error {
 	case errors.Is(err, errAstray), rs.ctx.Err() != nil:
 		return models.Errorf(CodeUnreachable, "The server is opening this class again. Try again in a moment.")
 	}
-	message, cause := rs.store.Explain(err)
+	message, cause := rs.storage.Explain(err)
 	rs.logOnce(message, cause)
 	return models.Errorf(CodeUnreachable, "%s", message)
 }

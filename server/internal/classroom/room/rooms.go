@@ -8,7 +8,7 @@
 //	marginalia.class.CODE.removed          the seats that the teacher has removed
 //	marginalia.class.CODE.deleted.CELL     what the results need of a deleted cell
 //
-// A server that is asked about a room follows its subjects into memory. Every write goes to the store first.
+// A server that is asked about a room follows its subjects into memory. Every write goes to NATS first.
 package room
 
 import (
@@ -36,7 +36,7 @@ type Options struct {
 
 // Rooms is every room that a server can reach.
 type Rooms struct {
-	store   *storage.Store
+	storage *storage.Client
 	log     *slog.Logger
 	ctx     context.Context
 	stop    context.CancelFunc
@@ -58,7 +58,7 @@ type Rooms struct {
 // Open returns the rooms of a data folder or of outside servers.
 func Open(options Options) *Rooms {
 	rs := &Rooms{
-		store: storage.Open(options.Options), log: options.Log, quota: cmp.Or(options.Quota, DefaultQuota),
+		storage: storage.Open(options.Options), log: options.Log, quota: cmp.Or(options.Quota, DefaultQuota),
 		open: map[string]*Room{}, logged: map[string]time.Time{},
 	}
 	rs.ctx, rs.stop = context.WithCancel(context.Background())
@@ -68,7 +68,7 @@ func Open(options Options) *Rooms {
 // Close stops following rooms, and stops NATS if it runs inside the program.
 func (rs *Rooms) Close() {
 	rs.stop()
-	rs.store.Close()
+	rs.storage.Close()
 }
 
 // Start opens a room for a teacher's secret key. Starting again with the same key returns the same room.
@@ -76,7 +76,7 @@ func (rs *Rooms) Start(ctx context.Context, key string, book Book) (*Room, error
 	if err := errors.Join(checkKey(key), book.check()); err != nil {
 		return nil, err
 	}
-	if err := rs.store.CheckAlone(); err != nil {
+	if err := rs.storage.CheckAlone(); err != nil {
 		return nil, rs.explain(err)
 	}
 	ctx, cancel := context.WithTimeout(ctx, patience)
@@ -115,11 +115,11 @@ func (rs *Rooms) create(ctx context.Context, code, key string) error {
 	if err := rs.reserveSpace(ctx); err != nil {
 		return err
 	}
-	if err := rs.store.Prepare(ctx, code); err != nil {
+	if err := rs.storage.Prepare(ctx, code); err != nil {
 		return err
 	}
 	decisions, _ := json.Marshal(Decisions{Teacher: digest(key), Started: time.Now().UTC(), Follow: true}) // plain values
-	_, err := rs.store.Put(ctx, storage.Message{Subject: subject(code, kindDecisions), Value: decisions, Version: 1}, 0)
+	_, err := rs.storage.Put(ctx, storage.Message{Subject: subject(code, kindDecisions), Value: decisions, Version: 1}, 0)
 	return err
 }
 
@@ -128,9 +128,9 @@ func (r *Room) repeat(ctx context.Context, kind string) error {
 	return r.write(ctx, subject(r.Code, kind), func(old storage.Message) (storage.Message, error) { return old, nil })
 }
 
-// Find returns a room as the store holds it now. The code must have come through ParseCode.
+// Find returns a room as NATS holds it now. The code must have come through ParseCode.
 func (rs *Rooms) Find(ctx context.Context, code string) (*Room, error) {
-	if rs.store.IsUnused() {
+	if rs.storage.IsUnused() {
 		return nil, ErrNoRoom
 	}
 	ctx, cancel := context.WithTimeout(ctx, patience)
@@ -171,22 +171,22 @@ func (rs *Rooms) find(ctx context.Context, code string) (*Room, error) {
 	}
 }
 
-// copyOf returns the copy of a room that is in memory, or an empty one if the store has such a room.
+// copyOf returns the copy of a room that is in memory, or an empty one if NATS has such a room.
 func (rs *Rooms) copyOf(ctx context.Context, code string) (*Room, storage.Session, error) {
 	rs.mutex.Lock()
 	r := rs.open[code]
 	rs.mutex.Unlock()
 	if r == nil {
-		if err := rs.store.Check(ctx, code); err != nil {
+		if err := rs.storage.Check(ctx, code); err != nil {
 			return nil, storage.Session{}, err
 		}
-		if _, err := rs.store.Last(ctx, subject(code, ">")); errors.Is(err, storage.ErrNothing) {
+		if _, err := rs.storage.Last(ctx, subject(code, ">")); errors.Is(err, storage.ErrNothing) {
 			return nil, storage.Session{}, ErrNoRoom
 		} else if err != nil {
 			return nil, storage.Session{}, err
 		}
 	}
-	session, err := rs.store.Session(ctx)
+	session, err := rs.storage.Session(ctx)
 	if err != nil {
 		return nil, session, err
 	}
@@ -204,7 +204,7 @@ func (rs *Rooms) copyOf(ctx context.Context, code string) (*Room, storage.Sessio
 func (rs *Rooms) replace(ctx context.Context, old *Room) error {
 	old.replacing.Lock()
 	defer old.replacing.Unlock()
-	session, err := rs.store.Session(ctx)
+	session, err := rs.storage.Session(ctx)
 	if err != nil || old.ctx.Err() != nil {
 		return err
 	}
@@ -239,7 +239,7 @@ func (rs *Rooms) forget(r *Room) {
 	}
 }
 
-// deletedMark stands in for a deleted room's decisions, so that other servers do not take the room for lost.
+// deletedMark replaces a deleted room's decisions. Without it, other servers would write the room back as lost.
 const deletedMark = "{}"
 
 func (r *Room) isDeleted() bool { return string(r.latest(r.decisionsSubject()).Value) == deletedMark }
@@ -260,10 +260,10 @@ func (rs *Rooms) delete(ctx context.Context, code string) error {
 	defer r.replacing.Unlock()
 	var marked uint64
 	for marked == 0 {
-		decisions, err := rs.store.Last(ctx, r.decisionsSubject())
+		decisions, err := rs.storage.Last(ctx, r.decisionsSubject())
 		if err == nil {
 			mark := storage.Message{Subject: decisions.Subject, Value: []byte(deletedMark), Version: decisions.Version + 1}
-			marked, err = rs.store.Put(ctx, mark, decisions.Sequence)
+			marked, err = rs.storage.Put(ctx, mark, decisions.Sequence)
 		}
 		if r.session.Fault() != nil {
 			break // deleting is a way out of a full disk, and no other server needs the mark
@@ -271,7 +271,7 @@ func (rs *Rooms) delete(ctx context.Context, code string) error {
 			return err
 		}
 	}
-	if err := rs.store.Erase(ctx, code, marked); err != nil {
+	if err := rs.storage.Erase(ctx, code, marked); err != nil {
 		return err
 	}
 	rs.forget(r)

@@ -11,7 +11,7 @@ import (
 )
 
 const (
-	// checkEvery is how often a server compares its rooms with the store, which mends a feed that broke in silence.
+	// checkEvery is how often a server compares its rooms with NATS, which mends a feed that broke in silence.
 	checkEvery = 5 * time.Second
 	// A room that nobody asks about stays in memory for longer than NATS by default leaves writes unsynced, unless
 	// there are more than manyRooms.
@@ -23,8 +23,8 @@ const (
 // Announce lets other copies of the program on this data folder know of this one, until Close.
 // Meanwhile old rooms are deleted from the folder, also if NATS never starts.
 func (rs *Rooms) Announce() {
-	rs.store.Announce()
-	go rs.every(sweepEvery, rs.store.DiscardStale)
+	rs.storage.Announce()
+	go rs.every(sweepEvery, rs.storage.DiscardStale)
 }
 
 func (rs *Rooms) every(gap time.Duration, step func()) {
@@ -37,7 +37,7 @@ func (rs *Rooms) every(gap time.Duration, step func()) {
 	}
 }
 
-// tend looks after the rooms in memory, and has old ones deleted from the store. What fails is tried again.
+// tend looks after the rooms in memory, and has old ones deleted from NATS. What fails is tried again.
 func (rs *Rooms) tend() {
 	var swept time.Time
 	go rs.every(time.Minute, func() {
@@ -76,21 +76,21 @@ func (rs *Rooms) locked(step func() error) error {
 
 // sweep deletes the rooms that have expired. It goes slowly, since NATS keeps each file that it reads in memory awhile.
 func (rs *Rooms) sweep(ctx context.Context) error {
-	codes, _, err := rs.store.List(ctx, kindDecisions)
+	codes, _, err := rs.storage.List(ctx, kindDecisions)
 	for _, code := range codes {
 		time.Sleep(50 * time.Millisecond)
 		if ctx.Err() != nil {
 			break
 		}
 		err = errors.Join(err, rs.locked(func() error {
-			latest, err := rs.store.Last(ctx, subject(code, kindDecisions))
+			latest, err := rs.storage.Last(ctx, subject(code, kindDecisions))
 			decisions := decoded[Decisions](latest.Value)
 			// Where the decisions are gone, the rest goes by its own age.
 			if errors.Is(err, storage.ErrNothing) {
-				_, err = rs.store.Last(ctx, subject(code, ">"))
+				_, err = rs.storage.Last(ctx, subject(code, ">"))
 			}
 			if errors.Is(err, storage.ErrNothing) || err == nil && !decisions.Started.IsZero() && decisions.expired() {
-				return rs.store.Erase(ctx, code, 0)
+				return rs.storage.Erase(ctx, code, 0)
 			}
 			return err
 		}))
@@ -99,7 +99,7 @@ func (rs *Rooms) sweep(ctx context.Context) error {
 }
 
 func (rs *Rooms) measure(ctx context.Context) error {
-	codes, size, err := rs.store.List(ctx, kindBook)
+	codes, size, err := rs.storage.List(ctx, kindBook)
 	if err == nil {
 		rs.measured = time.Now()
 		rs.used.Store(size + int64(len(codes))*roomSpace)
@@ -133,14 +133,14 @@ func (rs *Rooms) deleteDeserted(ctx context.Context) error {
 	if time.Since(rs.searched) < time.Minute {
 		return nil
 	}
-	codes, _, err := rs.store.List(ctx, kindBook)
+	codes, _, err := rs.storage.List(ctx, kindBook)
 	for _, code := range codes {
-		latest, err := rs.store.Last(ctx, subject(code, kindDecisions))
+		latest, err := rs.storage.Last(ctx, subject(code, kindDecisions))
 		if decisions := decoded[Decisions](latest.Value); err != nil || decisions.Ended || decisions.expired() ||
 			time.Since(decisions.Started) < emptyRoomGrace {
 			continue
 		}
-		if _, err := rs.store.Last(ctx, subject(code, kindSeat, "*")); errors.Is(err, storage.ErrNothing) {
+		if _, err := rs.storage.Last(ctx, subject(code, kindSeat, "*")); errors.Is(err, storage.ErrNothing) {
 			return rs.delete(ctx, code)
 		}
 	}

@@ -88,7 +88,7 @@ func TestRoomsAreBoundedBySpaceAndExpire(t *testing.T) {
 		startsJustOne("a room has expired")
 		for _, r := range []*Room{attended, ended, deserted} {
 			_, found := rs.Find(t.Context(), r.Code)
-			if _, left := rs.store.Last(t.Context(), subject(r.Code, kindBook)); !errors.Is(found, ErrNoRoom) ||
+			if _, left := rs.storage.Last(t.Context(), subject(r.Code, kindBook)); !errors.Is(found, ErrNoRoom) ||
 				!errors.Is(left, storage.ErrNothing) {
 				t.Errorf("a room that should be gone: %v, %v", found, left)
 			}
@@ -129,7 +129,7 @@ func TestFilesThatNobodyHasOpenedForAWeekAreDeleted(t *testing.T) {
 		do(t, filepath.WalkDir(dir, func(path string, _ fs.DirEntry, _ error) error {
 			return os.Chtimes(path, time.Time{}, time.Now().Add(-age))
 		}))
-		rs.store.DiscardStale()
+		rs.storage.DiscardStale()
 		do(t, filepath.WalkDir(dir, func(path string, _ fs.DirEntry, err error) error {
 			if filepath.Ext(path) == ".blk" {
 				blocks++

@@ -40,12 +40,12 @@ func (f *folder) mend() error {
 
 // Check looks for damage that has come to a room's files since NATS started, and has NATS start again if there is
 // any. Nothing may be writing to the room meanwhile.
-func (s *Store) Check(ctx context.Context, code string) error {
-	l, err := s.connect(ctx)
+func (c *Client) Check(ctx context.Context, code string) error {
+	l, err := c.connect(ctx)
 	if err != nil || l.embedded == nil {
 		return err
 	}
-	return s.folder.eachDamaged(ownPrefix+code, func(string, []byte, []byte) error {
+	return c.folder.eachDamaged(ownPrefix+code, func(string, []byte, []byte) error {
 		l.fail(errors.New("a class's file is damaged"))
 		return nil
 	})

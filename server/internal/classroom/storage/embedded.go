@@ -28,7 +28,7 @@ func (l *link) embed() (err error) {
 	if err != nil {
 		return err
 	}
-	l.embedded.SetLogger(listener{l}, false, false)
+	l.embedded.SetLogger(logReader{l}, false, false)
 	l.embedded.Start()
 	if !l.embedded.ReadyForConnections(10*time.Second) || !l.embedded.JetStreamEnabled() {
 		return errors.Join(errors.New("JetStream did not start"), l.fault())
@@ -36,16 +36,16 @@ func (l *link) embed() (err error) {
 	return nil
 }
 
-// listener reads NATS's log, which is the only place where it tells of a failed write.
-type listener struct{ *link }
+// logReader reads NATS's log, which is the only place where it tells of a failed write.
+type logReader struct{ *link }
 
-func (listener) Noticef(string, ...any) {}
-func (listener) Debugf(string, ...any)  {}
-func (listener) Tracef(string, ...any)  {}
+func (logReader) Noticef(string, ...any) {}
+func (logReader) Debugf(string, ...any)  {}
+func (logReader) Tracef(string, ...any)  {}
 
-func (l listener) Fatalf(format string, args ...any) { l.fail(fmt.Errorf(format, args...)) }
+func (l logReader) Fatalf(format string, args ...any) { l.fail(fmt.Errorf(format, args...)) }
 
-func (l listener) Errorf(format string, args ...any) {
+func (l logReader) Errorf(format string, args ...any) {
 	if err := fmt.Errorf(format, args...); mentions(err, "critical write error") {
 		l.fail(err)
 	} else {
@@ -53,7 +53,7 @@ func (l listener) Errorf(format string, args ...any) {
 	}
 }
 
-func (l listener) Warnf(format string, args ...any) {
+func (l logReader) Warnf(format string, args ...any) {
 	if err := fmt.Errorf(format, args...); mentions(err, "disabling jetstream") {
 		l.fail(err)
 	} else {
@@ -71,7 +71,7 @@ func mentions(err error, phrases ...string) bool {
 // short, the next start carries on.
 func (l *link) splitSharedStream() error {
 	ctx := context.Background() // each request has the client's own time limit
-	// Two streams cannot listen to one subject.
+	// Two streams cannot listen to one subject, so the shared one first gives its subjects up.
 	retired := jetstream.StreamConfig{
 		Name: sharedStream, Subjects: []string{"marginalia.retired"}, MaxMsgsPerSubject: 1, MaxAge: Lifetime,
 	}

@@ -34,8 +34,8 @@ func messageOf(raw *jetstream.RawStreamMsg) Message {
 }
 
 // Prepare makes a place for a room's messages.
-func (s *Store) Prepare(ctx context.Context, code string) error {
-	_, err := attempt(ctx, s, func(ctx context.Context, l *link) (jetstream.Stream, error) {
+func (c *Client) Prepare(ctx context.Context, code string) error {
+	_, err := attempt(ctx, c, func(ctx context.Context, l *link) (jetstream.Stream, error) {
 		return l.open(ctx, l.config(code), true)
 	})
 	return err
@@ -43,8 +43,8 @@ func (s *Store) Prepare(ctx context.Context, code string) error {
 
 // Put stores a message durably, if the latest on its subject still has the sequence number given; 0 stands for none.
 // Otherwise it returns ErrConflict. The message's Written is left out, unless it is a copy.
-func (s *Store) Put(ctx context.Context, m Message, replaces uint64) (sequence uint64, err error) {
-	return attempt(ctx, s, func(ctx context.Context, l *link) (uint64, error) { return l.put(ctx, m, replaces) })
+func (c *Client) Put(ctx context.Context, m Message, replaces uint64) (sequence uint64, err error) {
+	return attempt(ctx, c, func(ctx context.Context, l *link) (uint64, error) { return l.put(ctx, m, replaces) })
 }
 
 func (l *link) put(ctx context.Context, m Message, replaces uint64) (uint64, error) {
@@ -74,8 +74,8 @@ func (l *link) put(ctx context.Context, m Message, replaces uint64) (uint64, err
 }
 
 // Last asks the stream's leader for the latest message that matches a subject of one room, or returns ErrNothing.
-func (s *Store) Last(ctx context.Context, subject string) (Message, error) {
-	return attempt(ctx, s, func(ctx context.Context, l *link) (Message, error) {
+func (c *Client) Last(ctx context.Context, subject string) (Message, error) {
+	return attempt(ctx, c, func(ctx context.Context, l *link) (Message, error) {
 		stream, err := l.find(ctx, l.config(codeIn(subject)))
 		if err != nil {
 			return Message{}, err
@@ -91,10 +91,10 @@ func (s *Store) Last(ctx context.Context, subject string) (Message, error) {
 }
 
 // Follow hands a room's messages to take in order, from a sequence number on, and those that are not stored to hear.
-func (s *Store) Follow(
+func (c *Client) Follow(
 	ctx context.Context, code string, from uint64, take func(Message), hear func([]byte),
 ) (stop func(), err error) {
-	l, err := s.connect(ctx)
+	l, err := c.connect(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -126,8 +126,8 @@ func (s *Store) Follow(
 }
 
 // SendUnstored sends a value to every server that follows a room, and does not store it.
-func (s *Store) SendUnstored(ctx context.Context, code string, value []byte) error {
-	l, err := s.connect(ctx)
+func (c *Client) SendUnstored(ctx context.Context, code string, value []byte) error {
+	l, err := c.connect(ctx)
 	if err != nil {
 		return err
 	}
@@ -135,8 +135,8 @@ func (s *Store) SendUnstored(ctx context.Context, code string, value []byte) err
 }
 
 // Erase deletes a room's messages. Where other servers may read them, those from a sequence number on stay; 0 is none.
-func (s *Store) Erase(ctx context.Context, code string, sequence uint64) error {
-	l, err := s.connect(ctx)
+func (c *Client) Erase(ctx context.Context, code string, sequence uint64) error {
+	l, err := c.connect(ctx)
 	if err != nil {
 		return err
 	}
@@ -151,8 +151,8 @@ func (s *Store) Erase(ctx context.Context, code string, sequence uint64) error {
 }
 
 // List returns the codes of the rooms that may have a message of some kind, and the bytes that all rooms take.
-func (s *Store) List(ctx context.Context, kind string) (codes []string, size int64, err error) {
-	l, err := s.connect(ctx)
+func (c *Client) List(ctx context.Context, kind string) (codes []string, size int64, err error) {
+	l, err := c.connect(ctx)
 	if err != nil {
 		return nil, 0, err
 	}

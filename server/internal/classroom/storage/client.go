@@ -53,10 +53,10 @@ type Options struct {
 	Log *slog.Logger
 }
 
-// Store starts NATS, or dials it, when it is first needed, and again after it has failed.
-type Store struct {
-	url    string
-	folder folder
+// Client starts NATS, or dials it, when it is first needed, and again after it has failed.
+type Client struct {
+	url string
+	folder
 
 	mutex  sync.Mutex
 	link   *link
@@ -66,21 +66,21 @@ type Store struct {
 }
 
 // Open touches neither the disk nor the network.
-func Open(options Options) *Store {
-	return &Store{url: options.URL, folder: folder{dir: options.Dir, log: options.Log}}
+func Open(options Options) *Client {
+	return &Client{url: options.URL, folder: folder{dir: options.Dir, log: options.Log}}
 }
 
 // Announce lets other copies of the program on this data folder know of this one, until Close.
-func (s *Store) Announce() {
-	_, _ = s.folder.countOthers() // a folder that cannot be written is reported when a room is started in it
+func (c *Client) Announce() {
+	_, _ = c.folder.countOthers() // a folder that cannot be written is reported when a room is started in it
 }
 
 // CheckAlone returns ErrSharedFolder if another copy would need the rooms in the data folder too.
-func (s *Store) CheckAlone() error {
-	if s.url != "" {
+func (c *Client) CheckAlone() error {
+	if c.url != "" {
 		return nil
 	}
-	others, err := s.folder.countOthers()
+	others, err := c.folder.countOthers()
 	if err == nil && others > 0 {
 		return ErrSharedFolder
 	}
@@ -88,48 +88,45 @@ func (s *Store) CheckAlone() error {
 }
 
 // IsUnused tells, without starting NATS, that no room was ever kept here.
-func (s *Store) IsUnused() bool { return s.url == "" && !exists(s.folder.storeDir()) }
-
-// DiscardStale deletes files whose contents have all expired, also if NATS never starts.
-func (s *Store) DiscardStale() { s.folder.discardStale() }
+func (c *Client) IsUnused() bool { return c.url == "" && !exists(c.folder.storeDir()) }
 
 // Close stops NATS if it runs inside the program.
-func (s *Store) Close() {
-	s.mutex.Lock()
-	defer s.mutex.Unlock()
-	s.closed = true
-	s.disconnect()
-	s.folder.leave()
+func (c *Client) Close() {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	c.closed = true
+	c.disconnect()
+	c.folder.leave()
 }
 
-func (s *Store) disconnect() {
-	if s.link != nil {
-		s.link.close()
-		s.link = nil
+func (c *Client) disconnect() {
+	if c.link != nil {
+		c.link.close()
+		c.link = nil
 	}
 }
 
 // connect also restarts a NATS whose disk has failed, once the disk works: NATS keeps its first write error for good.
-func (s *Store) connect(ctx context.Context) (_ *link, err error) {
-	s.mutex.Lock()
-	defer s.mutex.Unlock()
-	if s.closed {
+func (c *Client) connect(ctx context.Context) (_ *link, err error) {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	if c.closed {
 		return nil, errors.New("the server is stopping")
 	} else if ctx.Err() != nil {
 		return nil, ctx.Err()
 	}
-	if s.link != nil && s.link.fault() != nil && time.Since(s.restarted) > restartGap && s.folder.tryWriting() == nil {
-		s.folder.log.Info("opening the classes again", "after", Scrub(s.link.fault()))
-		s.restarted = time.Now()
-		s.disconnect()
+	if c.link != nil && c.link.fault() != nil && time.Since(c.restarted) > restartGap && c.folder.tryWriting() == nil {
+		c.folder.log.Info("opening the classes again", "after", Scrub(c.link.fault()))
+		c.restarted = time.Now()
+		c.disconnect()
 	}
-	if s.link != nil && s.link.conn.IsClosed() {
-		s.disconnect()
+	if c.link != nil && c.link.conn.IsClosed() {
+		c.disconnect()
 	}
-	if s.link == nil {
-		s.link, err = dial(s.url, &s.folder)
+	if c.link == nil {
+		c.link, err = dial(c.url, &c.folder)
 	}
-	return s.link, err
+	return c.link, err
 }
 
 // restartGap keeps a fault that a restart does not cure from taking all the server's time.
@@ -142,8 +139,8 @@ type Session struct {
 }
 
 // Session returns the present one.
-func (s *Store) Session(ctx context.Context) (Session, error) {
-	l, err := s.connect(ctx)
+func (c *Client) Session(ctx context.Context) (Session, error) {
+	l, err := c.connect(ctx)
 	if err != nil {
 		return Session{}, err
 	}
@@ -154,8 +151,8 @@ func (s *Store) Session(ctx context.Context) (Session, error) {
 func (s Session) Fault() error { return s.link.fault() }
 
 // attempt makes one request of NATS.
-func attempt[T any](ctx context.Context, s *Store, request func(context.Context, *link) (T, error)) (none T, _ error) {
-	l, err := s.connect(ctx)
+func attempt[T any](ctx context.Context, c *Client, request func(context.Context, *link) (T, error)) (none T, _ error) {
+	l, err := c.connect(ctx)
 	if err != nil {
 		return none, err
 	}
