@@ -1,7 +1,6 @@
 package store
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -13,8 +12,6 @@ import (
 	"strconv"
 	"sync"
 	"time"
-
-	"github.com/natefinch/atomic"
 )
 
 const (
@@ -198,10 +195,7 @@ func (s *Spares) Put(key Key, id string, revision int64, content []byte) error {
 
 // replace removes the earlier copies once the new one is on the disk.
 func replace(earlier []spare, path string, sealed []byte) error {
-	if err := atomic.WriteFile(path, bytes.NewReader(sealed)); err != nil {
-		return err
-	}
-	if err := syncDir(filepath.Dir(path)); err != nil {
+	if err := write(path, sealed); err != nil {
 		return err
 	}
 	return removeAll(slices.DeleteFunc(earlier, func(one spare) bool { return one.path == path }))

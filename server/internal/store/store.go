@@ -55,9 +55,9 @@ func (s *Store) Put(content []byte) (name string, err error) {
 		// Whoever wrote it may not have got this far yet.
 		err = syncDir(s.dir)
 	case errors.Is(readErr, ErrDamaged):
-		err = s.write(name, content)
+		err = write(s.path(name), content)
 	default:
-		err = s.spend(len(content), func() error { return s.write(name, content) })
+		err = s.spend(len(content), func() error { return write(s.path(name), content) })
 		// Another writer may have stored it meanwhile: that can use up the quota, and
 		// Windows refuses to replace a file that is being read.
 		if err != nil && s.holds(name, content) {
@@ -93,11 +93,12 @@ func (s *Store) holds(name string, content []byte) bool {
 	return err == nil && bytes.Equal(stored, content)
 }
 
-func (s *Store) write(name string, content []byte) error {
-	if err := atomic.WriteFile(s.path(name), bytes.NewReader(content)); err != nil {
+// write puts a whole file in place, so that it survives a power cut.
+func write(path string, content []byte) error {
+	if err := atomic.WriteFile(path, bytes.NewReader(content)); err != nil {
 		return err
 	}
-	return syncDir(s.dir)
+	return syncDir(filepath.Dir(path))
 }
 
 func (s *Store) path(name string) string { return filepath.Join(s.dir, name+suffix) }
