@@ -24,7 +24,8 @@ func (s strips) strip(k int) []float64 { return s.data[k*(k+1)/2*side*side:][:(k
 
 func (s strips) size() int { return s.count() * (s.count() + 1) / 2 * side * side }
 
-func (s strips) at(i, j int) *float64 { return &s.strip(j / side)[i*side+j%side] }
+// place returns where an entry of the triangle is in data.
+func (s strips) place(i, j int) int { return strips{n: j - j%side}.size() + i*side + j%side }
 
 func block(strip []float64, k int) *vector.Block { return (*vector.Block)(strip[k*side*side:]) }
 

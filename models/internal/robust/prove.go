@@ -2,16 +2,15 @@ package robust
 
 import (
 	"math"
+	"math/bits"
 	"slices"
-
-	"gonum.org/v1/gonum/floats"
 
 	"marginalia/models/internal/dense"
 	"marginalia/models/internal/num"
 )
 
 const (
-	// mostSwept is the most points whose best line is found exactly. The cost grows with their cube.
+	// mostSwept is the most points whose best line is found exactly.
 	mostSwept = 250
 	// mostBranched is the most points on which a proof is tried, and branchWork bounds rows × columns² in it.
 	mostBranched, branchWork = 50, 2e7
@@ -23,35 +22,87 @@ const (
 func sweepLines(x, y []float64, size int) []int {
 	n, order := len(x), num.Indices(len(x))
 	x, y = slices.Clone(x), slices.Clone(y)
-	best := choice{rows: slices.Clone(order[:size]), squares: math.Inf(1)}
+	best, least := slices.Clone(order[:size]), math.Inf(1)
+	// before[k] sums the first k points.
+	before, middle, level := make([]moments, n+1), num.Median(x), num.Median(y)
+	sum := func(k int) { before[k+1] = before[k].with(x[k]-middle, y[k]-level) }
 	try := func(from int) {
-		if from >= 0 && from+size <= n {
-			if squares := lineSquares(x[from:from+size], y[from:from+size]); squares < best.squares {
-				best.rows, best.squares = append(best.rows[:0], order[from:from+size]...), squares
-			}
+		if from < 0 || from+size > n || before[from+size].leastSquares(&before[from], &before[n]) > least {
+			return
+		}
+		if squares := lineSquares(x[from:from+size], y[from:from+size]); squares < least {
+			best, least = append(best[:0], order[from:from+size]...), squares
 		}
 	}
-	// swaps[k] is the slope at which the points at k and k + 1 change places, or infinite if they never will.
-	swaps := make([]float64, n)
-	schedule := func(k int) {
-		if swaps[k] = math.Inf(1); k+1 < n && x[k] < x[k+1] {
-			swaps[k] = min((y[k+1]-y[k])/(x[k+1]-x[k]), math.MaxFloat64)
+	swaps := newTournament(n)
+	schedule := func(first, last int) {
+		for k := first; k <= last; k++ {
+			slope := math.Inf(1) // at which the points at k and k + 1 change places, if they ever will
+			if k+1 < n && x[k] < x[k+1] {
+				slope = min((y[k+1]-y[k])/(x[k+1]-x[k]), math.MaxFloat64)
+			}
+			swaps[len(swaps)/2+k] = swap{slope, k}
 		}
+		swaps.replay(first, last)
 	}
 	for k := range n {
-		schedule(k)
+		sum(k)
+	}
+	for k := range n {
 		try(k)
 	}
-	for k := floats.MinIdx(swaps); !math.IsInf(swaps[k], 1); k = floats.MinIdx(swaps) {
+	schedule(0, n-1)
+	for swaps[1].slope < math.Inf(1) {
+		k := swaps[1].place
 		x[k], x[k+1], y[k], y[k+1], order[k], order[k+1] = x[k+1], x[k], y[k+1], y[k], order[k+1], order[k]
-		schedule(max(k-1, 0))
-		schedule(k)
-		schedule(k + 1)
+		sum(k)
+		schedule(max(k-1, 0), k+1)
 		try(k + 1)
 		try(k + 1 - size)
 	}
-	slices.Sort(best.rows)
-	return best.rows
+	slices.Sort(best)
+	return best
+}
+
+// A tournament has the first swap to come at index 1. Entry i is the earlier of those at 2i and 2i + 1.
+type tournament []swap
+
+type swap struct {
+	slope float64
+	place int
+}
+
+func newTournament(n int) tournament {
+	return slices.Repeat(tournament{{slope: math.Inf(1)}}, 2<<bits.Len(uint(n)))
+}
+
+// replay follows a change to the swaps at some places, which are the second half of t.
+func (t tournament) replay(first, last int) {
+	for first, last = (len(t)/2+first)/2, (len(t)/2+last)/2; first > 0; first, last = first/2, last/2 {
+		for i := first; i <= last; i++ {
+			t[i] = t[2*i+num.Bit(t[2*i+1].slope < t[2*i].slope)]
+		}
+	}
+}
+
+// moments are sums over some points.
+type moments struct{ n, x, y, xx, xy, yy float64 }
+
+func (m moments) with(x, y float64) moments {
+	return moments{m.n + 1, m.x + x, m.y + y, m.xx + x*x, m.xy + x*y, m.yy + y*y}
+}
+
+// leastSquares is at most the lineSquares of the points that m has beyond some others. It allows amply for the
+// rounding of sums as large as those of all the points.
+func (m *moments) leastSquares(others, all *moments) float64 {
+	const rounding = 1e-10
+	n, x, y := m.n-others.n, m.x-others.x, m.y-others.y
+	xx, xy, yy := m.xx-others.xx-x*x/n, m.xy-others.xy-x*y/n, m.yy-others.yy-y*y/n
+	if !(xx > rounding*all.xx && min(xx, yy) > num.LeastSquarable) {
+		return 0
+	}
+	slope := xy / xx
+	return yy - slope*xy - rounding*(all.yy+slope*slope*all.xx)
 }
 
 // lineSquares returns the sum of the squared residuals of the least-squares line.
@@ -76,13 +127,13 @@ func lineSquares(x, y []float64) (squares float64) {
 
 // branch tries every other choice of as many rows, as in Agulló (2001), and reports whether it finished.
 // More rows never fit better, so it gives up on a choice as soon as its first rows fit worse than the best.
-func (d *design) branch(best choice) (kept []int, proved bool) {
-	n, size, columns := len(d.rows), len(best.rows), len(d.weights)
+func (p *pool) branch(best choice) (kept []int, proved bool) {
+	n, size, columns := len(p.rows), best.size, p.columns()
+	p.fit([]*choice{&best})
 	// The rows that fit worst come first, since they end a choice soonest.
-	order := num.Indices(n)
-	d.measure(order, best.rows)
-	least := d.fit.Squares
-	floats.ArgsortStable(d.sizes, order)
+	keys := p.keysIn(0)
+	slices.Sort(keys)
+	kept, least, order := best.rows(), p.triangle.Squares, p.choose(keys, n).order
 	slices.Reverse(order)
 
 	fits, chosen := make([]*dense.Triangle, size+1), make([]int, size)
@@ -93,18 +144,18 @@ func (d *design) branch(best choice) (kept []int, proved bool) {
 	var extend func(depth, from int)
 	extend = func(depth, from int) {
 		if depth == size {
-			best.rows, least = slices.Sorted(slices.Values(chosen)), fits[depth].Squares
+			kept, least = slices.Sorted(slices.Values(chosen)), fits[depth].Squares
 			return
 		}
 		for k := from; k <= n-size+depth && budget > 0; k++ {
 			budget--
 			chosen[depth] = order[k]
 			fits[depth+1].Set(fits[depth])
-			if fits[depth+1].Add(d.rows[order[k]]); fits[depth+1].Squares < least {
+			if fits[depth+1].Add(p.rows[order[k]]); fits[depth+1].Squares < least {
 				extend(depth+1, k+1)
 			}
 		}
 	}
 	extend(0, 0)
-	return best.rows, budget > 0
+	return kept, budget > 0
 }

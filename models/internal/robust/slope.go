@@ -73,14 +73,7 @@ func (b *bracket) count(x, y float64, xs, ys []float64) {
 	ys = ys[:len(xs)]
 	for j := range xs {
 		slope := (ys[j] - y) / (xs[j] - x)
-		// Which side a slope is on cannot be foreseen, so this avoids a branch on it.
-		var under, over int
-		if slope < low {
-			under = 1
-		}
-		if slope > high {
-			over = 1
-		}
+		under, over := num.Bit(slope < low), num.Bit(slope > high)
 		switch below += under; {
 		case under|over != 0:
 		case slope == low:

@@ -9,9 +9,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"marginalia/models/internal/dense"
 	"marginalia/models/internal/num"
-	"marginalia/models/internal/vector"
 )
 
 const (
@@ -23,25 +21,7 @@ const (
 	mostFinalists, finalWork = 20, 2e7
 	// mostSteps bounds the steps from one start.
 	mostSteps = 200
-	// From manyColumns on, the normal equations are quicker than rotations.
-	manyColumns = 3
 )
-
-// A design holds each point's columns and then its target.
-type design struct {
-	rows    [][]float64
-	fit     *dense.Triangle
-	normals dense.Normals
-	weights []float64
-	// Room for the sizes of the residuals.
-	sizes, ranked []float64
-}
-
-// A choice is some rows, in order, with the sum of their squared residuals.
-type choice struct {
-	rows    []int
-	squares float64
-}
 
 // Trim returns, in order, the size points that one polynomial fits best, and whether that was proved. A line
 // through up to mostSwept points is found exactly. Other fits take the concentration steps of Rousseeuw and
@@ -55,16 +35,18 @@ func Trim(ctx context.Context, data Data, degree int, intercept bool, size int) 
 	if degree == 1 && intercept && len(data.Further) == 0 && n <= mostSwept {
 		return sweepLines(data.X, data.Y, size), true
 	}
-	d := newDesign(data, degree, intercept)
-	best := d.search(ctx, size)
+	all := newPool(design(data, degree, intercept))
+	best := all.search(ctx, size)
+	slices.Sort(best.rows())
 	if n <= mostBranched && ctx.Err() == nil {
-		return d.branch(best)
+		return all.branch(best)
 	}
-	return best.rows, false
+	return best.rows(), false
 }
 
-// newDesign spans the fit with columns that are centred where they can be, and of about unit size.
-func newDesign(data Data, degree int, intercept bool) *design {
+// design returns a row for each point: its columns, and then its target. The columns span the fit, and are centred
+// where they can be, and of about unit size.
+func design(data Data, degree int, intercept bool) (rows [][]float64) {
 	scaled := func(values []float64, centred bool) []float64 {
 		if values = slices.Clone(values); centred {
 			floats.AddConst(-num.Median(values), values)
@@ -88,109 +70,63 @@ func newDesign(data Data, degree int, intercept bool) *design {
 	for _, values := range data.Further {
 		columns = append(columns, scaled(values, intercept))
 	}
-	d := &design{fit: dense.NewTriangle(len(columns)), weights: make([]float64, len(columns))}
 	columns = append(columns, scaled(data.Y, intercept))
 	all := make([]float64, 0, len(z)*len(columns))
 	for i := range z {
 		for _, column := range columns {
 			all = append(all, column[i])
 		}
-		d.rows = append(d.rows, all[i*len(columns):])
+		rows = append(rows, all[i*len(columns):])
 	}
-	return d
+	return rows
 }
 
-func (d *design) search(ctx context.Context, size int) choice {
-	n, columns := len(d.rows), len(d.weights)
-	random, all := rand.New(rand.NewPCG(1, 2)), num.Indices(n)
-	pool := random.Perm(n)[:min(n, max(poolSize, poolPerColumn*columns))]
-	slices.Sort(pool)
-	shuffled, share := slices.Clone(pool), (size*len(pool)+n-1)/n
+func (all *pool) search(ctx context.Context, size int) choice {
+	n, columns, random := len(all.rows), all.columns(), rand.New(rand.NewPCG(1, 2))
+	// The starts are tried on the first few of these.
+	drawn, few := random.Perm(n), all
+	count := min(n, max(poolSize, poolPerColumn*columns))
+	if slices.Sort(drawn[:count]); count < n {
+		few = newPool(num.Pick(all.rows, drawn[:count]))
+	}
 	work := float64((columns + 2) * (columns + 2)) // of one row
 
 	// Least squares and the points nearest the middle come first: with many columns few draws miss every outlier.
-	found := []choice{d.concentrate(ctx, pool, pool, share, 3), d.concentrate(ctx, pool, d.central(pool), share, 3)}
-	for range min(max(int(startWork/work/float64(len(pool))), fewestStarts), mostStarts) {
+	found, shuffled := []choice{{order: num.Indices(count), size: count}, few.central()}, num.Indices(count)
+	for range min(max(int(startWork/work/float64(count)), fewestStarts), mostStarts) {
 		for k := range columns {
-			other := k + random.IntN(len(pool)-k)
+			other := k + random.IntN(count-k)
 			shuffled[k], shuffled[other] = shuffled[other], shuffled[k]
 		}
-		if ctx.Err() == nil {
-			found = append(found, d.concentrate(ctx, pool, shuffled[:columns], share, 3))
-		}
+		found = append(found, choice{order: slices.Clone(shuffled), size: columns})
 	}
+	found = few.concentrate(ctx, found, (size*count+n-1)/n, 3)
 	better := func(a, b choice) int { return cmp.Compare(a.squares, b.squares) }
 	slices.SortStableFunc(found, better)
-	found = slices.CompactFunc(found, func(a, b choice) bool { return slices.Equal(a.rows, b.rows) })
+	found = slices.CompactFunc(found, few.same)
 	found = found[:min(len(found), mostFinalists, 1+int(finalWork/work/float64(n)/10))]
 	for k, start := range found {
-		found[k] = d.concentrate(ctx, all, start.rows, size, mostSteps)
+		found[k].order = append(num.Pick(drawn, start.order), drawn[count:]...)
 	}
-	return slices.MinFunc(found, better)
+	return slices.MinFunc(all.concentrate(ctx, found, size, mostSteps), better)
 }
 
-// central returns the half of a pool that lies nearest the medians of the columns and the target.
-func (d *design) central(pool []int) []int {
-	distances, values := make([]float64, len(pool)), make([]float64, len(pool))
-	for j := range len(d.weights) + 1 {
-		for k, i := range pool {
-			values[k] = d.rows[i][j]
+// central chooses the half of the rows that lies nearest the medians of the columns and the target.
+func (p *pool) central() choice {
+	n := len(p.rows)
+	distances, values := make([]float64, n), make([]float64, n)
+	for j := range p.columns() + 1 {
+		for i, row := range p.rows {
+			values[i] = row[j]
 		}
 		floats.AddConst(-num.Median(values), values)
 		sizes := num.Magnitudes(values)
 		typical := cmp.Or(num.Median(sizes), floats.Max(sizes), 1)
-		for k, size := range sizes {
-			distances[k] += size / typical * size / typical
+		for i, size := range sizes {
+			distances[i] += size / typical * size / typical
 		}
 	}
-	order := make([]int, len(pool))
+	order := make([]int, n)
 	floats.ArgsortStable(distances, order)
-	return num.Pick(pool, order[:max(len(pool)/2, len(d.weights))])
-}
-
-// concentrate fits some rows and takes the size rows of the pool that are nearest that fit, again and again.
-// No step can raise their squares.
-func (d *design) concentrate(ctx context.Context, pool, rows []int, size, steps int) choice {
-	var best choice
-	for step := 0; step == 0 || step < steps && ctx.Err() == nil; step++ {
-		d.measure(pool, rows)
-		d.ranked = append(d.ranked[:0], d.sizes...)
-		limit := num.Select(d.ranked, size-1)
-		ties := floats.Count(func(e float64) bool { return e == limit }, d.ranked[:size])
-		next := choice{rows: make([]int, 0, size)}
-		for k, e := range d.sizes {
-			if e == limit {
-				ties--
-			}
-			if e < limit || e == limit && ties >= 0 {
-				next.rows, next.squares = append(next.rows, pool[k]), next.squares+e*e
-			}
-		}
-		if step > 0 && !(next.squares < best.squares) {
-			break
-		}
-		best, rows = next, next.rows
-	}
-	return best
-}
-
-// measure fits some rows, and sets sizes to those of the pool's residuals.
-func (d *design) measure(pool, rows []int) {
-	// A proof needs all the digits of the squares.
-	if len(d.rows) <= mostBranched || len(d.weights) < manyColumns || !d.normals.Solve(d.weights, d.rows, rows) {
-		d.fit.Reset()
-		for _, i := range rows {
-			d.fit.Add(d.rows[i])
-		}
-		d.fit.Solve(d.weights)
-	}
-	d.sizes = d.sizes[:0]
-	for _, i := range pool {
-		row := d.rows[i]
-		e := row[len(d.weights)] - vector.Dot(d.weights, row)
-		if math.IsNaN(e) {
-			e = math.Inf(1)
-		}
-		d.sizes = append(d.sizes, math.Abs(e))
-	}
+	return choice{order: order, size: max(n/2, p.columns())}
 }

@@ -1,0 +1,4 @@
+package vector
+
+//go:noescape
+func eliminate(rest, first []Lanes, inverse *Lanes)
