@@ -34,6 +34,16 @@ func freeEntries(before []byte) int {
 	return 0
 }
 
+// beforeAny returns the text up to any of some signs. It reads no further than the first of them occurs.
+func beforeAny(text []byte, signs string) []byte {
+	for _, sign := range []byte(signs) {
+		if at := bytes.IndexByte(text, sign); at >= 0 {
+			text = text[:at]
+		}
+	}
+	return text
+}
+
 // CheckBulk refuses JSON that would take hundreds of times its size in memory, as two bytes can stand for a cell.
 func CheckBulk(text []byte) error {
 	var open [maxDepth + 1]struct {
@@ -70,6 +80,11 @@ func CheckBulk(text []byte) error {
 			}
 			if depth++; depth > maxDepth {
 				return invalid("The JSON is nested more than %d levels deep.", maxDepth)
+			}
+			if c == '[' { // most of a large text is lists of numbers, whose commas can be counted at once
+				numbers := beforeAny(text[i+1:], `[]{}"`)
+				free -= bytes.Count(numbers, []byte(","))
+				items, i = items+max(0, -free), i+len(numbers)
 			}
 			open[depth].isList, open[depth].fields, open[depth].free = c == '[', 0, free
 		}

@@ -33,9 +33,16 @@ func (l *Lanes) hold(more, size int) bool {
 type heldBuffer struct {
 	content bytes.Buffer
 	lanes   *Lanes
+	// announced is the length that the request gives, or −1.
+	announced int
 }
 
 func (b *heldBuffer) Write(p []byte) (int, error) {
+	// Long strides save copying, and a length that is merely announced still takes no memory.
+	const stride = 16
+	if have := b.content.Len(); b.content.Available() < len(p) && have < b.announced {
+		b.content.Grow(min(b.announced-have, stride*(have+len(p)), 1<<20))
+	}
 	b.content.Write(p)
 	if !b.lanes.hold(len(p), b.content.Len()) {
 		return len(p), errBusy
@@ -45,7 +52,7 @@ func (b *heldBuffer) Write(p []byte) (int, error) {
 
 // readBody leaves the bytes that it returns counted in HeldBytes.
 func (l *Lanes) readBody(c echo.Context, limit int64) ([]byte, error) {
-	request, body := c.Request(), heldBuffer{lanes: l}
+	request, body := c.Request(), heldBuffer{lanes: l, announced: int(c.Request().ContentLength)}
 	var err error
 	if request.ContentLength <= limit && request.ContentLength != 0 {
 		_, err = io.CopyBuffer(&body, io.LimitReader(request.Body, limit+1), make([]byte, 8<<10))
