@@ -44,7 +44,7 @@ func Outlines(ctx context.Context, req Request, settings []Params, targets ...[]
 		}
 		req.Params = settings[from]
 		r, err := prepare(req)
-		if err != nil || targets != nil && r.choseFromTargets(req.Params) {
+		if err != nil || targets != nil && r.Kernel().ReadsTargets(req.Params) {
 			continue
 		}
 		b := Batch{Lambdas: []float64{r.Params.Number("lambda")}, Targets: targets}
@@ -64,13 +64,6 @@ func Outlines(ctx context.Context, req Request, settings []Params, targets ...[]
 }
 
 func overflows(o Outline) bool { return !num.Finite(o.RMSE*o.RMSE) || !num.Finite(o.Predictions...) }
-
-// choseFromTargets reports whether the kernel had to read y for a parameter that was not given.
-func (r *Result) choseFromTargets(given Params) bool {
-	return slices.ContainsFunc(r.Kernel().Parameters, func(p Parameter) bool {
-		return given[p.Name] == nil && p.Default == nil && p.Name != kernel.Gamma.Name
-	})
-}
 
 // sharesBatch reports whether other settings differ from the first only by a valid λ.
 func (s *Spec) sharesBatch(first, other Params) bool {

@@ -21,7 +21,8 @@ type sampleFit struct {
 func (s *splitter) fitSamples(ctx context.Context, progress func(done, total int)) error {
 	spec, _ := models.Lookup(s.Model)
 	spreads := slices.DeleteFunc(slices.Clone(s.spreads), func(at *spread) bool { return at.failure != nil })
-	tasks, byValue := (s.Samples+1)/2, s.Truth != nil && spec.Has(models.OffersSmoother)
+	tasks, byValue := (s.Samples+1)/2, s.Truth != nil && spec.Has(models.OffersSmoother) &&
+		!models.LookupKernel(s.Params.Text("kernel")).ReadsTargets(s.Params.With(s.varied.Name, 1))
 	var samples [][]models.Point
 	if byValue {
 		tasks = len(spreads)

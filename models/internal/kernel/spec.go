@@ -1,6 +1,10 @@
 package kernel
 
-import "marginalia/models/internal/param"
+import (
+	"slices"
+
+	"marginalia/models/internal/param"
+)
 
 // Spec declares a kernel. Checks, controls, flags, solvers, figures and scripts all read it.
 type Spec struct {
@@ -36,6 +40,13 @@ type Spec struct {
 	Imports []string
 	// InScikit says instead that scikit-learn's estimators take its name and its parameters as they are.
 	InScikit bool
+}
+
+// ReadsTargets reports whether the kernel must read y for a parameter that is not given.
+func (k *Spec) ReadsTargets(given param.Params) bool {
+	return slices.ContainsFunc(k.Parameters, func(p param.Parameter) bool {
+		return given[p.Name] == nil && p.Default == nil && p.Name != Gamma.Name
+	})
 }
 
 // BuiltIn lists the kernels of this package, in the order in which they are offered.
