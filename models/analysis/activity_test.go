@@ -81,7 +81,7 @@ func TestAStudentsBoundaryFacesTheRightWayAndPaysTheTeachersPrice(t *testing.T) 
 
 func TestTheClassesSamplesScatterAsTheoryHasIt(t *testing.T) {
 	const size, noise = 50, 0.8
-	data, err := analysis.Generate("Line", notebook.Source{Name: "line", Size: size, Noise: noise, Seed: 1})
+	data, err := notebook.Drawn("Line", notebook.Source{Name: "line", Size: size, Noise: noise, Seed: 1})
 	if err != nil {
 		t.Fatal(err)
 	}

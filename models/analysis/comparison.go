@@ -18,22 +18,6 @@ func SameRows(a, b *Fit) bool {
 	return one == other || slices.Equal(one.Points, other.Points)
 }
 
-// Rivals lists the fits with a result that can be set against a fit, point by point.
-func (e *Evaluation) Rivals(fit *Fit) []*Fit {
-	return slices.DeleteFunc(e.Succeeded(), func(other *Fit) bool {
-		return fit == nil || other.Index == fit.Index || !SameRows(fit, other)
-	})
-}
-
-// Rival returns the one of Rivals that the cell has chosen, or else the first, or nil.
-func (e *Evaluation) Rival(fit *Fit) *Fit {
-	rivals := e.Rivals(fit)
-	if len(rivals) == 0 {
-		return nil
-	}
-	return rivals[max(0, slices.IndexFunc(rivals, func(f *Fit) bool { return f.Stored.Style == e.Cell.Study.Rival }))]
-}
-
 // Contenders lists all of a cell's fits, the hidden ones too, named among them all. They may not have been run.
 func (e *Evaluation) Contenders() []*Fit {
 	if len(e.Hidden) == 0 {
@@ -67,31 +51,17 @@ func (e *Evaluation) Comparison() (study.Comparison, error) {
 	return c, nil
 }
 
-// Noun names a fit uniquely within a sentence or a table: "Ridge", or among several ridges "Ridge (λ = 3)".
-func (f *Fit) Noun() string {
-	if f.Short == f.Title || f.Detail == "" {
-		return f.Title
-	}
-	return f.Title + " (" + f.Detail + ")"
-}
-
-// A comparedOnce holds the standings that an evaluation's measures share.
-type comparedOnce struct {
-	done      bool
-	standings *study.Standings
-}
-
-// ofStanding measures the fits as they are set, so never with tuning, and only if every fold was scored.
-func ofStanding(value func(s *study.Standings, fit study.Standing) float64) measuring {
+// ofStandings measures the fits as they are set, so never with tuning, and only if every fold was scored.
+func ofStandings(value func(s *study.Standings, fit study.Standing) float64) measuring {
 	return func(ctx context.Context, e *Evaluation, fit *Fit) *float64 {
-		if !e.compared.done {
+		if !e.compared {
 			if c, err := e.Comparison(); err == nil {
 				c.Tune = false
-				e.compared.standings, _ = study.Compare(ctx, c, nil) // the tab says why there are none
+				e.standings, _ = study.Compare(ctx, c, nil) // the tab says why there are none
 			}
-			e.compared.done = true
+			e.compared = true
 		}
-		s := e.compared.standings
+		s := e.standings
 		if s == nil || fit == nil || s.Warned(study.WarnRepeatsLowered) || s.Warned(study.WarnNotConverged) {
 			return nil
 		}
@@ -99,18 +69,15 @@ func ofStanding(value func(s *study.Standings, fit study.Standing) float64) meas
 	}
 }
 
-var (
-	comparedError         = ofStanding(func(_ *study.Standings, fit study.Standing) float64 { return fit.Mean })
-	comparedStandardError = ofStanding(func(_ *study.Standings, fit study.Standing) float64 { return fit.StandardError })
-	comparedDifference    = ofStanding(func(_ *study.Standings, fit study.Standing) float64 { return fit.Difference })
-	comparedLow           = ofStanding(func(_ *study.Standings, fit study.Standing) float64 { return fit.Interval[0] })
-	comparedHigh          = ofStanding(func(_ *study.Standings, fit study.Standing) float64 { return fit.Interval[1] })
-	worseFits             = ofStanding(func(s *study.Standings, _ study.Standing) (worse float64) {
-		for _, fit := range s.Fits {
-			if fit.Worse() {
-				worse++
-			}
+func ofStanding(value func(study.Standing) float64) measuring {
+	return ofStandings(func(_ *study.Standings, fit study.Standing) float64 { return value(fit) })
+}
+
+func worseFits(s *study.Standings, _ study.Standing) (worse float64) {
+	for _, fit := range s.Fits {
+		if fit.Worse() {
+			worse++
 		}
-		return worse
-	})
-)
+	}
+	return worse
+}

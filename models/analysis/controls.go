@@ -9,6 +9,21 @@ import (
 	"marginalia/models/study"
 )
 
+// Addable lists the models that a cell offers. Kernel ridge is left out: it is ridge, given a kernel.
+func Addable(cell notebook.Cell) []*models.Spec {
+	all := cell.Models()
+	return slices.DeleteFunc(slices.Clone(all), func(spec *models.Spec) bool {
+		return slices.ContainsFunc(all, func(other *models.Spec) bool { return other.WithKernel == spec.Name })
+	})
+}
+
+// Addable leaves out the models that the author has not chosen, and those that would refuse the points in focus.
+func (e *Evaluation) Addable() []*models.Spec {
+	return slices.DeleteFunc(Addable(e.Cell), func(spec *models.Spec) bool {
+		return !e.Cell.Offers("fits:"+spec.Name) || spec.OneInput && e.Inputs() > 1
+	})
+}
+
 // Control is one setting of one fit, as it can be changed.
 type Control struct {
 	// Parameter has the range that can be stored, and a slider that suits the points.

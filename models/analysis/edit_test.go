@@ -159,7 +159,7 @@ func TestASetPenaltyStaysAndSaysThatItFlattens(t *testing.T) {
 	if got := sentence.Of(e); got != "At λ = 500 the penalty has flattened Ridge." {
 		t.Fatal(got)
 	}
-	mended := apply(t, edit.Edit{Action: "set", Settings: e.Remedies()[0].Settings}, e.Cell, e.Data).evaluated(t)
+	mended := apply(t, edit.Edit{Action: "set", Settings: sentence.Remedies(e)[0].Settings}, e.Cell, e.Data).evaluated(t)
 	if mended.UsualStrength != 0 || *mended.Focus.Metrics.R2 < 0.7 {
 		t.Errorf("the remedy leaves R² = %v", *mended.Focus.Metrics.R2)
 	}

@@ -6,12 +6,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"time"
 
 	"marginalia/models"
 	"marginalia/models/budget"
 	"marginalia/models/notebook"
+	"marginalia/models/study"
 )
 
 // TimeBudget is shared by all the fits of a cell, and again by those of its open tab.
@@ -47,7 +49,9 @@ type Evaluation struct {
 	samples  map[string]*Sample
 	written  *notebook.Cell
 	measures map[measureOfFit]*float64
-	compared comparedOnce
+	// standings are those of Compare, which several measures share. They are nil until compared, or if there are none.
+	standings *study.Standings
+	compared  bool
 }
 
 // Evaluate fits a cell. Data that cannot be fitted is no error: see Fit.Problem.
@@ -106,7 +110,7 @@ func Unfitted(cell notebook.Cell, sets notebook.Sets) (*Evaluation, error) {
 	}
 	for key, data := range sets {
 		e.samples[key] = newSample(cell, key, data)
-		e.samples[key].machine, e.samples[key].stored = e.chosenMachine(), sets[cell.Data].View
+		e.samples[key].machine, e.samples[key].stored = chosenMachine(cell), sets[cell.Data].View
 	}
 	e.View, e.Sample = cell.View(sets), e.samples[cell.Data]
 	for i, stored := range cell.Fits {
@@ -120,6 +124,40 @@ func Unfitted(cell notebook.Cell, sets notebook.Sets) (*Evaluation, error) {
 	nameFits(e.Fits)
 	return e, nil
 }
+
+// visible is Unfitted without the hidden fits. They are never run, so nothing can give them away.
+func visible(cell notebook.Cell, sets notebook.Sets) (*Evaluation, error) {
+	whole, err := Unfitted(cell, sets)
+	if err != nil || !whole.Cell.HasFigure() || !whole.Cell.HidesFits() {
+		return whole, err
+	}
+	e, err := Unfitted(whole.Cell.Visible(), whole.Sets)
+	if err != nil {
+		return nil, err
+	}
+	e.View, e.written = whole.View, &whole.Cell
+	e.Hidden = slices.DeleteFunc(whole.Fits, func(fit *Fit) bool { return !fit.Stored.Hidden })
+	return e, nil
+}
+
+// Written returns the cell as the notebook has it, with its hidden fits.
+func (e *Evaluation) Written() notebook.Cell {
+	if e.written != nil {
+		return *e.written
+	}
+	return e.Cell
+}
+
+// NoFit says why the cell has no fit in focus.
+func (e *Evaluation) NoFit() *Obstacle {
+	if e.AllHidden() {
+		return &Obstacle{Message: "The fit is hidden."}
+	}
+	return &Obstacle{Message: "This cell has no fit yet. Add one."}
+}
+
+// AllHidden reports whether the cell has fits, and shows none of them.
+func (e *Evaluation) AllHidden() bool { return len(e.Fits) == 0 && len(e.Hidden) > 0 }
 
 // Lead returns the fit in focus if it has a result, and else nil.
 func (e *Evaluation) Lead() *Fit {
@@ -183,6 +221,31 @@ func (e *Evaluation) addGhost(ctx context.Context) error {
 	ghost.Label = ghost.Short + " " + ghost.Detail
 	e.Ghost = &ghost
 	return nil
+}
+
+const (
+	// A fit is flat if it explains less than flatShare of what it does at the usual strength,
+	// where that explains at least leastExplained of y's variance.
+	flatShare      = 0.2
+	leastExplained = 0.1
+)
+
+// noticeFlattening sets UsualStrength.
+func (e *Evaluation) noticeFlattening(ctx context.Context) error {
+	fit := e.Lead()
+	if fit == nil || e.Classified || fit.Metrics.R2 == nil || math.Abs(*fit.Metrics.R2) >= flatShare {
+		return nil
+	}
+	strength := fit.Strength()
+	usual := fit.Suggestions().Number(strength.Name)
+	if usual == 0 || (fit.Params.Number(strength.Name)-usual)*float64(strength.Smoother) <= 0 {
+		return nil
+	}
+	other, err := e.Refit(ctx, fit, models.Params{strength.Name: usual})
+	if err == nil && other.OK() && *other.Metrics.R2 >= leastExplained && *fit.Metrics.R2 < flatShare**other.Metrics.R2 {
+		e.UsualStrength = usual
+	}
+	return err
 }
 
 // Obstacle says why a tab has nothing to show. Other settings may change that.

@@ -175,10 +175,10 @@ func TestAHardMarginOnBadlyScaledPointsIsSolvedOrOffersToStandardize(t *testing.
 	for _, kernel := range []string{"linear", "poly"} {
 		e := evaluate(t, cellOf(notebook.SVM, models.Params{"hard_margin": true, "kernel": kernel}), data)
 		if !e.Focus.OK() || e.Focus.Provisional() {
-			e = apply(t, edit.Edit{Action: "set", Settings: e.Remedies()[0].Settings}, e.Cell, data).evaluated(t)
+			e = apply(t, edit.Edit{Action: "set", Settings: sentence.Remedies(e)[0].Settings}, e.Cell, data).evaluated(t)
 		}
 		if !e.Focus.OK() || !e.Focus.Hard() || *e.Focus.Metrics.Accuracy != 1 {
-			t.Errorf("%s: %v", kernel, e.Warnings())
+			t.Errorf("%s: %v", kernel, sentence.Warnings(e))
 		}
 	}
 }

@@ -75,21 +75,9 @@ func (s *Sample) InputNames() (names []string) {
 	return names
 }
 
-// CommonInputs returns how many inputs all of a cell's sets of points have.
-func (e *Evaluation) CommonInputs() int {
-	count := e.Inputs()
-	for _, sample := range e.samples {
-		count = min(count, sample.Inputs())
-	}
-	return count
-}
-
 // FitsInABox reports whether all of a cell's points have exactly two inputs and a target, or three and a class.
 func (e *Evaluation) FitsInABox() bool {
-	if e.Classified {
-		return e.classifiesInABox()
-	}
-	return e.Inputs() == 2 && !slices.ContainsFunc(e.Fits, func(f *Fit) bool { return f.Sample.Inputs() != 2 })
+	return e.Data.Coordinates() == 3 && !slices.ContainsFunc(e.Fits, func(f *Fit) bool { return f.Data.Coordinates() != 3 })
 }
 
 // InThreeD reports whether the cell's figure is a box of all its inputs.
@@ -112,23 +100,13 @@ func (s *Sample) DefinedSlice() func(x float64) (models.Point, bool) {
 	if s.Inputs() == 1 {
 		return func(x float64) (models.Point, bool) { return models.Point{X: x}, true }
 	}
-	means := make([]float64, s.Inputs())
-	for k, i := range s.Used() {
-		for j := range means {
-			means[j] += (s.Points[i].Input(j) - means[j]) / float64(k+1)
-		}
-	}
-	mean := models.Point{X: means[0], Inputs: models.NewInputs(means[1:]...)}
-	if !s.Bends() {
-		return func(x float64) (models.Point, bool) { return mean.WithInput(s.Input, x), true }
-	}
-	follow, meanY := s.Data.Follower(), 0.0
-	for k, i := range s.Used() {
-		meanY += (s.Points[i].Y - meanY) / float64(k+1)
-	}
+	mean, follow, bends := s.mean(), s.Data.Follower(), s.Bends()
 	return func(x float64) (models.Point, bool) {
 		at := mean.WithInput(s.Input, x)
-		p, defined := follow(notebook.Point{X: at.X, Y: meanY, Inputs: at.Inputs})
+		p, defined := notebook.Point{X: at.X, Y: at.Y, Inputs: at.Inputs}, true
+		if bends {
+			p, defined = follow(p)
+		}
 		return models.Point{X: p.X, Inputs: p.Inputs}, defined
 	}
 }

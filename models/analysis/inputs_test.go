@@ -85,7 +85,7 @@ func TestWarningsCallInputsByName(t *testing.T) {
 	for i, p := range data.Points {
 		data.Points[i].Inputs = models.NewInputs(2 * p.X)
 	}
-	if warnings := evaluate(t, regression(), data).Warnings(); len(warnings) == 0 ||
+	if warnings := sentence.Warnings(evaluate(t, regression(), data)); len(warnings) == 0 ||
 		slices.ContainsFunc(warnings, func(w string) bool { return !strings.Contains(w, "“b”") }) {
 		t.Errorf("the warnings are %q", warnings)
 	}

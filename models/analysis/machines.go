@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"marginalia/models"
+	"marginalia/models/notebook"
 )
 
 // A classifier of three or more classes is made of machines, each of two sides. While the cell names one of them,
@@ -77,6 +78,18 @@ func (f *Fit) ClassIndex(class int) int {
 	return slices.Index(f.Data.Classes, f.Classes[class])
 }
 
+// OneMachine returns the fit, or the first of its machines if it has several: a view that needs one f shows that.
+func (f *Fit) OneMachine() *Fit {
+	if !f.Several() {
+		return f
+	}
+	first, whole, sample := f.AllMachines()[0], *f, *f.Sample
+	sample.machine = first.Choice
+	whole.Sample = &sample
+	whole.narrow()
+	return &whole
+}
+
 // narrow makes a fit that has just run stand for the machine that the cell names, if it has that one.
 func (f *Fit) narrow() {
 	for _, m := range f.AllMachines() {
@@ -101,15 +114,15 @@ func (s *Sample) seenBy(m Machine) *Sample {
 }
 
 // chosenMachine returns the machine that the cell names, unless the fit in focus has machines of the other kind.
-func (e *Evaluation) chosenMachine() []int {
-	if e.Cell.Focus == 0 {
+func chosenMachine(cell notebook.Cell) []int {
+	if cell.Focus == 0 {
 		return nil
 	}
-	againstRest := e.Cell.Form(e.Cell.Fits[e.Cell.Focus-1]).Params.Text("multiclass") == models.OneAgainstRest
-	if againstRest != (len(e.Cell.Machine) == 1) {
+	againstRest := cell.Form(cell.Fits[cell.Focus-1]).Params.Text("multiclass") == models.OneAgainstRest
+	if againstRest != (len(cell.Machine) == 1) {
 		return nil
 	}
-	return slices.Sorted(slices.Values(e.Cell.Machine))
+	return slices.Sorted(slices.Values(cell.Machine))
 }
 
 // NeedsMachine says that something is shown for one machine at a time.
@@ -120,22 +133,4 @@ func (f *Fit) NeedsMachine(what string) *Obstacle {
 	}
 	return &Obstacle{Message: fmt.Sprintf("“%s” looks into one machine, and this fit has %d. Choose %s under Machines.",
 		what, len(f.Machines), choice)}
-}
-
-// emptyClasses names the classes that a fit cannot predict because they have no points at all.
-func (f *Fit) emptyClasses() (messages []string) {
-	if !f.OK() || !f.Sample.Classified {
-		return nil
-	}
-	var taken [models.MaxClasses]bool
-	for _, p := range f.Data.Points {
-		taken[p.Class] = true
-	}
-	for class, name := range f.Data.Classes {
-		if !taken[class] {
-			messages = append(messages,
-				fmt.Sprintf("Class “%s” has no points, so it is never predicted. Add some, or remove it under Data.", name))
-		}
-	}
-	return messages
 }

@@ -91,7 +91,7 @@ func TestAnEmptiedClassIsNamedAndCanBeRemoved(t *testing.T) {
 	data.Points = slices.Delete(data.Points, 1, 2)
 	e := evaluate(t, cellOf(notebook.SVM, models.Params{"c": 100}), data)
 	near(t, "the width between the other two", *e.Focus.Metrics.MarginWidth, 4, 1e-6)
-	if got := e.Warnings(); len(got) != 1 || !strings.Contains(got[0], "“b” has no points") {
+	if got := sentence.Warnings(e); len(got) != 1 || !strings.Contains(got[0], "“b” has no points") {
 		t.Errorf("warnings: %q", got)
 	}
 	d := apply(t, edit.Edit{Action: "remove_class", Name: "b"}, e.Cell, trio("a", "b", "c"))

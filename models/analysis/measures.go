@@ -9,6 +9,7 @@ import (
 	"marginalia/models"
 	"marginalia/models/notation"
 	"marginalia/models/notebook"
+	"marginalia/models/study"
 )
 
 // Measure is a number that a text can show, and a task can put a condition on.
@@ -91,12 +92,16 @@ var measures = []Measure{
 	{"sgd_excess", "SGD’s objective" + aboveBest, classifier, excess, descentExcess},
 	{"validation_error", "validation error", "", size, validationError},
 	{"objective", "objective", "", size, ofWhole(func(f *Fit) *float64 { return &f.Objective })},
-	{"compare_error", "error in Compare", "", size, comparedError},
-	{"compare_standard_error", "standard error in Compare", "", size, comparedStandardError},
-	{"compare_difference", "difference from the best fit", "", size, comparedDifference},
-	{"compare_low", "low end of that difference", "", signed, comparedLow},
-	{"compare_high", "high end of that difference", "", size, comparedHigh},
-	{"worse_fits", "fits that are clearly worse", "", count, worseFits},
+	{"compare_error", "error in Compare", "", size, ofStanding(func(s study.Standing) float64 { return s.Mean })},
+	{"compare_standard_error", "standard error in Compare", "", size,
+		ofStanding(func(s study.Standing) float64 { return s.StandardError })},
+	{"compare_difference", "difference from the best fit", "", size,
+		ofStanding(func(s study.Standing) float64 { return s.Difference })},
+	{"compare_low", "low end of that difference", "", signed,
+		ofStanding(func(s study.Standing) float64 { return s.Interval[0] })},
+	{"compare_high", "high end of that difference", "", size,
+		ofStanding(func(s study.Standing) float64 { return s.Interval[1] })},
+	{"worse_fits", "fits that are clearly worse", "", count, ofStandings(worseFits)},
 	{"norm", "‖w‖²", "", size, ofFit(func(f *Fit) *float64 { return &f.NormSquared })},
 	{"points", "points in the fit", "", count, ofSample(func(s *Sample) int { return len(s.Used()) })},
 	{"outliers", "marked outliers", "", count, ofSample(func(s *Sample) int { return s.Data.Outliers() })},
@@ -176,21 +181,6 @@ func (e *Evaluation) measured(ctx context.Context, measure Measure, fit *Fit) *f
 	return e.measures[key]
 }
 
-// Addable lists the models that a cell offers. Kernel ridge is left out: it is ridge, given a kernel.
-func Addable(cell notebook.Cell) []*models.Spec {
-	all := cell.Models()
-	return slices.DeleteFunc(slices.Clone(all), func(spec *models.Spec) bool {
-		return slices.ContainsFunc(all, func(other *models.Spec) bool { return other.WithKernel == spec.Name })
-	})
-}
-
-// Addable leaves out the models that the author has not chosen, and those that would refuse the points in focus.
-func (e *Evaluation) Addable() []*models.Spec {
-	return slices.DeleteFunc(Addable(e.Cell), func(spec *models.Spec) bool {
-		return !e.Cell.Offers("fits:"+spec.Name) || spec.OneInput && e.Inputs() > 1
-	})
-}
-
 // MeasureNamed finds one of Measures.
 func MeasureNamed(cell notebook.Cell, name string) (Measure, bool) {
 	for _, measure := range Measures(cell) {
@@ -199,106 +189,4 @@ func MeasureNamed(cell notebook.Cell, name string) (Measure, bool) {
 		}
 	}
 	return Measure{}, false
-}
-
-func counted(n int) *float64 { return new(float64(n)) }
-
-func ofFit(value func(*Fit) *float64) measuring {
-	return func(_ context.Context, _ *Evaluation, fit *Fit) *float64 {
-		if fit.OK() && !fit.Provisional() {
-			return value(fit)
-		}
-		return nil
-	}
-}
-
-// ofWhole measures all classes, whichever machine is looked into.
-func ofWhole(value func(*Fit) *float64) measuring {
-	return func(ctx context.Context, e *Evaluation, fit *Fit) *float64 { return ofFit(value)(ctx, e, fit.Whole()) }
-}
-
-func ofSample(count func(*Sample) int) measuring {
-	return func(_ context.Context, e *Evaluation, fit *Fit) *float64 {
-		if fit == nil {
-			return counted(count(e.Sample))
-		}
-		return counted(count(fit.Whole().Sample))
-	}
-}
-
-// slopeOf measures the given fit if it is of that model, and else the cell's first that is.
-func slopeOf(model string) measuring {
-	return func(_ context.Context, e *Evaluation, given *Fit) *float64 {
-		for _, fit := range append([]*Fit{given}, e.Fits...) {
-			if fit == nil || fit.Stored.Model != model {
-				continue
-			}
-			if slope, straight := fit.LineSlope(); straight {
-				return &slope
-			}
-			break
-		}
-		return nil
-	}
-}
-
-func settingOf(name string) measuring {
-	return func(_ context.Context, _ *Evaluation, fit *Fit) *float64 {
-		if !fit.OK() || fit.Params[name] == nil || name == "degree" && !fit.Form.Kernel.Powers {
-			return nil
-		}
-		return new(fit.Params.Number(name))
-	}
-}
-
-// SupportVectors counts them, or is nil for a model that has none.
-func SupportVectors(f *Fit) *float64 {
-	if f.Metrics.SupportVectors == nil {
-		return nil
-	}
-	return counted(*f.Metrics.SupportVectors)
-}
-
-func misclassified(f *Fit) *float64 {
-	if f.Has(models.OffersMargins) {
-		return counted(f.CountRoles()[models.RoleMisclassified])
-	}
-	right, of := f.RightCount()
-	return counted(of - right)
-}
-
-func largestLeverage(f *Fit) *float64 {
-	if leverage := f.Influence().Leverage; leverage != nil {
-		return new(slices.Max(leverage))
-	}
-	return nil
-}
-
-func percentAbove(value, best float64) *float64 {
-	if best <= 0 {
-		return nil
-	}
-	return new(max(0, 100*(value/best-1)))
-}
-
-func descentExcess(ctx context.Context, e *Evaluation, fit *Fit) *float64 {
-	if !fit.OK() || !fit.Has(models.OffersMargins) {
-		return nil
-	}
-	descent, err := fit.Descend(ctx, e.Cell.Study)
-	if err != nil {
-		return nil
-	}
-	return percentAbove(descent.Current.Objective, descent.Optimum)
-}
-
-// validationError is the height of the cross-validation curve at the fit's own settings.
-func validationError(ctx context.Context, e *Evaluation, fit *Fit) *float64 {
-	if !fit.OK() {
-		return nil
-	}
-	if miss, ok := ValidationError(ctx, fit.Request, e.Cell.Study.Folds, e.Cell.Study.FoldSeed); ok {
-		return &miss
-	}
-	return nil
 }

@@ -180,6 +180,14 @@ func (f *Fit) Describe() string {
 	return strings.Join(parts, ", ")
 }
 
+// Noun names a fit uniquely within a sentence or a table: "Ridge", or among several ridges "Ridge (λ = 3)".
+func (f *Fit) Noun() string {
+	if f.Short == f.Title || f.Detail == "" {
+		return f.Title
+	}
+	return f.Title + " (" + f.Detail + ")"
+}
+
 // Subject names a fit where a sentence needs a noun. It says what differs, lest the model alone get the credit.
 func (f *Fit) Subject() string {
 	if f.differences == "" {

@@ -7,13 +7,12 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"marginalia/models"
-	"marginalia/models/analysis"
 	"marginalia/models/notebook"
 )
 
 func TestTheViewAlongWDoesNotTurnOverAsCMoves(t *testing.T) {
 	for _, name := range []string{"breast_cancer", "wine", "penguins_3d"} {
-		data, err := analysis.Generate("", notebook.Source{Name: name})
+		data, err := notebook.Drawn("", notebook.Source{Name: name})
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -32,7 +31,7 @@ func TestTheViewAlongWDoesNotTurnOverAsCMoves(t *testing.T) {
 
 func TestTheTwoInputsThatMatterAreTheBestPair(t *testing.T) {
 	for seed := range uint32(5) {
-		data, err := analysis.Generate("", notebook.Source{Name: "two_matter", Noise: 0.35, Seed: seed})
+		data, err := notebook.Drawn("", notebook.Source{Name: "two_matter", Noise: 0.35, Seed: seed})
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -2,7 +2,9 @@ package analysis
 
 import (
 	"context"
+	"fmt"
 	"math"
+	"regexp"
 	"strings"
 
 	"marginalia/models/budget"
@@ -90,18 +92,15 @@ func (e *Evaluation) Reading(mention notebook.Mention) (Reading, bool) {
 
 // WithReadings writes the live numbers of a plain text.
 func (e *Evaluation) WithReadings(text string) string {
-	text = notebook.InProse.ReplaceAllStringFunc(text, func(typed string) string {
-		if reading, known := e.Reading(notebook.MentionOf(notebook.InProse.FindStringSubmatch(typed)[1])); known {
-			return reading.Text
-		}
-		return typed
-	})
-	return notebook.InMaths.ReplaceAllStringFunc(text, func(typed string) string {
-		if reading, known := e.Reading(notebook.MentionOf(notebook.InMaths.FindStringSubmatch(typed)[1])); known {
-			return `\text{` + reading.Text + `}`
-		}
-		return typed
-	})
+	fill := func(text string, pattern *regexp.Regexp, format string) string {
+		return pattern.ReplaceAllStringFunc(text, func(typed string) string {
+			if reading, known := e.Reading(notebook.MentionOf(pattern.FindStringSubmatch(typed)[1])); known {
+				return fmt.Sprintf(format, reading.Text)
+			}
+			return typed
+		})
+	}
+	return fill(fill(text, notebook.InProse, "%s"), notebook.InMaths, `\text{%s}`)
 }
 
 func (e *Evaluation) read(ctx context.Context, mention notebook.Mention) Reading {

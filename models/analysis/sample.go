@@ -59,6 +59,17 @@ func (s *Sample) Used() []int {
 	return indices
 }
 
+// mean returns the mean of the fitted points, in every coordinate.
+func (s *Sample) mean() models.Point {
+	means := make([]float64, s.Data.Coordinates())
+	for k, i := range s.Used() {
+		for j := range means {
+			means[j] += (s.Data.Points[i].Coordinate(j) - means[j]) / float64(k+1)
+		}
+	}
+	return models.Classification.Point(means...)
+}
+
 // AxisNames returns what people read for the two coordinates. A classifier's y is its label, so it has x₁ and x₂.
 func (s *Sample) AxisNames() (x, y string) {
 	if s.Classified {

@@ -146,3 +146,16 @@ func (f *Fit) Errors() (training, test float64) {
 	}
 	return OrNaN(f.Metrics.RMSE), OrNaN(f.Metrics.TestRMSE)
 }
+
+// Uneven reports whether one fitted class so outnumbers another that accuracy may hide the smaller.
+func (f *Fit) Uneven() bool {
+	const leastRatio, leastLead = 2, 5
+	if !f.OK() || !f.Sample.Classified {
+		return false
+	}
+	most, least := 0, math.MaxInt
+	for _, class := range f.Whole().Recall {
+		most, least = max(most, class.Points), min(least, class.Points)
+	}
+	return most >= leastRatio*least && most >= least+leastLead
+}

@@ -65,12 +65,6 @@ func pathOf(cell notebook.Cell, fit int, name string) string {
 	return "cell.params." + name
 }
 
-// Adoption returns the changes, by path, that give the fit in focus these settings.
-func (e *Evaluation) Adoption(settings models.Params) map[string]any {
-	after, _ := WithSettings(e.Cell, settings)
-	return Changes(e.Cell, after, settings)
-}
-
 // Changes returns, by path, how the settings of a cell and of its fits differ afterwards. Nil removes one.
 // The adopted settings are always among them, since the cell may have moved on by the time of the click.
 func Changes(before, after notebook.Cell, adopted models.Params) map[string]any {
@@ -78,17 +72,16 @@ func Changes(before, after notebook.Cell, adopted models.Params) map[string]any 
 	for name, value := range adopted {
 		changes[pathOf(after, after.Focus-1, name)] = value
 	}
-	compare := func(path string, before, after notebook.Settings) {
-		for _, p := range []struct {
-			field         string
-			before, after models.Params
-		}{{"params", before.Params, after.Params}, {"suggested", before.Suggested, after.Suggested}} {
-			for _, name := range slices.AppendSeq(slices.Collect(maps.Keys(p.before)), maps.Keys(p.after)) {
-				if p.before[name] != p.after[name] {
-					changes[path+"."+p.field+"."+name] = p.after[name]
-				}
+	note := func(path string, before, after models.Params) {
+		for _, name := range slices.AppendSeq(slices.Collect(maps.Keys(before)), maps.Keys(after)) {
+			if before[name] != after[name] {
+				changes[path+name] = after[name]
 			}
 		}
+	}
+	compare := func(path string, before, after notebook.Settings) {
+		note(path+".params.", before.Params, after.Params)
+		note(path+".suggested.", before.Suggested, after.Suggested)
 	}
 	compare("cell", before.Settings, after.Settings)
 	for i, fit := range after.Fits {

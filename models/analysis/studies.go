@@ -70,15 +70,6 @@ func (f *Fit) Decisions() (decisions []study.Decision, onTest bool, err error) {
 	return fitted, false, err
 }
 
-func rocArea(f *Fit) *float64 {
-	decisions, _, _ := f.Decisions() // without any, there is no curve either
-	roc, err := study.ROC(decisions)
-	if err != nil {
-		return nil
-	}
-	return &roc.Area
-}
-
 // EquationsTab names the tab during which the figure shows the probe.
 const EquationsTab = "equations"
 

@@ -201,7 +201,7 @@ func TestTwoParametersMakeAGridWhoseTilesCanBeKept(t *testing.T) {
 	if e.Fits[1].Objective != tiles[4].Objective || !reflect.DeepEqual(e.Fits[0].Params, before.Focus.Params) {
 		t.Errorf("kept %v beside %v", e.Fits[1].Params, e.Fits[0].Params)
 	}
-	if got, want := before.Adoption(models.Params{"c": 10}), "cell.fits.0.params.c"; len(got) != 1 || got[want] != 10 {
+	if got, want := tabs.Adoption(before, models.Params{"c": 10}), "cell.fits.0.params.c"; len(got) != 1 || got[want] != 10 {
 		t.Errorf("adopting C changes %v", got)
 	}
 }

@@ -19,8 +19,8 @@ type TaskState struct {
 	Met []bool
 }
 
-// Measured returns the fit that a condition speaks of, which may be nil.
-func (e *Evaluation) Measured(condition notebook.Condition) *Fit {
+// conditionFit returns the fit that a condition speaks of, which may be nil.
+func (e *Evaluation) conditionFit(condition notebook.Condition) *Fit {
 	if condition.Fit == 0 {
 		return e.Focus
 	}
@@ -36,7 +36,7 @@ func (e *Evaluation) checkTasks(ctx context.Context) error {
 		for _, condition := range task.Conditions {
 			var now *float64
 			if measure, exists := MeasureNamed(e.Cell, condition.Measure); exists {
-				now, condition.Value = e.measured(ctx, measure, e.Measured(condition)), measure.bound(condition.Value)
+				now, condition.Value = e.measured(ctx, measure, e.conditionFit(condition)), measure.bound(condition.Value)
 			}
 			state.Now, state.Met = append(state.Now, now), append(state.Met, now != nil && holds(condition, *now))
 		}
@@ -114,7 +114,7 @@ func (e *Evaluation) ConditionText(c notebook.Condition, now *float64) string {
 	if relative {
 		text, unit = text+"% above the best", "%"
 	}
-	if fit := e.Measured(c); fit != nil && len(e.Fits) > 1 && !measure.namesModel() {
+	if fit := e.conditionFit(c); fit != nil && len(e.Fits) > 1 && !measure.namesModel() {
 		text = fit.Short + ": " + text
 	}
 	if hopeless {

@@ -20,7 +20,7 @@ func diagonal() notebook.Data {
 
 func TestATubeByHand(t *testing.T) {
 	e := fitted(t, cellWith(models.SVR, models.Params{"c": 100, "epsilon": 0.5}), diagonal())
-	sums := e.Focus.TubeSums()
+	sums := succeeds(tabs.NewWorked(t.Context(), e, nil))(t).TubeSums()
 	near(t, "Σ αy", sums.Targets, 0.5, 1e-8)
 	near(t, "the pull up", sums.Up, 0.25, 1e-8)
 	near(t, "the pull down", sums.Down, 0.25, 1e-8)
@@ -28,11 +28,11 @@ func TestATubeByHand(t *testing.T) {
 		t.Errorf("the sentence is %q", sentence.Of(e))
 	}
 	wide := fitted(t, cellWith(models.SVR, models.Params{"epsilon": 3}), diagonal())
-	if sentence.Of(wide) != "" || !strings.Contains(strings.Join(wide.Warnings(), ""), "hold every point") {
-		t.Errorf("a wide tube says %q and %q", sentence.Of(wide), wide.Warnings())
+	if sentence.Of(wide) != "" || !strings.Contains(strings.Join(sentence.Warnings(wide), ""), "hold every point") {
+		t.Errorf("a wide tube says %q and %q", sentence.Of(wide), sentence.Warnings(wide))
 	}
 	// A quarter of y's deviation, √(2/3), is 0.2.
-	if remedies := wide.Remedies(); len(remedies) != 1 || remedies[0].Offer != "Use ε = 0.2" {
+	if remedies := sentence.Remedies(wide); len(remedies) != 1 || remedies[0].Offer != "Use ε = 0.2" {
 		t.Errorf("a wide tube offers %v", remedies)
 	}
 }

@@ -157,7 +157,7 @@ func TestDiagnosisByHand(t *testing.T) {
 func TestLossesTakeTheCellsOwnBends(t *testing.T) {
 	cell := cellWith(models.Huber, models.Params{"delta": 1})
 	cell.Fits = append(cell.Fits, cellWith(models.SVR, models.Params{"epsilon": 0.5}).Fits...)
-	losses := fitted(t, cell, textbook()).Losses()
+	losses := tabs.Losses(fitted(t, cell, textbook()))
 	if len(losses) != 3 || losses[0].Own || !losses[1].Own {
 		t.Fatalf("the losses are %+v", losses)
 	}

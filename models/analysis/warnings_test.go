@@ -5,13 +5,14 @@ import (
 	"testing"
 
 	"marginalia/models"
+	"marginalia/models/analysis/sentence"
 	"marginalia/models/notebook"
 )
 
 // With every α at C, w = 6C. The outer points, at ±2, stay inside the margin while |b| ≤ 1 − 12C.
 func TestAWarningThatDiffersOnlyInItsNumbersIsGivenOnce(t *testing.T) {
 	at := func(c float64) notebook.Fit { return storedFit(models.SVM, models.Params{"c": c}) }
-	warnings := evaluate(t, cellOf(notebook.SVM, nil, at(0.01), at(0.05), at(100)), gap()).Warnings()
+	warnings := sentence.Warnings(evaluate(t, cellOf(notebook.SVM, nil, at(0.01), at(0.05), at(100)), gap()))
 	if len(warnings) != 1 || !strings.Contains(warnings[0], "width 1.76 and 0.8 respectively") {
 		t.Fatalf("got %q", warnings)
 	}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"math"
-	"slices"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat/distuv"
@@ -125,14 +124,6 @@ func (f *Fit) Penalised() []float64 {
 	return f.FittedWeights
 }
 
-func nonZeroWeights(f *Fit) *float64 {
-	weights := f.Penalised()
-	if weights == nil || f.Sample.Classified {
-		return nil
-	}
-	return counted(len(slices.DeleteFunc(slices.Clone(weights), func(w float64) bool { return w == 0 })))
-}
-
 // HasBudget reports whether a fit's penalty can be seen as a bound on its weights.
 func (f *Fit) HasBudget() bool { return f.Has(models.OffersBudget) || f.Has(models.OffersDiamond) }
 
@@ -152,6 +143,3 @@ func (e *Evaluation) AtPenalty(ctx context.Context, fit *Fit, lambda float64) (*
 	}
 	return other, err
 }
-
-// Unpenalised reports whether a fit is plain least squares.
-func (f *Fit) Unpenalised() bool { return f.Has(models.OffersNormalEquation) && !f.HasBudget() }

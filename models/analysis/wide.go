@@ -2,7 +2,6 @@ package analysis
 
 import (
 	"context"
-	"slices"
 	"strconv"
 
 	"marginalia/models"
@@ -36,13 +35,7 @@ func (s *Sample) Through() (models.Point, string) {
 	if s.through > 0 && s.through <= len(s.Points) {
 		return s.Points[s.through-1], "point " + strconv.Itoa(s.through)
 	}
-	means := make([]float64, s.Data.Coordinates())
-	for k, i := range s.Used() {
-		for j := range means {
-			means[j] += (s.Data.Points[i].Coordinate(j) - means[j]) / float64(k+1)
-		}
-	}
-	return models.Classification.Point(means...), "the means"
+	return s.mean(), "the means"
 }
 
 // PointAt returns the point that each place stands for on a classifier's figure, unless that is SeenAlong.
@@ -65,24 +58,6 @@ func (s *Sample) OnGrid(machine *models.Result) func(xs, ys []float64) []float64
 	}
 	through, _ := s.Through()
 	return func(xs, ys []float64) []float64 { return machine.Slice(through, s.pair[0], s.pair[1], xs, ys) }
-}
-
-// OneMachine returns the fit, or the first of its machines if it has several: a view that needs one f shows that.
-func (f *Fit) OneMachine() *Fit {
-	if !f.Several() {
-		return f
-	}
-	first, whole, sample := f.AllMachines()[0], *f, *f.Sample
-	sample.machine = first.Choice
-	whole.Sample = &sample
-	whole.narrow()
-	return &whole
-}
-
-// classifiesInABox reports whether all of a cell's points have classes, and exactly three inputs.
-func (e *Evaluation) classifiesInABox() bool {
-	other := func(s *Sample) bool { return s.Data.Coordinates() != 3 }
-	return e.Classified && !other(e.Sample) && !slices.ContainsFunc(e.Fits, func(f *Fit) bool { return other(f.Sample) })
 }
 
 // RankPairs orders all pairs of a classifier's inputs, by how well they part the fitted points.

@@ -20,14 +20,15 @@ import (
 var differ = &Overlay{
 	Name: "differ", Title: "Where two fits differ", Help: "Shades where the fit in focus and another disagree.",
 	Needs: []Need{{Met: func(e *analysis.Evaluation, fit *analysis.Fit) bool {
-		return e.Rival(fit) != nil && !fit.IsMachine() && !e.Rival(fit).IsMachine()
+		rival := rivalOf(e, fit)
+		return rival != nil && !fit.IsMachine() && !rival.IsMachine()
 	}}},
 	Draws: func(e *analysis.Evaluation, p *Pane) {
 		// Side by side, the two panes show the same difference.
-		if e.Lead() == nil || e.Rival(e.Focus) == nil || p.Lead != e.Focus && p.Lead != e.Rival(e.Focus) {
+		one, other := e.Lead(), rivalOf(e, e.Lead())
+		if other == nil || p.Lead != one && p.Lead != other {
 			return
 		}
-		one, other := e.Focus, e.Rival(e.Focus)
 		if !e.Classified {
 			p.addBeneath("differ", gap(one, other))
 			return
@@ -43,14 +44,30 @@ var differ = &Overlay{
 		if e.Lead() == nil {
 			return
 		}
-		one, other := e.Focus, e.Rival(e.Focus)
+		one, other := e.Focus, rivalOf(e, e.Focus)
 		score := Score{Text: []string{one.Noun() + " against " + other.Noun(), ". " + differenceNote(e, one, other)}}
-		if rivals := e.Rivals(one); len(rivals) > 1 {
+		if rivals := rivalsOf(e, one); len(rivals) > 1 {
 			next := rivals[(slices.Index(rivals, other)+1)%len(rivals)]
 			score.Button, score.Sets = "Against "+next.Noun(), map[string]any{"cell.study.rival": next.Stored.Style}
 		}
 		w.Scores = append(w.Scores, score)
 	},
+}
+
+// rivalsOf lists the fits with a result that can be set against a fit, point by point.
+func rivalsOf(e *analysis.Evaluation, fit *analysis.Fit) []*analysis.Fit {
+	return slices.DeleteFunc(e.Succeeded(), func(other *analysis.Fit) bool {
+		return fit == nil || other.Index == fit.Index || !analysis.SameRows(fit, other)
+	})
+}
+
+// rivalOf returns the rival that the cell has chosen, or else the first, or nil.
+func rivalOf(e *analysis.Evaluation, fit *analysis.Fit) *analysis.Fit {
+	rivals := rivalsOf(e, fit)
+	if len(rivals) == 0 {
+		return nil
+	}
+	return rivals[max(0, slices.IndexFunc(rivals, func(f *analysis.Fit) bool { return f.Stored.Style == e.Cell.Study.Rival }))]
 }
 
 var differTint = canvas.Tint(canvas.Amber, 0.35)

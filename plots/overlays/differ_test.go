@@ -11,7 +11,7 @@ import (
 // The shading is sampled machine by machine, so it must agree with what each fit predicts at a place.
 func TestTheShadingIsWhereTheClassifiersDisagree(t *testing.T) {
 	for _, source := range []string{"moons", "three_rings"} {
-		data, err := analysis.Generate("", notebook.Source{Name: source, Size: 60, Noise: 0.2, Seed: 1})
+		data, err := notebook.Drawn("", notebook.Source{Name: source, Size: 60, Noise: 0.2, Seed: 1})
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -17,7 +17,7 @@ var probe = &Overlay{
 	In: notebook.SVM, Needs: []Need{aFit, oneF, placeable},
 	Draws: func(e *analysis.Evaluation, p *Pane) {
 		p.Top = append(p.Top, func(f *chart.Frame) {
-			x, y := f.InView(e.ProbePlace())
+			x, y := f.InView(probePlace(e))
 			at, reading := f.At(x, y), "f = "+notation.Brief(p.Lead.Predict(p.Sample.PointAt()(x, y)))
 			if p.ForFile || !p.InFocus {
 				f.Dot(at, 4, canvas.Solid(canvas.Purple))
@@ -31,7 +31,7 @@ var probe = &Overlay{
 		})
 	},
 	Says: func(e *analysis.Evaluation, w *Words) {
-		if caution := e.Extrapolation(e.PointAt()(e.ProbePlace())); caution != "" && e.Lead() != nil {
+		if caution := e.Extrapolation(e.PointAt()(probePlace(e))); caution != "" && e.Lead() != nil {
 			w.addNotice(caution)
 		}
 	},
@@ -60,4 +60,12 @@ var workedProbe = &Overlay{
 			}
 		})
 	},
+}
+
+// probePlace returns where a classifier's f is read: where the probe was put, or else near the middle of the view.
+func probePlace(e *analysis.Evaluation) (x, y float64) {
+	if s := e.Cell.Study; s.Probe != nil && s.ProbeY != nil {
+		return *s.Probe, *s.ProbeY
+	}
+	return analysis.Along(e.View.X, 0.62), analysis.Along(e.View.Y, 0.68)
 }

@@ -17,7 +17,11 @@ import (
 )
 
 func inputOptions(e *analysis.Evaluation) (options []ui.Option) {
-	for j := range e.CommonInputs() {
+	count := e.Inputs()
+	for _, data := range e.Sets {
+		count = min(count, data.InputCount())
+	}
+	for j := range count {
 		if !e.Data.Follows(j) {
 			options = append(options, ui.Option{j, e.Data.InputName(j)})
 		}
@@ -67,7 +71,7 @@ func inputChooser(e *analysis.Evaluation) templ.Component {
 			var templ_7745c5c3_Var2 string
 			templ_7745c5c3_Var2, templ_7745c5c3_Err = templruntime.NewAttributeExpression(ui.Part(e.Cell, "against")).Resolve(ctx)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/cellview/inputs.templ`, Line: 35, Col: 54}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/cellview/inputs.templ`, Line: 39, Col: 54}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var2)
 			if templ_7745c5c3_Err != nil {

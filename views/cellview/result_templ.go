@@ -92,7 +92,7 @@ func result(e *analysis.Evaluation, screen ui.Screen) templ.Component {
 				return templ_7745c5c3_Err
 			}
 		}
-		for _, message := range e.Warnings() {
+		for _, message := range sentence.Warnings(e) {
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 6, "<p class=\"notice\">")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
@@ -123,7 +123,7 @@ func result(e *analysis.Evaluation, screen ui.Screen) templ.Component {
 				}
 			}
 		}
-		if remedies := e.Remedies(); len(remedies) > 0 && !screen.Static {
+		if remedies := sentence.Remedies(e); len(remedies) > 0 && !screen.Static {
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 8, "<p class=\"remedies\">")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err

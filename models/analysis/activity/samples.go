@@ -51,7 +51,7 @@ func AnotherSample(cell notebook.Cell, sets notebook.Sets, seed uint32) (noteboo
 	}
 	source := *data.Source
 	source.Seed = seed
-	drawn, err := analysis.Generate(data.Name, source)
+	drawn, err := notebook.Drawn(data.Name, source)
 	if err == nil && data.From != nil {
 		drawn, err = drawn.ArrangedAs(data, cell.Classifies())
 		data.From, data.Table, data.InputLabels = drawn.From, drawn.Table, drawn.InputLabels

@@ -15,8 +15,7 @@ func (d *Edited) spendBudget(ctx context.Context, edit Edit) error {
 		return invalid("The fit in focus has no budget.")
 	}
 	const leastPenalty, precision = 1e-8, 1e-12
-	t, stored := edit.number(), &d.Cell.Fits[e.Focus.Index]
-	strength, _ := e.Focus.Form.Parameter(e.Focus.Form.Spec.Strength)
+	t, stored, strength := edit.number(), &d.Cell.Fits[e.Focus.Index], e.Focus.Strength()
 	free, err := e.AtPenalty(ctx, e.Focus, 0)
 	if err != nil || t >= free.Spent() {
 		stored.Set(strength.Name, 0.0)

@@ -10,7 +10,6 @@ import (
 	"testing"
 
 	"marginalia/models"
-	"marginalia/models/analysis"
 	"marginalia/models/analysis/edit"
 	"marginalia/models/notebook"
 	"marginalia/models/table"
@@ -213,7 +212,7 @@ func TestACategoryEntersAsInputsOfZeroAndOne(t *testing.T) {
 }
 
 func TestGeneratedPointsKeepTheirFormulaThroughANewSample(t *testing.T) {
-	data, err := analysis.Generate("Line", notebook.Source{Name: "line", Size: 10, Noise: 0.5, Seed: 1})
+	data, err := notebook.Drawn("Line", notebook.Source{Name: "line", Size: 10, Noise: 0.5, Seed: 1})
 	if err != nil {
 		t.Fatal(err)
 	}

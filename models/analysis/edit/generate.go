@@ -26,14 +26,14 @@ func (d *Edited) regenerate(_ context.Context, edit Edit) error {
 	default:
 		source.Seed++
 	}
-	before, err := analysis.Generate("", *data.Source)
+	before, err := notebook.Drawn("", *data.Source)
 	if err != nil {
 		return err
 	}
 	if rearranged {
 		data = data.AsDrawn(before, d.Cell.Classifies())
 	}
-	after, err := analysis.Generate("", source)
+	after, err := notebook.Drawn("", source)
 	if err != nil {
 		return err
 	}

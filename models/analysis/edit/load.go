@@ -40,7 +40,7 @@ func (d *Edited) load(ctx context.Context, edit Edit) error {
 	if d.leaveParts(); source.Parts != nil {
 		return d.loadParts(ctx, source, edit.Key)
 	}
-	data, err := analysis.Generate(source.Title, usualDraw(source))
+	data, err := notebook.Drawn(source.Title, usualDraw(source))
 	if err != nil {
 		return err
 	}
@@ -62,7 +62,7 @@ func (d *Edited) loadParts(ctx context.Context, whole dataset.Source, key string
 	cell.Fits, cell.Focus, cell.Layout = nil, 1, notebook.SideBySide
 	for i, name := range whole.Parts {
 		part, _ := dataset.Find(name)
-		data, err := analysis.Generate(part.Title, usualDraw(part))
+		data, err := notebook.Drawn(part.Title, usualDraw(part))
 		if err != nil {
 			return err
 		}

@@ -64,11 +64,8 @@ func boundarySentence(e *analysis.Evaluation, fit *analysis.Fit) string {
 	case !fit.Has(models.OffersMargins) || roles[models.RoleOutside] == 0:
 		return "Every point has a say in this boundary. " + score
 	case roles[models.RoleInside]+roles[models.RoleMisclassified] == 0:
-		return fmt.Sprintf(
-			"The margin is empty: the %d ringed points on its edges hold the boundary. %s",
-			roles[models.RoleMargin],
-			score,
-		)
+		return fmt.Sprintf("The margin is empty: the %d ringed points on its edges hold the boundary. %s",
+			roles[models.RoleMargin], score)
 	}
 	return "The ringed points hold the boundary. " + score
 }

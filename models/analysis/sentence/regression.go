@@ -155,23 +155,3 @@ func inputsSentence(e *analysis.Evaluation, lead *analysis.Fit) string {
 	return fmt.Sprintf(pattern, first.Subject(), slopes(first)) +
 		fmt.Sprintf(" %s gives %s.", second.Subject(), slopes(second))
 }
-
-func tubeSentence(fit *analysis.Fit) string {
-	roles, count := fit.CountRoles(), len(fit.Sample.Used())
-	half, _ := fit.HalfTube()
-	within := roles[models.RoleWithin]
-	holding, ringed := holders(fit)
-	switch {
-	case fit.HoldsAll() || ringed == 0:
-		return "" // the warning says it
-	case within == 0:
-		return fmt.Sprintf("No point lies inside the tube of ±%s, so all %d are support vectors of %s.",
-			notation.Brief(half), count, fit.Subject())
-	case holding < ringed:
-		return fmt.Sprintf("%s rests on %d of its %s: the others have α = 0. It ignores the %s inside its tube of ±%s.",
-			fit.Subject(), holding, notation.Plural(ringed, "ringed point"), notation.Plural(within, "point"),
-			notation.Brief(half))
-	}
-	return fmt.Sprintf("%s rests on %s. It ignores the %s inside its tube of ±%s.", fit.Subject(),
-		notation.Plural(ringed, "ringed point"), notation.Plural(within, "point"), notation.Brief(half))
-}

@@ -1,4 +1,5 @@
-// Package sentence writes the one sentence that says what a figure shows.
+// Package sentence writes what is said of a figure: the one sentence that says what it shows, its fits' warnings,
+// and their remedies.
 package sentence
 
 import (
@@ -23,7 +24,7 @@ func Of(e *analysis.Evaluation) string {
 	case e.Classified:
 		return boundarySentence(e, lead)
 	case e.UsualStrength > 0:
-		strength, _ := lead.Form.Parameter(lead.Form.Spec.Strength)
+		strength := lead.Strength()
 		return fmt.Sprintf("At %s the penalty has flattened %s.",
 			notation.Setting(strength, lead.Params[strength.Name]), lead.Title)
 	case lead.Has(models.OffersTube):

@@ -54,7 +54,7 @@ const skeleton = `[...new Set([...shown($1).querySelectorAll(':not(svg *, .katex
 // oneOfEach returns a notebook for every model, and one whose classes have further inputs.
 func oneOfEach(t *testing.T) (books []notebook.Notebook) {
 	add := func(kind, model, source string) {
-		points, err := analysis.Generate(source, notebook.Source{Name: source, Size: 30, Noise: 0.4, Seed: 1})
+		points, err := notebook.Drawn(source, notebook.Source{Name: source, Size: 30, Noise: 0.4, Seed: 1})
 		check(t, err)
 		book := bookOf(notebook.Cell{ID: "one", Type: kind, Data: "points", Fits: []notebook.Fit{{Model: model}}})
 		book.Data["points"] = points

@@ -14,6 +14,7 @@ import (
 	"testing"
 
 	"marginalia/models/analysis"
+	"marginalia/models/analysis/sentence"
 	"marginalia/models/dataset"
 	"marginalia/models/notebook"
 	"marginalia/plots/overlays"
@@ -172,7 +173,7 @@ func shownPanels(t *testing.T, e *analysis.Evaluation) (panels []*tabview.Panel)
 
 func TestCellsStartCleanAndUnsolved(t *testing.T) {
 	eachCell(t, func(t *testing.T, e *analysis.Evaluation) {
-		if warnings := e.Warnings(); warnings != nil {
+		if warnings := sentence.Warnings(e); warnings != nil {
 			t.Error(warnings)
 		}
 		for _, p := range shownPanels(t, e) {

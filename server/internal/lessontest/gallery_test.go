@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"marginalia/models/analysis/sentence"
 	"marginalia/static"
 	"marginalia/views/tabview"
 	"marginalia/views/ui"
@@ -55,7 +56,7 @@ func TestGallery(t *testing.T) {
 }
 
 func (f figure) opensClean() {
-	if warnings := f.Warnings(); warnings != nil || len(f.Succeeded()) != len(f.Fits) {
+	if warnings := sentence.Warnings(f.Evaluation); warnings != nil || len(f.Succeeded()) != len(f.Fits) {
 		f.Errorf("%d of %d fits succeed, with the warnings %v", len(f.Succeeded()), len(f.Fits), warnings)
 	}
 	for _, fit := range f.Fits {

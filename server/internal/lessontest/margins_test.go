@@ -9,6 +9,7 @@ import (
 
 	"marginalia/models"
 	"marginalia/models/analysis"
+	"marginalia/models/analysis/sentence"
 	"marginalia/models/notebook"
 )
 
@@ -37,7 +38,7 @@ func (f figure) sameBoundary(other figure) bool {
 // withoutNotice requires that the reader who gets here meets no warning, such as that b is not unique.
 func (f figure) withoutNotice() figure {
 	f.Helper()
-	if warnings := f.Warnings(); warnings != nil {
+	if warnings := sentence.Warnings(f.Evaluation); warnings != nil {
 		f.Errorf("%s: %v", f.Cell.ID, warnings)
 	}
 	return f

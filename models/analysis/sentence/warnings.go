@@ -1,12 +1,16 @@
-package analysis
+package sentence
 
 import (
 	"cmp"
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
 
+	"marginalia/models"
+	"marginalia/models/analysis"
 	"marginalia/models/internal/words"
+	"marginalia/models/notebook"
 )
 
 var numberInText = regexp.MustCompile(`\d+(?:[.,]\d+)*(?:e[-+]?\d+)?`)
@@ -18,11 +22,11 @@ type notice struct {
 }
 
 // Warnings gathers the fits' warnings, each wording once. One that does not hold for all fits starts with their names.
-func (e *Evaluation) Warnings() (messages []string) {
+func Warnings(e *analysis.Evaluation) (messages []string) {
 	var notices []*notice
 	for _, fit := range e.Fits {
 		name, earlier := cmp.Or(fit.Label, fit.Title), len(notices)
-		for _, message := range fit.messages() {
+		for _, message := range messagesOf(fit) {
 			wording := numberInText.Split(message, -1)
 			at := slices.IndexFunc(notices[:earlier], func(n *notice) bool {
 				return slices.Equal(n.words, wording) && !slices.Contains(n.fits, name)
@@ -57,4 +61,26 @@ func (n *notice) text(fitsInCell int) string {
 		return words.List(n.fits) + ": " + strings.Join(parts, "")
 	}
 	return strings.Join(parts, "")
+}
+
+// messagesOf lists a fit's problem, or else its warnings and the classes that have no points.
+func messagesOf(f *analysis.Fit) (messages []string) {
+	if f.Problem != nil && len(f.Sample.Points) > 0 {
+		return []string{f.Problem.Message}
+	} else if !f.OK() {
+		return nil
+	}
+	for _, warning := range f.Warnings {
+		// The page writes the equation, which loses nothing.
+		if warning.Code != models.WarnWeightsLeftOut {
+			messages = append(messages, warning.Message)
+		}
+	}
+	for class, name := range f.Data.Classes {
+		if f.Sample.Classified && !slices.ContainsFunc(f.Data.Points, func(p notebook.Point) bool { return p.Class == class }) {
+			messages = append(messages,
+				fmt.Sprintf("Class “%s” has no points, so it is never predicted. Add some, or remove it under Data.", name))
+		}
+	}
+	return messages
 }

@@ -2,12 +2,14 @@ package analysis
 
 import (
 	"math"
+	"slices"
+	"strings"
 
 	"gonum.org/v1/gonum/floats"
-)
 
-// nearBound is the share of its price within which an α counts as at the bound.
-const nearBound = 1e-6
+	"marginalia/models"
+	"marginalia/models/notation"
+)
 
 // Slab is a straight f, with its boundary and margins.
 type Slab struct {
@@ -56,15 +58,81 @@ func (f *Fit) Slab() (Slab, bool) {
 	return s, s.Norm()*s.Norm() > 0
 }
 
+// Ring is a role that is drawn around points.
+type Ring struct {
+	Role models.Role
+	// Title is short, and Slack says what ξ is there.
+	Title, Slack string
+}
+
+// Rings lists the roles of a fit's support vectors.
+func (f *Fit) Rings() []Ring {
+	if f.Has(models.OffersTube) {
+		return tubeRings
+	}
+	if !f.Has(models.OffersMargins) {
+		return nil
+	}
+	return []Ring{
+		{models.RoleMargin, "on the margin", "ξ = 0"},
+		{models.RoleInside, "inside it", "0 < ξ ≤ 1"},
+		{models.RoleMisclassified, "misclassified", "ξ > 1"},
+	}
+}
+
+// CountRoles counts the points in each role.
+func (f *Fit) CountRoles() map[models.Role]int {
+	counts := map[models.Role]int{}
+	for _, role := range f.Roles {
+		counts[role]++
+	}
+	return counts
+}
+
+// A ClassPrice is the price C of some of a fit's points, which also bounds their α.
+type ClassPrice struct {
+	// Class is "" where all points have the same price.
+	Class string
+	C     float64
+}
+
+// Bounds lists a classifier's prices: one for each class where they differ, and none for a hard margin.
+func (f *Fit) Bounds() (bounds []ClassPrice) {
+	if f.Prices == nil {
+		return nil
+	}
+	var prices [models.MaxClasses]float64
+	for _, i := range f.Sample.Used() {
+		prices[f.Data.Points[i].Class] = f.Prices[i]
+	}
+	for class, name := range f.Data.Classes {
+		if prices[class] > 0 {
+			bounds = append(bounds, ClassPrice{name, prices[class]})
+		}
+	}
+	if !slices.ContainsFunc(bounds, func(b ClassPrice) bool { return b.C != bounds[0].C }) {
+		return []ClassPrice{{C: bounds[0].C}}
+	}
+	return bounds
+}
+
+func (b ClassPrice) String() string {
+	return strings.TrimSuffix("C = "+notation.Brief(b.C)+" for "+b.Class, " for ")
+}
+
 // AtBound reports whether point i's α has reached its price, which differs by class where they are balanced.
 func (f *Fit) AtBound(i int) bool {
+	const nearBound = 1e-6 // of the price
 	return f.Prices != nil && f.Prices[i] > 0 && math.Abs(f.Alpha[i]) >= (1-nearBound)*f.Prices[i]
 }
 
-// ProbePlace returns where a classifier's f is read: where the probe was put, or else near the middle of the view.
-func (e *Evaluation) ProbePlace() (x, y float64) {
-	if s := e.Cell.Study; s.Probe != nil && s.ProbeY != nil {
-		return *s.Probe, *s.ProbeY
+// LeastMargin returns point i's lowest y·f in any machine that it takes part in.
+func (f *Fit) LeastMargin(i int) float64 {
+	least := math.Inf(1)
+	for _, part := range f.Parts() {
+		if part.Signs[i] != 0 {
+			least = min(least, part.Signs[i]*part.Fitted[i])
+		}
 	}
-	return Along(e.View.X, 0.62), Along(e.View.Y, 0.68)
+	return least
 }
