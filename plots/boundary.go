@@ -22,13 +22,11 @@ func (p pane) boundaryMarks() []chart.Mark {
 		})
 	}
 	for _, fit := range p.fits {
-		style, label := p.boundaryStyleOf(fit), fit.Label
+		label := fit.Label
 		if len(p.fits) == 1 {
 			label = ""
 		}
-		if fit.Provisional() {
-			style, label = canvas.Faded(style, 0.5), label+" (provisional)"
-		}
+		style, label := ifProvisional(fit, p.boundaryStyleOf(fit), label)
 		if fit != p.Lead && fit.Sample.SeenAlong() {
 			continue // it has other points, and no place on these axes
 		}
@@ -38,7 +36,7 @@ func (p pane) boundaryMarks() []chart.Mark {
 		}
 		regions = append(regions, p.Decision.Regions)
 		lines = append(lines, p.Decision.Boundary(style, label, fitted.Attrs(fit)...))
-		if !p.OwnSlack {
+		if !p.OtherLines {
 			regions = append(regions, slacks(fit, p.Dots))
 		}
 	}

@@ -29,7 +29,7 @@ func (p pane) box() space.Box {
 	_, y := p.Sample.AxisNames()
 	b.Axes[2] = chart.Axis{Range: p.e.View.Y, Label: y, Scale: data.YScale()}
 	if !p.ForFile {
-		b.ID, b.Attrs = p.id, p.viewAttrs()
+		b.ID, b.Attrs = p.id, viewAttrs(p.e.View)
 	}
 	if p.e.Classified {
 		return p.classBox(b)

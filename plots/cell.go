@@ -64,7 +64,7 @@ func Thumbnail(e *analysis.Evaluation, size Size) Figure {
 		switch {
 		case fit.Sample != e.Sample:
 		case !e.Classified:
-			c.Marks = append(c.Marks, fitted.Tube(fit), mark.Curve(fitted.Graph(fit), fitted.Style(fit), ""))
+			c.Marks = append(c.Marks, fitted.Curve(fit))
 		case fit == e.Focus:
 			c.Marks = append(c.Marks, fitted.Regions(fit, mark.BoundaryStyle))
 		}

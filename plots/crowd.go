@@ -1,7 +1,6 @@
 package plots
 
 import (
-	"fmt"
 	"math"
 
 	"gonum.org/v1/plot/vg"
@@ -67,7 +66,7 @@ func everyones(c *activity.Crowd) chart.Mark {
 		for _, parts := range all {
 			f.Lines(parts, style, "", "data-class-line", "")
 		}
-		f.Badge(fmt.Sprintf("%s from the class", notation.Plural(count, noun)))
+		f.Badge(notation.Plural(count, noun) + " from the class")
 	}
 }
 

@@ -48,13 +48,13 @@ func (p pane) ledBy(fit *analysis.Fit, sample *analysis.Sample, forFile bool) pa
 	if p.own = fit; sample.SeenAlong() {
 		p, fit, sample = p.seenAlong(fit, sample)
 	}
-	p.Pane = &overlays.Pane{Sample: sample, InFocus: inFocus, ForFile: forFile, Dots: fitted.Dots(sample, fit)}
+	p.Pane = &overlays.Pane{Sample: sample, Fit: fit, InFocus: inFocus, ForFile: forFile, Dots: fitted.Dots(sample, fit)}
 	if fit.OK() {
 		if p.Lead = fit; p.e.Classified {
 			p.Decision, p.Boundary = p.decision(), p.boundaryStyleOf(fit)
 		}
 	}
-	overlays.Draw(p.e, fit, p.Pane)
+	overlays.Draw(p.e, p.Pane)
 	return p
 }
 
@@ -86,7 +86,7 @@ func (p pane) chart() chart.Chart {
 		return p.ofManyInputs(c)
 	}
 	c.X.Label, c.Y.Label = p.Sample.Data.XLabel, p.Sample.Data.YLabel
-	if c.Attrs = p.viewAttrs(); p.Sample.Inputs() > 1 {
+	if c.Attrs = viewAttrs(p.e.View); p.Sample.Inputs() > 1 {
 		_, c.Y.Label = p.Sample.AxisNames()
 		c.X.Label = p.acrossLabel()
 	}
@@ -125,11 +125,7 @@ func (p pane) key() []mark.KeyEntry {
 }
 
 // viewAttrs tell the browser the ranges of the axes, and which input runs across.
-func (p pane) viewAttrs() []string {
-	return rangeAttrs(p.e.View)
-}
-
-func rangeAttrs(v notebook.View) []string {
+func viewAttrs(v notebook.View) []string {
 	text := fmt.Sprint(v.X[0], v.X[1], v.Y[0], v.Y[1])
 	if v.Input > 0 {
 		text += " " + strconv.Itoa(v.Input)
@@ -155,4 +151,12 @@ func (p pane) ghostLabel() string {
 		return p.e.Ghost.Detail
 	}
 	return p.e.Ghost.Label
+}
+
+// ifProvisional fades the line of a fit that stopped short of its optimum, and says so in its label.
+func ifProvisional(fit *analysis.Fit, style canvas.Style, label string) (canvas.Style, string) {
+	if fit.Provisional() {
+		return canvas.Faded(style, 0.5), label + " (provisional)"
+	}
+	return style, label
 }

@@ -17,10 +17,7 @@ func (p pane) regressionMarks() []chart.Mark {
 			ghost.Model))
 	}
 	for _, fit := range p.fits {
-		style, label := fitted.Style(fit), p.labelOf(fit)
-		if fit.Provisional() {
-			style, label = canvas.Faded(style, 0.5), label+" (provisional)"
-		}
+		style, label := ifProvisional(fit, fitted.Style(fit), p.labelOf(fit))
 		lines = append(lines, mark.Curve(fitted.Graph(fit), style, label, fitted.Attrs(fit)...))
 	}
 	return []chart.Mark{
@@ -37,14 +34,14 @@ func (p pane) labelOf(fit *analysis.Fit) string {
 	return fit.Label
 }
 
-// residuals joins each fitted point to the pane's Rival if it has one, and else to the leading fit.
+// residuals joins each fitted point to the line that an overlay has set it against, and else to the leading fit.
 func (p pane) residuals() chart.Mark {
-	if p.e.Cell.Residuals == "none" || p.OwnSlack && p.Rival == nil ||
-		len(p.Dots) > mark.MostSeparate || p.Lead == nil && p.Rival == nil {
+	if p.e.Cell.Residuals == "none" || p.OtherLines && p.Against == nil ||
+		len(p.Dots) > mark.MostSeparate || p.Lead == nil && p.Against == nil {
 		return mark.Together()
 	}
-	ink, height := canvas.Purple, func(i int) float64 { return p.Rival(p.Dots[i].X) }
-	if p.Rival == nil {
+	ink, height := canvas.Purple, func(i int) float64 { return p.Against(p.Dots[i].X) }
+	if p.Against == nil {
 		ink, height = fitted.Style(p.Lead).Stroke, func(i int) float64 { return p.Lead.Fitted[i] }
 	}
 	var misses []mark.Miss
@@ -57,7 +54,7 @@ func (p pane) residuals() chart.Mark {
 // showsOwnFits reports whether residuals end off the curve, at each point's own fitted value.
 func (p pane) showsOwnFits() bool {
 	return p.Sample.Held() != "" && !p.e.InThreeD() && p.Lead != nil && p.e.Cell.Residuals != "none" &&
-		len(p.Sample.Points) <= mark.MostSeparate && p.Rival == nil && !p.OwnSlack
+		len(p.Sample.Points) <= mark.MostSeparate && p.Against == nil && !p.OtherLines
 }
 
 func fittedTick(path vg.Path, at vg.Point, reach vg.Length) vg.Path {

@@ -1,6 +1,8 @@
 package plots
 
 import (
+	"slices"
+
 	"gonum.org/v1/plot/vg"
 
 	"marginalia/models/analysis"
@@ -19,7 +21,7 @@ func Swatch(fit *analysis.Fit) []byte {
 		period += dash
 	}
 	// The whole pattern must fit.
-	style.Dashes = append([]vg.Length(nil), style.Dashes...)
+	style.Dashes = slices.Clone(style.Dashes)
 	for i, dash := range style.Dashes {
 		style.Dashes[i] = min(dash, dash*0.7*width/period+1)
 	}

@@ -44,12 +44,12 @@ func (p pane) writeBadges(f *chart.Frame) {
 // ofManyInputs says what a classifier's chart shows of its inputs, to the reader and to the browser.
 func (p pane) ofManyInputs(c chart.Chart) chart.Chart {
 	if p.Sample.Sliced() {
-		c.Attrs = append(p.viewAttrs(), "data-pair", mark.JSON(p.Sample.Pair()))
+		c.Attrs = append(viewAttrs(p.e.View), "data-pair", mark.JSON(p.Sample.Pair()))
 		c.Marks = append(c.Marks, p.sliceNote)
 		return c
 	}
 	view := p.Sample.Projection(p.own).View
-	c.Attrs, c.Marks = append(rangeAttrs(view), "data-along", view.Along), append(c.Marks, p.writeBadges)
+	c.Attrs, c.Marks = append(viewAttrs(view), "data-along", view.Along), append(c.Marks, p.writeBadges)
 	if !p.ForFile {
 		c.Attrs = append(c.Attrs, "data-places", placesOf(p.Dots))
 	}

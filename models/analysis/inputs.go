@@ -111,18 +111,6 @@ func (s *Sample) DefinedSlice() func(x float64) (models.Point, bool) {
 	}
 }
 
-// RoundPlace is the Slice at x, with its means rounded to read well in a table.
-func (s *Sample) RoundPlace(x float64) notebook.Point {
-	p := s.Slice()(x)
-	for j := range s.Inputs() {
-		if j != s.Input && !s.Data.Follows(j) {
-			spread := notebook.Cell{Type: notebook.Regression}.InputRange(notebook.Sets{"": s.Data}, j)
-			p = p.WithInput(j, notation.RoundWithin(spread, p.Input(j)))
-		}
-	}
-	return notebook.Point{X: p.X, Inputs: p.Inputs}
-}
-
 // Curve returns a regression's f along its sample's Slice. It is NaN where a computed input is undefined.
 func (f *Fit) Curve() func(x float64) float64 {
 	slice := f.Sample.DefinedSlice()

@@ -108,10 +108,7 @@ func validationError(ctx context.Context, e *Evaluation, fit *Fit) *float64 {
 	if !fit.OK() {
 		return nil
 	}
-	if miss, ok := ValidationError(ctx, fit.Request, e.Cell.Study.Folds, e.Cell.Study.FoldSeed); ok {
-		return &miss
-	}
-	return nil
+	return ValidationError(ctx, fit.Request, e.Cell.Study.Folds, e.Cell.Study.FoldSeed)
 }
 
 // unlessNoise gives 0 for a value that is only the rounding of numbers of some scale.

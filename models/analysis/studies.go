@@ -26,8 +26,8 @@ func (e *Evaluation) Python() (string, error) {
 // Varied lists the parameters across which a fit can be studied.
 func (f *Fit) Varied() []models.Parameter { return study.Varied(f.Request.Model, f.Request.Params) }
 
-// ValidationError cross-validates a request at its own settings.
-func ValidationError(ctx context.Context, request models.Request, folds int, seed uint32) (float64, bool) {
+// ValidationError cross-validates a request at its own settings. It is nil where that fails.
+func ValidationError(ctx context.Context, request models.Request, folds int, seed uint32) *float64 {
 	for _, p := range study.Varied(request.Model, request.Params) {
 		if request.Params[p.Name] == nil {
 			continue
@@ -40,9 +40,9 @@ func ValidationError(ctx context.Context, request models.Request, folds int, see
 		if err != nil || slices.ContainsFunc(scores.Warnings, unconverged) {
 			break
 		}
-		return scores.Validation.Mean[0], true
+		return &scores.Validation.Mean[0]
 	}
-	return 0, false
+	return nil
 }
 
 // Descend runs SGD on a fit's problem, up to the step that the cell shows.

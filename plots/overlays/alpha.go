@@ -87,7 +87,7 @@ func writeValues(f *chart.Frame, p *Pane) {
 		}
 		slack := spareTag(f, "ξ = "+notation.Number(fit.Slack[i], 2), d.Ink)
 		beside := onlyBy(f, dots, i, slack.Beside(at, reach, vg.Point{Y: 1}))
-		if isStraight && !p.OwnSlack {
+		if isStraight && !p.OtherLines {
 			// At the slack's far end, the label could be taken for that of a point on the margin.
 			foot := f.At(slab.Foot(d.X, d.Y, fit.Sign(i)))
 			byAnother := slices.ContainsFunc(dots, func(other mark.Dot) bool {

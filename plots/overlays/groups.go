@@ -36,7 +36,7 @@ var groups = &Overlay{
 	Draws: func(_ *analysis.Evaluation, p *Pane) {
 		for _, fit := range GroupFits.Of(p.Lead) {
 			if fit.OK() && fit.Span[0] < fit.Span[1] {
-				p.Lines, p.OwnSlack = append(p.Lines, groupCurve(fit)), true
+				p.Lines, p.OtherLines = append(p.Lines, groupCurve(fit)), true
 			}
 		}
 	},

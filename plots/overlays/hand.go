@@ -36,8 +36,8 @@ func ByHand(marks ...*analysis.HandMark) (all []*Overlay) {
 var handStyle = canvas.Stroke(canvas.Purple, 2.5)
 
 func drawSketch(p *Pane, s *analysis.Sketch, label string) {
-	if p.OwnSlack = true; s.Curve != nil {
-		p.Rival, p.Mine = s.Curve, append(p.Mine, chart.Curve(s.Curve, handStyle, label))
+	if p.OtherLines = true; s.Curve != nil {
+		p.Against, p.Mine = s.Curve, append(p.Mine, chart.Curve(s.Curve, handStyle, label))
 	}
 	if s.Slab != nil {
 		p.Mine = append(p.Mine, func(f *chart.Frame) { drawSlab(f, s, label) })

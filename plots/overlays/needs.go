@@ -20,6 +20,10 @@ type Need struct {
 	Model    string
 }
 
+func allMet(needs []Need, e *analysis.Evaluation, fit *analysis.Fit) bool {
+	return !slices.ContainsFunc(needs, func(n Need) bool { return !n.Met(e, fit) })
+}
+
 func offering(offer models.Offer, words, model string) Need {
 	return Need{Words: words, Model: model, Met: func(_ *analysis.Evaluation, fit *analysis.Fit) bool {
 		return fit != nil && fit.Form.Spec.Has(offer)
@@ -35,6 +39,12 @@ var (
 		Words: "the linear kernel", Settings: models.Params{"kernel": "linear"},
 		Met: func(_ *analysis.Evaluation, fit *analysis.Fit) bool { return fit != nil && fit.Form.Kernel.Straight },
 	}
+	// placeable is met where a place on the figure stands for a point: with two inputs, or on a slice.
+	placeable = Need{Met: func(e *analysis.Evaluation, fit *analysis.Fit) bool {
+		return !e.SeenAlong() && (fit == nil || !fit.Sample.SeenAlong())
+	}}
+	// unsliced is met where w lies in the figure, so that lengths along it are true.
+	unsliced = Need{Met: func(e *analysis.Evaluation, _ *analysis.Fit) bool { return !e.Sliced() }}
 )
 
 // A Lack is a single change, with the overlays that it would bring.
@@ -53,22 +63,18 @@ func (n Need) Offer() string {
 
 // Lacking lists the changes that would add to a cell's Show menu, if its author lets them be made.
 func Lacking(e *analysis.Evaluation) []Lack {
-	offered := Offered(e)
-	return lacksOf(e, slices.DeleteFunc(slices.Clone(All), func(o *Overlay) bool { return slices.Contains(offered, o) }))
+	return lacksOf(e, func(o *Overlay) bool { return !o.staysFor(e) })
 }
 
 // Missed lists the changes that would bring back overlays that are switched on.
 func Missed(e *analysis.Evaluation) []Lack {
-	drawn := func(o *Overlay) bool {
-		return slices.ContainsFunc(leading(e), func(fit *analysis.Fit) bool { return o.Applies(e, fit) })
-	}
-	return lacksOf(e, slices.DeleteFunc(switchedOn(e), drawn))
+	return lacksOf(e, func(o *Overlay) bool { return o.On(e) && !o.inSomePane(e) })
 }
 
-func lacksOf(e *analysis.Evaluation, some []*Overlay) (lacks []Lack) {
-	for _, o := range some {
+func lacksOf(e *analysis.Evaluation, wanted func(*Overlay) bool) (lacks []Lack) {
+	for _, o := range All {
 		need, lacking := o.Lacks(e)
-		if !lacking || o.Unasked != nil || !e.Cell.Offers(o.Control()) || !need.allowed(e) {
+		if !lacking || !wanted(o) || !o.switchable(e) || !need.allowed(e) {
 			continue
 		}
 		at := slices.IndexFunc(lacks, func(l Lack) bool { return l.Words == need.Words })
@@ -91,12 +97,3 @@ func (n Need) allowed(e *analysis.Evaluation) bool {
 	}
 	return e.Focus != nil
 }
-
-var (
-	// placeable is met where a place on the figure stands for a point: with two inputs, or on a slice.
-	placeable = Need{Met: func(e *analysis.Evaluation, fit *analysis.Fit) bool {
-		return !e.SeenAlong() && (fit == nil || !fit.Sample.SeenAlong())
-	}}
-	// unsliced is met where w lies in the figure, so that lengths along it are true.
-	unsliced = Need{Met: func(e *analysis.Evaluation, _ *analysis.Fit) bool { return !e.Sliced() }}
-)

@@ -67,38 +67,39 @@ func (o *Overlay) belongs(e *analysis.Evaluation) bool {
 	return (o.In == "" || o.In == e.Cell.Type) && !e.InThreeD()
 }
 
-// unmet counts the needs that a fit does not meet, and returns the last.
-func (o *Overlay) unmet(e *analysis.Evaluation, fit *analysis.Fit) (count int, last Need) {
-	for _, need := range o.Needs {
-		if !need.Met(e, fit) {
-			count, last = count+1, need
-		}
-	}
-	return count, last
-}
-
 // Applies reports whether the overlay has anything to draw for a fit, which may be nil.
 func (o *Overlay) Applies(e *analysis.Evaluation, fit *analysis.Fit) bool {
-	return o.belongs(e) && !slices.ContainsFunc(o.Needs, func(n Need) bool { return !n.Met(e, fit) })
+	return o.belongs(e) && allMet(o.Needs, e, fit)
 }
 
 // Lacks returns the single change that would make the overlay apply to the fit in focus, if there is one.
 func (o *Overlay) Lacks(e *analysis.Evaluation) (Need, bool) {
-	if count, need := o.unmet(e, e.Focus); o.belongs(e) && count == 1 && need.Words != "" {
-		return need, true
+	at := slices.IndexFunc(o.Needs, func(n Need) bool { return n.Words != "" && !n.Met(e, e.Focus) })
+	if at < 0 || !o.belongs(e) || !allMet(o.Needs[:at], e, e.Focus) || !allMet(o.Needs[at+1:], e, e.Focus) {
+		return Need{}, false
 	}
-	return Need{}, false
+	return o.Needs[at], true
+}
+
+// inSomePane reports whether the overlay applies to any fit that leads a pane.
+func (o *Overlay) inSomePane(e *analysis.Evaluation) bool {
+	return slices.ContainsFunc(leading(e), func(fit *analysis.Fit) bool { return o.Applies(e, fit) })
+}
+
+// staysFor reports whether it is kept in the menu, whatever the fit in focus.
+func (o *Overlay) staysFor(e *analysis.Evaluation) bool {
+	return o.Stays && (o.On(e) || o.inSomePane(e))
+}
+
+// switchable reports whether the cell's kind of figure, and its author, allow the overlay a switch.
+func (o *Overlay) switchable(e *analysis.Evaluation) bool {
+	return o.Unasked == nil && o.belongs(e) && e.Cell.Offers(o.Control())
 }
 
 // Offered lists the overlays of a cell's Show menu.
 func Offered(e *analysis.Evaluation) []*Overlay {
 	return slices.DeleteFunc(slices.Clone(All), func(o *Overlay) bool {
-		if o.Unasked != nil || !o.belongs(e) || !e.Cell.Offers(o.Control()) {
-			return true
-		}
-		applies := func(fit *analysis.Fit) bool { return o.Applies(e, fit) }
-		stays := o.Stays && (o.On(e) || slices.ContainsFunc(leading(e), applies))
-		return !stays && !applies(e.Focus)
+		return !o.switchable(e) || !o.Applies(e, e.Focus) && !o.staysFor(e)
 	})
 }
 
@@ -128,16 +129,15 @@ type Words struct {
 // A Score stands out beside the figure.
 type Score = analysis.Verdict
 
-func (w *Words) addNotice(text string) {
-	if !slices.Contains(w.Notices, text) {
-		w.Notices = append(w.Notices, text)
-	}
-}
+func (w *Words) addNotice(text string) { w.Notices = appendNew(w.Notices, text) }
 
-func (w *Words) addNote(text string) {
-	if !slices.Contains(w.Notes, text) {
-		w.Notes = append(w.Notes, text)
+func (w *Words) addNote(text string) { w.Notes = appendNew(w.Notes, text) }
+
+func appendNew(texts []string, text string) []string {
+	if slices.Contains(texts, text) {
+		return texts
 	}
+	return append(texts, text)
 }
 
 // Say gathers the words of the overlays that are on, and refuses any name that none has.
@@ -150,8 +150,7 @@ func Say(e *analysis.Evaluation) (w Words) {
 	}
 	for _, o := range switchedOn(e) {
 		for _, fit := range leading(e) {
-			problem, _ := fit.Computed[o.Computes].(error)
-			if problem != nil {
+			if problem, failed := fit.Computed[o.Computes].(error); failed {
 				w.addNotice(problem.Error())
 			}
 		}

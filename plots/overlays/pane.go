@@ -28,17 +28,16 @@ type Pane struct {
 	// They may also change the points, and add to the key.
 	Dots []mark.Dot
 	Key  []mark.KeyEntry
-	// Rival, if not nil, takes the leading fit's residuals, and OwnSlack leaves out its slack or residuals, since
-	// other lines are what the points are read against.
-	Rival    func(x float64) float64
-	OwnSlack bool
+	// OtherLines says that the points are read against an overlay's lines, so the leading fit's slack and residuals
+	// are left out. Against, if not nil, is the one on which residuals end instead.
+	OtherLines bool
+	Against    func(x float64) float64
 }
 
-// Draw lets each overlay that is on add to a pane. The fit is the pane's own, which may have failed, or nil.
-func Draw(e *analysis.Evaluation, fit *analysis.Fit, p *Pane) {
-	p.Fit = fit
+// Draw lets each overlay that is on add to a pane.
+func Draw(e *analysis.Evaluation, p *Pane) {
 	for _, o := range switchedOn(e) {
-		if (p.Lead != nil || o.WithoutFit) && o.Applies(e, fit) {
+		if (p.Lead != nil || o.WithoutFit) && o.Applies(e, p.Fit) {
 			o.Draws(e, p)
 		}
 	}

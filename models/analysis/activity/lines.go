@@ -1,7 +1,6 @@
 package activity
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -20,10 +19,10 @@ var Lines = Activity{
 	Prompt: "Draw your line.", Hint: "Drag its handles to where you think it is best.",
 	Takes: TakesLine, Begin: beginLines, Gather: gatherLines,
 	Obstacle: func(cell notebook.Cell, data notebook.Data) string {
-		if len(data.Points) == 0 {
-			return cmp.Or(offThePlane(cell, data), "The class needs points to draw a line through. Stop, and add some first.")
+		if why := offThePlane(cell, data); why != "" || len(data.Points) > 0 {
+			return why
 		}
-		return offThePlane(cell, data)
+		return "The class needs points to draw a line through. Stop, and add some first."
 	},
 	Secret: func(notebook.Cell) string { return "the optimum" },
 	KeepsTasks: func(cell notebook.Cell) bool {

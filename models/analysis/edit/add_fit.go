@@ -72,8 +72,8 @@ func (d *Edited) setApart(ctx context.Context) error {
 				maps.Equal(f.Form.Params, other.Form.Params)
 		})
 	}
-	strength, has := fit.Form.Parameter(fit.Form.Spec.Strength)
-	if !has || !taken(fit) {
+	strength := fit.Strength()
+	if strength.Name == "" || !taken(fit) {
 		return nil
 	}
 	if fit.Hard() {

@@ -48,7 +48,7 @@ func (d *Edited) addOutlier(ctx context.Context, _ Edit) error {
 }
 
 func farFromCurve(fit *analysis.Fit, v notebook.View, random *rand.Rand) notebook.Point {
-	p := fit.Sample.RoundPlace(notation.RoundWithin(v.X, analysis.Along(v.X, 0.7+0.22*random.Float64())))
+	p := roundPlace(fit.Sample, notation.RoundWithin(v.X, analysis.Along(v.X, 0.7+0.22*random.Float64())))
 	inset := 0.05 + 0.1*random.Float64()
 	if p.Y = analysis.Along(v.Y, inset); fit.Predict(models.Point{X: p.X, Inputs: p.Inputs}) < analysis.Along(v.Y, 0.5) {
 		p.Y = analysis.Along(v.Y, 1-inset)
@@ -57,12 +57,23 @@ func farFromCurve(fit *analysis.Fit, v notebook.View, random *rand.Rand) noteboo
 	return p
 }
 
+// roundPlace is a sample's Slice at x, with its means rounded to read well in a table.
+func roundPlace(s *analysis.Sample, x float64) notebook.Point {
+	p := s.Slice()(x)
+	for j := range s.Inputs() {
+		if j != s.Input && !s.Data.Follows(j) {
+			spread := notebook.Cell{Type: notebook.Regression}.InputRange(notebook.Sets{"": s.Data}, j)
+			p = p.WithInput(j, notation.RoundWithin(spread, p.Input(j)))
+		}
+	}
+	return notebook.Point{X: p.X, Inputs: p.Inputs}
+}
+
 func deepInOtherClass(fit *analysis.Fit, v notebook.View, random *rand.Rand) notebook.Point {
 	const beside = 0.04 // of the view
 	points, class := fit.Data.Points, fit.Data.Outliers()%len(fit.Data.Classes)
 	hosts := slices.DeleteFunc(fit.Sample.Used(), func(i int) bool { return points[i].Class == class })
-	depth := func(i int) float64 { return fit.LeastMargin(i) }
-	slices.SortStableFunc(hosts, func(a, b int) int { return cmp.Compare(depth(b), depth(a)) })
+	slices.SortStableFunc(hosts, func(a, b int) int { return cmp.Compare(fit.LeastMargin(b), fit.LeastMargin(a)) })
 	host := points[hosts[random.IntN(1+len(hosts)/3)]]
 	sin, cos := math.Sincos(2 * math.Pi * random.Float64())
 	x, y := v.PlaceOf(host)

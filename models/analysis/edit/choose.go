@@ -1,6 +1,7 @@
 package edit
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"slices"
@@ -49,11 +50,7 @@ func (d *Edited) chooseFrom(ctx context.Context, data notebook.Data, edit Edit) 
 		return invalid("No row would be left, so nothing was changed.")
 	}
 	if edit.Name == "group" && !d.Cell.Classifies() && (data.From.Group == "") != (choice.Group == "") {
-		d.Cell.Show = slices.DeleteFunc(slices.Clone(d.Cell.Show),
-			func(name string) bool { return name == notebook.GroupFits })
-		if choice.Group != "" {
-			d.Cell.Show = append(d.Cell.Show, notebook.GroupFits)
-		}
+		d.show(notebook.GroupFits, choice.Group != "")
 	}
 	return d.takeChosen(ctx, next)
 }
@@ -81,8 +78,7 @@ func (d *Edited) takeChosen(ctx context.Context, next notebook.Data) error {
 		d.Data[d.Key()] = next
 	}
 	d.Cell.Input = 0
-	view := notebook.Cell{Type: d.Cell.Type}.View(notebook.Sets{"": next})
-	return d.startAfresh(ctx, d.Cell.Classifies() && !view.Within(analysis.UnlikeScales))
+	return d.startAfresh(ctx, d.unlikeAxes(next))
 }
 
 func changedChoice(data notebook.Data, edit Edit) (table.Choice, error) {
@@ -96,9 +92,7 @@ func changedChoice(data notebook.Data, edit Edit) (table.Choice, error) {
 	case "x":
 		c = onAxis(c, name)
 	case "y":
-		c.X, c.Y, c.XLog, c.YLog = c.Y, c.X, c.YLog, c.XLog
-		c = onAxis(c, name)
-		c.X, c.Y, c.XLog, c.YLog = c.Y, c.X, c.YLog, c.XLog
+		c = swapped(onAxis(swapped(c), name))
 	case "x_log":
 		c.XLog = edit.on()
 	case "y_log":
@@ -133,14 +127,18 @@ func changedChoice(data notebook.Data, edit Edit) (table.Choice, error) {
 	return c, nil
 }
 
+func swapped(c table.Choice) table.Choice {
+	c.X, c.Y, c.XLog, c.YLog = c.Y, c.X, c.YLog, c.XLog
+	return c
+}
+
 // onAxis makes a column x. If it was y or a further input, the old x takes its place there.
 func onAxis(c table.Choice, name string) table.Choice {
 	switch i := slices.Index(c.Inputs, name); {
 	case name == c.X:
 		return c
 	case name == c.Y:
-		c.X, c.Y, c.XLog, c.YLog = c.Y, c.X, c.YLog, c.XLog
-		return c
+		return swapped(c)
 	case i >= 0:
 		c.Inputs = slices.Clone(c.Inputs)
 		c.Inputs[i] = c.X
@@ -156,10 +154,7 @@ func withAllInputs(data notebook.Data, c table.Choice) (table.Choice, error) {
 	if err != nil {
 		return c, err
 	}
-	predicted := c.Y
-	if c.Class != "" {
-		predicted = c.Class
-	}
+	predicted := cmp.Or(c.Class, c.Y)
 	made, _ := data.From.Formula(predicted)
 	c.Inputs = slices.DeleteFunc(t.OtherInputs(c), func(name string) bool {
 		f, _ := data.From.Formula(name)

@@ -3,6 +3,7 @@ package edit
 
 import (
 	"context"
+	"slices"
 
 	"marginalia/models"
 	"marginalia/models/analysis"
@@ -113,6 +114,14 @@ func (d *Edited) setView(view *notebook.View) {
 	home := d.Data[d.Cell.Data]
 	home.View = view
 	d.Data[d.Cell.Data] = home
+}
+
+// show switches on or off something that the cell can show.
+func (d *Edited) show(name string, on bool) {
+	d.Cell.Show = slices.DeleteFunc(slices.Clone(d.Cell.Show), func(other string) bool { return other == name })
+	if on {
+		d.Cell.Show = append(d.Cell.Show, name)
+	}
 }
 
 func (d *Edited) unfitted() (*analysis.Evaluation, error) { return analysis.Unfitted(d.Cell, d.Data) }

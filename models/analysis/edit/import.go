@@ -21,7 +21,7 @@ const (
 func (d *Edited) importPoints(ctx context.Context, edit Edit) error {
 	switch {
 	case edit.Points == nil:
-		return models.Errorf(models.CodeInvalid, "An import needs points.")
+		return invalid("An import needs points.")
 	case edit.Name == ImportMore || edit.Name == ImportTest:
 		return d.join(ctx, *edit.Points, edit.Name == ImportTest)
 	}
@@ -50,7 +50,7 @@ func (d *Edited) join(ctx context.Context, more notebook.Data, asTest bool) erro
 	order := inputOrder(data, more)
 	for _, p := range more.Points {
 		if p.Inputs.Len() != len(order) {
-			return models.Errorf(models.CodeInvalid, "An imported point lacks a further input.")
+			return invalid("An imported point lacks a further input.")
 		}
 		values := make([]float64, len(order))
 		for j, from := range order {
@@ -59,7 +59,7 @@ func (d *Edited) join(ctx context.Context, more notebook.Data, asTest bool) erro
 		p.Inputs = models.NewInputs(values...)
 		if d.Cell.Classifies() {
 			if p.Class < 0 || p.Class >= len(more.Classes) {
-				return models.Errorf(models.CodeInvalid, "An imported point has no class.")
+				return invalid("An imported point has no class.")
 			}
 			p.Class = indexOfClass(classes, more.Classes[p.Class])
 		}
@@ -121,18 +121,16 @@ func JoinedClasses(cell notebook.Cell, own, more notebook.Data, asTest bool) ([]
 	}
 	for i, scales := range [][2]notation.Scale{{own.XScale(), more.XScale()}, {own.YScale(), more.YScale()}} {
 		if scales[0] != scales[1] {
-			return nil, models.Errorf(models.CodeInvalid, "The cell’s %c axis has %s, and the file’s has %s.", "xy"[i],
-				kinds[scales[0]],
-				kinds[scales[1]])
+			return nil, invalid("The cell’s %c axis has %s, and the file’s has %s.",
+				"xy"[i], kinds[scales[0]], kinds[scales[1]])
 		}
 	}
 	if own.XLabel != own.YLabel && own.XLabel == more.YLabel && own.YLabel == more.XLabel {
-		return nil, models.Errorf(models.CodeInvalid, "The cell has x and y the other way round.")
+		return nil, invalid("The cell has x and y the other way round.")
 	}
 	if len(own.InputLabels) != len(more.InputLabels) {
 		listed := func(d notebook.Data) string { return cmp.Or(strings.Join(d.InputLabels, ", "), "none") }
-		return nil, models.Errorf(models.CodeInvalid,
-			"The cell’s further inputs are %.200s, and the file’s are %.200s. Tick the columns that hold them.",
+		return nil, invalid("The cell’s further inputs are %.200s, and the file’s are %.200s. Tick the columns that hold them.",
 			listed(own), listed(more))
 	}
 	if !cell.Classifies() {
@@ -143,15 +141,13 @@ func JoinedClasses(cell notebook.Cell, own, more notebook.Data, asTest bool) ([]
 		switch {
 		case indexOfClass(classes, name) >= 0:
 		case asTest:
-			return nil, models.Errorf(models.CodeInvalid, "The cell has no class %.40q to test.", name)
+			return nil, invalid("The cell has no class %.40q to test.", name)
 		default:
 			classes = append(classes, name)
 		}
 	}
 	if len(classes) > models.MaxClasses {
-		return nil, models.Errorf(models.CodeInvalid, "Together they would have %d classes, and a cell takes %d.",
-			len(classes),
-			models.MaxClasses)
+		return nil, invalid("Together they would have %d classes, and a cell takes %d.", len(classes), models.MaxClasses)
 	}
 	return classes, nil
 }

@@ -12,24 +12,28 @@ import (
 // showInput lays another input along the horizontal axis, or with "3d" shows all in a box.
 func (d *Edited) showInput(ctx context.Context, edit Edit) error {
 	cell := &d.Cell
-	cell.Show = slices.DeleteFunc(slices.Clone(cell.Show), func(name string) bool { return name == notebook.ThreeD })
-	if edit.To == notebook.ThreeD {
-		cell.Show, cell.Pair = append(cell.Show, notebook.ThreeD), notebook.Pair{}
+	if d.show(notebook.ThreeD, edit.To == notebook.ThreeD); cell.Draws(notebook.ThreeD) {
+		cell.Pair = notebook.Pair{}
 		analysis.RemoveHandMarks(cell)
 		return nil
 	}
 	if cell.Classifies() {
 		return d.showPair(ctx, edit)
 	}
-	input, count := edit.number(), d.Data[d.Key()].InputCount()
-	if input < 0 || input >= float64(count) {
-		return invalid("These points have %s, which count from 0.", notation.Plural(count, "input"))
+	input, err := edit.input(d.Data[d.Key()].InputCount())
+	if err != nil || input == cell.Input {
+		return err
 	}
-	if int(input) != cell.Input {
-		cell.Input, cell.Study.Probe = int(input), nil
-		return analysis.RestartHandMarks(ctx, cell, d.Data)
+	cell.Input, cell.Study.Probe = input, nil
+	return analysis.RestartHandMarks(ctx, cell, d.Data)
+}
+
+// input reads To as one of so many inputs.
+func (edit Edit) input(count int) (int, error) {
+	if input := edit.number(); input >= 0 && input < float64(count) {
+		return int(input), nil
 	}
-	return nil
+	return 0, invalid("These points have %s, which count from 0.", notation.Plural(count, "input"))
 }
 
 // showPair shows a classifier of many inputs "along" w, or on the "pair" that parts its classes best. With the name
@@ -48,14 +52,14 @@ func (d *Edited) showPair(ctx context.Context, edit Edit) error {
 		*pair = e.RankPairs(ctx)[0].Pair
 	}
 	if axis := slices.Index([]string{"across", "up"}, edit.Name); axis >= 0 {
-		input, count := edit.number(), e.Data.Coordinates()
-		if input < 0 || input >= float64(count) {
-			return invalid("These points have %s, which count from 0.", notation.Plural(count, "input"))
+		input, err := edit.input(e.Data.Coordinates())
+		if err != nil {
+			return err
 		}
-		if int(input) == pair[1-axis] {
+		if input == pair[1-axis] {
 			pair[1-axis] = pair[axis]
 		}
-		pair[axis] = int(input)
+		pair[axis] = input
 	}
 	d.Cell.Study.Probe, d.Cell.Study.ProbeY = nil, nil
 	return ctx.Err()

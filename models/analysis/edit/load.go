@@ -25,7 +25,12 @@ func (d *Edited) adopt(ctx context.Context, data notebook.Data, standardize bool
 func (d *Edited) startAfresh(ctx context.Context, standardize bool) error {
 	d.Cell = d.Cell.Without(notebook.OfPoints)
 	data, classifies := d.Data[d.Key()], d.Cell.Classifies()
-	d.suggestStandardize(standardize || data.InputCount() > 1 && analysis.UnlikeInputs(data, classifies))
+	if d.Cell.Automatic("standardize") {
+		standardize = standardize || data.InputCount() > 1 && analysis.UnlikeInputs(data, classifies)
+		if d.Cell.Suggest("standardize", standardize); standardize {
+			d.Message = "The inputs differ greatly in scale, so standardize is now on."
+		}
+	}
 	if err := analysis.RestartHandMarks(ctx, &d.Cell, d.Data); err != nil {
 		return err
 	}
@@ -40,16 +45,20 @@ func (d *Edited) load(ctx context.Context, edit Edit) error {
 	if d.leaveParts(); source.Parts != nil {
 		return d.loadParts(ctx, source, edit.Key)
 	}
-	data, err := notebook.Drawn(source.Title, usualDraw(source))
+	data, err := usualDraw(source)
 	if err != nil {
 		return err
 	}
-	view := notebook.Cell{Type: d.Cell.Type}.View(notebook.Sets{"": data})
-	return d.adopt(ctx, data, source.Classes && !view.Within(analysis.UnlikeScales))
+	return d.adopt(ctx, data, d.unlikeAxes(data))
 }
 
-func usualDraw(source dataset.Source) notebook.Source {
-	return notebook.Source{Name: source.Name, Size: source.Size, Noise: source.Noise, Seed: 1}
+// unlikeAxes reports whether a classifier's points spread much further along one axis than along the other.
+func (d *Edited) unlikeAxes(data notebook.Data) bool {
+	return d.Cell.Classifies() && !notebook.Cell{Type: d.Cell.Type}.View(notebook.Sets{"": data}).Within(analysis.UnlikeScales)
+}
+
+func usualDraw(source dataset.Source) (notebook.Data, error) {
+	return notebook.Drawn(source.Title, notebook.Source{Name: source.Name, Size: source.Size, Noise: source.Noise, Seed: 1})
 }
 
 // loadParts shows the cell's first fit on each of several sets, side by side.
@@ -62,7 +71,7 @@ func (d *Edited) loadParts(ctx context.Context, whole dataset.Source, key string
 	cell.Fits, cell.Focus, cell.Layout = nil, 1, notebook.SideBySide
 	for i, name := range whole.Parts {
 		part, _ := dataset.Find(name)
-		data, err := notebook.Drawn(part.Title, usualDraw(part))
+		data, err := usualDraw(part)
 		if err != nil {
 			return err
 		}

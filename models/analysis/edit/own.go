@@ -12,11 +12,10 @@ func (d *Edited) own(_ context.Context, edit Edit) error {
 	if err != nil {
 		return err
 	}
-	if !edit.on() {
-		fit.Set(edit.Name, nil)
-		return nil
+	var value any
+	if edit.on() {
+		value = analysis.SettingOf(d.Cell.Form(*fit), edit.Name)
 	}
-	form := d.Cell.Form(*fit)
-	fit.Set(edit.Name, analysis.SettingOf(form, edit.Name))
+	fit.Set(edit.Name, value)
 	return nil
 }

@@ -151,8 +151,7 @@ func tryAround(ctx context.Context, e *analysis.Evaluation, fit *analysis.Fit, g
 	if len(gammas)*len(freedoms) == 1 {
 		return nil
 	}
-	trial := newTrial(fit)
-	least := math.Inf(1)
+	trial, least := trialsOf(ctx, fit), math.Inf(1)
 	for _, freedom := range freedoms {
 		for _, factor := range gammas {
 			changes := models.Params{}
@@ -163,7 +162,7 @@ func tryAround(ctx context.Context, e *analysis.Evaluation, fit *analysis.Fit, g
 				value := fit.Form.Params.Number(strength.Name) * math.Pow(freedom, -float64(strength.Smoother))
 				changes[strength.Name] = min(max(notation.Round(value, 1), strength.Min), strength.Max)
 			}
-			if miss := trial.errorWith(ctx, e.Vary(fit, changes).Form.Params); miss < clearGain*least && miss < least-leastGain {
+			if miss := trial(e.Vary(fit, changes).Form.Params); miss < clearGain*least && miss < least-leastGain {
 				least, better = miss, changes
 			}
 			if least <= goodEnough {
@@ -174,44 +173,23 @@ func tryAround(ctx context.Context, e *analysis.Evaluation, fit *analysis.Fit, g
 	return better
 }
 
-// A trial scores settings on an even sample of a fit's points, without its outliers.
-type trial struct {
-	request  models.Request
-	variance float64
-}
-
-func newTrial(fit *analysis.Fit) trial {
-	t := trial{request: models.Request{Model: fit.Request.Model}, variance: 1}
+// trialsOf returns what scores settings on an even sample of a fit's points, without its outliers. The score is NaN
+// where they cannot be scored.
+func trialsOf(ctx context.Context, fit *analysis.Fit) func(models.Params) float64 {
+	request, variance := models.Request{Model: fit.Request.Model}, 1.0
 	held := study.HoldOut(fit.Sample.Points, 1-trialPoints/float64(len(fit.Sample.Points)), 0)
 	var ys []float64
 	for i, p := range fit.Sample.Points {
 		if !held[i] && !p.Test && !p.Outlier {
-			t.request.Points, ys = append(t.request.Points, p), append(ys, p.Y)
+			request.Points, ys = append(request.Points, p), append(ys, p.Y)
 		}
 	}
 	if !fit.Sample.Classified {
-		t.variance = stat.PopVariance(ys, nil)
+		variance = stat.PopVariance(ys, nil)
 	}
-	return t
-}
-
-// errorWith is NaN where the settings cannot be scored.
-func (t trial) errorWith(ctx context.Context, params models.Params) float64 {
-	t.request.Params = params
-	miss, ok := analysis.ValidationError(ctx, t.request, trialFolds, 0)
-	if !ok {
-		return math.NaN()
-	}
-	return miss / t.variance
-}
-
-// suggestStandardize follows what new points need, unless somebody has chosen.
-func (d *Edited) suggestStandardize(wanted bool) {
-	if !d.Cell.Automatic("standardize") {
-		return
-	}
-	if d.Cell.Suggest("standardize", wanted); wanted {
-		d.Message = "The inputs differ greatly in scale, so standardize is now on."
+	return func(params models.Params) float64 {
+		request.Params = params
+		return analysis.OrNaN(analysis.ValidationError(ctx, request, trialFolds, 0)) / variance
 	}
 }
 

@@ -42,6 +42,11 @@ func Tube(fit *analysis.Fit) chart.Mark {
 	return mark.Together()
 }
 
+// Curve draws a regression's curve over its tube, without a label.
+func Curve(fit *analysis.Fit) chart.Mark {
+	return mark.Together(Tube(fit), mark.Curve(Graph(fit), Style(fit), ""))
+}
+
 // Field returns a classifier's f on the figure's axes.
 func Field(fit *analysis.Fit) mark.Field {
 	if fit.Sample.SeenAlong() {
