@@ -13,6 +13,7 @@ import (
 	"marginalia/models"
 	"marginalia/models/analysis"
 	"marginalia/models/notebook"
+	"marginalia/plots/overlays"
 	"marginalia/views/tabview"
 	"marginalia/views/ui"
 )
@@ -39,7 +40,7 @@ func ExportHTML(ctx context.Context, n *notebook.Notebook) ([]byte, error) {
 }
 
 func exportSlide(ctx context.Context, n *notebook.Notebook, slide []notebook.Cell, out *bytes.Buffer) error {
-	evaluated, err := analysis.EvaluateSlide(ctx, slide, n.Data)
+	evaluated, err := overlays.EvaluateSlide(ctx, slide, n.Data)
 	if err != nil {
 		return err
 	}

@@ -4,8 +4,8 @@ import (
 	"context"
 	"strings"
 
-	"marginalia/models/analysis"
 	"marginalia/plots"
+	"marginalia/plots/overlays"
 	"marginalia/static"
 	"marginalia/views/tabview"
 )
@@ -41,7 +41,7 @@ func thumbnail(ctx context.Context, exhibit static.Exhibit) (plots.Figure, error
 		return figure.Filling(thumbnailSize), err
 	}
 	cell.ID = exhibit.Name // which keeps the ids in the page apart
-	e, err := analysis.Evaluate(ctx, cell, exhibit.Data)
+	e, err := overlays.Evaluate(ctx, cell, exhibit.Data)
 	if err != nil {
 		return plots.Figure{}, err
 	}

@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"marginalia/models/analysis"
 	"marginalia/models/notebook"
 	"marginalia/plots"
+	"marginalia/plots/overlays"
 )
 
 // LessonCards shows each lesson by its opening paragraph, and by its cell called "cover" or else its first figure.
@@ -17,7 +17,7 @@ func LessonCards(ctx context.Context, course []*notebook.Notebook) (cards []Less
 		if err != nil {
 			cell = n.Cells[slices.IndexFunc(n.Cells, notebook.Cell.HasFigure)]
 		}
-		e, err := analysis.Evaluate(ctx, cell, n.Data)
+		e, err := overlays.Evaluate(ctx, cell, n.Data)
 		if err != nil {
 			return nil, err
 		}

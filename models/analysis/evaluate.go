@@ -55,6 +55,7 @@ type Evaluation struct {
 }
 
 // Evaluate fits a cell. Data that cannot be fitted is no error: see Fit.Problem.
+// To draw its figure with all its overlays, use overlays.Evaluate.
 func Evaluate(ctx context.Context, cell notebook.Cell, sets notebook.Sets) (*Evaluation, error) {
 	return Hints(nil).Evaluate(ctx, cell, sets)
 }
@@ -62,7 +63,7 @@ func Evaluate(ctx context.Context, cell notebook.Cell, sets notebook.Sets) (*Eva
 // Evaluate fits a cell, starting from the hints. The result is certified as any other, but may differ in rounding.
 func (hints Hints) Evaluate(ctx context.Context, cell notebook.Cell, sets notebook.Sets) (*Evaluation, error) {
 	return hints.evaluate(ctx, cell, sets, (*Evaluation).judgeHandMarks, (*Evaluation).noticeFlattening,
-		(*Evaluation).checkTasks, (*Evaluation).readOwnWords, func(e *Evaluation, ctx context.Context) error { return Finish(ctx, e) })
+		(*Evaluation).checkTasks, (*Evaluation).readOwnWords)
 }
 
 // EvaluateForTab leaves out what only the cell's own figure and words show: hand-placed marks, tasks and live numbers.
@@ -94,9 +95,6 @@ func (hints Hints) evaluate(
 	}
 	return e, err
 }
-
-// Finish is the last step of an evaluation. plots/overlays sets it, to compute what the cell's overlays draw.
-var Finish = func(context.Context, *Evaluation) error { return nil }
 
 // Unfitted checks a cell, and returns it with fits that have not been run.
 func Unfitted(cell notebook.Cell, sets notebook.Sets) (*Evaluation, error) {

@@ -169,19 +169,3 @@ func readingOf(text string) Reading {
 	}
 	return Reading{Text: text, TeX: tex}
 }
-
-// EvaluateSlide evaluates each cell of a slide. Its figure reads the numbers of all its words.
-func EvaluateSlide(ctx context.Context, slide []notebook.Cell, sets notebook.Sets) (cells []*Evaluation, err error) {
-	for _, cell := range slide {
-		e, err := Evaluate(ctx, cell, sets)
-		if err != nil {
-			return nil, err
-		}
-		cells = append(cells, e)
-	}
-	figure := cells[len(cells)-1]
-	if err := figure.ReadPastSteps(ctx, sets); err != nil {
-		return nil, err
-	}
-	return cells, figure.Read(ctx, notebook.Mentions(slide...))
-}

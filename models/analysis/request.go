@@ -77,15 +77,3 @@ func cellFor(request models.Request, result *models.Result) notebook.Cell {
 	cell.Focus = len(cell.Fits)
 	return cell
 }
-
-// EvaluateFigure fits the cell of a notebook that has an id, which must have a figure.
-func EvaluateFigure(ctx context.Context, n *notebook.Notebook, id string) (*Evaluation, error) {
-	cell, err := n.Cell(id)
-	if err != nil {
-		return nil, err
-	}
-	if !cell.HasFigure() {
-		return nil, models.Errorf(models.CodeInvalid, "Cell %q is a %s cell, and has no figure.", id, cell.Type)
-	}
-	return Evaluate(ctx, cell, n.Data)
-}

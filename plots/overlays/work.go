@@ -46,22 +46,20 @@ func (w *Work[T]) result(ctx context.Context, e *analysis.Evaluation, fit *analy
 	return numbers, err
 }
 
-// Package analysis cannot import this one, yet every evaluation that is drawn must hold its overlays' numbers.
-func init() { analysis.Finish = Compute }
-
 // Compute does the work of the overlays that are on. An evaluation needs that before its figure or words are drawn.
 func Compute(ctx context.Context, e *analysis.Evaluation) (err error) {
+	on := slices.DeleteFunc(switchedOn(e), func(o *Overlay) bool { return o.Computes == nil })
+	if len(on) == 0 {
+		return nil
+	}
+	// The quick bands stand after the slow samples in the menu, and must not be left without time.
+	slices.Reverse(on)
 	ctx, cancel := budget.WithTimeout(ctx, workTime)
 	defer cancel()
-	// The quick bands stand after the slow samples in the menu, and must not be left without time.
-	on := switchedOn(e)
-	slices.Reverse(on)
 	for _, fit := range leading(e) {
-		if fit.Computed == nil {
-			fit.Computed = map[any]any{}
-		}
+		fit.Computed = map[any]any{}
 		for _, o := range on {
-			if o.Computes == nil || !fit.OK() || !o.Applies(e, fit) || fit.Computed[o.Computes] != nil {
+			if !fit.OK() || !o.Applies(e, fit) || fit.Computed[o.Computes] != nil {
 				continue
 			}
 			if fit.Computed[o.Computes], err = o.Computes.result(ctx, e, fit); err != nil {

@@ -12,6 +12,7 @@ import (
 	"marginalia/models/analysis/edit"
 	"marginalia/models/fastjson"
 	"marginalia/models/notebook"
+	"marginalia/plots/overlays"
 	"marginalia/server/internal/web"
 	"marginalia/views/ui"
 )
@@ -111,6 +112,9 @@ func (r recent) renderCell(j *web.Job) error {
 	}
 	e, err := request.evaluate(ctx, last.Hints.Evaluate)
 	if err != nil {
+		return err
+	}
+	if err := overlays.Compute(j.Ctx, e); err != nil {
 		return err
 	}
 	if err := e.Read(j.Ctx, request.Screen.Mentions); err != nil {

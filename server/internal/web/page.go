@@ -9,6 +9,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"marginalia/models/analysis"
+	"marginalia/plots/overlays"
 	"marginalia/views"
 )
 
@@ -29,7 +30,7 @@ func SendPage(j *Job, page views.Page) error {
 	defer timer.Stop()
 	page.Depth, page.Cells = depth(j), map[string]*analysis.Evaluation{}
 	for _, slide := range page.Notebook.Slides() {
-		evaluated, err := analysis.EvaluateSlide(ctx, slide, page.Notebook.Data)
+		evaluated, err := overlays.EvaluateSlide(ctx, slide, page.Notebook.Data)
 		if ctx.Err() != nil {
 			break
 		} else if err != nil {
