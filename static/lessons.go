@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"sync"
 
+	_ "marginalia/models/analysis/activity" // declares the activities that lessons name
 	"marginalia/models/notebook"
 )
 

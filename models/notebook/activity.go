@@ -1,7 +1,7 @@
 package notebook
 
-// Activities are the values of a cell's "activity". Package activity says what each does, and adds any new one here.
-var Activities = []string{"lines", "data", "samples"}
+// Activities are the values of a cell's "activity". Package activity declares each, and adds its name here.
+var Activities []string
 
 func (c Cell) checkActivity() error {
 	if c.Activity == "" {

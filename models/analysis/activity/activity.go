@@ -63,9 +63,7 @@ func init() { Declare(Lines, Points, Samples) }
 // Declare adds activities to the menus and to what a notebook may name. Call it before anything is served.
 func Declare(activities ...Activity) {
 	for _, a := range activities {
-		if All = append(All, a); !slices.Contains(notebook.Activities, a.Name) {
-			notebook.Activities = append(notebook.Activities, a.Name)
-		}
+		All, notebook.Activities = append(All, a), append(notebook.Activities, a.Name)
 	}
 }
 
