@@ -45,12 +45,12 @@ var differ = &Overlay{
 			return
 		}
 		one, other := e.Focus, rivalOf(e, e.Focus)
-		score := Score{Text: []string{one.Noun() + " against " + other.Noun(), ". " + differenceNote(e, one, other)}}
+		verdict := analysis.Verdict{Text: []string{one.Noun() + " against " + other.Noun(), ". " + differenceNote(e, one, other)}}
 		if rivals := rivalsOf(e, one); len(rivals) > 1 {
 			next := rivals[(slices.Index(rivals, other)+1)%len(rivals)]
-			score.Button, score.Sets = "Against "+next.Noun(), map[string]any{"cell.study.rival": next.Stored.Style}
+			verdict.Button, verdict.Sets = "Against "+next.Noun(), map[string]any{"cell.study.rival": next.Stored.Style}
 		}
-		w.Scores = append(w.Scores, score)
+		w.Verdicts = append(w.Verdicts, verdict)
 	},
 }
 

@@ -48,7 +48,7 @@ var groups = &Overlay{
 			}
 		}
 		if text := slopesText(e, fits); text != "" {
-			w.Scores = append(w.Scores, Score{Text: []string{fits[0].Pooled.Short + " by group: ", text}})
+			w.Verdicts = append(w.Verdicts, analysis.Verdict{Text: []string{fits[0].Pooled.Short + " by group: ", text}})
 		}
 	},
 }

@@ -25,7 +25,7 @@ func ByHand(marks ...*analysis.HandMark) (all []*Overlay) {
 			},
 			Says: func(e *analysis.Evaluation, w *Words) {
 				if s := e.Sketches[m]; s != nil && s.Verdict.Text != nil {
-					w.Scores = append(w.Scores, s.Verdict)
+					w.Verdicts = append(w.Verdicts, s.Verdict)
 				}
 			},
 		})

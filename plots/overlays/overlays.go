@@ -120,14 +120,11 @@ func switchedOn(e *analysis.Evaluation) []*Overlay {
 
 // Words are what the overlays say beside the figure.
 type Words struct {
-	Scores []Score
+	Verdicts []analysis.Verdict
 	// Notices say what is missing, and Notes how to read what is there.
 	Notices, Notes []string
 	Estimates      []analysis.Estimate
 }
-
-// A Score stands out beside the figure.
-type Score = analysis.Verdict
 
 func (w *Words) addNotice(text string) { w.Notices = appendNew(w.Notices, text) }
 
