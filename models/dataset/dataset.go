@@ -4,6 +4,7 @@ package dataset
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"marginalia/models"
@@ -62,6 +63,7 @@ type Source struct {
 
 	// knobTitle is a format for the knob's value, where turning it could make Title untrue.
 	knobTitle string
+	load      func(size int, noise float64, seed uint64, knob *float64) (Set, error)
 }
 
 // TitleAt returns the title with the Knob turned to a value; nil means its default.
@@ -73,16 +75,19 @@ func (s Source) TitleAt(knob *float64) string {
 }
 
 // Sources lists the generators, then the real data sets.
-func Sources() []Source {
-	sources := make([]Source, 0, len(generators)+len(realSets))
+func Sources() []Source { return slices.Clone(sources) }
+
+var sources = func() (all []Source) {
 	for _, g := range generators {
-		sources = append(sources, g.Source)
+		g.load = g.generate
+		all = append(all, g.Source)
 	}
 	for _, r := range realSets {
-		sources = append(sources, r.Source)
+		r.load = r.read
+		all = append(all, r.Source)
 	}
-	return sources
-}
+	return all
+}()
 
 // Load returns the named set. A size of 0 means the default. The real data sets
 // ignore size, noise and seed.
@@ -93,18 +98,11 @@ func Load(name string, size int, noise float64, seed uint64) (Set, error) {
 // LoadWithKnob is Load with the source's Knob turned to a value; nil means its default. A source
 // without one ignores it.
 func LoadWithKnob(name string, size int, noise float64, seed uint64, knob *float64) (Set, error) {
-	for _, g := range generators {
-		if g.Name == name {
-			return g.generate(size, noise, seed, knob)
-		}
-	}
-	for _, r := range realSets {
-		if r.Name == name {
-			return r.load()
-		}
+	if source, found := Find(name); found {
+		return source.load(size, noise, seed, knob)
 	}
 	var names []string
-	for _, s := range Sources() {
+	for _, s := range sources {
 		names = append(names, s.Name)
 	}
 	return Set{}, invalid("There is no data set named %.40q. Choose one of %s.", name, strings.Join(names, ", "))
@@ -112,9 +110,9 @@ func LoadWithKnob(name string, size int, noise float64, seed uint64, knob *float
 
 // Find returns the named source, and whether there is one.
 func Find(name string) (Source, bool) {
-	for _, source := range Sources() {
-		if source.Name == name {
-			return source, true
+	for i := range sources {
+		if sources[i].Name == name {
+			return sources[i], true
 		}
 	}
 	return Source{}, false

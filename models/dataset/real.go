@@ -105,7 +105,7 @@ var titles = map[string]string{
 	"temperature.csv year": "Year", "temperature.csv temp": "Temperature anomaly (°C)",
 }
 
-func (r realSet) load() (Set, error) {
+func (r realSet) read(int, float64, uint64, *float64) (Set, error) {
 	t, err := realTable(r.file)
 	if err != nil {
 		return Set{}, err

@@ -10,9 +10,13 @@ import (
 	"time"
 
 	"marginalia/models"
+	"marginalia/models/internal/num"
 	"marginalia/models/internal/spelling"
 	"marginalia/models/notation"
 )
+
+// TextCell spells a text for a CSV file, so that no spreadsheet runs it as a formula.
+func TextCell(text string) string { return spelling.Harmless(text) }
 
 // Column is a further column for WriteCSV, with one number or one text a point.
 type Column struct {
@@ -28,42 +32,31 @@ type Column struct {
 func WriteCSV(w io.Writer, set Set, extra []Column) error {
 	columns := pointColumns(set)
 	for _, column := range extra {
-		column.Texts = slices.Clone(column.Texts)
-		for i, text := range column.Texts {
-			column.Texts[i] = spelling.EscapeText(text)
-		}
-		columns = append(columns, column)
+		columns = append(columns, Column{column.Name, column.Numbers, spellEach(column.Texts, TextCell)})
 	}
 	if _, err := io.WriteString(w, "\ufeff"); err != nil { // without it, Excel does not take the file for UTF-8
 		return err
 	}
 	out := csv.NewWriter(w)
-	record := make([]string, len(columns))
-	for j, column := range columns {
-		record[j] = spelling.EscapeName(column.Name)
-	}
-	if err := out.Write(record); err != nil {
-		return err
-	}
+	_ = out.Write(spellEach(columns, func(c Column) string { return spelling.EscapeName(c.Name) })) // Error reports it
 	for i := range set.Points {
-		for j, column := range columns {
-			record[j] = column.cell(i)
-		}
-		if err := out.Write(record); err != nil {
-			return err
-		}
+		_ = out.Write(spellEach(columns, func(c Column) string { return c.cell(i) }))
 	}
 	out.Flush()
 	return out.Error()
 }
 
+func spellEach[T any](items []T, spell func(T) string) []string {
+	texts := make([]string, len(items))
+	for i, item := range items {
+		texts[i] = spell(item)
+	}
+	return texts
+}
+
 func pointColumns(set Set) []Column {
 	texts := func(name string, text func(models.Point) string) Column {
-		column := Column{Name: name}
-		for _, p := range set.Points {
-			column.Texts = append(column.Texts, text(p))
-		}
-		return column
+		return Column{Name: name, Texts: spellEach(set.Points, text)}
 	}
 	xs, ys := make([]float64, len(set.Points)), make([]float64, len(set.Points))
 	for i, p := range set.Points {
@@ -116,19 +109,14 @@ func axisColumn(name string, values []float64, date, clock, log bool) Column {
 	case log:
 		name = "log10 " + name
 	}
-	column := Column{Name: name}
-	for _, v := range values {
-		column.Texts = append(column.Texts, spell(v))
-	}
-	return column
+	return Column{Name: name, Texts: spellEach(values, spell)}
 }
 
 // formatPower spells 10 to the power of exponent as briefly as reads back to the same exponent.
 func formatPower(exponent float64) string {
 	power := math.Pow(10, exponent)
 	for digits := range 16 {
-		if short, _ := strconv.ParseFloat(strconv.FormatFloat(power, 'e', digits, 64),
-			64); spelling.Log10(short) == exponent {
+		if short := num.Round(power, digits+1); spelling.Log10(short) == exponent {
 			power = short
 			break
 		}

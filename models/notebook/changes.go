@@ -60,20 +60,17 @@ func (d Data) Settled(classified bool) (Data, error) {
 // record gathers the entries that make a table give a set's points.
 type record struct {
 	Data
-	rows    *table.Table
-	all     []coordinate
-	follows []bool
-	classes []string
+	rows      *table.Table
+	all       []columnUse
+	following []int
+	classes   []string
 	// entries has its keys' Value empty.
 	entries map[Entry]Entry
 }
 
 func newRecord(d Data, rows *table.Table) *record {
-	r := &record{Data: d, rows: rows, all: d.coordinates(), classes: d.classValues(), entries: map[Entry]Entry{}}
-	for j := range r.all {
-		_, follows := d.dependent(r.all, j)
-		r.follows = append(r.follows, follows)
-	}
+	r := &record{Data: d, rows: rows, all: d.columnUses(), following: d.following(), classes: d.classValues(),
+		entries: map[Entry]Entry{}}
 	for _, entry := range d.From.Changes.Entries {
 		r.entries[Entry{Row: entry.Row, Column: entry.Column}] = entry
 	}
@@ -102,7 +99,7 @@ func (r *record) compare(p Point, given *models.Point) {
 		then = Point{X: given.X, Y: given.Y, Inputs: given.Inputs}
 	}
 	for j, c := range r.all {
-		if c.column != "" && !r.follows[j] && (given == nil || p.Coordinate(j) != then.Coordinate(j)) {
+		if c.column != "" && !slices.Contains(r.following, j) && (given == nil || p.Coordinate(j) != then.Coordinate(j)) {
 			r.enter(p.Row, c.column, r.cellOf(p, r.all, j))
 		}
 	}
@@ -193,8 +190,6 @@ func (d Data) Reverted() (Data, error) {
 	from.Changes = Changes{PutBack: from.Changes.PutBack}
 	d.From = &from
 	next, err := d.Choose(from.Choice)
-	if next.View != nil && !next.View.Holds(next.Points...) {
-		next.View = nil
-	}
+	next.tryView(next.View)
 	return next, err
 }

@@ -1,11 +1,13 @@
 package notebook
 
 import (
+	"cmp"
 	"errors"
 	"maps"
 	"math"
 	"regexp"
 	"slices"
+	"strings"
 	"unicode/utf8"
 
 	"marginalia/models"
@@ -15,8 +17,7 @@ import (
 const (
 	maxViewBound = 10 * models.MaxCoordinate
 	// shortestRun keeps the slope of a hand-placed line finite.
-	shortestRun  = 1e-110
-	defaultFolds = 5
+	shortestRun = 1e-110
 	// maxNames bounds a list of overlays.
 	maxNames = 100
 )
@@ -52,17 +53,15 @@ func (n *Notebook) Normalize() error {
 			err = invalid("Its id %.40q is taken by an earlier cell.", cell.ID)
 		}
 		if err != nil {
-			return inCell(i, err)
+			return numbered("Cell", i, err)
 		}
 		n.Cells[i], seen[cell.ID] = cell, true
-		for key, data := range sets {
-			n.Data[key] = data
-		}
+		maps.Copy(n.Data, sets)
 	}
 	inUse := n.keysInUse()
 	for i := range n.Cells {
 		if err := n.normalizeSteps(&n.Cells[i], inUse); err != nil {
-			return inCell(i, err)
+			return numbered("Cell", i, err)
 		}
 	}
 	return n.checkTotal()
@@ -79,8 +78,6 @@ func (n *Notebook) checkTotal() error {
 	return nil
 }
 
-func inCell(i int, err error) error { return numbered("Cell", i, err) }
-
 // numbered says which cell or step a refusal is about.
 func numbered(what string, i int, err error) error {
 	if refusal, ok := errors.AsType[*models.Error](err); ok {
@@ -95,7 +92,7 @@ func Normalized(cell Cell, all Sets) (Cell, Sets, error) {
 	if !identifier.MatchString(cell.ID) {
 		return cell, nil, invalid("A cell's id is 1 to 40 letters, digits, - or _, not %.40q.", cell.ID)
 	}
-	err := first(
+	err := cmp.Or(
 		oneOf("A cell's type", cell.Type, Regression, SVM, Text, Question, KeptTab),
 		cell.checkKept(),
 		atMost("choices", len(cell.Choices), MaxChoices),
@@ -128,9 +125,8 @@ func Normalized(cell Cell, all Sets) (Cell, Sets, error) {
 	if err := cell.normalizeInputs(sets); err != nil {
 		return cell, nil, err
 	}
-	err = first(cell.normalizeFits(sets[cell.Data]), cell.normalizeFigure(), cell.normalizeStudy(), cell.checkTasks(),
-		cell.Study.checkSolving())
-	err = first(err, cell.checkActivity(), cell.checkNotes(), cell.checkSteps())
+	err = cmp.Or(cell.normalizeFits(sets[cell.Data]), cell.normalizeFigure(), cell.normalizeStudy(),
+		cell.checkTasks(), cell.Study.checkSolving(), cell.checkActivity(), cell.checkNotes(), cell.checkSteps())
 	return cell, sets, err
 }
 
@@ -138,7 +134,8 @@ func (d Data) check() error {
 	if len(d.Points) > models.MaxPoints {
 		return tooLarge("A cell holds at most %s points, and this one has %d.", notation.Thousands(models.MaxPoints), len(d.Points))
 	}
-	for i, p := range d.Points {
+	for i := range d.Points {
+		p := &d.Points[i]
 		if !within(models.MaxCoordinate, p.X, p.Y) {
 			return invalid("Point %d has a coordinate beyond ±%s.", i+1, notation.Brief(models.MaxCoordinate))
 		}
@@ -149,7 +146,7 @@ func (d Data) check() error {
 	if v := d.View; v != nil && (!Line{v.X, v.Y}.within(maxViewBound) || v.X[0] > v.X[1] || v.Y[0] > v.Y[1]) {
 		return invalid("A view runs from low to high, within ±%s.", notation.Brief(maxViewBound))
 	}
-	return first(
+	return cmp.Or(
 		atMost("classes", len(d.Classes), models.MaxClasses),
 		atMost("further inputs", len(d.InputLabels), models.MaxInputs-1),
 		checkLengths(MaxNameLength, slices.Concat([]string{d.Name, d.XLabel, d.YLabel}, d.Classes, d.InputLabels)...),
@@ -161,10 +158,8 @@ func (d Data) check() error {
 func (l Line) within(bound float64) bool { return within(bound, l.X[0], l.X[1], l.Y[0], l.Y[1]) }
 
 func (c *Cell) normalizeFigure() error {
-	if c.Layout == "" {
-		c.Layout = Overlaid
-	}
-	err := first(
+	c.Layout = cmp.Or(c.Layout, Overlaid)
+	err := cmp.Or(
 		oneOf("A layout", c.Layout, Overlaid, SideBySide),
 		atMost("controls", len(c.Controls), maxControls),
 		atMost("classes in a machine", len(c.Machine), 2),
@@ -172,55 +167,16 @@ func (c *Cell) normalizeFigure() error {
 	)
 	if c.Classifies() {
 		c.Residuals, c.MyLine = "", nil
-		return first(err, c.MyBoundary.check())
+		if b := c.MyBoundary; err == nil && b != nil && (!b.within(maxViewBound) || !within(maxViewBound, b.Margin)) {
+			return invalid("My boundary and its margin must be within ±%s.", notation.Brief(maxViewBound))
+		}
+		return err
 	}
-	c.MyBoundary = nil
-	if c.Residuals == "" {
-		c.Residuals = "lines"
-	}
+	c.MyBoundary, c.Residuals = nil, cmp.Or(c.Residuals, "lines")
 	if l := c.MyLine; l != nil && (l.X[1]-l.X[0] < shortestRun || !l.within(maxViewBound)) {
 		return invalid("My line needs a left end and a right end, within ±%s.", notation.Brief(maxViewBound))
 	}
-	return first(err, oneOf("Residuals", c.Residuals, "lines", "squares", "none"))
-}
-
-func (b *Boundary) check() error {
-	if b == nil || b.within(maxViewBound) && within(maxViewBound, b.Margin) {
-		return nil
-	}
-	return invalid("My boundary and its margin must be within ±%s.", notation.Brief(maxViewBound))
-}
-
-func (c *Cell) normalizeStudy() error {
-	s := &c.Study
-	if s.Folds == 0 {
-		s.Folds = defaultFolds
-	}
-	for name, values := range s.Values {
-		if _, known := c.Parameter(name); !known {
-			return c.noParameter(name)
-		}
-		if err := atMost("values in a sweep", len(values), MaxSweepValues); err != nil {
-			return err
-		}
-	}
-	switch {
-	case s.Folds < 2 || s.Folds > MaxFolds:
-		return invalid("Cross-validation takes 2 to %d folds, not %d.", MaxFolds, s.Folds)
-	case s.TestShare < 0 || s.TestShare > MaxTestShare:
-		return invalid("The share of test points is between 0 and %g, not %g.", MaxTestShare, s.TestShare)
-	case s.Probe != nil && !within(models.MaxCoordinate, *s.Probe):
-		return invalid("The x to predict at must be within ±%s.", notation.Brief(models.MaxCoordinate))
-	case len(s.ProbeInputs) > models.MaxInputs || !within(models.MaxCoordinate, slices.Collect(maps.Values(s.ProbeInputs))...):
-		return invalid("A prediction takes up to %d inputs, within ±%s.", models.MaxInputs, notation.Brief(models.MaxCoordinate))
-	case s.ProbeY != nil && !within(models.MaxCoordinate, *s.ProbeY):
-		return invalid("The probe must be within ±%s.", notation.Brief(models.MaxCoordinate))
-	case s.Height != "" && !identifier.MatchString(s.Height):
-		return invalid("%.40q is not the name of a height.", s.Height)
-	case c.Tab != "" && !identifier.MatchString(c.Tab):
-		return invalid("%.40q is not the name of a tab.", c.Tab)
-	}
-	return nil
+	return cmp.Or(err, oneOf("Residuals", c.Residuals, "lines", "squares", "none"))
 }
 
 func (c Cell) checkTasks() error {
@@ -231,19 +187,11 @@ func (c Cell) checkTasks() error {
 		if len(task.Conditions) == 0 {
 			return invalid("A task needs a condition.")
 		}
-		err := first(checkLengths(MaxTextLength, task.Text), atMost("conditions", len(task.Conditions), MaxConditions))
+		err := cmp.Or(checkLengths(MaxTextLength, task.Text), atMost("conditions", len(task.Conditions), MaxConditions))
 		for _, condition := range task.Conditions {
-			err = first(err, checkLengths(MaxNameLength, condition.Measure), oneOf("A condition", condition.Is, AtMost, AtLeast))
+			err = cmp.Or(err, checkLengths(MaxNameLength, condition.Measure),
+				oneOf("A condition", condition.Is, AtMost, AtLeast))
 		}
-		if err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func first(errs ...error) error {
-	for _, err := range errs {
 		if err != nil {
 			return err
 		}
@@ -255,7 +203,7 @@ func oneOf(what, value string, allowed ...string) error {
 	if slices.Contains(allowed, value) {
 		return nil
 	}
-	return invalid("%s is one of %s, not %.40q.", what, list(allowed), value)
+	return invalid("%s is one of %s, not %.40q.", what, strings.Join(allowed, ", "), value)
 }
 
 func atMost(what string, count, limit int) error {
@@ -267,13 +215,19 @@ func atMost(what string, count, limit int) error {
 
 func checkLengths(limit int, texts ...string) error {
 	for _, text := range texts {
-		if utf8.RuneCountInString(text) > limit {
+		if len(text) > limit && utf8.RuneCountInString(text) > limit {
 			return tooLarge("The text that begins %.20q is longer than %d characters.", text, limit)
 		}
 	}
 	return nil
 }
 
+// within is false for NaN.
 func within(bound float64, values ...float64) bool {
-	return !slices.ContainsFunc(values, func(v float64) bool { return math.IsNaN(v) || math.Abs(v) > bound })
+	for _, v := range values {
+		if !(math.Abs(v) <= bound) {
+			return false
+		}
+	}
+	return true
 }

@@ -8,6 +8,7 @@ import (
 
 	"marginalia/models"
 	"marginalia/models/dataset"
+	"marginalia/models/internal/spelling"
 	"marginalia/models/table"
 )
 
@@ -72,10 +73,10 @@ func withEntries(c table.Column, added int, entries []Entry) table.Column {
 		case string:
 			c.Texts[entry.Row-1] = value
 		case float64:
-			if one := (table.Column{Kind: table.Number, Numbers: []float64{value}}); c.Kind.Numeric() {
+			if c.Kind.Numeric() {
 				c.Numbers[entry.Row-1] = value
 			} else {
-				c.Texts[entry.Row-1] = one.Text(0)
+				c.Texts[entry.Row-1] = spelling.FormatNumber(value + 0) // adding 0 turns −0 into 0
 			}
 		}
 	}
@@ -170,8 +171,7 @@ func (d Data) chooseWithLevels(choice table.Choice) (Data, error) {
 	}
 	for i, row := range chosen.Rows {
 		p := &next.Points[i]
-		p.Locked = locked[row+1]
-		if p.Row = row + 1; chosen.Names != nil {
+		if p.Row, p.Locked = row+1, locked[row+1]; chosen.Names != nil {
 			p.Name = shorten(chosen.Names[i])
 		}
 		if chosen.GroupOf != nil {
@@ -192,8 +192,8 @@ func (d *Data) keepNames(old Data, points []models.Point) {
 	if sameY && slices.Equal(now.Levels[now.Y], then.Levels[now.Y]) {
 		d.YLabel = cmp.Or(old.YLabel, d.YLabel)
 	}
-	before := old.coordinates()
-	for j, c := range d.coordinates() {
+	before := old.columnUses()
+	for j, c := range d.columnUses() {
 		if i := slices.Index(before, c); j >= 2 && i >= 2 && i-2 < len(old.InputLabels) {
 			d.InputLabels[j-2] = cmp.Or(old.InputLabels[i-2], d.InputLabels[j-2])
 		}
@@ -210,13 +210,13 @@ func (d *Data) keepNames(old Data, points []models.Point) {
 		known = old.classValues()
 	}
 	var values []string
+	met := func(v string) bool { return slices.Contains(values, v) }
 	for _, p := range points {
-		if !slices.Contains(values, p.Class) {
+		if !met(p.Class) {
 			values = append(values, p.Class)
 		}
 	}
 	if now.ByHand { // a class may be waiting for its first point
-		met := func(v string) bool { return slices.Contains(values, v) }
 		values = append(values, slices.DeleteFunc(slices.Clone(known), met)...)
 	}
 	models.SortClasses(values)
@@ -239,50 +239,4 @@ func (d Data) classValues() []string {
 	values := slices.Clone(d.Classes)
 	copy(values, d.From.ClassValues)
 	return values
-}
-
-// WithFormula returns a settled set with a computed column, and that column's name: what stands before an = sign,
-// or else the formula itself. A mistake is a *table.FormulaError, placed in the whole text.
-func (d Data) WithFormula(text string) (Data, string, error) {
-	t, err := d.Rows()
-	if err != nil {
-		return d, "", err
-	}
-	f, skipped := Formula{Name: strings.TrimSpace(text), Text: text}, 0
-	if name, rest, found := strings.Cut(text, "="); found && !strings.ContainsAny(name, "\"'`") {
-		f, skipped = Formula{Name: strings.TrimSpace(name), Text: rest}, len([]rune(name))+1
-	}
-	mistake := func(message string) (Data, string, error) {
-		return d, "", &table.FormulaError{Column: f.Name, Message: message, To: max(0, skipped-1)}
-	}
-	switch old, _ := d.From.Formula(f.Name); {
-	case f.Name == "" || strings.TrimSpace(f.Text) == "":
-		return mistake("Write a formula, such as log(x) or x^2.")
-	case t.Column(f.Name) != nil && (skipped == 0 || old.Text == strings.TrimSpace(f.Text)):
-		return d, f.Name, nil
-	case t.Column(f.Name) != nil:
-		return mistake("There is a column of that name already.")
-	case len(d.From.Formulas) >= MaxFormulas:
-		return mistake("There are as many computed columns as there can be. Remove one first.")
-	}
-	column, reads, err := t.Compute(f.Name, f.Text)
-	if wrong, ok := err.(*table.FormulaError); ok { //nolint:errorlint // Compute returns it bare
-		wrong.From, wrong.To = wrong.From+skipped, wrong.To+skipped
-	}
-	if err != nil {
-		return d, "", err
-	}
-	if t.Len() > 0 && !slices.ContainsFunc(column.Numbers, func(v float64) bool { return !math.IsNaN(v) }) {
-		return mistake("This is undefined in every row.")
-	}
-	for _, name := range reads {
-		inner, _ := d.From.Formula(name)
-		f.Uses = append(append(f.Uses, inner.Uses...), name)
-	}
-	slices.Sort(f.Uses)
-	f.Name, f.Text, f.Uses = shorten(f.Name), strings.TrimSpace(f.Text), slices.Compact(f.Uses)
-	from := *d.From
-	from.Formulas = append(slices.Clip(from.Formulas), f)
-	d.From = &from
-	return d, f.Name, nil
 }

@@ -4,9 +4,11 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strconv"
 
 	"marginalia/models"
 	"marginalia/models/dataset"
+	"marginalia/models/internal/words"
 	"marginalia/models/notation"
 	"marginalia/models/table"
 )
@@ -102,10 +104,7 @@ func NewData(name string, set dataset.Set) (Data, error) {
 		data.InputLabels = append(data.InputLabels, shorten(label))
 	}
 	if f := set.Frame; f != nil {
-		data.View = &View{X: [2]float64{f[0], f[1]}, Y: [2]float64{f[2], f[3]}}
-		if !data.View.Holds(data.Points...) {
-			data.View = nil
-		}
+		data.tryView(&View{X: [2]float64(f), Y: [2]float64(f[2:])})
 	}
 	return data, nil
 }
@@ -148,7 +147,8 @@ func (d Data) YScale() notation.Scale { return notation.ScaleOf(d.YDate, d.YTime
 // ModelPoints returns the points as a fit takes them.
 func (d Data) ModelPoints(withClasses bool) []models.Point {
 	points := make([]models.Point, len(d.Points))
-	for i, p := range d.Points {
+	for i := range d.Points {
+		p := &d.Points[i]
 		points[i] = models.Point{X: p.X, Y: p.Y, Inputs: p.Inputs, Outlier: p.Outlier, Test: p.Test}
 		if withClasses {
 			points[i].Class = d.Classes[p.Class]
@@ -158,16 +158,41 @@ func (d Data) ModelPoints(withClasses bool) []models.Point {
 }
 
 // Outliers counts the marked points that are not held out.
-func (d Data) Outliers() int { return d.count(func(p Point) bool { return p.Outlier && !p.Test }) }
+func (d Data) Outliers() int {
+	return count(d.Points, func(p *Point) bool { return p.Outlier && !p.Test })
+}
 
 // HeldOut counts the test points.
-func (d Data) HeldOut() int { return d.count(func(p Point) bool { return p.Test }) }
+func (d Data) HeldOut() int { return count(d.Points, func(p *Point) bool { return p.Test }) }
 
-func (d Data) count(match func(Point) bool) (n int) {
-	for _, p := range d.Points {
-		if match(p) {
+func count(points []Point, match func(*Point) bool) (n int) {
+	for i := range points {
+		if match(&points[i]) {
 			n++
 		}
 	}
 	return n
+}
+
+// PointName is what a sentence calls point i: its row's name, or else its number.
+func (d Data) PointName(i int) string { return cmp.Or(d.Points[i].Name, "point "+d.PointLabel(i)) }
+
+// PointLabel is PointName for a chart or a table.
+func (d Data) PointLabel(i int) string { return cmp.Or(d.Points[i].Name, strconv.Itoa(i+1)) }
+
+// PointNames lists some points for a sentence. It is empty if they are too many to list.
+func (d Data) PointNames(indices []int) string {
+	const most = 8
+	if len(indices) == 0 || len(indices) > most {
+		return ""
+	}
+	name, lead := d.PointName, ""
+	if !d.Named() && len(indices) > 1 {
+		name, lead = d.PointLabel, "points "
+	}
+	var names []string
+	for _, i := range indices {
+		names = append(names, name(i))
+	}
+	return lead + words.List(names)
 }

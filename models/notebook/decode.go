@@ -19,8 +19,6 @@ func tooLarge(format string, args ...any) error {
 	return models.Errorf(models.CodeTooLarge, format, args...)
 }
 
-func list(names []string) string { return strings.Join(names, ", ") }
-
 var errTooLarge = tooLarge("A notebook can be at most %d MB.", MaxBytes>>20)
 
 // Decode reads and checks a notebook of any version, and returns it in the present one.
@@ -52,10 +50,10 @@ func Decode(file []byte) (*Notebook, error) {
 		return nil, invalid("The notebook is damaged: it has no valid format version.")
 	}
 	n, err := decodeVersion(file, int(version))
-	if err != nil {
-		return nil, err
+	if err == nil {
+		err = n.Normalize()
 	}
-	if err := n.Normalize(); err != nil {
+	if err != nil {
 		return nil, err
 	}
 	return n, nil
@@ -146,18 +144,4 @@ func (d *Data) UnmarshalJSON(text []byte) error {
 		d.Points[i] = p.Point
 	}
 	return nil
-}
-
-// Encode returns the notebook as compact JSON. Equal notebooks give equal bytes.
-func (n *Notebook) Encode() ([]byte, error) {
-	var out bytes.Buffer
-	encoder := json.NewEncoder(&out)
-	encoder.SetEscapeHTML(false)
-	if err := encoder.Encode(n); err != nil {
-		return nil, err
-	}
-	if out.Len() > MaxBytes {
-		return nil, errTooLarge
-	}
-	return out.Bytes(), nil
 }

@@ -4,8 +4,7 @@ package notebook
 
 import (
 	"slices"
-
-	"marginalia/models"
+	"strings"
 )
 
 // Format and Version identify the documents that this package writes.
@@ -26,10 +25,6 @@ const (
 	MaxTasks      = 10
 	MaxConditions = 4
 	MaxChoices    = 8
-	MaxFolds      = 20
-	MaxTestShare  = 0.9
-	// MaxSweepValues bounds the values that are typed for one parameter.
-	MaxSweepValues = 8
 )
 
 // Types of cell. An SVM cell holds any classifiers, and a kept tab is one tab of another cell.
@@ -149,6 +144,17 @@ func (c Cell) DataKeys() (keys []string) {
 	return keys
 }
 
+// HoldsAnswerBack reports whether a question has its guess, and waits for the reader to try it.
+func (c Cell) HoldsAnswerBack() bool { return c.TryFirst && c.Guess != "" && !c.Revealed }
+
+// Choice returns one of a question's choices, counted from 1. It is empty where there is none, or that is blank.
+func (c Cell) Choice(number int) string {
+	if number < 1 || number > len(c.Choices) || strings.TrimSpace(c.Choices[number-1]) == "" {
+		return ""
+	}
+	return c.Choices[number-1]
+}
+
 // Line is a straight line through two points.
 type Line struct {
 	X [2]float64 `json:"x"`
@@ -164,49 +170,6 @@ func (l Line) At(x float64) float64 {
 type Boundary struct {
 	Line
 	Margin float64 `json:"margin"`
-}
-
-// Study holds the settings of the tabs under a figure.
-type Study struct {
-	// Sweep and SweepBy name the parameters across and down the tiles, and Vary the one that is cross-validated.
-	Sweep   string `json:"sweep,omitempty"`
-	SweepBy string `json:"sweep_by,omitempty"`
-	Vary    string `json:"vary,omitempty"`
-	// Values holds the values that were typed for a sweep, by parameter.
-	Values    map[string][]float64 `json:"values,omitempty"`
-	Folds     int                  `json:"folds"`
-	FoldSeed  uint32               `json:"fold_seed,omitempty"`
-	TestShare float64              `json:"test_share,omitempty"`
-	TestSeed  uint32               `json:"test_seed,omitempty"`
-	// TestLast holds out the share with the largest x, in place of a seeded one.
-	TestLast bool   `json:"test_last,omitempty"`
-	Step     int    `json:"step,omitempty"`
-	StepSeed uint32 `json:"step_seed,omitempty"`
-	// Solver chooses between SGD and SMO where both apply. Rate is gradient descent's step size, or 0 for the usual.
-	Solver string  `json:"solver,omitempty"`
-	Rate   float64 `json:"rate,omitempty"`
-	// Moves are made by hand, after SMO's steps.
-	Moves []Move `json:"moves,omitempty"`
-	// Budget is a t that is more than the unpenalised fit spends.
-	Budget float64 `json:"budget,omitempty"`
-	// Probe is the x of the worked prediction. With ProbeY, it is where a classifier's f is read.
-	Probe  *float64 `json:"probe,omitempty"`
-	ProbeY *float64 `json:"probe_y,omitempty"`
-	// ProbeInputs holds the worked prediction's inputs that are not on show, as x1, x2, …. One left out is at its mean.
-	ProbeInputs map[string]float64 `json:"probe_inputs,omitempty"`
-	// Height names what the Lift tab raises the points by, and Rise is how many per cent of its film have run.
-	Height string   `json:"height,omitempty"`
-	Rise   *float64 `json:"rise,omitempty"`
-	// Threshold is the f above which the ROC tab predicts the +1 class.
-	Threshold float64 `json:"threshold,omitempty"`
-	// Tune and MeanRecall are the switches of the Compare tab.
-	Tune       bool `json:"tune,omitempty"`
-	MeanRecall bool `json:"mean_recall,omitempty"`
-	// Rival is the Style of the fit that the one in focus is set against on the figure.
-	Rival int `json:"rival,omitempty"`
-	// Selected and Other count points from 1.
-	Selected int `json:"selected,omitempty"`
-	Other    int `json:"other,omitempty"`
 }
 
 // Task is something for the reader to achieve in a cell. It is solved while all its conditions hold.
@@ -239,12 +202,5 @@ func (n *Notebook) Cell(id string) (Cell, error) {
 		}
 		ids[i] = cell.ID
 	}
-	return Cell{}, invalid("The notebook has no cell %.40q. Its cells are: %s.", id, list(ids))
-}
-
-// Models lists the models that the cell can fit.
-func (c Cell) Models() []*models.Spec {
-	return slices.DeleteFunc(models.Specs(), func(s *models.Spec) bool {
-		return (s.Task == models.Classification) != c.Classifies()
-	})
+	return Cell{}, invalid("The notebook has no cell %.40q. Its cells are: %s.", id, strings.Join(ids, ", "))
 }

@@ -125,9 +125,9 @@ func (c Cell) Without(fate Fate) Cell {
 
 // withFigureOf returns the cell with the fields that a step saves as another has them.
 func (c Cell) withFigureOf(other Cell) Cell {
+	to, from := reflect.ValueOf(&c).Elem(), reflect.ValueOf(other)
 	for _, name := range savedFields() {
-		index := cellFields[name]
-		reflect.ValueOf(&c).Elem().FieldByIndex(index).Set(reflect.ValueOf(other).FieldByIndex(index))
+		to.FieldByIndex(cellFields[name]).Set(from.FieldByIndex(cellFields[name]))
 	}
 	return c
 }

@@ -2,38 +2,11 @@ package notebook
 
 import (
 	"cmp"
-	"maps"
 	"slices"
-	"sync"
 
 	"marginalia/models"
+	"marginalia/models/notation"
 )
-
-// Settings are parameters' values: a cell's shared ones, or a fit's own.
-type Settings struct {
-	Params models.Params `json:"params,omitempty"`
-	// Suggested holds the values that were chosen to suit the data. One that still stands may be chosen again.
-	Suggested models.Params `json:"suggested,omitempty"`
-}
-
-// Automatic reports whether nobody has set a parameter.
-func (s Settings) Automatic(name string) bool {
-	return s.Params[name] == nil || s.Params[name] == s.Suggested[name]
-}
-
-// Suggest gives a parameter a value, and leaves it automatic.
-func (s *Settings) Suggest(name string, value any) {
-	s.Params, s.Suggested = s.Params.With(name, value), s.Suggested.With(name, value)
-}
-
-// Set gives a parameter a value for good, or with nil removes it.
-func (s *Settings) Set(name string, value any) {
-	s.Params, s.Suggested = s.Params.With(name, value), maps.Clone(s.Suggested)
-	delete(s.Suggested, name)
-	if value == nil {
-		delete(s.Params, name)
-	}
-}
 
 // Fit is one model in a cell. Its settings override the cell's.
 type Fit struct {
@@ -51,6 +24,13 @@ type Fit struct {
 
 // DataOf returns the key of the points that a fit is made on.
 func (c Cell) DataOf(fit Fit) string { return cmp.Or(fit.Data, c.Data) }
+
+// Models lists the models that the cell can fit.
+func (c Cell) Models() []*models.Spec {
+	return slices.DeleteFunc(models.Specs(), func(s *models.Spec) bool {
+		return (s.Task == models.Classification) != c.Classifies()
+	})
+}
 
 // Powers is the cell's choice between the two forms of a model that has plain powers and a kernel.
 var Powers = models.Parameter{
@@ -142,66 +122,6 @@ func Kernels(model string) []string {
 	return spec.Kernels()
 }
 
-// Parameters lists what this type of cell can store, each with the widest range that any model or kernel allows.
-func (c Cell) Parameters() []models.Parameter { return stored()[c.Type] }
-
-// Parameter finds one of Parameters.
-func (c Cell) Parameter(name string) (models.Parameter, bool) {
-	if at := indexOf(c.Parameters(), name); at >= 0 {
-		return c.Parameters()[at], true
-	}
-	return models.Parameter{}, false
-}
-
-func indexOf(parameters []models.Parameter, name string) int {
-	return slices.IndexFunc(parameters, func(p models.Parameter) bool { return p.Name == name })
-}
-
-var stored = sync.OnceValue(func() map[string][]models.Parameter {
-	table := map[string][]models.Parameter{}
-	for _, cell := range []Cell{{Type: Regression}, {Type: SVM}} {
-		var all []models.Parameter
-		for _, spec := range cell.Models() {
-			for _, p := range slices.Concat(spec.Parameters, spec.KernelParameters()) {
-				all = widened(all, p)
-			}
-			if spec.WithKernel != "" {
-				all = widened(all, Powers)
-			}
-		}
-		table[cell.Type] = all
-	}
-	return table
-})
-
-func widened(all []models.Parameter, p models.Parameter) []models.Parameter {
-	at := indexOf(all, p.Name)
-	if at < 0 {
-		return append(all, p)
-	}
-	all[at].Min, all[at].Max = min(all[at].Min, p.Min), max(all[at].Max, p.Max)
-	for _, choice := range p.Choices {
-		if !slices.Contains(all[at].Choices, choice) {
-			all[at].Choices = append(slices.Clip(all[at].Choices), choice)
-		}
-	}
-	return all
-}
-
-// Takes reports whether a fit's model has a parameter in any of its forms.
-func (f Fit) Takes(name string) bool {
-	for spec, err := models.Lookup(f.Model); err == nil; spec, err = models.Lookup(spec.WithKernel) {
-		ofKernel := func(kernel string) bool { return indexOf(models.LookupKernel(kernel).Parameters, name) >= 0 }
-		if indexOf(spec.Parameters, name) >= 0 || slices.ContainsFunc(spec.Kernels(), ofKernel) {
-			return true
-		}
-		if name == Powers.Name && spec.WithKernel != "" {
-			return true
-		}
-	}
-	return name == "kernel" && Kernels(f.Model) != nil
-}
-
 // FreeStyle returns the first style that no fit has.
 func (c Cell) FreeStyle() int {
 	style := 1
@@ -214,4 +134,100 @@ func (c Cell) FreeStyle() int {
 // Styled returns the index of the fit that has a style, or −1.
 func (c Cell) Styled(style int) int {
 	return slices.IndexFunc(c.Fits, func(fit Fit) bool { return fit.Style == style })
+}
+
+// HidesFits reports whether any of the cell's fits is hidden.
+func (c Cell) HidesFits() bool {
+	return slices.ContainsFunc(c.Fits, func(fit Fit) bool { return fit.Hidden })
+}
+
+// Visible returns a checked cell without its hidden fits. [Cell.Position] still tells where each was.
+func (c Cell) Visible() Cell {
+	all, focused := c.Fits, c.Fits[c.Focus-1]
+	c.Fits = []Fit{}
+	for i, fit := range all {
+		if fit.hiddenBefore = i - len(c.Fits); !fit.Hidden {
+			c.Fits = append(c.Fits, fit)
+		}
+	}
+	if c.Focus = c.Styled(focused.Style) + 1; c.Focus == 0 {
+		// The figure keeps the points of the fit, and a hand-placed boundary its price.
+		c.Data = c.DataOf(focused)
+		for name, value := range focused.Params {
+			c.Set(name, value)
+		}
+	}
+	return c
+}
+
+// Position returns the index that fit i has in the notebook, where hidden fits count too.
+func (c Cell) Position(i int) int { return i + c.Fits[i].hiddenBefore }
+
+// normalizeFits checks a cell's settings and fits, and puts each value where it belongs.
+func (c *Cell) normalizeFits(data Data) (err error) {
+	if c.Fits == nil && c.Classifies() {
+		c.Fits, c.Focus = []Fit{{Model: models.SVM}}, max(c.Focus, 1)
+	} else if c.Fits == nil {
+		c.Fits, c.Focus = []Fit{{Model: models.OLS}, {Model: models.Ridge}}, cmp.Or(c.Focus, 2)
+	}
+	if err := atMost("fits", len(c.Fits), MaxFits); err != nil {
+		return err
+	}
+	if c.Settings, err = c.checked(c.Settings); err != nil {
+		return err
+	}
+	if len(c.Shelved) > 0 {
+		shelf := Cell{Type: c.Type, Fits: c.Shelved}
+		if err := shelf.normalizeFits(data); err != nil {
+			return err
+		}
+		c.Shelved = shelf.Fits
+	}
+	c.Fits = slices.Clone(c.Fits)
+	for i := range c.Fits {
+		if err := c.normalizeFit(i); err != nil {
+			return err
+		}
+	}
+	for i := range c.Fits {
+		if c.Fits[i].Style == 0 {
+			c.Fits[i].Style = c.FreeStyle()
+		}
+	}
+	c.spellOutShared(data)
+	c.Focus = cmp.Or(c.Focus, min(1, len(c.Fits)))
+	if c.Focus < 0 || c.Focus > len(c.Fits) {
+		return invalid("The focus counts the cell's %s from 1, and cannot be %d.", notation.Plural(len(c.Fits), "fit"), c.Focus)
+	}
+	visible := slices.IndexFunc(c.Fits, func(fit Fit) bool { return !fit.Hidden })
+	if visible >= 0 && c.Fits[c.Focus-1].Hidden {
+		c.Focus = visible + 1
+	}
+	return nil
+}
+
+func (c *Cell) normalizeFit(i int) (err error) {
+	fit := &c.Fits[i]
+	var names []string
+	for _, spec := range c.Models() {
+		names = append(names, spec.Name)
+	}
+	if err := oneOf("A fit's model", fit.Model, names...); err != nil {
+		return err
+	}
+	if fit.Style < 0 || fit.Style > MaxFits || fit.Style > 0 && c.Styled(fit.Style) != i {
+		return invalid("Each fit has a style of its own from 1 to %d, and fit %d cannot have %d.", MaxFits, i+1, fit.Style)
+	}
+	if fit.Settings, err = c.checked(fit.Settings); err != nil {
+		return err
+	}
+	for _, p := range c.Parameters() {
+		switch {
+		case fit.Params[p.Name] != nil && !fit.Takes(p.Name):
+			return invalid("The model %s has no parameter %q.", fit.Model, p.Name)
+		case p.Own && fit.Params[p.Name] == nil && c.Params[p.Name] != nil && fit.Takes(p.Name):
+			fit.Params[p.Name] = c.Params[p.Name]
+		}
+	}
+	return nil
 }

@@ -29,7 +29,7 @@ func (g Glide) Towards(cell Cell, sets Sets) (Cell, Sets, error) {
 	}
 	cell, sets, err := Normalized(cell, sets)
 	from, fromSets, fromErr := Normalized(g.Cell, g.Sets)
-	if err = first(err, fromErr); err != nil || !cell.HasFigure() || from.Type != cell.Type || g.Share == 1 {
+	if err = cmp.Or(err, fromErr); err != nil || !cell.HasFigure() || from.Type != cell.Type || g.Share == 1 {
 		return cell, sets, err
 	}
 	cell.Params = g.params(cell, from.Params, cell.Params)

@@ -2,7 +2,6 @@ package notebook
 
 import (
 	"cmp"
-	"math"
 
 	"marginalia/models"
 	"marginalia/models/notation"
@@ -35,14 +34,19 @@ func (d Data) InputCount() int {
 
 // InputName returns what people read for input j.
 func (d Data) InputName(j int) string {
-	label := d.XLabel
-	switch {
-	case d.InputCount() == 1:
-		return cmp.Or(notation.Flat(label), "x")
-	case j > len(d.InputLabels):
-		label = ""
-	case j > 0:
-		label = d.InputLabels[j-1]
+	if d.InputCount() == 1 {
+		return cmp.Or(notation.Flat(d.XLabel), "x")
+	}
+	return d.nameAmong([]string{d.XLabel}, j)
+}
+
+// nameAmong names input j, where the further inputs come after those with these labels.
+func (d Data) nameAmong(first []string, j int) string {
+	label := ""
+	if j < len(first) {
+		label = first[j]
+	} else if j-len(first) < len(d.InputLabels) {
+		label = d.InputLabels[j-len(first)]
 	}
 	return cmp.Or(notation.Flat(label), "x"+notation.Subscript(j+1))
 }
@@ -55,18 +59,45 @@ func (d Data) InputScale(j int) notation.Scale {
 	return d.XScale()
 }
 
-// InputRange returns a range that holds input j of the points of all a cell's fits, with a little room.
-func (c Cell) InputRange(sets Sets, j int) [2]float64 {
-	r := [2]float64{math.Inf(1), math.Inf(-1)}
-	for _, key := range c.DataKeys() {
-		for _, p := range sets[key].Points {
-			r = [2]float64{min(r[0], p.Input(j)), max(r[1], p.Input(j))}
-		}
+// A classifier's inputs are its points' coordinates: 0 is X, 1 is Y, and the further inputs follow.
+
+// A Pair names the two coordinates that run across and up a figure. The zero value names none.
+type Pair [2]int
+
+// Chosen reports whether the pair names two coordinates.
+func (p Pair) Chosen() bool { return p != Pair{} }
+
+// Coordinate returns a classifier's input j.
+func (p Point) Coordinate(j int) float64 {
+	switch j {
+	case 0:
+		return p.X
+	case 1:
+		return p.Y
 	}
-	if r[0] > r[1] {
-		return [2]float64{0, 10}
+	return p.Inputs.At(j - 2)
+}
+
+// WithCoordinate returns the point with Coordinate(j) set to v.
+func (p Point) WithCoordinate(j int, v float64) Point {
+	values := append([]float64{p.X, p.Y}, p.Inputs.Values()...)
+	values[j] = v
+	p.X, p.Y, p.Inputs = values[0], values[1], models.NewInputs(values[2:]...)
+	return p
+}
+
+// Coordinates returns how many inputs a classifier of these points has.
+func (d Data) Coordinates() int { return d.InputCount() + 1 }
+
+// CoordinateName returns what people read for a classifier's input j.
+func (d Data) CoordinateName(j int) string { return d.nameAmong([]string{d.XLabel, d.YLabel}, j) }
+
+// CoordinateScale says what a classifier's input j stands for. Only the first two can be dates or logarithms.
+func (d Data) CoordinateScale(j int) notation.Scale {
+	if j == 1 {
+		return d.YScale()
 	}
-	return padded(r)
+	return d.InputScale(j)
 }
 
 func (d Data) checkInputs() error {
@@ -85,7 +116,7 @@ func (d Data) checkInputs() error {
 	return atMost("further inputs", further, models.MaxInputs-1)
 }
 
-// normalizeInputs goes back to x where the points have been replaced by some that lack the input on show.
+// normalizeInputs goes back to the first view where the points have been replaced by some that lack what is on show.
 func (c *Cell) normalizeInputs(sets Sets) error {
 	for _, data := range sets {
 		if err := data.checkInputs(); err != nil {
@@ -101,5 +132,13 @@ func (c *Cell) normalizeInputs(sets Sets) error {
 	if t := c.Turn; t != nil && (!within(360, t.Azimuth) || !within(90, t.Elevation)) {
 		return invalid("A turn has an azimuth within ±360 degrees, and an elevation within ±90.")
 	}
-	return c.normalizePair(sets)
+	if min(c.Pair[0], c.Pair[1], c.Through) < 0 || c.Pair.Chosen() && c.Pair[0] == c.Pair[1] {
+		return invalid("A pair is two different inputs, which count from 0, and a slice's point counts from 1.")
+	}
+	for _, data := range sets {
+		if !c.Classifies() || data.Coordinates() <= max(2, c.Pair[0], c.Pair[1]) {
+			c.Pair = Pair{}
+		}
+	}
+	return nil
 }

@@ -1,6 +1,10 @@
 package notebook
 
-import "marginalia/models/notation"
+import (
+	"cmp"
+
+	"marginalia/models/notation"
+)
 
 // MaxNotes bounds the notes on one figure.
 const MaxNotes = 12
@@ -35,7 +39,7 @@ func (c Cell) checkNotes() error {
 			return invalid("A note is tied to a point, counted from 1, or to a place within ±%s.",
 				notation.Brief(maxViewBound))
 		}
-		err = first(err, checkLengths(MaxNameLength, note.Text))
+		err = cmp.Or(err, checkLengths(MaxNameLength, note.Text))
 	}
 	return err
 }

@@ -1,6 +1,7 @@
 package notebook
 
 import (
+	"cmp"
 	"slices"
 
 	"marginalia/models"
@@ -77,26 +78,17 @@ func (d Data) Named() bool {
 	return slices.ContainsFunc(d.Points, func(p Point) bool { return p.Name != "" })
 }
 
-// Formula finds a computed column by its name.
-func (o *Origin) Formula(name string) (Formula, bool) {
-	if i := slices.IndexFunc(o.Formulas, func(f Formula) bool { return f.Name == name }); i >= 0 {
-		return o.Formulas[i], true
-	}
-	return Formula{}, false
-}
-
 func (d Data) checkOrigin() error {
-	for i, p := range d.Points {
+	for i := range d.Points {
+		p := &d.Points[i]
 		if p.Row < 0 || p.Group < 0 || p.Group > len(d.Groups) {
 			return invalid("Point %d has a row or a group that cannot be: both count from 1.", i+1)
 		}
-		if len(p.Name) > MaxNameLength {
-			if err := checkLengths(MaxNameLength, p.Name); err != nil {
-				return err
-			}
+		if err := checkLengths(MaxNameLength, p.Name); err != nil {
+			return err
 		}
 	}
-	err := first(atMost("groups", len(d.Groups), MaxGroups), checkLengths(MaxNameLength, d.Groups...))
+	err := cmp.Or(atMost("groups", len(d.Groups), MaxGroups), checkLengths(MaxNameLength, d.Groups...))
 	o := d.From
 	if err != nil || o == nil {
 		return err
@@ -104,7 +96,7 @@ func (d Data) checkOrigin() error {
 	if o.Changes.Added < 0 || slices.ContainsFunc(o.Changes.Entries, func(e Entry) bool { return e.Row < 1 }) {
 		return invalid("The changes to a table count its rows from 1.")
 	}
-	return first(
+	return cmp.Or(
 		atMost("computed columns", len(o.Formulas), MaxFormulas),
 		atMost("filters", len(o.Where), MaxFilters),
 		atMost("columns of inputs", len(o.Inputs), table.MaxColumns),

@@ -6,8 +6,93 @@ import (
 	"slices"
 	"strconv"
 
+	"marginalia/models/internal/num"
+	"marginalia/models/notation"
 	"marginalia/models/table"
 )
+
+// A columnUse says which column one of a point's numbers comes from. With a level, it is 1 in that level's rows.
+type columnUse struct {
+	column, level string
+	log           bool
+}
+
+// columnUses describes x, y and the further inputs of a set that has an origin.
+func (d Data) columnUses() []columnUse {
+	o := d.From
+	all := []columnUse{{column: o.X, log: o.XLog}, {column: o.Y, log: o.YLog}}
+	for j, c := range all {
+		if levels := o.Levels[c.column]; len(levels) == 2 {
+			all[j].level = levels[1]
+		}
+	}
+	for _, name := range o.Inputs {
+		levels, isText := o.Levels[name]
+		if !isText {
+			all = append(all, columnUse{column: name})
+		}
+		for _, level := range levels[min(1, len(levels)):] {
+			all = append(all, columnUse{column: name, level: level})
+		}
+	}
+	return all[:min(len(all), 1+d.InputCount())]
+}
+
+// cellOf returns what a point's row would hold in the column of coordinate j: a number, or the nearest level.
+func (d Data) cellOf(p Point, all []columnUse, j int) any {
+	switch c := all[j]; {
+	case c.log:
+		return fromLog(p.Coordinate(j))
+	case c.level == "":
+		return p.Coordinate(j)
+	}
+	level, most, rest := "", math.Inf(-1), 1.0
+	for k, c := range all {
+		if v := p.Coordinate(k); c.column == all[j].column {
+			if rest -= v; v > most {
+				level, most = c.level, v
+			}
+		}
+	}
+	if rest >= most {
+		return d.From.Levels[all[j].column][0]
+	}
+	return level
+}
+
+// fromLog rounds away the noise of the logarithm, so that 3 gives 1000.
+func fromLog(v float64) float64 { return num.Round(min(math.Pow(10, v), math.MaxFloat64/2), 14) }
+
+// columnOf returns the column that coordinate j of some points stands for.
+func (d Data) columnOf(points []Point, all []columnUse, j int) table.Column {
+	c := table.Column{Name: all[j].column, Kind: table.Number}
+	if j < 2 {
+		kinds := map[notation.Scale]table.Kind{notation.Dates: table.Date, notation.Hours: table.Time}
+		c.Kind = cmp.Or(kinds[[]notation.Scale{d.XScale(), d.YScale()}[j]], c.Kind)
+	}
+	if all[j].level != "" {
+		c.Kind = table.Category
+	} else if labels := append([]string{d.XLabel, d.YLabel}, d.InputLabels...); j < len(labels) && labels[j] != c.Name {
+		c.Title = labels[j]
+	}
+	for _, p := range points {
+		switch value := d.cellOf(p, all, j).(type) {
+		case string:
+			c.Texts = append(c.Texts, value)
+		case float64:
+			c.Numbers = append(c.Numbers, value)
+		}
+	}
+	return c
+}
+
+// InputColumn names the column that further input j comes from, counting from 1.
+func (d Data) InputColumn(j int) string {
+	if d.From == nil || j+1 >= len(d.columnUses()) {
+		return ""
+	}
+	return d.columnUses()[j+1].column
+}
 
 // WithOrigin returns the set with an origin. For points that have none, it names the columns that their own table
 // would have.
@@ -24,9 +109,9 @@ func (d Data) WithOrigin(classified bool) Data {
 		taken = append(taken, name)
 		return name
 	}
-	x, y := "x", "y"
+	x, y, next := "x", "y", 2
 	if classified {
-		x, y = "x1", "x2"
+		x, y, next = "x1", "x2", 3
 	} else if d.InputCount() > 1 {
 		x = "x1"
 	}
@@ -34,7 +119,7 @@ func (d Data) WithOrigin(classified bool) Data {
 	o.X, o.Y, o.XLog, o.YLog = name(d.XLabel, x), name(d.YLabel, y), d.XLog, d.YLog
 	labels := slices.Concat(d.InputLabels, make([]string, d.InputCount()))
 	for j := range d.InputCount() - 1 {
-		o.Inputs = append(o.Inputs, name(labels[j], "x"+strconv.Itoa(j+2+map[bool]int{true: 1}[classified])))
+		o.Inputs = append(o.Inputs, name(labels[j], "x"+strconv.Itoa(next+j)))
 	}
 	if classified {
 		o.Class = name("", "class")
@@ -57,11 +142,7 @@ func (d Data) withoutTable() Data {
 		needed := slices.Contains(shown, f.Name) || slices.ContainsFunc(o.Formulas, func(other Formula) bool {
 			return slices.Contains(shown, other.Name) && slices.Contains(other.Uses, f.Name)
 		})
-		hidden := func(name string) bool {
-			_, isComputed := o.Formula(name)
-			return !isComputed && !slices.Contains(shown, name)
-		}
-		if needed && !slices.ContainsFunc(f.Uses, hidden) {
+		if needed && o.needsOnly(f, shown) {
 			from.Formulas = append(from.Formulas, f)
 		}
 	}
@@ -91,11 +172,8 @@ func (d Data) withOwnTable(classified bool) (Data, error) {
 
 // tableOf returns the columns that some of the set's points show, but for the computed ones.
 func (d Data) tableOf(points []Point) *table.Table {
-	t, all := &table.Table{}, d.coordinates()
-	isNew := func(name string) bool {
-		_, isComputed := d.From.Formula(name)
-		return name != "" && !isComputed && t.Column(name) == nil
-	}
+	t, all := &table.Table{}, d.columnUses()
+	isNew := func(name string) bool { return name != "" && !d.From.computes(name) && t.Column(name) == nil }
 	for j, c := range all {
 		if isNew(c.column) {
 			t.Columns = append(t.Columns, d.columnOf(points, all, j))
@@ -125,45 +203,4 @@ func (d Data) tableOf(points []Point) *table.Table {
 		addTexts(t.NamedBy, table.Text, func(p Point) string { return p.Name })
 	}
 	return t
-}
-
-// hasFew reports whether numbers could stand for categories: they are few, and each comes twice on average.
-func hasFew(numbers []float64) bool {
-	seen := map[float64]bool{}
-	for _, v := range numbers {
-		if math.IsNaN(v) {
-			continue
-		}
-		if seen[v] = true; len(seen) > FewLevels {
-			return false
-		}
-	}
-	return 2*len(seen) <= len(numbers)
-}
-
-// Headings lists the columns that a set with an origin can choose from. Free text and the rows' names are not among
-// them.
-func (d Data) Headings() []Heading {
-	t, headings := d.Table, slices.Clone(d.AllColumns)
-	if t == nil {
-		d = d.withoutTable()
-		t = d.tableOf(d.Points)
-	}
-	if d.AllColumns == nil {
-		for _, c := range t.Columns {
-			heading := Heading{Name: c.Name, Title: c.Title, Kind: c.Kind}
-			if c.Kind == table.Category || c.Kind == table.Number && hasFew(c.Numbers) {
-				heading.Levels = c.Levels()
-			}
-			headings = append(headings, heading)
-		}
-	}
-	for _, f := range d.From.Formulas {
-		headings = append(headings, Heading{Name: f.Name, Kind: table.Number})
-	}
-	inUse := d.From.Columns()
-	return slices.DeleteFunc(headings, func(h Heading) bool {
-		private := h.Kind == table.Text || h.Name == t.NamedBy && !h.Kind.Numeric()
-		return private && !slices.Contains(inUse, h.Name)
-	})
 }

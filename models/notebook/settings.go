@@ -3,86 +3,104 @@ package notebook
 import (
 	"maps"
 	"slices"
+	"strings"
+	"sync"
 
 	"marginalia/models"
 	"marginalia/models/notation"
 )
 
-// normalizeFits checks a cell's settings and fits, and puts each value where it belongs.
-func (c *Cell) normalizeFits(data Data) (err error) {
-	if c.Fits == nil {
-		c.Fits, c.Focus = defaultFits(*c)
-	}
-	if err := atMost("fits", len(c.Fits), MaxFits); err != nil {
-		return err
-	}
-	if c.Settings, err = c.checked(c.Settings); err != nil {
-		return err
-	}
-	if len(c.Shelved) > 0 {
-		shelf := Cell{Type: c.Type, Fits: c.Shelved}
-		if err := shelf.normalizeFits(data); err != nil {
-			return err
-		}
-		c.Shelved = shelf.Fits
-	}
-	c.Fits = slices.Clone(c.Fits)
-	for i := range c.Fits {
-		if err := c.normalizeFit(i); err != nil {
-			return err
-		}
-	}
-	for i := range c.Fits {
-		if c.Fits[i].Style == 0 {
-			c.Fits[i].Style = c.FreeStyle()
-		}
-	}
-	c.spellOutShared(data)
-	if c.Focus == 0 {
-		c.Focus = min(1, len(c.Fits))
-	}
-	if c.Focus < 0 || c.Focus > len(c.Fits) {
-		return invalid("The focus counts the cell's %s from 1, and cannot be %d.", notation.Plural(len(c.Fits), "fit"), c.Focus)
-	}
-	c.focusOnVisible()
-	return nil
+// Settings are parameters' values: a cell's shared ones, or a fit's own.
+type Settings struct {
+	Params models.Params `json:"params,omitempty"`
+	// Suggested holds the values that were chosen to suit the data. One that still stands may be chosen again.
+	Suggested models.Params `json:"suggested,omitempty"`
 }
 
-// defaultFits is OLS against ridge, or one SVM.
-func defaultFits(c Cell) (fits []Fit, focus int) {
-	if c.Classifies() {
-		return []Fit{{Model: models.SVM}}, max(c.Focus, 1)
-	}
-	if c.Focus == 0 {
-		c.Focus = 2
-	}
-	return []Fit{{Model: models.OLS}, {Model: models.Ridge}}, c.Focus
+// Automatic reports whether nobody has set a parameter.
+func (s Settings) Automatic(name string) bool {
+	return s.Params[name] == nil || s.Params[name] == s.Suggested[name]
 }
 
-func (c *Cell) normalizeFit(i int) (err error) {
-	fit := &c.Fits[i]
-	var names []string
-	for _, spec := range c.Models() {
-		names = append(names, spec.Name)
+// Suggest gives a parameter a value, and leaves it automatic.
+func (s *Settings) Suggest(name string, value any) {
+	s.Params, s.Suggested = s.Params.With(name, value), s.Suggested.With(name, value)
+}
+
+// Set gives a parameter a value for good, or with nil removes it.
+func (s *Settings) Set(name string, value any) {
+	s.Params, s.Suggested = s.Params.With(name, value), maps.Clone(s.Suggested)
+	delete(s.Suggested, name)
+	if value == nil {
+		delete(s.Params, name)
 	}
-	if err := oneOf("A fit's model", fit.Model, names...); err != nil {
-		return err
+}
+
+// Parameters lists what this type of cell can store, each with the widest range that any model or kernel allows.
+func (c Cell) Parameters() []models.Parameter { return stored()[c.Type] }
+
+// Parameter finds one of Parameters.
+func (c Cell) Parameter(name string) (models.Parameter, bool) {
+	all := c.Parameters()
+	if at := indexOf(all, name); at >= 0 {
+		return all[at], true
 	}
-	if fit.Style < 0 || fit.Style > MaxFits || fit.Style > 0 && c.Styled(fit.Style) != i {
-		return invalid("Each fit has a style of its own from 1 to %d, and fit %d cannot have %d.", MaxFits, i+1, fit.Style)
-	}
-	if fit.Settings, err = c.checked(fit.Settings); err != nil {
-		return err
-	}
-	for _, p := range c.Parameters() {
-		switch {
-		case fit.Params[p.Name] != nil && !fit.Takes(p.Name):
-			return invalid("The model %s has no parameter %q.", fit.Model, p.Name)
-		case p.Own && fit.Params[p.Name] == nil && c.Params[p.Name] != nil && fit.Takes(p.Name):
-			fit.Params[p.Name] = c.Params[p.Name]
+	return models.Parameter{}, false
+}
+
+// indexOf spares each parameter the copy that slices.IndexFunc would make of it.
+func indexOf(parameters []models.Parameter, name string) int {
+	for i := range parameters {
+		if parameters[i].Name == name {
+			return i
 		}
 	}
-	return nil
+	return -1
+}
+
+var stored = sync.OnceValue(func() map[string][]models.Parameter {
+	table := map[string][]models.Parameter{}
+	for _, cell := range []Cell{{Type: Regression}, {Type: SVM}} {
+		var all []models.Parameter
+		for _, spec := range cell.Models() {
+			for _, p := range slices.Concat(spec.Parameters, spec.KernelParameters()) {
+				all = widened(all, p)
+			}
+			if spec.WithKernel != "" {
+				all = widened(all, Powers)
+			}
+		}
+		table[cell.Type] = all
+	}
+	return table
+})
+
+func widened(all []models.Parameter, p models.Parameter) []models.Parameter {
+	at := indexOf(all, p.Name)
+	if at < 0 {
+		return append(all, p)
+	}
+	all[at].Min, all[at].Max = min(all[at].Min, p.Min), max(all[at].Max, p.Max)
+	for _, choice := range p.Choices {
+		if !slices.Contains(all[at].Choices, choice) {
+			all[at].Choices = append(slices.Clip(all[at].Choices), choice)
+		}
+	}
+	return all
+}
+
+// Takes reports whether a fit's model has a parameter in any of its forms.
+func (f Fit) Takes(name string) bool {
+	for spec, err := models.Lookup(f.Model); err == nil; spec, err = models.Lookup(spec.WithKernel) {
+		ofKernel := func(kernel string) bool { return indexOf(models.LookupKernel(kernel).Parameters, name) >= 0 }
+		if indexOf(spec.Parameters, name) >= 0 || slices.ContainsFunc(spec.Kernels(), ofKernel) {
+			return true
+		}
+		if name == Powers.Name && spec.WithKernel != "" {
+			return true
+		}
+	}
+	return name == "kernel" && Kernels(f.Model) != nil
 }
 
 // spellOutShared leaves the cell with what can be shared, and with every value that a kernel may need.
@@ -134,7 +152,7 @@ func (c Cell) noParameter(name string) error {
 		names = append(names, p.Name)
 	}
 	slices.Sort(names)
-	return invalid("A %s cell has no parameter %.40q. It has: %s.", c.Type, name, list(names))
+	return invalid("A %s cell has no parameter %.40q. It has: %s.", c.Type, name, strings.Join(names, ", "))
 }
 
 // UsualGamma is the automatic γ, rounded so that it reads well in a box.

@@ -68,15 +68,13 @@ func (c Cell) WithoutSteps() Cell {
 
 // checkSteps checks what a request about one cell holds of its steps, which is not their points.
 func (c *Cell) checkSteps() error {
-	if c.Step == 0 {
-		c.Step = min(1, len(c.Steps))
-	}
+	c.Step = cmp.Or(c.Step, min(1, len(c.Steps)))
 	if c.Step < 0 || c.Step > len(c.Steps) {
 		return invalid("It has %d steps, counted from 1, and cannot be at step %d.", len(c.Steps), c.Step)
 	}
 	err := atMost("steps", len(c.Steps), MaxSteps)
 	for _, step := range c.Steps {
-		err = first(err, checkLengths(MaxTextLength, step.Text))
+		err = cmp.Or(err, checkLengths(MaxTextLength, step.Text))
 	}
 	return err
 }

@@ -1,10 +1,11 @@
 package notebook
 
 import (
-	"bytes"
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
+	"math"
+	"slices"
 	"strings"
 	"sync"
 
@@ -20,12 +21,9 @@ type Tables map[string]*table.Table
 
 // keyOf names a table by its content, so that a file that is imported twice is stored once.
 func keyOf(t *table.Table) (string, error) {
-	var text bytes.Buffer
-	if err := json.NewEncoder(&text).Encode(t); err != nil {
-		return "", err
-	}
-	sum := sha256.Sum256(text.Bytes())
-	return hex.EncodeToString(sum[:8]), nil
+	hash := sha256.New()
+	err := json.NewEncoder(hash).Encode(t)
+	return hex.EncodeToString(hash.Sum(nil)[:8]), err
 }
 
 var builtInTables = sync.OnceValue(func() Tables {
@@ -51,6 +49,47 @@ type Heading struct {
 	Kind  table.Kind `json:"kind"`
 	// Levels are the values of a category, or of a column with few numbers. A long list may be cut short.
 	Levels []string `json:"levels,omitempty"`
+}
+
+// hasFew reports whether numbers could stand for categories: they are few, and each comes twice on average.
+func hasFew(numbers []float64) bool {
+	seen := map[float64]bool{}
+	for _, v := range numbers {
+		if math.IsNaN(v) {
+			continue
+		}
+		if seen[v] = true; len(seen) > FewLevels {
+			return false
+		}
+	}
+	return 2*len(seen) <= len(numbers)
+}
+
+// Headings lists the columns that a set with an origin can choose from. Free text and the rows' names are not among
+// them.
+func (d Data) Headings() []Heading {
+	t, headings := d.Table, slices.Clone(d.AllColumns)
+	if t == nil {
+		d = d.withoutTable()
+		t = d.tableOf(d.Points)
+	}
+	if d.AllColumns == nil {
+		for _, c := range t.Columns {
+			heading := Heading{Name: c.Name, Title: c.Title, Kind: c.Kind}
+			if c.Kind == table.Category || c.Kind == table.Number && hasFew(c.Numbers) {
+				heading.Levels = c.Levels()
+			}
+			headings = append(headings, heading)
+		}
+	}
+	for _, f := range d.From.Formulas {
+		headings = append(headings, Heading{Name: f.Name, Kind: table.Number})
+	}
+	inUse := d.From.Columns()
+	return slices.DeleteFunc(headings, func(h Heading) bool {
+		private := h.Kind == table.Text || h.Name == t.NamedBy && !h.Kind.Numeric()
+		return private && !slices.Contains(inUse, h.Name)
+	})
 }
 
 // Attach gives each set its table, if that is there. Where a table has only the columns in use, headings lists all.
@@ -83,14 +122,11 @@ func (s Sets) Tables() (tables Tables) {
 
 // Imported stores a data set with the table that it was chosen from, if it has one.
 func Imported(name string, set dataset.Set) (Data, error) {
-	if set.Table == nil {
-		return NewData(name, set)
-	}
 	key, err := keyOf(set.Table)
 	if err != nil {
 		return Data{}, err
 	}
-	return fromTable(name, set, key)
+	return fromSet(name, set, key)
 }
 
 // Drawn stores the built-in set that a source describes.
@@ -99,17 +135,15 @@ func Drawn(name string, source Source) (Data, error) {
 	if err != nil {
 		return Data{}, err
 	}
-	var data Data
-	if set.Table == nil {
-		data, err = NewData(name, set)
-	} else {
-		data, err = fromTable(name, set, builtIn+source.Name)
-	}
+	data, err := fromSet(name, set, builtIn+source.Name)
 	data.Source = &source
 	return data, err
 }
 
-func fromTable(name string, set dataset.Set, key string) (Data, error) {
+func fromSet(name string, set dataset.Set, key string) (Data, error) {
+	if set.Table == nil {
+		return NewData(name, set)
+	}
 	from := &Origin{Table: key, Outliers: shifted(set.Table.Outliers, 1), Tests: shifted(set.Table.Tests, 1)}
 	return Data{Name: shorten(name), Credit: set.Credit, From: from, Table: set.Table}.Choose(set.Choice)
 }

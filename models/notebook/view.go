@@ -31,33 +31,49 @@ func (v View) Drawable() View {
 	return v
 }
 
-// Padded returns the view with a little room on each side.
-func (v View) Padded() View {
-	v.X, v.Y = padded(v.X), padded(v.Y)
-	return v
-}
-
 // View returns the cell's stored view, or else one that holds the points of all its fits.
 func (c Cell) View(sets Sets) View {
 	stored := sets[c.Data].View
 	if stored != nil && stored.Input == c.Input && stored.Pair == c.Pair && stored.Along == "" {
 		return stored.Drawable()
 	}
-	empty := [2]float64{math.Inf(1), math.Inf(-1)}
-	v := View{X: empty, Y: empty, Input: c.Input, Pair: c.Pair}
-	for _, key := range c.DataKeys() {
-		for _, p := range sets[key].Points {
-			x, y := v.PlaceOf(p)
-			v.X, v.Y = [2]float64{min(v.X[0], x), max(v.X[1], x)}, [2]float64{min(v.Y[0], y), max(v.Y[1], y)}
-		}
-	}
+	v := c.spanning(sets, View{Input: c.Input, Pair: c.Pair})
 	switch {
 	case v.X[0] <= v.X[1]:
-		return v.Padded()
+		v.X, v.Y = padded(v.X), padded(v.Y)
+		return v
 	case c.Classifies():
 		return View{X: [2]float64{-3, 3}, Y: [2]float64{-3, 3}, Pair: c.Pair}
 	}
 	return View{X: [2]float64{0, 10}, Y: [2]float64{0, 10}, Input: c.Input}
+}
+
+// InputRange returns a range that holds input j of the points of all a cell's fits, with a little room.
+func (c Cell) InputRange(sets Sets, j int) [2]float64 {
+	if r := c.spanning(sets, View{Input: j}).X; r[0] <= r[1] {
+		return padded(r)
+	}
+	return [2]float64{0, 10}
+}
+
+// spanning gives a view's axes the least ranges that hold the points of all the cell's fits.
+func (c Cell) spanning(sets Sets, v View) View {
+	left, right, bottom, top := math.Inf(1), math.Inf(-1), math.Inf(1), math.Inf(-1)
+	for _, key := range c.DataKeys() {
+		for _, p := range sets[key].Points {
+			x, y := v.PlaceOf(p)
+			left, right, bottom, top = min(left, x), max(right, x), min(bottom, y), max(top, y)
+		}
+	}
+	v.X, v.Y = [2]float64{left, right}, [2]float64{bottom, top}
+	return v
+}
+
+// tryView takes a view if it holds the points, and otherwise lets the axes follow them.
+func (d *Data) tryView(v *View) {
+	if d.View = v; v != nil && !v.Holds(d.Points...) {
+		d.View = nil
+	}
 }
 
 // Holds reports whether every point is in view.

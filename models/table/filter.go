@@ -21,8 +21,6 @@ type Filter struct {
 // Comparisons lists what Filter.Is can be, each before any that it starts with.
 func Comparisons() []string { return []string{"!=", "<=", ">=", "=", "<", ">"} }
 
-func (f Filter) String() string { return f.Column + " " + f.Is + " " + f.Value }
-
 // test returns a function that says whether a row passes, and whether a gap leaves that open.
 func (f Filter) test(t *Table) (func(row int) (passes, gap bool), error) {
 	c, equality := t.Column(f.Column), f.Is == "=" || f.Is == "!="

@@ -98,9 +98,6 @@ func keepQuotes(text string) string {
 	return text
 }
 
-// EscapeText keeps any other text from running as a formula.
-func EscapeText(text string) string { return escape(text, altersNothing) }
-
 // Name is the name in a header's cell.
 func Name(cell string) string {
 	name, _ := unescape(cell, altersName)

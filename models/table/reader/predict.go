@@ -162,7 +162,7 @@ func (u *Unseen) WriteCSV(w io.Writer, result *models.Result) error {
 		record := slices.Concat(padded(slices.Clone(cells), len(u.Columns))[:len(u.Columns)], padded(more, len(added)))
 		for j, cell := range record {
 			if !isNumber(cell) {
-				record[j] = spelling.EscapeText(cell)
+				record[j] = spelling.Harmless(cell)
 			}
 		}
 		_ = out.Write(record) // Error reports it

@@ -1,6 +1,7 @@
 package notebook
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -51,7 +52,7 @@ func (old notebook1) migrate() (notebook2, error) {
 		data := n.Data[cell.Data]
 		var err error
 		if n.Cells[i], err = cell.migrate(data); err != nil {
-			return notebook2{}, inCell(i, err)
+			return notebook2{}, numbered("Cell", i, err)
 		}
 		// A new split replaced every test point.
 		for j, p := range data.Points {
@@ -69,7 +70,7 @@ func (old cell1) migrate(data Data) (cell2, error) {
 	} else if shown == nil {
 		shown = regressions1[:2]
 	}
-	if err := first(atMost("pins", len(old.Pins), maxPins1), data.check()); err != nil {
+	if err := cmp.Or(atMost("pins", len(old.Pins), maxPins1), data.check()); err != nil {
 		return c, err
 	}
 	setting, err := c.spelledOut1(c.Params, data)
@@ -94,7 +95,7 @@ func (old cell1) migrate(data Data) (cell2, error) {
 	}
 	for i, pin := range old.Pins {
 		params, err := c.spelledOut1(pin.Params, data)
-		if err = first(err, oneOf("A pin's fit", pin.Fit, allowed...)); err != nil {
+		if err = cmp.Or(err, oneOf("A pin's fit", pin.Fit, allowed...)); err != nil {
 			return c, err
 		}
 		// A degree of its own would now make any fit a polynomial.
@@ -188,4 +189,53 @@ func (c *cell2) migrateControls() {
 	if c.hides("tab_kernel") {
 		c.Hidden = append(c.Hidden, "tab_lift")
 	}
+}
+
+// In version 2 a cell listed the controls to hide, so that each new one appeared on every old slide.
+
+// notebook2 is a notebook of version 2. A version 1 becomes this first.
+type notebook2 struct {
+	Notebook
+	Cells []cell2 `json:"cells"`
+}
+
+type cell2 struct {
+	Cell
+	Hidden []string `json:"hidden"`
+}
+
+func (c cell2) hides(control string) bool { return slices.Contains(c.Hidden, control) }
+
+// controls2 is every control that version 2 had, by type of cell. Nothing is ever added to it.
+var controls2 = map[string][]string{
+	Regression: strings.Fields(shared2 + `input residuals my_line losses dual lambda delta epsilon powers
+		overlays:truth overlays:samples overlays:confidence overlays:prediction
+		fits:ols fits:ridge fits:huber fits:lasso fits:svr tab_weights tab_variance tab_residuals`),
+	SVM: strings.Fields(shared2 + `machines my_boundary hard_margin class_weight multiclass
+		overlays:w overlays:width overlays:levels overlays:alpha overlays:forces overlays:values overlays:field
+		overlays:probe overlays:ties fits:svm fits:logistic tab_lift tab_sgd tab_roc`),
+}
+
+const shared2 = `view tools data outliers objective list sentence roles
+	kernel:linear kernel:poly kernel:rbf kernel:sigmoid degree gamma coef0 c intercept standardize
+	tab_points tab_equations tab_paths tab_kernel tab_sweep tab_crossval tab_test `
+
+// migrate gives the present version.
+func (old notebook2) migrate() *Notebook {
+	n := old.Notebook
+	n.Version = Version
+	if old.Cells != nil {
+		n.Cells = make([]Cell, len(old.Cells))
+	}
+	for i, cell := range old.Cells {
+		// A cell that hid nothing gets no list, since its author chose nothing.
+		if len(cell.Hidden) > 0 {
+			cell.Controls = slices.DeleteFunc(slices.Clone(controls2[cell.Type]), func(control string) bool {
+				whole, _, _ := strings.Cut(control, ":")
+				return cell.hides(whole)
+			})
+		}
+		n.Cells[i] = cell.Cell
+	}
+	return &n
 }
