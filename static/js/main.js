@@ -65,35 +65,41 @@ function watchTitle() {
   };
 }
 
-const served = JSON.parse(byId('marginalia-notebook').textContent);
-// A lesson or a shared notebook can be reset. The home page's example is the reader's own.
-begin('home' in main.dataset ? served : withStarts(served), { limits, refuse: toast });
-typeset(main);
-watchHeader();
-watchTerms();
-watchOverflow();
-watchLimits();
-subscribe(showNotebook);
-watchBoxKeys(); // first, since the arrows turn a box only while no point is held
-watchTurning();
-watchMenus();
-watchPointer();
-watchKeyboard();
-watchControls();
-watchColumns();
-watchActions();
-watchImports({ isNotebookFile, openFiles });
-watchPresenting();
-watchPrinting();
-watchSearch();
-watchTitle();
-watchLinks();
-watchLiveNumbers();
+function listen() {
+  typeset(main);
+  watchHeader();
+  watchTerms();
+  watchOverflow();
+  watchLimits();
+  subscribe(showNotebook);
+  watchBoxKeys(); // first, since the arrows turn a box only while no point is held
+  watchTurning();
+  watchMenus();
+  watchPointer();
+  watchKeyboard();
+  watchControls();
+  watchColumns();
+  watchActions();
+  watchImports({ isNotebookFile, openFiles });
+  watchPresenting();
+  watchPrinting();
+  watchSearch();
+  watchTitle();
+  watchLinks();
+  watchLiveNumbers();
+}
+
 // Saving changes the address, and not every browser then keeps a relative base where it was.
 document.querySelector('base')?.setAttribute('href', root.href);
 // Other pages refuse to be shown in a frame.
 if ('embed' in main.dataset) document.querySelector('base')?.setAttribute('target', '_blank');
-const opened = startKeeping(upgradeRooms);
+const served = JSON.parse(byId('marginalia-notebook').textContent);
+// A lesson or a shared notebook can be reset. The home page's example is the reader's own.
+begin('home' in main.dataset ? served : withStarts(served), { limits, refuse: toast });
+// KaTeX runs after this script, so the server is asked for spares while that is still on its way.
+const listening = new Promise((resolve) => addEventListener('DOMContentLoaded', resolve)).then(listen);
+const opened = startKeeping(() => listening.then(upgradeRooms));
+await listening;
 // The title can be typed in before this script has arrived.
 if (document.activeElement === title && title.textContent !== notebook.title) title.dispatchEvent(new Event('input'));
 await opened;

@@ -107,15 +107,20 @@ async function bringBack({ id, as }, outcome) {
   if (await storage.restore(back, content)) (as === id ? outcome.restored : outcome.newer).push(back);
 }
 
+/** The page has just come from its store, so the first list need not wait to hear which that is. */
+let justServed = true;
+
 /** Asks which store answers at this address now, and which spares it has for this browser. */
 async function listSpares() {
   const site = { root: root.href };
-  const { store, old_keys: oldKeys } = await ask('', site);
+  const asked = justServed && known.store && ask(`/${known.store}/list`, site).catch(() => null);
+  justServed = false;
+  const [{ store, old_keys: oldKeys }, early] = await Promise.all([ask('', site), asked]);
   if (store !== known.store) [known, listed] = [unexplored(store), false];
   if (!store) return;
   if (oldKeys && !listed) await ask('/old', site);
   // A list that had to give out a key first says so.
-  let answer = await ask(`/${store}/list`, site);
+  let answer = (!oldKeys && early) || await ask(`/${store}/list`, site);
   if (answer.again) answer = await ask(`/${store}/list`, site);
   [known.spares, listed] = [new Map(Object.entries(answer.revisions)), true];
 }
