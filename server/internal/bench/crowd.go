@@ -15,44 +15,49 @@ import (
 
 const editInterval = 200 * time.Millisecond
 
+// A tally gathers how many clients' requests were answered.
+type tally struct {
+	sync.WaitGroup
+	mutex    sync.Mutex
+	times    []time.Duration
+	failures int
+}
+
+func (t *tally) add(since time.Time, failed bool) {
+	t.mutex.Lock()
+	defer t.mutex.Unlock()
+	if t.times = append(t.times, time.Since(since)); failed {
+		t.failures++
+	}
+}
+
 // edits has users edit their own 60 points five times a second, and describes how they were answered.
 // An edit's time counts from when it was due, so that a slow answer cannot hide those held up behind it.
 func (s *site) edits(ctx context.Context, users int) (words string, overloaded bool) {
-	var (
-		group    sync.WaitGroup
-		mutex    sync.Mutex
-		times    []time.Duration
-		failures int
-	)
+	var t tally
 	start := time.Now()
 	for user := range users {
-		group.Go(func() {
-			n := oneCell(notebook.SVM, rbf(0.5, 1), 60, uint64(user))
+		t.Go(func() {
+			cell, data := newCell(notebook.SVM, rbf(0.5, 1)), moonData(60, uint64(user))
 			if user%2 == 1 {
-				n = oneCell(notebook.Regression, models.Params{"lambda": 10}, 60, uint64(user))
+				cell = newCell(notebook.Regression, models.Params{"lambda": 10})
 			}
 			due := start.Add(editInterval * time.Duration(user) / time.Duration(users))
 			var last answer
 			for ; due.Sub(start) < crowdTime && ctx.Err() == nil; due = due.Add(editInterval) {
-				n.Data["moons"].Points[0].X += 0.01
-				request := s.cellRequest(n, last.body)
+				data.Points[0].X += 0.01
+				request := s.cellRequest(holding(cell, data), last.body)
 				time.Sleep(time.Until(due))
 				var err error
 				last, err = s.succeed(ctx, "ui/cell", request)
-				mutex.Lock()
-				if times = append(times, time.Since(due)); err != nil {
-					failures++
-				}
-				mutex.Unlock()
+				t.add(due, err != nil)
 			}
 		})
 	}
-	group.Wait()
-	words = fmt.Sprintf(
-		"%d edits, %d failed; median %.1f ms, 95%% within %.1f ms, slowest %.0f ms; peak %s",
-		len(times), failures, quantile(times, 0.5), quantile(times, 0.95), quantile(times, 1),
-		s.peakMemory())
-	return words, quantile(times, 0.95) > 1000
+	t.Wait()
+	words = fmt.Sprintf("%d edits, %d failed; median %.1f ms, 95%% within %.1f ms, slowest %.0f ms; peak %s",
+		len(t.times), t.failures, quantile(t.times, 0.5), quantile(t.times, 0.95), quantile(t.times, 1), s.peakMemory())
+	return words, quantile(t.times, 0.95) > 1000
 }
 
 func (b *bench) wholeClass(ctx context.Context) error {

@@ -48,13 +48,35 @@ func rbf(gamma, c float64) models.Params {
 	return models.Params{"kernel": "rbf", "gamma": gamma, "c": c}
 }
 
-// oneCell returns a notebook that holds moons in one cell.
-func oneCell(cellType string, params models.Params, n int, seed uint64) notebook.Notebook {
-	data, _ := notebook.NewData("Moons", dataset.Set{Points: moons(n, seed)}) // there are two classes
+func moonData(n int, seed uint64) notebook.Data { return asData(moons(n, seed)) }
+
+func asData(points []models.Point) notebook.Data {
+	data, _ := notebook.NewData("Points", dataset.Set{Points: points}) // there are at most two classes
+	return data
+}
+
+// drawn returns points of one of the program's own sources.
+func drawn(source string, size int) notebook.Data {
+	data, err := notebook.Drawn(source, notebook.Source{Name: source, Size: size, Noise: 0.5, Seed: 1})
+	if err != nil {
+		panic(err) // the source has gone
+	}
+	return data
+}
+
+// newCell has the usual fits, unless models are named.
+func newCell(cellType string, params models.Params, fits ...string) notebook.Cell {
+	cell := notebook.Cell{ID: "cell", Type: cellType, Data: "points", Settings: notebook.Settings{Params: params}}
+	for _, model := range fits {
+		cell.Fits = append(cell.Fits, notebook.Fit{Model: model})
+	}
+	return cell
+}
+
+// holding returns a notebook of one cell.
+func holding(cell notebook.Cell, data notebook.Data) notebook.Notebook {
 	return notebook.Notebook{
-		Format: notebook.Format, Version: notebook.Version,
-		Cells: []notebook.Cell{{ID: "cell", Type: cellType, Data: "moons", Settings: notebook.Settings{Params: params}}},
-		Data:  notebook.Sets{"moons": data},
+		Format: notebook.Format, Version: notebook.Version, Cells: []notebook.Cell{cell}, Data: notebook.Sets{cell.Data: data},
 	}
 }
 

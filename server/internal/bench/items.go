@@ -63,8 +63,8 @@ func (s subject) notebook(points int) (*notebook.Notebook, error) {
 	if err != nil {
 		return nil, err
 	}
-	cell := notebook.Cell{ID: "cell", Type: s.cellType(), Data: "d", Fits: []notebook.Fit{{Model: s.model}}, Focus: 1}
-	cell.Params = models.Params{"kernel": s.kernel, "standardize": true}
+	cell := newCell(s.cellType(), models.Params{"kernel": s.kernel, "standardize": true}, s.model)
+	cell.Focus = 1
 	if s.furnished {
 		cell.Fits = append(cell.Fits, notebook.Fit{Model: analysis.Addable(cell)[0].Name})
 		cell.Notes = []notebook.Note{{Text: "A note"}}
@@ -74,9 +74,7 @@ func (s subject) notebook(points int) (*notebook.Notebook, error) {
 			p.Name, p.Group, p.Outlier, p.Test = fmt.Sprint("Row ", i), 1+i%2, i%50 == 0, i%5 == 1
 		}
 	}
-	return &notebook.Notebook{
-		Format: notebook.Format, Version: notebook.Version, Cells: []notebook.Cell{cell}, Data: notebook.Sets{"d": data},
-	}, nil
+	return new(holding(cell, data)), nil
 }
 
 func (s shape) cellType() string {

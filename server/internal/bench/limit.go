@@ -34,14 +34,8 @@ func (b *bench) atTheLimit(ctx context.Context) error {
 			}
 			var result struct{ Warnings []struct{ Code string } }
 			err = json.Unmarshal(a.body, &result)
-			fmt.Printf(
-				"%-12s %-42s %5.2f s, peak %6s %v\n",
-				request.Model,
-				encode(request.Params),
-				a.took.Seconds(),
-				s.peakMemory(),
-				result.Warnings,
-			)
+			fmt.Printf("%-12s %-42s %5.2f s, peak %6s %v\n",
+				request.Model, encode(request.Params), a.took.Seconds(), s.peakMemory(), result.Warnings)
 			return err
 		})
 		if err != nil {

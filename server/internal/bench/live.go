@@ -90,7 +90,7 @@ func (b *bench) liveClass(ctx context.Context) error {
 	ctx, stop := context.WithTimeout(ctx, 2*time.Minute)
 	defer stop()
 	return b.withSite(ctx, func(s *site) error {
-		c := liveClass{book: oneCell(notebook.SVM, rbf(0.5, 1), 60, 1)}
+		c := liveClass{book: toDrag(moonData(60, 1), 1)}
 		c.book.Version = s.format()
 		poll := notebook.Cell{ID: "poll", Type: notebook.Question, Choices: []string{"Yes", "No"}}
 		c.book.Cells = append(c.book.Cells, poll)
@@ -189,7 +189,7 @@ func (c *liveClass) poll(ctx context.Context) error {
 func (c *liveClass) drag(ctx context.Context) error {
 	span, sent := dragTime, 0
 	for start, tick := time.Now(), time.Tick(dragInterval); time.Since(start) < span; <-tick {
-		c.book.Data["moons"].Points[0].X += 0.02
+		c.book.Data["points"].Points[0].X += 0.02
 		if _, err := c.teacher.say(ctx, "/drag", map[string]any{"cell": c.book.Cells[0], "data": c.book.Data}); err != nil {
 			return err
 		}

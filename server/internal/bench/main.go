@@ -16,7 +16,6 @@ import (
 type bench struct {
 	Parts  []string `arg:"" optional:"" enum:"${parts}" default:"${parts}" help:"Any of ${enum}; all by default."`
 	Python string   `env:"MARGINALIA_PYTHON" default:"python3" help:"A Python with scikit-learn and matplotlib."`
-	Peer   string   `type:"existingfile" help:"A script to use in place of peer.py, with the same input and output."`
 	Beside string   `placeholder:"COMMIT" help:"Also measure this commit, part by part."`
 	Users  []int    `default:"100,200,300,400,500,600,700" help:"The sizes of the part class, which ends at an overload."`
 	Brief  bool     `help:"Drag and edit for a tenth of the time, to see that the parts work."`

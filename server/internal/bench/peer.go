@@ -6,16 +6,13 @@ import (
 	_ "embed"
 	"encoding/json"
 	"fmt"
-	"os"
-	"os/exec"
-	"path/filepath"
 	"time"
 
 	"marginalia/models"
 )
 
 //go:embed peer.py
-var peerScript []byte
+var peerScript string
 
 // besidePeer times the API and scikit-learn in turn, on the same requests.
 func (b *bench) besidePeer(ctx context.Context) error {
@@ -31,8 +28,8 @@ func (b *bench) besidePeer(ctx context.Context) error {
 			{"cubic, C = 1e4", 200, models.Params{"kernel": "poly", "degree": 3, "gamma": 0.5, "coef0": 1, "c": 1e4}},
 		} {
 			request := encode(models.Request{Model: models.SVM, Params: c.params, Points: moons(c.n, 1)})
-			theirs, err := b.timePeer(ctx, request)
-			if err != nil {
+			var theirs map[string]float64
+			if err := b.askPeer(ctx, peerScript, json.RawMessage(request), &theirs); err != nil {
 				return err
 			}
 			for _, route := range []string{"figure", "fit"} {
@@ -53,21 +50,4 @@ func (b *bench) besidePeer(ctx context.Context) error {
 		}
 		return nil
 	})
-}
-
-func (b *bench) timePeer(ctx context.Context, request []byte) (milliseconds map[string]float64, err error) {
-	file := filepath.Join(b.scratch, "request.json")
-	if err := os.WriteFile(file, request, 0o600); err != nil {
-		return nil, err
-	}
-	command := exec.CommandContext(ctx, b.Python, b.Peer, file)
-	if b.Peer == "" {
-		command.Args[1], command.Stdin = "-", bytes.NewReader(peerScript)
-	}
-	command.Stderr = os.Stderr
-	out, err := command.Output()
-	if err != nil {
-		return nil, fmt.Errorf("the peer needs a Python with scikit-learn and matplotlib (--python): %w", err)
-	}
-	return milliseconds, json.Unmarshal(out, &milliseconds)
 }

@@ -2,7 +2,6 @@
 
 import io
 import json
-import pathlib
 import sys
 import timeit
 
@@ -11,7 +10,7 @@ from matplotlib.figure import Figure
 from sklearn.inspection import DecisionBoundaryDisplay
 from sklearn.svm import SVC
 
-request = json.loads(pathlib.Path(sys.argv[1]).read_text())
+request = json.load(sys.stdin)
 settings = {"C" if name == "c" else name: value for name, value in request["params"].items()}
 inputs = np.array([(point["x"], point["y"]) for point in request["points"]])
 labels = np.unique([point["class"] for point in request["points"]], return_inverse=True)[1]

@@ -19,8 +19,6 @@ type program struct{ name, path string }
 
 func (p program) format() int { return cmp.Or(releasedFormats[p.name], notebook.Version) }
 
-func (p program) isFirst() bool { return p.format() == 1 }
-
 // build compiles the working tree, or else a commit.
 func (b *bench) build(ctx context.Context, commit string) (program, error) {
 	p := program{name: commit, path: filepath.Join(b.scratch, "marginalia"+commit+".exe")}
@@ -55,7 +53,7 @@ func (s *site) link(n notebook.Notebook) (string, error) {
 // cellRequest is what the page sends after an edit, to have the whole cell drawn again.
 func (s *site) cellRequest(n notebook.Notebook, lastAnswer []byte) []byte {
 	request := map[string]any{"cell": n.Cells[0], "data": n.Data}
-	if s.isFirst() {
+	if s.format() == 1 {
 		request["data"] = n.Data[n.Cells[0].Data]
 	}
 	if _, memo, found := bytes.Cut(lastAnswer, []byte("<!--memo ")); found {

@@ -73,7 +73,7 @@ func arriveAndDrag(ctx context.Context, host, address string) error {
 		}
 		line.CloseClientConnections()
 		line.Close()
-		book := toDrag(200, 2, 1)
+		book := toDrag(moonData(200, 1), 1)
 		link, err := book.EncodeLink()
 		if err != nil {
 			return err

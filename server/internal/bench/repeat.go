@@ -43,7 +43,7 @@ func (b *bench) askPeer(ctx context.Context, script string, input, output any) e
 	peer.Env = append(os.Environ(), "OMP_NUM_THREADS=1", "OPENBLAS_NUM_THREADS=1")
 	out, err := peer.Output()
 	if err != nil {
-		return fmt.Errorf("the peer needs a Python with scikit-learn (--python): %w", err)
+		return fmt.Errorf("the peer needs a Python with scikit-learn and matplotlib (--python): %w", err)
 	}
 	return json.Unmarshal(out, output)
 }

@@ -60,12 +60,9 @@ func (b *bench) crossValidating(ctx context.Context) error {
 // slowTabs times tabs, and Other samples, as the page asks for them. Each run has points of its own.
 func (b *bench) slowTabs(ctx context.Context) error {
 	regression := func(n, inputs int) func(uint64) notebook.Data {
-		return func(seed uint64) notebook.Data {
-			data, _ := notebook.NewData("", dataset.Set{Points: normalInputs(n, inputs, models.Regression, seed)}) // no classes
-			return data
-		}
+		return func(seed uint64) notebook.Data { return asData(normalInputs(n, inputs, models.Regression, seed)) }
 	}
-	manyMoons := func(seed uint64) notebook.Data { return oneCell(notebook.SVM, nil, 15000, seed).Data["moons"] }
+	manyMoons := func(seed uint64) notebook.Data { return moonData(15000, seed) }
 	sixClasses := func(seed uint64) notebook.Data {
 		data := clusters(150, 6)
 		data.Points[0].X += float64(seed) / 1000
@@ -86,8 +83,8 @@ func (b *bench) slowTabs(ctx context.Context) error {
 		{"Sweep, RBF SVM, 15,000 points", models.SVM, "sweep", rbf(0.5, 1), manyMoons, 1},
 		{"Cross-validate, RBF SVM, 15,000 points", models.SVM, "crossval", rbf(0.5, 1), manyMoons, 1},
 	} {
-		cell := notebook.Cell{ID: "cell", Type: notebook.SVM, Data: "d", Tab: c.tab, Fits: []notebook.Fit{{Model: c.model}}}
-		cell.Params = c.params
+		cell := newCell(notebook.SVM, c.params, c.model)
+		cell.Tab = c.tab
 		if c.model == models.Ridge || c.model == models.Lasso {
 			cell.Type = notebook.Regression
 			delete(cell.Params, "c")
@@ -97,7 +94,7 @@ func (b *bench) slowTabs(ctx context.Context) error {
 			path, cell.Show = "ui/cell", []string{"samples"}
 		}
 		t, err := b.repeat(ctx, path, c.runs, func(run int) []byte {
-			return encode(map[string]any{"cell": cell, "data": notebook.Sets{"d": c.data(uint64(run) + 1)}})
+			return encode(map[string]any{"cell": cell, "data": notebook.Sets{cell.Data: c.data(uint64(run) + 1)}})
 		})
 		if err != nil {
 			return fmt.Errorf("%s: %w", c.name, err)

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"sync"
 	"time"
 
 	"marginalia/models/notebook"
@@ -33,29 +32,19 @@ func (b *bench) openingTogether(ctx context.Context) error {
 }
 
 func (s *site) openTogether(ctx context.Context, students int, cell notebook.Cell, sets notebook.Sets) {
-	var (
-		group    sync.WaitGroup
-		mutex    sync.Mutex
-		times    []time.Duration
-		failures int
-	)
+	var t tally
 	start := time.Now()
 	for student := range students {
 		screen := map[string]any{"panel_width": 320 + 9*student}
 		request := encode(map[string]any{"cell": cell, "data": sets, "screen": screen})
 		for _, path := range []string{"ui/cell", "ui/panel"} {
-			group.Go(func() {
+			t.Go(func() {
 				a, err := s.succeed(ctx, path, request)
-				mutex.Lock()
-				defer mutex.Unlock()
-				times = append(times, time.Since(start))
-				if err != nil || !bytes.Contains(a.body, []byte(" data-figure=")) {
-					failures++
-				}
+				t.add(start, err != nil || !bytes.Contains(a.body, []byte(" data-figure=")))
 			})
 		}
 	}
-	group.Wait()
+	t.Wait()
 	fmt.Printf("%d students, %d requests without a figure; median %.0f ms, slowest %.0f ms; CPU %d ms, peak %s\n",
-		students, failures, quantile(times, 0.5), quantile(times, 1), s.cpuTime().Milliseconds(), s.peakMemory())
+		students, t.failures, quantile(t.times, 0.5), quantile(t.times, 1), s.cpuTime().Milliseconds(), s.peakMemory())
 }
