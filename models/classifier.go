@@ -37,31 +37,29 @@ func multiclassParameter(initial string) Parameter {
 // A pairFit fits two classes, from a result's Signs and Prices. It sets the function and Fitted.
 type pairFit func(ctx context.Context, r *Result) error
 
-// classifier returns the Fit of a model that can separate two classes.
-func classifier(fit pairFit) func(context.Context, *Result) error {
-	return func(ctx context.Context, r *Result) (err error) {
-		if r.Classes, err = r.sample.classes(); err != nil {
+// classify is the Fit of a model that can separate two classes.
+func (r *Result) classify(ctx context.Context, fit pairFit) (err error) {
+	if r.Classes, err = r.sample.classes(); err != nil {
+		return err
+	}
+	if r.InputCount() > 2 && !r.Kernel().Straight {
+		if err := r.checkKernelSize(MaxWidePoints); err != nil {
 			return err
 		}
-		if r.InputCount() > 2 && !r.Kernel().Straight {
-			if err := r.checkKernelSize(MaxWidePoints); err != nil {
-				return err
-			}
-		}
-		actual := make([]int, len(r.sample.points))
-		for i, p := range r.sample.points {
-			actual[i] = slices.Index(r.Classes, p.Class)
-		}
-		r.setPrices(actual)
-		if class, found := r.sample.strayClass(r.Classes); found {
-			r.warn(warnClassLeftOut, "Every point of class %s is left out of the fit, so it is never predicted.",
-				words.Quote(class))
-		}
-		if len(r.Classes) == 2 {
-			return r.fitPair(ctx, fit, actual)
-		}
-		return r.fitMachines(ctx, fit, actual)
 	}
+	actual := make([]int, len(r.sample.points))
+	for i, p := range r.sample.points {
+		actual[i] = slices.Index(r.Classes, p.Class)
+	}
+	r.setPrices(actual)
+	if class, found := r.sample.strayClass(r.Classes); found {
+		r.warn(warnClassLeftOut, "Every point of class %s is left out of the fit, so it is never predicted.",
+			words.Quote(class))
+	}
+	if len(r.Classes) == 2 {
+		return r.fitPair(ctx, fit, actual)
+	}
+	return r.fitMachines(ctx, fit, actual)
 }
 
 // setPrices gives each fitted point the price C, or if balanced C·n / (classes × the size of its class).

@@ -29,7 +29,7 @@ var logisticSpec = Spec{
 	Suggest:   svmSpec.Suggest,
 	Python:    scripted(python.Logistic),
 	Estimator: estimated(python.LogisticEstimator),
-	Fit:       classifier(fitLogistic),
+	Fit:       fitLogistic,
 	Shortcuts: Shortcuts{Start: sameMultipliers},
 	takes:     func(k *KernelSpec) bool { return definite(k) && !k.Series },
 }
@@ -42,6 +42,11 @@ var logisticLoss = PointLoss{"Logistic", `\log(1 + e^{-yf})`, func(_ Params, mar
 func Probability(f float64) float64 { return 1 / (1 + math.Exp(-f)) }
 
 func fitLogistic(ctx context.Context, r *Result) error {
+	var solver machine.Logistic
+	return r.classify(ctx, func(ctx context.Context, pair *Result) error { return pair.fitOdds(ctx, &solver) })
+}
+
+func (r *Result) fitOdds(ctx context.Context, solver *machine.Logistic) error {
 	// Without explicit features or quick sums, the solver holds the kernel matrix.
 	if _, explicit := r.kernel.(kernel.LowRank); !explicit && kernel.ProductCost(r.kernel) == 0 {
 		if err := r.checkKernelSize(MaxWidePoints); err != nil {
@@ -49,7 +54,7 @@ func fitLogistic(ctx context.Context, r *Result) error {
 		}
 	}
 	p, u := r.problem()
-	s, err := machine.Logistic(ctx, p, num.Pick(r.Signs, r.sample.used), num.Pick(r.Prices, r.sample.used))
+	s, err := solver.Fit(ctx, p, num.Pick(r.Signs, r.sample.used), num.Pick(r.Prices, r.sample.used))
 	if err != nil {
 		return err
 	}

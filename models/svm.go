@@ -36,7 +36,7 @@ var svmSpec = Spec{
 	Suggest:   func(*Result) Params { return Params{"c": firmCost} },
 	Python:    scripted(python.SVM),
 	Estimator: estimated(python.SVMEstimator),
-	Fit:       classifier(fitSVM),
+	Fit:       func(ctx context.Context, r *Result) error { return r.classify(ctx, fitSVM) },
 	Shortcuts: Shortcuts{Start: scaledMultipliers},
 	takes:     func(k *KernelSpec) bool { return !k.Series },
 }

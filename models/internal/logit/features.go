@@ -19,8 +19,6 @@ type Solution struct {
 	Weights []float64
 	// Terms is w as a sum over the points, where time ran out before Beta came to be that.
 	Terms []float64
-	// Product returns Kv, where there is a kernel matrix.
-	Product func(v []float64) []float64
 }
 
 // featureSpace holds (b, w) as coordinates in a basis.
@@ -43,7 +41,7 @@ func Features(ctx context.Context, p Problem, features [][]float64) Solution {
 	s.Basis = dense.NewBasis(ctx, append([][]float64{filled(1, n)}, features...), s.unit)
 	s.u, s.du = make([]float64, len(s.Columns)), make([]float64, len(s.Columns))
 	b := p.Prior()
-	pulls := p.descend(ctx, s, filled(b, n), maxSteps)
+	pulls := p.descend(ctx, s, filled(b, n), 0, maxSteps)
 	weights := s.Weights(s.u)
 	return Solution{Beta: pulls, Intercept: b + weights[0], Weights: weights[1:]}
 }

@@ -24,11 +24,11 @@ func (s *kernelSpace) startAlong(ctx context.Context, p Problem, guess, f []floa
 			beta[i] = -guess[i] / negative
 		}
 	}
-	line := &lineSpace{values: s.multiply(make([]float64, len(f)), beta), change: s.change}
+	line := &lineSpace{values: s.Multiply(make([]float64, len(f)), beta), change: s.change}
 	if line.squared = vector.Dot(beta, line.values); !(line.squared > 0 && num.Finite(line.squared)) {
 		return
 	}
-	p.descend(ctx, line, f, guessSteps)
+	p.descend(ctx, line, f, 0, guessSteps)
 	floats.ScaleTo(s.beta, line.t, beta)
 	floats.ScaleTo(s.product, line.t, line.values)
 	s.b += line.b

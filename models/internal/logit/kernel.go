@@ -6,6 +6,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"marginalia/models/internal/dense"
 	"marginalia/models/internal/vector"
 )
 
@@ -31,10 +32,39 @@ type Matrix interface {
 	AddProduct(dst, v []float64)
 }
 
+// A Gram is a K that is ready for one fit after another.
+type Gram struct {
+	matrix Matrix
+	stored *dense.Symmetric
+	factor dense.Factor // scratch
+}
+
+// NewGram holds half of K, unless it is large and its products are cheap.
+func NewGram(ctx context.Context, matrix Matrix, n int, cheapProducts bool) *Gram {
+	g := &Gram{matrix: matrix}
+	if n <= maxStored || !cheapProducts {
+		g.stored = dense.NewSymmetric(n, func(dst []float64, j int) {
+			if matrix.Column(dst, j); ctx.Err() != nil {
+				dst[0] = math.NaN() // which abandons it
+			}
+		})
+	}
+	return g
+}
+
+// Multiply sets dst to Kv.
+func (g *Gram) Multiply(dst, v []float64) []float64 {
+	if g.stored != nil {
+		return g.stored.Multiply(dst, v)
+	}
+	clear(dst)
+	g.matrix.AddProduct(dst, v)
+	return dst
+}
+
 // kernelSpace holds w as Σ βᵢφᵢ, with Σβ = 0.
 type kernelSpace struct {
-	matrix        Matrix
-	stored        [][]float64 // the rows of K, up to the diagonal
+	*Gram
 	sketch        *sketch
 	beta, product []float64 // β and Kβ
 	b             float64
@@ -45,32 +75,23 @@ type kernelSpace struct {
 }
 
 // Kernel fits a kernel matrix. Newton's equations are solved by conjugate gradients, which need
-// only products with K. Unless those are cheap it holds half of K. It starts along guess, unless that is nil:
-// any multipliers that are not negative.
-func Kernel(ctx context.Context, p Problem, matrix Matrix, cheapProducts bool, guess []float64) Solution {
+// only products with K. It starts along guess, unless that is nil: any multipliers that are not negative.
+func Kernel(ctx context.Context, p Problem, g *Gram, guess []float64) Solution {
 	n := len(p.Signs)
+	list := func() []float64 { return make([]float64, n) }
 	s := &kernelSpace{
-		matrix: matrix, sketch: newSketch(matrix, n), b: p.Prior(), beta: filled(0, n), product: filled(0, n),
-		dBeta: filled(0, n), dProduct: filled(0, n), change: filled(0, n),
+		Gram: g, sketch: &sketch{Gram: g, ones: list()}, b: p.Prior(), beta: list(), product: list(),
+		dBeta: list(), dProduct: list(), change: list(),
 	}
 	for k := range s.work {
-		s.work[k] = make([]float64, n)
-	}
-	if n <= maxStored || !cheapProducts {
-		room := make([]float64, n*(n+1)/2)
-		s.stored = make([][]float64, 0, n)
-		for j := 0; j < n && ctx.Err() == nil; j++ {
-			matrix.Column(room[:j+1], j)
-			s.stored, room = append(s.stored, room[:j+1]), room[j+1:]
-		}
+		s.work[k] = list()
 	}
 	f := filled(s.b, n)
 	if guess != nil {
 		s.startAlong(ctx, p, guess, f)
 	}
-	p.descend(ctx, s, f, maxSteps)
-	solution := Solution{Beta: make([]float64, n), Intercept: s.b}
-	solution.Product = func(v []float64) []float64 { return s.multiply(make([]float64, n), v) }
+	p.descend(ctx, s, f, vector.Dot(s.beta, s.product), maxSteps)
+	solution := Solution{Beta: list(), Intercept: s.b}
 	for i, sign := range p.Signs {
 		solution.Beta[i] = sign * min(max(sign*s.beta[i], 0), p.Costs[i])
 	}
@@ -78,18 +99,6 @@ func Kernel(ctx context.Context, p Problem, matrix Matrix, cheapProducts bool, g
 		solution.Terms = s.beta
 	}
 	return solution
-}
-
-func (s *kernelSpace) multiply(dst, v []float64) []float64 {
-	if clear(dst); len(s.stored) < len(v) {
-		s.matrix.AddProduct(dst, v)
-		return dst
-	}
-	for i, row := range s.stored {
-		dst[i] = vector.Dot(row, v[:i+1])
-		vector.AddScaled(dst[:i], v[i], row[:i])
-	}
-	return dst
 }
 
 // direction solves (K + W⁻¹)dβ + db = W⁻¹(pulls − β) with Σdβ = 0, where W holds the stiffness.
@@ -129,7 +138,7 @@ func (s *kernelSpace) direction(ctx context.Context, pulls, stiffness []float64,
 		} else {
 			floats.AddScaledTo(search, solved, agreement/previous, search)
 		}
-		s.multiply(image, search)
+		s.Multiply(image, search)
 		curvature := vector.Dot(search, image)
 		for i, w := range weights {
 			curvature += search[i] / w * search[i]

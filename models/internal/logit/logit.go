@@ -59,15 +59,26 @@ func (p Problem) Mismatch(beta, f []float64) (sum float64) {
 	return sum
 }
 
-// pull returns minus the slope of point i's loss at f, and its curvature.
-func (p Problem) pull(i int, f float64) (pull, stiffness float64) {
-	odds := math.Exp(-math.Abs(f))
-	likely := 1 / (1 + odds)
-	wrong := likely
-	if p.Signs[i]*f > 0 {
-		wrong = odds * likely
+// pull sets pulls to minus the slope of each point's loss at f, and stiffness to its curvature. It returns a rough Loss,
+// which takes no logarithms and is low by up to 28%.
+func (p Problem) pull(pulls, stiffness, f []float64) (loss float64) {
+	for i, v := range f {
+		stiffness[i] = math.Abs(v)
 	}
-	return p.Signs[i] * p.Costs[i] * wrong, p.Costs[i] * odds * likely * likely
+	vector.Decay(stiffness, 1)
+	for i, odds := range stiffness {
+		if odds == 0 {
+			odds = math.Exp(-math.Abs(f[i]))
+		}
+		likely := 1 / (1 + odds)
+		wrong, margin := likely, p.Signs[i]*f[i]
+		if margin > 0 {
+			wrong, margin = odds*likely, 0
+		}
+		pulls[i], stiffness[i] = p.Signs[i]*p.Costs[i]*wrong, p.Costs[i]*odds*likely*likely
+		loss += p.Costs[i] * (odds*likely - margin)
+	}
+	return loss
 }
 
 // Prior returns the best b for w = 0.
@@ -105,48 +116,48 @@ type space interface {
 	advance(length float64) float64
 }
 
-// descend takes Newton steps from f, which it updates, and returns the last pulls.
-func (p Problem) descend(ctx context.Context, s space, f []float64, steps int) []float64 {
-	pulls, stiffness := make([]float64, len(f)), make([]float64, len(f))
-	normSquared, lastGain, done := 0.0, math.Inf(1), false
-	for count := 0; ; count++ {
-		for i := range f {
-			pulls[i], stiffness[i] = p.pull(i, f[i])
-		}
-		if done || count == steps {
-			return pulls
-		}
-		objective := normSquared/2 + p.Loss(f)
+// descend takes Newton steps from f, where ‖w‖² is normSquared. It updates f, and returns the last pulls.
+func (p Problem) descend(ctx context.Context, s space, f []float64, normSquared float64, steps int) []float64 {
+	n := len(f)
+	pulls, stiffness, next := make([]float64, n), make([]float64, n), make([]float64, n)
+	loss, lastGain := p.pull(pulls, stiffness, f), math.Inf(1)
+	for range steps {
+		objective := normSquared/2 + loss
 		d, ok := s.direction(ctx, pulls, stiffness, objective)
 		if !ok {
-			return pulls
+			break
 		}
-		gain, length := vector.Dot(pulls, d.change)-d.along, 1.0
+		slopeAt := func(length float64) (slope, curvature float64) {
+			loss = p.pull(pulls, stiffness, floats.AddScaledTo(next, f, length, d.change))
+			for i, change := range d.change {
+				curvature += stiffness[i] * change * change
+			}
+			return d.along + length*d.squared - vector.Dot(pulls, d.change), d.squared + curvature
+		}
+		gain, length, done := vector.Dot(pulls, d.change)-d.along, 1.0, false
 		switch {
 		case gain > roundingGain*objective:
-			length = p.search(f, d, gain)
+			length = search(slopeAt, gain)
 		case !(gain > -roundingGain*objective):
 			return pulls // rounding has spoilt the direction
 		default:
-			done = gain < exactGain*objective || gain > lastGain/2
-			lastGain = gain
+			done, lastGain = gain < exactGain*objective || gain > lastGain/2, gain
+			slopeAt(length)
 		}
-		vector.AddScaled(f, length, d.change)
-		normSquared = s.advance(length)
-		done = done || length == 0
+		copy(f, next)
+		if normSquared = s.advance(length); done || length == 0 {
+			break
+		}
 	}
+	return pulls
 }
 
-// search returns a length at which the objective has nearly stopped falling. It begins to fall at
-// the rate gain.
-func (p Problem) search(f []float64, d step, gain float64) float64 {
+// search returns a length at which the objective has nearly stopped falling, and asks slopeAt for that one last.
+// It begins to fall at the rate gain.
+func search(slopeAt func(length float64) (slope, curvature float64), gain float64) float64 {
 	low, high, length := 0.0, math.Inf(1), 1.0
 	for range maxTrials {
-		slope, curvature := d.along+length*d.squared, d.squared
-		for i, change := range d.change {
-			pull, stiffness := p.pull(i, f[i]+length*change)
-			slope, curvature = slope-pull*change, curvature+stiffness*change*change
-		}
+		slope, curvature := slopeAt(length)
 		switch {
 		case math.Abs(slope) <= flatSlope*gain:
 			return length
@@ -159,6 +170,7 @@ func (p Problem) search(f []float64, d step, gain float64) float64 {
 			length = min((low+high)/2, 2*max(low, 1))
 		}
 	}
+	slopeAt(low)
 	return low
 }
 

@@ -21,55 +21,81 @@ const (
 	leastPatience = 2
 	// productWork is about the most multiplications for each point in a product with K.
 	productWork = 4000
+	// A stored K is factored whole in place of a sketch whose rank would be one in wholeShare of the points.
+	wholeShare = 5
+	// harmlessDrift is the factor by which a weight may change before the preconditioner is made again.
+	harmlessDrift = 1.1
 )
 
 // A sketch is a pivoted Cholesky factor L with LLᵀ ≈ K, which preconditions Newton's equations.
 // It grows only while the iterations that it could save cost more than it does.
 type sketch struct {
-	matrix  Matrix
+	*Gram
 	columns [][]float64
 	left    []float64 // the diagonal of K − LLᵀ
 	floor   float64
 	since   int // the iteration at which it last changed
+	// whole says that K + W⁻¹ itself is factored instead, and spoilt that rounding has left that indefinite.
+	whole, spoilt bool
 
 	weights []float64
 	normal  *dense.Cholesky // of I + LᵀWL
 	ones    []float64       // the inverse applied to a vector of ones
 }
 
-func newSketch(matrix Matrix, n int) *sketch {
-	s := &sketch{matrix: matrix, left: make([]float64, n), ones: make([]float64, n)}
-	for i := range s.left {
-		s.left[i] = matrix.At(i, i)
-	}
-	s.floor = leastPivot * floats.Max(s.left)
-	return s
-}
-
-// prepare readies the preconditioner for an iteration, and reports whether it has changed.
+// prepare readies the preconditioner for an iteration, and reports whether that starts a new search.
 func (s *sketch) prepare(ctx context.Context, weights []float64, iteration int) bool {
-	if iteration > 0 {
-		n := len(s.left)
-		rank := min(max(len(s.columns)*3/2, firstRank), int(math.Sqrt(maxSketchWork/float64(n))))
-		patience := max(leastPatience, rank*rank/(min(n, productWork)+2*rank))
-		if iteration-s.since < patience || !s.grow(ctx, rank) {
-			return false
+	n := len(weights)
+	rank := min(max(len(s.columns)*3/2, firstRank), int(math.Sqrt(maxSketchWork/float64(n))))
+	switch {
+	case iteration == 0:
+		if s.since = 0; s.suits(weights) {
+			return true
 		}
+	case s.whole || iteration-s.since < max(leastPatience, rank*rank/(min(n, productWork)+2*rank)):
+		return false
+	case s.stored != nil && n <= min(wholeShare*rank, maxStored) && !s.spoilt:
+		s.whole = true
+	case !s.grow(ctx, rank):
+		return false
 	}
-	s.since, s.weights = iteration, weights
-	s.normal = dense.Normal(ctx, s.columns, weights, func(j, k int) float64 {
-		if j == k {
-			return 1
-		}
-		return 0
-	})
-	if s.normal != nil {
-		s.invert(s.ones, filled(1, len(weights)))
+	s.since, s.weights = iteration, append(s.weights[:0], weights...)
+	if s.whole && !s.factor.Set(ctx, s.stored, func(i int) float64 { return 1 / weights[i] }) {
+		s.whole, s.spoilt = false, true
+	}
+	if !s.whole {
+		s.normal = dense.Normal(ctx, s.columns, weights, identity)
+	}
+	if ctx.Err() == nil {
+		s.invert(s.ones, filled(1, n))
 	}
 	return true
 }
 
+func identity(j, k int) float64 {
+	if j == k {
+		return 1
+	}
+	return 0
+}
+
+// suits reports whether the preconditioner was made for nearly these weights.
+func (s *sketch) suits(weights []float64) bool {
+	for i, w := range s.weights {
+		if !(w < harmlessDrift*weights[i] && weights[i] < harmlessDrift*w) {
+			return false
+		}
+	}
+	return s.weights != nil
+}
+
 func (s *sketch) grow(ctx context.Context, rank int) (grew bool) {
+	if s.left == nil {
+		for i := range s.ones {
+			s.left = append(s.left, s.matrix.At(i, i))
+		}
+		s.floor = leastPivot * floats.Max(s.left)
+	}
 	for len(s.columns) < rank && ctx.Err() == nil {
 		pivot := floats.MaxIdx(s.left)
 		if !(s.left[pivot] > s.floor) {
@@ -91,6 +117,10 @@ func (s *sketch) grow(ctx context.Context, rank int) (grew bool) {
 
 // invert sets dst to (LLᵀ + W⁻¹)⁻¹v, by Woodbury's identity.
 func (s *sketch) invert(dst, v []float64) {
+	if s.whole {
+		copy(dst, s.factor.Solve(v))
+		return
+	}
 	floats.MulTo(dst, s.weights, v)
 	inner := make([]float64, len(s.columns))
 	for k, column := range s.columns {

@@ -3,6 +3,7 @@ package machine
 import (
 	"context"
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -12,16 +13,22 @@ import (
 	"marginalia/models/internal/refusal"
 )
 
-// Logistic minimises ½‖w‖² + Σ priceᵢ·log(1 + exp(−signᵢ·fᵢ)).
-func Logistic(ctx context.Context, p Problem, signs, prices []float64) (Solution, error) {
+// Logistic fits the machines of one kernel in turn. Those of the same points share their kernel matrix.
+type Logistic struct {
+	sites kernel.Rows
+	gram  *logit.Gram
+}
+
+// Fit minimises ½‖w‖² + Σ priceᵢ·log(1 + exp(−signᵢ·fᵢ)).
+func (l *Logistic) Fit(ctx context.Context, p Problem, signs, prices []float64) (Solution, error) {
 	m := newClassMachine(p, signs, prices)
 	if m.overflows() {
 		return Solution{}, refusal.Overflow()
 	}
-	s := m.logistic(ctx)
+	s := l.solve(ctx, m)
 	if m.hint != nil && !(s.Gap <= hintedLogisticGap) && ctx.Err() == nil {
 		m.hint = nil
-		s = m.logistic(ctx)
+		s = l.solve(ctx, m)
 	}
 	return s, nil
 }
@@ -29,7 +36,7 @@ func Logistic(ctx context.Context, p Problem, signs, prices []float64) (Solution
 // hintedLogisticGap is hintedGap for a smooth loss, where f is off by about the gap's square root.
 const hintedLogisticGap = 1e-11
 
-func (m *machine) logistic(ctx context.Context) Solution {
+func (l *Logistic) solve(ctx context.Context, m *machine) Solution {
 	problem := logit.Problem{Signs: m.signs, Costs: floats.MulTo(make([]float64, len(m.signs)), m.prices, m.counts)}
 	found, s, f := logit.Solution{}, Solution{Height: 1}, make([]float64, len(m.signs))
 	var astray float64 // ‖w − Σβφ‖², or more
@@ -44,12 +51,18 @@ func (m *machine) logistic(ctx context.Context) Solution {
 		}
 	} else {
 		matrix := gram{m.kernel, m.sites}
-		found = logit.Kernel(ctx, problem, matrix, kernel.ProductCost(m.kernel) > 0, m.hint)
+		if !slices.Equal(l.sites.Data, m.sites.Data) {
+			l.sites, l.gram = m.sites, logit.NewGram(ctx, matrix, len(f), kernel.ProductCost(m.kernel) > 0)
+		}
+		if ctx.Err() != nil {
+			l.sites.Data = nil // the matrix may have been abandoned
+		}
+		found = logit.Kernel(ctx, problem, l.gram, m.hint)
 		terms := found.Beta
 		if found.Terms != nil {
 			terms, astray = found.Terms, math.Inf(1)
 		}
-		s.Surface, f = matrix.surface(terms), found.Product(terms)
+		s.Surface, f = matrix.surface(terms), l.gram.Multiply(f, terms)
 		s.NormSquared = max(floats.Dot(terms, f), 0)
 	}
 	noise := num.Epsilon * floats.Norm(found.Beta, 1) * floats.Max(m.diagonal)

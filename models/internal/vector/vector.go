@@ -108,6 +108,10 @@ func SquaredDistances(dst, rows, v []float64) {
 
 // SubtractRows takes from dst the sum of a strip's first rows, each times its factor.
 func SubtractRows(dst *[Side]float64, strip, factors []float64) {
+	if strip = strip[:Side*len(factors)]; wide && len(factors)%4 == 0 {
+		subtractRows(dst, strip, factors)
+		return
+	}
 	var s0, s1, s2, s3, s4, s5, s6, s7 float64
 	for p, f := range factors {
 		r := (*[Side]float64)(strip[p*Side:])
@@ -121,6 +125,10 @@ func SubtractRows(dst *[Side]float64, strip, factors []float64) {
 
 // SubtractColumns takes from dst the sum of the tops of a strip's columns, each times its factor.
 func SubtractColumns(dst, strip []float64, f *[Side]float64) {
+	if strip = strip[:Side*len(dst)]; wide && len(dst)%4 == 0 {
+		subtractColumns(dst, strip, f)
+		return
+	}
 	for p := range dst {
 		r := (*[Side]float64)(strip[p*Side:])
 		dst[p] -= (f[0]*r[0] + f[1]*r[1]) + (f[2]*r[2] + f[3]*r[3]) + ((f[4]*r[4] + f[5]*r[5]) + (f[6]*r[6] + f[7]*r[7]))

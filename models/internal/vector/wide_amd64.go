@@ -37,3 +37,9 @@ func gatherRows(window *[Window]float64, rows []float64, stride int, factors []f
 
 //go:noescape
 func scatterRows(window *[Window]float64, rows []float64, stride int, factors []float64)
+
+//go:noescape
+func subtractRows(dst *[Side]float64, strip, factors []float64)
+
+//go:noescape
+func subtractColumns(dst, strip []float64, f *[Side]float64)

@@ -460,3 +460,78 @@ TEXT ·scatterRows(SB), NOSPLIT, $0-64
 	ROWS(SCATTER)
 	VZEROUPPER
 	RET
+
+// SUM adds a strip's row, times its factor, to a row of sums.
+#define SUM(row, left, right) \
+	VBROADCASTSD (8*row)(AX), Y8;          \
+	VFMADD231PD  (64*row)(SI), Y8, left;   \
+	VFMADD231PD  (64*row+32)(SI), Y8, right
+
+// It takes four rows at a time, each with sums of its own.
+TEXT ·subtractRows(SB), NOSPLIT, $0-56
+	MOVQ dst+0(FP), DX
+	MOVQ strip_base+8(FP), SI
+	MOVQ factors_base+32(FP), AX
+	MOVQ factors_len+40(FP), CX
+	SHRQ $2, CX
+	JZ   done
+	VZEROALL
+
+four:
+	SUM(0, Y0, Y1)
+	SUM(1, Y2, Y3)
+	SUM(2, Y4, Y5)
+	SUM(3, Y6, Y7)
+	ADDQ   $256, SI
+	ADDQ   $32, AX
+	DECQ   CX
+	JNZ    four
+	VADDPD Y2, Y0, Y0
+	VADDPD Y3, Y1, Y1
+	VADDPD Y6, Y4, Y4
+	VADDPD Y7, Y5, Y5
+	VADDPD Y4, Y0, Y0
+	VADDPD Y5, Y1, Y1
+	TAKE(0, Y0)
+	TAKE(32, Y1)
+	VZEROUPPER
+
+done:
+	RET
+
+// TERMS leaves four numbers whose sum is a strip's row times the factors, which are in Y8 and Y9.
+#define TERMS(row, terms) \
+	VMULPD      (64*row)(SI), Y8, terms; \
+	VFMADD231PD (64*row+32)(SI), Y9, terms
+
+TEXT ·subtractColumns(SB), NOSPLIT, $0-56
+	MOVQ    dst_base+0(FP), DI
+	MOVQ    dst_len+8(FP), CX
+	MOVQ    strip_base+24(FP), SI
+	MOVQ    f+48(FP), AX
+	VMOVUPD (AX), Y8
+	VMOVUPD 32(AX), Y9
+	SHRQ    $2, CX
+	JZ      done
+
+four:
+	TERMS(0, Y0)
+	TERMS(1, Y1)
+	TERMS(2, Y2)
+	TERMS(3, Y3)
+	VHADDPD    Y1, Y0, Y0
+	VHADDPD    Y3, Y2, Y2
+	VPERM2F128 $0x21, Y2, Y0, Y1
+	VBLENDPD   $12, Y2, Y0, Y0
+	VADDPD     Y1, Y0, Y0
+	VMOVUPD    (DI), Y1
+	VSUBPD     Y0, Y1, Y1
+	VMOVUPD    Y1, (DI)
+	ADDQ       $256, SI
+	ADDQ       $32, DI
+	DECQ       CX
+	JNZ        four
+
+done:
+	VZEROUPPER
+	RET

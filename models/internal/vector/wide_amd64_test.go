@@ -41,6 +41,9 @@ func TestBothWaysAgree(t *testing.T) {
 			window, rows := list(Window, 1), list(n*(Window+3), 1)
 			ScatterRows(window, rows, Window+3, list(n, 1))
 			GatherRows(window, rows, Window+3, list(n, 1))
+			short, long := [Side]float64(list(Side, 1)), list(n, 1)
+			SubtractRows(&short, list(Side*n, 1), list(n, 1))
+			SubtractColumns(long, list(Side*n, 1), &short)
 			for i, v := range decayed {
 				decayed[i] = max(math.Log(v), -100)
 			}
@@ -48,6 +51,7 @@ func TestBothWaysAgree(t *testing.T) {
 				"Dot": {Dot(list(n, 1), list(n, 1))}, "AddScaled": sum, "SquaredDistances": distances, "Decay": decayed,
 				"SubtractProduct": product[:], "Divide": quotient[:], "residuals": residual,
 				"picks": {float64(first), float64(second)}, "GatherRows": window, "ScatterRows": rows,
+				"SubtractRows": short[:], "SubtractColumns": long,
 			}
 		}
 		want := results(false)

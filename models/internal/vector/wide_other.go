@@ -16,3 +16,5 @@ func shiftAndPick(_ *race, _, _, _, _ []float64, _ float64)      {}
 func pickPartner(_ *race, _, _, _, _ []float64, _, _, _ float64) {}
 func gatherRows(*[Window]float64, []float64, int, []float64)     {}
 func scatterRows(*[Window]float64, []float64, int, []float64)    {}
+func subtractRows(_ *[Side]float64, _, _ []float64)              {}
+func subtractColumns(_, _ []float64, _ *[Side]float64)           {}
