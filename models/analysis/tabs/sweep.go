@@ -7,8 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/sourcegraph/conc/iter"
-
 	"marginalia/models"
 	"marginalia/models/analysis"
 	"marginalia/models/analysis/edit"
@@ -100,10 +98,10 @@ func NewSweep(ctx context.Context, e *analysis.Evaluation, _ analysis.Progress) 
 	return s, s.run(ctx, e, values)
 }
 
-// onAllCores does some tasks, starting them in order.
+// onAllCores does some tasks, starting them in order, and returns the error of the first that fails.
 func onAllCores(tasks int, work func(task int) error) error {
 	failures := make([]error, tasks)
-	iter.ForEachIdx(failures, func(task int, failure *error) { *failure = work(task) })
+	study.OnFreeCores(context.Background(), tasks, func(_ context.Context, task int) { failures[task] = work(task) })
 	return cmp.Or(failures...)
 }
 

@@ -1,0 +1,37 @@
+package study
+
+import (
+	"context"
+	"runtime"
+	"sync"
+	"sync/atomic"
+	"testing"
+)
+
+func TestAStudyWorksAloneWhileAnotherHoldsTheCores(t *testing.T) {
+	const cores = 3
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(cores))
+	var all, first sync.WaitGroup
+	all.Add(cores)
+	release := make(chan struct{})
+	first.Go(func() {
+		OnFreeCores(t.Context(), cores, func(context.Context, int) {
+			all.Done()
+			<-release
+		})
+	})
+	all.Wait()
+	var running, done atomic.Int64
+	OnFreeCores(t.Context(), 100, func(_ context.Context, task int) {
+		if running.Add(1) > 1 || int64(task) != done.Load() {
+			t.Errorf("task %d runs beside another", task)
+		}
+		runtime.Gosched()
+		running.Add(-1)
+		done.Add(1)
+	})
+	close(release)
+	if first.Wait(); done.Load() != 100 || workers.Load() != 0 {
+		t.Errorf("%d tasks were done, and %d workers are left", done.Load(), workers.Load())
+	}
+}
