@@ -29,36 +29,13 @@ type laplacian struct {
 	inputs int
 }
 
-func (k laplacian) At(u, v []float64) float64 { return vector.Decayed(blockDistance(u, v), k.gamma) }
-
-func (k laplacian) column(dst []float64, points Rows, v []float64) {
-	switch data := points.Data; len(v) {
-	case 1:
-		for i, x := range data {
-			dst[i] = math.Abs(x - v[0])
-		}
-	case 2:
-		for i := 0; i < len(dst) && len(data) >= 2; i, data = i+1, data[2:] {
-			dst[i] = math.Abs(data[0]-v[0]) + math.Abs(data[1]-v[1])
-		}
-	default:
-		for i := range dst {
-			dst[i] = blockDistance(points.Row(i), v)
-		}
-	}
-	vector.Decay(dst, k.gamma)
+func (k laplacian) At(u, v []float64) float64 {
+	return vector.Decayed(vector.BlockDistance(u, v), k.gamma)
 }
 
-func blockDistance(u, v []float64) (sum float64) {
-	v = v[:len(u)]
-	j := 0
-	for ; j < len(u)-3; j += 4 {
-		sum += (math.Abs(u[j]-v[j]) + math.Abs(u[j+1]-v[j+1])) + (math.Abs(u[j+2]-v[j+2]) + math.Abs(u[j+3]-v[j+3]))
-	}
-	for ; j < len(u); j++ {
-		sum += math.Abs(u[j] - v[j])
-	}
-	return sum
+func (k laplacian) column(dst []float64, points Rows, v []float64) {
+	vector.BlockDistances(dst, points.Data, v)
+	vector.Decay(dst, k.gamma)
 }
 
 func (k laplacian) Ridge(_ context.Context, x, y []float64, scale, lambda float64, intercept bool) (lsq.Curve, error) {

@@ -66,11 +66,14 @@ func (s *solver) activeSet(ctx context.Context, rough bool) (settled, full bool)
 	best, stalls, checks := math.Inf(1), 0, 0
 	for round := 0; round < s.rounds && ctx.Err() == nil && !s.unbounded; round++ {
 		a.level()
-		tolerance := max(4*a.noise(), LeastPull)
+		atBound := max(4*a.noise(), LeastPull)
+		whenFree := atBound
 		if rough {
-			tolerance = max(tolerance, roughTolerance/2)
+			atBound = max(atBound, roughTolerance/2)
+		} else if round == 0 && s.large() {
+			whenFree = LeastPull // so that the point which coarsen has reached is made exact
 		}
-		violators := a.violators(tolerance, round == 0 && s.large())
+		violators := a.violators(atBound, whenFree)
 		if rough && len(violators) == 0 {
 			return a.refresh(ctx, false), false
 		}
@@ -176,8 +179,8 @@ func (s *solver) midpoint() float64 {
 
 // violators returns the variables to try this round, the worst first. Dealing the variables into
 // hands and taking the worst of each finds nearly the worst overall, without sorting them all.
-// With allFree, every free variable is one, so that a start within the tolerance is still made exact.
-func (a *activeSet) violators(tolerance float64, allFree bool) []int {
+// A pull must exceed one tolerance at a bound, and another when free.
+func (a *activeSet) violators(atBound, whenFree float64) []int {
 	type violator struct {
 		index int
 		size  float64
@@ -185,13 +188,13 @@ func (a *activeSet) violators(tolerance float64, allFree bool) []int {
 	hands := make([]violator, leastHands+len(a.basis))
 	hand := 0
 	for i, r := range a.residual {
-		pull := r - a.b
+		pull, tolerance, bonus := r-a.b, atBound, 0.0
+		if a.isFree(i) {
+			tolerance, bonus = whenFree, freeBonus
+		}
 		pulled := pull > tolerance && a.beta[i] < a.Upper[i] || pull < -tolerance && a.beta[i] > a.Lower[i]
-		if (pulled || allFree && a.isFree(i)) && !a.inBasis[i] {
-			size := math.Abs(pull)
-			if a.isFree(i) {
-				size += freeBonus
-			}
+		if pulled && !a.inBasis[i] {
+			size := math.Abs(pull) + bonus
 			if size > hands[hand].size {
 				hands[hand] = violator{i, size}
 			}

@@ -5,6 +5,8 @@ import "sync"
 const (
 	// cacheBudget is the number of entries of K that one solve may hold: 96 MB.
 	cacheBudget = 12 << 20
+	// Where a column costs little more than reading it, a solve holds up to cheapColumns of them, within 32 MB.
+	cheapColumns, cheapBudget = 1000, 4 << 20
 	// slabSize is the number of entries that are allocated at a time.
 	slabSize = 1 << 15
 )
@@ -15,6 +17,7 @@ var slabs = sync.Pool{New: func() any { return new([slabSize]float64) }}
 // A cache holds columns of K within a fixed budget, and drops the least recently used.
 type cache struct {
 	matrix  Matrix
+	budget  int
 	columns [][]float64
 	lastUse []int
 	held    []int
@@ -24,8 +27,12 @@ type cache struct {
 	scratch []float64
 }
 
-func newCache(m Matrix, n int) *cache {
-	return &cache{matrix: m, columns: make([][]float64, n), lastUse: make([]int, n)}
+func newCache(m Matrix, n int, cheap bool) *cache {
+	c := &cache{matrix: m, budget: cacheBudget, columns: make([][]float64, n), lastUse: make([]int, n)}
+	if cheap {
+		c.budget = min(cheapColumns*max(n, cheapColumns), cheapBudget)
+	}
+	return c
 }
 
 // column returns column j, which stays valid through the next call at least.
@@ -71,7 +78,7 @@ func (c *cache) cost(v []float64) int {
 
 func (c *cache) full() bool {
 	n := len(c.columns)
-	return len(c.spare) < n && len(c.held) >= 2 && max(len(c.slabs)*slabSize, len(c.held)*n) >= cacheBudget
+	return len(c.spare) < n && len(c.held) >= 2 && max(len(c.slabs)*slabSize, len(c.held)*n) >= c.budget
 }
 
 func (c *cache) allocate(j int) []float64 {

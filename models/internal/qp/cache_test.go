@@ -16,9 +16,15 @@ func (m *numbered) Column(dst []float64, j int) {
 }
 
 func TestCacheStaysWithinItsBudget(t *testing.T) {
+	sweepCache(t, false, cacheBudget)
+	sweepCache(t, true, cheapBudget)
+}
+
+func sweepCache(t *testing.T, cheap bool, budget int) {
+	t.Helper()
 	const n, sweep = 25000, 1000
 	m := &numbered{}
-	c := newCache(m, n)
+	c := newCache(m, n, cheap)
 	defer c.release()
 	for j := 1; j <= sweep; j++ {
 		favourite, column := c.column(0), c.column(j)
@@ -26,7 +32,7 @@ func TestCacheStaysWithinItsBudget(t *testing.T) {
 			t.Fatalf("columns 0 and %d hold %v and %v", j, favourite[n-1], column[0])
 		}
 	}
-	if held := len(c.slabs) * slabSize; held > cacheBudget || m.computed != sweep+1 {
+	if held := len(c.slabs) * slabSize; held > budget || m.computed != sweep+1 {
 		t.Errorf("holds %d entries after computing %d columns", held, m.computed)
 	}
 	if c.glance(1)[0] != 1 || c.columns[1] != nil {

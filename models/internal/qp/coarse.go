@@ -52,8 +52,11 @@ func (s *solver) coarsen(ctx context.Context) {
 		return
 	}
 	for range stages {
-		if !s.descend(ctx, roughTolerance) || !s.pressed(leastPressed) {
+		if !s.descend(ctx, roughTolerance) || !s.pressed(1) {
 			return
+		}
+		if s.countFree() > manyFree {
+			s.activeSet(ctx, true) // SMO leaves more free than need be, which would widen the band
 		}
 		s.scale(widening)
 		s.fromNarrower(ctx, widening)
@@ -87,7 +90,7 @@ func (s *solver) bandSize(free int) int {
 }
 
 // fromSample solves for some variables, with bounds that make up for the others, and then for the band that those
-// leave in doubt, unless that is too large. It reports whether most of the sample's nonzero variables are on a bound.
+// leave in doubt, unless that is too large. It reports whether the sample is pressed enough for stages to pay.
 func (s *solver) fromSample(ctx context.Context) bool {
 	n := len(s.beta)
 	var indices []int
@@ -101,7 +104,7 @@ func (s *solver) fromSample(ctx context.Context) bool {
 	sample.columns.release()
 	size, beta, pulls := s.bandSize(sample.countFree()), make([]float64, n), slices.Clone(s.Targets)
 	if size > n/2 || !sample.pressed(leastPressed) {
-		return sample.pressed(1)
+		return sample.pressed(leastPressed / 2)
 	}
 	for k, i := range indices {
 		beta[i] = sample.beta[k]

@@ -92,7 +92,7 @@ func newSolver(p Problem) *solver {
 	n := len(p.Targets)
 	return &solver{
 		Problem: p, beta: make([]float64, n), residual: slices.Clone(p.Targets),
-		columns: newCache(p.Matrix, n), sum: make([]float64, n), rounds: math.MaxInt,
+		columns: newCache(p.Matrix, n, p.ProductCost > 0), sum: make([]float64, n), rounds: math.MaxInt,
 	}
 }
 

@@ -24,6 +24,9 @@ func squaredDistances(dst, rows, v []float64)
 func planeDistances(dst, rows []float64, v *[2]float64)
 
 //go:noescape
+func planeBlocks(dst, rows []float64, v *[2]float64)
+
+//go:noescape
 func decay(values []float64, rate float64, table *[4096]float64, constants *[7]float64)
 
 //go:noescape

@@ -256,30 +256,45 @@ done:
 	VZEROUPPER
 	RET
 
-TEXT ·planeDistances(SB), NOSPLIT, $0-56
-	MOVQ           dst_base+0(FP), DI
-	MOVQ           dst_len+8(FP), CX
-	MOVQ           rows_base+24(FP), SI
-	MOVQ           v+48(FP), DX
-	VBROADCASTF128 (DX), Y0
-	SHRQ           $2, CX
-	JZ             done
-
-four:
-	VSUBPD  (SI), Y0, Y1
-	VSUBPD  32(SI), Y0, Y2
-	VMULPD  Y1, Y1, Y1
-	VMULPD  Y2, Y2, Y2
-	VHADDPD Y2, Y1, Y1
-	VPERMPD $0xD8, Y1, Y1
-	VMOVUPD Y1, (DI)
-	ADDQ    $64, SI
-	ADDQ    $32, DI
-	DECQ    CX
-	JNZ     four
-
-done:
+// PLANE sums the sizes of two differences for each point.
+#define PLANE(SIZE) \
+	VBROADCASTF128 (DX), Y0;      \
+	SHRQ           $2, CX;        \
+	JZ             done;          \
+	four:                         \
+	VSUBPD         (SI), Y0, Y1;   \
+	VSUBPD         32(SI), Y0, Y2; \
+	SIZE(Y1);                     \
+	SIZE(Y2);                     \
+	VHADDPD        Y2, Y1, Y1;    \
+	VPERMPD        $0xD8, Y1, Y1; \
+	VMOVUPD        Y1, (DI);      \
+	ADDQ           $64, SI;       \
+	ADDQ           $32, DI;       \
+	DECQ           CX;            \
+	JNZ            four;          \
+	done:                         \
 	VZEROUPPER
+
+#define SQUARE(four) VMULPD four, four, four
+#define MAGNITUDE(four) VANDPD Y3, four, four
+
+TEXT ·planeDistances(SB), NOSPLIT, $0-56
+	MOVQ dst_base+0(FP), DI
+	MOVQ dst_len+8(FP), CX
+	MOVQ rows_base+24(FP), SI
+	MOVQ v+48(FP), DX
+	PLANE(SQUARE)
+	RET
+
+TEXT ·planeBlocks(SB), NOSPLIT, $0-56
+	MOVQ     dst_base+0(FP), DI
+	MOVQ     dst_len+8(FP), CX
+	MOVQ     rows_base+24(FP), SI
+	MOVQ     v+48(FP), DX
+	VPCMPEQQ Y3, Y3, Y3
+	VPSRLQ   $1, Y3, Y3 // all but the sign
+	PLANE(MAGNITUDE)
 	RET
 
 TEXT ·decay(SB), NOSPLIT, $0-48

@@ -44,6 +44,8 @@ func TestBothWaysAgree(t *testing.T) {
 			short, long := [Side]float64(list(Side, 1)), list(n, 1)
 			SubtractRows(&short, list(Side*n, 1), list(n, 1))
 			SubtractColumns(long, list(Side*n, 1), &short)
+			blocks := list(n, 1)
+			BlockDistances(blocks, list(2*n, 1), list(2, 1))
 			for i, v := range decayed {
 				decayed[i] = max(math.Log(v), -100)
 			}
@@ -51,7 +53,7 @@ func TestBothWaysAgree(t *testing.T) {
 				"Dot": {Dot(list(n, 1), list(n, 1))}, "AddScaled": sum, "SquaredDistances": distances, "Decay": decayed,
 				"SubtractProduct": product[:], "Divide": quotient[:], "residuals": residual,
 				"picks": {float64(first), float64(second)}, "GatherRows": window, "ScatterRows": rows,
-				"SubtractRows": short[:], "SubtractColumns": long,
+				"SubtractRows": short[:], "SubtractColumns": long, "BlockDistances": blocks,
 			}
 		}
 		want := results(false)

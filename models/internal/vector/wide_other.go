@@ -11,6 +11,7 @@ func subtractProduct(_ *Block, _, _ []float64)                   {}
 func divide(_, _ *Block)                                         {}
 func squaredDistances(_, _, _ []float64)                         {}
 func planeDistances(_, _ []float64, _ *[2]float64)               {}
+func planeBlocks(_, _ []float64, _ *[2]float64)                  {}
 func decay([]float64, float64, *[4096]float64, *[7]float64)      {}
 func shiftAndPick(_ *race, _, _, _, _ []float64, _ float64)      {}
 func pickPartner(_ *race, _, _, _, _ []float64, _, _, _ float64) {}
