@@ -1,7 +1,6 @@
 package chart
 
 import (
-	"iter"
 	"math"
 	"slices"
 
@@ -51,31 +50,27 @@ type crowding struct {
 	cells         []uint8
 }
 
-// under returns the cells that a box touches, row by row.
-func (c *crowding) under(box vg.Rectangle) iter.Seq[[]uint8] {
+// under returns the first and last column and row of the cells that a box touches.
+func (c *crowding) under(box vg.Rectangle) (left, right, bottom, top int) {
 	low, high := box.Min.Sub(c.origin), box.Max.Sub(c.origin)
-	left, right := max(0, int(low.X/cellSize)), min(c.columns-1, int(high.X/cellSize))
-	return func(yield func([]uint8) bool) {
-		for j := max(0, int(low.Y/cellSize)); left <= right && j <= min(c.rows-1, int(high.Y/cellSize)); j++ {
-			if !yield(c.cells[j*c.columns+left : j*c.columns+right+1]) {
-				return
-			}
-		}
-	}
+	return max(0, int(low.X/cellSize)), min(c.columns-1, int(high.X/cellSize)),
+		max(0, int(low.Y/cellSize)), min(c.rows-1, int(high.Y/cellSize))
 }
 
 func (c *crowding) cover(box vg.Rectangle, cost uint8) {
-	for row := range c.under(box) {
-		for i, cell := range row {
-			row[i] = max(cell, cost)
+	left, right, bottom, top := c.under(box)
+	for j := bottom; j <= top; j++ {
+		for i := j*c.columns + left; i <= j*c.columns+right; i++ {
+			c.cells[i] = max(c.cells[i], cost)
 		}
 	}
 }
 
 func (c *crowding) cost(box vg.Rectangle) float64 {
+	left, right, bottom, top := c.under(box)
 	total := 0
-	for row := range c.under(box) {
-		for _, cell := range row {
+	for j := bottom; j <= top && left <= right; j++ {
+		for _, cell := range c.cells[j*c.columns+left : j*c.columns+right+1] {
 			total += int(cell)
 		}
 	}
