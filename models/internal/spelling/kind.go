@@ -29,7 +29,7 @@ func KindOf(cell string) Kind {
 	switch {
 	case len(cell) > longestValue:
 		return Word
-	case Number(cell).Valid():
+	case IsNumber(cell):
 		return Value
 	case IsMissing(cell) || IsDitto(cell):
 		return Missing
@@ -46,8 +46,7 @@ func KindOf(cell string) Kind {
 // IsSpoiled says whether a cell would hold a number, had it been calculated or decoded.
 func IsSpoiled(cell string) bool {
 	return cell == Uncalculated ||
-		strings.Contains(cell, Undecodable) &&
-			Number(strings.TrimSpace(strings.ReplaceAll(cell, Undecodable, ""))).Valid()
+		strings.Contains(cell, Undecodable) && IsNumber(strings.TrimSpace(strings.ReplaceAll(cell, Undecodable, "")))
 }
 
 // IsDitto says whether a cell stands for the one above it.
@@ -79,6 +78,9 @@ var missingWords = []string{"none", "missing", "na", "nan", "null"}
 
 // IsMissing says whether a cell stands for an absent number.
 func IsMissing(cell string) bool {
+	if cell != "" && isDigit(cell[0]) { // the usual cell
+		return false
+	}
 	return IsMissingClass(cell) || strings.Trim(cell, "-–—.*?:…") == "" ||
 		slices.ContainsFunc(missingWords, func(word string) bool { return strings.EqualFold(cell, word) })
 }
@@ -86,7 +88,7 @@ func IsMissing(cell string) bool {
 // IsRule says whether a row is a drawn line, such as "-----" or "|:--|--:|".
 func IsRule(cells []string) bool {
 	for _, cell := range cells {
-		if cell != "" && (len(cell) < 3 || strings.Trim(cell, "-=_:+| ") != "") {
+		if cell != "" && (len(cell) < 3 || isDigit(cell[0]) || strings.Trim(cell, "-=_:+| ") != "") {
 			return false
 		}
 	}

@@ -52,13 +52,9 @@ func Number(cell string) (r Candidates) {
 	if len(cell) > longestValue {
 		return r
 	}
-	if isSimple(cell) {
-		v, err := strconv.ParseFloat(cell, 64)
-		r.Value[DecimalPoint], r.OK[DecimalPoint] = v, err == nil
-		if !strings.Contains(cell, ".") {
-			r.Value[DecimalComma], r.OK[DecimalComma] = v, err == nil
-		}
-		return r
+	if whole, decimals := plainDigits(cell); whole > 0 && decimals != 3 { // 1.234 may also be a thousand and more
+		v, _ := strconv.ParseFloat(cell, 64)
+		return Candidates{[2]float64{v, v}, [2]bool{true, decimals < 0}}
 	}
 	if strings.IndexByte(cell, 0xef) >= 0 { // the first byte of the full-width forms, such as １２
 		cell = width.Narrow.String(cell)
@@ -88,10 +84,24 @@ var footnotePattern = regexp.MustCompile(`([\d%])(?: ?(?:\[[\w ]{1,16}\]|\((?:[a
 // spreadPattern matches the uncertainty after a measurement, as in 5.1 ± 0.2.
 var spreadPattern = regexp.MustCompile(`([\d%]) ?(?:±|\+/-) ?\d+(?:[.,]\d+)?%?$`)
 
-// isSimple spots the usual cell, such as -12.5, whose point cannot stand for thousands.
-func isSimple(cell string) bool {
-	whole, fraction, _ := strings.Cut(strings.TrimPrefix(cell, "-"), ".")
-	return whole != "" && len(fraction) != 3 && AllDigits(whole) && AllDigits(fraction)
+// plainDigits counts the digits of the usual cell, such as -12.5, around its point. Without one, decimals is −1.
+// whole is 0 for any other cell.
+func plainDigits(cell string) (whole, decimals int) {
+	const mostDigits = 300 // more could overflow
+	digits := strings.TrimPrefix(cell, "-")
+	for whole < len(digits) && isDigit(digits[whole]) {
+		whole++
+	}
+	if rest := digits[whole:]; whole > mostDigits || rest != "" && (rest[0] != '.' || !AllDigits(rest[1:])) {
+		return 0, 0
+	}
+	return whole, len(digits) - whole - 1
+}
+
+// IsNumber says whether Number can read a cell.
+func IsNumber(cell string) bool {
+	whole, _ := plainDigits(cell)
+	return whole > 0 && len(cell) <= longestValue || Number(cell).Valid()
 }
 
 var currencyWords = []string{"USD", "EUR", "GBP", "CHF", "JPY", "CAD", "AUD", "INR", "SEK", "US$", "R$", "kr", "zł",
@@ -99,7 +109,6 @@ var currencyWords = []string{"USD", "EUR", "GBP", "CHF", "JPY", "CAD", "AUD", "I
 
 // undress takes the sign and any percent or currency sign off a number.
 func undress(cell string) (digits string, sign float64) {
-	sign = 1
 	if strings.HasPrefix(cell, "(") && strings.HasSuffix(cell, ")") {
 		return trimUnit(cell[1 : len(cell)-1]), -1
 	}
@@ -115,7 +124,7 @@ func undress(cell string) (digits string, sign float64) {
 	if rest, ok := strings.CutSuffix(cell, "-"); ok {
 		return rest, -1
 	}
-	return trimUnit(strings.TrimPrefix(cell, "+")), sign
+	return trimUnit(strings.TrimPrefix(cell, "+")), 1
 }
 
 func trimUnit(cell string) string {

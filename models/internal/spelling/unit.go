@@ -23,7 +23,7 @@ func Abridged(cell string) (number, scale string) {
 	if len(cell) > 40 || !hasDigit(cell) {
 		return cell, ""
 	}
-	if m := abridgedPattern.FindStringSubmatch(cell); m != nil && Number(m[1]).Valid() {
+	if m := abridgedPattern.FindStringSubmatch(cell); m != nil && IsNumber(m[1]) {
 		return m[1], m[2]
 	}
 	return cell, ""
@@ -42,14 +42,15 @@ func Scaled(number, scale string) Candidates {
 
 // Quantity splits "170 cm", "9.8m/s²" or "8 / 10" into a number and its unit. The unit is empty for any other cell.
 func Quantity(cell string) (number, unit string) {
-	if len(cell) < 2 || len(cell) > 40 || unicode.IsLetter(rune(cell[0])) && cell[0] < 0x80 {
+	whole, _ := plainDigits(cell)
+	if whole > 0 || len(cell) < 2 || len(cell) > 40 || unicode.IsLetter(rune(cell[0])) && cell[0] < 0x80 {
 		return cell, ""
 	}
 	if m := scorePattern.FindStringSubmatch(cell); m != nil {
 		return m[1], OutOf + m[2]
 	}
 	m := quantityPattern.FindStringSubmatch(cell)
-	if m == nil || !Number(m[1]).Valid() {
+	if m == nil || !IsNumber(m[1]) {
 		return cell, ""
 	}
 	for _, ending := range ordinalEndings {

@@ -6,10 +6,103 @@ import (
 	"slices"
 	"strings"
 
+	"gonum.org/v1/gonum/stat"
+
 	"marginalia/models"
+	"marginalia/models/dataset"
+	"marginalia/models/internal/num"
 	"marginalia/models/internal/spelling"
 	"marginalia/models/table"
 )
+
+// mostStored is the most bytes of a table's JSON, which leaves a notebook room for its cells.
+const mostStored = 16 << 20
+
+// collect reads the chosen columns of every row, to see which give a point, and then the table that is kept.
+func (r *job) collect(ctx context.Context) error {
+	imp, kept := r.imp, keep(distinct(append(r.used(), r.naming)), func(j int) bool { return j >= 0 })
+	if needed := len(kept); r.Whole {
+		kept = distinct(slices.Concat(kept, num.Indices(len(r.columns))))
+		kept = kept[:min(len(kept), max(needed, table.MaxColumns))]
+	}
+	slices.Sort(kept)
+	if examined := len(r.columns[0].cells); examined*len(r.columns) > headCells && examined < mostExamined {
+		if err := r.examine(ctx, kept, table.MaxRows*table.MaxColumns); err != nil {
+			return err
+		}
+	}
+	if err := cmp.Or(r.columns[imp.X].mixedUnits(), r.columns[imp.Y].mixedUnits()); err != nil {
+		return err
+	}
+	rows, err := r.sift(ctx)
+	if err != nil {
+		return err
+	}
+	b, err := r.build(ctx, kept, rows)
+	if err != nil {
+		return err
+	}
+	if r.Whole {
+		r.fitIn(b.Table)
+	}
+	return r.takePoints(b.Table)
+}
+
+func (r *job) takePoints(t *table.Table) error {
+	imp := r.imp
+	chosen, err := t.Choose(imp.Choice)
+	if err != nil {
+		return err
+	}
+	imp.Set, imp.Names = dataset.SetOf(t, imp.Choice, chosen), chosen.Names
+	imp.selection, imp.columns = chosen, r.columns
+	imp.Standardize = imp.Class >= 0 && scalesDiffer(chosen)
+	for i, j := range []int{imp.X, imp.Y} {
+		if j >= 0 && r.columns[j].kind == table.Number {
+			positive := keep(r.columns[j].values, func(v float64) bool { return v > 0 })
+			imp.SuitsLog[i] = 5*len(positive) >= 4*len(r.columns[j].values) &&
+				extentOf(positive).high > 100*extentOf(positive).low
+		}
+	}
+	return nil
+}
+
+// scalesDiffer says whether one input of a classifier spreads ten times as far as another.
+func scalesDiffer(s *table.Selection) bool {
+	spreads := []float64{stat.PopStdDev(mapped(s.Points, func(p models.Point) float64 { return p.Y }), nil)}
+	for j := range 1 + len(s.InputLabels) {
+		values := mapped(s.Points, func(p models.Point) float64 { return p.Input(j) })
+		spreads = append(spreads, stat.PopStdDev(values, nil))
+	}
+	spreads = keep(spreads, func(spread float64) bool { return spread > 0 })
+	return len(spreads) > 1 && slices.Max(spreads) >= 10*slices.Min(spreads)
+}
+
+// notesOn lists what was assumed in reading a column as that kind.
+func (r *job) notesOn(j int, kind table.Kind) []models.Warning {
+	return keep(r.columns[j].notes, func(w models.Warning) bool {
+		return kind.Numeric() != (w.Code == readSimilar || w.Code == readNAClass)
+	})
+}
+
+// fitIn keeps the chosen columns, and from the left as many others as there is room for.
+func (r *job) fitIn(t *table.Table) {
+	needed, room := append(r.imp.Choice.Columns(), t.NamedBy), mostStored
+	takesRoom := func(c table.Column) bool {
+		text, _ := c.MarshalJSON() // it holds nothing that JSON cannot
+		room -= len(text)
+		return room < 0
+	}
+	isNeeded := func(c table.Column) bool { return slices.Contains(needed, c.Name) }
+	for _, c := range keep(t.Columns, isNeeded) {
+		takesRoom(c)
+	}
+	t.Columns = keep(t.Columns, func(c table.Column) bool { return isNeeded(c) || !takesRoom(c) })
+	if lost := keep(r.imp.Columns, func(name string) bool { return t.Column(name) == nil }); len(lost) > 0 {
+		r.imp.warn("columns_not_kept", "A table holds %d columns and %d MB, so these were not kept: %s.",
+			table.MaxColumns, mostStored>>20, quoteList(lost))
+	}
+}
 
 // used lists the columns that the choice reads.
 func (r *job) used() []int {
@@ -43,22 +136,35 @@ func (r *job) emptyTable(columns []int) *table.Table {
 	return &table.Table{NamedBy: r.nameOf(r.naming), Columns: mapped(columns, r.outline)}
 }
 
-// built is a table, with what else a pass over the file has found.
-type built struct {
+// A block is some rows of the table, with what else a pass over the file has found down to their end.
+type block struct {
 	*table.Table
+	first   int       // the rows above the block
 	items   []string  // see row.item
 	skipped []Skipped // the first lines that are no rows
 	others  int       // and how many there are
 }
 
-// holdsData says whether a row belongs in the table, even if it is left out.
-func (r row) holdsData() bool {
-	return !slices.Contains([]string{aComment, aRule, notARow, notARecord, headerAgain, anotherTable}, r.fault)
+// next empties the block for the rows that follow.
+func (b *block) next() {
+	for j := range b.Columns {
+		c := &b.Columns[j]
+		c.Numbers, c.Texts, c.Unread = c.Numbers[:0], c.Texts[:0], nil
+	}
+	b.first, b.items = b.first+len(b.Lines), nil
+	b.Table = &table.Table{Columns: b.Columns, Lines: b.Lines[:0]}
 }
 
-// build reads some columns, and these rows of the table or, given none, all of them.
-func (r *job) build(ctx context.Context, columns, rows []int) (built, error) {
-	b := built{Table: r.emptyTable(columns)}
+// holdsData says whether a row belongs in the table, even if it is left out.
+func (r row) holdsData() bool {
+	return r.fault == "" ||
+		!slices.Contains([]string{aComment, aRule, notARow, notARecord, headerAgain, anotherTable}, r.fault)
+}
+
+// scan reads some columns, and these rows of the table or, given none, all of them. They go to visit in blocks that
+// share their memory, so that millions of rows take no more of it than a table does. It returns the last block.
+func (r *job) scan(ctx context.Context, columns, rows []int, visit func(block)) (block, error) {
+	b := block{Table: r.emptyTable(columns)}
 	index, used := -1, append(r.used(), r.outlier)
 	for row := range r.grid.rows {
 		if !row.holdsData() {
@@ -68,26 +174,38 @@ func (r *job) build(ctx context.Context, columns, rows []int) (built, error) {
 			continue
 		}
 		if index++; rows != nil {
-			if _, wanted := slices.BinarySearch(rows, index); !wanted {
+			if next := len(b.Lines); next == len(rows) || rows[next] != index {
 				continue
 			}
 		}
 		if err := r.checkDecoded(row, used); err != nil {
 			return b, err
 		}
+		if len(b.Lines) == table.MaxRows {
+			visit(b)
+			b.next()
+		}
 		for i, j := range columns {
 			r.columns[j].addCell(&b.Columns[i], row.cell(j))
 		}
 		r.addRow(&b, row)
 	}
+	visit(b)
+	return b, ctx.Err()
+}
+
+// build is scan for rows that fit in one block.
+func (r *job) build(ctx context.Context, columns, rows []int) (block, error) {
+	b, err := r.scan(ctx, columns, rows, func(block) {})
 	for i, j := range columns {
-		if b.Columns[i].Kind == table.Category {
-			r.columns[j].mergeSpellings(b.Columns[i].Texts, r.habits)
+		if c := &r.columns[j]; b.Columns[i].Kind == table.Category {
+			c.judgeSpellings(new(census).add(b.Columns[i].Texts...), r.habits)
+			c.mergeSpellings(b.Columns[i].Texts)
 		}
 		notes := r.notesOn(j, b.Columns[i].Kind)
 		b.Columns[i].Assumed = mapped(notes, func(w models.Warning) string { return w.Message })
 	}
-	return b, ctx.Err()
+	return b, err
 }
 
 func withItem(item, reason string) string { return strings.TrimPrefix(item+": "+reason, ": ") }
@@ -109,7 +227,7 @@ func (c *column) addCell(to *table.Column, cell string) {
 	}
 }
 
-func (r *job) addRow(b *built, row row) {
+func (r *job) addRow(b *block, row row) {
 	at := len(b.Lines)
 	if b.Lines = append(b.Lines, row.line); row.item != "" {
 		b.items = append(padded(b.items, at), row.item)

@@ -27,28 +27,28 @@ func (c *column) class(cell string) string {
 	return spelling.ClassName(cell)
 }
 
-// mergeSpellings gives texts that differ only in letter case the commonest of their spellings.
+// judgeSpellings picks the commonest of those spellings that differ only in letter case.
 // It keeps to its first verdict, so that some of the rows get the names that all of them did.
-func (c *column) mergeSpellings(texts []string, h habits) {
-	if h.verbatim || h.Overrules(readSimilar) {
+func (c *column) judgeSpellings(all *census, h habits) {
+	if c.merged != nil || h.verbatim || h.Overrules(readSimilar) {
 		return
 	}
-	if c.merged == nil {
-		c.merged = map[string]string{}
-		counts, spellings := tally(texts), keep(distinct(texts), isFilled)
-		slices.SortStableFunc(spellings, func(a, b string) int { return counts[b] - counts[a] })
-		if caseMatters(spellings) {
-			return
-		}
-		for _, name := range spellings {
-			key := strings.ToLower(name)
-			if c.merged[key] = cmp.Or(c.merged[key], name); c.merged[key] != name && !hasCode(c.notes, readSimilar) {
-				c.note(readSimilar,
-					"In %s, names that differ only in letter case, such as %s and %s, were read as one.",
-					quote(c.merged[key]), quote(name))
-			}
+	spellings := slices.Clone(all.texts)
+	slices.SortStableFunc(spellings, func(a, b string) int { return all.counts[b] - all.counts[a] })
+	if c.merged = map[string]string{}; caseMatters(spellings) {
+		return
+	}
+	for _, name := range spellings {
+		key := strings.ToLower(name)
+		if c.merged[key] = cmp.Or(c.merged[key], name); c.merged[key] != name && !hasCode(c.notes, readSimilar) {
+			c.note(readSimilar, "In %s, names that differ only in letter case, such as %s and %s, were read as one.",
+				quote(c.merged[key]), quote(name))
 		}
 	}
+}
+
+// mergeSpellings respells texts as judgeSpellings has said.
+func (c *column) mergeSpellings(texts []string) {
 	for i, text := range texts {
 		texts[i] = cmp.Or(c.merged[strings.ToLower(text)], text)
 	}
@@ -104,9 +104,9 @@ func (c *column) settleNA(h habits) {
 }
 
 // pickClasses counts the classes of the usable rows, and puts those that the options pick into the choice.
-func (r *job) pickClasses(t *table.Table) error {
-	imp, choice, opts, unclassed := r.imp, &r.imp.Choice, r.Options, 0
-	rows, err := t.Sift(*choice, func(d table.Drop) {
+func (r *job) pickClasses(pass sieve) error {
+	imp, choice, opts, classes, unclassed := r.imp, &r.imp.Choice, r.Options, census{}, 0
+	err := pass(func(b block, row int) { classes.add(b.Column(choice.Class).Text(row)) }, func(_ block, d table.Drop) {
 		if d.Column == choice.Class && d.Cause == table.Gap {
 			unclassed++
 		}
@@ -114,13 +114,12 @@ func (r *job) pickClasses(t *table.Table) error {
 	if err != nil {
 		return err
 	}
-	texts := mapped(rows, t.Column(choice.Class).Text)
-	counts, names := tally(texts), keep(distinct(texts), isFilled)
+	names := classes.texts
 	if len(names) > models.MaxPoints {
 		return models.Errorf(models.CodeTooManyClasses,
 			"The class column has more than %d different values. Choose another column.", models.MaxPoints)
 	}
-	imp.Classes = mapped(names, func(name string) ClassCount { return ClassCount{name, counts[name]} })
+	imp.Classes = mapped(names, func(name string) ClassCount { return ClassCount{name, classes.counts[name]} })
 	if unclassed > 0 && opts.Class == "" {
 		imp.warn("missing_class", "%s was taken for the class, which left out %s without one.", quote(choice.Class),
 			notation.Plural(unclassed, "row"))

@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -167,13 +168,17 @@ func decode(file []byte, label string) (string, error) {
 		return "", invalid("There is no encoding %s. Give a label such as utf-8, windows-1252 or shift_jis.",
 			quote(label))
 	}
-	decoded, _, err := transform.Bytes(unicode.BOMOverride(encoding.NewDecoder()), file)
-	if err != nil {
+	if encoding == unicode.UTF8 && utf8.Valid(file) { // a large file is then not copied
+		file = bytes.TrimPrefix(file, []byte("\uFEFF"))
+	} else if file, _, err = transform.Bytes(unicode.BOMOverride(encoding.NewDecoder()), file); err != nil {
 		return "", invalid("The file is not text: %v.", err)
 	}
 	// After a UTF-8 byte-order mark, bytes pass unchecked.
-	text := strings.ToValidUTF8(string(decoded), spelling.Undecodable)
-	return strings.TrimRight(lineEnds.Replace(text), "\x00\x1a"), nil // DOS ends a file with ^Z
+	text := strings.ToValidUTF8(string(file), spelling.Undecodable)
+	if strings.Contains(text, "\r") {
+		text = lineEnds.Replace(text)
+	}
+	return strings.TrimRight(text, "\x00\x1a"), nil // DOS ends a file with ^Z
 }
 
 func anyTable(text string, opts Options) (*grid, error) {

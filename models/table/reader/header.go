@@ -129,7 +129,7 @@ func (l *layout) namesAreNumbers(first int) bool {
 	dates := r.values >= 2
 	for j, cell := range r.cells {
 		dates = dates && (r.kinds[j] != spelling.Value ||
-			!isNumber(cell) && spelling.IsDate(cell) && isNumber(below[0].cell(j)))
+			!spelling.IsNumber(cell) && spelling.IsDate(cell) && spelling.IsNumber(below[0].cell(j)))
 	}
 	isHeading := func(r sampleRow) bool { return headingWord.MatchString(r.cells[0]) }
 	alike := func(widest int) int {
@@ -196,7 +196,7 @@ func (l *layout) isRowNamed(index int) bool {
 		if !l.isData(r) {
 			continue
 		}
-		if seen[label] || spelling.Number(label).Valid() && !spelling.AllDigits(label) {
+		if seen[label] || spelling.IsNumber(label) && !spelling.AllDigits(label) {
 			return false
 		}
 		seen[label] = true

@@ -253,7 +253,7 @@ func (l *layout) partsUnits() bool {
 
 func joinUnits(_ int, r *row) {
 	r.cells = joinCells(r.cells, func(left, cell string) bool {
-		return isNumber(left) && spelling.KindOf(cell) == spelling.Word
+		return spelling.IsNumber(left) && spelling.KindOf(cell) == spelling.Word
 	})
 }
 

@@ -46,6 +46,24 @@ func distinct[T comparable](list []T) []T {
 	})
 }
 
+// A census counts texts as they come.
+type census struct {
+	texts  []string // each once and in their order, but for the empty one
+	counts map[string]int
+}
+
+func (c *census) add(texts ...string) *census {
+	if c.counts == nil {
+		c.counts = map[string]int{}
+	}
+	for _, text := range texts {
+		if c.counts[text]++; c.counts[text] == 1 && text != "" {
+			c.texts = append(c.texts, text)
+		}
+	}
+	return c
+}
+
 func isFilled(cell string) bool { return cell != "" }
 
 func padded(cells []string, width int) []string {

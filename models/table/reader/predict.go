@@ -85,7 +85,7 @@ func (imp *Import) ReadUnseen(ctx context.Context, file []byte, opts Options) (*
 	r.nameChoice()
 	b, err := r.buildUnseen(ctx, r.used())
 	if err == nil {
-		_, err = r.sift(b)
+		_, err = r.sift(ctx)
 	}
 	if err == nil {
 		err = r.takePoints(b.Table)
@@ -126,10 +126,10 @@ func (u *Unseen) Take(points *table.Selection, scale notation.Scale) {
 	u.selection, u.scale = points, scale
 }
 
-func (r *job) buildUnseen(ctx context.Context, columns []int) (built, error) {
+func (r *job) buildUnseen(ctx context.Context, columns []int) (block, error) {
 	b, err := r.build(ctx, columns, nil)
-	if err == nil && b.Len() > table.MaxRows {
-		err = tooLarge("The file to predict for has %d rows, and the most is %d.", b.Len(), table.MaxRows)
+	if err == nil && b.first > 0 {
+		err = tooLarge("The file to predict for has %d rows, and the most is %d.", b.first+b.Len(), table.MaxRows)
 	}
 	return b, err
 }
@@ -161,7 +161,7 @@ func (u *Unseen) WriteCSV(w io.Writer, result *models.Result) error {
 	write := func(cells []string, more ...string) {
 		record := slices.Concat(padded(slices.Clone(cells), len(u.Columns))[:len(u.Columns)], padded(more, len(added)))
 		for j, cell := range record {
-			if !isNumber(cell) {
+			if !spelling.IsNumber(cell) {
 				record[j] = spelling.Harmless(cell)
 			}
 		}

@@ -1,8 +1,8 @@
 // Package reader reads the tables that people keep in text files and workbooks. It is not offered to other programs.
 //
 // A file becomes a grid of text cells (grid.go, and a file for each format). Its columns are examined (column.go),
-// summary rows are set aside (summary.go), columns are chosen (choose.go), and the cells are read into a table
-// (build.go), which gives the points.
+// summary rows are set aside (summary.go), columns are chosen (choose.go) and then rows (sift.go), and the cells are
+// read into a table (build.go), which gives the points.
 package reader
 
 import (

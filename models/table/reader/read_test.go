@@ -241,3 +241,17 @@ func TestALongTableIsJudgedByItsHeadOnlyWhereThatIsCertain(t *testing.T) {
 		t.Errorf("got %d rows of %v, with warnings %q", imp.Rows, imp.Classes, codes(imp))
 	}
 }
+
+// Each verdict here needs rows of the first block and of the last.
+func TestALongTableIsJudgedAcrossItsBlocks(t *testing.T) {
+	long := "x,y,kind\n" + strings.Repeat("1,2,cat\n", 10) + strings.Repeat("3,4,dog\n", 60_000) + "5,,Cat\n" +
+		strings.Repeat("6,7,Cat\n", 20) + "8,9,eel\n"
+	imp := read(t, long, Options{X: "x", Y: "y", Class: "kind", Where: []string{"kind!=dog"}})
+	if want := []ClassCount{{"Cat", 30}, {"eel", 1}}; !slices.Equal(imp.Classes, want) || len(imp.Points) != 31 ||
+		imp.Points[0].Class != "Cat" || imp.Points[30].X != 8 {
+		t.Errorf("got the classes %v, and %s", imp.Classes, spelled(imp))
+	}
+	if want := []Skipped{{60_012, `"y" is missing`}}; !slices.Equal(imp.Skipped, want) {
+		t.Errorf("skipped %v", imp.Skipped)
+	}
+}

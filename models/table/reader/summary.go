@@ -10,6 +10,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 
+	"marginalia/models/internal/num"
 	"marginalia/models/internal/spelling"
 )
 
@@ -48,7 +49,8 @@ var statistics = func() map[string]string {
 // entry is a row with numbers in it.
 type entry struct {
 	index       int
-	where       string    // such as "line 7"
+	line        int
+	item        string    // see row.item
 	values      []float64 // NaN where there is none
 	label, says string    // a cell that names a statistic, and that statistic
 	partly      bool      // it is but one word of the label
@@ -88,8 +90,7 @@ func (r *job) entries() (all []entry) {
 		if index++; index > mostExamined {
 			return nil
 		}
-		e := entry{index: index, where: cmp.Or(row.item, lineRange(row.line, row.line)),
-			values: make([]float64, len(numeric))}
+		e := entry{index: index, line: row.line, item: row.item, values: make([]float64, len(numeric))}
 		for i, j := range numeric {
 			e.values[i], _ = r.columns[j].value(row.cell(j))
 		}
@@ -112,8 +113,8 @@ func (r *job) setSummariesAside() bool {
 	certain, suspect := findSummaries(all)
 	var left, kept []string
 	faults := map[int]string{}
-	for _, e := range all {
-		name := e.where
+	for _, e := range keep(all, func(e entry) bool { return certain[e.index] != "" || suspect[e.index] }) {
+		name := cmp.Or(e.item, lineRange(e.line, e.line))
 		if e.label != "" {
 			name += " (" + quote(e.label) + ")"
 		}
@@ -269,8 +270,7 @@ func statisticsOf(name string, column []float64) []float64 {
 	n := len(column)
 	switch name {
 	case "median":
-		sorted := slices.Sorted(slices.Values(column))
-		return []float64{(sorted[(n-1)/2] + sorted[n/2]) / 2}
+		return []float64{num.Median(column)}
 	case "spread":
 		sample, whole := stat.Variance(column, nil), stat.PopVariance(column, nil)
 		return []float64{sample, whole, math.Sqrt(sample), math.Sqrt(whole), math.Sqrt(sample / float64(n)),

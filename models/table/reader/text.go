@@ -114,7 +114,7 @@ const (
 )
 
 // checkedRows yields every row, with a fault if it is no part of the table.
-func (b body) checkedRows(yield func(row) bool) {
+func (b *body) checkedRows(yield func(row) bool) {
 	previous, passed := 0, 0
 	begun, heading, ended := false, false, false
 	for r := range b.rows {
@@ -149,7 +149,7 @@ func (b body) checkedRows(yield func(row) bool) {
 }
 
 // partDittos mends a row that is short because two ditto marks in it passed for the quotes around one cell.
-func (b body) partDittos(r *row) {
+func (b *body) partDittos(r *row) {
 	if r.quoted && len(r.cells) < b.width {
 		if cells := b.separator.plainCells(r.text); len(cells) == b.width && slices.Contains(cells, `"`) {
 			r.cells = cells
@@ -157,20 +157,20 @@ func (b body) partDittos(r *row) {
 	}
 }
 
-func (b body) kindOf(cell string) spelling.Kind {
+func (b *body) kindOf(cell string) spelling.Kind {
 	if b.hasUnits {
 		return kindWithUnit(cell)
 	}
 	return spelling.KindOf(cell)
 }
 
-func (b body) hasValues(r row) bool {
-	return slices.ContainsFunc(r.cells, isNumber) ||
+func (b *body) hasValues(r row) bool {
+	return slices.ContainsFunc(r.cells, spelling.IsNumber) ||
 		slices.ContainsFunc(r.cells, func(cell string) bool { return b.kindOf(cell) == spelling.Value })
 }
 
 // isText spots a note or a row of units: words where numbers belong, and no value at all.
-func (b body) isText(r row) bool {
+func (b *body) isText(r row) bool {
 	for j, cell := range r.cells[:min(len(r.cells), b.width)] {
 		if b.numeric[j] && !spelling.IsMissing(cell) && !spelling.IsDitto(cell) {
 			return !b.hasValues(r)
@@ -179,13 +179,13 @@ func (b body) isText(r row) bool {
 	return false
 }
 
-func (b body) isOtherHeader(r row) bool {
+func (b *body) isOtherHeader(r row) bool {
 	words := len(r.cells) - countFunc(r.cells, spelling.IsMissing)
 	return words >= 2 && b.fits(r.cells) && !isComment(r.cells[0]) && !slices.Equal(r.cells, b.header)
 }
 
 // fault says why a row cannot be trusted, and mends one that merely ends in a remark.
-func (b body) fault(r *row) string {
+func (b *body) fault(r *row) string {
 	count := used(r.cells)
 	switch lead := r.cells[0]; {
 	case isComment(lead) && (len(lead) > 1 || b.separator.isWhite()), b.numeric[0] && strings.HasPrefix(lead, "#") &&
@@ -215,7 +215,7 @@ func wrongWidth(fields, width int) string {
 }
 
 // endsInRemark says whether a long row has its numbers in place, and then only text.
-func (b body) endsInRemark(cells []string) bool {
+func (b *body) endsInRemark(cells []string) bool {
 	for j, numeric := range b.numeric {
 		if kind := b.kindOf(cells[j]); kind != spelling.Missing && numeric != (kind == spelling.Value) {
 			return false

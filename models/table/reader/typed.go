@@ -72,7 +72,7 @@ func bracketedRows(text string) (rows []row, others []Skipped) {
 		line += strings.Count(outside, "\n")
 		for _, list := range listsIn(inside) {
 			r := row{line: line, cells: splitList(list), item: "item " + strconv.Itoa(len(rows)+1)}
-			if len(r.cells) > 1 && slices.ContainsFunc(r.cells, isNumber) {
+			if len(r.cells) > 1 && slices.ContainsFunc(r.cells, spelling.IsNumber) {
 				valued++
 			}
 			if rows = append(rows, r); len(rows) > min(2*valued+2, mostRows) {
@@ -86,8 +86,6 @@ func bracketedRows(text string) (rows []row, others []Skipped) {
 	}
 	return rows, others
 }
-
-func isNumber(cell string) bool { return spelling.Number(cell).Valid() }
 
 // cutBrackets finds the first brackets that hold no others.
 func cutBrackets(text string) (before, inside, after string, found bool) {
