@@ -106,20 +106,26 @@ func TestCellsOnOneTableChooseApartAndShareTheirMarks(t *testing.T) {
 	equal(t, "the tables", len(b.book().Tables), 1)
 }
 
-func TestADragSendsNoTable(t *testing.T) {
-	s := serve(t)
-	b := s.open(bookOf(lineCell))
-	b.importMarks()
-	b.click(line + ".tools label|Add")
+// bodiesTo collects what is posted to a path from now on.
+func (s *site) bodiesTo(path string) chan string {
 	bodies := make(chan string, 1000)
 	s.intercept(func(_ http.ResponseWriter, r *http.Request) bool {
-		if strings.HasSuffix(r.URL.Path, "/ui/cell") {
+		if strings.HasSuffix(r.URL.Path, path) {
 			body, _ := io.ReadAll(r.Body)
 			r.Body = io.NopCloser(strings.NewReader(string(body)))
 			bodies <- string(body)
 		}
 		return false
 	})
+	return bodies
+}
+
+func TestADragSendsNoTable(t *testing.T) {
+	s := serve(t)
+	b := s.open(bookOf(lineCell))
+	b.importMarks()
+	b.click(line + ".tools label|Add")
+	bodies := s.bodiesTo("/ui/cell")
 	from := b.reach(line + "[data-point='2']")
 	b.drag(from, from.plus(0, -40))
 	b.see(line + "[data-changes]")
@@ -135,6 +141,22 @@ func TestADragSendsNoTable(t *testing.T) {
 		}
 	}
 	equal(t, "some requests in the drag", inDrag > 0, true)
+}
+
+func TestChoosingAColumnSendsNoUnusedOne(t *testing.T) {
+	s := serve(t)
+	b := s.open(bookOf(lineCell))
+	b.importMarks()
+	bodies := s.bodiesTo("/ui/edit")
+	b.chooseColumn(line, "y", "postcode")
+	body := <-bodies
+	for text, sent := range map[string]bool{"90417": true, "example.org": false} {
+		equal(t, text+" in the request", strings.Contains(body, text), sent)
+	}
+	_, data := b.cell("line")
+	equal(t, "the first point", data.Points[0], notebook.Point{X: 1, Y: 90417, Row: 1, Name: "Ada Quill"})
+	b.chooseColumn(line, "group", "school")
+	equal(t, "the groups' lines", b.count(line+"[data-group]"), 2)
 }
 
 func TestTheShareDialogSaysWhatGoesAndNamesNeedATick(t *testing.T) {

@@ -18,6 +18,17 @@ const choosing = ['choose', 'formula', 'remove_formula'];
 const needTable = [...choosing, 'revert', 'put_back', 'generate'];
 
 /**
+ * Returns what an edit needs of a cell. A choice of one column leaves the unused ones behind, which may be many MB.
+ * @param {CellView['state']} state
+ * @param {{action: string, name?: string, to?: any}} edit
+ */
+function neededFor(state, { action, name, to }) {
+  if (action !== 'choose' || name === 'inputs') return forServer(state, needTable.includes(action) ? 'whole' : 'none');
+  const names = Object.values(state.tables ?? {}).map((table) => table.named_by);
+  return forServer(state, 'used', [to?.column ?? to, ...names]);
+}
+
+/**
  * @typedef {object} Waiting
  * @property {object} edit
  * @property {EditManner} manner
@@ -75,8 +86,7 @@ export class Edits {
     const timer = setTimeout(() => this.#setSlow(true), patience);
     try {
       const { tables: brought, ...edit } = /** @type {{action: string, tables?: Tables}} */ (waiting.edit);
-      const reach = needTable.includes(edit.action) ? 'whole' : 'none';
-      const request = { ...forServer(state, reach), edit: { ...edit, key: randomId() } };
+      const request = { ...neededFor(state, edit), edit: { ...edit, key: randomId() } };
       /** @type {{cell: Cell, data: Sets, tables?: Tables, message?: string, mistake?: Mistake}} */
       const edited = await postForJSON('ui/edit', request, { patient: true });
       if (waiting.withdrawn || !sameState(state, view.state)) return false;
