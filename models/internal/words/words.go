@@ -3,6 +3,7 @@ package words
 
 import (
 	"fmt"
+	"strconv"
 	"strings"
 )
 
@@ -19,13 +20,23 @@ func List(names []string) string {
 	return strings.Join(names[:last], between) + " and " + names[last]
 }
 
-// Quote shows a user's value in a message, cut short if it is long.
+// Clip shortens a user's text to so many characters.
+func Clip(text string, most int) string {
+	for i := range text {
+		if most--; most < 0 {
+			return text[:i] + "…"
+		}
+	}
+	return text
+}
+
+// Quote makes a user's value fit for a message: short, on one line, without control characters.
 func Quote(value any) string {
 	switch v := value.(type) {
 	case nil:
 		return "null"
 	case string:
-		return fmt.Sprintf("%.40q", v)
+		return strconv.Quote(Clip(v, 40))
 	case []any:
 		return "a list"
 	case map[string]any:

@@ -12,6 +12,7 @@ import (
 	"marginalia/models/dataset"
 	"marginalia/models/internal/num"
 	"marginalia/models/internal/spelling"
+	"marginalia/models/internal/words"
 	"marginalia/models/table"
 )
 
@@ -217,11 +218,11 @@ func (c *column) addCell(to *table.Column, cell string) {
 	case to.Kind == table.Text && spelling.IsMissingClass(cell):
 		to.Texts = append(to.Texts, "")
 	case to.Kind == table.Text:
-		to.Texts = append(to.Texts, clip(cell, 1000))
+		to.Texts = append(to.Texts, words.Clip(cell, 1000))
 	default:
 		v, problem := c.value(cell)
 		if problem != "" && problem != notGiven {
-			to.Unread = append(to.Unread, table.Note{Row: len(to.Numbers), Text: clip(cell, 200)})
+			to.Unread = append(to.Unread, table.Note{Row: len(to.Numbers), Text: words.Clip(cell, 200)})
 		}
 		to.Numbers = append(to.Numbers, v)
 	}

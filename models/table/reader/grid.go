@@ -130,6 +130,8 @@ const (
 	formulaAdvice  = "Open the workbook in a spreadsheet and save it again."
 )
 
+func isArchive(file []byte) bool { return bytes.HasPrefix(file, []byte("PK\x03\x04")) }
+
 // openTable goes by a file's content.
 func openTable(ctx context.Context, file []byte, opts Options, imp *Import) (*grid, error) {
 	switch {

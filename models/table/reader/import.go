@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"marginalia/models"
@@ -107,18 +106,8 @@ func (imp *Import) warn(code, format string, args ...any) {
 	imp.Warnings = append(imp.Warnings, warning(code, format, args...))
 }
 
-// clip shortens a user's text to so many characters.
-func clip(text string, most int) string {
-	for i := range text {
-		if most--; most < 0 {
-			return text[:i] + "…"
-		}
-	}
-	return text
-}
-
-// quote makes a user's text fit for a message: short, on one line, without control characters.
-func quote(text string) string { return strconv.Quote(clip(text, 40)) }
+// quote is short for what nearly every message here needs.
+func quote(text string) string { return words.Quote(text) }
 
 func quoteList(texts []string) string {
 	const most = 20

@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"github.com/tidwall/gjson"
+
+	"marginalia/models/internal/words"
 )
 
 // deepestJSON is how far records are looked for, and how far their own objects become columns such as "size.width".
@@ -109,9 +111,9 @@ func flatten(record gjson.Result, prefix string, depth int, visit func(key, cell
 	}
 	for key, value := range record.ForEach {
 		if value.IsObject() && depth > 1 {
-			flatten(value, prefix+clip(key.Str, 200)+".", depth-1, visit)
+			flatten(value, prefix+words.Clip(key.Str, 200)+".", depth-1, visit)
 		} else {
-			visit(prefix+clip(key.Str, 200), jsonCell(value))
+			visit(prefix+words.Clip(key.Str, 200), jsonCell(value))
 		}
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"marginalia/models/internal/spelling"
+	"marginalia/models/internal/words"
 )
 
 // layout is how the start of a text looks when it is split by one separator.
@@ -147,7 +148,7 @@ func (r sampleRow) weight(s separator) float64 {
 		return weight
 	}
 	for j, cell := range r.cells {
-		if r.kinds[j] == spelling.Word && tangled.MatchString(clip(cell, 100)) {
+		if r.kinds[j] == spelling.Word && tangled.MatchString(words.Clip(cell, 100)) {
 			return weight / 4
 		}
 		// In "1,5 200,5" the commas are more likely decimal than "5 200" is a number.

@@ -27,3 +27,5 @@ func findEncoding(label string) (encoding.Encoding, error) {
 func workbookTable(context.Context, []byte, Options, *Import) (*grid, error) {
 	return nil, heavy.Refuse()
 }
+
+func archiveHead([]byte) []byte { return nil }

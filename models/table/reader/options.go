@@ -60,8 +60,8 @@ type Like struct {
 	Inputs, Classes []string
 }
 
-// Reading is a judgement that Read may make of a file. It then says so in a warning with this code.
-type Reading struct {
+// An Assumption is one that Read may make of a file. It then says so in a warning with this code.
+type Assumption struct {
 	Code string
 	// Instead says what overruling it does.
 	Instead string
@@ -90,9 +90,9 @@ const (
 	keptTimes  = "suspect_times"
 )
 
-// Overrulable lists the readings that Options.Overrule can reverse.
-func Overrulable() []Reading {
-	return []Reading{
+// Overrulable lists the assumptions that Options.Overrule can reverse.
+func Overrulable() []Assumption {
+	return []Assumption{
 		{readAcross, "Read the table downward"},
 		{readDittos, "Keep ditto marks as written"},
 		{readSummaries, "Keep summary rows as points"},
@@ -115,7 +115,15 @@ func Overrulable() []Reading {
 	}
 }
 
-// Overrules says whether the reading with this code is to be reversed.
+// CanOverrule says whether a warning's code is among Overrulable.
+func CanOverrule(code string) bool {
+	return slices.ContainsFunc(Overrulable(), func(a Assumption) bool { return a.Code == code })
+}
+
+// Reading is Assumption.
+type Reading = Assumption
+
+// Overrules says whether the assumption with this code is to be reversed.
 func (o Options) Overrules(code string) bool { return slices.Contains(items(o.Overrule, nil), code) }
 
 // items splits a list's entries at their commas, but for one that is a name as it stands.
@@ -149,7 +157,7 @@ func (o Options) picksClasses() bool {
 }
 
 func (o Options) check() error {
-	codes := mapped(Overrulable(), func(r Reading) string { return r.Code })
+	codes := mapped(Overrulable(), func(a Assumption) string { return a.Code })
 	for _, c := range []struct {
 		what           string
 		given, allowed []string

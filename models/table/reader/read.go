@@ -18,6 +18,7 @@ import (
 	"marginalia/models/dataset"
 	"marginalia/models/internal/num"
 	"marginalia/models/internal/spelling"
+	"marginalia/models/internal/words"
 	"marginalia/models/notation"
 	"marginalia/models/table"
 )
@@ -127,7 +128,7 @@ func (r *job) start(ctx context.Context, g *grid) error {
 	r.grid, r.separator, r.columns = g, g.separator, make([]column, len(g.names))
 	taken := map[string]bool{}
 	for j, written := range g.names {
-		title := clip(strings.Join(strings.Fields(spelling.Name(clip(written, 1000))), " "), 200)
+		title := words.Clip(strings.Join(strings.Fields(spelling.Name(words.Clip(written, 1000))), " "), 200)
 		name := cmp.Or(title, "column "+strconv.Itoa(j+1))
 		for taken[name] {
 			name = fmt.Sprintf("%s (column %d)", name, j+1)
@@ -211,7 +212,7 @@ func (r *job) describe() {
 		if row.fault != "" {
 			continue
 		}
-		cell := func(j int) string { return strings.Clone(clip(row.cell(j), 200)) }
+		cell := func(j int) string { return strings.Clone(words.Clip(row.cell(j), 200)) }
 		cells := mapped(num.Indices(len(r.columns)), cell)
 		if imp.Head = append(imp.Head, cells); len(imp.Head) == headRows {
 			break

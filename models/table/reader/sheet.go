@@ -6,6 +6,7 @@ import (
 	"archive/zip"
 	"cmp"
 	"context"
+	"encoding/csv"
 	"encoding/xml"
 	"io/fs"
 	"math"
@@ -161,6 +162,65 @@ func partEndingIn(archive *zip.Reader, target string) *zip.File {
 		}
 	}
 	return nil
+}
+
+const (
+	// A few bytes of a sheet can stand for a far-off cell or a long shared text, so both are counted.
+	maxSheetCells = 10_000_000
+	maxSheetText  = 60 << 20
+)
+
+// sheetText writes a sheet's stored values with tabs between them, row n on line n.
+func (w *workbook) sheetText(ctx context.Context, sheet string, facts sheetFacts) (string, error) {
+	stored, err := w.book.Rows(sheet)
+	if err != nil {
+		return "", damaged()
+	}
+	defer func() { _ = stored.Close() }()
+
+	var text strings.Builder
+	out := csv.NewWriter(&text)
+	out.Comma = '\t'
+	size, width, marks, merges := 0, 0, facts.marks, merger{waiting: facts.merges}
+	for line := 1; stored.Next(); line++ {
+		if err := ctx.Err(); err != nil {
+			return "", err
+		}
+		cells, err := stored.Columns(excelize.Options{RawCellValue: true})
+		if err != nil {
+			return "", damaged()
+		}
+		for ; len(marks) > 0 && int(marks[0].row) <= line; marks = marks[1:] {
+			if j := int(marks[0].column) - 1; j < len(cells) && w.isUncalculated(marks[0], facts) {
+				cells[j] = spelling.Uncalculated
+			} else if j < len(cells) {
+				cells[j] = marks[0].style.spell(cells[j], w.from1904)
+			}
+		}
+		cells, merged := merges.fill(line, cells)
+		if len(cells) > 0 { // a sheet leaves out the empty cells that end a row
+			width = min(max(width, len(cells)), 256)
+			cells = padded(cells, width)
+		}
+		for j, cell := range cells {
+			if size += len(cell); size <= maxSheetText {
+				cells[j] = strings.ReplaceAll(cell, "\n", " ")
+			}
+		}
+		if w.cells += max(len(cells), merged) + 1; w.cells > maxSheetCells || size > maxSheetText {
+			return "", tooLarge("Sheet %s spans more than %d million cells or %d MB of text. "+
+				"Save the columns you need as CSV.",
+				quote(sheet), maxSheetCells/1_000_000, maxSheetText>>20)
+		}
+		if err := out.Write(cells); err != nil {
+			return "", err
+		}
+	}
+	if stored.Error() != nil {
+		return "", damaged()
+	}
+	out.Flush()
+	return text.String(), out.Error()
 }
 
 // merger fills merged ranges with their first cell's value, one row after another.

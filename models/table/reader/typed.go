@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"marginalia/models/internal/spelling"
+	"marginalia/models/internal/words"
 )
 
 var (
@@ -48,7 +49,9 @@ func namedLists(text string) (rows []row, others []Skipped) {
 	return rows, others
 }
 
-func holdsNumbers(line string) bool { return len(bareNumber.FindAllString(clip(line, 1000), 2)) == 2 }
+func holdsNumbers(line string) bool {
+	return len(bareNumber.FindAllString(words.Clip(line, 1000), 2)) == 2
+}
 
 // bracketedRows makes a row of each innermost pair of brackets. Beside them, a line must hold no number.
 func bracketedRows(text string) (rows []row, others []Skipped) {
@@ -60,7 +63,7 @@ func bracketedRows(text string) (rows []row, others []Skipped) {
 		for i, piece := range lines {
 			beside := i == 0 && !first || i == len(lines)-1 && found
 			switch {
-			case beside && bareNumber.MatchString(clip(piece, 1000)), !beside &&
+			case beside && bareNumber.MatchString(words.Clip(piece, 1000)), !beside &&
 				holdsNumbers(piece), len(others) > mostOthers:
 				return nil, nil
 			case strings.Contains(piece, "..."):

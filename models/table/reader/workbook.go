@@ -4,26 +4,21 @@ package reader
 
 import (
 	"archive/zip"
+	"bufio"
 	"bytes"
 	"cmp"
 	"context"
-	"encoding/csv"
 	"encoding/xml"
 	"errors"
+	"io"
+	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/xuri/excelize/v2"
 
 	"marginalia/models"
-	"marginalia/models/internal/spelling"
 	"marginalia/models/notation"
-)
-
-const (
-	// A few bytes of a sheet can stand for a far-off cell or a long shared text, so both are counted.
-	maxSheetCells = 10_000_000
-	maxSheetText  = 60 << 20
 )
 
 // workbookTable reads the wanted sheet, or else the first that holds a table, and notes the sheets in imp.
@@ -52,7 +47,13 @@ func workbookTable(ctx context.Context, file []byte, opts Options, imp *Import) 
 		return nil, damaged()
 	}
 	imp.Sheets = book.GetSheetList()
-	w := newWorkbook(archive, book, opts)
+	w := &workbook{archive: archive, book: book, opts: opts, styles: cellStyles(book)}
+	if props, err := book.GetWorkbookProps(); err == nil && props.Date1904 != nil {
+		w.from1904 = *props.Date1904
+	}
+	if props, err := book.GetCalcProps(); err == nil && props.FullCalcOnLoad != nil {
+		w.stale = *props.FullCalcOnLoad
+	}
 	if wanted := opts.Sheet; wanted != "" {
 		i := lookUp(imp.Sheets, wanted)
 		if i < 0 {
@@ -74,17 +75,6 @@ type workbook struct {
 	cells    int  // read so far, from all sheets
 }
 
-func newWorkbook(archive *zip.Reader, book *excelize.File, opts Options) *workbook {
-	w := &workbook{archive: archive, book: book, opts: opts, styles: cellStyles(book)}
-	if props, err := book.GetWorkbookProps(); err == nil && props.Date1904 != nil {
-		w.from1904 = *props.Date1904
-	}
-	if props, err := book.GetCalcProps(); err == nil && props.FullCalcOnLoad != nil {
-		w.stale = *props.FullCalcOnLoad
-	}
-	return w
-}
-
 func (w *workbook) givesPoints(ctx context.Context, t *grid) bool {
 	var r job
 	return w.opts.unseen || r.start(ctx, t) == nil &&
@@ -98,8 +88,8 @@ func (w *workbook) firstTable(ctx context.Context, imp *Import) (*grid, error) {
 			continue
 		}
 		t, err := w.table(ctx, sheet)
-		var refusal *models.Error
-		if errors.As(err, &refusal) && refusal.Code == models.CodeInvalid || err == nil && !w.givesPoints(ctx, t) {
+		refusal, refused := errors.AsType[*models.Error](err)
+		if refused && refusal.Code == models.CodeInvalid || err == nil && !w.givesPoints(ctx, t) {
 			continue
 		}
 		imp.Sheet = sheet
@@ -186,55 +176,131 @@ func (t *grid) noteHidden(facts sheetFacts, opts Options) {
 	}
 }
 
-// sheetText writes a sheet's stored values with tabs between them, row n on line n.
-func (w *workbook) sheetText(ctx context.Context, sheet string, facts sheetFacts) (string, error) {
-	stored, err := w.book.Rows(sheet)
-	if err != nil {
-		return "", damaged()
-	}
-	defer func() { _ = stored.Close() }()
+const (
+	maxUnpacked = 200 << 20
+	// maxLoadedPart bounds the parts that excelize turns into structures many times their size.
+	maxLoadedPart    = 8 << 20
+	maxUncheckedPart = 4 << 20
+)
 
-	var text strings.Builder
-	out := csv.NewWriter(&text)
-	out.Comma = '\t'
-	size, width, marks, merges := 0, 0, facts.marks, merger{waiting: facts.merges}
-	for line := 1; stored.Next(); line++ {
-		if err := ctx.Err(); err != nil {
-			return "", err
+var loadedPart = regexp.MustCompile(`(?i)styles|workbook|theme|calcchain|content_types|\.rels$`)
+
+// openArchive refuses by the sizes in the directory, which archive/zip holds each part to.
+func openArchive(file []byte) (*zip.Reader, error) {
+	archive, err := zip.NewReader(bytes.NewReader(file), int64(len(file)))
+	if err != nil {
+		return nil, damaged()
+	}
+	var total uint64
+	workbook := false
+	for _, part := range archive.File {
+		size := min(part.UncompressedSize64, maxUnpacked+1)
+		if total += size; total > maxUnpacked {
+			return nil, tooLarge("The workbook unpacks to more than %d MB. Save the columns you need as CSV.",
+				maxUnpacked>>20)
 		}
-		cells, err := stored.Columns(excelize.Options{RawCellValue: true})
-		if err != nil {
-			return "", damaged()
+		if size > maxLoadedPart && loadedPart.MatchString(part.Name) {
+			return nil, tooLarge("The workbook has more than %d MB of styles or formulas. Save the sheet as CSV.",
+				maxLoadedPart>>20)
 		}
-		for ; len(marks) > 0 && int(marks[0].row) <= line; marks = marks[1:] {
-			if j := int(marks[0].column) - 1; j < len(cells) && w.isUncalculated(marks[0], facts) {
-				cells[j] = spelling.Uncalculated
-			} else if j < len(cells) {
-				cells[j] = marks[0].style.spell(cells[j], w.from1904)
+		name := strings.ToLower(part.Name)
+		workbook = workbook || strings.Contains(name, "workbook") && strings.HasSuffix(name, ".xml")
+	}
+	if !workbook {
+		return nil, invalid("This is a zip archive, or a document such as .ods, .numbers or .xlsb, " +
+			"but not an .xlsx workbook. Unpack it, or save the table as .xlsx or CSV.")
+	}
+	return archive, nil
+}
+
+// walkXML visits a part's tokens. It refuses XML that no spreadsheet writes and that would fill the memory:
+// deep nesting, one endless row or text, or millions of shared texts.
+func walkXML(ctx context.Context, part *zip.File, visit func(xml.Token)) error {
+	const mostDepth, mostInItem, mostItems, longestToken = 100, 200_000, 2_000_000, 1 << 20
+	misshapen := tooLarge("The workbook's part %s is too large or too deeply nested. Save the sheet as CSV.",
+		quote(part.Name))
+	content, err := part.Open()
+	if err != nil {
+		return damaged()
+	}
+	defer func() { _ = content.Close() }()
+	token := &io.LimitedReader{R: content, N: longestToken}
+	decoder := xml.NewDecoder(token)
+	decoder.CharsetReader = func(_ string, input io.Reader) (io.Reader, error) { return input, nil }
+	depth, inItem, items := 0, 0, 0
+	// A part that is not XML, such as a picture, ends the loop at once.
+	for next, err := decoder.RawToken(); err == nil && token.N > 0 && ctx.Err() == nil; next, err = decoder.RawToken() {
+		token.N = longestToken
+		visit(next)
+		switch element := next.(type) {
+		case xml.EndElement:
+			depth--
+		case xml.StartElement:
+			inItem++
+			if depth++; depth == 2 || depth == 3 && element.Name.Local == "row" {
+				inItem, items = 0, items+1
+			}
+			if depth > mostDepth || inItem > mostInItem || items > mostItems {
+				return misshapen
 			}
 		}
-		cells, merged := merges.fill(line, cells)
-		if len(cells) > 0 { // a sheet leaves out the empty cells that end a row
-			width = min(max(width, len(cells)), 256)
-			cells = padded(cells, width)
+	}
+	if token.N == 0 && strings.HasSuffix(strings.ToLower(part.Name), ".xml") {
+		return misshapen
+	}
+	return ctx.Err()
+}
+
+// archiveHead returns a workbook whose long sheets and list of texts are cut short, or nil if no sheet is long.
+func archiveHead(file []byte) []byte {
+	archive, err := openArchive(file)
+	if err != nil {
+		return nil
+	}
+	var head bytes.Buffer
+	out, long := zip.NewWriter(&head), false
+	for _, part := range archive.File {
+		var start []byte
+		if large := part.UncompressedSize64 > 1<<20; large && strings.Contains(part.Name, "worksheets/") {
+			start = partHead(part, "</row>", "</sheetData></worksheet>")
+			long = long || start != nil
+		} else if large && strings.Contains(part.Name, "sharedStrings") {
+			start = partHead(part, "</si>", "</sst>")
 		}
-		for j, cell := range cells {
-			if size += len(cell); size <= maxSheetText {
-				cells[j] = strings.ReplaceAll(cell, "\n", " ")
-			}
-		}
-		if w.cells += max(len(cells), merged) + 1; w.cells > maxSheetCells || size > maxSheetText {
-			return "", tooLarge("Sheet %s spans more than %d million cells or %d MB of text. "+
-				"Save the columns you need as CSV.",
-				quote(sheet), maxSheetCells/1_000_000, maxSheetText>>20)
-		}
-		if err := out.Write(cells); err != nil {
-			return "", err
+		if start == nil {
+			err = errors.Join(err, out.Copy(part))
+		} else if w, failed := out.CreateHeader(&zip.FileHeader{Name: part.Name, Method: zip.Store}); failed == nil {
+			_, _ = w.Write(start) // to memory
 		}
 	}
-	if stored.Error() != nil {
-		return "", damaged()
+	if errors.Join(err, out.Close()) != nil || !long {
+		return nil
 	}
-	out.Flush()
-	return text.String(), out.Error()
+	return head.Bytes()
+}
+
+// partHead returns a part down to more items than a table holds, closed with ending, or nil if it is not so long.
+func partHead(part *zip.File, itemEnd, ending string) []byte {
+	const mostBytes = 64 << 20
+	content, err := part.Open()
+	if err != nil {
+		return nil
+	}
+	defer func() { _ = content.Close() }()
+	var head []byte
+	in := bufio.NewReader(io.LimitReader(content, mostBytes))
+	for items := models.MaxPoints + models.MaxPoints/10; items > 0; {
+		tag, err := in.ReadSlice('>')
+		if err != nil && !errors.Is(err, bufio.ErrBufferFull) {
+			return nil
+		}
+		if head = append(head, tag...); bytes.HasSuffix(head, []byte(itemEnd)) {
+			items--
+		}
+	}
+	return append(head, ending...)
+}
+
+func damaged() error {
+	return invalid("The workbook is damaged or incomplete. Save it again as .xlsx or CSV.")
 }

@@ -12,6 +12,7 @@ import (
 
 	"marginalia/models"
 	"marginalia/models/dataset"
+	"marginalia/models/internal/words"
 	"marginalia/models/notation"
 )
 
@@ -37,7 +38,7 @@ func checkRoundTrip(t *testing.T, set dataset.Set) {
 	if !slices.Equal(imp.Points, set.Points) || imp.XDate != set.XDate || imp.YDate != set.YDate ||
 		len(imp.Skipped) > 0 ||
 		imp.XTime != set.XTime || imp.YLog != set.YLog || !slices.Equal(imp.InputLabels, set.InputLabels) {
-		t.Errorf("%s came back as %v, skipped %v", clip(file, 300), imp.Points[:min(5, len(imp.Points))], imp.Skipped)
+		t.Errorf("%s came back as %v, skipped %v", words.Clip(file, 300), imp.Points[:min(5, len(imp.Points))], imp.Skipped)
 	}
 	if set.XLabel != "" && (imp.XLabel != set.XLabel || imp.YLabel != set.YLabel) {
 		t.Errorf("labels %q and %q came back as %q and %q", set.XLabel, set.YLabel, imp.XLabel, imp.YLabel)
