@@ -3,6 +3,7 @@ package study
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
@@ -79,11 +80,7 @@ func BiasVariance(
 	if err != nil && !errors.Is(err, context.DeadlineExceeded) {
 		return nil, err
 	}
-	d, err := s.decompose()
-	if errors.Is(err, context.DeadlineExceeded) {
-		return nil, models.Errorf(models.CodeOutOfReach, "Time ran out before two samples were fitted. Use fewer points.")
-	}
-	return d, err
+	return s.decompose()
 }
 
 // A splitter is a decomposition under way.
@@ -94,6 +91,8 @@ type splitter struct {
 	basis   TestBasis
 	probes  []models.Point
 	spreads []*spread
+	// warnings say what the errors lack.
+	warnings []models.Warning
 }
 
 // A spread gathers the fits at one value.
@@ -153,7 +152,7 @@ func probes(req models.Request) []models.Point {
 
 // decompose reports on the values that have the most samples: all of them, unless time ran out.
 func (s *splitter) decompose() (*Decomposition, error) {
-	d := &Decomposition{Parameter: s.varied.Name, Basis: s.basis}
+	d := &Decomposition{Parameter: s.varied.Name, Basis: s.basis, Warnings: s.warnings}
 	if s.Truth != nil {
 		d.Noise = squared(s.Truth.Noise)
 	}
@@ -163,12 +162,12 @@ func (s *splitter) decompose() (*Decomposition, error) {
 		}
 	}
 	var dropped omissions
-	var warnings tally
+	var warnings []models.Warning
 	for _, at := range s.spreads {
 		value := at.params.Number(d.Parameter)
 		if at.failure == nil && at.count == d.Samples && at.count > 1 {
 			if at.failure = s.report(d, value, at); at.failure == nil {
-				warnings.add(at.warnings...)
+				warnings = append(warnings, at.warnings...)
 			}
 		}
 		if at.failure != nil && !dropped.add(value, at.failure) {
@@ -179,13 +178,24 @@ func (s *splitter) decompose() (*Decomposition, error) {
 	case len(dropped.values) == s.asked:
 		return nil, within("With "+setting(s.varied, dropped.values[0]), dropped.cause)
 	case d.Values == nil:
-		return nil, context.DeadlineExceeded
+		return nil, errNoSamples
 	case d.Samples < s.Samples || len(d.Values)+len(dropped.values) < s.asked:
 		d.Warnings = append(d.Warnings,
 			partial("it has %d of the %d values, each on %d of the %d samples", len(d.Values), s.asked, d.Samples, s.Samples))
 	}
-	d.Warnings = dropped.report(append(d.Warnings, warnings.report(d.Samples*len(d.Values))...), s.varied)
+	d.Warnings = dropped.report(append(d.Warnings, tally(warnings, d.Samples*len(d.Values))...), s.varied)
 	return d, nil
+}
+
+// tally returns the first of each kind among the warnings of some fits, with how many had it.
+func tally(warnings []models.Warning, fits int) (kinds []models.Warning) {
+	for len(warnings) > 0 {
+		w, count := warnings[0], len(warnings)
+		warnings = slices.DeleteFunc(warnings, func(other models.Warning) bool { return other.Code == w.Code })
+		w.Message = fmt.Sprintf("%d of the %d fits have a warning like this: %s", count-len(warnings), fits, w.Message)
+		kinds = append(kinds, w)
+	}
+	return kinds
 }
 
 func (s *splitter) report(d *Decomposition, value float64, at *spread) error {
@@ -204,13 +214,17 @@ func (s *splitter) report(d *Decomposition, value float64, at *spread) error {
 	return nil
 }
 
-// paired returns the k-th sample. Around a truth they come in pairs of opposite noise: otherwise a share
+// paired returns some of the samples. Around a truth they come in pairs of opposite noise: otherwise a share
 // of a large variance would be left in the mean of the fits, and pass for bias.
-func (s *splitter) paired(k int) []models.Point {
-	if s.Truth == nil {
-		return s.sample(k, 1)
+func (s *splitter) paired(from, to int) (samples [][]models.Point) {
+	for k := from; k < to; k++ {
+		if s.Truth == nil {
+			samples = append(samples, s.sample(k, 1))
+		} else {
+			samples = append(samples, s.sample(k/2, float64(1-k%2*2)))
+		}
 	}
-	return s.sample(k/2, float64(1-k%2*2))
+	return samples
 }
 
 func (s *splitter) biasSquared(means []float64) float64 {
@@ -224,7 +238,7 @@ func (s *splitter) biasSquared(means []float64) float64 {
 	return floats.Dot(biases, biases) / float64(len(biases))
 }
 
-// measureErrors scores the request's own points. It takes part of the time, and leaves out the values not reached.
+// measureErrors scores the request's own points. It takes part of the time, and keeps the values that got farthest.
 func (s *splitter) measureErrors(ctx context.Context) error {
 	if s.basis == TestOnTruth {
 		return nil
@@ -251,9 +265,18 @@ func (s *splitter) measureErrors(ctx context.Context) error {
 		folds = d.k
 		trials, _ = d.deal(s.Seed).scoreSettings(limited, s.Model, settingsOf(s.spreads), nil) // they show what they lack
 	}
+	most := 1
+	for _, t := range trials {
+		if t.failure == nil {
+			most = max(most, len(t.unseen))
+		}
+	}
+	if most < folds {
+		s.warnings = append(s.warnings, partial("the errors rest on %d of the %d folds", most, folds))
+	}
 	var reached []*spread
 	for i, t := range trials {
-		if at := s.spreads[i]; t.failure != nil || len(t.unseen) == folds {
+		if at := s.spreads[i]; t.failure != nil || len(t.unseen) == most {
 			at.training, at.test, at.failure = stat.Mean(t.training, nil), stat.Mean(t.unseen, nil), t.failure
 			reached = append(reached, at)
 		}

@@ -23,20 +23,16 @@ func (s *splitter) fitSamples(ctx context.Context, progress func(done, total int
 	spreads := slices.DeleteFunc(slices.Clone(s.spreads), func(at *spread) bool { return at.failure != nil })
 	tasks, byValue := (s.Samples+1)/2, s.Truth != nil && spec.Has(models.OffersSmoother) &&
 		!models.LookupKernel(s.Params.Text("kernel")).ReadsTargets(s.Params.With(s.varied.Name, 1))
-	var samples [][]models.Point
+	var all [][]models.Point
 	if byValue {
-		tasks = len(spreads)
-		for k := range s.Samples {
-			samples = append(samples, s.paired(k))
-		}
+		tasks, all = len(spreads), s.paired(0, s.Samples)
 	}
 	return inOrder(ctx, tasks, func(ctx context.Context, task int) func() error {
 		var fits []sampleFit
 		if byValue {
-			fits = s.fitAlike(ctx, spreads[task:task+1], samples...)
-		}
-		for k := 2 * task; !byValue && k < min(2*task+2, s.Samples) && ctx.Err() == nil; k++ {
-			fits = append(fits, s.fitAlike(ctx, spreads, s.paired(k))...)
+			fits = s.fitEach(ctx, spreads[task:task+1], all, true)
+		} else {
+			fits = s.fitEach(ctx, spreads, s.paired(2*task, min(2*task+2, s.Samples)), false)
 		}
 		if ctx.Err() != nil && task > 0 {
 			return ctx.Err
@@ -53,36 +49,48 @@ func (s *splitter) fitSamples(ctx context.Context, progress func(done, total int
 	})
 }
 
-// fitAlike fits samples that have the same inputs, at some values, until ctx is done.
-func (s *splitter) fitAlike(ctx context.Context, spreads []*spread, samples ...[]models.Point) (fits []sampleFit) {
-	req, settings := models.Request{Model: s.Model, Points: samples[0], Predict: s.probes}, settingsOf(spreads)
+// fitEach fits some samples at some values. It finishes one value before the next, so that what it has when ctx is done
+// has a variance. Samples that are alike have the same inputs.
+func (s *splitter) fitEach(ctx context.Context, spreads []*spread, samples [][]models.Point, alike bool) []sampleFit {
+	others, settings := make([]refits, len(samples)), settingsOf(spreads)
 	var targets [][]float64
-	for k := 0; len(samples) > 1 && k < len(samples); k++ {
-		targets = append(targets, make([]float64, len(samples[k])))
-		for i, p := range samples[k] {
-			targets[k][i] = p.Y
+	for k, points := range samples {
+		others[k] = refits{request: models.Request{Model: s.Model, Points: points, Predict: s.probes}, settings: settings}
+		if alike {
+			targets = append(targets, heights(points))
+		} else {
+			others[k].outlines = models.Outlines(ctx, others[k].request, settings)
 		}
 	}
-	outlines := models.Outlines(ctx, req, settings, targets...)
-	for k, points := range samples {
-		req.Points = points
-		others := refits{request: req, settings: settings}
-		for i, at := range spreads {
-			if outlines[i] != nil {
-				fits = append(fits, sampleFit{Outline: outlines[i][k], at: at})
-				continue
-			}
-			switch fit, err := others.fit(ctx, i); {
-			case ctx.Err() != nil:
-			case err != nil:
-				fits = append(fits, sampleFit{at: at, failure: err})
-			default:
+	shared := make([][]models.Outline, len(spreads))
+	if alike {
+		shared = models.Outlines(ctx, others[0].request, settings, targets...)
+	}
+	var fits []sampleFit
+	for i, at := range spreads {
+		for k := range samples {
+			if shared[i] != nil {
+				fits = append(fits, sampleFit{Outline: shared[i][k], at: at})
+			} else if !alike && others[k].outlines[i] != nil {
+				fits = append(fits, sampleFit{Outline: others[k].outlines[i][0], at: at})
+			} else if fit, err := others[k].fit(ctx, i); err == nil {
 				o := models.Outline{RMSE: *fit.Metrics.RMSE, Predictions: fit.Predictions}
 				fits = append(fits, sampleFit{Outline: o, at: at, warnings: fit.Warnings})
+			} else if ctx.Err() == nil {
+				fits = append(fits, sampleFit{at: at, failure: err})
 			}
 		}
 	}
 	return fits
+}
+
+// heights returns the y of each point.
+func heights(points []models.Point) []float64 {
+	ys := make([]float64, len(points))
+	for i, p := range points {
+		ys[i] = p.Y
+	}
+	return ys
 }
 
 func (at *spread) add(fit sampleFit) {

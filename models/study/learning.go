@@ -19,7 +19,8 @@ type Learning struct {
 }
 
 // Learn fits ever more of each fold's training set, and scores that on the whole fold. The folds are those of
-// [CrossValidate]. The error is that of ctx, or a *models.Error.
+// [CrossValidate]. At ctx's deadline it returns the sizes that it has, with the warning partial.
+// The error is that of ctx, or a *models.Error.
 func Learn(
 	ctx context.Context, req models.Request, k int, seed uint64, progress func(done, total int),
 ) (*Learning, error) {
@@ -27,7 +28,7 @@ func Learn(
 	if err != nil {
 		return nil, err
 	}
-	if _, err := fitInFull(ctx, req); err != nil {
+	if err := models.Check(req); err != nil {
 		return nil, err
 	}
 	d, err := newDealer(req, k)

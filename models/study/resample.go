@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
-	"slices"
 
 	"marginalia/models"
 	"marginalia/models/budget"
@@ -37,45 +35,43 @@ type Resampling struct {
 // Resampled holds one fit for each sample.
 type Resampled struct {
 	Fits []*models.Result
-	// Warnings has each kind of warning among the fits once, with how many had it.
+	// Warnings has the warning partial if time ran out.
 	Warnings []models.Warning
 }
 
-// Mean returns the mean of the fits at a point, which should have all its inputs.
-func (r *Resampled) Mean(p models.Point) (mean float64) {
-	for _, fit := range r.Fits {
-		mean += fit.Predict(p)
-	}
-	return mean / float64(len(r.Fits))
-}
-
 // Resample fits other samples, 20 by default. The draws depend on the seed and each point's place in the
-// list alone, so the fits move smoothly as a point is dragged. The error is ctx's if that is cancelled, and
-// otherwise a *models.Error.
+// list alone, so the fits move smoothly as a point is dragged. It leaves a tenth of the time to use the fits, and
+// then returns those that it has. The error is ctx's if that is cancelled, and otherwise a *models.Error.
 func Resample(ctx context.Context, r Resampling) (*Resampled, error) {
 	if err := r.resolve(defaultSamples); err != nil {
 		return nil, err
 	}
-	ctx, cancel := budget.WithTimeout(ctx, timeBudget)
+	ctx, cancel := budget.WithTimeout(ctx, min(timeLeft(ctx)/10*9, timeBudget))
 	defer cancel()
 	resampled := &Resampled{}
-	var warnings tally
 	err := inOrder(ctx, r.Samples, func(ctx context.Context, k int) func() error {
 		fit, err := fitInFull(ctx, models.Request{Model: r.Model, Params: r.Params, Points: r.sample(k, 1)})
 		return func() error {
 			if err == nil {
 				resampled.Fits = append(resampled.Fits, fit)
-				warnings.add(fit.Warnings...)
 			}
 			return err
 		}
 	})
-	if err != nil {
-		return nil, outOfTime(ctx, err)
+	switch {
+	case err == nil:
+	case !errors.Is(ctx.Err(), context.DeadlineExceeded):
+		return nil, err
+	case len(resampled.Fits) < 2:
+		return nil, errNoSamples
+	default:
+		resampled.Warnings = []models.Warning{partial("it has %d of the %d samples", len(resampled.Fits), r.Samples)}
 	}
-	resampled.Warnings = warnings.report(r.Samples)
 	return resampled, nil
 }
+
+var errNoSamples = models.Errorf(models.CodeOutOfReach,
+	"Time ran out before two samples were fitted. Use fewer points.")
 
 func (r *Resampling) resolve(samples int) error {
 	spec, err := models.Lookup(r.Model)
@@ -125,35 +121,4 @@ func fitInFull(ctx context.Context, req models.Request) (*models.Result, error) 
 	}
 	fit, err := models.Fit(ctx, req)
 	return fit, cmp.Or(ctx.Err(), err)
-}
-
-func outOfTime(ctx context.Context, err error) error {
-	if errors.Is(ctx.Err(), context.DeadlineExceeded) {
-		return models.Errorf(models.CodeOutOfReach, "Time ran out before every sample was fitted. Use fewer points.")
-	}
-	return err
-}
-
-// A tally counts the warnings of many fits, and keeps the first of each kind.
-type tally struct {
-	first  []models.Warning
-	counts []int
-}
-
-func (t *tally) add(warnings ...models.Warning) {
-	for _, w := range warnings {
-		if at := slices.IndexFunc(t.first, func(seen models.Warning) bool { return seen.Code == w.Code }); at >= 0 {
-			t.counts[at]++
-		} else {
-			t.first, t.counts = append(t.first, w), append(t.counts, 1)
-		}
-	}
-}
-
-func (t *tally) report(fits int) (warnings []models.Warning) {
-	for i, w := range t.first {
-		w.Message = fmt.Sprintf("%d of the %d fits have a warning like this: %s", t.counts[i], fits, w.Message)
-		warnings = append(warnings, w)
-	}
-	return warnings
 }

@@ -71,7 +71,11 @@ func TestOtherSamplesSpreadAsTheoryHasIt(t *testing.T) {
 	mean, variance := stat.MeanVariance(slopes(), nil)
 	wantRatio(t, "the mean slope", mean, 0.62, 0.005)
 	wantRatio(t, "the slope's variance, σ² / Σ(x − x̄)²", variance, 0.25/(50*varianceX), 0.14)
-	wantRatio(t, "the mean fit", mustResample(t, r).Mean(models.Point{X: 5}), 4.7, 0.002)
+	var middle float64
+	for _, fit := range mustResample(t, r).Fits {
+		middle += fit.At(5, 0) / float64(r.Samples)
+	}
+	wantRatio(t, "the mean fit", middle, 4.7, 0.002)
 
 	// Resampling the points estimates White's variance, Σ(x − x̄)²e² / (Σ(x − x̄)²)².
 	r.Truth = nil

@@ -126,10 +126,7 @@ func (t *table) check(predict string, fit Scripted) string {
 	}
 	allowed := share * max(1, floats.Norm(values, math.Inf(1)))
 	if t.spec.Task == models.Regression {
-		var ys []float64
-		for _, p := range r.Sample() {
-			ys = append(ys, p.Y)
-		}
+		ys := heights(r.Sample())
 		// The second term is rounding, which is all that there is to allow for where y is constant.
 		allowed = share*stat.PopStdDev(ys, nil) + 1e-12*floats.Norm(ys, math.Inf(1))
 	}
