@@ -11,6 +11,7 @@ import (
 
 	"marginalia/models"
 	"marginalia/models/budget"
+	"marginalia/models/internal/words"
 )
 
 const (
@@ -91,8 +92,8 @@ type splitter struct {
 	basis   TestBasis
 	probes  []models.Point
 	spreads []*spread
-	// warnings say what the errors lack.
-	warnings []models.Warning
+	// The errors should be of so many folds, and are of those done.
+	folds, foldsDone int
 }
 
 // A spread gathers the fits at one value.
@@ -152,7 +153,7 @@ func probes(req models.Request) []models.Point {
 
 // decompose reports on the values that have the most samples: all of them, unless time ran out.
 func (s *splitter) decompose() (*Decomposition, error) {
-	d := &Decomposition{Parameter: s.varied.Name, Basis: s.basis, Warnings: s.warnings}
+	d := &Decomposition{Parameter: s.varied.Name, Basis: s.basis}
 	if s.Truth != nil {
 		d.Noise = squared(s.Truth.Noise)
 	}
@@ -179,9 +180,19 @@ func (s *splitter) decompose() (*Decomposition, error) {
 		return nil, within("With "+setting(s.varied, dropped.values[0]), dropped.cause)
 	case d.Values == nil:
 		return nil, errNoSamples
-	case d.Samples < s.Samples || len(d.Values)+len(dropped.values) < s.asked:
-		d.Warnings = append(d.Warnings,
-			partial("it has %d of the %d values, each on %d of the %d samples", len(d.Values), s.asked, d.Samples, s.Samples))
+	}
+	var lacks []string
+	if len(d.Values)+len(dropped.values) < s.asked {
+		lacks = append(lacks, fmt.Sprintf("it has %d of the %d values", len(d.Values), s.asked))
+	}
+	if d.Samples < s.Samples {
+		lacks = append(lacks, fmt.Sprintf("each value has %d of the %d samples", d.Samples, s.Samples))
+	}
+	if s.foldsDone < s.folds {
+		lacks = append(lacks, fmt.Sprintf("the errors rest on %d of the %d folds", s.foldsDone, s.folds))
+	}
+	if lacks != nil {
+		d.Warnings = append(d.Warnings, partial("%s", words.List(lacks)))
 	}
 	d.Warnings = dropped.report(append(d.Warnings, tally(warnings, d.Samples*len(d.Values))...), s.varied)
 	return d, nil
@@ -246,7 +257,6 @@ func (s *splitter) measureErrors(ctx context.Context) error {
 	limited, cancel := budget.WithTimeout(ctx, timeLeft(ctx)/2)
 	defer cancel()
 	var trials []trial
-	folds := 1
 	if s.basis == TestOnHeldOut {
 		own := refits{request: s.Request, settings: settingsOf(s.spreads)}
 		own.request.Predict, trials = nil, make([]trial, len(s.spreads))
@@ -262,21 +272,18 @@ func (s *splitter) measureErrors(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		folds = d.k
+		s.folds = d.k
 		trials, _ = d.deal(s.Seed).scoreSettings(limited, s.Model, settingsOf(s.spreads), nil) // they show what they lack
 	}
-	most := 1
+	s.foldsDone = 1
 	for _, t := range trials {
 		if t.failure == nil {
-			most = max(most, len(t.unseen))
+			s.foldsDone = max(s.foldsDone, len(t.unseen))
 		}
-	}
-	if most < folds {
-		s.warnings = append(s.warnings, partial("the errors rest on %d of the %d folds", most, folds))
 	}
 	var reached []*spread
 	for i, t := range trials {
-		if at := s.spreads[i]; t.failure != nil || len(t.unseen) == most {
+		if at := s.spreads[i]; t.failure != nil || len(t.unseen) == s.foldsDone {
 			at.training, at.test, at.failure = stat.Mean(t.training, nil), stat.Mean(t.unseen, nil), t.failure
 			reached = append(reached, at)
 		}

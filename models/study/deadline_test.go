@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"runtime"
 	"slices"
-	"strings"
 	"sync/atomic"
 	"testing"
 
@@ -88,8 +87,7 @@ func TestBiasAndVarianceKeepTheErrorsOfTheirFirstFolds(t *testing.T) {
 	r, ctx := stalling(t, func(*models.Result) bool { fits++; return fits == 3 })
 	r.Truth = nil
 	s := newSplitter(r, Varied(r.Model, nil)[0], []float64{1})
-	if _ = s.measureErrors(ctx); len(s.spreads) != 1 || !(s.spreads[0].test > 0) || len(s.warnings) != 1 ||
-		!strings.Contains(s.warnings[0].Message, "2 of the 5 folds") {
+	if _ = s.measureErrors(ctx); len(s.spreads) != 1 || !(s.spreads[0].test > 0) || s.foldsDone != 2 || s.folds != 5 {
 		t.Errorf("%+v", s)
 	}
 }
