@@ -1,4 +1,5 @@
 import numpy as np
+from .best_intercept import best_intercept
 
 
 class LeastSlack:
@@ -32,12 +33,8 @@ class LeastSlack:
             move = np.array([da, -da, (aim + slack * da) / mu - slack, (aim - surplus * da) / alpha - surplus])
             step = 1 / max(1, 1.05 * np.max(-move / now))
             z, (alpha, mu, slack, surplus) = z + step * dz, now + step * move
-        # Where every b in an interval is optimal, take its midpoint.
         self.coef_ = np.array([z[:-1] / size])
-        bends = signs * least - X @ self.coef_[0]
-        order = np.argsort(bends)
-        slopes = np.cumsum(prices[order]) / prices[signs > 0].sum() - 1
-        self.intercept_ = np.array([bends[order][np.searchsorted(slopes, [-1e-9, 1e-9])].mean()])
+        self.intercept_ = np.array([best_intercept(signs * least - X @ self.coef_[0], prices, signs > 0)])
         return self
 
     def predict(self, X):

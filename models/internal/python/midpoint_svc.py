@@ -1,5 +1,6 @@
 import numpy as np
 from sklearn.svm import SVC
+from .best_intercept import best_intercept
 
 
 class MidpointSVC(SVC):
@@ -11,9 +12,7 @@ class MidpointSVC(SVC):
         prices = np.ones(len(y)) if sample_weight is None else sample_weight
         # The summed slack, as b shifts, bends where a point meets its margin.
         bends = np.where(positive, 1, -1) - super().decision_function(X)
-        order = np.argsort(bends)
-        slopes = np.cumsum(prices[order]) / prices[positive].sum() - 1
-        self.shift_ = bends[order][np.searchsorted(slopes, [-1e-9, 1e-9])].mean()
+        self.shift_ = best_intercept(bends, prices, positive)
         self.intercept_ = self.intercept_ + self.shift_
         return self
 

@@ -15,6 +15,7 @@ import (
 var files embed.FS
 
 // Part returns the import lines and the definitions of one file, such as "lasso". Every script imports NumPy already.
+// What it imports from another of these files is written out before its own.
 func Part(name string) (imports []string, definitions string) {
 	source, err := files.ReadFile(name + ".py")
 	if err != nil {
@@ -22,7 +23,10 @@ func Part(name string) (imports []string, definitions string) {
 	}
 	head, definitions, _ := strings.Cut(string(source), "\n\n\n")
 	for line := range strings.SplitSeq(head, "\n") {
-		if strings.HasPrefix(line, "from ") {
+		if other, own := strings.CutPrefix(line, "from ."); own {
+			more, before := Part(strings.Fields(other)[0])
+			imports, definitions = append(imports, more...), before+"\n\n"+definitions
+		} else if strings.HasPrefix(line, "from ") {
 			imports = append(imports, line)
 		}
 	}
