@@ -26,16 +26,9 @@ const (
 	// negligibleTerm is the share of the allowed miss below which a term is rounding noise.
 	negligibleTerm = 1e-8
 	traceSamples   = 129
+	// A formula is shown with leastDigits or more, and centred if it would need over plainDigits.
+	leastDigits, plainDigits, allDigits = 3, 5, 17
 )
-
-// equation returns the fit with all its digits, in a variable that is centred on the fitted points.
-// It is nil for several inputs, and where a coefficient overflows.
-func (p *polynomial) equation() *Equation {
-	if len(p.further) > 0 {
-		return nil
-	}
-	return exactEquation(p, p.x)
-}
 
 // An expandable is a fit that can be written in powers of x.
 type expandable interface {
@@ -43,6 +36,8 @@ type expandable interface {
 	expand(x lsq.Units, further []lsq.Input) (powers, weights []float64)
 }
 
+// exactEquation returns a fit with all its digits, in a variable that is centred on x. It is nil where a
+// coefficient overflows.
 func exactEquation(p expandable, x []float64) *Equation {
 	u := roundUnits(floats.Min(x), floats.Max(x))
 	coefficients, _ := p.expand(u, nil)
@@ -78,10 +73,7 @@ func (p *polynomial) reproducedBy(powers, further []float64) bool {
 	if valueRounding*terms <= tolerance {
 		return true
 	}
-	var probes []Point
-	for _, i := range p.used {
-		probes = append(probes, p.points[i])
-	}
+	probes := num.Pick(p.points, p.used)
 	for _, x := range floats.Span(make([]float64, traceSamples), floats.Min(p.x), floats.Max(p.x)) {
 		probes = append(probes, p.complete(Point{X: x}))
 	}
@@ -114,11 +106,11 @@ func (r *Result) Equation() (Equation, bool) {
 		fitted = newTrace(p, from, to, top-bottom)
 	}
 
-	plain, plainDigits := shortEquation(p, lsq.DataUnits, whole, fitted)
-	if plainDigits <= 5 || low == high {
+	plain, needed := shortEquation(p, lsq.DataUnits, whole, fitted)
+	if needed <= plainDigits || low == high {
 		return plain, true
 	}
-	if centred, digits := shortEquation(p, roundUnits(low, high), whole, fitted); digits < plainDigits {
+	if centred, digits := shortEquation(p, roundUnits(low, high), whole, fitted); digits < needed {
 		return centred, true
 	}
 	return plain, true
@@ -146,7 +138,7 @@ func newTrace(p expandable, low, high, height float64) trace {
 	return t
 }
 
-// shortEquation returns the equation in one variable, and the digits it needs; 18 if none suffice.
+// shortEquation returns the equation in one variable, and the digits it needs: more than all if none suffice.
 func shortEquation(p expandable, u lsq.Units, whole, fitted trace) (Equation, int) {
 	exact, _ := p.expand(u, nil)
 	reach := max(math.Abs(whole.x[0]-u.Centre), math.Abs(whole.x[len(whole.x)-1]-u.Centre)) / u.Scale
@@ -156,7 +148,7 @@ func shortEquation(p expandable, u lsq.Units, whole, fitted trace) (Equation, in
 		}
 	}
 	e := Equation{Centre: u.Centre, Scale: u.Scale, Coefficients: make([]float64, len(exact))}
-	for digits := 3; digits <= 17; digits++ {
+	for digits := leastDigits; digits <= allDigits; digits++ {
 		for j, c := range exact {
 			e.Coefficients[j] = num.Round(c, digits)
 		}
@@ -164,18 +156,135 @@ func shortEquation(p expandable, u lsq.Units, whole, fitted trace) (Equation, in
 			return e, digits
 		}
 	}
-	return e, 18
+	return e, allDigits + 1
 }
 
 func (e Equation) follows(t trace) bool {
 	for i, x := range t.x {
-		var f float64
-		for _, c := range slices.Backward(e.Coefficients) {
-			f = f*((x-e.Centre)/e.Scale) + c
-		}
-		if !(math.Abs(f-t.f[i]) <= t.tolerance) {
+		if !(math.Abs(num.Horner(e.Coefficients, (x-e.Centre)/e.Scale)-t.f[i]) <= t.tolerance) {
 			return false
 		}
 	}
 	return true
+}
+
+// Line is f = Σ Weights[j]·(input j − Centre[j]) + Intercept, in the data's units. Centred near the
+// points, it keeps its digits on inputs such as timestamps.
+type Line struct {
+	Centre    []float64 `json:"centre"`
+	Weights   []float64 `json:"weights"`
+	Intercept float64   `json:"intercept"`
+}
+
+// At returns f at these inputs.
+func (l Line) At(inputs ...float64) float64 {
+	f := l.Intercept
+	for j, w := range l.Weights {
+		f += w * (inputs[j] - l.Centre[j])
+	}
+	return f
+}
+
+func (l Line) centredOn(centre []float64) Line { return Line{centre, l.Weights, l.At(centre...)} }
+
+// A box bounds each input over the fitted points.
+type box struct{ low, high []float64 }
+
+func (s *sample) box() (b box) {
+	for _, in := range s.inputs() {
+		b.low, b.high = append(b.low, floats.Min(in.values)), append(b.high, floats.Max(in.values))
+	}
+	return b
+}
+
+// reach returns how far input j gets from a centre.
+func (b box) reach(j int, centre float64) float64 { return max(centre-b.low[j], b.high[j]-centre) }
+
+// roundCentre returns a round number near the middle of each input.
+func (b box) roundCentre() []float64 {
+	centre := slices.Clone(b.low)
+	for j, low := range b.low {
+		centre[j] = roundUnits(low, b.high[j]).Centre
+	}
+	return centre
+}
+
+// tolerance returns by how much another form of the line may miss it at the fitted points.
+func (l Line) tolerance(s *sample) float64 {
+	values := make([]float64, len(s.used))
+	for j, in := range s.inputs() {
+		for k, v := range in.values {
+			values[k] += l.Weights[j] * (v - l.Centre[j])
+		}
+	}
+	if spread := floats.Max(values) - floats.Min(values); spread > 0 {
+		return sampledMiss * spread
+	}
+	return sampledMiss * math.Abs(l.Intercept+values[0])
+}
+
+// miss bounds how far other lies from l within a box. It includes the rounding of other's terms,
+// but not that of a constant which both share.
+func (l Line) miss(other Line, b box) float64 {
+	miss := math.Abs(other.At(b.low...) - l.At(b.low...))
+	for j, w := range other.Weights {
+		miss += math.Abs(w-l.Weights[j])*(b.high[j]-b.low[j]) + num.Epsilon*math.Abs(w)*b.reach(j, other.Centre[j])
+	}
+	return miss
+}
+
+// adoptLine sets Line and Intercept, and Weights if they still give the line.
+func (r *Result) adoptLine(l Line) {
+	b := r.sample.box()
+	plain := l.centredOn(make([]float64, len(l.Weights)))
+	r.Line, r.Intercept = new(l.centredOn(b.roundCentre())), plain.Intercept
+	if !(l.miss(plain, b) > l.tolerance(r.sample)+2*num.Epsilon*math.Abs(l.Intercept)) {
+		r.Weights = slices.Clone(l.Weights)
+		return
+	}
+	r.warn(WarnWeightsLeftOut, "The inputs lie so far from 0 that plain weights and an intercept would miss "+
+		"the fit, so the weights are left out. Use its centred line instead.")
+}
+
+// ShortLine returns Line in a form to show: with the fewest digits, at least 3, that keep f to 1e-3
+// of its range over the fitted points. Its Centre is 0 where that is short, and must be printed in
+// full where it is not. It reports false if the result has no Line.
+func (r *Result) ShortLine() (Line, bool) {
+	if r.Line == nil {
+		return Line{}, false
+	}
+	b, tolerance := r.sample.box(), r.Line.tolerance(r.sample)
+	shorten := func(l Line) (short Line, digits int) {
+		round := func(v, reach float64) float64 {
+			if math.Abs(v)*reach <= negligibleTerm*tolerance {
+				return 0
+			}
+			return num.Round(v, digits)
+		}
+		for digits = leastDigits; digits <= allDigits; digits++ {
+			short = Line{slices.Clone(l.Centre), make([]float64, len(l.Weights)), round(l.Intercept, 1)}
+			for j, w := range l.Weights {
+				short.Weights[j] = round(w, b.reach(j, l.Centre[j]))
+			}
+			if r.Line.miss(short, b) <= tolerance {
+				break
+			}
+		}
+		return short, digits
+	}
+	plain, needed := shorten(r.Line.centredOn(make([]float64, len(b.low))))
+	if needed <= plainDigits {
+		return plain, true
+	}
+	// An input whose range comes near 0 is left as it is.
+	centre := slices.Clone(r.Line.Centre)
+	for j := range centre {
+		if math.Abs(centre[j]) <= remoteSpreads*(b.high[j]-b.low[j]) {
+			centre[j] = 0
+		}
+	}
+	if centred, digits := shorten(r.Line.centredOn(centre)); digits < needed || r.Weights == nil {
+		return centred, true
+	}
+	return plain, true
 }

@@ -1,6 +1,7 @@
 package models
 
 import (
+	"cmp"
 	"context"
 	"math"
 
@@ -9,6 +10,7 @@ import (
 	"marginalia/models/internal/num"
 	"marginalia/models/internal/param"
 	"marginalia/models/internal/python"
+	"marginalia/models/internal/robust"
 )
 
 // Huber minimises Σ h(eᵢ) + λ‖w‖², where h(e) is e² up to |e| = δ and 2δ|e| − δ² beyond.
@@ -27,11 +29,11 @@ var huberSpec = Spec{
 	},
 	Python:    scripted(python.Huber),
 	Estimator: estimated(python.HuberEstimator),
-	Loss:      huberPointLoss,
+	Loss:      huberLoss,
 	Fit:       fitHuber,
 }
 
-var huberPointLoss = PointLoss{"Huber", `h(e)`, func(p Params, e float64) float64 {
+var huberLoss = PointLoss{"Huber", `h(e)`, func(p Params, e float64) float64 {
 	inner := min(math.Abs(e), p.Number("delta"))
 	return inner * (2*math.Abs(e) - inner)
 }}
@@ -44,8 +46,6 @@ var deltaParameter = Parameter{
 }
 
 const (
-	// medianDeviation is the median of |e| for standard normal errors.
-	medianDeviation = 0.6745
 	// huberTuning is the δ, in standard deviations, that keeps 95% of least squares' efficiency.
 	huberTuning = 1.345
 	// leastDelta, as a share of y's spread, is where the automatic δ stops.
@@ -71,7 +71,11 @@ func fitHuber(ctx context.Context, r *Result) error {
 	}
 	p.settle(coordinates)
 	p.report(r)
-	r.setObjective(huberLoss(p.residuals, r.Params.Number("delta")), r.Penalty)
+	var loss float64
+	for _, e := range p.residuals {
+		loss += huberLoss.At(r.Params, e)
+	}
+	r.setObjective(loss, r.Penalty)
 	return nil
 }
 
@@ -80,16 +84,11 @@ func fitHuber(ctx context.Context, r *Result) error {
 func (p *polynomial) settleDelta(ctx context.Context, coordinates []float64) (delta float64, settled bool) {
 	// Where most points lie exactly on the curve the rule gives 0, which is no threshold.
 	sizes := num.Magnitudes(p.targets)
-	spread := num.Median(sizes)
-	if spread == 0 {
-		spread = floats.Max(sizes)
-	}
-	if spread == 0 {
-		spread = 1
-	}
+	spread := cmp.Or(num.Median(sizes), floats.Max(sizes), 1)
 	floor := max(leastDelta*spread, param.Smallest)
 	rule := func() float64 {
-		return max(floor, huberTuning/medianDeviation*num.Median(num.Magnitudes(p.basis.Residuals(p.targets, coordinates))))
+		sizes := num.Magnitudes(p.basis.Residuals(p.targets, coordinates))
+		return max(floor, huberTuning/robust.MedianDeviation*num.Median(sizes))
 	}
 
 	low, high := 0.0, math.Inf(1)
@@ -120,13 +119,4 @@ func (p *polynomial) settleDelta(ctx context.Context, coordinates []float64) (de
 		}
 		lastDelta, lastExcess, delta = delta, excess, next
 	}
-}
-
-func huberLoss(residuals []float64, delta float64) float64 {
-	var loss float64
-	for _, e := range residuals {
-		clipped := min(math.Abs(e), delta)
-		loss += clipped * (2*math.Abs(e) - clipped)
-	}
-	return loss
 }

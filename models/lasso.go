@@ -43,13 +43,10 @@ func fitLasso(ctx context.Context, r *Result) error {
 		r.warn(warnNotConverged, "The lasso's path did not reach this λ, so this is the fit at a larger one. "+
 			"Standardize the inputs, or lower the degree.")
 	case lasso.Unique():
-		p.warnRedundant(r, lasso.Degree, lasso.Redundant)
+		r.warnOfAny(warnRedundantInputs, p.undetermined(lasso.Reach).Settled())
 	default:
-		cause := "There are too few different x values for this degree."
-		if len(lasso.Redundant) > 0 {
-			cause = p.redundancy(lasso.Degree, lasso.Redundant)
-		}
-		r.warn(warnNotUnique, "%s Other weights fit these points equally well, at the same penalty.", cause)
+		r.warn(warnNotUnique, "%s Other weights fit these points equally well, at the same penalty.",
+			p.undetermined(lasso.Reach).Cause())
 	}
 	p.curve, p.residuals = lasso.Fit()
 	p.report(r)

@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"marginalia/models/internal/num"
+	"marginalia/models/internal/param"
 	"marginalia/models/internal/robust"
 )
 
@@ -41,11 +42,7 @@ func SuggestOutliers(ctx context.Context, req Request) ([]int, error) {
 	case !k.Straight && !k.Powers:
 		outlying = robust.LocalOutliers(ctx, data.X, data.Y, noise)
 	default:
-		degree := 1
-		if _, given := r.Params["degree"]; given {
-			degree = int(r.Params.Number("degree"))
-		}
-		outlying = robust.PolynomialOutliers(ctx, data, degree, noise)
+		outlying = robust.PolynomialOutliers(ctx, data, param.Degree(r.Params), noise)
 	}
 	if err := cmp.Or(ctx.Err(), err); err != nil {
 		return nil, err
@@ -88,7 +85,7 @@ func (r *Result) kernelOutliers(ctx context.Context, points []Point, noise float
 	return robust.SmootherOutliers(len(points), noise, func(out []bool) ([]float64, error) {
 		sizes, err := r.surprises(ctx, points, out, lambda)
 		if err == nil && spread > 0 {
-			share := num.Median(sizes) / medianDeviation / spread
+			share := num.Median(sizes) / robust.MedianDeviation / spread
 			lambda = min(max(share*share, leastPenalty), 1)
 		}
 		return sizes, err

@@ -10,6 +10,7 @@ import (
 	"marginalia/models/internal/lsq"
 	"marginalia/models/internal/num"
 	"marginalia/models/internal/refusal"
+	"marginalia/models/internal/undetermined"
 )
 
 // powers describes the explicit features gains[j]·zʲ, for j from first, of the fitted input z.
@@ -118,12 +119,16 @@ func (p *polynomial) factorise(r *Result) error {
 	if p.basis, ok = lsq.NewBasis(p.design); !ok {
 		return refusal.Overflow()
 	}
-	if p.design.Lambda > 0 {
-		p.warnRedundant(r, p.basis.Degree, p.basis.Redundant)
+	if lack := p.undetermined(p.basis.Reach); p.design.Lambda > 0 {
+		r.warnOfAny(warnRedundantInputs, lack.Settled())
 	} else {
-		p.warnUndetermined(r, p.basis.Degree, p.basis.Redundant)
+		r.warnOfAny(warnNotUnique, lack.OfPowers(), lack.OfInputs())
 	}
 	return nil
+}
+
+func (p *polynomial) undetermined(reach lsq.Reach) undetermined.Weights {
+	return undetermined.Weights{Design: p.design, Reach: reach, Asked: p.degree(), Names: p.names}
 }
 
 // settle adopts the fit that has these coordinates in the basis.
@@ -154,8 +159,9 @@ func (p *polynomial) report(r *Result) {
 		// Unpenalised weights on timestamps can be too large to square, and the fit is still good.
 		r.NormSquared = min(r.NormSquared, math.MaxFloat64)
 	}
-	r.scoreRegression(p.residuals)
-	r.Polynomial = p.equation()
+	if r.scoreRegression(p.residuals); len(p.further) == 0 {
+		r.Polynomial = exactEquation(p, p.x)
+	}
 	if p.degree() > 0 {
 		p.slope = inData[1]
 	}

@@ -7,14 +7,24 @@ import (
 	"marginalia/models/internal/python"
 )
 
+// Recipe is a model's part of a Python script. Its Imports are whole import lines; NumPy is there already, as np.
+// Its Body fits the arrays X and y, defines predict(X), and prints what is particular to the model. With two classes
+// y is −1 or 1, and predict gives f; with more, both are indices in Result.Classes.
+type Recipe = python.Recipe
+
+// Estimator is a fit as a scikit-learn pipeline. Its Steps are expressions, which may read the table X and the column
+// y. Its Imports are as a Recipe's, and its Definitions are whole functions and classes. It has no steps where that
+// would not give the fit's numbers, and a notebook then takes the Recipe.
+type Estimator = python.Estimator
+
 // scripted makes a Spec's Python of a writer of package python.
-func scripted(write func(python.Fit) python.Recipe) func(*Result) Recipe {
-	return func(r *Result) Recipe { return Recipe(write(r.forPython())) }
+func scripted(write func(python.Fit) Recipe) func(*Result) Recipe {
+	return func(r *Result) Recipe { return write(r.forPython()) }
 }
 
 // estimated does the same for a Spec's Estimator.
-func estimated(write func(python.Fit) python.Estimator) func(*Result) Estimator {
-	return func(r *Result) Estimator { return Estimator(write(r.forPython())) }
+func estimated(write func(python.Fit) Estimator) func(*Result) Estimator {
+	return func(r *Result) Estimator { return write(r.forPython()) }
 }
 
 func (r *Result) forPython() python.Fit {

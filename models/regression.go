@@ -41,9 +41,7 @@ func (r *Result) scoreRegression(residuals []float64) {
 	r.setObjective(floats.Dot(residuals, residuals), lambda*r.NormSquared)
 	if lambda > 0 && r.spec.Has(OffersDual) {
 		r.Alpha = s.scatter(residuals)
-		for i := range r.Alpha {
-			r.Alpha[i] /= lambda
-		}
+		num.Divide(r.Alpha, lambda)
 	}
 	r.scoreErrors(residuals)
 }

@@ -169,6 +169,15 @@ func (r *Result) warn(code, format string, args ...any) {
 	r.Warnings = append(r.Warnings, Warning{Code: code, Message: fmt.Sprintf(format, args...)})
 }
 
+// warnOfAny gives each message that is not empty.
+func (r *Result) warnOfAny(code string, messages ...string) {
+	for _, message := range messages {
+		if message != "" {
+			r.warn(code, "%s", message)
+		}
+	}
+}
+
 // Predict returns f at a point in the data's units. Regression ignores Y. The further inputs are held
 // at their means unless the point has all of them. [Task.Point] makes a point of a vector.
 func (r *Result) Predict(p Point) float64 {

@@ -102,23 +102,6 @@ type PointLoss struct {
 
 var squaredLoss = PointLoss{"Squared", `e^2`, func(_ Params, e float64) float64 { return e * e }}
 
-// Recipe is a model's part of a Python script.
-type Recipe struct {
-	// Imports are whole import lines. NumPy is there already, as np.
-	Imports []string
-	// Body fits the arrays X and y, defines predict(X), and prints what is particular to the model.
-	// With two classes y is −1 or 1, and predict gives f; with more, both are indices in Result.Classes.
-	Body string
-}
-
-// Estimator is a fit as a scikit-learn pipeline. It has no steps where that would not give the fit's numbers,
-// and a notebook then takes the Recipe.
-type Estimator struct {
-	// Steps are expressions, which may read the table X and the column y. Imports are as a Recipe's,
-	// and Definitions are whole functions and classes.
-	Steps, Imports, Definitions []string
-}
-
 var specs []*Spec
 
 func init() {

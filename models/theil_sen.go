@@ -33,7 +33,7 @@ func fitTheilSen(ctx context.Context, r *Result) error {
 		return err
 	}
 	if floats.Min(s.x) == floats.Max(s.x) {
-		p.warnUndetermined(r, 0, nil)
+		r.warnOfAny(warnNotUnique, p.undetermined(lsq.Reach{}).OfPowers())
 	}
 	// Measured from the middle of x, the intercept keeps its digits on timestamps.
 	centre := num.Median(s.x)

@@ -17,8 +17,8 @@ const rounding = 0x1p-53
 // Dense is a ridge fit by dense linear algebra. Its value at a point is Intercept + Weights·row,
 // where the row holds the point's features, or else its kernel value with each fitted point.
 type Dense struct {
-	Intercept, NormSquared float64
-	Weights, Residuals     []float64
+	Fit
+	Weights []float64
 	// Doubt estimates the rounding error of a fitted value.
 	Doubt float64
 }
@@ -30,10 +30,6 @@ type RowAt func(i int) (row []float64, own float64)
 type Primal struct {
 	Dense
 	factor blas64.Triangular
-}
-
-func upper(n int, data []float64) blas64.Triangular {
-	return blas64.Triangular{Uplo: blas.Upper, Diag: blas.NonUnit, N: n, Stride: n, Data: data}
 }
 
 func vectorOf(values []float64) blas64.Vector {
@@ -63,7 +59,9 @@ func FitPrimal(rows [][]float64, y []float64, lambda float64, intercept bool) *P
 	work = make([]float64, int(work[0]))
 	lapack64.Gelqf(a, tau, work, len(work))
 
-	d := &Primal{factor: upper(size, make([]float64, size*size))}
+	d := &Primal{factor: blas64.Triangular{
+		Uplo: blas.Upper, Diag: blas.NonUnit, N: size, Stride: size, Data: make([]float64, size*size),
+	}}
 	for i := range size {
 		for j := i; j < size; j++ {
 			d.factor.Data[i*size+j] = a.Data[j*length+i]
@@ -73,20 +71,12 @@ func FitPrimal(rows [][]float64, y []float64, lambda float64, intercept bool) *P
 	blas64.Trsv(blas.NoTrans, d.factor, vectorOf(solution))
 	d.Intercept, d.Weights = floats.Sum(solution[:free]), solution[free:]
 	d.NormSquared = floats.Dot(d.Weights, d.Weights)
-	for i, sum := range d.sums(rows) {
-		d.Residuals = append(d.Residuals, y[i]-d.Intercept-sum)
+	terms := make([]float64, features)
+	for i, row := range rows {
+		d.Residuals = append(d.Residuals, y[i]-d.Intercept-floats.Sum(floats.MulTo(terms, row, d.Weights)))
+		d.Doubt = max(d.Doubt, rounding*math.Sqrt(floats.Dot(terms, terms))) // what cancels in that sum
 	}
 	return d
-}
-
-// sums returns Weights·row for each row, and raises Doubt to what cancels in them.
-func (d *Dense) sums(rows [][]float64) []float64 {
-	sums, terms := make([]float64, len(rows)), make([]float64, len(d.Weights))
-	for i, row := range rows {
-		sums[i] = floats.Sum(floats.MulTo(terms, row, d.Weights))
-		d.Doubt = max(d.Doubt, rounding*math.Sqrt(floats.Dot(terms, terms)))
-	}
-	return sums
 }
 
 // Variances is Basis.Variance at the points with these rows. Its only error is that of ctx.

@@ -7,6 +7,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"marginalia/models/internal/num"
 	"marginalia/models/internal/vector"
 )
 
@@ -40,14 +41,18 @@ type remainder struct {
 	span      float64
 }
 
-// A table is a frame with its values at the data.
-type table struct {
-	frame
-	// Degree is the highest power of x that the data can determine.
+// Reach is what the data can determine of a Design.
+type Reach struct {
+	// Degree is the highest power of x that counts.
 	Degree int
 	// Redundant lists the further inputs that, at the data, follow from the columns before them.
 	Redundant []int
+}
 
+// A table is a frame with its values at the data.
+type table struct {
+	frame
+	Reach
 	values [][]float64
 	pivots []int // the point of each function, or −1 if it is 0 at them all
 }
@@ -88,16 +93,9 @@ func (t *table) chooseNodes(d Design, penalised bool) {
 		default:
 			return
 		}
-		divide(next, span)
+		num.Divide(next, span)
 		t.nodes, t.spans, node = append(t.nodes, node), append(t.spans, span), nextNode
 		t.values, t.pivots = append(t.values, next), append(t.pivots, pivot)
-	}
-}
-
-// divide is exact where a value is the divisor, which scaling by its inverse is not.
-func divide(values []float64, by float64) {
-	for i := range values {
-		values[i] /= by
 	}
 }
 
@@ -124,7 +122,7 @@ func (t *table) eliminate(d Design, j int, penalised bool) {
 		clear(rest)
 		r.span, pivot = 1, -1
 	}
-	divide(rest, r.span)
+	num.Divide(rest, r.span)
 	t.further, t.values, t.pivots = append(t.further, r), append(t.values, rest), append(t.pivots, pivot)
 }
 

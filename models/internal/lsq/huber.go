@@ -8,6 +8,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
+	"marginalia/models/internal/num"
 	"marginalia/models/internal/vector"
 )
 
@@ -30,10 +31,7 @@ func (b *Basis) Huber(ctx context.Context, y []float64, delta float64, u []float
 		return true
 	}
 	// Far below the residuals' size Newton's method meets one point a step, so come down gradually.
-	sizes := b.Residuals(y, u)
-	for i, e := range sizes {
-		sizes[i] = math.Abs(e)
-	}
+	sizes := num.Magnitudes(b.Residuals(y, u))
 	slices.Sort(sizes)
 	last := max(4*delta, narrowestDelta*sizes[len(y)/2])
 	for wider := sizes[min(2*len(u), len(y)-1)]; wider > last; wider /= 8 {
@@ -93,10 +91,7 @@ func (b *Basis) newtonDirection(residuals []float64, delta float64, descent []fl
 	if factor.Factorize(hessian) && factor.SolveVecTo(&solved, mat.NewVecDense(size, descent)) == nil {
 		direction = solved.RawVector().Data
 	}
-	norm := floats.Norm(direction, 2)
-	for k := range direction {
-		direction[k] /= norm
-	}
+	num.Divide(direction, floats.Norm(direction, 2))
 	return direction
 }
 

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"marginalia/models/internal/num"
 	"marginalia/models/internal/vector"
 )
 
@@ -73,7 +74,7 @@ func (f *frame) columnsAt(places [][]float64) [][]float64 {
 		for k, multiple := range r.multiples {
 			vector.AddScaled(rest, -multiple, columns[k])
 		}
-		divide(rest, r.span)
+		num.Divide(rest, r.span)
 		columns = append(columns, rest)
 	}
 	return columns

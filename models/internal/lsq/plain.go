@@ -90,7 +90,7 @@ func (f *frame) penalty(d Design) (rows [][]float64, reach float64) {
 			for k, multiple := range r.multiples {
 				vector.AddScaled(next, signed(-multiple), m[k])
 			}
-			divide(next, r.span)
+			num.Divide(next, r.span)
 			m = append(m, next)
 		}
 		return m

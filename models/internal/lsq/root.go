@@ -6,6 +6,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"marginalia/models/internal/num"
 	"marginalia/models/internal/vector"
 )
 
@@ -25,7 +26,7 @@ func newRoot(lower [][]float64) (r root, inverse float64) {
 		for i, above := range r[:k] {
 			vector.AddScaled(row, -above[k-i], above[k-i:])
 		}
-		divide(row, math.Sqrt(row[0]))
+		num.Divide(row, math.Sqrt(row[0]))
 		r[k] = row
 	}
 	unit := make([]float64, size)

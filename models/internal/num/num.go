@@ -33,6 +33,13 @@ func Magnitudes(values []float64) []float64 {
 	return sizes
 }
 
+// Divide is exact where a value is the divisor, which scaling by its inverse is not.
+func Divide(values []float64, by float64) {
+	for i := range values {
+		values[i] /= by
+	}
+}
+
 // MeanAndDeviation divides by n. It is exact for constant values, and works on differences so
 // that an offset costs no digits.
 func MeanAndDeviation(values []float64) (mean, sd float64) {

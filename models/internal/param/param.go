@@ -41,6 +41,14 @@ func (p Params) With(name string, value any) Params {
 	return changed
 }
 
+// Degree returns the highest power of x in a fit, which is 1 for a model without that parameter.
+func Degree(p Params) int {
+	if p["degree"] == nil {
+		return 1
+	}
+	return int(p.Number("degree"))
+}
+
 // AsNumber reads a float64 or an int.
 func AsNumber(value any) (float64, bool) {
 	switch v := value.(type) {

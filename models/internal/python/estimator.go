@@ -12,9 +12,10 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"marginalia/models/internal/num"
+	"marginalia/models/internal/param"
 )
 
-// Estimator is as models.Estimator.
+// Estimator is models.Estimator.
 type Estimator struct {
 	Steps, Imports, Definitions []string
 }
@@ -82,10 +83,7 @@ func newPipeline(r Fit) *pipeline {
 
 // withPowers starts a model of the powers of x and any further inputs. It is nil where some weights are not fixed.
 func withPowers(r Fit) *pipeline {
-	p, degree, unpenalised := newPipeline(r), 1, r.Params.Number("lambda") == 0
-	if _, given := r.Params["degree"]; given {
-		degree = int(r.Params.Number("degree"))
-	}
+	p, degree, unpenalised := newPipeline(r), param.Degree(r.Params), r.Params.Number("lambda") == 0
 	if degree == 0 || r.Undetermined {
 		return nil
 	}
@@ -191,25 +189,22 @@ func TheilSenEstimator(r Fit) Estimator {
 
 // withKernel starts a model that takes the kernel. It is nil if scikit-learn lacks that, or its size hides its digits.
 func withKernel(r Fit) *pipeline {
-	const farthest = 1e3 // from 0, in standard deviations
+	const near, farthest = 2, 1e3 // from 0, in standard deviations
 	p := newPipeline(r)
-	far := slices.ContainsFunc(p.columns, func(column []float64) bool {
-		mean, sd := num.MeanAndDeviation(column)
-		return math.Abs(mean) > farthest*sd
-	})
-	if !r.Kernel.InScikit || far {
+	if !r.Kernel.InScikit || p.offCentre(farthest) {
 		return nil
 	}
-	if p.Steps == nil && r.Kernel.Straight && r.intercept() && p.offCentre() {
+	if p.Steps == nil && r.Kernel.Straight && r.intercept() && p.offCentre(near) {
 		p.add("sklearn.preprocessing", "StandardScaler", "with_std=False")
 	}
 	return p
 }
 
-func (p *pipeline) offCentre() bool {
+// offCentre reports whether some column lies more than so many standard deviations from 0.
+func (p *pipeline) offCentre(deviations float64) bool {
 	return slices.ContainsFunc(p.columns, func(column []float64) bool {
 		mean, sd := num.MeanAndDeviation(column)
-		return math.Abs(mean) > 2*sd
+		return math.Abs(mean) > deviations*sd
 	})
 }
 

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"marginalia/models/internal/param"
 )
 
 // Ridge also writes OLS, whose λ is 0.
@@ -105,13 +107,7 @@ type featureScript struct {
 func featureRecipe(r Fit, solve func(*featureScript)) Recipe {
 	unpenalised := r.Params.Number("lambda") == 0
 	s := &featureScript{
-		script:  newScript(r, unpenalised),
-		degree:  1,
-		further: r.Inputs > 1,
-		design:  "features(X)",
-	}
-	if _, given := r.Params["degree"]; given {
-		s.degree = int(r.Params.Number("degree"))
+		script: newScript(r, unpenalised), degree: param.Degree(r.Params), further: r.Inputs > 1, design: "features(X)",
 	}
 	s.defineFeatures()
 	rescaled := r.Params.Bool("standardize_powers") && !unpenalised

@@ -26,7 +26,7 @@ type Fit struct {
 	Undetermined, LooseIntercept bool
 }
 
-// Recipe is as models.Recipe.
+// Recipe is models.Recipe.
 type Recipe struct {
 	Imports []string
 	Body    string

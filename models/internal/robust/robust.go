@@ -10,6 +10,9 @@ import (
 	"marginalia/models/internal/num"
 )
 
+// MedianDeviation is the median of |e| for standard normal errors.
+const MedianDeviation = 0.6745
+
 // cutoff returns how many standard deviations make an outlier among n points. It is at least 3,
 // and grows so that normal noise gives a false alarm in about one data set of twenty.
 func cutoff(n, freedom int) float64 {
@@ -20,7 +23,7 @@ func cutoff(n, freedom int) float64 {
 // deviation estimates the standard deviation of the errors from their sizes. The median gives a
 // first estimate, and the errors within 3 of those a more precise one.
 func deviation(sizes []float64) float64 {
-	rough := num.Median(sizes) / 0.6745
+	rough := num.Median(sizes) / MedianDeviation
 	var sum, count float64
 	for _, e := range sizes {
 		if e <= 3*rough {

@@ -53,10 +53,7 @@ func design(data Data, degree int, intercept bool) (rows [][]float64) {
 		}
 		// Midway between the typical size and the largest, the squares of high powers stay within range.
 		sizes := num.Magnitudes(values)
-		scale := cmp.Or(math.Sqrt(num.Median(sizes))*math.Sqrt(floats.Max(sizes)), floats.Max(sizes), 1)
-		for i := range values {
-			values[i] /= scale
-		}
+		num.Divide(values, cmp.Or(math.Sqrt(num.Median(sizes))*math.Sqrt(floats.Max(sizes)), floats.Max(sizes), 1))
 		return values
 	}
 	z, column, powers := scaled(data.X, true), scaled(data.X, false), degree
