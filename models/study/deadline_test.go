@@ -59,7 +59,7 @@ func stalling(t *testing.T, stalls func(*models.Result) bool) (Resampling, timer
 	name := fmt.Sprint("stalling", len(models.Specs()))
 	models.Register(models.Spec{
 		Name: name, Task: models.Regression, Strength: "effort",
-		Parameters: []models.Parameter{{Name: "effort", Kind: "number", Default: 1.0, Max: 9}},
+		Parameters: []models.Parameter{{Name: "effort", Kind: "number", Default: 1.0, Max: 9, SliderMax: 9}},
 		Fit: func(ctx context.Context, r *models.Result) error {
 			if clock.Err() == nil && stalls(r) {
 				clock.ring()
