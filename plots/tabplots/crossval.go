@@ -36,7 +36,7 @@ func errorCurves(e *analysis.Evaluation, v *tabs.Validation, size plots.Size) pl
 	c := trainingAndValidation(e, xs, v.Training, v.Validation, slices.Min(v.Validation.Mean), 3)
 	c.X, c.Attrs = across.axis(v.Values[0], v.Values[len(v.Values)-1]), across.picks("x")
 	best := v.Best.Number(v.Parameter)
-	c.Marks = append(c.Marks, across.post(),
+	c.Marks = append(c.Marks, across.post(), partialIf(slices.ContainsFunc(v.Warnings, tabs.IsPartial)),
 		chart.Spot(across.at(best), v.Validation.Mean[slices.Index(v.Values, best)], canvas.Solid(canvas.Orange), "best"))
 	return single("crossval/errors", "Training and validation error",
 		"Choose where the validation line is lowest; the bands are one standard deviation across folds. "+
@@ -91,7 +91,7 @@ func errorMap(e *analysis.Evaluation, v *tabs.Validation, size plots.Size) plots
 	c := chart.Chart{X: across.axis(1, 10), Y: up.axis(1, 10), Attrs: append(across.picks("x"), up.picks("y")...)}
 	c.X.Range, c.Y.Range = [2]float64{xs[0], xs[len(xs)-1]}, [2]float64{ys[0], ys[len(ys)-1]}
 	c.Marks = []chart.Mark{
-		chart.Heat(xs, ys, shade),
+		chart.Heat(xs, ys, shade), partialIf(slices.ContainsFunc(v.Warnings, tabs.IsPartial)),
 		chart.Spot(across.at(across.value()), up.at(up.value()), canvas.Solid(canvas.Black), "this fit"),
 		chart.Spot(across.at(v.BestInGrid.Number(v.Parameter)), up.at(v.BestInGrid.Number(up.Name)),
 			canvas.Solid(canvas.Orange), "best"),

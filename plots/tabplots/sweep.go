@@ -37,7 +37,7 @@ func Sweep(e *analysis.Evaluation, s *tabs.Sweep, within plots.TabSpace) []plots
 			ys := chart.Each(steps, line.value)
 			all, c.Marks = append(all, ys...), append(c.Marks, chart.Line(xs, ys, line.style, line.label))
 		}
-		c.Y.Range, c.Marks = chart.Around(all...), append(c.Marks, across.post())
+		c.Y.Range, c.Marks = chart.Around(all...), append(c.Marks, across.post(), partialIf(s.Partial))
 		figures = append(figures, single("sweep/"+name, title, caption, within.Half(), c))
 	}
 	one := func(value func(tabs.PathStep) float64) series { return series{"", mark.LineStyles[0], value} }

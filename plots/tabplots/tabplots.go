@@ -36,6 +36,15 @@ func stripe(from, to float64, style canvas.Style) chart.Mark {
 	}
 }
 
+// partialIf marks the chart of a study that is not whole, since in a file or on a slide it stands without the notice.
+func partialIf(partial bool) chart.Mark {
+	return func(f *chart.Frame) {
+		if partial {
+			f.Badge("partial")
+		}
+	}
+}
+
 // turnable is a tab's figure of one box, which starts at the box's Turn and can be turned in the page.
 func turnable(e *analysis.Evaluation, name, title, caption string, size plots.Size, box space.Box) plots.Figure {
 	box.Turn, box.Focusable = fitted.Turn(e, box.Turn), true

@@ -26,7 +26,8 @@ func Tradeoff(e *analysis.Evaluation, t *tabs.Tradeoff, within plots.TabSpace) [
 	xs := chart.Each(t.Values, across.at)
 	figure := func(name, title, caption string, c chart.Chart) plots.Figure {
 		c.X, c.Y.Label = across.axis(t.Values[t.From], t.Values[t.To]), "mean squared error"
-		c.Attrs, c.Marks = across.picks("x"), append(c.Marks, across.post())
+		c.Attrs = across.picks("x")
+		c.Marks = append(c.Marks, across.post(), partialIf(slices.ContainsFunc(t.Warnings, tabs.IsPartial)))
 		return single("variance/"+name, title, caption+" Click to adopt a value.", within.Half(), c)
 	}
 	title, caption := "Variance", "How far the fit moves when the points are resampled."

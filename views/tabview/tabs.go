@@ -83,7 +83,7 @@ var allTabs = []*tab{
 	},
 	{
 		name: "sweep", title: "Sweep", group: "Sweep", unfitted: true,
-		open:  shows(tabs.NewSweep, tabplots.Sweep, sweepControls, nil),
+		open:  shows(tabs.NewSweep, tabplots.Sweep, sweepControls, sweepNotice),
 		about: "Small figures of the same fit across a grid of settings.",
 	},
 	{

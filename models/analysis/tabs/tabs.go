@@ -9,6 +9,7 @@ import (
 	"marginalia/models"
 	"marginalia/models/analysis"
 	"marginalia/models/notation"
+	"marginalia/models/study"
 )
 
 // choose returns the parameter of that name, or else the first.
@@ -18,6 +19,9 @@ func choose(options []models.Parameter, name string) (models.Parameter, error) {
 	}
 	return options[max(0, slices.IndexFunc(options, func(p models.Parameter) bool { return p.Name == name }))], nil
 }
+
+// IsPartial reports whether a warning says that a study is not whole.
+func IsPartial(w models.Warning) bool { return w.Code == study.WarnPartial }
 
 // needsLinear is an obstacle that the linear kernel lifts.
 func needsLinear(message string) error {
