@@ -93,17 +93,12 @@ func (r *texReader) write(text string) {
 	if unicode.IsSpace(r.last()) || r.style.Level != 0 && !r.inText {
 		text = strings.TrimLeft(text, " \u00a0")
 	}
-	run, last := r.style, len(r.runs)-1
+	run := r.style.WithText(text)
 	letter, size := utf8.DecodeRuneInString(text)
 	isLatin := letter < utf8.RuneSelf && unicode.IsLetter(letter)
 	run.Italic, r.operator = !r.inText && !run.Bold && size == len(text) && (isLatin || unicode.IsLower(letter)), false
-	switch {
-	case text == "":
-	case last >= 0 && r.runs[last] == Run{r.runs[last].Text, run.Italic, run.Bold, run.Level}:
-		r.runs[last].Text += text
-	default:
-		run.Text = text
-		r.runs = append(r.runs, run)
+	if text != "" {
+		r.runs = Joined(r.runs, run)
 	}
 }
 

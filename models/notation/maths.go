@@ -15,6 +15,24 @@ type Run struct {
 	Level int
 }
 
+// WithText returns a run that is set in the same way.
+func (r Run) WithText(text string) Run {
+	r.Text = text
+	return r
+}
+
+// Joined appends runs, and makes one of neighbours that are set in the same way.
+func Joined(runs []Run, more ...Run) []Run {
+	for _, run := range more {
+		if last := len(runs) - 1; last >= 0 && runs[last].WithText(run.Text) == run {
+			runs[last].Text += run.Text
+		} else {
+			runs = append(runs, run)
+		}
+	}
+	return runs
+}
+
 var (
 	// A formula stands apart from other letters and digits, so that "US$/AU$" and "$5 to $10" stay as they are.
 	dollars    = regexp.MustCompile(`(?:^|[^\pL\pN\\$])(\$([^$\s)](?:[^$]*[^$\s])?)\$)`)

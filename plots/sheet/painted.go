@@ -90,7 +90,7 @@ func (w *writer) dots(r resolution) (float64, error) {
 	switch exact := w.sheet.scale() / pointsIn[pixels]; {
 	case w.sheet.AsOnPage():
 		return min(r.perPixel, most), nil
-	case w.unit() != pixels:
+	case w.sheet.unit() != pixels:
 		return min(r.perInch*w.sheet.scale()/pointsIn["in"], most), nil
 	case exact <= most*(1+1e-9):
 		return exact, nil

@@ -65,29 +65,13 @@ func (c column) words(runs []notation.Run, room vg.Length) [][]notation.Run {
 			if used += c.measure(run); used > room && r != ' ' {
 				words, used = append(words, nil), c.measure(run)
 			}
-			words[len(words)-1] = joined(words[len(words)-1], run)
+			words[len(words)-1] = notation.Joined(words[len(words)-1], run)
 			if r == ' ' || r == '\n' {
 				words, used = append(words, nil), 0
 			}
 		}
 	}
 	return words
-}
-
-func withText(run notation.Run, text string) notation.Run {
-	run.Text = text
-	return run
-}
-
-func joined(runs []notation.Run, more ...notation.Run) []notation.Run {
-	for _, run := range more {
-		if last := len(runs) - 1; last >= 0 && withText(runs[last], "") == withText(run, "") {
-			runs[last].Text += run.Text
-		} else {
-			runs = append(runs, run)
-		}
-	}
-	return runs
 }
 
 func (c column) lines(paragraphs []Paragraph) (lines []line) {
@@ -106,7 +90,7 @@ func (c column) lines(paragraphs []Paragraph) (lines []line) {
 				lines = append(lines, line{left: left, height: leading * c.size})
 			}
 			l := &lines[len(lines)-1]
-			l.runs, l.width, broken = joined(l.runs, word...), l.width+c.measure(word...), breaks
+			l.runs, l.width, broken = notation.Joined(l.runs, word...), l.width+c.measure(word...), breaks
 			if p.Centred {
 				l.left = (left + c.width - l.width) / 2
 			}
@@ -141,7 +125,7 @@ func (c column) draw(s canvas.Surface, corner vg.Point, lines []line) {
 		for _, run := range l.runs {
 			// SVG would drop the spaces at the start of a text.
 			text := strings.TrimLeft(run.Text, " ")
-			spaces := c.measure(withText(run, run.Text[:len(run.Text)-len(text)]))
+			spaces := c.measure(run.WithText(run.Text[:len(run.Text)-len(text)]))
 			if text != "" {
 				s.Text(strings.TrimRight(text, " "), at.Add(vg.Point{X: spaces, Y: rises[run.Level] * c.size}), c.style(run))
 			}

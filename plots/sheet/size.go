@@ -112,6 +112,8 @@ func (s Sheet) Or(preset string) (Sheet, error) {
 // AsOnPage reports whether nothing is measured in a unit, so that a figure keeps the size that the page would give it.
 func (s Sheet) AsOnPage() bool { return s.Width.Unit == "" && s.Height.Unit == "" && s.FontSize == 0 }
 
+func (s Sheet) unit() string { return cmp.Or(s.Width.Unit, s.Height.Unit, pixels) }
+
 // scale is how many points one unit of a figure takes. Figures are drawn in units in which text has its usual size,
 // so their lines and marks keep in step with it.
 func (s Sheet) scale() float64 {
@@ -140,8 +142,7 @@ func (s Sheet) FigureSize() plots.Size {
 
 // checkSide says in the sheet's own unit what is wrong with a side, which is in a figure's units.
 func (s Sheet) checkSide(side, least float64, adjective string) error {
-	unit := cmp.Or(s.Width.Unit, s.Height.Unit, pixels)
-	per := s.scale() / pointsIn[unit]
+	unit, per := s.unit(), s.scale()/pointsIn[s.unit()]
 	start := fmt.Sprintf("With text of %.3g pt, this figure", s.scale()*chart.TextSize)
 	switch {
 	case s.AsOnPage(): // the figure has bounded its own size

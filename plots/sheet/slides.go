@@ -58,9 +58,6 @@ func Slides(title, author string, slides []Slide) *Document {
 	return d
 }
 
-// Pages counts them.
-func (d *Document) Pages() int { return len(d.pages) }
-
 // slideArea is what lies within a slide's margins.
 func slideArea() vg.Rectangle {
 	room, margin := slideSheet.FigureSize(), vg.Point{X: slideMargin, Y: slideMargin}

@@ -2,7 +2,6 @@ package sheet
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -54,15 +53,13 @@ func (d *Document) size() vg.Point {
 	return vg.Point{X: vg.Length(d.pages[0].Size.Width), Y: vg.Length(d.pages[0].Size.Height)}
 }
 
-func (d *Document) unit() string { return cmp.Or(d.sheet.Width.Unit, d.sheet.Height.Unit, pixels) }
-
 // svg gives the image its size in the sheet's unit. Its viewBox stays in the figure's.
 func (d *Document) svg() []byte {
 	file, size := d.pages[0].SVG(), d.size()
 	if d.sheet.AsOnPage() {
 		return file
 	}
-	per := vg.Length(d.sheet.scale() / pointsIn[d.unit()])
+	per := vg.Length(d.sheet.scale() / pointsIn[d.sheet.unit()])
 	return bytes.Replace(file, fmt.Appendf(nil, `width="%g" height="%g"`, size.X, size.Y),
-		fmt.Appendf(nil, `width="%.6g%s" height="%.6g%[2]s"`, per*size.X, d.unit(), per*size.Y), 1)
+		fmt.Appendf(nil, `width="%.6g%s" height="%.6g%[2]s"`, per*size.X, d.sheet.unit(), per*size.Y), 1)
 }

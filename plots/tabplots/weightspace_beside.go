@@ -62,7 +62,7 @@ func linePlane(e *analysis.Evaluation, s *tabs.WeightSpace, size plots.Size) plo
 func ridgeDual(e *analysis.Evaluation, s *tabs.WeightSpace, size plots.Size) plots.Figure {
 	strength, _ := s.Fit.Form.Parameter(s.Fit.Form.Spec.Strength)
 	across, ink := dial{strength, e}, fitted.Style(s.Fit).Stroke
-	// The gap that the dual has to close sets the scale. With none, a tenth of the error does.
+	// The axis spans the error that the budget adds to OLS's, or if that is none, a tenth of the error.
 	gap := s.Error - s.Least
 	if gap <= 1e-9*s.Error || s.Unspent {
 		gap = s.Error / 10

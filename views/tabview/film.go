@@ -23,17 +23,10 @@ type Frame struct {
 // filmFrames is the most frames that a tab's film has.
 const filmFrames = 48
 
-func (t parts[T]) playing(film func(notebook.Cell, *T) []Frame) parts[T] {
-	t.film = film
-	return t
-}
-
-func (t parts[T]) plays() bool { return t.film != nil }
-
 // Playing lists the cell's tabs that play, by name and title.
 func Playing(e *analysis.Evaluation) (options []ui.Option) {
 	for _, t := range allTabs {
-		if t.open.plays() && t.appliesTo(e) {
+		if t.film != nil && t.appliesTo(e) {
 			options = append(options, t.option())
 		}
 	}
@@ -41,33 +34,31 @@ func Playing(e *analysis.Evaluation) (options []ui.Option) {
 }
 
 // Plays reports whether a name is that of a tab that plays.
-func Plays(name string) bool {
-	open := tabNamed(name).open
-	return open != nil && open.plays()
-}
+func Plays(name string) bool { return tabNamed(name).film != nil }
 
 // Film returns the frames of a tab that Plays.
 func (p *Panel) Film() ([]Frame, error) {
 	if p.Obstacle != nil {
 		return nil, models.Errorf(codeNoFigure, "%s", p.Obstacle.Message)
 	}
-	return p.film(), nil
+	return p.tab.film(p), nil
 }
 
 // descentFilm takes the first steps one by one, and then ever more at a time.
-func descentFilm(cell notebook.Cell, d *tabs.Solving) (frames []Frame) {
+func descentFilm(p *Panel) (frames []Frame) {
+	cell, steps := p.Cell, p.numbers.(*tabs.Solving).Steps
 	cell.Study.Moves = nil
 	for i := range filmFrames {
-		cell.Study.Step = int(math.Round(math.Pow(float64(d.Steps+1), float64(i)/(filmFrames-1)))) - 1
+		cell.Study.Step = int(math.Round(math.Pow(float64(steps+1), float64(i)/(filmFrames-1)))) - 1
 		frames = append(frames, Frame{cell, "Step " + notation.Thousands(cell.Study.Step)})
 	}
 	return slices.CompactFunc(frames, func(a, b Frame) bool { return a.Label == b.Label })
 }
 
 // liftFilm raises the points while the box turns a little, which shows its depth.
-func liftFilm(cell notebook.Cell, _ *tabs.Lift) (frames []Frame) {
+func liftFilm(p *Panel) (frames []Frame) {
 	const swing = 70
-	end := cmp.Or(cell.Turn, &tabs.LiftTurn)
+	cell, end := p.Cell, cmp.Or(p.Cell.Turn, &tabs.LiftTurn)
 	for i := range filmFrames {
 		share := float64(i) / (filmFrames - 1)
 		cell.Study.Rise = new(share * tabs.FullRise)

@@ -12,7 +12,6 @@ import (
 	"marginalia/models"
 	"marginalia/models/analysis"
 	"marginalia/models/analysis/tabs"
-	"marginalia/models/notebook"
 	"marginalia/plots"
 	"marginalia/plots/tabplots"
 	"marginalia/views/ui"
@@ -35,6 +34,8 @@ type tab struct {
 	unfitted bool
 	// open is nil for a name that is no tab's.
 	open opener
+	// film lists the frames of a tab that plays, for a GIF.
+	film func(*Panel) []Frame
 }
 
 // allTabs is the one place where a tab is declared: what it computes, draws, lets be set, and says.
@@ -72,13 +73,15 @@ var allTabs = []*tab{
 	},
 	{
 		name: "lift", title: "Lift", group: "Inside", only: classifiesAPlane,
-		open:  shows(tabs.NewLift, tabplots.Lift, liftControls, nil).playing(liftFilm),
+		open:  shows(tabs.NewLift, tabplots.Lift, liftControls, nil),
+		film:  liftFilm,
 		about: "The kernel trick: the points rise into 3D, where a plane parts the classes.",
 	},
 	{
 		name: tabs.SolvingTab, title: "Step by step", group: "Inside",
 		needs: []models.Offer{models.OffersMargins, models.OffersNormalEquation},
-		open:  shows(tabs.NewSolving, tabplots.Solving, solvingControls, solvingStory).playing(descentFilm),
+		open:  shows(tabs.NewSolving, tabplots.Solving, solvingControls, solvingStory),
+		film:  descentFilm,
 		about: "Watch the training, one step at a time: gradient descent, SGD or SMO.",
 	},
 	{
@@ -133,19 +136,17 @@ type Panel struct {
 	Obstacle *analysis.Obstacle
 
 	tab *tab
-	// numbers are what the functions below hold, so that a panel's size can be measured.
+	// numbers are what the functions below hold. They are here too, so that a panel's size can be measured.
 	numbers  any
 	figures  func(plots.TabSpace) []plots.Figure
 	controls templ.Component
 	// text stands before the figures, and closing among them, last.
 	text    func(ui.Screen) templ.Component
 	closing templ.Component
-	film    func() []Frame
 }
 
 type opener interface {
 	fill(context.Context, *Panel, analysis.Progress) error
-	plays() bool
 }
 
 // parts are a tab's functions, of numbers of one type. It has compute or unfold, and any other may be nil.
@@ -157,8 +158,6 @@ type parts[T any] struct {
 	controls func(*analysis.Evaluation, *T) templ.Component
 	text     func(*analysis.Evaluation, *T, ui.Screen) templ.Component
 	closing  func(*T) templ.Component
-	// film lists the frames of a tab that plays, for a GIF.
-	film func(notebook.Cell, *T) []Frame
 }
 
 func shows[T any](
@@ -207,9 +206,6 @@ func (t parts[T]) show(p *Panel, numbers *T) {
 	}
 	if t.closing != nil {
 		p.closing = t.closing(numbers)
-	}
-	if t.film != nil {
-		p.film = func() []Frame { return t.film(e.Cell, numbers) }
 	}
 }
 

@@ -83,7 +83,7 @@ func NewDiagnosis(ctx context.Context, e *analysis.Evaluation, _ analysis.Progre
 // findMasked leaves out all the points that a robust fit misses by far. Their joint Cook's distance is
 // ‖ŷ − ŷ without them‖² / (p s²).
 func (d *Diagnosis) findMasked(ctx context.Context, noise float64) error {
-	const mostPoints = 2000 // the tab follows a drag
+	const mostPoints = 2000 // beyond that, two more fits would be too slow for a drag
 	if len(d.Points) > mostPoints {
 		return nil
 	}

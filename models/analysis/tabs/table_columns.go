@@ -72,7 +72,7 @@ func listColumns(e *analysis.Evaluation, rows *table.Table) (all []ListColumn) {
 	} else {
 		all = append(all, upright)
 	}
-	// The results come next, since a phone has room for few columns.
+	// The results come before the marks and the table's other columns, since a phone has room for few.
 	for _, result := range columns.Of(e, e.Focus, true) {
 		var number func(int) float64
 		if result.Numbers != nil {

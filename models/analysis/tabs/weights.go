@@ -67,12 +67,12 @@ func rivalsOf(e *analysis.Evaluation, fit *analysis.Fit) []*analysis.Fit {
 }
 
 func (w *Weights) followRefits(ctx context.Context, e *analysis.Evaluation, fit *analysis.Fit) error {
-	// Steps × points × weights stays near effort, so that larger data gets a coarser path.
+	// Larger data gets a coarser path: the product of steps, points and weights stays near effort.
 	const fewestSteps, mostSteps, effort = 10, 60, 400_000
 	low, high := study.Range(fit.Request, w.Along.Name)
 	steps := effort / (len(e.Points) * len(w.Now))
 	if fit.Has(models.OffersTube) {
-		steps /= 100 // each takes a search
+		steps /= 100 // a tube is fitted by search, which is that much slower
 	}
 	values := logSpaced(low, high, min(max(steps, fewestSteps), mostSteps))
 	w.Path = make([]PathStep, len(values))
