@@ -43,6 +43,7 @@ func TestFastPathsAgreeWithTheFormula(t *testing.T) {
 				sums := map[string]Surface{"sum": Sum(k, centres, weights), "lift": back(Sum(simpler, lifted, weights))}
 				for what, s := range sums {
 					same(what, Evaluate(t.Context(), k, s, points), want)
+					same(what+" at its centres", Evaluate(t.Context(), k, s, centres), Evaluate(t.Context(), k, plain, centres))
 					if inputs > 1 {
 						g := Grid{points.Row(1), inputs - 1, 0, draw(40, 1).Data, draw(40, 1).Data}
 						got, want := make([]float64, 1600), make([]float64, 1600)

@@ -66,10 +66,10 @@ type laplacianSum struct {
 
 func (s laplacianSum) addGrid(dst []float64, g Grid) { s.onGrid(g).addProducts(dst, g.Xs, g.Ys) }
 
-// A stop is a centre, with its weight, or a point, whose weight is 0. A sweep passes them in order of x.
+// A stop is a centre, which has a weight, or a point, or both. A sweep passes them in order of x.
 type stop struct {
 	x, y, weight, sum float64
-	point             int // or −1 for a centre
+	point             int // or −1
 }
 
 // Add sweeps over a large sum of one or two inputs, and takes any other term by term.
@@ -80,11 +80,16 @@ func (s laplacianSum) Add(dst []float64, points Rows) {
 		return
 	}
 	stops := make([]stop, 0, count+n)
-	for c, weight := range s.weights {
-		stops = append(stops, stop{x: s.centres.at(c, 0), y: s.centres.at(c, 1), weight: weight, point: -1})
-	}
 	for i := range n {
 		stops = append(stops, stop{x: points.at(i, 0), y: points.at(i, 1), point: i})
+	}
+	atPoints := slices.Equal(s.centres.Data, points.Data)
+	for c, weight := range s.weights {
+		if atPoints {
+			stops[c].weight, stops[c].sum = weight, weight // a sweep leaves out a stop's own term
+		} else {
+			stops = append(stops, stop{x: s.centres.at(c, 0), y: s.centres.at(c, 1), weight: weight, point: -1})
+		}
 	}
 	slices.SortFunc(stops, func(a, b stop) int { return cmp.Compare(a.y, b.y) })
 	w := sweeper{s.gamma, make([]stop, len(stops)), make([]float64, 2*len(stops)), make([]int, len(stops))}

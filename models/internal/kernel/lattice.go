@@ -83,9 +83,9 @@ func (a *latticeAxis) touch(dst []float64, u float64) int {
 		return 0
 	}
 	first := a.firstNode(u)
-	// exp(−rate·(j − d)²) = exp(−rate·d²) · exp(2·rate·d)ʲ · exp(−rate·j²)
+	// exp(−rate·(j − d)²) = exp(−rate·d²) · exp(2·rate·d)ʲ · exp(−rate·j²), where d is from −1 to 0.
 	d := (u - float64(first+window/2)*a.spacing) / a.spacing
-	peak, ratio := math.Exp(-a.rate*d*d), math.Exp(2*a.rate*d)
+	peak, ratio := vector.Decayed(d*d, a.rate), vector.Decayed(-d, 2*a.rate)
 	nodes, right, left, inverse := (*[window]float64)(dst), peak, peak, 1/ratio
 	for j := range window / 2 {
 		left *= inverse

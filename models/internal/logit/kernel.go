@@ -19,8 +19,8 @@ const (
 	leastStiffness = 1e-8
 	// tinyStiffness stands in for one that has underflowed.
 	tinyStiffness = 1e-200
-	// maxStored is the most points whose K is held, in 4 MB, even though its products are cheap.
-	maxStored = 1000
+	// maxStored is the most points whose K is held, in 16 MB, even though its products are cheap.
+	maxStored = 2000
 )
 
 // Matrix gives access to a positive semi-definite K.

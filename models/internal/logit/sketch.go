@@ -21,8 +21,8 @@ const (
 	leastPatience = 2
 	// productWork is about the most multiplications for each point in a product with K.
 	productWork = 4000
-	// A stored K is factored whole in place of a sketch whose rank would be one in wholeShare of the points.
-	wholeShare = 5
+	// Up to maxWhole points, K is factored whole in place of a sketch whose rank would be one in wholeShare of them.
+	maxWhole, wholeShare = 1000, 5
 	// harmlessDrift is the factor by which a weight may change before the preconditioner is made again.
 	harmlessDrift = 1.1
 )
@@ -54,7 +54,7 @@ func (s *sketch) prepare(ctx context.Context, weights []float64, iteration int) 
 		}
 	case s.whole || iteration-s.since < max(leastPatience, rank*rank/(min(n, productWork)+2*rank)):
 		return false
-	case s.stored != nil && n <= min(wholeShare*rank, maxStored) && !s.spoilt:
+	case s.stored != nil && n <= min(wholeShare*rank, maxWhole) && !s.spoilt:
 		s.whole = true
 	case !s.grow(ctx, rank):
 		return false
