@@ -71,6 +71,12 @@ func bumpy(n, inputs int, rounded bool) []models.Point {
 	return points
 }
 
+// Nearly every point is on the tube's edge, so SMO finishes the fit, and C multiplies its tolerance.
+func TestSVRThroughManyPointsIsCertified(t *testing.T) {
+	points := bumpy(300, 20, false)
+	auditTube(t, mustFit(t, models.SVR, models.Params{"kernel": "rbf", "gamma": 0.5, "c": 1e6}, points), points)
+}
+
 func TestSVRIsOptimal(t *testing.T) {
 	for _, inputs := range []int{1, 2, 4, 12} {
 		for _, n := range []int{2, 9, 50} {

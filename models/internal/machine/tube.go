@@ -15,6 +15,9 @@ import (
 // leastHeight keeps C within range when y is divided by its height.
 const leastHeight = 1e-100
 
+// smoMargin is the most that a certificate's tolerance can be where SMO has met its own.
+const smoMargin = 1e-9
+
 // A tube is the machine of a regression. Its targets are (y − middle) / height ∓ ε / height, where
 // the height is a power of 2, so that the solver's tolerances suit them.
 type tube struct {
@@ -85,14 +88,19 @@ func (t tube) solve(ctx context.Context) (certificate, error) {
 		return c, err
 	}
 	// A large C multiplies rounding error into slack, which a tube narrower by that error avoids.
-	narrow := t.dual()
-	clearance, start := min(max(clearNoises*c.noise, leastClearance), t.half), c.beta
-	narrow.Targets = floats.AddScaledTo(make([]float64, n), t.targets, clearance, t.signs)
+	narrow, start := t.dual(), c.beta
 	if c.loss < bluntestMargin*t.prices[0] {
 		start = nil // on an exact fit many α will do, and those found from 0 are small enough to keep their digits
 	}
-	if again := t.certify(qp.Solve(ctx, narrow, start)); again.gap < c.gap && again.gap <= certifiedGap {
-		return again, nil
+	// Where SMO has finished the fit, that error is its tolerance.
+	for _, clearance := range []float64{max(clearNoises*c.noise, leastClearance), c.tolerance} {
+		narrow.Targets = floats.AddScaledTo(make([]float64, n), t.targets, min(clearance, t.half), t.signs)
+		if again := t.certify(qp.Solve(ctx, narrow, start)); again.gap < c.gap && again.gap <= certifiedGap {
+			return again, nil
+		}
+		if c.gap <= certifiedGap || c.tolerance > smoMargin {
+			break
+		}
 	}
 	return c, nil
 }
