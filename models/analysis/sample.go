@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"sync"
 
 	"marginalia/models"
 	"marginalia/models/notation"
@@ -32,14 +33,20 @@ type Sample struct {
 	through int
 	stored  *notebook.View
 	focus   *Fit
+	// truth draws generated points again, and so is asked once. It is nil for any others.
+	truth func() *Truth
 }
 
 func newSample(cell notebook.Cell, key string, data notebook.Data) *Sample {
-	return &Sample{
+	s := &Sample{
 		Key: key, Data: data, Points: data.ModelPoints(cell.Classifies()),
 		Classified: cell.Classifies(), Excluding: cell.ExcludeOutliers, Input: cell.Input,
 		pair: cell.Pair, through: cell.Through,
 	}
+	if data.Source != nil && !s.Classified {
+		s.truth = sync.OnceValue(s.findTruth)
+	}
+	return s
 }
 
 // InFit reports whether point i is fitted.

@@ -70,8 +70,15 @@ type Truth struct {
 // Truth returns nil unless the points were generated, and most of them still are as they were. So a drag leaves the
 // truth standing, and points that are mostly the user's own are given none.
 func (s *Sample) Truth() *Truth {
+	if s.truth == nil {
+		return nil
+	}
+	return s.truth()
+}
+
+func (s *Sample) findTruth() *Truth {
 	source, found := SourceOf(s.Data)
-	if !found || source.Truth == nil || s.Classified {
+	if !found || source.Truth == nil {
 		return nil
 	}
 	drawn, err := notebook.Drawn("", *s.Data.Source)

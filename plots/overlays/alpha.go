@@ -2,6 +2,7 @@ package overlays
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"gonum.org/v1/plot/vg"
@@ -77,16 +78,17 @@ func writeValues(f *chart.Frame, p *Pane) {
 	// An α at the bound says least, so the others come first.
 	slices.SortStableFunc(vectors, func(a, b int) int { return cmp.Compare(fit.Alpha[a], fit.Alpha[b]) })
 	slab, isStraight := fit.Slab()
+	clearOfOthers := onlyBy(f, dots)
 	for _, i := range vectors[:min(len(vectors), mostValueLabels)] {
 		d := dots[i]
 		at, reach := f.At(d.X, d.Y), d.RingRadius(mark.Radius(f, len(dots)))+1
 		label := spareTag(f, "α = "+notation.Number(fit.Alpha[i], 2), canvas.Black)
-		f.Inset(onlyBy(f, dots, i, label.Beside(at, reach, vg.Point{Y: -1})))
+		f.Inset(clearOfOthers(i, label.Beside(at, reach, vg.Point{Y: -1})))
 		if fit.Slack[i] <= 0 || !fit.AtBound(i) {
 			continue
 		}
 		slack := spareTag(f, "ξ = "+notation.Number(fit.Slack[i], 2), d.Ink)
-		beside := onlyBy(f, dots, i, slack.Beside(at, reach, vg.Point{Y: 1}))
+		beside := clearOfOthers(i, slack.Beside(at, reach, vg.Point{Y: 1}))
 		if isStraight && !p.OtherLines {
 			// At the slack's far end, the label could be taken for that of a point on the margin.
 			foot := f.At(slab.Foot(d.X, d.Y, fit.Sign(i)))
@@ -103,19 +105,25 @@ func writeValues(f *chart.Frame, p *Pane) {
 	}
 }
 
-// onlyBy keeps the places where a label is clear of every other point and ring, and so can only be this point's.
-func onlyBy(f *chart.Frame, dots []mark.Dot, own int, label chart.Inset) chart.Inset {
+// onlyBy returns what keeps the places where a label is clear of every other point and ring, and so can only be that
+// of its own point.
+func onlyBy(f *chart.Frame, dots []mark.Dot) func(own int, label chart.Inset) chart.Inset {
 	const air = 5
 	radius := mark.Radius(f, len(dots))
-	label.Centres = slices.DeleteFunc(label.Centres, func(centre vg.Point) bool {
-		for i, d := range dots {
-			off := f.At(d.X, d.Y).Sub(centre)
-			gap := vg.Point{X: max(0, max(off.X, -off.X)-label.Size.X/2), Y: max(0, max(off.Y, -off.Y)-label.Size.Y/2)}
-			if i != own && chart.Length(gap) < d.RingRadius(radius)+air {
-				return true
+	places := chart.Each(dots, func(d mark.Dot) vg.Point { return f.At(d.X, d.Y) })
+	reaches := chart.Each(dots, func(d mark.Dot) vg.Length { return d.RingRadius(radius) + air })
+	return func(own int, label chart.Inset) chart.Inset {
+		label.Centres = slices.DeleteFunc(label.Centres, func(centre vg.Point) bool {
+			for i, at := range places {
+				across := vg.Length(math.Abs(float64(at.X-centre.X))) - label.Size.X/2
+				up := vg.Length(math.Abs(float64(at.Y-centre.Y))) - label.Size.Y/2
+				if across < reaches[i] && up < reaches[i] && i != own &&
+					chart.Length(vg.Point{X: max(0, across), Y: max(0, up)}) < reaches[i] {
+					return true
+				}
 			}
-		}
-		return false
-	})
-	return label
+			return false
+		})
+		return label
+	}
 }

@@ -34,19 +34,20 @@ func writeNames(f *chart.Frame, p *Pane) {
 			middle = middle.Add(at.Sub(middle).Scale(1 / vg.Length(len(named))))
 		}
 	}
-	apart := func(i int) float64 {
-		if points[i].Outlier {
-			return math.Inf(1)
+	apart := make([]float64, len(dots))
+	for _, i := range named {
+		if apart[i] = float64(chart.Length(f.At(dots[i].X, dots[i].Y).Sub(middle))); points[i].Outlier {
+			apart[i] = math.Inf(1)
 		}
-		return float64(chart.Length(f.At(dots[i].X, dots[i].Y).Sub(middle)))
 	}
-	slices.SortStableFunc(named, func(a, b int) int { return cmp.Compare(apart(b), apart(a)) })
+	slices.SortFunc(named, func(a, b int) int { return cmp.Or(cmp.Compare(apart[b], apart[a]), a-b) })
+	clearOfOthers := onlyBy(f, dots)
 	for _, i := range named[:min(len(named), mostNames)] {
-		name := []rune(points[i].Name)
+		d, name := dots[i], []rune(points[i].Name)
 		if len(name) > mostLetters {
 			name = append(name[:mostLetters-1], '…')
 		}
-		reach := dots[i].RingRadius(mark.Radius(f, len(dots))) + 1
-		f.Inset(onlyBy(f, dots, i, spareTag(f, string(name), canvas.Muted).Beside(f.At(dots[i].X, dots[i].Y), reach, vg.Point{X: 1})))
+		at, reach := f.At(d.X, d.Y), d.RingRadius(mark.Radius(f, len(dots)))+1
+		f.Inset(clearOfOthers(i, spareTag(f, string(name), canvas.Muted).Beside(at, reach, vg.Point{X: 1})))
 	}
 }
