@@ -1,10 +1,13 @@
 package analysis
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
 	"strings"
+
+	"gonum.org/v1/gonum/floats"
 
 	"marginalia/models"
 	"marginalia/models/notation"
@@ -12,14 +15,6 @@ import (
 
 // mostTerms is how many weights an equation spells out.
 const mostTerms = 4
-
-// inputsFormula is FormulaInFull if that is short.
-func (f *Fit) inputsFormula() string {
-	if count := nonZeroWeights(f); count != nil && *count > mostTerms {
-		return fmt.Sprintf("y = Σ wⱼ xⱼ %s, with %.0f weights", notation.Signed(f.Intercept, 3), *count)
-	}
-	return f.FormulaInFull()
-}
 
 // FormulaInFull writes a fit of several inputs in the data's units. It is empty for any other.
 func (f *Fit) FormulaInFull() string {
@@ -83,32 +78,50 @@ func (f *Fit) digitsForFormula() int {
 }
 
 // Formula writes a regression's curve, or is empty where it has no short form.
-func (f *Fit) Formula() string { return f.OnScales(f.plainFormula()) }
-
-// ShortFormula is Formula, but only names a polynomial of many terms. For a straight classifier it gives w and b.
-func (f *Fit) ShortFormula() string {
-	if !f.OK() {
-		return ""
-	}
-	if line, straight := f.shortLine(); straight {
-		return "f = " + notation.InFull(line.Weights[0]) + "\u00a0x₁ " + signedInFull(line.Weights[1]) + "\u00a0x₂ " +
-			signedInFull(line.Intercept)
-	}
-	if equation, explicit := f.Equation(); explicit && f.Sample.Inputs() == 1 {
-		if terms := slices.DeleteFunc(slices.Clone(equation.Coefficients), isZero); len(terms) > mostTerms {
-			return fmt.Sprintf("a polynomial of degree %d", len(equation.Coefficients)-1)
-		}
-		return f.OnScales(notation.Equation(equation))
-	}
-	return f.Formula()
+func (f *Fit) Formula() string {
+	full, _ := f.Formulas()
+	return full
 }
 
-func isZero(v float64) bool { return v == 0 }
+// Formulas returns Formula, and a form for little room, which only names a polynomial of many terms. A straight
+// classifier has that alone.
+func (f *Fit) Formulas() (full, short string) {
+	if !f.OK() {
+		return "", ""
+	} else if f.Sample.Classified {
+		return "", f.lineFormula()
+	}
+	switch equation, explicit := f.Equation(); {
+	case f.Sample.Inputs() > 1 && f.Weights != nil:
+		if count := countNonZero(f.Penalised()); count > mostTerms {
+			full = fmt.Sprintf("y = Σ wⱼ xⱼ %s, with %d weights", notation.Signed(f.Intercept, 3), count)
+		} else {
+			full = f.FormulaInFull()
+		}
+	case explicit:
+		if full = notation.Equation(equation); countNonZero(equation.Coefficients) > mostTerms {
+			short = fmt.Sprintf("a polynomial of degree %d", len(equation.Coefficients)-1)
+		}
+	case f.Has(models.OffersDual) && f.Weights == nil:
+		full = "y = Σ αᵢ k(xᵢ, x) " + notation.Signed(f.Intercept, 3) +
+			", with ‖w‖ = " + notation.Brief(math.Sqrt(f.NormSquared))
+	}
+	full = f.OnScales(full)
+	return full, cmp.Or(short, full)
+}
 
-// shortLine returns a classifier's line, if it is in two inputs and about the origin.
-func (f *Fit) shortLine() (models.Line, bool) {
+func countNonZero(values []float64) int {
+	return floats.Count(func(v float64) bool { return v != 0 }, values)
+}
+
+// lineFormula gives a classifier's w and b, if its line is in two inputs and about the origin.
+func (f *Fit) lineFormula() string {
 	line, straight := f.ShortLine()
-	return line, straight && f.Sample.Classified && len(line.Weights) == 2 && slices.Equal(line.Centre, []float64{0, 0})
+	if !straight || !slices.Equal(line.Centre, []float64{0, 0}) {
+		return ""
+	}
+	return "f = " + notation.InFull(line.Weights[0]) + "\u00a0x₁ " + signedInFull(line.Weights[1]) + "\u00a0x₂ " +
+		signedInFull(line.Intercept)
 }
 
 func signedInFull(v float64) string {
@@ -125,21 +138,4 @@ func (f *Fit) OnScales(formula string) string {
 		x = notation.Plain
 	}
 	return notation.OnScales(formula, x, f.Sample.Data.YScale())
-}
-
-func (f *Fit) plainFormula() string {
-	if !f.OK() || f.Sample.Classified {
-		return ""
-	}
-	if f.Sample.Inputs() > 1 && f.Weights != nil {
-		return f.inputsFormula()
-	}
-	if equation, explicit := f.Equation(); explicit {
-		return notation.Equation(equation)
-	}
-	if f.Has(models.OffersDual) && f.Weights == nil {
-		return "y = Σ αᵢ k(xᵢ, x) " + notation.Signed(f.Intercept, 3) +
-			", with ‖w‖ = " + notation.Brief(math.Sqrt(f.NormSquared))
-	}
-	return ""
 }

@@ -254,5 +254,5 @@ func nonZeroWeights(f *Fit) *float64 {
 	if weights == nil || f.Sample.Classified {
 		return nil
 	}
-	return counted(len(slices.DeleteFunc(slices.Clone(weights), func(w float64) bool { return w == 0 })))
+	return counted(countNonZero(weights))
 }

@@ -410,7 +410,7 @@ func equations(e *analysis.Evaluation, screen ui.Screen) templ.Component {
 			return templ_7745c5c3_Err
 		}
 		for _, fit := range e.Fits {
-			if formula := fit.Formula(); formula != "" && (fit == e.Focus || len(e.Fits) <= mostEquations || screen.Static) {
+			if formula, short := fit.Formulas(); formula != "" && (fit == e.Focus || len(e.Fits) <= mostEquations || screen.Static) {
 				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 28, "<div class=\"equation\" data-equation=\"")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
@@ -449,7 +449,7 @@ func equations(e *analysis.Evaluation, screen ui.Screen) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				if short := fit.ShortFormula(); short != formula && !screen.Static {
+				if short != formula && !screen.Static {
 					templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 32, "<details class=\"in-full\"><summary>")
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err

@@ -745,6 +745,7 @@ var withoutSeparators = strings.NewReplacer("\t", " ", "\n", " ", "\r", " ")
 
 // tooltips packs what hovering shows for every point: a line for each column, with its title and values between tabs.
 func tooltips(e *analysis.Evaluation, fit *analysis.Fit) string {
+	const usualLength = 10
 	var text strings.Builder
 	for i, column := range columns.Of(e, fit, false) {
 		if i > 0 {
@@ -752,10 +753,15 @@ func tooltips(e *analysis.Evaluation, fit *analysis.Fit) string {
 		} else if len(e.Fits) > 1 {
 			column.Title += " (" + fit.Short + ")"
 		}
+		text.Grow(len(column.Title) + usualLength*len(fit.Data.Points))
 		text.WriteString(withoutSeparators.Replace(column.Title))
 		for i := range fit.Data.Points {
+			value := column.Show(i)
+			if column.Texts != nil {
+				value = withoutSeparators.Replace(value)
+			}
 			text.WriteByte('\t')
-			text.WriteString(withoutSeparators.Replace(column.Show(i)))
+			text.WriteString(value)
 		}
 	}
 	return text.String()
