@@ -43,7 +43,7 @@ func (p pane) boundaryMarks() []chart.Mark {
 	return []chart.Mark{mark.Layer("regions", slices.Concat(regions, p.Under, p.Slack)...), p.withFits(lines)}
 }
 
-// decision is that of the leading fit, which follows the threshold and has room to name its probabilities.
+// decision returns how the leading fit divides the plane: at the ROC tab's threshold, and with its probabilities named.
 func (p pane) decision() *mark.Decision {
 	d := fitted.Decision(p.Lead)
 	if len(d.Machines) == 1 {
@@ -88,8 +88,7 @@ func slacks(fit *analysis.Fit, dots []mark.Dot) chart.Mark {
 			paths[class] = canvas.Join(paths[class], f.Clip([]vg.Point{f.At(d.X, d.Y), foot})...)
 		}
 		for class, path := range paths {
-			f.Shape(path, canvas.Faded(canvas.Stroke(mark.ClassInks[class], 1.5), 0.7), "data-slack",
-				strconv.Itoa(class))
+			f.Shape(path, canvas.Faded(canvas.Stroke(mark.ClassInks[class], 1.5), 0.7), "data-slack", strconv.Itoa(class))
 		}
 	}
 }

@@ -28,7 +28,7 @@ func Crowd(c *activity.Crowd, targets []Target, size Size) Figure {
 		Draw: func(surface canvas.Surface, area vg.Rectangle, forFile bool) {
 			p := overlaid(c.Evaluation, forFile)
 			plot := p.chart()
-			plot.Marks = append([]chart.Mark{mark.Layer("class", everyones(c))}, plot.Marks...)
+			plot.Marks = append([]chart.Mark{mark.Layer("class", crowdLines(c))}, plot.Marks...)
 			if c.Truth != nil {
 				dotted := canvas.Stroke(canvas.Black, 2.5, 2, 4)
 				plot.Marks = append(plot.Marks, mark.Curve(mark.Graph{At: c.Truth}, dotted, "truth", "data-truth", ""))
@@ -39,8 +39,8 @@ func Crowd(c *activity.Crowd, targets []Target, size Size) Figure {
 	}
 }
 
-// everyones draws each line fainter the more there are, so that it is darkest where they agree.
-func everyones(c *activity.Crowd) chart.Mark {
+// crowdLines draws each line fainter the more there are, so that it is darkest where they agree.
+func crowdLines(c *activity.Crowd) chart.Mark {
 	count, noun := len(c.Lines)+len(c.Others), "line"
 	if len(c.Others) > 0 {
 		noun = "fit"

@@ -17,7 +17,8 @@ import (
 	"marginalia/plots/internal/space"
 )
 
-// seenAlong leaves a pane with one machine of one fit, since no other has straight margins on that one's axes.
+// seenAlong leaves a pane with one machine of one fit, since the axes come from its f, and no other boundary
+// has a place on them.
 func (p pane) seenAlong(fit *analysis.Fit, sample *analysis.Sample) (pane, *analysis.Fit, *analysis.Sample) {
 	if !fit.OK() {
 		p.fits = nil

@@ -61,7 +61,7 @@ func exportSlide(ctx context.Context, n *notebook.Notebook, slide []notebook.Cel
 // openPanel computes a figure's open tab, or a kept one. It returns nil where there is none.
 func openPanel(ctx context.Context, n *notebook.Notebook, e *analysis.Evaluation) (_ *tabview.Panel, err error) {
 	if figure, kept := n.Followed(e.Cell); kept {
-		if e, err = analysis.Evaluate(ctx, figure, n.Data); err != nil {
+		if e, err = analysis.Fitted(ctx, figure, n.Data); err != nil {
 			return nil, err
 		}
 	}

@@ -51,7 +51,8 @@ func (e *Evaluation) Comparison() (study.Comparison, error) {
 	return c, nil
 }
 
-// ofStandings measures the fits as they are set, so never with tuning, and only if every fold was scored.
+// ofStandings reads a measure from the comparison of the fits as they are set, without tuning. It has no value
+// unless every fold was scored.
 func ofStandings(value func(s *study.Standings, fit study.Standing) float64) measuring {
 	return func(ctx context.Context, e *Evaluation, fit *Fit) *float64 {
 		if !e.compared {

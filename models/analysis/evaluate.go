@@ -43,7 +43,7 @@ type Evaluation struct {
 	Solved []TaskState
 	// Readings has the live numbers of the cell's own words, and any others that have been read.
 	Readings map[notebook.Mention]Reading
-	// Past has the steps that lie behind, counted from 0, if their numbers have been read: see ReadPastSteps.
+	// Past has the earlier steps, counted from 0, if their numbers have been read: see ReadPastSteps.
 	Past map[int]*Evaluation
 
 	samples  map[string]*Sample
@@ -66,8 +66,8 @@ func (hints Hints) Evaluate(ctx context.Context, cell notebook.Cell, sets notebo
 		(*Evaluation).checkTasks, (*Evaluation).readOwnWords)
 }
 
-// EvaluateForTab leaves out what only the cell's own figure and words show: hand-placed marks, tasks and live numbers.
-func EvaluateForTab(ctx context.Context, cell notebook.Cell, sets notebook.Sets) (*Evaluation, error) {
+// Fitted is Evaluate without what only the cell's own figure and words show: hand-placed marks, tasks and live numbers.
+func Fitted(ctx context.Context, cell notebook.Cell, sets notebook.Sets) (*Evaluation, error) {
 	return Hints(nil).evaluate(ctx, cell, sets)
 }
 

@@ -35,8 +35,9 @@ const (
 	signed unit = iota
 	// A typed value is written without trailing zeros.
 	typed
-	// A size is not below 0. Nor is one inY, where a speck of the axis is only rounding.
+	// A size is not below 0.
 	size
+	// A value inY is a size in the units of y. One that is tiny beside the axis is only rounding, and reads 0.
 	inY
 	count
 	// A share is from 0 to 1, and a percentage is one that is written in per cent. R² is a share with no floor.
@@ -45,6 +46,7 @@ const (
 	upToOne
 	// An excess is in per cent above the best.
 	excess
+	// A setting is a parameter, which the reader can change in the text.
 	setting
 )
 

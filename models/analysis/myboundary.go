@@ -95,7 +95,7 @@ func ScoreBoundary(ctx context.Context, e *Evaluation) (*BoundaryScore, error) {
 		return nil, err
 	}
 	score := &BoundaryScore{Hard: rival.Hard(), Hopeless: rival.Hard() && rival.Refused(models.CodeNotSeparable)}
-	if score.Hopeless { // a soft margin still tells the units and the sides
+	if score.Hopeless { // a soft margin can be fitted, and gives the scaling and each point's side
 		rival, err = linearRival(ctx, e, models.Params{rival.Strength().Unless: false})
 	}
 	scale := [2]float64{1, 1}
@@ -202,7 +202,7 @@ func startMyBoundary(ctx context.Context, cell *notebook.Cell, sets notebook.Set
 	}
 	b := LevelBoundary(*cell, sets)
 	cell.MyBoundary = b
-	e, err := EvaluateForTab(ctx, *cell, sets)
+	e, err := Fitted(ctx, *cell, sets)
 	if err != nil || !hasTwoSides(e) {
 		return err
 	}

@@ -141,7 +141,7 @@ func describeFits(fits []*Fit, digits int) {
 		kin := kinOf(fits, fit)
 		var details, differences []string
 		for _, t := range traits[i] {
-			// Form and points tell a fit from all others. A setting tells it only from those that have it too.
+			// A form or a set of points is compared with every fit's, and a setting only with fits that have it too.
 			shared := t.key == formTrait || strings.HasPrefix(t.key, "data ")
 			differs := slices.ContainsFunc(fits, func(other *Fit) bool {
 				at := slices.IndexFunc(traits[other.Index], func(u trait) bool { return u.key == t.key })
@@ -188,7 +188,8 @@ func (f *Fit) Noun() string {
 	return f.Title + " (" + f.Detail + ")"
 }
 
-// Subject names a fit where a sentence needs a noun. It says what differs, lest the model alone get the credit.
+// Subject names a fit where a sentence needs a noun. It adds the settings that differ from the other fits',
+// since those may explain a result more than the model does.
 func (f *Fit) Subject() string {
 	if f.differences == "" {
 		return f.Title

@@ -143,9 +143,10 @@ func (c cloud) without(direction []float64) *mat.SymDense {
 	return rest
 }
 
-// compass returns the direction that counts as up. It depends on the points alone, so the figure does not turn over
-// as C moves w. What is widest beside w lies near the plane of the two widest directions, across w; and w leans the
-// way that the classes' means differ. So of that plane's diagonals, the one across that difference stays near it.
+// compass returns a direction that decides the sign of the upright axis. It depends on the points alone, so the figure
+// does not turn over as C moves w. The upright axis is perpendicular to w and near the plane of the first two principal
+// components, and w points roughly from one class's mean to the other's. So the compass is that diagonal of the plane
+// which lies more nearly across the line between the means.
 func (c cloud) compass(first, second, signs []float64) []float64 {
 	lead, lean := floats.Dot(c.along(first), signs), floats.Dot(c.along(second), signs)
 	steady, other := first, second

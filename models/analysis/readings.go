@@ -57,8 +57,8 @@ func (e *Evaluation) readOwnWords(ctx context.Context) error {
 	return e.Read(ctx, notebook.Mentions(e.Cell))
 }
 
-// ReadPastSteps fills Past. The words of a step that lies behind are still in sight, and speak of the figure as that
-// step saved it. A step whose points are not among the saved ones has no values.
+// ReadPastSteps fills Past. The words of earlier steps stay in sight, and their numbers are those of the figure as
+// each step saved it. A step whose points are not among the saved ones has no values.
 func (e *Evaluation) ReadPastSteps(ctx context.Context, saved notebook.Sets) error {
 	within, cancel := budget.WithTimeout(ctx, TimeBudget)
 	defer cancel()

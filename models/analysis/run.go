@@ -7,7 +7,6 @@ import (
 	"encoding/binary"
 	"fmt"
 	"math"
-	"runtime"
 	"strconv"
 
 	"github.com/sourcegraph/conc/iter"
@@ -44,30 +43,24 @@ func (e *Evaluation) runFits(ctx context.Context, hints Hints) error {
 	if e.Focus == nil {
 		return nil
 	}
-	if len(e.Fits) == 1 || len(e.Points) < fewPoints {
-		for i := range e.Fits {
-			if err := e.runTurn(ctx, i, hints); err != nil {
-				return err
-			}
-		}
-		return nil
-	}
-	// Unlike plain goroutines, these hand a panic back to the request.
 	failures := make([]error, len(e.Fits))
-	iter.Iterator[error]{MaxGoroutines: runtime.GOMAXPROCS(0)}.ForEachIdx(failures, func(i int, failure *error) {
-		*failure = e.runTurn(ctx, i, hints)
-	})
-	return cmp.Or(failures...)
-}
-
-// runTurn runs the fit that stands so many places after the one in focus.
-func (e *Evaluation) runTurn(ctx context.Context, turn int, hints Hints) error {
-	fit := e.Fits[(e.Focus.Index+turn)%len(e.Fits)]
-	if fit.Index < len(hints) {
-		fit.Request.Hint = hints[fit.Index]
-		defer func() { fit.Whole().Request.Hint, fit.Request.Hint = nil, nil }() // it suits no other fit made from this one
+	run := func(i int, failure *error) {
+		fit := e.Fits[(e.Focus.Index+i)%len(e.Fits)]
+		if fit.Index < len(hints) {
+			fit.Request.Hint = hints[fit.Index]
+		}
+		*failure = fit.runOnce(ctx)
+		fit.Whole().Request.Hint, fit.Request.Hint = nil, nil // it suits no other fit made from this one
 	}
-	return fit.runOnce(ctx)
+	if len(e.Fits) == 1 || len(e.Points) < fewPoints {
+		for i := range failures {
+			run(i, &failures[i])
+		}
+	} else {
+		// Unlike plain goroutines, these hand a panic back to the request.
+		iter.ForEachIdx(failures, run)
+	}
+	return cmp.Or(failures...)
 }
 
 type storeKey struct{}

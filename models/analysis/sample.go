@@ -24,15 +24,16 @@ type Sample struct {
 	// Input is the one along the horizontal axis.
 	Input int
 
-	// machine is the one that the cell looks into. In that machine's own sample, sides is 0 for the other classes.
+	// machine is the cell's choice of one machine. In that machine's own sample, sides has y for each point, and 0
+	// for those of other classes.
 	machine []int
 	sides   []float64
-	// pair and through are the cell's. stored is its fixed view, if any, and focus its fit in focus if that is of
-	// these points.
+	// pair and through are the cell's choice of a slice, and stored is its fixed view or nil.
 	pair    notebook.Pair
 	through int
 	stored  *notebook.View
-	focus   *Fit
+	// focus is the cell's fit in focus, if that is of these points.
+	focus *Fit
 	// truth draws generated points again, and so is asked once. It is nil for any others.
 	truth func() *Truth
 }

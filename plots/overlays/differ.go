@@ -38,7 +38,7 @@ var differ = &Overlay{
 				f.Polylines(disagreement(one, other).Sample(f).Beyond(1, 0).Rings, differTint, "data-differ", "")
 			}))
 		}
-		p.Top = append(p.Top, lit(p, onlyRight(one, other), one, 0), lit(p, onlyRight(other, one), other, math.Pi/4))
+		p.Top = append(p.Top, framed(p, onlyRight(one, other), one, 0), framed(p, onlyRight(other, one), other, math.Pi/4))
 	},
 	Says: func(e *analysis.Evaluation, w *Words) {
 		if e.Lead() == nil {
@@ -131,8 +131,8 @@ func onlyRight(right, wrong *analysis.Fit) (points []int) {
 	return points
 }
 
-// lit frames points in the colour of the fit that gets them right: with a diamond, or turned by 45° with a square.
-func lit(p *Pane, points []int, right *analysis.Fit, turn float64) chart.Mark {
+// framed outlines points in the colour of the fit that gets them right: with a diamond, or turned by 45° with a square.
+func framed(p *Pane, points []int, right *analysis.Fit, turn float64) chart.Mark {
 	return func(f *chart.Frame) {
 		reach := 2*mark.Radius(f, len(p.Dots)) + 5
 		var frames [][]vg.Point

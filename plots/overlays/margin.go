@@ -68,7 +68,7 @@ var field = &Overlay{
 	},
 }
 
-// contours leaves f = ±1 to the margins where those are drawn, and their labels too where those are named.
+// contours draws no line at f = ±1 where the margins are drawn there, and no label either where those are named.
 func contours(f *chart.Frame, p *Pane, marginsNamed bool) {
 	const count, stepOpacity = 3, 0.045
 	sampled, inks := p.Decision.Sampled(f)[0], p.Decision.Inks()

@@ -32,7 +32,8 @@ type Overlay struct {
 	Needs []Need
 	// WithoutFit draws it also where there is no fitted result.
 	WithoutFit bool
-	// Stays keeps it in the menu while it is on, or while any pane can draw it. It then Says why it is missing.
+	// Stays keeps it in the menu though the fit in focus does not meet its needs, as long as it is on or another pane
+	// can draw it. Says is then called too, to say why it is missing.
 	Stays bool
 
 	// Computes, if not nil, is slow work to be done for it before anything is drawn.

@@ -30,7 +30,7 @@ var Lines = Activity{
 	},
 }
 
-// judgesDrawing reports whether a task is about the reader's own line, and tied to none of the fits that it replaces.
+// judgesDrawing reports whether a task is about the reader's own line, and names no fit: the activity replaces those.
 func judgesDrawing(task notebook.Task) bool {
 	drawn := func(c notebook.Condition) bool {
 		return slices.ContainsFunc(analysis.HandMarks, func(m *analysis.HandMark) bool { return m.Measure() == c.Measure })

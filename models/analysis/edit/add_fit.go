@@ -61,7 +61,7 @@ func (d *Edited) append(fit notebook.Fit) error {
 
 // setApart moves the strength of the fit in focus until no other fit is the same, which would hide it.
 func (d *Edited) setApart(ctx context.Context) error {
-	e, err := analysis.Evaluate(ctx, d.Cell, d.Data)
+	e, err := analysis.Fitted(ctx, d.Cell, d.Data)
 	if err != nil {
 		return err
 	}

@@ -19,14 +19,14 @@ func (d *Edited) addOutlier(ctx context.Context, _ Edit) error {
 	if len(data.Points) < 2 {
 		return models.Errorf(models.CodeTooFewPoints, "An outlier needs other points to differ from. Add a few first.")
 	}
-	cell.ExcludeOutliers, cell.Tasks = true, nil
+	cell.ExcludeOutliers = true
 	if len(cell.Fits) == 0 {
 		cell.Fits = nil // the usual ones will do
 	} else {
 		cell.Fits = slices.Clone(cell.Fits)
-		cell.Fits[cell.Focus-1].Hidden = false // the outlier is placed by it all the same
+		cell.Fits[cell.Focus-1].Hidden = false // even a hidden fit says where the outlier goes
 	}
-	e, err := analysis.Evaluate(ctx, cell, d.Data)
+	e, err := analysis.Fitted(ctx, cell, d.Data)
 	if err != nil {
 		return err
 	}

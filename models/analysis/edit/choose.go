@@ -55,7 +55,8 @@ func (d *Edited) chooseFrom(ctx context.Context, data notebook.Data, edit Edit) 
 	return d.takeChosen(ctx, next)
 }
 
-// takeChosen gives the fit in focus other points of its table. Only other variables start the cell afresh.
+// takeChosen gives the fit in focus other points of its table. The cell starts afresh only if the axes,
+// the inputs or the column of classes have changed.
 func (d *Edited) takeChosen(ctx context.Context, next notebook.Data) error {
 	old := d.Data[d.Key()].WithOrigin(d.Cell.Classifies())
 	now, then := next.From, old.From

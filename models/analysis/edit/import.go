@@ -27,12 +27,12 @@ func (d *Edited) importPoints(ctx context.Context, edit Edit) error {
 	}
 	d.leaveParts()
 	d.Cell.Study.TestShare = 0
-	return d.adopt(ctx, *edit.Points, edit.on())
+	return d.takePoints(ctx, *edit.Points, edit.on())
 }
 
 // follow chooses a cell's automatic settings again, after an import with this name into points that it shares.
 func (d *Edited) follow(ctx context.Context, edit Edit) error {
-	defer func() { d.Message = "" }() // the cell that took the import has spoken
+	defer func() { d.Message = "" }() // the cell that took the import gives the one message
 	if edit.Name != "" {
 		return d.tune(ctx)
 	}

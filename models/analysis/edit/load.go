@@ -10,8 +10,8 @@ import (
 	"marginalia/models/notebook"
 )
 
-// adopt gives the fit in focus new points, and chooses again whatever was chosen for the old ones.
-func (d *Edited) adopt(ctx context.Context, data notebook.Data, standardize bool) error {
+// takePoints gives the fit in focus new points, and chooses again whatever was chosen for the old ones.
+func (d *Edited) takePoints(ctx context.Context, data notebook.Data, standardize bool) error {
 	d.Data[d.Key()] = data
 	if len(d.Cell.DataKeys()) > 1 {
 		d.setView(nil)
@@ -49,7 +49,7 @@ func (d *Edited) load(ctx context.Context, edit Edit) error {
 	if err != nil {
 		return err
 	}
-	return d.adopt(ctx, data, d.unlikeAxes(data))
+	return d.takePoints(ctx, data, d.unlikeAxes(data))
 }
 
 // unlikeAxes reports whether a classifier's points spread much further along one axis than along the other.
@@ -83,7 +83,7 @@ func (d *Edited) loadParts(ctx context.Context, whole dataset.Source, key string
 	if d.Message = "Each set has a pane of its own."; len(cell.Shelved) > 0 {
 		d.Message += " The cell’s other fits come back with other data."
 	}
-	return d.adopt(ctx, d.Data[cell.Data], false)
+	return d.takePoints(ctx, d.Data[cell.Data], false)
 }
 
 // ShowsParts reports whether a cell's panes hold the parts of one built-in set, which come and go together.
@@ -103,7 +103,7 @@ func ShowsParts(cell notebook.Cell, sets notebook.Sets) bool {
 	})
 }
 
-// leaveParts undoes loadParts, but for the first set's points.
+// leaveParts undoes loadParts, but keeps the first part's points.
 func (d *Edited) leaveParts() {
 	cell := &d.Cell
 	if !ShowsParts(*cell, d.Data) {

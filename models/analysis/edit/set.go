@@ -31,7 +31,7 @@ func (d *Edited) set(ctx context.Context, edit Edit) error {
 	return d.tune(ctx, i)
 }
 
-// WithKernel returns a cell as choosing a kernel for its fit in focus would leave it. Without one, it is unchanged.
+// WithKernel returns a cell as choosing a kernel for its fit in focus would leave it. With "" it is unchanged.
 func WithKernel(ctx context.Context, cell notebook.Cell, sets notebook.Sets, kernel string) (notebook.Cell, error) {
 	if kernel == "" || kernel == cell.Form(cell.Fits[cell.Focus-1]).Kernel.Name {
 		return cell, nil

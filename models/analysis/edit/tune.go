@@ -35,7 +35,7 @@ const (
 	farInput = 30.0
 )
 
-// The multiples of the usual γ, and of the usual freedom, that are tried, nearest first.
+// The multiples of the usual γ that are tried, nearest first, and the factors by which the penalty is eased.
 var (
 	trialGammas   = []float64{1, 4, 1.0 / 8, 16}
 	trialFreedoms = []float64{1, 10, 100}
@@ -54,8 +54,8 @@ func (d *Edited) tune(ctx context.Context, only ...int) error {
 	defer cancel()
 	// The fit in focus comes first, and chooses γ for those that share it.
 	gammaFree := only == nil
-	for turn := range d.Cell.Fits {
-		i := (d.Cell.Focus - 1 + turn) % len(d.Cell.Fits)
+	for after := range d.Cell.Fits {
+		i := (d.Cell.Focus - 1 + after) % len(d.Cell.Fits)
 		if only != nil && !slices.Contains(only, i) {
 			continue
 		}

@@ -140,7 +140,7 @@ func applyEdit(j *web.Job) error {
 }
 
 func exportCSV(j *web.Job) error {
-	e, err := evaluated(j.Ctx, j, analysis.Evaluate)
+	e, err := evaluated(j.Ctx, j, analysis.Fitted)
 	if err != nil {
 		return err
 	}
@@ -152,7 +152,7 @@ func exportCSV(j *web.Job) error {
 }
 
 func exportPython(j *web.Job) error {
-	e, err := evaluated(j.Ctx, j, analysis.Evaluate)
+	e, err := evaluated(j.Ctx, j, analysis.Fitted)
 	if err != nil {
 		return err
 	}

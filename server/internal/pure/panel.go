@@ -122,7 +122,7 @@ func takeOutScreen(j *web.Job) (ui.Screen, error) {
 }
 
 func (r recent) open(j *web.Job, tab *openTab, screen ui.Screen, tell func(any)) error {
-	e, err := evaluated(analysis.Reusing(j.Ctx, r.Store), j, analysis.EvaluateForTab)
+	e, err := evaluated(analysis.Reusing(j.Ctx, r.Store), j, analysis.Fitted)
 	if err != nil {
 		return err
 	}
