@@ -43,7 +43,7 @@ func (e *Evaluation) newFit(i int, stored notebook.Fit) *Fit {
 func (f *Fit) Run(ctx context.Context) error { return f.take(models.Fit(ctx, f.Request)) }
 
 func (f *Fit) take(result *models.Result, err error) error {
-	f.Result = result
+	f.Result, f.projection = result, nil
 	f.Problem, err = asProblem(err)
 	f.narrow()
 	return err

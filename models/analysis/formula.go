@@ -77,14 +77,8 @@ func (f *Fit) digitsForFormula() int {
 	return int(min(max(math.Ceil(math.Log10(5*size/(tolerance*(high-low)))), least), most))
 }
 
-// Formula writes a regression's curve, or is empty where it has no short form.
-func (f *Fit) Formula() string {
-	full, _ := f.Formulas()
-	return full
-}
-
-// Formulas returns Formula, and a form for little room, which only names a polynomial of many terms. A straight
-// classifier has that alone.
+// Formulas writes a regression's curve if that can be done in a line, and again for little room, where a polynomial of
+// many terms is only named. A straight classifier has the second alone.
 func (f *Fit) Formulas() (full, short string) {
 	if !f.OK() {
 		return "", ""

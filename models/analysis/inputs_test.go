@@ -38,7 +38,8 @@ func TestTheFigureHoldsOtherInputsAtTheirMeans(t *testing.T) {
 	if x, _ := e.AxisNames(); x != "b" || e.View.X[0] < 8 || e.View.X[1] > 12 || e.Cell.MyLine.X[0] < 8 {
 		t.Errorf("the axis is %s over %v, and my line is at %v", x, e.View.X, e.Cell.MyLine.X)
 	}
-	if got := strings.ReplaceAll(e.Focus.Formula(), "\u00a0", " "); got != "y = 1 + 3 a + 0.5 b" {
+	formula, _ := e.Focus.Formulas()
+	if got := strings.ReplaceAll(formula, "\u00a0", " "); got != "y = 1 + 3 a + 0.5 b" {
 		t.Errorf("the formula is %q", got)
 	}
 	worked := open(t, d.Cell, cross(), tabs.NewWorked)
@@ -185,7 +186,8 @@ func TestFormulasOfSeveralInputsHoldOnLogAxes(t *testing.T) {
 	for _, name := range []string{"a", "x"} {
 		data, cell := cross(), regression(storedFit(models.OLS, nil))
 		data.XLabel, data.XLog, data.YLog = name, true, true
-		inList, inTab := evaluate(t, cell, data).Focus.Formula(), open(t, cell, data, tabs.NewWeights).Formula
+		inList, _ := evaluate(t, cell, data).Focus.Formulas()
+		inTab := open(t, cell, data, tabs.NewWeights).Formula
 		for _, got := range []string{inList, inTab} {
 			if strings.ReplaceAll(got, "\u00a0", " ") != "log₁₀ y = 1 + 3 log₁₀ "+name+" + 0.5 b" {
 				t.Errorf("the formula is %q", got)

@@ -95,7 +95,7 @@ func (f *Fit) narrow() {
 	for _, m := range f.AllMachines() {
 		if slices.Equal(m.Choice, f.Sample.machine) {
 			whole := *f
-			f.whole, f.Result, f.Sample = &whole, m.Result, f.Sample.seenBy(m)
+			f.whole, f.Result, f.Sample, f.projection = &whole, m.Result, f.Sample.seenBy(m), nil
 			return
 		}
 	}

@@ -111,15 +111,6 @@ func validationError(ctx context.Context, e *Evaluation, fit *Fit) *float64 {
 	return ValidationError(ctx, fit.Request, e.Cell.Study.Folds, e.Cell.Study.FoldSeed)
 }
 
-// unlessNoise gives 0 for a value that is only the rounding of numbers of some scale.
-func unlessNoise(value, scale float64) *float64 {
-	const noise = 1e-12
-	if math.Abs(value) < noise*scale {
-		value = 0
-	}
-	return &value
-}
-
 func squaredError(ctx context.Context, e *Evaluation, fit *Fit) *float64 {
 	return ofFit(func(f *Fit) *float64 {
 		miss := e.Tidy(OrNaN(f.Metrics.RMSE))
@@ -142,7 +133,7 @@ func intercept(f *Fit) *float64 {
 	if f.Several() || f.Warned(models.WarnWeightsLeftOut) || len(f.Fitted) == 0 {
 		return nil
 	}
-	return unlessNoise(f.Intercept, math.Abs(f.Fitted[0])+math.Abs(f.Fitted[len(f.Fitted)-1]))
+	return new(unlessNoise(f.Intercept, math.Abs(f.Fitted[0])+math.Abs(f.Fitted[len(f.Fitted)-1])))
 }
 
 func weight(j int) func(*Fit) *float64 {

@@ -27,8 +27,6 @@ type Projection struct {
 	View  notebook.View
 	// Slope is f at 1 across.
 	Slope float64
-
-	of *models.Result
 }
 
 // Projection returns how a fit lays the points out. With nil, that is the fit in focus if it has these points.
@@ -39,10 +37,9 @@ func (s *Sample) Projection(fit *Fit) *Projection {
 	if !fit.OK() {
 		return s.project(nil)
 	}
-	if fit.projection == nil || fit.projection.of != fit.Result {
+	if fit.projection == nil {
 		machine := fit.OneMachine()
 		fit.projection = machine.Sample.project(machine)
-		fit.projection.of = fit.Result
 	}
 	return fit.projection
 }

@@ -6,7 +6,6 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
-	"marginalia/models"
 	"marginalia/models/notation"
 )
 
@@ -26,45 +25,31 @@ func (e *Evaluation) FitsOutliers() bool {
 }
 
 // Scores lists what the cell's fits are compared by.
-func (e *Evaluation) Scores() []Score {
-	usual, unmarked, test := e.regressionScores()
+func (e *Evaluation) Scores() (scores []Score) {
+	add := func(wanted bool, title, help string, write func(float64) string, of func(*Fit) float64) {
+		if wanted {
+			scores = append(scores, Score{title, help, func(f *Fit) string { return write(of(f.Whole())) }})
+		}
+	}
+	unmarked := e.Cell.Draws(UnmarkedScores) && e.FitsOutliers()
+	tested := slices.ContainsFunc(e.Fits, func(f *Fit) bool { return f.Data.HeldOut() > 0 })
 	if e.Classified {
-		usual, unmarked, test = classifierScores()
+		add(true, "accuracy", "The share of fitted points that it gets right", notation.Percent,
+			func(f *Fit) float64 { return OrNaN(f.Metrics.Accuracy) })
+		add(unmarked, "unmarked", "Accuracy on the points not marked as outliers", notation.Percent, (*Fit).Unmarked)
+		add(tested, "test", "Accuracy on the held-out points", notation.Percent,
+			func(f *Fit) float64 { return OrNaN(f.Metrics.TestAccuracy) })
+		return scores
 	}
-	if e.Cell.Draws(UnmarkedScores) && e.FitsOutliers() {
-		usual = append(usual, unmarked)
-	}
-	if slices.ContainsFunc(e.Fits, func(f *Fit) bool { return f.Data.HeldOut() > 0 }) {
-		usual = append(usual, test)
-	}
-	return usual
-}
-
-func (e *Evaluation) regressionScores() (usual []Score, unmarked, test Score) {
-	miss := func(rmse *float64) string { return notation.Steady(e.Tidy(OrNaN(rmse)), 3) }
-	return []Score{
-			{"RMSE", "The root mean square error on the fitted points", func(f *Fit) string { return miss(f.Metrics.RMSE) }},
-			{"R²", "The share of y’s variance that the fit explains", func(f *Fit) string {
-				return notation.Score(OrNaN(f.Metrics.R2))
-			}},
-		},
-		Score{"R² unmarked", "R² on the points not marked as outliers", func(f *Fit) string {
-			return notation.Score(f.Unmarked())
-		}},
-		Score{"test RMSE", "The error on the held-out points", func(f *Fit) string { return miss(f.Metrics.TestRMSE) }}
-}
-
-func classifierScores() (usual []Score, unmarked, test Score) {
-	share := func(of func(*Fit) *float64) func(*Fit) string {
-		return func(f *Fit) string { return notation.Percent(OrNaN(of(f.Whole()))) }
-	}
-	return []Score{
-			{"accuracy", "The share of fitted points that it gets right",
-				share(func(f *Fit) *float64 { return f.Metrics.Accuracy })},
-		},
-		Score{"unmarked", "Accuracy on the points not marked as outliers",
-			share(func(f *Fit) *float64 { return new(f.Unmarked()) })},
-		Score{"test", "Accuracy on the held-out points", share(func(f *Fit) *float64 { return f.Metrics.TestAccuracy })}
+	miss := func(rmse float64) string { return notation.Steady(e.Tidy(rmse), 3) }
+	add(true, "RMSE", "The root mean square error on the fitted points", miss,
+		func(f *Fit) float64 { return OrNaN(f.Metrics.RMSE) })
+	add(true, "R²", "The share of y’s variance that the fit explains", notation.Score,
+		func(f *Fit) float64 { return OrNaN(f.Metrics.R2) })
+	add(unmarked, "R² unmarked", "R² on the points not marked as outliers", notation.Score, (*Fit).Unmarked)
+	add(tested, "test RMSE", "The error on the held-out points", miss,
+		func(f *Fit) float64 { return OrNaN(f.Metrics.TestRMSE) })
+	return scores
 }
 
 // OrNaN returns a score, or NaN where there is none.
@@ -104,38 +89,39 @@ func (f *Fit) RightCount() (right, of int) {
 }
 
 // ScoreLine gives a fit's scores in a few words, for a pane or a tile. If that is wide, it gives more.
-func (e *Evaluation) ScoreLine(f *Fit, wide bool) string {
+func (e *Evaluation) ScoreLine(f *Fit, wide bool) (text string) {
 	switch f = f.Whole(); {
 	case !f.OK():
 		return ""
 	case f.Sample.Classified:
 		right, of := f.RightCount()
-		text := notation.Thousands(right) + " of " + notation.Thousands(of) + " right"
-		if wide && f.Metrics.SupportVectors != nil {
-			text = notation.Plural(*f.Metrics.SupportVectors, "support vector") + " · " + text
-		}
-		return text
+		text = notation.Thousands(right) + " of " + notation.Thousands(of) + " right"
+	default:
+		text = "RMSE " + notation.Steady(e.Tidy(*f.Metrics.RMSE), 3)
 	}
-	text := "RMSE " + notation.Steady(e.Tidy(*f.Metrics.RMSE), 3)
-	if test := f.Metrics.TestRMSE; test != nil {
-		return text + " · test " + notation.Steady(e.Tidy(*test), 3)
-	}
-	if wide && f.Has(models.OffersSupportVectors) {
-		return notation.Plural(*f.Metrics.SupportVectors, "support vector") + " · " + text
-	}
-	if wide {
-		text += " · R² " + notation.Score(OrNaN(f.Metrics.R2))
+	switch m := f.Metrics; {
+	case m.TestRMSE != nil:
+		return text + " · test " + notation.Steady(e.Tidy(*m.TestRMSE), 3)
+	case wide && m.SupportVectors != nil:
+		return notation.Plural(*m.SupportVectors, "support vector") + " · " + text
+	case wide && !f.Sample.Classified:
+		return text + " · R² " + notation.Score(OrNaN(m.R2))
 	}
 	return text
 }
 
 // Tidy returns 0 for a difference in y that is only rounding noise.
 func (e *Evaluation) Tidy(difference float64) float64 {
+	return unlessNoise(difference, e.View.Height())
+}
+
+// unlessNoise gives 0 for a value that is only the rounding of numbers of some scale.
+func unlessNoise(value, scale float64) float64 {
 	const noise = 1e-12
-	if math.Abs(difference) < noise*e.View.Height() {
+	if math.Abs(value) < noise*scale {
 		return 0
 	}
-	return difference
+	return value
 }
 
 // Errors returns a fit's error on the fitted and on the test points: RMSE, or a classifier's share misclassified.

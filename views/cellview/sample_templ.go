@@ -14,7 +14,7 @@ import (
 	"marginalia/views/ui"
 )
 
-// sampleSettings sets what an author has chosen of the generator's settings beside the words, where they do not
+// sampleSettings shows those of the generator's settings that the author has chosen, in the margin, where they do not
 // cover the figure. A cell with the Data menu has them all in there.
 func sampleSettings(e *analysis.Evaluation) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {

@@ -52,13 +52,8 @@ func Field(fit *analysis.Fit) mark.Field {
 	if fit.Sample.SeenAlong() {
 		return mark.PlaneField([2]float64{fit.Sample.Projection(fit).Slope, 0}, 0)
 	}
-	return FieldOn(fit, fit.Sample.Pair(), fit.Sample.OnGrid(fit.Result))
-}
-
-// FieldOn returns a classifier's f on a pair of its inputs, from its values on a grid of them.
-func FieldOn(fit *analysis.Fit, pair notebook.Pair, on func(xs, ys []float64) []float64) mark.Field {
-	f := mark.Field{On: on, Straight: fit.Kernel().Straight && fit.Form.Spec.Kernels() != nil}
-	if width := fit.Kernel().Width; width != nil {
+	f := mark.Field{On: fit.Sample.OnGrid(fit.Result), Straight: fit.Kernel().Straight && fit.Form.Spec.Kernels() != nil}
+	if width, pair := fit.Kernel().Width, fit.Sample.Pair(); width != nil {
 		_, scale := fit.InputScaling()
 		f.Reach = [2]float64{width(fit.Params) * scale[pair[0]], width(fit.Params) * scale[pair[1]]}
 	}

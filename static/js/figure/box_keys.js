@@ -3,8 +3,8 @@
 import { offers } from '../core/document.js';
 import { announce, within } from '../page/page.js';
 import { viewAt } from '../page/views.js';
-import { ranges, tidied } from './frame.js';
-import { describePoint, showTip } from './marks.js';
+import { numbers, ranges, tidied } from './frame.js';
+import { announcePoint, showTip } from './marks.js';
 import { select } from './points.js';
 import { pointTools, toolOf } from './tools.js';
 
@@ -17,7 +17,7 @@ let gesture = {};
 /** @param {CellView} view */
 function describe(view) {
   showTip(view, view.selected);
-  announce(describePoint(view, view.selected).map((row) => row.join(' ')).join(', '));
+  announcePoint(view, view.selected);
 }
 
 /**
@@ -38,7 +38,7 @@ function visit(view, step) {
  * @param {number} way
  */
 function lift(view, box, way) {
-  const [low, high] = (box.dataset.heights ?? '').split(' ').map(Number);
+  const [low, high] = numbers(box.dataset.heights);
   const point = view.data.points[view.selected];
   if (point.locked || !(high > low)) return announce('This point cannot be moved here.');
   const y = tidied(point.y + (way * (high - low)) / steps, [low, high], 2 * steps);

@@ -6,12 +6,15 @@ import { placesIn } from './places.js';
 
 /** @typedef {{x: number, y: number}} XY */
 
+/** @param {string | undefined} text An attribute that lists numbers. */
+export const numbers = (text) => (text ?? '').split(' ').map(Number);
+
 /**
  * @param {string | undefined} text
  * @returns {View}
  */
 export function ranges(text) {
-  const [left, right, bottom, top, input] = (text ?? '').split(' ').map(Number);
+  const [left, right, bottom, top, input] = numbers(text);
   return { x: [left, right], y: [bottom, top], ...(input > 0 && { input }) };
 }
 

@@ -6,7 +6,7 @@ import { viewAt } from '../page/views.js';
 import { announce, within } from '../page/page.js';
 import { Frame } from './frame.js';
 import { describeHandle, handleMarks, moveHandle, placeOf, reachedHandle, readHandle } from './handles.js';
-import { describePoint, showRow, showSelection, showTip } from './marks.js';
+import { announcePoint, showRow, showSelection, showTip } from './marks.js';
 import { addPoints, classCount, currentView, looking, movePoint, moveView, select, zoom } from './points.js';
 import { pointTools, puff, toolOf } from './tools.js';
 
@@ -56,7 +56,7 @@ function visit(view, frame, step) {
   select(view, next);
   if (frame.holds(points[next])) showTip(view, next);
   else centreOn(view, frame, points[next]);
-  announce(describePoint(view, next).map((row) => row.join(' ')).join(', '));
+  announcePoint(view, next);
 }
 
 /**

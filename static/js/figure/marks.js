@@ -3,7 +3,7 @@
 /** @import {Point} from '../types.js' */
 import { follow } from '../core/lists.js';
 import { coordinate } from '../core/scales.js';
-import { byId } from '../page/page.js';
+import { announce, byId } from '../page/page.js';
 import { Frame } from './frame.js';
 import { reachedHandle } from './handles.js';
 import { inputName } from '../core/inputs.js';
@@ -63,7 +63,7 @@ let tips = { source: '', columns: [] };
  * @param {Pane} view
  * @param {number} index
  */
-export function describePoint(view, index) {
+function describePoint(view, index) {
   const { data } = view;
   const point = data.points[index];
   const classifies = view.cell.type === 'svm';
@@ -83,6 +83,10 @@ export function describePoint(view, index) {
   if (source !== tips.source) tips = { source, columns: source.split('\n').map((line) => line.split('\t')) };
   return [...rows, ...tips.columns.map((column) => [column[0], column[index + 1]]).filter(([, value]) => value)];
 }
+
+/** @type {(view: Pane, index: number) => void} */
+export const announcePoint = (view, index) =>
+  announce(describePoint(view, index).map((row) => row.join(' ')).join(', '));
 
 /** @type {{view: Pane, points: Point[], index: number} | null} The point whose tooltip is showing. */
 let tipped = null;
@@ -118,7 +122,7 @@ export function showTip(view, index = -1) {
 /**
  * Marks the locked points, for an author who is making steps.
  * @param {Element} plot
- * @param {import('../types.js').Point[]} points
+ * @param {Point[]} points
  */
 export function showLocks(plot, points) {
   for (const mark of plot.querySelectorAll('[data-point]')) {
@@ -131,8 +135,7 @@ export function showLocks(plot, points) {
  * @param {{x: number, y: number}} pixel
  */
 export function pointAt({ x, y }) {
-  const ring = document.body.appendChild(document.createElement('i'));
-  ring.className = 'pointing';
+  const ring = document.body.appendChild(create('i', { className: 'pointing' }));
   Object.assign(ring.style, { left: `${x}px`, top: `${y}px` });
   ring.animate({ opacity: [1, 1, 0] }, 1500).onfinish = () => ring.remove();
 }

@@ -7,7 +7,7 @@ import { viewAt } from '../page/views.js';
 import { follow } from '../core/lists.js';
 import { isStrayClick } from '../page/double_click.js';
 import { within } from '../page/page.js';
-import { Frame } from './frame.js';
+import { Frame, clamp } from './frame.js';
 import { moveHandle, readHandle } from './handles.js';
 import { pointAt, showRow, showSelection, showTip } from './marks.js';
 import { addPoints, currentView, movePoint, moveView, select, staysPut, zoom } from './points.js';
@@ -254,6 +254,6 @@ export function watchPointer() {
     const [view, frame] = [viewAt(event), (event.ctrlKey || event.metaKey) && Frame.in(within(event, '.plot'))];
     if (!view || !frame) return;
     event.preventDefault();
-    zoom(view, Math.exp(Math.max(-30, Math.min(30, event.deltaY)) / 150), frame.toData(pixelOf(event)));
+    zoom(view, Math.exp(clamp(event.deltaY, -30, 30) / 150), frame.toData(pixelOf(event)));
   }, { passive: false });
 }

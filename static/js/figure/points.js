@@ -72,14 +72,6 @@ function holding(view, edits) {
 }
 
 /**
- * @param {CellView} view
- * @param {number} index
- * @param {Point} point
- * @param {Manner} [manner]
- */
-const setPoint = (view, index, point, manner) => setPoints(view, [[index, point]], manner);
-
-/**
  * Moves a point to a place on the figure.
  * @param {CellView} view
  * @param {number} index
@@ -87,7 +79,7 @@ const setPoint = (view, index, point, manner) => setPoints(view, [[index, point]
  * @param {Manner} [manner]
  */
 export const movePoint = (view, index, to, manner) =>
-  setPoint(view, index, movedTo(view.data.points[index], to, view.cell), manner);
+  setPoints(view, [[index, movedTo(view.data.points[index], to, view.cell)]], manner);
 
 /**
  * Returns a point of the class last chosen, with the inputs that are not on show where the figure holds them.
@@ -118,23 +110,6 @@ export const addPoints = (view, places, manner) =>
  */
 export const erasePoints = (view, indices, manner) =>
   setPoints(view, [...indices].sort((a, b) => b - a).map((index) => [index, null]), manner);
-
-/**
- * @param {CellView} view
- * @param {number} index
- */
-export const toggleOutlier = (view, index) =>
-  view.set({ [`data.points.${index}.outlier`]: view.data.points[index].outlier ? null : true });
-
-/**
- * Gives a point the next class, and after the last the first.
- * @param {CellView} view
- * @param {number} index
- */
-export function flipClass(view, index) {
-  const next = ((view.data.points[index].class ?? 0) + 1) % classCount(view);
-  view.set({ [`data.points.${index}.class`]: next || null });
-}
 
 /** Points that span less than this share of an axis are a speck on it. */
 const speck = 0.1;

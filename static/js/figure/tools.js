@@ -5,7 +5,8 @@
 import { offers } from '../core/document.js';
 import { isGuarded } from '../core/tables.js';
 import { isSecondClick, isStrayClick, spendClick } from '../page/double_click.js';
-import { addPoints, erasePoints, flipClass, toggleOutlier } from './points.js';
+import { clamp } from './frame.js';
+import { addPoints, classCount, erasePoints } from './points.js';
 
 /** In pixels: how far a stroke goes for each point, and how far the points stray from it (a standard deviation). */
 const spray = { spacing: 10, spread: 11, pointsInPuff: 5 };
@@ -34,12 +35,19 @@ export function clickUsesTool(view, plot) {
   return false;
 }
 
+/** @type {(field: 'outlier' | 'locked') => (view: CellView, index: number) => void} */
+const toggling = (field) => (view, index) =>
+  view.set({ [`data.points.${index}.${field}`]: view.data.points[index][field] ? null : true });
+
 /** @type {Record<string, ((view: CellView, index: number) => void) | undefined>} The tools that act on one point. */
 export const pointTools = {
   erase: (view, index) => erasePoints(view, [index]),
-  flip: flipClass,
-  outlier: toggleOutlier,
-  lock: (view, index) => view.set({ [`data.points.${index}.locked`]: view.data.points[index].locked ? null : true }),
+  flip(view, index) {
+    const next = ((view.data.points[index].class ?? 0) + 1) % classCount(view);
+    view.set({ [`data.points.${index}.class`]: next || null });
+  },
+  outlier: toggling('outlier'),
+  lock: toggling('locked'),
 };
 
 /**
@@ -95,7 +103,7 @@ function eraseAlong(stroke, to) {
   const touched = view.data.points.flatMap((point, i) => {
     const at = frame.toScreen(point);
     const share = ((at.x - from.x) * right + (at.y - from.y) * down) / (right ** 2 + down ** 2 || 1);
-    const nearest = between(from, to, Math.min(Math.max(share, 0), 1));
+    const nearest = between(from, to, clamp(share, 0, 1));
     return Math.hypot(at.x - nearest.x, at.y - nearest.y) <= reach && frame.holds(point) ? [i] : [];
   });
   stroke.reached = to;

@@ -7,7 +7,7 @@
 import { viewAt } from '../page/views.js';
 import { follow } from '../core/lists.js';
 import { announce, within } from '../page/page.js';
-import { clamp, ranges, tidied } from './frame.js';
+import { clamp, numbers, ranges, tidied } from './frame.js';
 import { clickUsesTool, pointTools, toolOf } from './tools.js';
 import { findAll, nearestMark } from '../page/dom.js';
 
@@ -26,9 +26,6 @@ function boxAt(event) {
   const area = within(event, 'button, a, [data-set]') ? null : within(event, '.plot, svg');
   return /** @type {SVGGraphicsElement | null} */ (area?.querySelector('[data-turn]') ?? null);
 }
-
-/** @param {string | undefined} text */
-const numbers = (text) => (text ?? '').split(' ').map(Number);
 
 /**
  * The notebook knows first, since the drawing may be an answer behind.
