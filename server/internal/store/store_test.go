@@ -92,7 +92,7 @@ func TestQuotaRefusesOnlyNewSnapshots(t *testing.T) {
 	}
 
 	must(t, os.Remove(s.path(first)))
-	s.space.measuredAt = time.Now().Add(-2 * recheckAfter)
+	s.measuredAt = time.Now().Add(-2 * recheckAfter)
 	put(t, s, "abcde")
 }
 
@@ -112,12 +112,12 @@ func TestDamageIsDetectedAndMended(t *testing.T) {
 func TestPutSeldomListsTheFolder(t *testing.T) {
 	s := Open(t.TempDir(), 1<<20)
 	put(t, s, "first")
-	measuredAt := s.space.measuredAt
+	measuredAt := s.measuredAt
 	for i := range 10 {
 		put(t, s, fmt.Sprint(i))
 		wantFull(t, s, strings.Repeat("x", 1<<20))
 	}
-	if again := s.space.measuredAt.Sub(measuredAt); again > 0 && again < recheckAfter {
+	if again := s.measuredAt.Sub(measuredAt); again > 0 && again < recheckAfter {
 		t.Errorf("measured again after %v", again)
 	}
 }

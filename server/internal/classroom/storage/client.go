@@ -55,8 +55,8 @@ type Options struct {
 
 // Client starts NATS, or dials it, when it is first needed, and again after it has failed.
 type Client struct {
-	url string
-	folder
+	url    string
+	folder folder
 
 	mutex  sync.Mutex
 	link   *link
@@ -89,6 +89,9 @@ func (c *Client) CheckAlone() error {
 
 // IsUnused tells, without starting NATS, that no room was ever kept here.
 func (c *Client) IsUnused() bool { return c.url == "" && !exists(c.folder.storeDir()) }
+
+// DiscardStale deletes files whose contents have all expired, also if NATS never starts.
+func (c *Client) DiscardStale() { c.folder.discardStale() }
 
 // Close stops NATS if it runs inside the program.
 func (c *Client) Close() {

@@ -145,9 +145,9 @@ func survey(path string) (size int64, stale bool) {
 	return size, stale
 }
 
-// DiscardStale deletes old copies of damaged files, and the expired streams of a folder that no NATS is using.
+// discardStale deletes old copies of damaged files, and the expired streams of a folder that no NATS is using.
 // What it cannot delete, it tries again the next time.
-func (f *folder) DiscardStale() {
+func (f *folder) discardStale() {
 	f.mutex.Lock()
 	defer f.mutex.Unlock()
 	discard := func(dir string) {
