@@ -182,7 +182,7 @@ func report(table *reader.Import) {
 		fmt.Fprintf(os.Stderr, "skipped %d lines in all\n", len(table.Skipped))
 	}
 	for i, warning := range table.Warnings {
-		if slices.ContainsFunc(reader.Overrulable(), func(r reader.Reading) bool { return r.Code == warning.Code }) {
+		if reader.CanOverrule(warning.Code) {
 			table.Warnings[i].Message += " (--overrule " + warning.Code + ")"
 		}
 	}
