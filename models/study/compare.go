@@ -73,8 +73,8 @@ func Compare(ctx context.Context, c Comparison, soFar func(*Standings)) (*Standi
 		return nil, err
 	}
 	if run.unconverged > 0 {
-		s.warn(WarnNotConverged, "%s stopped short of the optimum, so the errors are approximate.",
-			notation.Plural(run.unconverged, "fit"))
+		s.Warnings = append(s.Warnings, warning(WarnNotConverged,
+			"%s stopped short of the optimum, so the errors are approximate.", notation.Plural(run.unconverged, "fit")))
 	}
 	s.rank(noiseFloor(d.points, d.classifies))
 	return s, nil
@@ -152,7 +152,11 @@ func (c *contest) score(ctx context.Context, i, repeat, fold int) (t trial, err 
 		t.params, err = c.tunings[i].choose(ctx, f.without(fold, c.dealer.classifies))
 	}
 	if err == nil {
-		err = f.scoreFold(ctx, c.Fits[i].Model, fold, &t)
+		s := f.holdOut(ctx, c.Fits[i].Model, fold, []models.Params{t.params}).score(ctx, 0)
+		if s == nil {
+			return t, ctx.Err()
+		}
+		t.add(s)
 	}
 	where := fmt.Sprintf("%s fails on fold %d of repeat %d, so the fits are not ranked", c.Fits[i].Name, fold+1, repeat+1)
 	return t, within(where, cmp.Or(err, t.failure))
@@ -185,13 +189,9 @@ func (s *Standings) keepWholeRepeats() error {
 		fit := &s.Fits[i]
 		fit.Errors, fit.Chosen = fit.Errors[:s.Repeats*s.Folds], fit.Chosen[:min(len(fit.Chosen), s.Repeats*s.Folds)]
 	}
-	s.warn(WarnRepeatsLowered, "Time ran out after %d of %d repeats, so these scores rest on %d folds.",
-		s.Repeats, asked, s.Repeats*s.Folds)
+	s.Warnings = append(s.Warnings, warning(WarnRepeatsLowered,
+		"Time ran out after %d of %d repeats, so these scores rest on %d folds.", s.Repeats, asked, s.Repeats*s.Folds))
 	return nil
-}
-
-func (s *Standings) warn(code, format string, args ...any) {
-	s.Warnings = append(s.Warnings, models.Warning{Code: code, Message: fmt.Sprintf(format, args...)})
 }
 
 // Warned reports whether the standings have a warning with this code.

@@ -26,10 +26,13 @@ const (
 	WarnPartial       = "partial"
 )
 
+func warning(code, format string, args ...any) models.Warning {
+	return models.Warning{Code: code, Message: fmt.Sprintf(format, args...)}
+}
+
 // partial says that time ran out, and what that leaves.
 func partial(format string, args ...any) models.Warning {
-	message := "This is partial: time ran out, so " + fmt.Sprintf(format, args...) + "."
-	return models.Warning{Code: WarnPartial, Message: message}
+	return warning(WarnPartial, "This is partial: time ran out, so "+format+".", args...)
 }
 
 // Curve is an error at each value tried: its mean over the folds, and its standard deviation
@@ -178,25 +181,27 @@ func (s *Scores) add(t trial) {
 
 // keepFarthest keeps the trials that have the most folds, so that their errors can be compared, and says so.
 func (v *validation) keepFarthest(tried []trial) ([]trial, error) {
-	var most int
+	var most, scored int
 	for _, t := range tried {
-		if t.failure == nil {
-			most = max(most, len(t.unseen))
+		switch folds := len(t.unseen); {
+		case t.failure != nil:
+		case folds > most:
+			most, scored = folds, 1
+		case folds == most:
+			scored++
 		}
 	}
 	if most == 0 {
 		return nil, context.DeadlineExceeded
 	}
-	var scored int
-	tried = slices.DeleteFunc(tried, func(t trial) bool { return t.failure == nil && len(t.unseen) < most })
-	for _, t := range tried {
-		if t.failure == nil {
-			scored++
-		}
+	left := partial("it has %d of the %d values, each on %d of the %d folds", scored, len(v.Values), most, v.Folds)
+	if most == v.Folds {
+		left = partial("it has %d of the %d values", scored, len(v.Values))
+	} else if scored == len(v.Values) {
+		left = partial("each value has %d of the %d folds", most, v.Folds)
 	}
-	v.scores.Warnings = append(v.scores.Warnings,
-		partial("it has %d of the %d values, each on %d of the %d folds", scored, len(v.Values), most, v.Folds))
-	return tried, nil
+	v.scores.Warnings = append(v.scores.Warnings, left)
+	return slices.DeleteFunc(tried, func(t trial) bool { return t.failure == nil && len(t.unseen) < most }), nil
 }
 
 // scoreGrid tries every γ with every value that has a score.
@@ -267,7 +272,7 @@ func (v *validation) advance(done int) {
 }
 
 func (v *validation) warn(code, format string, args ...any) {
-	v.scores.Warnings = append(v.scores.Warnings, models.Warning{Code: code, Message: fmt.Sprintf(format, args...)})
+	v.scores.Warnings = append(v.scores.Warnings, warning(code, format, args...))
 }
 
 // warnAtEdge warns, and reports that it did, if the best value is the least or the greatest of several.

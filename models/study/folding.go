@@ -2,7 +2,6 @@ package study
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"sync"
 
@@ -74,19 +73,6 @@ func (f folding) scoreSettings(
 	return gather(), ctx.Err()
 }
 
-// scoreFold adds one fold to a trial, unless that has failed. The error is that of ctx.
-func (f folding) scoreFold(ctx context.Context, model string, fold int, t *trial) error {
-	if t.failure != nil {
-		return nil
-	}
-	s := f.holdOut(ctx, model, fold, []models.Params{t.params}).score(ctx, 0)
-	if s == nil {
-		return ctx.Err()
-	}
-	t.add(s)
-	return nil
-}
-
 // A heldOut is one fold, and the fits of the other points.
 type heldOut struct {
 	refits
@@ -139,18 +125,18 @@ func newDealer(req models.Request, k int) (*dealer, error) {
 	spec, _ := models.Lookup(req.Model)
 	d := &dealer{all: len(req.Points), k: k, classifies: spec.Task == models.Classification, warnings: []models.Warning{}}
 	d.points, d.indices = fittedPoints(req)
-	groups := shuffledGroups(d.points, d.classifies, 0)
-	fewest := len(slices.MinFunc(groups, func(a, b []int) int { return len(a) - len(b) }))
-	each, holder := "", "there are"
+	fewest, each, holder := len(d.points), "", "there are"
 	if d.classifies {
+		groups := shuffledGroups(d.points, true, 0)
+		fewest = len(slices.MinFunc(groups, func(a, b []int) int { return len(a) - len(b) }))
 		each, holder = " of each class", "the smallest class has"
 	}
 	if fewest < 2 {
 		return nil, models.Errorf(models.CodeTooFewPoints, "Cross-validation needs at least 2 points%s. Add more.", each)
 	}
 	if fewest < k {
-		message := fmt.Sprintf("Using %d folds instead of %d, because %s only %d points.", fewest, k, holder, fewest)
-		d.k, d.warnings = fewest, append(d.warnings, models.Warning{Code: WarnFoldsLowered, Message: message})
+		d.k, d.warnings = fewest, append(d.warnings,
+			warning(WarnFoldsLowered, "Using %d folds instead of %d, because %s only %d points.", fewest, k, holder, fewest))
 	}
 	return d, nil
 }

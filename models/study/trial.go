@@ -3,7 +3,6 @@ package study
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"math"
 	"slices"
 
@@ -156,8 +155,8 @@ func (o *omissions) report(warnings []models.Warning, p models.Parameter) []mode
 	if o.values == nil {
 		return warnings
 	}
-	message := fmt.Sprintf("There is no score at %s, where some of the fits fail. %v", setting(p, o.values...), o.cause)
-	return append(warnings, models.Warning{Code: WarnValuesDropped, Message: message})
+	return append(warnings,
+		warning(WarnValuesDropped, "There is no score at %s, where some of the fits fail. %v", setting(p, o.values...), o.cause))
 }
 
 // dependsOnValue reports whether a fit was refused for a cause that another value may lift.
