@@ -3,14 +3,12 @@ package kernel
 import (
 	"slices"
 
-	"gonum.org/v1/gonum/blas"
-	"gonum.org/v1/gonum/blas/gonum"
 	"gonum.org/v1/gonum/floats"
+
+	"marginalia/models/internal/vector"
 )
 
 // This file serves the kernels of the form exp(−Σ d(uⱼ − vⱼ)), which are products over the inputs.
-
-var matrices gonum.Implementation
 
 // onGrid returns the same sum in the grid's two inputs. The other inputs' factors join the weights.
 func (s terms) onGrid(g Grid) terms {
@@ -52,7 +50,7 @@ func (s terms) addProducts(dst, xs, ys []float64) {
 			k.column(up, Rows{1, onY[:count]}, ys[j:j+1])
 			if floats.Max(up) > 0 {
 				floats.Mul(up, s.weights[first:][:count])
-				matrices.Dgemv(blas.Trans, count, to-from, 1, across[from:], len(xs), up, 1, 1, dst[j*len(xs)+from:], 1)
+				vector.GatherRows(dst[j*len(xs):][from:to], across[from:], len(xs), up)
 			}
 		}
 	}

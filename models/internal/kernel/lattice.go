@@ -5,7 +5,6 @@ import (
 	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/blas"
 	"gonum.org/v1/gonum/floats"
 
 	"marginalia/models/internal/vector"
@@ -141,11 +140,13 @@ func (l *lattice) addGrid(dst, xs, ys []float64) {
 	rows := make([]float64, count*len(xs))
 	for i, x := range xs {
 		corner := l.x.touch(across, x) + first*l.x.size
-		matrices.Dgemv(blas.NoTrans, count, l.x.width, 1, l.nodes[corner:], l.x.size, across, 1, 1, rows[i:], len(xs))
+		for row := range count {
+			rows[row*len(xs)+i] = vector.Dot(across, l.nodes[corner+row*l.x.size:])
+		}
 	}
 	for j, y := range ys {
 		near := rows[(l.y.touch(up, y)-first)*len(xs):]
-		matrices.Dgemv(blas.Trans, len(up), len(xs), 1, near, len(xs), up, 1, 1, dst[j*len(xs):], 1)
+		vector.GatherRows(dst[j*len(xs):][:len(xs)], near, len(xs), up)
 	}
 }
 

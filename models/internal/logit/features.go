@@ -33,6 +33,10 @@ type featureSpace struct {
 
 // Features fits explicit features, one column each, which it overwrites. A step costs n × features².
 func Features(ctx context.Context, p Problem, features [][]float64) Solution {
+	return p.fitFeatures(ctx, features, maxSteps)
+}
+
+func (p Problem) fitFeatures(ctx context.Context, features [][]float64, steps int) Solution {
 	n := len(p.Signs)
 	s := &featureSpace{
 		unit: floats.Min(p.Costs), change: make([]float64, n),
@@ -41,7 +45,7 @@ func Features(ctx context.Context, p Problem, features [][]float64) Solution {
 	s.Basis = dense.NewBasis(ctx, append([][]float64{filled(1, n)}, features...), s.unit)
 	s.u, s.du = make([]float64, len(s.Columns)), make([]float64, len(s.Columns))
 	b := p.Prior()
-	pulls := p.descend(ctx, s, filled(b, n), 0, maxSteps)
+	pulls := p.descend(ctx, s, filled(b, n), 0, steps)
 	weights := s.Weights(s.u)
 	return Solution{Beta: pulls, Intercept: b + weights[0], Weights: weights[1:]}
 }

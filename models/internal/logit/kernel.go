@@ -3,10 +3,12 @@ package logit
 import (
 	"context"
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
 	"marginalia/models/internal/dense"
+	"marginalia/models/internal/kernel"
 	"marginalia/models/internal/vector"
 )
 
@@ -23,48 +25,42 @@ const (
 	maxStored = 2000
 )
 
-// Matrix gives access to a positive semi-definite K.
-type Matrix interface {
-	At(i, j int) float64
-	// Column sets dst to the start of column j.
-	Column(dst []float64, j int)
-	// AddProduct adds Kv to dst.
-	AddProduct(dst, v []float64)
-}
-
-// A Gram is a K that is ready for one fit after another.
-type Gram struct {
-	matrix Matrix
+// A Matrix is a positive semi-definite K, ready for one fit after another.
+type Matrix struct {
+	kernel.Gram
 	stored *dense.Symmetric
 	factor dense.Factor // scratch
 }
 
-// NewGram holds half of K, unless it is large and its products are cheap.
-func NewGram(ctx context.Context, matrix Matrix, n int, cheapProducts bool) *Gram {
-	g := &Gram{matrix: matrix}
-	if n <= maxStored || !cheapProducts {
-		g.stored = dense.NewSymmetric(n, func(dst []float64, j int) {
-			if matrix.Column(dst, j); ctx.Err() != nil {
+// Set holds half of K, unless it is large and its products are cheap. The kernel must be the same each time.
+func (m *Matrix) Set(ctx context.Context, g kernel.Gram) *Matrix {
+	if m.stored != nil && slices.Equal(m.Points.Data, g.Points.Data) {
+		return m
+	}
+	m.Gram, m.stored = g, nil
+	if n := g.Points.Len(); n <= maxStored || kernel.ProductCost(g.Kernel) == 0 {
+		m.stored = dense.NewSymmetric(n, func(dst []float64, j int) {
+			if g.Column(dst, j); ctx.Err() != nil {
 				dst[0] = math.NaN() // which abandons it
 			}
 		})
 	}
-	return g
+	return m
 }
 
 // Multiply sets dst to Kv.
-func (g *Gram) Multiply(dst, v []float64) []float64 {
-	if g.stored != nil {
-		return g.stored.Multiply(dst, v)
+func (m *Matrix) Multiply(dst, v []float64) []float64 {
+	if m.stored != nil {
+		return m.stored.Multiply(dst, v)
 	}
 	clear(dst)
-	g.matrix.AddProduct(dst, v)
+	m.AddProduct(dst, v)
 	return dst
 }
 
 // kernelSpace holds w as Σ βᵢφᵢ, with Σβ = 0.
 type kernelSpace struct {
-	*Gram
+	*Matrix
 	sketch        *sketch
 	beta, product []float64 // β and Kβ
 	b             float64
@@ -76,20 +72,21 @@ type kernelSpace struct {
 
 // Kernel fits a kernel matrix. Newton's equations are solved by conjugate gradients, which need
 // only products with K. It starts along guess, unless that is nil: any multipliers that are not negative.
-func Kernel(ctx context.Context, p Problem, g *Gram, guess []float64) Solution {
+func Kernel(ctx context.Context, p Problem, m *Matrix, guess []float64) Solution {
 	n := len(p.Signs)
 	list := func() []float64 { return make([]float64, n) }
 	s := &kernelSpace{
-		Gram: g, sketch: &sketch{Gram: g, ones: list()}, b: p.Prior(), beta: list(), product: list(),
+		Matrix: m, sketch: &sketch{Matrix: m, ones: list()}, b: p.Prior(), beta: list(), product: list(),
 		dBeta: list(), dProduct: list(), change: list(),
 	}
 	for k := range s.work {
 		s.work[k] = list()
 	}
-	f := filled(s.b, n)
 	if guess != nil {
-		s.startAlong(ctx, p, guess, f)
+		s.startAlong(ctx, p, guess)
 	}
+	f := slices.Clone(s.product)
+	floats.AddConst(s.b, f)
 	p.descend(ctx, s, f, vector.Dot(s.beta, s.product), maxSteps)
 	solution := Solution{Beta: list(), Intercept: s.b}
 	for i, sign := range p.Signs {

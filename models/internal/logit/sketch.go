@@ -30,7 +30,7 @@ const (
 // A sketch is a pivoted Cholesky factor L with LLᵀ ≈ K, which preconditions Newton's equations.
 // It grows only while the iterations that it could save cost more than it does.
 type sketch struct {
-	*Gram
+	*Matrix
 	columns [][]float64
 	left    []float64 // the diagonal of K − LLᵀ
 	floor   float64
@@ -92,7 +92,7 @@ func (s *sketch) suits(weights []float64) bool {
 func (s *sketch) grow(ctx context.Context, rank int) (grew bool) {
 	if s.left == nil {
 		for i := range s.ones {
-			s.left = append(s.left, s.matrix.At(i, i))
+			s.left = append(s.left, s.At(i, i))
 		}
 		s.floor = leastPivot * floats.Max(s.left)
 	}
@@ -102,7 +102,7 @@ func (s *sketch) grow(ctx context.Context, rank int) (grew bool) {
 			break
 		}
 		column := make([]float64, len(s.left))
-		s.matrix.Column(column, pivot)
+		s.Column(column, pivot)
 		for _, other := range s.columns {
 			vector.AddScaled(column, -other[pivot], other)
 		}

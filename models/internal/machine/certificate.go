@@ -68,7 +68,7 @@ func (m *machine) certify(s qp.Solution) certificate {
 	c := certificate{beta: s.Beta, values: s.Product, settled: s.Settled, noise: s.Noise}
 	spread := floats.Max(c.values) - floats.Min(c.values)
 	c.flat = !m.hard && s.Settled && spread <= min(max(flatNoises*s.Noise, alwaysFlat), neverFlat)
-	m.chooseIntercept(&c)
+	c.b, c.leeway = Intercept(m.signs, m.targets, c.values, m.bound)
 	least, blur, largest := math.Inf(1), s.Noise, floats.Norm(c.beta, math.Inf(1))
 	for i, sign := range m.signs {
 		excess := m.excess(&c, i)
@@ -136,24 +136,25 @@ func (m *machine) loss(c *certificate) (loss float64) {
 func (m *machine) withWeights(c certificate, k kernel.LowRank, weights []float64) certificate {
 	c.surface, c.values, c.normSquared = k.Weigh(weights), make([]float64, len(m.signs)), floats.Dot(weights, weights)
 	c.flat, c.tolerance = false, primalMargin
-	c.surface.Add(c.values, m.sites)
-	m.chooseIntercept(&c)
+	c.surface.Add(c.values, m.gram.Points)
+	c.b, c.leeway = Intercept(m.signs, m.targets, c.values, m.bound)
 	c.loss = m.loss(&c)
 	return c
 }
 
-// chooseIntercept finds the b with the least loss. Demand i is just met at b = targetᵢ − (f − b)ᵢ. The
-// loss's slope starts at minus the price of all demands that b can be too low for, and rises at each.
-func (m *machine) chooseIntercept(c *certificate) {
+// Intercept returns the middle and the width of the interval of b with the least loss, given the values of f − b.
+// Demand i is just met at b = targetᵢ − valueᵢ. The loss's slope starts at minus the price of all demands that b
+// can be too low for, and rises at each.
+func Intercept(signs, targets, values []float64, price func(i int) float64) (b, leeway float64) {
 	type corner struct {
 		b    float64
 		site int
 	}
-	corners := make([]corner, len(m.signs))
+	corners := make([]corner, len(signs))
 	var slope float64
-	for i, sign := range m.signs {
-		corners[i] = corner{m.targets[i] - c.values[i], i}
-		slope -= max(sign, 0) * m.bound(i)
+	for i, sign := range signs {
+		corners[i] = corner{targets[i] - values[i], i}
+		slope -= max(sign, 0) * price(i)
 	}
 	slices.SortFunc(corners, func(p, q corner) int {
 		switch {
@@ -162,20 +163,19 @@ func (m *machine) chooseIntercept(c *certificate) {
 		case p.b > q.b:
 			return 1
 		}
-		return cmp.Compare(c.values[q.site], c.values[p.site]) // values may vanish beside the targets
+		return cmp.Compare(values[q.site], values[p.site]) // values may vanish beside the targets
 	})
 	even := -evenPrices * slope
 	for k, at := range corners {
-		if slope += m.bound(at.site); slope >= -even {
+		if slope += price(at.site); slope >= -even {
 			end := at
 			if slope <= even && k+1 < len(corners) {
 				end = corners[k+1]
 			}
-			c.b = (m.targets[at.site]+m.targets[end.site])/2 - (c.values[at.site]+c.values[end.site])/2
-			c.leeway = end.b - at.b
-			return
+			return (targets[at.site]+targets[end.site])/2 - (values[at.site]+values[end.site])/2, end.b - at.b
 		}
 	}
+	return 0, 0
 }
 
 // lift scales a separating solution so that every y·f clears 1 by more than rounding error.
@@ -204,7 +204,7 @@ func (m *machine) interceptNoise(beta []float64) float64 {
 	if m.origin == nil {
 		return 0
 	}
-	plane := gram{m.kernel, m.sites}.surface(beta).(kernel.Plane)
+	plane := m.gram.Sum(beta).(kernel.Plane)
 	return num.Epsilon * floats.Dot(num.Magnitudes(plane), num.Magnitudes(m.origin))
 }
 
@@ -225,9 +225,9 @@ func (m *machine) balance(c *certificate) {
 			c.shares[k], excess = rest, 0
 		}
 	}
-	c.surface = kernel.Sum(m.kernel, m.sites.Pick(m.siteOf), c.shares)
+	c.surface = kernel.Sum(m.gram.Kernel, m.gram.Points.Pick(m.siteOf), c.shares)
 	clear(c.values)
-	c.surface.Add(c.values, m.sites)
+	c.surface.Add(c.values, m.gram.Points)
 }
 
 // alpha returns demand k's multiplier, exactly on a bound where f says that it is there but for rounding.

@@ -35,7 +35,7 @@ func Hard(ctx context.Context, p Problem, signs []float64, exists func() bool) (
 		return Solution{}, err
 	}
 	proved := c.separates && (c.gap <= certifiedGap || !m.convex)
-	if k, explicit := m.kernel.(kernel.LowRank); explicit && !proved && (c.separates || exists()) {
+	if k, explicit := m.gram.Kernel.(kernel.LowRank); explicit && !proved && (c.separates || exists()) {
 		if other, ok := m.separateByWeights(ctx, k); ok && !(c.separates && c.primal() <= other.primal()) {
 			c = other
 		}
@@ -79,7 +79,7 @@ func (m *machine) separateByWeights(ctx context.Context, k kernel.LowRank) (cert
 		if floats.Scale(priceGrowth, soft.prices); ctx.Err() != nil || !(soft.prices[0] < largestTrace) {
 			break
 		}
-		estimate := qp.Interior(ctx, soft.dual(), kernel.Features(k, m.sites))
+		estimate := qp.Interior(ctx, soft.dual(), kernel.Features(k, m.gram.Points))
 		c := soft.withWeights(certificate{}, k, estimate.Weights)
 		least := math.Inf(1)
 		for i := range m.signs {
@@ -89,7 +89,7 @@ func (m *machine) separateByWeights(ctx context.Context, k kernel.LowRank) (cert
 			continue
 		}
 		product := make([]float64, len(m.signs))
-		gram{k, m.sites}.AddProduct(product, estimate.Beta)
+		m.gram.AddProduct(product, estimate.Beta)
 		dual := soft.certify(qp.Solution{Beta: estimate.Beta, Product: product})
 		floats.Scale(1/least, estimate.Weights)
 		c = soft.withWeights(dual, k, estimate.Weights)

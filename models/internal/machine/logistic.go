@@ -3,7 +3,6 @@ package machine
 import (
 	"context"
 	"math"
-	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -14,10 +13,7 @@ import (
 )
 
 // Logistic fits the machines of one kernel in turn. Those of the same points share their kernel matrix.
-type Logistic struct {
-	sites kernel.Rows
-	gram  *logit.Gram
-}
+type Logistic struct{ matrix logit.Matrix }
 
 // Fit minimises ½‖w‖² + Σ priceᵢ·log(1 + exp(−signᵢ·fᵢ)).
 func (l *Logistic) Fit(ctx context.Context, p Problem, signs, prices []float64) (Solution, error) {
@@ -40,29 +36,22 @@ func (l *Logistic) solve(ctx context.Context, m *machine) Solution {
 	problem := logit.Problem{Signs: m.signs, Costs: floats.MulTo(make([]float64, len(m.signs)), m.prices, m.counts)}
 	found, s, f := logit.Solution{}, Solution{Height: 1}, make([]float64, len(m.signs))
 	var astray float64 // ‖w − Σβφ‖², or more
-	if k, explicit := m.kernel.(kernel.LowRank); explicit {
-		found = logit.Features(ctx, problem, kernel.Features(k, m.sites))
+	if k, explicit := m.gram.Kernel.(kernel.LowRank); explicit {
+		found = logit.Features(ctx, problem, kernel.Features(k, m.gram.Points))
 		s.Surface, s.NormSquared = k.Weigh(found.Weights), floats.Dot(found.Weights, found.Weights)
-		s.Surface.Add(f, m.sites)
-		for j, column := range kernel.Features(k, m.sites) {
+		s.Surface.Add(f, m.gram.Points)
+		for j, column := range kernel.Features(k, m.gram.Points) {
 			// Centring a column costs nothing while Σβ = 0, and keeps that sum's rounding out.
 			floats.AddConst(-floats.Sum(column)/float64(len(column)), column)
 			astray += num.Power(found.Weights[j]-floats.Dot(column, found.Beta), 2)
 		}
 	} else {
-		matrix := gram{m.kernel, m.sites}
-		if !slices.Equal(l.sites.Data, m.sites.Data) {
-			l.sites, l.gram = m.sites, logit.NewGram(ctx, matrix, len(f), kernel.ProductCost(m.kernel) > 0)
-		}
-		if ctx.Err() != nil {
-			l.sites.Data = nil // the matrix may have been abandoned
-		}
-		found = logit.Kernel(ctx, problem, l.gram, m.hint)
+		found = logit.Kernel(ctx, problem, l.matrix.Set(ctx, m.gram), m.hint)
 		terms := found.Beta
 		if found.Terms != nil {
 			terms, astray = found.Terms, math.Inf(1)
 		}
-		s.Surface, f = matrix.surface(terms), l.gram.Multiply(f, terms)
+		s.Surface, f = m.gram.Sum(terms), l.matrix.Multiply(f, terms)
 		s.NormSquared = max(floats.Dot(terms, f), 0)
 	}
 	noise := num.Epsilon * floats.Norm(found.Beta, 1) * floats.Max(m.diagonal)

@@ -27,9 +27,8 @@ type demand struct {
 // site, and the sites are sorted, so that neither stacking nor row order affects the solver.
 type machine struct {
 	// The kernel and the sites are lifted, and back turns a sum over them into a surface of the inputs.
-	kernel kernel.Kernel
-	sites  kernel.Rows
-	back   func(kernel.Surface) kernel.Surface
+	gram kernel.Gram
+	back func(kernel.Surface) kernel.Surface
 	// At each site: its demand, how many times it is made, k(site, site), and any α to start from.
 	signs, targets, prices, counts, diagonal, hint []float64
 	// stacked says that a site is on the same spot as the one before it.
@@ -72,10 +71,10 @@ func newMachine(p Problem, demands []demand) *machine {
 		m.counts[len(points)-1]++
 		m.siteOf[i] = len(points) - 1
 	}
-	m.kernel, m.sites, m.back = kernel.Lift(p.Kernel, p.Points.Pick(points))
+	m.gram.Kernel, m.gram.Points, m.back = kernel.Lift(p.Kernel, p.Points.Pick(points))
 	m.diagonal = make([]float64, len(points))
 	for i := range points {
-		m.diagonal[i] = m.kernel.At(m.sites.Row(i), m.sites.Row(i))
+		m.diagonal[i] = m.gram.At(i, i)
 	}
 	return m
 }
@@ -103,11 +102,9 @@ func (m *machine) overflows() bool { return !(floats.Norm(m.diagonal, 1) < large
 func (m *machine) dual() qp.Problem {
 	n := len(m.signs)
 	p := qp.Problem{
-		Matrix: gram{m.kernel, m.sites}, Targets: m.targets, Indefinite: !m.convex, Unbounded: m.hard,
+		Matrix: m.gram, Targets: m.targets, Indefinite: !m.convex, Unbounded: m.hard,
 		Diagonal: m.diagonal, Lower: make([]float64, n), Upper: make([]float64, n),
 	}
-	_, p.LowRank = m.kernel.(kernel.LowRank)
-	p.ProductCost = kernel.ProductCost(m.kernel)
 	for i, sign := range m.signs {
 		p.Lower[i], p.Upper[i] = min(sign*m.bound(i), 0), max(sign*m.bound(i), 0)
 	}
@@ -127,7 +124,7 @@ func (m *machine) solve(ctx context.Context) (certificate, error) {
 			}
 		}
 	}
-	if k, explicit := m.kernel.(kernel.LowRank); explicit && !m.hard {
+	if k, explicit := m.gram.Kernel.(kernel.LowRank); explicit && !m.hard {
 		return m.solveExplicit(ctx, problem, k), nil
 	}
 	return m.certify(qp.Solve(ctx, problem, nil)), nil
@@ -138,8 +135,8 @@ func (m *machine) solveExplicit(ctx context.Context, problem qp.Problem, k kerne
 	// Many inputs leave fewer points on the wrong side, which favours the active set.
 	const pointsPerInput = 22
 	var estimate qp.Estimate
-	if n, rank := len(m.signs), k.Rank()+1; n > rank*rank/6+2*rank+20 && n > pointsPerInput*(m.sites.Width-2) {
-		estimate = qp.Interior(ctx, problem, kernel.Features(k, m.sites))
+	if n, rank := len(m.signs), k.Rank()+1; n > rank*rank/6+2*rank+20 && n > pointsPerInput*(m.gram.Points.Width-2) {
+		estimate = qp.Interior(ctx, problem, kernel.Features(k, m.gram.Points))
 	}
 	c := m.certify(qp.Solve(ctx, problem, estimate.Beta))
 	if c.gap <= certifiedGap {
@@ -149,7 +146,7 @@ func (m *machine) solveExplicit(ctx context.Context, problem qp.Problem, k kerne
 		if ctx.Err() != nil {
 			return c
 		}
-		estimate = qp.Interior(ctx, problem, kernel.Features(k, m.sites))
+		estimate = qp.Interior(ctx, problem, kernel.Features(k, m.gram.Points))
 		if again := m.certify(qp.Solve(ctx, problem, estimate.Beta)); again.gap < c.gap {
 			c = again
 		}
@@ -167,5 +164,5 @@ func (m *machine) surface(c *certificate) kernel.Surface {
 	if c.surface != nil {
 		return c.surface
 	}
-	return gram{m.kernel, m.sites}.surface(c.beta)
+	return m.gram.Sum(c.beta)
 }

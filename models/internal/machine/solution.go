@@ -89,7 +89,7 @@ func (m *machine) faint() bool {
 	var distance, net float64
 	own, cancels, oneSpot := m.diagonal[0], true, !slices.Contains(m.stacked[1:], false)
 	for i, sign := range m.signs {
-		distance = max(distance, math.Abs(own+m.diagonal[i]-2*gram{m.kernel, m.sites}.At(0, i)))
+		distance = max(distance, math.Abs(own+m.diagonal[i]-2*m.gram.At(0, i)))
 		if net += sign * m.counts[i]; i+1 == len(m.signs) || !m.stacked[i+1] {
 			cancels, net = cancels && net == 0, 0
 		}

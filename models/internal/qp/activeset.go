@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"marginalia/models/internal/dense"
+	"marginalia/models/internal/num"
 	"marginalia/models/internal/vector"
 )
 
@@ -242,7 +243,7 @@ func (a *activeSet) enter(j int) {
 	own := a.Diagonal[j] + a.shift
 	for len(a.basis) > 0 {
 		ones := a.factor.Ones
-		pivotSquared := max(own-vector.Dot(solved, solved), 4*epsilon*own)
+		pivotSquared := max(own-vector.Dot(solved, solved), 4*num.Epsilon*own)
 		imbalance := 1 - vector.Dot(ones, solved)
 		rise := imbalance / vector.Dot(ones, ones)
 		curvature := pivotSquared + imbalance*rise

@@ -16,7 +16,7 @@ var slabs = sync.Pool{New: func() any { return new([slabSize]float64) }}
 
 // A cache holds columns of K within a fixed budget, and drops the least recently used.
 type cache struct {
-	matrix  Matrix
+	compute func(dst []float64, j int)
 	budget  int
 	columns [][]float64
 	lastUse []int
@@ -27,8 +27,8 @@ type cache struct {
 	scratch []float64
 }
 
-func newCache(m Matrix, n int, cheap bool) *cache {
-	c := &cache{matrix: m, budget: cacheBudget, columns: make([][]float64, n), lastUse: make([]int, n)}
+func newCache(compute func(dst []float64, j int), n int, cheap bool) *cache {
+	c := &cache{compute: compute, budget: cacheBudget, columns: make([][]float64, n), lastUse: make([]int, n)}
 	if cheap {
 		c.budget = min(cheapColumns*max(n, cheapColumns), cheapBudget)
 	}
@@ -41,7 +41,7 @@ func (c *cache) column(j int) []float64 {
 	c.lastUse[j] = c.clock
 	if c.columns[j] == nil {
 		c.columns[j] = c.allocate(j)
-		c.matrix.Column(c.columns[j], j)
+		c.compute(c.columns[j], j)
 	}
 	return c.columns[j]
 }
@@ -54,7 +54,7 @@ func (c *cache) glance(j int) []float64 {
 	if c.scratch == nil {
 		c.scratch = make([]float64, len(c.columns))
 	}
-	c.matrix.Column(c.scratch, j)
+	c.compute(c.scratch, j)
 	return c.scratch
 }
 

@@ -3,10 +3,7 @@ package qp
 import "testing"
 
 // numbered has j in every entry of column j, and counts the columns asked of it.
-type numbered struct {
-	Matrix
-	computed int
-}
+type numbered struct{ computed int }
 
 func (m *numbered) Column(dst []float64, j int) {
 	m.computed++
@@ -24,7 +21,7 @@ func sweepCache(t *testing.T, cheap bool, budget int) {
 	t.Helper()
 	const n, sweep = 25000, 1000
 	m := &numbered{}
-	c := newCache(m, n, cheap)
+	c := newCache(m.Column, n, cheap)
 	defer c.release()
 	for j := 1; j <= sweep; j++ {
 		favourite, column := c.column(0), c.column(j)

@@ -25,7 +25,7 @@ const (
 	widening = 8
 )
 
-func (s *solver) large() bool { return len(s.beta) >= coarsenFrom && s.ProductCost > 0 && !s.Unbounded }
+func (s *solver) large() bool { return len(s.beta) >= coarsenFrom && s.productCost > 0 && !s.Unbounded }
 
 func (s *solver) wide() bool {
 	return floats.Distance(s.Upper, s.Lower, 1)*floats.Max(s.Diagonal) > wideReach
@@ -119,8 +119,11 @@ func (s *solver) fromSample(ctx context.Context) bool {
 			beta[i] = s.Upper[i]
 		}
 	}
-	doubt := byDoubt(pulls)
-	if start.absorb(doubt); !s.leaveZero(ctx, beta) {
+	doubt, excess := byDoubt(pulls), floats.SumCompensated(beta)
+	for _, i := range doubt {
+		excess = start.absorb(i, excess)
+	}
+	if !s.leaveZero(ctx, beta) {
 		return false
 	}
 	s.solveBand(ctx, doubt, size)
@@ -135,19 +138,6 @@ func byDoubt(pulls []float64) []int {
 	}
 	floats.Argsort(sizes, order)
 	return order
-}
-
-// absorb restores Σβ = 0 by moving variables in this order.
-func (s *solver) absorb(order []int) {
-	excess := floats.SumCompensated(s.beta)
-	for _, i := range order {
-		if excess == 0 {
-			return
-		}
-		step := math.Copysign(min(math.Abs(excess), s.room(i, -excess)), -excess)
-		s.move(i, step)
-		excess += step
-	}
 }
 
 // solveBand solves for the size most doubtful variables while the others stay put, and then takes in
@@ -202,9 +192,10 @@ func (s *solver) solveBand(ctx context.Context, doubt []int, size int) {
 func (s *solver) part(indices []int, b float64) *solver {
 	m := len(indices)
 	p := Problem{
-		Matrix: s.Matrix.Part(indices), Diagonal: make([]float64, m), Targets: make([]float64, m),
-		Lower: make([]float64, m), Upper: make([]float64, m), ProductCost: s.ProductCost,
+		Matrix: s.Matrix, Diagonal: make([]float64, m), Targets: make([]float64, m),
+		Lower: make([]float64, m), Upper: make([]float64, m),
 	}
+	p.Matrix.Points = s.Matrix.Points.Pick(indices)
 	for k, i := range indices {
 		p.Diagonal[k], p.Targets[k] = s.Diagonal[i], s.residual[i]-b
 		p.Lower[k], p.Upper[k] = s.Lower[i]-s.beta[i], s.Upper[i]-s.beta[i]

@@ -8,6 +8,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"marginalia/models/internal/dense"
+	"marginalia/models/internal/num"
 	"marginalia/models/internal/vector"
 )
 
@@ -196,10 +197,8 @@ func (s *solver) rebalance() {
 	excess := floats.SumCompensated(s.beta)
 	for _, onlyFree := range []bool{true, false} {
 		for i, b := range s.beta {
-			if onlyFree && s.isFree(i) || !onlyFree && b*excess > 0 && math.Abs(excess) > epsilon*math.Abs(b) {
-				step := math.Copysign(min(math.Abs(excess), s.room(i, -excess)), -excess)
-				s.move(i, step)
-				excess += step
+			if onlyFree && s.isFree(i) || !onlyFree && b*excess > 0 && math.Abs(excess) > num.Epsilon*math.Abs(b) {
+				excess = s.absorb(i, excess)
 			}
 		}
 	}

@@ -18,27 +18,15 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"marginalia/models/internal/kernel"
+	"marginalia/models/internal/num"
 	"marginalia/models/internal/vector"
 )
 
-// Matrix gives access to a symmetric K.
-type Matrix interface {
-	At(i, j int) float64
-	Column(dst []float64, j int)
-	// AddProduct adds Kv to dst.
-	AddProduct(dst, v []float64)
-	// Part returns these rows and columns.
-	Part(indices []int) Matrix
-}
-
 // Problem states a programme. β = 0 must be feasible.
 type Problem struct {
-	Matrix                          Matrix
+	Matrix                          kernel.Gram
 	Diagonal, Targets, Lower, Upper []float64
-	// LowRank says that a product with K costs no more than a few columns.
-	LowRank bool
-	// ProductCost, unless it is 0, is the number of columns that cost as much as any product with K.
-	ProductCost int
 	// Indefinite says that K may have negative eigenvalues. Only a stationary point is sought.
 	Indefinite bool
 	// Unbounded says that the nonzero bounds stand for infinity: reaching one ends the search.
@@ -56,8 +44,6 @@ type Solution struct {
 	// Unbounded says that the objective fell as far as the bounds let it.
 	Unbounded bool
 }
-
-const epsilon = 0x1p-52
 
 // How nearly SMO must meet the optimality conditions.
 const (
@@ -78,6 +64,10 @@ const (
 // A solver holds the state that both methods advance.
 type solver struct {
 	Problem
+	// lowRank says that a product with K costs no more than a few columns. For productCost see kernel.ProductCost.
+	lowRank     bool
+	productCost int
+
 	beta []float64
 	// residual is t − Kβ. At the optimum some b lies at or above it wherever β can rise, and at or
 	// below it wherever β can fall.
@@ -90,10 +80,13 @@ type solver struct {
 
 func newSolver(p Problem) *solver {
 	n := len(p.Targets)
-	return &solver{
-		Problem: p, beta: make([]float64, n), residual: slices.Clone(p.Targets),
-		columns: newCache(p.Matrix, n, p.ProductCost > 0), sum: make([]float64, n), rounds: math.MaxInt,
+	s := &solver{
+		Problem: p, productCost: kernel.ProductCost(p.Matrix.Kernel), rounds: math.MaxInt,
+		beta: make([]float64, n), residual: slices.Clone(p.Targets), sum: make([]float64, n),
 	}
+	_, s.lowRank = p.Matrix.Kernel.(kernel.LowRank)
+	s.columns = newCache(p.Matrix.Column, n, s.productCost > 0)
+	return s
 }
 
 // Solve returns the optimum, or the point reached when ctx is done. It begins at start, which is
@@ -133,7 +126,7 @@ func (s *solver) finish(ctx context.Context) Solution {
 		settled = false
 	}
 	product := make([]float64, n)
-	if s.LowRank {
+	if s.lowRank {
 		s.Matrix.AddProduct(product, s.beta)
 	} else {
 		floats.SubTo(product, s.Targets, s.residual)
@@ -143,7 +136,7 @@ func (s *solver) finish(ctx context.Context) Solution {
 
 // descend reports whether it met the optimality conditions, to within a tolerance or better.
 func (s *solver) descend(ctx context.Context, tolerance float64) bool {
-	if n := len(s.beta); !s.LowRank {
+	if n := len(s.beta); !s.lowRank {
 		steps := n
 		if free := s.countFree(); free > 0 && s.large() && s.wide() {
 			steps = min(n, stepsPerFree*free)
@@ -176,7 +169,7 @@ func (s *solver) countFree() (count int) {
 // move adds step to β[i], landing exactly on a bound that it reaches or all but reaches.
 func (s *solver) move(i int, step float64) {
 	next := s.beta[i] + step
-	slop := 4 * epsilon * max(math.Abs(s.beta[i]), math.Abs(step))
+	slop := 4 * num.Epsilon * max(math.Abs(s.beta[i]), math.Abs(step))
 	switch {
 	case step > 0 && next >= s.Upper[i]-slop:
 		next = s.Upper[i]
@@ -187,6 +180,13 @@ func (s *solver) move(i int, step float64) {
 	if s.Unbounded && next != 0 && !s.isFree(i) {
 		s.unbounded = true
 	}
+}
+
+// absorb moves β[i] as far as it can to take up an excess of Σβ, and returns what is left of that.
+func (s *solver) absorb(i int, excess float64) float64 {
+	step := math.Copysign(min(math.Abs(excess), s.room(i, -excess)), -excess)
+	s.move(i, step)
+	return excess + step
 }
 
 // room returns how far β[i] can move in the direction of sign.
@@ -209,18 +209,18 @@ func (s *solver) noise() float64 {
 		if free {
 			target = max(target, math.Abs(s.Targets[i]))
 		}
-		if size := math.Abs(s.Diagonal[i]); free || !s.LowRank {
+		if size := math.Abs(s.Diagonal[i]); free || !s.lowRank {
 			squares, largest = squares+b*b*size, max(largest, size)
 		}
 	}
-	return epsilon * (target + math.Sqrt(squares)*math.Sqrt(largest))
+	return num.Epsilon * (target + math.Sqrt(squares)*math.Sqrt(largest))
 }
 
 // subtractProduct subtracts Kv from dst, and reports false if ctx ended that early.
 func (s *solver) subtractProduct(ctx context.Context, dst, v []float64) bool {
 	sum := s.sum
 	clear(sum)
-	if s.LowRank || s.ProductCost > 0 && s.columns.cost(v) > s.ProductCost {
+	if s.lowRank || s.productCost > 0 && s.columns.cost(v) > s.productCost {
 		s.Matrix.AddProduct(sum, v)
 	} else {
 		for j, factor := range v {

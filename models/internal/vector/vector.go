@@ -33,15 +33,7 @@ func SubtractProduct(c *Block, a, b []float64) {
 		return
 	}
 	for i := range Side {
-		var s0, s1, s2, s3, s4, s5, s6, s7 float64
-		for p := 0; p < len(a); p += Side {
-			f, r := a[p+i], (*[Side]float64)(b[p:])
-			s0, s1, s2, s3 = s0+f*r[0], s1+f*r[1], s2+f*r[2], s3+f*r[3]
-			s4, s5, s6, s7 = s4+f*r[4], s5+f*r[5], s6+f*r[6], s7+f*r[7]
-		}
-		for j, sum := range [Side]float64{s0, s1, s2, s3, s4, s5, s6, s7} {
-			c[i*Side+j] -= sum
-		}
+		subtractSpaced((*[Side]float64)(c[i*Side:]), b, a[min(i, len(a)):], Side)
 	}
 }
 
@@ -68,9 +60,14 @@ func SubtractRows(dst *[Side]float64, strip, factors []float64) {
 		subtractRows(dst, strip, factors)
 		return
 	}
+	subtractSpaced(dst, strip, factors, 1)
+}
+
+// subtractSpaced is SubtractRows for a whole strip, with factors that lie stride apart.
+func subtractSpaced(dst *[Side]float64, strip, factors []float64, stride int) {
 	var s0, s1, s2, s3, s4, s5, s6, s7 float64
-	for p, f := range factors {
-		r := (*[Side]float64)(strip[p*Side:])
+	for p := range len(strip) / Side {
+		f, r := factors[p*stride], (*[Side]float64)(strip[p*Side:])
 		s0, s1, s2, s3 = s0+f*r[0], s1+f*r[1], s2+f*r[2], s3+f*r[3]
 		s4, s5, s6, s7 = s4+f*r[4], s5+f*r[5], s6+f*r[6], s7+f*r[7]
 	}

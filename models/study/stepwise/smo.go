@@ -10,7 +10,9 @@ import (
 
 	"marginalia/models"
 	"marginalia/models/internal/kernel"
+	"marginalia/models/internal/machine"
 	"marginalia/models/internal/num"
+	"marginalia/models/internal/vector"
 )
 
 const (
@@ -20,8 +22,6 @@ const (
 	effort, mostPairs = 20_000_000, 200_000
 	// tolerance is how far the optimality conditions may fail at the end, in units of f.
 	tolerance = 1e-7
-	// leastCurvature stands in for a curvature that is zero or negative.
-	leastCurvature = 1e-12
 )
 
 // A Move sets one point's α by hand, and a second's so that Σ αᵢyᵢ stays 0. Points count from 0.
@@ -122,13 +122,13 @@ func Optimise(
 
 // dual is the problem, and the present α. Its lists have an entry for each used point.
 type dual struct {
-	kernel        kernel.Kernel
 	centre, scale []float64
-	// all holds every point in fitted units, and rows the used ones.
-	all, rows kernel.Rows
-	used      []int
-	columns   [][]float64
-	y, price  []float64
+	// all holds every point in fitted units, and gram the used ones.
+	all      kernel.Rows
+	gram     kernel.Gram
+	used     []int
+	columns  [][]float64
+	y, price []float64
 
 	// residual is y − Σ αⱼyⱼ k(xⱼ, ·), and objective the dual's value.
 	alpha, residual []float64
@@ -137,7 +137,7 @@ type dual struct {
 
 func newDual(exact *models.Result, points []models.Point, used []int) *dual {
 	d := &dual{
-		kernel: exact.Kernel().New(exact.Params, exact.InputCount()), used: used, y: num.Pick(exact.Signs, used),
+		used: used, y: num.Pick(exact.Signs, used),
 		columns: make([][]float64, len(used)), alpha: make([]float64, len(used)),
 		price: slices.Repeat([]float64{math.Inf(1)}, len(used)),
 	}
@@ -147,18 +147,14 @@ func newDual(exact *models.Result, points []models.Point, used []int) *dual {
 	if d.centre, d.scale = exact.InputScaling(); exact.Kernel().Straight {
 		d.centre = models.Classification.Inputs(exact.MeanPoint()) // it changes only b, and saves digits
 	}
-	d.all, d.rows = d.fitted(points), d.fitted(num.Pick(points, used))
-	return d
-}
-
-func (d *dual) fitted(points []models.Point) kernel.Rows {
-	rows := kernel.Rows{Width: len(d.scale)}
+	d.all.Width = len(d.scale)
 	for _, p := range points {
 		for j, v := range models.Classification.Inputs(p) {
-			rows.Data = append(rows.Data, (v-d.centre[j])/d.scale[j])
+			d.all.Data = append(d.all.Data, (v-d.centre[j])/d.scale[j])
 		}
 	}
-	return rows
+	d.gram = kernel.Gram{Kernel: exact.Kernel().New(exact.Params, exact.InputCount()), Points: d.all.Pick(used)}
+	return d
 }
 
 func (d dual) copy() *dual {
@@ -169,7 +165,7 @@ func (d dual) copy() *dual {
 func (d *dual) column(i int) []float64 {
 	if d.columns[i] == nil {
 		d.columns[i] = make([]float64, len(d.y))
-		kernel.Column(d.kernel, d.columns[i], d.rows, d.rows.Row(i))
+		d.gram.Column(d.columns[i], i)
 	}
 	return d.columns[i]
 }
@@ -203,7 +199,7 @@ func (d *dual) pair(i, j int) Pair {
 		less, more = more, less
 	}
 	p.Low, p.High, p.After = max(0, d.alpha[i]-less), min(d.price[i], d.alpha[i]+more), p.Before
-	p.Best = min(max(d.alpha[i]+p.slope/max(p.curvature, leastCurvature), p.Low), p.High)
+	p.Best = min(max(d.alpha[i]+p.slope/max(p.curvature, vector.LeastCurvature), p.Low), p.High)
 	return p
 }
 
@@ -238,22 +234,8 @@ func (d *dual) offset() float64 {
 		}
 		return (highest + lowest) / 2
 	}
-	// The hinge losses bend at each b = residual. Their slope starts at minus the +1 points' prices, and each bend
-	// adds its own.
-	bends, order, slope := slices.Clone(d.residual), make([]int, len(d.y)), 0.0
-	floats.Argsort(bends, order)
-	for k, y := range d.y {
-		slope -= max(y, 0) * d.price[k]
-	}
-	level := 1e-12 * -slope
-	for rank, k := range order[:len(order)-1] {
-		if slope += d.price[k]; slope > level {
-			return bends[rank]
-		} else if slope > -level {
-			return (bends[rank] + bends[rank+1]) / 2
-		}
-	}
-	return bends[len(bends)-1]
+	b, _ := machine.Intercept(d.y, d.residual, make([]float64, len(d.y)), func(k int) float64 { return d.price[k] })
+	return b
 }
 
 func (d *dual) standing(step int) Standing {
@@ -277,14 +259,11 @@ func (d *dual) describe(ctx context.Context, run *SMO) {
 	if i, j, violated := d.worst(); violated {
 		run.Next = new(d.pair(i, j))
 	}
-	support, pulls, b := kernel.Rows{Width: len(d.scale)}, []float64(nil), d.offset()
 	for k, alpha := range d.alpha {
-		if run.Alpha[d.used[k]] = alpha; alpha > 0 || k == 0 {
-			support.Data, pulls = append(support.Data, d.rows.Row(k)...), append(pulls, alpha*d.y[k])
-		}
+		run.Alpha[d.used[k]] = alpha
 	}
-	surface := kernel.Sum(d.kernel, support, pulls)
-	run.Values = kernel.Evaluate(ctx, d.kernel, surface, d.all)
+	surface, b := d.gram.Sum(floats.MulTo(make([]float64, len(d.y)), d.alpha, d.y)), d.offset()
+	run.Values = kernel.Evaluate(ctx, d.gram.Kernel, surface, d.all)
 	floats.AddConst(b, run.Values)
 	run.Field = func(xs, ys []float64) []float64 {
 		scaled := func(j int, values []float64) []float64 {
