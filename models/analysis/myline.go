@@ -54,8 +54,9 @@ func judgeMyLine(ctx context.Context, e *Evaluation) (*Sketch, error) {
 	line := *e.Cell.MyLine
 	s := &Sketch{Curve: line.At}
 	for end := range 2 {
-		path := "cell.my_line.y." + strconv.Itoa(end)
-		s.Handles = append(s.Handles, Handle{X: line.X[end], Y: line.Y[end], Axis: "y", Path: path, Says: "An end of my line."})
+		s.Handles = append(s.Handles, Handle{
+			X: line.X[end], Y: line.Y[end], Axis: "y", Path: "cell.my_line.y." + strconv.Itoa(end), Says: "An end of my line.",
+		})
 	}
 	best, err := e.BestLine(ctx)
 	if !best.OK() {

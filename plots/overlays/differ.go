@@ -45,7 +45,8 @@ var differ = &Overlay{
 			return
 		}
 		one, other := e.Focus, rivalOf(e, e.Focus)
-		verdict := analysis.Verdict{Text: []string{one.Noun() + " against " + other.Noun(), ". " + differenceNote(e, one, other)}}
+		title := one.Noun() + " against " + other.Noun()
+		verdict := analysis.Verdict{Text: []string{title, ". " + differenceNote(e, one, other)}}
 		if rivals := rivalsOf(e, one); len(rivals) > 1 {
 			next := rivals[(slices.Index(rivals, other)+1)%len(rivals)]
 			verdict.Button, verdict.Sets = "Against "+next.Noun(), map[string]any{"cell.study.rival": next.Stored.Style}
@@ -67,7 +68,8 @@ func rivalOf(e *analysis.Evaluation, fit *analysis.Fit) *analysis.Fit {
 	if len(rivals) == 0 {
 		return nil
 	}
-	return rivals[max(0, slices.IndexFunc(rivals, func(f *analysis.Fit) bool { return f.Stored.Style == e.Cell.Study.Rival }))]
+	at := slices.IndexFunc(rivals, func(f *analysis.Fit) bool { return f.Stored.Style == e.Cell.Study.Rival })
+	return rivals[max(0, at)]
 }
 
 var differTint = canvas.Tint(canvas.Amber, 0.35)

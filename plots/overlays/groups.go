@@ -58,7 +58,8 @@ func fitGroups(ctx context.Context, e *analysis.Evaluation, pooled *analysis.Fit
 		pooled = e.Baseline() // a penalty that suits all the points would flatten a few
 	}
 	for i, name := range pooled.Data.Groups {
-		fit, span := pooled.Only(func(p notebook.Point) bool { return p.Group == i+1 }), [2]float64{math.Inf(1), math.Inf(-1)}
+		fit := pooled.Only(func(p notebook.Point) bool { return p.Group == i+1 })
+		span := [2]float64{math.Inf(1), math.Inf(-1)}
 		for _, k := range fit.Sample.Used() {
 			span = [2]float64{min(span[0], fit.Sample.Across(k)), max(span[1], fit.Sample.Across(k))}
 		}

@@ -48,8 +48,8 @@ func drawSketch(p *Pane, s *analysis.Sketch, label string) {
 	for _, h := range s.Handles {
 		p.Top = append(p.Top, mark.Handle(h).Draw)
 	}
-	if h := s.Margin; s.Slab != nil {
-		p.Top = append(p.Top, func(f *chart.Frame) { mark.SlabIn(f, *s.Slab).MarginHandle(s.Slab.Origin, h.X, h.Path, h.Says) })
+	if slab, h := s.Slab, s.Margin; slab != nil {
+		p.Top = append(p.Top, func(f *chart.Frame) { mark.SlabIn(f, *slab).MarginHandle(slab.Origin, h.X, h.Path, h.Says) })
 	}
 }
 

@@ -130,8 +130,8 @@ func JoinedClasses(cell notebook.Cell, own, more notebook.Data, asTest bool) ([]
 	}
 	if len(own.InputLabels) != len(more.InputLabels) {
 		listed := func(d notebook.Data) string { return cmp.Or(strings.Join(d.InputLabels, ", "), "none") }
-		return nil, invalid("The cell’s further inputs are %.200s, and the file’s are %.200s. Tick the columns that hold them.",
-			listed(own), listed(more))
+		return nil, invalid("The cell’s further inputs are %.200s, and the file’s are %.200s. "+
+			"Tick the columns that hold them.", listed(own), listed(more))
 	}
 	if !cell.Classifies() {
 		return own.Classes, nil

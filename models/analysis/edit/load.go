@@ -54,7 +54,8 @@ func (d *Edited) load(ctx context.Context, edit Edit) error {
 
 // unlikeAxes reports whether a classifier's points spread much further along one axis than along the other.
 func (d *Edited) unlikeAxes(data notebook.Data) bool {
-	return d.Cell.Classifies() && !notebook.Cell{Type: d.Cell.Type}.View(notebook.Sets{"": data}).Within(analysis.UnlikeScales)
+	view := notebook.Cell{Type: d.Cell.Type}.View(notebook.Sets{"": data})
+	return d.Cell.Classifies() && !view.Within(analysis.UnlikeScales)
 }
 
 func usualDraw(source dataset.Source) (notebook.Data, error) {

@@ -77,7 +77,8 @@ func messagesOf(f *analysis.Fit) (messages []string) {
 		}
 	}
 	for class, name := range f.Data.Classes {
-		if f.Sample.Classified && !slices.ContainsFunc(f.Data.Points, func(p notebook.Point) bool { return p.Class == class }) {
+		ofClass := func(p notebook.Point) bool { return p.Class == class }
+		if f.Sample.Classified && !slices.ContainsFunc(f.Data.Points, ofClass) {
 			messages = append(messages,
 				fmt.Sprintf("Class “%s” has no points, so it is never predicted. Add some, or remove it under Data.", name))
 		}
