@@ -1,22 +1,24 @@
 package tabs
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"slices"
+	"strconv"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 
+	"marginalia/models"
 	"marginalia/models/analysis"
 	"marginalia/models/internal/num"
-	"marginalia/models/internal/qp"
 	"marginalia/models/notebook"
 )
 
 const (
 	// planeCost is the C of the plane's SVM, on standardized coordinates.
-	planeCost = 100
+	planeCost = 100.0
 	// nearlyAsGood is the share of the points by which a simple height may do worse than the fit's own f, and still be
 	// chosen before it.
 	nearlyAsGood = 0.02
@@ -115,7 +117,7 @@ func lifted(ctx context.Context, e *analysis.Evaluation, height Height) *Lift {
 		l.Raised = append(l.Raised, l.At(xs[k], ys[k]))
 	}
 	if !l.OwnF() {
-		l.fitPlane(ctx, [][]float64{xs, ys, l.Raised}, signs)
+		l.fitPlane(ctx, xs, ys, signs)
 	}
 	for k, sign := range signs {
 		if (l.Floor.At(xs[k], ys[k])+l.Climb*l.Raised[k] > 0) == (sign > 0) {
@@ -129,38 +131,19 @@ func isRemote(values []float64, origin float64) bool {
 	return origin < slices.Min(values) || origin > slices.Max(values)
 }
 
-// fitPlane fits a linear SVM to three coordinates, each standardized.
-func (l *Lift) fitPlane(ctx context.Context, coordinates [][]float64, signs []float64) {
-	// leastWeight is the standardized weight below which there is only the solver's rounding.
-	const leastWeight = 1e-4
-	n := len(signs)
-	problem := qp.Problem{Targets: signs, Lower: make([]float64, n), Upper: make([]float64, n)}
+// fitPlane fits a linear SVM to the lifted points. It finds none if that fails.
+func (l *Lift) fitPlane(ctx context.Context, xs, ys, signs []float64) {
+	// A square may pass the limit on coordinates. Standardizing undoes any unit.
+	unit := cmp.Or(floats.Norm(l.Raised, math.Inf(1)), 1)
+	plane := &analysis.Fit{Request: models.Request{Model: models.SVM}}
+	plane.Request.Params = models.Params{"c": planeCost, "standardize": true}
 	for k, sign := range signs {
-		problem.Lower[k], problem.Upper[k] = min(0, sign*planeCost), max(0, sign*planeCost)
+		plane.Request.Points = append(plane.Request.Points,
+			models.Point{X: xs[k], Y: ys[k], Inputs: models.NewInputs(l.Raised[k] / unit), Class: strconv.Itoa(int(sign))})
 	}
-	var mean, spread [3]float64
-	features := make([][]float64, len(coordinates))
-	for j, values := range coordinates {
-		features[j], spread[j] = make([]float64, n), 1
-		if mean[j] = values[0]; slices.Min(values) < slices.Max(values) {
-			mean[j], spread[j] = stat.PopMeanStdDev(values, nil)
-		}
-		for k, value := range values {
-			features[j][k] = (value - mean[j]) / spread[j]
-		}
+	if l.Found = plane.Run(ctx) == nil && plane.OK() && !plane.Boundless(); plane.OK() {
+		at, w := plane.Line.Centre, plane.Line.Weights
+		l.Floor = analysis.Slab{Origin: [2]float64(at), W: [2]float64(w), F: plane.Line.Intercept - w[2]*at[2]}
+		l.Climb = w[2] / unit
 	}
-	w := qp.Interior(ctx, problem, features).Weights
-	if l.Found = floats.Norm(w, 2) > leastWeight; !l.Found {
-		clear(w)
-	}
-	floats.Div(w, spread[:])
-	l.Floor, l.Climb = analysis.Slab{Origin: [2]float64(mean[:]), W: [2]float64(w), F: -w[2] * mean[2]}, w[2]
-	// The hinge loss bends at each b = y − w·x, and is least once as many bends are passed as there are +1 points.
-	bends, positives := make([]float64, n), 0
-	for k, sign := range signs {
-		bends[k] = sign - l.Floor.At(coordinates[0][k], coordinates[1][k]) - l.Climb*coordinates[2][k]
-		positives += int(math.Max(sign, 0))
-	}
-	slices.Sort(bends)
-	l.Floor.F += (bends[positives-1] + bends[positives]) / 2
 }
