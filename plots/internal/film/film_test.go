@@ -7,7 +7,6 @@ import (
 	"image/color"
 	"image/draw"
 	"image/gif"
-	"math/rand/v2"
 	"slices"
 	"testing"
 	"time"
@@ -53,21 +52,5 @@ func TestAFrameThatFailsEndsTheFilm(t *testing.T) {
 	})
 	if !errors.Is(err, failure) {
 		t.Errorf("got %v", err)
-	}
-}
-
-func TestNearestAgreesWithTheStandardPalette(t *testing.T) {
-	random := rand.New(rand.NewPCG(1, 2))
-	anyColour := func() color.RGBA { return ink(random.Uint32()&0x1f1f1f00 | 0xff).colour() }
-	var colours []color.RGBA
-	var palette color.Palette
-	for i := range 100 {
-		colours = append(colours, anyColour())
-		palette = append(palette, colours[i])
-	}
-	for range 2000 {
-		if c := anyColour(); nearest(colours, c) != palette.Index(c) {
-			t.Fatalf("%v: got %d, want %d", c, nearest(colours, c), palette.Index(c))
-		}
 	}
 }

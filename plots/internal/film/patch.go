@@ -6,7 +6,6 @@ import (
 	"encoding/binary"
 	"image"
 	"image/color"
-	"math"
 	"slices"
 )
 
@@ -98,26 +97,13 @@ func choosePalette(tallies []*tally) color.Palette {
 	const places, area, coarse = 255, 300, 0xf0f0f000
 	slices.SortFunc(tallies, func(a, b *tally) int { return cmp.Or(b.count-a.count, cmp.Compare(a.ink, b.ink)) })
 	palette, taken := color.Palette{color.Transparent}, map[ink]bool{}
-	var chosen []color.RGBA
 	for _, t := range tallies {
-		if len(chosen) < places && (t.count >= area || !taken[t.ink&coarse]) {
-			palette, chosen, taken[t.ink&coarse] = append(palette, t.ink.colour()), append(chosen, t.ink.colour()), true
+		if len(palette) <= places && (t.count >= area || !taken[t.ink&coarse]) {
+			palette, taken[t.ink&coarse] = append(palette, t.ink.colour()), true
 		}
 	}
 	for _, t := range tallies {
-		t.place = uint8(1 + nearest(chosen, t.ink.colour()))
+		t.place = uint8(1 + palette[1:].Index(t.ink.colour()))
 	}
 	return palette
-}
-
-// nearest is color.Palette's Index, without its call of an interface for each colour.
-func nearest(colours []color.RGBA, to color.RGBA) (best int) {
-	least := math.MaxInt
-	for i, c := range colours {
-		r, g, b := int(c.R)-int(to.R), int(c.G)-int(to.G), int(c.B)-int(to.B)
-		if distance := r*r + g*g + b*b; distance < least {
-			best, least = i, distance
-		}
-	}
-	return best
 }
