@@ -59,6 +59,7 @@ func descentFilm(p *Panel) (frames []Frame) {
 func liftFilm(p *Panel) (frames []Frame) {
 	const swing = 70
 	cell, end := p.Cell, cmp.Or(p.Cell.Turn, &tabs.LiftTurn)
+	cell.Study.Height = p.numbers.(*tabs.Lift).Name // or each frame would try every height
 	for i := range filmFrames {
 		share := float64(i) / (filmFrames - 1)
 		cell.Study.Rise = new(share * tabs.FullRise)
