@@ -2,6 +2,7 @@ package overlays
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"math"
 	"strconv"
@@ -69,6 +70,10 @@ var samples = &Overlay{
 		for _, fit := range leading(e) {
 			if others := OtherSamples.Of(fit); others != nil {
 				w.addNote(fit.Sample.SamplesNote(others.Truth))
+				if others.Partial {
+					w.addNotice(fmt.Sprintf("This is partial: time ran out, so %s has only %d other samples.",
+						fit.Short, len(others.Curves)))
+				}
 			}
 		}
 	},
@@ -97,6 +102,8 @@ type Resampled struct {
 	// Wander is the root mean square distance of the curves from their mean, at the fitted points.
 	// Miss is that of the mean from the truth, if there is one.
 	Wander, Miss float64
+	// Partial says that time ran out before every sample was fitted.
+	Partial bool
 }
 
 // resample fits other samples, and traces them across the view.
@@ -107,8 +114,10 @@ func resample(ctx context.Context, e *analysis.Evaluation, fit *analysis.Fit) (*
 	if err != nil {
 		return nil, err
 	}
+	u.Partial = others.Warnings != nil
 	for _, other := range others.Fits {
-		if err := ctx.Err(); err != nil {
+		// Tracing is far quicker than fitting, so the deadline does not throw the fits away.
+		if err := ctx.Err(); errors.Is(err, context.Canceled) {
 			return nil, err
 		}
 		curve := chart.Each(places, other.Predict)
