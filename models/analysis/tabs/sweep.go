@@ -10,6 +10,7 @@ import (
 	"marginalia/models"
 	"marginalia/models/analysis"
 	"marginalia/models/analysis/edit"
+	"marginalia/models/internal/cores"
 	"marginalia/models/internal/num"
 	"marginalia/models/notation"
 	"marginalia/models/notebook"
@@ -101,7 +102,7 @@ func NewSweep(ctx context.Context, e *analysis.Evaluation, _ analysis.Progress) 
 // onAllCores does some tasks, starting them in order, and returns the error of the first that fails.
 func onAllCores(tasks int, work func(task int) error) error {
 	failures := make([]error, tasks)
-	study.OnFreeCores(context.Background(), tasks, func(_ context.Context, task int) { failures[task] = work(task) })
+	cores.Share(context.Background(), tasks, func(_ context.Context, task int) { failures[task] = work(task) })
 	return cmp.Or(failures...)
 }
 

@@ -4,7 +4,10 @@ import (
 	"context"
 	"math"
 	"slices"
+	"sync"
+	"sync/atomic"
 
+	"marginalia/models/internal/cores"
 	"marginalia/models/internal/num"
 	"marginalia/models/internal/vector"
 )
@@ -81,29 +84,58 @@ func (m *Symmetric) Product(v []float64) (product []float64, terms float64) {
 // A Factor is the upper triangle U with UᵀU = M + a diagonal. The zero value is ready for Set.
 type Factor struct{ strips }
 
+// manyStrips is the number from which a second core repays its start.
+const manyStrips = 64
+
 // Set factors M with shift(i) added to its diagonal. It reports false if that is not definite, or once ctx is done.
 func (f *Factor) Set(ctx context.Context, m *Symmetric, shift func(i int) float64) bool {
 	f.n, f.data = m.n, append(f.data[:0], m.data...)
+	for i := range f.count() * side {
+		if i < f.n {
+			f.data[f.place(i, i)] += shift(i)
+		} else {
+			f.data[f.place(i, i)] = 1
+		}
+	}
+	if f.count() >= manyStrips && cores.AnyFree() {
+		return f.factorSideBySide(ctx)
+	}
 	for k := range f.count() {
-		if k%16 == 15 && ctx.Err() != nil {
-			return false
-		}
-		strip := f.strip(k)
-		corner := block(strip, k)
-		for i := range side {
-			if at := k*side + i; at < f.n {
-				corner[i*side+i] += shift(at)
-			} else {
-				corner[i*side+i] = 1
-			}
-		}
-		above := strip[:k*side*side]
-		f.forward(above, 0)
-		if vector.SubtractProduct(corner, above, above); !factorBlock(corner) {
+		if k%16 == 15 && ctx.Err() != nil || !f.factorStrip(k, nil) {
 			return false
 		}
 	}
 	return true
+}
+
+// factorSideBySide gives the same numbers. A strip needs the one before it only at its end, so several can be under way.
+func (f *Factor) factorSideBySide(ctx context.Context) bool {
+	var failed atomic.Bool
+	unfinished := make([]sync.WaitGroup, f.count())
+	for k := range unfinished {
+		unfinished[k].Add(1)
+	}
+	cores.Share(ctx, f.count(), func(ctx context.Context, k int) {
+		defer unfinished[k].Done()
+		if failed.Load() || ctx.Err() != nil || !f.factorStrip(k, unfinished) {
+			failed.Store(true)
+		}
+	})
+	return !failed.Load()
+}
+
+// factorStrip waits for each earlier strip as it comes to it, unless unfinished is nil.
+func (f *Factor) factorStrip(k int, unfinished []sync.WaitGroup) bool {
+	strip := f.strip(k)
+	for j := range k {
+		if unfinished != nil {
+			unfinished[j].Wait()
+		}
+		f.forward(strip, 0, j)
+	}
+	above := strip[:k*side*side]
+	vector.SubtractProduct(block(strip, k), above, above)
+	return factorBlock(block(strip, k))
 }
 
 func factorBlock(b *vector.Block) bool {
@@ -123,13 +155,11 @@ func factorBlock(b *vector.Block) bool {
 	return true
 }
 
-// forward replaces a strip, which is 0 above its block first, by U⁻ᵀ times it.
-func (f *Factor) forward(strip []float64, first int) {
-	for k := first; k < len(strip)/(side*side); k++ {
-		own, from, to := f.strip(k), first*side*side, k*side*side
-		vector.SubtractProduct(block(strip, k), own[from:to], strip[from:to])
-		vector.Divide(block(strip, k), block(own, k))
-	}
+// forward does block k of U⁻ᵀ times a strip, in place, after those before it. The strip is 0 above its block first.
+func (f *Factor) forward(strip []float64, first, k int) {
+	own, from, to := f.strip(k), first*side*side, k*side*side
+	vector.SubtractProduct(block(strip, k), own[from:to], strip[from:to])
+	vector.Divide(block(strip, k), block(own, k))
 }
 
 // Solve returns (UᵀU)⁻¹v.
@@ -192,7 +222,9 @@ func (f *Factor) InverseDiagonal() (diagonal []float64) {
 }
 
 func (f *Factor) appendForms(forms, strip []float64, first int) []float64 {
-	f.forward(strip, first)
+	for k := first; k < f.count(); k++ {
+		f.forward(strip, first, k)
+	}
 	var products vector.Block
 	vector.SubtractProduct(&products, strip[first*side*side:], strip[first*side*side:])
 	for i := range side {

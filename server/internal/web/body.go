@@ -1,7 +1,6 @@
 package web
 
 import (
-	"bytes"
 	"encoding/json"
 	"errors"
 	"io"
@@ -31,7 +30,7 @@ func (l *Lanes) hold(more, size int) bool {
 
 // heldBuffer is a body on its way in.
 type heldBuffer struct {
-	content bytes.Buffer
+	content []byte
 	lanes   *Lanes
 	// announced is the length that the request gives, or −1.
 	announced int
@@ -39,12 +38,12 @@ type heldBuffer struct {
 
 func (b *heldBuffer) Write(p []byte) (int, error) {
 	// Long strides save copying, and a length that is merely announced still takes no memory.
-	const stride = 16
-	if have := b.content.Len(); b.content.Available() < len(p) && have < b.announced {
-		b.content.Grow(min(b.announced-have, stride*(have+len(p)), 1<<20))
+	if need := len(b.content) + len(p); need > cap(b.content) && need <= b.announced {
+		room := min(b.announced, max(2*need, min(16*need, 1<<20)))
+		b.content = append(make([]byte, 0, room), b.content...)
 	}
-	b.content.Write(p)
-	if !b.lanes.hold(len(p), b.content.Len()) {
+	b.content = append(b.content, p...)
+	if !b.lanes.hold(len(p), len(b.content)) {
 		return len(p), errBusy
 	}
 	return len(p), nil
@@ -57,12 +56,12 @@ func (l *Lanes) readBody(c echo.Context, limit int64) ([]byte, error) {
 	if request.ContentLength <= limit && request.ContentLength != 0 {
 		_, err = io.CopyBuffer(&body, io.LimitReader(request.Body, limit+1), make([]byte, 8<<10))
 	}
-	size := int64(body.content.Len())
+	size := int64(len(body.content))
 	switch {
 	case max(size, request.ContentLength) > limit:
 		err = models.Errorf(models.CodeTooLarge, "This is larger than the limit of %d MB.", limit>>20)
 	case err == nil:
-		return body.content.Bytes(), nil
+		return body.content, nil
 	case errors.Is(err, os.ErrDeadlineExceeded):
 		err = models.Errorf(CodeTimeout, "The request did not arrive within a minute.")
 	case !errors.Is(err, errBusy):

@@ -1,4 +1,4 @@
-package study
+package cores
 
 import (
 	"context"
@@ -15,14 +15,14 @@ func TestAStudyWorksAloneWhileAnotherHoldsTheCores(t *testing.T) {
 	all.Add(cores)
 	release := make(chan struct{})
 	first.Go(func() {
-		OnFreeCores(t.Context(), cores, func(context.Context, int) {
+		Share(t.Context(), cores, func(context.Context, int) {
 			all.Done()
 			<-release
 		})
 	})
 	all.Wait()
 	var running, done atomic.Int64
-	OnFreeCores(t.Context(), 100, func(_ context.Context, task int) {
+	Share(t.Context(), 100, func(_ context.Context, task int) {
 		if running.Add(1) > 1 || int64(task) != done.Load() {
 			t.Errorf("task %d runs beside another", task)
 		}
