@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"marginalia/models"
+	"marginalia/models/internal/lists"
 	"marginalia/models/notation"
 	"marginalia/models/table"
 )
@@ -101,10 +102,7 @@ func LoadWithKnob(name string, size int, noise float64, seed uint64, knob *float
 	if source, found := Find(name); found {
 		return source.load(size, noise, seed, knob)
 	}
-	var names []string
-	for _, s := range sources {
-		names = append(names, s.Name)
-	}
+	names := lists.Map(sources, func(s Source) string { return s.Name })
 	return Set{}, invalid("There is no data set named %.40q. Choose one of %s.", name, strings.Join(names, ", "))
 }
 

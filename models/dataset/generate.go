@@ -50,12 +50,12 @@ func (g generator) generate(size int, noise float64, seed uint64, knob *float64)
 	} else if g.inputs != nil {
 		set.XLabel, set.YLabel, set.InputLabels = g.inputs[0], "y", slices.Clone(g.inputs[1:])
 	}
-	r := newRandom(seed)
+	r := NewRandom(seed)
 	starts := r.uniforms(max(g.turns, 2)) // a seed's points depend on at least two being drawn
 	for i := range set.Points {
 		// Steps of the golden ratio leave no wide gap at any size; the jitter hides their pattern.
-		_, along := math.Modf(starts[i%g.turns] + float64(i/g.turns)*(math.Phi-1) + 0.04*r.uniform())
-		across := r.uniform()
+		_, along := math.Modf(starts[i%g.turns] + float64(i/g.turns)*(math.Phi-1) + 0.04*r.Uniform())
+		across := r.Uniform()
 		dx, dy := r.normals()
 		p := g.place(draw{i, along, across, noise * dx, noise * dy, r.uniforms(len(set.InputLabels)), turned})
 		p.X, p.Y = thousandths(p.X), thousandths(p.Y)

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"marginalia/models"
+	"marginalia/models/internal/lists"
 	"marginalia/models/notation"
 )
 
@@ -111,10 +112,7 @@ func threeRings(d draw) models.Point {
 func twoAmongMany() generator {
 	const reach, apart = 2.0, 0.55
 	g := classification("two_matter", "Twelve inputs, two matter", 80, 0.35, func(d draw) models.Point {
-		further := make([]float64, len(d.further))
-		for j, share := range d.further {
-			further[j] = thousandths(reach * (2*share - 1))
-		}
+		further := lists.Map(d.further, func(share float64) float64 { return thousandths(reach * (2*share - 1)) })
 		shift, offset := apart*d.side(), 1.6*(2*d.along-1)
 		p := classed(d.side(), further[0], shift+offset+d.dx)
 		further[0] = thousandths(shift - offset + d.dy)

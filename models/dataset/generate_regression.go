@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"marginalia/models"
+	"marginalia/models/internal/lists"
 )
 
 var regressionGenerators = []generator{
@@ -105,10 +106,7 @@ func sparse() generator {
 	g := regression("sparse", "Ten inputs, three matter", 40, 0.6,
 		func(p models.Point) float64 { return 3.25 + 0.45*p.X - 0.3*input(p, 3) + 0.2*input(p, 6) },
 		func(d draw) models.Point {
-			further := make([]float64, len(d.further))
-			for j, share := range d.further {
-				further[j] = thousandths(framed(share))
-			}
+			further := lists.Map(d.further, func(share float64) float64 { return thousandths(framed(share)) })
 			return models.Point{X: framed(d.along), Inputs: models.NewInputs(further...)}
 		})
 	g.inputs = []string{"x₁", "x₂", "x₃", "x₄", "x₅", "x₆", "x₇", "x₈", "x₉", "x₁₀"}

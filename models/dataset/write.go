@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"marginalia/models"
+	"marginalia/models/internal/lists"
 	"marginalia/models/internal/num"
 	"marginalia/models/internal/spelling"
 	"marginalia/models/notation"
@@ -32,36 +33,26 @@ type Column struct {
 func WriteCSV(w io.Writer, set Set, extra []Column) error {
 	columns := pointColumns(set)
 	for _, column := range extra {
-		columns = append(columns, Column{column.Name, column.Numbers, spellEach(column.Texts, TextCell)})
+		columns = append(columns, Column{column.Name, column.Numbers, lists.Map(column.Texts, TextCell)})
 	}
 	if _, err := io.WriteString(w, "\ufeff"); err != nil { // without it, Excel does not take the file for UTF-8
 		return err
 	}
 	out := csv.NewWriter(w)
-	_ = out.Write(spellEach(columns, func(c Column) string { return spelling.EscapeName(c.Name) })) // Error reports it
+	_ = out.Write(lists.Map(columns, func(c Column) string { return spelling.EscapeName(c.Name) })) // Error reports it
 	for i := range set.Points {
-		_ = out.Write(spellEach(columns, func(c Column) string { return c.cell(i) }))
+		_ = out.Write(lists.Map(columns, func(c Column) string { return c.cell(i) }))
 	}
 	out.Flush()
 	return out.Error()
 }
 
-func spellEach[T any](items []T, spell func(T) string) []string {
-	texts := make([]string, len(items))
-	for i, item := range items {
-		texts[i] = spell(item)
-	}
-	return texts
-}
-
 func pointColumns(set Set) []Column {
 	texts := func(name string, text func(models.Point) string) Column {
-		return Column{Name: name, Texts: spellEach(set.Points, text)}
+		return Column{Name: name, Texts: lists.Map(set.Points, text)}
 	}
-	xs, ys := make([]float64, len(set.Points)), make([]float64, len(set.Points))
-	for i, p := range set.Points {
-		xs[i], ys[i] = p.X, p.Y
-	}
+	xs := lists.Map(set.Points, func(p models.Point) float64 { return p.X })
+	ys := lists.Map(set.Points, func(p models.Point) float64 { return p.Y })
 	columns := []Column{
 		axisColumn(cmp.Or(spelling.Unmarked(set.XLabel), "x"), xs, set.XDate, set.XTime, set.XLog),
 		axisColumn(cmp.Or(spelling.Unmarked(set.YLabel), "y"), ys, set.YDate, set.YTime, set.YLog),
@@ -109,7 +100,7 @@ func axisColumn(name string, values []float64, date, clock, log bool) Column {
 	case log:
 		name = "log10 " + name
 	}
-	return Column{Name: name, Texts: spellEach(values, spell)}
+	return Column{Name: name, Texts: lists.Map(values, spell)}
 }
 
 // formatPower spells 10 to the power of exponent as briefly as reads back to the same exponent.

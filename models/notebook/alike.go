@@ -3,6 +3,7 @@ package notebook
 import (
 	"slices"
 
+	"marginalia/models/internal/lists"
 	"marginalia/models/internal/spelling"
 	"marginalia/models/table"
 )
@@ -26,15 +27,14 @@ func (d Data) Joining(file Data) (*Data, error) {
 	if len(from.ClassValues) > len(d.Classes) {
 		return nil, invalid("The points have more values of a class than classes.")
 	}
-	from.Formulas = slices.DeleteFunc(slices.Clone(d.From.Formulas),
-		func(f Formula) bool { return t.Column(f.Name) != nil })
+	from.Formulas = lists.Drop(d.From.Formulas, func(f Formula) bool { return t.Column(f.Name) != nil })
 	alike := Data{Name: file.Name, Classes: d.Classes, Table: &t, From: from}
 	rows, err := alike.Rows()
 	if err != nil {
 		return nil, err
 	}
 	lacks := func(name string) bool { return rows.Column(name) == nil }
-	choice.Where = slices.DeleteFunc(slices.Clone(choice.Where), func(f table.Filter) bool { return lacks(f.Column) })
+	choice.Where = lists.Drop(choice.Where, func(f table.Filter) bool { return lacks(f.Column) })
 	if lacks(choice.Group) {
 		choice.Group = ""
 	}
@@ -78,19 +78,14 @@ func (d Data) inputChoice(classified bool) table.Choice {
 }
 
 // NeededColumns returns the columns of a settled set that its inputs are, or are computed from.
-func (d Data) NeededColumns(classified bool) (columns []table.Column) {
+func (d Data) NeededColumns(classified bool) []table.Column {
 	names := d.inputChoice(classified).Columns()
 	for _, f := range d.From.Formulas {
 		if slices.Contains(names, f.Name) {
 			names = append(names, f.Uses...)
 		}
 	}
-	for _, c := range d.Table.Columns {
-		if slices.Contains(names, c.Name) {
-			columns = append(columns, c)
-		}
-	}
-	return columns
+	return lists.Keep(d.Table.Columns, func(c table.Column) bool { return slices.Contains(names, c.Name) })
 }
 
 // InputsFrom makes a settled set's inputs from another table of its NeededColumns.
@@ -122,12 +117,7 @@ func (d Data) AsDrawn(drawn Data, classified bool) Data {
 
 // plainChoice takes the columns of a set's own table, if they are as many as were drawn.
 func plainChoice(own, drawn Data, classified bool) (c table.Choice) {
-	var names []string
-	for _, column := range own.Table.Columns {
-		if column.Kind.Numeric() {
-			names = append(names, column.Name)
-		}
-	}
+	names := lists.Keep(own.Table.Names(), func(name string) bool { return own.Table.Column(name).Kind.Numeric() })
 	if len(names) == 1+drawn.InputCount() {
 		c = table.Choice{X: names[0], Y: names[1], Inputs: names[2:]}
 	}

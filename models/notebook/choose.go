@@ -8,6 +8,8 @@ import (
 
 	"marginalia/models"
 	"marginalia/models/dataset"
+	"marginalia/models/internal/lists"
+	"marginalia/models/internal/num"
 	"marginalia/models/internal/spelling"
 	"marginalia/models/table"
 )
@@ -54,10 +56,7 @@ func withEntries(c table.Column, added int, entries []Entry) table.Column {
 		return c
 	}
 	if c.Kind.Numeric() && slices.ContainsFunc(entries, func(e Entry) bool { _, is := e.Value.(string); return is }) {
-		c.Texts = make([]string, c.Len())
-		for row := range c.Numbers {
-			c.Texts[row] = c.Text(row)
-		}
+		c.Texts = lists.Map(num.Indices(c.Len()), c.Text)
 		c.Kind, c.Numbers = table.Category, nil
 	}
 	if c.Kind.Numeric() {
@@ -160,9 +159,7 @@ func (d Data) chooseWithLevels(choice table.Choice) (Data, error) {
 	}
 	from.Outliers, from.Tests = unseen(t.Outliers), unseen(t.Tests)
 	next.From, next.Table, next.AllColumns, next.Credit, next.Source = &from, d.Table, d.AllColumns, d.Credit, d.Source
-	for _, group := range chosen.Groups {
-		next.Groups = append(next.Groups, shorten(group))
-	}
+	next.Groups = lists.Map(chosen.Groups, shorten)
 	locked := map[int]bool{}
 	for _, p := range d.Points {
 		if p.Locked {
@@ -209,18 +206,12 @@ func (d *Data) keepNames(old Data, points []models.Point) {
 	if now.Class == then.Class {
 		known = old.classValues()
 	}
-	var values []string
-	met := func(v string) bool { return slices.Contains(values, v) }
-	for _, p := range points {
-		if !met(p.Class) {
-			values = append(values, p.Class)
-		}
-	}
+	values := lists.Distinct(lists.Map(points, func(p models.Point) string { return p.Class }))
 	if now.ByHand { // a class may be waiting for its first point
-		values = append(values, slices.DeleteFunc(slices.Clone(known), met)...)
+		values = append(values, lists.Drop(known, func(v string) bool { return slices.Contains(values, v) })...)
 	}
 	models.SortClasses(values)
-	if !slices.ContainsFunc(values, func(v string) bool { return !slices.Contains(known, v) }) {
+	if lists.Every(values, func(v string) bool { return slices.Contains(known, v) }) {
 		slices.SortFunc(values, func(a, b string) int { return slices.Index(known, a) - slices.Index(known, b) })
 	}
 	d.Classes, now.ClassValues = make([]string, len(values)), values

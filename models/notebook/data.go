@@ -8,6 +8,7 @@ import (
 
 	"marginalia/models"
 	"marginalia/models/dataset"
+	"marginalia/models/internal/lists"
 	"marginalia/models/internal/words"
 	"marginalia/models/notation"
 	"marginalia/models/table"
@@ -97,12 +98,7 @@ func NewData(name string, set dataset.Set) (Data, error) {
 		class := max(0, slices.Index(data.Classes, p.Class))
 		data.Points[i] = Point{X: p.X, Y: p.Y, Inputs: p.Inputs, Class: class, Outlier: p.Outlier, Test: p.Test}
 	}
-	for i, class := range data.Classes {
-		data.Classes[i] = shorten(class)
-	}
-	for _, label := range set.InputLabels {
-		data.InputLabels = append(data.InputLabels, shorten(label))
-	}
+	data.Classes, data.InputLabels = lists.Map(data.Classes, shorten), lists.Map(set.InputLabels, shorten)
 	if f := set.Frame; f != nil {
 		data.tryView(&View{X: [2]float64(f), Y: [2]float64(f[2:])})
 	}
@@ -190,9 +186,5 @@ func (d Data) PointNames(indices []int) string {
 	if !d.Named() && len(indices) > 1 {
 		name, lead = d.PointLabel, "points "
 	}
-	var names []string
-	for _, i := range indices {
-		names = append(names, name(i))
-	}
-	return lead + words.List(names)
+	return lead + words.List(lists.Map(indices, name))
 }

@@ -5,6 +5,8 @@ package notebook
 import (
 	"slices"
 	"strings"
+
+	"marginalia/models/internal/lists"
 )
 
 // Format and Version identify the documents that this package writes.
@@ -195,12 +197,9 @@ type Condition struct {
 
 // Cell returns the cell with the given id.
 func (n *Notebook) Cell(id string) (Cell, error) {
-	ids := make([]string, len(n.Cells))
-	for i, cell := range n.Cells {
-		if cell.ID == id {
-			return cell, nil
-		}
-		ids[i] = cell.ID
+	ids := lists.Map(n.Cells, func(c Cell) string { return c.ID })
+	if i := slices.Index(ids, id); i >= 0 {
+		return n.Cells[i], nil
 	}
 	return Cell{}, invalid("The notebook has no cell %.40q. Its cells are: %s.", id, strings.Join(ids, ", "))
 }

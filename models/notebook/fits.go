@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"marginalia/models"
+	"marginalia/models/internal/lists"
 	"marginalia/models/notation"
 )
 
@@ -208,10 +209,7 @@ func (c *Cell) normalizeFits(data Data) (err error) {
 
 func (c *Cell) normalizeFit(i int) (err error) {
 	fit := &c.Fits[i]
-	var names []string
-	for _, spec := range c.Models() {
-		names = append(names, spec.Name)
-	}
+	names := lists.Map(c.Models(), func(spec *models.Spec) string { return spec.Name })
 	if err := oneOf("A fit's model", fit.Model, names...); err != nil {
 		return err
 	}

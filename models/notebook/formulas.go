@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"marginalia/models"
+	"marginalia/models/internal/lists"
 	"marginalia/models/table"
 )
 
@@ -26,9 +27,7 @@ func (o *Origin) computes(name string) bool {
 
 // needsOnly reports whether a formula reads nothing but these columns, directly or through other formulas.
 func (o *Origin) needsOnly(f Formula, columns []string) bool {
-	return !slices.ContainsFunc(f.Uses, func(name string) bool {
-		return !o.computes(name) && !slices.Contains(columns, name)
-	})
+	return lists.Every(f.Uses, func(name string) bool { return o.computes(name) || slices.Contains(columns, name) })
 }
 
 // WithFormula returns a settled set with a computed column, and that column's name: what stands before an = sign,
@@ -62,7 +61,7 @@ func (d Data) WithFormula(text string) (Data, string, error) {
 	if err != nil {
 		return d, "", err
 	}
-	if t.Len() > 0 && !slices.ContainsFunc(column.Numbers, func(v float64) bool { return !math.IsNaN(v) }) {
+	if t.Len() > 0 && lists.Every(column.Numbers, math.IsNaN) {
 		return mistake("This is undefined in every row.")
 	}
 	for _, name := range reads {
@@ -82,10 +81,7 @@ func (d Data) following() (coordinates []int) {
 	if d.From == nil || len(d.From.Formulas) == 0 {
 		return nil
 	}
-	var shown []string
-	for _, use := range d.columnUses() {
-		shown = append(shown, use.column)
-	}
+	shown := lists.Map(d.columnUses(), func(use columnUse) string { return use.column })
 	for j, name := range shown {
 		if f, found := d.From.Formula(name); found && j >= 2 && d.From.needsOnly(f, shown) {
 			coordinates = append(coordinates, j)

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"marginalia/models"
+	"marginalia/models/internal/lists"
 )
 
 // A Glide is a moment on the way from one state of a figure to another, as between two steps.
@@ -108,7 +109,7 @@ func (g Glide) points(from, to []Point, view View) []Point {
 			arriving = append(arriving, i)
 		}
 	}
-	leaving := slices.DeleteFunc(slices.Clone(from), func(p Point) bool {
+	leaving := lists.Drop(from, func(p Point) bool {
 		staying[place{p.X, p.Y}]--
 		return staying[place{p.X, p.Y}] < 0
 	})

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"marginalia/models/internal/lists"
 )
 
 // A Mention is a measure as a text names it: "rmse" for the fit in focus, or "rmse:2" for the second fit.
@@ -55,17 +57,10 @@ func Mentions(cells ...Cell) (found []Mention) {
 
 // Words lists the texts of a cell that can hold live numbers.
 func (c Cell) Words() []string {
-	words := append([]string{c.Text, c.Answer}, c.Choices...)
-	for _, task := range c.Tasks {
-		words = append(words, task.Text)
-	}
-	for _, step := range c.Steps {
-		words = append(words, step.Text)
-	}
-	for _, note := range c.Notes {
-		words = append(words, note.Text)
-	}
-	return words
+	return slices.Concat([]string{c.Text, c.Answer}, c.Choices,
+		lists.Map(c.Tasks, func(task Task) string { return task.Text }),
+		lists.Map(c.Steps, func(step Step) string { return step.Text }),
+		lists.Map(c.Notes, func(note Note) string { return note.Text }))
 }
 
 // PastNumberedSteps lists the steps before the present one, counted from 1, whose words hold live numbers.

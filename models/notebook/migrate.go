@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"marginalia/models"
+	"marginalia/models/internal/lists"
 )
 
 // In version 1 a cell had one setting. A regression drew it for any of three models, and pins kept other settings.
@@ -230,7 +231,7 @@ func (old notebook2) migrate() *Notebook {
 	for i, cell := range old.Cells {
 		// A cell that hid nothing gets no list, since its author chose nothing.
 		if len(cell.Hidden) > 0 {
-			cell.Controls = slices.DeleteFunc(slices.Clone(controls2[cell.Type]), func(control string) bool {
+			cell.Controls = lists.Drop(controls2[cell.Type], func(control string) bool {
 				whole, _, _ := strings.Cut(control, ":")
 				return cell.hides(whole)
 			})

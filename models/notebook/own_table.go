@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 
+	"marginalia/models/internal/lists"
 	"marginalia/models/internal/num"
 	"marginalia/models/notation"
 	"marginalia/models/table"
@@ -63,8 +64,8 @@ func (d Data) cellOf(p Point, all []columnUse, j int) any {
 // fromLog rounds away the noise of the logarithm, so that 3 gives 1000.
 func fromLog(v float64) float64 { return num.Round(min(math.Pow(10, v), math.MaxFloat64/2), 14) }
 
-// columnOf returns the column that coordinate j of some points stands for.
-func (d Data) columnOf(points []Point, all []columnUse, j int) table.Column {
+// columnOf returns the column that coordinate j of the points stands for.
+func (d Data) columnOf(all []columnUse, j int) table.Column {
 	c := table.Column{Name: all[j].column, Kind: table.Number}
 	if j < 2 {
 		kinds := map[notation.Scale]table.Kind{notation.Dates: table.Date, notation.Hours: table.Time}
@@ -75,7 +76,7 @@ func (d Data) columnOf(points []Point, all []columnUse, j int) table.Column {
 	} else if labels := append([]string{d.XLabel, d.YLabel}, d.InputLabels...); j < len(labels) && labels[j] != c.Name {
 		c.Title = labels[j]
 	}
-	for _, p := range points {
+	for _, p := range d.Points {
 		switch value := d.cellOf(p, all, j).(type) {
 		case string:
 			c.Texts = append(c.Texts, value)
@@ -156,7 +157,7 @@ func (d Data) withoutTable() Data {
 // withOwnTable gives a set a table that is made of its points.
 func (d Data) withOwnTable(classified bool) (Data, error) {
 	d = d.WithOrigin(classified).withoutTable()
-	t := d.tableOf(d.Points)
+	t := d.ownTable()
 	for i := range d.Points {
 		d.Points[i].Row = i + 1
 	}
@@ -170,22 +171,18 @@ func (d Data) withOwnTable(classified bool) (Data, error) {
 	return d, err
 }
 
-// tableOf returns the columns that some of the set's points show, but for the computed ones.
-func (d Data) tableOf(points []Point) *table.Table {
+// ownTable returns the columns that the set's points show, but for the computed ones.
+func (d Data) ownTable() *table.Table {
 	t, all := &table.Table{}, d.columnUses()
 	isNew := func(name string) bool { return name != "" && !d.From.computes(name) && t.Column(name) == nil }
 	for j, c := range all {
 		if isNew(c.column) {
-			t.Columns = append(t.Columns, d.columnOf(points, all, j))
+			t.Columns = append(t.Columns, d.columnOf(all, j))
 		}
 	}
 	addTexts := func(name string, kind table.Kind, of func(Point) string) {
 		if isNew(name) {
-			c := table.Column{Name: name, Kind: kind}
-			for _, p := range points {
-				c.Texts = append(c.Texts, of(p))
-			}
-			t.Columns = append(t.Columns, c)
+			t.Columns = append(t.Columns, table.Column{Name: name, Kind: kind, Texts: lists.Map(d.Points, of)})
 		}
 	}
 	classes, groups := slices.Concat(d.Classes, []string{"", ""}), slices.Concat([]string{""}, d.Groups)

@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"marginalia/models"
+	"marginalia/models/internal/lists"
 	"marginalia/models/notation"
 )
 
@@ -81,11 +82,7 @@ func widened(all []models.Parameter, p models.Parameter) []models.Parameter {
 		return append(all, p)
 	}
 	all[at].Min, all[at].Max = min(all[at].Min, p.Min), max(all[at].Max, p.Max)
-	for _, choice := range p.Choices {
-		if !slices.Contains(all[at].Choices, choice) {
-			all[at].Choices = append(slices.Clip(all[at].Choices), choice)
-		}
-	}
+	all[at].Choices = lists.Distinct(slices.Concat(all[at].Choices, p.Choices))
 	return all
 }
 
@@ -147,10 +144,7 @@ func (c Cell) checked(given Settings) (Settings, error) {
 }
 
 func (c Cell) noParameter(name string) error {
-	var names []string
-	for _, p := range c.Parameters() {
-		names = append(names, p.Name)
-	}
+	names := lists.Map(c.Parameters(), func(p models.Parameter) string { return p.Name })
 	slices.Sort(names)
 	return invalid("A %s cell has no parameter %.40q. It has: %s.", c.Type, name, strings.Join(names, ", "))
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"marginalia/models/internal/lists"
 	"marginalia/models/table"
 )
 
@@ -77,11 +78,7 @@ func ComparisonText(is string) string {
 
 // FiltersText says all the filters in words.
 func FiltersText(filters []table.Filter) string {
-	var parts []string
-	for _, f := range filters {
-		parts = append(parts, FilterText(f))
-	}
-	return strings.Join(parts, " and ")
+	return strings.Join(lists.Map(filters, FilterText), " and ")
 }
 
 // Disclosure is what others get of one set of a user's own data.

@@ -10,6 +10,7 @@ import (
 	"sync"
 
 	"marginalia/models/dataset"
+	"marginalia/models/internal/lists"
 	"marginalia/models/table"
 )
 
@@ -71,7 +72,7 @@ func (d Data) Headings() []Heading {
 	t, headings := d.Table, slices.Clone(d.AllColumns)
 	if t == nil {
 		d = d.withoutTable()
-		t = d.tableOf(d.Points)
+		t = d.ownTable()
 	}
 	if d.AllColumns == nil {
 		for _, c := range t.Columns {
@@ -149,9 +150,4 @@ func fromSet(name string, set dataset.Set, key string) (Data, error) {
 }
 
 // shifted goes between a table's rows, which count from 0, and a notebook's.
-func shifted(rows []int, by int) (others []int) {
-	for _, row := range rows {
-		others = append(others, row+by)
-	}
-	return others
-}
+func shifted(rows []int, by int) []int { return lists.Map(rows, func(row int) int { return row + by }) }

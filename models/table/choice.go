@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"marginalia/models"
+	"marginalia/models/internal/lists"
 )
 
 // Choice names the columns that points are made of, and says which rows give one.
@@ -35,17 +36,10 @@ type Choice struct {
 }
 
 // Columns lists the columns that a choice uses, each once.
-func (c Choice) Columns() (names []string) {
-	all := slices.Concat([]string{c.X, c.Y}, c.Inputs, []string{c.Class, c.Group})
-	for _, f := range c.Where {
-		all = append(all, f.Column)
-	}
-	for _, name := range all {
-		if name != "" && !slices.Contains(names, name) {
-			names = append(names, name)
-		}
-	}
-	return names
+func (c Choice) Columns() []string {
+	filtered := lists.Map(c.Where, func(f Filter) string { return f.Column })
+	all := slices.Concat([]string{c.X, c.Y}, c.Inputs, []string{c.Class, c.Group}, filtered)
+	return lists.Distinct(lists.Drop(all, func(name string) bool { return name == "" }))
 }
 
 // OtherInputs lists what "all" stands for: every column of numbers or categories that has no other part to play.

@@ -4,10 +4,10 @@ import (
 	"bytes"
 	"encoding/json"
 	"math"
-	"slices"
 	"strconv"
 
 	"marginalia/models"
+	"marginalia/models/internal/lists"
 	"marginalia/models/internal/num"
 )
 
@@ -43,11 +43,7 @@ func positions(texts, levels []string) []float64 {
 	for i, level := range levels {
 		position[level] = float64(i)
 	}
-	numbers := make([]float64, len(texts))
-	for i, text := range texts {
-		numbers[i] = position[text]
-	}
-	return numbers
+	return lists.Map(texts, func(text string) float64 { return position[text] })
 }
 
 // writeNumbers spells numbers as JavaScript does, but for the digits of an exponent.
@@ -151,7 +147,7 @@ func (t *Table) Check() error {
 	if rows > MaxRows || len(t.Columns) > MaxColumns {
 		return errTooLarge
 	}
-	lists := [][]int{t.Outliers, t.Tests, rowsOf(t.LeftOut)}
+	listed := [][]int{t.Outliers, t.Tests, rowsOf(t.LeftOut)}
 	for j := range t.Columns {
 		c := &t.Columns[j]
 		switch {
@@ -162,25 +158,20 @@ func (t *Table) Check() error {
 		case c.Len() != rows || rows > 0 && c.Kind.Numeric() != (len(c.Texts) == 0):
 			return invalid("The column %.40q needs a value of its kind for each of the %d rows.", c.Name, rows)
 		}
-		lists = append(lists, rowsOf(c.Unread))
+		listed = append(listed, rowsOf(c.Unread))
 	}
 	switch {
 	case t.NamedBy != "" && t.Column(t.NamedBy) == nil:
 		return noColumn(t.NamedBy)
 	case len(t.Lines) != 0 && len(t.Lines) != rows:
 		return invalid("The table has %d rows, and lines for %d.", rows, len(t.Lines))
-	case slices.ContainsFunc(lists, func(list []int) bool { return !areRows(list, rows) }):
+	case !lists.Every(listed, func(list []int) bool { return areRows(list, rows) }):
 		return invalid("A list of the table's rows must rise, from 0 to at most %d.", rows-1)
 	}
 	return nil
 }
 
-func rowsOf(notes []Note) (rows []int) {
-	for _, note := range notes {
-		rows = append(rows, note.Row)
-	}
-	return rows
-}
+func rowsOf(notes []Note) []int { return lists.Map(notes, func(n Note) int { return n.Row }) }
 
 func areRows(list []int, count int) bool {
 	last := -1

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"marginalia/models"
+	"marginalia/models/internal/lists"
 	"marginalia/models/internal/spelling"
 	"marginalia/models/notation"
 )
@@ -61,9 +62,7 @@ func (t *Table) Choose(c Choice) (*Selection, error) {
 	s.classify(t.Column(c.Class), c)
 	s.group(t.Column(c.Group))
 	if names := t.Column(t.NamedBy); names != nil {
-		for _, row := range s.Rows {
-			s.Names = append(s.Names, names.Text(row))
-		}
+		s.Names = lists.Map(s.Rows, names.Text)
 	}
 	return s, nil
 }
@@ -95,9 +94,7 @@ func (s *Selection) variables(t *Table, c Choice) ([]variable, error) {
 				len(all)-2)
 		}
 	}
-	for _, v := range all[2:] {
-		s.InputLabels = append(s.InputLabels, v.label)
-	}
+	s.InputLabels = lists.Map(all[2:], func(v variable) string { return v.label })
 	return all, nil
 }
 
@@ -152,7 +149,5 @@ func (s *Selection) group(column *Column) {
 	for i, level := range s.Groups {
 		place[level] = i
 	}
-	for _, row := range s.Rows {
-		s.GroupOf = append(s.GroupOf, place[column.Text(row)])
-	}
+	s.GroupOf = lists.Map(s.Rows, func(row int) int { return place[column.Text(row)] })
 }

@@ -4,11 +4,11 @@ package table
 
 import (
 	"cmp"
-	"maps"
 	"math"
 	"slices"
 
 	"marginalia/models"
+	"marginalia/models/internal/lists"
 	"marginalia/models/internal/num"
 	"marginalia/models/internal/spelling"
 	"marginalia/models/notation"
@@ -89,11 +89,8 @@ func (t *Table) Column(name string) *Column {
 }
 
 // Names lists the columns' names.
-func (t *Table) Names() (names []string) {
-	for _, c := range t.Columns {
-		names = append(names, c.Name)
-	}
-	return names
+func (t *Table) Names() []string {
+	return lists.Map(t.Columns, func(c Column) string { return c.Name })
 }
 
 // Len counts the values, missing ones too.
@@ -125,12 +122,7 @@ func (c *Column) Text(row int) string {
 func (c *Column) Levels() []string { return c.levelsOf(num.Indices(c.Len())) }
 
 func (c *Column) levelsOf(rows []int) []string {
-	seen := map[string]bool{}
-	for _, row := range rows {
-		seen[c.Text(row)] = true
-	}
-	delete(seen, "")
-	levels := slices.Collect(maps.Keys(seen))
+	levels := slices.DeleteFunc(lists.Distinct(lists.Map(rows, c.Text)), func(text string) bool { return text == "" })
 	models.SortClasses(levels)
 	return levels
 }

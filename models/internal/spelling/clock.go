@@ -33,12 +33,7 @@ func Clock(cell string) Candidates {
 	if half != "" && (first < 1 || first > 12) {
 		return Candidates{}
 	}
-	if half != "" {
-		first %= 12
-	}
-	if half == "p" {
-		first += 12
-	}
+	first = hourOfDay(first, half)
 	hours := func(wholeSeconds int) float64 {
 		seconds, _ := strconv.ParseFloat(strconv.Itoa(wholeSeconds)+"."+fraction, 64) // only digits
 		if sign != "" {
@@ -54,6 +49,17 @@ func Clock(cell string) Candidates {
 		return Unanimous(short)
 	}
 	return Candidates{[2]float64{long, short}, [2]bool{true, true}}
+}
+
+// hourOfDay applies AM or PM, if there is one.
+func hourOfDay(hour int, half string) int {
+	switch {
+	case half == "":
+		return hour
+	case half[0] == 'p':
+		return hour%12 + 12
+	}
+	return hour % 12
 }
 
 // FormatClock spells hours as h:mm:ss, with as few decimals as Clock reads back to the same number.

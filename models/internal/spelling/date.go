@@ -72,7 +72,7 @@ func dateFields(text string) (year, first, second string, ordered bool) {
 		return m[1] + m[5], "1", strconv.Itoa(month), true
 	}
 	if strings.ContainsFunc(text, unicode.IsLetter) {
-		text = ordinalPattern.ReplaceAllString(weekdayPattern.ReplaceAllString(text, ""), "$1")
+		text = bareDate(text)
 	}
 	m := fieldsPattern.FindStringSubmatch(text)
 	if m == nil {
@@ -94,6 +94,11 @@ func dateFields(text string) (year, first, second string, ordered bool) {
 		return c, b, a, true
 	}
 	return c, a, b, named
+}
+
+// bareDate takes off a weekday, and the ending of 4th.
+func bareDate(text string) string {
+	return ordinalPattern.ReplaceAllString(weekdayPattern.ReplaceAllString(text, ""), "$1")
 }
 
 // isNumericDate keeps "1 2 2020" and "2020.5" from passing for dates.
@@ -119,24 +124,20 @@ func cutClock(text string) (rest string, clock time.Duration, ok bool) {
 	hour, minute := Integer(m[1]), Integer(m[2])
 	seconds, _ := time.ParseDuration("0" + strings.Replace(m[3], ",", ".", 1) + "s")
 	ok = hour <= 24 && minute < 60 && seconds < 61*time.Second && (m[4] == "" || hour <= 12)
-	if m[4] != "" {
-		hour %= 12
-		if m[4][0] == 'p' {
-			hour += 12
-		}
-	}
-	minutes := 60*hour + minute - 60*Integer(m[5]+m[6]) - Integer(m[5]+m[7])
+	minutes := 60*hourOfDay(hour, m[4]) + minute - 60*Integer(m[5]+m[6]) - Integer(m[5]+m[7])
 	return strings.TrimRight(strings.TrimSuffix(before, " at "), "t, _"), time.Duration(minutes)*time.Minute + seconds,
 		ok
 }
 
 func calendar(year, month, day string, clock time.Duration) (float64, bool) {
-	y, m, d := Integer(year), monthNumber(month), Integer(day)
-	if m < 1 || m > 12 || len(day) > 2 {
-		return 0, false
-	}
-	t := time.Date(y, time.Month(m), d, 0, 0, 0, 0, time.UTC)
-	return notation.DecimalYear(t.Add(clock)), t.Day() == d
+	t, ok := dayOf(year, month, day)
+	return notation.DecimalYear(t.Add(clock)), ok
+}
+
+func dayOf(year, month, day string) (time.Time, bool) {
+	m, d := monthNumber(month), Integer(day)
+	t := time.Date(Integer(year), time.Month(m), d, 0, 0, 0, 0, time.UTC)
+	return t, m >= 1 && m <= 12 && len(day) <= 2 && t.Day() == d
 }
 
 func monthNumber(text string) int {

@@ -28,10 +28,10 @@ const (
 )
 
 // Unanimous is a value that both conventions read alike.
-func Unanimous(v float64) Candidates { return Candidates{[2]float64{v, v}, [2]bool{true, true}} }
+func Unanimous(v float64) Candidates { return If(v, true) }
 
 // If is such a value if there is one, and otherwise no reading.
-func If(ok bool, v float64) Candidates { return Candidates{[2]float64{v, v}, [2]bool{ok, ok}} }
+func If(v float64, ok bool) Candidates { return Candidates{[2]float64{v, v}, [2]bool{ok, ok}} }
 
 // Valid says whether either convention can read the cell.
 func (r Candidates) Valid() bool { return r.OK[0] || r.OK[1] }

@@ -1,7 +1,6 @@
 package spelling
 
 import (
-	"cmp"
 	"regexp"
 	"strings"
 	"time"
@@ -28,29 +27,16 @@ func Span(cell string) (first, last int, ok bool) {
 	return first, last, first >= 1500 && first <= 2200 && last > first && last-first <= longest
 }
 
-// Day is a date without a year.
-type Day struct {
-	Month time.Month
-	Day   int
-}
-
-// Compare orders the days of one year.
-func (d Day) Compare(other Day) int {
-	return cmp.Or(cmp.Compare(d.Month, other.Month), cmp.Compare(d.Day, other.Day))
-}
-
-// DayOfYear reads Mar 10, March 10th or 10-Mar.
-func DayOfYear(cell string) (Day, bool) {
+// DayOfYear reads Mar 10, March 10th or 10-Mar as a day of a leap year.
+func DayOfYear(cell string) (time.Time, bool) {
 	if len(cell) < 5 || len(cell) > 30 || !hasDigit(cell) {
-		return Day{}, false
+		return time.Time{}, false
 	}
-	text := ordinalPattern.ReplaceAllString(weekdayPattern.ReplaceAllString(strings.ToLower(cell), ""), "$1")
-	m := dayPattern.FindStringSubmatch(text)
+	m := dayPattern.FindStringSubmatch(bareDate(strings.ToLower(cell)))
 	if m == nil {
-		return Day{}, false
+		return time.Time{}, false
 	}
-	_, ok := calendar("2000", m[1]+m[4], m[2]+m[3], 0) // a leap year
-	return Day{time.Month(monthNumber(m[1] + m[4])), Integer(m[2] + m[3])}, ok
+	return dayOf("2000", m[1]+m[4], m[2]+m[3])
 }
 
 // IsDate says whether a cell is a date, with or without its year, or a span of years.

@@ -2,6 +2,7 @@ package spelling
 
 import (
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -50,13 +51,9 @@ func Quantity(cell string) (number, unit string) {
 		return m[1], OutOf + m[2]
 	}
 	m := quantityPattern.FindStringSubmatch(cell)
-	if m == nil || !IsNumber(m[1]) {
+	isOrdinal := func(ending string) bool { return strings.EqualFold(cell, m[1]+ending) }
+	if m == nil || !IsNumber(m[1]) || slices.ContainsFunc(ordinalEndings, isOrdinal) {
 		return cell, ""
-	}
-	for _, ending := range ordinalEndings {
-		if strings.EqualFold(cell, m[1]+ending) {
-			return cell, ""
-		}
 	}
 	return m[1], m[2]
 }

@@ -7,6 +7,7 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
+	"marginalia/models/internal/lists"
 	"marginalia/models/internal/spelling"
 )
 
@@ -21,7 +22,9 @@ type series struct {
 	numeric bool
 }
 
-func seriesNames(all []series) []string { return mapped(all, func(s series) string { return s.name }) }
+func seriesNames(all []series) []string {
+	return lists.Map(all, func(s series) string { return s.name })
+}
 
 // acrossTable turns a table that runs across, as textbooks print them, and returns nil for any other.
 func (l *layout) acrossTable(opts Options) (*grid, error) {
@@ -37,7 +40,7 @@ func (l *layout) acrossTable(opts Options) (*grid, error) {
 			"each with as many cells as there are points.")
 	}
 	t := &grid{separator: l.separator, around: others, across: true, names: seriesNames(all)}
-	t.rows = pointRows(all[0].line, mapped(all, func(s series) []string { return s.cells }), true)
+	t.rows = pointRows(all[0].line, lists.Map(all, func(s series) []string { return s.cells }), true)
 	if !opts.Across {
 		t.warn(readAcross, "The table runs across, so each of its columns was read as one point.")
 	}
@@ -87,19 +90,19 @@ func (l *layout) cutName(r sampleRow, indent int, named bool) series {
 		}
 	}
 	name, cells := strings.TrimRight(strings.Join(r.cells[start:end], " "), " :="), r.cells[end:]
-	kinds := tally(mapped(cells, kindWithUnit))
+	kinds := lists.Tally(lists.Map(cells, kindWithUnit))
 	return series{r.line, name, cells, kinds[spelling.Value] >= 2 && kinds[spelling.Value] > 2*kinds[spelling.Word]}
 }
 
 // runsAcross tells a few long lines of values from a few rows of a wide table.
 func runsAcross(all []series, asked []string) bool {
 	const clearRatio = 4.0
-	names, numeric := seriesNames(all), keep(all, func(s series) bool { return s.numeric })
+	names, numeric := seriesNames(all), lists.Keep(all, func(s series) bool { return s.numeric })
 	if len(numeric) < 2 || slices.ContainsFunc(asked, func(name string) bool { return lookUp(names, name) < 0 }) {
 		return false
 	}
 	lines, points := len(numeric), len(all[0].cells)
-	named := countFunc(numeric, func(s series) bool { return spelling.KindOf(s.name) == spelling.Word })
+	named := lists.Count(numeric, func(s series) bool { return spelling.KindOf(s.name) == spelling.Word })
 	switch {
 	case slices.ContainsFunc(asked, func(name string) bool { return spelling.MatchName(names, name) > 0 }):
 		return named == lines
@@ -107,10 +110,10 @@ func runsAcross(all []series, asked []string) bool {
 		return lines <= 3 && points >= 5*(lines-1)
 	case named < lines-1 || named < lines && numeric[0].name != "" || points <= lines || points < len(all):
 		return false
-	case !all[0].numeric && 2*len(distinct(all[0].cells)) > points: // the first line could be a header
+	case !all[0].numeric && 2*len(lists.Distinct(all[0].cells)) > points: // the first line could be a header
 		return lines <= 3 && points >= lines+2 && linesDiffer(numeric) > clearRatio
 	}
-	rising := slices.IsSorted(mapped(numeric[0].cells, plainValue))
+	rising := slices.IsSorted(lists.Map(numeric[0].cells, plainValue))
 	return lines == 2 || points >= lines+2 && (linesDiffer(numeric) > 1/clearRatio || rising)
 }
 

@@ -10,6 +10,7 @@ import (
 
 	"marginalia/models"
 	"marginalia/models/dataset"
+	"marginalia/models/internal/lists"
 	"marginalia/models/internal/num"
 	"marginalia/models/internal/spelling"
 	"marginalia/models/internal/words"
@@ -21,9 +22,9 @@ const mostStored = 16 << 20
 
 // collect reads the chosen columns of every row, to see which give a point, and then the table that is kept.
 func (r *job) collect(ctx context.Context) error {
-	imp, kept := r.imp, keep(distinct(append(r.used(), r.naming)), func(j int) bool { return j >= 0 })
+	imp, kept := r.imp, lists.Keep(lists.Distinct(append(r.used(), r.naming)), func(j int) bool { return j >= 0 })
 	if needed := len(kept); r.Whole {
-		kept = distinct(slices.Concat(kept, num.Indices(len(r.columns))))
+		kept = lists.Distinct(slices.Concat(kept, num.Indices(len(r.columns))))
 		kept = kept[:min(len(kept), max(needed, table.MaxColumns))]
 	}
 	slices.Sort(kept)
@@ -60,7 +61,7 @@ func (r *job) takePoints(t *table.Table) error {
 	imp.Standardize = imp.Class >= 0 && scalesDiffer(chosen)
 	for i, j := range []int{imp.X, imp.Y} {
 		if j >= 0 && r.columns[j].kind == table.Number {
-			positive := keep(r.columns[j].values, func(v float64) bool { return v > 0 })
+			positive := lists.Keep(r.columns[j].values, func(v float64) bool { return v > 0 })
 			imp.SuitsLog[i] = 5*len(positive) >= 4*len(r.columns[j].values) &&
 				extentOf(positive).high > 100*extentOf(positive).low
 		}
@@ -70,18 +71,18 @@ func (r *job) takePoints(t *table.Table) error {
 
 // scalesDiffer says whether one input of a classifier spreads ten times as far as another.
 func scalesDiffer(s *table.Selection) bool {
-	spreads := []float64{stat.PopStdDev(mapped(s.Points, func(p models.Point) float64 { return p.Y }), nil)}
+	spreads := []float64{stat.PopStdDev(lists.Map(s.Points, func(p models.Point) float64 { return p.Y }), nil)}
 	for j := range 1 + len(s.InputLabels) {
-		values := mapped(s.Points, func(p models.Point) float64 { return p.Input(j) })
+		values := lists.Map(s.Points, func(p models.Point) float64 { return p.Input(j) })
 		spreads = append(spreads, stat.PopStdDev(values, nil))
 	}
-	spreads = keep(spreads, func(spread float64) bool { return spread > 0 })
+	spreads = lists.Keep(spreads, func(spread float64) bool { return spread > 0 })
 	return len(spreads) > 1 && slices.Max(spreads) >= 10*slices.Min(spreads)
 }
 
 // notesOn lists what was assumed in reading a column as that kind.
 func (r *job) notesOn(j int, kind table.Kind) []models.Warning {
-	return keep(r.columns[j].notes, func(w models.Warning) bool {
+	return lists.Keep(r.columns[j].notes, func(w models.Warning) bool {
 		return kind.Numeric() != (w.Code == readSimilar || w.Code == readNAClass)
 	})
 }
@@ -95,11 +96,11 @@ func (r *job) fitIn(t *table.Table) {
 		return room < 0
 	}
 	isNeeded := func(c table.Column) bool { return slices.Contains(needed, c.Name) }
-	for _, c := range keep(t.Columns, isNeeded) {
+	for _, c := range lists.Keep(t.Columns, isNeeded) {
 		takesRoom(c)
 	}
-	t.Columns = keep(t.Columns, func(c table.Column) bool { return isNeeded(c) || !takesRoom(c) })
-	if lost := keep(r.imp.Columns, func(name string) bool { return t.Column(name) == nil }); len(lost) > 0 {
+	t.Columns = lists.Keep(t.Columns, func(c table.Column) bool { return isNeeded(c) || !takesRoom(c) })
+	if lost := lists.Keep(r.imp.Columns, func(name string) bool { return t.Column(name) == nil }); len(lost) > 0 {
 		r.imp.warn("columns_not_kept", "A table holds %d columns and %d MB, so these were not kept: %s.",
 			table.MaxColumns, mostStored>>20, quoteList(lost))
 	}
@@ -108,7 +109,7 @@ func (r *job) fitIn(t *table.Table) {
 // used lists the columns that the choice reads.
 func (r *job) used() []int {
 	all := slices.Concat([]int{r.imp.X, r.imp.Y}, r.imp.Inputs, r.filtered, []int{r.imp.Class})
-	return keep(distinct(all), func(j int) bool { return j >= 0 })
+	return lists.Keep(lists.Distinct(all), func(j int) bool { return j >= 0 })
 }
 
 // outline is a column of the table without its values. Its kind also goes by the part that it was chosen for.
@@ -134,7 +135,7 @@ func (r *job) outline(j int) table.Column {
 }
 
 func (r *job) emptyTable(columns []int) *table.Table {
-	return &table.Table{NamedBy: r.nameOf(r.naming), Columns: mapped(columns, r.outline)}
+	return &table.Table{NamedBy: r.nameOf(r.naming), Columns: lists.Map(columns, r.outline)}
 }
 
 // A block is some rows of the table, with what else a pass over the file has found down to their end.
@@ -204,7 +205,7 @@ func (r *job) build(ctx context.Context, columns, rows []int) (block, error) {
 			c.mergeSpellings(b.Columns[i].Texts)
 		}
 		notes := r.notesOn(j, b.Columns[i].Kind)
-		b.Columns[i].Assumed = mapped(notes, func(w models.Warning) string { return w.Message })
+		b.Columns[i].Assumed = lists.Map(notes, func(w models.Warning) string { return w.Message })
 	}
 	return b, err
 }

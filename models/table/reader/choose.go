@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"marginalia/models/internal/lists"
 	"marginalia/models/internal/num"
 	"marginalia/models/internal/spelling"
 	"marginalia/models/table"
@@ -45,7 +46,7 @@ func (r *job) choose() error {
 	r.nameChoice()
 	if choice.KeepUnclassed = r.exported && imp.Class >= 0; all {
 		choice.Inputs = append(choice.Inputs, r.emptyTable(num.Indices(len(r.columns))).OtherInputs(*choice)...)
-		imp.Inputs = mapped(choice.Inputs, func(name string) int { return slices.Index(imp.Columns, name) })
+		imp.Inputs = lists.Map(choice.Inputs, func(name string) int { return slices.Index(imp.Columns, name) })
 	}
 	choice.XLog, choice.YLog = r.isLog("x", imp.X), r.isLog("y", imp.Y)
 	if len(choice.Columns()) > table.MaxColumns-3 {
@@ -57,11 +58,11 @@ func (r *job) choose() error {
 // nameChoice puts the chosen columns into the choice.
 func (r *job) nameChoice() {
 	imp, c := r.imp, &r.imp.Choice
-	c.X, c.Y, c.Class, c.Inputs = r.nameOf(imp.X), r.nameOf(imp.Y), r.nameOf(imp.Class), mapped(imp.Inputs, r.nameOf)
+	c.X, c.Y, c.Class, c.Inputs = r.nameOf(imp.X), r.nameOf(imp.Y), r.nameOf(imp.Class), lists.Map(imp.Inputs, r.nameOf)
 }
 
 func (r *job) labels() []string {
-	return mapped(r.columns, func(c column) string { return c.label() })
+	return lists.Map(r.columns, func(c column) string { return c.label() })
 }
 
 func (r *job) nameOf(j int) string { return row{cells: r.imp.Columns}.cell(j) }
@@ -105,11 +106,11 @@ func (r *job) takeInputs(asked []string) error {
 
 // takeFilters cuts each filter at the first comparison that has a column before it.
 func (r *job) takeFilters() error {
-	for _, text := range keep(r.Where, isFilled) {
+	for _, text := range lists.Keep(r.Where, isFilled) {
 		j, err := -1, invalid("A filter is a column, one of = != < >, and a value, as in year>2007, not %s.",
 			quote(text))
 		for at := 1; at < min(len(text), 1000) && j < 0; at++ {
-			signs := keep(table.Comparisons(), func(sign string) bool { return strings.HasPrefix(text[at:], sign) })
+			signs := lists.Keep(table.Comparisons(), func(sign string) bool { return strings.HasPrefix(text[at:], sign) })
 			if len(signs) == 0 {
 				continue
 			}
@@ -178,12 +179,12 @@ func (r *job) chooseAlike() {
 	}
 	for j := range r.columns {
 		c := &r.columns[j]
-		others := len(c.classes) - countFunc(like.Classes, func(class string) bool { return c.classes[class] > 0 })
+		others := len(c.classes) - lists.Count(like.Classes, func(class string) bool { return c.classes[class] > 0 })
 		if imp.Class < 0 && r.WantClass && r.isFree(j) && len(c.classes) > 1 && others == 0 && !c.isNumeric() {
 			imp.Class = j
 		}
 		// The labels do not name the first level, for which all the inputs are 0. One other text can be it.
-		rest := keep(c.classNames(), func(class string) bool { return !slices.Contains(levels[j], class) })
+		rest := lists.Keep(c.classNames(), func(class string) bool { return !slices.Contains(levels[j], class) })
 		if levels[j] != nil && len(rest) <= 1 {
 			if imp.Choice.Levels == nil {
 				imp.Choice.Levels = map[string][]string{}

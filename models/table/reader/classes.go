@@ -9,6 +9,7 @@ import (
 	"unicode"
 
 	"marginalia/models"
+	"marginalia/models/internal/lists"
 	"marginalia/models/internal/spelling"
 	"marginalia/models/notation"
 	"marginalia/models/table"
@@ -25,6 +26,24 @@ func (c *column) class(cell string) string {
 		cell = cell[1 : len(cell)-1]
 	}
 	return spelling.ClassName(cell)
+}
+
+// A census counts texts as they come.
+type census struct {
+	texts  []string // each once and in their order, but for the empty one
+	counts map[string]int
+}
+
+func (c *census) add(texts ...string) *census {
+	if c.counts == nil {
+		c.counts = map[string]int{}
+	}
+	for _, text := range texts {
+		if c.counts[text]++; c.counts[text] == 1 && text != "" {
+			c.texts = append(c.texts, text)
+		}
+	}
+	return c
 }
 
 // judgeSpellings picks the commonest of those spellings that differ only in letter case.
@@ -61,9 +80,9 @@ var oddCase = regexp.MustCompile(`^\p{Ll}\p{Lu}\pL?$`)
 
 // caseMatters spots genotypes such as Aa and aa, the two alleles A and a, and gametes such as aB and Ab.
 func caseMatters(names []string) bool {
-	oneLetter := every(names, func(name string) bool { return len(name) <= 1 && strings.EqualFold(name, names[0]) })
-	short := every(names, func(name string) bool { return len(name) <= 2 })
-	return oneLetter || 2*countFunc(names, isGenotype) > len(names) ||
+	oneLetter := lists.Every(names, func(name string) bool { return len(name) <= 1 && strings.EqualFold(name, names[0]) })
+	short := lists.Every(names, func(name string) bool { return len(name) <= 2 })
+	return oneLetter || 2*lists.Count(names, isGenotype) > len(names) ||
 		short && slices.ContainsFunc(names, oddCase.MatchString)
 }
 
@@ -83,7 +102,7 @@ func (c *column) classCount() int {
 	if caseMatters(c.classNames()) {
 		return len(c.classes)
 	}
-	return len(distinct(mapped(c.classNames(), strings.ToLower)))
+	return len(lists.Distinct(lists.Map(c.classNames(), strings.ToLower)))
 }
 
 // regionCode is a code of the kind among which NA is North America or Namibia.
@@ -91,12 +110,12 @@ var regionCode = regexp.MustCompile(`^(?:[A-Z]{2}|EMEA|APAC|LATAM)$`)
 
 func (c *column) settleNA(h habits) {
 	names := c.classNames()
-	if len(names) == 0 || !every(names, regionCode.MatchString) || h.Overrules(readNAClass) {
+	if len(names) == 0 || !lists.Every(names, regionCode.MatchString) || h.Overrules(readNAClass) {
 		return
 	}
 	// AA, AG and GG are genotypes, of which NA is none.
-	letters := distinct([]rune(strings.Join(names, "")))
-	count := countFunc(c.cells, func(cell string) bool { return cell == "NA" })
+	letters := lists.Distinct([]rune(strings.Join(names, "")))
+	count := lists.Count(c.cells, func(cell string) bool { return cell == "NA" })
 	if c.naIsClass = count > 0 && (len(letters) > 2 || !slices.ContainsFunc(names, isGenotype)); c.naIsClass {
 		c.classes["NA"], c.unclassed = count, c.unclassed-count
 		c.note(readNAClass, `In %s, "NA" stands among other codes, and was read as a class.`)
@@ -119,7 +138,7 @@ func (r *job) pickClasses(pass sieve) error {
 		return models.Errorf(models.CodeTooManyClasses,
 			"The class column has more than %d different values. Choose another column.", models.MaxPoints)
 	}
-	imp.Classes = mapped(names, func(name string) ClassCount { return ClassCount{name, classes.counts[name]} })
+	imp.Classes = lists.Map(names, func(name string) ClassCount { return ClassCount{name, classes.counts[name]} })
 	if unclassed > 0 && opts.Class == "" {
 		imp.warn("missing_class", "%s was taken for the class, which left out %s without one.", quote(choice.Class),
 			notation.Plural(unclassed, "row"))
@@ -131,7 +150,7 @@ func (r *job) pickClasses(pass sieve) error {
 		return name
 	}
 	choice.Positive, choice.Negative = find(opts.Positive), find(opts.Negative)
-	choice.Classes = mapped(items(opts.Classes, names), find)
+	choice.Classes = lists.Map(items(opts.Classes, names), find)
 	if err == nil && choice.Positive != "" && choice.Positive == choice.Negative {
 		return invalid("Pick two different classes, not %s twice.", quote(choice.Positive))
 	}

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"marginalia/models"
+	"marginalia/models/internal/lists"
 	"marginalia/models/internal/spelling"
 	"marginalia/models/table"
 )
@@ -106,7 +107,7 @@ func (c *column) settle(h habits) {
 	c.values, c.verbatim = c.valuesOf(c.cells), h.verbatim
 	c.settleNA(h)
 	// Cells in another unit or convention are listed as skipped, and do not make the column text.
-	readable := c.spoiled + countFunc(c.cells, func(cell string) bool { return c.read(cell).Valid() })
+	readable := c.spoiled + lists.Count(c.cells, func(cell string) bool { return c.read(cell).Valid() })
 	if readable == 0 || 2*readable < c.filled() {
 		c.kind = table.Text
 		if classes := c.classCount(); 4*classes <= 3*c.filled() && len(c.classes) <= models.MaxInputs {
@@ -165,7 +166,8 @@ func (c *column) value(cell string) (v float64, problem string) {
 	return math.NaN(), problem
 }
 
-func (c *column) valuesOf(cells []string) (values []float64) {
+func (c *column) valuesOf(cells []string) []float64 {
+	values := make([]float64, 0, len(cells))
 	for _, cell := range cells {
 		if v, problem := c.value(cell); problem == "" {
 			values = append(values, v)

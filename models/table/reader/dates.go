@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"marginalia/models/internal/lists"
 	"marginalia/models/internal/spelling"
 	"marginalia/models/notation"
 	"marginalia/models/table"
@@ -40,7 +41,7 @@ func (c *column) asSpans(h habits) bool {
 	c.kind, c.seasonal, c.unreadable = table.Number, true, "is not a span of years"
 	c.read = func(cell string) spelling.Candidates {
 		first, _, ok := spelling.Span(cell)
-		return spelling.If(ok, float64(first))
+		return spelling.If(float64(first), ok)
 	}
 	c.note(readSeasons, "%s holds spans of years, each read as the year in which it starts: %s is %s.",
 		quote(c.dates[0]), c.spell(c.dates[0]))
@@ -49,7 +50,7 @@ func (c *column) asSpans(h habits) bool {
 
 // asDays reads Mar 10, Mar 17 as days of this year. Spreadsheets write months as Mar-10, and Dec 10, Jan 11 are months.
 func (c *column) asDays(h habits) bool {
-	var days []spelling.Day
+	var days []time.Time
 	for _, cell := range c.dates {
 		day, ok := spelling.DayOfYear(cell)
 		if !ok {
@@ -62,32 +63,30 @@ func (c *column) asDays(h habits) bool {
 	}
 	hyphen, months, newYear, year := strings.Contains(c.dates[0], "-"), true, 0, cmp.Or(h.thisYear, time.Now().Year())
 	for i := 1; i < len(days); i++ {
-		a, b := days[i-1], days[i]
-		nextYear := b.Day == a.Day+1 && (a.Month > b.Month || hyphen)
-		if months = months && (nextYear || b.Day == a.Day || hyphen && a.Month != b.Month); a.Month-b.Month > 6 {
+		step, back := days[i].Day()-days[i-1].Day(), days[i-1].Month()-days[i].Month()
+		nextYear := step == 1 && (back > 0 || hyphen)
+		if months = months && (nextYear || step == 0 || hyphen && back != 0); back > 6 {
 			newYear++
 		}
 	}
-	months = months && (hyphen || days[0].Day != days[len(days)-1].Day)
+	first, last := days[0], days[len(days)-1]
+	months = months && (hyphen || first.Day() != last.Day())
 	if couldBeMonths := spelling.Date(c.dates[0]).Valid(); couldBeMonths && (months || h.Overrules(readDays)) {
 		return false
 	}
 	// A log that runs on over New Year ends in this year.
-	first, last := days[0], days[len(days)-1]
-	before := func(d spelling.Day) int {
-		if newYear == 1 && last.Compare(first) < 0 && d.Compare(first) >= 0 {
+	before := func(day time.Time) int {
+		if newYear == 1 && last.Before(first) && !day.Before(first) {
 			return 1
 		}
 		return 0
 	}
-	for leap := (spelling.Day{Month: time.February, Day: 29}); slices.Contains(days, leap) &&
-		(year-before(leap))%4 != 0; {
+	for leap, _ := spelling.DayOfYear("Feb 29"); slices.Contains(days, leap) && (year-before(leap))%4 != 0; {
 		year--
 	}
 	c.readDates(func(cell string) spelling.Candidates {
 		day, ok := spelling.DayOfYear(cell)
-		return spelling.If(ok, notation.DecimalYear(time.Date(year-before(day), day.Month, day.Day, 0, 0, 0, 0,
-			time.UTC)))
+		return spelling.If(notation.DecimalYear(day.AddDate(year-before(day)-day.Year(), 0, 0)), ok)
 	})
 	c.note(readDays, "The dates in %s have no year, so %s was read as %s.", quote(c.dates[0]),
 		spellDate(c.read(c.dates[0]).Value[0]))
@@ -137,7 +136,7 @@ func (c *column) asDates(h habits) bool {
 func centuryOf(short []int, opts Options) int {
 	const nearFuture, clearGap = 5, 3
 	now := cmp.Or(opts.thisYear, time.Now().Year())
-	years := mapped(distinct(short), func(digits int) int { return now - (now-digits)%100 })
+	years := lists.Map(lists.Distinct(short), func(digits int) int { return now - (now-digits)%100 })
 	slices.Sort(years)
 	if years == nil {
 		return now - 99
@@ -190,10 +189,7 @@ func (c *column) asCompactDates(h habits) bool {
 		len(c.numbers[0]) == len("202010") && doubtful {
 		return false
 	}
-	c.readDates(func(cell string) spelling.Candidates {
-		date, ok := read(cell)
-		return spelling.If(ok, date)
-	})
+	c.readDates(func(cell string) spelling.Candidates { return spelling.If(read(cell)) })
 	c.note(readCompact, "%s was read as dates: %s is %s.", quote(c.numbers[0]), spellDate(dates[0]))
 	return true
 }
@@ -212,7 +208,7 @@ func (c *column) asTimes(h habits) bool {
 		}
 	}
 	underAMinute := bare.low >= 0 && bare.high < 60 && (stopwatch || 4*len(c.times) >= len(c.numbers))
-	if len(c.times) <= 10*countFunc(c.words, spelling.IsRatio) || len(c.times) <= len(c.numbers) && !underAMinute {
+	if len(c.times) <= 10*lists.Count(c.words, spelling.IsRatio) || len(c.times) <= len(c.numbers) && !underAMinute {
 		return false
 	}
 	c.kind, c.read, c.unreadable = table.Time, spelling.Clock, "is not a time"
@@ -296,7 +292,7 @@ func (c *column) findWrap(h habits) {
 	if e := extentOf(times); !halves && e.low >= 1 && e.high < noon+1 {
 		w, code, passes = wrap{times[0], noon}, readNoon, "noon"
 	}
-	moved, first := mapped(times, w.of), slices.IndexFunc(times, func(t float64) bool { return t < w.before })
+	moved, first := lists.Map(times, w.of), slices.IndexFunc(times, func(t float64) bool { return t < w.before })
 	example := c.times[max(first, 0)]
 	if first < 0 || h.Overrules(code) || code == readMidnight && !isNight(times, halves) ||
 		code == readNoon && (len(times) < 4 || !slices.IsSorted(moved) || example[0] == '0' ||
@@ -319,8 +315,8 @@ func (c *column) findWrap(h habits) {
 // isNight says whether times come close to midnight from both sides, leave the day empty, and do not rise from 0:00.
 func isNight(times []float64, halves bool) bool {
 	const widestNightGap, narrowestDayGap, emptyAroundNoon = 5, 10, 2
-	morning := extentOf(keep(times, func(t float64) bool { return t < noon }))
-	evening := extentOf(keep(times, func(t float64) bool { return t >= noon }))
+	morning := extentOf(lists.Keep(times, func(t float64) bool { return t < noon }))
+	evening := extentOf(lists.Keep(times, func(t float64) bool { return t >= noon }))
 	elapsed := !halves && morning.low == 0 && (times[0] == 0 && times[1] < noon || evening.high == hoursADay)
 	return !elapsed && morning.low >= 0 && evening.high <= hoursADay &&
 		morning.low+hoursADay-evening.high <= widestNightGap && evening.low-morning.high >= narrowestDayGap &&

@@ -108,13 +108,13 @@ func textLines(text, marks string) iter.Seq[row] {
 	}
 }
 
-// pointRows turns lists of one length into a row for each point. Where they are padded, an empty point is none.
-func pointRows(line int, lists [][]string, arePadded bool) iter.Seq[row] {
+// pointRows turns columns of one length into a row for each point. Where they are padded, an empty point is none.
+func pointRows(line int, columns [][]string, arePadded bool) iter.Seq[row] {
 	return func(yield func(row) bool) {
-		r := row{line: line, cells: make([]string, len(lists))}
-		for i := range lists[0] {
-			for j, list := range lists {
-				r.cells[j] = list[i]
+		r := row{line: line, cells: make([]string, len(columns))}
+		for i := range columns[0] {
+			for j, column := range columns {
+				r.cells[j] = column[i]
 			}
 			if r.item = "point " + strconv.Itoa(i+1); (!arePadded || used(r.cells) > 0) && !yield(r) {
 				return

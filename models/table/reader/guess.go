@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"marginalia/models/internal/lists"
 	"marginalia/models/internal/spelling"
 	"marginalia/models/table"
 )
@@ -115,7 +116,7 @@ func (r *job) rank(j int) int {
 
 // canBeAxis says whether a column holds numbers, or two texts that are answers such as yes and no.
 func (c *column) canBeAxis() bool {
-	return c.isNumeric() || c.classCount() == 2 && every(c.words, func(cell string) bool {
+	return c.isNumeric() || c.classCount() == 2 && lists.Every(c.words, func(cell string) bool {
 		_, ok := readMark(cell)
 		return ok
 	})
@@ -188,7 +189,7 @@ func (r *job) guessAxes() {
 		return r.datePart(j) > 0 || r.columns[j].isDate() || r.columns[j].kind == table.Time
 	}
 	if imp.X >= 0 && imp.Y < 0 && tellsWhen(imp.X) { // the rest of a date is no measure
-		candidates = append(keep(candidates, func(j int) bool { return !tellsWhen(j) && r.rank(j) < constant }),
+		candidates = append(lists.Keep(candidates, func(j int) bool { return !tellsWhen(j) && r.rank(j) < constant }),
 			candidates...)
 	}
 	for _, axis := range []*int{&imp.X, &imp.Y} {
@@ -207,11 +208,11 @@ func (r *job) guessAxes() {
 // firstAxis picks x: a date, wherever its column stands, or else the earlier of the two best columns.
 // If one of those is a part of a date, it is the coarsest part that changes.
 func (r *job) firstAxis(candidates []int) int {
-	dates := keep(candidates, func(j int) bool { return r.columns[j].isDate() && r.rank(j) == measurement })
+	dates := lists.Keep(candidates, func(j int) bool { return r.columns[j].isDate() && r.rank(j) == measurement })
 	if len(dates) > 0 {
 		return dates[0]
 	}
-	parts := keep(candidates, func(j int) bool { return r.datePart(j) > 0 && r.rank(j) < constant })
+	parts := lists.Keep(candidates, func(j int) bool { return r.datePart(j) > 0 && r.rank(j) < constant })
 	if slices.Contains(parts, candidates[0]) || slices.Contains(parts, candidates[1]) {
 		return slices.MinFunc(parts, func(a, b int) int { return r.datePart(a) - r.datePart(b) })
 	}
@@ -226,8 +227,8 @@ func (r *job) likeliestNames() int {
 		j = 1
 	}
 	c := &r.columns[j]
-	names := keep(c.cells, func(cell string) bool { return !spelling.IsMissingClass(cell) })
-	if !r.isFree(j) || c.isNumeric() || 2*len(names) <= len(c.cells) || len(distinct(names)) < len(names) {
+	names := lists.Keep(c.cells, func(cell string) bool { return !spelling.IsMissingClass(cell) })
+	if !r.isFree(j) || c.isNumeric() || 2*len(names) <= len(c.cells) || len(lists.Distinct(names)) < len(names) {
 		return -1
 	}
 	return j
@@ -242,9 +243,9 @@ func (r *job) likeliestClass(wanted bool) int {
 	if r.exported && !wanted {
 		return -1
 	}
-	needed := countFunc([]int{r.imp.X, r.imp.Y}, func(j int) bool { return j < 0 })
+	needed := lists.Count([]int{r.imp.X, r.imp.Y}, func(j int) bool { return j < 0 })
 	axes := r.axisCandidates()
-	if good := keep(axes, func(j int) bool { return r.rank(j) < category }); len(good) >= needed || wanted {
+	if good := lists.Keep(axes, func(j int) bool { return r.rank(j) < category }); len(good) >= needed || wanted {
 		axes = good
 	}
 	x, y, named := r.namedAxes()
@@ -288,5 +289,5 @@ func (c *column) classScore(last, wanted bool) int {
 	default:
 		score = 1
 	}
-	return score + tally([]bool{last, last, classes == 2, c.unclassed == 0, c.unclassed == 0})[true]
+	return score + lists.Tally([]bool{last, last, classes == 2, c.unclassed == 0, c.unclassed == 0})[true]
 }

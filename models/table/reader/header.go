@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"marginalia/models"
+	"marginalia/models/internal/lists"
 	"marginalia/models/internal/num"
 	"marginalia/models/internal/spelling"
 )
@@ -65,7 +66,7 @@ func (l *layout) askedHeader(line string, firstData int) (header, error) {
 func (l *layout) headerChoices(h header) []int {
 	const most = 10
 	last := min(max(h.index, h.last)+1, len(l.sample)-1)
-	return slices.Compact(mapped(l.sample[max(0, last-most):last+1], func(r sampleRow) int { return r.line }))
+	return slices.Compact(lists.Map(l.sample[max(0, last-most):last+1], func(r sampleRow) int { return r.line }))
 }
 
 func (l *layout) isFaultyData(r sampleRow) bool {
@@ -101,7 +102,7 @@ func (l *layout) exactHeader(r sampleRow) []string {
 		names[0] = strings.TrimLeft(lead, "#%/ ")
 	}
 	// A spreadsheet pads a title with empty cells, where a header names most columns.
-	filled := countFunc(names, isFilled)
+	filled := lists.Count(names, isFilled)
 	if !l.fits(names) || filled == 1 && (l.width > 2 || lead != "") {
 		return nil
 	}
@@ -124,8 +125,8 @@ func (l *layout) namesAreNumbers(first int) bool {
 	}
 	ratings := !slices.ContainsFunc(below[0].cells, func(cell string) bool { return len(cell) > 1 })
 	counts := len(positions) >= 4 && !ratings || len(positions) >= 2 && r.cells[0] == "" && below[0].cells[0] == "0"
-	counts = counts && every(positions, spelling.AllDigits) &&
-		slices.Equal(mapped(positions, spelling.Integer), num.Indices(len(positions)))
+	counts = counts && lists.Every(positions, spelling.AllDigits) &&
+		slices.Equal(lists.Map(positions, spelling.Integer), num.Indices(len(positions)))
 	dates := r.values >= 2
 	for j, cell := range r.cells {
 		dates = dates && (r.kinds[j] != spelling.Value ||
@@ -133,13 +134,13 @@ func (l *layout) namesAreNumbers(first int) bool {
 	}
 	isHeading := func(r sampleRow) bool { return headingWord.MatchString(r.cells[0]) }
 	alike := func(widest int) int {
-		return countFunc(below, func(r sampleRow) bool { return r.yearsApart() > 0 && r.yearsApart() <= widest })
+		return lists.Count(below, func(r sampleRow) bool { return r.yearsApart() > 0 && r.yearsApart() <= widest })
 	}
 	switch step := r.yearsApart(); {
 	case counts || dates || r.values >= 2 && isHeading(r) && !slices.ContainsFunc(below, isHeading):
 		return true
 	case r.kinds[0] == spelling.Value:
-		return step == 1 && len(below) > 2 && every(below, func(r sampleRow) bool { return !isYear(r.cells[0]) })
+		return step == 1 && len(below) > 2 && lists.Every(below, func(r sampleRow) bool { return !isYear(r.cells[0]) })
 	default:
 		return step > 0 && (alike(math.MaxInt) == 0 || (step == 1 || r.values > 2) && 3*alike(step) < len(below))
 	}
@@ -151,10 +152,10 @@ func isYear(cell string) bool {
 
 // yearsApart is the widest step between a row's values, if they are two or more years in order, and otherwise 0.
 func (r sampleRow) yearsApart() (widest int) {
-	if !every(r.valueCells(), isYear) {
+	if !lists.Every(r.valueCells(), isYear) {
 		return 0
 	}
-	years := mapped(r.valueCells(), spelling.Integer)
+	years := lists.Map(r.valueCells(), spelling.Integer)
 	for i := 1; i < len(years); i++ {
 		step := years[i] - years[i-1]
 		if step*(years[1]-years[0]) <= 0 {
@@ -167,7 +168,8 @@ func (r sampleRow) yearsApart() (widest int) {
 
 // isNumberedHeader spots "dose,1,2,3" above a first column of numbers.
 func (l *layout) isNumberedHeader(r sampleRow) bool {
-	return every(r.valueCells(), spelling.AllDigits) && l.fits(r.cells) && r.kinds[0] == spelling.Word && l.numeric[0]
+	return lists.Every(r.valueCells(), spelling.AllDigits) && l.fits(r.cells) &&
+		r.kinds[0] == spelling.Word && l.numeric[0]
 }
 
 func (l *layout) numberedHeader(index int) header {
@@ -257,7 +259,7 @@ func (l *layout) unevenHeader(index int, shifts bool) (header, error) {
 
 // oftenHasWidth says whether enough rows bear a header out against the majority.
 func (l *layout) oftenHasWidth(rows []sampleRow, width int) bool {
-	return len(rows)/20 < countFunc(rows, func(r sampleRow) bool {
+	return len(rows)/20 < lists.Count(rows, func(r sampleRow) bool {
 		return r.values >= 2 && len(r.cells) == width &&
 			(!l.separator.isWhite() || !slices.Contains(r.kinds, spelling.Word))
 	})
@@ -369,7 +371,7 @@ func repeatsNeighbour(names []string, j int) bool {
 func (l *layout) nameScore(index int, asked []string) (score float64) {
 	r := l.sample[index]
 	names := l.exactHeader(r)
-	count := tally(names)
+	count := lists.Tally(names)
 	for j, name := range names {
 		switch {
 		case spelling.KindOf(name) == spelling.Value:
@@ -386,7 +388,7 @@ func (l *layout) nameScore(index int, asked []string) (score float64) {
 	if isComment(r.cells[0]) || l.hasSpacedCommas(r) {
 		score *= 0.2
 	}
-	if len(asked) > 0 && every(asked, func(name string) bool { return spelling.MatchName(names, name) >= 0 }) {
+	if len(asked) > 0 && lists.Every(asked, func(name string) bool { return spelling.MatchName(names, name) >= 0 }) {
 		score++
 	}
 	return score
@@ -442,7 +444,7 @@ func (l *layout) readOrange(h *header) map[int]role {
 		}
 	}
 	matches := func(i int, pattern *regexp.Regexp) bool {
-		return i < len(l.sample) && l.sample[i].values == 0 && every(l.sample[i].cells, pattern.MatchString)
+		return i < len(l.sample) && l.sample[i].values == 0 && lists.Every(l.sample[i].cells, pattern.MatchString)
 	}
 	isContinuous := func(cell string) bool { return cell == "c" || cell == "continuous" }
 	if h.names == nil || !matches(h.index+1, orangeType) ||

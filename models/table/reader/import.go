@@ -8,6 +8,7 @@ import (
 
 	"marginalia/models"
 	"marginalia/models/dataset"
+	"marginalia/models/internal/lists"
 	"marginalia/models/internal/words"
 	"marginalia/models/table"
 )
@@ -111,7 +112,7 @@ func quote(text string) string { return words.Quote(text) }
 
 func quoteList(texts []string) string {
 	const most = 20
-	quoted := strings.Join(mapped(texts[:min(most, len(texts))], quote), ", ")
+	quoted := strings.Join(lists.Map(texts[:min(most, len(texts))], quote), ", ")
 	if len(texts) > most {
 		return fmt.Sprintf("%s and %d more", quoted, len(texts)-most)
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"marginalia/models/internal/lists"
 	"marginalia/models/internal/spelling"
 	"marginalia/models/internal/words"
 )
@@ -90,8 +91,8 @@ func sampleRows(rows iter.Seq[row]) (sample []sampleRow, whole bool) {
 	cells := 0
 	for r := range rows {
 		r.cells = slices.Clone(r.cells)
-		kinds := mapped(r.cells, spelling.KindOf)
-		sample = append(sample, sampleRow{row: r, kinds: kinds, values: tally(kinds)[spelling.Value]})
+		kinds := lists.Map(r.cells, spelling.KindOf)
+		sample = append(sample, sampleRow{row: r, kinds: kinds, values: lists.Tally(kinds)[spelling.Value]})
 		if cells += len(r.cells); len(sample) == mostRows || cells > mostCells && len(sample) >= fewestRows {
 			return sample, false
 		}
@@ -175,7 +176,7 @@ func (l *layout) setWidth(width int) {
 			balance[j] += say * vote[kind]
 		}
 	}
-	l.numeric = mapped(balance, func(votes int) bool { return votes > 0 })
+	l.numeric = lists.Map(balance, func(votes int) bool { return votes > 0 })
 }
 
 // gatherRaggedText makes one column of unquoted names that end rows of spaced numbers.

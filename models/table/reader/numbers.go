@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"marginalia/models/internal/lists"
 	"marginalia/models/internal/spelling"
 	"marginalia/models/table"
 )
@@ -24,12 +25,12 @@ func hasUnit(cell string) bool {
 
 func inches(cell string) spelling.Candidates {
 	length, ok := spelling.FeetAndInches(cell)
-	return spelling.If(ok && !length.Overfull, length.Inches)
+	return spelling.If(length.Inches, ok && !length.Overfull)
 }
 
 // asFeet leaves whole feet to be a unit like any other, and doubts minutes and seconds, which have the same marks.
 func (c *column) asFeet() bool {
-	lengths, parted, overfull := keep(c.words, func(cell string) bool { return inches(cell).Valid() }), false, 0
+	lengths, parted, overfull := lists.Keep(c.words, func(cell string) bool { return inches(cell).Valid() }), false, 0
 	for _, cell := range c.words {
 		length, _ := spelling.FeetAndInches(cell)
 		if parted = parted || length.Parted; length.Overfull {
@@ -54,7 +55,7 @@ func (c *column) asNumbers(h habits) {
 	if i := slices.IndexFunc(c.numbers, func(cell string) bool { return strings.Contains(cell, "%") }); i >= 0 {
 		c.note("percent", "In %s the percent sign was dropped: %s is %s.", quote(c.numbers[i]), c.spell(c.numbers[i]))
 	}
-	if currencies := distinct(keep(mapped(c.numbers, spelling.Currency), isFilled)); len(currencies) > 1 {
+	if currencies := lists.Distinct(lists.Keep(lists.Map(c.numbers, spelling.Currency), isFilled)); len(currencies) > 1 {
 		c.note("mixed_units", "%s mixes the units %s, and nothing was converted.", quoteList(currencies))
 	}
 	if !h.verbatim {
@@ -108,7 +109,7 @@ func (c *column) readScales(h habits) bool {
 	if 2*len(scaled) <= len(c.words) || h.Overrules(readScales) {
 		return false
 	}
-	bare, near := keep(c.valuesOf(c.numbers), func(v float64) bool { return v != 0 }), extentOf(digits)
+	bare, near := lists.Keep(c.valuesOf(c.numbers), func(v float64) bool { return v != 0 }), extentOf(digits)
 	alike := !slices.ContainsFunc(bare, func(v float64) bool { return v < near.low/10 || v > 10*near.high })
 	switch money := spelling.Currency(scaled[0]) != ""; {
 	case money || len(scales) > 1 && scales["k"]:
@@ -145,7 +146,7 @@ func (c *column) readUnits() {
 		}
 	}
 	// 7A beside 7B has no unit, and 1/2 beside 1/4 is no score.
-	labels := len(c.units) > 1 && every(c.units, func(unit string) bool {
+	labels := len(c.units) > 1 && lists.Every(c.units, func(unit string) bool {
 		return utf8.RuneCountInString(unit) == 1 || strings.HasPrefix(unit, spelling.OutOf)
 	})
 	for _, unit := range c.units {
@@ -179,7 +180,7 @@ func (c *column) readUnits() {
 
 func (c *column) noteUnits() {
 	isRead := func(cell string) bool { return c.read(cell).Valid() }
-	read := keep(c.words, isRead)
+	read := lists.Keep(c.words, isRead)
 	if c.unit == "" {
 		if len(read) > 0 {
 			c.note("flags", "In %s, what follows a number was dropped: %s is %s.", quote(read[0]), c.spell(read[0]))
@@ -224,13 +225,13 @@ var priceName = regexp.MustCompile(`(?i)pri[cx]|preis|precio|cost|fee|fare|rent|
 func (c *column) findCodes(h habits) {
 	const certainRanges, suspectRanges = 20, 3
 	values := c.valuesOf(c.cells)
-	nines, rest := distinct(keep(values, isNines)), slices.DeleteFunc(slices.Clone(values), isNines)
+	nines, rest := lists.Distinct(lists.Keep(values, isNines)), lists.Drop(values, isNines)
 	if len(nines) == 0 || len(rest) < 2 {
 		return
 	}
 	e := extentOf(rest)
 	prices := priceName.MatchString(c.title) || spelling.Currency(c.cells[0]) != "" ||
-		2*countFunc(rest, func(v float64) bool { return strings.HasSuffix(spelling.FormatNumber(v), "9") }) >= len(rest)
+		2*lists.Count(rest, func(v float64) bool { return strings.HasSuffix(spelling.FormatNumber(v), "9") }) >= len(rest)
 	for _, v := range slices.Sorted(slices.Values(nines)) {
 		gap, apart := e.gap(v), e.gap(v) > 0.6*math.Abs(v)
 		switch certain := apart && gap >= certainRanges*e.width() && len(rest) > 2 && (v < 0 || !prices); {

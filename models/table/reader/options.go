@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"marginalia/models/internal/lists"
 	"marginalia/models/internal/spelling"
 )
 
@@ -120,9 +121,6 @@ func CanOverrule(code string) bool {
 	return slices.ContainsFunc(Overrulable(), func(a Assumption) bool { return a.Code == code })
 }
 
-// Reading is Assumption.
-type Reading = Assumption
-
 // Overrules says whether the assumption with this code is to be reversed.
 func (o Options) Overrules(code string) bool { return slices.Contains(items(o.Overrule, nil), code) }
 
@@ -133,7 +131,7 @@ func items(list, names []string) (split []string) {
 		if slices.Contains(names, entry) {
 			parts = []string{entry}
 		}
-		split = append(split, keep(mapped(parts, strings.TrimSpace), isFilled)...)
+		split = append(split, lists.Keep(lists.Map(parts, strings.TrimSpace), isFilled)...)
 	}
 	return split
 }
@@ -150,14 +148,14 @@ func lookUp(names []string, wanted string) int {
 }
 
 // askedColumns lists the columns that were given for x, y and the class.
-func (o Options) askedColumns() []string { return keep([]string{o.X, o.Y, o.Class}, isFilled) }
+func (o Options) askedColumns() []string { return lists.Keep([]string{o.X, o.Y, o.Class}, isFilled) }
 
 func (o Options) picksClasses() bool {
 	return o.Positive != "" || o.Negative != "" || len(items(o.Classes, nil)) > 0
 }
 
 func (o Options) check() error {
-	codes := mapped(Overrulable(), func(a Assumption) string { return a.Code })
+	codes := lists.Map(Overrulable(), func(a Assumption) string { return a.Code })
 	for _, c := range []struct {
 		what           string
 		given, allowed []string

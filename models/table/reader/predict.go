@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"marginalia/models"
+	"marginalia/models/internal/lists"
 	"marginalia/models/internal/spelling"
 	"marginalia/models/notation"
 	"marginalia/models/table"
@@ -42,7 +43,7 @@ func openUnseen(ctx context.Context, file []byte, opts Options, like []table.Col
 	for _, wanted := range like {
 		j := spelling.MatchName(r.imp.Columns, wanted.Name)
 		if j < 0 {
-			j = slices.Index(mapped(r.labels(), spelling.Fold), spelling.Fold(wanted.Label()))
+			j = slices.Index(lists.Map(r.labels(), spelling.Fold), spelling.Fold(wanted.Label()))
 		}
 		if found = append(found, j); j < 0 {
 			return nil, nil, invalid("The file to predict for has no column %s. Its columns are %s.",
@@ -59,8 +60,8 @@ func (imp *Import) ReadUnseen(ctx context.Context, file []byte, opts Options) (*
 	if imp.Class >= 0 {
 		axes = append(axes, imp.Y)
 	}
-	fitted := mapped(slices.Concat(axes, imp.Inputs), func(i int) column { return imp.columns[i] })
-	named := mapped(fitted, func(c column) table.Column { return table.Column{Name: c.name, Title: c.label()} })
+	fitted := lists.Map(slices.Concat(axes, imp.Inputs), func(i int) column { return imp.columns[i] })
+	named := lists.Map(fitted, func(c column) table.Column { return table.Column{Name: c.name, Title: c.label()} })
 	opts = Options{Encoding: opts.Encoding, Decimal: opts.Decimal, DateOrder: opts.DateOrder}
 	r, found, err := openUnseen(ctx, file, opts, named, false)
 	if err != nil {
@@ -181,7 +182,7 @@ func (u *Unseen) WriteCSV(w io.Writer, result *models.Result) error {
 		case result.Intervals != nil:
 			band := result.Intervals[i]
 			values := slices.Concat(result.Predictions[i:i+1], band.Confidence[:], band.Prediction[:])
-			write(row.cells, mapped(values, u.spell)...)
+			write(row.cells, lists.Map(values, u.spell)...)
 		default:
 			write(row.cells, u.spell(result.Predictions[i]))
 		}

@@ -16,6 +16,7 @@ import (
 
 	"marginalia/models"
 	"marginalia/models/dataset"
+	"marginalia/models/internal/lists"
 	"marginalia/models/internal/num"
 	"marginalia/models/internal/spelling"
 	"marginalia/models/internal/words"
@@ -148,7 +149,7 @@ func (r *job) examine(ctx context.Context, columns []int, mostCells int) error {
 				return noTableDownTo(row.line)
 			}
 		}
-		if row.fault != "" || every(row.cells, spelling.IsMissing) {
+		if row.fault != "" || lists.Every(row.cells, spelling.IsMissing) {
 			continue
 		}
 		for i, j := range columns {
@@ -213,7 +214,7 @@ func (r *job) describe() {
 			continue
 		}
 		cell := func(j int) string { return strings.Clone(words.Clip(row.cell(j), 200)) }
-		cells := mapped(num.Indices(len(r.columns)), cell)
+		cells := lists.Map(num.Indices(len(r.columns)), cell)
 		if imp.Head = append(imp.Head, cells); len(imp.Head) == headRows {
 			break
 		}

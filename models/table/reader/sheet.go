@@ -277,23 +277,19 @@ func cellStyles(book *excelize.File) (styles []cellStyle) {
 		if style.NumFmtID != nil {
 			id = *style.NumFmtID
 		}
-		switch code, ok := custom[id]; {
-		case !ok:
-			styles = append(styles, builtInStyle(id))
-		case formatOfDate.MatchString(code):
-			styles = append(styles, dateStyle)
-		case formatOfTime.MatchString(code):
-			styles = append(styles, timeStyle)
-		default:
-			styles = append(styles, plainStyle)
-		}
+		styles = append(styles, styleOf(id, custom))
 	}
 	return styles
 }
 
-// builtInStyle knows the format numbers of ECMA-376, the East Asian ones included.
-func builtInStyle(id int) cellStyle {
-	switch {
+// styleOf goes by a custom format's code, or else by the format numbers of ECMA-376, the East Asian ones included.
+func styleOf(id int, custom map[int]string) cellStyle {
+	switch code, isCustom := custom[id]; {
+	case formatOfDate.MatchString(code):
+		return dateStyle
+	case formatOfTime.MatchString(code):
+		return timeStyle
+	case isCustom:
 	case 14 <= id && id <= 17, id == 22, 27 <= id && id <= 31, id == 36, 50 <= id && id <= 58:
 		return dateStyle
 	case 18 <= id && id <= 21, 32 <= id && id <= 35, 45 <= id && id <= 47:

@@ -3,20 +3,16 @@ package reader
 import (
 	"context"
 	"fmt"
-	"math/rand/v2"
 	"slices"
 	"strings"
 
+	"marginalia/models/dataset"
 	"marginalia/models/notation"
 	"marginalia/models/table"
 )
 
-const (
-	// mostSkipped bounds the list of skipped lines; a warning gives the full count.
-	mostSkipped = 1000
-	// A sample is drawn from this stream of PCG's raw output, so that a seed means the same under every version of Go.
-	sampleStream = 0x9e3779b97f4a7c15
-)
+// mostSkipped bounds the list of skipped lines; a warning gives the full count.
+const mostSkipped = 1000
 
 // A sieve goes through all the rows, and parts those that the choice makes a point of from the others.
 type sieve func(usable func(b block, row int), dropped func(block, table.Drop)) error
@@ -75,12 +71,12 @@ func (r *job) sift(ctx context.Context) ([]int, error) {
 	}
 	var rows []int
 	var skipped []Skipped
-	others, causes, random := census{}, map[table.Cause]int{}, rand.NewPCG(r.Seed, sampleStream)
+	others, causes, random := census{}, map[table.Cause]int{}, dataset.NewRandom(r.Seed)
 	count := len(imp.Skipped) + b.others
 	err = pass(func(b block, row int) {
 		if imp.Rows++; len(rows) < table.MaxRows {
 			rows = append(rows, b.first+row)
-		} else if slot := int(float64(random.Uint64()>>11) / (1 << 53) * float64(imp.Rows)); slot < len(rows) {
+		} else if slot := int(random.Uniform() * float64(imp.Rows)); slot < len(rows) {
 			rows[slot] = b.first + row
 		}
 	}, func(b block, d table.Drop) {

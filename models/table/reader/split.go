@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"marginalia/models/internal/lists"
 	"marginalia/models/internal/spelling"
 )
 
@@ -37,6 +38,12 @@ func used(cells []string) int {
 		n--
 	}
 	return n
+}
+
+func isFilled(cell string) bool { return cell != "" }
+
+func padded(cells []string, width int) []string {
+	return append(cells, make([]string, max(0, width-len(cells)))...)
 }
 
 // separator is the byte between cells, or one of the two kinds of white space.
@@ -103,7 +110,7 @@ func (s separator) swallowsRows(text string, above, whole int) bool {
 	rows := 0
 	for i, cells := range lines {
 		width := len(cells)
-		values := countFunc(cells, func(s string) bool { return s == `"` || kindWithUnit(s) == spelling.Value })
+		values := lists.Count(cells, func(s string) bool { return s == `"` || kindWithUnit(s) == spelling.Value })
 		inner := 0 < i && i < len(lines)-1
 		if width > 2 && (width == above || inner && values > 1) ||
 			width > 1 && values > 0 && (width == above || width >= whole) {
@@ -118,7 +125,7 @@ func (s separator) plainCells(line string) []string {
 	if s.isWhite() {
 		return strings.Fields(line)
 	}
-	return mapped(strings.SplitN(line, string(rune(s)), maxColumns), strings.TrimSpace)
+	return lists.Map(strings.SplitN(line, string(rune(s)), maxColumns), strings.TrimSpace)
 }
 
 func (s separator) cutCells(text string, r *row) (rest string) {

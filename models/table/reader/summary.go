@@ -10,6 +10,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 
+	"marginalia/models/internal/lists"
 	"marginalia/models/internal/num"
 	"marginalia/models/internal/spelling"
 )
@@ -75,7 +76,7 @@ func (e *entry) readLabel(cell string) {
 }
 
 // entries is empty for a table too long to look through.
-func (r *job) entries() (all []entry) {
+func (r *job) entries() []entry {
 	var numeric, worded []int
 	for j := range r.columns {
 		if c := &r.columns[j]; c.isNumeric() && !c.isDate() && len(numeric) < mostSummaryColumns {
@@ -85,7 +86,7 @@ func (r *job) entries() (all []entry) {
 			worded = append(worded, j)
 		}
 	}
-	index := -1
+	index, all := -1, make([]entry, 0, len(r.columns[0].cells)+1)
 	for row := range r.grid.rows {
 		if index++; index > mostExamined {
 			return nil
@@ -97,7 +98,7 @@ func (r *job) entries() (all []entry) {
 		for _, j := range worded {
 			e.readLabel(row.cell(j))
 		}
-		if row.fault == "" && countFunc(e.values, math.IsNaN) < len(numeric) {
+		if row.fault == "" && lists.Count(e.values, math.IsNaN) < len(numeric) {
 			all = append(all, e)
 		}
 	}
@@ -113,7 +114,7 @@ func (r *job) setSummariesAside() bool {
 	certain, suspect := findSummaries(all)
 	var left, kept []string
 	faults := map[int]string{}
-	for _, e := range keep(all, func(e entry) bool { return certain[e.index] != "" || suspect[e.index] }) {
+	for _, e := range lists.Keep(all, func(e entry) bool { return certain[e.index] != "" || suspect[e.index] }) {
 		name := cmp.Or(e.item, lineRange(e.line, e.line))
 		if e.label != "" {
 			name += " (" + quote(e.label) + ")"
@@ -145,7 +146,7 @@ func findSummaries(all []entry) (certain map[int]string, suspect map[int]bool) {
 			certain[e.index] = "the full marks"
 		}
 	}
-	rows := keep(all, func(e entry) bool { return certain[e.index] == "" })
+	rows := lists.Keep(all, func(e entry) bool { return certain[e.index] == "" })
 	if len(rows) < 3 {
 		return certain, suspect
 	}
@@ -239,7 +240,7 @@ func judge(e entry, body []entry) verdict {
 	v := verdict{chance: 1}
 	var summed [][]float64
 	for j, value := range e.values {
-		column := slices.DeleteFunc(mapped(body, func(other entry) float64 { return other.values[j] }), math.IsNaN)
+		column := slices.DeleteFunc(lists.Map(body, func(other entry) float64 { return other.values[j] }), math.IsNaN)
 		if math.IsNaN(value) || len(column) == 0 {
 			continue
 		}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"marginalia/models/internal/lists"
 	"marginalia/models/internal/spelling"
 	"marginalia/models/notation"
 )
@@ -180,7 +181,7 @@ func (b *body) isText(r row) bool {
 }
 
 func (b *body) isOtherHeader(r row) bool {
-	words := len(r.cells) - countFunc(r.cells, spelling.IsMissing)
+	words := len(r.cells) - lists.Count(r.cells, spelling.IsMissing)
 	return words >= 2 && b.fits(r.cells) && !isComment(r.cells[0]) && !slices.Equal(r.cells, b.header)
 }
 

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"marginalia/models/internal/lists"
 	"marginalia/models/internal/spelling"
 	"marginalia/models/internal/words"
 )
@@ -127,7 +128,7 @@ func splitList(list string) []string {
 			s = mark
 		}
 	}
-	cells := mapped(s.cellsOf(list), func(cell string) string { return strings.Trim(cell, "'") })
+	cells := lists.Map(s.cellsOf(list), func(cell string) string { return strings.Trim(cell, "'") })
 	return cells[:used(cells)]
 }
 

@@ -18,6 +18,7 @@ import (
 	"github.com/xuri/excelize/v2"
 
 	"marginalia/models"
+	"marginalia/models/internal/lists"
 	"marginalia/models/notation"
 )
 
@@ -28,7 +29,8 @@ func workbookTable(ctx context.Context, file []byte, opts Options, imp *Import) 
 		return nil, err
 	}
 	// The large parts are walked before excelize loads them.
-	for _, part := range keep(archive.File, func(f *zip.File) bool { return f.UncompressedSize64 > maxUncheckedPart }) {
+	isLarge := func(part *zip.File) bool { return part.UncompressedSize64 > maxUncheckedPart }
+	for _, part := range lists.Keep(archive.File, isLarge) {
 		if err := walkXML(ctx, part, func(xml.Token) {}); err != nil {
 			return nil, err
 		}
@@ -78,7 +80,7 @@ type workbook struct {
 func (w *workbook) givesPoints(ctx context.Context, t *grid) bool {
 	var r job
 	return w.opts.unseen || r.start(ctx, t) == nil &&
-		countFunc(r.columns, func(c column) bool { return c.canBeAxis() }) >= 2
+		lists.Count(r.columns, func(c column) bool { return c.canBeAxis() }) >= 2
 }
 
 func (w *workbook) firstTable(ctx context.Context, imp *Import) (*grid, error) {
