@@ -8,6 +8,7 @@ import (
 
 	"marginalia/models/budget"
 	"marginalia/models/internal/words"
+	"marginalia/models/lists"
 )
 
 // The choices of the parameters multiclass and class_weight.
@@ -47,10 +48,7 @@ func (r *Result) classify(ctx context.Context, fit pairFit) (err error) {
 			return err
 		}
 	}
-	actual := make([]int, len(r.sample.points))
-	for i, p := range r.sample.points {
-		actual[i] = slices.Index(r.Classes, p.Class)
-	}
+	actual := lists.Map(r.sample.points, func(p Point) int { return slices.Index(r.Classes, p.Class) })
 	r.setPrices(actual)
 	if class, found := r.sample.strayClass(r.Classes); found {
 		r.warn(warnClassLeftOut, "Every point of class %s is left out of the fit, so it is never predicted.",
@@ -162,12 +160,7 @@ func (r *Result) newPart(sides, actual []int) (*Result, []int) {
 			within[i] = -1
 		}
 	}
-	var members []int
-	for k, i := range r.sample.used {
-		if within[i] >= 0 {
-			members = append(members, k)
-		}
-	}
+	members := lists.Where(r.sample.used, func(i int) bool { return within[i] >= 0 })
 	m := &Result{
 		Model: r.Model, Params: r.Params, Warnings: []Warning{}, Sides: sides, Prices: make([]float64, len(actual)),
 		Classes: []string{"not " + r.Classes[sides[1]], r.Classes[sides[1]]},

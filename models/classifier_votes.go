@@ -1,6 +1,10 @@
 package models
 
-import "context"
+import (
+	"context"
+
+	"marginalia/models/lists"
+)
 
 // Parts returns a classifier's two-class results: its Machines, or with two classes the result itself.
 func (r *Result) Parts() []*Result {
@@ -57,10 +61,7 @@ func (r *Result) decideAll(values [][]float64) (classes []int, tied []bool) {
 
 // ClassOf returns the index in Classes that a classifier predicts at a point, and whether it won a tie.
 func (r *Result) ClassOf(p Point) (class int, tied bool) {
-	var values []float64
-	for _, m := range r.Parts() {
-		values = append(values, m.Predict(p))
-	}
+	values := lists.Map(r.Parts(), func(m *Result) float64 { return m.Predict(p) })
 	return r.Decide(values)
 }
 
@@ -69,10 +70,7 @@ func (r *Result) ClassAt(x, y float64) (class int, tied bool) { return r.ClassOf
 
 // ClassSlice is ClassOf on a grid, laid out as by Slice.
 func (r *Result) ClassSlice(through Point, across, up int, xs, ys []float64) (classes []int, tied []bool) {
-	var fields [][]float64
-	for _, m := range r.Parts() {
-		fields = append(fields, m.Slice(through, across, up, xs, ys))
-	}
+	fields := lists.Map(r.Parts(), func(m *Result) []float64 { return m.Slice(through, across, up, xs, ys) })
 	return r.decideAll(fields)
 }
 
@@ -94,10 +92,7 @@ func (r *Result) predict(ctx context.Context, points []Point) {
 	}
 	if r.Classes != nil {
 		classes, _ := r.decideAll(values)
-		r.Labels = make([]string, len(classes))
-		for i, class := range classes {
-			r.Labels[i] = r.Classes[class]
-		}
+		r.Labels = lists.Map(classes, func(class int) string { return r.Classes[class] })
 	}
 }
 
@@ -105,10 +100,7 @@ func (r *Result) predict(ctx context.Context, points []Point) {
 type election struct{ *Result }
 
 func (e election) values(ctx context.Context, points []Point) []float64 {
-	var values [][]float64
-	for _, m := range e.Machines {
-		values = append(values, m.function.values(ctx, points))
-	}
+	values := lists.Map(e.Machines, func(m *Result) []float64 { return m.function.values(ctx, points) })
 	classes, _ := e.decideAll(values)
 	return asFloats(classes)
 }
@@ -119,11 +111,7 @@ func (e election) slice(through Point, across, up int, xs, ys []float64) []float
 }
 
 func asFloats(indices []int) []float64 {
-	values := make([]float64, len(indices))
-	for i, index := range indices {
-		values[i] = float64(index)
-	}
-	return values
+	return lists.Map(indices, func(index int) float64 { return float64(index) })
 }
 
 // Hint returns the multipliers from which a fit of nearly the same request can start; see Request.Hint.

@@ -11,6 +11,7 @@ import (
 	"marginalia/models/internal/machine"
 	"marginalia/models/internal/num"
 	"marginalia/models/internal/words"
+	"marginalia/models/lists"
 )
 
 // A decision is the f of a machine: b + height × a sum of kernels.
@@ -27,11 +28,7 @@ func (d *decision) values(ctx context.Context, points []Point) []float64 {
 
 func (d *decision) slice(through Point, across, up int, xs, ys []float64) []float64 {
 	fitted := func(input int, values []float64) []float64 {
-		scaled := make([]float64, len(values))
-		for i, v := range values {
-			scaled[i] = d.units.fitted(input, v)
-		}
-		return scaled
+		return lists.Map(values, func(v float64) float64 { return d.units.fitted(input, v) })
 	}
 	field := make([]float64, len(xs)*len(ys))
 	kernel.AddGrid(d.surface, field, kernel.Grid{

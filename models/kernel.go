@@ -7,6 +7,7 @@ import (
 
 	"marginalia/models/internal/kernel"
 	"marginalia/models/internal/words"
+	"marginalia/models/lists"
 )
 
 // KernelSpec declares a kernel: its Name, Title, Formula in TeX and Parameters, the function New that
@@ -44,10 +45,7 @@ func FindKernel(name string) (*KernelSpec, error) {
 	if at := slices.IndexFunc(kernels, func(k *KernelSpec) bool { return k.Name == name }); at >= 0 {
 		return kernels[at], nil
 	}
-	var names []string
-	for _, k := range kernels {
-		names = append(names, k.Name)
-	}
+	names := lists.Map(kernels, func(k *KernelSpec) string { return k.Name })
 	return nil, Errorf(CodeInvalid, "The kernel must be one of %s, not %s.", strings.Join(names, ", "), words.Quote(name))
 }
 

@@ -15,6 +15,7 @@ import (
 	"marginalia/models/internal/python"
 	"marginalia/models/internal/refusal"
 	"marginalia/models/internal/vector"
+	"marginalia/models/lists"
 )
 
 // Kernel ridge minimises ‖y − Kα − b‖² + λαᵀKα. Where it can it avoids K, which is large, and
@@ -81,10 +82,7 @@ func (c curve) leverage() []float64 {
 }
 
 func (c curve) variances(ctx context.Context, points []Point) ([]float64, error) {
-	xs := make([]float64, len(points))
-	for i, p := range points {
-		xs[i] = p.X
-	}
+	xs := lists.Map(points, func(p Point) float64 { return p.X })
 	return c.Variances(ctx, xs)
 }
 

@@ -11,6 +11,7 @@ import (
 	"marginalia/models/internal/num"
 	"marginalia/models/internal/param"
 	"marginalia/models/internal/robust"
+	"marginalia/models/lists"
 )
 
 // exactFit is the share of y's spread within which a point counts as lying on a curve.
@@ -70,9 +71,7 @@ func (s *sample) inOrder() (order []int, data robust.Data, level float64) {
 	})
 	data = robust.Data{X: num.Pick(s.x, order), Y: num.Pick(s.y, order)}
 	floats.AddConst(-level, data.Y)
-	for _, in := range s.further {
-		data.Further = append(data.Further, num.Pick(in.values, order))
-	}
+	data.Further = lists.Map(s.further, func(in input) []float64 { return num.Pick(in.values, order) })
 	return order, data, level
 }
 

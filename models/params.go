@@ -7,6 +7,7 @@ import (
 
 	"marginalia/models/internal/param"
 	"marginalia/models/internal/words"
+	"marginalia/models/lists"
 )
 
 // Params holds parameter values by name: float64 (or int), bool or string. Its methods Number, Bool
@@ -107,10 +108,7 @@ func (s *Spec) KernelParameters() []Parameter {
 }
 
 func listNames(parameters []Parameter) string {
-	names := make([]string, len(parameters))
-	for i, p := range parameters {
-		names[i] = p.Name
-	}
+	names := lists.Map(parameters, func(p Parameter) string { return p.Name })
 	slices.Sort(names)
 	return strings.Join(slices.Compact(names), ", ")
 }

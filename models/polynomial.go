@@ -11,6 +11,7 @@ import (
 	"marginalia/models/internal/num"
 	"marginalia/models/internal/refusal"
 	"marginalia/models/internal/undetermined"
+	"marginalia/models/lists"
 )
 
 // powers describes the explicit features gains[j]·zʲ, for j from first, of the fitted input z.
@@ -224,10 +225,9 @@ func (p *polynomial) values(_ context.Context, points []Point) []float64 { retur
 func (p *polynomial) leverage() []float64 { return p.basis.Leverage() }
 
 func (p *polynomial) variances(_ context.Context, points []Point) ([]float64, error) {
-	variances := make([]float64, len(points))
-	for i, point := range points {
-		variances[i] = p.basis.Variance(p.variable(point.X), point.Inputs.Values())
-	}
+	variances := lists.Map(points, func(point Point) float64 {
+		return p.basis.Variance(p.variable(point.X), point.Inputs.Values())
+	})
 	return variances, nil
 }
 

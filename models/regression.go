@@ -8,14 +8,11 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"marginalia/models/internal/num"
+	"marginalia/models/lists"
 )
 
 func evaluate(f pointFunction, points []Point) []float64 {
-	values := make([]float64, len(points))
-	for i, p := range points {
-		values[i] = f.at(p)
-	}
-	return values
+	return lists.Map(points, f.at)
 }
 
 // targets returns y less an offset, which is taken out where there is an intercept so that y's level

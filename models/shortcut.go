@@ -11,6 +11,7 @@ import (
 	"marginalia/models/internal/kernel"
 	"marginalia/models/internal/lsq"
 	"marginalia/models/internal/num"
+	"marginalia/models/lists"
 )
 
 // Shortcuts are a model's quicker ways through the many fits of a study. Either may be nil. They change only the
@@ -107,10 +108,7 @@ func (p *polynomial) outline(ctx context.Context, solve powerSolver, b Batch, pl
 	if !num.Finite(p.gains...) {
 		return nil
 	}
-	columns := make([][]float64, p.inputCount())
-	for j := range columns {
-		columns[j] = make([]float64, len(places))
-	}
+	columns := lists.Make(p.inputCount(), func(j int) []float64 { return make([]float64, len(places)) })
 	for i, place := range places {
 		columns[0][i] = p.variable(place.X)
 		for j, column := range columns[1:] {
@@ -159,10 +157,7 @@ func outlineKernelRidge(ctx context.Context, r *Result, b Batch, places []Point)
 
 // sameMultipliers starts each machine from its α.
 func sameMultipliers(r *Result, _ float64) (hint [][]float64) {
-	for _, m := range r.Parts() {
-		hint = append(hint, slices.Clone(m.Alpha))
-	}
-	return hint
+	return lists.Map(r.Parts(), func(m *Result) []float64 { return slices.Clone(m.Alpha) })
 }
 
 // scaledMultipliers scales them with C, unless the new bound leaves them all alone.

@@ -8,6 +8,7 @@ import (
 	"marginalia/models/internal/kernel"
 	"marginalia/models/internal/num"
 	"marginalia/models/internal/words"
+	"marginalia/models/lists"
 )
 
 // Task says what a model predicts.
@@ -132,11 +133,7 @@ func Specs() []*Spec { return slices.Clone(specs) }
 
 // Models returns the names of all models.
 func Models() []string {
-	names := make([]string, len(specs))
-	for i, spec := range specs {
-		names[i] = spec.Name
-	}
-	return names
+	return lists.Map(specs, func(spec *Spec) string { return spec.Name })
 }
 
 // Lookup returns a model's declaration, or an *Error that lists the models.

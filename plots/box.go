@@ -1,13 +1,13 @@
 package plots
 
 import (
-	"slices"
 	"strconv"
 
 	"gonum.org/v1/plot/vg"
 
 	"marginalia/models"
 	"marginalia/models/analysis"
+	"marginalia/models/lists"
 	"marginalia/plots/internal/canvas"
 	"marginalia/plots/internal/chart"
 	"marginalia/plots/internal/fitted"
@@ -38,7 +38,7 @@ func (p pane) box() space.Box {
 }
 
 func (p pane) surfaces(in *space.Inside) {
-	fits := slices.DeleteFunc(slices.Clone(p.fits), func(fit *analysis.Fit) bool { return fit == p.Lead })
+	fits := lists.Drop(p.fits, func(fit *analysis.Fit) bool { return fit == p.Lead })
 	if p.e.Ghost != nil && p.InFocus {
 		ghost := surfaceOf(p.e.Ghost, mark.GhostStyle, p.e.Ghost.Label)
 		ghost.Attrs = []string{"data-ghost", p.e.Ghost.Model}

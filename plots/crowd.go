@@ -6,6 +6,7 @@ import (
 	"gonum.org/v1/plot/vg"
 
 	"marginalia/models/analysis/activity"
+	"marginalia/models/lists"
 	"marginalia/models/notation"
 	"marginalia/models/notebook"
 	"marginalia/plots/internal/canvas"
@@ -52,10 +53,7 @@ func crowdLines(c *activity.Crowd) chart.Mark {
 		if count == 0 {
 			return
 		}
-		var all [][][]vg.Point
-		for _, line := range c.Lines {
-			all = append(all, across(f, line))
-		}
+		all := lists.Map(c.Lines, func(line notebook.Line) [][]vg.Point { return across(f, line) })
 		for _, fit := range c.Others {
 			if !c.Classified {
 				all = append(all, f.Graph(fitted.Graph(fit).At, step))

@@ -8,6 +8,7 @@ import (
 	"gonum.org/v1/plot/vg"
 
 	"marginalia/models/analysis"
+	"marginalia/models/lists"
 	"marginalia/models/notebook"
 	"marginalia/plots/internal/canvas"
 	"marginalia/plots/internal/chart"
@@ -94,12 +95,7 @@ func (p pane) chart() chart.Chart {
 }
 
 func (p pane) outOfView(f *chart.Frame) {
-	missed := 0
-	for _, d := range p.Dots {
-		if !f.Holds(f.At(d.X, d.Y)) {
-			missed++
-		}
-	}
+	missed := lists.Count(p.Dots, func(d mark.Dot) bool { return !f.Holds(f.At(d.X, d.Y)) })
 	mark.OutOfView(f, missed, !p.ForFile)
 }
 

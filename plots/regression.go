@@ -4,6 +4,7 @@ import (
 	"gonum.org/v1/plot/vg"
 
 	"marginalia/models/analysis"
+	"marginalia/models/lists"
 	"marginalia/plots/internal/canvas"
 	"marginalia/plots/internal/chart"
 	"marginalia/plots/internal/fitted"
@@ -44,10 +45,9 @@ func (p pane) residuals() chart.Mark {
 	if p.Against == nil {
 		ink, height = fitted.Style(p.Lead).Stroke, func(i int) float64 { return p.Lead.Fitted[i] }
 	}
-	var misses []mark.Miss
-	for _, i := range p.Sample.Used() {
-		misses = append(misses, mark.Miss{X: p.Dots[i].X, Y: p.Dots[i].Y, To: height(i)})
-	}
+	misses := lists.Map(p.Sample.Used(), func(i int) mark.Miss {
+		return mark.Miss{X: p.Dots[i].X, Y: p.Dots[i].Y, To: height(i)}
+	})
 	return mark.Residuals(misses, ink, p.e.Cell.Residuals == "squares")
 }
 

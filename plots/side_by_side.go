@@ -7,6 +7,7 @@ import (
 	"gonum.org/v1/plot/vg"
 
 	"marginalia/models/analysis"
+	"marginalia/models/lists"
 	"marginalia/plots/internal/canvas"
 	"marginalia/plots/internal/chart"
 	"marginalia/plots/internal/mark"
@@ -69,10 +70,7 @@ func inPanes(figure Figure, e *analysis.Evaluation, size Size) Figure {
 }
 
 func fitLabels(e *analysis.Evaluation) (labels []string) {
-	for _, fit := range e.Fits {
-		labels = append(labels, fit.Label)
-	}
-	return labels
+	return lists.Map(e.Fits, func(fit *analysis.Fit) string { return fit.Label })
 }
 
 // KeyEntry is one entry of a key that a page sets beside the panes.

@@ -13,6 +13,7 @@ import (
 
 	"marginalia/models"
 	"marginalia/models/analysis"
+	"marginalia/models/lists"
 	"marginalia/models/notebook"
 	"marginalia/plots/internal/canvas"
 	"marginalia/plots/internal/chart"
@@ -138,8 +139,8 @@ func TestSymbolsMeasureAsTheAPISays(t *testing.T) {
 				t.Fatal(err)
 			}
 			if c.params.Bool("standardize") {
-				m.unit[0] = stat.PopStdDev(chart.Each(c.data.Points, func(p notebook.Point) float64 { return p.X }), nil)
-				m.unit[1] = stat.PopStdDev(chart.Each(m.points, func(p models.Point) float64 { return p.Y }), nil)
+				m.unit[0] = stat.PopStdDev(lists.Map(c.data.Points, func(p notebook.Point) float64 { return p.X }), nil)
+				m.unit[1] = stat.PopStdDev(lists.Map(m.points, func(p models.Point) float64 { return p.Y }), nil)
 			}
 			m.checkArrowAndBracket()
 			m.checkForces()

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"marginalia/models"
+	"marginalia/models/lists"
 	"marginalia/models/notation"
 	"marginalia/models/table"
 	"marginalia/models/table/reader"
@@ -220,10 +221,7 @@ func encodingOptions() []ui.Option {
 }
 
 func named(names []string) (options []ui.Option) {
-	for _, name := range names {
-		options = append(options, ui.Option{name, name})
-	}
-	return options
+	return lists.Map(names, func(name string) ui.Option { return ui.Option{name, name} })
 }
 
 func (p Preview) uses(column int) bool {

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 
+	"marginalia/models/lists"
 	"marginalia/models/study"
 )
 
@@ -75,10 +76,5 @@ func ofStanding(value func(study.Standing) float64) measuring {
 }
 
 func worseFits(s *study.Standings, _ study.Standing) (worse float64) {
-	for _, fit := range s.Fits {
-		if fit.Worse() {
-			worse++
-		}
-	}
-	return worse
+	return float64(lists.Count(s.Fits, study.Standing.Worse))
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"marginalia/models"
+	"marginalia/models/lists"
 	"marginalia/models/notebook"
 	"marginalia/models/study"
 )
@@ -12,7 +13,7 @@ import (
 // Addable lists the models that a cell offers. Kernel ridge is left out: it is ridge, given a kernel.
 func Addable(cell notebook.Cell) []*models.Spec {
 	all := cell.Models()
-	return slices.DeleteFunc(slices.Clone(all), func(spec *models.Spec) bool {
+	return lists.Drop(all, func(spec *models.Spec) bool {
 		return slices.ContainsFunc(all, func(other *models.Spec) bool { return other.WithKernel == spec.Name })
 	})
 }
@@ -102,7 +103,7 @@ func (e *Evaluation) Control(fit *Fit, p models.Parameter) Control {
 func (e *Evaluation) kernelControl(fit *Fit) (Control, bool) {
 	p, _ := e.Cell.Parameter("kernel")
 	c := Control{Parameter: p, Value: fit.Form.Kernel.Name, Alone: e.Cell.Owns(fit.Stored, p.Name)}
-	c.Choices = slices.DeleteFunc(slices.Clone(p.Choices), func(kernel string) bool {
+	c.Choices = lists.Drop(p.Choices, func(kernel string) bool {
 		if models.LookupKernel(kernel).Series && fit.Sample.Inputs() > 1 {
 			return kernel != c.Value
 		}

@@ -12,6 +12,7 @@ import (
 
 	"marginalia/models"
 	"marginalia/models/budget"
+	"marginalia/models/lists"
 	"marginalia/models/notebook"
 	"marginalia/models/study"
 )
@@ -186,7 +187,7 @@ func (e *Evaluation) Need() (*Fit, error) {
 
 // Succeeded lists the fits that have a result.
 func (e *Evaluation) Succeeded() []*Fit {
-	return slices.DeleteFunc(slices.Clone(e.Fits), func(f *Fit) bool { return !f.OK() })
+	return lists.Drop(e.Fits, func(f *Fit) bool { return !f.OK() })
 }
 
 // SideBySide reports whether each fit has a pane of its own.

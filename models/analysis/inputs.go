@@ -7,6 +7,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"marginalia/models"
+	"marginalia/models/lists"
 	"marginalia/models/notation"
 	"marginalia/models/notebook"
 )
@@ -64,14 +65,10 @@ func (s *Sample) Bends() bool { return !s.Data.Follows(s.Input) && s.Data.Follow
 // InputNames lists what people read for each input, x first.
 func (s *Sample) InputNames() (names []string) {
 	if s.Classified {
-		for j := range s.Data.Coordinates() {
-			names = append(names, s.Data.CoordinateName(j))
-		}
+		names = lists.Make(s.Data.Coordinates(), s.Data.CoordinateName)
 		return names
 	}
-	for j := range s.Inputs() {
-		names = append(names, s.Data.InputName(j))
-	}
+	names = lists.Make(s.Inputs(), s.Data.InputName)
 	return names
 }
 

@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"marginalia/models"
+	"marginalia/models/lists"
 	"marginalia/models/notation"
 	"marginalia/models/notebook"
 	"marginalia/models/study"
@@ -119,7 +120,7 @@ var measuresByType = sync.OnceValue(func() map[string][]Measure {
 
 func measuresOf(cellType string) []Measure {
 	cell := notebook.Cell{Type: cellType}
-	list := slices.DeleteFunc(slices.Clone(measures), func(m Measure) bool {
+	list := lists.Drop(measures, func(m Measure) bool {
 		return m.cellType != "" && m.cellType != cellType
 	})
 	var byHand []Measure
@@ -152,7 +153,7 @@ func IsMeasure(name string) bool {
 
 // Mentionable lists the measures that are worth offering for some of a cell's fits.
 func Mentionable(cell notebook.Cell, fits ...notebook.Fit) []Measure {
-	return slices.DeleteFunc(slices.Clone(Measures(cell)), func(m Measure) bool {
+	return lists.Drop(Measures(cell), func(m Measure) bool {
 		if m.unit == setting {
 			return !slices.ContainsFunc(fits, func(fit notebook.Fit) bool { return fit.Takes(m.Name) })
 		}
@@ -185,10 +186,5 @@ func (e *Evaluation) measured(ctx context.Context, measure Measure, fit *Fit) *f
 
 // MeasureNamed finds one of Measures.
 func MeasureNamed(cell notebook.Cell, name string) (Measure, bool) {
-	for _, measure := range Measures(cell) {
-		if measure.Name == name {
-			return measure, true
-		}
-	}
-	return Measure{}, false
+	return lists.Find(Measures(cell), func(measure Measure) bool { return measure.Name == name })
 }

@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"marginalia/models"
+	"marginalia/models/lists"
 	"marginalia/models/study"
 )
 
@@ -213,12 +214,7 @@ func calledPositive(side float64) func(*Fit) *float64 {
 		if f.Several() {
 			return nil
 		}
-		called := 0
-		for _, i := range f.Sample.Used() {
-			if f.Sign(i) == side && f.Predicted[i] == 1 {
-				called++
-			}
-		}
+		called := lists.Count(f.Sample.Used(), func(i int) bool { return f.Sign(i) == side && f.Predicted[i] == 1 })
 		return counted(called)
 	}
 }

@@ -11,6 +11,7 @@ import (
 
 	"marginalia/models"
 	"marginalia/models/budget"
+	"marginalia/models/lists"
 	"marginalia/models/notation"
 	"marginalia/models/notebook"
 )
@@ -221,10 +222,7 @@ func LevelBoundary(cell notebook.Cell, sets notebook.Sets) *notebook.Boundary {
 	if cell.Focus > 0 {
 		params, key = cell.Form(cell.Fits[cell.Focus-1]).Params, cell.DataOf(cell.Fits[cell.Focus-1])
 	}
-	var heights []float64
-	for _, p := range sets[key].Points {
-		heights = append(heights, p.Y)
-	}
+	heights := lists.Map(sets[key].Points, func(p notebook.Point) float64 { return p.Y })
 	margin := v.Height() / 10
 	if params.Bool("standardize") && len(heights) > 0 && slices.Min(heights) < slices.Max(heights) {
 		margin /= stat.PopStdDev(heights, nil)

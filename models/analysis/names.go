@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"marginalia/models"
+	"marginalia/models/lists"
 	"marginalia/models/notation"
 	"marginalia/models/notebook"
 )
@@ -121,7 +122,7 @@ func nameFits(fits []*Fit) {
 }
 
 func kinOf(fits []*Fit, fit *Fit) []*Fit {
-	return slices.DeleteFunc(slices.Clone(fits), func(other *Fit) bool { return other.Title != fit.Title })
+	return lists.Drop(fits, func(other *Fit) bool { return other.Title != fit.Title })
 }
 
 func hasTwins(fits []*Fit) bool {
@@ -133,10 +134,7 @@ func hasTwins(fits []*Fit) bool {
 }
 
 func describeFits(fits []*Fit, digits int) {
-	traits := make([][]trait, len(fits))
-	for i, fit := range fits {
-		traits[i] = fit.traits(digits)
-	}
+	traits := lists.Map(fits, func(fit *Fit) []trait { return fit.traits(digits) })
 	for i, fit := range fits {
 		kin := kinOf(fits, fit)
 		var details, differences []string

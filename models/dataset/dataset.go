@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"marginalia/models"
-	"marginalia/models/internal/lists"
+	"marginalia/models/lists"
 	"marginalia/models/notation"
 	"marginalia/models/table"
 )

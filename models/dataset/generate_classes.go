@@ -4,7 +4,7 @@ import (
 	"math"
 
 	"marginalia/models"
-	"marginalia/models/internal/lists"
+	"marginalia/models/lists"
 	"marginalia/models/notation"
 )
 
@@ -119,9 +119,7 @@ func twoAmongMany() generator {
 		p.Inputs = models.NewInputs(further...)
 		return p
 	})
-	for j := range models.MaxInputs {
-		g.inputs = append(g.inputs, "x"+notation.Subscript(j+1))
-	}
+	g.inputs = lists.Make(models.MaxInputs, func(j int) string { return "x" + notation.Subscript(j+1) })
 	g.knobTitle = "%.0f inputs, two matter"
 	g.Knob = &models.Parameter{
 		Name: "inputs", Label: "Inputs", Help: "Two of them matter, and the rest are noise.", Kind: "integer",

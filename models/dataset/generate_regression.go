@@ -4,7 +4,7 @@ import (
 	"math"
 
 	"marginalia/models"
-	"marginalia/models/internal/lists"
+	"marginalia/models/lists"
 )
 
 var regressionGenerators = []generator{

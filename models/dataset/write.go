@@ -10,9 +10,9 @@ import (
 	"time"
 
 	"marginalia/models"
-	"marginalia/models/internal/lists"
 	"marginalia/models/internal/num"
 	"marginalia/models/internal/spelling"
+	"marginalia/models/lists"
 	"marginalia/models/notation"
 )
 

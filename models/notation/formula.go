@@ -233,7 +233,7 @@ func (r *texReader) command(name string) {
 		r.term()
 		r.write("/")
 		r.term()
-		if len(r.tokens) > 0 && !strings.Contains(")],.", r.tokens[0]) {
+		if len(r.tokens) > 0 && !slices.Contains([]string{")", "]", ",", "."}, r.tokens[0]) {
 			r.write("\u00a0")
 		}
 	case "sqrt":
@@ -283,9 +283,9 @@ func (r *texReader) symbol(name string) {
 		r.write("°")
 	case known:
 		r.sign(sign)
-		r.operator = strings.Contains("Σ∏∫", sign)
+		r.operator = strings.ContainsAny(sign, "Σ∏∫")
 	case slices.Contains(unseen, name):
-	case len(name) == 1 && strings.Contains("%$_{}#& ", name):
+	case len(name) == 1 && strings.ContainsAny(name, "%$_{}#& "):
 		r.write(name)
 	default:
 		r.failed = r.failed || !slices.Contains(functions, name)

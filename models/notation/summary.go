@@ -11,6 +11,7 @@ import (
 	"unicode"
 
 	"marginalia/models"
+	"marginalia/models/lists"
 )
 
 // Columns names what a fit was made from.
@@ -92,7 +93,7 @@ func Summary(w io.Writer, request models.Request, r *models.Result, names Column
 		row("support vectors", "%d", *m.SupportVectors)
 	}
 	if r.Trimmed != nil {
-		kept := slices.DeleteFunc(slices.Clone(r.Trimmed), func(trimmed bool) bool { return trimmed })
+		kept := lists.Drop(r.Trimmed, func(trimmed bool) bool { return trimmed })
 		row("trimmed", "%s (--json says which)", Plural(len(r.Trimmed)-len(kept), "point"))
 	}
 	measure("margin width", m.MarginWidth)

@@ -3,6 +3,8 @@ package notation
 import (
 	"math"
 	"strings"
+
+	"marginalia/models/lists"
 )
 
 // shownEntries is the most rows or columns of a matrix that are written out.
@@ -101,10 +103,7 @@ func TeXSum(a, b []float64, offset, total float64) string {
 // TeXTuple writes (a, b, …), with dots for the middle of a long one.
 func TeXTuple(values ...float64) string {
 	const longest, leading = 10, 4
-	texts := make([]string, len(values))
-	for i, v := range values {
-		texts[i] = TeX(v)
-	}
+	texts := lists.Map(values, TeX)
 	if len(texts) > longest {
 		texts = append(texts[:leading], `\ldots`, texts[len(texts)-1])
 	}

@@ -3,8 +3,8 @@ package notebook
 import (
 	"slices"
 
-	"marginalia/models/internal/lists"
 	"marginalia/models/internal/spelling"
+	"marginalia/models/lists"
 	"marginalia/models/table"
 )
 

@@ -8,9 +8,9 @@ import (
 
 	"marginalia/models"
 	"marginalia/models/dataset"
-	"marginalia/models/internal/lists"
 	"marginalia/models/internal/num"
 	"marginalia/models/internal/spelling"
+	"marginalia/models/lists"
 	"marginalia/models/table"
 )
 

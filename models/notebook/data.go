@@ -8,8 +8,8 @@ import (
 
 	"marginalia/models"
 	"marginalia/models/dataset"
-	"marginalia/models/internal/lists"
 	"marginalia/models/internal/words"
+	"marginalia/models/lists"
 	"marginalia/models/notation"
 	"marginalia/models/table"
 )

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"marginalia/models/internal/lists"
+	"marginalia/models/lists"
 )
 
 // Format and Version identify the documents that this package writes.

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"marginalia/models"
-	"marginalia/models/internal/lists"
+	"marginalia/models/lists"
 	"marginalia/models/notation"
 )
 

@@ -8,16 +8,13 @@ import (
 	"sync"
 
 	"marginalia/models"
-	"marginalia/models/internal/lists"
+	"marginalia/models/lists"
 	"marginalia/models/table"
 )
 
 // Formula finds a computed column by its name.
 func (o *Origin) Formula(name string) (Formula, bool) {
-	if i := slices.IndexFunc(o.Formulas, func(f Formula) bool { return f.Name == name }); i >= 0 {
-		return o.Formulas[i], true
-	}
-	return Formula{}, false
+	return lists.Find(o.Formulas, func(f Formula) bool { return f.Name == name })
 }
 
 func (o *Origin) computes(name string) bool {

@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"marginalia/models"
-	"marginalia/models/internal/lists"
+	"marginalia/models/lists"
 )
 
 // A Glide is a moment on the way from one state of a figure to another, as between two steps.

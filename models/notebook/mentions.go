@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"marginalia/models/internal/lists"
+	"marginalia/models/lists"
 )
 
 // A Mention is a measure as a text names it: "rmse" for the fit in focus, or "rmse:2" for the second fit.

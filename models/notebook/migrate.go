@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"marginalia/models"
-	"marginalia/models/internal/lists"
+	"marginalia/models/lists"
 )
 
 // In version 1 a cell had one setting. A regression drew it for any of three models, and pins kept other settings.

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strconv"
 
-	"marginalia/models/internal/lists"
 	"marginalia/models/internal/num"
+	"marginalia/models/lists"
 	"marginalia/models/notation"
 	"marginalia/models/table"
 )

@@ -7,7 +7,7 @@ import (
 	"sync"
 
 	"marginalia/models"
-	"marginalia/models/internal/lists"
+	"marginalia/models/lists"
 	"marginalia/models/notation"
 )
 

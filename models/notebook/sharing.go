@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"marginalia/models/internal/lists"
+	"marginalia/models/lists"
 	"marginalia/models/table"
 )
 

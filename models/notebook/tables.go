@@ -10,7 +10,7 @@ import (
 	"sync"
 
 	"marginalia/models/dataset"
-	"marginalia/models/internal/lists"
+	"marginalia/models/lists"
 	"marginalia/models/table"
 )
 

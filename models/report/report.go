@@ -10,6 +10,7 @@ import (
 	"text/tabwriter"
 
 	"marginalia/models/internal/spelling"
+	"marginalia/models/lists"
 	"marginalia/models/notation"
 )
 
@@ -26,10 +27,7 @@ type Table struct {
 const tableDigits = 4
 
 func (t Table) lines(text func(string) string, number func(float64) string) (lines [][]string) {
-	head := make([]string, len(t.Head))
-	for j, name := range t.Head {
-		head[j] = text(name)
-	}
+	head := lists.Map(t.Head, text)
 	lines = append(lines, head)
 	for _, row := range t.Rows {
 		line := make([]string, len(row))

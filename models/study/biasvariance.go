@@ -12,6 +12,7 @@ import (
 	"marginalia/models"
 	"marginalia/models/budget"
 	"marginalia/models/internal/words"
+	"marginalia/models/lists"
 )
 
 const (
@@ -126,10 +127,7 @@ func newSplitter(r Resampling, varied models.Parameter, values []float64) *split
 }
 
 func settingsOf(spreads []*spread) (settings []models.Params) {
-	for _, at := range spreads {
-		settings = append(settings, at.params)
-	}
-	return settings
+	return lists.Map(spreads, func(at *spread) models.Params { return at.params })
 }
 
 func probes(req models.Request) []models.Point {

@@ -3,9 +3,9 @@ package study
 import (
 	"cmp"
 	"context"
-	"slices"
 
 	"marginalia/models"
+	"marginalia/models/lists"
 )
 
 // A sampleFit is one sample's fit at one value.
@@ -20,7 +20,7 @@ type sampleFit struct {
 // at once, so it works through the values.
 func (s *splitter) fitSamples(ctx context.Context, progress func(done, total int)) error {
 	spec, _ := models.Lookup(s.Model)
-	spreads := slices.DeleteFunc(slices.Clone(s.spreads), func(at *spread) bool { return at.failure != nil })
+	spreads := lists.Drop(s.spreads, func(at *spread) bool { return at.failure != nil })
 	tasks, byValue := (s.Samples+1)/2, s.Truth != nil && spec.Has(models.OffersSmoother) &&
 		!models.LookupKernel(s.Params.Text("kernel")).ReadsTargets(s.Params.With(s.varied.Name, 1))
 	var all [][]models.Point
@@ -86,11 +86,7 @@ func (s *splitter) fitEach(ctx context.Context, spreads []*spread, samples [][]m
 
 // heights returns the y of each point.
 func heights(points []models.Point) []float64 {
-	ys := make([]float64, len(points))
-	for i, p := range points {
-		ys[i] = p.Y
-	}
-	return ys
+	return lists.Map(points, func(p models.Point) float64 { return p.Y })
 }
 
 func (at *spread) add(fit sampleFit) {

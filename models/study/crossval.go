@@ -12,6 +12,7 @@ import (
 
 	"marginalia/models"
 	"marginalia/models/budget"
+	"marginalia/models/lists"
 )
 
 // timeBudget bounds a study of many fits.
@@ -247,10 +248,7 @@ func (v *validation) scoreGrid(ctx context.Context) error {
 func (v *validation) try(
 	ctx context.Context, params models.Params, values []float64, show func([]trial),
 ) ([]trial, error) {
-	settings := make([]models.Params, len(values))
-	for i, value := range values {
-		settings[i] = params.With(v.varied.Name, value)
-	}
+	settings := lists.Map(values, func(value float64) models.Params { return params.With(v.varied.Name, value) })
 	trials, err := v.scoreSettings(ctx, v.Model, settings, func(soFar func() []trial) {
 		if show != nil && v.SoFar != nil && (v.done+1)%v.Folds == 0 {
 			show(soFar())

@@ -8,6 +8,7 @@ import (
 
 	"marginalia/models"
 	"marginalia/models/internal/num"
+	"marginalia/models/lists"
 	"marginalia/models/notation"
 )
 
@@ -158,10 +159,9 @@ func shifted(value float64, decades int) float64 {
 
 // setting writes a value as in "λ = 0.1".
 func setting(p models.Parameter, values ...float64) string {
-	texts := make([]string, len(values))
-	for i, value := range values {
-		texts[i] = exponents.Replace(strconv.FormatFloat(value, 'g', -1, 64))
-	}
+	texts := lists.Map(values, func(value float64) string {
+		return exponents.Replace(strconv.FormatFloat(value, 'g', -1, 64))
+	})
 	return notation.Symbol(p) + " = " + strings.Join(texts, ", ")
 }
 

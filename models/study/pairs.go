@@ -10,6 +10,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"marginalia/models"
+	"marginalia/models/lists"
 )
 
 const (
@@ -86,10 +87,7 @@ func (b bell) at(x, y float64) float64 {
 }
 
 func shareRight(groups [][][]float64, across, up int) float64 {
-	bells := make([]bell, 0, models.MaxClasses)
-	for _, group := range groups {
-		bells = append(bells, bellOf(group[across], group[up]))
-	}
+	bells := lists.Map(groups, func(group [][]float64) bell { return bellOf(group[across], group[up]) })
 	right, all := 0, 0
 	for class, group := range groups {
 		for k, x := range group[across] {

@@ -12,6 +12,7 @@ import (
 
 	"marginalia/models"
 	"marginalia/models/internal/python"
+	"marginalia/models/lists"
 	"marginalia/models/notation"
 )
 
@@ -85,10 +86,9 @@ func (t *table) scalesNote() (note string) {
 func (t *table) legend() string {
 	switch {
 	case t.spec.Task == models.Classification:
-		entries := make([]string, len(t.classes))
-		for k, class := range t.classes {
-			entries[k] = fmt.Sprintf("%g: %q", t.target(models.Point{Class: class}), class)
-		}
+		entries := lists.Map(t.classes, func(class string) string {
+			return fmt.Sprintf("%g: %q", t.target(models.Point{Class: class}), class)
+		})
 		inputs := "x1, x2"
 		if count := t.fits[0].Result.InputCount(); count > 2 {
 			inputs = fmt.Sprintf("x1 to x%d,", count)
@@ -151,10 +151,7 @@ func (t *table) scores(predict string, fit Scripted) string {
 	if lines += t.check(predict, fit); len(at) == 0 {
 		return lines
 	}
-	rows := make([]string, len(at))
-	for i, point := range at {
-		rows[i] = pythonRow(t.spec.Task.Inputs(point))
-	}
+	rows := lists.Map(at, func(point models.Point) string { return pythonRow(t.spec.Task.Inputs(point)) })
 	return lines + fmt.Sprintf("print(\"%s:\", %s(np.array(%s, dtype=float)).tolist())\n",
 		answers, predict, python.List(rows))
 }
@@ -162,9 +159,5 @@ func (t *table) scores(predict string, fit Scripted) string {
 func pythonRow(values []float64) string { return "[" + strings.Join(pythonNumbers(values), ", ") + "]" }
 
 func pythonNumbers(values []float64) []string {
-	texts := make([]string, len(values))
-	for i, value := range values {
-		texts[i] = strconv.FormatFloat(value, 'g', -1, 64)
-	}
-	return texts
+	return lists.Map(values, func(value float64) string { return strconv.FormatFloat(value, 'g', -1, 64) })
 }

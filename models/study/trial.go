@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"marginalia/models"
+	"marginalia/models/lists"
 )
 
 // A trial holds the errors of one setting, an entry for each fold.
@@ -131,7 +132,7 @@ func lowest(trials []trial, scores func(trial) []float64, relative, absolute flo
 	for _, t := range trials {
 		least = min(least, stat.Mean(scores(t), nil))
 	}
-	return slices.DeleteFunc(slices.Clone(trials), func(t trial) bool {
+	return lists.Drop(trials, func(t trial) bool {
 		return stat.Mean(scores(t), nil) > least*(1+relative)+absolute
 	})
 }

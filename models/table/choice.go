@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"marginalia/models"
-	"marginalia/models/internal/lists"
+	"marginalia/models/lists"
 )
 
 // Choice names the columns that points are made of, and says which rows give one.

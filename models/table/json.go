@@ -7,8 +7,8 @@ import (
 	"strconv"
 
 	"marginalia/models"
-	"marginalia/models/internal/lists"
 	"marginalia/models/internal/num"
+	"marginalia/models/lists"
 )
 
 // storedColumn has one list of values, with null for a gap. A category's values count from 0 in its levels.

@@ -8,9 +8,9 @@ import (
 	"slices"
 
 	"marginalia/models"
-	"marginalia/models/internal/lists"
 	"marginalia/models/internal/num"
 	"marginalia/models/internal/spelling"
+	"marginalia/models/lists"
 	"marginalia/models/notation"
 )
 

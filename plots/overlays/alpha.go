@@ -8,6 +8,7 @@ import (
 	"gonum.org/v1/plot/vg"
 
 	"marginalia/models/analysis"
+	"marginalia/models/lists"
 	"marginalia/models/notation"
 	"marginalia/models/notebook"
 	"marginalia/plots/internal/canvas"
@@ -110,8 +111,8 @@ func writeValues(f *chart.Frame, p *Pane) {
 func onlyBy(f *chart.Frame, dots []mark.Dot) func(own int, label chart.Inset) chart.Inset {
 	const air = 5
 	radius := mark.Radius(f, len(dots))
-	places := chart.Each(dots, func(d mark.Dot) vg.Point { return f.At(d.X, d.Y) })
-	reaches := chart.Each(dots, func(d mark.Dot) vg.Length { return d.RingRadius(radius) + air })
+	places := lists.Map(dots, func(d mark.Dot) vg.Point { return f.At(d.X, d.Y) })
+	reaches := lists.Map(dots, func(d mark.Dot) vg.Length { return d.RingRadius(radius) + air })
 	return func(own int, label chart.Inset) chart.Inset {
 		label.Centres = slices.DeleteFunc(label.Centres, func(centre vg.Point) bool {
 			for i, at := range places {

@@ -8,10 +8,10 @@ import (
 
 	"marginalia/models"
 	"marginalia/models/analysis"
+	"marginalia/models/lists"
 	"marginalia/models/notation"
 	"marginalia/models/notebook"
 	"marginalia/plots/internal/canvas"
-	"marginalia/plots/internal/chart"
 	"marginalia/plots/internal/fitted"
 	"marginalia/plots/internal/mark"
 )
@@ -85,8 +85,8 @@ var prediction = &Overlay{
 
 func drawBand(p *Pane, name string, ends func(models.Interval) [2]float64, fill, edge canvas.Style) {
 	if b := Bands.Of(p.Lead); b != nil {
-		low := chart.Each(b.Intervals, func(i models.Interval) float64 { return ends(i)[0] })
-		high := chart.Each(b.Intervals, func(i models.Interval) float64 { return ends(i)[1] })
+		low := lists.Map(b.Intervals, func(i models.Interval) float64 { return ends(i)[0] })
+		high := lists.Map(b.Intervals, func(i models.Interval) float64 { return ends(i)[1] })
 		p.addBeneath(name, mark.Band(b.X, low, high, fill, edge, notation.Percent(bandLevel)+" "+name))
 	}
 }

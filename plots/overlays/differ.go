@@ -10,6 +10,7 @@ import (
 	"gonum.org/v1/plot/vg"
 
 	"marginalia/models/analysis"
+	"marginalia/models/lists"
 	"marginalia/models/notation"
 	"marginalia/plots/internal/canvas"
 	"marginalia/plots/internal/chart"
@@ -77,7 +78,7 @@ var differTint = canvas.Tint(canvas.Amber, 0.35)
 func gap(one, other *analysis.Fit) chart.Mark {
 	return func(f *chart.Frame) {
 		xs := f.XAxis.Samples(f.Size().X, 1.5)
-		low, high := chart.Each(xs, one.Curve()), chart.Each(xs, other.Curve())
+		low, high := lists.Map(xs, one.Curve()), lists.Map(xs, other.Curve())
 		for i := range xs {
 			low[i], high[i] = min(low[i], high[i]), max(low[i], high[i])
 		}

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"marginalia/models/analysis"
+	"marginalia/models/lists"
 	"marginalia/models/notation"
 	"marginalia/models/notebook"
 	"marginalia/plots/internal/canvas"
@@ -83,7 +84,7 @@ func groupCurve(fit GroupFit) chart.Mark {
 		})
 		xs = slices.Concat(fit.Span[:1], xs, fit.Span[1:])
 		style := canvas.Stroke(mark.GroupGlyph(fit.Group).Ink, 2.6)
-		f.Lines(f.Trace(xs, chart.Each(xs, fit.Curve())), style, fit.Label, "data-group", fit.Label)
+		f.Lines(f.Trace(xs, lists.Map(xs, fit.Curve())), style, fit.Label, "data-group", fit.Label)
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"marginalia/models/analysis"
+	"marginalia/models/lists"
 	"marginalia/models/notebook"
 )
 
@@ -99,7 +100,7 @@ func (o *Overlay) switchable(e *analysis.Evaluation) bool {
 
 // Offered lists the overlays of a cell's Show menu.
 func Offered(e *analysis.Evaluation) []*Overlay {
-	return slices.DeleteFunc(slices.Clone(All), func(o *Overlay) bool {
+	return lists.Drop(All, func(o *Overlay) bool {
 		return !o.switchable(e) || !o.Applies(e, e.Focus) && !o.staysFor(e)
 	})
 }
@@ -116,7 +117,7 @@ func leading(e *analysis.Evaluation) []*analysis.Fit {
 }
 
 func switchedOn(e *analysis.Evaluation) []*Overlay {
-	return slices.DeleteFunc(slices.Clone(All), func(o *Overlay) bool { return !o.On(e) || !o.belongs(e) })
+	return lists.Drop(All, func(o *Overlay) bool { return !o.On(e) || !o.belongs(e) })
 }
 
 // Words are what the overlays say beside the figure.

@@ -12,6 +12,7 @@ import (
 
 	"marginalia/models"
 	"marginalia/models/analysis"
+	"marginalia/models/lists"
 	"marginalia/models/notation"
 	"marginalia/models/notebook"
 	"marginalia/models/study"
@@ -120,7 +121,7 @@ func resample(ctx context.Context, e *analysis.Evaluation, fit *analysis.Fit) (*
 		if err := ctx.Err(); errors.Is(err, context.Canceled) {
 			return nil, err
 		}
-		curve := chart.Each(places, other.Predict)
+		curve := lists.Map(places, other.Predict)
 		u.Curves = append(u.Curves, curve)
 		floats.AddScaled(u.Mean, 1/float64(len(others.Fits)), curve)
 	}

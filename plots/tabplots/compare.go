@@ -11,6 +11,7 @@ import (
 
 	"marginalia/models/analysis"
 	"marginalia/models/analysis/tabs"
+	"marginalia/models/lists"
 	"marginalia/models/notation"
 	"marginalia/models/study"
 	"marginalia/plots"
@@ -41,7 +42,7 @@ func Comparison(_ *analysis.Evaluation, c *tabs.Comparison, within plots.TabSpac
 		}
 		own, against := row, row
 		own.value, own.low, own.high = unit*s.Mean, unit*(s.Mean-s.StandardError), unit*(s.Mean+s.StandardError)
-		own.folds = chart.Each(s.Errors, func(v float64) float64 { return unit * v })
+		own.folds = lists.Map(s.Errors, func(v float64) float64 { return unit * v })
 		if own.remark = notation.Steady(s.Mean, 3) + " ± " + notation.Steady(s.StandardError, 2); unit > 1 {
 			own.remark = fmt.Sprintf("%.1f ± %.1f", own.value, unit*s.StandardError)
 		}

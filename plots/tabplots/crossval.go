@@ -8,6 +8,7 @@ import (
 
 	"marginalia/models/analysis"
 	"marginalia/models/analysis/tabs"
+	"marginalia/models/lists"
 	"marginalia/models/notation"
 	"marginalia/models/study"
 	"marginalia/plots"
@@ -32,7 +33,7 @@ func CrossValidation(e *analysis.Evaluation, v *tabs.Validation, within plots.Ta
 
 func errorCurves(e *analysis.Evaluation, v *tabs.Validation, size plots.Size) plots.Figure {
 	across := dial{v.Varied, e}
-	xs := chart.Each(v.Values, across.at)
+	xs := lists.Map(v.Values, across.at)
 	c := trainingAndValidation(e, xs, v.Training, v.Validation, slices.Min(v.Validation.Mean), 3)
 	c.X, c.Attrs = across.axis(v.Values[0], v.Values[len(v.Values)-1]), across.picks("x")
 	best := v.Best.Number(v.Parameter)
@@ -87,7 +88,7 @@ func errorMap(e *analysis.Evaluation, v *tabs.Validation, size plots.Size) plots
 		rank, _ := slices.BinarySearch(all, v.Grid[j][i])
 		return shadeAt(float64(rank) / float64(len(all)))
 	}
-	xs, ys := cellEdges(chart.Each(v.Values, across.at)), cellEdges(chart.Each(v.Gammas, up.at))
+	xs, ys := cellEdges(lists.Map(v.Values, across.at)), cellEdges(lists.Map(v.Gammas, up.at))
 	c := chart.Chart{X: across.axis(1, 10), Y: up.axis(1, 10), Attrs: append(across.picks("x"), up.picks("y")...)}
 	c.X.Range, c.Y.Range = [2]float64{xs[0], xs[len(xs)-1]}, [2]float64{ys[0], ys[len(ys)-1]}
 	c.Marks = []chart.Mark{

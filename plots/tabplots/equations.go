@@ -10,6 +10,7 @@ import (
 	"marginalia/models"
 	"marginalia/models/analysis"
 	"marginalia/models/analysis/tabs"
+	"marginalia/models/lists"
 	"marginalia/plots"
 	"marginalia/plots/internal/canvas"
 	"marginalia/plots/internal/chart"
@@ -118,7 +119,7 @@ func alphaBounds(fit *analysis.Fit) (marks []chart.Mark, top float64, caption st
 		return nil, top, "Points outside the margin have α = 0. A hard margin puts no upper bound on α."
 	}
 	var unseen []string
-	classes := chart.Each(fit.Bounds(), func(bound analysis.ClassPrice) string { return bound.Class })
+	classes := lists.Map(fit.Bounds(), func(bound analysis.ClassPrice) string { return bound.Class })
 	for i, bound := range fit.Bounds() {
 		if bound.C > farAbove*largest {
 			unseen = append(unseen, bound.String())

@@ -10,6 +10,7 @@ import (
 	"marginalia/models"
 	"marginalia/models/analysis"
 	"marginalia/models/analysis/tabs"
+	"marginalia/models/lists"
 	"marginalia/models/notation"
 	"marginalia/plots"
 	"marginalia/plots/internal/canvas"
@@ -34,11 +35,11 @@ func regressionEquations(e *analysis.Evaluation, within plots.TabSpace) []plots.
 func lossChart(e *analysis.Evaluation, size plots.Size) plots.Figure {
 	fit, top := e.Focus, 0.0
 	residual := func(i int) float64 { return e.Tidy(e.Points[i].Y - fit.Fitted[i]) }
-	reach := cmp.Or(chart.Largest(chart.Each(e.Used(), residual)), e.View.Height()/2)
+	reach := cmp.Or(chart.Largest(lists.Map(e.Used(), residual)), e.View.Height()/2)
 	// The losses part only well beyond their bends, so the chart goes that far if the points can still be told apart.
 	const beyondBend, mostWidening = 3, 2.5
 	losses := tabs.Losses(e)
-	bend := slices.Max(chart.Each(losses, func(l tabs.Loss) float64 { return l.Bend }))
+	bend := slices.Max(lists.Map(losses, func(l tabs.Loss) float64 { return l.Bend }))
 	reach = min(max(reach, beyondBend*bend), mostWidening*reach)
 	var curves, points []chart.Mark
 	caption := "What each point’s residual costs under each loss."

@@ -8,6 +8,7 @@ import (
 
 	"marginalia/models/analysis"
 	"marginalia/models/analysis/tabs"
+	"marginalia/models/lists"
 	"marginalia/models/notation"
 	"marginalia/plots"
 	"marginalia/plots/internal/canvas"
@@ -36,7 +37,7 @@ func errorBars(e *analysis.Evaluation, fits []*analysis.Fit, size plots.Size) pl
 		X: chart.Axis{Range: [2]float64{-0.6, float64(len(fits)) - 0.4}}, Y: chart.Axis{Label: errorName(e, "RMSE")},
 	}
 	var heights []float64
-	names := chart.Each(fits, func(fit *analysis.Fit) string { return fit.Short })
+	names := lists.Map(fits, func(fit *analysis.Fit) string { return fit.Short })
 	for at, name := range mark.Shortened(names, (size.Width-90)/float64(len(fits))) {
 		fit := fits[at]
 		c.X.Ticks = append(c.X.Ticks, chart.Tick{Value: float64(at), Label: name})

@@ -9,6 +9,7 @@ import (
 
 	"marginalia/models/analysis"
 	"marginalia/models/analysis/tabs"
+	"marginalia/models/lists"
 	"marginalia/models/notation"
 	"marginalia/plots"
 	"marginalia/plots/internal/canvas"
@@ -167,7 +168,7 @@ func similarities(e *analysis.Evaluation, k *tabs.KernelView, size plots.Size) p
 	return single("kernel/similarity", "What "+e.Data.PointName(k.Selected)+" resembles",
 		"The higher a point, the larger k between it and the circled one.", size, chart.Chart{
 			X: over("the decision value f", k.Fit.Fitted...),
-			Y: over("k", chart.Each(dots, func(d mark.Dot) float64 { return d.Y })...),
+			Y: over("k", lists.Map(dots, func(d mark.Dot) float64 { return d.Y })...),
 			Marks: []chart.Mark{
 				chart.Post(0, mark.GuideStyle, ""), mark.Linked(dots), mark.Spotlight(x, y, e.Data.PointName(k.Selected)),
 			},

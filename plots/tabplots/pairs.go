@@ -8,6 +8,7 @@ import (
 
 	"marginalia/models/analysis"
 	"marginalia/models/analysis/tabs"
+	"marginalia/models/lists"
 	"marginalia/models/notebook"
 	"marginalia/models/study"
 	"marginalia/plots"
@@ -58,7 +59,7 @@ func pairChart(e *analysis.Evaluation, pair study.RankedPair) chart.Chart {
 		dots[i].X, dots[i].Y = notebook.View{Pair: pair.Pair}.PlaceOf(p)
 	}
 	axis := func(j int, of func(mark.Dot) float64) chart.Axis {
-		return chart.Axis{Range: chart.Around(chart.Each(dots, of)...), Label: e.Data.CoordinateName(j), Ticks: []chart.Tick{}}
+		return chart.Axis{Range: chart.Around(lists.Map(dots, of)...), Label: e.Data.CoordinateName(j), Ticks: []chart.Tick{}}
 	}
 	return chart.Chart{
 		X: axis(pair.Pair[0], func(d mark.Dot) float64 { return d.X }),

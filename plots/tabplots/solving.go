@@ -8,6 +8,7 @@ import (
 	"marginalia/models"
 	"marginalia/models/analysis"
 	"marginalia/models/analysis/tabs"
+	"marginalia/models/lists"
 	"marginalia/models/notation"
 	"marginalia/models/study"
 	"marginalia/plots"
@@ -55,7 +56,7 @@ func descentStep(e *analysis.Evaluation, d *study.Descent, size plots.Size) plot
 	var c chart.Chart
 	var dots []mark.Dot
 	if e.Wide() {
-		c, dots = alongStep(e, chart.Each(e.Points, func(p models.Point) float64 {
+		c, dots = alongStep(e, lists.Map(e.Points, func(p models.Point) float64 {
 			return floats.Dot(now.W, models.Classification.Inputs(p)) + now.B
 		}))
 		caption = "Each point stands at its f. The circled one is the one just visited."
@@ -106,8 +107,8 @@ func stepBoundary(e *analysis.Evaluation, of mark.Field) chart.Mark {
 }
 
 func descentTrace(d *study.Descent, step int, size plots.Size) plots.Figure {
-	xs := chart.Each(d.Trace, func(t study.TracePoint) float64 { return stepAt(t.Step) })
-	ys := chart.Each(d.Trace, func(t study.TracePoint) float64 { return t.Objective })
+	xs := lists.Map(d.Trace, func(t study.TracePoint) float64 { return stepAt(t.Step) })
+	ys := lists.Map(d.Trace, func(t study.TracePoint) float64 { return t.Objective })
 	return single("sgd/objective", "The objective",
 		"It falls toward the optimum, though a single step may raise it. Click to go to a step.", size,
 		runChart(d.Steps, over("½‖w‖² + C Σξ", append(ys, 0)...),

@@ -5,6 +5,7 @@ import (
 
 	"marginalia/models/analysis"
 	"marginalia/models/analysis/tabs"
+	"marginalia/models/lists"
 	"marginalia/models/notation"
 	"marginalia/models/study/stepwise"
 	"marginalia/plots"
@@ -50,7 +51,7 @@ func gradientPath(e *analysis.Evaluation, s *tabs.Solving, size plots.Size) plot
 	default:
 		caption += " Of all the coefficients’ directions, two are shown."
 	}
-	goal := chart.Each(g.Directions, func(d stepwise.Direction) float64 { return d.Goal })
+	goal := lists.Map(g.Directions, func(d stepwise.Direction) float64 { return d.Goal })
 	// The contours reach from the start down to the bottom of the valley.
 	start := math.Hypot(steep.Goal*math.Sqrt(steep.Curvature), flat.Goal*math.Sqrt(flat.Curvature))
 	for _, share := range []float64{1.5, 1, 0.65, 0.4, 0.22, 0.1, 0.04} {
@@ -79,7 +80,7 @@ func walkChart(g *stepwise.Gradient, step int, goal []float64, place func([]floa
 	}
 	for _, steep := range []float64{-0.2, 1, 2.2} {
 		for _, flat := range []float64{0, 1} {
-			along := chart.Each(goal, func(v float64) float64 { return flat * v })
+			along := lists.Map(goal, func(v float64) float64 { return flat * v })
 			along[0] = steep * goal[0]
 			x, y := place(along)
 			frameX, frameY = append(frameX, x), append(frameY, y)
@@ -105,6 +106,6 @@ func gradientTrace(e *analysis.Evaluation, s *tabs.Solving, size plots.Size) plo
 	}
 	return single("sgd/objective", "The objective", caption+" Click to go to a step.", size,
 		runChart(s.Steps, over(objectiveName(e), 0, top), optimumLevel(g.Optimum),
-			chart.Line(chart.Each(steps, stepAt), chart.Each(steps, g.Objective), canvas.Stroke(canvas.Blue, 1.8), ""),
+			chart.Line(lists.Map(steps, stepAt), lists.Map(steps, g.Objective), canvas.Stroke(canvas.Blue, 1.8), ""),
 			stepSpot(s.Step, g.Objective(s.Step))))
 }

@@ -7,6 +7,7 @@ import (
 	"marginalia/models"
 	"marginalia/models/analysis"
 	"marginalia/models/analysis/tabs"
+	"marginalia/models/lists"
 	"marginalia/models/study/stepwise"
 	"marginalia/plots"
 	"marginalia/plots/internal/canvas"
@@ -49,12 +50,12 @@ func smoStep(e *analysis.Evaluation, run *stepwise.SMO, size plots.Size) plots.F
 func smoTrace(e *analysis.Evaluation, s *tabs.Solving, size plots.Size) plots.Figure {
 	const headroom = 3 // as a multiple of the optimum
 	run := s.SMO
-	xs := chart.Each(run.Trace, func(t stepwise.Standing) float64 { return stepAt(t.Step) })
-	duals := chart.Each(run.Trace, func(t stepwise.Standing) float64 { return t.Dual })
+	xs := lists.Map(run.Trace, func(t stepwise.Standing) float64 { return stepAt(t.Step) })
+	duals := lists.Map(run.Trace, func(t stepwise.Standing) float64 { return t.Dual })
 	marks := []chart.Mark{chart.Line(xs, duals, canvas.Stroke(canvas.Blue, 2.2), "dual")}
 	top, caption := duals[len(duals)-1], "The dual never falls. With this kernel there is no primal for it to meet."
 	if !e.Focus.Kernel().Indefinite {
-		primals := chart.Each(run.Trace, func(t stepwise.Standing) float64 { return min(t.Primal, math.MaxFloat32) })
+		primals := lists.Map(run.Trace, func(t stepwise.Standing) float64 { return min(t.Primal, math.MaxFloat32) })
 		optimum := e.Focus.Objective
 		top = min(chart.Largest(primals), headroom*optimum)
 		caption = "The dual never falls, and stays under the primal until they meet."

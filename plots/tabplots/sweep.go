@@ -7,6 +7,7 @@ import (
 	"marginalia/models"
 	"marginalia/models/analysis"
 	"marginalia/models/analysis/tabs"
+	"marginalia/models/lists"
 	"marginalia/models/notation"
 	"marginalia/plots"
 	"marginalia/plots/internal/canvas"
@@ -29,12 +30,12 @@ func Sweep(e *analysis.Evaluation, s *tabs.Sweep, within plots.TabSpace) []plots
 	}
 	fit, across := e.Focus, dial{s.Across.Parameter, e}
 	symbol := notation.Symbol(across.Parameter)
-	xs := chart.Each(steps, func(s tabs.PathStep) float64 { return across.at(s.Value) })
+	xs := lists.Map(steps, func(s tabs.PathStep) float64 { return across.at(s.Value) })
 	path := func(name, title, caption string, y chart.Axis, lines ...series) {
 		c := chart.Chart{X: across.axis(steps[0].Value, steps[len(steps)-1].Value), Y: y, Attrs: across.picks("x")}
 		all := []float64{0}
 		for _, line := range lines {
-			ys := chart.Each(steps, line.value)
+			ys := lists.Map(steps, line.value)
 			all, c.Marks = append(all, ys...), append(c.Marks, chart.Line(xs, ys, line.style, line.label))
 		}
 		c.Y.Range, c.Marks = chart.Around(all...), append(c.Marks, across.post(), partialIf(s.Partial))
@@ -89,7 +90,7 @@ func sweptWeights(across dial, steps []tabs.PathStep, size plots.Size) plots.Fig
 		if len(step.Names) == len(names) {
 			continue
 		}
-		steps[i].Weights = chart.Each(names, func(name string) float64 {
+		steps[i].Weights = lists.Map(names, func(name string) float64 {
 			if at := slices.Index(step.Names, name); at >= 0 {
 				return step.Weights[at]
 			}

@@ -8,6 +8,7 @@ import (
 
 	"marginalia/models/analysis"
 	"marginalia/models/analysis/tabs"
+	"marginalia/models/lists"
 	"marginalia/plots"
 	"marginalia/plots/internal/canvas"
 	"marginalia/plots/internal/chart"
@@ -63,7 +64,7 @@ func tiles(e *analysis.Evaluation, s *tabs.Sweep, within plots.TabSpace) plots.F
 	if !within.Static {
 		figure.Caption += " Click one to adopt its setting, or keep it as a fit of its own."
 	}
-	captions := chart.Each(s.Tiles, func(tile tabs.Tile) string { return tile.Caption })
+	captions := lists.Map(s.Tiles, func(tile tabs.Tile) string { return tile.Caption })
 	figure.Draw = func(surface canvas.Surface, area vg.Rectangle, _ bool) {
 		for i, tile := range s.Tiles {
 			box := grid.At(area, i)

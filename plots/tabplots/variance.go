@@ -6,6 +6,7 @@ import (
 
 	"marginalia/models/analysis"
 	"marginalia/models/analysis/tabs"
+	"marginalia/models/lists"
 	"marginalia/models/notation"
 	"marginalia/models/study"
 	"marginalia/plots"
@@ -23,7 +24,7 @@ var testCaptions = map[study.TestBasis]string{
 // Tradeoff returns the parts of the error across a parameter, and beside them the training and test error.
 func Tradeoff(e *analysis.Evaluation, t *tabs.Tradeoff, within plots.TabSpace) []plots.Figure {
 	across := dial{t.Varied, e}
-	xs := chart.Each(t.Values, across.at)
+	xs := lists.Map(t.Values, across.at)
 	figure := func(name, title, caption string, c chart.Chart) plots.Figure {
 		c.X, c.Y.Label = across.axis(t.Values[t.From], t.Values[t.To]), "mean squared error"
 		c.Attrs = across.picks("x")
@@ -48,10 +49,7 @@ func errorParts(t *tabs.Tradeoff, xs []float64) chart.Chart {
 	sum, marks := t.Variance, []chart.Mark{variance}
 	valley := t.Test[t.Best]
 	if t.Truth != nil {
-		sum = make([]float64, len(xs))
-		for i := range sum {
-			sum[i] = t.BiasSquared[i] + t.Variance[i] + t.Noise
-		}
+		sum = lists.Make(len(xs), func(i int) float64 { return t.BiasSquared[i] + t.Variance[i] + t.Noise })
 		valley, marks = slices.Min(sum), []chart.Mark{
 			chart.Line(xs, t.BiasSquared, canvas.Stroke(canvas.Green, 2.8), "bias²"), variance,
 			chart.Level(t.Noise, canvas.Stroke(canvas.Muted, 2, 1, 5), "noise"),
@@ -79,8 +77,8 @@ func trainingAndTest(t *tabs.Tradeoff, xs []float64) chart.Chart {
 		y.Range[0] = min(y.Range[0], math.Floor(y.Range[1])-1)
 	}
 	return chart.Chart{Y: y, Marks: []chart.Mark{
-		chart.Line(xs, chart.Each(t.Training, height), mark.LineStyles[0], "training"),
-		chart.Line(xs, chart.Each(t.Test, height), mark.LineStyles[1], "test"),
+		chart.Line(xs, lists.Map(t.Training, height), mark.LineStyles[0], "training"),
+		chart.Line(xs, lists.Map(t.Test, height), mark.LineStyles[1], "test"),
 		chart.Spot(xs[t.Best], height(best), canvas.Solid(canvas.Orange), "best"),
 	}}
 }

@@ -10,6 +10,7 @@ import (
 
 	"marginalia/models/analysis"
 	"marginalia/models/analysis/tabs"
+	"marginalia/models/lists"
 	"marginalia/models/notation"
 	"marginalia/plots"
 	"marginalia/plots/internal/canvas"
@@ -75,7 +76,7 @@ func pathsFigure(along dial, names []string, steps []tabs.PathStep, leaves []flo
 // weightPaths names the lines in a gutter, at the end where the penalty is weakest and so they lie furthest apart.
 func weightPaths(along dial, names []string, steps []tabs.PathStep, leaves []float64, room vg.Length) chart.Chart {
 	const margins, leader = 80, 22
-	xs := chart.Each(steps, func(s tabs.PathStep) float64 { return along.at(s.Value) })
+	xs := lists.Map(steps, func(s tabs.PathStep) float64 { return along.at(s.Value) })
 	text := canvas.TextStyle{Size: chart.TextSize, Bold: true, Anchor: canvas.End, Halo: true}
 	width := room - margins
 	gutter := namesWidth(names, text, width) + leader + 4
@@ -89,7 +90,7 @@ func weightPaths(along dial, names []string, steps []tabs.PathStep, leaves []flo
 	}
 	lines, all := make([][]float64, len(names)), []float64{0}
 	for j := range lines {
-		lines[j] = chart.Each(steps, func(s tabs.PathStep) float64 {
+		lines[j] = lists.Map(steps, func(s tabs.PathStep) float64 {
 			if j >= len(s.Weights) {
 				return math.NaN()
 			}
@@ -175,10 +176,7 @@ func spaced(heights []vg.Length, low, high vg.Length) []vg.Length {
 
 // inOrder returns the indices up to a count, sorted stably.
 func inOrder(count int, compare func(a, b int) int) []int {
-	order := make([]int, count)
-	for i := range order {
-		order[i] = i
-	}
+	order := lists.Make(count, func(i int) int { return i })
 	slices.SortStableFunc(order, compare)
 	return order
 }

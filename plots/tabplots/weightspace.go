@@ -7,6 +7,7 @@ import (
 	"marginalia/models"
 	"marginalia/models/analysis"
 	"marginalia/models/analysis/tabs"
+	"marginalia/models/lists"
 	"marginalia/models/notation"
 	"marginalia/plots"
 	"marginalia/plots/internal/canvas"
@@ -135,7 +136,7 @@ func ellipses(e *analysis.Evaluation, s *tabs.WeightSpace, size plots.Size) plot
 		spots = append(spots, chart.Spot(a.Weights[0], a.Weights[1], canvas.Solid(style.Stroke), a.Fit.Short))
 	}
 	if s.Allowance != nil {
-		column := func(j int) []float64 { return chart.Each(s.Path, func(w []float64) float64 { return w[j] }) }
+		column := func(j int) []float64 { return lists.Map(s.Path, func(w []float64) float64 { return w[j] }) }
 		c.Marks = append(c.Marks,
 			mark.Region(errorContour(s, s.Error-s.Least), canvas.Stroke(ink, 2), 0,
 				"‖e‖² = "+notation.Number(s.Error, 3)),

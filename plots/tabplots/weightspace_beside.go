@@ -5,6 +5,7 @@ import (
 
 	"marginalia/models/analysis"
 	"marginalia/models/analysis/tabs"
+	"marginalia/models/lists"
 	"marginalia/models/notation"
 	"marginalia/plots"
 	"marginalia/plots/internal/canvas"
@@ -30,7 +31,7 @@ func linePlane(e *analysis.Evaluation, s *tabs.WeightSpace, size plots.Size) plo
 	level := p.Least + excess(0, p.MeanY)
 	outer := ellipse(1.6 * level)
 	span := func(axis int) [2]float64 {
-		return chart.Around(chart.Each(outer, func(q [2]float64) float64 { return q[axis] })...)
+		return chart.Around(lists.Map(outer, func(q [2]float64) float64 { return q[axis] })...)
 	}
 	c := chart.Chart{X: chart.Axis{Range: span(0), Label: "slope"}, Y: chart.Axis{Range: span(1), Label: "intercept"}}
 	for _, share := range []float64{0.25, 0.5, 0.75, 1, 1.25, 1.75, 2.5} {
@@ -78,7 +79,7 @@ func ridgeDual(e *analysis.Evaluation, s *tabs.WeightSpace, size plots.Size) plo
 		Y: over("squared error", floor, s.Error+0.2*gap),
 		Marks: []chart.Mark{
 			chart.Level(s.Error, canvas.Stroke(canvas.Black, 1.8, 7, 4), "primal: "+notation.Number(s.Error, 4)),
-			chart.Line(chart.Each(s.Lambdas, across.at), s.Duals, canvas.Stroke(ink, 2.5), "dual"),
+			chart.Line(lists.Map(s.Lambdas, across.at), s.Duals, canvas.Stroke(ink, 2.5), "dual"),
 		},
 	}
 	caption := "The dual is the least that ‖e‖² + λ(‖w‖² − t) can be, here for t = " + notation.Number(s.Budget, 4) +

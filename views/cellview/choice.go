@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"marginalia/models/analysis"
+	"marginalia/models/lists"
 	"marginalia/models/notation"
 	"marginalia/models/notebook"
 	"marginalia/models/table"
@@ -47,7 +48,7 @@ func (c choices) heading(name string) notebook.Heading {
 func (c choices) label(name string) string { return cmp.Or(c.heading(name).Title, name) }
 
 func (c choices) those(match func(notebook.Heading) bool) []notebook.Heading {
-	return slices.DeleteFunc(slices.Clone(c.columns), func(h notebook.Heading) bool { return !match(h) })
+	return lists.Drop(c.columns, func(h notebook.Heading) bool { return !match(h) })
 }
 
 func (c choices) forAxes() []notebook.Heading {

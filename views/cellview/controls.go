@@ -5,6 +5,7 @@ import (
 
 	"marginalia/models"
 	"marginalia/models/analysis"
+	"marginalia/models/lists"
 	"marginalia/models/notebook"
 	"marginalia/plots/overlays"
 	"marginalia/views/tabview"
@@ -112,7 +113,7 @@ func AllControls(cell notebook.Cell) (names []string) {
 
 // applying lists the controls of a group that would show now.
 func (g controlGroup) applying(e *analysis.Evaluation) []choosable {
-	return slices.DeleteFunc(slices.Clone(g.controls), func(c choosable) bool { return c.applies != nil && !c.applies(e) })
+	return lists.Drop(g.controls, func(c choosable) bool { return c.applies != nil && !c.applies(e) })
 }
 
 // A preset is a list of controls that an author can start from.

@@ -8,6 +8,7 @@ import (
 
 	"marginalia/models"
 	"marginalia/models/analysis"
+	"marginalia/models/lists"
 	"marginalia/models/notation"
 	"marginalia/models/notebook"
 	"marginalia/views/ui"
@@ -19,7 +20,7 @@ func offered(e *analysis.Evaluation, fit *analysis.Fit) []analysis.Control {
 		return !e.Cell.Offers(c.Name) && (c.Name != fit.Form.Spec.Strength || !e.Cell.Offers(notebook.MainSlider))
 	})
 	for i, c := range controls {
-		controls[i].Choices = slices.DeleteFunc(slices.Clone(c.Choices), func(choice string) bool {
+		controls[i].Choices = lists.Drop(c.Choices, func(choice string) bool {
 			return c.Name == "kernel" && choice != c.Value && !e.Cell.Offers("kernel:"+choice)
 		})
 	}

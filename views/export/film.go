@@ -15,6 +15,7 @@ import (
 	"marginalia/models/analysis/tabs"
 	"marginalia/models/budget"
 	"marginalia/models/heavy"
+	"marginalia/models/lists"
 	"marginalia/models/notation"
 	"marginalia/models/notebook"
 	"marginalia/plots"
@@ -99,10 +100,7 @@ func swept(e *analysis.Evaluation) []*analysis.Fit {
 }
 
 func offerFilms(e *analysis.Evaluation) string {
-	var names []string
-	for _, f := range Films(e, "") {
-		names = append(names, f.Name)
-	}
+	names := lists.Map(Films(e, ""), func(f Choice) string { return f.Name })
 	if names == nil {
 		return "This cell has nothing that moves."
 	}

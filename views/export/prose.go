@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"marginalia/models/analysis"
+	"marginalia/models/lists"
 	"marginalia/models/notation"
 	"marginalia/plots/sheet"
 	"marginalia/views/markdown"
@@ -51,10 +52,8 @@ var (
 )
 
 func attribute(element xml.StartElement, name string) string {
-	if at := slices.IndexFunc(element.Attr, func(a xml.Attr) bool { return a.Name.Local == name }); at >= 0 {
-		return element.Attr[at].Value
-	}
-	return ""
+	found, _ := lists.Find(element.Attr, func(a xml.Attr) bool { return a.Name.Local == name })
+	return found.Value
 }
 
 func (w *proseWriter) in(names ...string) bool {

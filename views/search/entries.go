@@ -10,6 +10,7 @@ import (
 	"marginalia/models"
 	"marginalia/models/analysis"
 	"marginalia/models/dataset"
+	"marginalia/models/lists"
 	"marginalia/models/notebook"
 	"marginalia/plots/overlays"
 	"marginalia/static"
@@ -69,7 +70,7 @@ func fits(figures []*analysis.Evaluation) (entries []Entry) {
 			kernel := models.LookupKernel(name)
 			choosing := map[string]any{"action": "set", "settings": models.Params{"kernel": name}}
 			add(Entry{Kind: "Kernel", Title: kernel.Title, About: kernel.Help, names: name, Step: Step{Edit: choosing}})
-			for _, p := range slices.DeleteFunc(slices.Clone(kernel.Parameters), func(p models.Parameter) bool { return p.Minor }) {
+			for _, p := range lists.Drop(kernel.Parameters, func(p models.Parameter) bool { return p.Minor }) {
 				add(setting(p, choosing))
 			}
 		}
@@ -102,7 +103,7 @@ func views(figures []*analysis.Evaluation) (entries []Entry) {
 	}
 	for _, name := range tabview.TabNames() {
 		step := Step{Tab: name}
-		having := slices.DeleteFunc(slices.Clone(figures), func(e *analysis.Evaluation) bool { return !tabview.Applies(e, name) })
+		having := lists.Drop(figures, func(e *analysis.Evaluation) bool { return !tabview.Applies(e, name) })
 		if len(having) == 1 {
 			step.Type = having[0].Cell.Type
 		}

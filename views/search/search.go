@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"marginalia/models/lists"
 )
 
 // An Entry is one thing that can be found.
@@ -61,7 +63,7 @@ func newIndex(entries []Entry) (index Index) {
 
 // WithoutPages is the index of a site that has no lessons and no gallery.
 func (index Index) WithoutPages() Index {
-	return slices.DeleteFunc(slices.Clone(index), func(item indexed) bool { return item.Address != "" })
+	return lists.Drop(index, func(item indexed) bool { return item.Address != "" })
 }
 
 // Find returns the entries that have every word of a query, best first. If none has, it settles for the most.

@@ -12,6 +12,7 @@ import (
 	"marginalia/models"
 	"marginalia/models/analysis"
 	"marginalia/models/analysis/tabs"
+	"marginalia/models/lists"
 	"marginalia/plots"
 	"marginalia/plots/tabplots"
 	"marginalia/views/ui"
@@ -211,10 +212,7 @@ func (t parts[T]) show(p *Panel, numbers *T) {
 
 // TabNames lists every tab.
 func TabNames() (names []string) {
-	for _, t := range allTabs {
-		names = append(names, t.name)
-	}
-	return names
+	return lists.Map(allTabs, func(t *tab) string { return t.name })
 }
 
 func tabNamed(name string) *tab {

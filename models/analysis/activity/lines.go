@@ -9,6 +9,7 @@ import (
 
 	"marginalia/models"
 	"marginalia/models/analysis"
+	"marginalia/models/lists"
 	"marginalia/models/notation"
 	"marginalia/models/notebook"
 )
@@ -85,12 +86,9 @@ func beginLines(cell notebook.Cell, sets notebook.Sets, revealed bool) (notebook
 
 // facingRight turns a level boundary so that most points are on their own side. +1 is the name that sorts last.
 func facingRight(b *notebook.Boundary, data notebook.Data) *notebook.Boundary {
-	right := 0
-	for _, p := range data.Points {
-		if (p.Y > b.Y[0]) == (data.Classes[p.Class] == slices.Max(data.Classes)) {
-			right++
-		}
-	}
+	right := lists.Count(data.Points, func(p notebook.Point) bool {
+		return (p.Y > b.Y[0]) == (data.Classes[p.Class] == slices.Max(data.Classes))
+	})
 	if 2*right < len(data.Points) {
 		b.X[0], b.X[1] = b.X[1], b.X[0]
 	}
@@ -141,7 +139,7 @@ func (c *Crowd) judgeBoundaries() string {
 	best, used := c.Lead(), c.Used()
 	var wrong []int
 	for _, l := range c.Lines {
-		wrong = append(wrong, len(slices.DeleteFunc(slices.Clone(used), func(i int) bool {
+		wrong = append(wrong, len(lists.Drop(used, func(i int) bool {
 			left := (l.X[1]-l.X[0])*(c.Points[i].Y-l.Y[0]) - (l.Y[1]-l.Y[0])*(c.Points[i].X-l.X[0])
 			return left*best.Sign(i) > 0
 		})))

@@ -11,6 +11,7 @@ import (
 	"marginalia/models"
 	"marginalia/models/analysis"
 	"marginalia/models/dataset"
+	"marginalia/models/lists"
 	"marginalia/models/notation"
 )
 
@@ -106,10 +107,7 @@ func numberColumn(f *analysis.Fit, name, title string, leftOutToo bool, value fu
 }
 
 func textColumn(f *analysis.Fit, name, title string, text func(int) string) Column {
-	texts := make([]string, len(f.Sample.Points))
-	for i := range texts {
-		texts[i] = text(i)
-	}
+	texts := lists.Make(len(f.Sample.Points), text)
 	return Column{Title: title, Column: dataset.Column{Name: name, Texts: texts}}
 }
 

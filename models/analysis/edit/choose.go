@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"marginalia/models/analysis"
+	"marginalia/models/lists"
 	"marginalia/models/notebook"
 	"marginalia/models/table"
 )
@@ -86,7 +87,7 @@ func changedChoice(data notebook.Data, edit Edit) (table.Choice, error) {
 	c := data.From.Choice
 	name, _ := edit.To.(string)
 	without := func(name string) []string {
-		return slices.DeleteFunc(slices.Clone(c.Inputs), func(input string) bool { return input == name })
+		return lists.Drop(c.Inputs, func(input string) bool { return input == name })
 	}
 	switch edit.Name {
 	case "":
@@ -173,7 +174,7 @@ func withFilter(c table.Choice, edit Edit) (table.Choice, error) {
 	}
 	f.Value = strings.TrimSpace(f.Value)
 	adds := edit.Name == "where"
-	c.Where = slices.DeleteFunc(slices.Clone(c.Where), func(old table.Filter) bool {
+	c.Where = lists.Drop(c.Where, func(old table.Filter) bool {
 		replaced := old.Column == f.Column && (f.Is == "=" || old.Is == "=" || old.Is == f.Is && f.Is != "!=")
 		return old == f || f.Column == "" || adds && replaced
 	})

@@ -3,10 +3,10 @@ package edit
 
 import (
 	"context"
-	"slices"
 
 	"marginalia/models"
 	"marginalia/models/analysis"
+	"marginalia/models/lists"
 	"marginalia/models/notebook"
 )
 
@@ -118,7 +118,7 @@ func (d *Edited) setView(view *notebook.View) {
 
 // show switches on or off something that the cell can show.
 func (d *Edited) show(name string, on bool) {
-	d.Cell.Show = slices.DeleteFunc(slices.Clone(d.Cell.Show), func(other string) bool { return other == name })
+	d.Cell.Show = lists.Drop(d.Cell.Show, func(other string) bool { return other == name })
 	if on {
 		d.Cell.Show = append(d.Cell.Show, name)
 	}

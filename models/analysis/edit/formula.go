@@ -5,6 +5,7 @@ import (
 	"errors"
 	"slices"
 
+	"marginalia/models/lists"
 	"marginalia/models/notebook"
 	"marginalia/models/table"
 )
@@ -43,9 +44,9 @@ func (d *Edited) removeFormula(_ context.Context, edit Edit) error {
 	if from.Needs(edit.Name) {
 		return invalid("%.40q is in use.", edit.Name)
 	}
-	from.Formulas = slices.DeleteFunc(slices.Clone(from.Formulas),
+	from.Formulas = lists.Drop(from.Formulas,
 		func(f notebook.Formula) bool { return f.Name == edit.Name })
-	from.Changes.Entries = slices.DeleteFunc(slices.Clone(from.Changes.Entries),
+	from.Changes.Entries = lists.Drop(from.Changes.Entries,
 		func(entry notebook.Entry) bool { return entry.Column == edit.Name })
 	data.From = &from
 	d.Data[d.Key()] = data

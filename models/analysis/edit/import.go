@@ -8,6 +8,7 @@ import (
 
 	"marginalia/models"
 	"marginalia/models/internal/spelling"
+	"marginalia/models/lists"
 	"marginalia/models/notation"
 	"marginalia/models/notebook"
 )
@@ -52,10 +53,7 @@ func (d *Edited) join(ctx context.Context, more notebook.Data, asTest bool) erro
 		if p.Inputs.Len() != len(order) {
 			return invalid("An imported point lacks a further input.")
 		}
-		values := make([]float64, len(order))
-		for j, from := range order {
-			values[j] = p.Inputs.At(from)
-		}
+		values := lists.Map(order, p.Inputs.At)
 		p.Inputs = models.NewInputs(values...)
 		if d.Cell.Classifies() {
 			if p.Class < 0 || p.Class >= len(more.Classes) {

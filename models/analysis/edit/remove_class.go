@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"marginalia/models/lists"
 	"marginalia/models/notation"
 	"marginalia/models/notebook"
 )
@@ -25,7 +26,7 @@ func (d *Edited) removeClass(_ context.Context, edit Edit) error {
 		from := *data.From
 		from.ClassValues, data.From = slices.Delete(slices.Clone(from.ClassValues), class, class+1), &from
 	}
-	data.Points = slices.DeleteFunc(slices.Clone(data.Points), func(p notebook.Point) bool { return p.Class == class })
+	data.Points = lists.Drop(data.Points, func(p notebook.Point) bool { return p.Class == class })
 	for i, p := range data.Points {
 		if p.Class > class {
 			data.Points[i].Class--

@@ -7,6 +7,7 @@ import (
 	"strconv"
 
 	"marginalia/models/dataset"
+	"marginalia/models/lists"
 )
 
 // Table has a row for each notebook: who, the totals, and then each question, task and figure that any of them has.
@@ -72,12 +73,7 @@ func columnsOf(all []Work) (columns []Item) {
 }
 
 func (w Work) count(kind, verdict string) (n int) {
-	for _, item := range w.Items {
-		if item.Kind == kind && item.Verdict == verdict {
-			n++
-		}
-	}
-	return n
+	return lists.Count(w.Items, func(item Item) bool { return item.Kind == kind && item.Verdict == verdict })
 }
 
 func (w Work) row(columns []Item) []Entry {
@@ -112,10 +108,7 @@ func (w Work) row(columns []Item) []Entry {
 func (t Table) WriteCSV(w io.Writer) error {
 	records := [][]string{t.Header} // each heading begins with words of ours
 	for _, row := range t.Rows {
-		var record []string
-		for _, entry := range row {
-			record = append(record, dataset.TextCell(entry.Text))
-		}
+		record := lists.Map(row, func(entry Entry) string { return dataset.TextCell(entry.Text) })
 		records = append(records, record)
 	}
 	return csv.NewWriter(w).WriteAll(records)

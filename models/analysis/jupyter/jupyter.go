@@ -12,6 +12,7 @@ import (
 	"marginalia/models"
 	"marginalia/models/analysis"
 	"marginalia/models/internal/python"
+	"marginalia/models/lists"
 )
 
 // Writer remembers what the cells so far have defined, and what they need. Its zero value is ready.
@@ -123,9 +124,6 @@ func (w *Writer) recipeName(r *models.Result, recipe models.Recipe) string {
 }
 
 func quoted(texts []string) string {
-	list := make([]string, len(texts))
-	for i, text := range texts {
-		list[i] = strconv.Quote(text)
-	}
+	list := lists.Map(texts, strconv.Quote)
 	return "[" + strings.Join(list, ", ") + "]"
 }

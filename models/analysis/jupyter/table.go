@@ -10,6 +10,7 @@ import (
 	"marginalia/models"
 	"marginalia/models/analysis"
 	"marginalia/models/internal/python"
+	"marginalia/models/lists"
 	"marginalia/models/notation"
 )
 
@@ -34,9 +35,7 @@ func (t *table) add(name string, points []models.Point, value func(models.Point)
 	for n := 2; slices.ContainsFunc(t.columns, func(other column) bool { return other.name == c.name }); n++ {
 		c.name = strconv.Quote(fmt.Sprintf("%s (%d)", name, n))
 	}
-	for _, p := range points {
-		c.values = append(c.values, value(p))
-	}
+	c.values = lists.Map(points, value)
 	t.columns = append(t.columns, c)
 	return c.name
 }

@@ -10,6 +10,7 @@ import (
 	"marginalia/models"
 	"marginalia/models/analysis"
 	"marginalia/models/internal/words"
+	"marginalia/models/lists"
 	"marginalia/models/notebook"
 )
 
@@ -47,10 +48,7 @@ func Warnings(e *analysis.Evaluation) (messages []string) {
 func (n *notice) text(fitsInCell int) string {
 	parts, named := []string{n.words[0]}, len(n.fits) < fitsInCell
 	for place, after := range n.words[1:] {
-		var values []string
-		for _, numbers := range n.numbers {
-			values = append(values, numbers[place])
-		}
+		values := lists.Map(n.numbers, func(numbers []string) string { return numbers[place] })
 		value := values[0]
 		if slices.Min(values) != slices.Max(values) {
 			value, named = words.List(values)+" respectively", true

@@ -9,6 +9,7 @@ import (
 	"marginalia/models"
 	"marginalia/models/analysis"
 	"marginalia/models/internal/num"
+	"marginalia/models/lists"
 )
 
 // Worked holds the equations of the fit in focus, with their numbers filled in.
@@ -67,10 +68,7 @@ func newDesign(fit *analysis.Fit) *Design {
 	}
 	columns := make([][]float64, len(d.W))
 	for j := range columns {
-		columns[j] = make([]float64, len(d.X))
-		for i, row := range d.X {
-			columns[j][i] = row[j]
-		}
+		columns[j] = lists.Map(d.X, func(row []float64) float64 { return row[j] })
 	}
 	if fit.Params.Bool("intercept") {
 		centre(d.Y)
@@ -82,10 +80,7 @@ func newDesign(fit *analysis.Fit) *Design {
 		}
 	}
 	for _, column := range columns {
-		row := make([]float64, len(columns))
-		for k, other := range columns {
-			row[k] = floats.Dot(column, other)
-		}
+		row := lists.Map(columns, func(other []float64) float64 { return floats.Dot(column, other) })
 		d.XtX, d.Xty = append(d.XtX, row), append(d.Xty, floats.Dot(column, d.Y))
 	}
 	return d

@@ -11,6 +11,7 @@ import (
 
 	"marginalia/models"
 	"marginalia/models/analysis"
+	"marginalia/models/lists"
 	"marginalia/models/notation"
 )
 
@@ -74,10 +75,7 @@ func NewKernelView(_ context.Context, e *analysis.Evaluation, _ analysis.Progres
 	k.Other = among(e.Cell.Study.Other, fitted[0])
 	k.Rows = gramRows(e, fitted, k.Selected)
 	for _, a := range k.Rows {
-		row := make([]float64, len(k.Rows))
-		for j, b := range k.Rows {
-			row[j] = fit.Similarity(e.Points[a], e.Points[b])
-		}
+		row := lists.Map(k.Rows, func(b int) float64 { return fit.Similarity(e.Points[a], e.Points[b]) })
 		k.Gram = append(k.Gram, row)
 	}
 	if e.Classified {
@@ -95,7 +93,7 @@ func NewKernelView(_ context.Context, e *analysis.Evaluation, _ analysis.Progres
 
 // middlePoint returns the middle one of some points. Of a tube's it prefers a support vector, whose α is not 0.
 func middlePoint(fit *analysis.Fit, indices []int) int {
-	pulling := slices.DeleteFunc(slices.Clone(indices), func(i int) bool { return fit.Alpha[i] == 0 })
+	pulling := lists.Drop(indices, func(i int) bool { return fit.Alpha[i] == 0 })
 	if fit.Has(models.OffersTube) && len(pulling) > 0 {
 		indices = pulling
 	}

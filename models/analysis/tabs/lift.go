@@ -13,6 +13,7 @@ import (
 	"marginalia/models"
 	"marginalia/models/analysis"
 	"marginalia/models/internal/num"
+	"marginalia/models/lists"
 	"marginalia/models/notebook"
 )
 
@@ -113,9 +114,7 @@ func lifted(ctx context.Context, e *analysis.Evaluation, height Height) *Lift {
 		}
 		l.At = func(x, y float64) float64 { return height.of((x-centre[0])/scale[0], (y-centre[1])/scale[1]) }
 	}
-	for k := range xs {
-		l.Raised = append(l.Raised, l.At(xs[k], ys[k]))
-	}
+	l.Raised = lists.Make(len(xs), func(k int) float64 { return l.At(xs[k], ys[k]) })
 	if !l.OwnF() {
 		l.fitPlane(ctx, xs, ys, signs)
 	}

@@ -8,6 +8,7 @@ import (
 	"marginalia/models"
 	"marginalia/models/analysis"
 	"marginalia/models/internal/num"
+	"marginalia/models/lists"
 	"marginalia/models/notation"
 )
 
@@ -27,10 +28,7 @@ type Loss struct {
 // Losses lists each loss that a regression can have, with the δ and ε of the cell's fits or ones that suit the
 // residuals of the fit in focus, which must have a result.
 func Losses(e *analysis.Evaluation) (losses []Loss) {
-	var sizes []float64
-	for _, i := range e.Used() {
-		sizes = append(sizes, math.Abs(e.Tidy(e.Points[i].Y-e.Focus.Fitted[i])))
-	}
+	sizes := lists.Map(e.Used(), func(i int) float64 { return math.Abs(e.Tidy(e.Points[i].Y - e.Focus.Fitted[i])) })
 	typical := cmp.Or(num.Median(sizes), slices.Max(sizes), e.View.Height()/10)
 	usual := models.Params{"delta": notation.Round(usualElbow*typical, 2), "epsilon": notation.Round(usualTube*typical, 1)}
 	seen := map[string]bool{}

@@ -12,6 +12,7 @@ import (
 
 	"marginalia/models"
 	"marginalia/models/analysis"
+	"marginalia/models/lists"
 	"marginalia/models/notation"
 )
 
@@ -104,9 +105,7 @@ func (d *Diagnosis) findMasked(ctx context.Context, noise float64) error {
 		d.MaskedCook += shift * shift / d.Freedom
 	}
 	if d.MaskedCook > 2*NotableCook {
-		for _, k := range far {
-			d.Masked = append(d.Masked, d.Points[k].Index)
-		}
+		d.Masked = lists.Map(far, func(k int) int { return d.Points[k].Index })
 	}
 	return nil
 }

@@ -5,6 +5,7 @@ import (
 
 	"marginalia/models"
 	"marginalia/models/analysis"
+	"marginalia/models/lists"
 	"marginalia/models/notebook"
 	"marginalia/models/study"
 	"marginalia/models/study/stepwise"
@@ -41,10 +42,9 @@ func NewSolving(ctx context.Context, e *analysis.Evaluation, _ analysis.Progress
 		}
 		s.Steps = s.SGD.Steps
 	default:
-		var moves []stepwise.Move
-		for _, move := range settings.Moves {
-			moves = append(moves, stepwise.Move{First: move.First - 1, Second: move.Second - 1, Alpha: move.Alpha})
-		}
+		moves := lists.Map(settings.Moves, func(move notebook.Move) stepwise.Move {
+			return stepwise.Move{First: move.First - 1, Second: move.Second - 1, Alpha: move.Alpha}
+		})
 		if s.SMO, err = stepwise.Optimise(ctx, fit.Result, e.Points, e.Used(), settings.Step, moves); err != nil {
 			return nil, err
 		}

@@ -12,6 +12,7 @@ import (
 	"marginalia/models/analysis/edit"
 	"marginalia/models/internal/cores"
 	"marginalia/models/internal/num"
+	"marginalia/models/lists"
 	"marginalia/models/notation"
 	"marginalia/models/notebook"
 	"marginalia/models/study"
@@ -188,16 +189,12 @@ const tilesInRow, gridColumns, gridRows = 6, 4, 3
 
 func dimensionOf(e *analysis.Evaluation, fit *analysis.Fit, p models.Parameter, count int) Dimension {
 	d := Dimension{Parameter: p}
-	for _, choice := range p.Choices {
-		d.Values = append(d.Values, choice)
-	}
+	d.Values = lists.Map(p.Choices, func(choice string) any { return choice })
 	values := e.Cell.Study.Values[p.Name]
 	if d.Typed = values != nil; !d.Typed && p.Choices == nil {
 		values = num.Thinned(usualValues(e, fit, p), count)
 	}
-	for _, value := range values {
-		d.Values = append(d.Values, min(max(value, p.Min), p.Max))
-	}
+	d.Values = lists.Map(values, func(value float64) any { return min(max(value, p.Min), p.Max) })
 	return d
 }
 
@@ -264,8 +261,7 @@ func pathStep(value float64, fit *analysis.Fit) PathStep {
 
 // tubeValues runs from a tube that holds hardly any point to one that holds about all.
 func tubeValues(usual float64) (values []float64) {
-	for _, factor := range []float64{0.1, 0.5, 1, 2, 4, 8} {
-		values = append(values, notation.Round(factor*usual, 2))
-	}
-	return values
+	return lists.Map([]float64{0.1, 0.5, 1, 2, 4, 8}, func(factor float64) float64 {
+		return notation.Round(factor*usual, 2)
+	})
 }

@@ -8,6 +8,7 @@ import (
 
 	"marginalia/models/analysis"
 	"marginalia/models/analysis/columns"
+	"marginalia/models/lists"
 	"marginalia/models/notation"
 	"marginalia/models/notebook"
 	"marginalia/models/table"
@@ -107,10 +108,7 @@ func withFormulasRounded(rows *table.Table, from notebook.Origin) *table.Table {
 }
 
 func otherColumns(data notebook.Data, rows *table.Table, shown []string) (all []ListColumn) {
-	var names []string
-	for _, heading := range data.AllColumns {
-		names = append(names, heading.Name)
-	}
+	names := lists.Map(data.AllColumns, func(heading notebook.Heading) string { return heading.Name })
 	for _, c := range rows.Columns {
 		if !slices.Contains(names, c.Name) {
 			names = append(names, c.Name)

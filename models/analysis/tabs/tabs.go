@@ -8,6 +8,7 @@ import (
 
 	"marginalia/models"
 	"marginalia/models/analysis"
+	"marginalia/models/lists"
 	"marginalia/models/notation"
 	"marginalia/models/study"
 )
@@ -43,9 +44,7 @@ func fittedPlaces(e *analysis.Evaluation) (xs, ys []float64) {
 
 // logSpaced returns n values from low to high, evenly spaced in their logarithms.
 func logSpaced(low, high float64, n int) []float64 {
-	values := make([]float64, n)
-	for i := range values {
-		values[i] = notation.Round(low*math.Pow(high/low, float64(i)/float64(n-1)), 3)
-	}
-	return values
+	return lists.Make(n, func(i int) float64 {
+		return notation.Round(low*math.Pow(high/low, float64(i)/float64(n-1)), 3)
+	})
 }

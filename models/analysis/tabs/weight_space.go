@@ -11,6 +11,7 @@ import (
 	"marginalia/models"
 	"marginalia/models/analysis"
 	"marginalia/models/internal/num"
+	"marginalia/models/lists"
 	"marginalia/models/notation"
 )
 
@@ -84,9 +85,7 @@ func NewWeightSpace(ctx context.Context, e *analysis.Evaluation, _ analysis.Prog
 	}
 	s := &WeightSpace{Names: num.Pick(fit.WeightNames(), varying), Least: free.Loss}
 	s.Free = num.Pick(free.Penalised(), varying)
-	for _, j := range varying {
-		s.Curvature = append(s.Curvature, num.Pick(d.XtX[j], varying))
-	}
+	s.Curvature = lists.Map(varying, func(j int) []float64 { return num.Pick(d.XtX[j], varying) })
 	if len(varying) == 0 || free.Unsettled() && len(varying) == len(d.W) || s.flat() {
 		return nil, models.Errorf(models.CodeTooFewPoints,
 			"These points do not settle the weights: many fit equally well. Add points at other values of the inputs.")

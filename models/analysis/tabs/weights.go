@@ -9,6 +9,7 @@ import (
 
 	"marginalia/models"
 	"marginalia/models/analysis"
+	"marginalia/models/lists"
 	"marginalia/models/study"
 )
 
@@ -129,18 +130,13 @@ func (w *Weights) followKnots(ctx context.Context, fit *analysis.Fit) error {
 	if own := fit.Params.Number(w.Along.Name); own > 0 {
 		low, high = max(min(low, own), low/widest), min(max(high, own), high*widest)
 	}
-	var values []float64
-	for i := range steps + 1 {
-		values = append(values, low*math.Pow(high/low, float64(i)/steps))
-	}
+	values := lists.Make(steps+1, func(i int) float64 { return low * math.Pow(high/low, float64(i)/steps) })
 	for _, knot := range knots {
 		if knot.Lambda > low {
 			values = append(values, knot.Lambda)
 		}
 	}
 	slices.Sort(values)
-	for _, value := range values {
-		w.Path = append(w.Path, PathStep{Value: value, Weights: knots.At(value)})
-	}
+	w.Path = lists.Map(values, func(value float64) PathStep { return PathStep{Value: value, Weights: knots.At(value)} })
 	return nil
 }

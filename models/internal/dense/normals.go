@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"marginalia/models/internal/vector"
+	"marginalia/models/lists"
 )
 
 const (
@@ -46,10 +47,7 @@ func NewNormals(rows [][]float64) *Normals {
 		}
 		s.rows = append(s.rows, strip)
 	}
-	all := make([]int, len(rows))
-	for i := range all {
-		all[i] = i
-	}
+	all := lists.Make(len(rows), func(i int) int { return i })
 	s.multiply(all)
 	for i := range width {
 		for j := i; j < width; j++ {

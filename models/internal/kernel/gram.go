@@ -1,9 +1,8 @@
 package kernel
 
 import (
-	"gonum.org/v1/gonum/floats"
-
 	"marginalia/models/internal/num"
+	"marginalia/models/lists"
 )
 
 // Gram is the matrix K of a kernel between some points, computed on demand.
@@ -25,11 +24,6 @@ func (g Gram) AddProduct(dst, v []float64) { g.Sum(v).Add(dst, g.Points) }
 
 // Sum returns the function Σ weights[i]·k(point i, ·), without the terms that are 0.
 func (g Gram) Sum(weights []float64) Surface {
-	support := make([]int, 0, floats.Count(func(w float64) bool { return w != 0 }, weights))
-	for i, w := range weights {
-		if w != 0 {
-			support = append(support, i)
-		}
-	}
+	support := lists.Where(weights, func(w float64) bool { return w != 0 })
 	return Sum(g.Kernel, g.Points.Pick(support), num.Pick(weights, support))
 }

@@ -11,6 +11,7 @@ import (
 	"marginalia/models/internal/param"
 	"marginalia/models/internal/refusal"
 	"marginalia/models/internal/vector"
+	"marginalia/models/lists"
 )
 
 var laplacianSpec = Spec{
@@ -79,10 +80,7 @@ func (s laplacianSum) Add(dst []float64, points Rows) {
 		s.terms.Add(dst, points)
 		return
 	}
-	stops := make([]stop, 0, count+n)
-	for i := range n {
-		stops = append(stops, stop{x: points.at(i, 0), y: points.at(i, 1), point: i})
-	}
+	stops := lists.Make(n, func(i int) stop { return stop{x: points.at(i, 0), y: points.at(i, 1), point: i} })
 	atPoints := slices.Equal(s.centres.Data, points.Data)
 	for c, weight := range s.weights {
 		if atPoints {

@@ -9,6 +9,7 @@ import (
 
 	"marginalia/models/internal/num"
 	"marginalia/models/internal/param"
+	"marginalia/models/lists"
 )
 
 var polySpec = Spec{
@@ -72,9 +73,7 @@ func (k *poly) gain(j int) float64 {
 }
 
 func (k *poly) Gains() (first int, gains []float64) {
-	for j := range k.degree + 1 {
-		gains = append(gains, k.gain(j))
-	}
+	gains = lists.Make(k.degree+1, k.gain)
 	return 0, gains
 }
 
@@ -240,11 +239,7 @@ func (k planarPoly) sum(centres Rows, weights []float64) Surface {
 type bivariate [][]float64
 
 func newBivariate(degree int) bivariate {
-	s := make(bivariate, degree+1)
-	for a := range s {
-		s[a] = make([]float64, degree+1-a)
-	}
-	return s
+	return lists.Make(degree+1, func(a int) []float64 { return make([]float64, degree+1-a) })
 }
 
 func (s bivariate) Add(dst []float64, points Rows) {

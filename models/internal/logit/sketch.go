@@ -8,6 +8,7 @@ import (
 
 	"marginalia/models/internal/dense"
 	"marginalia/models/internal/vector"
+	"marginalia/models/lists"
 )
 
 const (
@@ -91,9 +92,7 @@ func (s *sketch) suits(weights []float64) bool {
 
 func (s *sketch) grow(ctx context.Context, rank int) (grew bool) {
 	if s.left == nil {
-		for i := range s.ones {
-			s.left = append(s.left, s.At(i, i))
-		}
+		s.left = lists.Make(len(s.ones), func(i int) float64 { return s.At(i, i) })
 		s.floor = leastPivot * floats.Max(s.left)
 	}
 	for len(s.columns) < rank && ctx.Err() == nil {

@@ -7,6 +7,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"marginalia/models/internal/vector"
+	"marginalia/models/lists"
 )
 
 // Units take an input v to z = (v − Centre)/Scale.
@@ -83,11 +84,9 @@ func (b *Basis) Solve(y []float64) []float64 {
 // descent returns minus half the objective's gradient, given each point's pull on the curve.
 func (b *Basis) descent(pulls, u []float64) []float64 {
 	weights := combine(b.penalty, u)
-	direction := make([]float64, len(u))
-	for k := range u {
-		direction[k] = vector.Dot(b.columns[k], pulls) - floats.Dot(b.penalty[k], weights)
-	}
-	return direction
+	return lists.Make(len(u), func(k int) float64 {
+		return vector.Dot(b.columns[k], pulls) - floats.Dot(b.penalty[k], weights)
+	})
 }
 
 func combine(columns [][]float64, u []float64) []float64 {

@@ -9,6 +9,7 @@ import (
 
 	"marginalia/models/internal/num"
 	"marginalia/models/internal/vector"
+	"marginalia/models/lists"
 )
 
 const (
@@ -252,10 +253,7 @@ func (t *table) products() ([][]float64, bool) {
 	}
 	products := make([][]float64, len(t.values))
 	for k, column := range t.values {
-		products[k] = make([]float64, k+1)
-		for j := range products[k] {
-			products[k][j] = vector.Dot(column, t.values[j])
-		}
+		products[k] = lists.Make(k+1, func(j int) float64 { return vector.Dot(column, t.values[j]) })
 		if floats.HasNaN(products[k]) {
 			return nil, false
 		}

@@ -7,6 +7,7 @@ import (
 
 	"marginalia/models/internal/num"
 	"marginalia/models/internal/vector"
+	"marginalia/models/lists"
 )
 
 // An Outline is what a study reads from a fit.
@@ -56,9 +57,5 @@ func (o Outline) keepsDigits(y []float64) bool { return o.RMSE > nearlyExact*num
 
 // dots returns the inner product of each column with v.
 func dots(columns [][]float64, v []float64) []float64 {
-	products := make([]float64, len(columns))
-	for k, column := range columns {
-		products[k] = vector.Dot(column, v)
-	}
-	return products
+	return lists.Map(columns, func(column []float64) float64 { return vector.Dot(column, v) })
 }

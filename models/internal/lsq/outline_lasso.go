@@ -10,6 +10,7 @@ import (
 
 	"marginalia/models/internal/num"
 	"marginalia/models/internal/vector"
+	"marginalia/models/lists"
 )
 
 // Lassos is Ridges for the lasso. It follows each target's path once: in float64 where the features are far from
@@ -91,11 +92,7 @@ func newPlainLasso(d Design, places [][]float64) *plainLasso {
 // features returns the penalised features at places, as columns.
 func (d Design) features(places [][]float64) (columns [][]float64) {
 	fitted := func(values []float64, u Units) []float64 {
-		z := make([]float64, len(values))
-		for i, v := range values {
-			z[i] = (v - u.Centre) / u.Scale
-		}
-		return z
+		return lists.Map(values, func(v float64) float64 { return (v - u.Centre) / u.Scale })
 	}
 	z, power := fitted(places[0], d.Units), slices.Repeat([]float64{1}, len(places[0]))
 	for _, gain := range d.Gains[1:] {

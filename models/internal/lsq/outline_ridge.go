@@ -6,6 +6,7 @@ import (
 
 	"marginalia/models/internal/num"
 	"marginalia/models/internal/vector"
+	"marginalia/models/lists"
 )
 
 // Ridges outlines a Design, whatever its own Lambda, at places: their x, and then each further input. All the fits
@@ -23,9 +24,7 @@ func Ridges(ctx context.Context, d Design, b Batch, places [][]float64) [][]Outl
 	}
 	s := t.plainSystem(d, products, slices.Max(b.Lambdas) > 0)
 	targets, others, pulls := b.levelled(), t.columnsAt(places), [][]float64{}
-	for _, y := range targets {
-		pulls = append(pulls, dots(t.values, y))
-	}
+	pulls = lists.Map(targets, func(y []float64) []float64 { return dots(t.values, y) })
 	outlines, factor := make([][]Outline, len(b.Lambdas)), make(root, len(products))
 	for l := 0; l < len(outlines) && ctx.Err() == nil; l++ {
 		d.Lambda = b.Lambdas[l]

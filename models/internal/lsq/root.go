@@ -8,6 +8,7 @@ import (
 
 	"marginalia/models/internal/num"
 	"marginalia/models/internal/vector"
+	"marginalia/models/lists"
 )
 
 // A root is a small upper triangle R. Row k starts at the diagonal.
@@ -19,10 +20,7 @@ func newRoot(lower [][]float64) (r root, inverse float64) {
 	size := len(lower)
 	r = make(root, size)
 	for k := range r {
-		row := make([]float64, size-k)
-		for j := range row {
-			row[j] = lower[k+j][k]
-		}
+		row := lists.Make(size-k, func(j int) float64 { return lower[k+j][k] })
 		for i, above := range r[:k] {
 			vector.AddScaled(row, -above[k-i], above[k-i:])
 		}

@@ -11,6 +11,7 @@ import (
 	"marginalia/models/internal/num"
 	"marginalia/models/internal/qp"
 	"marginalia/models/internal/refusal"
+	"marginalia/models/lists"
 )
 
 // largestTrace bounds the sum of k(x, x), so that the solver's sums do not overflow.
@@ -72,10 +73,7 @@ func newMachine(p Problem, demands []demand) *machine {
 		m.siteOf[i] = len(points) - 1
 	}
 	m.gram.Kernel, m.gram.Points, m.back = kernel.Lift(p.Kernel, p.Points.Pick(points))
-	m.diagonal = make([]float64, len(points))
-	for i := range points {
-		m.diagonal[i] = m.gram.At(i, i)
-	}
+	m.diagonal = lists.Make(len(points), func(i int) float64 { return m.gram.At(i, i) })
 	return m
 }
 

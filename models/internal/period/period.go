@@ -15,6 +15,7 @@ import (
 	"marginalia/models/internal/dense"
 	"marginalia/models/internal/num"
 	"marginalia/models/internal/param"
+	"marginalia/models/lists"
 )
 
 const (
@@ -114,9 +115,7 @@ func (s series) peaks() (cycles []float64) {
 		}
 	}
 	slices.SortStableFunc(tops, func(j, k int) int { return cmp.Compare(power[k], power[j]) })
-	for _, k := range tops[:min(len(tops), mostPeaks)] {
-		cycles = append(cycles, float64(k)/oversampling)
-	}
+	cycles = lists.Map(tops[:min(len(tops), mostPeaks)], func(k int) float64 { return float64(k) / oversampling })
 	return cycles
 }
 

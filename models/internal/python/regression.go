@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"marginalia/models/internal/param"
+	"marginalia/models/lists"
 )
 
 // Ridge also writes OLS, whose λ is 0.
@@ -76,10 +77,7 @@ func TheilSen(r Fit) Recipe {
 // Trimmed writes least trimmed squares.
 func Trimmed(r Fit) Recipe {
 	return featureRecipe(r, func(s *featureScript) {
-		rows := make([]string, len(r.Trimmed))
-		for k, row := range r.Trimmed {
-			rows[k] = strconv.Itoa(row)
-		}
+		rows := lists.Map(r.Trimmed, strconv.Itoa)
 		s.define("least_trimmed")
 		s.line("# The search starts from the rows of X that Marginalia trimmed. Raise starts to search afresh too.")
 		s.line("trimmed = %s\nA = %s", List(rows), s.design)
@@ -212,7 +210,7 @@ func (s *featureScript) solveRidge() {
 
 // uneven reports whether the features differ so much in size that one SVD cannot resolve them all.
 func (s *featureScript) uneven() bool {
-	sizes := slices.DeleteFunc(slices.Clone(s.FeatureSizes), func(size float64) bool { return size == 0 })
+	sizes := lists.Drop(s.FeatureSizes, func(size float64) bool { return size == 0 })
 	return len(sizes) > 0 && slices.Max(sizes) > 1e8*slices.Min(sizes)
 }
 

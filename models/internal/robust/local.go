@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"marginalia/models/internal/num"
+	"marginalia/models/lists"
 )
 
 // fewestForCurves is the least number of points that can tell an outlier from a bend.
@@ -31,12 +32,7 @@ func LocalOutliers(ctx context.Context, x, y []float64, noise float64) []bool {
 		sizes[i] = math.Abs(y[i] - medianLine(x[from:from+width], y[from:from+width], i-from))
 	}
 	limit := max(3*deviation(sizes), noise)
-	var trusted []int
-	for i, e := range sizes {
-		if e <= limit {
-			trusted = append(trusted, i)
-		}
-	}
+	trusted := lists.Where(sizes, func(e float64) bool { return e <= limit })
 	for i := range x {
 		if i%256 == 0 && ctx.Err() != nil {
 			return nil

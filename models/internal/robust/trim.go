@@ -78,13 +78,13 @@ func design(data Data, degree int, intercept bool) (rows [][]float64) {
 	return rows
 }
 
-func (all *pool) search(ctx context.Context, size int) choice {
-	n, columns, random := len(all.rows), all.columns(), rand.New(rand.NewPCG(1, 2))
+func (p *pool) search(ctx context.Context, size int) choice {
+	n, columns, random := len(p.rows), p.columns(), rand.New(rand.NewPCG(1, 2))
 	// The starts are tried on the first few of these.
-	drawn, few := random.Perm(n), all
+	drawn, few := random.Perm(n), p
 	count := min(n, max(poolSize, poolPerColumn*columns))
 	if slices.Sort(drawn[:count]); count < n {
-		few = newPool(num.Pick(all.rows, drawn[:count]))
+		few = newPool(num.Pick(p.rows, drawn[:count]))
 	}
 	work := float64((columns + 2) * (columns + 2)) // of one row
 
@@ -105,7 +105,7 @@ func (all *pool) search(ctx context.Context, size int) choice {
 	for k, start := range found {
 		found[k].order = append(num.Pick(drawn, start.order), drawn[count:]...)
 	}
-	return slices.MinFunc(all.concentrate(ctx, found, size, mostSteps), better)
+	return slices.MinFunc(p.concentrate(ctx, found, size, mostSteps), better)
 }
 
 // central chooses the half of the rows that lies nearest the medians of the columns and the target.

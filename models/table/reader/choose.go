@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"marginalia/models/internal/lists"
 	"marginalia/models/internal/num"
 	"marginalia/models/internal/spelling"
+	"marginalia/models/lists"
 	"marginalia/models/table"
 )
 

@@ -9,8 +9,8 @@ import (
 	"unicode"
 
 	"marginalia/models"
-	"marginalia/models/internal/lists"
 	"marginalia/models/internal/spelling"
+	"marginalia/models/lists"
 	"marginalia/models/notation"
 	"marginalia/models/table"
 )

@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"marginalia/models"
-	"marginalia/models/internal/lists"
 	"marginalia/models/internal/spelling"
+	"marginalia/models/lists"
 	"marginalia/models/table"
 )
 

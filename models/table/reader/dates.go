@@ -8,8 +8,8 @@ import (
 	"strings"
 	"time"
 
-	"marginalia/models/internal/lists"
 	"marginalia/models/internal/spelling"
+	"marginalia/models/lists"
 	"marginalia/models/notation"
 	"marginalia/models/table"
 )

@@ -7,9 +7,9 @@ import (
 	"strings"
 
 	"marginalia/models"
-	"marginalia/models/internal/lists"
 	"marginalia/models/internal/num"
 	"marginalia/models/internal/spelling"
+	"marginalia/models/lists"
 )
 
 // header is where a table starts and what its columns are called.

@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"marginalia/models/internal/lists"
 	"marginalia/models/internal/spelling"
 	"marginalia/models/internal/words"
+	"marginalia/models/lists"
 )
 
 // layout is how the start of a text looks when it is split by one separator.

@@ -7,8 +7,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"marginalia/models/internal/lists"
 	"marginalia/models/internal/spelling"
+	"marginalia/models/lists"
 	"marginalia/models/table"
 )
 

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"marginalia/models/internal/lists"
 	"marginalia/models/internal/spelling"
+	"marginalia/models/lists"
 )
 
 // MaxFileSize is the most bytes that Read accepts.

@@ -10,8 +10,8 @@ import (
 	"strings"
 
 	"marginalia/models"
-	"marginalia/models/internal/lists"
 	"marginalia/models/internal/spelling"
+	"marginalia/models/lists"
 	"marginalia/models/notation"
 	"marginalia/models/table"
 )

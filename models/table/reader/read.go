@@ -16,10 +16,10 @@ import (
 
 	"marginalia/models"
 	"marginalia/models/dataset"
-	"marginalia/models/internal/lists"
 	"marginalia/models/internal/num"
 	"marginalia/models/internal/spelling"
 	"marginalia/models/internal/words"
+	"marginalia/models/lists"
 	"marginalia/models/notation"
 	"marginalia/models/table"
 )

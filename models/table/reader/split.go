@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"marginalia/models/internal/lists"
 	"marginalia/models/internal/spelling"
+	"marginalia/models/lists"
 )
 
 // maxColumns is as many as a spreadsheet has.

@@ -6,9 +6,9 @@ import (
 	"strconv"
 	"strings"
 
-	"marginalia/models/internal/lists"
 	"marginalia/models/internal/spelling"
 	"marginalia/models/internal/words"
+	"marginalia/models/lists"
 )
 
 var (

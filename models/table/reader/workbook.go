@@ -18,7 +18,7 @@ import (
 	"github.com/xuri/excelize/v2"
 
 	"marginalia/models"
-	"marginalia/models/internal/lists"
+	"marginalia/models/lists"
 	"marginalia/models/notation"
 )
 

@@ -5,16 +5,15 @@ import (
 	"strconv"
 	"strings"
 
+	"marginalia/models/lists"
+
 	"gonum.org/v1/plot/vg"
 )
 
 // FitApart shortens names to a width, so that those that differ still do. Names that would be cut alike lose the
 // start that they share, and are numbered if even that is not enough.
 func FitApart(names []string, style TextStyle, width vg.Length) []string {
-	short := make([]string, len(names))
-	for i, name := range names {
-		short[i] = Fit(name, style, width)
-	}
+	short := lists.Map(names, func(name string) string { return Fit(name, style, width) })
 	for _, group := range clashes(names, short) {
 		shared := names[group[0]]
 		for _, i := range group {
@@ -29,10 +28,7 @@ func FitApart(names []string, style TextStyle, width vg.Length) []string {
 		if shared == "" {
 			continue
 		}
-		rests := make([]string, len(group))
-		for k, i := range group {
-			rests[k] = names[i][len(shared):]
-		}
+		rests := lists.Map(group, func(i int) string { return names[i][len(shared):] })
 		rests = FitApart(rests, style, width-Width("…", style))
 		for _, rest := range rests {
 			room = min(room, width-Width(rest, style))

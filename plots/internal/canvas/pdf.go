@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strconv"
 
+	"marginalia/models/lists"
+
 	"codeberg.org/go-pdf/fpdf"
 	"gonum.org/v1/plot/vg"
 )
@@ -51,10 +53,7 @@ func (p *PDF) SetLineWidth(width vg.Length) { p.file.SetLineWidth(p.scale * floa
 
 // SetLineDash implements Pen.
 func (p *PDF) SetLineDash(dashes []vg.Length, offset vg.Length) {
-	var pattern []float64
-	for _, dash := range dashes {
-		pattern = append(pattern, p.scale*float64(dash))
-	}
+	pattern := lists.Map(dashes, func(dash vg.Length) float64 { return p.scale * float64(dash) })
 	p.file.SetDashPattern(pattern, p.scale*float64(offset))
 }
 

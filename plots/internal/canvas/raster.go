@@ -6,6 +6,8 @@ import (
 	"image"
 	"math"
 
+	"marginalia/models/lists"
+
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/vgimg"
 )
@@ -33,9 +35,6 @@ func (r Raster) SetLineWidth(width vg.Length) { r.Canvas.SetLineWidth(r.scale * 
 
 // SetLineDash implements Pen.
 func (r Raster) SetLineDash(dashes []vg.Length, offset vg.Length) {
-	var pattern []vg.Length
-	for _, dash := range dashes {
-		pattern = append(pattern, r.scale*dash)
-	}
+	pattern := lists.Map(dashes, func(dash vg.Length) vg.Length { return r.scale * dash })
 	r.Canvas.SetLineDash(pattern, r.scale*offset)
 }

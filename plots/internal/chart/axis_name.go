@@ -3,6 +3,7 @@ package chart
 import (
 	"gonum.org/v1/plot/vg"
 
+	"marginalia/models/lists"
 	"marginalia/plots/internal/canvas"
 )
 
@@ -18,9 +19,9 @@ func (a Axis) name(s canvas.Surface, at vg.Point, style canvas.TextStyle) {
 	}
 	outline := func(corners ...vg.Point) vg.Path {
 		if style.Upright {
-			corners = Each(corners, LeftOf)
+			corners = lists.Map(corners, LeftOf)
 		}
-		return canvas.Join(nil, Each(corners, at.Add))
+		return canvas.Join(nil, lists.Map(corners, at.Add))
 	}
 	end, hidden := canvas.Width(a.Label, style)/2, []string{"visibility", "hidden"}
 	s.Group(func() {

@@ -6,6 +6,7 @@ import (
 
 	"gonum.org/v1/plot/vg"
 
+	"marginalia/models/lists"
 	"marginalia/plots/internal/canvas"
 	"marginalia/plots/internal/contour"
 )
@@ -138,10 +139,7 @@ func (f *Frame) Lines(lines [][]vg.Point, style canvas.Style, text string, attrs
 
 // Trace maps a line of data to its visible parts.
 func (f *Frame) Trace(xs, ys []float64) [][]vg.Point {
-	line := make([]vg.Point, len(xs))
-	for i := range line {
-		line[i] = f.At(xs[i], ys[i])
-	}
+	line := lists.Make(len(xs), func(i int) vg.Point { return f.At(xs[i], ys[i]) })
 	parts := f.Clip(line)
 	for i, part := range parts {
 		parts[i] = contour.Simplify(part)
@@ -152,7 +150,7 @@ func (f *Frame) Trace(xs, ys []float64) [][]vg.Point {
 // Graph returns the visible parts of y = height(x), sampled at the given step of pixels.
 func (f *Frame) Graph(height func(x float64) float64, step vg.Length) [][]vg.Point {
 	xs := f.XAxis.Samples(f.Size().X, step)
-	return f.Trace(xs, Each(xs, height))
+	return f.Trace(xs, lists.Map(xs, height))
 }
 
 // Line is a labelled line through data.

@@ -6,6 +6,7 @@ import (
 
 	"marginalia/models"
 	"marginalia/models/analysis"
+	"marginalia/models/lists"
 	"marginalia/models/notebook"
 	"marginalia/plots/internal/canvas"
 	"marginalia/plots/internal/chart"
@@ -29,7 +30,7 @@ func Attrs(fit *analysis.Fit) []string {
 func Graph(fit *analysis.Fit) mark.Graph {
 	g := mark.Graph{At: fit.Curve(), Straight: fit.IsLinear() && !fit.Sample.Bends()}
 	if fit.Kernel().Width != nil && fit.Sample.Inputs() == 1 {
-		g.Peaks = chart.Each(fit.Data.Points, func(p notebook.Point) float64 { return p.X })
+		g.Peaks = lists.Map(fit.Data.Points, func(p notebook.Point) float64 { return p.X })
 	}
 	return g
 }

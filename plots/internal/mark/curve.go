@@ -6,6 +6,7 @@ import (
 
 	"gonum.org/v1/plot/vg"
 
+	"marginalia/models/lists"
 	"marginalia/plots/internal/canvas"
 	"marginalia/plots/internal/chart"
 )
@@ -35,7 +36,7 @@ func Curve(g Graph, style canvas.Style, label string, attrs ...string) chart.Mar
 		if !g.Straight {
 			xs = g.samples(f, 1)
 		}
-		f.Lines(f.Trace(xs, chart.Each(xs, g.At)), style, label, attrs...)
+		f.Lines(f.Trace(xs, lists.Map(xs, g.At)), style, label, attrs...)
 	}
 }
 
@@ -43,9 +44,9 @@ func Curve(g Graph, style canvas.Style, label string, attrs ...string) chart.Mar
 func Tube(g Graph, half float64, ink *canvas.Ink) chart.Mark {
 	return Layer("tube", func(f *chart.Frame) {
 		xs := g.samples(f, 2)
-		ys := chart.Each(xs, g.At)
-		low := chart.Each(ys, func(y float64) float64 { return y - half })
-		high := chart.Each(ys, func(y float64) float64 { return y + half })
+		ys := lists.Map(xs, g.At)
+		low := lists.Map(ys, func(y float64) float64 { return y - half })
+		high := lists.Map(ys, func(y float64) float64 { return y + half })
 		Band(xs, low, high, canvas.Tint(ink, 0.14), canvas.Stroke(ink, 1.1), "")(f)
 	})
 }
@@ -104,15 +105,12 @@ func Around(steps int, place func(cos, sin float64) (x, y float64)) Loop {
 func Region(l Loop, style canvas.Style, opacity float64, label string) chart.Mark {
 	return func(f *chart.Frame) {
 		if opacity > 0 {
-			rim := make([]vg.Point, len(l))
-			for i, p := range l {
-				rim[i] = f.At(p[0], p[1])
-			}
+			rim := lists.Map(l, func(p [2]float64) vg.Point { return f.At(p[0], p[1]) })
 			if inside := f.Crop(rim); len(inside) > 2 {
 				f.Polylines([][]vg.Point{inside}, canvas.Tint(style.Stroke, opacity))
 			}
 		}
-		along := func(axis int) []float64 { return chart.Each(l, func(p [2]float64) float64 { return p[axis] }) }
+		along := func(axis int) []float64 { return lists.Map(l, func(p [2]float64) float64 { return p[axis] }) }
 		chart.Line(along(0), along(1), style, label)(f)
 	}
 }

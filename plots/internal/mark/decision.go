@@ -6,6 +6,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/plot/vg"
 
+	"marginalia/models/lists"
 	"marginalia/models/notation"
 	"marginalia/plots/internal/canvas"
 	"marginalia/plots/internal/chart"
@@ -46,9 +47,7 @@ type Decision struct {
 func (d *Decision) Sampled(f *chart.Frame) []contour.Field {
 	if d.frame != f {
 		d.frame, d.samples = f, nil
-		for _, machine := range d.Machines {
-			d.samples = append(d.samples, machine.Sample(f))
-		}
+		d.samples = lists.Map(d.Machines, func(machine Field) contour.Field { return machine.Sample(f) })
 	}
 	return d.samples
 }

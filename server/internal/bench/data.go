@@ -9,6 +9,7 @@ import (
 
 	"marginalia/models"
 	"marginalia/models/dataset"
+	"marginalia/models/lists"
 	"marginalia/models/notebook"
 )
 
@@ -25,11 +26,9 @@ func moons(n int, seed uint64) []models.Point {
 	}
 	xMean, xSpread := stat.PopMeanStdDev(xs, nil)
 	yMean, ySpread := stat.PopMeanStdDev(ys, nil)
-	points := make([]models.Point, n)
-	for i := range points {
-		points[i] = models.Point{X: (xs[i] - xMean) / xSpread, Y: (ys[i] - yMean) / ySpread, Class: []string{"a", "b"}[i%2]}
-	}
-	return points
+	return lists.Make(n, func(i int) models.Point {
+		return models.Point{X: (xs[i] - xMean) / xSpread, Y: (ys[i] - yMean) / ySpread, Class: []string{"a", "b"}[i%2]}
+	})
 }
 
 // clusters returns equal classes with noise 0.6, about centres spread round the unit circle.
@@ -67,9 +66,7 @@ func drawn(source string, size int) notebook.Data {
 // newCell has the usual fits, unless models are named.
 func newCell(cellType string, params models.Params, fits ...string) notebook.Cell {
 	cell := notebook.Cell{ID: "cell", Type: cellType, Data: "points", Settings: notebook.Settings{Params: params}}
-	for _, model := range fits {
-		cell.Fits = append(cell.Fits, notebook.Fit{Model: model})
-	}
+	cell.Fits = lists.Map(fits, func(model string) notebook.Fit { return notebook.Fit{Model: model} })
 	return cell
 }
 

@@ -17,6 +17,7 @@ import (
 	"text/tabwriter"
 	"time"
 
+	"marginalia/models/lists"
 	"marginalia/plots/overlays"
 	"marginalia/views/tabview"
 )
@@ -99,10 +100,7 @@ func (b *bench) everything(ctx context.Context) error {
 
 // untimed names what no subject offers, so that it is not missed in silence.
 func untimed(items []item) (missed []string) {
-	var all []string
-	for _, tab := range tabview.TabNames() {
-		all = append(all, "tab "+tab)
-	}
+	all := lists.Map(tabview.TabNames(), func(tab string) string { return "tab " + tab })
 	for _, o := range overlays.All {
 		all = append(all, "overlay "+overlayName(o))
 	}

@@ -3,11 +3,11 @@ package classroom
 import (
 	"errors"
 	"net/http"
-	"slices"
 
 	"github.com/labstack/echo/v4"
 
 	"marginalia/models/analysis/activity"
+	"marginalia/models/lists"
 	"marginalia/models/notebook"
 	"marginalia/plots"
 	"marginalia/plots/overlays"
@@ -57,9 +57,7 @@ func board(j *web.Job, m member, request boardRequest) error {
 	if activity.HasTasks(cell) {
 		b.Solved = room.CountSolved(cell, items, entries)
 	}
-	for _, typed := range tally.Typed {
-		b.Typed = append(b.Typed, roomviews.Typed(typed))
-	}
+	b.Typed = lists.Map(tally.Typed, func(typed room.Typed) roomviews.Typed { return roomviews.Typed(typed) })
 	asked, found := activity.Of(cell)
 	if !found {
 		return web.SendHTML(j, http.StatusOK, roomviews.BoardSection(b))
@@ -85,7 +83,7 @@ func board(j *web.Job, m member, request boardRequest) error {
 func gatherCrowd(
 	j *web.Job, a *roomviews.Activity, sets notebook.Sets, decided room.CellDecisions, entries []room.Entry,
 ) (err error) {
-	entries = slices.DeleteFunc(slices.Clone(entries), func(e room.Entry) bool { return !e.Has(a.Asked.Takes) })
+	entries = lists.Drop(entries, func(e room.Entry) bool { return !e.Has(a.Asked.Takes) })
 	if a.Answered = len(entries); !decided.Shown {
 		entries = nil
 	}

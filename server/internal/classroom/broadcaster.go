@@ -7,7 +7,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"hash/fnv"
-	"slices"
 	"strings"
 	"sync/atomic"
 	"time"
@@ -15,6 +14,7 @@ import (
 	"github.com/sourcegraph/conc/panics"
 
 	"marginalia/models/analysis/activity"
+	"marginalia/models/lists"
 	"marginalia/models/notebook"
 	"marginalia/server/internal/classroom/room"
 	"marginalia/server/internal/web"
@@ -188,7 +188,7 @@ func addNotebook(parts map[string]any, n *notebook.Notebook) {
 func (r *reporter) boardVersions(decisions room.Decisions, book room.Book) map[string]string {
 	if r.revision != book.Revision {
 		r.revision, r.prints = book.Revision, map[string]uint64{}
-		for _, cell := range slices.DeleteFunc(slices.Clone(book.Notebook.Cells), room.AsksNothing) {
+		for _, cell := range lists.Drop(book.Notebook.Cells, room.AsksNothing) {
 			r.prints[cell.ID] = fingerprint(cell, room.DataOf(book.Notebook, cell), book.Items(cell.ID))
 		}
 	}

@@ -12,6 +12,8 @@ import (
 	"strconv"
 	"sync"
 	"time"
+
+	"marginalia/models/lists"
 )
 
 const (
@@ -62,10 +64,7 @@ func (s *Spares) folder(key Key) string { return filepath.Join(s.dir, key.folder
 
 // lock takes the keys' locks in order, so that two callers cannot wait for each other.
 func (s *Spares) lock(keys ...Key) (unlock func()) {
-	var taken []byte
-	for _, key := range keys {
-		taken = append(taken, key[0])
-	}
+	taken := lists.Map(keys, func(key Key) byte { return key[0] })
 	slices.Sort(taken)
 	taken = slices.Compact(taken)
 	for _, i := range taken {
@@ -113,7 +112,7 @@ func sparesIn(folder string) (found []spare, err error) {
 
 // copiesOf keeps the spares of some notebooks.
 func copiesOf(all []spare, ids ...string) []spare {
-	return slices.DeleteFunc(slices.Clone(all), func(one spare) bool { return !slices.Contains(ids, one.id) })
+	return lists.Drop(all, func(one spare) bool { return !slices.Contains(ids, one.id) })
 }
 
 func sizeOf(spares []spare) (size int) {

@@ -3,6 +3,7 @@ package web
 import (
 	"net"
 	"net/url"
+	"slices"
 	"strings"
 )
 
@@ -75,10 +76,7 @@ func networkAddress() string {
 }
 
 func isVirtual(name string) bool {
-	for _, prefix := range []string{"docker", "br-", "bridge", "virbr", "veth", "vmnet", "vboxnet", "virtualbox", "vmware"} {
-		if strings.HasPrefix(strings.ToLower(name), prefix) {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc([]string{"docker", "br-", "bridge", "virbr", "veth", "vmnet", "vboxnet", "virtualbox", "vmware"}, func(prefix string) bool {
+		return strings.HasPrefix(strings.ToLower(name), prefix)
+	})
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"marginalia/models"
+	"marginalia/models/lists"
 	"marginalia/models/notebook"
 )
 
@@ -63,11 +64,7 @@ func (b Book) Cell(id string) (notebook.Cell, bool) {
 	if b.Notebook == nil {
 		return notebook.Cell{}, false
 	}
-	at := slices.IndexFunc(b.Notebook.Cells, func(cell notebook.Cell) bool { return cell.ID == id })
-	if at < 0 {
-		return notebook.Cell{}, false
-	}
-	return b.Notebook.Cells[at], true
+	return lists.Find(b.Notebook.Cells, func(cell notebook.Cell) bool { return cell.ID == id })
 }
 
 // Book returns the notebook as the teacher last published it.

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"marginalia/models/dataset"
+	"marginalia/models/lists"
 	"marginalia/models/notebook"
 )
 
@@ -58,10 +59,7 @@ func (r *Room) WriteCSV(w io.Writer) error {
 		for _, entry := range r.Entries(id) {
 			for _, row := range rowsOf(cell, decisions.Of(id), entry) {
 				row["cell"], row["student"], row["title"] = number, strconv.Itoa(entry.Student), dataset.TextCell(cell.Title)
-				record := make([]string, len(csvColumns))
-				for j, column := range csvColumns {
-					record[j] = row[column]
-				}
+				record := lists.Map(csvColumns, func(column string) string { return row[column] })
 				records = append(records, record)
 			}
 		}

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"marginalia/models/lists"
 	"marginalia/models/notebook"
 )
 
@@ -75,7 +76,7 @@ type Given struct {
 func Gather(decided CellDecisions, entries []Entry) (points []Given) {
 	for _, entry := range entries {
 		for i, p := range entry.Points {
-			earlier := len(slices.DeleteFunc(slices.Clone(entry.Points[:i]), func(other Point) bool { return other != p }))
+			earlier := len(lists.Drop(entry.Points[:i], func(other Point) bool { return other != p }))
 			id := digest(fmt.Sprint(entry.Seat, p, earlier))
 			points = append(points, Given{p, id, slices.Contains(decided.Removed, id)})
 		}

@@ -12,6 +12,33 @@ func Map[T, U any](list []T, to func(T) U) []U {
 	return made
 }
 
+// Make returns what each of 0, 1, … n − 1 becomes.
+func Make[T any](n int, item func(int) T) []T {
+	made := slices.Grow([]T(nil), n)
+	for i := range n {
+		made = append(made, item(i))
+	}
+	return made
+}
+
+// Where returns the indices of the items of which something holds.
+func Where[T any](list []T, holds func(T) bool) (indices []int) {
+	for i, item := range list {
+		if holds(item) {
+			indices = append(indices, i)
+		}
+	}
+	return indices
+}
+
+// Find returns the first item of which something holds.
+func Find[T any](list []T, holds func(T) bool) (none T, found bool) {
+	if i := slices.IndexFunc(list, holds); i >= 0 {
+		return list[i], true
+	}
+	return none, false
+}
+
 // Keep returns the items of which something holds.
 func Keep[T any](list []T, holds func(T) bool) []T {
 	return Drop(list, func(item T) bool { return !holds(item) })
