@@ -108,7 +108,7 @@ func (p *polynomial) outline(ctx context.Context, solve powerSolver, b Batch, pl
 	if !num.Finite(p.gains...) {
 		return nil
 	}
-	columns := lists.Make(p.inputCount(), func(j int) []float64 { return make([]float64, len(places)) })
+	columns := lists.Make(p.inputCount(), func(int) []float64 { return make([]float64, len(places)) })
 	for i, place := range places {
 		columns[0][i] = p.variable(place.X)
 		for j, column := range columns[1:] {

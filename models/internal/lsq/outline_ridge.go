@@ -23,8 +23,8 @@ func Ridges(ctx context.Context, d Design, b Batch, places [][]float64) [][]Outl
 		return nil
 	}
 	s := t.plainSystem(d, products, slices.Max(b.Lambdas) > 0)
-	targets, others, pulls := b.levelled(), t.columnsAt(places), [][]float64{}
-	pulls = lists.Map(targets, func(y []float64) []float64 { return dots(t.values, y) })
+	targets, others := b.levelled(), t.columnsAt(places)
+	pulls := lists.Map(targets, func(y []float64) []float64 { return dots(t.values, y) })
 	outlines, factor := make([][]Outline, len(b.Lambdas)), make(root, len(products))
 	for l := 0; l < len(outlines) && ctx.Err() == nil; l++ {
 		d.Lambda = b.Lambdas[l]
