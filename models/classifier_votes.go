@@ -3,6 +3,7 @@ package models
 import (
 	"context"
 
+	"marginalia/models/internal/num"
 	"marginalia/models/lists"
 )
 
@@ -87,12 +88,12 @@ func (r *Result) predict(ctx context.Context, points []Point) {
 		values = append(values, m.Predictions)
 	}
 	if values == nil {
-		r.Predictions = r.function.values(ctx, points)
+		r.Predictions = append([]float64{}, r.function.values(ctx, points)...) // JSON has [] for none
 		values = [][]float64{r.Predictions}
 	}
 	if r.Classes != nil {
 		classes, _ := r.decideAll(values)
-		r.Labels = lists.Map(classes, func(class int) string { return r.Classes[class] })
+		r.Labels = num.Pick(r.Classes, classes)
 	}
 }
 

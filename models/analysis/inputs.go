@@ -63,13 +63,11 @@ func (s *Sample) Held() string {
 func (s *Sample) Bends() bool { return !s.Data.Follows(s.Input) && s.Data.Follower() != nil }
 
 // InputNames lists what people read for each input, x first.
-func (s *Sample) InputNames() (names []string) {
+func (s *Sample) InputNames() []string {
 	if s.Classified {
-		names = lists.Make(s.Data.Coordinates(), s.Data.CoordinateName)
-		return names
+		return lists.Make(s.Data.Coordinates(), s.Data.CoordinateName)
 	}
-	names = lists.Make(s.Inputs(), s.Data.InputName)
-	return names
+	return lists.Make(s.Inputs(), s.Data.InputName)
 }
 
 // FitsInABox reports whether all of a cell's points have exactly two inputs and a target, or three and a class.

@@ -189,9 +189,12 @@ const tilesInRow, gridColumns, gridRows = 6, 4, 3
 
 func dimensionOf(e *analysis.Evaluation, fit *analysis.Fit, p models.Parameter, count int) Dimension {
 	d := Dimension{Parameter: p}
-	d.Values = lists.Map(p.Choices, func(choice string) any { return choice })
+	if p.Choices != nil {
+		d.Values = lists.Map(p.Choices, func(choice string) any { return choice })
+		return d
+	}
 	values := e.Cell.Study.Values[p.Name]
-	if d.Typed = values != nil; !d.Typed && p.Choices == nil {
+	if d.Typed = values != nil; !d.Typed {
 		values = num.Thinned(usualValues(e, fit, p), count)
 	}
 	d.Values = lists.Map(values, func(value float64) any { return min(max(value, p.Min), p.Max) })

@@ -72,10 +72,7 @@ func (k *poly) gain(j int) float64 {
 		num.Power(math.Sqrt(k.gamma), j) * num.Power(math.Sqrt(k.coef0), k.degree-j)
 }
 
-func (k *poly) Gains() (first int, gains []float64) {
-	gains = lists.Make(k.degree+1, k.gain)
-	return 0, gains
-}
+func (k *poly) Gains() (first int, gains []float64) { return 0, lists.Make(k.degree+1, k.gain) }
 
 func (k *poly) Constant() float64 { return k.gain(0) }
 

@@ -115,8 +115,7 @@ func (s series) peaks() (cycles []float64) {
 		}
 	}
 	slices.SortStableFunc(tops, func(j, k int) int { return cmp.Compare(power[k], power[j]) })
-	cycles = lists.Map(tops[:min(len(tops), mostPeaks)], func(k int) float64 { return float64(k) / oversampling })
-	return cycles
+	return lists.Map(tops[:min(len(tops), mostPeaks)], func(k int) float64 { return float64(k) / oversampling })
 }
 
 // squares returns what is left by a trend and some harmonics of this many cycles.

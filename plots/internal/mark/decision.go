@@ -46,8 +46,7 @@ type Decision struct {
 // Sampled returns each machine's f across a frame.
 func (d *Decision) Sampled(f *chart.Frame) []contour.Field {
 	if d.frame != f {
-		d.frame, d.samples = f, nil
-		d.samples = lists.Map(d.Machines, func(machine Field) contour.Field { return machine.Sample(f) })
+		d.frame, d.samples = f, lists.Map(d.Machines, func(machine Field) contour.Field { return machine.Sample(f) })
 	}
 	return d.samples
 }
