@@ -97,7 +97,11 @@ const served = JSON.parse(byId('marginalia-notebook').textContent);
 // A lesson or a shared notebook can be reset. The home page's example is the reader's own.
 begin('home' in main.dataset ? served : withStarts(served), { limits, refuse: toast });
 // KaTeX runs after this script, so the server is asked for spares while that is still on its way.
-const listening = new Promise((resolve) => addEventListener('DOMContentLoaded', resolve)).then(listen);
+// WebKit may run a module only after the events have passed.
+const listening = new Promise((resolve) => {
+  if ('katex' in window || document.readyState === 'complete') resolve(null);
+  for (const event of ['DOMContentLoaded', 'load']) addEventListener(event, resolve);
+}).then(listen);
 const opened = startKeeping(() => listening.then(upgradeRooms));
 await listening;
 // The title can be typed in before this script has arrived.
