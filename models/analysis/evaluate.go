@@ -186,8 +186,12 @@ func (e *Evaluation) Need() (*Fit, error) {
 }
 
 // Succeeded lists the fits that have a result.
-func (e *Evaluation) Succeeded() []*Fit {
-	return lists.Drop(e.Fits, func(f *Fit) bool { return !f.OK() })
+func (e *Evaluation) Succeeded() []*Fit { return lists.Keep(e.Fits, (*Fit).OK) }
+
+// FocusFirst lists the fits, starting with the one in focus.
+func (e *Evaluation) FocusFirst() []*Fit {
+	return append(lists.Keep(e.Fits, func(f *Fit) bool { return f == e.Focus }),
+		lists.Drop(e.Fits, func(f *Fit) bool { return f == e.Focus })...)
 }
 
 // SideBySide reports whether each fit has a pane of its own.

@@ -60,7 +60,7 @@ func (e *Evaluation) Vary(fit *Fit, changes models.Params) *Fit {
 // Only returns a regression with the same settings on some of its points, not yet run.
 func (f *Fit) Only(keep func(notebook.Point) bool) *Fit {
 	other, sample := *f, *f.Sample
-	other.Data.Points = lists.Drop(f.Data.Points, func(p notebook.Point) bool { return !keep(p) })
+	other.Data.Points = lists.Keep(f.Data.Points, keep)
 	sample.Data, sample.Points = other.Data, other.Data.ModelPoints(false)
 	other.Sample, other.Request.Points, other.Request.Predict, other.Computed = &sample, sample.Points, nil, nil
 	return &other

@@ -114,15 +114,8 @@ func (f *Fit) lineFormula() string {
 	if !straight || !slices.Equal(line.Centre, []float64{0, 0}) {
 		return ""
 	}
-	return "f = " + notation.InFull(line.Weights[0]) + "\u00a0x₁ " + signedInFull(line.Weights[1]) + "\u00a0x₂ " +
-		signedInFull(line.Intercept)
-}
-
-func signedInFull(v float64) string {
-	if v < 0 {
-		return "−\u00a0" + notation.InFull(-v)
-	}
-	return "+\u00a0" + notation.InFull(v)
+	return "f = " + notation.InFull(line.Weights[0]) + "\u00a0x₁ " + notation.SignedInFull(line.Weights[1]) + "\u00a0x₂ " +
+		notation.SignedInFull(line.Intercept)
 }
 
 // OnScales rewrites a formula so that it holds for what the axes show: dates, or a log scale.

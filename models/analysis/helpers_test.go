@@ -8,6 +8,7 @@ import (
 	"marginalia/models"
 	"marginalia/models/analysis"
 	"marginalia/models/analysis/edit"
+	"marginalia/models/analysis/tabs"
 	"marginalia/models/notebook"
 )
 
@@ -48,8 +49,8 @@ func evaluate(t *testing.T, cell notebook.Cell, data notebook.Data) *analysis.Ev
 
 // open computes a tab, such as NewSweep.
 func open[T any](
-	t *testing.T, cell notebook.Cell, data notebook.Data, tab func(context.Context, *analysis.Evaluation, analysis.Progress) (T, error),
-) T {
+	t *testing.T, cell notebook.Cell, data notebook.Data, tab func(context.Context, *analysis.Evaluation, tabs.SoFar[T]) (*T, error),
+) *T {
 	t.Helper()
 	numbers, err := tab(t.Context(), evaluate(t, cell, data), nil)
 	if err != nil {

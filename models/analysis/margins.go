@@ -8,6 +8,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"marginalia/models"
+	"marginalia/models/lists"
 	"marginalia/models/notation"
 )
 
@@ -81,13 +82,7 @@ func (f *Fit) Rings() []Ring {
 }
 
 // CountRoles counts the points in each role.
-func (f *Fit) CountRoles() map[models.Role]int {
-	counts := map[models.Role]int{}
-	for _, role := range f.Roles {
-		counts[role]++
-	}
-	return counts
-}
+func (f *Fit) CountRoles() map[models.Role]int { return lists.Tally(f.Roles) }
 
 // A ClassPrice is the price C of some of a fit's points, which also bounds their α.
 type ClassPrice struct {

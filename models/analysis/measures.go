@@ -120,15 +120,8 @@ var measuresByType = sync.OnceValue(func() map[string][]Measure {
 
 func measuresOf(cellType string) []Measure {
 	cell := notebook.Cell{Type: cellType}
-	list := lists.Drop(measures, func(m Measure) bool {
-		return m.cellType != "" && m.cellType != cellType
-	})
-	var byHand []Measure
-	for _, mark := range HandMarks {
-		if mark.In == cellType {
-			byHand = append(byHand, mark.measure())
-		}
-	}
+	list := lists.Keep(measures, func(m Measure) bool { return m.cellType == "" || m.cellType == cellType })
+	byHand := lists.Map(lists.Keep(HandMarks, func(m *HandMark) bool { return m.In == cellType }), (*HandMark).measure)
 	at := slices.IndexFunc(list, func(m Measure) bool { return m.Name == handMarks })
 	list = slices.Replace(list, at, at+1, byHand...)
 	for _, spec := range Addable(cell) {

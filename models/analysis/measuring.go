@@ -41,17 +41,16 @@ func ofSample(count func(*Sample) int) measuring {
 // slopeOf measures the given fit if it is of that model, and else the cell's first that is.
 func slopeOf(model string) measuring {
 	return func(_ context.Context, e *Evaluation, given *Fit) *float64 {
-		for _, fit := range append([]*Fit{given}, e.Fits...) {
-			if fit == nil || fit.Stored.Model != model {
-				continue
-			}
-			if slope, straight := fit.LineSlope(); straight {
-				return &slope
-			}
-			break
-		}
-		return nil
+		fit, _ := lists.Find(append([]*Fit{given}, e.Fits...), func(f *Fit) bool { return f != nil && f.Stored.Model == model })
+		return straightSlope(fit)
 	}
+}
+
+func straightSlope(f *Fit) *float64 {
+	if slope, straight := f.LineSlope(); straight {
+		return &slope
+	}
+	return nil
 }
 
 func settingOf(name string) measuring {
@@ -124,10 +123,7 @@ func lineSlope(f *Fit) *float64 {
 	if inputs := f.Sample.Inputs(); inputs > 1 && len(f.Weights) == inputs {
 		return &f.Weights[f.Sample.Input]
 	}
-	if slope, straight := f.LineSlope(); straight {
-		return &slope
-	}
-	return nil
+	return straightSlope(f)
 }
 
 func intercept(f *Fit) *float64 {
@@ -214,8 +210,7 @@ func calledPositive(side float64) func(*Fit) *float64 {
 		if f.Several() {
 			return nil
 		}
-		called := lists.Count(f.Sample.Used(), func(i int) bool { return f.Sign(i) == side && f.Predicted[i] == 1 })
-		return counted(called)
+		return counted(lists.Count(f.Sample.Used(), func(i int) bool { return f.Sign(i) == side && f.Predicted[i] == 1 }))
 	}
 }
 

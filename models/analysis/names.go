@@ -81,19 +81,9 @@ func formText(form notebook.Form, inputs []string) string {
 	case hasDegree && (degree != 1 || form.Spec.Kernels() != nil):
 		return fmt.Sprintf("degree %.0f", degree)
 	case hasDegree || form.Spec.Kernels() != nil || form.Spec.Name == models.TheilSen:
-		return flatShape(len(inputs))
+		return []string{"line", "plane", "linear"}[min(len(inputs), 3)-1]
 	}
 	return ""
-}
-
-func flatShape(inputs int) string {
-	switch {
-	case inputs > 2:
-		return "linear"
-	case inputs == 2:
-		return "plane"
-	}
-	return "line"
 }
 
 func nameFits(fits []*Fit) {
@@ -126,11 +116,7 @@ func kinOf(fits []*Fit, fit *Fit) []*Fit {
 }
 
 func hasTwins(fits []*Fit) bool {
-	return slices.ContainsFunc(fits, func(fit *Fit) bool {
-		return slices.ContainsFunc(fits[:fit.Index], func(other *Fit) bool {
-			return other.Title == fit.Title && other.Detail == fit.Detail
-		})
-	})
+	return len(lists.Tally(lists.Map(fits, func(f *Fit) [2]string { return [2]string{f.Title, f.Detail} }))) < len(fits)
 }
 
 func describeFits(fits []*Fit, digits int) {
@@ -168,14 +154,9 @@ func isOwn(fit *Fit, t trait) bool {
 
 // Describe names a fit by all its settings, for a printed page, which has no controls.
 func (f *Fit) Describe() string {
-	traits := f.traits(fewDigits)
-	parts := []string{f.Title}
-	for _, t := range traits[:len(traits)-1] {
-		if t.text != "" {
-			parts = append(parts, t.text)
-		}
-	}
-	return strings.Join(parts, ", ")
+	texts := lists.Map(f.traits(fewDigits), func(t trait) string { return t.text })
+	settings := lists.Drop(texts[:len(texts)-1], func(text string) bool { return text == "" })
+	return strings.Join(append([]string{f.Title}, settings...), ", ")
 }
 
 // Noun names a fit uniquely within a sentence or a table: "Ridge", or among several ridges "Ridge (λ = 3)".

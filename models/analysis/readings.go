@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"marginalia/models/budget"
+	"marginalia/models/lists"
 	"marginalia/models/notation"
 	"marginalia/models/notebook"
 )
@@ -135,12 +136,8 @@ func (e *Evaluation) numbered(number int) *Fit {
 	if number == 0 {
 		return e.Focus
 	}
-	for i, fit := range e.Fits {
-		if e.Cell.Position(i) == number-1 {
-			return fit
-		}
-	}
-	return nil
+	fit, _ := lists.Find(e.Fits, func(f *Fit) bool { return e.Cell.Position(f.Index) == number-1 })
+	return fit
 }
 
 // readSetting also reads a fit that has failed, so that a drag can come back from the value that broke it.

@@ -6,6 +6,7 @@ import (
 	"strconv"
 
 	"marginalia/models"
+	"marginalia/models/lists"
 	"marginalia/models/notation"
 	"marginalia/models/notebook"
 	"marginalia/models/study"
@@ -13,14 +14,10 @@ import (
 
 // Python returns a script that reproduces every fit.
 func (e *Evaluation) Python() (string, error) {
-	var fits []study.Scripted
-	for _, fit := range e.Fits {
-		fits = append(fits, study.Scripted{
-			Name: fit.Label, Request: fit.Request, Result: fit.Whole().Result,
-			Scales: [2]notation.Scale{e.Data.XScale(), e.Data.YScale()},
-		})
-	}
-	return study.Script(fits)
+	scales := [2]notation.Scale{e.Data.XScale(), e.Data.YScale()}
+	return study.Script(lists.Map(e.Fits, func(fit *Fit) study.Scripted {
+		return study.Scripted{Name: fit.Label, Request: fit.Request, Result: fit.Whole().Result, Scales: scales}
+	}))
 }
 
 // Varied lists the parameters across which a fit can be studied.

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"marginalia/models/lists"
 	"marginalia/models/notation"
 	"marginalia/models/notebook"
 )
@@ -24,10 +25,8 @@ func (e *Evaluation) conditionFit(condition notebook.Condition) *Fit {
 	if condition.Fit == 0 {
 		return e.Focus
 	}
-	if at := e.Cell.Styled(condition.Fit); at >= 0 {
-		return e.Fits[at]
-	}
-	return nil
+	fit, _ := lists.Find(e.Fits, func(f *Fit) bool { return f.Stored.Style == condition.Fit })
+	return fit
 }
 
 func (e *Evaluation) checkTasks(ctx context.Context) error {

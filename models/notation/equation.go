@@ -1,7 +1,6 @@
 package notation
 
 import (
-	"math"
 	"strings"
 
 	"marginalia/models"
@@ -15,7 +14,7 @@ func Equation(q models.Equation) string {
 	}
 	var terms []string
 	for power, c := range q.Coefficients {
-		term := signOf(c) + InFull(math.Abs(c))
+		term := SignedInFull(c)
 		if len(terms) == 0 {
 			term = InFull(c)
 		}
@@ -38,7 +37,7 @@ func Equation(q models.Equation) string {
 func substitution(q models.Equation) string {
 	text := "x"
 	if q.Centre != 0 {
-		text = "x\u00a0" + signOf(-q.Centre) + InFull(math.Abs(q.Centre))
+		text = "x\u00a0" + SignedInFull(-q.Centre)
 	}
 	if q.Centre != 0 && q.Scale != 1 {
 		text = "(" + text + ")"

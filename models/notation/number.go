@@ -86,6 +86,9 @@ func Percent(share float64) string {
 // Signed writes a term that follows another: "+ 2.5" or "− 2.5".
 func Signed(v float64, digits int) string { return signOf(v) + Number(math.Abs(v), digits) }
 
+// SignedInFull does the same for InFull.
+func SignedInFull(v float64) string { return signOf(v) + InFull(math.Abs(v)) }
+
 func signOf(v float64) string {
 	if v < 0 {
 		return "−\u00a0"

@@ -142,9 +142,6 @@ type Account struct {
 	Without map[table.Cause]int
 }
 
-// Changed reports whether there is anything to revert.
-func (a Account) Changed() bool { return a.Added+a.Moved+a.Reclassed+a.Erased > 0 }
-
 // Account compares the points with their table. It is empty if that is not at hand.
 func (d Data) Account() (a Account) {
 	if d.From == nil || d.Table == nil {

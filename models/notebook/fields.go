@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"marginalia/models/lists"
 )
 
 // A Fate is something that becomes of a field of a cell. A field may have several.
@@ -133,8 +135,7 @@ func (c Cell) withFigureOf(other Cell) Cell {
 }
 
 var savedFields = sync.OnceValue(func() []string {
-	all := slices.Sorted(maps.Keys(fates))
-	return slices.DeleteFunc(all, func(name string) bool { return fates[name]&(Authored|Reply) != 0 })
+	return lists.Drop(slices.Sorted(maps.Keys(fates)), func(name string) bool { return fates[name]&(Authored|Reply) != 0 })
 })
 
 // cellFields locates each field by its name in JSON.

@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/plot/vg"
 
+	"marginalia/models"
 	"marginalia/models/analysis"
 	"marginalia/models/lists"
 	"marginalia/models/notation"
@@ -110,10 +111,7 @@ func disagreement(one, other *analysis.Fit) mark.Field {
 }
 
 func classesOn(fit *analysis.Fit, xs, ys []float64) []int {
-	var fields [][]float64
-	for _, part := range fit.Parts() {
-		fields = append(fields, fit.Sample.OnGrid(part)(xs, ys))
-	}
+	fields := lists.Map(fit.Parts(), func(part *models.Result) []float64 { return fit.Sample.OnGrid(part)(xs, ys) })
 	classes, values := make([]int, len(xs)*len(ys)), make([]float64, len(fields))
 	for i := range classes {
 		for k, field := range fields {

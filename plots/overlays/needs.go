@@ -6,6 +6,7 @@ import (
 
 	"marginalia/models"
 	"marginalia/models/analysis"
+	"marginalia/models/lists"
 	"marginalia/models/notebook"
 )
 
@@ -21,7 +22,7 @@ type Need struct {
 }
 
 func allMet(needs []Need, e *analysis.Evaluation, fit *analysis.Fit) bool {
-	return !slices.ContainsFunc(needs, func(n Need) bool { return !n.Met(e, fit) })
+	return lists.Every(needs, func(n Need) bool { return n.Met(e, fit) })
 }
 
 func offering(offer models.Offer, words, model string) Need {

@@ -100,24 +100,19 @@ func (o *Overlay) switchable(e *analysis.Evaluation) bool {
 
 // Offered lists the overlays of a cell's Show menu.
 func Offered(e *analysis.Evaluation) []*Overlay {
-	return lists.Drop(All, func(o *Overlay) bool {
-		return !o.switchable(e) || !o.Applies(e, e.Focus) && !o.staysFor(e)
-	})
+	return lists.Keep(All, func(o *Overlay) bool { return o.switchable(e) && (o.Applies(e, e.Focus) || o.staysFor(e)) })
 }
 
 // leading lists the fits that lead a pane: all of them side by side, and else the one in focus.
 func leading(e *analysis.Evaluation) []*analysis.Fit {
-	if e.Focus == nil {
-		return nil
-	}
 	if e.SideBySide() {
-		return slices.Concat(e.Fits[e.Focus.Index:], e.Fits[:e.Focus.Index])
+		return e.FocusFirst()
 	}
-	return []*analysis.Fit{e.Focus}
+	return e.FocusFirst()[:min(1, len(e.Fits))]
 }
 
 func switchedOn(e *analysis.Evaluation) []*Overlay {
-	return lists.Drop(All, func(o *Overlay) bool { return !o.On(e) || !o.belongs(e) })
+	return lists.Keep(All, func(o *Overlay) bool { return o.On(e) && o.belongs(e) })
 }
 
 // Words are what the overlays say beside the figure.
@@ -128,16 +123,9 @@ type Words struct {
 	Estimates      []analysis.Estimate
 }
 
-func (w *Words) addNotice(text string) { w.Notices = appendNew(w.Notices, text) }
+func (w *Words) addNotice(text string) { w.Notices = lists.Distinct(append(w.Notices, text)) }
 
-func (w *Words) addNote(text string) { w.Notes = appendNew(w.Notes, text) }
-
-func appendNew(texts []string, text string) []string {
-	if slices.Contains(texts, text) {
-		return texts
-	}
-	return append(texts, text)
-}
+func (w *Words) addNote(text string) { w.Notes = lists.Distinct(append(w.Notes, text)) }
 
 // Say gathers the words of the overlays that are on, and refuses any name that none has.
 func Say(e *analysis.Evaluation) (w Words) {

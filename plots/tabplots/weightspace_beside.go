@@ -61,7 +61,7 @@ func linePlane(e *analysis.Evaluation, s *tabs.WeightSpace, size plots.Size) plo
 
 // ridgeDual draws the dual against λ for a fixed budget. It is never above the primal, and touches it at the fit's λ.
 func ridgeDual(e *analysis.Evaluation, s *tabs.WeightSpace, size plots.Size) plots.Figure {
-	strength, _ := s.Fit.Form.Parameter(s.Fit.Form.Spec.Strength)
+	strength := s.Fit.Strength()
 	across, ink := dial{strength, e}, fitted.Style(s.Fit).Stroke
 	// The axis spans the error that the budget adds to OLS's, or if that is none, a tenth of the error.
 	gap := s.Error - s.Least

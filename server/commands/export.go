@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"marginalia/models/analysis"
+	"marginalia/models/lists"
 	"marginalia/models/notebook"
 	"marginalia/plots/overlays"
 	"marginalia/plots/sheet"
@@ -74,12 +75,7 @@ func (c *Export) options() export.Options {
 func (c *Export) whole(ctx context.Context, n *notebook.Notebook) ([]byte, error) {
 	format := extension(c.Output)
 	if slices.Contains([]string{"svg", "png", "gif", "py"}, format) || c.options() != (export.Options{}) {
-		var ids []string
-		for _, cell := range n.Cells {
-			if cell.HasFigure() {
-				ids = append(ids, cell.ID)
-			}
-		}
+		ids := lists.Map(lists.Keep(n.Cells, notebook.Cell.HasFigure), func(c notebook.Cell) string { return c.ID })
 		return nil, fmt.Errorf("a figure needs --cell; the cells with figures are: %s",
 			cmp.Or(strings.Join(ids, ", "), "none"))
 	}

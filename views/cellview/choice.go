@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"math"
 	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -39,29 +38,24 @@ func choicesOf(e *analysis.Evaluation) choices {
 }
 
 func (c choices) heading(name string) notebook.Heading {
-	if i := slices.IndexFunc(c.columns, func(h notebook.Heading) bool { return h.Name == name }); i >= 0 {
-		return c.columns[i]
-	}
-	return notebook.Heading{Name: name}
+	found, _ := lists.Find(c.columns, func(h notebook.Heading) bool { return h.Name == name })
+	found.Name = name
+	return found
 }
 
 func (c choices) label(name string) string { return cmp.Or(c.heading(name).Title, name) }
 
-func (c choices) those(match func(notebook.Heading) bool) []notebook.Heading {
-	return lists.Drop(c.columns, func(h notebook.Heading) bool { return !match(h) })
-}
-
 func (c choices) forAxes() []notebook.Heading {
-	return c.those(func(h notebook.Heading) bool { return h.Name != c.Class && (h.Kind.Numeric() || len(h.Levels) == 2) })
+	return lists.Keep(c.columns, func(h notebook.Heading) bool { return h.Name != c.Class && (h.Kind.Numeric() || len(h.Levels) == 2) })
 }
 
 func (c choices) forInputs() []notebook.Heading {
-	return c.those(func(h notebook.Heading) bool { return h.Name != c.X && h.Name != c.Y && h.Name != c.Class })
+	return lists.Keep(c.columns, func(h notebook.Heading) bool { return h.Name != c.X && h.Name != c.Y && h.Name != c.Class })
 }
 
 // few lists the columns that have few enough values to be classes or groups.
 func (c choices) few() []notebook.Heading {
-	return c.those(func(h notebook.Heading) bool {
+	return lists.Keep(c.columns, func(h notebook.Heading) bool {
 		inUse := h.Name == c.Class || h.Name == c.Group
 		return inUse || len(h.Levels) > 1 && len(h.Levels) <= notebook.FewLevels && h.Name != c.X && h.Name != c.Y
 	})

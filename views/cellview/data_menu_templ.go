@@ -187,7 +187,7 @@ func dataMenu(e *analysis.Evaluation) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = columnsDoor(e).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = columnsOffer(e).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -660,8 +660,6 @@ func comparing(e *analysis.Evaluation) templ.Component {
 	})
 }
 
-func swatch(fit *analysis.Fit) templ.Component {
-	return ui.Markup(func() []byte { return plots.Swatch(fit) })
-}
+func swatch(fit *analysis.Fit) templ.Component { return templ.Raw(string(plots.Swatch(fit))) }
 
 var _ = templruntime.GeneratedTemplate

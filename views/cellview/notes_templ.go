@@ -172,11 +172,11 @@ func noteEditor(e *analysis.Evaluation, i int, note notebook.Note) templ.Compone
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = ui.CoordinateBox(name+"’s x", at+".x", note.X, e.AcrossScale()).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = ui.ScaleBox(name+"’s x", note.X, e.AcrossScale(), ui.Bind(at+".x")).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = ui.CoordinateBox(name+"’s y", at+".y", note.Y, e.Data.YScale()).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = ui.ScaleBox(name+"’s y", note.Y, e.Data.YScale(), ui.Bind(at+".y")).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -71,15 +71,13 @@ func effectOf(c analysis.Control) templ.Attributes {
 	return ui.Bind(c.Path)
 }
 
-func choiceOptions(c analysis.Control) (options []ui.Option) {
-	for _, name := range c.Choices {
-		label := notation.Choice(name)
+func choiceOptions(c analysis.Control) []ui.Option {
+	return lists.Map(c.Choices, func(name string) ui.Option {
 		if c.Name == "kernel" {
-			label = models.LookupKernel(name).Title
+			return ui.Option{name, models.LookupKernel(name).Title}
 		}
-		options = append(options, ui.Option{name, label})
-	}
-	return options
+		return ui.Option{name, notation.Choice(name)}
+	})
 }
 
 // usualKernels is how many kernels have a button of their own.

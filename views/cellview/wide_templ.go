@@ -35,13 +35,6 @@ func wideViews(e *analysis.Evaluation) (options []ui.Option, chosen string) {
 	return options, chosen
 }
 
-func coordinateOptions(e *analysis.Evaluation) (options []ui.Option) {
-	for j, name := range e.InputNames() {
-		options = append(options, ui.Option{j, name})
-	}
-	return options
-}
-
 // wideChooser says how a classifier of many inputs is seen.
 func wideChooser(e *analysis.Evaluation) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
@@ -68,7 +61,7 @@ func wideChooser(e *analysis.Evaluation) templ.Component {
 		var templ_7745c5c3_Var2 string
 		templ_7745c5c3_Var2, templ_7745c5c3_Err = templruntime.NewAttributeExpression(ui.Part(e.Cell, "against")).Resolve(ctx)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/cellview/wide.templ`, Line: 39, Col: 64}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/cellview/wide.templ`, Line: 32, Col: 64}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var2)
 		if templ_7745c5c3_Err != nil {
@@ -83,7 +76,7 @@ func wideChooser(e *analysis.Evaluation) templ.Component {
 			return templ_7745c5c3_Err
 		}
 		if e.Sliced() {
-			templ_7745c5c3_Err = ui.Choice("The input that runs up", e.Pair()[1], coordinateOptions(e), ui.EditOf("input", "up")).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = ui.Choice("The input that runs up", e.Pair()[1], ui.Numbered(e.InputNames()), ui.EditOf("input", "up")).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -91,7 +84,7 @@ func wideChooser(e *analysis.Evaluation) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = ui.Choice("The input that runs across", e.Pair()[0], coordinateOptions(e), ui.EditOf("input", "across")).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = ui.Choice("The input that runs across", e.Pair()[0], ui.Numbered(e.InputNames()), ui.EditOf("input", "across")).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -73,7 +73,7 @@ func Films(e *analysis.Evaluation, panel string) (films []Choice) {
 	if own && len(e.Cell.Steps) > 1 {
 		films = append(films, Choice{stepsFilm, "The steps"})
 	}
-	for _, fit := range swept(e) {
+	for _, fit := range e.FocusFirst() {
 		for _, p := range tabs.Sweepable(e, fit) {
 			if !slices.ContainsFunc(films, func(c Choice) bool { return c.Name == p.Name }) {
 				films = append(films, Choice{p.Name, "A sweep: " + p.Label})
@@ -89,14 +89,6 @@ func Films(e *analysis.Evaluation, panel string) (films []Choice) {
 		films = append(films, Choice{turnFilm, "The box, turning"})
 	}
 	return films
-}
-
-// swept lists the fits that a sweep may act on, the one in focus first.
-func swept(e *analysis.Evaluation) []*analysis.Fit {
-	if e.Focus == nil {
-		return nil
-	}
-	return append([]*analysis.Fit{e.Focus}, e.Fits...)
 }
 
 func offerFilms(e *analysis.Evaluation) string {
@@ -211,7 +203,7 @@ func tabFrames(ctx context.Context, e *analysis.Evaluation, tab string) (frames 
 }
 
 func sweptFrames(ctx context.Context, e *analysis.Evaluation, name string) (frames []frame, err error) {
-	for _, fit := range swept(e) {
+	for _, fit := range e.FocusFirst() {
 		options := tabs.Sweepable(e, fit)
 		at := slices.IndexFunc(options, func(p models.Parameter) bool { return p.Name == name })
 		if at < 0 {

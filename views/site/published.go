@@ -4,8 +4,8 @@ package site
 type Published struct {
 	// Depth counts the folders in the page's path.
 	Depth int
-	// OnlyNotebooks is set where there are no lessons and no gallery, and Single where the page is the whole site.
-	OnlyNotebooks, Single bool
+	// OnlyNotebooks is set where there are no lessons and no gallery.
+	OnlyNotebooks bool
 	// Policy is the Content-Security-Policy, which no server will send.
 	Policy string
 	// ImportMap, if set, tells a single file's modules where the others are.

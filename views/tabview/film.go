@@ -8,6 +8,7 @@ import (
 	"marginalia/models"
 	"marginalia/models/analysis"
 	"marginalia/models/analysis/tabs"
+	"marginalia/models/lists"
 	"marginalia/models/notation"
 	"marginalia/models/notebook"
 	"marginalia/views/ui"
@@ -24,13 +25,8 @@ type Frame struct {
 const filmFrames = 48
 
 // Playing lists the cell's tabs that play, by name and title.
-func Playing(e *analysis.Evaluation) (options []ui.Option) {
-	for _, t := range allTabs {
-		if t.film != nil && t.appliesTo(e) {
-			options = append(options, t.option())
-		}
-	}
-	return options
+func Playing(e *analysis.Evaluation) []ui.Option {
+	return lists.Map(lists.Keep(allTabs, func(t *tab) bool { return t.film != nil && t.appliesTo(e) }), (*tab).option)
 }
 
 // Plays reports whether a name is that of a tab that plays.

@@ -10,11 +10,13 @@ import "github.com/a-h/templ"
 import templruntime "github.com/a-h/templ/runtime"
 
 import (
+	"math"
+
 	"marginalia/models"
 	"marginalia/models/analysis"
 	"marginalia/models/analysis/tabs"
+	"marginalia/models/lists"
 	"marginalia/views/ui"
-	"math"
 )
 
 func heightOption(h tabs.Height) ui.Option { return ui.Option{h.Name, h.Title} }
@@ -43,7 +45,7 @@ func liftControls(e *analysis.Evaluation, l *tabs.Lift) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = ui.Segmented(ui.Part(cell, "height"), "Height", l.Name, optionsOf(tabs.Heights, heightOption),
+			templ_7745c5c3_Err = ui.Segmented(ui.Part(cell, "height"), "Height", l.Name, lists.Map(tabs.Heights, heightOption),
 				templ.Attributes{"data-bind": "cell.study.height", "data-replays": true}).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
@@ -55,7 +57,7 @@ func liftControls(e *analysis.Evaluation, l *tabs.Lift) templ.Component {
 			var templ_7745c5c3_Var2 string
 			templ_7745c5c3_Var2, templ_7745c5c3_Err = templruntime.NewAttributeExpression(ui.Part(cell, "rise")).Resolve(ctx)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/tabview/lift.templ`, Line: 22, Col: 78}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/tabview/lift.templ`, Line: 24, Col: 78}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var2)
 			if templ_7745c5c3_Err != nil {

@@ -63,7 +63,7 @@ var allTabs = []*tab{
 		about: "The coefficients, and their path as the penalty grows: the ridge or lasso path.",
 	},
 	{
-		name: "pairs", title: "Pairs of inputs", group: "Inside", only: classifiesMany, patient: true, unfitted: true,
+		name: "pairs", title: "Pairs of inputs", group: "Inside", only: (*analysis.Evaluation).Wide, patient: true, unfitted: true,
 		open:  shows(tabs.NewPairs, tabplots.Pairs, nil, nil),
 		about: "A grid of scatter plots: the pairs of inputs that part the classes best.",
 	},
@@ -92,7 +92,7 @@ var allTabs = []*tab{
 	},
 	{
 		name: "crossval", title: "Cross-validate", group: "Validate", allClasses: true, patient: true, slow: true,
-		open:  shows(nil, tabplots.CrossValidation, foldControls, validationVerdict).from(tabs.WatchValidation),
+		open:  shows(tabs.NewValidation, tabplots.CrossValidation, foldControls, validationVerdict),
 		about: "K-fold cross-validation, to tune λ, C or γ by the error on unseen points.",
 	},
 	{
@@ -123,12 +123,12 @@ var allTabs = []*tab{
 	{
 		name: analysis.CompareTab, title: "Compare", group: "Compare",
 		allClasses: true, patient: true, slow: true, unfitted: true,
-		open:  shows(nil, tabplots.Comparison, compareControls, compareVerdict).then(scoresTable).from(tabs.NewComparison),
+		open:  shows(tabs.NewComparison, tabplots.Comparison, compareControls, compareVerdict).then(scoresTable),
 		about: "Which fit is best on unseen points, and whether the difference is real.",
 	},
 }
 
-var nothing = func(context.Context, *analysis.Evaluation, analysis.Progress) (*struct{}, error) { return nil, nil }
+var nothing = func(context.Context, *analysis.Evaluation, tabs.SoFar[struct{}]) (*struct{}, error) { return nil, nil }
 
 // Panel is an open tab with its numbers.
 type Panel struct {
@@ -150,10 +150,9 @@ type opener interface {
 	fill(context.Context, *Panel, analysis.Progress) error
 }
 
-// parts are a tab's functions, of numbers of one type. It has compute or unfold, and any other may be nil.
+// parts are a tab's functions, of numbers of one type. All but compute may be nil.
 type parts[T any] struct {
-	compute func(context.Context, *analysis.Evaluation, analysis.Progress) (*T, error)
-	unfold  unfolder[T]
+	compute func(context.Context, *analysis.Evaluation, tabs.SoFar[T]) (*T, error)
 	figures func(*analysis.Evaluation, *T, plots.TabSpace) []plots.Figure
 	// controls gets nil numbers where there is an obstacle.
 	controls func(*analysis.Evaluation, *T) templ.Component
@@ -162,7 +161,7 @@ type parts[T any] struct {
 }
 
 func shows[T any](
-	compute func(context.Context, *analysis.Evaluation, analysis.Progress) (*T, error),
+	compute func(context.Context, *analysis.Evaluation, tabs.SoFar[T]) (*T, error),
 	figures func(*analysis.Evaluation, *T, plots.TabSpace) []plots.Figure,
 	controls func(*analysis.Evaluation, *T) templ.Component,
 	text func(*analysis.Evaluation, *T, ui.Screen) templ.Component,
@@ -179,10 +178,8 @@ func (t parts[T]) fill(ctx context.Context, p *Panel, progress analysis.Progress
 	numbers, obstacle, err := analysis.Compute(ctx, func(ctx context.Context) (*T, error) {
 		if _, err := p.Need(); err != nil && !p.tab.unfitted {
 			return nil, err
-		} else if t.unfold != nil {
-			return t.unfold(ctx, p.Evaluation, t.reporting(ctx, *p, progress))
 		}
-		return t.compute(ctx, p.Evaluation, progress)
+		return t.compute(ctx, p.Evaluation, t.reporting(ctx, *p, progress))
 	})
 	if p.Obstacle = obstacle; err == nil {
 		t.show(p, numbers)
@@ -277,13 +274,8 @@ func (p *Panel) Figures(within plots.TabSpace) []plots.Figure {
 }
 
 // OfferedTabs lists the tabs that a reader of the cell can open now.
-func OfferedTabs(e *analysis.Evaluation) (names []string) {
-	for _, t := range allTabs {
-		if t.offeredBy(e) {
-			names = append(names, t.name)
-		}
-	}
-	return names
+func OfferedTabs(e *analysis.Evaluation) []string {
+	return lists.Keep(TabNames(), func(name string) bool { return tabNamed(name).offeredBy(e) })
 }
 
 // tabGroups returns the offered tabs, and the open one, by their buttons.
@@ -303,20 +295,11 @@ func tabGroups(e *analysis.Evaluation) (groups [][]*tab) {
 	return groups
 }
 
-// TabTitled returns the offered tab that a reader opens by pressing what has this title, or "" if there is none.
-func TabTitled(e *analysis.Evaluation, title string) string {
-	for _, t := range allTabs {
-		if (t.title == title || t.group == title) && t.offeredBy(e) {
-			return t.name
-		}
-	}
-	return ""
-}
+// Group is the title of the button behind which a tab is.
+func Group(name string) string { return tabNamed(name).group }
 
 func classifies(e *analysis.Evaluation) bool { return e.Classified }
 
 func regresses(e *analysis.Evaluation) bool { return !e.Classified }
 
 func classifiesAPlane(e *analysis.Evaluation) bool { return e.Classified && !e.Wide() }
-
-func classifiesMany(e *analysis.Evaluation) bool { return e.Wide() }

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"marginalia/models/analysis"
+	"marginalia/models/analysis/tabs"
 )
 
 type watcherKey struct{}
@@ -14,17 +15,8 @@ func Watched(ctx context.Context, watch func(stage func() *Panel)) context.Conte
 	return context.WithValue(ctx, watcherKey{}, watch)
 }
 
-// An unfolder computes a tab's numbers, and passes soFar what it has after each part of the work: nil if that cannot
-// be drawn yet.
-type unfolder[T any] func(ctx context.Context, e *analysis.Evaluation, soFar func(numbers *T, done, total int)) (*T, error)
-
-func (t parts[T]) from(unfold unfolder[T]) parts[T] {
-	t.unfold = unfold
-	return t
-}
-
-// reporting returns an unfolder's soFar, which tells progress and any watcher.
-func (t parts[T]) reporting(ctx context.Context, empty Panel, progress analysis.Progress) func(*T, int, int) {
+// reporting returns what tells progress and any watcher how far a tab's work has come.
+func (t parts[T]) reporting(ctx context.Context, empty Panel, progress analysis.Progress) tabs.SoFar[T] {
 	watch, _ := ctx.Value(watcherKey{}).(func(func() *Panel))
 	return func(numbers *T, done, total int) {
 		if progress != nil {

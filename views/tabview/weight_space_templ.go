@@ -35,7 +35,6 @@ func budgetControls(e *analysis.Evaluation, s *tabs.WeightSpace) templ.Component
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
 		if s != nil && s.Allowance != nil {
-			strength, _ := e.Focus.Form.Parameter(e.Focus.Form.Spec.Strength)
 			templ_7745c5c3_Err = ui.SliderControl(ui.Slider{ID: ui.Part(e.Cell, "budget"), Value: s.Budget, Digits: 4, Effect: ui.Edit("budget"), Parameter: models.Parameter{
 				Label: "Budget t", Help: "The most that " + s.Norm() + " may be.", Max: math.MaxFloat64, SliderMax: s.Generous(),
 				Low: "w = 0", High: "more than OLS needs",
@@ -43,7 +42,7 @@ func budgetControls(e *analysis.Evaluation, s *tabs.WeightSpace) templ.Component
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = ui.SliderControl(playerSlider(e, strength)).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = ui.SliderControl(playerSlider(e, e.Focus.Strength())).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -2,6 +2,7 @@ package ui
 
 import (
 	"cmp"
+	"maps"
 	"math"
 	"unicode/utf8"
 
@@ -9,6 +10,7 @@ import (
 
 	"marginalia/models"
 	"marginalia/models/analysis"
+	"marginalia/models/lists"
 	"marginalia/models/notation"
 )
 
@@ -16,6 +18,11 @@ import (
 type Option = struct {
 	Value any
 	Label string
+}
+
+// Numbered offers some labels, with their places from 0 as their values.
+func Numbered(labels []string) []Option {
+	return lists.Make(len(labels), func(i int) Option { return Option{i, labels[i]} })
 }
 
 // Slider describes a range with a box for an exact value.
@@ -118,6 +125,20 @@ func (s Slider) text() string {
 	return notation.Number(s.Value, cmp.Or(s.Digits, 6))
 }
 
+func (s Slider) boxEffect() templ.Attributes {
+	effect := templ.Attributes{"size": s.letters()}
+	if maps.Copy(effect, s.Effect); s.reachesEnd() {
+		effect["data-end"] = s.End.Path
+	}
+	if s.atEnd() {
+		effect["placeholder"], effect["disabled"] = "∞", !s.End.Offered
+	} else if s.Optional {
+		effect["placeholder"] = s.placeholder()
+	}
+	effect["data-optional"] = s.Optional
+	return effect
+}
+
 func (s Slider) placeholder() string { return "auto " + notation.Number(s.Value, 2) }
 
 // letters is how many the box must hold: a number that is cut off reads as another.
@@ -150,4 +171,15 @@ func ControlSlider(e *analysis.Evaluation, id string, c analysis.Control) Slider
 		}
 	}
 	return s
+}
+
+var scaleNames = map[notation.Scale]string{notation.Dates: "date", notation.Hours: "time", notation.Log: "log"}
+
+// ScaleBox edits a value on an axis as what it stands for.
+func ScaleBox(label string, value float64, scale notation.Scale, effect templ.Attributes) templ.Component {
+	text, most := Exact(value), map[bool]float64{false: models.MaxCoordinate, true: math.MaxFloat64}[scale == notation.Log]
+	if scale != notation.Plain {
+		text, effect["data-scale"] = scale.Typed(value), scaleNames[scale]
+	}
+	return numberBox(label, text, -most, most, false, effect)
 }

@@ -120,14 +120,6 @@ func Inline(figure plots.Figure) templ.Component {
 	})
 }
 
-// Markup renders what draw returns, unescaped.
-func Markup(draw func() []byte) templ.Component {
-	return templ.ComponentFunc(func(_ context.Context, w io.Writer) error {
-		_, err := w.Write(draw())
-		return err
-	})
-}
-
 // Exact writes a value so that reading it back gives the same value.
 func Exact(v float64) string { return AsJSON(v) }
 

@@ -137,7 +137,7 @@ func TestChangesAreCountedAndReverted(t *testing.T) {
 		t.Errorf("after putting back: %+v", a)
 	}
 	b.do("revert", "", nil)
-	if before[2].Outlier = true; !slices.Equal(b.data().Points, before) || b.data().Account().Changed() {
+	if before[2].Outlier = true; !slices.Equal(b.data().Points, before) || changed(b.data()) {
 		t.Errorf("reverted to %v, not %v", b.data().Points, before)
 	}
 }
@@ -263,8 +263,13 @@ func TestASharedCopyHasTheSamePointsAndCanChooseAmongThem(t *testing.T) {
 	}
 	b.do("choose", "x_log", true)
 	b.do("choose", "x_log", false)
-	if got := b.data(); !reflect.DeepEqual(got.ModelPoints(false), own.ModelPoints(false)) || got.Account().Changed() ||
+	if got := b.data(); !reflect.DeepEqual(got.ModelPoints(false), own.ModelPoints(false)) || changed(got) ||
 		!slices.Equal(got.Groups, own.Groups) || !got.Follows(1) {
 		t.Errorf("got %+v, want %+v", got, own)
 	}
+}
+
+func changed(d notebook.Data) bool {
+	a := d.Account()
+	return a.Added+a.Moved+a.Reclassed+a.Erased > 0
 }

@@ -19,16 +19,14 @@ type Comparison struct {
 }
 
 // NewComparison computes the Compare tab, and passes soFar what it has after each fold.
-func NewComparison(
-	ctx context.Context, e *analysis.Evaluation, soFar func(c *Comparison, done, total int),
-) (*Comparison, error) {
+func NewComparison(ctx context.Context, e *analysis.Evaluation, soFar SoFar[Comparison]) (*Comparison, error) {
 	asked, err := e.Comparison()
 	if err != nil {
 		return nil, err
 	}
 	fits := e.Contenders()
 	standings, err := study.Compare(ctx, asked, func(s *study.Standings) {
-		soFar(&Comparison{s, fits}, len(s.Fits[0].Errors), s.Folds*s.Repeats)
+		soFar.tell(&Comparison{s, fits}, len(s.Fits[0].Errors), s.Folds*s.Repeats)
 	})
 	return &Comparison{standings, fits}, err
 }

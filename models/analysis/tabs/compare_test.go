@@ -37,7 +37,7 @@ func twoRidges(t *testing.T, change func(*notebook.Cell)) *analysis.Evaluation {
 }
 
 func compared(t *testing.T, e *analysis.Evaluation) (*Comparison, error) {
-	return NewComparison(t.Context(), e, func(*Comparison, int, int) {})
+	return NewComparison(t.Context(), e, nil)
 }
 
 func TestMeasuresAreTheTabsNumbers(t *testing.T) {

@@ -24,9 +24,8 @@ func softened(fit *analysis.Fit, err error) error {
 	if !fit.Hard() {
 		return err
 	}
-	strength, _ := fit.Form.Parameter(fit.Form.Spec.Strength)
 	return &analysis.Obstacle{
-		Message: err.Error(), Remedy: models.Params{strength.Unless: false}, Offer: "Use a soft margin",
+		Message: err.Error(), Remedy: models.Params{fit.Strength().Unless: false}, Offer: "Use a soft margin",
 	}
 }
 
@@ -39,18 +38,7 @@ func Validated(e *analysis.Evaluation) (models.Parameter, error) {
 }
 
 // NewValidation computes the Cross-validate tab.
-func NewValidation(ctx context.Context, e *analysis.Evaluation, progress analysis.Progress) (*Validation, error) {
-	if progress == nil {
-		return WatchValidation(ctx, e, nil)
-	}
-	return WatchValidation(ctx, e, func(_ *Validation, done, total int) { progress(done, total) })
-}
-
-// WatchValidation does so too. After each fit it passes soFar, unless nil, the curve that it has, or nil while there
-// is none.
-func WatchValidation(
-	ctx context.Context, e *analysis.Evaluation, soFar func(v *Validation, done, total int),
-) (*Validation, error) {
+func NewValidation(ctx context.Context, e *analysis.Evaluation, soFar SoFar[Validation]) (*Validation, error) {
 	fit, err := e.Need()
 	if err != nil {
 		return nil, err
@@ -67,12 +55,8 @@ func WatchValidation(
 			cv.Gammas = study.GammaGrid(fit.Request)
 		}
 	}
-	var progress analysis.Progress
-	if soFar != nil {
-		var stage *Validation
-		cv.SoFar = func(s *study.Scores) { stage = &Validation{s, v.Varied, v.Gamma, v.TooMany} }
-		progress = func(done, total int) { soFar(stage, done, total) }
-	}
-	v.Scores, err = study.CrossValidate(ctx, cv, progress)
+	var stage *Validation
+	cv.SoFar = func(s *study.Scores) { stage = &Validation{s, v.Varied, v.Gamma, v.TooMany} }
+	v.Scores, err = study.CrossValidate(ctx, cv, func(done, total int) { soFar.tell(stage, done, total) })
 	return v, err
 }

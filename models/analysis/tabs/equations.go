@@ -66,10 +66,9 @@ func newDesign(fit *analysis.Fit) *Design {
 	if d.W == nil {
 		return d
 	}
-	columns := make([][]float64, len(d.W))
-	for j := range columns {
-		columns[j] = lists.Map(d.X, func(row []float64) float64 { return row[j] })
-	}
+	columns := lists.Make(len(d.W), func(j int) []float64 {
+		return lists.Map(d.X, func(row []float64) float64 { return row[j] })
+	})
 	if fit.Params.Bool("intercept") {
 		centre(d.Y)
 		for j, column := range columns {
@@ -144,7 +143,7 @@ func (d *Design) Gram(a, b int) float64 {
 }
 
 // NewWorked computes the Equations tab.
-func NewWorked(_ context.Context, e *analysis.Evaluation, _ analysis.Progress) (*Worked, error) {
+func NewWorked(_ context.Context, e *analysis.Evaluation, _ SoFar[Worked]) (*Worked, error) {
 	fit := e.Focus
 	if e.Classified {
 		w := &Worked{Design: &Design{Fit: fit}}

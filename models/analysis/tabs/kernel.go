@@ -54,10 +54,10 @@ type Monomial struct {
 }
 
 // NewKernelView computes the Kernel tab.
-func NewKernelView(_ context.Context, e *analysis.Evaluation, _ analysis.Progress) (*KernelView, error) {
+func NewKernelView(_ context.Context, e *analysis.Evaluation, _ SoFar[KernelView]) (*KernelView, error) {
 	fit := e.Focus
 	if fit.Alpha == nil {
-		strength, _ := fit.Form.Parameter(fit.Form.Spec.Strength)
+		strength := fit.Strength()
 		return nil, &analysis.Obstacle{
 			Message: "Without a penalty there is no α, and so no bumps.",
 			Remedy:  models.Params{strength.Name: strength.Default},

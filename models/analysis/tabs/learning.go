@@ -8,6 +8,6 @@ import (
 )
 
 // NewLearning computes the Learning curve tab.
-func NewLearning(ctx context.Context, e *analysis.Evaluation, progress analysis.Progress) (*study.Learning, error) {
-	return study.Learn(ctx, e.Focus.Request, e.Cell.Study.Folds, uint64(e.Cell.Study.FoldSeed), progress)
+func NewLearning(ctx context.Context, e *analysis.Evaluation, soFar SoFar[study.Learning]) (*study.Learning, error) {
+	return study.Learn(ctx, e.Focus.Request, e.Cell.Study.Folds, uint64(e.Cell.Study.FoldSeed), soFar.count)
 }

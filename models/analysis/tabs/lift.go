@@ -77,13 +77,13 @@ func (l *Lift) Side(x, y float64) float64 { return l.Floor.At(x, y) + l.Climb*l.
 func (l *Lift) Plane(x, y float64) float64 { return -l.Floor.At(x, y) / l.Climb }
 
 // NewLift computes the Lift tab. Until a height is chosen, it takes the simplest that does about as well as the fit.
-func NewLift(ctx context.Context, e *analysis.Evaluation, _ analysis.Progress) (*Lift, error) {
+func NewLift(ctx context.Context, e *analysis.Evaluation, _ SoFar[Lift]) (*Lift, error) {
 	fit := e.Focus
 	if fit.Several() {
 		return nil, fit.NeedsMachine("Lift")
 	}
-	if at := slices.IndexFunc(Heights, func(h Height) bool { return h.Name == e.Cell.Study.Height }); at >= 0 {
-		return lifted(ctx, e, Heights[at]), ctx.Err()
+	if height, chosen := lists.Find(Heights, func(h Height) bool { return h.Name == e.Cell.Study.Height }); chosen {
+		return lifted(ctx, e, height), ctx.Err()
 	}
 	best := lifted(ctx, e, Heights[len(Heights)-1])
 	// A height explains nothing unless it clearly beats a line on the floor.

@@ -44,9 +44,8 @@ func Losses(e *analysis.Evaluation) (losses []Loss) {
 func lossOf(e *analysis.Evaluation, spec *models.Spec, usual models.Params) Loss {
 	has := func(f *analysis.Fit) bool { return f.OK() && f.Form.Spec.Loss.Title == spec.Loss.Title }
 	loss, params, factor := Loss{Label: spec.Loss.Title, Own: has(e.Focus)}, usual, 1.0
-	fits := append([]*analysis.Fit{e.Focus}, e.Fits...)
-	if at := slices.IndexFunc(fits, has); at >= 0 {
-		params = fits[at].Params
+	if fit, found := lists.Find(e.FocusFirst(), has); found {
+		params = fit.Params
 	}
 	// A tube's loss is in the units of y and the others in their square, so it may need a factor to be seen beside them.
 	if spec.Has(models.OffersTube) {

@@ -18,7 +18,7 @@ type Pairs struct {
 }
 
 // NewPairs computes the Pairs tab.
-func NewPairs(ctx context.Context, e *analysis.Evaluation, _ analysis.Progress) (*Pairs, error) {
+func NewPairs(ctx context.Context, e *analysis.Evaluation, _ SoFar[Pairs]) (*Pairs, error) {
 	ranked := e.RankPairs(ctx)
 	return &Pairs{Best: ranked[:min(len(ranked), offeredPairs)], Of: len(ranked)}, ctx.Err()
 }

@@ -51,7 +51,7 @@ type Diagnosis struct {
 }
 
 // NewDiagnosis computes the Residuals tab.
-func NewDiagnosis(ctx context.Context, e *analysis.Evaluation, _ analysis.Progress) (*Diagnosis, error) {
+func NewDiagnosis(ctx context.Context, e *analysis.Evaluation, _ SoFar[Diagnosis]) (*Diagnosis, error) {
 	fit := e.Focus
 	influence := fit.Influence()
 	d := &Diagnosis{Fit: fit, Freedom: influence.Freedom}

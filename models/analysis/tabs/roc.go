@@ -25,7 +25,7 @@ type ROC struct {
 }
 
 // NewROC computes the ROC tab.
-func NewROC(_ context.Context, e *analysis.Evaluation, _ analysis.Progress) (*ROC, error) {
+func NewROC(_ context.Context, e *analysis.Evaluation, _ SoFar[ROC]) (*ROC, error) {
 	fit := e.Focus
 	if fit.Several() {
 		return nil, fit.NeedsMachine("ROC")

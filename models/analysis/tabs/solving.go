@@ -31,7 +31,7 @@ func TakesSGD(fit *analysis.Fit) bool {
 }
 
 // NewSolving computes the tab Step by step.
-func NewSolving(ctx context.Context, e *analysis.Evaluation, _ analysis.Progress) (_ *Solving, err error) {
+func NewSolving(ctx context.Context, e *analysis.Evaluation, _ SoFar[Solving]) (_ *Solving, err error) {
 	s, fit, settings := &Solving{}, e.Focus, e.Cell.Study
 	switch {
 	case !e.Classified:

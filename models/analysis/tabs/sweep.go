@@ -69,7 +69,7 @@ func Sweepable(e *analysis.Evaluation, fit *analysis.Fit) []models.Parameter {
 }
 
 // NewSweep computes the Sweep tab.
-func NewSweep(ctx context.Context, e *analysis.Evaluation, _ analysis.Progress) (*Sweep, error) {
+func NewSweep(ctx context.Context, e *analysis.Evaluation, _ SoFar[Sweep]) (*Sweep, error) {
 	// Other values may succeed where a hard margin has failed.
 	fit := e.Focus
 	if _, err := e.Need(); err != nil && (fit == nil || !fit.Hard()) {
@@ -263,8 +263,6 @@ func pathStep(value float64, fit *analysis.Fit) PathStep {
 }
 
 // tubeValues runs from a tube that holds hardly any point to one that holds about all.
-func tubeValues(usual float64) (values []float64) {
-	return lists.Map([]float64{0.1, 0.5, 1, 2, 4, 8}, func(factor float64) float64 {
-		return notation.Round(factor*usual, 2)
-	})
+func tubeValues(usual float64) []float64 {
+	return lists.Map([]float64{0.1, 0.5, 1, 2, 4, 8}, func(by float64) float64 { return notation.Round(by*usual, 2) })
 }

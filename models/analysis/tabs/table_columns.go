@@ -19,20 +19,28 @@ func ofPoint(c ListColumn, own *table.Column, number func(int) float64, text fun
 	c.Text = func(line Line) string {
 		if line.Point >= 0 {
 			return text(line.Point)
-		} else if own != nil {
-			return own.Text(line.Row)
 		}
-		return ""
+		return line.textIn(own)
 	}
 	if number != nil {
-		c.Number = func(line Line) float64 {
-			if line.Point < 0 {
-				return math.NaN()
-			}
-			return number(line.Point)
-		}
+		c.Number = func(line Line) float64 { return numberAt(line.Point, number) }
 	}
 	return c
+}
+
+func (line Line) textIn(own *table.Column) string {
+	if own == nil || line.Row < 0 {
+		return ""
+	}
+	return own.Text(line.Row)
+}
+
+// numberAt is NaN for the point or the row that a line lacks.
+func numberAt(i int, number func(int) float64) float64 {
+	if i < 0 {
+		return math.NaN()
+	}
+	return number(i)
 }
 
 func listColumns(e *analysis.Evaluation, rows *table.Table) (all []ListColumn) {
@@ -98,10 +106,7 @@ func withFormulasRounded(rows *table.Table, from notebook.Origin) *table.Table {
 	rounded.Columns = slices.Clone(rows.Columns)
 	for _, f := range from.Formulas {
 		if c := rounded.Column(f.Name); c != nil {
-			c.Numbers = slices.Clone(c.Numbers)
-			for row, v := range c.Numbers {
-				c.Numbers[row] = notation.Round(v, computedDigits)
-			}
+			c.Numbers = lists.Map(c.Numbers, func(v float64) float64 { return notation.Round(v, computedDigits) })
 		}
 	}
 	return &rounded
@@ -109,28 +114,14 @@ func withFormulasRounded(rows *table.Table, from notebook.Origin) *table.Table {
 
 func otherColumns(data notebook.Data, rows *table.Table, shown []string) (all []ListColumn) {
 	names := lists.Map(data.AllColumns, func(heading notebook.Heading) string { return heading.Name })
-	for _, c := range rows.Columns {
-		if !slices.Contains(names, c.Name) {
-			names = append(names, c.Name)
-		}
-	}
-	for _, name := range slices.DeleteFunc(names, func(name string) bool { return slices.Contains(shown, name) }) {
+	names = lists.Distinct(append(names, rows.Names()...))
+	for _, name := range lists.Drop(names, func(name string) bool { return slices.Contains(shown, name) }) {
 		c, own := ListColumn{Key: "table:" + name, Title: name, Part: Other}, rows.Column(name)
 		if own != nil {
-			c.Text = func(line Line) string {
-				if line.Row < 0 {
-					return ""
-				}
-				return own.Text(line.Row)
-			}
+			c.Text = func(line Line) string { return line.textIn(own) }
 		}
 		if own != nil && own.Kind.Numeric() {
-			c.Number = func(line Line) float64 {
-				if line.Row < 0 {
-					return math.NaN()
-				}
-				return own.Numbers[line.Row]
-			}
+			c.Number = func(line Line) float64 { return numberAt(line.Row, func(i int) float64 { return own.Numbers[i] }) }
 		}
 		all = append(all, c)
 	}

@@ -13,6 +13,17 @@ import (
 	"marginalia/models/study"
 )
 
+// SoFar is passed what slow work has after each of its parts, or nil while that cannot be drawn. It may be nil itself.
+type SoFar[T any] func(numbers *T, done, total int)
+
+func (f SoFar[T]) tell(numbers *T, done, total int) {
+	if f != nil {
+		f(numbers, done, total)
+	}
+}
+
+func (f SoFar[T]) count(done, total int) { f.tell(nil, done, total) }
+
 // choose returns the parameter of that name, or else the first.
 func choose(options []models.Parameter, name string) (models.Parameter, error) {
 	if len(options) == 0 {

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"marginalia/models/analysis"
+	"marginalia/models/lists"
 )
 
 // Testing is how the cell's fits do on held-out points.
@@ -16,7 +17,7 @@ type Testing struct {
 }
 
 // NewTesting computes the Test points tab.
-func NewTesting(_ context.Context, e *analysis.Evaluation, _ analysis.Progress) (*Testing, error) {
+func NewTesting(_ context.Context, e *analysis.Evaluation, _ SoFar[Testing]) (*Testing, error) {
 	if e.Data.HeldOut() == 0 {
 		return &Testing{}, nil
 	}
@@ -28,9 +29,7 @@ func NewTesting(_ context.Context, e *analysis.Evaluation, _ analysis.Progress) 
 	if !e.Classified {
 		return t, nil
 	}
-	for range e.Data.Classes {
-		t.Confusion = append(t.Confusion, make([]int, len(e.Data.Classes)))
-	}
+	t.Confusion = lists.Map(e.Data.Classes, func(string) []int { return make([]int, len(e.Data.Classes)) })
 	for i, p := range e.Data.Points {
 		if p.Test {
 			t.Confusion[p.Class][slices.Index(e.Data.Classes, fit.Whole().PredictedClass(i))]++

@@ -27,7 +27,7 @@ type Tradeoff struct {
 }
 
 // NewTradeoff computes the Bias and variance tab.
-func NewTradeoff(ctx context.Context, e *analysis.Evaluation, progress analysis.Progress) (*Tradeoff, error) {
+func NewTradeoff(ctx context.Context, e *analysis.Evaluation, soFar SoFar[Tradeoff]) (*Tradeoff, error) {
 	varied, err := Validated(e)
 	if err != nil {
 		return nil, err
@@ -41,7 +41,7 @@ func NewTradeoff(ctx context.Context, e *analysis.Evaluation, progress analysis.
 		samples.Samples = searchedSamples
 		values = num.Thinned(values, searchedValues)
 	}
-	t.Decomposition, err = study.BiasVariance(ctx, samples, t.Varied.Name, values, progress)
+	t.Decomposition, err = study.BiasVariance(ctx, samples, t.Varied.Name, values, soFar.count)
 	if err != nil {
 		return nil, err
 	}

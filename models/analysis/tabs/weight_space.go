@@ -64,7 +64,7 @@ type LineSpot struct {
 func HasWeightSpace(e *analysis.Evaluation) bool { return e.Inputs() <= 2 }
 
 // NewWeightSpace computes the Weight space tab.
-func NewWeightSpace(ctx context.Context, e *analysis.Evaluation, _ analysis.Progress) (_ *WeightSpace, err error) {
+func NewWeightSpace(ctx context.Context, e *analysis.Evaluation, _ SoFar[WeightSpace]) (_ *WeightSpace, err error) {
 	fit := e.Focus
 	d := newDesign(fit)
 	// A feature that is constant over the points gets no weight.
@@ -107,7 +107,7 @@ func NewWeightSpace(ctx context.Context, e *analysis.Evaluation, _ analysis.Prog
 	if s.Allowance == nil {
 		return s, nil
 	}
-	strength, _ := fit.Form.Parameter(fit.Form.Spec.Strength)
+	strength := fit.Strength()
 	if allowed := e.Cell.Study.Budget; allowed > s.Budget && fit.Form.Params.Number(strength.Name) == strength.Min {
 		s.Budget, s.Unspent = allowed, true
 	}
@@ -156,7 +156,7 @@ func trace(ctx context.Context, e *analysis.Evaluation, s *WeightSpace, varying 
 	for j, row := range s.Curvature {
 		high, low = high+row[j], min(low, row[j]*(1-math.Abs(s.Correlation())))
 	}
-	strength, _ := s.Fit.Form.Parameter(s.Fit.Form.Spec.Strength)
+	strength := s.Fit.Strength()
 	lambdas := logSpaced(low/beyond, high*beyond, steps)
 	if own := s.Fit.Params.Number(strength.Name); own > strength.Min {
 		// The dual rises and falls around the fit's own λ, wherever that is.

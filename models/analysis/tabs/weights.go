@@ -35,7 +35,7 @@ func HasWeights(e *analysis.Evaluation) bool {
 }
 
 // NewWeights computes the Weights tab.
-func NewWeights(ctx context.Context, e *analysis.Evaluation, _ analysis.Progress) (*Weights, error) {
+func NewWeights(ctx context.Context, e *analysis.Evaluation, _ SoFar[Weights]) (*Weights, error) {
 	fit := e.Focus
 	if e.Classified && !fit.Kernel().Straight {
 		return nil, needsLinear("With a curved kernel no input has a weight of its own.")
@@ -47,7 +47,7 @@ func NewWeights(ctx context.Context, e *analysis.Evaluation, _ analysis.Progress
 	if rivals := rivalsOf(e, fit); len(rivals) > 0 {
 		w.Rival = rivals[0]
 	}
-	switch w.Along, _ = fit.Form.Parameter(fit.Form.Spec.Strength); {
+	switch w.Along = fit.Strength(); {
 	case fit.Has(models.OffersDiamond):
 		return w, w.followKnots(ctx, fit)
 	case w.Along.Log:

@@ -9,6 +9,7 @@ import (
 	"github.com/chromedp/chromedp/kb"
 
 	"marginalia/models/analysis"
+	"marginalia/models/lists"
 	"marginalia/models/notebook"
 	"marginalia/static"
 	"marginalia/views/tabview"
@@ -151,7 +152,10 @@ func tabsOf(t *testing.T, n *notebook.Notebook, slide []notebook.Cell) []string 
 		words += task.Text + "\n"
 	}
 	for _, match := range bold.FindAllStringSubmatch(words, -1) {
-		if name := tabview.TabTitled(e, match[1]); name != "" && !slices.Contains(names, name) {
+		name, _ := lists.Find(tabview.OfferedTabs(e), func(name string) bool {
+			return tabview.Title(name) == match[1] || tabview.Group(name) == match[1]
+		})
+		if name != "" && !slices.Contains(names, name) {
 			names = append(names, name)
 		}
 	}

@@ -1,14 +1,12 @@
 package lessontest
 
 import (
-	"context"
 	"math"
 	"slices"
 	"testing"
 
 	"gonum.org/v1/gonum/floats"
 
-	"marginalia/models/analysis"
 	"marginalia/models/analysis/tabs"
 	"marginalia/models/notebook"
 )
@@ -64,9 +62,7 @@ func TestChoosingLambdaAndC(t *testing.T) {
 
 // standings are the Compare tab's.
 func (f figure) standings() *tabs.Comparison {
-	return look(f, "compare", func(ctx context.Context, e *analysis.Evaluation, _ analysis.Progress) (*tabs.Comparison, error) {
-		return tabs.NewComparison(ctx, e, func(*tabs.Comparison, int, int) {})
-	})
+	return look(f, "compare", tabs.NewComparison)
 }
 
 func checkTheDifference(l *lesson) {

@@ -115,7 +115,7 @@ func (f figure) drag(i int, x, y float64) figure {
 }
 
 // look opens a tab, such as tabs.NewSweep.
-func look[T any](f figure, tab string, compute func(context.Context, *analysis.Evaluation, analysis.Progress) (T, error)) T {
+func look[T any](f figure, tab string, compute func(context.Context, *analysis.Evaluation, tabs.SoFar[T]) (*T, error)) *T {
 	f.Helper()
 	if !slices.Contains(tabview.OfferedTabs(f.Evaluation), tab) {
 		f.Fatalf("%s does not offer the tab %s", f.Cell.ID, tab)

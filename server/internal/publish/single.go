@@ -29,7 +29,7 @@ var (
 // Single returns one live page that holds all that it needs. It can fetch nothing later, so it has the whole engine.
 func Single(ctx context.Context, engine Engine, given Notebook) ([]byte, error) {
 	p := newPublication(engine)
-	p.OnlyNotebooks, p.Single, p.Engine.Light = true, true, site.Download{}
+	p.OnlyNotebooks, p.Engine.Light = true, site.Download{}
 	p.files[static.URL(static.MathsStyleSheet)] = []byte(static.Standalone().Maths)
 	imports := map[string]string{}
 	for _, name := range static.In("bundle/") {

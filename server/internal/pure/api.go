@@ -14,11 +14,7 @@ func fit(j *web.Job) (none web.Answer, err error) {
 	if err != nil {
 		return none, err
 	}
-	result, err := models.Fit(j.Ctx, request)
-	if err != nil {
-		return none, err
-	}
-	return web.JSON(result)
+	return web.JSON(models.Fit(j.Ctx, request))
 }
 
 func crossValidate(j *web.Job) (none web.Answer, err error) {
@@ -26,11 +22,7 @@ func crossValidate(j *web.Job) (none web.Answer, err error) {
 	if err != nil {
 		return none, err
 	}
-	scores, err := study.CrossValidate(j.Ctx, request, nil)
-	if err != nil {
-		return none, err
-	}
-	return web.JSON(scores)
+	return web.JSON(study.CrossValidate(j.Ctx, request, nil))
 }
 
 // compareTime is longer than a tab's, since tuning takes thousands of fits and no reader is waiting.
@@ -43,9 +35,5 @@ func compare(j *web.Job) (none web.Answer, err error) {
 	}
 	ctx, cancel := budget.WithTimeout(j.Ctx, compareTime)
 	defer cancel()
-	standings, err := study.Compare(ctx, request, nil)
-	if err != nil {
-		return none, err
-	}
-	return web.JSON(standings)
+	return web.JSON(study.Compare(ctx, request, nil))
 }

@@ -3,7 +3,6 @@ package pure
 import (
 	"bytes"
 	"context"
-	"net/http"
 
 	"github.com/labstack/echo/v4"
 
@@ -126,39 +125,30 @@ func (r recent) renderCell(j *web.Job) error {
 	return sendCell(j, e, request.Screen, last)
 }
 
-func applyEdit(j *web.Job) error {
+func applyEdit(j *web.Job) (none web.Answer, err error) {
 	var request cellRequest
 	if err := j.Decode(&request); err != nil {
-		return err
+		return none, err
 	}
 	request.Data.Attach(request.Tables, request.Headings)
-	edited, err := request.Edit.Apply(j.Ctx, request.Cell, request.Data)
-	if err != nil {
-		return err
-	}
-	return web.SendJSON(j, http.StatusOK, edited)
+	return web.JSON(request.Edit.Apply(j.Ctx, request.Cell, request.Data))
 }
 
-func exportCSV(j *web.Job) error {
+func exportCSV(j *web.Job) (none web.Answer, err error) {
 	e, err := evaluated(j.Ctx, j, analysis.Fitted)
 	if err != nil {
-		return err
+		return none, err
 	}
 	var out bytes.Buffer
-	if err := columns.WriteCSV(e, &out); err != nil {
-		return err
-	}
-	return web.Send(j, http.StatusOK, "text/csv; charset=utf-8", out.Bytes())
+	err = columns.WriteCSV(e, &out)
+	return web.Answer{MediaType: "text/csv; charset=utf-8", Content: out.Bytes()}, err
 }
 
-func exportPython(j *web.Job) error {
+func exportPython(j *web.Job) (none web.Answer, err error) {
 	e, err := evaluated(j.Ctx, j, analysis.Fitted)
 	if err != nil {
-		return err
+		return none, err
 	}
 	script, err := e.Python()
-	if err != nil {
-		return err
-	}
-	return web.Send(j, http.StatusOK, echo.MIMETextPlainCharsetUTF8, []byte(script))
+	return web.Answer{MediaType: echo.MIMETextPlainCharsetUTF8, Content: []byte(script)}, err
 }

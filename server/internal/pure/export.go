@@ -1,7 +1,7 @@
 package pure
 
 import (
-	"net/http"
+	"context"
 	"time"
 
 	"github.com/labstack/echo/v4"
@@ -16,33 +16,27 @@ import (
 // exportTime bounds all the fits of a notebook together.
 const exportTime = time.Minute
 
-func exportHTML(j *web.Job) error {
-	if heavy.Absent {
-		return heavy.Refuse()
-	}
-	n, err := notebook.Decode(j.Body)
-	if err != nil {
-		return err
-	}
-	ctx, cancel := budget.WithTimeout(j.Ctx, exportTime)
-	defer cancel()
-	page, err := views.ExportHTML(ctx, n)
-	if err != nil {
-		return err
-	}
-	return web.Send(j, http.StatusOK, echo.MIMETextHTMLCharsetUTF8, page)
+// ofNotebook makes a handler of what computes an answer from the notebook that is a request's body.
+func ofNotebook(compute func(context.Context, *notebook.Notebook) (web.Answer, error)) func(*web.Job) error {
+	return web.Sending(func(j *web.Job) (none web.Answer, err error) {
+		n, err := notebook.Decode(j.Body)
+		if err != nil {
+			return none, err
+		}
+		ctx, cancel := budget.WithTimeout(j.Ctx, exportTime)
+		defer cancel()
+		return compute(ctx, n)
+	})
 }
 
-func stepPages(j *web.Job) error {
-	n, err := notebook.Decode(j.Body)
-	if err != nil {
-		return err
+func exportHTML(ctx context.Context, n *notebook.Notebook) (none web.Answer, err error) {
+	if heavy.Absent {
+		return none, heavy.Refuse()
 	}
-	ctx, cancel := budget.WithTimeout(j.Ctx, exportTime)
-	defer cancel()
-	pages, err := views.StepPages(ctx, n)
-	if err != nil {
-		return err
-	}
-	return web.SendJSON(j, http.StatusOK, pages)
+	page, err := views.ExportHTML(ctx, n)
+	return web.Answer{MediaType: echo.MIMETextHTMLCharsetUTF8, Content: page}, err
+}
+
+func stepPages(ctx context.Context, n *notebook.Notebook) (web.Answer, error) {
+	return web.JSON(views.StepPages(ctx, n))
 }

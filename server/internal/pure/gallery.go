@@ -3,10 +3,10 @@ package pure
 import (
 	"context"
 	"net/http"
-	"slices"
 	"sync"
 
 	"marginalia/models"
+	"marginalia/models/lists"
 	"marginalia/server/internal/web"
 	"marginalia/static"
 	"marginalia/views"
@@ -17,11 +17,11 @@ func exhibit(j *web.Job) error {
 	if err != nil {
 		return err
 	}
-	at := slices.IndexFunc(gallery, func(e static.Exhibit) bool { return e.Name == j.Name() })
-	if at < 0 {
+	e, found := lists.Find(gallery, func(e static.Exhibit) bool { return e.Name == j.Name() })
+	if !found {
 		return models.Errorf(web.CodeNotFound, "There is no figure of that name. The gallery has them all.")
 	}
-	return web.SendPage(j, views.Page{Notebook: gallery[at].Notebook})
+	return web.SendPage(j, views.Page{Notebook: e.Notebook})
 }
 
 // galleryCards are drawn once for all readers, so no one reader's leaving may stop them.

@@ -71,16 +71,12 @@ func unpackedSize(file []byte) (size float64) {
 	return size
 }
 
-func importFile(j *web.Job) error {
+func importFile(j *web.Job) (none web.Answer, err error) {
 	options, err := importOptions(j)
 	if err != nil {
-		return err
+		return none, err
 	}
-	table, err := readTable(j, options)
-	if err != nil {
-		return err
-	}
-	return web.SendJSON(j, http.StatusOK, table)
+	return web.JSON(readTable(j, options))
 }
 
 // previewImport shows what a file would do to a cell. A refusal is part of the preview, beside the choices that

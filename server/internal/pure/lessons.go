@@ -2,9 +2,9 @@ package pure
 
 import (
 	"net/http"
-	"slices"
 
 	"marginalia/models"
+	"marginalia/models/lists"
 	"marginalia/models/notebook"
 	"marginalia/server/internal/web"
 	"marginalia/static"
@@ -16,11 +16,11 @@ func lesson(j *web.Job) error {
 	if err != nil {
 		return err
 	}
-	at := slices.IndexFunc(course, func(n *notebook.Notebook) bool { return n.Lesson == j.Name() })
-	if at < 0 {
+	n, found := lists.Find(course, func(n *notebook.Notebook) bool { return n.Lesson == j.Name() })
+	if !found {
 		return models.Errorf(web.CodeNotFound, "There is no lesson of that name. The list of lessons has them all.")
 	}
-	return web.SendPage(j, views.Page{Notebook: course[at]})
+	return web.SendPage(j, views.Page{Notebook: n})
 }
 
 func lessonList(j *web.Job) error {

@@ -1,8 +1,6 @@
 package pure
 
 import (
-	"net/http"
-
 	"marginalia/models/analysis"
 	"marginalia/models/notebook"
 	"marginalia/server/internal/web"
@@ -18,22 +16,13 @@ func home(j *web.Job) error {
 }
 
 // openNotebook checks a file, or with ?link a link's fragment, and returns the notebook in the present format.
-func openNotebook(j *web.Job) error {
-	n, err := notebookOrLink(j)
-	if err != nil {
-		return err
-	}
-	return web.SendJSON(j, http.StatusOK, n)
-}
-
-// notebookOrLink looks at what a link unpacks to before it decodes that.
-func notebookOrLink(j *web.Job) (*notebook.Notebook, error) {
+func openNotebook(j *web.Job) (none web.Answer, err error) {
 	if !j.QueryParams().Has("link") {
-		return notebook.Decode(j.Body)
+		return web.JSON(notebook.Decode(j.Body))
 	}
 	text, err := notebook.UnpackLink(string(j.Body))
 	if err != nil {
-		return nil, err
+		return none, err
 	}
-	return j.DecodeLarger(text)
+	return web.JSON(j.DecodeLarger(text))
 }

@@ -9,7 +9,9 @@ import (
 
 	"marginalia/models"
 	"marginalia/models/analysis"
+	"marginalia/models/lists"
 	"marginalia/models/notebook"
+	"marginalia/models/table"
 	"marginalia/models/table/reader"
 	"marginalia/server/internal/web"
 	"marginalia/views"
@@ -36,10 +38,8 @@ func predictForFile(j *web.Job) error {
 	if err != nil {
 		return err
 	}
-	shown := views.Predictions{Fit: e.Focus.Label}
-	for _, c := range data.NeededColumns(e.Classified) {
-		shown.Needs = append(shown.Needs, c.Name)
-	}
+	needs := lists.Map(data.NeededColumns(e.Classified), func(c table.Column) string { return c.Name })
+	shown := views.Predictions{Fit: e.Focus.Label, Needs: needs}
 	file := bytes.NewBufferString("\uFEFF") // for Excel
 	if len(bytes.TrimSpace(request.File)) > 0 {
 		err = writePredictions(j, e, data, request.File, file, &shown)

@@ -16,22 +16,12 @@ import (
 const mostResults = 1_000_000
 
 // readWork checks one handed-in notebook. Each comes by itself, so that a class's may pass any limit together.
-func readWork(j *web.Job) error {
-	n, err := notebook.Decode(j.Body)
-	if err != nil {
-		return err
-	}
+func readWork(ctx context.Context, n *notebook.Notebook) (none web.Answer, err error) {
 	lessons, err := static.Lessons()
 	if err != nil {
-		return err
+		return none, err
 	}
-	ctx, cancel := context.WithTimeout(j.Ctx, exportTime)
-	defer cancel()
-	work, err := handin.Read(ctx, "", n, lessons)
-	if err != nil {
-		return err
-	}
-	return web.SendJSON(j, http.StatusOK, work)
+	return web.JSON(handin.Read(ctx, "", n, lessons))
 }
 
 // tabulateWork sets those in one table, or with ?csv in a file.

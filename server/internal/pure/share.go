@@ -1,15 +1,13 @@
 package pure
 
 import (
+	"context"
 	"net/http"
-	"strings"
 
 	"marginalia/models/notebook"
 	"marginalia/server/internal/web"
 	"marginalia/views"
 )
-
-const linkPrefix = "#notebook="
 
 // LongLink reads a job's notebook as others may have it, and makes the link that holds it, for a site at root.
 func LongLink(j *web.Job, root string) (n *notebook.Notebook, link string, err error) {
@@ -18,25 +16,17 @@ func LongLink(j *web.Job, root string) (n *notebook.Notebook, link string, err e
 	}
 	n = n.ForSharing()
 	link, err = n.EncodeLink()
-	return n, root + linkPrefix + link, err
+	return n, root + "#notebook=" + link, err
 }
 
 // packNotebook answers with what follows #notebook= in a link.
-func packNotebook(j *web.Job) error {
-	_, link, err := LongLink(j, "")
-	if err != nil {
-		return err
-	}
-	return web.SendJSON(j, http.StatusOK, strings.TrimPrefix(link, linkPrefix))
+func packNotebook(_ context.Context, n *notebook.Notebook) (web.Answer, error) {
+	return web.JSON(n.ForSharing().EncodeLink())
 }
 
 // sharedCopy answers with the notebook as others may have it.
-func sharedCopy(j *web.Job) error {
-	n, err := notebook.Decode(j.Body)
-	if err != nil {
-		return err
-	}
-	return web.SendJSON(j, http.StatusOK, n.ForSharing())
+func sharedCopy(_ context.Context, n *notebook.Notebook) (web.Answer, error) {
+	return web.JSON(n.ForSharing(), nil)
 }
 
 func listDisclosures(j *web.Job) error {

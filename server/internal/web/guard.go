@@ -56,17 +56,8 @@ func (s Setup) logRequests(next echo.HandlerFunc) echo.HandlerFunc {
 		if err := next(c); err != nil {
 			c.Error(err)
 		}
-		s.Log.Debug(
-			"request",
-			"method",
-			c.Request().Method,
-			"route",
-			c.Path(),
-			"status",
-			c.Response().Status,
-			"took",
-			time.Since(start),
-		)
+		s.Log.Debug("request",
+			"method", c.Request().Method, "route", c.Path(), "status", c.Response().Status, "took", time.Since(start))
 		return nil
 	}
 }

@@ -78,7 +78,7 @@ func SendHTML(c echo.Context, status int, component templ.Component) error {
 
 // SendJSON answers with a value.
 func SendJSON(c echo.Context, status int, value any) error {
-	a, err := JSON(value)
+	a, err := JSON(value, nil)
 	if err != nil {
 		return err
 	}
@@ -91,10 +91,24 @@ type Answer struct {
 	Content   []byte
 }
 
-// JSON makes an answer of a value.
-func JSON(value any) (Answer, error) {
+// JSON makes an answer of a function's results.
+func JSON(value any, err error) (Answer, error) {
+	if err != nil {
+		return Answer{}, err
+	}
 	text, err := json.Marshal(value)
 	return Answer{echo.MIMEApplicationJSON, append(text, '\n')}, err
+}
+
+// Sending makes a handler of what computes an answer.
+func Sending(compute func(*Job) (Answer, error)) func(*Job) error {
+	return func(j *Job) error {
+		a, err := compute(j)
+		if err != nil {
+			return err
+		}
+		return Send(j, http.StatusOK, a.MediaType, a.Content)
+	}
 }
 
 var compressedAssets sync.Map

@@ -4,7 +4,6 @@ import (
 	"context"
 	"crypto/sha256"
 	"fmt"
-	"net/http"
 
 	"github.com/labstack/echo/v4"
 
@@ -23,9 +22,9 @@ func (l *Lanes) SlowShared(compute func(*Job) (Answer, error)) echo.HandlerFunc 
 }
 
 func (l *Lanes) shared(run func(*Job, func(*Job) error) error, compute func(*Job) (Answer, error)) echo.HandlerFunc {
-	return l.Anytime(func(j *Job) error {
+	return l.Anytime(Sending(func(j *Job) (Answer, error) {
 		apart := j.Apart()
-		a, err := reuse.Work[Answer]{
+		return reuse.Work[Answer]{
 			Key: j.Key(),
 			Run: func(ctx context.Context, _ func(any)) (a Answer, err error) {
 				own := apart(ctx)
@@ -37,11 +36,7 @@ func (l *Lanes) shared(run func(*Job, func(*Job) error) error, compute func(*Job
 				return a, err
 			},
 		}.Do(j.Ctx, &l.underWay)
-		if err != nil {
-			return err
-		}
-		return Send(j, http.StatusOK, a.MediaType, a.Content)
-	})
+	}))
 }
 
 // Key identifies a request by its address and body.
