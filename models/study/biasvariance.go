@@ -142,11 +142,9 @@ func probes(req models.Request) []models.Point {
 	for _, p := range fitted {
 		low, high = min(low, p.X), max(high, p.X)
 	}
-	even := make([]models.Point, probeCount)
-	for i := range even {
-		even[i].X = low + (high-low)*(float64(i)+0.5)/probeCount
-	}
-	return even
+	return lists.Make(probeCount, func(i int) models.Point {
+		return models.Point{X: low + (high-low)*(float64(i)+0.5)/probeCount}
+	})
 }
 
 // decompose reports on the values that have the most samples: all of them, unless time ran out.

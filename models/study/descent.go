@@ -7,6 +7,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"marginalia/models"
+	"marginalia/models/lists"
 )
 
 const (
@@ -23,8 +24,6 @@ type Step struct {
 	// Margin is y·f of that point before the step. Below 1 it Pushed the boundary; else w only shrank.
 	Margin float64
 	Pushed bool
-	// Price is that point's C.
-	Price float64
 	// Rate is the step size η that was used; at step 0, the η₀ that the descent starts with.
 	Rate float64
 	// W and B give f = W·x + B in the data's units.
@@ -116,7 +115,7 @@ func (p *primal) descend(ctx context.Context, seed uint64, rate float64, step in
 			margin := p.visit(s, eta)
 			t++
 			if t == step-1 || t == step {
-				taken := Step{Visited: s.index, Margin: margin, Pushed: margin < 1, Price: p.c * s.weight, Rate: eta}
+				taken := Step{Visited: s.index, Margin: margin, Pushed: margin < 1, Rate: eta}
 				d.Previous, d.Current = d.Current, p.describe(taken)
 			}
 			if float64(t) >= nextTraced || t == d.Steps {
@@ -125,11 +124,8 @@ func (p *primal) descend(ctx context.Context, seed uint64, rate float64, step in
 			}
 		}
 	}
-	bounded := withinReach(d.Previous.Objective) && withinReach(d.Current.Objective)
-	for _, point := range d.Trace {
-		bounded = bounded && withinReach(point.Objective)
-	}
-	if !bounded {
+	bounded := lists.Every(d.Trace, func(point TracePoint) bool { return withinReach(point.Objective) })
+	if !bounded || !withinReach(d.Previous.Objective) || !withinReach(d.Current.Objective) {
 		return nil, models.Errorf(models.CodeOutOfReach,
 			"With a step size of %g the descent flies apart. Choose a smaller one.", rate)
 	}

@@ -157,7 +157,7 @@ func TestDescentWeighsClassesAndTakesOnePairOfSeveral(t *testing.T) {
 	d := mustDescend(t, req, mustFit(t, req), 1, 0.1, 1)
 	// Of 56 points, 7 are of class B. The first step moves b from 0 by η y times the price n / (2 × the class's size).
 	want := map[string]float64{"A": -0.1 * 56 / (2 * 49), "B": 0.1 * 56 / (2 * 7)}[req.Points[d.Current.Visited].Class]
-	wantClose(t, "b", []float64{d.Current.B, 0.1 * d.Current.Price}, []float64{want, math.Abs(want)}, 1e-12)
+	wantClose(t, "b", []float64{d.Current.B}, []float64{want}, 1e-12)
 	wantRatio(t, "the last objective", d.Trace[len(d.Trace)-1].Objective, d.Optimum, 0.01)
 
 	req.Points = append(req.Points, models.Point{X: 3, Y: 3, Class: "C"})

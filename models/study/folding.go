@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"marginalia/models"
+	"marginalia/models/lists"
 )
 
 // A folding is points that have been dealt into k folds.
@@ -23,10 +24,8 @@ type folding struct {
 func (f folding) scoreSettings(
 	ctx context.Context, model string, settings []models.Params, fitted func(soFar func() []trial),
 ) ([]trial, error) {
-	folds, scores := make([]*heldOut, f.k), make([][]*score, len(settings))
-	for i := range scores {
-		scores[i] = make([]*score, f.k)
-	}
+	folds := make([]*heldOut, f.k)
+	scores := lists.Make(len(settings), func(int) []*score { return make([]*score, f.k) })
 	gather := func() []trial {
 		trials := make([]trial, len(settings))
 		for i, params := range settings {
@@ -48,10 +47,8 @@ func (f folding) scoreSettings(
 	failed := func(setting, fold int) *score {
 		mutex.Lock()
 		defer mutex.Unlock()
-		if at := slices.IndexFunc(scores[setting][:fold], (*score).failed); at >= 0 {
-			return scores[setting][at]
-		}
-		return nil
+		first, _ := lists.Find(scores[setting][:fold], (*score).failed)
+		return first
 	}
 	inTurns(ctx, len(settings), f.k, func(setting, fold int) {
 		if setting == 0 {

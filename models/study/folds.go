@@ -11,6 +11,7 @@ import (
 	"slices"
 
 	"marginalia/models"
+	"marginalia/models/lists"
 )
 
 // HoldOut chooses about share of the points to mark Test, the same share of each class. Every class
@@ -32,19 +33,13 @@ func HoldOut(points []models.Point, share float64, seed uint64) []bool {
 // HoldOutLast chooses about share of the points: those with the largest x. Points of one x stay together, and some
 // are always left to fit.
 func HoldOutLast(points []models.Point, share float64) []bool {
-	held, xs := make([]bool, len(points)), make([]float64, len(points))
 	if !(share > 0) || len(points) == 0 {
-		return held
+		return make([]bool, len(points))
 	}
-	for i, p := range points {
-		xs[i] = p.X
-	}
+	xs := lists.Map(points, func(p models.Point) float64 { return p.X })
 	slices.Sort(xs)
 	lastFitted := xs[max(0, len(xs)-1-int(math.Round(min(share, 1)*float64(len(xs)))))]
-	for i, p := range points {
-		held[i] = p.X > lastFitted
-	}
-	return held
+	return lists.Map(points, func(p models.Point) bool { return p.X > lastFitted })
 }
 
 // shuffledGroups returns the points' indices in a seeded order: one group, or one for each class.

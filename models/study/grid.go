@@ -118,13 +118,10 @@ func Grid(req models.Request, parameter string) []float64 {
 	case !p.Log:
 		return evenGrid(low, high, (high-low)/evenSteps)
 	}
-	// Where there is a γ, each value may be crossed with all of GammaGrid.
+	// Where there is a γ, each value may be crossed with all of its grid.
 	_, crossed := spec.Parameter(gamma, req.Params.Text("kernel"))
 	return logGrid(low, high, !crossed && len(req.Points) <= finePoints)
 }
-
-// GammaGrid returns the second axis of the heat map, or nothing if the fit has no γ.
-func GammaGrid(req models.Request) []float64 { return Grid(req, gamma) }
 
 // logGrid returns low, high and the powers of ten between them; if fine, 3 times those too.
 func logGrid(low, high float64, fine bool) []float64 {

@@ -154,14 +154,14 @@ func TestGridsFollowTheUnits(t *testing.T) {
 		Params: models.Params{"kernel": "rbf"},
 		Points: scaled(wave, 1000, 1),
 	}
-	if got := GammaGrid(kernel); !slices.Equal(got, []float64{1e-8, 3e-8, 1e-7, 3e-7, 1e-6, 3e-6, 1e-5, 3e-5, 1e-4}) {
+	if got := Grid(kernel, gamma); !slices.Equal(got, []float64{1e-8, 3e-8, 1e-7, 3e-7, 1e-6, 3e-6, 1e-5, 3e-5, 1e-4}) {
 		t.Errorf("γ for x in thousands: %v", got)
 	}
 	huber := models.Request{Model: models.Huber, Points: scaled(wave, 1, 1000)}
 	if got := Grid(huber, "delta"); !slices.Equal(got, []float64{10, 30, 100, 300, 1000, 3000, 10000}) {
 		t.Errorf("δ for y in thousands: %v", got)
 	}
-	if got := GammaGrid(huber); got != nil {
+	if got := Grid(huber, gamma); got != nil {
 		t.Errorf("Huber has the γ grid %v", got)
 	}
 }

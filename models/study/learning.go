@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"marginalia/models"
+	"marginalia/models/lists"
 )
 
 // Learning is a learning curve: a fit's errors against the number of points fitted.
@@ -36,10 +37,8 @@ func Learn(
 		return nil, err
 	}
 	// Each fold takes its points in an order of its own, or all would begin with the same few.
-	f, orders := d.deal(seed), make([][]int, d.k)
-	for fold := range orders {
-		orders[fold] = learningOrder(d, newStream(seed, uint64(fold)+1).Uint64())
-	}
+	f := d.deal(seed)
+	orders := lists.Make(d.k, func(fold int) []int { return learningOrder(d, newStream(seed, uint64(fold)+1).Uint64()) })
 	sizes, l := learningSizes(len(f.points)-(len(f.points)+f.k-1)/f.k), &Learning{Warnings: d.warnings}
 	var failure error
 	trials := slices.Repeat([]trial{{params: req.Params}}, len(sizes))

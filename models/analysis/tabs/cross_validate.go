@@ -52,7 +52,7 @@ func NewValidation(ctx context.Context, e *analysis.Evaluation, soFar SoFar[Vali
 	}
 	if gamma, has := fit.Form.Parameter("gamma"); has && v.Varied.Name != gamma.Name {
 		if v.Gamma, v.TooMany = gamma, len(fit.Whole().Sample.Used()) > MaxHeatMapPoints; !v.TooMany {
-			cv.Gammas = study.GammaGrid(fit.Request)
+			cv.Gammas = study.Grid(fit.Request, gamma.Name)
 		}
 	}
 	var stage *Validation

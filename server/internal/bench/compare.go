@@ -9,6 +9,7 @@ import (
 	"math/rand/v2"
 
 	"marginalia/models"
+	"marginalia/models/lists"
 	"marginalia/models/study"
 )
 
@@ -19,10 +20,7 @@ var compareScript string
 func normalInputs(n, count int, task models.Task, seed uint64) []models.Point {
 	random, points := rand.New(rand.NewPCG(seed, 0)), make([]models.Point, n)
 	for i := range points {
-		inputs := make([]float64, count)
-		for j := range inputs {
-			inputs[j] = random.NormFloat64()
-		}
+		inputs := lists.Make(count, func(int) float64 { return random.NormFloat64() })
 		target := inputs[0] - inputs[1]/2 + math.Sin(2*inputs[2]) + random.NormFloat64()/2
 		if points[i] = task.Point(inputs...); task == models.Regression {
 			points[i].Y = target

@@ -69,10 +69,7 @@ func (b *bench) everything(ctx context.Context) error {
 	if rand.Shuffle(len(items), func(i, j int) { items[i], items[j] = items[j], items[i] }); b.Sample > 0 {
 		items = items[:min(b.Sample, len(items))]
 	}
-	timings := make([]timing, len(items))
-	for i, it := range items {
-		timings[i].item = it
-	}
+	timings := lists.Map(items, func(it item) timing { return timing{item: it} })
 	slices.Sort(b.Sizes)
 	for step, size := range b.Sizes {
 		timings = slices.DeleteFunc(timings, func(t timing) bool { return t.gaveUp })
@@ -99,23 +96,19 @@ func (b *bench) everything(ctx context.Context) error {
 }
 
 // untimed names what no subject offers, so that it is not missed in silence.
-func untimed(items []item) (missed []string) {
+func untimed(items []item) []string {
 	all := lists.Map(tabview.TabNames(), func(tab string) string { return "tab " + tab })
 	for _, o := range overlays.All {
 		all = append(all, "overlay "+overlayName(o))
 	}
-	for _, what := range all {
-		if !slices.ContainsFunc(items, func(it item) bool { return it.what == what }) {
-			missed = append(missed, what)
-		}
-	}
-	return missed
+	timed := lists.Map(items, func(it item) string { return it.what })
+	return lists.Drop(all, func(what string) bool { return slices.Contains(timed, what) })
 }
 
 var (
 	obstacle = regexp.MustCompile(`class="panel-result"[^>]*>\s*<p class="notice">([^<]*)`)
 	refusal  = regexp.MustCompile(`"error":\{.*?"message":"([^"]*)`)
-	tooSlow  = regexp.MustCompile(`Time ran out|took more than`)
+	tooSlow  = regexp.MustCompile(`(?i)time ran out|ran out of time|took more than`)
 )
 
 // time asks again with a furnished cell where a tab has nothing to show for a plain one.
@@ -152,19 +145,17 @@ func (v survey) time(ctx context.Context, s *site, it item, size int) (timing, e
 
 func (v survey) print(timings []timing) error {
 	slices.SortFunc(timings, func(a, b timing) int { return cmp.Compare(b.wall, a.wall) })
-	within, remarks := map[time.Duration]int{}, map[string]int{}
+	within := func(ms time.Duration) int {
+		return lists.Count(timings, func(t timing) bool { return t.wall <= ms*time.Millisecond })
+	}
+	remarks := map[string]int{}
 	for _, t := range timings {
-		for _, limit := range []time.Duration{100, 300, 1000} {
-			if t.wall <= limit*time.Millisecond {
-				within[limit]++
-			}
-		}
 		if t.remark != "" {
 			remarks[fmt.Sprintf("%.90s", strings.TrimSpace(t.remark))]++
 		}
 	}
 	fmt.Printf("of %d items, %d within 100 ms, %d within 300 ms, %d within 1 s\n",
-		len(timings), within[100], within[300], within[1000])
+		len(timings), within(100), within(300), within(1000))
 	rows := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
 	for i, t := range timings {
 		flag := ""

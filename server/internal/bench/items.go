@@ -10,6 +10,7 @@ import (
 
 	"marginalia/models"
 	"marginalia/models/analysis"
+	"marginalia/models/lists"
 	"marginalia/models/notebook"
 	"marginalia/plots/overlays"
 	"marginalia/plots/sheet"
@@ -36,10 +37,7 @@ func (s shape) draw(n int) (notebook.Data, error) {
 	}
 	data := notebook.Data{Classes: make([]string, s.classes)} // a notebook names them itself
 	for i := range n {
-		u := make([]float64, s.inputs)
-		for j := range u {
-			u[j] = math.Round(1e4*rand.NormFloat64()) / 1e4
-		}
+		u := lists.Make(s.inputs, func(int) float64 { return math.Round(1e4*rand.NormFloat64()) / 1e4 })
 		p := notebook.Point{X: u[0], Y: u[0] + math.Sin(2*u[1]) + rand.NormFloat64()/2, Inputs: models.NewInputs(u[1:]...)}
 		if s.classes > 0 {
 			sin, cos := math.Sincos(2 * math.Pi * float64(i%s.classes) / float64(s.classes))
@@ -165,10 +163,7 @@ func (s subject) items(ctx context.Context, withExports bool, filmed map[string]
 	}
 	add(s, "cell", "ui/cell", asCell, nil)
 	for _, tab := range tabview.OfferedTabs(plain) {
-		add(s, "tab "+tab, "ui/panel", asCell, func(n *notebook.Notebook) error {
-			n.Cells[0].Tab = tab
-			return nil
-		})
+		add(s, "tab "+tab, "ui/panel", asCell, opening(tab))
 	}
 	for _, o := range append(slices.Clone(overlays.All), threeD) {
 		if prepare := switchOn(ctx, o, *plain); prepare != nil {
@@ -197,6 +192,13 @@ func (s subject) items(ctx context.Context, withExports bool, filmed map[string]
 	add(s, "export slides", "ui/file?whole&format=pdf", asNotebook, nil)
 	add(s, "export ipynb", "ui/file?whole&format=ipynb", asNotebook, nil)
 	return items, nil
+}
+
+func opening(tab string) func(*notebook.Notebook) error {
+	return func(n *notebook.Notebook) error {
+		n.Cells[0].Tab = tab
+		return nil
+	}
 }
 
 // threeD is a view, but it is switched on as an overlay is.
@@ -229,10 +231,7 @@ func switchOn(ctx context.Context, o *overlays.Overlay, e analysis.Evaluation) f
 	default:
 		for _, tab := range append([]string{""}, tabview.OfferedTabs(&e)...) {
 			if e.Cell.Tab = tab; o.On(&e) {
-				return func(n *notebook.Notebook) error {
-					n.Cells[0].Tab = tab
-					return nil
-				}
+				return opening(tab)
 			}
 		}
 	}

@@ -8,7 +8,10 @@ import (
 	"os/signal"
 	"runtime"
 	"slices"
+	"strings"
 	"time"
+
+	"marginalia/models/lists"
 
 	"github.com/alecthomas/kong"
 )
@@ -30,9 +33,8 @@ var dragTime, crowdTime = 10 * time.Second, 20 * time.Second
 
 func main() {
 	var b bench
-	command := kong.Parse(&b, kong.Vars{
-		"parts": "peer,compare,studies,drag,load,publish,class,together,live,pressure,limit,everything",
-	})
+	names := lists.Map(parts, func(p part) string { return p.name })
+	command := kong.Parse(&b, kong.Vars{"parts": strings.Join(names, ",")})
 	if b.Brief {
 		dragTime, crowdTime = dragTime/10, crowdTime/10
 	}
@@ -42,8 +44,19 @@ func main() {
 	command.FatalIfErrorf(err)
 }
 
-// needsFormat has the version of notebooks that came with what a part measures. Older programs skip that part.
-var needsFormat = map[string]int{"live": 2, "together": 2, "publish": 3, "compare": 3, "everything": 3}
+// A part is one benchmark. Programs older than the version of notebooks that came with what it measures skip it.
+type part struct {
+	name   string
+	run    func(*bench, context.Context) error
+	format int
+}
+
+var parts = []part{
+	{"peer", (*bench).besidePeer, 1}, {"compare", (*bench).comparing, 3}, {"studies", (*bench).studies, 1},
+	{"drag", (*bench).dragging, 1}, {"load", (*bench).firstLoad, 1}, {"publish", (*bench).publishedSite, 3},
+	{"class", (*bench).wholeClass, 1}, {"together", (*bench).openingTogether, 2}, {"live", (*bench).liveClass, 2},
+	{"pressure", (*bench).underPressure, 1}, {"limit", (*bench).atTheLimit, 1}, {"everything", (*bench).everything, 3},
+}
 
 func (b *bench) run(ctx context.Context) (err error) {
 	if b.scratch, err = os.MkdirTemp("", "marginalia-bench"); err != nil {
@@ -59,18 +72,14 @@ func (b *bench) run(ctx context.Context) (err error) {
 		programs = append(programs, p)
 	}
 	fmt.Printf("%s, %s/%s, %d cores\n", runtime.Version(), runtime.GOOS, runtime.GOARCH, runtime.NumCPU())
-	parts := map[string]func(context.Context) error{
-		"peer": b.besidePeer, "drag": b.dragging, "load": b.firstLoad, "class": b.wholeClass,
-		"live": b.liveClass, "pressure": b.underPressure, "limit": b.atTheLimit, "publish": b.publishedSite,
-		"compare": b.comparing, "studies": b.studies, "together": b.openingTogether, "everything": b.everything,
-	}
 	for _, name := range b.Parts {
+		p, _ := lists.Find(parts, func(p part) bool { return p.name == name })
 		for _, b.program = range programs {
-			if b.program.format() < needsFormat[name] {
+			if b.program.format() < p.format {
 				continue
 			}
 			fmt.Printf("\n== %s %s\n", name, b.program.name)
-			if err := parts[name](ctx); err != nil {
+			if err := p.run(b, ctx); err != nil {
 				return fmt.Errorf("%s: %w", name, err)
 			}
 		}

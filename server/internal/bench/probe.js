@@ -11,6 +11,26 @@ function centreOf(mark) {
 }
 
 /**
+ * Returns a counter of frames, and of those whose drawing is new. Its counts are in window.dragged.
+ * @param {() => string | null | undefined} drawing
+ * @param {() => number} lag how far the held mark is from the pointer
+ * @returns {(now: number) => void}
+ */
+function frameCounter(drawing, lag) {
+  const dragged = { seconds: 0, frames: 0, fresh: 0, lag: 0 };
+  Object.assign(window, { dragged });
+  let [began, last] = [0, ''];
+  return function count(now) {
+    requestAnimationFrame(count);
+    const drawn = drawing() ?? '';
+    dragged.seconds = (now - (began ||= now)) / 1000;
+    dragged.frames++;
+    dragged.fresh += Number(drawn !== last);
+    [dragged.lag, last] = [Math.max(dragged.lag, lag()), drawn];
+  };
+}
+
+/**
  * Picks a misclassified point, which always bears on the boundary, or else the first, and returns where it is.
  * Once it moves, counts the frames that show a new boundary.
  */
@@ -21,20 +41,12 @@ function watchDrag() {
   // A box in 3D is taken by its corner, which turns it.
   const box = find('[data-turn]')?.getBoundingClientRect();
   const start = box ? { x: box.x + 40, y: box.y + 40 } : centreOf(find(held));
-  const dragged = { seconds: 0, frames: 0, fresh: 0, lag: 0 };
-  Object.assign(window, { dragged });
-  let [pointer, began, boundary] = [start, 0, ''];
-  addEventListener('pointermove', (event) => (pointer = { x: event.clientX, y: event.clientY }));
-  requestAnimationFrame(function frame(now) {
-    requestAnimationFrame(frame);
-    if (!began && Math.hypot(pointer.x - start.x, pointer.y - start.y) < 10) return;
-    began ||= now;
-    const [mark, drawn] = [centreOf(find(held)), find('[data-fit]').getAttribute('d') ?? ''];
-    dragged.seconds = (now - began) / 1000;
-    dragged.frames++;
-    dragged.fresh += Number(drawn !== boundary);
-    if (!box) dragged.lag = Math.max(dragged.lag, Math.hypot(mark.x - pointer.x, mark.y - pointer.y));
-    boundary = drawn;
+  let [pointer, moving] = [start, false];
+  const from = (/** @type {typeof start} */ place) => Math.hypot(place.x - pointer.x, place.y - pointer.y);
+  const count = frameCounter(() => find('[data-fit]').getAttribute('d'), () => (box ? 0 : from(centreOf(find(held)))));
+  addEventListener('pointermove', (event) => {
+    pointer = { x: event.clientX, y: event.clientY };
+    if (!moving && (moving = from(start) >= 10)) requestAnimationFrame(count);
   });
   return start;
 }
@@ -59,18 +71,8 @@ function watchSlider() {
   const range = /** @type {HTMLInputElement} */ (document.querySelector('[type=range][data-bind$=".c"]'));
   const box = range.getBoundingClientRect();
   const share = (range.valueAsNumber - Number(range.min)) / (Number(range.max) - Number(range.min));
-  const dragged = { seconds: 0, frames: 0, fresh: 0, lag: 0 };
-  Object.assign(window, { dragged });
-  let [began, places] = [0, ''];
-  const frame = (/** @type {number} */ now) => {
-    requestAnimationFrame(frame);
-    const drawn = document.querySelector('[data-places]')?.getAttribute('data-places') ?? '';
-    dragged.seconds = (now - (began ||= now)) / 1000;
-    dragged.frames++;
-    dragged.fresh += Number(drawn !== places);
-    places = drawn;
-  };
-  addEventListener('pointerdown', () => requestAnimationFrame(frame), { once: true });
+  const count = frameCounter(() => document.querySelector('[data-places]')?.getAttribute('data-places'), () => 0);
+  addEventListener('pointerdown', () => requestAnimationFrame(count), { once: true });
   return { x: box.x + share * box.width, y: box.y + box.height / 2 };
 }
 
