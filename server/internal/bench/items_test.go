@@ -7,7 +7,7 @@ func TestEveryTabAndOverlayIsTimed(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if missed := untimed(items); missed != nil {
+	if missed := untimed(items); len(missed) > 0 {
 		t.Errorf("no cell of items.go offers %q", missed)
 	}
 }
