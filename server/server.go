@@ -19,6 +19,7 @@ import (
 	"github.com/adrg/xdg"
 	"github.com/labstack/echo/v4"
 
+	"marginalia/models/budget"
 	"marginalia/server/internal/classroom"
 	"marginalia/server/internal/classroom/room"
 	"marginalia/server/internal/classroom/storage"
@@ -136,6 +137,8 @@ func Run(ctx context.Context, config Config, out io.Writer) error {
 	httpServer.RegisterOnShutdown(whole.rooms.EndStreams)
 	// With so little kept in memory, Go would collect garbage every few requests. This is never touched, so it takes no RAM.
 	defer runtime.KeepAlive(make([]byte, 32<<20))
+	// With a thread to spare, a small request starts at once, instead of when Go next interrupts a long computation.
+	runtime.GOMAXPROCS(budget.Cores + 1)
 	fmt.Fprintf(out, "Marginalia is at %s\n", web.Address{Listen: config.Addr, Public: config.PublicURL}.Reachable())
 	failed := make(chan error, 1)
 	go func() { failed <- httpServer.Serve(listener) }()

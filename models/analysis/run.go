@@ -12,6 +12,7 @@ import (
 	"github.com/sourcegraph/conc/iter"
 
 	"marginalia/models"
+	"marginalia/models/budget"
 	"marginalia/models/reuse"
 )
 
@@ -58,7 +59,7 @@ func (e *Evaluation) runFits(ctx context.Context, hints Hints) error {
 		}
 	} else {
 		// Unlike plain goroutines, these hand a panic back to the request.
-		iter.ForEachIdx(failures, run)
+		iter.Iterator[error]{MaxGoroutines: budget.Cores}.ForEachIdx(failures, run)
 	}
 	return cmp.Or(failures...)
 }

@@ -1,5 +1,5 @@
-// Package budget bounds the time of a computation. WebAssembly has one thread and no preemption, so a context's timer
-// cannot fire there while a solver loops.
+// Package budget bounds the time and the cores of a computation. WebAssembly has one thread and no preemption,
+// so a context's timer cannot fire there while a solver loops.
 package budget
 
 import (
@@ -9,6 +9,9 @@ import (
 	"sync/atomic"
 	"time"
 )
+
+// Cores is how many goroutines should compute at once. The server has one more thread than this.
+var Cores = runtime.GOMAXPROCS(0)
 
 // WithTimeout is context.WithTimeout for work that polls Err.
 func WithTimeout(parent context.Context, timeout time.Duration) (context.Context, context.CancelFunc) {

@@ -3,12 +3,12 @@ package study
 import (
 	"context"
 	"fmt"
-	"runtime"
 	"slices"
 	"sync/atomic"
 	"testing"
 
 	"marginalia/models"
+	"marginalia/models/budget"
 )
 
 func TestTheLearningCurveKeepsItsFirstSizesAtTheDeadline(t *testing.T) {
@@ -54,8 +54,9 @@ func TestOtherSamplesKeepTheFirstAtTheDeadline(t *testing.T) {
 
 // stalling registers a flat fit, at which time runs out once a condition holds. Its fits are made one at a time.
 func stalling(t *testing.T, stalls func(*models.Result) bool) (Resampling, timer) {
-	cores, clock := runtime.GOMAXPROCS(1), newTimer()
-	t.Cleanup(func() { runtime.GOMAXPROCS(cores) })
+	cores, clock := budget.Cores, newTimer()
+	t.Cleanup(func() { budget.Cores = cores })
+	budget.Cores = 1
 	name := fmt.Sprint("stalling", len(models.Specs()))
 	models.Register(models.Spec{
 		Name: name, Task: models.Regression, Strength: "effort",

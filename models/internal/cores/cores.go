@@ -3,8 +3,9 @@ package cores
 
 import (
 	"context"
-	"runtime"
 	"sync/atomic"
+
+	"marginalia/models/budget"
 
 	"github.com/sourcegraph/conc"
 )
@@ -33,7 +34,7 @@ func Share(ctx context.Context, tasks int, work func(ctx context.Context, task i
 	}
 	var helpers conc.WaitGroup // which hands a panic back to the request
 	defer helpers.Wait()
-	for cores, more := int64(runtime.GOMAXPROCS(0)), true; more; more = next() {
+	for cores, more := int64(budget.Cores), true; more; more = next() {
 		for range min(cores-workers.Load(), int64(tasks)-started.Load()-1) {
 			workers.Add(1)
 			helpers.Go(func() {
@@ -47,4 +48,4 @@ func Share(ctx context.Context, tasks int, work func(ctx context.Context, task i
 }
 
 // AnyFree reports whether those goroutines leave a core free.
-func AnyFree() bool { return workers.Load() < int64(runtime.GOMAXPROCS(0)) }
+func AnyFree() bool { return workers.Load() < int64(budget.Cores) }

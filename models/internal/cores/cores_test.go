@@ -6,11 +6,14 @@ import (
 	"sync"
 	"sync/atomic"
 	"testing"
+
+	"marginalia/models/budget"
 )
 
 func TestAStudyWorksAloneWhileAnotherHoldsTheCores(t *testing.T) {
 	const cores = 3
-	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(cores))
+	defer func(usual int) { budget.Cores = usual }(budget.Cores)
+	budget.Cores = cores
 	var all, first sync.WaitGroup
 	all.Add(cores)
 	release := make(chan struct{})

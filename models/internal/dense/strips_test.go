@@ -2,9 +2,10 @@ package dense
 
 import (
 	"math"
-	"runtime"
 	"slices"
 	"testing"
+
+	"marginalia/models/budget"
 )
 
 func TestAFactorIsTheSameOnOneCoreAndOnSeveral(t *testing.T) {
@@ -14,10 +15,10 @@ func TestAFactorIsTheSameOnOneCoreAndOnSeveral(t *testing.T) {
 			dst[i] = math.Exp(-math.Abs(math.Sin(float64(i)) - math.Sin(float64(j))))
 		}
 	})
-	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
+	defer func(cores int) { budget.Cores = cores }(budget.Cores)
 	var factors [2]Factor
 	for k, cores := range []int{1, 4} {
-		runtime.GOMAXPROCS(cores)
+		budget.Cores = cores
 		if factors[k].Set(t.Context(), m, func(i int) float64 { return 300 - float64(i) }) {
 			t.Errorf("on %d cores, a matrix that is not definite is factored", cores)
 		}

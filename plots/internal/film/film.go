@@ -6,10 +6,11 @@ import (
 	"cmp"
 	"image"
 	"image/gif"
-	"runtime"
 	"slices"
 	"sync"
 	"time"
+
+	"marginalia/models/budget"
 
 	"github.com/sourcegraph/conc/pool"
 )
@@ -21,7 +22,7 @@ type Frame func() *image.RGBA
 // A film that returns runs back to its start, so that the loop has no jump.
 func Encode(holds []time.Duration, returns bool, frameAt func(int) (Frame, error)) ([]byte, error) {
 	forth, back := make([][]byte, len(holds)), make([][]byte, len(holds))
-	workers := pool.New().WithMaxGoroutines(runtime.GOMAXPROCS(0)).WithErrors()
+	workers := pool.New().WithMaxGoroutines(budget.Cores).WithErrors()
 	last := func() *image.RGBA { return nil }
 	for i := range holds {
 		frame, err := frameAt(i)

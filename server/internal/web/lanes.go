@@ -3,7 +3,6 @@ package web
 import (
 	"context"
 	"errors"
-	"runtime"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -34,7 +33,7 @@ type Lanes struct {
 
 // NewLanes suits the number of cores.
 func NewLanes() *Lanes {
-	cores := runtime.GOMAXPROCS(0)
+	cores := budget.Cores
 	return &Lanes{
 		QuickLane: make(chan struct{}, 4*cores), SlowLane: make(chan struct{}, max(2, cores/2)),
 		QuickTime: 500 * time.Millisecond, QuickWait: 3 * time.Second, SlowWait: 25 * time.Second,

@@ -5,12 +5,12 @@ import (
 	"errors"
 	"net/http"
 	"net/http/httptest"
-	"runtime"
 	"testing"
 	"time"
 
 	"github.com/labstack/echo/v4"
 
+	"marginalia/models/budget"
 	"marginalia/views"
 )
 
@@ -29,7 +29,7 @@ func TestTheServerIsBusyWhileItsCoresAre(t *testing.T) {
 	// second works each core for a share of the next second, and reports what the last answer said.
 	second := func(share float64) (busy bool) {
 		now = now.Add(loadSpan + time.Millisecond)
-		for range runtime.GOMAXPROCS(0) {
+		for range budget.Cores {
 			busy = l.add(time.Duration(share*float64(time.Second)), now)
 		}
 		return busy

@@ -2,9 +2,10 @@ package web
 
 import (
 	"fmt"
-	"runtime"
 	"sync"
 	"time"
+
+	"marginalia/models/budget"
 )
 
 const (
@@ -26,7 +27,7 @@ type load struct {
 func (l *load) add(took time.Duration, now time.Time) bool {
 	l.mutex.Lock()
 	defer l.mutex.Unlock()
-	most := time.Duration(busyShare * float64(loadSpan) * float64(runtime.GOMAXPROCS(0)))
+	most := time.Duration(busyShare * float64(loadSpan) * float64(budget.Cores))
 	if age := now.Sub(l.since); age > loadSpan {
 		l.since, l.worked, l.wasBusy = now, 0, l.worked > most && age < 2*loadSpan
 	}
