@@ -136,6 +136,7 @@ func (c *liveClass) turnSlides(ctx context.Context) error {
 		route = "/steer"
 	}
 	for turn := range 20 {
+		time.Sleep(300 * time.Millisecond) // the room gathers a burst of news, such as the joining, into one event
 		id, arrivals := c.book.Cells[(turn+1)%2].ID, make(chan time.Time, classSize)
 		for _, student := range c.students {
 			student.mutex.Lock()
@@ -154,7 +155,6 @@ func (c *liveClass) turnSlides(ctx context.Context) error {
 				return ctx.Err()
 			}
 		}
-		time.Sleep(200 * time.Millisecond)
 	}
 	fmt.Printf("%d listeners, 20 slides: median %.0f ms, 95%% within %.0f ms, slowest %.0f ms\n",
 		classSize, quantile(times, 0.5), quantile(times, 0.95), quantile(times, 1))
