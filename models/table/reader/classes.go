@@ -8,6 +8,8 @@ import (
 	"strings"
 	"unicode"
 
+	"golang.org/x/text/width"
+
 	"marginalia/models"
 	"marginalia/models/internal/spelling"
 	"marginalia/models/lists"
@@ -46,7 +48,7 @@ func (c *census) add(texts ...string) *census {
 	return c
 }
 
-// judgeSpellings picks the commonest of those spellings that differ only in letter case.
+// judgeSpellings picks the commonest of those spellings that have one plainSpelling.
 // It keeps to its first verdict, so that some of the rows get the names that all of them did.
 func (c *column) judgeSpellings(all *census, h habits) {
 	if c.merged != nil || h.verbatim || h.Overrules(readSimilar) {
@@ -58,18 +60,27 @@ func (c *column) judgeSpellings(all *census, h habits) {
 		return
 	}
 	for _, name := range spellings {
-		key := strings.ToLower(name)
+		key := plainSpelling(name)
 		if c.merged[key] = cmp.Or(c.merged[key], name); c.merged[key] != name && !hasCode(c.notes, readSimilar) {
-			c.note(readSimilar, "In %s, names that differ only in letter case, such as %s and %s, were read as one.",
+			c.note(readSimilar, "In %s, names that are spelt almost alike, such as %s and %s, were read as one.",
 				quote(c.merged[key]), quote(name))
 		}
 	}
 }
 
+// plainSpelling drops letter case, the wide letters of East Asian keyboards, and a full stop after the last word.
+func plainSpelling(name string) string {
+	name = strings.ToLower(width.Fold.String(name))
+	if word, stopped := strings.CutSuffix(name, "."); stopped && strings.TrimRightFunc(word, unicode.IsLetter) != word {
+		return word
+	}
+	return name
+}
+
 // mergeSpellings respells texts as judgeSpellings has said.
 func (c *column) mergeSpellings(texts []string) {
 	for i, text := range texts {
-		texts[i] = cmp.Or(c.merged[strings.ToLower(text)], text)
+		texts[i] = cmp.Or(c.merged[plainSpelling(text)], text)
 	}
 }
 
@@ -102,7 +113,7 @@ func (c *column) classCount() int {
 	if caseMatters(c.classNames()) {
 		return len(c.classes)
 	}
-	return len(lists.Distinct(lists.Map(c.classNames(), strings.ToLower)))
+	return len(lists.Distinct(lists.Map(c.classNames(), plainSpelling)))
 }
 
 // regionCode is a code of the kind among which NA is North America or Namibia.

@@ -23,7 +23,7 @@ func TestTheWholeTableIsKept(t *testing.T) {
 		`{"name":"animal","kind":"text","values":["Cow","Wolf","Goat","Cat","Pig","Lynx","Total"]},` +
 		`{"name":"born","kind":"date","values":[2020,2021,null,2023,2024,2025,null]},` +
 		`{"name":"fed","kind":"time","values":[8.5,18,9,null,7,19,null]},` +
-		`{"name":"diet","kind":"category","assumed":["In \"diet\", names that differ only in letter case, such as ` +
+		`{"name":"diet","kind":"category","assumed":["In \"diet\", names that are spelt almost alike, such as ` +
 		`\"meat\" and \"Meat\", were read as one."],"levels":["all","meat","plants"],"values":[2,1,2,1,0,1,null]},` +
 		`{"name":"body","kind":"number","values":[465,36,28,3,192,20,744]},` +
 		`{"name":"brain","kind":"number","unread":[{"row":2,"text":"big"}],"values":[423,119,null,26,180,70,818]}],` +
