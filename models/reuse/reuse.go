@@ -15,8 +15,9 @@ import (
 	"marginalia/models/budget"
 )
 
-// lifetime is long enough for a class to open a tab. After it, nothing of a user's points is left in memory.
-const lifetime = time.Minute
+// lifetime counts from a result's last use, and lets a teacher talk between two tabs. After it, nothing of a user's
+// points is left in memory.
+const lifetime = 5 * time.Minute
 
 // A Key is a hash of all that a piece of work depends on.
 type Key [sha256.Size]byte
@@ -93,6 +94,7 @@ func (s *Store) join(ctx context.Context, key Key, work func(context.Context, fu
 		go s.perform(apart, deadline, r, work)
 	} else if r.place != nil {
 		s.kept.MoveToFront(r.place)
+		r.expiry.Reset(lifetime)
 	}
 	r.waiting++
 	return r

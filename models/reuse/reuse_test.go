@@ -131,6 +131,12 @@ func TestTheLeastRecentlyUsedResultMakesWayAndAllExpire(t *testing.T) {
 		if ask("abacXXacb"); made != "abcXXb" {
 			t.Error("made", made)
 		}
+		for range 3 {
+			time.Sleep(lifetime - time.Second)
+			if ask("b"); made != "abcXXb" {
+				t.Error("a result that is in use has expired:", made)
+			}
+		}
 		time.Sleep(lifetime + time.Second)
 		if synctest.Wait(); s.held != 0 || len(s.runs) != 0 {
 			t.Error("still held:", s.held, len(s.runs))

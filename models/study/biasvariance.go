@@ -49,11 +49,11 @@ type Decomposition struct {
 
 // BiasVariance splits a regression's error at each of some values of a parameter, which default as in
 // [CrossValidation]. Every value is fitted on the same samples. The errors are averaged over r.Predict, or
-// else evenly over the range of x, or with several inputs over the fitted points. It calls progress, unless
-// nil, as it advances. If time runs out it returns what it has, with the warning partial. Its errors are
-// those of [Resample].
+// else evenly over the range of x, or with several inputs over the fitted points. It passes soFar, unless nil,
+// what it has as it advances, or nil while that is no curve yet. If time runs out it returns what it has, with the
+// warning partial. Its errors are those of [Resample].
 func BiasVariance(
-	ctx context.Context, r Resampling, parameter string, values []float64, progress func(done, total int),
+	ctx context.Context, r Resampling, parameter string, values []float64, soFar func(d *Decomposition, done, total int),
 ) (*Decomposition, error) {
 	samples := defaultSamples
 	if len(r.Points) <= fewPoints {
@@ -74,7 +74,11 @@ func BiasVariance(
 	}
 	s := newSplitter(r, varied, cv.Values)
 	if err = s.measureErrors(ctx); err == nil {
-		err = s.fitSamples(ctx, progress)
+		err = s.fitSamples(ctx, func(done, total int) {
+			if soFar != nil {
+				soFar(s.stage(), done, total)
+			}
+		})
 	}
 	if errors.Is(ctx.Err(), context.Canceled) {
 		return nil, ctx.Err()
@@ -147,6 +151,15 @@ func probes(req models.Request) []models.Point {
 	})
 }
 
+func (s *splitter) stage() *Decomposition {
+	d, err := s.decompose()
+	if err != nil || len(d.Values) < 2 {
+		return nil
+	}
+	d.Warnings = underWay()
+	return d
+}
+
 // decompose reports on the values that have the most samples: all of them, unless time ran out.
 func (s *splitter) decompose() (*Decomposition, error) {
 	d := &Decomposition{Parameter: s.varied.Name, Basis: s.basis}
@@ -188,7 +201,8 @@ func (s *splitter) decompose() (*Decomposition, error) {
 		lacks = append(lacks, fmt.Sprintf("the errors rest on %d of the %d folds", s.foldsDone, s.folds))
 	}
 	if lacks != nil {
-		d.Warnings = append(d.Warnings, partial("%s", words.List(lacks)))
+		best := d.Values[floats.MinIdx(d.Test)]
+		d.Warnings = append([]models.Warning{partial("%s", words.List(lacks))}, atEdge("The best", s.varied, best, d.Values)...)
 	}
 	d.Warnings = dropped.report(append(d.Warnings, tally(warnings, d.Samples*len(d.Values))...), s.varied)
 	return d, nil

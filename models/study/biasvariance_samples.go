@@ -41,9 +41,7 @@ func (s *splitter) fitSamples(ctx context.Context, progress func(done, total int
 			for _, fit := range fits {
 				fit.at.add(fit)
 			}
-			if progress != nil {
-				progress(task+1, tasks)
-			}
+			progress(task+1, tasks)
 			return nil
 		}
 	})

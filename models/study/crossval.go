@@ -31,6 +31,11 @@ func warning(code, format string, args ...any) models.Warning {
 	return models.Warning{Code: code, Message: fmt.Sprintf(format, args...)}
 }
 
+// underWay marks what a study has while it goes on.
+func underWay() []models.Warning {
+	return []models.Warning{warning(WarnPartial, "This is partial: more fits are under way.")}
+}
+
 // partial says that time ran out, and what that leaves.
 func partial(format string, args ...any) models.Warning {
 	return warning(WarnPartial, "This is partial: time ran out, so "+format+".", args...)
@@ -170,7 +175,7 @@ func (v *validation) show(trials []trial) {
 	for _, t := range trials {
 		s.add(t)
 	}
-	s.Warnings = []models.Warning{{Code: WarnPartial, Message: "This is partial: more fits are under way."}}
+	s.Warnings = underWay()
 	v.SoFar(s)
 }
 
@@ -273,21 +278,27 @@ func (v *validation) warn(code, format string, args ...any) {
 	v.scores.Warnings = append(v.scores.Warnings, warning(code, format, args...))
 }
 
-// warnAtEdge warns, and reports that it did, if the best value is the least or the greatest of several.
+// warnAtEdge adds any warning of atEdge, and reports that it did.
 func (v *validation) warnAtEdge(subject string, p models.Parameter, best models.Params, tried []float64) bool {
-	value, least, greatest := best.Number(p.Name), slices.Min(tried), slices.Max(tried)
-	nothingBelow := value == p.Min && (value == 0 || p.Kind == "integer")
-	if least == greatest || nothingBelow || value != least && value != greatest {
-		return false
+	found := atEdge(subject, p, best.Number(p.Name), tried)
+	v.scores.Warnings = append(v.scores.Warnings, found...)
+	return found != nil
+}
+
+// atEdge has a warning if the best value is the least or the greatest of several.
+func atEdge(subject string, p models.Parameter, best float64, tried []float64) []models.Warning {
+	least, greatest := slices.Min(tried), slices.Max(tried)
+	nothingBelow := best == p.Min && (best == 0 || p.Kind == "integer")
+	if least == greatest || nothingBelow || best != least && best != greatest {
+		return nil
 	}
 	end, beyond := "largest", "larger"
-	if value == least {
+	if best == least {
 		end, beyond = "smallest", "smaller"
 	}
-	v.warn(WarnBestAtEdge,
+	return []models.Warning{warning(WarnBestAtEdge,
 		"%s value, %s, is the %s one tried. The error may level off there, or a %s one may do better.",
-		subject, setting(p, value), end, beyond)
-	return true
+		subject, setting(p, best), end, beyond)}
 }
 
 // add appends the errors at one more value.

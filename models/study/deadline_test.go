@@ -13,7 +13,7 @@ import (
 
 func TestTheLearningCurveKeepsItsFirstSizesAtTheDeadline(t *testing.T) {
 	req, ctx := models.Request{Model: models.SVR, Points: spreadPoints(200, 2, 0, 1)}, newTimer()
-	part, err := Learn(ctx, req, 50, 1, func(done, _ int) {
+	part, err := Learn(ctx, req, 50, 1, func(_ *Learning, done, _ int) {
 		if done == 3 {
 			ctx.ring()
 		}
@@ -78,7 +78,7 @@ func TestBiasAndVarianceKeepTheirFirstValuesWhereNoSampleIsFinished(t *testing.T
 	r, ctx := stalling(t, func(fit *models.Result) bool { return fit.Params.Number("effort") == 3 })
 	part, err := BiasVariance(ctx, r, "effort", []float64{1, 2, 3, 4}, nil)
 	if err != nil || part.Samples != 2 || !slices.Equal(part.Values, []float64{1, 2}) ||
-		part.Warnings[0].Code != WarnPartial {
+		part.Warnings[0].Code != WarnPartial || part.Warnings[1].Code != WarnBestAtEdge {
 		t.Errorf("%+v, %v", part, err)
 	}
 }

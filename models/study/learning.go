@@ -21,9 +21,10 @@ type Learning struct {
 
 // Learn fits ever more of each fold's training set, and scores that on the whole fold. The folds are those of
 // [CrossValidate]. At ctx's deadline it returns the sizes that it has, with the warning partial.
+// It passes soFar, unless nil, the curve after each size, or nil while that is no curve yet.
 // The error is that of ctx, or a *models.Error.
 func Learn(
-	ctx context.Context, req models.Request, k int, seed uint64, progress func(done, total int),
+	ctx context.Context, req models.Request, k int, seed uint64, soFar func(l *Learning, done, total int),
 ) (*Learning, error) {
 	k, err := checkedFolds(k)
 	if err != nil {
@@ -56,15 +57,15 @@ func Learn(
 			if t.add(s); fold < f.k-1 {
 				return nil
 			}
-			if progress != nil {
-				progress(i+1, len(sizes))
-			}
 			if t.failure != nil {
 				failure = t.failure
 			} else if t.unconverged == 0 {
 				l.Sizes = append(l.Sizes, float64(sizes[i]))
 				l.Training.add(t.training)
 				l.Validation.add(t.unseen)
+			}
+			if soFar != nil {
+				soFar(l.stage(), i+1, len(sizes))
 			}
 			return nil
 		}
@@ -79,6 +80,13 @@ func Learn(
 			models.Errorf(models.CodeTooFewPoints, "A learning curve needs more points. Add some."))
 	}
 	return l, nil
+}
+
+func (l Learning) stage() *Learning {
+	if l.Warnings = underWay(); len(l.Sizes) < 2 {
+		return nil
+	}
+	return &l
 }
 
 // learningSizes rise to most, and lie closer at the start, where the errors change fastest.

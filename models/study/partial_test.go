@@ -67,10 +67,35 @@ func TestCrossValidationKeepsWhatItHasAtTheDeadline(t *testing.T) {
 	}
 }
 
+func TestLongStudiesShowMarkedStagesThatEndInTheWhole(t *testing.T) {
+	req := models.Request{Model: models.SVR, Points: spreadPoints(30, 1, 0, 1)}
+	var splits []*Decomposition
+	split, err := BiasVariance(t.Context(), Resampling{Request: req, Samples: 6}, "c", []float64{0.1, 1},
+		func(d *Decomposition, _, _ int) { splits = append(splits, d) })
+	if err != nil || len(splits) != 3 || !slices.Equal(splits[2].Variance, split.Variance) {
+		t.Fatalf("%d stages, want one for each pair of samples, and the last as %v: %v", len(splits), split, err)
+	}
+	for k, d := range splits {
+		if d.Samples != 2*k+2 || d.Warnings[0].Code != WarnPartial {
+			t.Errorf("stage %d has %d samples and %v", k, d.Samples, d.Warnings)
+		}
+	}
+	var curves []*Learning
+	curve, err := Learn(t.Context(), req, 5, 1, func(l *Learning, _, _ int) { curves = append(curves, l) })
+	if err != nil || curves[0] != nil || len(curve.Warnings) > 0 {
+		t.Fatalf("one size is drawn as %v, and the whole as %v: %v", curves[0], curve, err)
+	}
+	for k, l := range curves[1:] {
+		if l.Warnings[0].Code != WarnPartial || !slices.Equal(l.Validation.Mean, curve.Validation.Mean[:k+2]) {
+			t.Errorf("%+v, want the start of %+v, marked", l, curve)
+		}
+	}
+}
+
 func TestBiasAndVarianceKeepTheirSamplesAtTheDeadline(t *testing.T) {
 	r := Resampling{Request: models.Request{Model: models.SVR, Points: spreadPoints(30, 1, 0, 1)}, Samples: 1000}
 	ctx, values := newTimer(), []float64{0.1, 1}
-	part, err := BiasVariance(ctx, r, "c", values, func(int, int) { ctx.ring() })
+	part, err := BiasVariance(ctx, r, "c", values, func(*Decomposition, int, int) { ctx.ring() })
 	if err != nil || part.Samples == r.Samples || part.Warnings[0].Code != WarnPartial {
 		t.Fatalf("%v, %v", part, err)
 	}

@@ -193,7 +193,7 @@ func TestResamplingRefusals(t *testing.T) {
 		Resampling{Request: line},
 		"",
 		nil,
-		func(int, int) { cancel() },
+		func(*Decomposition, int, int) { cancel() },
 	); !errors.Is(
 		err,
 		context.Canceled,

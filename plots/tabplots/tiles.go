@@ -102,7 +102,7 @@ func sharedRanges(s *tabs.Sweep) (x, y [2]float64) {
 func tileChart(e *analysis.Evaluation, tile tabs.Tile) chart.Chart {
 	c := fitted.Plane(e)
 	c.X.Label, c.Y.Label, c.Flush = "", "", true
-	dots := mark.Merged(fitted.Dots(tile.Sample, tile.Fit))
+	dots, count := mark.Merged(fitted.Dots(tile.Sample, tile.Fit)), len(tile.Sample.Points)
 	switch {
 	case !tile.OK():
 		c.Marks = []chart.Mark{dots, mark.Note(tile.Problem.Message)}
@@ -110,10 +110,12 @@ func tileChart(e *analysis.Evaluation, tile tabs.Tile) chart.Chart {
 		c.Marks = []chart.Mark{fitted.Regions(tile.Fit, mark.BoundaryStyle), dots,
 			mark.Note("No boundary: the best w is 0.")}
 	case e.Classified:
-		c.Marks = []chart.Mark{fitted.Regions(tile.Fit, canvas.Stroke(canvas.Black, 1.8)), dots}
+		d := fitted.Decision(tile.Fit)
+		boundary := d.Boundary(canvas.Stroke(canvas.Black, 1.8), "", fitted.Attrs(tile.Fit)...)
+		c.Marks = []chart.Mark{d.Regions, mark.Unburied(boundary, dots, count)}
 	default:
-		c.Marks = []chart.Mark{fitted.Tube(tile.Fit),
-			mark.Curve(fitted.Graph(tile.Fit), canvas.Stroke(fitted.Style(tile.Fit).Stroke, 2.2), ""), dots}
+		curve := mark.Curve(fitted.Graph(tile.Fit), canvas.Stroke(fitted.Style(tile.Fit).Stroke, 2.2), "")
+		c.Marks = []chart.Mark{fitted.Tube(tile.Fit), mark.Unburied(curve, dots, count)}
 	}
 	if tile.Provisional() {
 		c.Marks = append(c.Marks, func(f *chart.Frame) { f.Badge("provisional") })

@@ -9,5 +9,5 @@ import (
 
 // NewLearning computes the Learning curve tab.
 func NewLearning(ctx context.Context, e *analysis.Evaluation, soFar SoFar[study.Learning]) (*study.Learning, error) {
-	return study.Learn(ctx, e.Focus.Request, e.Cell.Study.Folds, uint64(e.Cell.Study.FoldSeed), soFar.count)
+	return study.Learn(ctx, e.Focus.Request, e.Cell.Study.Folds, uint64(e.Cell.Study.FoldSeed), soFar)
 }

@@ -22,8 +22,6 @@ func (f SoFar[T]) tell(numbers *T, done, total int) {
 	}
 }
 
-func (f SoFar[T]) count(done, total int) { f.tell(nil, done, total) }
-
 // choose returns the parameter of that name, or else the first.
 func choose(options []models.Parameter, name string) (models.Parameter, error) {
 	if len(options) == 0 {

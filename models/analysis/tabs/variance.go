@@ -33,7 +33,7 @@ func NewTradeoff(ctx context.Context, e *analysis.Evaluation, soFar SoFar[Tradeo
 		return nil, err
 	}
 	fit := e.Focus
-	t := &Tradeoff{Varied: varied, Truth: fit.Sample.Truth()}
+	t := Tradeoff{Varied: varied, Truth: fit.Sample.Truth()}
 	values, samples := tradeoffValues(fit, t.Varied), fit.Resampling(t.Truth)
 	// A fit that is found by search costs far more than a smoother's.
 	if !fit.Has(models.OffersSmoother) {
@@ -41,19 +41,29 @@ func NewTradeoff(ctx context.Context, e *analysis.Evaluation, soFar SoFar[Tradeo
 		samples.Samples = searchedSamples
 		values = num.Thinned(values, searchedValues)
 	}
-	t.Decomposition, err = study.BiasVariance(ctx, samples, t.Varied.Name, values, soFar.count)
-	if err != nil {
-		return nil, err
+	now := fit.Params.Number(varied.Name)
+	whole, err := study.BiasVariance(ctx, samples, varied.Name, values, func(d *study.Decomposition, done, total int) {
+		soFar.tell(t.of(d, now), done, total)
+	})
+	return t.of(whole, now), err
+}
+
+// of returns the tab for a decomposition, or nil for none.
+func (t Tradeoff) of(d *study.Decomposition, now float64) *Tradeoff {
+	if d == nil {
+		return nil
 	}
 	// A sample whose intercept is not unique does not affect these curves, so the warning is dropped.
-	t.Warnings = slices.DeleteFunc(t.Warnings, func(w models.Warning) bool { return w.Code == "intercept_not_unique" })
-	t.Best = floats.MinIdx(t.Test)
-	t.From, t.To = 0, len(t.Values)-1
+	d.Warnings = slices.DeleteFunc(d.Warnings, func(w models.Warning) bool { return w.Code == "intercept_not_unique" })
+	t.Decomposition, t.Best, t.To = d, floats.MinIdx(d.Test), len(d.Values)-1
 	if t.Varied.Log {
-		t.skipPlateaus(fit.Params.Number(t.Parameter))
+		t.skipPlateaus(now)
 	}
-	return t, nil
+	return &t
 }
+
+// IsCaveat reports whether a warning casts doubt on the best value.
+func IsCaveat(w models.Warning) bool { return IsPartial(w) || w.Code == study.WarnBestAtEdge }
 
 func tradeoffValues(fit *analysis.Fit, p models.Parameter) []float64 {
 	const fewValues, fewPoints, halfDecade = 16, 200, 3

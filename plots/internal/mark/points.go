@@ -71,12 +71,17 @@ func inBatches(f *chart.Frame, id, name string, count int, draw func(i int)) {
 	}, "data-layer", name)
 }
 
-// WithPoints draws lines under the points, or over them where the points would bury the lines.
+// WithPoints draws a figure's points, which the page can take hold of, with some lines.
 func WithPoints(id string, dots []Dot, lines chart.Mark) chart.Mark {
-	if len(dots) > Crowd {
-		return Together(points(id, dots), func(f *chart.Frame) { f.Halo = true }, lines)
+	return Unburied(lines, points(id, dots), len(dots))
+}
+
+// Unburied draws lines under so many points, or over them where the points would bury the lines.
+func Unburied(lines, points chart.Mark, count int) chart.Mark {
+	if count > Crowd {
+		return Together(points, func(f *chart.Frame) { f.Halo = true }, lines)
 	}
-	return Together(lines, points(id, dots))
+	return Together(lines, points)
 }
 
 func adorn(f *chart.Frame, d Dot, i int, radius vg.Length) {

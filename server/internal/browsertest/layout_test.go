@@ -73,6 +73,9 @@ func TestTheHardMarginEndsTheSliderOfC(t *testing.T) {
 	b.click(margin + "label|Hard margin")
 	equal(t, "hard by its box", hard(), true)
 	b.enter(box(margin, "c"), "2")
+	b.enter(box(margin, "c"), "inf")
+	equal(t, "hard by typing", hard(), true)
+	b.enter(box(margin, "c"), "2")
 	b.matchesAPI("margin", "svm", models.Params{"c": 2})
 
 	b.click(kernel(margin, "rbf"))

@@ -76,14 +76,15 @@ function sendEdit(view, control, to, manner) {
  */
 function apply(view, control, manner) {
   const { bind = '', edit, end } = control.dataset;
-  const value = valueOf(control, view);
+  const onlyEnds = isTextField(control) && isAtEnd(control); // ∞ leaves the number as it was
+  const value = onlyEnds ? undefined : valueOf(control, view);
   control.removeAttribute('aria-invalid');
   if (edit) return sendEdit(view, control, value, manner);
   const path = aimAt(view, control, bind);
   if (!path) return;
   const endPath = end && aimAt(view, control, end);
   const ending = endPath ? { [endPath]: isAtEnd(control) } : {};
-  const accepted = view.set({ [path]: value, ...ending, ...followTyped(view, path, value) }, manner);
+  const accepted = view.set(onlyEnds ? ending : { [path]: value, ...ending, ...followTyped(view, path, value) }, manner);
   // Even if nothing changed, a box must go on to show the value in use, and not what was typed.
   if (!accepted || (isTextField(control) && !manner.gesture)) view.redraw();
 }

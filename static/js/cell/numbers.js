@@ -73,8 +73,9 @@ function logarithmicNumber(range) {
  * Whether a control stands beyond its highest number, at the switch that its data-end names.
  * @param {HTMLInputElement} control
  */
-export function isAtEnd({ type, valueAsNumber, step, dataset: { end, high } }) {
-  return !!end && type === 'range' && valueAsNumber > Math.log10(Number(high)) + Number(step) - samePosition;
+export function isAtEnd({ type, value, valueAsNumber, step, dataset: { end, high } }) {
+  if (type !== 'range') return !!end && /^(∞|inf|infinity)$/i.test(value.trim());
+  return !!end && valueAsNumber > Math.log10(Number(high)) + Number(step) - samePosition;
 }
 
 /**

@@ -52,7 +52,7 @@ export function hoursIn(text) {
 export function yearIn(text) {
   const [, date, clock = '0:00'] = text.match(/^(.*?)(?:[ t](\d\d?:.*))?$/) ?? [];
   const fields = date.match(/^(?<year>\d{4})-(?<month>\d\d?)(?:-(?<day>\d\d?))?$/)
-    ?? date.match(/^(?<day>\d\d?)[. ] ?(?<month>\d\d?(?=\.)|[a-z]{3,})[. ] ?(?<year>\d{4})$/);
+    ?? date.match(/^(?:(?<day>\d\d?)[. ] ?)?(?<month>\d\d?(?=\.)|[a-z]{3,})[. ] ?(?<year>\d{4})$/);
   if (!fields?.groups) return NaN;
   const named = fields.groups.month;
   const month = Number(named) - 1 >= 0 ? Number(named) - 1 : months.findIndex((name) => name.startsWith(named));

@@ -20,6 +20,10 @@ test('what is written reads back to the same second', () => {
   }
 });
 
+test('a month by name stands for its first day', () => {
+  assert.ok(Math.abs(yearIn('mar 2021') - (2021 + 59 / 365)) < 1e-9);
+});
+
 test('a date that does not exist, or could mean two, is not read', () => {
   for (const text of ['2021-02-29', '2021-13-01', '3/4/2021', '2021-03-14 24:00']) assert.equal(yearIn(text), NaN);
 });
