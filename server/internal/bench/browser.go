@@ -40,9 +40,6 @@ func visit(address string) chromedp.Action[chromedp.Void] {
 	)
 }
 
-// readings are the numbers that a script returns, by name.
-type readings map[string]float64
-
 // ask calls a function of probe.js in the page.
 func ask[T any](ctx context.Context, call string) (T, error) {
 	return chromedp.Run(ctx, chromedp.Evaluate[T](probe+call, chromedp.EvalAwaitPromise))

@@ -69,5 +69,5 @@ func (b *bench) timeComparison(ctx context.Context, name string, c study.Compari
 	if err != nil {
 		return err
 	}
-	return b.printBeside(ctx, name, ours, compareScript, []json.RawMessage{request, ours.last})
+	return b.printBeside(ctx, name, ours, compareScript, []json.RawMessage{request, ours.last()})
 }

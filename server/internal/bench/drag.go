@@ -91,11 +91,11 @@ func circle(ctx context.Context, watch string, swing float64) error {
 			return err
 		}
 	}
-	start, err := ask[readings](ctx, watch)
+	start, err := ask[place](ctx, watch)
 	if err != nil {
 		return err
 	}
-	press := chromedp.MouseEvent(chromedp.MousePressed, start["x"], start["y"], chromedp.ButtonLeft, chromedp.ClickCount(1))
+	press := chromedp.MouseEvent(chromedp.MousePressed, start.X, start.Y, chromedp.ButtonLeft, chromedp.ClickCount(1))
 	if err := chromedp.Do(ctx, press); err != nil {
 		return err
 	}
@@ -104,11 +104,25 @@ func circle(ctx context.Context, watch string, swing float64) error {
 	defer reports.Stop()
 	for began := time.Now(); time.Since(began) < dragTime; <-reports.C {
 		sin, cos := math.Sincos(math.Pi * time.Since(began).Seconds())
-		move := chromedp.MouseEvent(chromedp.MouseMoved, start["x"]+swing*sin, start["y"]+10*(1-cos), chromedp.ButtonLeft)
+		move := chromedp.MouseEvent(chromedp.MouseMoved, start.X+swing*sin, start.Y+10*(1-cos), chromedp.ButtonLeft)
 		go func() { _ = chromedp.Do(ctx, move) }() // a lost move shows in the count
 	}
-	seen, err := ask[readings](ctx, "window.dragged")
+	seen, err := ask[dragged](ctx, "window.dragged")
 	fmt.Printf("%.1f fresh frames/s of %.1f; the held mark at most %.1f px from the pointer\n",
-		seen["fresh"]/seen["seconds"], seen["frames"]/seen["seconds"], seen["lag"])
+		seen.Fresh/seen.Seconds, seen.Frames/seen.Seconds, seen.Lag)
 	return err
 }
+
+// What probe.js returns.
+type (
+	place struct {
+		X float64 `json:"x"`
+		Y float64 `json:"y"`
+	}
+	dragged struct {
+		Seconds float64 `json:"seconds"`
+		Frames  float64 `json:"frames"`
+		Fresh   float64 `json:"fresh"`
+		Lag     float64 `json:"lag"`
+	}
+)

@@ -52,6 +52,13 @@ func (t throttled) Write(part []byte) (int, error) {
 	return t.ResponseWriter.Write(part)
 }
 
+// transfer is what probe.js finds of a page's load.
+type transfer struct {
+	Requests float64 `json:"requests"`
+	Bytes    float64 `json:"bytes"`
+	Foreign  float64 `json:"foreign"`
+}
+
 // firstLoad visits the home page twice over a lecture hall's network. It is usable once its scripts listen.
 func (b *bench) firstLoad(ctx context.Context) error {
 	return b.withSite(ctx, func(s *site) error {
@@ -71,12 +78,12 @@ func (b *bench) firstLoad(ctx context.Context) error {
 					return err
 				}
 				time.Sleep(2 * time.Second)
-				loaded, err := ask[readings](ctx, "transferred()")
+				loaded, err := ask[transfer](ctx, "transferred()")
 				if err != nil {
 					return err
 				}
 				fmt.Printf("%s load: usable within %.2f s; %.0f KB in %.0f requests, %.0f to other hosts\n",
-					visit, usable/1000, loaded["bytes"]/1000, loaded["requests"], loaded["foreign"])
+					visit, usable/1000, loaded.Bytes/1000, loaded.Requests, loaded.Foreign)
 			}
 			return nil
 		})

@@ -11,9 +11,9 @@ import (
 	"strings"
 	"time"
 
-	"marginalia/models/lists"
-
 	"github.com/alecthomas/kong"
+
+	"marginalia/models/lists"
 )
 
 type bench struct {

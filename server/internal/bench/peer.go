@@ -2,13 +2,13 @@ package main
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	_ "embed"
 	"encoding/json"
 	"fmt"
 
 	"marginalia/models"
+	"marginalia/models/lists"
 )
 
 //go:embed peer.py
@@ -27,14 +27,17 @@ func (b *bench) besidePeer(ctx context.Context) error {
 		{"cubic, C = 1e4", 200, models.Params{"kernel": "poly", "degree": 3, "gamma": 0.5, "coef0": 1, "c": 1e4}},
 	} {
 		request := encode(models.Request{Model: models.SVM, Params: c.params, Points: moons(c.n, 1)})
-		var theirs readings
+		var theirs map[string]float64
 		if err := b.askPeer(ctx, peerScript, json.RawMessage(request), &theirs); err != nil {
 			return err
 		}
 		for _, route := range []string{"figure", "fit"} {
 			ours, err := b.repeat(ctx, "api/v1/"+route, 101, func(int) []byte { return request })
-			if err != nil || route == "fit" && !bytes.Contains(ours.last, []byte(`"converged":true`)) {
-				return cmp.Or(err, fmt.Errorf("%s is not certified", c.name))
+			if err != nil {
+				return err
+			}
+			if route == "fit" && !lists.Every(ours.answers, isCertified) {
+				return fmt.Errorf("%s is not certified", c.name)
 			}
 			peer := theirs[route+"_ms"]
 			fmt.Printf("%-6s %-15s %4d points: %6.2f ms, peer %7.1f ms, %5.1f× faster\n",
@@ -43,3 +46,5 @@ func (b *bench) besidePeer(ctx context.Context) error {
 	}
 	return nil
 }
+
+func isCertified(fit []byte) bool { return bytes.Contains(fit, []byte(`"converged":true`)) }

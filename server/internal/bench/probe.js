@@ -46,7 +46,9 @@ function watchDrag() {
   const count = frameCounter(() => find('[data-fit]').getAttribute('d'), () => (box ? 0 : from(centreOf(find(held)))));
   addEventListener('pointermove', (event) => {
     pointer = { x: event.clientX, y: event.clientY };
-    if (!moving && (moving = from(start) >= 10)) requestAnimationFrame(count);
+    if (moving || from(start) < 10) return;
+    moving = true;
+    requestAnimationFrame(count);
   });
   return start;
 }

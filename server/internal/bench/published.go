@@ -16,6 +16,12 @@ import (
 // homeBitsPerMs is the speed of a student's line.
 const homeBitsPerMs = 20_000
 
+// arrival is what probe.js finds of a published page's load, in milliseconds.
+type arrival struct {
+	Figure float64 `json:"figure"`
+	Live   float64 `json:"live"`
+}
+
 // publishedSite publishes the whole product, and visits it on a file server that compresses nothing.
 func (b *bench) publishedSite(ctx context.Context) error {
 	folder := filepath.Join(b.scratch, "published")
@@ -54,11 +60,11 @@ func arriveAndDrag(ctx context.Context, host, address string) error {
 		if err := chromedp.Do(ctx, chromedp.Navigate(root+address)); err != nil {
 			return err
 		}
-		seen, err := ask[readings](ctx, "window.arrival")
+		seen, err := ask[arrival](ctx, "window.arrival")
 		if err != nil {
 			return err
 		}
-		fmt.Printf("/%s: a figure after %.2f s, live after %.2f s\n", address, seen["figure"]/1000, seen["live"]/1000)
+		fmt.Printf("/%s: a figure after %.2f s, live after %.2f s\n", address, seen.Figure/1000, seen.Live/1000)
 		if address != "" {
 			return nil
 		}

@@ -14,8 +14,10 @@ import (
 type measurement struct {
 	wall, cpu float64
 	memory    string
-	last      []byte
+	answers   [][]byte
 }
+
+func (t measurement) last() []byte { return t.answers[len(t.answers)-1] }
 
 // repeat times requests on a fresh server.
 func (b *bench) repeat(ctx context.Context, path string, runs int, request func(run int) []byte) (t measurement, err error) {
@@ -27,7 +29,7 @@ func (b *bench) repeat(ctx context.Context, path string, runs int, request func(
 			if err != nil {
 				return err
 			}
-			t.last, times = a.body, append(times, a.took)
+			t.answers, times = append(t.answers, a.body), append(times, a.took)
 		}
 		t.wall, t.cpu, t.memory = quantile(times, 0.5), (s.cpuTime()-before).Seconds()*1000/float64(runs), s.peakMemory()
 		return nil

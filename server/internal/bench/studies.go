@@ -50,7 +50,7 @@ func (b *bench) crossValidating(ctx context.Context) error {
 			fmt.Printf("%-42s %v\n", name, err) // a refusal is a finding too
 			continue
 		}
-		if err := b.printBeside(ctx, name, ours, studiesScript, []json.RawMessage{request, ours.last}); err != nil {
+		if err := b.printBeside(ctx, name, ours, studiesScript, []json.RawMessage{request, ours.last()}); err != nil {
 			return err
 		}
 	}
@@ -100,9 +100,9 @@ func (b *bench) slowTabs(ctx context.Context) error {
 			return fmt.Errorf("%s: %w", c.name, err)
 		}
 		var outcome string
-		if !bytes.Contains(t.last, []byte("<svg")) || bytes.Contains(t.last, []byte("ran out of time")) {
+		if !bytes.Contains(t.last(), []byte("<svg")) || bytes.Contains(t.last(), []byte("ran out of time")) {
 			outcome = ", no result"
-		} else if bytes.Contains(t.last, []byte("partial: time ran out")) {
+		} else if bytes.Contains(t.last(), []byte("partial: time ran out")) {
 			outcome = ", partial"
 		}
 		fmt.Printf("%-42s %7.0f ms; CPU %7.0f ms; %s%s\n", c.name, t.wall, t.cpu, t.memory, outcome)
