@@ -79,8 +79,12 @@ func plainSpelling(name string) string {
 
 // mergeSpellings respells texts as judgeSpellings has said.
 func (c *column) mergeSpellings(texts []string) {
+	names := map[string]string{} // many rows share a few spellings
 	for i, text := range texts {
-		texts[i] = cmp.Or(c.merged[plainSpelling(text)], text)
+		if names[text] == "" {
+			names[text] = cmp.Or(c.merged[plainSpelling(text)], text)
+		}
+		texts[i] = names[text]
 	}
 }
 
