@@ -81,9 +81,19 @@ func formText(form notebook.Form, inputs []string) string {
 	case hasDegree && (degree != 1 || form.Spec.Kernels() != nil):
 		return fmt.Sprintf("degree %.0f", degree)
 	case hasDegree || form.Spec.Kernels() != nil || form.Spec.Name == models.TheilSen:
-		return []string{"line", "plane", "linear"}[min(len(inputs), 3)-1]
+		return flatShape(len(inputs))
 	}
 	return ""
+}
+
+func flatShape(inputs int) string {
+	switch {
+	case inputs > 2:
+		return "linear"
+	case inputs == 2:
+		return "plane"
+	}
+	return "line"
 }
 
 func nameFits(fits []*Fit) {
@@ -116,7 +126,8 @@ func kinOf(fits []*Fit, fit *Fit) []*Fit {
 }
 
 func hasTwins(fits []*Fit) bool {
-	return len(lists.Tally(lists.Map(fits, func(f *Fit) [2]string { return [2]string{f.Title, f.Detail} }))) < len(fits)
+	names := lists.Map(fits, func(f *Fit) [2]string { return [2]string{f.Title, f.Detail} })
+	return len(lists.Distinct(names)) < len(names)
 }
 
 func describeFits(fits []*Fit, digits int) {

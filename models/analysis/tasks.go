@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"marginalia/models/lists"
 	"marginalia/models/notation"
 	"marginalia/models/notebook"
 )
@@ -25,8 +24,10 @@ func (e *Evaluation) conditionFit(condition notebook.Condition) *Fit {
 	if condition.Fit == 0 {
 		return e.Focus
 	}
-	fit, _ := lists.Find(e.Fits, func(f *Fit) bool { return f.Stored.Style == condition.Fit })
-	return fit
+	if at := e.Cell.Styled(condition.Fit); at >= 0 {
+		return e.Fits[at]
+	}
+	return nil
 }
 
 func (e *Evaluation) checkTasks(ctx context.Context) error {

@@ -105,10 +105,13 @@ func Offered(e *analysis.Evaluation) []*Overlay {
 
 // leading lists the fits that lead a pane: all of them side by side, and else the one in focus.
 func leading(e *analysis.Evaluation) []*analysis.Fit {
-	if e.SideBySide() {
-		return e.FocusFirst()
+	if e.Focus == nil {
+		return nil
 	}
-	return e.FocusFirst()[:min(1, len(e.Fits))]
+	if e.SideBySide() {
+		return slices.Concat(e.Fits[e.Focus.Index:], e.Fits[:e.Focus.Index])
+	}
+	return []*analysis.Fit{e.Focus}
 }
 
 func switchedOn(e *analysis.Evaluation) []*Overlay {

@@ -71,10 +71,16 @@ func descentStep(e *analysis.Evaluation, d *study.Descent, size plots.Size) plot
 		}
 	}
 	if c.Marks = append(c.Marks, mark.Merged(dots)); now.Visited >= 0 {
-		effect := map[bool]string{true: "pushes", false: "only shrinks w"}[now.Pushed]
-		c.Marks = append(c.Marks, mark.Spotlight(dots[now.Visited].X, dots[now.Visited].Y, effect))
+		c.Marks = append(c.Marks, mark.Spotlight(dots[now.Visited].X, dots[now.Visited].Y, visitEffect(now)))
 	}
 	return single("sgd/step", "The boundary at this step", caption, size, c)
+}
+
+func visitEffect(step study.Step) string {
+	if step.Pushed {
+		return "pushes"
+	}
+	return "only shrinks w"
 }
 
 // alongStep lays points of many inputs out by their f at one step of a solver, so that they are seen to part.

@@ -119,26 +119,33 @@ func inputLabels(e *analysis.Evaluation) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		if e.Data.InputCount() == 1 {
+		if e.Wide() {
+			templ_7745c5c3_Err = ui.TextField("Input 1", "data.x_label", e.Data.XLabel).Render(ctx, templ_7745c5c3_Buffer)
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
+			templ_7745c5c3_Err = ui.TextField("Input 2", "data.y_label", e.Data.YLabel).Render(ctx, templ_7745c5c3_Buffer)
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
+			for j, label := range e.Data.InputLabels {
+				templ_7745c5c3_Err = ui.TextField("Input "+strconv.Itoa(j+3), ui.Path("data.input_labels", j), label).Render(ctx, templ_7745c5c3_Buffer)
+				if templ_7745c5c3_Err != nil {
+					return templ_7745c5c3_Err
+				}
+			}
+		} else if e.Inputs() == 1 {
 			templ_7745c5c3_Err = ui.TextField("Horizontal axis", "data.x_label", e.Data.XLabel).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 		} else {
-			next := 2
 			templ_7745c5c3_Err = ui.TextField("Input 1", "data.x_label", e.Data.XLabel).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			if e.Wide() {
-				next++
-				templ_7745c5c3_Err = ui.TextField("Input 2", "data.y_label", e.Data.YLabel).Render(ctx, templ_7745c5c3_Buffer)
-				if templ_7745c5c3_Err != nil {
-					return templ_7745c5c3_Err
-				}
-			}
 			for j, label := range e.Data.InputLabels {
-				templ_7745c5c3_Err = ui.TextField("Input "+strconv.Itoa(next+j), ui.Path("data.input_labels", j), label).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = ui.TextField("Input "+strconv.Itoa(j+2), ui.Path("data.input_labels", j), label).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

@@ -95,7 +95,7 @@ func validationVerdict(e *analysis.Evaluation, v *tabs.Validation, screen ui.Scr
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = useButton(e, "Use best", models.Params{name: v.Best[name]}, screen).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = useButton(e, "Use best", true, models.Params{name: v.Best[name]}, screen).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -131,7 +131,7 @@ func validationVerdict(e *analysis.Evaluation, v *tabs.Validation, screen ui.Scr
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = useButton(e, "Use both", models.Params{name: best[name], gamma: best[gamma]}, screen).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = useButton(e, "Use both", false, models.Params{name: best[name], gamma: best[gamma]}, screen).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

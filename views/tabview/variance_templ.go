@@ -92,7 +92,7 @@ func tradeoffVerdict(e *analysis.Evaluation, t *tabs.Tradeoff, screen ui.Screen)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = useButton(e, "Use best", models.Params{t.Parameter: best}, screen).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = useButton(e, "Use best", true, models.Params{t.Parameter: best}, screen).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

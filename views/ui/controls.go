@@ -126,8 +126,9 @@ func (s Slider) text() string {
 }
 
 func (s Slider) boxEffect() templ.Attributes {
-	effect := templ.Attributes{"size": s.letters()}
-	if maps.Copy(effect, s.Effect); s.reachesEnd() {
+	effect := templ.Attributes{"size": s.letters(), "data-optional": s.Optional}
+	maps.Copy(effect, s.Effect)
+	if s.reachesEnd() {
 		effect["data-end"] = s.End.Path
 	}
 	if s.atEnd() {
@@ -135,7 +136,6 @@ func (s Slider) boxEffect() templ.Attributes {
 	} else if s.Optional {
 		effect["placeholder"] = s.placeholder()
 	}
-	effect["data-optional"] = s.Optional
 	return effect
 }
 
@@ -177,8 +177,12 @@ var scaleNames = map[notation.Scale]string{notation.Dates: "date", notation.Hour
 
 // ScaleBox edits a value on an axis as what it stands for.
 func ScaleBox(label string, value float64, scale notation.Scale, effect templ.Attributes) templ.Component {
-	text, most := Exact(value), map[bool]float64{false: models.MaxCoordinate, true: math.MaxFloat64}[scale == notation.Log]
+	text, most := Exact(value), float64(models.MaxCoordinate)
+	if scale == notation.Log {
+		most = math.MaxFloat64
+	}
 	if scale != notation.Plain {
+		effect = maps.Clone(effect)
 		text, effect["data-scale"] = scale.Typed(value), scaleNames[scale]
 	}
 	return numberBox(label, text, -most, most, false, effect)

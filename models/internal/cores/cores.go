@@ -5,9 +5,9 @@ import (
 	"context"
 	"sync/atomic"
 
-	"marginalia/models/budget"
-
 	"github.com/sourcegraph/conc"
+
+	"marginalia/models/budget"
 )
 
 // workers counts the goroutines of all of them. More than the cores would only cost memory, and delay small requests.

@@ -10,9 +10,9 @@ import (
 	"sync"
 	"time"
 
-	"marginalia/models/budget"
-
 	"github.com/sourcegraph/conc/pool"
+
+	"marginalia/models/budget"
 )
 
 // A Frame paints an opaque picture. It may do so on any core, and beside other frames.
