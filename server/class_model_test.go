@@ -3,6 +3,7 @@ package server
 import (
 	"encoding/json"
 	"fmt"
+	"maps"
 	"net/http"
 	"reflect"
 	"regexp"
@@ -233,11 +234,20 @@ func (e *ear) part(name string, into any) {
 
 // store notes what the server answered to a post, as a phone does.
 func (e *ear) store(cell, work string) {
-	all := map[string]json.RawMessage{}
-	e.part("work", &all)
-	all[cell] = json.RawMessage(work)
 	e.mutex.Lock()
 	defer e.mutex.Unlock()
+	e.replies[cell] = json.RawMessage(work)
+	e.applyReplies()
+}
+
+// applyReplies lays the replies over the stream's work, which the server may have read before it took those posts.
+func (e *ear) applyReplies() {
+	if len(e.replies) == 0 {
+		return
+	}
+	all := map[string]json.RawMessage{}
+	_ = json.Unmarshal(e.parts["work"], &all) // the stream may not have begun
+	maps.Copy(all, e.replies)
 	e.parts["work"], _ = json.Marshal(all) // it came from JSON
 }
 

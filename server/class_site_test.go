@@ -105,6 +105,8 @@ type ear struct {
 	parts  map[string]json.RawMessage
 	all    strings.Builder
 	hangUp func()
+	// replies has, by cell, what the server has answered to posts since the present stream was asked for.
+	replies map[string]json.RawMessage
 }
 
 func (p person) openStream(ctx context.Context) (*http.Response, error) {
@@ -119,9 +121,12 @@ func (p person) openStream(ctx context.Context) (*http.Response, error) {
 func (p person) listen() *ear { return p.listenUntil(p.t.Context()) }
 
 func (p person) listenUntil(ctx context.Context) *ear {
-	e := &ear{t: p.t, parts: map[string]json.RawMessage{}}
+	e := &ear{t: p.t, parts: map[string]json.RawMessage{}, replies: map[string]json.RawMessage{}}
 	go func() {
 		for ; ctx.Err() == nil; time.Sleep(50 * time.Millisecond) {
+			e.mutex.Lock()
+			clear(e.replies)
+			e.mutex.Unlock()
 			if response, err := p.openStream(ctx); err == nil {
 				e.read(bufio.NewReader(response.Body))
 				_ = response.Body.Close()
@@ -141,6 +146,7 @@ func (e *ear) read(stream *bufio.Reader) {
 		if data, isData := strings.CutPrefix(line, "data: "); isData && json.Unmarshal([]byte(data), &parts) == nil {
 			e.mutex.Lock()
 			maps.Copy(e.parts, parts)
+			e.applyReplies()
 			e.all.WriteString(data)
 			e.mutex.Unlock()
 		}

@@ -4,6 +4,8 @@ import (
 	"net/http"
 	"path"
 	"testing"
+
+	"github.com/chromedp/chromedp/kb"
 )
 
 func TestAClassIsNeverShownWithoutItsStyles(t *testing.T) {
@@ -43,4 +45,36 @@ func TestAClassWhoseFileIsLostSaysSoAndStartsLater(t *testing.T) {
 			equal(t, "the bar's position", eval[string](b, "getComputedStyle(shown('#class-bar')).position"), "fixed")
 		})
 	}
+}
+
+// holdStreams keeps back each stream that opens while window.holding is set, until window.release is called.
+var holdStreams = before(`const promptFetch = fetch;
+	window.fetch = async (address, options) => {
+		const response = await promptFetch(address, options);
+		if (window.holding && String(address).includes('/events')) await new Promise((go) => (window.release = go));
+		return response;
+	}`)
+
+func TestASlowStreamDoesNotBringBackAnEarlierAnswer(t *testing.T) {
+	s := serve(t)
+	teacher, give := s.open(shortLecture), slot("give")
+	student := s.join(teacher.startClass(), holdStreams)
+	teacher.click("#class-bar label|Own pace")
+	givePoint := func(x string) {
+		student.fill(give+"[name=x]", x)
+		student.fill(give+"[name=y]", "4")
+		student.keys(kb.Enter)
+		student.see("#class-status|The teacher has it")
+	}
+	givePoint("1")
+	student.reload()
+	student.see(give + ".given button|1")
+	student.until("(window.holding = true) && dispatchEvent(new Event('online'))")
+	student.until("!!window.release")
+	givePoint("3")
+	teacher.choose(give+"[data-class=each]", "2 each")
+	student.until("release() ?? true")
+	student.see(give + "[data-each]|2 points")
+	student.settle()
+	equal(t, "the student's points", asJSON(student.points("give")), `[{"x":3,"y":4}]`)
 }

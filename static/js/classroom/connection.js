@@ -43,6 +43,8 @@ export function latest(task, gap = 0) {
 
 export class Connection {
   #closing = new AbortController();
+  /** When the present stream was asked for. */
+  opened = 0;
   #stream = new AbortController();
 
   /**
@@ -116,6 +118,7 @@ export class Connection {
   async #read(query, stream, hear) {
     let watchdog = setTimeout(() => stream.abort(), longestSilence);
     const options = { headers: { ...this.sending.headers, Accept: 'text/event-stream' }, signal: stream.signal };
+    this.opened = performance.now();
     const response = await request(`${this.path}/events?${query}`, options).catch(() => null);
     const reader = response?.ok ? response.body?.pipeThrough(new TextDecoderStream()).getReader() : null;
     for (let unread = ''; reader; ) {

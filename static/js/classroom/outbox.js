@@ -79,7 +79,7 @@ export class Outbox {
     this.#say('Sending…');
     try {
       const stored = await this.connection.post('work', { cell: id, ...messageOf(change) });
-      this.answers.store(id, stored);
+      this.answers.store(id, stored, performance.now());
       this.answers.answered(id, change);
       this.#say(this.answers.unsent.size ? 'Sending…' : receipt(change, stored));
     } catch (error) {

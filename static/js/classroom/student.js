@@ -94,7 +94,7 @@ export class Student extends Session {
   heard(changed) {
     const { room } = this.parts;
     // A stream begins with all that the room holds of this student's, which another tab may have changed.
-    for (const [id, work] of Object.entries(changed.work ?? {})) this.#answers.store(id, work);
+    this.#answers.storeAll(changed.work ?? {}, this.connection.opened);
     if (changed.work) this.#outbox.load();
     if (!room) return;
     const slide = room.follow ? room.slide.join() : '';

@@ -7,8 +7,8 @@ import { hash } from './student_copy.js';
 
 /**
  * @typedef {{x: number[], y: number[], margin?: number}} Line
- * @typedef {{guess?: string, choice?: number, line?: Line, points?: Point[], solved?: number[], late?: boolean,
- *   stamp?: {page: string, count: number}}} Work All that one student has given for one cell.
+ * @typedef {{guess?: string, choice?: number, line?: Line, points?: Point[], solved?: number[], late?: boolean}}
+ *   Work All that one student has given for one cell.
  * @typedef {{vote?: {guess: string, choice?: number} | null, line?: Line | null, points?: Point[], solved?: number[]}}
  *   Change Null takes something back.
  * @typedef {{each: number, revealed: boolean, ids: number[] | null, takes?: string}} Asked What a cell asks now.
@@ -47,6 +47,8 @@ export class Answers {
   unsent = new Map();
   /** @type {Map<string, Work>} */
   #stored = new Map();
+  /** @type {Map<string, number>} When the room last acknowledged a change to each cell. */
+  #acknowledged = new Map();
   /** @type {Map<string, Asked & {cell: Cell, data?: Data}>} With the teacher's cell, and its points. */
   #asked = new Map();
   /** @type {Map<string, number[]>} The ids of each list of choices or tasks that the teacher has had. */
@@ -85,13 +87,25 @@ export class Answers {
   }
 
   /**
-   * Takes in what the room holds for a cell, unless it has since acknowledged more.
+   * Takes in the room's reply to a change.
    * @param {string} id
    * @param {Work} work
+   * @param {number} time When the reply came.
    */
-  store(id, work) {
-    const [old, fresh] = [this.#stored.get(id)?.stamp, work.stamp];
-    if (!old || !fresh || old.page !== fresh.page || old.count <= fresh.count) this.#stored.set(id, work);
+  store(id, work, time) {
+    this.#stored.set(id, work);
+    this.#acknowledged.set(id, time);
+  }
+
+  /**
+   * Takes in all that the room holds, as a stream begins. A reply may have overtaken that, and then the reply stands.
+   * @param {Record<string, Work>} all By cell.
+   * @param {number} opened When the stream was asked for.
+   */
+  storeAll(all, opened) {
+    for (const [id, work] of Object.entries(all)) {
+      if ((this.#acknowledged.get(id) ?? -Infinity) < opened) this.#stored.set(id, work);
+    }
   }
 
   /**

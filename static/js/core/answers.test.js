@@ -61,7 +61,7 @@ test('a phone shows the vote that it sends, through edits, undo, reloads and out
         if (offered(vote) && !revealed) vote = undefined;
       } else if (action === 'reload') {
         phone.reload();
-        phone.answers.store('q', held);
+        phone.answers.storeAll({ q: held }, step);
       }
       if (action === 'reword') choices[at].text = `c${serial++}`;
       if (action === 'remove' && choices.length > 1) choices = choices.filter((_, i) => i !== at);
@@ -71,7 +71,7 @@ test('a phone shows the vote that it sends, through edits, undo, reloads and out
       const change = phone.answers.unsent.get('q');
       if (change && random() < 0.6) {
         const { guess, choice } = messageOf(change);
-        phone.answers.store('q', (held = { guess, choice }));
+        phone.answers.store('q', (held = { guess, choice }), step);
         phone.answers.answered('q', change);
         assert.equal(held.choice, vote, `seed ${seed}`);
       }
@@ -121,4 +121,16 @@ test('a task is solved under its id, also in a copy that has the teacher’s old
   set(['second, reworded'], [1]);
   phone.answers.solve(phone.book.cells[0], [1]);
   assert.deepEqual(phone.answers.unsent.get('f'), { solved: [1] });
+});
+
+test('a stream replaces only what was acknowledged before it was asked for', () => {
+  const { answers } = new Phone();
+  const guesses = () => ['a', 'b', 'c'].map((id) => answers.given(id).vote.guess);
+  const everywhere = (guess) => ({ a: { guess }, b: { guess }, c: { guess } });
+  answers.store('a', { guess: 'earlier' }, 1);
+  answers.store('b', { guess: 'later' }, 3);
+  answers.storeAll(everywhere('streamed'), 2);
+  assert.deepEqual(guesses(), ['streamed', 'later', 'streamed']);
+  answers.storeAll(everywhere('from another tab'), 4);
+  assert.deepEqual(guesses(), Array(3).fill('from another tab'));
 });
