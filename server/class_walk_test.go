@@ -106,6 +106,9 @@ func (w *classWalk) edit(c *modelClass) (kind string) {
 		undo, kind = nil, "undo an edit"
 	case len(cell.items) == 0 || roll == 3:
 		cell.deleted, kind = true, "delete a cell"
+		if cell.kind == linesCell {
+			delete(c.revealed, cell.id) // an activity that comes back starts hidden
+		}
 	case roll == 4:
 		cell.right, kind = cell.items[at], "mark another choice"
 	case roll == 5:
@@ -244,9 +247,9 @@ func (w *classWalk) disagreement() (err error) {
 }
 
 func TestBoardPhonesAndResultsAgreeOnRandomWalks(t *testing.T) {
-	const walks, steps = 4, 120
+	const steps = 120
 	taken := map[string]int{}
-	for seed := range uint64(walks) {
+	for _, seed := range []uint64{0, 1, 2, 3, 60} { // the last brings back a revealed activity
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			w := &classWalk{Rand: rand.New(rand.NewPCG(seed, 22)), t: t}
 			w.site, w.restart = restartable(t)
