@@ -86,18 +86,18 @@ func (s *SVG) Shape(path vg.Path, style Style, attrs ...string) {
 		return
 	}
 	s.out.WriteString(`<path d="`)
-	for _, part := range path {
+	for i, part := range path {
 		switch part.Type {
 		case vg.MoveComp:
 			s.point('M', part.Pos)
 		case vg.LineComp:
 			s.point('L', part.Pos)
 		case vg.CurveComp:
-			s.point(" QC"[len(part.Control)], part.Control[0])
-			if len(part.Control) > 1 {
-				s.point(' ', part.Control[1])
-			}
-			s.point(' ', part.Pos)
+			// As steps from the last point, all circles of one size read the same, and gzip makes little of them.
+			from := path[i-1].Pos
+			s.step('c', part.Control[0].Sub(from))
+			s.step(' ', part.Control[1].Sub(from))
+			s.step(' ', part.Pos.Sub(from))
 		case vg.CloseComp:
 			s.out.WriteByte('Z')
 		}
@@ -273,9 +273,11 @@ func (s *SVG) length(name string, value vg.Length) {
 	s.out.WriteByte('"')
 }
 
-func (s *SVG) point(command byte, p vg.Point) {
-	text := appendPixels(append(s.out.AvailableBuffer(), command), p.X)
-	s.out.Write(appendPixels(append(text, ' '), s.height-p.Y))
+func (s *SVG) point(command byte, p vg.Point) { s.step(command, vg.Point{X: p.X, Y: p.Y - s.height}) }
+
+func (s *SVG) step(command byte, by vg.Point) {
+	text := appendPixels(append(s.out.AvailableBuffer(), command), by.X)
+	s.out.Write(appendPixels(append(text, ' '), -by.Y))
 }
 
 func (s *SVG) number(value vg.Length) { s.out.Write(appendPixels(s.out.AvailableBuffer(), value)) }
