@@ -31,10 +31,10 @@ func warning(code, format string, args ...any) models.Warning {
 	return models.Warning{Code: code, Message: fmt.Sprintf(format, args...)}
 }
 
-// underWay marks what a study has while it goes on.
-func underWay() []models.Warning {
-	return []models.Warning{warning(WarnPartial, "This is partial: more fits are under way.")}
-}
+// UnderWay is said of what a study has while it goes on.
+const UnderWay = "This is partial: more fits are under way."
+
+func underWay() []models.Warning { return []models.Warning{warning(WarnPartial, UnderWay)} }
 
 // partial says that time ran out, and what that leaves.
 func partial(format string, args ...any) models.Warning {

@@ -40,7 +40,7 @@ func stripe(from, to float64, style canvas.Style) chart.Mark {
 func partialIf(partial bool) chart.Mark {
 	return func(f *chart.Frame) {
 		if partial {
-			f.Badge("partial")
+			f.LooseBadge("partial")
 		}
 	}
 }

@@ -3,6 +3,7 @@ package tabplots
 import (
 	"math"
 	"strconv"
+	"strings"
 
 	"gonum.org/v1/plot/vg"
 
@@ -81,6 +82,9 @@ func tiles(e *analysis.Evaluation, s *tabs.Sweep, within plots.TabSpace) plots.F
 			if canvas.Width(scores, small) > width-keepWidth {
 				scores = e.ScoreLine(tile.Fit, false)
 			}
+			if canvas.Width(scores, small) > width-keepWidth {
+				scores = strings.TrimSuffix(scores, " right")
+			}
 			surface.Text(scores, corner.Sub(vg.Point{Y: 32}), small)
 			if !within.Static {
 				tileButtons(surface, box, e, tile)
@@ -93,6 +97,9 @@ func tiles(e *analysis.Evaluation, s *tabs.Sweep, within plots.TabSpace) plots.F
 // sharedRanges hold every tile's own projection.
 func sharedRanges(s *tabs.Sweep) (x, y [2]float64) {
 	for _, tile := range s.Tiles {
+		if tile.Fit == nil {
+			continue
+		}
 		v := tile.Sample.Projection(tile.Fit).View
 		x, y = [2]float64{min(x[0], v.X[0]), max(x[1], v.X[1])}, [2]float64{min(y[0], v.Y[0]), max(y[1], v.Y[1])}
 	}
@@ -102,6 +109,10 @@ func sharedRanges(s *tabs.Sweep) (x, y [2]float64) {
 func tileChart(e *analysis.Evaluation, tile tabs.Tile) chart.Chart {
 	c := fitted.Plane(e)
 	c.X.Label, c.Y.Label, c.Flush = "", "", true
+	if tile.Fit == nil {
+		c.Marks = []chart.Mark{mark.Note("Fitting…")}
+		return c
+	}
 	dots, count := mark.Merged(fitted.Dots(tile.Sample, tile.Fit)), len(tile.Sample.Points)
 	switch {
 	case !tile.OK():

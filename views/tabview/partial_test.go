@@ -7,6 +7,7 @@ import (
 	"marginalia/models"
 	"marginalia/models/analysis"
 	"marginalia/models/analysis/tabs"
+	"marginalia/models/dataset"
 	"marginalia/models/notebook"
 	"marginalia/models/study"
 	"marginalia/views/ui"
@@ -47,6 +48,36 @@ func TestAPartialStudySaysSoAboveItsChartsAndOnThem(t *testing.T) {
 		above, charts, _ := strings.Cut(onPaper(), "<figure")
 		if !strings.Contains(above, `<p class="notice">This is partial`) || !strings.Contains(charts, ">partial<") {
 			t.Errorf("%s lacks its notice or its badge: %s", name, above)
+		}
+	}
+}
+
+func TestASweepOfAnyDataIsDrawnWithATileStillToCome(t *testing.T) {
+	for _, source := range dataset.Sources() {
+		data, err := notebook.Drawn("", notebook.Source{Name: source.Name, Size: 30, Noise: 0.3, Seed: 1})
+		if err != nil {
+			t.Fatal(err)
+		}
+		cell, across := notebook.Cell{ID: "c", Type: notebook.Regression}, "lambda"
+		if source.Classes {
+			cell.Type, across = notebook.SVM, "c"
+		}
+		cell.Study.Values = map[string][]float64{across: {0.1, 1}}
+		e, err := analysis.Evaluate(t.Context(), cell, notebook.Sets{"": data})
+		if err != nil {
+			t.Fatal(err)
+		}
+		var first strings.Builder
+		ctx := Watched(t.Context(), func(stage func() *Panel) {
+			if first.Len() == 0 {
+				_ = Body(stage(), ui.Screen{}).Render(t.Context(), &first) // a Builder never fails
+			}
+		})
+		_, err = Open(ctx, e, "sweep", nil)
+		page := first.String()
+		if err != nil || strings.Count(page, "Fitting…") != 1 || !strings.Contains(page, study.UnderWay) ||
+			strings.Contains(page, "NaN") {
+			t.Errorf("%s: %v, with the first stage %.300s", source.Name, err, page)
 		}
 	}
 }

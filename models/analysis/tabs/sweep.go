@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"sync"
 
 	"marginalia/models"
 	"marginalia/models/analysis"
@@ -25,8 +26,8 @@ type Sweep struct {
 	Tiles []Tile
 	// Path is the fit along the whole range of Across, if that is a number.
 	Path []PathStep
-	// Partial says that time ran out before the path was whole.
-	Partial bool
+	// Partial says that the path is not whole: time ran out, unless the work is still UnderWay.
+	Partial, UnderWay bool
 }
 
 // Dimension is a parameter and the values that it takes in a sweep.
@@ -38,6 +39,7 @@ type Dimension struct {
 
 // Tile is one small figure of the sweep.
 type Tile struct {
+	// Fit is nil for a tile that a sweep under way has yet to fit.
 	*analysis.Fit
 	// Settings are the values that it stands for, and Changes adopts them, by path.
 	Settings models.Params
@@ -69,7 +71,7 @@ func Sweepable(e *analysis.Evaluation, fit *analysis.Fit) []models.Parameter {
 }
 
 // NewSweep computes the Sweep tab.
-func NewSweep(ctx context.Context, e *analysis.Evaluation, _ SoFar[Sweep]) (*Sweep, error) {
+func NewSweep(ctx context.Context, e *analysis.Evaluation, soFar SoFar[Sweep]) (*Sweep, error) {
 	// Other values may succeed where a hard margin has failed.
 	fit := e.Focus
 	if _, err := e.Need(); err != nil && (fit == nil || !fit.Hard()) {
@@ -97,7 +99,7 @@ func NewSweep(ctx context.Context, e *analysis.Evaluation, _ SoFar[Sweep]) (*Swe
 	if s.Down.Name == "" {
 		values = pathValues(e, fit, across)
 	}
-	return s, s.run(ctx, e, values)
+	return s, s.run(ctx, e, values, soFar)
 }
 
 // onAllCores does some tasks, starting them in order, and returns the error of the first that fails.
@@ -121,13 +123,8 @@ func cellsByKernel(ctx context.Context, e *analysis.Evaluation, kernels []string
 }
 
 // run fits the tiles, and then the path at those of its values that no tile has.
-func (s *Sweep) run(ctx context.Context, e *analysis.Evaluation, values []float64) error {
-	name, steps := s.Across.Name, make([]*PathStep, len(values))
-	keep := func(at int, fit *analysis.Fit) {
-		if at >= 0 && fit.OK() && !fit.Provisional() {
-			steps[at] = new(pathStep(values[at], fit))
-		}
-	}
+func (s *Sweep) run(ctx context.Context, e *analysis.Evaluation, values []float64, soFar SoFar[Sweep]) error {
+	name := s.Across.Name
 	var fits []*analysis.Fit
 	var places []int // of each fit on the path, or −1
 	for _, tile := range s.Tiles {
@@ -142,21 +139,39 @@ func (s *Sweep) run(ctx context.Context, e *analysis.Evaluation, values []float6
 			fits, places = append(fits, e.Vary(e.Focus, models.Params{name: value})), append(places, at)
 		}
 	}
+	var mutex sync.Mutex
+	stage, done := *s, 0
+	stage.Tiles, stage.Partial, stage.UnderWay = slices.Clone(s.Tiles), true, true
+	for k := range stage.Tiles {
+		stage.Tiles[k].Fit = nil
+	}
 	err := onAllCores(len(fits), func(k int) error {
 		if k >= len(s.Tiles) && ctx.Err() != nil {
 			return nil
 		}
-		err := fits[k].Run(ctx)
-		keep(places[k], fits[k])
+		fit, err := fits[k], fits[k].Run(ctx)
 		fits[k] = nil // the path needs only its numbers
-		return err
-	})
-	for _, step := range steps {
-		if step != nil {
-			s.Path = append(s.Path, *step)
+		if err != nil {
+			return err
 		}
-	}
-	s.Partial = ctx.Err() != nil && len(s.Path) < len(values)
+		var steps []PathStep
+		if places[k] >= 0 && fit.OK() && !fit.Provisional() {
+			steps = append(steps, pathStep(values[places[k]], fit))
+		}
+		mutex.Lock()
+		defer mutex.Unlock()
+		stage.Path = slices.Concat(stage.Path, steps)
+		slices.SortFunc(stage.Path, func(a, b PathStep) int { return cmp.Compare(a.Value, b.Value) })
+		if done++; k < len(s.Tiles) {
+			stage.Tiles = slices.Clone(stage.Tiles)
+			stage.Tiles[k].Fit = fit
+		}
+		if slices.ContainsFunc(stage.Tiles, func(t Tile) bool { return t.Fit != nil }) {
+			soFar.tell(new(stage), done, len(fits))
+		}
+		return nil
+	})
+	s.Path, s.Partial = stage.Path, ctx.Err() != nil && len(stage.Path) < len(values)
 	return err
 }
 

@@ -2,7 +2,6 @@ package chart
 
 import (
 	"math"
-	"slices"
 
 	"gonum.org/v1/plot/vg"
 
@@ -192,33 +191,4 @@ func Band(xs, low, high []float64, style canvas.Style) Mark {
 		}
 		f.Polylines([][]vg.Point{outline}, style)
 	}
-}
-
-// Badge says something about the whole frame, in its top left corner and below any other. It says nothing twice.
-func (f *Frame) Badge(text string, attrs ...string) {
-	if !slices.ContainsFunc(f.badges, func(b badge) bool { return b.text == text }) {
-		f.badges = append(f.badges, badge{text, attrs})
-	}
-}
-
-type badge struct {
-	text  string
-	attrs []string
-}
-
-// placeBadges draws the badges over all marks, and returns where they stand.
-func (f *Frame) placeBadges() (boxes []vg.Rectangle) {
-	const inset, padding, height = 4, 6, 22
-	style := canvas.TextStyle{Ink: canvas.Black, Size: TextSize - 1}
-	for i, b := range f.badges {
-		text := canvas.Fit(b.text, style, f.Size().X-2*(inset+padding))
-		corner := vg.Point{X: f.Min.X + inset, Y: f.Max.Y - vg.Length(i+1)*(inset+height)}
-		box := vg.Rectangle{Min: corner, Max: corner.Add(vg.Point{X: canvas.Width(text, style) + 2*padding, Y: height})}
-		f.Group(func() {
-			f.Shape(box.Path(), canvas.Style{Fill: canvas.Paper, Stroke: canvas.Muted, Width: 1, Opacity: 0.9})
-			f.Text(text, corner.Add(vg.Point{X: padding, Y: 7}), style)
-		}, b.attrs...)
-		boxes = append(boxes, box)
-	}
-	return boxes
 }

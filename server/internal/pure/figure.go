@@ -20,6 +20,7 @@ import (
 	"marginalia/plots/sheet"
 	"marginalia/server/internal/web"
 	"marginalia/views/export"
+	"marginalia/views/ui"
 )
 
 // figureRequest has a notebook, or else its body is also a fit's request.
@@ -139,29 +140,26 @@ func proofFigure(j *web.Job) error {
 
 // exportFile answers in lines of JSON: the progress, and last the file or an error.
 func exportFile(j *web.Job) error {
-	response, reported := j.Response(), time.Now()
-	lines := json.NewEncoder(response)
+	stream, reported := &web.Stream{Context: j, MediaType: echo.MIMEApplicationJSON}, time.Now()
+	defer stream.Close()
+	sendLine := func(value any) { stream.Send([]byte(ui.AsJSON(value) + "\n")) }
 	file, err := requestedFile(j, func(done, total int) {
-		if time.Since(reported) < 150*time.Millisecond {
-			return
+		if time.Since(reported) >= 150*time.Millisecond {
+			reported = time.Now()
+			sendLine(map[string]any{"progress": float64(done) / float64(total)})
 		}
-		reported = time.Now()
-		response.Header().Set(echo.HeaderContentType, echo.MIMEApplicationJSON)
-		response.Header().Set("X-Accel-Buffering", "no")
-		_ = lines.Encode(map[string]any{"progress": float64(done) / float64(total)}) // if this fails, the client has gone
-		response.Flush()
 	})
 	last := map[string]any{"file": file}
 	switch {
-	case err != nil && !response.Committed:
+	case err != nil && !stream.Begun():
 		return err
 	case err != nil:
 		last = map[string]any{"error": web.Explain(err)}
-	case !response.Committed:
+	case !stream.Begun():
 		return web.SendJSON(j, http.StatusOK, last)
 	}
 	j.Finish()
-	_ = lines.Encode(last)
+	sendLine(last)
 	return nil
 }
 

@@ -56,13 +56,15 @@ func (r recent) renderPanel(j *web.Job) error {
 		return err
 	}
 	apart, size := j.Apart(), []byte(ui.AsJSON(screen))
+	stream := &web.Stream{Context: j, MediaType: echo.MIMETextHTMLCharsetUTF8}
+	defer stream.Close()
 	tab, err := reuse.Work[*openTab]{
 		Key: j.Key(),
 		Run: func(ctx context.Context, tell func(any)) (*openTab, error) {
 			tab := &openTab{serial: tabsOpened.Add(1), screen: size}
 			return tab, inLane(apart(ctx), func(j *web.Job) error { return r.open(j, tab, screen, tell) })
 		},
-		Hear: relay(j.Response()),
+		Hear: relay(stream),
 	}.Do(ctx, r.Store)
 	if err != nil {
 		return err
@@ -85,8 +87,8 @@ func (r recent) renderPanel(j *web.Job) error {
 	switch {
 	case err != nil:
 		return err
-	case j.Response().Committed:
-		_, _ = j.Response().Write(html) // if this fails, the client has gone
+	case stream.Begun():
+		stream.Send(html)
 		return nil
 	}
 	return web.Send(j, http.StatusOK, echo.MIMETextHTMLCharsetUTF8, html)
@@ -132,7 +134,8 @@ func (r recent) open(j *web.Job, tab *openTab, screen ui.Screen, tell func(any))
 		}
 	}
 	ahead := newReporter(j.Ctx, screen, tell)
-	if tab.panel, err = tabview.Open(tabview.Watched(j.Ctx, ahead.stage), e, e.Cell.Tab, ahead.progress); err != nil {
+	tab.panel, err = tabview.Open(tabview.Watched(j.Ctx, ahead.stage), e, e.Cell.Tab, ahead.progress)
+	if ahead.stop(); err != nil {
 		return err
 	}
 	tab.html, err = draw(j.Ctx, tab.panel, screen)

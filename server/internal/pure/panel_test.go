@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"log/slog"
+	"math"
 	"net/http"
 	"net/http/httptest"
 	"strings"
@@ -25,6 +26,8 @@ import (
 var (
 	slowFits atomic.Int32
 	fitTakes time.Duration
+	// From this λ on, a fit takes a minute more.
+	stallsFrom = math.Inf(1)
 )
 
 // The model "slow" is a ridge that counts its fits. Each lasts for fitTakes, unless time runs out.
@@ -36,8 +39,12 @@ func init() {
 	}
 	slow.Fit = func(ctx context.Context, r *models.Result) error {
 		slowFits.Add(1)
+		takes := fitTakes
+		if r.Params.Number("lambda") >= stallsFrom {
+			takes += time.Minute
+		}
 		select {
-		case <-time.After(fitTakes):
+		case <-time.After(takes):
 			return ridge.Fit(ctx, r)
 		case <-ctx.Done():
 			return ctx.Err()
@@ -82,6 +89,21 @@ func TestACellAndItsTabAreFittedOnceUnlessTimeRanOut(t *testing.T) {
 			t.Errorf("a fit of %v was made %d times", each, fits)
 		}
 	}
+}
+
+// The first fits of the sweep end before a stage is due, and every later one outlasts the tab's time.
+func TestQuickTilesAreShownWhileSlowOnesRun(t *testing.T) {
+	fitsOf(t, 0, func(t *testing.T, site http.Handler) {
+		stallsFrom = 100
+		defer func() { stallsFrom = math.Inf(1) }()
+		cell := strings.Replace(slowCell("sweep", 600), `"focus"`, `"study": {"values": {"lambda": [1, 2, 100, 200]}}, "focus"`, 1)
+		stage, _, _ := strings.Cut(post(t.Context(), site, "/ui/panel", cell).Body.String(), `<div class="panel-body"`)
+		_, stage, _ = strings.Cut(stage, "<!--stage ")
+		stage, _, _ = strings.Cut(stage, "-->")
+		if strings.Count(stage, "Fitting…") != 2 || !strings.Contains(stage, "RMSE") {
+			t.Errorf("the first stage is %.300q", stage)
+		}
+	})
 }
 
 func TestAHundredReadersShareOneComputationThoughTheFirstLeaves(t *testing.T) {

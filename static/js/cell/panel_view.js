@@ -192,15 +192,17 @@ export class PanelView {
   /**
    * A slow answer begins with comments: the share that is done, and the tab as it stands.
    * @param {string} text What has arrived so far.
+   * @returns {string} The same from the last stage on, since a stage can be megabytes long.
    */
   #showReports(text) {
     const reports = [...text.matchAll(/<!--(progress|stage) ([^>]*)-->/g)];
-    const last = (/** @type {string} */ kind) => reports.filter((report) => report[1] === kind).at(-1)?.[2];
-    const [share, stage] = [last('progress'), last('stage')];
+    const last = (/** @type {string} */ kind) => reports.filter((report) => report[1] === kind).at(-1);
+    const [share, stage] = [last('progress')?.[2], last('stage')?.[2]];
     if (stage && stage !== this.#stage) patchById(parse(JSON.parse(stage)).children);
     this.#stage = stage;
     if (share) this.#showProgress(true, share);
     this.#markBusy();
+    return text.slice(last('stage')?.index);
   }
 
   /**

@@ -45,7 +45,7 @@ const same = (a, b) => a === b
  * @property {(html: string, subject: Subject, stale: boolean) => void} show
  * @property {(error: unknown) => void} fail
  * @property {(slow: boolean) => void} waiting Hears when an answer is slow to come, and when it has come.
- * @property {(text: string) => void} [onText]
+ * @property {Sending['onText']} [onText]
  */
 
 /** @typedef {{subject: Subject, stop: AbortController, sent: number, overdue: boolean, timer: number}} Flight */

@@ -19,6 +19,7 @@ async function makeFile(query, body, onProgress, signal) {
     onText(text) {
       const share = /([\d.]+)\}\n$/.exec(text.slice(-40));
       if (share) onProgress(Number(share[1]));
+      return text;
     },
   });
   const { file, error } = JSON.parse(answer.trimEnd().split('\n').at(-1) ?? '');

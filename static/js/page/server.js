@@ -8,7 +8,7 @@ import { engine, request } from './request.js';
  * @property {AbortSignal} [signal]
  * @property {Record<string, string>} [headers]
  * @property {boolean} [patient] Keep trying for as long as it takes.
- * @property {(text: string) => void} [onText] Hears the answer so far.
+ * @property {(text: string) => string} [onText] Hears the answer so far, and returns what to keep of it.
  * @property {(headers: Headers) => void} [onHeaders]
  */
 
@@ -81,7 +81,7 @@ export function postForText(path, body, sending = {}) {
     if (!onText || !response.body) return response.text();
     const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
     let text = '';
-    for (let chunk = await reader.read(); !chunk.done; chunk = await reader.read()) onText((text += chunk.value));
+    for (let chunk = await reader.read(); !chunk.done; chunk = await reader.read()) text = onText(text + chunk.value);
     return text;
   }, sending);
 }
