@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"net/http"
 	"os"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -196,4 +197,34 @@ func TestBrowsersOfTheSecondReleaseComeBackToTheirClass(t *testing.T) {
 	teacher.see(slot("give") + "[data-answered='1']") // it had not been sent to this class
 	teacher.listClasses()
 	teacher.see("#class-list small|1 student · 2 answers · running")
+}
+
+func TestAStudentsTwoWindowsKeepEveryPointThroughTheTeachersEdits(t *testing.T) {
+	s := serve(t)
+	teacher, give := s.open(shortLecture), slot("give")
+	one := s.join(teacher.startClass())
+	teacher.click("#class-bar label|Own pace", give+"button|Show the points")
+	one.see(give + ".class-prompt")
+	one.saved()
+	windows, want := []*tab{one, one.sibling(one.address())}, []map[string]int{}
+	for x, each := range []string{"3", "6", "4", "5"} {
+		teacher.enter("#title", "Edit "+each)
+		teacher.choose(give+"[data-class=each]", each+" each")
+		for _, window := range windows {
+			window.see(give + "[data-each]|" + each + " points")
+			window.settle()
+			window.saved()
+		}
+		giver := windows[x%2]
+		giver.fill(give+"[name=x]", strconv.Itoa(x))
+		giver.fill(give+"[name=y]", "4")
+		giver.keys(kb.Enter)
+		want = append(want, map[string]int{"x": x, "y": 4})
+		teacher.counts(give+"[data-point]", len(want))
+		for _, window := range windows {
+			window.see(give + ".given button|(" + strconv.Itoa(x) + ", 4)")
+			equal(t, "a window's points", asJSON(window.points("give")), asJSON(want))
+			equal(t, "notices", window.count("#banners > *"), 0)
+		}
+	}
 }

@@ -1,7 +1,9 @@
 package browsertest
 
 import (
+	"fmt"
 	"net/http"
+	"net/http/httptest"
 	"strings"
 	"testing"
 	"time"
@@ -61,6 +63,32 @@ func TestLookingSideBySideChangesNothing(t *testing.T) {
 	expect("after Enter", 2, 0)
 	b.clickAt(b.figure(paneOf(line, 2)).pixel(1, 9))
 	expect("after a click in the pane in focus", 2, 1)
+}
+
+func TestWhatAStudyHasSoFarCanBeAdopted(t *testing.T) {
+	s := serve(t)
+	b := s.open(bookOf(lineCell))
+	// The whole tab comes as a stage of an answer that never ends.
+	s.intercept(func(w http.ResponseWriter, r *http.Request) bool {
+		if r.URL.Path != "/ui/panel" {
+			return false
+		}
+		whole := httptest.NewRecorder()
+		r.Header.Del("Accept-Encoding")
+		s.handler.ServeHTTP(whole, r)
+		_, html, _ := strings.Cut(whole.Body.String(), `<div class="panel-body"`)
+		fmt.Fprintf(w, "<!--progress 0.5--><!--stage %s-->", asJSON(`<div class="panel-body"`+html))
+		w.(http.Flusher).Flush()
+		<-r.Context().Done()
+		return true
+	})
+	b.press(tabButton(line, "sweep"))
+	const tile = line + "[data-figure='sweep/tiles'] [aria-current=false]"
+	b.see(tile)
+	caption := eval[string](b, "shown($1).getAttribute('aria-label')", tile)
+	b.press(tile)
+	b.until("$2.startsWith(`Use λ = ${shown($1).value}. `)", box(line, "lambda"), caption)
+	equal(t, "refusals", b.count("#toast|out of date"), 0)
 }
 
 func TestOldResultsAreNeitherShownAsCurrentNorAdopted(t *testing.T) {

@@ -17,7 +17,7 @@ export class PanelView {
   #opening = false;
   /** Whether the results have been out of date for long enough to say so. Only a present answer ends that. */
   #late = false;
-  /** @type {string | undefined} The unfinished tab that was last drawn. */
+  /** @type {string | undefined} The unfinished tab that is drawn, while its request is under way. */
   #stage;
 
   /** @param {CellView} host The cell that it stands in: its figure's, or one of its own. */
@@ -31,7 +31,7 @@ export class PanelView {
       show: (html, subject, stale) => this.#show(html, subject, stale),
       fail: (error) => this.#offerRepeat(error instanceof Error ? error.message : String(error)),
       waiting: (slow) => this.#showProgress(slow && !this.view.asPublished),
-      onText: (text) => this.#showReports(text),
+      onText: (text, subject) => this.#showReports(text, subject),
     });
   }
 
@@ -106,7 +106,6 @@ export class PanelView {
     (results || body)?.replaceChildren(notice);
     if (!results) body?.setAttribute('data-panel', this.host.cell.tab ?? '');
     this.#late = false;
-    this.#stage = undefined;
     this.#markBusy();
     return again;
   }
@@ -122,7 +121,7 @@ export class PanelView {
     const [then, now] = [this.view.drawnFor(control), this.view.state].map((state) =>
       Object.entries(changes).reduce((whole, [path]) => changedCell(whole, path, 0), state));
     const adopts = Object.keys(changes).some((path) => path.includes('.params.'));
-    const stale = this.#late || this.view.edits.slow
+    const stale = (this.#late && !this.#stage) || this.view.edits.slow
       || (adopts && !alike([then.cell, then.sets], [now.cell, now.sets]));
     if (stale) toast('These results are out of date, so nothing was done. New ones are on their way.');
     return stale;
@@ -148,7 +147,6 @@ export class PanelView {
    */
   #show(html, subject, stale) {
     this.shown = { controls: stale ? this.shown.controls : subject, results: subject };
-    this.#stage = undefined;
     const fresh = parse(html);
     // The choice within a group opens a tab too.
     this.#opening ||= (this.#body?.dataset.panel ?? this.host.cell.tab) !== this.host.cell.tab;
@@ -192,13 +190,17 @@ export class PanelView {
   /**
    * A slow answer begins with comments: the share that is done, and the tab as it stands.
    * @param {string} text What has arrived so far.
+   * @param {Subject} subject
    * @returns {string} The same from the last stage on, since a stage can be megabytes long.
    */
-  #showReports(text) {
+  #showReports(text, subject) {
     const reports = [...text.matchAll(/<!--(progress|stage) ([^>]*)-->/g)];
     const last = (/** @type {string} */ kind) => reports.filter((report) => report[1] === kind).at(-1);
     const [share, stage] = [last('progress')?.[2], last('stage')?.[2]];
-    if (stage && stage !== this.#stage) patchById(parse(JSON.parse(stage)).children);
+    if (stage && stage !== this.#stage) {
+      this.shown = { controls: subject, results: subject };
+      patchById(parse(JSON.parse(stage)).children);
+    }
     this.#stage = stage;
     if (share) this.#showProgress(true, share);
     this.#markBusy();
@@ -211,6 +213,7 @@ export class PanelView {
    */
   #showProgress(shown, share) {
     this.#late ||= shown;
+    if (this.channel.idle) this.#stage = undefined;
     this.#markBusy();
     const bar = this.host.slot.querySelector('progress');
     if (!bar?.parentElement) return;

@@ -22,6 +22,7 @@ function receipt({ vote, line }, { late }) {
 export class Outbox {
   status = '';
   #timer = 0;
+  #otherTabs;
 
   /**
    * @param {Connection} connection
@@ -34,6 +35,19 @@ export class Outbox {
     this.name = name;
     this.answers = answers;
     this.changed = changed;
+    this.#otherTabs = new BroadcastChannel(`marginalia.${name}`);
+    connection.signal.addEventListener('abort', () => this.#otherTabs.close());
+  }
+
+  /**
+   * Takes in the replies that this seat's other tabs get, since an open stream does not tell of them.
+   * @param {() => void} heard
+   */
+  hearOtherTabs(heard) {
+    this.#otherTabs.onmessage = ({ data: [id, stored] }) => {
+      this.answers.store(id, stored, performance.now());
+      heard();
+    };
   }
 
   /** Takes over what this seat's earlier pages and other tabs left unsent. */
@@ -80,6 +94,7 @@ export class Outbox {
     try {
       const stored = await this.connection.post('work', { cell: id, ...messageOf(change) });
       this.answers.store(id, stored, performance.now());
+      this.#otherTabs.postMessage([id, stored]);
       this.answers.answered(id, change);
       this.#say(this.answers.unsent.size ? 'Sending…' : receipt(change, stored));
     } catch (error) {

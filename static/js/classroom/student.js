@@ -3,7 +3,7 @@
 /** @import {Cell, Notebook} from '../types.js' */
 import { Activities } from './activities.js';
 import { Answers } from '../core/answers.js';
-import { solvedTasks } from '../keeping/autosave.js';
+import { repeatably, solvedTasks } from '../keeping/autosave.js';
 import { viewAt, views } from '../page/views.js';
 import { StudentCopy } from '../core/student_copy.js';
 import { commit, dataKeys, findCell, future, notebook } from '../core/document.js';
@@ -58,6 +58,7 @@ export class Student extends Session {
       if (refused) this.#showAnswers(refused);
       this.showStatus();
     });
+    this.#outbox.hearOtherTabs(() => this.#showAnswers());
     this.remember();
     this.act({
       leave: () => this.leave(),
@@ -145,7 +146,7 @@ export class Student extends Session {
   /** @param {Notebook} next A change that is not the student's. */
   #commit(next) {
     this.#known = next;
-    commit(next, { quiet: true });
+    repeatably(() => commit(next, { quiet: true }), () => this.#theirs && this.#merge());
   }
 
   /** @param {string} [refused] */

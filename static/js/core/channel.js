@@ -45,7 +45,7 @@ const same = (a, b) => a === b
  * @property {(html: string, subject: Subject, stale: boolean) => void} show
  * @property {(error: unknown) => void} fail
  * @property {(slow: boolean) => void} waiting Hears when an answer is slow to come, and when it has come.
- * @property {Sending['onText']} [onText]
+ * @property {(text: string, subject: Subject) => string} [onText] Hears an answer so far, and returns what to keep.
  */
 
 /** @typedef {{subject: Subject, stop: AbortController, sent: number, overdue: boolean, timer: number}} Flight */
@@ -142,11 +142,11 @@ export class Channel {
     }, patience + (subject.screen.live ? this.#pace.networkWait : 0));
     this.#answered = null;
     this.#keep([...this.#flights, flight]);
-    const memo = this.#memo;
+    const [memo, { onText }] = [this.#memo, this.reader];
     const answer = await this.post({ ...requestFor(subject), memo: memo?.text }, {
       signal: flight.stop.signal,
       patient: true,
-      onText: this.reader.onText,
+      onText: onText && ((text) => (this.#flights.includes(flight) ? onText(text, subject) : text)),
       onHeaders: (headers) => this.#pace.note(performance.now() - flight.sent, headers.get('Server-Timing')),
     }).catch((error) => ({ error }));
     if (!this.#flights.includes(flight)) return;

@@ -30,6 +30,9 @@ const newEntry = (stores = presentStores()) => ({ id: randomId(), revision: 0, s
 /** The open notebook's entry in the storage. Revision 0 means that it is not stored yet. */
 let entry = newEntry();
 let unsaved = false;
+/** Whether some of what is unsaved is the user's own doing. */
+let handMade = false;
+let repeatChange = () => {};
 let failed = false;
 /** @type {Promise<void> | null} */
 let saving = null;
@@ -88,12 +91,34 @@ function noteSolved() {
   if (all.size && isStored()) storage.addTo(entry.id, 'solved', [...all]).catch(() => {});
 }
 
+/**
+ * Makes a change that is not the user's, such as a teacher's. It never makes a copy by crossing another tab's save.
+ * @param {() => void} change
+ * @param {() => void} again Makes it once more, on the other tab's notebook.
+ */
+export function repeatably(change, again) {
+  const before = handMade;
+  change();
+  [handMade, repeatChange] = [before, again];
+}
+
+/** Takes on what another tab has stored, unless the user has edited here meanwhile. Returns whether it did. */
+async function yieldToStored() {
+  const stored = await readCurrent(entry.id);
+  if (!stored || handMade) return false;
+  [entry.revision, unsaved] = [stored.revision, false];
+  show(stored);
+  repeatChange();
+  return true;
+}
+
 async function saveUntilDone() {
   try {
     await restored;
     // While a timer runs, a drag is under way, and its next save can wait.
     while (unsaved && !(timer && entry.revision)) {
-      unsaved = false;
+      const own = handMade || failed;
+      [unsaved, handMade] = [false, false];
       const steps = countPoints(notebook) > 5000 ? 2 : 30;
       const content = { notebook, past: past.slice(-steps), extras: extras() };
       const summary = await storage.write(entry.id, entry.revision, content, entry.stores);
@@ -103,6 +128,7 @@ async function saveUntilDone() {
         spareSoon({ ...summary, ...content });
         continue;
       }
+      if (!own && (await yieldToStored())) continue;
       banner('conflict'); // an earlier one may have been dismissed
       if (!(await storage.wasDeleted(entry.id))) banner('conflict', conflict);
       [entry, unsaved] = [newEntry(entry.stores), true];
@@ -260,7 +286,7 @@ export function startAutosave(restoring, served) {
   [restored, origin] = [restoring, served];
   subscribe((edited) => {
     if (!edited) return;
-    unsaved = true;
+    [unsaved, handMade] = [true, true];
     refreshStatus();
     // Storing is too slow to do on every frame of a drag, and slower with more points.
     if ([...views.values()].some((view) => view.live)) timer ||= setTimeout(save, 1000 + countPoints(notebook) / 4);
