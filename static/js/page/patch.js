@@ -56,8 +56,7 @@ export function patch(old, fresh) {
       if (to.dataset.batch === 'same') return false;
       if (sources.has(to)) sources.set(from, sources.get(to));
       if (to.dataset.batch === '') {
-        // Marks hold no state, and where all of them move, replacing them is quicker than comparing each.
-        from.replaceChildren(...to.childNodes);
+        replaceMarks(from, to);
         return false;
       }
       if (from instanceof SVGElement && to.querySelector('[data-batch]')) return true;
@@ -75,6 +74,20 @@ export function patch(old, fresh) {
   });
   typeset(old);
   if (document.activeElement === document.body) refocus(focusPath);
+}
+
+/**
+ * Marks hold no state, and replacing one is quicker than morphing it. Those that are the same stay, since a batch is
+ * scattered over the figure, and the browser would paint again all that lies between them.
+ * @param {Element} old
+ * @param {Element} fresh
+ */
+function replaceMarks(old, fresh) {
+  const [before, after] = [[...old.children], [...fresh.children]];
+  const same = after.map((mark, i) => mark.isEqualNode(before[i] ?? null));
+  if (!same.includes(true)) return old.replaceChildren(...after);
+  before.forEach((mark, i) => same[i] || mark.replaceWith(...after.slice(i, i + 1)));
+  old.append(...after.slice(before.length));
 }
 
 /**
