@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net"
 	"net/http"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
@@ -79,14 +80,22 @@ func TestAcknowledgedAnswersSurviveAKill(t *testing.T) {
 	startClassOn(testSite{t, "http://" + address}, classNotebook)
 }
 
+var portsTried atomic.Int32
+
+// freeAddress is for a program that will listen later. Port 0 could give one port twice, and the system could give
+// it to another meanwhile, so these are counted off below the ports that it hands out.
 func freeAddress(t *testing.T) string {
 	t.Helper()
-	free, err := net.Listen("tcp", "127.0.0.1:0")
-	if err != nil {
-		t.Fatal(err)
+	const first, count = 20_000, 12_000
+	for range count {
+		port := first + (100*os.Getpid()+int(portsTried.Add(1)))%count
+		if free, err := net.Listen("tcp", fmt.Sprint("127.0.0.1:", port)); err == nil {
+			_ = free.Close()
+			return free.Addr().String()
+		}
 	}
-	defer func() { _ = free.Close() }()
-	return free.Addr().String()
+	t.Fatal("no port is free")
+	return ""
 }
 
 // natsProgram builds the nats-server that go.mod names as a tool, or finds it in Go's cache.

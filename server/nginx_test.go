@@ -6,7 +6,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"net"
 	"net/http"
 	"net/url"
 	"os"
@@ -76,11 +75,7 @@ func startCluster(t *testing.T) *cluster {
 		c.servers, c.backends = append(c.servers, server), append(c.backends, address)
 		config = strings.Replace(config, placeholder, address, 1)
 	}
-	free, err := net.Listen("tcp", "127.0.0.1:0")
-	if err != nil {
-		t.Fatal(err)
-	}
-	address, prefix := free.Addr().String(), t.TempDir()
+	address, prefix := freeAddress(t), t.TempDir()
 	if config = strings.Replace(config, "listen 80;", "listen "+address+";", 1); !strings.Contains(config, address) {
 		t.Fatal("the manual's nginx does not listen on 80")
 	}
@@ -94,7 +89,6 @@ func startCluster(t *testing.T) *cluster {
 	if err := os.WriteFile(filepath.Join(prefix, "nginx.conf"), []byte(config), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	_ = free.Close()
 	c.nginxLog = startProcess(t, exec.Command(nginx, "-p", prefix, "-c", "nginx.conf", "-e", "stderr"))
 	await(t, "nginx is up", func() bool { return accepts(address) })
 	c.testSite = testSite{t, "http://" + address + "/stats"}
