@@ -107,6 +107,7 @@ func TestAPublishedSiteWorksUnderASubPathAndThenOffline(t *testing.T) {
 	b.tolerate("whole.wasm")
 	b.click("#file-menu summary")
 	b.press(action("export-html"))
+	b.see("#hand-in-disclosures|3 rows") // it pushes the button down as it comes
 	b.press("#hand-in-form button[type=submit]")
 	b.see("#toast|not been fetched")
 	b.keys("\u001b")
