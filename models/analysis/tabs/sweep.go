@@ -140,39 +140,54 @@ func (s *Sweep) run(ctx context.Context, e *analysis.Evaluation, values []float6
 		}
 	}
 	var mutex sync.Mutex
-	stage, done := *s, 0
-	stage.Tiles, stage.Partial, stage.UnderWay = slices.Clone(s.Tiles), true, true
-	for k := range stage.Tiles {
-		stage.Tiles[k].Fit = nil
-	}
+	steps, fitted, done := make([]*PathStep, len(values)), make([]bool, len(fits)), 0
 	err := onAllCores(len(fits), func(k int) error {
 		if k >= len(s.Tiles) && ctx.Err() != nil {
 			return nil
 		}
-		fit, err := fits[k], fits[k].Run(ctx)
+		fit, at := fits[k], places[k]
 		fits[k] = nil // the path needs only its numbers
-		if err != nil {
+		if err := fit.Run(ctx); err != nil {
 			return err
 		}
-		var steps []PathStep
-		if places[k] >= 0 && fit.OK() && !fit.Provisional() {
-			steps = append(steps, pathStep(values[places[k]], fit))
+		var step *PathStep
+		if at >= 0 && fit.OK() && !fit.Provisional() {
+			step = new(pathStep(values[at], fit))
 		}
 		mutex.Lock()
 		defer mutex.Unlock()
-		stage.Path = slices.Concat(stage.Path, steps)
-		slices.SortFunc(stage.Path, func(a, b PathStep) int { return cmp.Compare(a.Value, b.Value) })
-		if done++; k < len(s.Tiles) {
-			stage.Tiles = slices.Clone(stage.Tiles)
-			stage.Tiles[k].Fit = fit
+		if step != nil {
+			steps[at] = step
 		}
-		if slices.ContainsFunc(stage.Tiles, func(t Tile) bool { return t.Fit != nil }) {
-			soFar.tell(new(stage), done, len(fits))
+		fitted[k], done = true, done+1
+		if slices.Contains(fitted[:len(s.Tiles)], true) {
+			soFar.tell(s.stage(fitted, steps), done, len(fits))
 		}
 		return nil
 	})
-	s.Path, s.Partial = stage.Path, ctx.Err() != nil && len(stage.Path) < len(values)
+	s.Path = pathOf(steps)
+	s.Partial = ctx.Err() != nil && len(s.Path) < len(values)
 	return err
+}
+
+// stage returns a copy of the sweep with only the tiles and steps that are done.
+func (s Sweep) stage(fitted []bool, steps []*PathStep) *Sweep {
+	s.Tiles, s.Path, s.Partial, s.UnderWay = slices.Clone(s.Tiles), pathOf(steps), true, true
+	for k := range s.Tiles {
+		if !fitted[k] {
+			s.Tiles[k].Fit = nil
+		}
+	}
+	return &s
+}
+
+func pathOf(steps []*PathStep) (path []PathStep) {
+	for _, step := range steps {
+		if step != nil {
+			path = append(path, *step)
+		}
+	}
+	return path
 }
 
 // addTile adds a fit, not yet run, at some values, starting from the cell as it is with their kernel.

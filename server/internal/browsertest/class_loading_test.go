@@ -4,8 +4,6 @@ import (
 	"net/http"
 	"path"
 	"testing"
-
-	"github.com/chromedp/chromedp/kb"
 )
 
 func TestAClassIsNeverShownWithoutItsStyles(t *testing.T) {
@@ -60,18 +58,16 @@ func TestASlowStreamDoesNotBringBackAnEarlierAnswer(t *testing.T) {
 	teacher, give := s.open(shortLecture), slot("give")
 	student := s.join(teacher.startClass(), holdStreams)
 	teacher.click("#class-bar label|Own pace")
-	givePoint := func(x string) {
-		student.fill(give+"[name=x]", x)
-		student.fill(give+"[name=y]", "4")
-		student.keys(kb.Enter)
+	deliver := func(x string) {
+		student.givePoint(x)
 		student.see("#class-status|The teacher has it")
 	}
-	givePoint("1")
+	deliver("1")
 	student.reload()
 	student.see(give + ".given button|1")
 	student.until("(window.holding = true) && dispatchEvent(new Event('online'))")
 	student.until("!!window.release")
-	givePoint("3")
+	deliver("3")
 	teacher.choose(give+"[data-class=each]", "2 each")
 	student.until("release() ?? true")
 	student.see(give + "[data-each]|2 points")

@@ -10,7 +10,6 @@ import (
 	"testing"
 
 	"github.com/chromedp/chromedp"
-	"github.com/chromedp/chromedp/kb"
 )
 
 func (b *tab) listClasses() { b.click(fileMenu, ".bar "+action("classes")) }
@@ -77,9 +76,7 @@ func TestGivenPointsOutlastSlips(t *testing.T) {
 	teacher.choose(give+"[data-class=each]", "2 each")
 	student.see(give + "[data-each]|2 points")
 	for _, x := range []string{"1e99", "one", "1,5", "3"} {
-		student.fill(give+"[name=x]", x)
-		student.fill(give+"[name=y]", "4")
-		student.keys(kb.Enter)
+		student.givePoint(x)
 		if student.settle(); len(x) > 2 && x != "1,5" {
 			student.see(give + ".problem")
 		}
@@ -215,10 +212,7 @@ func TestAStudentsTwoWindowsKeepEveryPointThroughTheTeachersEdits(t *testing.T) 
 			window.settle()
 			window.saved()
 		}
-		giver := windows[x%2]
-		giver.fill(give+"[name=x]", strconv.Itoa(x))
-		giver.fill(give+"[name=y]", "4")
-		giver.keys(kb.Enter)
+		windows[x%2].givePoint(strconv.Itoa(x))
 		want = append(want, map[string]int{"x": x, "y": 4})
 		teacher.counts(give+"[data-point]", len(want))
 		for _, window := range windows {

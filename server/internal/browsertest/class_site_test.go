@@ -11,6 +11,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/chromedp/chromedp/kb"
+
 	"marginalia/server"
 )
 
@@ -114,6 +116,14 @@ func (b *tab) turnTo(id string, students ...*tab) {
 func (b *tab) vote(id, choice string) {
 	b.t.Helper()
 	b.click(slot(id)+"label|"+choice, slot(id)+"[type=submit]")
+}
+
+// givePoint types a point with y = 4 into the cell "give".
+func (b *tab) givePoint(x string) {
+	b.t.Helper()
+	b.fill(slot("give")+"[name=x]", x)
+	b.fill(slot("give")+"[name=y]", "4")
+	b.keys(kb.Enter)
 }
 
 func (b *tab) fromClassMenu(label string) string {

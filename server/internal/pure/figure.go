@@ -144,7 +144,7 @@ func exportFile(j *web.Job) error {
 	defer stream.Close()
 	sendLine := func(value any) { stream.Send([]byte(ui.AsJSON(value) + "\n")) }
 	file, err := requestedFile(j, func(done, total int) {
-		if time.Since(reported) >= 150*time.Millisecond {
+		if time.Since(reported) >= progressGap {
 			reported = time.Now()
 			sendLine(map[string]any{"progress": float64(done) / float64(total)})
 		}
